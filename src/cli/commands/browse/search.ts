@@ -1,0 +1,109 @@
+import { type Saber, saberJson } from '../../../domain/saber.js';
+import { DEFAULT_PER_PAGE, MAX_PER_PAGE, type SearchQuery } from '../../../domain/search.js';
+import type { Words } from '../../../present/i18n.js';
+import { titleOf } from '../../../present/saber.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { searchAll, searchPage } from '../../../usecases/search.js';
+import type { Invocation } from '../../invocation.js';
+import type { Listing } from '../../output.js';
+import { queryFrom } from '../../search-query.js';
+
+const MAX_PAGE = 1_000_000;
+
+export async function search(invocation: Invocation): Promise<void> {
+  const { flags, args } = invocation;
+  const page = flags.integer('page', 1, MAX_PAGE);
+  const asked = flags.integer('per-page', 0, MAX_PER_PAGE);
+  const perPage = asked === 0 ? 1 : asked;
+  const connection = await invocation.connection();
+  const query = { ...(await queryFrom(connection, flags, args.join(' '))), page, perPage };
+  await (flags.has('all') ? printAll : printPage)(invocation, connection, query);
+}
+
+export async function printPage(
+  invocation: Invocation,
+  connection: Connection,
+  query: SearchQuery,
+): Promise<void> {
+  const { output, words, settings } = invocation;
+  const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
+  const { items, item_count, page_count, source, ignoredFilter } = await searchPage(connection, {
+    ...query,
+    perPage,
+  });
+  if (ignoredFilter) output.warn(words.t('search.ignored_filter'));
+  if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });
+
+  const isPastTheEnd = item_count > 0 && page > page_count;
+  const empty = isPastTheEnd
+    ? words.t('search.past_the_end', { page, pages: page_count })
+    : words.t('search.none');
+  await output.list({ ...listingOf(items, words), empty });
+  if (items.length > 0 && output.isTerminal) {
+    const position = words.t('search.position', { count: item_count, page, pages: page_count });
+    const more = page < page_count ? ` ${words.t('search.more', { next: page + 1 })}` : '';
+    output.note(output.errorStyle.dim(position + more));
+  }
+}
+
+async function printAll(
+  { output, words }: Invocation,
+  connection: Connection,
+  query: SearchQuery,
+): Promise<void> {
+  // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
+  const isStreamed = !output.mode.json && !output.isTerminal;
+  const held: Saber[] = [];
+  const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
+    if (!isStreamed) held.push(...items);
+    else if (items.length > 0) await output.list(listingOf(items, words));
+    return !output.isClosed;
+  });
+  if (!isComplete) output.warn(words.t('search.incomplete'));
+  if (output.mode.json) {
+    await output.json({
+      items: held.map(saberJson),
+      item_count,
+      page_count: Math.min(1, item_count),
+      source,
+    });
+  } else if (!isStreamed || item_count === 0) {
+    await output.list(listingOf(held, words));
+  }
+}
+
+function listingOf(rows: Saber[], words: Words): Listing<Saber> {
+  const { t, format } = words;
+  const title = (item: Saber): string =>
+    item.is_local ? titleOf(item, words) : `(${t('saber.no_local_copy')}) ${titleOf(item, words)}`;
+  return {
+    rows,
+    columns: [
+      { header: t('field.smid'), value: (item) => item.smid, dim: true },
+      { header: t('field.type'), value: (item) => t(`type.${item.type}`) },
+      { header: t('field.title'), value: title, flexible: true },
+      {
+        header: t('field.created'),
+        value: (item) => format.date(item.created ?? ''),
+        dim: true,
+        optional: true,
+      },
+      {
+        header: t('field.tags'),
+        value: (item) => item.tags.join(', '),
+        dim: true,
+        optional: true,
+        flexible: true,
+      },
+    ],
+    fields: (item) => [
+      item.ref,
+      item.type,
+      item.title,
+      item.created,
+      item.tags.join(','),
+      item.is_local ? 'local' : 'remote',
+    ],
+    empty: t('search.none'),
+  };
+}

@@ -1,0 +1,20 @@
+import { MAX_PER_PAGE } from '../../../domain/search.js';
+import { placeFilter } from '../../../usecases/places.js';
+import { topTags } from '../../../usecases/reading.js';
+import type { Invocation } from '../../invocation.js';
+
+export async function tags(invocation: Invocation): Promise<void> {
+  const { flags, output, words, choices } = invocation;
+  const limit = flags.integer('limit', 1, MAX_PER_PAGE);
+  const connection = await invocation.connection();
+  const place = await placeFilter(connection, choices);
+  await output.list({
+    rows: await topTags(connection, flags.has('blog') ? 'artigo' : 'midia', place, limit),
+    columns: [
+      { header: words.t('tags.tag'), value: ({ tag }) => tag, flexible: true },
+      { header: words.t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },
+    ],
+    fields: ({ tag, count }) => [tag, count],
+    empty: words.t('tags.none'),
+  });
+}

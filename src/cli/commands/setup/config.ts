@@ -1,0 +1,37 @@
+import { checkSettingName, readSettings, writeSetting } from '../../../usecases/config.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+
+export async function get(invocation: Invocation): Promise<void> {
+  const { args, output, settings, words } = invocation;
+  const [key] = args;
+  const values = readSettings(settings, invocation.target()?.profile);
+  if (key !== undefined) {
+    checkSettingName(key);
+    const value = values[key] ?? null;
+    return output.mode.json ? output.json({ key, value }) : output.lines([tabSeparated([value])]);
+  }
+  await output.list({
+    rows: Object.entries(values).map(([name, value]) => ({ key: name, value })),
+    columns: [
+      { header: words.t('config.key'), value: (row) => row.key },
+      {
+        header: words.t('config.value'),
+        value: (row) => String(row.value ?? words.t('config.default')),
+        flexible: true,
+      },
+    ],
+    fields: (row) => [row.key, row.value],
+    empty: '',
+  });
+}
+
+export async function set(invocation: Invocation): Promise<void> {
+  const { args, store, output, words } = invocation;
+  const [key = '', value = ''] = args;
+  await writeSetting(store, () => invocation.connection(), key, value);
+  await output.done(words.t(value ? 'config.saved' : 'config.cleared', { key, value }), {
+    key,
+    value: value || null,
+  });
+}

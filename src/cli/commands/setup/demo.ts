@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { codeOf, Failure } from '../../../domain/failure.js';
+import { mucuaFolders } from '../../../store/folders.js';
+import { practiceFolder } from '../../../usecases/connection.js';
+import { PRACTICE } from '../../../usecases/target.js';
+import type { Invocation } from '../../invocation.js';
+
+export async function demo({ host, store, flags, output, words }: Invocation): Promise<void> {
+  const port = flags.integer('port', 0, 65_535) ?? 0;
+  const reset = flags.has('reset');
+  const server = await host
+    .startPractice({ folder: practiceFolder(store), port, reset })
+    .catch((error: unknown) => {
+      throw ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? '') && port
+        ? new Failure('port_taken', { port })
+        : error;
+    });
+  try {
+    if (reset) {
+      const { state, cache } = mucuaFolders(store.folders, PRACTICE);
+      for (const folder of [state, cache]) rmSync(folder, { recursive: true, force: true });
+    }
+    await (output.mode.json
+      ? output.json({ url: server.url, ...server.account })
+      : output.lines([server.url]));
+    output.note(words.t('demo.serving', server.account));
+    if (!host.signal.aborted) await once(host.signal, 'abort');
+  } finally {
+    await server.close();
+  }
+}

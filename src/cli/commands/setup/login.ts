@@ -1,0 +1,85 @@
+import { Failure, isFailure } from '../../../domain/failure.js';
+import { pastedToken } from '../../../domain/token.js';
+import { secretIn } from '../../../files/small-file.js';
+import { explain } from '../../../present/explain.js';
+import { fixedToken } from '../../../sdk/api.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { checkProfileName, rememberLogin } from '../../../usecases/profiles.js';
+import type { Choices } from '../../../usecases/target.js';
+import { openOnDesktop } from '../../../usecases/web-page.js';
+import type { Invocation } from '../../invocation.js';
+import { agrees, ask, canPrompt, readStandardInput } from '../../prompt.js';
+
+export async function login(invocation: Invocation): Promise<void> {
+  const { args, choices, output, words } = invocation;
+  if (choices.profile) checkProfileName(choices.profile);
+  const server = args[0] ?? (await serverIfNeeded(invocation));
+  const connection = await reach(invocation, server ? { server } : {});
+
+  await authenticate(invocation, connection);
+  await rememberLogin(connection);
+  const { session, client, target } = connection;
+  const facts = { username: session.username, server: client.site, profile: target.name };
+  await output.done(words.t('login.done', facts), facts);
+}
+
+function serverIfNeeded(invocation: Invocation): Promise<string> | undefined {
+  try {
+    if (invocation.target()) return undefined;
+  } catch (error) {
+    // Logging in is how a new profile is made.
+    if (!isFailure(error, 'unknown_profile')) throw error;
+  }
+  return ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
+}
+
+/** At a terminal, finds out before asking for a password whether the mucua is there, and offers to trust it. */
+async function reach(invocation: Invocation, overrides: Choices): Promise<Connection> {
+  const { output, words } = invocation;
+  const connection = await invocation.connection(overrides);
+  if (!canPrompt(invocation)) return connection;
+  try {
+    await connection.client.using({ credentials: fixedToken(undefined) }).galaxias.list();
+  } catch (error) {
+    if (isFailure(error, 'login_needed')) return connection;
+    if (!isFailure(error, 'certificate_untrusted')) throw error;
+    output.aside(explain(error, words).message);
+    if (!(await agrees(invocation, words.t('login.ask_trust'), '--trust'))) throw error;
+    return invocation.connection({ ...overrides, trust: error.facts.fingerprint });
+  }
+  return connection;
+}
+
+async function authenticate(invocation: Invocation, { session, client, target }: Connection): Promise<void> {
+  const { flags, host, output, words } = invocation;
+  const { t } = words;
+  const secret = async (question: string, flag: string, isPiped: boolean): Promise<string> =>
+    isPiped && !host.stdin.isTTY
+      ? secretIn(await readStandardInput(invocation))
+      : ask(invocation, question, flag, { secret: true });
+
+  if (flags.has('web') || flags.has('with-token')) {
+    if (flags.has('web')) {
+      const address = await client.session.webLoginAddress();
+      const isOpen = await openOnDesktop(host, address);
+      output.aside(t(isOpen ? 'login.web_opened' : 'login.web_address', { address }));
+    }
+    const token = pastedToken(await secret(t('login.ask_token'), '--with-token', true));
+    if (!token) throw new Failure('bad_token', {});
+    return session.adopt(token);
+  }
+
+  const isUnattended = target.isPractice || host.env.BBX_PASSWORD_FILE;
+  if (isUnattended && !flags.has('username') && !flags.has('password-stdin')) {
+    await session.token({});
+    return;
+  }
+  const typed =
+    flags.text('username') ??
+    host.env.BBX_USERNAME ??
+    (await ask(invocation, t('login.ask_username'), '--username'));
+  if (!typed.trim()) throw new Failure('username_missing', {});
+  const password = await secret(t('login.ask_password'), '--password-stdin', flags.has('password-stdin'));
+  if (!password) throw new Failure('password_missing', {});
+  await session.logIn(typed.trim(), password);
+}

@@ -1,0 +1,26 @@
+import { listProfiles, removeProfile, selectProfile } from '../../../usecases/profiles.js';
+import type { Invocation } from '../../invocation.js';
+
+export async function list({ store, output, words: { t } }: Invocation): Promise<void> {
+  await output.list({
+    rows: await listProfiles(store),
+    columns: [
+      { header: t('field.profile'), value: ({ name }) => name },
+      { header: t('field.server'), value: ({ server }) => server, flexible: true },
+      { header: t('field.username'), value: ({ username }) => username ?? '' },
+      { header: '', value: ({ current }) => (current ? t('profiles.current') : '') },
+    ],
+    fields: ({ name, server, username, current }) => [name, server, username, current ? 'current' : ''],
+    empty: t('profiles.none'),
+  });
+}
+
+export async function use({ store, output, words, args: [name = ''] }: Invocation): Promise<void> {
+  await selectProfile(store, name);
+  await output.done(words.t('profiles.using', { name }), { profile: name });
+}
+
+export async function remove({ store, output, words, args: [name = ''] }: Invocation): Promise<void> {
+  const { server } = await removeProfile(store, name);
+  await output.done(words.t('profiles.removed', { name, server }), { profile: name, server });
+}

@@ -1,0 +1,23 @@
+import { isWebAddress } from '../../../domain/address.js';
+import { Failure } from '../../../domain/failure.js';
+import type { Choices } from '../../../usecases/target.js';
+import type { Invocation } from '../../invocation.js';
+
+/** The one place that falls back to the practice mucua, so that a first run has something to show. */
+export async function screens(invocation: Invocation): Promise<void> {
+  const { host, args, output, words, settings, isSlow, choices } = invocation;
+  const [route] = args;
+  const namesMucua = choices.server ?? choices.profile ?? (choices.demo || undefined);
+  const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
+  const overrides = invocation.target(address) ? address : { demo: true };
+
+  if (host.stdin.isTTY && host.stdout.isTTY && host.env.TERM !== 'dumb' && !output.mode.json) {
+    const connection = await invocation.silentConnection(overrides);
+    return invocation.openScreens({ connection, words, settings, isSlow, route });
+  }
+  if (route) throw new Failure('needs_terminal', {});
+  const connection = await invocation.connection(overrides);
+  if (connection.target.isPractice) output.note(words.t('demo.fallback'));
+  const { printPage } = await import('../browse/search.js');
+  await printPage(invocation, connection, { kind: 'midia' });
+}

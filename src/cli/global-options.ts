@@ -1,0 +1,22 @@
+import type { OptionDefinition } from './definition.js';
+
+/** Accepted before or after any command. */
+export const GLOBAL_OPTIONS: OptionDefinition[] = [
+  { flags: '--server <url>', help: 'option.server' },
+  { flags: '--profile <name>', help: 'option.profile' },
+  { flags: '--demo', help: 'option.demo', conflicts: ['server', 'profile'] },
+  { flags: '--galaxia <name>', help: 'option.galaxia' },
+  { flags: '--mucua <name>', help: 'option.mucua' },
+  { flags: '--locale <code>', help: 'option.locale' },
+  { flags: '--ca-file <file>', help: 'option.ca_file' },
+  { flags: '--trust <fingerprint>', help: 'option.trust' },
+  { flags: '--insecure', help: 'option.insecure' },
+  { flags: '--json', help: 'option.json' },
+  { flags: '-q, --quiet', help: 'option.quiet' },
+  { flags: '-y, --yes', help: 'option.yes' },
+  { flags: '--slow', help: 'option.slow', conflicts: ['no-slow'] },
+  { flags: '--no-slow', help: 'option.no_slow' },
+  { flags: '--debug', help: 'option.debug' },
+  { flags: '--timeout <seconds>', help: 'option.timeout' },
+  { flags: '--wait <seconds>', help: 'option.wait' },
+];

@@ -1,0 +1,60 @@
+import { SingleBar } from 'cli-progress';
+import { RateMeter, type TransferProgress } from '../domain/rate.js';
+import { fit, truncate, widthOf } from '../present/columns.js';
+import { transferSummary } from '../present/transfer.js';
+import type { Invocation } from './invocation.js';
+
+const BAR_CELLS = 14;
+
+export interface ProgressBar {
+  update(progress: TransferProgress): void;
+  /** Runs `print` with the bar out of the way. */
+  around(print: () => Promise<void> | void): Promise<void>;
+  stop(): void;
+}
+
+/** One line on a terminal: bar, count, bytes, rate, time left and file. Anywhere else it draws nothing. */
+export function progressBar({ host, output, words, isSlow }: Invocation): ProgressBar {
+  const { stderr } = host;
+  const isShown = Boolean(stderr.isTTY) && output.isChatty && host.env.TERM !== 'dumb';
+  const meter = new RateMeter();
+  let latest: TransferProgress | undefined;
+  let draws = 0;
+
+  function line(): string {
+    if (!latest) return '';
+    const width = (stderr.columns || 80) - 1;
+    const share = latest.totalBytes
+      ? latest.bytes / latest.totalBytes
+      : latest.files / (latest.totalFiles || 1);
+    const filled = Math.round(Math.min(1, share) * BAR_CELLS);
+    const summary = truncate(transferSummary(latest, meter.bytesPerSecond, words), width - BAR_CELLS - 1);
+    const name = fit(` ${latest.name ?? ''}`, width - BAR_CELLS - 1 - widthOf(summary)).trimEnd();
+    const { accent, dim } = output.errorStyle;
+    // cli-progress skips a line equal to the last one, even after other output has erased it.
+    const nonce = draws % 2 ? ' ' : '';
+    return `${accent('█'.repeat(filled))}${dim('░'.repeat(BAR_CELLS - filled))} ${summary}${dim(name)}${nonce}`;
+  }
+
+  const bar = new SingleBar({
+    stream: stderr,
+    format: line,
+    fps: isSlow ? 1 : 8,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  return {
+    update(progress) {
+      meter.record(progress.bytes);
+      const isFirst = !latest;
+      latest = progress;
+      if (isShown && isFirst) bar.start(1, 0);
+    },
+    async around(print) {
+      if (bar.isActive) stderr.write('\r\x1b[K');
+      draws++;
+      await print();
+    },
+    stop: () => bar.stop(),
+  };
+}

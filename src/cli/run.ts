@@ -1,0 +1,86 @@
+import { EXIT, type ExitCode } from '../domain/exit.js';
+import { Failure, toFailure } from '../domain/failure.js';
+import { DEFAULT_LOCALE, type Locale, LOCALES, parseLocale } from '../domain/locale.js';
+import { wordsFor } from '../present/i18n.js';
+import { safeText } from '../present/safe.js';
+import type { Settings } from '../store/settings.js';
+import { openStore } from '../store/store.js';
+import type { Host } from '../usecases/host.js';
+import { VERSION } from '../version.js';
+import { ROOT_COMMAND } from './commands/table.js';
+import { Flags } from './flags.js';
+import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
+import { Output } from './output.js';
+import { parseCommandLine } from './parse.js';
+
+/** Arguments in, exit code out. This is the one place where a failure becomes words. */
+export async function runCommandLine(
+  argv: string[],
+  host: Host,
+  openScreens: OpenScreens,
+): Promise<ExitCode> {
+  const store = openStore(host.env);
+  const flags = new Flags();
+  let settings: Settings | undefined;
+  let invocation: Invocation | undefined;
+
+  try {
+    const reading = store.settings.read().then((read) => (settings = read));
+    await reading.catch(() => undefined);
+    const { path, args } = parseCommandLine(ROOT_COMMAND, argv, flags);
+    const words = wordsFor(chosenLocale(flags.text('locale') ?? host.env.BBX_LOCALE, settings));
+    const output = new Output(host, words, { json: flags.has('json'), quiet: flags.has('quiet') });
+    const load = path.at(-1)?.load;
+
+    if (flags.has('version')) {
+      await output.lines([VERSION]);
+    } else if (flags.has('help') || !load) {
+      const { helpText } = await import('./help.js');
+      const text = helpText(path, words, output.style, output.width);
+      if (flags.has('help')) await output.lines([text]);
+      else if (output.mode.json)
+        throw new Failure('missing_argument', { name: '<command>', help: 'bbx --help' });
+      else output.aside(text);
+      return flags.has('help') ? EXIT.done : EXIT.usage;
+    } else {
+      const root = ROOT_COMMAND;
+      invocation = createInvocation({
+        host,
+        store,
+        settings: await reading,
+        words,
+        output,
+        flags,
+        args,
+        root,
+        openScreens,
+      });
+      return (await (await load())(invocation)) ?? EXIT.done;
+    }
+    return EXIT.done;
+  } catch (error) {
+    const failure = toFailure(error);
+    const output = invocation?.output ?? earlyOutput(argv, host, settings);
+    if (flags.has('debug') && error instanceof Error) output.aside(safeText(error.stack ?? ''));
+    output.fail(failure);
+    return failure.exitCode;
+  } finally {
+    await invocation?.close();
+  }
+}
+
+function chosenLocale(asked: string | undefined, settings: Settings | undefined): Locale {
+  if (!asked) return parseLocale(settings?.locale ?? '') ?? DEFAULT_LOCALE;
+  const locale = parseLocale(asked);
+  if (!locale)
+    throw new Failure('bad_choice', { name: '--locale', value: asked, choices: LOCALES.join(', ') });
+  return locale;
+}
+
+/** Parsing may have stopped before it reached `--locale` or `--json`, so they are sought by eye. */
+function earlyOutput(argv: string[], host: Host, settings: Settings | undefined): Output {
+  const asked = /(?:^| )--locale[ =](\S+)/.exec(argv.join(' '))?.[1];
+  const candidates = [asked, host.env.BBX_LOCALE, settings?.locale].map((text) => parseLocale(text ?? ''));
+  const words = wordsFor(candidates.find(Boolean) ?? DEFAULT_LOCALE);
+  return new Output(host, words, { json: argv.includes('--json'), quiet: false });
+}

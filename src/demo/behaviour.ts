@@ -1,0 +1,30 @@
+/** Ways in which real mucuas differ. Tests may change them while the server runs. */
+export interface Behaviour {
+  /** What `hash_sum` holds. */
+  hash: 'md5' | 'sha1' | 'sha256' | 'annex' | 'opaque';
+  /** Where files are served. */
+  media: 'both' | 'api' | 'root';
+  pageCap: number;
+  tokenSeconds: number;
+  clockOffsetSeconds: number;
+  honoursRange: boolean;
+  gzip: boolean;
+  /** Query parameters and body fields to ignore in silence, as FastAPI does with those it does not know. */
+  ignores: string[];
+  servesOpenApi: boolean;
+  /** `METHOD /path` by route name, to move a route. Read once, at the start. */
+  routes: Record<string, string>;
+}
+
+export const USUAL_BEHAVIOUR: Behaviour = {
+  hash: 'md5',
+  media: 'both',
+  pageCap: 1000,
+  tokenSeconds: 3600,
+  clockOffsetSeconds: 0,
+  honoursRange: true,
+  gzip: true,
+  ignores: [],
+  servesOpenApi: true,
+  routes: {},
+};

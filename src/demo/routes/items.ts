@@ -1,0 +1,158 @@
+import { type Application, describedFields, itemOf, searchItems, TEXT_FIELDS } from '../items.js';
+import { slugOf } from '../mucua.js';
+import type { Item, StoredFile } from '../records.js';
+import { type Asked, found, pageOf, placeOf, Refusal, requiredFile, type Route, SUCCESS } from '../route.js';
+
+const SEARCH_PARAMETERS = [
+  'keywords',
+  'hashtags',
+  'types',
+  'creator',
+  'galaxia_smid',
+  'mucua_smid',
+  'ordem_campo',
+  'ordem_decrescente',
+  'pag_atual',
+  'pag_tamanho',
+];
+const optional = (names: string[]): string[] => names.map((name) => `${name}?`);
+
+function save({ mucua }: Asked, application: Application, item: Item): Item {
+  return mucua.db.put(application, { ...item, last_update: mucua.stamp() });
+}
+
+/** A PUT may reorder and caption the files, but never add or drop one. */
+function rearranged(item: Item, sent: unknown): StoredFile[] {
+  const files = Array.isArray(sent) ? (sent as StoredFile[]) : [];
+  const sums = (list: StoredFile[]): string =>
+    list
+      .map(({ hash_sum }) => hash_sum)
+      .sort()
+      .join();
+  return sums(files) === sums(item.content) ? files : item.content;
+}
+
+function routesOf(application: Application, noun: string): Route[] {
+  const path = `/{g}/{m}/${application}/${noun}`;
+  const json = [
+    'title',
+    ...optional([...TEXT_FIELDS, 'type', 'tags', 'contributor', 'status', 'is_public', 'content']),
+  ];
+  return [
+    {
+      name: `find_${noun}`,
+      call: `GET /${application}/find`,
+      takes: { query: optional(SEARCH_PARAMETERS) },
+      answer: (asked) => pageOf(asked, searchItems(asked, application)),
+    },
+    {
+      name: `top_tags_${noun}`,
+      call: `GET /${application}/top_tags`,
+      takes: { query: optional(['galaxia_smid', 'mucua_smid', 'size']) },
+      answer(asked) {
+        const counts = new Map<string, number>();
+        for (const tag of searchItems(asked, application).flatMap(({ tags }) => tags))
+          counts.set(tag, (counts.get(tag) ?? 0) + 1);
+        const ranked = [...counts]
+          .map(([tag, count]) => ({ tag, count }))
+          .sort((first, second) => second.count - first.count);
+        return ranked.slice(0, Number(asked.query.size) || 10);
+      },
+    },
+    { name: `get_${noun}`, call: `GET ${path}/{id}`, answer: (asked) => itemOf(asked, application) },
+    {
+      name: `create_${noun}`,
+      call: `POST ${path}`,
+      needs: 'editor',
+      takes: { json },
+      answer(asked) {
+        const fields = describedFields(asked.body, application);
+        const creator = found(asked.user).username;
+        return save(asked, application, {
+          ...asked.mucua.newRecord(fields.title),
+          ...fields,
+          ...placeOf(asked),
+          creator,
+        });
+      },
+    },
+    {
+      name: `update_${noun}`,
+      call: `PUT ${path}/{id}`,
+      needs: 'editor',
+      takes: { json },
+      answer(asked) {
+        const item = itemOf(asked, application);
+        const fields = describedFields(asked.body, application);
+        const naming = { name: fields.title, slug: slugOf(fields.title, item.smid) };
+        return save(asked, application, {
+          ...item,
+          ...fields,
+          ...naming,
+          content: rearranged(item, asked.body.content),
+        });
+      },
+    },
+    {
+      name: `delete_${noun}`,
+      call: `DELETE ${path}/{id}`,
+      needs: 'editor',
+      answer(asked) {
+        asked.mucua.db.remove(application, itemOf(asked, application).smid);
+        return SUCCESS;
+      },
+    },
+    {
+      name: `delete_content_${noun}`,
+      call: `DELETE /{g}/{m}/${application}/content/{id}/{hash_sum}`,
+      needs: 'editor',
+      answer(asked) {
+        const item = itemOf(asked, application);
+        save(asked, application, {
+          ...item,
+          content: item.content.filter(({ hash_sum }) => hash_sum !== asked.params.hash_sum),
+        });
+        return SUCCESS;
+      },
+    },
+  ];
+}
+
+/** The practice mucua reaches nothing outside, so it stores the address in place of the file. */
+function remoteFile({ mucua, query: { url = '' } }: Asked): StoredFile {
+  if (!/^https?:\/\//.test(url)) throw new Refusal(400, 'File url not accepted');
+  return mucua.keepBytes(url.split(/[?#]/)[0]?.split('/').at(-1) || 'index.html', Buffer.from(url));
+}
+
+export const itemRoutes: Route[] = [
+  ...routesOf('acervo', 'midia'),
+  ...routesOf('blog', 'artigo'),
+  {
+    name: 'upload_midia',
+    call: 'POST /{g}/{m}/acervo/upload/{id}',
+    needs: 'editor',
+    takes: { file: true, query: ['url?'] },
+    answer(asked) {
+      const item = itemOf(asked, 'acervo');
+      const file = asked.file ? asked.mucua.keep(asked.file) : remoteFile(asked);
+      save(asked, 'acervo', { ...item, content: [...item.content, file] });
+      return SUCCESS;
+    },
+  },
+  {
+    name: 'upload_artigo',
+    call: 'POST /{g}/{m}/blog/content/{id}',
+    needs: 'editor',
+    takes: { file: true },
+    answer(asked) {
+      const item = itemOf(asked, 'blog');
+      const file = asked.mucua.keep(requiredFile(asked));
+      const replaced = item.content.findIndex(({ path }) => path === file.path);
+      save(asked, 'blog', {
+        ...item,
+        content: replaced < 0 ? [...item.content, file] : item.content.with(replaced, file),
+      });
+      return SUCCESS;
+    },
+  },
+];

@@ -1,0 +1,69 @@
+import type { Mucua } from '../mucua.js';
+import type { Item } from '../records.js';
+import { film, picture, sound } from './media.js';
+import { ARTICLES, THEMES } from './stories.js';
+
+const FIRST_DAY = Date.UTC(2024, 1, 3, 14, 30);
+const DAY_MS = 86_400_000;
+const FORMS = [
+  { type: 'imagem', extension: 'jpg', make: picture },
+  { type: 'audio', extension: 'wav', make: sound },
+  { type: 'video', extension: 'avi', make: film },
+  {
+    type: 'arquivo',
+    extension: 'txt',
+    make: (variant: number) => Buffer.from(`Documento fictício nº ${variant + 1}.\n`),
+  },
+];
+
+/** What the seeded items have in common. `number` spreads them over time, places and accounts. */
+export function seededItem(mucua: Mucua, title: string, number: number): Item {
+  const isAway = number % 4 === 1;
+  const created = mucua.stamp(FIRST_DAY + number * 5 * DAY_MS);
+  return {
+    ...mucua.newRecord(title, title),
+    title,
+    tags: [],
+    contributor: [],
+    author: 'Coletivo Fictício',
+    rights: 'CC0',
+    language: 'pt-BR',
+    status: 'published',
+    creator: number % 3 === 0 ? 'bento' : 'ana',
+    created,
+    last_update: created,
+    date: created.slice(0, 10),
+    galaxia_smid: mucua.db.all('galaxias')[Number(isAway)]?.smid ?? '',
+    mucua_smid: mucua.db.all('mucuas')[Number(isAway)]?.smid ?? '',
+  };
+}
+
+export function seedArchive(mucua: Mucua): void {
+  THEMES.forEach(({ titles, tags, location }, themeIndex) => {
+    titles.forEach((title, titleIndex) => {
+      const form = FORMS[titleIndex % FORMS.length];
+      if (!form) return;
+      // Stepping by a number coprime with the total mixes themes and types through the dates.
+      const number = ((themeIndex * titles.length + titleIndex) * 29) % (THEMES.length * titles.length);
+      const item = seededItem(mucua, title, number);
+      mucua.db.put('acervo', {
+        ...item,
+        type: form.type,
+        tags,
+        location: titleIndex === 0 ? location : undefined,
+        description: 'Registro fictício, criado por código para a mucua de treino.',
+        is_local: number % 12 !== 5,
+        content: [
+          mucua.keepBytes(
+            `${item.slug.split('_')[0]}.${form.extension}`,
+            form.make(themeIndex * 7 + titleIndex),
+          ),
+        ],
+      });
+    });
+  });
+  ARTICLES.forEach(({ title, description, tags, text }, index) => {
+    const content = [mucua.keepBytes('texto.md', Buffer.from(text))];
+    mucua.db.put('blog', { ...seededItem(mucua, title, index * 28), description, tags, content });
+  });
+}

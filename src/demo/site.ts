@@ -1,0 +1,76 @@
+import { rmSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { htmlPage, type Site } from './front-door.js';
+import type { Mucua } from './mucua.js';
+import { Refusal, type Route } from './route.js';
+import { adminRoutes } from './routes/admin.js';
+import { itemRoutes } from './routes/items.js';
+import { mediaRoutes } from './routes/media.js';
+import { networkRoutes } from './routes/network.js';
+import { sessionRoutes } from './routes/session.js';
+import { accountOf } from './tokens.js';
+
+const API = '/api/v2';
+const LEAST_GZIP_BYTES = 500;
+
+export function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Site> {
+  const site = new Hono<Site>().use(door);
+  const routes = [...sessionRoutes, ...itemRoutes, ...mediaRoutes, ...adminRoutes, ...networkRoutes]
+    .map((route) => ({ ...route, call: mucua.behaviour.routes[route.name] ?? route.call }))
+    // A fixed word must win over a parameter in the same place.
+    .sort((first, second) => first.call.split('{').length - second.call.split('{').length);
+
+  for (const route of routes) {
+    const [method = '', path = ''] = route.call.replace(/\{(\w+)\}/g, ':$1').split(' ');
+    for (const base of route.media ? (['api', 'root'] as const) : (['api'] as const)) {
+      site.on(method, (base === 'api' ? API : '') + path, (context, next) =>
+        !route.media || ['both', base].includes(mucua.behaviour.media)
+          ? answer(route, mucua, context)
+          : next(),
+      );
+    }
+  }
+  site.all(`${API}/*`, () => Response.json({ detail: 'Not Found' }, { status: 404 }));
+  site.all('*', () => htmlPage(200, 'Baobáxia: mucua de treino do bbx'));
+  site.onError((error) =>
+    error instanceof Refusal
+      ? Response.json({ detail: error.detail }, { status: error.status })
+      : Response.json({ detail: error.message }, { status: 500 }),
+  );
+  return site;
+}
+
+async function answer(route: Route, mucua: Mucua, context: Context<Site>): Promise<Response> {
+  const { body, file } = context.get('sent');
+  const { ignores, gzip } = mucua.behaviour;
+  const known = <T>(values: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !ignores.includes(name)));
+  const header = (name: string): string | undefined => context.req.header(name);
+
+  try {
+    mucua.db.catchUp();
+    const user = accountOf(mucua, header('authorization'));
+    if (route.needs && !user) throw new Refusal(401, 'Not authenticated');
+    if (route.needs === 'editor' && !user?.roles.length) throw new Refusal(401, 'Mocambola não é um editor');
+    const params = context.req.param();
+    const result: unknown = await route.answer({
+      mucua,
+      params,
+      query: known(context.req.query()),
+      body: known(body),
+      file,
+      header,
+      user,
+    });
+    if (result instanceof Response) return result;
+
+    const json = Buffer.from(JSON.stringify(result));
+    const isZipped = gzip && json.length >= LEAST_GZIP_BYTES && header('accept-encoding')?.includes('gzip');
+    const bytes = isZipped ? gzipSync(json) : json;
+    const headers = { 'content-type': 'application/json', 'content-length': String(bytes.length) };
+    return new Response(bytes, { headers: { ...headers, ...(isZipped && { 'content-encoding': 'gzip' }) } });
+  } finally {
+    if (file) rmSync(file.temporary, { force: true });
+  }
+}

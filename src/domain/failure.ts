@@ -1,0 +1,79 @@
+import { EXIT, type ExitCode } from './exit.js';
+import { adminFailures } from './failures/admin.js';
+import { catalogFailures } from './failures/catalog.js';
+import { contentFailures } from './failures/content.js';
+import { coreFailures } from './failures/core.js';
+import { importFailures } from './failures/import.js';
+import { networkFailures } from './failures/network.js';
+import { sheetsFailures } from './failures/sheets.js';
+
+export const FAILURE_KINDS = {
+  ...coreFailures,
+  ...importFailures,
+  ...sheetsFailures,
+  ...contentFailures,
+  ...adminFailures,
+  ...networkFailures,
+  ...catalogFailures,
+};
+
+export type FailureKind = keyof typeof FAILURE_KINDS;
+export type FactsOf<K extends FailureKind> = NonNullable<(typeof FAILURE_KINDS)[K]['facts']>;
+
+/** Anything that goes wrong, as facts. The front ends turn it into a sentence and a next step. */
+export class Failure<K extends FailureKind = FailureKind> extends Error {
+  override readonly name = 'Failure';
+
+  constructor(
+    readonly kind: K,
+    readonly facts: FactsOf<K>,
+    options?: ErrorOptions,
+  ) {
+    super(`${kind} ${JSON.stringify(facts)}`, options);
+  }
+
+  get exitCode(): ExitCode {
+    return FAILURE_KINDS[this.kind].exit;
+  }
+}
+
+/** With no kinds, any failure matches. */
+export function isFailure<K extends FailureKind>(error: unknown, ...kinds: K[]): error is Failure<K> {
+  return error instanceof Failure && (kinds.length === 0 || kinds.includes(error.kind as K));
+}
+
+/** The mucua was not reached, as opposed to having refused. */
+export function isOutage(error: unknown): error is Failure<'unreachable' | 'timed_out' | 'not_the_mucua'> {
+  return isFailure(error, 'unreachable', 'timed_out', 'not_the_mucua');
+}
+
+/** Whether the rest of a batch would fail in the same way, so that going on is pointless. */
+export function stopsBatch(failure: Failure): boolean {
+  const codes: ExitCode[] = [EXIT.login, EXIT.tryLater, EXIT.locked, EXIT.interrupted];
+  return codes.includes(failure.exitCode);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+export function toFailure(error: unknown): Failure {
+  if (isFailure(error)) return error;
+  if (!(error instanceof Error)) return new Failure('internal', { detail: String(error) });
+  if (error.name === 'AbortError') return new Failure('interrupted', {});
+  const code = codeOf(error);
+  if (code && 'syscall' in error) {
+    const path = String('path' in error ? error.path : error.syscall);
+    return new Failure('local_fault', { path, code }, { cause: error });
+  }
+  return new Failure('internal', { detail: error.message }, { cause: error });
+}
+
+/** For `.catch(…)`: gives `fallback` on the named failures and throws the rest. */
+export function onFailure<T>(kinds: FailureKind[], fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (isFailure(error, ...kinds)) return fallback;
+    throw error;
+  };
+}

@@ -1,0 +1,26 @@
+import { Failure } from './failure.js';
+
+/** For comparing what people type: no accents, no case. */
+export function fold(text: string): string {
+  return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+}
+
+export function wordsOf(text: string | undefined): string[] {
+  return text?.split(/\s+/).filter(Boolean) ?? [];
+}
+
+/** Percent-decoding that leaves a stray `%` as typed. */
+export function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** `name` is the flag or setting to blame. */
+export function wholeNumber(name: string, value: string, least: number, most: number): number {
+  const number = /^\d+$/.test(value.trim()) ? Number(value) : NaN;
+  if (!(number >= least && number <= most)) throw new Failure('bad_number', { name, value, least, most });
+  return number;
+}

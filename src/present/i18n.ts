@@ -1,0 +1,64 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { createInstance } from 'i18next';
+import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
+import { type Formats, formatsFor } from './format.js';
+import type { MessageKey } from './message-keys.js';
+import { safeLine } from './safe.js';
+
+export type MessageValues = Record<string, string | number | undefined>;
+
+/** Values are cleaned for the terminal. `{{size, bytes}}` formats one with any of `Formats`. */
+export type Translate = (key: MessageKey, values?: MessageValues) => string;
+
+export interface Words {
+  locale: Locale;
+  t: Translate;
+  format: Formats;
+}
+
+// This file and the bundle both lie two folders below the package.
+const LOCALES_FOLDER = new URL('../../locales/', import.meta.url);
+
+export function wordsFor(locale: Locale): Words {
+  // Auwe awaits its speakers, and Intl does not know it: it borrows from Portuguese.
+  const language = locale === 'aw-AW' ? DEFAULT_LOCALE : locale;
+  const messages = { ...readMessages(language), ...(locale !== language && readMessages(locale)) };
+  const format = formatsFor(language);
+
+  const i18n = createInstance();
+  void i18n.init({
+    lng: language,
+    resources: { [language]: { translation: messages } },
+    initAsync: false,
+    keySeparator: false,
+    nsSeparator: false,
+    interpolation: { escape: safeLine },
+  });
+  for (const [name, formatValue] of Object.entries(format)) {
+    i18n.services.formatter?.add(name, formatValue as (value: unknown) => string);
+  }
+
+  const t: Translate = (key, values) => {
+    // A plain message needs none of i18next's work, which adds up over a table or the help.
+    const plain = values ? undefined : messages[key];
+    const count = typeof values?.count === 'number' ? values.count : undefined;
+    return plain ?? i18n.t(key, { count, replace: values });
+  };
+  return { locale, t, format };
+}
+
+/** All the files of one language, as one flat table. */
+export function readMessages(locale: Locale): Record<string, string> {
+  const folder = new URL(`${locale}/`, LOCALES_FOLDER);
+  const messages: Record<string, string> = {};
+  for (const file of readdirSync(folder).filter((name) => name.endsWith('.json'))) {
+    Object.assign(messages, JSON.parse(readFileSync(new URL(file, folder), 'utf8')));
+  }
+  // Portuguese counts 0 as singular, and the Romance languages have a form for millions: both read as plurals.
+  for (const [key, text] of Object.entries(messages)) {
+    if (!key.endsWith('_other')) continue;
+    messages[key.replace(/other$/, 'zero')] ??= text;
+    messages[key.replace(/other$/, 'many')] ??= text;
+  }
+  return messages;
+}

@@ -1,0 +1,31 @@
+import type { Environment } from '../store/folders.js';
+
+export type StyleName = 'bold' | 'dim' | 'italic' | 'underline' | 'inverse' | 'accent' | 'good' | 'bad';
+
+/** Each wraps clean text in terminal codes, or leaves it alone where they are unwelcome. */
+export type Style = Record<StyleName, (text: string) => string>;
+
+/** `emphasis` is bold and the like, without colours. */
+export type StyleLevel = 'none' | 'emphasis' | 'colour';
+
+export function styleLevel(env: Environment, isTerminal: boolean): StyleLevel {
+  if (!isTerminal || env.TERM === 'dumb') return 'none';
+  return env.NO_COLOR || /^vt\d/.test(env.TERM ?? '') ? 'emphasis' : 'colour';
+}
+
+export function createStyle(level: StyleLevel): Style {
+  const codes = (isOn: boolean, open: number, close: number) => (text: string) =>
+    isOn && text ? `\x1b[${open}m${text}\x1b[${close}m` : text;
+  const emphasis = level !== 'none';
+  const colour = level === 'colour';
+  return {
+    bold: codes(emphasis, 1, 22),
+    dim: codes(emphasis, 2, 22),
+    italic: codes(emphasis, 3, 23),
+    underline: codes(emphasis, 4, 24),
+    inverse: codes(emphasis, 7, 27),
+    accent: codes(colour, 33, 39),
+    good: codes(colour, 32, 39),
+    bad: codes(colour, 31, 39),
+  };
+}

@@ -1,0 +1,45 @@
+import { VERSION } from './version.js';
+
+const INTERRUPTED = 130;
+const EXIT_GRACE_MS = 200;
+
+/** Runs bbx as this process: its arguments, streams, signals and exit code. */
+export async function runProcess(): Promise<void> {
+  const argv = process.argv.slice(2);
+  // Writers learn of a closed pipe from their callbacks; the event must not crash the process.
+  process.stdout.on('error', () => undefined);
+  if (argv.length === 1 && (argv[0] === '--version' || argv[0] === '-V')) {
+    process.stdout.write(`${VERSION}\n`);
+    return;
+  }
+  process.stderr.on('error', () => undefined);
+
+  const interruption = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(name, () => {
+      // The first signal asks for a clean stop; a second Ctrl+C insists.
+      if (interruption.signal.aborted && name === 'SIGINT') process.exit(INTERRUPTED);
+      interruption.abort();
+    });
+  }
+
+  const [{ setFlagsFromString }, { EventEmitter }, { main }] = await Promise.all([
+    import('node:v8'),
+    import('node:events'),
+    import('./main.js'),
+  ]);
+  // Optimising undici's WebAssembly parser takes longer than most commands run.
+  setFlagsFromString('--liftoff-only');
+  EventEmitter.setMaxListeners(0, interruption.signal);
+
+  process.exitCode = await main(argv, {
+    env: process.env,
+    cwd: process.cwd(),
+    stdin: process.stdin,
+    stdout: process.stdout,
+    stderr: process.stderr,
+    signal: interruption.signal,
+  });
+  // A connection attempt or a read of standard input may linger. Exiting at once could cut piped output.
+  setTimeout(() => process.stderr.write('', () => process.exit()), EXIT_GRACE_MS).unref();
+}

@@ -1,0 +1,5 @@
+import type { Api } from '../api.js';
+
+export class MocambolaCalls {
+  constructor(private readonly api: Api) {}
+}

@@ -1,0 +1,5 @@
+import type { Api } from '../api.js';
+
+export class RotaCalls {
+  constructor(private readonly api: Api) {}
+}

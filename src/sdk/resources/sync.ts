@@ -1,0 +1,5 @@
+import type { Api } from '../api.js';
+
+export class SyncCalls {
+  constructor(private readonly api: Api) {}
+}

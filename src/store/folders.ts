@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { homedir, tmpdir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Folders {
+  /** Settings and credentials. */
+  config: string;
+  /** What must not be lost: journals, drafts, locks. */
+  state: string;
+  /** What can be fetched or computed again. */
+  cache: string;
+}
+
+export function foldersFrom(env: Environment): Folders {
+  if (env.BBX_HOME) {
+    const home = resolve(env.BBX_HOME);
+    return { config: home, state: join(home, 'state'), cache: join(home, 'cache') };
+  }
+  const xdg = (value: string | undefined, fallback: string): string =>
+    join(value && isAbsolute(value) ? value : join(env.HOME || accountHome(), fallback), 'bbx');
+  return {
+    config: xdg(env.XDG_CONFIG_HOME, '.config'),
+    state: xdg(env.XDG_STATE_HOME, '.local/state'),
+    cache: xdg(env.XDG_CACHE_HOME, '.cache'),
+  };
+}
+
+export type MucuaFolders = Pick<Folders, 'state' | 'cache'>;
+
+/** Where bbx keeps what concerns one mucua. `key` is its site address, or `demo`. */
+export function mucuaFolders(folders: Folders, key: string): MucuaFolders {
+  const readable = key.replace(/^\w+:\/\//, '').replace(/[^\w.-]+/g, '_');
+  const name = `${readable.slice(0, 60)}-${createHash('sha256').update(key).digest('hex').slice(0, 8)}`;
+  return { state: join(folders.state, 'mucuas', name), cache: join(folders.cache, 'mucuas', name) };
+}
+
+/** Under cron there may be no HOME, and in a container not even an account. */
+function accountHome(): string {
+  try {
+    return homedir();
+  } catch {
+    return join(tmpdir(), `bbx-${process.getuid?.() ?? 'user'}`);
+  }
+}

@@ -1,0 +1,70 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf, Failure } from '../domain/failure.js';
+import { isObject, type JsonObject, parseJson } from '../domain/json.js';
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+
+/** Refuses what a later bbx wrote, rather than misread or overwrite it. */
+export function checkVersion(json: unknown, path: string, version: number): asserts json is JsonObject {
+  if (!isObject(json) || typeof json.version !== 'number') throw new Failure('store_damaged', { path });
+  if (json.version > version) throw new Failure('store_too_new', { path, version: json.version });
+}
+
+/** A small private JSON file with a format version, replaced whole or not at all. */
+export class JsonFile<T extends object> {
+  constructor(
+    readonly path: string,
+    readonly version: number,
+  ) {}
+
+  read(): T | undefined {
+    let text: string;
+    try {
+      text = readFileSync(this.path, 'utf8');
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+      throw error;
+    }
+    const json = parseJson(text);
+    checkVersion(json, this.path, this.version);
+    const { version, ...value } = json;
+    return value as T;
+  }
+
+  write(value: T): void {
+    mkdirSync(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
+    writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, ...value })}\n`, {
+      mode: PRIVATE_FILE,
+    });
+  }
+
+  remove(): void {
+    rmSync(this.path, { force: true });
+  }
+}
+
+/** A `JsonFile` whose loss costs only time: damage reads as absent, and a full disk fails nothing. */
+export class CacheFile<T extends object> extends JsonFile<T> {
+  override read(): T | undefined {
+    try {
+      return super.read();
+    } catch {
+      return undefined;
+    }
+  }
+
+  override write(value: T): void {
+    try {
+      super.write(value);
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+    }
+  }
+
+  merge(changes: Partial<T>): void {
+    this.write({ ...this.read(), ...changes } as T);
+  }
+}

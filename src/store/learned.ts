@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import type { Directory } from '../domain/network.js';
+import type { MucuaFolders } from './folders.js';
+import { CacheFile } from './json-file.js';
+
+const LEARNED_VERSION = 1;
+
+/** What bbx found out about a mucua and need not ask again. */
+export interface Learned {
+  mediaBase?: 'api' | 'root';
+  /** Its `hash_sum` has matched a local digest before, so a mismatch means damage. */
+  sumsMatch?: boolean;
+  /** For showing names. Writes never rest on it. */
+  directory?: Directory;
+}
+
+export function learnedFile(folders: MucuaFolders): CacheFile<Learned> {
+  return new CacheFile(join(folders.cache, 'learned.json'), LEARNED_VERSION);
+}

@@ -1,0 +1,66 @@
+import { Failure, onFailure } from '../domain/failure.js';
+import { parseReference, type Reference } from '../domain/reference.js';
+import type { Place, Saber, SaberId, SaberKind } from '../domain/saber.js';
+import type { TagCount } from '../domain/search.js';
+import type { ArtigoText } from '../sdk/resources/files.js';
+import type { Connection } from './connection.js';
+import { directory } from './places.js';
+
+const LOOKUPS_AT_ONCE = 4;
+
+/** The item behind a REF, as the mucua has it now. `kind` narrows what a bare id may be. */
+export async function findSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
+  const reference = parseReference(ref);
+  const onlyKind = kind ?? reference.kind;
+  const kinds: SaberKind[] = onlyKind ? [onlyKind] : ['midia', 'artigo'];
+  const places = reference.place ? [reference.place] : await everyPlace(connection);
+  const candidates = kinds.flatMap((each) =>
+    places.map((place) => ({ ...place, kind: each, smid: reference.id })),
+  );
+
+  for (let start = 0; start < candidates.length; start += LOOKUPS_AT_ONCE) {
+    const batch = candidates.slice(start, start + LOOKUPS_AT_ONCE);
+    const found = (await Promise.all(batch.map((id) => lookUp(connection, id)))).find(Boolean);
+    if (found) return found;
+  }
+  throw absent(connection, reference, ref);
+}
+
+/** `undefined` only when the mucua itself says that the item is not there. */
+export function lookUp({ client }: Connection, id: SaberId): Promise<Saber | undefined> {
+  return client.saberes.get(id).catch(onFailure(['not_found'], undefined));
+}
+
+/** An artigo that has no file yet has an empty text. */
+export async function readText({ client }: Connection, artigo: Saber): Promise<ArtigoText> {
+  if (artigo.content.length === 0) return { text: '', format: 'markdown' };
+  if (!artigo.is_local) throw new Failure('no_local_copy', { title: artigo.title, ref: artigo.ref });
+  return client.files.text(artigo);
+}
+
+export function topTags(
+  { client }: Connection,
+  kind: SaberKind,
+  place?: Partial<Place>,
+  size?: number,
+): Promise<TagCount[]> {
+  return client.saberes.topTags(kind, place, size);
+}
+
+/** Each galaxia with its own default mucua comes first, since most items live there. */
+async function everyPlace(connection: Connection): Promise<Place[]> {
+  const { galaxias, mucuas } = await directory(connection);
+  return galaxias
+    .flatMap((galaxia) =>
+      mucuas.map((mucua) => ({ galaxia, mucua, rank: mucua.smid === galaxia.default_mucua ? 0 : 1 })),
+    )
+    .sort((first, second) => first.rank - second.rank)
+    .map(({ galaxia, mucua }) => ({ galaxia_smid: galaxia.smid, mucua_smid: mucua.smid }));
+}
+
+/** Another mucua's address is tried here first, since records are synced between mucuas. */
+function absent({ client }: Connection, { site }: Reference, ref: string): Failure {
+  return site && site !== client.site
+    ? new Failure('other_mucua', { address: site, server: client.site })
+    : new Failure('not_found', { what: ref });
+}

@@ -1,0 +1,31 @@
+import { parseDocument } from 'htmlparser2';
+import { marked } from 'marked';
+import type { ArtigoText } from '../sdk/resources/files.js';
+import { blockLines } from './article/blocks.js';
+import { breakLine } from './article/flow.js';
+import { safeText } from './safe.js';
+import type { Style } from './style.js';
+
+/** A long book. Anything larger is shown as it was written. */
+const MAX_TYPESET_CHARACTERS = 2_000_000;
+const FRONT_MATTER = /^---[ \t]*\n(?=(?:(?:#.*)?\n)*[^\s:]+[^\n:]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+/** An artigo set for a terminal. Each line is clean, fits `width` and closes the styles that it opens. */
+export function articleLines(article: ArtigoText, width: number, style: Style): string[] {
+  const page = { width: Math.max(2, width), style, styles: [], depth: 0 };
+  const text = article.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const asWritten = (): string[] =>
+    safeText(text)
+      .split('\n')
+      .flatMap((line) => breakLine(line, page.width));
+  if (text.length > MAX_TYPESET_CHARACTERS) return asWritten();
+  try {
+    // Markdown may hold HTML, so both are set from one tree.
+    const html = article.format === 'html' ? text : marked(text.replace(FRONT_MATTER, ''), { async: false });
+    return blockLines(parseDocument(html).children, page);
+  } catch (error) {
+    // Markup nested thousands deep overflows the stack.
+    if (error instanceof RangeError) return asWritten();
+    throw error;
+  }
+}

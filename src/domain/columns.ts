@@ -1,0 +1,73 @@
+import { type FieldName, FIELDS } from './field-list.js';
+import { fold } from './text.js';
+
+/** What bbx adds to the sheets it writes. None is ever read as a field. */
+export const ADDED_COLUMNS = ['ref', 'smid', 'link', 'uploader', 'created', 'result', 'reason'] as const;
+export type AddedColumn = (typeof ADDED_COLUMNS)[number];
+
+export type ColumnName = FieldName | AddedColumn | 'file' | 'private' | 'latitude' | 'longitude';
+
+/** From `--column FIELD=HEADER`: the header under which a sheet keeps each column. */
+export type ColumnChoices = Partial<Record<ColumnName, string>>;
+
+/** Portuguese, Spanish, Italian, English and Dublin Core. Where a sheet has two, the earlier name wins. */
+const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
+  file: `file, arquivo, archivo, filename, nome do arquivo, nome arquivo, nombre del archivo, nombre de archivo,
+    nome file, nome del file, ficheiro, fichero, path, file path, caminho, ruta, percorso, files, arquivos, url`,
+  title: 'title, titulo, titolo, name, nome, nombre',
+  description: `description, descricao, descripcion, descrizione, abstract, resumo, resumen, riassunto, summary,
+    legenda, caption, didascalia`,
+  tags: `tags, tag, etiquetas, etichette, palavras chave, palavra chave, palabras clave, palabras claves,
+    parole chiave, keywords, hashtags, subject, subjects, assunto, assuntos, materia, soggetto, temas, tema`,
+  type: 'type, tipo, tipo de midia, media type',
+  author:
+    'author, autor, autora, autoria, autore, autrice, authors, autores, autori, creator, criador, creador, creatore',
+  date: 'date, data, fecha, date created, date issued, ano, year, anno',
+  rights:
+    'rights, direitos, derechos, diritti, direitos autorais, license, licence, licenca, licencia, licenza, copyright',
+  publisher: 'publisher, editora, editorial, editore, editor, publicador',
+  contributor: `contributor, contributors, colaboracao, colaborador, colaboradores, contribuidor, contribuidores,
+    colaboracion, collaboratori, collaboratore, contributore`,
+  relation: 'relation, relacao, relacion, relazione',
+  location: `location, localizacao, ubicacion, localizacion, coordinates, coordenadas, coordinate, posizione, luogo,
+    local, lugar, localidade, localita, place, spatial, coverage, cobertura, copertura`,
+  language: 'language, idioma, lingua, lengua',
+  mocambo: 'mocambo',
+  status: 'status, situacao, estado, stato',
+  is_public:
+    'public, is public, publico, publica, pubblico, visibility, visibilidade, visibilidad, visibilita',
+  private: 'private, is private, privado, privada, privato, restrito',
+  latitude: 'latitude, lat, latitud, latitudine',
+  longitude: 'longitude, long, lon, lng, longitud, longitudine',
+};
+
+const KNOWN = new Map<string, { name: ColumnName; rank: number }>([
+  ...Object.entries(NAMES).flatMap(([name, names]) =>
+    names.split(',').map((each, rank) => [headerKey(each), { name: name as ColumnName, rank }] as const),
+  ),
+  ...ADDED_COLUMNS.map((name) => [name, { name, rank: 0 }] as const),
+]);
+
+/** What `--column` may map. */
+export const MAPPABLE_COLUMNS = Object.keys(NAMES)
+  .map((name) => headerOf(name as ColumnName))
+  .concat('ref', 'smid');
+
+/** A header without case, accents, spaces or punctuation. */
+export function headerKey(header: string): string {
+  return fold(header).replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** Sees through `dc:title`, `dc.title[pt_BR]`, `Dublin Core:Title` and `Autor(a)`. A lower rank is a surer name. */
+export function recogniseHeader(header: string): { name: ColumnName; rank: number } | undefined {
+  const bare = header
+    .replace(/^\s*(?:dc|dcterms|dublin core)\s*[:._ ]/i, '')
+    .replace(/\([^()]*\)|\[[^[\]]*\]/g, '')
+    .replace(/^contributor\.(?=author)|(?<=^description)\.abstract|(?<=^language)\.iso/i, '');
+  return KNOWN.get(headerKey(bare));
+}
+
+/** The header that bbx writes for a column. */
+export function headerOf(name: ColumnName): string {
+  return FIELDS.find((field) => field.name === name)?.column ?? name;
+}

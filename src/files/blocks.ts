@@ -1,0 +1,65 @@
+import { constants, type Stats } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
+import { Failure } from '../domain/failure.js';
+import { readableName } from './names.js';
+import { unreadable } from './small-file.js';
+
+const BLOCK_BYTES = 1024 * 1024;
+// One being filled, one in the reader's hands, and one whose end may still wait in a socket.
+const BUFFERS = 3;
+
+/** Changes whenever the file's bytes may have. */
+export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}:${mtimeMs}:${ctimeMs}`;
+}
+
+/**
+ * A file's bytes, read one block ahead into a few reused buffers: copy any block that you keep.
+ * Fails as `file_changed` unless the file had `stamp` (or one same stamp) from start to end.
+ */
+export async function* blocksOf(location: string | Buffer, stamp?: string): AsyncGenerator<Buffer> {
+  const path = readableName(location);
+  const refuse = (error: unknown): never => {
+    throw unreadable(error, path);
+  };
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  const handle = await open(location, constants.O_RDONLY | constants.O_NONBLOCK).catch(refuse);
+  try {
+    const before = await handle.stat().catch(refuse);
+    if (!before.isFile()) throw new Failure('not_a_file', { path });
+    if (stamp && stamp !== stampOf(before)) throw new Failure('file_changed', { path });
+
+    const buffers: Buffer[] = [];
+    const count = Math.ceil(before.size / BLOCK_BYTES);
+    const start = (index: number): Promise<Buffer> => {
+      const length = Math.min(BLOCK_BYTES, before.size - index * BLOCK_BYTES);
+      const buffer = (buffers[index % BUFFERS] ??= Buffer.allocUnsafe(length)).subarray(0, length);
+      const reading = fill(handle, buffer, index * BLOCK_BYTES).then((isFull) => {
+        if (!isFull) throw new Failure('file_changed', { path });
+        return buffer;
+      }, refuse);
+      // It may fail while the reader is busy, or after the reader has left.
+      reading.catch(() => undefined);
+      return reading;
+    };
+    let next = count > 0 ? start(0) : undefined;
+    for (let index = 1; next; index++) {
+      const block = await next;
+      next = index < count ? start(index) : undefined;
+      yield block;
+    }
+    const after = await handle.stat().catch(refuse);
+    if (stampOf(after) !== stampOf(before)) throw new Failure('file_changed', { path });
+  } finally {
+    await handle.close().catch(() => undefined);
+  }
+}
+
+async function fill(handle: FileHandle, buffer: Buffer, position: number): Promise<boolean> {
+  for (let filled = 0; filled < buffer.length;) {
+    const { bytesRead } = await handle.read(buffer, filled, buffer.length - filled, position + filled);
+    if (bytesRead === 0) return false;
+    filled += bytesRead;
+  }
+  return true;
+}

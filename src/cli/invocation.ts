@@ -58,6 +58,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
   const opened: Connection[] = [];
   let usual: Promise<Connection> | undefined;
   let remindedAt = -Infinity;
+  let hasToldOfCopy = false;
 
   const target = (overrides?: Choices): Target | undefined =>
     chooseTarget({ ...choices, ...overrides }, host, settings);
@@ -72,6 +73,13 @@ export function createInvocation(surroundings: Surroundings): Invocation {
       output.note(
         `${explain(failure, words).message} ${words.t('output.waiting', { seconds: secondsLeft })}`,
       );
+    });
+    connection.events.on('copy', (copiedAt) => {
+      if (hasToldOfCopy) return;
+      hasToldOfCopy = true;
+      output.copiedAt = copiedAt;
+      if (connection.choices.offline) output.note(words.t('catalog.from_copy', { copiedAt }));
+      else output.warn(words.t('catalog.fell_back', { copiedAt }));
     });
     connection.session.subscribe(
       (change) => change === 'expiry' && output.warn(words.t('output.session_ended')),

@@ -1,4 +1,5 @@
 import type { Failure } from '../domain/failure.js';
+import { isObject } from '../domain/json.js';
 import type { Column } from '../present/columns.js';
 import type { DetailRow } from '../present/details.js';
 import { explain } from '../present/explain.js';
@@ -27,6 +28,8 @@ export class Output {
   readonly errorStyle: Style;
   /** The reader has gone, as `head` does. Work that only prints should stop; other work must finish. */
   isClosed = false;
+  /** Set once an answer has come from the offline copy. The JSON document then says so. */
+  copiedAt: string | undefined;
 
   constructor(
     private readonly host: Host,
@@ -69,7 +72,9 @@ export class Output {
   }
 
   json(document: unknown): Promise<void> {
-    return this.lines([safeJson(document, this.isTerminal ? 2 : undefined)]);
+    const origin = this.copiedAt &&
+      isObject(document) && { ...document, source: 'cache', copied_at: this.copiedAt };
+    return this.lines([safeJson(origin || document, this.isTerminal ? 2 : undefined)]);
   }
 
   /** A table, tab-separated lines or `{"items": […]}`. */

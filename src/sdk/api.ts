@@ -1,5 +1,6 @@
 import { API_PREFIX } from '../domain/address.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
+import type { Saber, SaberId } from '../domain/saber.js';
 import type { Payload } from './http/multipart.js';
 import { readJson, refusalOf } from './http/replies.js';
 import { type Patience, throughOutage } from './http/retry.js';
@@ -30,6 +31,13 @@ export type MediaBase = 'api' | 'root';
 /** Rewrites a call for a mucua whose API differs from the table. */
 export type Adapter = (name: OperationName, call: Call, api: Api) => Promise<Call>;
 
+/** What happened to an item. After `writing` alone, its state on the mucua is not known. */
+export interface SaberNews {
+  event: 'read' | 'writing' | 'written' | 'deleted';
+  id: SaberId;
+  item?: Saber;
+}
+
 /** What all the scopes of one client share. */
 export interface Link {
   transport: Transport;
@@ -37,6 +45,7 @@ export interface Link {
   adapter?: Adapter;
   mediaBase?: MediaBase;
   onMediaBase?: (base: MediaBase) => void;
+  onSaber?: (news: SaberNews) => void;
   /** The mucua commits each write to git without a lock, so they queue here. */
   lastWrite?: Promise<unknown>;
 }

@@ -1,4 +1,12 @@
-import { type Adapter, Api, type Credentials, fixedToken, type MediaBase, type Scope } from './api.js';
+import {
+  type Adapter,
+  Api,
+  type Credentials,
+  fixedToken,
+  type MediaBase,
+  type SaberNews,
+  type Scope,
+} from './api.js';
 import type { Certificate, TransportOptions } from './http/options.js';
 import { Transport } from './http/transport.js';
 import { FileCalls } from './resources/files.js';
@@ -21,6 +29,8 @@ export interface ClientOptions extends TransportOptions, Scope {
   /** Where files were found last time, and a way to remember it. */
   mediaBase?: MediaBase;
   onMediaBase?: (base: MediaBase) => void;
+  /** For keeping a cache in step with this client's own writes. */
+  onSaber?: (news: SaberNews) => void;
 }
 
 /** One mucua's `/api/v2`. */
@@ -77,8 +87,9 @@ export class Client {
 }
 
 export function createClient(options: ClientOptions): Client {
-  const { adapter, mediaBase, onMediaBase, signal, waitSeconds, onOutage, asMember, passive } = options;
+  const { adapter, mediaBase, onMediaBase, onSaber, signal, waitSeconds, onOutage, asMember, passive } =
+    options;
   const credentials = options.credentials ?? fixedToken(options.token);
-  const link = { transport: new Transport(options), credentials, adapter, mediaBase, onMediaBase };
+  const link = { transport: new Transport(options), credentials, adapter, mediaBase, onMediaBase, onSaber };
   return new Client(new Api(link, { signal, waitSeconds, onOutage, asMember, passive }));
 }

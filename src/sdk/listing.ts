@@ -19,9 +19,13 @@ export interface ListingEnd {
 
 /**
  * Every item of a search, once each, a page at a time. When items come or go meanwhile, the pages shift and
- * may hide one, so the listing is read again until a whole pass holds still.
+ * may hide one, so the listing is read again until a whole pass holds still. `later` asks for every page after the first.
  */
-export async function* listAll(client: Client, query: SearchQuery): AsyncGenerator<ListingPage, ListingEnd> {
+export async function* listAll(
+  client: Client,
+  query: SearchQuery,
+  later = client,
+): AsyncGenerator<ListingPage, ListingEnd> {
   const perPage = query.perPage ?? LISTING_PAGE_SIZE;
   const given = new Set<string>();
 
@@ -29,7 +33,8 @@ export async function* listAll(client: Client, query: SearchQuery): AsyncGenerat
     const seen = new Set<string>();
     const counts = new Set<number>();
     for (let page = 1; ; page++) {
-      const { items, item_count, page_count } = await client.saberes.find({ ...query, page, perPage });
+      const asker = pass === 1 && page === 1 ? client : later;
+      const { items, item_count, page_count } = await asker.saberes.find({ ...query, page, perPage });
       const seenBefore = seen.size;
       const fresh: Saber[] = [];
       for (const item of items) {

@@ -64,6 +64,14 @@ export class CacheFile<T extends object> extends JsonFile<T> {
     }
   }
 
+  override remove(): void {
+    try {
+      super.remove();
+    } catch (error) {
+      if (!codeOf(error)) throw error;
+    }
+  }
+
   merge(changes: Partial<T>): void {
     this.write({ ...this.read(), ...changes } as T);
   }

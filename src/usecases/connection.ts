@@ -13,6 +13,7 @@ import type { CacheFile } from '../store/json-file.js';
 import { type Learned, learnedFile } from '../store/learned.js';
 import type { Store } from '../store/store.js';
 import { adapterFor } from './adapter.js';
+import { changeRecorder, forgetPrivate } from './catalog/upkeep.js';
 import type { Host, PracticeServer } from './host.js';
 import { type LoginKeeper, Session, type SessionSources } from './session.js';
 import type { Choices, Target } from './target.js';
@@ -24,6 +25,8 @@ export interface ConnectionEvents {
   outage: [Outage];
   /** An answer came from the offline catalogue, copied at this ISO 8601 time. */
   copy: [copiedAt: string];
+  /** A request was answered, with a status below 500. */
+  reached: [];
 }
 
 /** All that a use case needs to work with one mucua. Opening it sends nothing. */
@@ -61,7 +64,11 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     ? await host.startPractice({ folder: practiceFolder(store) })
     : undefined;
 
-  const session = new Session(() => client, practice ? practiceLogin(practice) : loginSources(request));
+  const session = new Session(
+    () => client,
+    practice ? practiceLogin(practice) : loginSources(request),
+    () => forgetPrivate(folders),
+  );
   const client: Client = createClient({
     server: practice?.url ?? profile.server,
     ca: profile.caFile && (await readAuthorities(profile.caFile)),
@@ -74,7 +81,11 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     credentials: session,
     mediaBase: learned.read()?.mediaBase,
     onMediaBase: (mediaBase) => learned.merge({ mediaBase }),
-    onTrace,
+    onSaber: changeRecorder(folders, () => session.username ?? null),
+    onTrace(trace) {
+      if (Number(trace.outcome) < 500) events.emit('reached');
+      onTrace?.(trace);
+    },
     onOutage: (outage) => events.emit('outage', outage),
     adapter: adapterFor(profile, folders),
   });

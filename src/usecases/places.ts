@@ -45,7 +45,7 @@ export async function directoryNaming(connection: Connection, place: Place): Pro
   const isNamed =
     known.galaxias.some(({ smid }) => smid === place.galaxia_smid) &&
     known.mucuas.some(({ smid }) => smid === place.mucua_smid);
-  if (isNamed) return known;
+  if (isNamed || connection.choices.offline) return known;
   return directory(connection).catch((error: unknown) => {
     if (isFailure(error) && error.kind !== 'interrupted') return known;
     throw error;
@@ -75,7 +75,8 @@ export async function placeFilter(
   });
   try {
     return resolve(knownDirectory(connection));
-  } catch {
+  } catch (error) {
+    if (connection.choices.offline) throw error;
     return resolve(await directory(connection));
   }
 }

@@ -1,6 +1,8 @@
 import { Failure } from '../domain/failure.js';
+import { mucuaFolders } from '../store/folders.js';
 import { type Profile, profileNamed, type Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
+import { forgetPrivate } from './catalog/upkeep.js';
 import { type Connection, keeperOf } from './connection.js';
 import { PRACTICE } from './target.js';
 
@@ -31,9 +33,13 @@ export async function selectProfile({ settings }: Store, name: string): Promise<
 }
 
 /** Journals and drafts stay: they belong to the mucua, not to the profile. */
-export async function removeProfile({ settings, credentials }: Store, name: string): Promise<Profile> {
+export async function removeProfile(
+  { settings, credentials, folders }: Store,
+  name: string,
+): Promise<Profile> {
   const profile = requireProfile(await settings.read(), name);
   credentials.remove(name);
+  forgetPrivate(mucuaFolders(folders, profile.server));
   await settings.update((saved) => {
     saved.profiles = Object.fromEntries(Object.entries(saved.profiles).filter(([other]) => other !== name));
     if (saved.current === name) saved.current = undefined;

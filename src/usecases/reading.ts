@@ -3,6 +3,12 @@ import { parseReference, type Reference } from '../domain/reference.js';
 import type { Place, Saber, SaberId, SaberKind } from '../domain/saber.js';
 import type { TagCount } from '../domain/search.js';
 import type { ArtigoText } from '../sdk/resources/files.js';
+import type { Answer } from '../store/catalog-answers.js';
+import { SABER_KINDS, unlessDamaged } from './catalog/copy.js';
+import { copiedItem, copiedTags } from './catalog/queries.js';
+import { recentItem } from './catalog/recent.js';
+import { liveOrCopied, remembered } from './catalog/remember.js';
+import { textAnswerName } from './catalog/upkeep.js';
 import type { Connection } from './connection.js';
 import { directory } from './places.js';
 
@@ -11,8 +17,12 @@ const LOOKUPS_AT_ONCE = 4;
 /** The item behind a REF, as the mucua has it now. `kind` narrows what a bare id may be. */
 export async function findSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
   const reference = parseReference(ref);
-  const onlyKind = kind ?? reference.kind;
-  const kinds: SaberKind[] = onlyKind ? [onlyKind] : ['midia', 'artigo'];
+  const kinds = kindsOf(reference, kind);
+  const known = reference.place ? undefined : knownItem(connection, reference, kinds)?.value;
+  const placed =
+    known?.galaxia_smid && known.mucua_smid && (await lookUp(connection, { ...known, smid: reference.id }));
+  if (placed) return placed;
+
   const places = reference.place ? [reference.place] : await everyPlace(connection);
   const candidates = kinds.flatMap((each) =>
     places.map((place) => ({ ...place, kind: each, smid: reference.id })),
@@ -26,25 +36,60 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
   throw absent(connection, reference, ref);
 }
 
+/** For showing only: with `--offline`, or in an outage, the item comes from the copy. */
+export async function viewSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
+  const reference = parseReference(ref);
+  return liveOrCopied(
+    connection,
+    () => findSaber(connection, ref, kind),
+    () => knownItem(connection, reference, kindsOf(reference, kind)),
+    'not_copied',
+  );
+}
+
 /** `undefined` only when the mucua itself says that the item is not there. */
 export function lookUp({ client }: Connection, id: SaberId): Promise<Saber | undefined> {
   return client.saberes.get(id).catch(onFailure(['not_found'], undefined));
 }
 
 /** An artigo that has no file yet has an empty text. */
-export async function readText({ client }: Connection, artigo: Saber): Promise<ArtigoText> {
+export async function readText(connection: Connection, artigo: Saber): Promise<ArtigoText> {
   if (artigo.content.length === 0) return { text: '', format: 'markdown' };
   if (!artigo.is_local) throw new Failure('no_local_copy', { title: artigo.title, ref: artigo.ref });
-  return client.files.text(artigo);
+  const fetch = (): Promise<ArtigoText> => connection.client.files.text(artigo);
+  return remembered(connection, textAnswerName(artigo), fetch, { isPublic: artigo.is_public });
 }
 
 export function topTags(
-  { client }: Connection,
+  connection: Connection,
   kind: SaberKind,
   place?: Partial<Place>,
   size?: number,
 ): Promise<TagCount[]> {
-  return client.saberes.topTags(kind, place, size);
+  return liveOrCopied(
+    connection,
+    () => connection.client.saberes.topTags(kind, place, size),
+    () => copiedTags(connection, kind, place, size),
+    'no_catalog',
+  );
+}
+
+function kindsOf(reference: Reference, kind = reference.kind): readonly SaberKind[] {
+  return kind ? [kind] : SABER_KINDS;
+}
+
+function knownItem(
+  connection: Connection,
+  reference: Reference,
+  kinds: readonly SaberKind[],
+): Answer<Saber> | undefined {
+  for (const kind of kinds) {
+    const known =
+      recentItem(connection, kind, reference.id) ??
+      unlessDamaged(() => copiedItem(connection, kind, reference));
+    if (known) return known;
+  }
+  return undefined;
 }
 
 /** Each galaxia with its own default mucua comes first, since most items live there. */

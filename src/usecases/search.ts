@@ -1,6 +1,12 @@
 import type { Saber } from '../domain/saber.js';
 import { DEFAULT_PER_PAGE, fitsFilters, type Page, type SearchQuery } from '../domain/search.js';
-import { listAll } from '../sdk/listing.js';
+import { listAll, LISTING_PAGE_SIZE } from '../sdk/listing.js';
+import type { Answer } from '../store/catalog-answers.js';
+import { storedHeader } from '../store/catalog-file.js';
+import { Copy, memberOf, unlessDamaged } from './catalog/copy.js';
+import { copiedPage, itemsAt, matchesIn } from './catalog/queries.js';
+import { keepPage, recentPage } from './catalog/recent.js';
+import { liveOrCopied } from './catalog/remember.js';
 import type { Connection } from './connection.js';
 
 export interface SearchResult extends Page<Saber> {
@@ -14,24 +20,51 @@ export interface SearchResult extends Page<Saber> {
 export interface SearchEnd {
   item_count: number;
   source: 'live' | 'cache';
+  copiedAt?: string;
   /** False when the listing kept changing, so that an item may have been missed. */
   isComplete: boolean;
 }
 
-export async function searchPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
-  const page = await uncappedPage(connection, query);
-  const unique = [...new Map(page.items.map((item) => [item.smid, item])).values()];
-  const items = unique.filter((item) => fitsFilters(item, query));
-  return { ...page, items, source: 'live', ignoredFilter: items.length < unique.length };
+type Taker = (items: Saber[]) => Promise<boolean> | boolean;
+
+export function searchPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
+  const copied = (): Answer<SearchResult> | undefined => {
+    const answer = copiedPage(connection, query);
+    return answer && { ...answer, value: resultOf(answer) };
+  };
+  return liveOrCopied(connection, () => livePage(connection, query), copied, 'no_catalog');
+}
+
+/** What is already known for this search, with no request: a recent page or the catalogue, whichever is newer. */
+export function knownPage(connection: Connection, query: SearchQuery): Promise<SearchResult | undefined> {
+  const recent = recentPage(connection, query);
+  const copied = unlessDamaged(() => {
+    const copiedAt = storedHeader(connection.folders, query.kind)?.copiedAt ?? '';
+    return recent && recent.copiedAt >= copiedAt ? undefined : copiedPage(connection, query);
+  });
+  const answer = copied ?? recent;
+  return Promise.resolve(answer && resultOf(answer));
 }
 
 /** Hands every match to `take`, a page at a time, and stops fetching when it answers false. */
-export async function searchAll(
-  connection: Connection,
-  query: SearchQuery,
-  take: (items: Saber[]) => Promise<boolean> | boolean,
-): Promise<SearchEnd> {
-  const pages = listAll(connection.client, query);
+export async function searchAll(connection: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+  let hasBegun = false;
+  const live = (): Promise<SearchEnd> =>
+    takeLive(connection, query, (items) => {
+      hasBegun = true;
+      return take(items);
+    });
+  const copied = (): Answer<Copy> | undefined => {
+    // Live and copied items are never mixed in one list.
+    const copy = hasBegun ? undefined : Copy.open(connection.folders, query.kind, memberOf(connection));
+    return copy && { value: copy, copiedAt: copy.header.copiedAt };
+  };
+  const result = await liveOrCopied<SearchEnd | Copy>(connection, live, copied, 'no_catalog');
+  return result instanceof Copy ? takeCopied(result, query, take).finally(() => result.close()) : result;
+}
+
+async function takeLive({ client }: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+  const pages = listAll(client, query);
   for (let item_count = 0; ;) {
     const step = await pages.next();
     if (step.done) return { item_count, source: 'live', ...step.value };
@@ -39,6 +72,28 @@ export async function searchAll(
     item_count += items.length;
     if (!(await take(items))) return { item_count, source: 'live', isComplete: true };
   }
+}
+
+async function takeCopied(copy: Copy, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+  const matches = matchesIn(copy, query);
+  for (let start = 0; start < matches.length; start += LISTING_PAGE_SIZE) {
+    if (!(await take(itemsAt(copy, matches.slice(start, start + LISTING_PAGE_SIZE))))) break;
+  }
+  const { copiedAt, isComplete } = copy.header;
+  return { item_count: matches.length, source: 'cache', copiedAt, isComplete };
+}
+
+function resultOf({ value, copiedAt }: Answer<Page<Saber>>): SearchResult {
+  return { ...value, source: 'cache', copiedAt, ignoredFilter: false };
+}
+
+async function livePage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
+  const member = memberOf(connection);
+  const page = await uncappedPage(connection, query);
+  const unique = [...new Map(page.items.map((item) => [item.smid, item])).values()];
+  const items = unique.filter((item) => fitsFilters(item, query));
+  if (memberOf(connection) === member) keepPage(connection, query, { ...page, items });
+  return { ...page, items, source: 'live', ignoredFilter: items.length < unique.length };
 }
 
 /** The page that was asked for, even from a mucua that silently serves smaller ones. */

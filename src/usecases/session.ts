@@ -34,6 +34,8 @@ export class Session implements Credentials {
   constructor(
     private readonly client: () => Client,
     sources: SessionSources,
+    /** Called when the login is given up or finally refused. */
+    private readonly onEnd: () => void = () => undefined,
   ) {
     this.#sources = sources;
     this.#login = sources.token ? loginFrom(sources.token, undefined, 0) : sources.keeper?.read();
@@ -46,6 +48,11 @@ export class Session implements Credentials {
   /** Known without a request, even before an unattended login has happened. */
   get username(): string | undefined {
     return this.#login?.username ?? this.#sources.account?.username;
+  }
+
+  /** Whether it has an account, and so logs in again by itself. */
+  get renewsItself(): boolean {
+    return this.#sources.account !== undefined;
   }
 
   subscribe(listener: (change: SessionChange) => void): () => void {
@@ -81,6 +88,7 @@ export class Session implements Credentials {
     if (change === 'logout') this.#sources = { keeper };
     // Another run may have saved a newer login, which has not expired.
     if (change === 'logout' || keeper?.read()?.token === this.#login?.token) keeper?.write(undefined);
+    this.onEnd();
     this.#set(undefined, change);
   }
 
@@ -113,8 +121,10 @@ export class Session implements Credentials {
     if (this.#login?.token === refused) {
       if (account)
         await this.#once(async () => this.logIn(account.username, await account.password(), scope));
-      else if (token) throw new Failure('session_ended', {});
-      else this.logOut('expiry');
+      else if (token) {
+        this.onEnd();
+        throw new Failure('session_ended', {});
+      } else this.logOut('expiry');
     }
     return this.#login?.token;
   }

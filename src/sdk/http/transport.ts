@@ -3,7 +3,6 @@ import { pipeline, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { siteAddress } from '../../domain/address.js';
 import { codeOf, Failure, isFailure } from '../../domain/failure.js';
-import { createDispatcher } from './dispatcher.js';
 import type { Payload } from './multipart.js';
 import { type Certificate, DEFAULT_TIMEOUT_SECONDS, type TransportOptions } from './options.js';
 import { Watchdog } from './watchdog.js';
@@ -125,6 +124,8 @@ export class Transport {
     body: AsyncIterable<Uint8Array> | undefined,
     signal: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
+    // Loaded only now: what works offline never pays for undici.
+    const { createDispatcher } = await import('./dispatcher.js');
     signal.throwIfAborted();
     this.#dispatcher ??= createDispatcher(this.#options, (certificate) => (this.certificate = certificate));
     const framing = body && {

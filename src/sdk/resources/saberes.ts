@@ -10,7 +10,7 @@ import {
   type TagCount,
 } from '../../domain/search.js';
 import { wordsOf } from '../../domain/text.js';
-import type { Api } from '../api.js';
+import type { Api, SaberNews } from '../api.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf } from '../decode.js';
 
 const CALLS = {
@@ -80,19 +80,21 @@ export class SaberCalls {
     return this.api.call(CALLS[kind].tags, { query }, listOf(decodeTagCount));
   }
 
-  get(id: SaberId): Promise<Saber> {
-    return this.api.call(CALLS[id.kind].get, { path: itemPath(id) }, (json) =>
+  async get(id: SaberId): Promise<Saber> {
+    const item = await this.api.call(CALLS[id.kind].get, { path: itemPath(id) }, (json) =>
       decodeSaber(id.kind, json, id),
     );
+    return this.#told('read', item);
   }
 
   /** Creates the record alone, public and as a draft unless told otherwise. Files follow with `attach`. */
-  create(kind: SaberKind, place: Place, fields: Fields & { title: string }): Promise<Saber> {
+  async create(kind: SaberKind, place: Place, fields: Fields & { title: string }): Promise<Saber> {
     const defaults = { description: '', is_public: true, status: 'draft', type: 'arquivo' };
     const json = wireFields(kind, { ...defaults, ...stated(fields) });
-    return this.api.call(CALLS[kind].create, { path: placePath(place), json }, (reply) =>
+    const item = await this.api.call(CALLS[kind].create, { path: placePath(place), json }, (reply) =>
       decodeSaber(kind, reply, place),
     );
+    return this.#told('written', item);
   }
 
   /**
@@ -108,24 +110,27 @@ export class SaberCalls {
     }));
     const json = wireFields(kind, { type, ...kept, ...stated(changes), ...(files && { content: files }) });
     const decode = (reply: unknown): Saber | null => decodeSaber(kind, reply, current) ?? null;
-    return (
-      (await this.api.call(CALLS[kind].update, { path: itemPath(current), json }, decode)) ??
-      this.get(current)
-    );
+    this.#tell('writing', current);
+    const item = await this.api.call(CALLS[kind].update, { path: itemPath(current), json }, decode);
+    return item ? this.#told('written', item) : this.get(current);
   }
 
   /** Removes the item on every mucua. */
-  delete(id: SaberId): Promise<void> {
-    return this.api.act(CALLS[id.kind].delete, { path: itemPath(id) });
+  async delete(id: SaberId): Promise<void> {
+    this.#tell('writing', id);
+    await this.api.act(CALLS[id.kind].delete, { path: itemPath(id) });
+    this.#tell('deleted', id);
   }
 
   /** On an artigo, a file with the name of an existing one replaces it. */
   attach(id: SaberId, file: ByteSource): Promise<void> {
+    this.#tell('writing', id);
     return this.api.act(CALLS[id.kind].attach, { path: itemPath(id), file });
   }
 
   /** Has the mucua fetch a file into a midia. */
   attachUrl(id: SaberId, url: string): Promise<void> {
+    this.#tell('writing', id);
     return this.api.act('addMidiaFile', {
       path: itemPath(id),
       query: { url },
@@ -134,7 +139,17 @@ export class SaberCalls {
   }
 
   detach(id: SaberId, hash_sum: string): Promise<void> {
+    this.#tell('writing', id);
     return this.api.act(CALLS[id.kind].detach, { path: { ...itemPath(id), hash_sum } });
+  }
+
+  #tell(event: SaberNews['event'], id: SaberId, item?: Saber): void {
+    this.api.link.onSaber?.({ event, id, item });
+  }
+
+  #told(event: SaberNews['event'], item: Saber): Saber {
+    this.#tell(event, item, item);
+    return item;
   }
 }
 

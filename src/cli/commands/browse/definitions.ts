@@ -1,5 +1,5 @@
 import type { CommandDefinition } from '../../definition.js';
-import { BLOG_OPTION, FILTER_OPTIONS } from '../../search-flags.js';
+import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 
 export const browseCommands: CommandDefinition[] = [
   {
@@ -12,6 +12,7 @@ export const browseCommands: CommandDefinition[] = [
       { flags: '--page <n>', help: 'option.page' },
       { flags: '--per-page <n>', help: 'option.per_page' },
       { flags: '--all', help: 'option.all_pages', conflicts: ['page'] },
+      OFFLINE_OPTION,
     ],
     examples: [
       'bbx search jongo --type audio',
@@ -24,8 +25,35 @@ export const browseCommands: CommandDefinition[] = [
     name: 'tags',
     group: 'browse',
     summary: 'command.tags',
-    options: [BLOG_OPTION, { flags: '--limit <n>', help: 'option.tag_limit' }],
+    options: [BLOG_OPTION, { flags: '--limit <n>', help: 'option.tag_limit' }, OFFLINE_OPTION],
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
     load: async () => (await import('./tags.js')).tags,
+  },
+  {
+    name: 'catalog',
+    group: 'browse',
+    summary: 'command.catalog',
+    details: 'command.catalog.details',
+    commands: [
+      {
+        name: 'update',
+        summary: 'command.catalog.update',
+        options: [{ flags: '--full', help: 'option.catalog_full' }],
+        examples: ['bbx catalog update', 'bbx catalog update --full --quiet'],
+        load: async () => (await import('./catalog.js')).update,
+      },
+      {
+        name: 'status',
+        summary: 'command.catalog.status',
+        examples: ['bbx catalog status'],
+        load: async () => (await import('./catalog.js')).status,
+      },
+      {
+        name: 'clear',
+        summary: 'command.catalog.clear',
+        examples: ['bbx catalog clear'],
+        load: async () => (await import('./catalog.js')).clear,
+      },
+    ],
   },
 ];

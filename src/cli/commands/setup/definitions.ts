@@ -1,4 +1,5 @@
 import type { Action, CommandDefinition } from '../../definition.js';
+import { OFFLINE_OPTION } from '../../search-flags.js';
 
 export const openScreens = async (): Promise<Action> => (await import('./screens.js')).screens;
 
@@ -9,6 +10,7 @@ export const setupCommands: CommandDefinition[] = [
     arguments: ['[route]'],
     summary: 'command.tui',
     details: 'command.tui.details',
+    options: [OFFLINE_OPTION],
     examples: ['bbx tui archive/jongo', 'bbx tui mapa'],
     load: openScreens,
   },

@@ -1,0 +1,100 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { withLock } from '../../../store/lock.js';
+import { SABER_KINDS } from '../../../usecases/catalog/copy.js';
+import { catalogStatus } from '../../../usecases/catalog/records.js';
+import { type CatalogProgress, updateCatalog } from '../../../usecases/catalog/update.js';
+import { clearCatalog } from '../../../usecases/catalog/upkeep.js';
+import type { Invocation } from '../../invocation.js';
+
+const PROGRESS_MS = 1000;
+
+export async function update(invocation: Invocation): Promise<ExitCode> {
+  const { flags, output, words } = invocation;
+  const connection = await invocation.connection();
+  const progress = progressLine(invocation);
+  const { kinds, isComplete, ...totals } = await withLock(connection.folders.state, 'catalog', () =>
+    updateCatalog(connection, { full: flags.has('full'), onProgress: progress.show }),
+  ).finally(progress.clear);
+
+  if (!isComplete) output.warn(words.t('search.incomplete'));
+  const lines = kinds.map(({ kind, count, added, changed, removed }) =>
+    words.t('catalog.updated', { part: words.t(`catalog.kind.${kind}`), count, added, changed, removed }),
+  );
+  await output.done(lines.join('\n  '), {
+    ...totals,
+    complete: isComplete,
+    items: kinds.map(({ isComplete: complete, ...rest }) => ({ ...rest, complete })),
+  });
+  return isComplete ? EXIT.done : EXIT.partial;
+}
+
+export async function status(invocation: Invocation): Promise<void> {
+  const { output, words } = invocation;
+  const { t, format } = words;
+  const copies = await catalogStatus(await invocation.connection());
+  const rows = SABER_KINDS.flatMap((kind) => (copies[kind] ? { kind, ...copies[kind] } : []));
+  await output.list({
+    rows,
+    columns: [
+      { header: '', value: ({ kind }) => t(`catalog.kind.${kind}`) },
+      { header: t('tags.count'), value: ({ count }) => format.number(count), alignRight: true },
+      { header: t('field.last_update'), value: ({ copiedAt }) => format.ago(copiedAt) },
+      { header: t('catalog.full_pass'), value: ({ fullPassAt }) => format.ago(fullPassAt) },
+      {
+        header: t('catalog.copied_as'),
+        value: ({ member }) => member ?? t('catalog.visitor'),
+        flexible: true,
+      },
+      {
+        header: t('catalog.size'),
+        value: ({ bytes }) => format.bytes(bytes),
+        alignRight: true,
+        optional: true,
+      },
+    ],
+    fields: ({ kind, count, copiedAt, fullPassAt, member, bytes }) => [
+      kind,
+      count,
+      copiedAt,
+      fullPassAt,
+      member,
+      bytes,
+    ],
+    json: ({ kind, count, copiedAt, fullPassAt, member, bytes, isComplete }) => ({
+      kind,
+      count,
+      copied_at: copiedAt,
+      full_pass_at: fullPassAt,
+      username: member,
+      bytes,
+      complete: isComplete,
+    }),
+    empty: `${t('failure.no_catalog')} ${t('failure.no_catalog.next')}`,
+  });
+  if (rows.some(({ isOwn }) => !isOwn)) output.note(t('catalog.not_own'));
+  if (rows.some(({ isComplete }) => !isComplete)) output.note(t('catalog.incomplete'));
+}
+
+export async function clear(invocation: Invocation): Promise<void> {
+  clearCatalog(await invocation.connection());
+  await invocation.output.done(invocation.words.t('catalog.cleared'), { cleared: true });
+}
+
+/** One line, rewritten at most once a second, and only on a terminal. */
+function progressLine({ host, output, words }: Invocation): {
+  show: (step: CatalogProgress) => void;
+  clear: () => void;
+} {
+  const isShown = Boolean(host.stderr.isTTY) && output.isChatty && host.env.TERM !== 'dumb';
+  let shownAt: number | undefined;
+  return {
+    show({ kind, done, total }) {
+      if (!isShown || performance.now() - (shownAt ?? -Infinity) < PROGRESS_MS) return;
+      shownAt = performance.now();
+      host.stderr.write(
+        `\r\x1b[K${words.t('catalog.progress', { part: words.t(`catalog.kind.${kind}`), done, total })}`,
+      );
+    },
+    clear: () => void (shownAt !== undefined && host.stderr.write('\r\x1b[K')),
+  };
+}

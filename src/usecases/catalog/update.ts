@@ -1,0 +1,125 @@
+import type { SaberKind } from '../../domain/saber.js';
+import { listAll } from '../../sdk/listing.js';
+import { CatalogWriter, storedHeader } from '../../store/catalog-file.js';
+import { type Connection, forTransfer, scoped } from '../connection.js';
+import { directoryNaming } from '../places.js';
+import { Copy, memberOf, SABER_KINDS } from './copy.js';
+import { type Differences, Draft } from './draft.js';
+import { newsSince } from './newest.js';
+
+export interface CatalogProgress {
+  kind: SaberKind;
+  /** Records fetched, of about `total`. */
+  done: number;
+  total: number;
+}
+
+export interface UpdateOptions {
+  /** Both unless given. */
+  kinds?: readonly SaberKind[];
+  /** Read everything again, which also finds what was edited elsewhere. */
+  full?: boolean;
+  onProgress?: (progress: CatalogProgress) => void;
+}
+
+export interface Tally extends Differences {
+  /** False when the listing kept shifting: what is not in the copy may still be on the mucua. */
+  isComplete: boolean;
+}
+
+export interface KindUpdate extends Tally {
+  kind: SaberKind;
+  pass: 'full' | 'incremental';
+}
+
+/** The totals, and each kind's share. */
+export interface CatalogUpdate extends Tally {
+  kinds: KindUpdate[];
+}
+
+/** Brings the offline copy up to date. If it fails or is interrupted, the old copy stays as it was. */
+export async function updateCatalog(
+  connection: Connection,
+  options: UpdateOptions = {},
+): Promise<CatalogUpdate> {
+  // A member whose session ends midway must not go on listing as a visitor.
+  const steady = scoped(connection, {
+    asMember: memberOf(connection) !== null || connection.client.api.scope.asMember,
+  });
+  const kinds: KindUpdate[] = [];
+  for (const kind of options.kinds ?? SABER_KINDS) kinds.push(await updateKind(steady, kind, options));
+  const total = (field: keyof Differences): number => kinds.reduce((sum, each) => sum + each[field], 0);
+  return {
+    isComplete: kinds.every(({ isComplete }) => isComplete),
+    count: total('count'),
+    added: total('added'),
+    changed: total('changed'),
+    removed: total('removed'),
+    kinds,
+  };
+}
+
+async function updateKind(
+  connection: Connection,
+  kind: SaberKind,
+  options: UpdateOptions,
+): Promise<KindUpdate> {
+  const { client, folders } = connection;
+  const member = memberOf(connection);
+  const copiedAt = new Date().toISOString();
+  const onProgress = (done: number, total: number): void => options.onProgress?.({ kind, done, total });
+  const draft = new Draft(new CatalogWriter(folders, kind));
+  let old: Copy | undefined;
+  try {
+    old = Copy.open(folders, kind, member);
+    const base = draft.startFrom(old);
+    const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
+    const canBuildOn = base?.isOwn && base.header.isComplete && !options.full;
+    const news = canBuildOn
+      ? await newsSince(client, kind, { sums: draft.unmet, stale }, onProgress)
+      : undefined;
+
+    for (const [smid, item] of news ?? []) {
+      if (item) draft.put(item);
+      else draft.drop(smid);
+    }
+    const isComplete = news !== undefined || (await readEverything(connection, kind, draft, onProgress));
+    // Only a whole pass proves that what it did not meet is gone.
+    if (base && (news || !isComplete)) draft.keepRestOf(base);
+
+    if (!isOvertaken(connection, kind, copiedAt)) {
+      const fullPassAt = news && base ? base.header.fullPassAt : copiedAt;
+      draft.writer.commit({ member, copiedAt, fullPassAt, isComplete });
+      old?.log.removeIfRead();
+    }
+    for (const place of draft.places.values()) await directoryNaming(connection, place);
+    return { kind, pass: news ? 'incremental' : 'full', isComplete, ...draft.tally() };
+  } finally {
+    draft.writer.close();
+    old?.close();
+  }
+}
+
+async function readEverything(
+  connection: Connection,
+  kind: SaberKind,
+  draft: Draft,
+  onProgress: (done: number, total: number) => void,
+): Promise<boolean> {
+  // A mucua that is down from the start fails soon; a long pass that has begun is worth waiting for.
+  const pages = listAll(connection.client, { kind }, forTransfer(connection).client);
+  for (let done = 0; ;) {
+    const step = await pages.next();
+    if (step.done) return step.value.isComplete;
+    for (const item of step.value.items) draft.put(item);
+    done += step.value.items.length;
+    onProgress(done, Math.max(done, step.value.item_count));
+  }
+}
+
+/** Another run began later and has finished: its copy is the fresher one. */
+function isOvertaken(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
+  const stored = storedHeader(connection.folders, kind);
+  if (!stored?.isComplete || stored.member !== memberOf(connection)) return false;
+  return stored.copiedAt > copiedAt && stored.copiedAt <= new Date().toISOString();
+}

@@ -22,8 +22,12 @@ const { metafile, outputFiles } = await build({
   minifyWhitespace: true,
   metafile: true,
   legalComments: 'none',
-  // Development React leaks memory in long sessions.
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: {
+    // Development React leaks memory in long sessions.
+    'process.env.NODE_ENV': '"production"',
+    // write-file-atomic salts its temporary names with it, and a module has none.
+    __filename: 'import.meta.url',
+  },
   external: ['react-devtools-core'],
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",

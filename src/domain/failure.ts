@@ -5,6 +5,7 @@ import { contentFailures } from './failures/content.js';
 import { coreFailures } from './failures/core.js';
 import { importFailures } from './failures/import.js';
 import { networkFailures } from './failures/network.js';
+import { screensFailures } from './failures/screens.js';
 import { sheetsFailures } from './failures/sheets.js';
 
 export const FAILURE_KINDS = {
@@ -15,6 +16,7 @@ export const FAILURE_KINDS = {
   ...adminFailures,
   ...networkFailures,
   ...catalogFailures,
+  ...screensFailures,
 };
 
 export type FailureKind = keyof typeof FAILURE_KINDS;

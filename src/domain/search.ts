@@ -45,7 +45,10 @@ export function orderOf(query: Pick<SearchQuery, 'sort' | 'order'>): SortOrder {
 }
 
 /** Keywords are left out: a mucua may match them against text that the record does not carry. */
-export function fitsFilters(item: Saber, query: SearchQuery): boolean {
+export function fitsFilters(
+  item: Pick<Saber, 'type' | 'creator' | 'galaxia_smid' | 'mucua_smid' | 'tags'>,
+  query: SearchQuery,
+): boolean {
   return (
     (!query.type || item.type === query.type) &&
     (!query.creator || fold(item.creator ?? '') === fold(query.creator)) &&

@@ -9,3 +9,5 @@ export { type Client, type ClientOptions, createClient } from './client.js';
 export { listAll } from './listing.js';
 export { type Evidence, type Operation, type OperationName, OPERATIONS } from './operations.js';
 export type { ArtigoText, IncomingFile } from './resources/files.js';
+export type { StoredLayer } from '../domain/layer.js';
+export type { MocambolaFields, NamedFields, SignUp } from '../domain/network-fields.js';

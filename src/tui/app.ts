@@ -1,0 +1,139 @@
+import { toFailure } from '../domain/failure.js';
+import { explain } from '../present/explain.js';
+import type { Words } from '../present/i18n.js';
+import { trailFile } from '../store/screens.js';
+import type { Settings } from '../store/settings.js';
+import { type Connection, scoped } from '../usecases/connection.js';
+import { ROUTES } from './routes/table.js';
+import { Dialogs } from './state/dialogs.js';
+import { type Job, Jobs } from './state/jobs.js';
+import { Keyboard } from './state/keyboard.js';
+import { Navigation } from './state/navigation.js';
+import { Saver } from './state/saver.js';
+import { SessionWatch } from './state/session-watch.js';
+import { Watched } from './state/watched.js';
+import { KeyDecoder } from './terminal/key-decoder.js';
+import { Terminal } from './terminal/terminal.js';
+
+export interface AppRequest {
+  connection: Connection;
+  words: Words;
+  settings: Settings;
+  isSlow: boolean;
+  route?: string;
+}
+
+/** A line above the footer, until the next key. */
+export interface Flash {
+  tone: 'good' | 'bad' | 'plain' | 'busy';
+  text: string;
+}
+
+/** `quit` was asked for; `cancelled` is Ctrl+C; `cut` is a signal or a lost terminal, and is resumed next time. */
+export type Ending = 'quit' | 'cancelled' | 'cut';
+
+/** Everything the screens share. It knows nothing of React. */
+export class App {
+  /** For browsing: it lets an idle session expire, as the website does. */
+  readonly connection: Connection;
+  readonly isSlow: boolean;
+  readonly words: Watched<Words>;
+  readonly settings: Settings;
+  readonly flash = new Watched<Flash | undefined>(undefined);
+  /** Goes up when the mucua's content or our view of it has changed, so that screens load again. */
+  readonly edition = new Watched(0);
+  readonly ending = new Watched<Ending | undefined>(undefined);
+  readonly dialogs = new Dialogs();
+  readonly keyboard = new Keyboard((error) => this.fail(error));
+  readonly saver = new Saver((error) => this.fail(error));
+  readonly terminal: Terminal;
+  readonly navigation: Navigation;
+  readonly jobs: Jobs;
+  readonly watch: SessionWatch;
+  readonly input = new KeyDecoder((key) => {
+    if (this.flash.get()?.tone !== 'busy') this.flash.set(undefined);
+    this.keyboard.press(key);
+  });
+  readonly #route: string | undefined;
+
+  constructor({ connection, words, settings, isSlow, route }: AppRequest) {
+    this.connection = scoped(connection, { passive: true });
+    this.isSlow = isSlow;
+    this.words = new Watched(words);
+    this.settings = settings;
+    this.#route = route;
+    this.terminal = new Terminal(connection.host);
+    this.jobs = new Jobs(connection, isSlow, (job) => this.#announce(job));
+    this.watch = new SessionWatch(this.connection);
+    this.navigation = new Navigation(ROUTES, (loading, isBack) => {
+      this.keyboard.hold(loading.catch((error: unknown) => this.fail(error)));
+      this.rememberPlace();
+      if (!isBack) void this.watch.check();
+    });
+  }
+
+  /** Resolves when the first screen is ready to be drawn. */
+  async start(): Promise<void> {
+    const { session, folders } = this.connection;
+    this.navigation.start(this.#route, trailFile(folders).read());
+    this.watch.start();
+    let username = session.username;
+    session.subscribe((change) => {
+      if (change === 'expiry' && !session.renewsItself) this.say('bad', this.words.get().t('session.ended'));
+      if (username !== session.username) this.changed();
+      username = session.username;
+    });
+    await this.keyboard.idle();
+  }
+
+  async stop(): Promise<void> {
+    this.input.stop();
+    this.watch.stop();
+    this.saver.flush();
+    const ending = this.ending.get();
+    if (ending === 'quit' || ending === 'cancelled') trailFile(this.connection.folders).remove();
+    await this.jobs.stopAll();
+  }
+
+  rememberPlace(): void {
+    this.saver.soon('trail', () => trailFile(this.connection.folders).write(this.navigation.trail));
+  }
+
+  changed(): void {
+    this.edition.set(this.edition.get() + 1);
+  }
+
+  say(tone: Flash['tone'], text: string): void {
+    this.flash.set({ tone, text });
+  }
+
+  fail(error: unknown): void {
+    this.say('bad', explain(toFailure(error), this.words.get()).message);
+  }
+
+  /** Shows that `work` is under way. Its failure reaches the status line through the key that started it. */
+  async busy<T>(work: Promise<T>): Promise<T> {
+    const flash: Flash = { tone: 'busy', text: this.words.get().t('screen.working') };
+    this.flash.set(flash);
+    try {
+      return await work;
+    } finally {
+      if (this.flash.get() === flash) this.flash.set(undefined);
+    }
+  }
+
+  /** "No" comes first, so that a stray Enter harms nothing. */
+  async confirm(question: string, yes: string, text?: string): Promise<boolean> {
+    const options = [
+      { label: this.words.get().t('screen.cancel'), value: false },
+      { label: yes, value: true },
+    ];
+    return (await this.dialogs.choose(question, options, { text })) === true;
+  }
+
+  #announce(job: Job): void {
+    if (job.kind !== 'download') this.changed();
+    if (job.failure) this.fail(job.failure);
+    else if (job.result) this.say(job.result.isClean ? 'good' : 'bad', job.result.summary(this.words.get()));
+  }
+}

@@ -1,0 +1,113 @@
+import { Box, Text } from 'ink';
+import type { ReactNode } from 'react';
+import { fit, truncate, widthOf } from '../../present/columns.js';
+import type { Option } from '../state/dialogs.js';
+import { useStyle, useWords } from './context.js';
+import { fieldLine, TextField } from './text-field.js';
+import type { Values } from './use-draft.js';
+import { useKeys } from './use-keys.js';
+
+export interface FormField {
+  name: string;
+  label: string;
+  /** `true`, or the field's own message for when it is left empty. */
+  required?: boolean | string;
+  isSecret?: boolean;
+  /** Keeps line breaks. */
+  isLong?: boolean;
+  /** Shown under the form while the field has the focus. */
+  hint?: string;
+  /** Makes it a choice, turned with the arrows. */
+  options?: Option<string>[];
+  /** Makes it a value that is set elsewhere, such as in the editor or the file picker. */
+  picker?: {
+    label: string;
+    summary(value: string): string;
+    pick(value: string): Promise<string | undefined>;
+  };
+  /** A message when the value will not do. */
+  check?(value: string, values: Values): string | undefined;
+}
+
+interface FormRowProps {
+  field: FormField;
+  value: string;
+  error: string | undefined;
+  hasFocus: boolean;
+  labelWidth: number;
+  width: number;
+  onChange(value: string): void;
+}
+
+export function FormRow({
+  field,
+  value,
+  error,
+  hasFocus,
+  labelWidth,
+  width,
+  onChange,
+}: FormRowProps): ReactNode {
+  const { t } = useWords();
+  const style = useStyle();
+  const { options, picker } = field;
+  const at = options?.findIndex((option) => option.value === value) ?? 0;
+  const turn = (step: number) => () =>
+    onChange(options?.at((Math.max(0, at) + step) % options.length)?.value ?? '');
+
+  async function pick(): Promise<void> {
+    const picked = await picker?.pick(value);
+    if (picked !== undefined) onChange(picked);
+  }
+  useKeys(
+    hasFocus
+      ? [
+          {
+            keys: ['right', 'space'],
+            label: t('key.change'),
+            shown: '← →',
+            hint: true,
+            when: Boolean(options),
+            run: turn(1),
+          },
+          { keys: ['left'], when: Boolean(options), run: turn(-1) },
+          { keys: ['enter'], label: picker?.label, hint: true, when: Boolean(picker), run: pick },
+          { keys: ['backspace', 'ctrl+u'], when: Boolean(picker) && !field.isLong, run: () => onChange('') },
+          // A letter meant for a field must never quit or open the menu.
+          { keys: ['text'], when: Boolean(options ?? picker), run: () => undefined },
+        ]
+      : [],
+    'field',
+  );
+
+  const label = fit(field.required ? `${field.label} *` : field.label, labelWidth);
+  const room = width - labelWidth - 4;
+  const complaint = error ? truncate(`✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4) : '';
+  const valueWidth = room - (error ? widthOf(complaint) + 2 : 0);
+  const text = options
+    ? (options[at]?.label ?? value)
+    : (picker?.summary(value) ?? fieldLine(value, field.isSecret));
+  const shown = truncate(options && hasFocus ? `‹ ${text} ›` : text, valueWidth);
+
+  return (
+    <Box height={1} flexShrink={0}>
+      <Box width={labelWidth + 4} flexShrink={0}>
+        <Text>{hasFocus ? style.accent(`▸ ${style.bold(label)}`) : `  ${style.dim(label)}`}</Text>
+      </Box>
+      <Box width={valueWidth} flexShrink={0}>
+        {hasFocus && !options && !picker ? (
+          <TextField
+            value={value}
+            onChange={onChange}
+            width={valueWidth}
+            isSecret={field.isSecret}
+            isLong={field.isLong}
+          />
+        ) : (
+          <Text wrap="truncate">{value || options ? shown : style.dim(shown)}</Text>
+        )}
+      </Box>
+      {error && <Text wrap="truncate">{`  ${style.bad(complaint)}`}</Text>}
+    </Box>
+  );
+}

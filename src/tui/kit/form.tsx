@@ -1,0 +1,176 @@
+import { Box } from 'ink';
+import { type ReactNode, useState } from 'react';
+import { isFailure, toFailure } from '../../domain/failure.js';
+import { truncate, widthOf, wrap } from '../../present/columns.js';
+import { explain } from '../../present/explain.js';
+import type { Translate } from '../../present/i18n.js';
+import type { Binding } from '../state/keyboard.js';
+import { Busy } from './busy.js';
+import { useApp, useRoom, useStyle, useWords } from './context.js';
+import { type FormField, FormRow } from './form-row.js';
+import { headingLine } from './heading.js';
+import { Lines } from './lines.js';
+import { screenfulOf } from './screenful.js';
+import { useDraft, type Values } from './use-draft.js';
+import { useKeys } from './use-keys.js';
+import { useKept } from './use-memory.js';
+
+export interface FormProps {
+  title: string;
+  note?: string;
+  fields: FormField[];
+  initial?: Values;
+  /** Names the draft on disk. Without it, what is typed lasts only as long as the screen. */
+  draft?: string;
+  submitLabel: string;
+  /** What was typed stays if this throws, or answers `false`. */
+  onSubmit(values: Values): Promise<unknown>;
+  keys?: Binding[];
+}
+
+/** The title, the button, and two lines for a hint or an error, with a blank line between. */
+const ROWS_AROUND_FIELDS = 6;
+
+export function Form({
+  title,
+  note = '',
+  fields,
+  initial = {},
+  submitLabel,
+  onSubmit,
+  keys = [],
+  ...props
+}: FormProps): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t } = words;
+  const style = useStyle();
+  const { width, height } = useRoom();
+  const secrets = fields.filter(({ isSecret }) => isSecret).map(({ name }) => name);
+  const draft = useDraft(
+    props.draft,
+    { ...Object.fromEntries(fields.map(({ name }) => [name, ''])), ...initial },
+    secrets,
+  );
+  const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
+  const [errors, setErrors] = useState<Values>({});
+  const [refusal, setRefusal] = useState<string>();
+  const [isSending, setSending] = useState(false);
+  const isOnButton = focus >= fields.length;
+
+  async function submit(): Promise<void> {
+    const found = errorsIn(fields, draft.values, t);
+    const firstBad = fields.findIndex(({ name }) => found[name]);
+    setErrors(found);
+    setRefusal(undefined);
+    if (firstBad >= 0) return setFocus(firstBad);
+    setSending(true);
+    try {
+      if ((await onSubmit(draft.values)) !== false) draft.discard();
+    } catch (error) {
+      setRefusal(explain(toFailure(error), words).message);
+      // The login guard shows the login screen by itself on a members-only route.
+      const isGuarded = app.navigation.current.get()?.visit.route.members;
+      if (isFailure(error, 'login_needed') && !isGuarded) app.navigation.go('login');
+    } finally {
+      setSending(false);
+    }
+  }
+
+  async function discard(): Promise<void> {
+    if (await app.confirm(t('form.discard_question'), t('form.discard'))) draft.discard();
+  }
+
+  function leave(): void {
+    app.navigation.back();
+    if (draft.isTouched && props.draft) app.say('plain', t('form.draft_kept'));
+  }
+
+  const step = (by: number) => () => setFocus((focus + by + fields.length + 1) % (fields.length + 1));
+  // Enter on the last field sends a short form, such as the login; a long one has its button.
+  const entersSubmit = isOnButton || (focus === fields.length - 1 && fields.length <= 3);
+  useKeys([
+    { keys: ['enter', 'ctrl+s', 'escape'], when: isSending, run: () => undefined },
+    { keys: ['enter'], label: submitLabel.toLowerCase(), hint: true, when: entersSubmit, run: submit },
+    { keys: ['down', 'tab', 'enter'], label: t('key.field'), shown: '↑ ↓', hint: true, run: step(1) },
+    { keys: ['up', 'shift+tab'], run: step(-1) },
+    {
+      keys: ['ctrl+s'],
+      label: entersSubmit ? undefined : submitLabel.toLowerCase(),
+      hint: true,
+      run: submit,
+    },
+    ...keys,
+    {
+      keys: ['ctrl+x'],
+      label: t('key.discard'),
+      hint: true,
+      when: draft.isTouched && Boolean(props.draft),
+      run: discard,
+    },
+    { keys: ['escape'], label: t('key.back'), hint: true, run: leave },
+    { keys: ['text'], run: () => undefined },
+  ]);
+
+  const room = height - ROWS_AROUND_FIELDS;
+  const { start, size, number, count } = screenfulOf(Math.min(focus, fields.length - 1), fields.length, room);
+  const labelWidth = Math.min(
+    Math.floor(width / 3),
+    Math.max(...fields.map(({ label }) => widthOf(label))) + 2,
+  );
+  const button = `[ ${submitLabel} ]`;
+  const focused = fields[focus];
+  const problem =
+    refusal ??
+    (focused && widthOf(errors[focused.name] ?? '') > width / 3 ? errors[focused.name] : undefined);
+  const footnote = problem
+    ? wrap(`✗ ${problem}`, width).map(style.bad)
+    : wrap(focused?.hint ?? '', width).map(style.dim);
+  const heading = headingLine(
+    title,
+    [note, count > 1 && `${number}/${count}`].filter(Boolean).join(' · '),
+    width,
+    style,
+  );
+
+  return (
+    <>
+      <Lines lines={[heading, '']} />
+      {fields.slice(start, start + size).map((field) => (
+        <FormRow
+          key={field.name}
+          field={field}
+          value={draft.values[field.name] ?? ''}
+          error={errors[field.name]}
+          hasFocus={field === focused}
+          labelWidth={labelWidth}
+          width={width}
+          onChange={(value) => {
+            draft.change({ [field.name]: value });
+            setErrors({ ...errors, [field.name]: '' });
+            setRefusal(undefined);
+          }}
+        />
+      ))}
+      <Box marginTop={1} height={1} flexShrink={0}>
+        {isSending ? (
+          <Busy label={t('screen.working')} />
+        ) : (
+          <Lines
+            lines={[isOnButton ? style.accent(`▸ ${style.bold(button)}`) : `  ${truncate(button, width)}`]}
+          />
+        )}
+      </Box>
+      <Lines lines={(size < room ? ['', ...footnote] : footnote).slice(0, room - size + 2)} />
+    </>
+  );
+}
+
+function errorsIn(fields: FormField[], values: Values, t: Translate): Values {
+  const errorOf = ({ name, required, check }: FormField): string => {
+    const value = values[name] ?? '';
+    if (required && !value.trim()) return typeof required === 'string' ? required : t('form.required');
+    return check?.(value, values) ?? '';
+  };
+  return Object.fromEntries(fields.map((field) => [field.name, errorOf(field)]));
+}

@@ -1,0 +1,19 @@
+import { explain } from '../../present/explain.js';
+import type { Words } from '../../present/i18n.js';
+import { transferSummary } from '../../present/transfer.js';
+import type { Job } from '../state/jobs.js';
+
+/** Where a job stands, or how it ended. */
+export function jobStanding(job: Job, words: Words): string {
+  if (job.state === 'running') {
+    return job.progress
+      ? transferSummary(job.progress, job.bytesPerSecond, words)
+      : words.format.duration(job.elapsed);
+  }
+  if (job.failure) return explain(job.failure, words).message;
+  return job.result?.summary(words) ?? words.t(`job.${job.state}`);
+}
+
+export function jobLine(job: Job, words: Words): string {
+  return `${words.t(`job.kind.${job.kind}`)} · ${jobStanding(job, words)} · ${job.title}`;
+}

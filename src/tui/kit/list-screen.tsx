@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import type { Binding } from '../state/keyboard.js';
+import { useRoom, useStyle, useWords } from './context.js';
+import { headingLine } from './heading.js';
+import { Lines } from './lines.js';
+import { List, type ListProps, useCursor } from './list.js';
+import { Notice, Pending } from './notice.js';
+import { useKeys } from './use-keys.js';
+import type { Load } from './use-load.js';
+
+export interface ListScreenProps<Row> extends Pick<ListProps<Row>, 'columns' | 'open'> {
+  title: string;
+  load: Pick<Load<Row[]>, 'value' | 'failure' | 'reload'>;
+  empty: { text: string; hint?: string };
+  /** Lines between the title and the list. */
+  intro?: string[];
+  keys?(row: Row | undefined): Binding[];
+}
+
+/** A whole screen that is a titled list. */
+export function ListScreen<Row>({
+  title,
+  load,
+  empty,
+  intro = [],
+  keys,
+  ...list
+}: ListScreenProps<Row>): ReactNode {
+  const { t, format } = useWords();
+  const style = useStyle();
+  const room = useRoom();
+  const cursor = useCursor(load.value ?? []);
+  useKeys([...(keys?.(cursor.row) ?? []), { keys: ['r'], label: t('key.reload'), run: load.reload }]);
+
+  const position = cursor.row
+    ? `${format.number(cursor.index + 1)}/${format.number(cursor.rows.length)}`
+    : '';
+  const top = [headingLine(title, position, room.width, style), ...intro, ''];
+  const height = room.height - top.length;
+  const isPending = !load.value || load.failure;
+  return (
+    <>
+      <Lines lines={top} />
+      {isPending && <Pending load={load} height={height} />}
+      {!isPending &&
+        (cursor.row ? (
+          <List cursor={cursor} height={height} {...list} />
+        ) : (
+          <Notice {...empty} height={height} />
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { wrap } from '../../present/columns.js';
+import { detailLines } from '../../present/details.js';
+import { VERSION } from '../../version.js';
+import { useApp, useRoom, useStyle, useWords } from '../kit/context.js';
+import { Detail } from '../kit/detail.js';
+
+export function AboutScreen(): ReactNode {
+  const { client, target } = useApp().connection;
+  const { t } = useWords();
+  const style = useStyle();
+  const width = Math.min(useRoom().width, 76);
+  const paragraphs = [
+    t('about.baobaxia'),
+    t('about.words'),
+    t('about.bbx'),
+    ...(target.isPractice ? [t('about.practice')] : []),
+  ];
+  const facts = detailLines(
+    [
+      [t('field.mucua'), client.site],
+      [t('about.version'), `bbx ${VERSION}`],
+      [t('about.licence'), 'GPL-3.0-or-later'],
+    ],
+    width,
+    style,
+  );
+  return (
+    <Detail
+      title={t('route.about')}
+      lines={[...paragraphs.flatMap((text) => [...wrap(text, width), '']), ...facts]}
+    />
+  );
+}

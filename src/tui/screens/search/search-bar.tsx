@@ -1,0 +1,64 @@
+import { Box, Text } from 'ink';
+import { type ReactNode, useMemo } from 'react';
+import { nameOf } from '../../../domain/network.js';
+import { MEDIA_TYPES } from '../../../domain/saber.js';
+import { truncate, widthOf } from '../../../present/columns.js';
+import { knownDirectory } from '../../../usecases/places.js';
+import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { Lines } from '../../kit/lines.js';
+import { TextField } from '../../kit/text-field.js';
+import type { Search } from './use-search.js';
+
+const LEAST_FIELD_WIDTH = 16;
+
+/** Two lines: the field with the type filters, and the other filters in force. */
+export function SearchBar({ search, isTyping }: { search: Search; isTyping: boolean }): ReactNode {
+  const { connection } = useApp();
+  const { t } = useWords();
+  const style = useStyle();
+  const { width } = useRoom();
+  const { criteria, text, load } = search;
+  const { kind, type, tags = [], creator, galaxia, mucua } = criteria;
+
+  const toggles = MEDIA_TYPES.map((each, index) => {
+    const label = `${index + 1} ${t(`type.${each}`)}`;
+    return each === type ? style.accent(style.bold(`[${label}]`)) : style.dim(` ${label} `);
+  }).join('');
+  const showsToggles = kind === 'midia' && width - widthOf(toggles) >= LEAST_FIELD_WIDTH;
+  const fieldWidth = width - 3 - (showsToggles ? widthOf(toggles) : 0);
+
+  // The names are learned while a search with a place is loading.
+  const needsNames = Boolean(galaxia ?? mucua) && load.value;
+  const places = useMemo(
+    () => (needsNames ? knownDirectory(connection) : undefined),
+    [connection, needsNames],
+  );
+  const inForce = [
+    !showsToggles && type && t(`type.${type}`),
+    ...tags.map((tag) => `#${tag}`),
+    galaxia && `${t('field.galaxia')}: ${nameOf(places?.galaxias ?? [], galaxia)}`,
+    mucua && `${t('field.mucua')}: ${nameOf(places?.mucuas ?? [], mucua)}`,
+    creator && `${t('field.creator')}: ${creator}`,
+  ].filter(Boolean);
+
+  return (
+    <>
+      <Box height={1} flexShrink={0}>
+        <Text>{isTyping ? style.accent(style.bold('/ ')) : style.dim('/ ')}</Text>
+        <Box width={fieldWidth + 1} flexShrink={0}>
+          {isTyping ? (
+            <TextField value={text} onChange={search.type} width={fieldWidth} />
+          ) : (
+            <Text>
+              {text
+                ? style.bold(truncate(text, fieldWidth))
+                : style.dim(truncate(t(`search.prompt.${kind}`), fieldWidth))}
+            </Text>
+          )}
+        </Box>
+        {showsToggles && <Text>{toggles}</Text>}
+      </Box>
+      <Lines lines={[`  ${style.accent(truncate(inForce.join(' · '), width - 2))}`]} />
+    </>
+  );
+}

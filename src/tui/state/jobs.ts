@@ -1,0 +1,137 @@
+import { type Failure, toFailure } from '../../domain/failure.js';
+import { RateMeter, type TransferProgress } from '../../domain/rate.js';
+import type { Words } from '../../present/i18n.js';
+import { type Connection, forTransfer } from '../../usecases/connection.js';
+import { Watched } from './watched.js';
+
+/** How a job ended, in whichever language is chosen by the time it is read. */
+export interface JobReport {
+  isClean: boolean;
+  summary(words: Words): string;
+  details?(words: Words): string[];
+}
+
+export interface JobTools {
+  /** Waits out outages, keeps the login fresh, and stops on cancel. */
+  connection: Connection;
+  signal: AbortSignal;
+  report(progress: TransferProgress): void;
+}
+
+export interface JobRequest {
+  kind: 'upload' | 'download' | 'sync' | 'pedidos';
+  title: string;
+  run(tools: JobTools): Promise<JobReport>;
+}
+
+export interface Job extends JobRequest {
+  id: number;
+  state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled';
+  startedAt: number;
+  /** Seconds at work, as of the last change. */
+  elapsed: number;
+  progress?: TransferProgress;
+  bytesPerSecond?: number;
+  result?: JobReport;
+  failure?: Failure;
+}
+
+const PROGRESS_MS = { slow: 1000, fast: 200 };
+
+export function isActive({ state }: Job): boolean {
+  return state === 'waiting' || state === 'running';
+}
+
+/** Long work lives here, outside React, so that it goes on when its screen is left. Jobs of a kind take turns. */
+export class Jobs {
+  /** Newest first. */
+  readonly all = new Watched<Job[]>([]);
+  readonly #stoppers = new Map<number, AbortController>();
+  readonly #turns = new Map<Job['kind'], Promise<void>>();
+  #started = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly isSlow: boolean,
+    private readonly onEnd: (job: Job) => void,
+  ) {}
+
+  start({ kind, title, run }: JobRequest): number {
+    const job: Job = {
+      kind,
+      title,
+      run,
+      id: ++this.#started,
+      state: 'waiting',
+      startedAt: Date.now(),
+      elapsed: 0,
+    };
+    const stopper = new AbortController();
+    this.#stoppers.set(job.id, stopper);
+    this.all.set([job, ...this.all.get()]);
+    const turn = this.#turns.get(kind) ?? Promise.resolve();
+    this.#turns.set(
+      kind,
+      turn.then(() => (stopper.signal.aborted ? undefined : this.#run(job, stopper.signal))),
+    );
+    return job.id;
+  }
+
+  cancel(id: number): void {
+    this.#stoppers.get(id)?.abort();
+    if (this.all.get().some((job) => job.id === id && job.state === 'waiting'))
+      this.#change(id, { state: 'cancelled' });
+  }
+
+  /** Runs it again in its own place. Uploads and downloads carry on from where they stopped. */
+  retry(job: Job): number {
+    this.all.set(this.all.get().filter(({ id }) => id !== job.id));
+    return this.start(job);
+  }
+
+  /** Resolves once each has stopped cleanly. */
+  async stopAll(): Promise<void> {
+    for (const stopper of this.#stoppers.values()) stopper.abort();
+    await Promise.all(this.#turns.values());
+  }
+
+  async #run({ id, run }: Job, signal: AbortSignal): Promise<void> {
+    const meter = new RateMeter();
+    const started = performance.now();
+    let progress: TransferProgress | undefined;
+    const measured = (): Partial<Job> => ({
+      progress,
+      bytesPerSecond: meter.bytesPerSecond,
+      elapsed: (performance.now() - started) / 1000,
+    });
+    const report = (latest: TransferProgress): void => {
+      progress = latest;
+      meter.record(latest.bytes);
+    };
+    const ticker = setInterval(
+      () => this.#change(id, measured()),
+      PROGRESS_MS[this.isSlow ? 'slow' : 'fast'],
+    );
+    const stopRefreshing = this.connection.session.keepAlive();
+    this.#change(id, { state: 'running' });
+
+    let ending: Partial<Job>;
+    try {
+      const result = await run({ connection: forTransfer(this.connection, { signal }), signal, report });
+      ending = { state: result.isClean ? 'done' : 'failed', result };
+    } catch (error) {
+      ending = { state: 'failed', failure: toFailure(error) };
+    }
+    clearInterval(ticker);
+    stopRefreshing();
+    this.#stoppers.delete(id);
+    if (signal.aborted && ending.state === 'failed') ending = { state: 'cancelled', result: ending.result };
+    const ended = this.#change(id, { ...measured(), ...ending });
+    if (ended) this.onEnd(ended);
+  }
+
+  #change(id: number, changes: Partial<Job>): Job | undefined {
+    this.all.set(this.all.get().map((job) => (job.id === id ? { ...job, ...changes } : job)));
+    return this.all.get().find((job) => job.id === id);
+  }
+}

@@ -1,0 +1,60 @@
+import { toAscii } from './ascii.js';
+import { type Cell, cellsOf, isBlank, isGrid, looksSame, textOfCells } from './cells.js';
+
+export interface Abilities {
+  hasColour: boolean;
+  isAscii: boolean;
+}
+
+/** Unchanged cells cheaper to write again than to jump over. */
+const SHORTEST_JUMP = 8;
+const ERASE_TO_END = '\x1b[K';
+
+/** Ink redraws the whole frame on every change. This sends only the cells that differ from the last one. */
+export class Painter {
+  #lines: string[] = [];
+  #cells: Cell[][] = [];
+
+  constructor(private readonly abilities: Abilities) {}
+
+  /** Call when the screen has been cleared. */
+  forget(): void {
+    this.#lines = [];
+    this.#cells = [];
+  }
+
+  /** The bytes that turn the last frame into this one. */
+  paint(frame: string, rows: number): string {
+    const lines = frame.split('\n');
+    let bytes = '';
+    for (let row = 0; row < rows; row++) {
+      const line = lines[row] ?? '';
+      if (line === (this.#lines[row] ?? '')) continue;
+      const cells = cellsOf(this.abilities.isAscii ? toAscii(line) : line, this.abilities.hasColour);
+      cells.length = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+      bytes += rowChanges(row, this.#cells[row] ?? [], cells);
+      this.#lines[row] = line;
+      this.#cells[row] = cells;
+    }
+    return bytes;
+  }
+}
+
+function rowChanges(row: number, before: Cell[], after: Cell[]): string {
+  const moveTo = (column: number): string => `\x1b[${row + 1}${column > 0 ? `;${column + 1}` : ''}H`;
+  if (!isGrid(before) || !isGrid(after)) return moveTo(0) + ERASE_TO_END + textOfCells(after);
+
+  let bytes = '';
+  let cursor = -1;
+  for (let start = 0; start < after.length; start++) {
+    if (looksSame(before[start], after[start])) continue;
+    let end = start + 1;
+    for (let next = end; next < after.length && next - end < SHORTEST_JUMP; next++) {
+      if (!looksSame(before[next], after[next])) end = next + 1;
+    }
+    bytes += moveTo(start) + textOfCells(after.slice(start, end));
+    cursor = start = end;
+  }
+  if (before.length <= after.length) return bytes;
+  return bytes + (cursor === after.length ? '' : moveTo(after.length)) + ERASE_TO_END;
+}

@@ -1,0 +1,114 @@
+import { safeLine } from '../../present/safe.js';
+import { createStyle, type Style, styleLevel } from '../../present/style.js';
+import type { Environment } from '../../store/folders.js';
+import type { Host } from '../../usecases/host.js';
+import { Watched } from '../state/watched.js';
+import { toAscii } from './ascii.js';
+import { Painter } from './painter.js';
+
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+// In order: save the title, alternate screen, no cursor, no autowrap, bracketed paste.
+const ENTER = '\x1b[22;2t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
+const LEAVE = '\x1b[m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l\x1b[23;2t';
+const CLEAR = '\x1b[2J';
+
+/** The user's terminal while the screens have it. */
+export class Terminal {
+  readonly size: Watched<Size>;
+  readonly style: Style;
+  readonly isAscii: boolean;
+  readonly colourDepth: 'truecolor' | '256' | 'none';
+  readonly #painter: Painter;
+  #frame = '';
+  #title = '';
+  #isHeld = false;
+  #flush: NodeJS.Immediate | undefined;
+  #onInput: (bytes: Buffer) => void = () => undefined;
+
+  constructor(private readonly host: Pick<Host, 'env' | 'stdin' | 'stdout'>) {
+    const level = styleLevel(host.env, true);
+    this.style = createStyle(level);
+    this.isAscii = isAsciiOnly(host.env);
+    const depth = /truecolor|24bit/.test(host.env.COLORTERM ?? '') ? 'truecolor' : '256';
+    this.colourDepth = level === 'colour' && !this.isAscii ? depth : 'none';
+    this.#painter = new Painter({ hasColour: level === 'colour', isAscii: this.isAscii });
+    this.size = new Watched(this.#measure());
+  }
+
+  take(onInput: (bytes: Buffer) => void = this.#onInput): void {
+    const { stdin, stdout } = this.host;
+    this.#onInput = onInput;
+    this.#isHeld = true;
+    stdin.setRawMode?.(true);
+    stdin.on('data', onInput).resume();
+    stdout.on('resize', this.redraw).on('drain', this.#schedule).write(ENTER);
+    this.setTitle(this.#title);
+    this.redraw();
+  }
+
+  /** Safe to call twice, and after the terminal has gone. */
+  readonly release = (): void => {
+    if (!this.#isHeld) return;
+    const { stdin, stdout } = this.host;
+    this.#isHeld = false;
+    stdout.off('resize', this.redraw).off('drain', this.#schedule).write(LEAVE);
+    stdin.off('data', this.#onInput).pause();
+    stdin.setRawMode?.(false);
+  };
+
+  /** Gives the terminal to another program, such as the editor, for a while. */
+  async lend<T>(use: () => Promise<T> | T): Promise<T> {
+    const wasHeld = this.#isHeld;
+    this.release();
+    try {
+      return await use();
+    } finally {
+      if (wasHeld) this.take();
+    }
+  }
+
+  show(frame: string): void {
+    this.#frame = frame;
+    this.#schedule();
+  }
+
+  setTitle(title: string): void {
+    this.#title = title;
+    const hasTitles = !/^(vt\d|linux)/.test(this.host.env.TERM ?? '');
+    const text = safeLine(this.isAscii ? toAscii(title) : title);
+    if (this.#isHeld && hasTitles && title) this.host.stdout.write(`\x1b]2;${text}\x07`);
+  }
+
+  readonly redraw = (): void => {
+    if (!this.#isHeld) return;
+    this.host.stdout.write(CLEAR);
+    this.#painter.forget();
+    this.size.set(this.#measure());
+    this.#schedule();
+  };
+
+  /** Frames made in one turn, or while the link is full, are skipped: only the last matters. */
+  readonly #schedule = (): void => {
+    this.#flush ??= setImmediate(() => {
+      this.#flush = undefined;
+      const { stdout } = this.host;
+      if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
+      const bytes = this.#painter.paint(this.#frame, this.size.get().rows);
+      if (bytes) stdout.write(bytes);
+    });
+  };
+
+  #measure(): Size {
+    return { columns: this.host.stdout.columns || 80, rows: this.host.stdout.rows || 24 };
+  }
+}
+
+/** With no locale set at all, as on many servers, the terminal at the other end most likely speaks UTF-8. */
+function isAsciiOnly(env: Environment): boolean {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  return locale ? !/utf-?8/i.test(locale) : /^vt\d/.test(env.TERM ?? '');
+}

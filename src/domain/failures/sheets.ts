@@ -8,6 +8,7 @@ export const sheetsFailures = {
   bad_front_matter: kind<{ detail: string }>(EXIT.usage),
   sheet_format: kind<{ path: string }>(EXIT.usage),
   sheet_empty: kind<{ path: string }>(EXIT.usage),
+  sheet_unusable: kind<{ path: string }>(EXIT.usage),
   sheet_open_quote: kind<{ path: string; row: number }>(EXIT.usage),
   sheet_lacks_file: kind<{ path: string; found: string }>(EXIT.usage),
   sheet_lacks_item: kind<{ path: string; found: string }>(EXIT.usage),

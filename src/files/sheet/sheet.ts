@@ -11,11 +11,12 @@ export type SheetKey = 'file' | 'item';
 
 /** Why a row cannot be used. */
 export type SheetProblem =
-  | { kind: 'no_file' | 'no_item' }
+  | { kind: 'no_file' | 'no_item' | 'no_title' }
   | { kind: 'extra_cells' | 'missing_file'; value: string }
   | { kind: 'ambiguous_file'; value: string; candidates: string }
   | {
-      kind: 'bad_date' | 'mixed_dates' | 'bad_location' | 'bad_visibility' | 'formula_error';
+      kind:
+        'bad_date' | 'mixed_dates' | 'bad_location' | 'bad_visibility' | 'formula_error' | 'rows_disagree';
       field: FieldName;
       value: string;
     };

@@ -1,0 +1,111 @@
+import { headerOf } from '../../../domain/columns.js';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import type { JsonObject } from '../../../domain/json.js';
+import type { Words } from '../../../present/i18n.js';
+import { differenceLines, editReason } from '../../../present/sheet-edit.js';
+import { atRow, sheetWarnings } from '../../../present/sheet.js';
+import { type Connection, forTransfer } from '../../../usecases/connection.js';
+import { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from '../../../usecases/sheet-edit.js';
+import { columnsFromFlags } from '../../field-values.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { progressBar } from '../../progress.js';
+import { confirm } from '../../prompt.js';
+
+export async function editFromSheet(invocation: Invocation): Promise<ExitCode> {
+  const { flags, output, words } = invocation;
+  const connection = await invocation.connection();
+  const plan = await compare(invocation, connection);
+  await showPlan(invocation, plan);
+  if (plan.edits.every(({ result }) => result === 'failed' || result === 'skipped')) {
+    throw new Failure('sheet_unusable', { path: plan.sheet.path });
+  }
+
+  const planned = counted(plan.edits, 'planned');
+  const isSent = planned > 0 && !flags.has('dry-run');
+  if (isSent) await confirm(invocation, words.t('sheet.edit.confirm', { count: planned }));
+  const edits = isSent ? await send(invocation, connection, plan) : plan.edits;
+
+  if (output.mode.json) await output.json({ results: edits.map((edit) => editJson(edit, words)) });
+  output.note(summary(edits, words));
+  return counted(edits, 'failed') > 0 ? EXIT.partial : EXIT.done;
+}
+
+async function compare(invocation: Invocation, connection: Connection): Promise<SheetEdit> {
+  const { flags, words } = invocation;
+  const bar = progressBar(invocation);
+  return planSheetEdit(connection, {
+    path: flags.text('sheet') ?? '',
+    locale: words.locale,
+    columns: columnsFromFlags(flags),
+    onProgress: (files, totalFiles) => bar.update({ files, totalFiles, bytes: 0 }),
+  }).finally(() => bar.stop());
+}
+
+async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetEdit): Promise<void> {
+  const { output, words } = invocation;
+  for (const edit of edits) {
+    if (edit.result !== 'planned' || output.mode.json) continue;
+    await output.lines(
+      output.isTerminal
+        ? [...differenceLines(edit, output.width, output.style, words), '']
+        : edit.differences.map(({ field, before, after }) =>
+            tabSeparated([edit.row, edit.ref, headerOf(field), before, after]),
+          ),
+    );
+  }
+  for (const warning of sheetWarnings(sheet, words)) output.warn(warning);
+  if (blanks > 0) output.warn(words.t('sheet.edit.blanks', { count: blanks }));
+  for (const edit of edits) warnIfFailed(invocation, edit);
+}
+
+async function send(invocation: Invocation, connection: Connection, plan: SheetEdit): Promise<RowEdit[]> {
+  const { output, words } = invocation;
+  const bar = progressBar(invocation);
+  const totalFiles = counted(plan.edits, 'planned');
+  const sent = new Map<number, RowEdit>();
+  const edits = (): RowEdit[] => plan.edits.map((edit) => sent.get(edit.row) ?? edit);
+  try {
+    for await (const edit of applySheetEdit(forTransfer(connection), plan)) {
+      sent.set(edit.row, edit);
+      bar.update({ files: sent.size, totalFiles, bytes: 0, name: edit.item?.title });
+      if (edit.result === 'failed') await bar.around(() => warnIfFailed(invocation, edit));
+    }
+    return edits();
+  } catch (error) {
+    await bar.around(() => output.note(summary(edits(), words)));
+    throw error;
+  } finally {
+    bar.stop();
+  }
+}
+
+function warnIfFailed({ output, words }: Invocation, edit: RowEdit): void {
+  if (edit.result === 'failed') output.warn(atRow(edit.row, editReason(edit, words), words));
+}
+
+function summary(edits: RowEdit[], { t }: Words): string {
+  const results = ['updated', 'planned', 'unchanged', 'skipped', 'failed'] as const;
+  const counts = results.map((result) => ({ result, count: counted(edits, result) }));
+  return counts
+    .flatMap(({ result, count }) => (count > 0 ? t(`sheet.edit.${result}`, { count }) : []))
+    .join(' ');
+}
+
+function counted(edits: RowEdit[], result: RowEdit['result']): number {
+  return edits.filter((edit) => edit.result === result).length;
+}
+
+function editJson(edit: RowEdit, words: Words): JsonObject {
+  const { row, ref, item, result, differences } = edit;
+  return {
+    row,
+    ref: item?.ref ?? ref,
+    smid: item?.smid ?? null,
+    title: item?.title ?? null,
+    result,
+    changes: differences.map(({ field, ...values }) => ({ field: headerOf(field), ...values })),
+    reason: editReason(edit, words) || null,
+  };
+}

@@ -29,7 +29,11 @@ export interface Scope extends Patience {
 export type MediaBase = 'api' | 'root';
 
 /** Rewrites a call for a mucua whose API differs from the table. */
-export type Adapter = (name: OperationName, call: Call, api: Api) => Promise<Call>;
+export interface Adapter {
+  (name: OperationName, call: Call, api: Api): Promise<Call>;
+  /** The mucua did not know the call as it was sent. True when it would now be sent differently. */
+  reconsider?(name: OperationName, api: Api): Promise<boolean>;
+}
 
 /** What happened to an item. After `writing` alone, its state on the mucua is not known. */
 export interface SaberNews {
@@ -60,6 +64,8 @@ export interface RawRequest {
   anonymous?: boolean;
   member?: boolean;
   repeatable?: boolean;
+  /** Changes state whatever its method. */
+  isAction?: boolean;
 }
 
 export type Reader<T> = (reply: Reply, request: HttpRequest) => Promise<T>;
@@ -99,6 +105,8 @@ export class Api {
         return value;
       });
     } catch (error) {
+      if (mayHaveMoved(error, request) && (await this.link.adapter?.reconsider?.(name, this)))
+        return this.call(name, input, decode);
       throw isMissingCall(error, name)
         ? new Failure('not_offered', { operation: name, call: callOf(request) })
         : error;
@@ -118,6 +126,7 @@ export class Api {
       ...call,
       target: (base === 'api' ? API_PREFIX : '') + targetOf(call),
       payload: payloadOf(call),
+      isAction: planned.method !== 'GET',
       replySeconds: call.slow ? SLOW_REPLY_SECONDS : call.replySeconds,
     };
   }
@@ -127,7 +136,8 @@ export class Api {
    * write only when it cannot have been done. Otherwise it fails as `outcome_unknown`: look before resending.
    */
   send<T>(request: RawRequest, read: Reader<T>): Promise<T> {
-    const changesState = !['GET', 'HEAD', 'OPTIONS'].includes(request.method) && !request.repeatable;
+    const isAction = request.isAction ?? !['GET', 'HEAD', 'OPTIONS'].includes(request.method);
+    const changesState = isAction && !request.repeatable;
     const attempt = (): Promise<T> => this.#authorized(request, changesState, read);
     if (!changesState) return throughOutage(attempt, this.scope);
 
@@ -215,6 +225,12 @@ function sameOriginRedirect(reply: Reply, request: HttpRequest, site: URL): stri
 
 function isSessionCheck({ target }: RawRequest): boolean {
   return [OPERATIONS.logged, OPERATIONS.refreshToken].some(({ path }) => target === API_PREFIX + path);
+}
+
+/** The mucua did nothing, and a call that has moved would explain it. */
+function mayHaveMoved(error: unknown, { isAction }: RawRequest): boolean {
+  if (isFailure(error, 'rejected')) return error.facts.status === 422;
+  return isFailure(error, 'not_found') || (!isAction && isFailure(error, 'bad_reply'));
 }
 
 /** A 405, or a 404 on a path that names no single record, means that the call itself is absent. */

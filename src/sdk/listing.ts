@@ -44,7 +44,9 @@ export async function* listAll(
       }
       counts.add(item_count);
       if (fresh.length > 0 || (pass === 1 && page === 1)) yield { items: fresh, item_count };
-      if (counts.size === 1 && seen.size >= item_count) return { isComplete: true };
+      // A reply with no count is counted by its length, so one full page proves nothing.
+      const mayGoOn = items.length === perPage && item_count === perPage && seen.size > seenBefore;
+      if (counts.size === 1 && seen.size >= item_count && !mayGoOn) return { isComplete: true };
       // The page size may be capped without notice, so `page_count` alone cannot end the pass.
       const isPastTheEnd = items.length === 0 || (seen.size === seenBefore && page >= page_count);
       if (isPastTheEnd) break;

@@ -10,7 +10,7 @@ export interface CallInput {
   /** Values for the path's `{names}`. */
   path?: Record<string, string>;
   query?: Query;
-  json?: JsonObject;
+  json?: JsonObject | string;
   form?: Query;
   file?: ByteSource;
   headers?: Record<string, string>;
@@ -37,7 +37,7 @@ export function targetOf({ path, values, query }: Call): string {
 export function payloadOf({ json, form, file }: Call): Payload | undefined {
   if (file) return multipartPayload(file);
   if (form) return textPayload('application/x-www-form-urlencoded', encodePairs(form));
-  return json && textPayload('application/json', JSON.stringify(json));
+  return json ? textPayload('application/json', JSON.stringify(json)) : undefined;
 }
 
 function encodePairs(pairs: Query): string {

@@ -39,13 +39,13 @@ export function knownDirectory({ learned }: Connection): Directory {
   return learned.read()?.directory ?? { galaxias: [], mucuas: [] };
 }
 
-/** A directory that names `place`, asking only if the known one does not. Names are not worth failing for. */
-export async function directoryNaming(connection: Connection, place: Place): Promise<Directory> {
+/** A directory that names `places`, asking only if the known one does not. Names are not worth failing for. */
+export async function directoryNaming(connection: Connection, ...places: Place[]): Promise<Directory> {
   const known = knownDirectory(connection);
-  const isNamed =
+  const isNamed = (place: Place): boolean =>
     known.galaxias.some(({ smid }) => smid === place.galaxia_smid) &&
     known.mucuas.some(({ smid }) => smid === place.mucua_smid);
-  if (isNamed || connection.choices.offline) return known;
+  if (places.every(isNamed) || connection.choices.offline) return known;
   return directory(connection).catch((error: unknown) => {
     if (isFailure(error) && error.kind !== 'interrupted') return known;
     throw error;

@@ -24,6 +24,7 @@ export interface HttpRequest {
 export interface Reply {
   status: number;
   header(name: string): string | undefined;
+  headers: Record<string, string | string[] | undefined>;
   body: AsyncIterable<Uint8Array>;
   discard(): Promise<void>;
 }
@@ -198,6 +199,7 @@ export class Transport {
     return {
       status: response.statusCode,
       header,
+      headers: response.headers,
       body: header('content-encoding') === 'gzip' ? inflated() : received(),
       async discard() {
         // Draining a short body keeps the connection open for the next request.

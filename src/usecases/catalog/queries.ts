@@ -81,7 +81,7 @@ export function copiedItem(
 
 function* filtered(copy: Copy, query: SearchQuery): Generator<Row> {
   for (const row of copy.rows(wordsOf(fold(query.keywords ?? '')))) {
-    if (fitsFilters(row.summary as unknown as Saber, query)) yield row;
+    if (fitsFilters(row.summary, query)) yield row;
   }
 }
 

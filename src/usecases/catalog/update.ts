@@ -92,7 +92,7 @@ async function updateKind(
       draft.writer.commit({ member, copiedAt, fullPassAt, isComplete });
       old?.log.removeIfRead();
     }
-    for (const place of draft.places.values()) await directoryNaming(connection, place);
+    await directoryNaming(connection, ...draft.places.values());
     return { kind, pass: news ? 'incremental' : 'full', isComplete, ...draft.tally() };
   } finally {
     draft.writer.close();

@@ -38,28 +38,30 @@ export async function printPage(
   const empty = isPastTheEnd
     ? words.t('search.past_the_end', { page, pages: page_count })
     : words.t('search.none');
-  await output.list({ ...listingOf(items, words), empty });
-  if (items.length > 0 && output.isTerminal) {
+  const printSheet = await sheetPrinterIfAsked(invocation, connection);
+  await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
+  // A sheet that holds only one page must not pass for the whole archive.
+  if (items.length > 0 && (output.isTerminal || (printSheet && page_count > 1))) {
     const position = words.t('search.position', { count: item_count, page, pages: page_count });
     const more = page < page_count ? ` ${words.t('search.more', { next: page + 1 })}` : '';
     output.note(output.errorStyle.dim(position + more));
   }
 }
 
-async function printAll(
-  { output, words }: Invocation,
-  connection: Connection,
-  query: SearchQuery,
-): Promise<void> {
+async function printAll(invocation: Invocation, connection: Connection, query: SearchQuery): Promise<void> {
+  const { output, words } = invocation;
+  const printSheet = await sheetPrinterIfAsked(invocation, connection);
   // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
   const isStreamed = !output.mode.json && !output.isTerminal;
   const held: Saber[] = [];
   const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
-    if (!isStreamed) held.push(...items);
+    if (printSheet) await printSheet(items);
+    else if (!isStreamed) held.push(...items);
     else if (items.length > 0) await output.list(listingOf(items, words));
     return !output.isClosed;
   });
   if (!isComplete) output.warn(words.t('search.incomplete'));
+  if (printSheet) return printSheet([]);
   if (output.mode.json) {
     await output.json({
       items: held.map(saberJson),
@@ -70,6 +72,15 @@ async function printAll(
   } else if (!isStreamed || item_count === 0) {
     await output.list(listingOf(held, words));
   }
+}
+
+async function sheetPrinterIfAsked(
+  invocation: Invocation,
+  connection: Connection,
+): Promise<((items: Saber[]) => Promise<void>) | undefined> {
+  return invocation.flags.has('csv')
+    ? (await import('./search-csv.js')).sheetPrinter(invocation, connection)
+    : undefined;
 }
 
 function listingOf(rows: Saber[], words: Words): Listing<Saber> {

@@ -23,14 +23,14 @@ export async function login(invocation: Invocation): Promise<void> {
   await output.done(words.t('login.done', facts), facts);
 }
 
-function serverIfNeeded(invocation: Invocation): Promise<string> | undefined {
+function serverIfNeeded(invocation: Invocation): Promise<string> | string | undefined {
   try {
     if (invocation.target()) return undefined;
   } catch (error) {
     // Logging in is how a new profile is made.
     if (!isFailure(error, 'unknown_profile')) throw error;
   }
-  return ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
+  return invocation.host.env.BBX_SERVER || ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
 }
 
 /** At a terminal, finds out before asking for a password whether the mucua is there, and offers to trust it. */

@@ -1,0 +1,21 @@
+import type { Saber } from '../../../domain/saber.js';
+import { EXPORT_COLUMNS, saberRow, sheetText } from '../../../files/sheet/write.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { directoryNaming } from '../../../usecases/places.js';
+import { webPageOf } from '../../../usecases/web-page.js';
+import type { Invocation } from '../../invocation.js';
+
+/** Prints a sheet in pieces. The header comes with the first piece, so a failed search prints nothing. */
+export function sheetPrinter(
+  { output, words: { locale } }: Invocation,
+  connection: Connection,
+): (items: Saber[]) => Promise<void> {
+  const sheet = sheetText({ columns: EXPORT_COLUMNS, locale });
+  let header = sheet.header;
+  return async (items) => {
+    const listed = await directoryNaming(connection, ...items);
+    const rows = items.map((item) => saberRow(item, webPageOf(item, listed, connection.client.site, locale)));
+    await output.write(header + sheet.lines(rows));
+    header = '';
+  };
+}

@@ -46,3 +46,13 @@ export function readVisibility(text: string, question: 'public' | 'private' = 'p
   const visibility = meaningOf(text, VISIBILITIES);
   return visibility && visibility === 'public';
 }
+
+/** The answers to "public?" and "private?" as one answer to the first. The one that hides wins. */
+export function visibilityText(
+  asPublic: string | undefined,
+  asPrivate: string | undefined,
+): string | undefined {
+  if (!asPrivate) return asPublic;
+  const isPublic = readVisibility(asPrivate, 'private');
+  return isPublic && asPublic ? asPublic : String(isPublic ?? asPrivate);
+}

@@ -24,7 +24,9 @@ export function readLocation(text: string): string | undefined {
 export function joinCoordinates(latitude: string, longitude: string): string | undefined {
   const north = readDegrees(plainCoordinates(latitude), 'latitude');
   const east = readDegrees(plainCoordinates(longitude), 'longitude');
-  return north && east && `${north},${east}`;
+  if (!north || !east) return undefined;
+  // Two whole numbers around a comma would read as one decimal.
+  return `${north},${east}`.includes('.') ? `${north},${east}` : `${north}.0,${east}.0`;
 }
 
 function plainCoordinates(text: string): string {

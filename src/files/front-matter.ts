@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { recogniseHeader } from '../domain/columns.js';
 import { Failure } from '../domain/failure.js';
-import { readStatus, readVisibility } from '../domain/field-words.js';
+import { readStatus, visibilityText } from '../domain/field-words.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
@@ -10,6 +10,8 @@ import { decodeText } from './text.js';
 
 const BLOCK = /^\s*---[ \t]*\r?\n(?:([^]{0,100000}?)\r?\n)??(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 const KEY_LINE = /^([\p{L}_][\p{L}\d_ .-]{0,40}):(?:[ \t]+(.*))?$/u;
+/** A list, a map or a quoted text, whole or going on below. */
+const YAML_VALUE = /^(?:\[[^\]]*\]?|\{.*|"(?:[^"\\]|\\.)*["\\]?|'(?:[^']|'')*'?)\s*(?:#.*)?$/;
 
 export interface FrontMatter {
   isPresent: boolean;
@@ -29,29 +31,23 @@ export function readFrontMatter(source: Buffer | string, locale: Locale = DEFAUL
 
 /** `undefined` for prose between two rules. */
 function entriesOf(yaml: string): JsonObject | undefined {
+  const lines = yaml.split(/\r?\n/);
+  if (!lines.some((line) => KEY_LINE.test(line))) return yaml.trim() === '' ? {} : undefined;
   try {
     // Every value stays text: `title: 1.10` is no number.
-    const entries: unknown = parse(yaml, { schema: 'failsafe', logLevel: 'error' });
-    return isObject(entries) ? entries : yaml.trim() === '' ? {} : undefined;
-  } catch {
-    return yaml.split(/\r?\n/).some((line) => KEY_LINE.test(line)) ? handTyped(yaml) : undefined;
-  }
-}
-
-/** People write `title: Jongo: a roda`, which is not YAML until its value is quoted. */
-function handTyped(yaml: string): JsonObject {
-  const lines = yaml.split(/\r?\n/).map((line) => {
-    const [, key, value] = KEY_LINE.exec(line) ?? [];
-    const isWellFormed = !value || /^(?:\[.*\]|"[^"]*"|'[^']*'|[|>][+-]?)\s*$/.test(value);
-    return isWellFormed ? line.replace(/^\t+/, '  ') : `${key}: ${JSON.stringify(value)}`;
-  });
-  try {
-    const entries: unknown = parse(lines.join('\n'), { schema: 'failsafe', logLevel: 'error' });
-    return isObject(entries) ? entries : {};
+    const entries: unknown = parse(lines.map(asYaml).join('\n'), { schema: 'failsafe', logLevel: 'error' });
+    return isObject(entries) ? entries : undefined;
   } catch (error) {
     const detail = error instanceof Error ? (error.message.split(/ at line|\n/)[0] ?? '') : '';
     throw new Failure('bad_front_matter', { detail }, { cause: error });
   }
+}
+
+/** People write `title: Jongo: a roda` and `title: Oficina #3`, which YAML would refuse or cut short. */
+function asYaml(line: string): string {
+  const [, key, value = ''] = KEY_LINE.exec(line) ?? [];
+  const needsQuotes = /: |:$|(?:^| )#\S|^["'[@*`%]/.test(value) && !YAML_VALUE.test(value);
+  return needsQuotes ? `${key}: ${JSON.stringify(value)}` : line.replace(/^\t+/, '  ');
 }
 
 function textsOf(entries: JsonObject): FieldTexts {
@@ -61,9 +57,7 @@ function textsOf(entries: JsonObject): FieldTexts {
     .sort((first, second) => (first.rank ?? 0) - (second.rank ?? 0));
   const valueOf = (name: string): string | undefined => known.find((entry) => entry.name === name)?.text;
   const texts: FieldTexts = Object.fromEntries(FIELDS.map(({ name }) => [name, valueOf(name)]));
-  const hidden = valueOf('private');
-  if (hidden && readVisibility(hidden, 'private') !== true)
-    texts.is_public = readVisibility(hidden, 'private') === false ? 'false' : hidden;
+  texts.is_public = visibilityText(texts.is_public, valueOf('private'));
   // Site generators have types and statuses of their own.
   return { ...texts, type: undefined, status: readStatus(texts.status ?? '') };
 }

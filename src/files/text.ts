@@ -10,8 +10,9 @@ const MARKS = [
 
 /** Excel's "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)". The first wins a tie. */
 const CODE_PAGES = ['windows-1252', 'macintosh', 'cp850'] as const;
-const USUAL_LETTER =
-  /[áàâãçéèêíìñóòôõúùü]|(?<![a-z])[ÁÀÂÃÇÉÈÊÍÑÓÔÕÚ“]|[”–’](?![a-z]{2})|’(?=[aeiouhs])|\d[º°ª]/g;
+/** What the wrong code page leaves behind: rare signs, and capitals or signs in the middle of a word. */
+const MISREAD =
+  /[^\p{ASCII}à-ïñ-öù-üÀ-ÃÇ-ÎÑ-ÖÙ-Üºª°§©®£€¡¿«»“”‘’´–—…•·\u00a0]|[a-z][À-Ü¡¿]|[a-z][“‘•«°§£][a-z]|’[b-df-gj-np-tv-z][a-z]{2}/gu;
 const SAMPLE_BYTES = 200_000;
 
 /** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, or an old code page. */
@@ -39,7 +40,7 @@ function decodeByLine(bytes: Buffer): string {
     .split(/(?<=[\r\n])/)
     .map((line) => Buffer.from(line, 'latin1'));
   const sample = Buffer.concat(lines.filter((line) => !isUtf8(line))).subarray(0, SAMPLE_BYTES);
-  const scores = CODE_PAGES.map((page) => iconv.decode(sample, page).match(USUAL_LETTER)?.length ?? 0);
-  const page = CODE_PAGES[scores.indexOf(Math.max(...scores))] ?? CODE_PAGES[0];
+  const faults = CODE_PAGES.map((page) => iconv.decode(sample, page).match(MISREAD)?.length ?? 0);
+  const page = CODE_PAGES[faults.indexOf(Math.min(...faults))] ?? CODE_PAGES[0];
   return lines.map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, page))).join('');
 }

@@ -83,7 +83,12 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
       else if (!own.includes(row)) edits.push({ ...editOf(row, 'skipped'), item });
     }
   }
-  return { sheet, edits: edits.sort((first, second) => first.row - second.row), blanks };
+  edits.sort((first, second) => first.row - second.row);
+  return {
+    sheet: edits.some(({ result }) => result === 'planned') ? sheet : withoutReadings(sheet),
+    edits,
+    blanks,
+  };
 }
 
 /** Sends the planned rows one at a time, each over a fresh read of its item, and yields what became of it. */
@@ -96,6 +101,11 @@ export async function* applySheetEdit(connection: Connection, { edits }: SheetEd
       yield { ...edit, result: 'failed', item: edited.item, unstored: edited.unstored };
     else yield { ...edit, result: edited.changed.length > 0 ? 'updated' : 'unchanged', item: edited.item };
   }
+}
+
+/** Where nothing changes, how a value was read is of no interest; what was left unread still is. */
+function withoutReadings(sheet: Sheet): Sheet {
+  return { ...sheet, notes: sheet.notes.filter((note) => !('read' in note && note.read)) };
 }
 
 function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowEdit {

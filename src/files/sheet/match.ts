@@ -1,5 +1,5 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, posix, relative, resolve } from 'node:path';
+import { basename, join, posix, relative, resolve } from 'node:path';
 import { codeOf } from '../../domain/failure.js';
 import { percentDecoded } from '../../domain/text.js';
 import { readableName } from '../names.js';
@@ -28,6 +28,7 @@ export function fileMatcher(folder: string): (cell: string) => Promise<FileMatch
   async function candidates(path: string): Promise<RawPath[]> {
     const exact = resolve(root, path);
     const below = relative(root, exact);
+    if (`${root}/`.startsWith(join(exact, '/'))) return [];
     if (below.startsWith('../')) return (await exists(exact)) ? [rawOf(exact)] : [];
     let found = [rawOf(root).replace(/\/$/, '')];
     for (const name of below.split('/')) {

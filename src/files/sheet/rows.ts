@@ -1,6 +1,6 @@
 import type { ColumnName } from '../../domain/columns.js';
 import type { DateOrder } from '../../domain/dates.js';
-import { readVisibility } from '../../domain/field-words.js';
+import { visibilityText } from '../../domain/field-words.js';
 import { cleanText, FIELDS, type FieldTexts } from '../../domain/fields.js';
 import { joinCoordinates } from '../../domain/locations.js';
 import { dateColumnOf, type DateColumn, readCell } from './cells.js';
@@ -33,6 +33,9 @@ export function readRows(
     lines.map(({ cells }) => cellsOf(cells, header)('date')),
     usualOrder,
   );
+  // Some programs end every row with a separator.
+  const shortest = lines.reduce((least, { cells }) => Math.min(least, cells.length), Infinity);
+  const width = Math.max(header.cells.length, shortest);
   const remarks = new Map<RowNoteKind, Extract<SheetNote, { row: number }>>();
 
   const rows = lines.map(({ cells, number }) => {
@@ -41,8 +44,9 @@ export function readRows(
       remarks.set(kind, { ...note, count: note.count + 1 });
     });
     // A separator typed inside a cell pushes all that follows into the wrong columns.
-    const extra = cells.slice(header.cells.length).find((cell) => cell.trim());
-    if (extra) row.problems.unshift({ kind: 'extra_cells', value: extra });
+    if (cells.length > width || cells.slice(header.cells.length).some((cell) => cell.trim())) {
+      row.problems.unshift({ kind: 'extra_cells', value: cells.join(' | ') });
+    }
     if (!(key === 'file' ? row.file : row.ref)) row.problems.unshift({ kind: `no_${key}` });
     return row;
   });
@@ -99,10 +103,8 @@ function fieldCells(cell: Cell): FieldTexts {
     const text = cleanText(cell(name));
     if (text) texts[name] = text;
   }
-  // With both a `public` and a `private` column, the one that hides wins.
-  const hidden = cell('private');
-  const isPublic = readVisibility(hidden, 'private');
-  if (hidden && !(isPublic && texts.is_public)) texts.is_public = String(isPublic ?? hidden);
+  const visibility = visibilityText(texts.is_public, cell('private'));
+  if (visibility) texts.is_public = visibility;
   return texts;
 }
 
@@ -115,6 +117,5 @@ function placeByCoordinates(row: SheetRow, cell: Cell, remark: Remark): void {
     return;
   }
   if (row.cells.location && row.cells.location !== pair) remark('place_dropped', row.cells.location);
-  // Two whole numbers around a bare comma would read as one decimal.
-  row.cells.location = pair.includes('.') ? pair : pair.replace(',', ', ');
+  row.cells.location = pair;
 }

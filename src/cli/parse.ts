@@ -44,6 +44,7 @@ export function parseCommandLine(root: CommandDefinition, argv: string[], flags:
   } catch (error) {
     throw error instanceof CommanderError ? failureOf(error, helpCommand(parsed)) : error;
   }
+  checkCommandName(parsed);
   if (!flags.has('help')) check(parsed, flags);
   return parsed;
 }
@@ -53,7 +54,7 @@ function helpAsFlag(argv: string[]): string[] {
   return argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
 }
 
-function helpCommand({ path }: ParsedCommand): string {
+export function helpCommand({ path }: Pick<ParsedCommand, 'path'>): string {
   return `${path.map(({ name }) => name).join(' ')} --help`;
 }
 
@@ -68,17 +69,20 @@ function failureOf(error: CommanderError, help: string): Failure {
     : new Failure('unknown_option', { name: flag, help });
 }
 
-function check(parsed: ParsedCommand, flags: Flags): void {
-  const { path, args } = parsed;
-  const help = helpCommand(parsed);
-  const { arguments: declared = [], options = [], commands } = path.at(-1) ?? {};
-
-  const [first] = args;
+function checkCommandName(parsed: ParsedCommand): void {
+  const { arguments: declared = [], commands } = parsed.path.at(-1) ?? {};
+  const [first] = parsed.args;
   if (commands && declared.length === 0 && first !== undefined) {
     const similar = commands.map(({ name }) => name).filter((name) => isSimilar(name, first));
     if (similar.length > 0) throw new Failure('mistyped', { name: first, suggestion: similar.join(', ') });
-    throw new Failure('unknown_command', { name: first, help });
+    throw new Failure('unknown_command', { name: first, help: helpCommand(parsed) });
   }
+}
+
+function check(parsed: ParsedCommand, flags: Flags): void {
+  const { path, args } = parsed;
+  const help = helpCommand(parsed);
+  const { arguments: declared = [], options = [] } = path.at(-1) ?? {};
   const missing = declared[args.length];
   if (missing?.startsWith('<')) throw new Failure('missing_argument', { name: missing, help });
   if (args.length > declared.length && !declared.at(-1)?.includes('...'))

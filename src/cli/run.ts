@@ -11,7 +11,7 @@ import { ROOT_COMMAND } from './commands/table.js';
 import { Flags } from './flags.js';
 import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
 import { Output } from './output.js';
-import { parseCommandLine } from './parse.js';
+import { helpCommand, parseCommandLine } from './parse.js';
 
 /** Arguments in, exit code out. This is the one place where a failure becomes words. */
 export async function runCommandLine(
@@ -39,7 +39,7 @@ export async function runCommandLine(
       const text = helpText(path, words, output.style, output.width);
       if (flags.has('help')) await output.lines([text]);
       else if (output.mode.json)
-        throw new Failure('missing_argument', { name: '<command>', help: 'bbx --help' });
+        throw new Failure('missing_argument', { name: '<command>', help: helpCommand({ path }) });
       else output.aside(text);
       return flags.has('help') ? EXIT.done : EXIT.usage;
     } else {

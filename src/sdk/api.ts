@@ -2,7 +2,7 @@ import { API_PREFIX } from '../domain/address.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import type { Payload } from './http/multipart.js';
-import { readJson, refusalOf } from './http/replies.js';
+import { isHtml, readJson, refusalOf } from './http/replies.js';
 import { type Patience, throughOutage } from './http/retry.js';
 import { callOf, type HttpRequest, type Reply, type Transport } from './http/transport.js';
 import { type Method, type OperationName, OPERATIONS } from './operations.js';
@@ -206,6 +206,11 @@ export class Api {
     for (let redirects = 0; ; redirects++) {
       const reply = await this.link.transport.send(request);
       if (reply.status < 300) return read(reply, request);
+      if (reply.status === 403 && isHtml(reply) && isSessionCheck(raw)) {
+        // A portal's page must not end a session: only the mucua can.
+        await reply.discard();
+        throw new Failure('not_the_mucua', { server: this.site });
+      }
       const next = redirects < MAX_REDIRECTS ? sameOriginRedirect(reply, request, site) : undefined;
       if (!next) throw await refusalOf(reply, request, this.site);
       await reply.discard();

@@ -7,7 +7,7 @@ import { wholeNumber } from '../domain/text.js';
 import { OPERATION_NAMES } from '../sdk/operations.js';
 import type { Profile, Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import type { Connection } from './connection.js';
+import { type Connection, readAuthorities } from './connection.js';
 import { destination } from './places.js';
 import { saveInProfile } from './profiles.js';
 
@@ -32,7 +32,11 @@ const OF_PROFILE: Record<
   mucua: async (mucua, connection) => ({
     mucua: mucua ? (await destination(connection, { mucua })).mucua_smid : undefined,
   }),
-  'ca-file': (text, { host }) => ({ caFile: text ? resolve(host.cwd, text) : undefined }),
+  'ca-file': async (text, { host }) => {
+    const caFile = text ? resolve(host.cwd, text) : undefined;
+    if (caFile) await readAuthorities(caFile);
+    return { caFile };
+  },
   trust: (text) => ({ trust: text ? parseFingerprint(text) : undefined }),
   insecure: (text) => ({ insecure: switchOf('insecure', text) || undefined }),
 };

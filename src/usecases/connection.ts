@@ -58,6 +58,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   const { host, store, target, choices, onTrace } = request;
   const events = new EventEmitter<ConnectionEvents>();
   const { profile } = target;
+  const { caFile } = profile;
   const folders = mucuaFolders(store.folders, profile.server);
   const learned = learnedFile(folders);
   const practice = target.isPractice
@@ -71,7 +72,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   );
   const client: Client = createClient({
     server: practice?.url ?? profile.server,
-    ca: profile.caFile && (await readAuthorities(profile.caFile)),
+    ca: caFile && (() => readAuthorities(caFile)),
     trust: profile.trust,
     insecure: profile.insecure,
     proxy: practice ? undefined : proxyFrom(host.env),
@@ -148,7 +149,7 @@ function proxyFrom(env: Environment): ProxySettings {
 }
 
 /** PEM, or one certificate in DER, as browsers and Windows export it. */
-async function readAuthorities(path: string): Promise<string> {
+export async function readAuthorities(path: string): Promise<string> {
   const bytes = await readSmallFile(path, MAX_SECRET_BYTES);
   const { X509Certificate } = await import('node:crypto');
   try {

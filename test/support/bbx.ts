@@ -86,7 +86,7 @@ export function newUser({ mucua, as, env = {}, files = {} } = {}) {
 
 function resultOf(code, raw, rawErrors) {
   const stderr = stripVTControlCharacters(rawErrors).replaceAll('\r', '');
-  return {
+  const result = {
     code,
     /** Standard output with its terminal codes. */
     raw,
@@ -107,4 +107,6 @@ function resultOf(code, raw, rawErrors) {
         .map((line) => line.split('\t'));
     },
   };
+  // Hidden, so that printing a failed expectation does not parse what is not JSON.
+  return Object.defineProperties(result, { json: { enumerable: false }, error: { enumerable: false } });
 }

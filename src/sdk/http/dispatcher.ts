@@ -9,7 +9,7 @@ const KEEP_ALIVE_MS = 4000;
 
 /** Our own dispatcher: keep-alive, the proxies we are given, and our own verdict on certificates. */
 export function createDispatcher(
-  options: TransportOptions,
+  options: TransportOptions & { ca?: string },
   onCertificate: (certificate: Certificate) => void,
 ): Dispatcher {
   const trusted = options.trust && parseFingerprint(options.trust);

@@ -24,8 +24,8 @@ export interface Trace {
 export interface TransportOptions {
   /** A host, a site address or an `/api/v2` address. */
   server: string;
-  /** PEM certificates to trust beside the usual authorities. */
-  ca?: string;
+  /** PEM certificates to trust beside the usual authorities, or a way to read them at the first request. */
+  ca?: string | (() => Promise<string>);
   /** The SHA-256 fingerprint of the only certificate to accept. */
   trust?: string;
   insecure?: boolean;

@@ -120,20 +120,29 @@ export class Transport {
     }
   }
 
+  /** Only at the first request: what works offline never pays for undici. */
+  async #openDispatcher(): Promise<Dispatcher> {
+    const { createDispatcher } = await import('./dispatcher.js');
+    const { ca } = this.#options;
+    const options = { ...this.#options, ca: typeof ca === 'function' ? await ca() : ca };
+    return (this.#dispatcher ??= createDispatcher(
+      options,
+      (certificate) => (this.certificate = certificate),
+    ));
+  }
+
   async #dispatch(
     { method, target, headers, payload }: HttpRequest,
     body: AsyncIterable<Uint8Array> | undefined,
     signal: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
-    // Loaded only now: what works offline never pays for undici.
-    const { createDispatcher } = await import('./dispatcher.js');
+    const dispatcher = this.#dispatcher ?? (await this.#openDispatcher());
     signal.throwIfAborted();
-    this.#dispatcher ??= createDispatcher(this.#options, (certificate) => (this.certificate = certificate));
     const framing = body && {
       'content-length': String(payload?.length ?? 0),
       ...(payload && { 'content-type': payload.contentType }),
     };
-    const response = this.#dispatcher.request({
+    const response = dispatcher.request({
       origin: this.#origin,
       path: target,
       method,

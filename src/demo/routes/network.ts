@@ -1,17 +1,14 @@
-import { pick, type Route } from '../route.js';
+import { pageOf, type Route } from '../route.js';
+import { mocambolaRoutes } from './network/mocambolas.js';
+import { placeRoutes } from './network/places.js';
 
 export const networkRoutes: Route[] = [
-  { name: 'list_galaxias', call: 'GET /galaxia', answer: ({ mucua }) => mucua.db.all('galaxias') },
+  ...placeRoutes,
+  ...mocambolaRoutes,
   {
-    name: 'default_galaxia',
-    call: 'GET /galaxia/default',
-    answer: ({ mucua }) => mucua.db.all('galaxias')[0],
+    name: 'list_layers',
+    call: 'GET /mapa/find',
+    takes: { query: ['pag_atual?', 'pag_tamanho?'] },
+    answer: (asked) => pageOf(asked, asked.mucua.db.all('layers')),
   },
-  {
-    name: 'get_galaxia',
-    call: 'GET /galaxia/{g}',
-    answer: ({ mucua, params }) => pick(mucua.db.all('galaxias'), params.g),
-  },
-  { name: 'list_mucuas', call: 'GET /mucua', answer: ({ mucua }) => mucua.db.all('mucuas') },
-  { name: 'default_mucua', call: 'GET /mucua/default', answer: ({ mucua }) => mucua.db.all('mucuas')[0] },
 ];

@@ -1,5 +1,6 @@
 import type { Mucua } from '../mucua.js';
 import type { Item } from '../records.js';
+import { seedLayers } from './layers.js';
 import { film, picture, sound } from './media.js';
 import { ARTICLES, THEMES } from './stories.js';
 
@@ -66,4 +67,7 @@ export function seedArchive(mucua: Mucua): void {
     const content = [mucua.keepBytes('texto.md', Buffer.from(text))];
     mucua.db.put('blog', { ...seededItem(mucua, title, index * 28), description, tags, content });
   });
+  const [first] = mucua.db.all('mocambolas');
+  if (first) mucua.db.put('mocambolas', { ...first, content: [mucua.keepBytes('retrato.jpg', picture(2))] });
+  seedLayers(mucua);
 }

@@ -1,3 +1,5 @@
+import type { ByteSource } from '../../domain/bytes.js';
+import type { NamedFields } from '../../domain/network-fields.js';
 import type { Galaxia } from '../../domain/network.js';
 import type { Api } from '../api.js';
 import { decodeGalaxia, listOf } from '../decode.js';
@@ -19,5 +21,29 @@ export class GalaxiaCalls {
 
   ofMucua(mucua: string): Promise<Galaxia[]> {
     return this.api.call('galaxiasOfMucua', { path: { m: mucua } }, listOf(decodeGalaxia));
+  }
+
+  /** `mucua` becomes its default. `null` when the mucua says only that it was done. */
+  create(mucua: string, fields: NamedFields & { name: string }): Promise<Galaxia | null> {
+    const json = { description: '', is_public: true, ...fields };
+    return this.api.call(
+      'createGalaxia',
+      { path: { m: mucua }, json },
+      (reply) => decodeGalaxia(reply) ?? null,
+    );
+  }
+
+  /** Sends all of `current` with `changes` on top, since the mucua erases what a PUT omits. */
+  update(current: Galaxia, changes: NamedFields): Promise<void> {
+    const { default_mucua, ...kept } = current.raw;
+    return this.api.act('updateGalaxia', { path: { g: current.smid }, json: { ...kept, ...changes } });
+  }
+
+  addPicture(galaxia: string, file: ByteSource): Promise<void> {
+    return this.api.act('addGalaxiaFile', { path: { g: galaxia }, file });
+  }
+
+  removePicture(galaxia: string, hash_sum: string): Promise<void> {
+    return this.api.act('removeGalaxiaFile', { path: { g: galaxia }, query: { hash_sum } });
   }
 }

@@ -1,6 +1,11 @@
+import type { ByteSource } from '../../domain/bytes.js';
+import type { NamedFields } from '../../domain/network-fields.js';
 import type { Mucua } from '../../domain/network.js';
+import type { Place } from '../../domain/saber.js';
 import type { Api } from '../api.js';
 import { decodeMucua, listOf } from '../decode.js';
+import { everyPage } from '../every-page.js';
+import { placePath } from './saberes.js';
 
 export class MucuaCalls {
   constructor(private readonly api: Api) {}
@@ -17,5 +22,37 @@ export class MucuaCalls {
 
   ofGalaxia(galaxia: string): Promise<Mucua[]> {
     return this.api.call('mucuasOfGalaxia', { path: { g: galaxia } }, listOf(decodeMucua));
+  }
+
+  find(keywords: string): Promise<Mucua[]> {
+    return everyPage(this.api, 'findMucuas', { keywords }, decodeMucua);
+  }
+
+  get(place: Place): Promise<Mucua> {
+    return this.api.call('getMucua', { path: placePath(place) }, decodeMucua);
+  }
+
+  /** `null` when the mucua says only that it was done. */
+  create(galaxia: string, fields: NamedFields & { name: string }): Promise<Mucua | null> {
+    const json = { description: '', is_public: true, ...fields };
+    return this.api.call(
+      'createMucua',
+      { path: { g: galaxia }, json },
+      (reply) => decodeMucua(reply) ?? null,
+    );
+  }
+
+  /** Sends all of `current` with `changes` on top, since the mucua erases what a PUT omits. */
+  update(galaxia: string, current: Mucua, changes: NamedFields): Promise<void> {
+    const path = { g: galaxia, m: current.smid };
+    return this.api.act('updateMucua', { path, json: { ...current.raw, ...changes } });
+  }
+
+  addPicture(place: Place, file: ByteSource): Promise<void> {
+    return this.api.act('addMucuaFile', { path: placePath(place), file });
+  }
+
+  removePicture(place: Place, hash_sum: string): Promise<void> {
+    return this.api.act('removeMucuaFile', { path: placePath(place), query: { hash_sum } });
   }
 }

@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import { type ByteSource, bytesSource } from '../../../domain/bytes.js';
+import { type CallField, splitField, typedValue } from '../../../domain/call-fields.js';
+import { parseJson } from '../../../domain/json.js';
+import { readSmallFile } from '../../../files/small-file.js';
+import { fileSource } from '../../../files/source.js';
+import { safeLine, safeText } from '../../../present/safe.js';
+import { MAX_REPLY_BYTES, readBytes } from '../../../sdk/http/replies.js';
+import { METHODS, type RawReply, sendRaw } from '../../../sdk/raw-call.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { destination } from '../../../usecases/places.js';
+import { chosen } from '../../flags.js';
+import type { Invocation } from '../../invocation.js';
+import { confirm, readStandardInput } from '../../prompt.js';
+
+const PLACEHOLDER = /\{(g|galaxia|m|mucua)\}/g;
+
+export async function api(invocation: Invocation): Promise<void> {
+  const { args, flags, host, words } = invocation;
+  const method = chosen('METHOD', args[0] ?? '', METHODS);
+  const connection = await invocation.connection();
+  const fields = await fieldsFrom(invocation);
+  const [input, upload] = [flags.text('input'), flags.text('upload')];
+  const call = {
+    method,
+    fields,
+    headers: flags.list('header'),
+    asForm: flags.has('form'),
+    body: input === undefined ? undefined : await bodyIn(invocation, input),
+    file: upload === undefined ? undefined : await fileSource(resolve(host.cwd, upload)),
+    path: await filledPath(connection, args[1] ?? ''),
+  };
+  if (method === 'DELETE') await confirm(invocation, words.t('call.confirm', { path: call.path }));
+  await print(invocation, await sendRaw(connection.client.api, call), `${method} ${call.path}`);
+}
+
+async function filledPath(connection: Connection, path: string): Promise<string> {
+  if (!path.match(PLACEHOLDER)) return path;
+  const { galaxia_smid, mucua_smid } = await destination(connection);
+  return path.replace(PLACEHOLDER, (_, name: string) =>
+    encodeURIComponent(name.startsWith('g') ? galaxia_smid : mucua_smid),
+  );
+}
+
+async function fieldsFrom(invocation: Invocation): Promise<CallField[]> {
+  const fields: CallField[] = invocation.flags.list('raw-field').map(splitField);
+  for (const [name, value] of invocation.flags.list('field').map(splitField))
+    fields.push([
+      name,
+      value.startsWith('@') ? (await bytesIn(invocation, value.slice(1))).toString() : typedValue(value),
+    ]);
+  return fields;
+}
+
+function bytesIn(invocation: Invocation, path: string): Promise<Buffer> {
+  return path === '-'
+    ? readStandardInput(invocation, MAX_REPLY_BYTES)
+    : readSmallFile(resolve(invocation.host.cwd, path), MAX_REPLY_BYTES);
+}
+
+async function bodyIn(invocation: Invocation, path: string): Promise<ByteSource> {
+  return bytesSource(path, await bytesIn(invocation, path));
+}
+
+/** Byte for byte in a pipe, cleaned on a terminal, and one document with `--json`. */
+async function print({ flags, output, words }: Invocation, reply: RawReply, call: string): Promise<void> {
+  const { status, headers } = reply;
+  if (flags.has('include') && !output.mode.json) {
+    const lines = headers.map(
+      ([name, value]) => `${output.style.dim(`${safeLine(name)}:`)} ${safeLine(value)}`,
+    );
+    await output.lines([`HTTP/1.1 ${status}`, ...lines, '']);
+  }
+  if (!output.isTerminal && !output.mode.json) {
+    for await (const chunk of reply.body) {
+      await output.write(chunk);
+      if (output.isClosed) break;
+    }
+    return;
+  }
+
+  if (!reply.isText) {
+    await reply.discard();
+    output.warn(words.t('call.binary', { type: reply.mimeType }));
+  }
+  const text = reply.isText ? (await readBytes(reply.body, call, MAX_REPLY_BYTES)).toString() : '';
+  const json = parseJson(text);
+  const body = json === undefined ? text || null : json;
+  if (output.mode.json)
+    return output.json(flags.has('include') ? { status, headers: Object.fromEntries(headers), body } : body);
+  if (json !== undefined) return output.json(json);
+  if (text) await output.lines([safeText(text).trimEnd()]);
+}

@@ -1,0 +1,122 @@
+import type { NamedKind } from '../../../domain/network-fields.js';
+import type { Action, CommandDefinition, OptionDefinition } from '../../definition.js';
+
+const NAME: OptionDefinition = { flags: '--name <name>', help: 'network.option.name' };
+const PASSWORD_STDIN: OptionDefinition = { flags: '--password-stdin', help: 'network.option.stdin' };
+
+const PICTURES: OptionDefinition[] = [
+  { flags: '--picture <file>', help: 'network.option.picture', repeatable: true },
+  { flags: '--remove-picture <name>', help: 'network.option.remove_picture', repeatable: true },
+];
+
+const NAMED_FIELDS: OptionDefinition[] = [
+  { flags: '--description <text>', help: 'network.option.description' },
+  { flags: '--public', help: 'network.option.public', conflicts: ['private'] },
+  { flags: '--private', help: 'network.option.private' },
+];
+
+const MOCAMBOLA_FIELDS: OptionDefinition[] = [
+  NAME,
+  { flags: '--email <address>', help: 'network.option.email' },
+  { flags: '--recovery-question <text>', help: 'network.option.question' },
+];
+
+/** `known` and `fresh` are the names in its examples. */
+export function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDefinition {
+  const noun = `${kind}s` as const;
+  const child = (
+    name: 'list' | 'show' | 'create' | 'edit' | 'use',
+    argument: string,
+    examples: string[],
+    options?: OptionDefinition[],
+  ): CommandDefinition => ({
+    name,
+    arguments: [argument],
+    summary: `command.${noun}.${name}`,
+    options,
+    examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
+    async load(): Promise<Action> {
+      const actions = await import('./named.js');
+      return (invocation) => actions[name](kind, invocation);
+    },
+  });
+  return {
+    name: noun,
+    group: 'network',
+    summary: `command.${noun}`,
+    commands: [
+      child('list', '[words...]', ['', known]),
+      child('show', '[name]', [known]),
+      child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
+      child(
+        'edit',
+        '<name>',
+        [`${known} --private`, `${known} --picture bandeira.jpg`],
+        [NAME, ...NAMED_FIELDS, ...PICTURES],
+      ),
+      child('use', '<name>', [known]),
+    ],
+  };
+}
+
+export const mocambolasCommand: CommandDefinition = {
+  name: 'mocambolas',
+  group: 'network',
+  summary: 'command.mocambolas',
+  commands: [
+    {
+      name: 'list',
+      arguments: ['[words...]'],
+      summary: 'command.mocambolas.list',
+      examples: ['bbx mocambolas list', 'bbx mocambolas list bento'],
+      load: async () => (await import('./mocambolas.js')).list,
+    },
+    {
+      name: 'show',
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.show',
+      examples: ['bbx mocambolas show bento'],
+      load: async () => (await import('./mocambolas.js')).show,
+    },
+    {
+      name: 'create',
+      arguments: ['<username>'],
+      summary: 'command.mocambolas.create',
+      details: 'command.mocambolas.create.details',
+      options: [...MOCAMBOLA_FIELDS, PASSWORD_STDIN],
+      examples: [
+        "bbx mocambolas create dandara --name 'Dandara Exemplo'",
+        'bbx mocambolas create dandara --password-stdin < senha.txt',
+      ],
+      load: async () => (await import('./mocambolas.js')).create,
+    },
+    {
+      name: 'edit',
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.edit',
+      options: [...MOCAMBOLA_FIELDS, ...PICTURES],
+      examples: [
+        'bbx mocambolas edit --email ana@mucua.example',
+        'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
+      ],
+      load: async () => (await import('./mocambolas.js')).edit,
+    },
+    {
+      name: 'password',
+      summary: 'command.mocambolas.password',
+      details: 'command.mocambolas.password.details',
+      options: [PASSWORD_STDIN],
+      examples: ['bbx mocambolas password'],
+      load: async () => (await import('./mocambolas.js')).password,
+    },
+    {
+      name: 'recover',
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.recover',
+      details: 'command.mocambolas.recover.details',
+      options: [PASSWORD_STDIN],
+      examples: ['bbx mocambolas recover bento'],
+      load: async () => (await import('./mocambolas.js')).recover,
+    },
+  ],
+};

@@ -1,0 +1,29 @@
+import { Failure } from '../../../domain/failure.js';
+import type { JsonObject } from '../../../domain/json.js';
+import type { Edit } from '../../../usecases/network/editing.js';
+import { readPicture } from '../../../usecases/network/pictures.js';
+import type { Invocation } from '../../invocation.js';
+import { confirm } from '../../prompt.js';
+
+/** `fields` with the picture flags, once any removal is agreed to. `noun` names the command. */
+export async function editFrom<F extends JsonObject>(
+  invocation: Invocation,
+  noun: string,
+  fields: F,
+): Promise<Edit<F>> {
+  const { flags, host, words } = invocation;
+  const addPictures = await Promise.all(flags.list('picture').map((path) => readPicture(host, path)));
+  const removePictures = flags.list('remove-picture');
+  if (
+    addPictures.length + removePictures.length === 0 &&
+    Object.values(fields).every((value) => value === undefined)
+  )
+    throw new Failure('no_edit_given', { help: `bbx ${noun} edit --help` });
+  if (removePictures.length > 0)
+    await confirm(invocation, words.t('network.confirm_removal', { names: removePictures.join(', ') }));
+  return { fields, addPictures, removePictures };
+}
+
+export function warnOfUnstored({ output, words }: Invocation, notStored: string[]): void {
+  if (notStored.length > 0) output.warn(words.t('failure.edit_ignored', { fields: notStored.join(', ') }));
+}

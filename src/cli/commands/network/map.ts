@@ -1,0 +1,54 @@
+import { Failure } from '../../../domain/failure.js';
+import type { JsonObject } from '../../../domain/json.js';
+import type { Layer } from '../../../domain/layer.js';
+import type { Column } from '../../../present/columns.js';
+import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
+import { loadMap, namedLayers } from '../../../usecases/map.js';
+import type { Invocation } from '../../invocation.js';
+
+export async function list(invocation: Invocation): Promise<void> {
+  const { output, words } = invocation;
+  const { t, format } = words;
+  const counted = (shape: 'points' | 'lines' | 'areas'): Column<Layer> => ({
+    header: t(`map.${shape}`),
+    value: (layer) => (layer.geojson ? format.number(countShapes(layer)[shape]) : '-'),
+    alignRight: true,
+  });
+  await output.list({
+    rows: await askedLayers(invocation),
+    columns: [
+      { header: t('map.id'), value: ({ id }) => id, dim: true },
+      { header: t('map.layer'), value: (layer) => layerName(layer, words), flexible: true },
+      counted('points'),
+      counted('lines'),
+      counted('areas'),
+    ],
+    fields: ({ id, name, features, geojson }) => [id, name, features.length, geojson ? 'ok' : 'broken'],
+    json: layerJson,
+    empty: t('search.none'),
+  });
+}
+
+export async function exportLayer(invocation: Invocation): Promise<void> {
+  for (const { name, geojson } of await namedLayers(await invocation.connection(), invocation.args)) {
+    if (!geojson) throw new Failure('broken_layer', { name });
+    await invocation.output.json(geojson);
+  }
+}
+
+/** The layers that the arguments name, else all of them, with a warning for what is missing. */
+export async function askedLayers(invocation: Invocation): Promise<Layer[]> {
+  const { args, output, words } = invocation;
+  const connection = await invocation.connection();
+  const map =
+    args.length > 0
+      ? { layers: await namedLayers(connection, args), missing: [] }
+      : await loadMap(connection);
+  for (const problem of mapProblems(map, words)) output.warn(problem);
+  return map.layers;
+}
+
+export function layerJson(layer: Layer): JsonObject {
+  const { id, name, features, skipped, geojson } = layer;
+  return { id, name, features: features.length, ...countShapes(layer), skipped, broken: !geojson };
+}

@@ -1,0 +1,106 @@
+import { type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
+import { mocambolaRows } from '../../../present/network.js';
+import { safeLine } from '../../../present/safe.js';
+import {
+  checkSignUp,
+  editMocambola,
+  findAccount,
+  listMocambolas,
+  signUp,
+} from '../../../usecases/network/mocambolas.js';
+import { changePassword, recoverPassword } from '../../../usecases/network/passwords.js';
+import { directory } from '../../../usecases/places.js';
+import type { Flags } from '../../flags.js';
+import type { Invocation } from '../../invocation.js';
+import { ask, canPrompt } from '../../prompt.js';
+import { editFrom, warnOfUnstored } from './editing.js';
+import { readSecrets } from './secrets.js';
+
+export async function list(invocation: Invocation): Promise<void> {
+  const { args, choices, output, words } = invocation;
+  const { t } = words;
+  await output.list({
+    rows: await listMocambolas(await invocation.connection(), args.join(' '), choices),
+    columns: [
+      { header: t('field.username'), value: ({ username }) => username },
+      { header: t('field.name'), value: ({ name }) => name ?? '', flexible: true },
+      { header: t('field.email'), value: ({ email }) => email ?? '', flexible: true, dim: true },
+    ],
+    fields: ({ username, name, email }) => [username, name, email],
+    json: (row) => recordJson(row),
+    empty: t('search.none'),
+  });
+}
+
+export async function show(invocation: Invocation): Promise<void> {
+  const { args, output, words } = invocation;
+  const connection = await invocation.connection();
+  const { mocambola } = await findAccount(connection, args[0]);
+  await output.details(mocambolaRows(mocambola, await directory(connection), words), recordJson(mocambola));
+}
+
+export async function create(invocation: Invocation): Promise<void> {
+  const { args, flags, output, words } = invocation;
+  const connection = await invocation.connection();
+  const fields = { ...fieldsFrom(flags), username: args[0] ?? '' };
+  await checkSignUp(connection, fields);
+  // The answer can only be given now, so a person is not left to find that out later.
+  if (canPrompt(invocation))
+    fields.recovery_question ??= await ask(
+      invocation,
+      words.t('network.ask_question'),
+      '--recovery-question',
+    );
+  const [password = '', recovery_answer] = await readSecrets(
+    invocation,
+    fields.recovery_question?.trim() ? ['new_password', 'recovery_answer'] : ['new_password'],
+  );
+  const { record, notStored } = await signUp(connection, { ...fields, password, recovery_answer });
+  warnOfUnstored(invocation, notStored);
+  await output.done(words.t('network.signed_up', { username: record.username }), recordJson(record));
+}
+
+export async function edit(invocation: Invocation): Promise<void> {
+  const { args, flags, output, words } = invocation;
+  const connection = await invocation.connection();
+  const changes = await editFrom(invocation, 'mocambolas', fieldsFrom(flags));
+  const record = await editMocambola(connection, args[0], changes);
+  await output.done(words.t('network.saved', { name: record.username }), recordJson(record));
+  const [avatar, another] = record.content;
+  if (flags.has('picture') && avatar && another)
+    output.note(words.t('network.avatar_is_first', { name: avatar.name ?? avatar.hash_sum }));
+}
+
+export async function password(invocation: Invocation): Promise<void> {
+  const connection = await invocation.connection();
+  const account = await findAccount(connection);
+  const [current = '', next = ''] = await readSecrets(invocation, ['current_password', 'new_password']);
+  await changePassword(connection, account, current, next);
+  await reportPassword(invocation, account.mocambola.username);
+}
+
+export async function recover(invocation: Invocation): Promise<void> {
+  const { args, output, words } = invocation;
+  const connection = await invocation.connection();
+  const given = args[0] ?? (await ask(invocation, words.t('login.ask_username'), 'USERNAME'));
+  const account = await findAccount(connection, given);
+  const { username, recovery_question } = account.mocambola;
+  if (recovery_question && canPrompt(invocation)) output.aside(safeLine(recovery_question));
+  const [answer = '', next = ''] = await readSecrets(invocation, ['recovery_answer', 'new_password']);
+  await recoverPassword(connection, account, answer, next);
+  await reportPassword(invocation, username);
+}
+
+async function reportPassword({ host: { env }, output, words }: Invocation, username: string): Promise<void> {
+  if (env.BBX_PASSWORD_FILE && env.BBX_USERNAME === username)
+    output.warn(words.t('network.password_file', { path: env.BBX_PASSWORD_FILE }));
+  await output.done(words.t('network.password_changed', { username }), { username });
+}
+
+function fieldsFrom(flags: Flags): MocambolaFields {
+  return {
+    name: flags.text('name'),
+    email: flags.text('email'),
+    recovery_question: flags.text('recovery-question'),
+  };
+}

@@ -1,0 +1,89 @@
+import { onFailure } from '../../../domain/failure.js';
+import { type NamedFields, type NamedKind, recordJson } from '../../../domain/network-fields.js';
+import type { Named } from '../../../domain/network.js';
+import { namedRows, visibilityOf } from '../../../present/network.js';
+import {
+  chooseDefault,
+  createNamed,
+  editNamed,
+  listNamed,
+  showNamed,
+} from '../../../usecases/network/named.js';
+import { destination, directory } from '../../../usecases/places.js';
+import type { Flags } from '../../flags.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { editFrom, warnOfUnstored } from './editing.js';
+
+export async function list(kind: NamedKind, invocation: Invocation): Promise<void> {
+  const { args, choices, output, words } = invocation;
+  const { t } = words;
+  const connection = await invocation.connection();
+  const within = kind === 'galaxia' ? choices.mucua : choices.galaxia;
+  const [rows, usual] = await Promise.all([
+    listNamed(connection, kind, { words: args.join(' '), within }),
+    // This list is how someone mends a default that no longer exists.
+    destination(connection).catch(
+      onFailure(['unknown_galaxia', 'unknown_mucua', 'needs_flag', 'not_offered'], undefined),
+    ),
+  ]);
+  const isDefault = ({ smid }: Named): boolean => smid === usual?.[kind].smid;
+  await output.list({
+    rows,
+    columns: [
+      { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+      { header: t('field.name'), value: ({ name }) => name, flexible: true },
+      { header: '', value: (row) => (isDefault(row) ? t('network.default') : '') },
+      { header: t('field.description'), value: (row) => row.description, flexible: true, optional: true },
+      { header: t('field.visibility'), value: (row) => visibilityOf(row, words), dim: true, optional: true },
+    ],
+    fields: (row) => [row.smid, row.slug, row.name, row.description, isDefault(row) ? 'default' : ''],
+    json: (row) => ({ ...recordJson(row), default: isDefault(row) }),
+    empty: t('search.none'),
+  });
+}
+
+export async function show(kind: NamedKind, invocation: Invocation): Promise<void> {
+  const connection = await invocation.connection();
+  const profile = await showNamed(connection, kind, invocation.args[0]);
+  await invocation.output.details(namedRows(profile, await directory(connection), invocation.words), {
+    ...recordJson(profile.record),
+    [kind === 'galaxia' ? 'mucuas' : 'galaxias']: profile.related.map(recordJson),
+  });
+}
+
+export async function create(kind: NamedKind, invocation: Invocation): Promise<void> {
+  const { args, flags, output, words } = invocation;
+  const fields = { ...fieldsFrom(flags), name: args[0] ?? '' };
+  const { record, notStored } = await createNamed(await invocation.connection(), kind, fields);
+  warnOfUnstored(invocation, notStored);
+  await output.done(words.t(`network.${kind}.created`, { name: record.name }), recordJson(record));
+  if (!output.mode.json && !output.isTerminal) await output.lines([tabSeparated([record.smid])]);
+}
+
+export async function edit(kind: NamedKind, invocation: Invocation): Promise<void> {
+  const { args, flags, output, words } = invocation;
+  const connection = await invocation.connection();
+  const changes = await editFrom(invocation, `${kind}s`, fieldsFrom(flags));
+  const record = await editNamed(connection, kind, args[0] ?? '', changes);
+  await output.done(words.t('network.saved', { name: record.name }), recordJson(record));
+}
+
+export async function use(kind: NamedKind, invocation: Invocation): Promise<void> {
+  const { args, host, output, words } = invocation;
+  const { galaxia, mucua } = await chooseDefault(await invocation.connection(), kind, args[0] ?? '');
+  const variable = ['BBX_GALAXIA', 'BBX_MUCUA'].find((name) => host.env[name]);
+  if (variable) output.warn(words.t('network.overridden', { variable }));
+  await output.done(words.t('network.using', { galaxia: galaxia.name, mucua: mucua.name }), {
+    galaxia: recordJson(galaxia),
+    mucua: recordJson(mucua),
+  });
+}
+
+function fieldsFrom(flags: Flags): NamedFields {
+  return {
+    name: flags.text('name'),
+    description: flags.text('description'),
+    is_public: flags.has('private') ? false : flags.has('public') || undefined,
+  };
+}

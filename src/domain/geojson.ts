@@ -1,0 +1,104 @@
+import { isList, isObject, type JsonObject, numberOf, parseJson, textOf } from './json.js';
+import { readLocation } from './locations.js';
+import { fold } from './text.js';
+
+export type Position = [longitude: number, latitude: number];
+
+/** Any GeoJSON geometry, as the three things that can be drawn. An area is a list of rings. */
+export interface Shapes {
+  points: Position[];
+  lines: Position[][];
+  areas: Position[][][];
+}
+
+export interface Feature extends Shapes {
+  name: string;
+  properties: JsonObject;
+}
+
+export interface Reading {
+  /** As its author wrote it. */
+  geojson: JsonObject;
+  features: Feature[];
+  /** Features left out because their geometry is faulty. */
+  skipped: number;
+}
+
+const TYPES = /^(Feature(Collection)?|(Multi)?(Point|LineString|Polygon)|GeometryCollection)$/;
+const NAME_PROPERTIES = ['name', 'nome', 'nombre', 'title', 'titulo', 'titolo', 'label'];
+const MAX_NESTING = 8;
+
+/** Reads an object, a list of features, or either as text. `undefined` when it is not GeoJSON. */
+export function readGeoJson(data: unknown): Reading | undefined {
+  let value = data;
+  while (typeof value === 'string') value = parseJson(value);
+  const geojson = isList(value) ? { type: 'FeatureCollection', features: value } : value;
+  if (!isObject(geojson) || !TYPES.test(textOf(geojson.type) ?? '')) return undefined;
+  const entries = geojson.type === 'FeatureCollection' ? geojson.features : [geojson];
+  if (!isList(entries)) return undefined;
+  // GeoJSON allows a feature that is nowhere.
+  const placed = entries.filter((entry) => !isObject(entry) || entry.geometry !== null);
+  const features = placed.flatMap((entry) => featureOf(entry) ?? []);
+  return { geojson, features, skipped: placed.length - features.length };
+}
+
+/** A midia's `location`, when it holds coordinates rather than a place's name. */
+export function positionIn(location: string): Position | undefined {
+  const parts = readLocation(location)?.split(',');
+  return parts?.length === 2 ? positionOf(parts.reverse()) : undefined;
+}
+
+export function positionsOf({ points, lines, areas }: Shapes): Position[] {
+  return [points, ...lines, ...areas.flat()].flat();
+}
+
+/** The property that names a feature, whatever its case or language. */
+export function namingProperty(properties: JsonObject): string | undefined {
+  const keys = Object.keys(properties).filter((key) => textOf(properties[key]));
+  if (keys.includes('name')) return 'name';
+  return keys.find((key) => NAME_PROPERTIES.includes(fold(key)));
+}
+
+function featureOf(entry: unknown): Feature | undefined {
+  if (!isObject(entry)) return undefined;
+  const shapes: Shapes = { points: [], lines: [], areas: [] };
+  if (!gather(entry.geometry ?? entry, shapes, 0)) return undefined;
+  const properties = isObject(entry.properties) ? entry.properties : {};
+  const key = namingProperty(properties);
+  return { ...shapes, name: (key && textOf(properties[key])) ?? '', properties };
+}
+
+/** False when any part is faulty: half a border would mislead. */
+function gather(geometry: unknown, shapes: Shapes, depth: number): boolean {
+  if (!isObject(geometry) || depth > MAX_NESTING) return false;
+  const { type, coordinates, geometries } = geometry;
+  if (type === 'GeometryCollection')
+    return (
+      isList(geometries) &&
+      geometries.length > 0 &&
+      geometries.every((each) => gather(each, shapes, depth + 1))
+    );
+
+  const add = <T>(found: T[], read: (value: unknown) => T | undefined): boolean => {
+    const parts = allOf(textOf(type)?.startsWith('Multi') ? coordinates : [coordinates], read);
+    for (const part of parts ?? []) found.push(part);
+    return parts !== undefined;
+  };
+  const lineOf = (value: unknown): Position[] | undefined => allOf(value, positionOf);
+  if (type === 'Point' || type === 'MultiPoint') return add(shapes.points, positionOf);
+  if (type === 'LineString' || type === 'MultiLineString') return add(shapes.lines, lineOf);
+  return (
+    (type === 'Polygon' || type === 'MultiPolygon') && add(shapes.areas, (value) => allOf(value, lineOf))
+  );
+}
+
+function allOf<T>(value: unknown, read: (entry: unknown) => T | undefined): T[] | undefined {
+  const entries = isList(value) ? value.map((entry) => read(entry)) : [];
+  return entries.length > 0 && entries.every((entry) => entry !== undefined) ? entries : undefined;
+}
+
+function positionOf(value: unknown): Position | undefined {
+  const [longitude, latitude] = isList(value) ? value.map(numberOf) : [];
+  if (longitude === undefined || latitude === undefined) return undefined;
+  return Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90 ? [longitude, latitude] : undefined;
+}

@@ -1,0 +1,57 @@
+import type { Feature, Position } from '../../domain/geojson.js';
+import type { Words } from '../i18n.js';
+import type { Style } from '../style.js';
+import { drawOutline, nameCountries } from './backdrop.js';
+import { Canvas } from './canvas.js';
+import { languageOf } from './describe.js';
+import { drawMarks } from './marks.js';
+import type { Outline } from './outline.js';
+import { stipple, traceLine } from './raster.js';
+import type { MarkedLayer } from './symbols.js';
+import { boxOf, type MapSize, type MapView, placer, type Point, project } from './view.js';
+
+export interface Scene {
+  outline: Outline;
+  /** Those that are switched on. */
+  layers: MarkedLayer[];
+  view: MapView;
+  size: MapSize;
+  selected?: Feature;
+  isAscii: boolean;
+}
+
+const STIPPLE_DOTS = { usual: 4, selected: 2 };
+
+/** Exactly `size.rows` lines of `size.columns` cells. */
+export function drawMap(scene: Scene, words: Words, style: Style): string[] {
+  const { outline, layers, view, size, selected, isAscii } = scene;
+  const canvas = new Canvas(size);
+  drawOutline(canvas, outline, view);
+  for (const layer of layers) drawShapes(canvas, layer, scene);
+  drawMarks(canvas, layers, view, selected, isAscii);
+  nameCountries(canvas, outline, view, languageOf(words));
+  return canvas.lines(style, isAscii);
+}
+
+/** Lines are twice as thick as coasts, and areas are stippled, so that neither needs colour. */
+function drawShapes(canvas: Canvas, { features, colour }: MarkedLayer, { view, selected }: Scene): void {
+  const place = placer(view, canvas.size);
+  const placed = (line: Position[]): Point[] => line.map((position) => place(project(position)));
+  const stroke = canvas.pen({ style: colour, ascii: '#' });
+  const fill = canvas.pen({ style: colour, ascii: ':' });
+  const thick = (x: number, y: number): void => {
+    stroke(x, y);
+    stroke(x + 1, y);
+    stroke(x, y + 1);
+  };
+
+  for (const feature of features) {
+    for (const rings of feature.areas.map((area) => area.map(placed))) {
+      const { left, top, right, bottom } = boxOf(rings[0] ?? []);
+      if (right < 0 || bottom < 0 || left > canvas.width || top > canvas.height) continue;
+      stipple(rings, canvas, STIPPLE_DOTS[feature === selected ? 'selected' : 'usual'], fill);
+      for (const ring of rings) traceLine([...ring, ...ring.slice(0, 1)], canvas, stroke);
+    }
+    for (const line of feature.lines) traceLine(placed(line), canvas, thick);
+  }
+}

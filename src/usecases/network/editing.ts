@@ -1,0 +1,77 @@
+import type { ByteSource } from '../../domain/bytes.js';
+import { Failure } from '../../domain/failure.js';
+import type { JsonObject } from '../../domain/json.js';
+import { tidied, unstoredFields } from '../../domain/network-fields.js';
+import type { Mocambola, Named } from '../../domain/network.js';
+import type { ContentItem } from '../../domain/saber.js';
+import { type Connection, requireLogin } from '../connection.js';
+import { type Picture, pictureIn } from './pictures.js';
+import { settled } from './settled.js';
+
+/** The calls that change one galaxia, mucua or mocambola. */
+export interface Editable<T, F> {
+  read(): Promise<T>;
+  update(current: T, changes: F): Promise<void>;
+  addPicture(file: ByteSource): Promise<void>;
+  removePicture(hash_sum: string): Promise<void>;
+}
+
+export interface Edit<F> {
+  fields?: F;
+  addPictures?: Picture[];
+  /** By name or sum. This cannot be undone: ask first. */
+  removePictures?: string[];
+}
+
+export interface Created<T> {
+  record: T;
+  /** Fields that the mucua took and did not keep. */
+  notStored: string[];
+}
+
+/** Reads the record, sends only what would change it, and checks each step against a fresh copy. */
+export async function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
+  connection: Connection,
+  target: Editable<T, F>,
+  { fields, addPictures = [], removePictures = [] }: Edit<F>,
+): Promise<T> {
+  await requireLogin(connection);
+  let record = await target.read();
+  const unwanted = removePictures
+    .map((value) => pictureIn(record.content, value))
+    .filter((file) => !addPictures.some((picture) => picture.isStoredAs(file)));
+
+  async function step(write: () => Promise<void>, missingFrom: (after: T) => string[]): Promise<void> {
+    if (missingFrom(record).length === 0) return;
+    const look = async (): Promise<true | undefined> =>
+      missingFrom(await target.read()).length === 0 || undefined;
+    await settled(connection, () => write().then(() => true), look);
+    record = await target.read();
+    const missing = missingFrom(record);
+    if (missing.length > 0) throw new Failure('edit_ignored', { fields: missing.join(', ') });
+  }
+
+  if (fields) {
+    const changes = tidied(fields);
+    await step(
+      () => target.update(record, changes),
+      (after) => unstoredFields(changes, after),
+    );
+  }
+  // New pictures arrive before old ones go, so that a failure never leaves the record with none.
+  for (const { source, isStoredAs } of addPictures) {
+    const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
+    const isIt = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
+    await step(
+      () => target.addPicture(source),
+      ({ content }) => (content.some(isIt) ? [] : [source.name]),
+    );
+  }
+  for (const { hash_sum, name } of unwanted) {
+    await step(
+      () => target.removePicture(hash_sum),
+      ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
+    );
+  }
+  return record;
+}

@@ -1,0 +1,125 @@
+import { Failure, isFailure, onFailure } from '../../domain/failure.js';
+import {
+  checkEmail,
+  checkNewPassword,
+  checkUsername,
+  type MocambolaFields,
+  type SignUp,
+  tidied,
+  unstoredFields,
+} from '../../domain/network-fields.js';
+import type { Mocambola } from '../../domain/network.js';
+import type { Place } from '../../domain/saber.js';
+import { type Connection, requireLogin } from '../connection.js';
+import { destination, placeFilter, type PlaceNames } from '../places.js';
+import { applyEdit, type Created, type Edit } from './editing.js';
+import { matching } from './matching.js';
+import { settled } from './settled.js';
+
+export interface Account {
+  mocambola: Mocambola;
+  /** Where the calls about it go, `client.files.avatar` included. */
+  place: Place;
+}
+
+export async function listMocambolas(
+  connection: Connection,
+  words = '',
+  within: PlaceNames = {},
+): Promise<Mocambola[]> {
+  const { mocambolas } = connection.client;
+  const { galaxia_smid, mucua_smid } = await placeFilter(connection, within);
+  const everyone = await mocambolas.find().catch((error: unknown) => {
+    if (isFailure(error, 'not_offered', 'rejected')) return mocambolas.list();
+    throw error;
+  });
+  return matching(everyone, words, ({ username, name }) => [username, name])
+    .filter((each) => !galaxia_smid || each.galaxia_smid === galaxia_smid)
+    .filter((each) => !mucua_smid || each.mucua_smid === mucua_smid)
+    .sort((first, second) => first.username.localeCompare(second.username));
+}
+
+/** Without a username, whoever is logged in. */
+export async function findAccount(connection: Connection, given?: string): Promise<Account> {
+  const username = given?.trim().normalize('NFC') ?? (await requireLogin(connection));
+  if (!username) throw new Failure('username_missing', {});
+  const account = await lookUpAccount(connection, username);
+  if (!account) throw new Failure('unknown_mocambola', { username });
+  return account;
+}
+
+/** All that can be checked before asking for a password. */
+export async function checkSignUp(
+  connection: Connection,
+  given: MocambolaFields & { username: string },
+): Promise<void> {
+  const { username, email } = tidied(given);
+  checkUsername(username);
+  checkEmail(email);
+  // A mucua that hides its accounts from visitors refuses a taken name itself.
+  const taken = await lookUpAccount(connection, username).catch(
+    onFailure(['login_needed', 'not_allowed'], undefined),
+  );
+  if (taken) throw new Failure('username_taken', { username });
+}
+
+/** Needs no login, and leaves the present one as it is. */
+export async function signUp(connection: Connection, form: SignUp): Promise<Created<Mocambola>> {
+  const { password, recovery_answer, ...given } = form;
+  const fields = tidied(given);
+  checkNewPassword(password);
+  if (Boolean(fields.recovery_question) !== Boolean(recovery_answer))
+    throw new Failure('recovery_incomplete', {});
+  await checkSignUp(connection, fields);
+
+  const place = await destination(connection);
+  const look = async (): Promise<Mocambola | undefined> =>
+    (await lookUpAccount(connection, fields.username))?.mocambola;
+  const create = (): Promise<Mocambola | null> =>
+    connection.client.mocambolas.create(place, { ...fields, password, recovery_answer });
+  const record = (await settled(connection, create, look)) ?? (await look());
+  if (!record) throw new Failure('edit_ignored', { fields: 'username' });
+  const opens = await passwordOpens(connection, record.username, password);
+  return { record, notStored: [...unstoredFields(fields, record), ...(opens ? [] : ['password'])] };
+}
+
+/** Without a username, whoever is logged in. */
+export async function editMocambola(
+  connection: Connection,
+  given: string | undefined,
+  edit: Edit<MocambolaFields>,
+): Promise<Mocambola> {
+  checkEmail(edit.fields?.email?.trim());
+  const { mocambolas } = connection.client;
+  const { mocambola, place } = await findAccount(connection, given);
+  const { username } = mocambola;
+  return applyEdit<Mocambola, MocambolaFields>(
+    connection,
+    {
+      read: () => mocambolas.get(place, username),
+      update: (current, changes) => mocambolas.update(place, current, changes),
+      addPicture: (file) => mocambolas.addPicture(place, username, file),
+      removePicture: (hash_sum) => mocambolas.removePicture(place, username, hash_sum),
+    },
+    edit,
+  );
+}
+
+/** No reply shows a password, so trying it is the only check. */
+export function passwordOpens({ client }: Connection, username: string, password: string): Promise<boolean> {
+  return client.session.login(username, password).then(() => true, onFailure(['wrong_password'], false));
+}
+
+/** An account of another mucua may not answer under this one's address, so it is searched for too. */
+async function lookUpAccount(connection: Connection, username: string): Promise<Account | undefined> {
+  const { mocambolas } = connection.client;
+  const usual = await destination(connection);
+  const mocambola =
+    (await mocambolas.get(usual, username).catch(onFailure(['not_found'], undefined))) ??
+    (await mocambolas.find(username).catch(onFailure(['not_offered'], []))).find(
+      (each) => each.username === username,
+    );
+  if (!mocambola) return undefined;
+  const galaxia_smid = mocambola.galaxia_smid ?? usual.galaxia_smid;
+  return { mocambola, place: { galaxia_smid, mucua_smid: mocambola.mucua_smid ?? usual.mucua_smid } };
+}

@@ -1,0 +1,156 @@
+/** Galaxias and mucuas, which are found, made and changed in the same way. */
+import { Failure, onFailure } from '../../domain/failure.js';
+import {
+  checkName,
+  type NamedFields,
+  type NamedKind,
+  tidied,
+  unstoredFields,
+} from '../../domain/network-fields.js';
+import type { Directory, Galaxia, Mucua, Named } from '../../domain/network.js';
+import { fold } from '../../domain/text.js';
+import { type Connection, requireLogin } from '../connection.js';
+import { type Destination, destination, directory, forgetDirectory, galaxiaIn, mucuaIn } from '../places.js';
+import { saveInProfile } from '../profiles.js';
+import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
+import { matching } from './matching.js';
+import { settled } from './settled.js';
+
+export interface NamedProfile {
+  record: Galaxia | Mucua;
+  /** A galaxia's mucuas, or a mucua's galaxias. */
+  related: Named[];
+}
+
+/** `within` keeps a galaxia's mucuas, or a mucua's galaxias. */
+export async function listNamed(
+  connection: Connection,
+  kind: NamedKind,
+  { words = '', within }: { words?: string; within?: string } = {},
+): Promise<Named[]> {
+  const records = within
+    ? (await showNamed(connection, kind === 'galaxia' ? 'mucua' : 'galaxia', within)).related
+    : recordsOf(await directory(connection), kind);
+  return matching(records, words, ({ name, slug, description }) => [name, slug, description]);
+}
+
+/** By name, slug or smid; without one, the one that writes go to. */
+export async function showNamed(
+  connection: Connection,
+  kind: NamedKind,
+  value?: string,
+): Promise<NamedProfile> {
+  const { galaxias, mucuas } = connection.client;
+  const record = await resolved(connection, kind, value);
+  const related = kind === 'galaxia' ? mucuas.ofGalaxia(record.smid) : galaxias.ofMucua(record.smid);
+  return { record, related: await related.catch(onFailure(['not_offered'], [])) };
+}
+
+/** A new galaxia starts on the mucua that writes go to; a new mucua joins their galaxia. Neither can be removed. */
+export async function createNamed(
+  connection: Connection,
+  kind: NamedKind,
+  given: NamedFields & { name: string },
+): Promise<Created<Named>> {
+  const { client } = connection;
+  const fields = tidied(given);
+  checkName(fields.name);
+  await requireLogin(connection);
+  const taken = await namesake(connection, kind, fields.name);
+  if (taken) throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
+  const place = await destination(connection);
+
+  const look = (): Promise<Named | undefined> => namesake(connection, kind, fields.name);
+  const create = (): Promise<Named | null> =>
+    kind === 'galaxia'
+      ? client.galaxias.create(place.mucua_smid, fields)
+      : client.mucuas.create(place.galaxia_smid, fields);
+  const record = (await settled(connection, create, look)) ?? (await look());
+  forgetDirectory(connection);
+  if (!record) throw new Failure('edit_ignored', { fields: 'name' });
+  return { record, notStored: unstoredFields(fields, record) };
+}
+
+export async function editNamed(
+  connection: Connection,
+  kind: NamedKind,
+  value: string,
+  edit: Edit<NamedFields>,
+): Promise<Named> {
+  const name = edit.fields?.name;
+  checkName(name);
+  const taken = name === undefined ? undefined : await namesake(connection, kind, name);
+  const record = await resolved(connection, kind, value);
+  if (taken && taken.smid !== record.smid && fold(taken.name) !== fold(record.name))
+    throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
+  try {
+    return kind === 'galaxia'
+      ? await applyEdit(connection, editableGalaxia(connection, record.smid), edit)
+      : await applyEdit(connection, await editableMucua(connection, record.smid), edit);
+  } finally {
+    // Listing again renews the names that other commands show; the edit does not depend on it.
+    forgetDirectory(connection);
+    await directory(connection).catch(() => undefined);
+  }
+}
+
+/** Saves where writes go from now on. A galaxia alone brings its own default mucua. */
+export async function chooseDefault(
+  connection: Connection,
+  kind: NamedKind,
+  value: string,
+): Promise<Destination> {
+  const { smid } = await resolved(connection, kind, value);
+  const names =
+    kind === 'galaxia'
+      ? { galaxia: smid, mucua: undefined }
+      : { galaxia: await galaxiaHolding(connection, smid), mucua: smid };
+  const chosen = await destination(connection, names);
+  await saveInProfile(connection, names);
+  return chosen;
+}
+
+function recordsOf(listed: Directory, kind: NamedKind): Named[] {
+  return kind === 'galaxia' ? listed.galaxias : listed.mucuas;
+}
+
+async function resolved(connection: Connection, kind: NamedKind, value?: string): Promise<Galaxia | Mucua> {
+  if (value === undefined) return (await destination(connection))[kind];
+  return (kind === 'galaxia' ? galaxiaIn : mucuaIn)(await directory(connection), value);
+}
+
+async function namesake(connection: Connection, kind: NamedKind, name: string): Promise<Named | undefined> {
+  forgetDirectory(connection);
+  return recordsOf(await directory(connection), kind).find(
+    (record) => fold(record.name) === fold(name.trim()),
+  );
+}
+
+/** A mucua's address goes through a galaxia: the usual one, if the mucua belongs to it. */
+async function galaxiaHolding(connection: Connection, mucua: string): Promise<string> {
+  const [{ galaxia_smid }, holding] = await Promise.all([
+    destination(connection, { mucua }),
+    connection.client.galaxias.ofMucua(mucua).catch(onFailure(['not_offered'], [])),
+  ]);
+  return (holding.find(({ smid }) => smid === galaxia_smid) ?? holding[0])?.smid ?? galaxia_smid;
+}
+
+function editableGalaxia({ client: { galaxias } }: Connection, smid: string): Editable<Galaxia, NamedFields> {
+  return {
+    read: () => galaxias.get(smid),
+    update: (current, changes) => galaxias.update(current, changes),
+    addPicture: (file) => galaxias.addPicture(smid, file),
+    removePicture: (hash_sum) => galaxias.removePicture(smid, hash_sum),
+  };
+}
+
+async function editableMucua(connection: Connection, smid: string): Promise<Editable<Mucua, NamedFields>> {
+  const { mucuas } = connection.client;
+  const place = { galaxia_smid: await galaxiaHolding(connection, smid), mucua_smid: smid };
+  return {
+    read: () => mucuas.get(place),
+    update: (current, changes) => mucuas.update(place.galaxia_smid, current, changes),
+    addPicture: (file) => mucuas.addPicture(place, file),
+    removePicture: (hash_sum) => mucuas.removePicture(place, hash_sum),
+  };
+}

@@ -2,5 +2,27 @@ import { EXIT } from '../exit.js';
 import { kind } from './kind.js';
 
 export const contentFailures = {
+  // Downloading and showing
+  nothing_to_download: kind(EXIT.usage),
+  bad_download_folder: kind<{ path: string; code: string }>(EXIT.usage),
+  download_damaged: kind<{ path: string; ref: string }>(EXIT.failed),
   bad_picture: kind<{ megapixels: number }>(EXIT.failed),
+
+  // Fields and files
+  nothing_to_edit: kind<{ help: string }>(EXIT.usage),
+  title_needed: kind(EXIT.usage),
+  no_such_file: kind<{ value: string; files: string }>(EXIT.notFound),
+  ambiguous_file: kind<{ value: string; files: string }>(EXIT.usage),
+  file_name_taken: kind<{ name: string }>(EXIT.usage),
+  address_not_attachable: kind<{ address: string }>(EXIT.usage),
+  attachment_damaged: kind<{ name: string; kind: string; ref: string }>(EXIT.failed),
+  fields_not_stored: kind<{ fields: string }>(EXIT.notFound),
+  change_not_stored: kind<{ ref: string }>(EXIT.notFound),
+
+  // An artigo's text
+  text_empty: kind(EXIT.usage),
+  not_text: kind<{ path: string }>(EXIT.usage),
+  text_not_editable: kind<{ ref: string }>(EXIT.usage),
+  text_changed: kind<{ ref: string }>(EXIT.failed),
+  editor_failed: kind<{ path: string }>(EXIT.failed),
 };

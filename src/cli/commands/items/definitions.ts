@@ -1,3 +1,158 @@
+import type { SaberKind } from '../../../domain/saber.js';
 import type { CommandDefinition } from '../../definition.js';
+import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
+import { FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 
-export const itemsCommands: CommandDefinition[] = [];
+const ARTIGO_FIELD_OPTIONS = FIELD_OPTIONS.filter(({ flags }) => !flags.startsWith('--type'));
+
+/** What midias and artigos have in common. */
+function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
+  return [
+    {
+      name: 'delete',
+      arguments: ['<ref>'],
+      summary: `command.${kind}.delete`,
+      examples: [`bbx ${kind} delete ${ref}`],
+      load: async () => (await import('./edit.js')).remove(kind),
+    },
+    {
+      name: 'attach',
+      arguments: ['<ref>', '<paths...>'],
+      summary: `command.${kind}.attach`,
+      examples: [`bbx ${kind} attach ${ref} roda.jpg tambor.jpg`],
+      load: async () => (await import('./attach.js')).attach(kind),
+    },
+    {
+      name: 'detach',
+      arguments: ['<ref>', '<name>'],
+      summary: 'command.item.detach',
+      details: 'command.item.which_file',
+      examples: [`bbx ${kind} detach ${ref} roda.jpg`],
+      load: async () => (await import('./files.js')).detach(kind),
+    },
+    {
+      name: 'caption',
+      arguments: ['<ref>', '<name>', '<text>'],
+      summary: 'command.item.caption',
+      details: 'command.item.which_file',
+      examples: [`bbx ${kind} caption ${ref} 2 "Dona Rosa no tambor"`],
+      load: async () => (await import('./files.js')).caption(kind),
+    },
+    {
+      name: 'whereis',
+      arguments: ['<ref>'],
+      summary: 'command.item.whereis',
+      examples: [`bbx ${kind} whereis ${ref}`],
+      load: async () => (await import('./where.js')).whereis(kind),
+    },
+    {
+      name: 'open',
+      arguments: ['<ref>'],
+      summary: 'command.item.open',
+      examples: [`bbx ${kind} open ${ref}`],
+      load: async () => (await import('./where.js')).open(kind),
+    },
+  ];
+}
+
+export const itemsCommands: CommandDefinition[] = [
+  {
+    name: 'download',
+    group: 'browse',
+    arguments: ['[refs...]'],
+    summary: 'command.download',
+    details: 'command.download.details',
+    options: [
+      { flags: '-o, --output <dir>', help: 'option.download_output' },
+      { flags: '--search <words>', help: 'option.download_search' },
+      { flags: '--all', help: 'option.download_all' },
+      ...FILTER_OPTIONS,
+    ],
+    examples: [
+      'bbx download --search jongo --type audio -o jongo',
+      'bbx download roda-de-jongo_4kQ7xWm -o .',
+      'bbx download --all --blog -o blog',
+    ],
+    load: async () => (await import('./download.js')).download,
+  },
+  {
+    name: 'midia',
+    group: 'browse',
+    summary: 'command.midia',
+    details: 'command.item.which_item',
+    commands: [
+      {
+        name: 'show',
+        arguments: ['<ref>'],
+        summary: 'command.midia.show',
+        details: 'command.item.which_item',
+        options: [
+          { flags: '--picture', help: 'option.picture', conflicts: ['json', 'offline'] },
+          OFFLINE_OPTION,
+        ],
+        examples: ['bbx midia show roda-de-jongo_4kQ7xWm --picture'],
+        load: async () => (await import('./show.js')).showMidia,
+      },
+      {
+        name: 'edit',
+        arguments: ['[ref]'],
+        summary: 'command.midia.edit',
+        details: 'command.midia.edit.details',
+        options: [
+          ...FIELD_OPTIONS,
+          { flags: '--sheet <file>', help: 'option.edit_sheet' },
+          COLUMN_OPTION,
+          { flags: '--dry-run', help: 'option.edit_dry_run' },
+        ],
+        examples: [
+          'bbx midia edit roda-de-jongo_4kQ7xWm --author "Dona Rosa" --tags jongo,festa',
+          'bbx midia edit --sheet acervo.csv --dry-run',
+        ],
+        load: async () => (await import('./edit.js')).editMidia,
+      },
+      {
+        name: 'cover',
+        arguments: ['<ref>', '<name>'],
+        summary: 'command.midia.cover',
+        details: 'command.item.which_file',
+        examples: ['bbx midia cover roda-de-jongo_4kQ7xWm tambor.jpg'],
+        load: async () => (await import('./files.js')).cover,
+      },
+      ...sharedCommands('midia', 'roda-de-jongo_4kQ7xWm'),
+    ],
+  },
+  {
+    name: 'artigo',
+    group: 'browse',
+    summary: 'command.artigo',
+    details: 'command.item.which_item',
+    commands: [
+      {
+        name: 'show',
+        arguments: ['<ref>'],
+        summary: 'command.artigo.show',
+        details: 'command.item.which_item',
+        options: [OFFLINE_OPTION],
+        examples: ['bbx artigo show a-festa_9mTz2Lp'],
+        load: async () => (await import('./show.js')).showArtigo,
+      },
+      {
+        name: 'new',
+        summary: 'command.artigo.new',
+        options: [{ flags: '--file <file>', help: 'option.text_file' }, ...ARTIGO_FIELD_OPTIONS],
+        examples: ['bbx artigo new --title "A festa"', 'bbx artigo new --file festa.md --tags festa'],
+        load: async () => (await import('./write.js')).newArtigo,
+      },
+      {
+        name: 'edit',
+        arguments: ['<ref>'],
+        summary: 'command.artigo.edit',
+        details: 'command.artigo.edit.details',
+        options: [{ flags: '--file <file>', help: 'option.text_file' }, ...ARTIGO_FIELD_OPTIONS],
+        examples: ['bbx artigo edit a-festa_9mTz2Lp', 'bbx artigo edit a-festa_9mTz2Lp --status published'],
+        load: async () => (await import('./write.js')).editArtigo,
+      },
+      ...sharedCommands('artigo', 'a-festa_9mTz2Lp'),
+    ],
+  },
+];

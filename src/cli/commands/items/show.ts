@@ -1,0 +1,114 @@
+import { isFailure } from '../../../domain/failure.js';
+import { type ContentItem, type Saber, saberJson, textFileOf } from '../../../domain/saber.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines, type DetailRow } from '../../../present/details.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { colourDepth, pictureLines } from '../../../present/picture.js';
+import { saberRows, titleOf } from '../../../present/saber.js';
+import { safeLine, safeText } from '../../../present/safe.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { fileLabel } from '../../../usecases/items/files.js';
+import { directoryNaming } from '../../../usecases/places.js';
+import { readText, viewSaber } from '../../../usecases/reading.js';
+import { webPageOf } from '../../../usecases/web-page.js';
+import type { Invocation } from '../../invocation.js';
+import { page } from '../../pager.js';
+
+/** Longer lines are tiring to read. */
+const READING_WIDTH = 100;
+const PICTURE_ROWS = 20;
+
+export async function showMidia(invocation: Invocation): Promise<void> {
+  const { output, words, flags, args } = invocation;
+  const connection = await invocation.connection();
+  const item = await viewSaber(connection, args[0] ?? '', 'midia');
+  const listed = await directoryNaming(connection, item);
+  const link = webPageOf(item, listed, connection.client.site, words.locale);
+  const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
+  const picture = flags.has('picture') ? await thumbnailLines(invocation, connection, item) : [];
+  if (output.mode.json || !output.isTerminal) {
+    const heading: DetailRow[] = [
+      [words.t('field.title'), item.title],
+      [words.t('field.description'), item.description],
+    ];
+    await output.lines(picture);
+    return output.details([...heading, ...rows, [words.t('field.link'), link]], { ...saberJson(item), link });
+  }
+  const { width, style } = output;
+  // The address is left whole, so that it can be clicked and copied.
+  const blocks = [
+    headingLines(invocation, item, width),
+    picture,
+    detailLines(rows, width, style),
+    [safeLine(link)],
+  ];
+  await output.lines(spaced(blocks));
+}
+
+export async function showArtigo(invocation: Invocation): Promise<void> {
+  const { output, words, args } = invocation;
+  const connection = await invocation.connection();
+  const item = await viewSaber(connection, args[0] ?? '', 'artigo');
+  const article = await readText(connection, item);
+  if (output.mode.json) return output.json({ ...saberJson(item), ...article });
+  // Tabs are harmless, and mean something in Markdown.
+  if (!output.isTerminal) return output.write(article.text.split('\t').map(safeText).join('\t'));
+
+  const { articleLines } = await import('../../../present/article.js');
+  const width = Math.min(output.width, READING_WIDTH);
+  const { style } = output;
+  const facts = [
+    item.author ?? item.creator,
+    words.format.date(item.date ?? item.created ?? ''),
+    item.tags.join(', '),
+    !item.is_public && words.t('saber.private'),
+  ];
+  const byline = wrap(safeLine(facts.filter(Boolean).join(' · ')), width).map(style.dim);
+  const attachments = item.content.filter((file) => file !== textFileOf(item));
+  const blocks = [
+    [...headingLines(invocation, item, width), ...byline],
+    articleLines(article, width, style),
+    detailLines(fileRows(item, attachments, words), width, style),
+  ];
+  await page(invocation, spaced(blocks));
+}
+
+function spaced(blocks: string[][]): string[] {
+  return blocks
+    .filter(({ length }) => length > 0)
+    .flatMap((block, index) => (index ? ['', ...block] : block));
+}
+
+function headingLines({ output, words }: Invocation, item: Saber, width: number): string[] {
+  const description = safeText(item.description).trim();
+  return [
+    ...wrap(safeLine(titleOf(item, words)), width).map(output.style.bold),
+    ...(description ? wrap(description, width) : []),
+  ];
+}
+
+/** Numbered as `detach`, `cover` and `caption` take them. */
+function fileRows(item: Saber, files: ContentItem[], { t, format }: Words): DetailRow[] {
+  return files.map((file) => [
+    t('item.file', { number: item.content.indexOf(file) + 1 }),
+    [fileLabel(file), file.size && format.bytes(file.size), file.caption].filter(Boolean).join(' · '),
+  ]);
+}
+
+/** A missing picture is no reason to hide the rest. */
+async function thumbnailLines(
+  { host, output, words }: Invocation,
+  { client }: Connection,
+  item: Saber,
+): Promise<string[]> {
+  try {
+    const rows = Math.min(PICTURE_ROWS, (host.stdout.rows || Infinity) - 1);
+    const depth = colourDepth(host.env, output.isTerminal);
+    return await pictureLines(await client.files.thumbnail(item), output.width, rows, depth);
+  } catch (error) {
+    if (!isFailure(error) || error.kind === 'interrupted') throw error;
+    output.warn(error.kind === 'not_found' ? words.t('item.no_picture') : explain(error, words).message);
+    return [];
+  }
+}

@@ -1,0 +1,119 @@
+import { isUtf8 } from 'node:buffer';
+import { resolve } from 'node:path';
+import type { ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import { saberJson } from '../../../domain/saber.js';
+import { readSmallFile } from '../../../files/small-file.js';
+import { decodeText } from '../../../files/text.js';
+import { titleOf } from '../../../present/saber.js';
+import { safeLine } from '../../../present/safe.js';
+import { type ArtigoText, MAX_TEXT_BYTES } from '../../../sdk/resources/files.js';
+import { keepWriting, type Writing } from '../../../store/writings.js';
+import { requireLogin } from '../../../usecases/connection.js';
+import { chosenEditor, editText } from '../../../usecases/editor.js';
+import { editFields } from '../../../usecases/items/edit.js';
+import {
+  frontMatterChanges,
+  liveText,
+  replaceText,
+  TEXT_NAME,
+  textToEdit,
+} from '../../../usecases/items/text.js';
+import { destination } from '../../../usecases/places.js';
+import { fieldsFromFlags } from '../../field-values.js';
+import type { Invocation } from '../../invocation.js';
+import { canPrompt, readStandardInput } from '../../prompt.js';
+import { labelsOf, reportEdit } from './edit.js';
+import { itemToChange } from './named-item.js';
+
+/** `kept` is bbx's copy of a text that exists nowhere else. */
+interface Written {
+  text: string;
+  kept?: Writing;
+}
+
+export async function newArtigo(invocation: Invocation): Promise<void> {
+  const { flags, words, output } = invocation;
+  const fields = fieldsFromFlags(flags, words.locale);
+  const given = await givenText(invocation);
+  const [connection, place] = await keeping(invocation, given, async () => {
+    const opened = await invocation.connection();
+    await requireLogin(opened);
+    return [opened, await destination(opened)] as const;
+  });
+  const written = given ?? typedText(invocation, { text: '', format: 'markdown' });
+  const { publishArtigo } = await import('../../../usecases/items/publish.js');
+  const { item, isNew, unstored } = await keeping(invocation, written, () =>
+    publishArtigo(connection, fields, written.text, place, {
+      locale: words.locale,
+      path: written.kept ? undefined : flags.text('file'),
+    }),
+  );
+  written.kept?.discard();
+  if (unstored.length > 0)
+    output.warn(words.t('failure.fields_not_stored', { fields: labelsOf(unstored, words).join(', ') }));
+  const message = words.t(isNew ? 'item.published' : 'item.already_published', {
+    title: titleOf(item, words),
+  });
+  await output.done(message, saberJson(item));
+  if (!output.mode.json) await output.lines([safeLine(item.ref)]);
+}
+
+export async function editArtigo(invocation: Invocation): Promise<ExitCode> {
+  const { flags, words } = invocation;
+  const fields = fieldsFromFlags(flags, words.locale);
+  if (fields.title === '') throw new Failure('title_needed', {});
+  const given = await givenText(invocation);
+  const { connection, item } = await keeping(invocation, given, () => itemToChange(invocation, 'artigo'));
+  if (!given && Object.keys(fields).length > 0)
+    return reportEdit(invocation, await editFields(connection, item, fields));
+
+  const read = given ? liveText : textToEdit;
+  const before = await keeping(invocation, given, () => read(connection, item));
+  const written = given ?? typedText(invocation, before);
+  const hasNewText = written.text !== before.text;
+  const edited = await keeping(invocation, written, async () => {
+    const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
+    if (written.text.trim() === '' && hasNewText) throw new Failure('text_empty', {});
+    // Fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
+    const result = await editFields(connection, item, wanted);
+    return hasNewText ? { ...result, item: await replaceText(connection, item, written.text) } : result;
+  });
+  written.kept?.discard();
+  return reportEdit(invocation, edited, hasNewText);
+}
+
+async function givenText(invocation: Invocation): Promise<Written | undefined> {
+  const { flags, host, store } = invocation;
+  const path = flags.text('file');
+  if (path === undefined) return undefined;
+  const bytes = await (path === '-'
+    ? readStandardInput(invocation, MAX_TEXT_BYTES)
+    : readSmallFile(resolve(host.cwd, path), MAX_TEXT_BYTES));
+  // UTF-8 goes byte for byte, its byte order mark included.
+  const text = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : decodeText(bytes);
+  if (text.includes('\0')) throw new Failure('not_text', { path });
+  return { text, kept: path === '-' ? keepWriting(store.folders, TEXT_NAME, text) : undefined };
+}
+
+function typedText(invocation: Invocation, { text, format }: ArtigoText): Written {
+  const { host } = invocation;
+  if (!canPrompt(invocation) && !chosenEditor(host)) throw new Failure('needs_flag', { flag: '--file' });
+  const kept = editText(host, text, format);
+  return { text: kept.text, kept };
+}
+
+/** Should `work` fail, says where the text is. */
+async function keeping<T>(
+  { output, words }: Invocation,
+  written: Written | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (written?.text.trim() === '') written.kept?.discard();
+    else if (written?.kept) output.warn(words.t('item.text_kept', { path: written.kept.path }));
+    throw error;
+  }
+}

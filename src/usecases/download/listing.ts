@@ -1,0 +1,29 @@
+import type { Locale } from '../../domain/locale.js';
+import { textFileOf } from '../../domain/saber.js';
+import { IndexSheet } from '../../files/index-sheet.js';
+import { saberRow } from '../../files/sheet/write.js';
+import type { Connection } from '../connection.js';
+import { knownDirectory } from '../places.js';
+import { webPageOf } from '../web-page.js';
+import type { Wanted } from './wanted.js';
+
+/** Lists saved files in the folder's index, and gives its name. It asks the mucua nothing, which may be gone. */
+export async function listInIndex(
+  connection: Connection,
+  folder: string,
+  saved: (Wanted & { name: string })[],
+  locale: Locale,
+): Promise<string | undefined> {
+  if (saved.length === 0) return undefined;
+  const listed = knownDirectory(connection);
+  const rows = saved.map(({ item, file, name }) => ({
+    ...saberRow(item, webPageOf(item, listed, connection.client.site, locale)),
+    // An attachment sent again is a midia of its own type.
+    ...(item.kind === 'artigo' && file !== textFileOf(item) && { type: '' }),
+    file: name,
+  }));
+  // Read afresh: someone may have typed in it during a long download.
+  const index = await IndexSheet.open(folder);
+  await index.add(rows, locale);
+  return index.name;
+}

@@ -1,0 +1,64 @@
+import { bytesSource } from '../../domain/bytes.js';
+import { Failure } from '../../domain/failure.js';
+import { type FieldName, fieldText } from '../../domain/fields.js';
+import type { Locale } from '../../domain/locale.js';
+import { type Fields, type Saber, textFileOf } from '../../domain/saber.js';
+import { digester } from '../../files/digest.js';
+import { readFrontMatter } from '../../files/front-matter.js';
+import type { ArtigoText } from '../../sdk/resources/files.js';
+import { type Connection, forTransfer } from '../connection.js';
+import { sendFile } from './attach.js';
+import { isSameFile } from './files.js';
+import { readFresh } from './outcome.js';
+
+export const TEXT_NAME = 'artigo.md';
+
+/** The text as the mucua has it now, never from the offline catalogue. */
+export async function liveText({ client }: Connection, artigo: Saber): Promise<ArtigoText> {
+  const hasText = textFileOf(artigo) ?? artigo.content.some(({ name }) => name === null);
+  if (!hasText) return { text: '', format: 'markdown' };
+  if (!artigo.is_local) throw new Failure('no_local_copy', { title: artigo.title, ref: artigo.ref });
+  return client.files.text(artigo);
+}
+
+/** The text for an editor. One that did not decode is refused, since saving it would spoil it. */
+export async function textToEdit(connection: Connection, artigo: Saber): Promise<ArtigoText> {
+  const article = await liveText(connection, artigo);
+  if (article.text.includes('\uFFFD')) throw new Failure('text_not_editable', { ref: artigo.ref });
+  return article;
+}
+
+/** Replaces the text that `artigo` had when it was read. Fails as `text_changed` if someone else got there first. */
+export async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
+  if (text.trim() === '') throw new Failure('text_empty', {});
+  const connection = forTransfer(given);
+  const current = await readFresh(connection, artigo);
+  if ((await liveText(connection, current)).text === text) return current;
+  const file = textFileOf(current);
+  if (!isSameFile(file, textFileOf(artigo))) throw new Failure('text_changed', { ref: artigo.ref });
+
+  const bytes = Buffer.from(text);
+  const digests = digester(['md5', 'sha1', 'sha256']);
+  digests.update(bytes);
+  const source = bytesSource(file?.name ?? TEXT_NAME, bytes);
+  const { item } = await sendFile(connection, current, source, digests.finish());
+  // That a file of the same name replaces the text is a guess.
+  if ((await liveText(connection, item)).text !== text)
+    throw new Failure('change_not_stored', { ref: item.ref });
+  return item;
+}
+
+/** The fields that an edit changed in the front matter. The rest of it may be stale, and says nothing. */
+export function frontMatterChanges(before: string, after: string, locale: Locale): Fields {
+  const now = readFrontMatter(after, locale).fields;
+  let old: Fields = {};
+  try {
+    old = readFrontMatter(before, locale).fields;
+  } catch {
+    // The edit may be the very one that mends it.
+  }
+  const names = (Object.keys(now) as FieldName[]).filter(
+    (name) => fieldText(now, name) !== fieldText(old, name),
+  );
+  return Object.fromEntries(names.map((name) => [name, now[name]]));
+}

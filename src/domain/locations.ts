@@ -9,8 +9,9 @@ type Axis = keyof typeof AXES;
 
 /** Coordinates become `lat,long`, and a place name passes as text. `undefined` for faulty coordinates. */
 export function readLocation(text: string): string | undefined {
-  const plain = plainCoordinates(text);
-  if (!/^[\d\s.,;/|+°'"NSEWLO-]+$/.test(plain) || !/\d/.test(plain)) return text.trim();
+  // Brackets may hold a pair. Around one number they are an accountant's minus, and are refused.
+  const plain = plainCoordinates(text).replace(/^GEO:|^[([] ?| ?[)\]]$/g, '');
+  if (!/^[\d\s.,;/|()+°'"NSEWLO-]+$/.test(plain) || !/\d/.test(plain)) return text.trim();
   // `-22,90` may be one number with a decimal comma.
   if (plain.length > LONGEST_COORDINATES || /^[+-]?\d+,\d+$/.test(plain)) return undefined;
   const readings = new Set<string>();
@@ -34,7 +35,6 @@ function plainCoordinates(text: string): string {
     .trim()
     .toUpperCase()
     .replace(/\s+/g, ' ')
-    .replace(/^GEO:|^[([] ?| ?[)\]]$/g, '')
     .replace(/[−‐-―]/g, '-')
     .replaceAll('º', '°')
     .replace(/[′’´]/g, "'")

@@ -97,7 +97,7 @@ describe('locations', () => {
     expect(readLocation('Quilombo do Campinho, km 584')).toBe('Quilombo do Campinho, km 584');
   });
 
-  test.each(['-22,90', '-122.9,47.0', '-22.9', '10,5,20', '-229.064, -470.616'])(
+  test.each(['-22,90', '-122.9,47.0', '-22.9', '10,5,20', '(22.9),(47.0)', '-229.064, -470.616'])(
     '%s is refused',
     (location) => expect(() => fieldsFrom({ location }, 'pt-BR')).toThrow('bad_location'),
   );

@@ -7,6 +7,7 @@ import { fileMatcher } from '../../src/files/sheet/match.js';
 import { readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
 import { writeSheet } from '../../src/files/sheet/write.js';
+import { unzip, zip } from '../../src/files/sheet/zip.js';
 import { decodeText } from '../../src/files/text.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { sheetWarnings } from '../../src/present/sheet.js';
@@ -150,6 +151,33 @@ describe('nothing is guessed in silence', () => {
     const sheet = await read('file,title,author\na,Toque, parte 1,\nb,B,\n');
     expect(problemsOf(sheet)).toEqual([[2, 'extra_cells']]);
     expect(problemsOf(await read('file,title\na,A,\nb,B,\n'))).toEqual([]);
+  });
+
+  test('half a pair of coordinates, or one in an accountant’s brackets, fails its row', async () => {
+    const sheet = await read('file,lat,long\na,(22.9),(47.0)\nb,,-47.0\nc,,\n');
+    expect(problemsOf(sheet)).toEqual([
+      [2, 'bad_location'],
+      [3, 'bad_location'],
+    ]);
+  });
+
+  test('an xlsx cell that holds an error is not taken for empty', async () => {
+    const parts = unzip(
+      workbookOf([
+        ['file', 'public', 'date'],
+        ['a', '#REF!', '1905-06-09'],
+      ]),
+      /./,
+      1e6,
+    );
+    const tab = 'xl/worksheets/sheet1.xml';
+    parts.set(
+      tab,
+      Buffer.from(String(parts.get(tab)).replace(/"B2" t=.*?<\/c>/, '"B2" t="e"><v>#REF!</v></c>')),
+    );
+    const sheet = await read(zip(parts));
+    expect([problemsOf(sheet), sheet.notes[0].kind]).toEqual([[[2, 'formula_error']], 'year_as_day']);
+    expect(() => unzip(zip(parts), /./, 100)).toThrow(/larger than/);
   });
 
   test('an open quote is refused, and a stray one is kept', async () => {

@@ -11,6 +11,8 @@ const UNKNOWN =
   /^(?:[?–—-]+|n[/.]?[ad]\.?|null|none|nan|s[/.] ?[dlf]\.?|sem (?:data|local)|sin fecha|senza data|unknown|undated|desconhecid[ao]|desconocid[ao]|sconosciut[ao])$/;
 const FORMULA_ERROR =
   /^#(?:NAME\?|NOME\?|¿NOMBRE\?|REF!|RIF!|VALUE!|VALORE?!|¡\w+!|DIV\/0!|N\/[AD]|NUM!|ERROR!|#{3,})$/;
+/** Typed into a cell formatted as a date, 1987 becomes the 1987th day since 1900. */
+const YEAR_AS_DAY = /^1905-0[3-7]-/;
 const GARBLED = /\uFFFD|Ã[\u00a1-\u00bf]|â€/;
 
 /** How a column's dates are read: as its own values show, else as the locale has it. */
@@ -50,8 +52,8 @@ function readDateCell(text: string, { order, basis }: DateColumn): CellReading {
     return { problem: { kind: 'mixed_dates', field: 'date', value: text } };
   const date = readDate(text, shown && shown !== 'either' ? shown : order);
   if (!date) return { problem: { kind: 'bad_date', field: 'date', value: text } };
-  return {
-    value: date.value,
-    notes: [...(date.doubt ? [date.doubt] : []), ...(shown === 'either' ? [order] : [])],
-  };
+  const notes: RowNoteKind[] = date.doubt ? [date.doubt] : [];
+  if (shown === 'either') notes.push(order);
+  if (YEAR_AS_DAY.test(date.value)) notes.push('year_as_day');
+  return { value: date.value, notes };
 }

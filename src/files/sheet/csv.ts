@@ -18,7 +18,8 @@ export function csvGrid(path: string, whole: string, rate: (start: Grid) => numb
   const rates = separators.map((delimiter) => rate(startOf(text, delimiter)));
   const delimiter = separators[rates.indexOf(Math.max(...rates))] ?? ',';
   try {
-    return parse(text, { ...AS_SAVED, delimiter, trim: true });
+    // A copy of a record has no spare capacity, which adds up in a long sheet.
+    return parse(text, { ...AS_SAVED, delimiter, trim: true, on_record: (cells: string[]) => cells.slice() });
   } catch {
     return withStrayQuotes(path, text, delimiter);
   }

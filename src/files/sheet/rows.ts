@@ -68,11 +68,14 @@ function isData(cells: string[], header: Header): boolean {
 }
 
 function cellsOf(cells: string[], { positions }: Header): Cell {
-  return (name) =>
-    positions
-      .get(name)
-      ?.flatMap((at) => unguardCell(cells[at]?.trim() ?? '') || [])
-      .join(';') ?? '';
+  return (name) => {
+    let joined = '';
+    for (const at of positions.get(name) ?? []) {
+      const text = unguardCell(cells[at]?.trim() ?? '');
+      if (text) joined = joined ? `${joined};${text}` : text;
+    }
+    return joined;
+  };
 }
 
 function readRow(number: number, cell: Cell, dates: DateColumn, remark: Remark): SheetRow {

@@ -22,7 +22,7 @@ export type SheetProblem =
     };
 
 export type RowNoteKind =
-  DateDoubt | DateOrder | 'foreign_type' | 'foreign_status' | 'place_dropped' | 'garbled';
+  DateDoubt | DateOrder | 'year_as_day' | 'foreign_type' | 'foreign_status' | 'place_dropped' | 'garbled';
 
 /** What was assumed or left out. A note about rows gives the first of them and their count. */
 export type SheetNote =

@@ -1,6 +1,6 @@
-import { crc32, deflateRawSync } from 'node:zlib';
 import { guardCell } from './guard.js';
 import { columnLetter, type Grid } from './sheet.js';
+import { zip } from './zip.js';
 
 const OPEN_XML = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${OPEN_XML}/spreadsheetml/2006/main"`;
@@ -37,46 +37,7 @@ function rowXml(cells: string[], index: number): string {
   return `<row r="${index + 1}">${xml.join('')}</row>`;
 }
 
-function zipOf(files: Record<string, string>): Buffer {
-  const entries: Buffer[] = [];
-  const directory: Buffer[] = [];
-  let offset = 0;
-  for (const [path, xml] of Object.entries(files)) {
-    const name = Buffer.from(path);
-    const data = Buffer.from(`<?xml version="1.0" encoding="UTF-8"?>${xml}`);
-    const packed = deflateRawSync(data);
-    // Version 2.0, no flags, deflated, dated 1980-01-01.
-    const facts = Buffer.concat([
-      words(2, 20, 0, 8, 0, 33),
-      words(4, crc32(data), packed.length, data.length),
-      words(2, name.length, 0),
-    ]);
-    const entry = Buffer.concat([words(4, 0x04034b50), facts, name, packed]);
-    directory.push(
-      Buffer.concat([
-        words(4, 0x02014b50),
-        words(2, 20),
-        facts,
-        words(2, 0, 0, 0),
-        words(4, 0, offset),
-        name,
-      ]),
-    );
-    entries.push(entry);
-    offset += entry.length;
-  }
-  const listing = Buffer.concat(directory);
-  const end = [
-    words(4, 0x06054b50),
-    words(2, 0, 0, entries.length, entries.length),
-    words(4, listing.length, offset),
-    words(2, 0),
-  ];
-  return Buffer.concat([...entries, listing, ...end]);
-}
-
-function words(size: number, ...values: number[]): Buffer {
-  const bytes = Buffer.alloc(size * values.length);
-  values.forEach((value, at) => bytes.writeUIntLE(value, at * size, size));
-  return bytes;
+function zipOf(parts: Record<string, string>): Buffer {
+  const declaration = '<?xml version="1.0" encoding="UTF-8"?>';
+  return zip(new Map(Object.entries(parts).map(([name, xml]) => [name, Buffer.from(declaration + xml)])));
 }

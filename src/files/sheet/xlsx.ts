@@ -1,10 +1,11 @@
 import readWorkbook from 'read-excel-file/node';
-import { Failure } from '../../domain/failure.js';
+import { codeOf, Failure } from '../../domain/failure.js';
 import type { Grid } from './sheet.js';
+import { unzip, zip } from './zip.js';
 
 const MAX_UNPACKED_BYTES = 300_000_000;
-const ZIP_ENTRY = Buffer.from('PK\x01\x02', 'latin1');
-const ZIP_ENTRY_BYTES = 46;
+/** The library gives an error cell as empty, and moves an ISO date by our time zone. */
+const MISREAD_CELL = /(<(?:\w+:)?c [^<>]*\bt=)"[ed]"/g;
 
 export interface Tab {
   name: string;
@@ -12,31 +13,26 @@ export interface Tab {
 }
 
 export async function xlsxTabs(path: string, bytes: Buffer): Promise<Tab[]> {
-  if (unpackedSize(bytes) > MAX_UNPACKED_BYTES) {
-    throw new Failure('input_too_big', { path, limit: MAX_UNPACKED_BYTES });
+  try {
+    const tabs = await readWorkbook(mended(bytes));
+    return tabs.map(({ sheet, data }) => ({ name: sheet, grid: data.map((cells) => cells.map(cellText)) }));
+  } catch (cause) {
+    throw codeOf(cause) === 'ERR_BUFFER_TOO_LARGE'
+      ? new Failure('input_too_big', { path, limit: MAX_UNPACKED_BYTES })
+      : new Failure('sheet_format', { path }, { cause });
   }
-  const tabs = await readWorkbook(bytes).catch((cause: unknown) => {
-    throw new Failure('sheet_format', { path }, { cause });
-  });
-  return tabs.map(({ sheet, data }) => ({ name: sheet, grid: data.map((cells) => cells.map(cellText)) }));
+}
+
+/** The workbook with such cells as text. Unpacking it also proves its size. */
+function mended(bytes: Buffer): Buffer {
+  const files = unzip(bytes, /\.(xml|rels)$/i, MAX_UNPACKED_BYTES);
+  const faulty = [...files].filter(([, xml]) => xml.includes(' t="e"') || xml.includes(' t="d"'));
+  for (const [name, xml] of faulty)
+    files.set(name, Buffer.from(xml.toString().replace(MISREAD_CELL, '$1"str"')));
+  return faulty.length > 0 ? zip(files) : bytes;
 }
 
 /** A date cell has no time zone; the library gives it as UTC. */
 function cellText(cell: unknown): string {
   return cell instanceof Date ? (cell.toJSON()?.slice(0, 10) ?? '') : String(cell ?? '');
-}
-
-function unpackedSize(zip: Buffer): number {
-  let total = 0;
-  for (
-    let at = zip.indexOf(ZIP_ENTRY);
-    at >= 0 && at + ZIP_ENTRY_BYTES < zip.length;
-    at = zip.indexOf(ZIP_ENTRY, at + 1)
-  ) {
-    const isSheetData = zip
-      .toString('latin1', at + ZIP_ENTRY_BYTES, at + ZIP_ENTRY_BYTES + 5)
-      .match(/^xl\/[ws]/);
-    if (isSheetData) total += zip.readUInt32LE(at + 24);
-  }
-  return total;
 }

@@ -66,6 +66,7 @@ async function send(invocation: Invocation, connection: Connection, plan: SheetE
   const totalFiles = counted(plan.edits, 'planned');
   const sent = new Map<number, RowEdit>();
   const edits = (): RowEdit[] => plan.edits.map((edit) => sent.get(edit.row) ?? edit);
+  bar.update({ files: 0, totalFiles, bytes: 0 });
   try {
     for await (const edit of applySheetEdit(forTransfer(connection), plan)) {
       sent.set(edit.row, edit);

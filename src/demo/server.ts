@@ -44,9 +44,11 @@ export async function startPracticeMucua(options: PracticeOptions): Promise<Prac
     const mucua = new Mucua(options.folder, { ...USUAL_BEHAVIOUR, ...options.behaviour });
     if (mucua.db.all('galaxias').length === 0) {
       const content = options.empty ? undefined : await import('./seed/archive.js');
+      const neighbour = options.empty ? undefined : await import('./seed/neighbour.js');
       mucua.db.together(() => {
         seedNetwork(mucua);
         content?.seedArchive(mucua);
+        neighbour?.seedNeighbour(mucua);
       });
     }
     const faults = new Faults();
@@ -54,7 +56,15 @@ export async function startPracticeMucua(options: PracticeOptions): Promise<Prac
     const listener = getRequestListener(site.fetch, { overrideGlobalObjects: false });
     server.on('request', (request, response) => void listener(request, response));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    return { url, account: PRACTICE_ACCOUNT, mucua, faults, close };
+    const { username } = PRACTICE_ACCOUNT;
+    const account = {
+      username,
+      // Someone practising may have changed it.
+      get password() {
+        return mucua.db.get('secrets', username)?.password ?? PRACTICE_ACCOUNT.password;
+      },
+    };
+    return { url, account, mucua, faults, close };
   } catch (error) {
     await close();
     throw error;

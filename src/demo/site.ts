@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { htmlPage, type Site } from './front-door.js';
 import type { Mucua } from './mucua.js';
+import { openApiOf } from './openapi.js';
 import { Refusal, type Route } from './route.js';
 import { adminRoutes } from './routes/admin.js';
 import { itemRoutes } from './routes/items.js';
@@ -21,6 +22,9 @@ export function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Si
     // A fixed word must win over a parameter in the same place.
     .sort((first, second) => first.call.split('{').length - second.call.split('{').length);
 
+  site.get(`${API}/openapi.json`, (_, next) =>
+    mucua.behaviour.servesOpenApi ? Response.json(openApiOf(routes, API)) : next(),
+  );
   for (const route of routes) {
     const [method = '', path = ''] = route.call.replace(/\{(\w+)\}/g, ':$1').split(' ');
     for (const base of route.media ? (['api', 'root'] as const) : (['api'] as const)) {

@@ -20,3 +20,10 @@ export interface Pedido {
   status: string | null;
   created: string | null;
 }
+
+/** Only `pending` is known for sure, so a pedido waits unless its status plainly says that it is over. */
+export function isPending({ status }: Pedido): boolean {
+  return !/^(done|complete|processed|processado|finished|finalizado|conclu|atendido|cancel)/i.test(
+    status ?? '',
+  );
+}

@@ -1,1 +1,18 @@
-export const adminFailures = {};
+import { EXIT } from '../exit.js';
+import { kind } from './kind.js';
+
+export const adminFailures = {
+  private_key: kind(EXIT.usage),
+  broken_key: kind<{ line: number }>(EXIT.usage),
+  no_key: kind(EXIT.usage),
+  bad_rota_name: kind<{ name: string }>(EXIT.usage),
+  bad_rota_uri: kind<{ uri: string }>(EXIT.usage),
+  rota_exists: kind<{ name: string; uri: string }>(EXIT.usage),
+  bad_age: kind<{ value: string }>(EXIT.usage),
+  unknown_rota: kind<{ name: string }>(EXIT.notFound),
+  unknown_pedido: kind<{ id: string }>(EXIT.notFound),
+  nothing_to_copy: kind<{ title: string }>(EXIT.notFound),
+  ambiguous_call: kind<{ operation: string; calls: string }>(EXIT.notFound),
+  change_not_shown: kind<{ operation: string }>(EXIT.failed),
+  sync_unconfirmed: kind<{ galaxia: string; code: string }>(EXIT.tryLater),
+};

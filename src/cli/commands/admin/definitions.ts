@@ -1,3 +1,124 @@
 import type { CommandDefinition } from '../../definition.js';
+import { FILTER_OPTIONS } from '../../search-flags.js';
 
-export const adminCommands: CommandDefinition[] = [];
+const pedidos: CommandDefinition[] = [
+  {
+    name: 'list',
+    summary: 'command.pedidos.list',
+    examples: ['bbx pedidos list'],
+    load: async () => (await import('./pedidos.js')).list,
+  },
+  {
+    name: 'add',
+    arguments: ['[ref...]'],
+    summary: 'command.pedidos.add',
+    options: [
+      { flags: '--search <words>', help: 'option.pedidos_search' },
+      { flags: '--all', help: 'option.pedidos_all' },
+      ...FILTER_OPTIONS,
+    ],
+    examples: ['bbx pedidos add --search jongo --type audio', 'bbx pedidos add --all'],
+    load: async () => (await import('./pedidos.js')).add,
+  },
+  {
+    name: 'remove',
+    arguments: ['<id...>'],
+    summary: 'command.pedidos.remove',
+    examples: ['bbx pedidos remove Kq7vTz2mXw9Lp'],
+    load: async () => (await import('./pedidos.js')).remove,
+  },
+  {
+    name: 'process',
+    summary: 'command.pedidos.process',
+    examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'],
+    load: async () => (await import('./pedidos.js')).fetchFiles,
+  },
+];
+
+const keys: CommandDefinition[] = [
+  {
+    name: 'show',
+    summary: 'command.keys.show',
+    examples: ['bbx keys show'],
+    load: async () => (await import('./keys.js')).show,
+  },
+  {
+    name: 'list',
+    summary: 'command.keys.list',
+    examples: ['bbx keys list'],
+    load: async () => (await import('./keys.js')).list,
+  },
+  {
+    name: 'add',
+    arguments: ['<file>'],
+    summary: 'command.keys.add',
+    details: 'command.keys.add.details',
+    examples: ['bbx keys add vizinha.pub', 'bbx keys add - --yes'],
+    load: async () => (await import('./keys.js')).add,
+  },
+];
+
+const rotas: CommandDefinition[] = [
+  {
+    name: 'list',
+    summary: 'command.rotas.list',
+    examples: ['bbx rotas list'],
+    load: async () => (await import('./rotas.js')).list,
+  },
+  {
+    name: 'add',
+    arguments: ['<name>', '<uri>'],
+    summary: 'command.rotas.add',
+    examples: ['bbx rotas add vizinha ssh://bbx@vizinha.mucua.example/data/viveiro'],
+    load: async () => (await import('./rotas.js')).add,
+  },
+  {
+    name: 'remove',
+    arguments: ['<name>'],
+    summary: 'command.rotas.remove',
+    examples: ['bbx rotas remove vizinha'],
+    load: async () => (await import('./rotas.js')).remove,
+  },
+];
+
+export const adminCommands: CommandDefinition[] = [
+  {
+    name: 'sync',
+    group: 'admin',
+    arguments: ['[galaxia...]'],
+    summary: 'command.sync',
+    details: 'command.sync.details',
+    options: [
+      { flags: '--all', help: 'option.sync_all' },
+      { flags: '--pedidos', help: 'option.sync_pedidos' },
+    ],
+    examples: ['bbx sync', 'bbx sync --all --pedidos --quiet --wait 1500'],
+    load: async () => (await import('./sync.js')).sync,
+  },
+  {
+    name: 'pedidos',
+    group: 'admin',
+    summary: 'command.pedidos',
+    details: 'command.pedidos.details',
+    commands: pedidos,
+  },
+  { name: 'keys', group: 'admin', summary: 'command.keys', commands: keys },
+  { name: 'rotas', group: 'admin', summary: 'command.rotas', commands: rotas },
+  {
+    name: 'status',
+    group: 'admin',
+    summary: 'command.status',
+    options: [{ flags: '--max-age <age>', help: 'option.max_age' }],
+    examples: ['bbx status', 'bbx status --max-age 2h --quiet'],
+    load: async () => (await import('./status.js')).status,
+  },
+  {
+    name: 'doctor',
+    group: 'admin',
+    summary: 'command.doctor',
+    details: 'command.doctor.details',
+    options: [{ flags: '--all', help: 'option.doctor_all' }],
+    examples: ['bbx doctor', 'bbx doctor --json'],
+    load: async () => (await import('./doctor.js')).doctor,
+  },
+];

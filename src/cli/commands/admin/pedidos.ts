@@ -1,0 +1,136 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import { parseReference } from '../../../domain/reference.js';
+import type { Saber } from '../../../domain/saber.js';
+import { explain } from '../../../present/explain.js';
+import { processingSummary } from '../../../present/sync.js';
+import {
+  listPedidos,
+  pedidoPlaces,
+  pedidosNamed,
+  processPedidos,
+  removePedido,
+  titlesOf,
+} from '../../../usecases/admin/pedidos.js';
+import { type CopyRequest, itemsWithoutCopy, requestCopies } from '../../../usecases/admin/request-copies.js';
+import { requireLogin } from '../../../usecases/connection.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { queryFrom } from '../../search-query.js';
+import { elapsedLine } from './elapsed.js';
+
+const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator', 'blog'];
+
+export async function list(invocation: Invocation): Promise<void> {
+  const {
+    output,
+    words: { t, format },
+  } = invocation;
+  const connection = await invocation.connection();
+  const rows = await listPedidos(connection, await pedidoPlaces(connection));
+  const titles = output.isTerminal && !output.mode.json ? await titlesOf(connection, rows) : undefined;
+  await output.list({
+    rows,
+    columns: [
+      { header: t('pedidos.pedido'), value: ({ smid }) => smid },
+      {
+        header: t('pedidos.item'),
+        value: ({ saber_smid }) => titles?.get(saber_smid ?? '') || (saber_smid ?? ''),
+        flexible: true,
+      },
+      {
+        header: t('field.status'),
+        value: ({ status }) => (status === 'pending' ? t('pedidos.pending') : (status ?? '')),
+      },
+      {
+        header: t('field.created'),
+        value: ({ created }) => format.dateTime(created ?? ''),
+        optional: true,
+        dim: true,
+      },
+    ],
+    fields: ({ smid, saber_smid, hash_sum, status, created }) => [
+      smid,
+      saber_smid,
+      hash_sum,
+      status,
+      created,
+    ],
+    empty: t('pedidos.none'),
+  });
+}
+
+export async function add(invocation: Invocation): Promise<ExitCode> {
+  const { output, words } = invocation;
+  const wanted = await wantedItems(invocation);
+  const results = await requestCopies(await invocation.connection(), wanted, (result) =>
+    showRequest(invocation, result),
+  );
+  const having = (result: CopyRequest['result']): CopyRequest[] =>
+    results.filter((each) => each.result === result);
+
+  if (output.mode.json) {
+    const items = results.map(({ failure, ...result }) => ({
+      ...result,
+      reason: failure ? explain(failure, words).message : null,
+    }));
+    await output.json({ items });
+  }
+  if (results.length === 0) output.note(words.t('pedidos.nothing_missing'));
+  if (having('requested').length > 0) output.note(words.t('pedidos.process_next'));
+  const failures = having('failed');
+  if (failures.length < results.length) return failures.length > 0 ? EXIT.partial : EXIT.done;
+  return failures[0]?.failure?.exitCode ?? EXIT.done;
+}
+
+async function wantedItems(invocation: Invocation): Promise<(Saber | string)[]> {
+  const { args, flags, output, words } = invocation;
+  const searchFlag = SEARCH_FLAGS.find((flag) => flags.has(flag));
+  if (args.length > 0 && searchFlag)
+    throw new Failure('conflicting_options', { first: '<ref>', second: `--${searchFlag}` });
+  if (args.length === 0 && !searchFlag)
+    throw new Failure('missing_argument', { name: '<ref>', help: 'bbx pedidos add --help' });
+  args.forEach(parseReference);
+  const connection = await invocation.connection();
+  await requireLogin(connection);
+  if (!searchFlag) return args;
+
+  const query = await queryFrom(connection, flags, flags.text('search'));
+  const coversBoth = flags.has('all') && !flags.has('blog') && !query.type;
+  const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
+  const found = await Promise.all(kinds.map((kind) => itemsWithoutCopy(connection, { ...query, kind })));
+  if (found.some(({ isComplete }) => !isComplete)) output.warn(words.t('search.incomplete'));
+  return found.flatMap(({ items }) => items);
+}
+
+async function showRequest(
+  { output, words }: Invocation,
+  { ref, title, result, failure }: CopyRequest,
+): Promise<void> {
+  if (output.mode.json) return;
+  if (failure) output.fail(failure);
+  if (output.mode.quiet) return;
+  if (!output.isTerminal) await output.lines([tabSeparated([ref, result, title])]);
+  else if (result !== 'failed')
+    await output.lines([words.t(`pedidos.result.${result}`, { title: title || ref })]);
+}
+
+export async function remove(invocation: Invocation): Promise<void> {
+  const { args, output, words } = invocation;
+  const connection = await invocation.connection();
+  const pedidos = pedidosNamed(await listPedidos(connection, await pedidoPlaces(connection)), args);
+  for (const pedido of pedidos) await removePedido(connection, pedido);
+  await output.done(words.t('pedidos.removed', { count: pedidos.length }), { items: pedidos });
+}
+
+export async function fetchFiles(invocation: Invocation): Promise<void> {
+  const { output, words } = invocation;
+  const connection = await invocation.connection();
+  const places = await pedidoPlaces(connection);
+  const elapsed = elapsedLine(invocation);
+  elapsed.start(words.t('pedidos.processing'));
+  const processing = await processPedidos(connection, places, (seconds) =>
+    output.note(words.t('sync.lost_reply', { seconds })),
+  ).finally(elapsed.stop);
+  await output.done(processingSummary(processing, words), processing);
+}

@@ -1,0 +1,94 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure, isFailure } from '../../../domain/failure.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { processingSummary, syncSummary } from '../../../present/sync.js';
+import {
+  type GalaxiaSync,
+  type SyncEvent,
+  syncGalaxias,
+  type SyncReport,
+} from '../../../usecases/admin/sync.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { elapsedLine } from './elapsed.js';
+
+export async function sync(invocation: Invocation): Promise<ExitCode> {
+  const { args, flags, output, words } = invocation;
+  if (flags.has('all') && args.length > 0)
+    throw new Failure('conflicting_options', { first: '--all', second: '<galaxia>' });
+  const request = { galaxias: flags.has('all') ? ('all' as const) : args, pedidos: flags.has('pedidos') };
+  const connection = await invocation.connection();
+  const elapsed = elapsedLine(invocation);
+
+  function show(event: SyncEvent): void {
+    if (event.type === 'started') {
+      const { galaxia, position, total } = event;
+      elapsed.start(
+        words.t(total > 1 ? 'sync.running_of' : 'sync.running', { galaxia: galaxia.name, position, total }),
+      );
+    }
+    if (event.type === 'lost_reply') output.note(words.t('sync.lost_reply', { seconds: event.seconds }));
+    if (event.type === 'pedidos') elapsed.start(words.t('pedidos.processing'));
+    if (event.type === 'finished') {
+      elapsed.stop();
+      if (!output.mode.json) showOutcome(invocation, event.sync);
+    }
+  }
+
+  const report = await syncGalaxias(connection, request, show).finally(elapsed.stop);
+  await finish(invocation, report);
+  const failures = report.syncs.flatMap(({ failure }) => failure ?? []);
+  const [first] = failures;
+  if (first && failures.length === report.syncs.length) {
+    if (output.mode.json) output.fail(first);
+    return first.exitCode;
+  }
+  return first || isFailure(report.pedidos) ? EXIT.partial : EXIT.done;
+}
+
+function showOutcome({ output, words }: Invocation, outcome: GalaxiaSync): void {
+  if (!outcome.failure) return void output.done(syncSummary(outcome, words), undefined);
+  if (outcome.result === 'failed') output.aside(words.t('sync.failed', { galaxia: outcome.galaxia.name }));
+  output.fail(outcome.failure);
+}
+
+async function finish({ output, words }: Invocation, { syncs, pedidos }: SyncReport): Promise<void> {
+  const items = syncs.map((outcome) => jsonOf(outcome, words));
+  if (output.mode.json) {
+    return output.json({
+      items,
+      pedidos: isFailure(pedidos) ? { error: errorOf(pedidos, words) } : (pedidos ?? null),
+    });
+  }
+  if (!output.isTerminal && !output.mode.quiet) {
+    await output.lines(
+      items.map(({ slug, result, seconds, midias, artigos }) =>
+        tabSeparated([slug, result, seconds, midias, artigos]),
+      ),
+    );
+  }
+  if (isFailure(pedidos)) output.fail(pedidos);
+  else if (pedidos) await output.done(processingSummary(pedidos, words), undefined);
+}
+
+interface SyncJson extends Pick<GalaxiaSync, 'result' | 'seconds'> {
+  smid: string;
+  slug: string;
+  name: string;
+  midias: number | null;
+  artigos: number | null;
+  error: object | null;
+}
+
+function jsonOf(
+  { galaxia: { smid, slug, name }, result, seconds, arrived, failure }: GalaxiaSync,
+  words: Words,
+): SyncJson {
+  const counts = { midias: arrived?.midia ?? null, artigos: arrived?.artigo ?? null };
+  return { smid, slug, name, result, seconds, ...counts, error: failure ? errorOf(failure, words) : null };
+}
+
+function errorOf(failure: Failure, words: Words): object {
+  return { kind: failure.kind, ...explain(failure, words) };
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import type { MucuaFolders } from './folders.js';
+import { CacheFile } from './json-file.js';
+
+const SYNC_LOG_VERSION = 1;
+
+/** Times are ISO 8601, on this computer's clock. */
+export interface SyncRecord {
+  name: string;
+  lastGood?: string;
+  lastAttempt: string;
+  /** The kind of failure that ended the last attempt. */
+  failure?: string;
+}
+
+/** By galaxia smid. Its loss must not stop a sync, and only makes `status` report one as overdue. */
+export function syncLogFile(folders: MucuaFolders): CacheFile<{ galaxias?: Record<string, SyncRecord> }> {
+  return new CacheFile(join(folders.state, 'syncs.json'), SYNC_LOG_VERSION);
+}

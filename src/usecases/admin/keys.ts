@@ -1,0 +1,27 @@
+import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
+import type { Connection } from '../connection.js';
+import { sendAndCheck } from './settle.js';
+
+export function ownKey({ client }: Connection): Promise<ListedKey> {
+  return client.keys.own();
+}
+
+export function authorizedKeys({ client }: Connection): Promise<ListedKey[]> {
+  return client.keys.authorized();
+}
+
+/** Those of `keys` that the mucua does not list yet, under any comment. */
+export async function newKeys(connection: Connection, keys: SshKey[]): Promise<SshKey[]> {
+  const listed = await authorizedKeys(connection);
+  return keys.filter((key) => !listed.some(({ fingerprint }) => fingerprint === key.fingerprint));
+}
+
+/** Grants SSH access for good: ask the person first, and pass only what `newKeys` gave. */
+export async function authorizeKey(connection: Connection, key: SshKey): Promise<void> {
+  const isDone = async (looking: Connection): Promise<boolean> =>
+    (await newKeys(looking, [key])).length === 0;
+  await sendAndCheck(connection, 'addKey', {
+    send: () => connection.client.keys.authorize(key.line),
+    isDone,
+  });
+}

@@ -1,0 +1,156 @@
+import { Failure, isFailure, onFailure } from '../../domain/failure.js';
+import type { Galaxia } from '../../domain/network.js';
+import type { SaberKind } from '../../domain/saber.js';
+import { withLock } from '../../store/lock.js';
+import { syncLogFile } from '../../store/sync-log.js';
+import { type Connection, requireLogin } from '../connection.js';
+import { destination, directory, forgetDirectory, galaxiaIn } from '../places.js';
+import { processPedidos, type Processing } from './pedidos.js';
+import { settle } from './settle.js';
+
+export const SYNC_LOCK = 'sync';
+
+export interface SyncRequest {
+  /** By name, slug or smid. None means the default galaxia. */
+  galaxias?: string[] | 'all';
+  /** Then process the pedidos of the galaxias that synced. */
+  pedidos?: boolean;
+}
+
+export interface GalaxiaSync {
+  galaxia: Galaxia;
+  /** `unknown`: the reply was lost, and the galaxia does not show the sync yet. */
+  result: 'synced' | 'failed' | 'unknown';
+  seconds: number;
+  /** How the number of items changed; removals elsewhere make it negative. `null` when it could not be counted. */
+  arrived: Record<SaberKind, number> | null;
+  failure?: Failure;
+}
+
+export type SyncEvent =
+  | { type: 'started'; galaxia: Galaxia; position: number; total: number }
+  | { type: 'lost_reply'; seconds: number }
+  | { type: 'finished'; sync: GalaxiaSync }
+  | { type: 'pedidos' };
+
+export interface SyncReport {
+  syncs: GalaxiaSync[];
+  pedidos?: Processing | Failure;
+}
+
+type Listener = (event: SyncEvent) => void;
+
+/** One galaxia after another; one that fails does not stop the rest. Fails as `locked` while another run syncs. */
+export function syncGalaxias(
+  connection: Connection,
+  request: SyncRequest,
+  onEvent: Listener = () => undefined,
+): Promise<SyncReport> {
+  return withLock(connection.folders.state, SYNC_LOCK, async () => {
+    await requireLogin(connection);
+    const galaxias = await chosenGalaxias(connection, request.galaxias ?? []);
+    // One sync may outlast the token that the next one needs.
+    const stopRefreshing = connection.session.keepAlive();
+    try {
+      const syncs: GalaxiaSync[] = [];
+      for (const [index, galaxia] of galaxias.entries()) {
+        onEvent({ type: 'started', galaxia, position: index + 1, total: galaxias.length });
+        const sync = await syncOne(connection, galaxia, onEvent);
+        record(connection, sync);
+        syncs.push(sync);
+        onEvent({ type: 'finished', sync });
+      }
+      return { syncs, pedidos: request.pedidos ? await processAfter(connection, syncs, onEvent) : undefined };
+    } finally {
+      stopRefreshing();
+      forgetDirectory(connection);
+    }
+  });
+}
+
+async function chosenGalaxias(connection: Connection, names: string[] | 'all'): Promise<Galaxia[]> {
+  if (names.length === 0) return [(await destination(connection)).galaxia];
+  const listed = await directory(connection);
+  return names === 'all' ? listed.galaxias : [...new Set(names.map((name) => galaxiaIn(listed, name)))];
+}
+
+async function syncOne(connection: Connection, galaxia: Galaxia, onEvent: Listener): Promise<GalaxiaSync> {
+  const started = performance.now();
+  const seconds = (): number => Math.round(performance.now() - started) / 1000;
+  try {
+    const [stamp, before] = await Promise.all([
+      lastUpdateOf(connection, galaxia),
+      countItems(connection, galaxia),
+    ]);
+    await settle(connection, {
+      send: () => connection.client.sync.galaxia(galaxia.smid),
+      // Only the mucua's own stamps are compared, so neither clock matters.
+      isDone: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
+      onLostReply: (wait) => onEvent({ type: 'lost_reply', seconds: wait }),
+    });
+    const after = before && (await countItems(connection, galaxia));
+    const arrived = after && { midia: after.midia - before.midia, artigo: after.artigo - before.artigo };
+    return { galaxia, result: 'synced', seconds: seconds(), arrived };
+  } catch (error) {
+    const failure = survivable(error);
+    const ended = { galaxia, seconds: seconds(), arrived: null };
+    if (!isFailure(failure, 'outcome_unknown')) return { ...ended, result: 'failed', failure };
+    const facts = { galaxia: galaxia.name, code: failure.facts.code };
+    return { ...ended, result: 'unknown', failure: new Failure('sync_unconfirmed', facts) };
+  }
+}
+
+async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<string | null> {
+  const galaxia =
+    (await client.galaxias.get(smid).catch(onFailure(['not_found', 'not_offered'], undefined))) ??
+    (await client.galaxias.list()).find((listed) => listed.smid === smid);
+  return galaxia?.last_update ?? null;
+}
+
+/** A mucua that ignores the filter counts every galaxia, which leaves the difference the same. */
+async function countItems(
+  { client }: Connection,
+  { smid }: Galaxia,
+): Promise<Record<SaberKind, number> | null> {
+  const count = async (kind: SaberKind): Promise<number> =>
+    (await client.saberes.find({ kind, galaxia_smid: smid, perPage: 1 })).item_count;
+  try {
+    const [midia, artigo] = await Promise.all([count('midia'), count('artigo')]);
+    return { midia, artigo };
+  } catch (error) {
+    survivable(error);
+    return null;
+  }
+}
+
+function record({ folders }: Connection, { galaxia, failure }: GalaxiaSync): void {
+  const log = syncLogFile(folders);
+  const galaxias = log.read()?.galaxias ?? {};
+  const now = new Date().toISOString();
+  const lastGood = failure ? galaxias[galaxia.smid]?.lastGood : now;
+  const entry = { name: galaxia.name, lastGood, lastAttempt: now, failure: failure?.kind };
+  log.write({ galaxias: { ...galaxias, [galaxia.smid]: entry } });
+}
+
+async function processAfter(
+  connection: Connection,
+  syncs: GalaxiaSync[],
+  onEvent: Listener,
+): Promise<SyncReport['pedidos']> {
+  const synced = syncs.filter(({ result }) => result === 'synced');
+  if (synced.length === 0) return undefined;
+  onEvent({ type: 'pedidos' });
+  try {
+    const { mucua_smid } = await destination(connection);
+    const places = synced.map(({ galaxia }) => ({ galaxia_smid: galaxia.smid, mucua_smid }));
+    return await processPedidos(connection, places, (seconds) => onEvent({ type: 'lost_reply', seconds }));
+  } catch (error) {
+    return survivable(error);
+  }
+}
+
+/** Gives the failure after which the rest can go on, and throws anything else. */
+function survivable(error: unknown): Failure {
+  if (!isFailure(error) || error.kind === 'interrupted') throw error;
+  return error;
+}

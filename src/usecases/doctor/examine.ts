@@ -1,0 +1,125 @@
+import type { Endpoint } from '../../domain/endpoint.js';
+import { codeOf, isFailure, onFailure } from '../../domain/failure.js';
+import { type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
+import { fixedToken } from '../../sdk/api.js';
+import { OPERATION_NAMES, type OperationName } from '../../sdk/operations.js';
+import { probeFolder } from '../../store/folder-probe.js';
+import type { Store } from '../../store/store.js';
+import { learnDescription } from '../adapter.js';
+import { type Connection, scoped } from '../connection.js';
+import { type Check, failed, type Outcome, SKIPPED } from './check.js';
+import { checkLink } from './link.js';
+
+const LEAST_FREE_BYTES = 100_000_000;
+const MEDIA_SAMPLE = 12;
+const MEDIA_TRIES = 3;
+const AFTER_THE_LINK = ['login', 'roles', 'media', 'api'] as const;
+
+export interface OperationCheck extends Omit<Verdict, 'plan'> {
+  name: OperationName;
+}
+
+export interface Examination {
+  checks: Check[];
+  operations: OperationCheck[];
+}
+
+/** Only reads from the mucua. `open` may fail, and that is a finding too. */
+export async function examine(store: Store, open: () => Promise<Connection>): Promise<Examination> {
+  const opened = await open().catch(failed);
+  const { checks, operations } =
+    'failure' in opened
+      ? { checks: [{ name: 'address', ...opened } as const], operations: [] }
+      : await examineMucua(opened);
+  return { checks: [...checks, { name: 'folders', ...checkFolders(store) }], operations };
+}
+
+async function examineMucua(connection: Connection): Promise<Examination> {
+  const link = await checkLink(connection);
+  if (link.some(({ status }) => status === 'fail')) {
+    const skipped = AFTER_THE_LINK.map((name) => ({ name, ...SKIPPED }));
+    return { checks: [...link, ...skipped], operations: operationChecks(connection) };
+  }
+  const login = await checkLogin(connection).catch(failed);
+  const isMember = login.status === 'ok';
+  const reader = isMember ? connection : scoped(connection, { credentials: fixedToken(undefined) });
+  const [roles, media, description] = await Promise.all([
+    isMember ? checkRoles(connection).catch(failed) : SKIPPED,
+    checkMedia(reader).catch(failed),
+    learnDescription(connection.client.api, connection.folders).catch(failed),
+  ]);
+  const endpoints = 'failure' in description ? undefined : description.endpoints;
+  const operations = operationChecks(connection, endpoints);
+  const described: Outcome = endpoints
+    ? apiOutcome(operations)
+    : { status: 'warn', finding: 'api_undescribed' };
+  const outcomes = { login, roles, media, api: 'failure' in description ? description : described };
+  return { checks: [...link, ...AFTER_THE_LINK.map((name) => ({ name, ...outcomes[name] }))], operations };
+}
+
+async function checkLogin({ client, session }: Connection): Promise<Outcome> {
+  if (session.username === undefined) return { status: 'warn', finding: 'visitor' };
+  const username = (await client.session.logged())?.username ?? session.username;
+  return { status: 'ok', finding: 'logged_in', facts: { username } };
+}
+
+async function checkRoles({ client }: Connection): Promise<Outcome> {
+  const roles = await client.session
+    .permissions()
+    .catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null));
+  if (!roles?.length) return { status: 'warn', finding: roles ? 'no_roles' : 'roles_unknown' };
+  return { status: 'ok', finding: 'has_roles', facts: { roles: roles.join(', ') } };
+}
+
+/** Starts one download and drops it, which shows where files are served. */
+async function checkMedia({ client }: Connection): Promise<Outcome> {
+  const { items } = await client.saberes.find({ kind: 'midia', perPage: MEDIA_SAMPLE });
+  const samples = items.flatMap((item) => {
+    const [file] = item.content;
+    // The site root answers any path with a web page, so an HTML file proves nothing.
+    return item.is_local && file && !/html?$/i.test(file.name ?? '') ? { item, file } : [];
+  });
+  if (samples.length === 0) return { status: 'ok', finding: 'no_media' };
+  for (const { item, file } of samples.slice(0, MEDIA_TRIES)) {
+    try {
+      await (await client.files.open(item, file)).discard();
+      return { status: 'ok', finding: client.api.link.mediaBase === 'root' ? 'media_root' : 'media_api' };
+    } catch (error) {
+      if (!isFailure(error, 'not_found', 'not_the_mucua')) throw error;
+    }
+  }
+  return { status: 'fail', finding: 'media_absent' };
+}
+
+function operationChecks({ target }: Connection, endpoints?: Endpoint[]): OperationCheck[] {
+  return OPERATION_NAMES.map((name) => {
+    const { plan, ...verdict } = verdictOn(name, endpoints, target.profile.operations?.[name]);
+    return { name, ...verdict };
+  });
+}
+
+function apiOutcome(operations: OperationCheck[]): Outcome {
+  const having = (wanted: Verdict['status']): string[] =>
+    operations.filter(({ status }) => status === wanted).map(({ name }) => name);
+  // A mucua needs no Nextcloud.
+  const missing = having('missing').filter((name) => name !== 'webLogin');
+  if (missing.length > 0)
+    return { status: 'warn', finding: 'api_lacks', facts: { operations: missing.join(', ') } };
+  const facts = { confirmed: having('confirmed').length, adapted: having('adapted').length };
+  return { status: 'ok', finding: 'api_fits', facts };
+}
+
+/** Folders are named by their job, since their paths name the user. */
+function checkFolders({ folders }: Store): Outcome {
+  let free = Infinity;
+  for (const folder of ['config', 'state', 'cache'] as const) {
+    try {
+      free = Math.min(free, probeFolder(folders[folder]));
+    } catch (error) {
+      return { status: 'fail', finding: 'folder_unwritable', facts: { folder, code: codeOf(error) } };
+    }
+  }
+  return free < LEAST_FREE_BYTES
+    ? { status: 'warn', finding: 'folder_nearly_full', facts: { free } }
+    : { status: 'ok', finding: 'folders_writable', facts: { free } };
+}

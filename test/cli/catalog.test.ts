@@ -265,6 +265,29 @@ describe('reading the copy', () => {
     await expect(viewSaber(connection, far.smid)).rejects.toMatchObject({ kind: 'not_found' });
   });
 
+  test('a remembered answer stands in for an outage, never for a refusal, and goes once the mucua denies it', async () => {
+    const { mucua, bbx } = await archiveOf(0);
+    const connection = await connectionOf(bbx);
+    const told = [];
+    connection.events.on('copy', (copiedAt) => told.push(copiedAt));
+    const askAfter = (fault) => {
+      mucua.faults.set({ match: /galaxia/, do: fault });
+      return remembered(connection, 'names', () =>
+        connection.client.galaxias.get(mucua.home.galaxia_smid),
+      ).catch(({ kind }) => kind);
+    };
+    const live = await askAfter(() => undefined);
+    expect([live.name, await askAfter(500), await askAfter(401), told]).toEqual([
+      'Viveiro',
+      'server_error',
+      'login_needed',
+      [],
+    ]);
+    expect([await askAfter(502), told.length]).toEqual([live, 1]);
+    expect(await askAfter(() => Response.json({ detail: 'Not Found' }, { status: 404 }))).toBe('not_found');
+    expect(await askAfter(502)).toBe('unreachable');
+  });
+
   test('knows the last pages fetched, with no catalogue', async () => {
     const { bbx } = await archiveOf(3);
     const query = { kind: 'midia', keywords: 'foto' };

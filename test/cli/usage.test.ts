@@ -5,9 +5,11 @@ import { examplesOf } from '../../src/cli/definition.js';
 import { Flags } from '../../src/cli/flags.js';
 import { helpText } from '../../src/cli/help.js';
 import { parseCommandLine } from '../../src/cli/parse.js';
+import { runCommandLine } from '../../src/cli/run.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { createStyle } from '../../src/present/style.js';
-import { newUser } from '../support/bbx.js';
+import { newUser, recordingStream } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
 
 const pathsUnder = (path) => [
   path,
@@ -65,6 +67,29 @@ test.each(['pt-BR', 'en-US', 'es-ES', 'it-IT'])("every command's help fits 80 co
   const lines = PATHS.flatMap((path) => helpText(path, words, createStyle('none'), 80).split('\n'));
   // An example is never wrapped, so that it can be copied.
   expect(lines.filter((line) => stringWidth(line) > 80 && !line.includes('bbx '))).toEqual([]);
+});
+
+test.each([
+  ['auto', [], {}, false],
+  ['auto', [], { SSH_TTY: '/dev/pts/1' }, true],
+  ['off', [], { SSH_TTY: '/dev/pts/1' }, false],
+  ['off', ['--slow'], {}, true],
+  ['on', ['--no-slow'], {}, false],
+])('slow mode set to %s, with %j and %j, is %s', async (setting, flags, env, expected) => {
+  const bbx = newUser({ mucua: await startMucua() });
+  await bbx(`config set slow ${setting}`);
+  const [stdin, stdout, stderr] = [true, true, true].map((isTTY) => recordingStream(isTTY));
+  const host = {
+    env: { ...bbx.env, ...env },
+    cwd: bbx.cwd,
+    stdin,
+    stdout,
+    stderr,
+    signal: new AbortController().signal,
+  };
+  const opened = [];
+  await runCommandLine(flags, host, async ({ isSlow }) => void opened.push(isSlow));
+  expect(opened).toEqual([expected]);
 });
 
 test('every command has examples, and they parse', () => {

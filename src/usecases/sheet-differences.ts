@@ -17,7 +17,7 @@ export interface Comparison {
   blanks: number;
 }
 
-/** What the rows that name one item would change in it. `columns` are the fields that the sheet has. */
+/** What the rows that name one item would change in it. `columns` are the sheet's fields that can be cleared. */
 export function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[]): Comparison {
   const stored = (name: FieldName): string => cleanText(withoutControls(fieldText(item, name)));
   // An export may hold values that bbx would refuse as input. Untouched, they are no fault.

@@ -16,6 +16,7 @@ const LISTING_PAGE = 100;
 const ITEMS_A_PAGE_COSTS = 10;
 /** The rows of a report that put nothing on the mucua. */
 const WITHOUT_ITEM = ['failed', 'ignored', 'planned'];
+const CLEARABLE = FIELDS.flatMap(({ name, shape }) => (shape === 'choice' || shape === 'switch' ? [] : name));
 
 export interface RowEdit {
   row: number;
@@ -67,22 +68,9 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
     }
   }
 
-  const fieldColumns = FIELDS.map(({ name }) => name).filter((name) => sheet.columns.includes(name));
-  let blanks = 0;
-  for (const { item, rows } of rowsByItem.values()) {
-    // In a report, a copy that was skipped points at its original, and must not rename it.
-    const own = rows.some(({ result }) => result === 'uploaded')
-      ? rows.filter(({ result }) => result !== 'skipped')
-      : rows;
-    const { blanks: kept, ...found } = compareRows(item, own, fieldColumns);
-    const result =
-      found.problems.length > 0 ? 'failed' : found.differences.length > 0 ? 'planned' : 'unchanged';
-    blanks += kept;
-    for (const row of rows) {
-      if (row === own[0]) edits.push({ ...editOf(row, result), ...found, item });
-      else if (!own.includes(row)) edits.push({ ...editOf(row, 'skipped'), item });
-    }
-  }
+  const compared = [...rowsByItem.values()].map(({ item, rows }) => editsOfItem(item, rows, sheet));
+  const blanks = compared.reduce((sum, each) => sum + each.blanks, 0);
+  for (const each of compared) edits.push(...each.edits);
   edits.sort((first, second) => first.row - second.row);
   return {
     sheet: edits.some(({ result }) => result === 'planned') ? sheet : withoutReadings(sheet),
@@ -101,6 +89,26 @@ export async function* applySheetEdit(connection: Connection, { edits }: SheetEd
       yield { ...edit, result: 'failed', item: edited.item, unstored: edited.unstored };
     else yield { ...edit, result: edited.changed.length > 0 ? 'updated' : 'unchanged', item: edited.item };
   }
+}
+
+/** The first row that names an item speaks for all of them. */
+function editsOfItem(item: Saber, rows: SheetRow[], { columns }: Sheet): Omit<SheetEdit, 'sheet'> {
+  // In a report, a copy that was skipped points at its original, and must not rename it.
+  const hasOriginal = rows.some(({ result }) => result === 'uploaded');
+  const isCopy = (row: SheetRow): boolean => hasOriginal && row.result === 'skipped';
+  const own = rows.filter((row) => !isCopy(row));
+  const { blanks, ...found } = compareRows(
+    item,
+    own,
+    CLEARABLE.filter((name) => columns.includes(name)),
+  );
+  const result =
+    found.problems.length > 0 ? 'failed' : found.differences.length > 0 ? 'planned' : 'unchanged';
+  const edits = [
+    ...own.slice(0, 1).map((row) => ({ ...editOf(row, result), ...found, item })),
+    ...rows.filter(isCopy).map((row) => ({ ...editOf(row, 'skipped'), item })),
+  ];
+  return { edits, blanks };
 }
 
 /** Where nothing changes, how a value was read is of no interest; what was left unread still is. */

@@ -5,7 +5,7 @@ import { fold } from '../../domain/text.js';
 import type { RowNoteKind, SheetProblem } from './sheet.js';
 
 /** Written in a cell to say "none", since an empty cell says nothing. */
-export const NONE = '-';
+const NONE = '-';
 
 const UNKNOWN =
   /^(?:[?–—-]+|n[/.]?[ad]\.?|null|none|nan|s[/.] ?[dlf]\.?|sem (?:data|local)|sin fecha|senza data|unknown|undated|desconhecid[ao]|desconocid[ao]|sconosciut[ao])$/;

@@ -18,11 +18,16 @@ export function csvGrid(path: string, whole: string, rate: (start: Grid) => numb
   const rates = separators.map((delimiter) => rate(startOf(text, delimiter)));
   const delimiter = separators[rates.indexOf(Math.max(...rates))] ?? ',';
   try {
-    // A copy of a record has no spare capacity, which adds up in a long sheet.
-    return parse(text, { ...AS_SAVED, delimiter, trim: true, on_record: (cells: string[]) => cells.slice() });
+    return parse(text, { ...AS_SAVED, delimiter, trim: true, on_record: compactRecords() });
   } catch {
     return withStrayQuotes(path, text, delimiter);
   }
+}
+
+/** Long sheets repeat a value down a column: one copy serves, in a record with no spare capacity. */
+function compactRecords(): (cells: string[]) => string[] {
+  let above: string[] = [];
+  return (cells) => (above = cells.map((cell, at) => (cell === above[at] ? above[at] : cell)));
 }
 
 function startOf(text: string, delimiter: string): Grid {

@@ -42,6 +42,7 @@ export function adapterFor(profile: Profile, folders: MucuaFolders): Adapter {
     if (performance.now() - lookedAt < FRESH_FOR_MS) return;
     looking ??= learnDescription(api, folders)
       .then((description) => {
+        known ??= {};
         if (!description.isCertain) return;
         known = description;
         lookedAt = performance.now();

@@ -86,7 +86,8 @@ function valueFor(slot: Slot, want: Want, ours: Operation, endpoint: Endpoint): 
   const asked = offered.includes(slot.name) ? slot.name : valueAskedBy(slot.name, want.nouns);
   const isOwnId = asked === 'self' && (isInAddress || slot.isRequired || want.verb === 'remove');
   const value = isOwnId ? want.self : (asked ?? valueInSamePosition(slot, ours, endpoint));
-  return value && offered.includes(value) && !(isInAddress && SECRET.test(value)) ? value : undefined;
+  if (!value || !offered.includes(value)) return undefined;
+  return isInAddress && (SECRET.test(value) || value === want.creates) ? undefined : value;
 }
 
 function valueInSamePosition(slot: Slot, ours: Operation, endpoint: Endpoint): string | undefined {

@@ -1,8 +1,9 @@
 import { API_PREFIX } from '../../domain/address.js';
 import type { Endpoint } from '../../domain/endpoint.js';
-import { isFailure } from '../../domain/failure.js';
+import { type Failure, isFailure } from '../../domain/failure.js';
 import type { Api } from '../api.js';
 import { readJson } from '../http/replies.js';
+import { throughOutage } from '../http/retry.js';
 import { endpointsOf } from './document.js';
 
 const DOCUMENT = '/openapi.json';
@@ -17,7 +18,10 @@ export interface Description {
 /** An outage under the API is a failure, not an absence: a write must not rest on a guess because of it. */
 export async function describeMucua(api: Api): Promise<Description> {
   let isCertain = true;
-  const underApi = await read(api, API_PREFIX + DOCUMENT).catch((error: unknown) => {
+  // A web page in its place is not worth waiting out: some proxies serve one for every unknown path.
+  const isDown = (error: unknown): error is Failure => isFailure(error, 'unreachable', 'timed_out');
+  const attempt = (): Promise<Endpoint[] | undefined> => read(api, API_PREFIX + DOCUMENT);
+  const underApi = await throughOutage(attempt, api.scope, isDown).catch((error: unknown) => {
     if (isFailure(error, 'not_the_mucua', 'server_error')) isCertain = false;
     else if (
       !isFailure(error, 'not_found', 'no_api', 'not_allowed', 'rejected', 'bad_reply', 'reply_too_big')
@@ -28,16 +32,18 @@ export async function describeMucua(api: Api): Promise<Description> {
   // The root usually answers with the web page, and may be down while the API is up.
   const endpoints =
     underApi ??
-    (await read(api.using({ waitSeconds: 0 }), DOCUMENT).catch((error: unknown) => {
+    (await read(api, DOCUMENT).catch((error: unknown) => {
       if (!isFailure(error) || error.kind === 'interrupted') throw error;
-      if (isFailure(error, 'unreachable', 'timed_out')) isCertain = false;
+      if (isDown(error)) isCertain = false;
       return undefined;
     }));
   return { endpoints, isCertain: isCertain || endpoints !== undefined };
 }
 
 function read(api: Api, target: string): Promise<Endpoint[] | undefined> {
-  return api.send({ method: 'GET', target, anonymous: true }, async (reply, request) =>
-    endpointsOf(await readJson(reply, request, api.site)),
-  );
+  return api
+    .using({ waitSeconds: 0 })
+    .send({ method: 'GET', target, anonymous: true }, async (reply, request) =>
+      endpointsOf(await readJson(reply, request, api.site)),
+    );
 }

@@ -8,7 +8,7 @@ import type { Want } from './wants.js';
 /** The methods that say a verb by themselves. Any other needs the verb spelt out. */
 const IMPLIED_BY: Partial<Record<Verb, Endpoint['method'][]>> = {
   list: ['GET'],
-  add: ['POST', 'PUT'],
+  add: ['POST'],
   update: ['PUT', 'PATCH'],
   remove: ['DELETE'],
 };
@@ -50,7 +50,8 @@ function doesTheSame(want: Want, { method, path, title }: Endpoint): boolean {
   if (method === 'DELETE') return want.verb === 'remove';
   if (verbs.length > 0) return true;
   // With no verb anywhere, an unknown word may be the verb.
-  return Boolean(IMPLIED_BY[want.verb]?.includes(method)) && meanings.every(({ isClear }) => isClear);
+  const isImplied = IMPLIED_BY[want.verb]?.includes(method) || (method === 'PUT' && want.upsert);
+  return Boolean(isImplied) && meanings.every(({ isClear }) => isClear);
 }
 
 /** Of several listings, the one with the plainest path leaves out the least. */

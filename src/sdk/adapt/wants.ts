@@ -11,6 +11,10 @@ export interface Want {
   self?: string;
   /** Values without which the call would mean something else. `a|b` is either. */
   carries?: string[];
+  /** The id of what the call creates. An endpoint with that in its address changes one that exists. */
+  creates?: string;
+  /** A plain PUT does it too. Elsewhere, a PUT may replace what is there. */
+  upsert?: boolean;
   /** What we send, besides the values in our own path. `spare` values go only where they are asked for. */
   query?: string[];
   json?: string[];
@@ -34,7 +38,7 @@ export const WANTS: Partial<Record<OperationName, Want>> = {
   processPedidos:    { verb: 'process', nouns: ['pedido'], near: ITEMS },
   removePedido:      { verb: 'remove',  nouns: ['pedido'], near: ITEMS, self: 'id', carries: ['id|hash_sum'], spare: ['saber_smid', 'hash_sum'] },
   listRotas:         { verb: 'list',    nouns: ['rota'], near: PLACES },
-  addRota:           { verb: 'add',     nouns: ['rota'], near: PLACES, self: 'uri', carries: ['uri'], json: ['name', 'uri'] },
+  addRota:           { verb: 'add',     nouns: ['rota'], near: PLACES, self: 'uri', carries: ['uri'], upsert: true, json: ['name', 'uri'] },
   removeRota:        { verb: 'remove',  nouns: ['rota'], near: PLACES, self: 'id', carries: ['name|uri|id'], query: ['name'], spare: ['uri', 'id'] },
   publicKey:         { verb: 'list',    nouns: ['key'], near: PLACES },
   listKeys:          { verb: 'list',    nouns: ['keys'], near: [...PLACES, 'key'] },
@@ -49,15 +53,15 @@ export const WANTS: Partial<Record<OperationName, Want>> = {
   removeMidiaFile:   { verb: 'remove',  nouns: ['midia', 'content'], self: 'id', carries: ONE_FILE },
   removeArtigoFile:  { verb: 'remove',  nouns: ['artigo', 'content'], self: 'id', carries: ONE_FILE },
 
-  createGalaxia:     { verb: 'add',     nouns: ['galaxia'], carries: ['name'], json: NAMED },
+  createGalaxia:     { verb: 'add',     nouns: ['galaxia'], creates: 'g', carries: ['name'], json: NAMED },
   updateGalaxia:     { verb: 'update',  nouns: ['galaxia'], self: 'g', carries: ['g'], json: NAMED, record: true },
   addGalaxiaFile:    { verb: 'add',     nouns: ['galaxia', 'content'], self: 'g', carries: ['g'], file: true },
   removeGalaxiaFile: { verb: 'remove',  nouns: ['galaxia', 'content'], self: 'g', carries: ['g', 'hash_sum'], query: ['hash_sum'] },
-  createMucua:       { verb: 'add',     nouns: ['mucua'], carries: ['name'], json: NAMED },
+  createMucua:       { verb: 'add',     nouns: ['mucua'], creates: 'm', carries: ['name'], json: NAMED },
   updateMucua:       { verb: 'update',  nouns: ['mucua'], self: 'm', carries: ['m'], json: NAMED, record: true },
   addMucuaFile:      { verb: 'add',     nouns: ['mucua', 'content'], self: 'm', carries: ['m'], file: true },
   removeMucuaFile:   { verb: 'remove',  nouns: ['mucua', 'content'], self: 'm', carries: ['m', 'hash_sum'], query: ['hash_sum'] },
-  createMocambola:   { verb: 'add',     nouns: ['mocambola'], self: 'username', carries: ['username'], json: [...PERSON, 'password', 'recovery_answer'] },
+  createMocambola:   { verb: 'add',     nouns: ['mocambola'], self: 'username', creates: 'username', carries: ['username'], json: [...PERSON, 'password', 'recovery_answer'] },
   updateMocambola:   { verb: 'update',  nouns: ['mocambola'], self: 'username', carries: ['username'], json: PERSON, record: true },
   setPassword:       { verb: 'update',  nouns: ['password'], near: ['mocambola'], self: 'password', carries: ['new_password'], form: ['new_password', 'password', 'recovery_answer'] },
   addAvatar:         { verb: 'add',     nouns: ['mocambola', 'content'], self: 'username', carries: ['username'], file: true },

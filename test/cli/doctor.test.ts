@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startAdmin } from '../support/admin.js';
+import { newUser } from '../support/bbx.js';
+
+const statusesOf = ({ json }) => Object.fromEntries(json.checks.map(({ name, status }) => [name, status]));
+const checkOf = ({ json }, wanted) => json.checks.find(({ name }) => name === wanted);
+
+test('a healthy mucua passes every check, confirms every call, and is not written to', async () => {
+  const { bbx, mucua } = await startAdmin({ media: 'root' });
+  mucua.addMidia('Foto', { files: { 'a.jpg': 'a' } });
+  const run = await bbx('doctor --json');
+  expect(Object.values(statusesOf(run))).toEqual(Array(9).fill('ok'));
+  expect(checkOf(run, 'media').message).toBe('Served at the site root.');
+  expect(run.json.operations.filter(({ status }) => status !== 'confirmed')).toEqual([]);
+  expect(mucua.lines(/^(?!GET)/)).toEqual(['POST /api/v2/token']);
+  expect(await bbx('doctor --quiet')).toMatchObject({ code: 0, stdout: '', stderr: '' });
+});
+
+test('it lists adapted, missing and unchecked calls', async () => {
+  const { bbx, mucua } = await startAdmin({
+    routes: { add_rota: 'PUT /rotas', remove_rota: 'POST /rotas/sync' },
+  });
+  const { stdout } = await bbx('doctor', { terminal: true });
+  expect(stdout).toMatch(/addRota +adapted +PUT \/rotas\nremoveRota +missing/);
+  expect(stdout).toContain('bbx config set operations.NAME');
+  mucua.behaviour.servesOpenApi = false;
+  expect(new Set((await bbx('doctor --json')).json.operations.map(({ status }) => status))).toEqual(
+    new Set(['unchecked']),
+  );
+});
+
+test('a wrong clock and an account without roles are warnings', async () => {
+  const { bbx } = await startAdmin({ clockOffsetSeconds: -86_400 }, { as: 'bento' });
+  const run = await bbx('doctor --json');
+  expect([run.code, statusesOf(run)]).toMatchObject([0, { clock: 'warn', login: 'ok', roles: 'warn' }]);
+  expect(checkOf(run, 'clock').message).toContain('behind');
+});
+
+test.each([
+  ['portal', { match: /./, do: 'portal', times: 99 }],
+  ['address', { match: /./, do: 502, times: 99 }],
+  ['login', { match: /token/, do: () => Response.json({}, { status: 401 }) }],
+  ['media', { match: /download/, do: () => Response.json({}, { status: 404 }), times: 99 }],
+])('a fault is blamed on the %s alone, with a next step', async (name, fault) => {
+  const { bbx, mucua } = await startAdmin();
+  mucua.addMidia('Foto', { files: { 'a.jpg': 'a' } });
+  mucua.faults.set(fault);
+  const run = await bbx('doctor --json --wait 0');
+  expect(run.code).toBe(1);
+  expect(run.json.checks.filter(({ status }) => status === 'fail')).toMatchObject([
+    { name, next: expect.any(String) },
+  ]);
+});
+
+test('it still reports with no mucua and no folder to write in', async () => {
+  const bbx = newUser({ files: { file: '' } });
+  const run = await bbx('doctor --json', { env: { BBX_HOME: join(bbx.cwd, 'file', 'bbx') } });
+  expect([run.code, statusesOf(run)]).toEqual([1, { address: 'fail', folders: 'fail' }]);
+  expect(run.raw).not.toContain(bbx.cwd);
+});
+
+test('--json holds no token, password or local path, whatever goes wrong', async () => {
+  const { bbx, mucua } = await startAdmin();
+  const runs = [await bbx('doctor --json')];
+  const token = mucua.requests.find(({ headers }) => headers.authorization).headers.authorization.slice(7);
+  const echo = () => Response.json({ detail: `semente ${token}` }, { status: 500 });
+  for (const match of [/token/, /logged/]) {
+    mucua.faults.set({ match, do: echo });
+    runs.push(await bbx('doctor --json'));
+  }
+  for (const name of ['BBX_PASSWORD_FILE', 'BBX_CA_FILE'])
+    runs.push(await bbx('doctor --json', { env: { [name]: join(bbx.home, 'absent') } }));
+  expect(runs.map(({ code }) => code)).toEqual([0, 1, 1, 1, 1]);
+  for (const secret of [token, 'semente', bbx.home])
+    expect(runs.map(({ raw, stderr }) => raw + stderr).join()).not.toContain(secret);
+});

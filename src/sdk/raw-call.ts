@@ -1,7 +1,7 @@
 import { API_PREFIX } from '../domain/address.js';
 import type { ByteSource } from '../domain/bytes.js';
 import { type CallField, fieldsAsJson } from '../domain/call-fields.js';
-import { Failure } from '../domain/failure.js';
+import { Failure, isFailure } from '../domain/failure.js';
 import type { Api } from './api.js';
 import { multipartPayload, type Payload, textPayload } from './http/multipart.js';
 import type { Reply } from './http/transport.js';
@@ -49,7 +49,14 @@ export async function sendRaw(api: Api, call: RawCall): Promise<RawReply> {
     anonymous: 'authorization' in headers,
   };
   // The body is read outside `send`, which would repeat a read that broke off and so print it twice.
-  const reply = await api.send(request, (arrived) => Promise.resolve(arrived));
+  const reply = await api
+    .send(request, (arrived) => Promise.resolve(arrived))
+    .catch((error: unknown) => {
+      // A refused HEAD has no JSON to show that it was the API that refused it.
+      throw method === 'HEAD' && isFailure(error, 'no_api')
+        ? new Failure('not_found', { what: `HEAD ${call.path}` })
+        : error;
+    });
   const mimeType = reply.header('content-type')?.split(';')[0] ?? '';
   return {
     ...reply,

@@ -16,6 +16,7 @@ test('a path is taken with or without its prefix, and carries the login', async 
   );
   expect((await bbx('api GET /galaxia -i --json')).json).toMatchObject({ status: 200, body: [{}, {}] });
   expect((await bbx('api GET /nothing')).code).toBe(5);
+  expect((await bbx('api HEAD /nothing')).code).toBe(5);
 });
 
 test('fields go as JSON, as a form or in the query; a body and a file go as they are', async () => {

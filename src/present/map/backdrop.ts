@@ -1,7 +1,7 @@
 import { widthOf } from '../columns.js';
 import type { Canvas } from './canvas.js';
 import type { Outline, Stretch } from './outline.js';
-import { type Plot, spansAt, traceLine } from './raster.js';
+import { type Plot, spansAt, thinned, traceLine } from './raster.js';
 import { type Box, CELL, type MapView, placer } from './view.js';
 
 const LEAST_ISLAND_DOTS = 2.5;
@@ -14,10 +14,10 @@ export function drawOutline(canvas: Canvas, outline: Outline, view: MapView): vo
   if (view.step < FINEST_OUTLINE_STEP) return;
   const place = placer(view, canvas.size);
   const draw = (stretches: Stretch[], plot: Plot): void => {
-    for (const { points, box } of stretches) {
+    for (const { points, box, isRing } of stretches) {
       const dots = Math.max(box.right - box.left, box.bottom - box.top) / view.step;
-      if (dots >= LEAST_ISLAND_DOTS && shownPart(canvas, view, box))
-        traceLine(points.map(place), canvas, plot);
+      if ((!isRing || dots >= LEAST_ISLAND_DOTS) && shownPart(canvas, view, box))
+        traceLine(thinned(points.map(place)), canvas, plot);
     }
   };
   const border = canvas.pen({ style: 'dim', ascii: '.' });

@@ -6,7 +6,7 @@ import { Canvas } from './canvas.js';
 import { languageOf } from './describe.js';
 import { drawMarks } from './marks.js';
 import type { Outline } from './outline.js';
-import { stipple, traceLine } from './raster.js';
+import { stipple, thinned, traceLine } from './raster.js';
 import type { MarkedLayer } from './symbols.js';
 import { boxOf, type MapSize, type MapView, placer, type Point, project } from './view.js';
 
@@ -36,7 +36,7 @@ export function drawMap(scene: Scene, words: Words, style: Style): string[] {
 /** Lines are twice as thick as coasts, and areas are stippled, so that neither needs colour. */
 function drawShapes(canvas: Canvas, { features, colour }: MarkedLayer, { view, selected }: Scene): void {
   const place = placer(view, canvas.size);
-  const placed = (line: Position[]): Point[] => line.map((position) => place(project(position)));
+  const placed = (line: Position[]): Point[] => thinned(line.map((position) => place(project(position))));
   const stroke = canvas.pen({ style: colour, ascii: '#' });
   const fill = canvas.pen({ style: colour, ascii: ':' });
   const thick = (x: number, y: number): void => {

@@ -24,6 +24,7 @@ interface Label {
 }
 
 const MOST_LABEL_WIDTH = 26;
+const FEW_FEATURES = 5;
 const MOST_HIDDEN_CELLS = 3;
 const CELLS_PER_LABEL = 170;
 
@@ -58,10 +59,10 @@ export function drawMarks(
     });
 
   let labels = Math.ceil((canvas.size.columns * canvas.size.rows) / CELLS_PER_LABEL);
-  const isCrowded = others.length > labels;
   for (const spot of others) {
     if (labels === 0) break;
     // In a crowd the coast matters more than one more name. An area's name lies on its own stipple.
+    const isCrowded = spot.layer.features.length > FEW_FEATURES;
     const mayHide = isCrowded && spot.feature.areas.length === 0 ? MOST_HIDDEN_CELLS : Infinity;
     const name = label(spot, MOST_LABEL_WIDTH);
     if (writeBeside(canvas, spot, { name, gap: 1, style: spot.layer.colour, mayHide })) labels--;

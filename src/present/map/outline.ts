@@ -8,6 +8,8 @@ const BEYOND_MERIDIAN = 11 / 360;
 export interface Stretch {
   points: Point[];
   box: Box;
+  /** Closed on itself, as an island is. */
+  isRing: boolean;
 }
 
 export interface Outline {
@@ -19,45 +21,61 @@ export interface Outline {
 
 /** The atlas is large, so it is read only when a map is drawn. Keep the result. */
 export async function loadOutline(): Promise<Outline> {
-  const [{ default: atlas }, { feature, mesh }] = await Promise.all([
+  const [{ default: atlas }, { transform }] = await Promise.all([
     import('world-atlas/countries-50m.json', { with: { type: 'json' } }),
     import('topojson-client'),
   ]);
   const topology = atlas as unknown as Topology<{ countries: GeometryCollection }>;
-  const { countries } = topology.objects;
-  const stretches = (isCoast: boolean): Stretch[] =>
-    mesh(topology, countries, (first, second) => (first === second) === isCoast).coordinates.flatMap(
-      stretchesOf,
-    );
+  // Projecting each arc once is much quicker than building a mesh and every country's polygons.
+  const decode = transform(topology.transform ?? null);
+  const arcs = topology.arcs.map((arc) =>
+    arc.map((delta, index) => project(decode(delta, index > 0) as Position)),
+  );
+  const arcIndex = (reference: number): number => (reference < 0 ? ~reference : reference);
+  const neighbours = new Uint8Array(arcs.length);
+  const countries: Outline['countries'] = [];
 
-  const mainlands = feature(topology, countries).features.flatMap(({ id, geometry }) => {
-    if (id === undefined || (geometry.type !== 'Polygon' && geometry.type !== 'MultiPolygon')) return [];
-    const polygons = geometry.type === 'Polygon' ? [geometry.coordinates] : geometry.coordinates;
-    const ring = polygons
+  for (const country of topology.objects.countries.geometries) {
+    if (country.type !== 'Polygon' && country.type !== 'MultiPolygon') continue;
+    const polygons = country.type === 'Polygon' ? [country.arcs] : country.arcs;
+    for (const index of polygons.flat(2).map(arcIndex)) neighbours[index] = (neighbours[index] ?? 0) + 1;
+    if (country.id === undefined) continue;
+    const lengthOf = (ring: number[]): number =>
+      ring.reduce((sum, each) => sum + (arcs[arcIndex(each)]?.length ?? 0), 0);
+    const mainland = polygons
       .map(([outer = []]) => outer)
-      .reduce((most, each) => (each.length > most.length ? each : most));
-    // What lies beyond the 180th meridian stays joined to the rest.
-    const shore = (ring as Position[])
-      .map(project)
-      .map(([x, y]): Point => [x < BEYOND_MERIDIAN ? x + 1 : x, y]);
-    return [{ code: String(id), box: boxOf(shore), shore }];
-  });
-  const areaOf = ({ box }: { box: Box }): number => (box.right - box.left) * (box.bottom - box.top);
+      .reduce((most, each) => (lengthOf(each) > lengthOf(most) ? each : most));
+    const parts = mainland.map((each) => (each < 0 ? arcs[~each]?.toReversed() : arcs[each]) ?? []);
+    const shore = ([] as Point[]).concat(...parts).map(rejoined);
+    countries.push({ code: String(country.id), box: boxOf(shore), shore });
+  }
+
+  const sharedBy = (count: number): Stretch[] =>
+    arcs.filter((_, index) => neighbours[index] === count).flatMap(stretchesOf);
   return {
-    coasts: stretches(true),
-    borders: stretches(false),
-    countries: mainlands.sort((first, second) => areaOf(second) - areaOf(first)),
+    coasts: sharedBy(1),
+    borders: sharedBy(2),
+    countries: countries.sort((first, second) => areaOf(second.box) - areaOf(first.box)),
   };
 }
 
+function areaOf({ left, top, right, bottom }: Box): number {
+  return (right - left) * (bottom - top);
+}
+
+/** Land just beyond the 180th meridian stays joined to the rest of its country. */
+function rejoined(point: Point): Point {
+  return point[0] < BEYOND_MERIDIAN ? [point[0] + 1, point[1]] : point;
+}
+
 /** Breaks a line where it leaps across the 180th meridian. */
-function stretchesOf(line: number[][]): Stretch[] {
-  const parts: Point[][] = [];
-  let previous = Infinity;
-  for (const point of (line as Position[]).map(project)) {
-    if (Math.abs(point[0] - previous) > 0.5) parts.push([]);
-    parts.at(-1)?.push(point);
-    previous = point[0];
-  }
-  return parts.map((points) => ({ points, box: boxOf(points) }));
+function stretchesOf(line: Point[]): Stretch[] {
+  const leaps = [0];
+  for (let index = 1; index < line.length; index++)
+    if (Math.abs((line[index]?.[0] ?? 0) - (line[index - 1]?.[0] ?? 0)) > 0.5) leaps.push(index);
+  const isRing = String(line[0]) === String(line.at(-1));
+  return leaps.map((start, index) => {
+    const points = line.slice(start, leaps[index + 1]);
+    return { points, box: boxOf(points), isRing };
+  });
 }

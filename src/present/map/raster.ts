@@ -8,6 +8,17 @@ export interface Bounds {
 
 export type Plot = (x: number, y: number) => void;
 
+/** Without the points that fall on the same dot as the one before: from afar, that is nearly all of them. */
+export function thinned(points: Point[]): Point[] {
+  let [lastX, lastY] = [NaN, NaN];
+  return points.filter((point) => {
+    const isSame = Math.floor(point[0]) === lastX && Math.floor(point[1]) === lastY;
+    lastX = Math.floor(point[0]);
+    lastY = Math.floor(point[1]);
+    return !isSame;
+  });
+}
+
 export function traceLine(points: Point[], bounds: Bounds, plot: Plot): void {
   let from = points[0];
   for (const to of points) {

@@ -8,12 +8,17 @@ import type { Style } from './style.js';
 
 /** A long book. Anything larger is shown as it was written. */
 const MAX_TYPESET_CHARACTERS = 2_000_000;
-const FRONT_MATTER = /^---[ \t]*\n(?=(?:(?:#.*)?\n)*[^\s:]+[^\n:]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+/** Web editors paste whole photos into the text. */
+const EMBEDDED_BYTES = /(?<=;base64,)[\w+/=]{200}[\w+/=]*/g;
+const FRONT_MATTER = /^---[ \t]*\n(?=(?:(?:#.*)?\n)*[^\s:][^\n:]*:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 /** An artigo set for a terminal. Each line is clean, fits `width` and closes the styles that it opens. */
 export function articleLines(article: ArtigoText, width: number, style: Style): string[] {
   const page = { width: Math.max(2, width), style, styles: [], depth: 0 };
-  const text = article.text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = article.text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(EMBEDDED_BYTES, '…');
   const asWritten = (): string[] =>
     safeText(text)
       .split('\n')

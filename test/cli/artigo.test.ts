@@ -28,6 +28,14 @@ describe('artigo show', () => {
     expect((await bbx(`artigo show ${ref} --json`)).json).toMatchObject({ text: TEXT, format: 'markdown' });
   });
 
+  it('shows the title once when the text opens with it', async () => {
+    const { mucua, bbx } = await setUp();
+    const { ref } = mucua.addArtigo('Mutirão', { files: { 'a.md': '# Mutirão\n\nSábado.' } });
+    expect((await bbx(`artigo show ${ref}`, { terminal: true })).stdout).toMatch(
+      /^Mutirão\n.*\n\nSábado.\n$/,
+    );
+  });
+
   it('pages a long text, and prints it when the pager does not start', async () => {
     const { mucua, bbx } = await setUp();
     const { ref } = mucua.addArtigo('Longo', { files: { 'a.md': 'linha\n\n'.repeat(40) } });

@@ -32,6 +32,14 @@ describe('an artigo in a terminal', () => {
     expect(set('|a|b|\n|-|-|\n|mandioca|farinha|', 'markdown', 12)).toEqual(['a: mandioca', 'b: farinha']);
   });
 
+  it('sets a text that has a whole photo pasted into it', () => {
+    expect(set(`![roda](data:image/png;base64,${'A'.repeat(3_000_000)})\n\n*fim*`)).toEqual([
+      '[roda]',
+      '',
+      'fim',
+    ]);
+  });
+
   it('survives endless nesting', () => {
     expect(set(`${'<b>'.repeat(8000)}fim`, 'html').join('')).toContain('fim');
   });

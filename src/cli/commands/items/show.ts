@@ -68,10 +68,16 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
   const attachments = item.content.filter((file) => file !== textFileOf(item));
   const blocks = [
     [...headingLines(invocation, item, width), ...byline],
-    articleLines(article, width, style),
+    withoutTitle(articleLines(article, width, style), item.title),
     detailLines(fileRows(item, attachments, words), width, style),
   ];
   await page(invocation, spaced(blocks));
+}
+
+/** Many texts open with their own title as a heading, which would show twice. */
+function withoutTitle(lines: string[], title: string): string[] {
+  const [first, rule] = lines.slice(0, 2).map(safeLine);
+  return first === safeLine(title) && rule?.startsWith('═') ? lines.slice(3) : lines;
 }
 
 function spaced(blocks: string[][]): string[] {

@@ -8,6 +8,8 @@ const BAR_CELLS = 14;
 
 export interface ProgressBar {
   update(progress: TransferProgress): void;
+  /** Shows a line of text in the bar's place. `text` is asked for only when it is drawn. */
+  status(text: () => string): void;
   /** Runs `print` with the bar out of the way. */
   around(print: () => Promise<void> | void): Promise<void>;
   stop(): void;
@@ -19,11 +21,15 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
   const isShown = Boolean(stderr.isTTY) && output.isChatty && host.env.TERM !== 'dumb';
   const meter = new RateMeter();
   let latest: TransferProgress | undefined;
+  let status: (() => string) | undefined;
   let draws = 0;
 
   function line(): string {
-    if (!latest) return '';
+    // cli-progress skips a line equal to the last one, even after other output has erased it.
+    const nonce = '\x1b[0m'.repeat(draws % 2);
     const width = (stderr.columns || 80) - 1;
+    if (status) return output.errorStyle.dim(truncate(status(), width)) + nonce;
+    if (!latest) return '';
     const share = latest.totalBytes
       ? latest.bytes / latest.totalBytes
       : latest.files / (latest.totalFiles || 1);
@@ -31,8 +37,6 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
     const summary = truncate(transferSummary(latest, meter.bytesPerSecond, words), width - BAR_CELLS - 1);
     const name = fit(` ${latest.name ?? ''}`, width - BAR_CELLS - 1 - widthOf(summary)).trimEnd();
     const { accent, dim } = output.errorStyle;
-    // cli-progress skips a line equal to the last one, even after other output has erased it.
-    const nonce = draws % 2 ? ' ' : '';
     return `${accent('█'.repeat(filled))}${dim('░'.repeat(BAR_CELLS - filled))} ${summary}${dim(name)}${nonce}`;
   }
 
@@ -46,15 +50,22 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
   return {
     update(progress) {
       meter.record(progress.bytes);
-      const isFirst = !latest;
-      latest = progress;
-      if (isShown && isFirst) bar.start(1, 0);
+      [latest, status] = [progress, undefined];
+      if (isShown && !bar.isActive) bar.start(1, 0);
+    },
+    status(text) {
+      status = text;
+      if (isShown && !bar.isActive) bar.start(1, 0);
     },
     async around(print) {
       if (bar.isActive) stderr.write('\r\x1b[K');
       draws++;
       await print();
     },
-    stop: () => bar.stop(),
+    stop() {
+      // cli-progress goes back to where the cursor was last saved, which would be above the lines printed since.
+      if (bar.isActive) stderr.write('\x1b7');
+      bar.stop();
+    },
   };
 }

@@ -4,4 +4,18 @@ import { kind } from './kind.js';
 export const importFailures = {
   file_empty: kind<{ path: string }>(EXIT.usage),
   not_a_file: kind<{ path: string }>(EXIT.usage),
+  bad_rate: kind<{ value: string }>(EXIT.usage),
+  bad_url: kind<{ value: string }>(EXIT.usage),
+  sheet_needs_folder: kind<{ path: string }>(EXIT.usage),
+  no_usable_row: kind<{ path: string }>(EXIT.usage),
+  report_in_the_way: kind<{ path: string }>(EXIT.usage),
+  report_unwritable: kind<{ path: string; code: string }>(EXIT.usage),
+  unknown_import: kind<{ id: string }>(EXIT.notFound),
+  no_imports: kind(EXIT.notFound),
+  listing_unsteady: kind(EXIT.tryLater),
+  write_unconfirmed: kind<{ code: string }>(EXIT.tryLater),
+  cannot_compare: kind<{ path: string; smid: string }>(EXIT.failed),
+  not_kept_private: kind<{ path: string }>(EXIT.failed),
+  upload_not_kept: kind<{ path: string }>(EXIT.failed),
+  upload_damaged: kind<{ path: string }>(EXIT.failed),
 };

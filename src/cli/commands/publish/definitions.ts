@@ -1,3 +1,65 @@
+import { GROUPINGS } from '../../../domain/import.js';
 import type { CommandDefinition } from '../../definition.js';
+import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 
-export const publishCommands: CommandDefinition[] = [];
+export const publishCommands: CommandDefinition[] = [
+  {
+    name: 'upload',
+    group: 'publish',
+    arguments: ['[paths...]'],
+    summary: 'command.upload',
+    details: 'command.upload.details',
+    options: [
+      { flags: '--dry-run', help: 'option.upload.dry_run' },
+      { flags: '--sheet <file>', help: 'option.upload.sheet' },
+      COLUMN_OPTION,
+      { flags: '--group <by>', help: 'option.upload.group', choices: GROUPINGS },
+      { flags: '--report <file>', help: 'option.upload.report' },
+      { flags: '--limit-rate <rate>', help: 'option.upload.limit_rate' },
+      { flags: '--use-gps', help: 'option.upload.use_gps' },
+      ...FIELD_OPTIONS,
+    ],
+    examples: [
+      'bbx upload fotos --tags jongo,festa',
+      'bbx upload fotos --dry-run --report acervo.csv',
+      'bbx upload --sheet acervo.csv --limit-rate 200k',
+      'bbx upload roda --group folder --title "Roda de sábado" --private',
+    ],
+    load: async () => (await import('./upload.js')).upload,
+  },
+  {
+    name: 'imports',
+    group: 'publish',
+    summary: 'command.imports',
+    commands: [
+      {
+        name: 'list',
+        summary: 'command.imports.list',
+        examples: ['bbx imports list'],
+        load: async () => (await import('./imports.js')).list,
+      },
+      {
+        name: 'show',
+        arguments: ['[id]'],
+        summary: 'command.imports.show',
+        examples: ['bbx imports show', 'bbx imports show --json'],
+        load: async () => (await import('./imports.js')).show,
+      },
+      {
+        name: 'verify',
+        arguments: ['[id]'],
+        summary: 'command.imports.verify',
+        options: [{ flags: '--download', help: 'option.imports.download' }],
+        examples: ['bbx imports verify', 'bbx imports verify --download'],
+        load: async () => (await import('./verify.js')).verify,
+      },
+      {
+        name: 'undo',
+        arguments: ['[id]'],
+        summary: 'command.imports.undo',
+        examples: ['bbx imports undo', 'bbx imports undo --yes'],
+        load: async () => (await import('./undo.js')).undo,
+      },
+    ],
+  },
+];

@@ -1,0 +1,36 @@
+import { Failure } from '../../../domain/failure.js';
+import { GROUPINGS, type ImportRequest } from '../../../domain/import.js';
+import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
+import type { Invocation } from '../../invocation.js';
+
+const RATE = /^(\d+(?:[.,]\d+)?)\s*([kmg]?)(?:b(?:\/s)?)?$/i;
+const SLOWEST_BYTES_PER_SECOND = 100;
+
+export function requestFrom({ args, flags, words: { locale } }: Invocation): ImportRequest {
+  const sheet = flags.text('sheet');
+  if (args.length === 0 && !sheet) {
+    throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
+  }
+  if (flags.has('column') && !sheet) throw new Failure('needs_flag', { flag: '--sheet' });
+  const rate = flags.text('limit-rate');
+  return {
+    paths: args,
+    fields: fieldsFromFlags(flags, locale),
+    locale,
+    sheet,
+    columns: columnsFromFlags(flags),
+    group: flags.choice('group', GROUPINGS),
+    usesGps: flags.has('use-gps'),
+    bytesPerSecond: rate === undefined ? undefined : bytesPerSecondIn(rate),
+    report: flags.text('report'),
+  };
+}
+
+/** `200k`, `1.5M` or plain bytes. As in curl, 0 is no limit. */
+function bytesPerSecondIn(value: string): number | undefined {
+  const [, amount = '', unit = ''] = RATE.exec(value.trim()) ?? [];
+  const rate = parseFloat(amount.replace(',', '.')) * 1000 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
+  if (rate === 0) return undefined;
+  if (!(rate >= SLOWEST_BYTES_PER_SECOND)) throw new Failure('bad_rate', { value });
+  return rate;
+}

@@ -1,0 +1,63 @@
+import { refOf } from '../../../domain/saber.js';
+import { entryReason, entryTitle } from '../../../present/import.js';
+import { safeJson } from '../../../present/safe.js';
+import type { Entry } from '../../../usecases/import/entry.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+
+const BATCH = 1000;
+const ROWS_ON_A_TERMINAL = 200;
+
+/** One result an entry. Long output goes a batch at a time, so that 100,000 files cost no more memory. */
+export async function printResults(
+  { output, words }: Invocation,
+  entries: Entry[],
+  head: object,
+): Promise<void> {
+  const json = (entry: Entry): object => ({
+    path: entry.path,
+    result: entry.result,
+    smid: entry.item?.smid ?? null,
+    title: entryTitle(entry) ?? null,
+    reason: entryReason(entry, words) || null,
+    ref: entry.item ? refOf(entry.item) : null,
+    row: entry.row?.number,
+    type: entry.draft?.type,
+    fields: entry.result === 'planned' ? entry.draft?.fields : undefined,
+  });
+  const line = (entry: Entry): string =>
+    `${tabSeparated([entry.path, entry.result, entry.item?.smid, entryTitle(entry), entryReason(entry, words)])}\n`;
+  async function inBatches(textOf: (entry: Entry) => string, separator: string): Promise<void> {
+    for (let start = 0; start < entries.length && !output.isClosed; start += BATCH) {
+      const texts = entries.slice(start, start + BATCH).map(textOf);
+      await output.write((start > 0 ? separator : '') + texts.join(separator));
+    }
+  }
+
+  if (output.mode.json && entries.length <= BATCH)
+    return output.json({ ...head, results: entries.map(json) });
+  if (output.mode.json) {
+    await output.write(safeJson({ ...head, results: [] }).slice(0, -']}'.length));
+    await inBatches((entry) => safeJson(json(entry)), ',');
+    return output.write(']}\n');
+  }
+  if (!output.isTerminal) return inBatches(line, '');
+
+  const { t } = words;
+  await output.list({
+    rows: entries.slice(0, ROWS_ON_A_TERMINAL),
+    columns: [
+      { header: t('import.column.file'), value: ({ path }) => path, flexible: true },
+      { header: t('import.column.result'), value: ({ result }) => t(`import.result.${result}`) },
+      {
+        header: t('import.column.about'),
+        value: (entry) => entryReason(entry, words) || (entryTitle(entry) ?? ''),
+        flexible: true,
+      },
+    ],
+    fields: () => [],
+    empty: t('import.no_files'),
+  });
+  if (entries.length > ROWS_ON_A_TERMINAL)
+    output.note(t('import.more', { count: entries.length - ROWS_ON_A_TERMINAL }));
+}

@@ -1,0 +1,116 @@
+import { resolve } from 'node:path';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { detailLines } from '../../../present/details.js';
+import {
+  entryReason,
+  planRows,
+  planWarnings,
+  reasonText,
+  reportWarnings,
+  tallyText,
+} from '../../../present/import.js';
+import { sheetWarnings } from '../../../present/sheet.js';
+import type { Connection } from '../../../usecases/connection.js';
+import type { Entry } from '../../../usecases/import/entry.js';
+import { type ImportPlan, planImport } from '../../../usecases/import/plan.js';
+import { type ImportReport, runImport } from '../../../usecases/import/run.js';
+import { type PlanSummary, summarize } from '../../../usecases/import/summary.js';
+import { knownDirectory } from '../../../usecases/places.js';
+import { webPageOf } from '../../../usecases/web-page.js';
+import type { Invocation } from '../../invocation.js';
+import { narrator } from './narrator.js';
+import { requestFrom } from './request.js';
+import { printResults } from './results.js';
+
+export async function upload(invocation: Invocation): Promise<ExitCode> {
+  const { flags, host, output, words } = invocation;
+  const request = requestFrom(invocation);
+  const isDryRun = flags.has('dry-run');
+  const saveReport = await reportSaver(invocation);
+  const connection = await invocation.connection();
+  const { onEvent, complain, clear } = narrator(invocation);
+  const complainOfAll = (entries: Entry[]): void => entries.filter(isFailed).forEach(complain);
+
+  const plan = await planImport(connection, request, {
+    onEvent,
+    isDryRun,
+    isHurried: !isDryRun,
+    onGathered({ sheet, entries }) {
+      if (sheet) sheetWarnings(sheet, words).forEach((text) => output.warn(text));
+      // With no usable row there is no document to carry the causes.
+      if (output.mode.json && sheet && !entries.some(({ origin }) => origin)) {
+        entries.forEach((entry) => output.warn(entryReason(entry, words)));
+      }
+      complainOfAll(entries);
+    },
+  }).finally(clear);
+  complainOfAll(plan.entries);
+  const summary = summarize(plan);
+
+  if (isDryRun) {
+    await saveReport(connection, plan);
+    await printResults(invocation, plan.entries, { import: null, plan: summary });
+    showPlan(invocation, plan, summary);
+    output.note(words.t('import.dry_run'));
+    return summary.failed > 0 ? EXIT.partial : EXIT.done;
+  }
+  showPlan(invocation, plan, summary);
+  const report = await runImport(connection, plan, { onEvent, signal: host.signal }).finally(clear);
+  if (output.mode.json || !output.isTerminal)
+    await printResults(invocation, report.entries, { import: report.id });
+  showEnding(invocation, connection, report);
+  await saveReport(connection, plan);
+  if (report.stoppedBy) throw report.stoppedBy;
+  return exitCodeOf(report.entries);
+}
+
+function isFailed({ result }: Entry): boolean {
+  return result === 'failed';
+}
+
+async function reportSaver({
+  flags,
+  host,
+  output,
+  words,
+}: Invocation): Promise<(connection: Connection, plan: ImportPlan) => Promise<void>> {
+  const named = flags.text('report');
+  if (named === undefined) return () => Promise.resolve();
+  const path = resolve(host.cwd, named);
+  const { checkReportPath, writeReport } = await import('../../../usecases/import/report.js');
+  await checkReportPath(path, words.locale, flags.has('yes'));
+  return async (connection, plan) => {
+    await writeReport(connection, plan, path, ({ reason }) => (reason ? reasonText(reason, words) : ''));
+    output.note(words.t('import.report_saved', { path: named }));
+  };
+}
+
+function showPlan({ flags, output, words }: Invocation, plan: ImportPlan, summary: PlanSummary): void {
+  if (flags.has('dry-run') || summary.planned > 1) {
+    const lines = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
+    output.note((flags.has('dry-run') && output.isTerminal ? ['', ...lines] : lines).join('\n'));
+  }
+  planWarnings(plan, summary, words).forEach((text) => output.warn(text));
+}
+
+function showEnding({ output, words }: Invocation, connection: Connection, report: ImportReport): void {
+  const { id, entries, stoppedBy } = report;
+  const tally = tallyText(entries, words);
+  reportWarnings(report, words).forEach((text) => output.warn(text));
+  output.note(id ? words.t('import.ended', { id, tally }) : `${tally}.`);
+  const [first, second] = entries;
+  if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
+  if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
+    output.note(webPageOf(first.item, knownDirectory(connection), connection.client.site, words.locale));
+  }
+  if (!stoppedBy && entries.some(isFailed)) output.note(words.t('import.try_again'));
+}
+
+function exitCodeOf(entries: Entry[]): ExitCode {
+  const failed = entries.filter(isFailed);
+  if (failed.length === 0) return EXIT.done;
+  const isUnknown = failed.every(
+    ({ reason }) => reason?.is === 'failure' && reason.kind === 'write_unconfirmed',
+  );
+  return isUnknown ? EXIT.tryLater : EXIT.partial;
+}

@@ -1,0 +1,40 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { refOf } from '../../../domain/saber.js';
+import { verdictsText } from '../../../present/import-history.js';
+import { verifyImport } from '../../../usecases/import/verify.js';
+import type { Invocation } from '../../invocation.js';
+import { narrator } from './narrator.js';
+
+export async function verify(invocation: Invocation): Promise<ExitCode> {
+  const { args, flags, output, words } = invocation;
+  const { t } = words;
+  const { onEvent, clear } = narrator(invocation);
+  const options = { downloads: flags.has('download'), onEvent };
+  const { id, state, files } = await verifyImport(await invocation.connection(), args[0], options).finally(
+    clear,
+  );
+  const items = files.map(({ file: { path }, item, verdict: status }) => {
+    return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
+  });
+  const has = (...statuses: string[]): boolean => items.some(({ status }) => statuses.includes(status));
+
+  if (output.mode.json) await output.json({ import: id, state, items });
+  else {
+    await output.list({
+      rows: items,
+      columns: [
+        { header: t('import.column.file'), value: ({ path }) => path, flexible: true },
+        { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
+        { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+      ],
+      fields: ({ path, status, smid, title }) => [path, status, smid, title],
+      empty: t('imports.nothing_sent'),
+    });
+  }
+  if (files.length > 0) output.note(t('import.ended', { id, tally: verdictsText(files, words) }));
+  if (has('present') && !options.downloads) output.note(t('imports.prove_more'));
+  if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
+  const isWhole = state === 'done' || state === 'undone';
+  if (!isWhole) output.warn(t('imports.not_finished'));
+  return has('missing', 'damaged') || !isWhole ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,42 @@
+import { open } from 'node:fs/promises';
+import { extname } from 'node:path';
+import mime from 'mime';
+import type { MediaType } from '../domain/saber.js';
+
+const SNIFFED_BYTES = 4100;
+
+/** What cameras and recorders write, and the `mime` table lacks or files elsewhere. */
+const BY_EXTENSION: [RegExp, MediaType][] = [
+  [/^\.(cr[23w]|nef|nrw|arw|orf|rw2|raf|pef|srw)$/i, 'imagem'],
+  [/^\.(mts|m2ts|vob|dv|mod|mxf|rmvb|divx)$/i, 'video'],
+  [/^\.(ape|wv|3ga|gsm)$/i, 'audio'],
+];
+const BY_FAMILY: Record<string, MediaType> = { image: 'imagem', video: 'video', audio: 'audio' };
+
+/** `undefined` when the extension says nothing. */
+export function typeByName(name: string): MediaType | undefined {
+  const extension = extname(name);
+  const known = BY_EXTENSION.find(([pattern]) => pattern.test(extension))?.[1];
+  const mimeType = extension ? mime.getType(extension) : null;
+  return known ?? (mimeType && mimeType !== 'application/octet-stream' ? familyOf(mimeType) : undefined);
+}
+
+export async function typeByContent(location: string | Buffer): Promise<MediaType> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  const handle = await open(location);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(SNIFFED_BYTES), 0, SNIFFED_BYTES, 0);
+    const sniffed = await fileTypeFromBuffer(buffer.subarray(0, bytesRead)).catch(() => undefined);
+    return familyOf(sniffed?.mime ?? '');
+  } finally {
+    await handle.close();
+  }
+}
+
+export function isMarkdown(name: string): boolean {
+  return /\.(md|markdown)$/i.test(name);
+}
+
+function familyOf(mimeType: string): MediaType {
+  return BY_FAMILY[mimeType.split('/')[0] ?? ''] ?? 'arquivo';
+}

@@ -1,0 +1,96 @@
+import { isUtf8 } from 'node:buffer';
+import { accessSync, constants, lstatSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { codeOf, Failure } from '../domain/failure.js';
+import { stampOf } from './blocks.js';
+import { isHidden, isJunk } from './junk.js';
+import { readableName } from './names.js';
+import { unreadable } from './small-file.js';
+
+const ENTRIES_PER_BREATH = 200;
+
+export type Oddity = 'junk' | 'hidden' | 'empty' | 'special' | 'dangling' | 'loop' | 'folder_link' | 'own';
+
+/** `path` is for people. `location` is for the system: a Buffer when the name is not UTF-8. */
+export interface Spot {
+  path: string;
+  location: string | Buffer;
+}
+
+export type Found = Spot &
+  (
+    | { is: 'file'; size: number; stamp: string }
+    | { is: 'folder' }
+    | { is: 'odd'; oddity: Oddity }
+    | { is: 'unreadable'; failure: Failure }
+  );
+
+/** What is at a place that someone named. Any link is followed. */
+export function inspect({ path, location }: Spot): Found {
+  const odd = (oddity: Oddity): Found => ({ path, location, is: 'odd', oddity });
+  try {
+    const stats = statSync(location, { throwIfNoEntry: false });
+    // Throws in its turn unless a link is there.
+    if (!stats) return lstatSync(location) && odd('dangling');
+    if (isJunk(basename(path))) return odd('junk');
+    if (stats.isDirectory()) return { path, location, is: 'folder' };
+    if (!stats.isFile()) return odd('special');
+    if (stats.size === 0) return odd('empty');
+    accessSync(location, constants.R_OK);
+    return { path, location, is: 'file', size: stats.size, stamp: stampOf(stats) };
+  } catch (error) {
+    if (codeOf(error) === 'ELOOP') return odd('loop');
+    return { path, location, is: 'unreadable', failure: unreadable(error, path) };
+  }
+}
+
+export interface WalkOptions {
+  /** Locations never to offer, such as bbx's own folders. */
+  except: Set<string>;
+  signal?: AbortSignal;
+}
+
+/**
+ * Everything under a folder, in a fixed order, each folder's files before its subfolders. It only reads.
+ * Links to files are followed; links to folders are not, since they may lead anywhere.
+ */
+export async function* walk(folder: Spot, options: WalkOptions): AsyncGenerator<Found> {
+  let names: Buffer[];
+  try {
+    names = await readdir(folder.location, { encoding: 'buffer' });
+  } catch (error) {
+    yield { ...folder, is: 'unreadable', failure: unreadable(error, folder.path) };
+    return;
+  }
+  const subfolders: Spot[] = [];
+  for (const [index, name] of names.sort((first, second) => first.compare(second)).entries()) {
+    if (index % ENTRIES_PER_BREATH === ENTRIES_PER_BREATH - 1) await breathe();
+    if (options.signal?.aborted) throw new Failure('interrupted', {});
+    const found = inspectChild(childOf(folder, name), options.except);
+    if (found.is === 'folder') subfolders.push(found);
+    else yield found;
+  }
+  for (const subfolder of subfolders) yield* walk(subfolder, options);
+}
+
+function inspectChild(spot: Spot, except: Set<string>): Found {
+  const name = basename(spot.path);
+  if (isJunk(name)) return { ...spot, is: 'odd', oddity: 'junk' };
+  if (isHidden(name)) return { ...spot, is: 'odd', oddity: 'hidden' };
+  if (except.has(spot.location.toString())) return { ...spot, is: 'odd', oddity: 'own' };
+  const found = inspect(spot);
+  const isFolderLink = found.is === 'folder' && lstatSync(spot.location).isSymbolicLink();
+  return isFolderLink ? { ...spot, is: 'odd', oddity: 'folder_link' } : found;
+}
+
+function childOf({ path, location }: Spot, name: Buffer): Spot {
+  return {
+    path: join(path, readableName(name)),
+    location:
+      typeof location === 'string' && isUtf8(name)
+        ? join(location, name.toString())
+        : Buffer.concat([Buffer.from(location), Buffer.from('/'), name]),
+  };
+}

@@ -1,0 +1,112 @@
+import { Failure } from '../domain/failure.js';
+import { MEDIA_TYPES } from '../domain/saber.js';
+import { countResults, type Entry, type ImportEvent, type Reason } from '../usecases/import/entry.js';
+import type { ImportPlan } from '../usecases/import/plan.js';
+import type { ImportReport } from '../usecases/import/run.js';
+import type { PlanSummary } from '../usecases/import/summary.js';
+import type { DetailRow } from './details.js';
+import { explain } from './explain.js';
+import type { Words } from './i18n.js';
+import { safeLine } from './safe.js';
+import { atRow, problemText } from './sheet.js';
+
+export function reasonText(reason: Reason, words: Words): string {
+  const { t } = words;
+  switch (reason.is) {
+    case 'odd':
+      return t(`import.odd.${reason.oddity}`);
+    case 'held':
+      return t(reason.isLocal ? 'import.held' : 'import.held_elsewhere');
+    case 'copy':
+      return t('import.copy', { original: reason.original });
+    case 'row':
+      return reason.problems.map((problem) => problemText(problem, words)).join(' ');
+    case 'not_reached':
+      return t('import.not_reached');
+    case 'failure': {
+      const { message, next } = explain(new Failure(reason.kind, reason.facts as never), words);
+      return `${message} ${next}`;
+    }
+  }
+}
+
+/** Why an entry has its result, with its row when it failed in a sheet. Empty when there is nothing to say. */
+export function entryReason({ reason, row, result }: Entry, words: Words): string {
+  const text = reason ? reasonText(reason, words) : '';
+  return row && result === 'failed' ? atRow(row.number, text, words) : text;
+}
+
+export function entryTitle({ item, draft, row }: Entry): string | undefined {
+  return item?.title ?? draft?.fields.title ?? row?.fields.title;
+}
+
+export function stepText({ step, done, total }: Extract<ImportEvent, { is: 'step' }>, words: Words): string {
+  const counts = (total ? [done, total] : done ? [done] : []).map(words.format.number);
+  return `${words.t(`import.step.${step}`)} ${counts.join('/')}`.trimEnd();
+}
+
+/** The plan at a glance. */
+export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: Words): DetailRow[] {
+  const { galaxia, mucua } = plan.destination;
+  const some = (count = 0): string | undefined => (count > 0 ? format.number(count) : undefined);
+  const amount = (count: number, bytes: number): string => t('import.amount', { count, bytes });
+  const types = [...MEDIA_TYPES, 'artigo' as const].map((type): DetailRow => {
+    const tally = summary.types[type];
+    return [`  ${t(`type.${type}`)}`, tally && amount(tally.files, tally.bytes)];
+  });
+  const { items, publicItems } = summary;
+  return [
+    [t('import.plan.destination'), safeLine(`${galaxia.name} / ${mucua.name}`)],
+    [
+      t(plan.uncompared > 0 ? 'import.plan.at_most' : 'import.plan.send'),
+      amount(summary.planned, summary.bytes),
+    ],
+    ...types,
+    [
+      t('import.plan.public'),
+      items > 0 ? t('import.plan.public_items', { publicItems, count: items }) : undefined,
+    ],
+    [t('import.plan.gps'), some(summary.withGps)],
+    [t('import.plan.duplicates'), some(summary.skipped)],
+    [t('import.plan.ignored'), some(summary.ignored)],
+    [t('import.plan.unlisted'), some(plan.sheet?.unlisted)],
+    [t('import.plan.problems'), some(summary.failed)],
+  ];
+}
+
+/** What someone must know before the first file goes. */
+export function planWarnings(plan: ImportPlan, { withGps }: PlanSummary, { t }: Words): string[] {
+  const unread = plan.entries.filter(
+    ({ reason }) => reason?.is === 'odd' && ['dangling', 'folder_link'].includes(reason.oddity),
+  );
+  const unlisted = plan.sheet?.unlisted ?? 0;
+  return [
+    withGps > 0 && t(plan.request.usesGps ? 'import.gps_published' : 'import.gps_kept', { count: withGps }),
+    unread.length > 0 && t('import.links_not_followed', { count: unread.length, path: unread[0]?.path }),
+    unlisted > 0 && t('import.unlisted', { count: unlisted }),
+    !plan.username && t('import.as_visitor'),
+  ].filter((text) => text !== false);
+}
+
+export function reportWarnings({ entries, unstored, leftovers }: ImportReport, { t }: Words): string[] {
+  const held = entries.flatMap(({ reason }) => (reason?.is === 'held' ? [reason] : []));
+  const elsewhere = held.filter(({ isLocal }) => !isLocal).length;
+  const exposed = held.filter(({ isExposed }) => isExposed).length;
+  return [
+    unstored.length > 0 && t('import.unstored', { fields: unstored.join(', ') }),
+    elsewhere > 0 && t('import.elsewhere', { count: elsewhere }),
+    exposed > 0 && t('import.exposed', { count: exposed }),
+    ...leftovers.map(({ title, smid, kind }) => t('import.leftover', { title, smid, kind })),
+  ].filter((text) => text !== false);
+}
+
+/** `12 uploaded, 3 skipped` */
+export function tallyText(entries: Entry[], { t }: Words): string {
+  const waiting = entries.filter(({ reason }) => reason?.is === 'not_reached').length;
+  const { uploaded, skipped, ignored, failed } = countResults(entries);
+  const counts = { uploaded, skipped, ignored, failed: failed - waiting, waiting };
+  return (Object.keys(counts) as (keyof typeof counts)[])
+    .filter((name) => counts[name] > 0 || name === 'uploaded')
+    .map((name) => t(`import.tally.${name}`, { count: counts[name] }))
+    .join(', ');
+}

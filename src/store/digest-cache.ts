@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { codeOf } from '../domain/failure.js';
+import { isList, isObject, parseJson } from '../domain/json.js';
+import type { Digests } from '../domain/sums.js';
+import { LineFile } from './journal-lines.js';
+
+const CACHE_VERSION = 1;
+const SAVE_MS = 2000;
+/** Past this, the cache starts again with what the present run has used. */
+const MOST_ENTRIES = 300_000;
+
+/** Digests by a name that changes with the bytes. Losing it costs only time, so no fault here is an error. */
+export class DigestCache {
+  readonly #file: LineFile;
+  readonly #known = new Map<string, Digests>();
+  #unsaved: [string, Digests][] = [];
+  #savedAt = performance.now();
+  #isFull = false;
+
+  constructor(cacheFolder: string) {
+    this.#file = new LineFile(join(cacheFolder, `digests-${CACHE_VERSION}.jsonl`));
+    tolerating(() => {
+      for (const line of this.#file.read()) {
+        const json = parseJson(line);
+        if (isList(json) && isObject(json[1])) this.#known.set(String(json[0]), json[1]);
+      }
+    });
+    this.#isFull = this.#known.size > MOST_ENTRIES;
+    if (this.#isFull) this.#file.length = 0;
+  }
+
+  get(...name: (string | Buffer)[]): Digests | undefined {
+    const key = keyOf(name);
+    const digests = this.#known.get(key);
+    if (digests && this.#isFull) this.#unsaved.push([key, digests]);
+    return digests;
+  }
+
+  set(digests: Digests, ...name: (string | Buffer)[]): void {
+    const key = keyOf(name);
+    this.#known.set(key, digests);
+    this.#unsaved.push([key, digests]);
+    if (performance.now() - this.#savedAt > SAVE_MS) this.save();
+  }
+
+  save(): void {
+    if (this.#unsaved.length > 0) tolerating(() => this.#file.append(this.#unsaved));
+    this.#unsaved = [];
+    this.#savedAt = performance.now();
+  }
+}
+
+function keyOf(name: (string | Buffer)[]): string {
+  const hash = name.reduce((sum, part) => sum.update(part).update('\0'), createHash('sha256'));
+  return hash.digest().toString('base64url', 0, 18);
+}
+
+function tolerating(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+  }
+}

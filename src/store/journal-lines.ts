@@ -1,0 +1,69 @@
+import {
+  appendFileSync,
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  fsyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+
+const READ_BYTES = 256 * 1024;
+const NEWLINE = 0x0a;
+
+/** An append-only file of JSON lines. A line counts once its line break is there, so a torn one is dropped. */
+export class LineFile {
+  /** Where the last whole line ends, as far as this object has read or written. */
+  length = 0;
+
+  constructor(readonly path: string) {}
+
+  *read(): Generator<string> {
+    const descriptor = openSync(this.path, 'r');
+    try {
+      const block = Buffer.allocUnsafe(READ_BYTES);
+      let rest = Buffer.alloc(0);
+      this.length = 0;
+      for (let count; (count = readSync(descriptor, block)) > 0;) {
+        rest = Buffer.concat([rest, block.subarray(0, count)]);
+        for (let end; (end = rest.indexOf(NEWLINE)) >= 0; rest = rest.subarray(end + 1)) {
+          this.length += end + 1;
+          yield rest.toString('utf8', 0, end);
+        }
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** Read first: whatever lies past `length` is cut off. A `durable` write takes all before it to the disk. */
+  append(values: unknown[], { durable = false } = {}): void {
+    const text = values.map((value) => `${JSON.stringify(value)}\n`).join('');
+    const isNew = this.length === 0;
+    if (isNew) mkdirSync(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
+    const descriptor = openSync(this.path, 'a', PRIVATE_FILE);
+    try {
+      if (fstatSync(descriptor).size > this.length) ftruncateSync(descriptor, this.length);
+      appendFileSync(descriptor, text);
+      if (durable) fdatasyncSync(descriptor);
+      if (durable && isNew) syncFolder(dirname(this.path));
+      this.length += Buffer.byteLength(text);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+}
+
+function syncFolder(path: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,136 @@
+import type { ImportRequest, ItemLabel, SentFile } from '../domain/import.js';
+import type { Fields, Place, SaberKind } from '../domain/saber.js';
+
+/** A write that was about to be made, at `at`. The mucua may go on working on it for `graceSeconds`. */
+export type Intent = (CreateIntent | SendIntent) & { at: number; graceSeconds: number };
+
+export interface CreateIntent {
+  is: 'create';
+  kind: SaberKind;
+  place: Place;
+  creator: string;
+  fields: Pick<Fields, 'description' | 'type'> & { title: string };
+  /** Stands for the place and all the fields: an empty item serves any file with the same one. */
+  signature: string;
+  /** Empty items of this title that were there before, and so are not ours. */
+  lookalikes: string[];
+}
+
+export interface SendIntent {
+  is: 'send';
+  smid: string;
+  file: SentFile;
+}
+
+/** How one run ended. */
+export interface Ending {
+  skipped: number;
+  ignored: number;
+  failed: number;
+  /** The first of them, with reasons in the importer's own terms. */
+  failures: { path: string; reason: unknown }[];
+  wasStopped: boolean;
+}
+
+export type JournalEntry =
+  | Intent
+  | { is: 'run'; at: number; request: ImportRequest }
+  /** The pending write's reply was lost. */
+  | { is: 'lost'; at: number; graceSeconds: number }
+  /** The pending write was not done. If `mayLand`, it was given up after its grace and is still watched for. */
+  | { is: 'missed'; mayLand: boolean }
+  /** The watch for the intent made at `at` is over. */
+  | { is: 'cleared'; at: number }
+  /** The item takes this import's files. With a signature, the import created it. */
+  | { is: 'item'; item: ItemLabel; signature?: string }
+  | { is: 'sent' }
+  | { is: 'bound'; smid: string; name: string; hash_sum: string }
+  | { is: 'dropped'; smid: string; name: string }
+  /** A delete is about to be sent, was refused, or the item is no longer this import's. */
+  | { is: 'discard' | 'spared' | 'gone'; smid: string }
+  /** An undo left the item standing for the sake of other files. Undoing the last of them deletes it. */
+  | { is: 'bequeathed'; smid: string }
+  | { is: 'ended'; at: number; ending: Ending }
+  | { is: 'undone'; at: number };
+
+export interface ImportedItem {
+  label: ItemLabel;
+  /** Only on an item that this import created. */
+  signature?: string;
+  /** No two have the same name. */
+  files: SentFile[];
+  /** A delete may be under way, so nothing more may go into it. */
+  isDiscarded?: boolean;
+}
+
+export interface JournalState {
+  request?: ImportRequest;
+  updatedAt: number;
+  items: Map<string, ImportedItem>;
+  /** Writes are serial, so at most one has no result. */
+  pending?: Intent;
+  abandoned: Intent[];
+  bequeathed: Set<string>;
+  ending?: Ending;
+  isUndone: boolean;
+}
+
+export function emptyState(): JournalState {
+  return { updatedAt: 0, items: new Map(), abandoned: [], bequeathed: new Set(), isUndone: false };
+}
+
+/** Throws on an entry that no journal could hold. */
+export function applyEntry(state: JournalState, entry: JournalEntry): void {
+  const { pending } = state;
+  switch (entry.is) {
+    case 'create':
+    case 'send':
+      state.pending = entry;
+      break;
+    case 'run':
+      Object.assign(state, { request: entry.request, updatedAt: entry.at, ending: undefined });
+      break;
+    case 'lost':
+      state.pending = pending && { ...pending, at: entry.at, graceSeconds: entry.graceSeconds };
+      break;
+    case 'missed':
+      if (pending && entry.mayLand) state.abandoned.push(pending);
+      state.pending = undefined;
+      break;
+    case 'cleared':
+      state.abandoned = state.abandoned.filter(({ at }) => at !== entry.at);
+      break;
+    case 'item':
+      state.items.set(entry.item.smid, { label: entry.item, signature: entry.signature, files: [] });
+      state.pending = undefined;
+      break;
+    case 'sent':
+      if (pending?.is !== 'send') throw new TypeError('a result without its intent');
+      state.items.get(pending.smid)?.files.push(pending.file);
+      state.pending = undefined;
+      break;
+    case 'ended':
+      Object.assign(state, { ending: entry.ending, updatedAt: entry.at });
+      break;
+    case 'undone':
+      state.isUndone = true;
+      break;
+    case 'bequeathed':
+    case 'gone':
+      if (entry.is === 'bequeathed') state.bequeathed.add(entry.smid);
+      state.items.delete(entry.smid);
+      break;
+    default:
+      changeItem(state.items.get(entry.smid), entry);
+  }
+}
+
+function changeItem(item: ImportedItem | undefined, entry: Extract<JournalEntry, { smid: string }>): void {
+  if (!item) throw new TypeError('an entry about no item');
+  if (entry.is === 'bound') {
+    const file = item.files.find(({ name }) => name === entry.name);
+    if (file) file.hash_sum = entry.hash_sum;
+  } else if (entry.is === 'dropped') item.files = item.files.filter(({ name }) => name !== entry.name);
+  else if (entry.is === 'discard' || entry.is === 'spared') item.isDiscarded = entry.is === 'discard';
+  else throw new TypeError('an unknown entry');
+}

@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { codeOf, Failure } from '../domain/failure.js';
+import { parseJson } from '../domain/json.js';
+import type { MucuaFolders } from './folders.js';
+import { LineFile } from './journal-lines.js';
+import { applyEntry, emptyState, type JournalEntry } from './journal-state.js';
+import { checkVersion } from './json-file.js';
+
+const JOURNAL_VERSION = 1;
+const EXTENSION = '.jsonl';
+/** The entries that announce a write to the mucua, or close the record. */
+const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard', 'ended', 'undone'];
+
+interface Header {
+  /** The same for every run of the same command. */
+  key: string;
+  startedAt: number;
+}
+
+/** The write-ahead record of one import. Write to it only under the import lock. */
+export class Journal {
+  readonly state = emptyState();
+  /** Entries that wait for the first durable one, so that a run with nothing to do leaves no file. */
+  #held: unknown[] = [];
+
+  constructor(
+    private readonly file: LineFile,
+    readonly header: Header,
+  ) {
+    if (file.length === 0) this.#held.push({ version: JOURNAL_VERSION, ...header });
+  }
+
+  get id(): string {
+    return basename(this.file.path, EXTENSION);
+  }
+
+  get exists(): boolean {
+    return this.file.length > 0;
+  }
+
+  write(...entries: JournalEntry[]): void {
+    this.#append(
+      entries,
+      entries.some(({ is }) => DURABLE.includes(is)),
+    );
+  }
+
+  flush(): void {
+    this.#append([], true);
+  }
+
+  #append(entries: JournalEntry[], durable: boolean): void {
+    if (this.exists || durable) this.file.append([...this.#held, ...entries], { durable });
+    this.#held = this.exists ? [] : [...this.#held, ...entries];
+    for (const entry of entries) applyEntry(this.state, entry);
+  }
+}
+
+export function newJournal(folders: MucuaFolders, key: string): Journal {
+  const path = join(folderOf(folders), randomBytes(4).toString('hex') + EXTENSION);
+  return new Journal(new LineFile(path), { key, startedAt: Date.now() });
+}
+
+/** Every import to one mucua, the latest first. */
+export function readJournals(folders: MucuaFolders): Journal[] {
+  return pathsOf(folders)
+    .flatMap((path) => readJournal(path) ?? [])
+    .sort((first, second) => second.state.updatedAt - first.state.updatedAt);
+}
+
+/** Changes with every write to any journal. */
+export function journalsStamp(folders: MucuaFolders): string {
+  return pathsOf(folders)
+    .map((path) => `${basename(path)}:${statSync(path).size}`)
+    .join();
+}
+
+function readJournal(path: string): Journal | undefined {
+  const file = new LineFile(path);
+  let journal: Journal | undefined;
+  for (const line of file.read()) {
+    const json = parseJson(line);
+    if (!journal) {
+      checkVersion(json, path, JOURNAL_VERSION);
+      journal = new Journal(file, json as unknown as Header);
+      continue;
+    }
+    try {
+      applyEntry(journal.state, json as JournalEntry);
+    } catch (cause) {
+      throw new Failure('store_damaged', { path }, { cause });
+    }
+  }
+  return journal;
+}
+
+function pathsOf(folders: MucuaFolders): string[] {
+  try {
+    const names = readdirSync(folderOf(folders)).filter((name) => name.endsWith(EXTENSION));
+    return names.sort().map((name) => join(folderOf(folders), name));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}
+
+function folderOf({ state }: MucuaFolders): string {
+  return join(state, 'imports');
+}

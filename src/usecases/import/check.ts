@@ -1,0 +1,75 @@
+/** After the sending: one look at what the mucua really kept. */
+import { Failure } from '../../domain/failure.js';
+import type { SentFile } from '../../domain/import.js';
+import type { Saber } from '../../domain/saber.js';
+import type { Journal } from '../../store/journal.js';
+import type { ImportedItem } from '../../store/journal-state.js';
+import type { Job } from './job.js';
+import { lookAtAll } from './look.js';
+import { type HeldFile, placeFiles } from './placement.js';
+import { detachFile } from './remove.js';
+
+/** A file that a journal called sent, and that is not on the mucua after all. */
+export interface Loss {
+  smid: string;
+  file: SentFile;
+  failure: Failure;
+}
+
+/** Whether this run still has the file and can send it again. Nothing is ever taken off the mucua otherwise. */
+export type IsAtHand = (file: SentFile) => boolean;
+
+/** Finds each file not yet seen on the mucua, and notes the sum that it has there. */
+export async function checkStored(job: Job, journal: Journal, isAtHand: IsAtHand): Promise<Loss[]> {
+  const { items } = journal.state;
+  const unchecked = (smid: string): SentFile[] =>
+    items.get(smid)?.files.filter(({ hash_sum }) => hash_sum === undefined) ?? [];
+  const losses: Loss[] = [];
+  const suspects: { saber: Saber; file: SentFile; held: HeldFile }[] = [];
+  const lose = (smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): void => {
+    journal.write({ is: 'dropped', smid, name: file.name });
+    losses.push({ smid, file, failure: new Failure(kind, { path: file.path }) });
+  };
+  const bind = (smid: string, { name }: SentFile, { hash_sum }: HeldFile): void =>
+    journal.write({ is: 'bound', smid, name, hash_sum });
+
+  await lookAtAll(job.connection, {
+    ids: [...items.values()].map(({ label }) => label).filter(({ smid }) => unchecked(smid).length > 0),
+    isCurrent: ({ smid, content }) => placeFiles(content, unchecked(smid)).size === unchecked(smid).length,
+    onItem({ smid }, saber) {
+      const placed = placeAll(saber, items.get(smid));
+      for (const file of unchecked(smid)) {
+        const held = placed.get(file);
+        const { remote } = job.holdings;
+        if (!saber || !held) lose(smid, file, 'upload_not_kept');
+        else if (remote.proves(held, file.digests) || !remote.contradicts(held, file.digests))
+          bind(smid, file, held);
+        else if (isAtHand(file)) suspects.push({ saber, file, held });
+      }
+      if (saber) job.holdings.take(saber, true);
+      else job.holdings.forget(smid);
+    },
+  });
+
+  for (const { saber, file, held } of suspects) {
+    // Only the bytes themselves may condemn a file.
+    if ((await job.holdings.remote.isSame(saber, held, file)) === false) {
+      await detachFile(job.connection, saber, held.hash_sum);
+      lose(saber.smid, file, 'upload_damaged');
+      await job.holdings.refresh(saber);
+    } else bind(saber.smid, file, held);
+  }
+  return losses;
+}
+
+/** A file that the mucua accepted may also be known by its place alone, should the mucua rename files. */
+function placeAll(saber: Saber | undefined, imported: ImportedItem | undefined): Map<SentFile, HeldFile> {
+  const files = imported?.files ?? [];
+  const placed = placeFiles<HeldFile>(saber?.content ?? [], files);
+  const taken = new Set(placed.values());
+  for (const file of files) {
+    const held = saber?.content[file.position];
+    if (held && !placed.has(file) && !taken.has(held)) placed.set(file, held);
+  }
+  return placed;
+}

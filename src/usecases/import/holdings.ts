@@ -1,0 +1,192 @@
+import { Failure } from '../../domain/failure.js';
+import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
+import type { Saber, SaberId } from '../../domain/saber.js';
+import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
+import { isMarkdown } from '../../files/media-type.js';
+import type { ImportedItem } from '../../store/journal-state.js';
+import type { Connection } from '../connection.js';
+import { lookUp } from '../reading.js';
+import { type HeldFile, looseName, placeFiles, sumKey } from './placement.js';
+import type { RemoteDigests } from './remote-digests.js';
+
+/** Where no sum has been seen yet: the likeliest two. */
+const LIKELY_ALGORITHMS: Algorithm[] = ['md5', 'sha256'];
+
+export interface HeldItem extends ItemLabel, Pick<Saber, 'type' | 'creator' | 'is_public' | 'is_local'> {
+  content: HeldFile[];
+  /** The mucua said so during this import, as opposed to the catalogue. */
+  isFresh: boolean;
+}
+
+export interface Holding {
+  item: HeldItem;
+  /** Missing when only a journal says that the item has it. */
+  file?: HeldFile;
+}
+
+export interface Sought {
+  path: string;
+  name: string;
+  size: number;
+  digests?: Digests;
+  url?: string;
+  /** The title that it would get. */
+  title?: string;
+}
+
+/** What the mucua holds. The catalogue and the journals only suggest where to look; the mucua has the last word. */
+export class Holdings {
+  readonly #items = new Map<string, HeldItem>();
+  /** By identity key, file name and title. Entries of an item that has been replaced are passed over. */
+  readonly #index = new Map<string, Holding[]>();
+  readonly #imported = new Map<string, ImportedItem[]>();
+  readonly #algorithms = new Set<Algorithm>();
+  readonly #sizes = new Set<number | null>();
+
+  constructor(
+    private connection: Connection,
+    readonly remote: RemoteDigests,
+  ) {}
+
+  /** Goes on under another signal. */
+  handOver(connection: Connection): void {
+    this.connection = this.remote.connection = connection;
+  }
+
+  /** The digests that a file needs, to be compared with everything here. */
+  get algorithms(): Algorithm[] {
+    return this.#algorithms.size > 0 ? [...this.#algorithms] : LIKELY_ALGORITHMS;
+  }
+
+  /** False when a file of this size is surely new. */
+  mayHold(size: number): boolean {
+    return this.#sizes.has(null) || this.#sizes.has(size);
+  }
+
+  /** Makes a journal's knowledge count from the next `take` of its item. */
+  follow(imported: ImportedItem): void {
+    const known = this.#imported.get(imported.label.smid) ?? [];
+    if (!known.includes(imported)) this.#imported.set(imported.label.smid, [...known, imported]);
+  }
+
+  take(saber: Saber, isFresh: boolean): HeldItem {
+    const { type, creator, is_public, is_local } = saber;
+    const content = saber.content.map(({ hash_sum, name }) => ({ hash_sum, name }));
+    const item: HeldItem = { ...labelOf(saber), type, creator, is_public, is_local, content, isFresh };
+    this.#items.set(item.smid, item);
+    this.#file(`title:${item.title.trim()}`, { item });
+    for (const { size } of saber.content) this.#sizes.add(size);
+    if (!isFresh) this.#sizes.add(null);
+    // An artigo's pictures are not in the archive.
+    for (const file of content.filter(({ name }) => item.kind === 'midia' || isMarkdown(name ?? '.md'))) {
+      const algorithm = readSum(file.hash_sum)?.algorithm;
+      if (algorithm) this.#algorithms.add(algorithm);
+      if (algorithm) this.#file(sumKey(file.hash_sum) ?? '', { item, file });
+      this.#file(`name:${looseName(file.name)}`, { item, file });
+    }
+    this.#fileJournaled(item);
+    return item;
+  }
+
+  /** A file that the mucua has just accepted. Its sum is not known yet. */
+  add(item: HeldItem, sent: SentFile): void {
+    const file = { hash_sum: '', name: sent.name };
+    item.content.push(file);
+    for (const key of identityKeys(sent)) this.#file(key, { item, file });
+  }
+
+  forget(smid: string): void {
+    this.#items.delete(smid);
+  }
+
+  /** Asks the mucua now. `undefined` only when it says that the item is gone. */
+  async refresh(id: SaberId): Promise<Saber | undefined> {
+    const saber = await lookUp(this.connection, id);
+    if (saber) this.take(saber, true);
+    else this.forget(id.smid);
+    return saber;
+  }
+
+  get(smid: string): HeldItem | undefined {
+    return this.#items.get(smid);
+  }
+
+  /** As last listed, which may be out of date. */
+  titled(title: string): HeldItem[] {
+    return this.#current([`title:${title.trim()}`]).map(({ item }) => item);
+  }
+
+  /** Where the mucua holds this very file. It fails rather than take "could not tell" for "absent". */
+  async find(sought: Sought): Promise<Holding | undefined> {
+    const keys = identityKeys(sought);
+    const found = await this.#confirmed(keys);
+    if (found.length === 0 && sought.title) {
+      // The catalogue may have copied an item before its file arrived.
+      await this.#confirmed([`title:${sought.title.trim()}`]);
+      found.push(...this.#current(keys));
+    }
+    const best = found.find(({ item }) => item.is_local) ?? found[0];
+    if (best?.file && sought.digests) this.remote.proves(best.file, sought.digests);
+    return best ?? this.#findByName(sought);
+  }
+
+  async #findByName({ path, name, size, digests, url, title }: Sought): Promise<Holding | undefined> {
+    const isOpen = ({ item, file }: Holding): boolean =>
+      file !== undefined && (url ? item.title === title : !this.remote.isTelling(file));
+    let doubt: Holding | undefined;
+    for (const holding of await this.#confirmed([`name:${looseName(name)}`], isOpen)) {
+      const { item, file } = holding;
+      // A web address has no bytes to compare: its title and file name must do.
+      if (!digests) return holding;
+      if (!file || !isOpen(holding) || this.#isKnown(item, file)) continue;
+      const isSame = item.is_local ? await this.remote.isSame(item, file, { size, digests }) : undefined;
+      if (isSame === undefined) doubt = holding;
+      if (!isSame) continue;
+      for (const key of identityKeys({ digests })) this.#file(key, holding);
+      return holding;
+    }
+    if (doubt && isOpen(doubt)) throw new Failure('cannot_compare', { path, smid: doubt.item.smid });
+    return undefined;
+  }
+
+  /** A journal has its digests, and they did not match. */
+  #isKnown(item: HeldItem, file: HeldFile): boolean {
+    return this.#sentTo(item).some(({ hash_sum, url }) => hash_sum === file.hash_sum && !url);
+  }
+
+  async #confirmed(keys: string[], isWanted = (_: Holding): boolean => true): Promise<Holding[]> {
+    const stale = this.#current(keys).filter((holding) => !holding.item.isFresh && isWanted(holding));
+    for (const item of new Set(stale.map((holding) => holding.item))) await this.refresh(item);
+    return this.#current(keys).filter(isWanted);
+  }
+
+  #current(keys: string[]): Holding[] {
+    return keys
+      .flatMap((key) => this.#index.get(key) ?? [])
+      .filter(({ item }) => this.get(item.smid) === item);
+  }
+
+  #sentTo({ smid }: HeldItem): SentFile[] {
+    return this.#imported.get(smid)?.flatMap(({ files }) => files) ?? [];
+  }
+
+  #fileJournaled(item: HeldItem): void {
+    const sent = this.#sentTo(item);
+    const placed = placeFiles(item.content, sent);
+    for (const each of sent) {
+      const file = placed.get(each);
+      const keys = identityKeys(each);
+      const isFiled = file && keys.includes(sumKey(file.hash_sum) ?? '');
+      if (isFiled || (!file && item.isFresh)) continue;
+      for (const key of keys) this.#file(key, { item, file });
+      const [algorithm] = Object.keys(each.digests) as Algorithm[];
+      if (algorithm) this.#algorithms.add(algorithm);
+    }
+  }
+
+  #file(key: string, holding: Holding): void {
+    const others = this.#index.get(key);
+    if (others) others.push(holding);
+    else this.#index.set(key, [holding]);
+  }
+}

@@ -1,0 +1,94 @@
+import { Failure, isFailure } from '../../domain/failure.js';
+import type { ImportRequest } from '../../domain/import.js';
+import { DigestCache } from '../../store/digest-cache.js';
+import { lockHolder } from '../../store/lock.js';
+import { type Connection, forTransfer, requireLogin, scoped } from '../connection.js';
+import { type Destination, destination } from '../places.js';
+import { Comparison } from './compare.js';
+import { describe } from './describe.js';
+import { conclude, type ImportOptions, isOwnFault, isSendable, reasonOf, type Sendable } from './entry.js';
+import { gather, type Gathered, type RootedRequest } from './gather.js';
+import { IMPORT_LOCK } from './history.js';
+import { type Survey, survey } from './survey.js';
+
+/** What a hurried plan reads before it leaves the rest to be read while files are sent. */
+const HURRIED_BYTES = 64_000_000;
+
+export interface PlanOptions extends ImportOptions {
+  /** Only to be shown: it needs no login, and does not mind another import. */
+  isDryRun?: boolean;
+  /** About to be run unseen: most duplicates are then found on the way, so that sending starts at once. */
+  isHurried?: boolean;
+  /** Called before the first request, when the sheet's problems are known. */
+  onGathered?: (gathered: Gathered) => void;
+}
+
+export interface ImportPlan extends Gathered {
+  request: RootedRequest;
+  destination: Destination;
+  /** Empty in a dry run without a login, which cannot see private items. */
+  username: string;
+  /** Planned files that may yet turn out to be duplicates. */
+  uncompared: number;
+  survey: Survey;
+}
+
+/** Decides what to do with each file. It writes nothing to the mucua or to the user's folders. */
+export async function planImport(
+  given: Connection,
+  asked: ImportRequest,
+  options: PlanOptions = {},
+): Promise<ImportPlan> {
+  const request = { ...asked, cwd: asked.cwd ?? given.host.cwd };
+  const signal = options.signal ?? given.client.api.scope.signal;
+  const holder = !options.isDryRun && lockHolder(given.folders.state, IMPORT_LOCK);
+  if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
+
+  const gathered = await gather(given, request, { ...options, signal });
+  const entries = gathered.entries.filter(isSendable);
+  options.onGathered?.(gathered);
+  if (request.sheet && entries.length === 0) throw new Failure('no_usable_row', { path: request.sheet });
+
+  const patient = (options.isDryRun ? scoped : forTransfer)(given, { signal });
+  const username = await requireLogin(patient).catch((error: unknown) => {
+    if (options.isDryRun && isFailure(error, 'login_needed')) return undefined;
+    throw error;
+  });
+  const connection = scoped(patient, { asMember: username !== undefined });
+  const cache = new DigestCache(connection.folders.cache);
+  const [surveyed, place] = await Promise.all([
+    survey(connection, entries, cache, options),
+    destination(connection, request.place),
+  ]);
+  const comparison = new Comparison(surveyed, request, entries, signal);
+  const uncompared = await foresee(entries, comparison, request, { ...options, signal }).finally(() =>
+    cache.save(),
+  );
+  if (username === undefined) surveyed.at = 0;
+  return { ...gathered, request, destination: place, username: username ?? '', uncompared, survey: surveyed };
+}
+
+async function foresee(
+  entries: Sendable[],
+  comparison: Comparison,
+  request: ImportRequest,
+  { isHurried, onEvent, signal }: PlanOptions,
+): Promise<number> {
+  let allowance = isHurried ? HURRIED_BYTES : Infinity;
+  let uncompared = 0;
+  for (const [done, entry] of entries.entries()) {
+    if (signal?.aborted) throw new Failure('interrupted', {});
+    onEvent?.({ is: 'step', step: 'comparing', done, total: entries.length });
+    const cost = comparison.mustRead(entry) ? entry.origin.size : 0;
+    const isPutOff = cost > allowance;
+    if (isPutOff) uncompared++;
+    else allowance -= cost;
+    try {
+      if (isPutOff || !(await comparison.skips(entry))) await describe(entry, request);
+    } catch (error) {
+      if (!isOwnFault(error)) throw error;
+      conclude(entry, 'failed', reasonOf(error));
+    }
+  }
+  return uncompared;
+}

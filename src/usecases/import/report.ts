@@ -1,0 +1,93 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { isWebAddress } from '../../domain/address.js';
+import { codeOf, Failure } from '../../domain/failure.js';
+import type { Locale } from '../../domain/locale.js';
+import { refOf } from '../../domain/saber.js';
+import { readSheet } from '../../files/sheet/read.js';
+import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../files/sheet/write.js';
+import { catalogRecords } from '../catalog/records.js';
+import type { Connection } from '../connection.js';
+import { knownDirectory } from '../places.js';
+import { webPageOf } from '../web-page.js';
+import type { Entry } from './entry.js';
+import type { ImportPlan } from './plan.js';
+
+/** Fails now rather than after hours of sending. Only an earlier report is replaced unasked. */
+export async function checkReportPath(path: string, locale: Locale, mayReplace: boolean): Promise<void> {
+  let size: number;
+  try {
+    accessSync(dirname(path), constants.W_OK);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new Failure('not_a_file', { path });
+    size = stats?.size ?? 0;
+  } catch (error) {
+    const code = codeOf(error);
+    throw code ? new Failure('report_unwritable', { path, code }) : error;
+  }
+  if (size === 0 || mayReplace) return;
+  const old = await readSheet(path, { locale }).catch(() => undefined);
+  if (!old?.columns.includes('result') || old.unknownColumns.length > 0) {
+    throw new Failure('report_in_the_way', { path });
+  }
+}
+
+/** A row for each file, which `upload --sheet` and `midia edit --sheet` both read. */
+export async function writeReport(
+  connection: Connection,
+  { entries, request }: ImportPlan,
+  path: string,
+  reasonText: (entry: Entry) => string,
+): Promise<void> {
+  const { cwd, locale } = request;
+  const stored = await storedFields(connection, entries);
+  const directory = knownDirectory(connection);
+  const fileCell = (entry: Entry): string => {
+    if (!entry.path || isWebAddress(entry.path)) return entry.path;
+    const below = relative(dirname(path), resolve(cwd, entry.path));
+    return below.startsWith('..') ? resolve(cwd, entry.path) : below;
+  };
+  const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
+    const { item, draft, row, result } = entry;
+    const meant = fieldsRow(draft?.fields ?? { ...request.fields, ...row?.fields });
+    // What was typed stays as typed until it can be used.
+    const typed = entry.reason?.is === 'row' ? row?.cells : undefined;
+    return {
+      ...((result === 'skipped' && stored.get(item?.smid)) || { ...meant, ...typed }),
+      ...(item && {
+        ref: refOf(item),
+        smid: item.smid,
+        link: webPageOf(item, directory, connection.client.site, locale),
+      }),
+      file: fileCell(entry),
+      result,
+      reason: reasonText(entry),
+    };
+  });
+  await writeSheet(path, rows, { columns: REPORT_COLUMNS, locale });
+}
+
+/** Fed back, a row would turn a hidden file into a named one, which is sent. */
+function isWorthARow({ reason, row }: Entry): boolean {
+  return row !== undefined || reason?.is !== 'odd' || ['empty', 'dangling'].includes(reason.oddity);
+}
+
+/** A skipped file's row describes the item that holds it. */
+async function storedFields(
+  connection: Connection,
+  entries: Entry[],
+): Promise<Map<string | undefined, WrittenRow>> {
+  const held = entries.flatMap(({ result, item }) => (result === 'skipped' && item ? [item] : []));
+  const wanted = new Set(held.map(({ smid }) => smid));
+  const rows = new Map<string | undefined, WrittenRow>();
+  for (const kind of new Set(held.map((item) => item.kind))) {
+    for await (const saber of catalogRecords(connection, kind)) {
+      if (wanted.has(saber.smid)) rows.set(saber.smid, fieldsRow(saber));
+    }
+  }
+  for (const { result, item, draft } of entries) {
+    if (result === 'uploaded' && draft && wanted.has(item?.smid ?? ''))
+      rows.set(item?.smid, fieldsRow(draft.fields));
+  }
+  return rows;
+}

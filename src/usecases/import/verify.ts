@@ -1,0 +1,75 @@
+import type { ItemLabel, SentFile } from '../../domain/import.js';
+import type { Saber } from '../../domain/saber.js';
+import { readJournals } from '../../store/journal.js';
+import { type Connection, forTransfer, scoped } from '../connection.js';
+import type { ImportOptions } from './entry.js';
+import { type ImportState, journalIn, stateOf } from './history.js';
+import { lookAtAll } from './look.js';
+import { type HeldFile, placeFiles } from './placement.js';
+import { RemoteDigests } from './remote-digests.js';
+
+/** `present`: the mucua lists it, under a sum that proves nothing. `elsewhere`: listed, but its bytes are not here. */
+export const VERDICTS = ['proven', 'present', 'elsewhere', 'damaged', 'missing'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface Verified {
+  file: SentFile;
+  item: ItemLabel;
+  verdict: Verdict;
+}
+
+export interface Verification {
+  id: string;
+  /** Unless `done`, some files were never sent, and are not among these. */
+  state: ImportState;
+  files: Verified[];
+}
+
+export interface VerifyOptions extends ImportOptions {
+  /** Download each file that its sum does not prove, and compare the bytes. */
+  downloads?: boolean;
+}
+
+/** Asks the mucua about each file that an import sent. It changes nothing and needs none of the originals. */
+export async function verifyImport(
+  given: Connection,
+  id: string | undefined,
+  { downloads, onEvent, signal = given.client.api.scope.signal }: VerifyOptions = {},
+): Promise<Verification> {
+  const journal = journalIn(readJournals(given.folders), id);
+  const { items } = journal.state;
+  // A visitor would take private items for missing.
+  const connection = (downloads ? forTransfer : scoped)(given, { signal, asMember: true });
+  const remote = new RemoteDigests(connection, undefined);
+  const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
+  await lookAtAll(connection, {
+    ids: [...items.values()].map(({ label }) => label),
+    onItem: ({ smid }, saber) =>
+      sabers.set(smid, saber && { content: saber.content, is_local: saber.is_local }),
+  });
+  const found = [...items.values()].flatMap(({ label: item, files }) => {
+    const saber = sabers.get(item.smid);
+    const placed = placeFiles(saber?.content ?? [], files);
+    return files.map((file) => ({ file, item, held: placed.get(file), isLocal: saber?.is_local }));
+  });
+  // One match makes every other mismatch mean damage, so all are tried first.
+  for (const { file, held } of found) if (held) remote.proves(held, file.digests);
+
+  async function judge(item: ItemLabel, file: SentFile, held: HeldFile): Promise<Verdict> {
+    if (remote.proves(held, file.digests)) return 'proven';
+    if (file.url) return 'present';
+    if (!downloads) return remote.contradicts(held, file.digests) ? 'damaged' : 'present';
+    const isSame = await remote.isSame(item, held, file);
+    return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
+  }
+  const files: Verified[] = [];
+  for (const { file, item, held, isLocal } of found) {
+    onEvent?.({ is: 'step', step: 'checking', done: files.length, total: found.length });
+    files.push({
+      file,
+      item,
+      verdict: !held ? 'missing' : isLocal ? await judge(item, file, held) : 'elsewhere',
+    });
+  }
+  return { id: journal.id, state: stateOf(journal), files };
+}

@@ -1,7 +1,7 @@
 /** After the sending: one look at what the mucua really kept. */
 import { Failure } from '../../domain/failure.js';
-import type { SentFile } from '../../domain/import.js';
-import type { Saber } from '../../domain/saber.js';
+import { labelOf, type SentFile } from '../../domain/import.js';
+import type { Saber, SaberId } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Job } from './job.js';
@@ -22,10 +22,11 @@ export type IsAtHand = (file: SentFile) => boolean;
 /** Finds each file not yet seen on the mucua, and notes the sum that it has there. */
 export async function checkStored(job: Job, journal: Journal, isAtHand: IsAtHand): Promise<Loss[]> {
   const { items } = journal.state;
+  const { remote } = job.holdings;
   const unchecked = (smid: string): SentFile[] =>
     items.get(smid)?.files.filter(({ hash_sum }) => hash_sum === undefined) ?? [];
   const losses: Loss[] = [];
-  const suspects: { saber: Saber; file: SentFile; held: HeldFile }[] = [];
+  const unproven: { id: SaberId; file: SentFile; held: HeldFile }[] = [];
   const lose = (smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): void => {
     journal.write({ is: 'dropped', smid, name: file.name });
     losses.push({ smid, file, failure: new Failure(kind, { path: file.path }) });
@@ -40,24 +41,24 @@ export async function checkStored(job: Job, journal: Journal, isAtHand: IsAtHand
       const placed = placeAll(saber, items.get(smid));
       for (const file of unchecked(smid)) {
         const held = placed.get(file);
-        const { remote } = job.holdings;
         if (!saber || !held) lose(smid, file, 'upload_not_kept');
-        else if (remote.proves(held, file.digests) || !remote.contradicts(held, file.digests))
-          bind(smid, file, held);
-        else if (isAtHand(file)) suspects.push({ saber, file, held });
+        else if (remote.proves(held, file.digests)) bind(smid, file, held);
+        else unproven.push({ id: labelOf(saber), file, held });
       }
       if (saber) job.holdings.take(saber, true);
       else job.holdings.forget(smid);
     },
   });
 
-  for (const { saber, file, held } of suspects) {
-    // Only the bytes themselves may condemn a file.
-    if ((await job.holdings.remote.isSame(saber, held, file)) === false) {
-      await detachFile(job.connection, saber, held.hash_sum);
-      lose(saber.smid, file, 'upload_damaged');
-      await job.holdings.refresh(saber);
-    } else bind(saber.smid, file, held);
+  // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
+  for (const { id, file, held } of unproven) {
+    const isSuspect = remote.contradicts(held, file.digests);
+    if (isSuspect && !isAtHand(file)) continue;
+    if (isSuspect && (await remote.isSame(id, held, file)) === false) {
+      await detachFile(job.connection, id, held.hash_sum);
+      lose(id.smid, file, 'upload_damaged');
+      await job.holdings.refresh(id);
+    } else bind(id.smid, file, held);
   }
   return losses;
 }

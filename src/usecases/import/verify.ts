@@ -50,7 +50,9 @@ export async function verifyImport(
   const found = [...items.values()].flatMap(({ label: item, files }) => {
     const saber = sabers.get(item.smid);
     const placed = placeFiles(saber?.content ?? [], files);
-    return files.map((file) => ({ file, item, held: placed.get(file), isLocal: saber?.is_local }));
+    const heldAs = (file: SentFile): HeldFile | undefined =>
+      placed.get(file) ?? saber?.content.find(({ name }) => name === file.name);
+    return files.map((file) => ({ file, item, held: heldAs(file), isLocal: saber?.is_local }));
   });
   // One match makes every other mismatch mean damage, so all are tried first.
   for (const { file, held } of found) if (held) remote.proves(held, file.digests);
@@ -58,7 +60,9 @@ export async function verifyImport(
   async function judge(item: ItemLabel, file: SentFile, held: HeldFile): Promise<Verdict> {
     if (remote.proves(held, file.digests)) return 'proven';
     if (file.url) return 'present';
-    if (!downloads) return remote.contradicts(held, file.digests) ? 'damaged' : 'present';
+    const isSuspect =
+      remote.contradicts(held, file.digests) || (file.hash_sum ?? held.hash_sum) !== held.hash_sum;
+    if (!downloads && !isSuspect) return 'present';
     const isSame = await remote.isSame(item, held, file);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }

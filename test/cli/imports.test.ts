@@ -1,0 +1,81 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { itemsOn, SEND, textsOn } from '../support/archive.js';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+
+async function ana(behaviour = {}) {
+  const mucua = await startMucua(behaviour);
+  return {
+    mucua,
+    bbx: newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'b', 'd/c.jpg': 'c' } }),
+  };
+}
+const statuses = ({ json }) => json.items.map(({ status }) => status);
+
+test('list and show tell what was sent and what failed; a run with nothing to do is not listed', async () => {
+  const { mucua, bbx } = await ana();
+  expect((await bbx('imports show')).code).toBe(5);
+  const first = (await bbx('upload d/a.jpg --json')).json.import;
+  await bbx('upload d/a.jpg');
+  mucua.faults.set({ match: SEND, do: 413 });
+  await bbx('upload d');
+
+  expect((await bbx('imports list --json')).json.items).toMatchObject([
+    { state: 'partial', uploaded: 1, skipped: 1, failed: 1 },
+    { id: first, state: 'done', uploaded: 1 },
+  ]);
+  expect((await bbx('imports show')).rows.map((row) => row.slice(0, 2))).toEqual([
+    ['d/c.jpg', 'uploaded'],
+    ['d/b.jpg', 'failed'],
+  ]);
+  expect((await bbx(`imports show ${first.slice(0, 5)}`, { terminal: true })).stdout).toMatch(
+    /State +done[^]*d\/a.jpg/,
+  );
+  expect((await bbx('imports show zzz --json')).error.kind).toBe('unknown_import');
+  expect((await bbx('imports verify')).code).toBe(1);
+});
+
+test('verify tells proven from missing and damaged', async () => {
+  const { mucua, bbx } = await ana();
+  await bbx('upload d --private');
+  expect((await bbx('imports verify')).code).toBe(0);
+  const [, b, c] = itemsOn(mucua);
+  mucua.db.remove('acervo', b.smid);
+  mucua.db.put('acervo', { ...c, content: [mucua.state.keepBytes('c.jpg', Buffer.from('x'))] });
+  const run = await bbx('imports verify --json');
+  expect([run.code, statuses(run)]).toEqual([1, ['proven', 'missing', 'damaged']]);
+});
+
+test('under opaque sums files are merely present, until they are downloaded', async () => {
+  const { bbx } = await ana({ hash: 'opaque' });
+  await bbx('upload d');
+  expect(statuses(await bbx('imports verify --json'))).toEqual(Array(3).fill('present'));
+  expect(statuses(await bbx('imports verify --download --json'))).toEqual(Array(3).fill('proven'));
+});
+
+test('undo asks first, and deletes only what that import created', async () => {
+  const { mucua, bbx } = await ana();
+  mucua.addMidia('Antiga', { files: { 'x.jpg': 'a' } });
+  await bbx('upload d');
+  expect((await bbx('imports undo --json')).error.kind).toBe('needs_flag');
+  expect((await bbx('imports undo', { terminal: true, answers: ['n'] })).code).toBe(2);
+  expect(textsOn(mucua)).toEqual(['a', 'b', 'c']);
+
+  mucua.faults.set({ match: /^DELETE/, do: 'lose-reply' });
+  expect((await bbx('imports undo --yes')).code).toBe(0);
+  expect(itemsOn(mucua)).toMatchObject([{ title: 'Antiga' }]);
+  expect((await bbx('imports list')).rows[0][2]).toBe('undone');
+});
+
+test('undo keeps the files that another import added, and the last undo takes the midia', async () => {
+  const { mucua, bbx } = await ana();
+  const first = (await bbx('upload d --group folder --json')).json.import;
+  writeFileSync(join(bbx.cwd, 'd/e.jpg'), 'e');
+  await bbx('upload d --group folder');
+  await bbx(`imports undo ${first} --yes`);
+  expect(textsOn(mucua)).toEqual(['e']);
+  await bbx('imports undo --yes');
+  expect(itemsOn(mucua)).toEqual([]);
+});

@@ -1,0 +1,110 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { expectExactlyOnce, itemsOn, LISTING, resultsOf, textsOn, WRITE } from '../support/archive.js';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+
+const FILES = { 'd/1/IMG_0001.JPG': 'one', 'd/2/IMG_0001.JPG': 'two', 'd/2/cópia.jpg': 'one' };
+
+test.each(['md5', 'sha1', 'sha256', 'annex', 'opaque'])(
+  'with %s sums nothing goes twice, even from another mount point or computer',
+  async (hash) => {
+    const mucua = await startMucua({ hash });
+    const bbx = newUser({ mucua, as: 'ana', files: FILES });
+    const [original, , copy] = (await bbx('upload d --private --json')).json.results;
+    expect(copy).toMatchObject({
+      result: 'skipped',
+      smid: original.smid,
+      reason: 'A copy of d/1/IMG_0001.JPG.',
+    });
+    const writes = mucua.lines(WRITE).length;
+
+    renameSync(join(bbx.cwd, 'd'), join(bbx.cwd, 'disk'));
+    const moved = await bbx('upload disk --json');
+    const elsewhere = await newUser({ mucua, as: 'ana', files: FILES })('upload d --json');
+    expect([moved.code, moved.json.import, elsewhere.code]).toEqual([0, null, 0]);
+    expect(mucua.lines(WRITE)).toHaveLength(writes);
+    expectExactlyOnce(mucua, FILES);
+  },
+);
+
+test('a duplicate that was deleted is sent again, and one without a local copy says so', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'b' } });
+  await bbx('upload d');
+  const [a, b] = itemsOn(mucua);
+  mucua.db.remove('acervo', a.smid);
+  mucua.db.put('acervo', { ...b, is_local: false });
+  expect((await bbx('upload d --json')).json.results).toMatchObject([
+    { result: 'uploaded' },
+    { result: 'skipped', reason: expect.stringContaining('no local copy') },
+  ]);
+});
+
+test('in a large archive, the kept listing is not read again, and a skip is still confirmed', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files: { 'a.jpg': 'a', 'b.jpg': 'b', 'c.jpg': 'c' } });
+  const old = mucua.addMidia('Antiga', { files: { 'x.jpg': 'a' } });
+  const begun = mucua.addMidia('c');
+  for (let n = 0; n < 600; n++) mucua.addMidia(`Registro ${n}`);
+  expect(resultsOf(await bbx('upload a.jpg --json'))).toEqual({ 'a.jpg': 'skipped' });
+
+  mucua.db.put('acervo', { ...old, content: [] });
+  mucua.db.put('acervo', { ...begun, content: [mucua.state.keepBytes('c.jpg', Buffer.from('c'))] });
+  const listed = mucua.lines(LISTING).length;
+  const run = await bbx('upload a.jpg c.jpg --json');
+  expect(resultsOf(run)).toEqual({ 'a.jpg': 'uploaded', 'c.jpg': 'skipped' });
+  expect(mucua.lines(LISTING).length - listed).toBeLessThanOrEqual(2);
+});
+
+test('a rerun asks for the listing, not for each item', async () => {
+  const mucua = await startMucua({ hash: 'opaque' });
+  const files = Object.fromEntries(Array.from({ length: 15 }, (_, n) => [`d/${n}/a.jpg`, `${n}`]));
+  const bbx = newUser({ mucua, as: 'ana', files });
+  await bbx('upload d');
+  expect((await bbx('upload d')).stderr).toContain('15 skipped');
+  expect(mucua.lines(/^GET .*\/acervo\/(midia|download)\//)).toEqual([]);
+});
+
+test('a file rewritten with the same size is not mistaken for its old self', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files: { 'a.txt': 'old' } });
+  await bbx('upload a.txt');
+  writeFileSync(join(bbx.cwd, 'a.txt'), 'new');
+  await bbx('upload a.txt');
+  expect(textsOn(mucua)).toEqual(['new', 'old']);
+});
+
+test.each([
+  [LISTING, 500, 1],
+  [LISTING, 502, 6],
+  [LISTING, 'portal', 6],
+  [/download/, 500, 3],
+  [/download/, 'reset', 6],
+])('a failed look-up is never read as absent: %s %s', async (match, fault, code) => {
+  const mucua = await startMucua({ hash: 'opaque' });
+  mucua.addMidia('Antiga', { files: { 'a.jpg': 'a' } });
+  mucua.faults.set({ match, do: fault, times: Infinity });
+  expect((await newUser({ mucua, as: 'ana', files: { 'a.jpg': 'a' } })('upload a.jpg --wait 0')).code).toBe(
+    code,
+  );
+  expect(mucua.lines(WRITE)).toEqual([]);
+});
+
+test('a namesake that cannot be compared fails that file alone', async () => {
+  const mucua = await startMucua({ hash: 'opaque' });
+  mucua.addMidia('Longe', { files: { 'a.jpg': 'a' }, is_local: false });
+  const run = await newUser({ mucua, as: 'ana', files: { 'a.jpg': 'a', 'b.jpg': 'b' } })('upload . --json');
+  expect(resultsOf(run)).toEqual({ 'a.jpg': 'failed', 'b.jpg': 'uploaded' });
+});
+
+test('a folder’s midia is completed even when the journal is gone', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files: { 'd/b.jpg': 'b' } });
+  await bbx('upload d --group folder');
+  rmSync(join(bbx.home, 'state'), { recursive: true });
+  writeFileSync(join(bbx.cwd, 'd/a.jpg'), 'a');
+  await bbx('upload d --group folder');
+  expect(itemsOn(mucua)).toMatchObject([{ content: [{ path: 'b.jpg' }, { path: 'a.jpg' }] }]);
+});

@@ -1,0 +1,186 @@
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CREATE, expectExactlyOnce, itemsOn, resultsOf, SEND, textsOn } from '../support/archive.js';
+import { newUser } from '../support/bbx.js';
+import { clientFor, startMucua } from '../support/mucua.js';
+
+const FILES = { 'd/a.jpg': 'aaa', 'd/b.jpg': 'bbb', 'd/c.jpg': 'ccc' };
+
+async function ana(behaviour = {}, files = FILES) {
+  const mucua = await startMucua(behaviour);
+  return { mucua, bbx: newUser({ mucua, as: 'ana', files }) };
+}
+
+const before = (match, act, skip = 0) => ({ match, skip, do: () => void act() });
+
+test.each(
+  ['lose-reply', 'drop-reply', 'late', 'cut'].flatMap((fault) => [
+    [fault, 'create', CREATE],
+    [fault, 'upload', SEND],
+  ]),
+)('after %s on the %s, bbx looks and does not send it again', async (fault, _, match) => {
+  const { mucua, bbx } = await ana({ hash: 'opaque' });
+  mucua.faults.set({ match, do: fault, skip: 1, seconds: 0.1 });
+  expect((await bbx('upload d')).code).toBe(0);
+  expect(mucua.lines(match)).toHaveLength(3);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test.each(
+  [502, 500, 'reset', 'portal'].flatMap((fault) => [
+    [fault, CREATE],
+    [fault, SEND],
+  ]),
+)('a write that %s kept from the mucua is sent again after the grace: %s', async (fault, match) => {
+  const { mucua, bbx } = await ana();
+  mucua.faults.set({ match, do: fault, skip: 1 });
+  expect((await bbx('upload d --wait 0.05')).code).toBe(0);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test.each([
+  ['md5', CREATE],
+  ['md5', SEND],
+  ['opaque', SEND],
+])('a write that lands after its grace is tidied away: %s %s', async (hash, match) => {
+  const { mucua, bbx } = await ana({ hash });
+  let land;
+  const until = new Promise((resolve) => (land = resolve));
+  mucua.faults.set(
+    { match, do: 'late', until },
+    before(SEND, () => land(), 2),
+  );
+  expect((await bbx('upload d --wait 0.05')).code).toBe(0);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test('someone’s empty midia of the same title is neither adopted nor deleted', async () => {
+  const { mucua, bbx } = await ana();
+  const { smid } = mucua.addMidia('a', { creator: 'ana', created: mucua.state.stamp() });
+  mucua.faults.set({ match: CREATE, do: 502 });
+  await bbx('upload d --wait 0.05');
+  expect(mucua.db.get('acervo', smid).content).toEqual([]);
+  expect(itemsOn(mucua)).toHaveLength(4);
+});
+
+test.each([413, 500])('a file that always gets %s fails alone and leaves no empty midia', async (status) => {
+  const { mucua, bbx } = await ana();
+  mucua.faults.set({ match: SEND, do: status, skip: 1, times: status === 413 ? 1 : 3 });
+  const run = await bbx('upload d --json --wait 0.05');
+  expect([run.code, resultsOf(run)['d/b.jpg']]).toEqual([3, 'failed']);
+  expect(run.json.results[1].reason).toMatch(
+    status === 413 ? /b\.jpg \(3 B\).*client_max_body_size/ : /HTTP 500/,
+  );
+  expectExactlyOnce(mucua, ['aaa', 'ccc']);
+  expect((await bbx('upload d --json')).json.import).toBe(run.json.import);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test('a 413 in mid-body is told as such', async () => {
+  const { mucua, bbx } = await ana({}, { 'big.mp4': Buffer.alloc(12_000_000) });
+  mucua.faults.set({ match: SEND, do: 413, times: Infinity });
+  expect((await bbx('upload big.mp4')).stderr).toMatch(/big\.mp4 \(12 MB\).*client_max_body_size/);
+  expect(itemsOn(mucua)).toEqual([]);
+});
+
+test('the queue waits for a link that is down, and stops whole if it stays down', async () => {
+  const { mucua, bbx } = await ana();
+  const outage = (times) => before(SEND, () => mucua.faults.set({ match: /./, do: 'reset', times }));
+  mucua.faults.set(outage(Infinity));
+  const stopped = await bbx('upload d --json --wait 0.05');
+  expect([stopped.code, stopped.error.kind]).toEqual([6, 'unreachable']);
+  expect(mucua.lines(CREATE)).toHaveLength(2);
+
+  mucua.faults.set(outage(2));
+  const resumed = await bbx('upload d --json --wait 0.4');
+  expect([resumed.code, resumed.json.import]).toEqual([0, stopped.json.import]);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test('a silent socket times out, and a slow steady one finishes', async () => {
+  const { mucua, bbx } = await ana({}, { 'a.txt': 'x'.repeat(1200) });
+  mucua.faults.set({ match: SEND, do: 'silence' });
+  expect((await bbx('upload a.txt --timeout 0.3 --wait 0')).code).toBe(6);
+  expect((await bbx('upload a.txt --timeout 0.3 --limit-rate 2k')).code).toBe(0);
+  expect(textsOn(mucua)).toHaveLength(1);
+});
+
+test.each([
+  ['grows', (path) => appendFileSync(path, 'more')],
+  ['goes away', (path) => rmSync(path)],
+])('a file that %s meanwhile is not marked done', async (_, change) => {
+  const { mucua, bbx } = await ana();
+  mucua.faults.set(before(CREATE, () => change(join(bbx.cwd, 'd/a.jpg'))));
+  expect(resultsOf(await bbx('upload d --json'))['d/a.jpg']).toBe('failed');
+  expectExactlyOnce(mucua, ['bbb', 'ccc']);
+});
+
+test('a file that grows in mid-body is not stored', async () => {
+  const { mucua, bbx } = await ana({}, { 'a.txt': 'x'.repeat(1000) });
+  mucua.faults.set(before(SEND, () => appendFileSync(join(bbx.cwd, 'a.txt'), 'more')));
+  expect((await bbx('upload a.txt --limit-rate 2k')).stderr).toContain('changed while it was being sent');
+  expect(itemsOn(mucua)).toEqual([]);
+});
+
+test('an upload that was accepted but not kept, or kept damaged, is sent again', async () => {
+  const { mucua, bbx } = await ana();
+  const spoil = () => {
+    const [a, b] = itemsOn(mucua);
+    mucua.db.put('acervo', { ...a, content: [] });
+    mucua.db.put('acervo', { ...b, content: [mucua.state.keepBytes('b.jpg', Buffer.from('bxb'))] });
+  };
+  mucua.faults.set(before(SEND, spoil, 2));
+  expect((await bbx('upload d')).code).toBe(0);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test('when the token expires, an account logs in again; a bare token stops with the queue intact', async () => {
+  const { mucua, bbx } = await ana();
+  const expire = before(SEND, () => (mucua.behaviour.clockOffsetSeconds += 7200));
+  const BBX_TOKEN = await clientFor(mucua.url).session.login('ana', 'semente');
+  mucua.faults.set(expire);
+  const stopped = await bbx('upload d --json', {
+    env: { BBX_TOKEN, BBX_USERNAME: '', BBX_PASSWORD_FILE: '' },
+  });
+  expect(stopped.code).toBe(4);
+  const [{ smid }] = itemsOn(mucua);
+
+  mucua.faults.set(expire);
+  const resumed = await bbx('upload d --json');
+  expect([resumed.code, resumed.json.import, resumed.json.results[0].smid]).toEqual([
+    0,
+    stopped.json.import,
+    smid,
+  ]);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test('Ctrl+C in mid-file takes the empty midia back', async () => {
+  const { mucua, bbx } = await ana({}, { 'a.txt': 'x'.repeat(100_000) });
+  const interruption = new AbortController();
+  mucua.faults.set(before(SEND, () => interruption.abort()));
+  expect((await bbx('upload a.txt --limit-rate 2k', { signal: interruption.signal })).code).toBe(130);
+  expect(itemsOn(mucua)).toEqual([]);
+});
+
+test('a second run exits 7 while the first goes on', async () => {
+  const { mucua, bbx } = await ana();
+  let second;
+  mucua.faults.set({ match: SEND, do: async () => void (second = await bbx('upload d')) });
+  expect([(await bbx('upload d')).code, second.code]).toEqual([0, 7]);
+});
+
+test('a torn last line is dropped, but other damage to a journal is an error', async () => {
+  const { bbx } = await ana();
+  await bbx('upload d');
+  const state = join(bbx.home, 'state');
+  const journal = join(
+    state,
+    readdirSync(state, { recursive: true }).find((path) => path.endsWith('.jsonl')),
+  );
+  appendFileSync(journal, '{"is":"cre');
+  expect((await bbx('upload d')).code).toBe(0);
+  appendFileSync(journal, '\n');
+  expect((await bbx('upload d --json')).error.kind).toBe('store_damaged');
+});

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startAdmin } from '../support/admin.js';
 import { newUser } from '../support/bbx.js';
+import { makeCertificate } from '../support/certificates.js';
+import { startTlsFront } from '../support/servers.js';
 
 const statusesOf = ({ json }) => Object.fromEntries(json.checks.map(({ name, status }) => [name, status]));
 const checkOf = ({ json }, wanted) => json.checks.find(({ name }) => name === wanted);
@@ -74,4 +76,27 @@ test('--json holds no token, password or local path, whatever goes wrong', async
   expect(runs.map(({ code }) => code)).toEqual([0, 1, 1, 1, 1]);
   for (const secret of [token, 'semente', bbx.home])
     expect(runs.map(({ raw, stderr }) => raw + stderr).join()).not.toContain(secret);
+});
+
+test.each([
+  [90, 'ok', 'The one you trusted'],
+  [3, 'warn', 'It expires on'],
+  [-3, 'warn', 'It expired on'],
+])('a self-signed certificate with %i days left fails until it is trusted', async (days, status, words) => {
+  const { bbx, mucua } = await startAdmin();
+  const certificate = makeCertificate({ days });
+  const { url } = await startTlsFront(mucua, certificate);
+  const check = async (flags) => checkOf(await bbx(`doctor --json --server ${url} ${flags}`), 'certificate');
+  expect(await check('')).toMatchObject({
+    status: 'fail',
+    next: expect.stringContaining(certificate.fingerprint),
+  });
+  expect(await check(`--trust ${certificate.fingerprint}`)).toMatchObject({
+    status,
+    message: expect.stringContaining(words),
+  });
+  expect(await check('--insecure')).toMatchObject({
+    status: 'warn',
+    message: expect.stringContaining('turned off'),
+  });
 });

@@ -128,6 +128,15 @@ describe('status', () => {
     });
   });
 
+  test('names an import until it is finished', async () => {
+    const { bbx, mucua } = await startAdmin({}, { files: { 'nota.txt': 'nota' } });
+    mucua.faults.set({ match: /upload/, do: 413 });
+    const { import: id } = (await bbx('upload nota.txt --yes --json')).json;
+    expect((await bbx('status --json')).json).toMatchObject({ ok: true, unfinished_imports: [id] });
+    await bbx('upload nota.txt --yes');
+    expect((await bbx('status --json')).json.unfinished_imports).toEqual([]);
+  });
+
   test.each([undefined, 'bento'])('is healthy for %s, who may not list pedidos', async (as) => {
     const { bbx } = await startAdmin({}, { as });
     expect((await bbx('status --json')).json).toMatchObject({ ok: true, pending_pedidos: null });

@@ -3,6 +3,7 @@ import type { Directory } from '../../domain/network.js';
 import { lockHolder } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
 import type { Connection } from '../connection.js';
+import { listImports } from '../import/history.js';
 import { directory, galaxiaIn, knownDirectory } from '../places.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 import { SYNC_LOCK } from './sync.js';
@@ -27,6 +28,7 @@ export interface Status {
   galaxias: GalaxiaStatus[];
   /** `null` without a login that may list them. */
   pendingPedidos: number | null;
+  /** The ids of those that were stopped, or ended with files that failed. */
   unfinishedImports: string[];
   syncingSince: string | null;
   isHealthy: boolean;
@@ -52,7 +54,9 @@ export async function readStatus(connection: Connection, maxAgeSeconds?: number)
     failure,
     galaxias,
     pendingPedidos: pending ?? null,
-    unfinishedImports: [],
+    unfinishedImports: listImports(connection)
+      .filter(({ state }) => state === 'unfinished' || state === 'partial')
+      .map(({ id }) => id),
     syncingSince: lockHolder(connection.folders.state, SYNC_LOCK)?.since ?? null,
     isHealthy: !failure && !galaxias.some(({ stale }) => stale),
   };

@@ -40,8 +40,11 @@ function checkLines({ output: { style, width }, words }: Invocation, checks: Wor
   const indent = labelWidth + 2;
   return checks.flatMap((check) => {
     const head = `${style[COLOURS[check.status]](MARKS[check.status])} ${fit(labelOf(check), labelWidth)}`;
-    // Advice is left whole, so that a command in it can be copied.
-    const lines = [...wrap(check.message, width - indent), ...(check.next ? [style.dim(check.next)] : [])];
+    // A command is left on one line, so that it can be copied.
+    const advice = /bbx config|--trust/.test(check.next ?? '')
+      ? [check.next ?? '']
+      : wrap(check.next ?? '', width - indent);
+    const lines = [...wrap(check.message, width - indent), ...advice.filter(Boolean).map(style.dim)];
     return lines.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line);
   });
 }

@@ -40,11 +40,9 @@ export async function add(invocation: Invocation): Promise<void> {
   for (const key of keys.filter((each) => !fresh.includes(each)))
     output.note(words.t('keys.already', { key: named(key) }));
   if (fresh.length > 0 && !invocation.flags.has('yes')) {
-    if (canPrompt(invocation)) fresh.forEach((key) => output.aside(named(key)));
-    await confirm(
-      invocation,
-      words.t('keys.confirm', { count: fresh.length, server: connection.client.site }),
-    );
+    const heading = words.t('keys.to_authorize', { server: connection.client.site });
+    if (canPrompt(invocation)) output.aside([heading, ...fresh.map(named)].join('\n'));
+    await confirm(invocation, words.t('keys.confirm', { count: fresh.length }));
   }
   for (const key of fresh) {
     await authorizeKey(connection, key);

@@ -8,7 +8,8 @@ const PAGE_OR_API = new RegExp(`/(api/v2|${LOCALES.join('|')})(/.*)?$`);
 export function siteAddress(value: string): string {
   const text = value.trim();
   const address = /^[a-z][a-z\d+.-]*:\/\//i.test(text) ? text : `https://${text}`;
-  const url = URL.canParse(address) && !/^[/.]|\s/.test(text) ? new URL(address) : undefined;
+  const url =
+    URL.canParse(address) && !/^[/.]|\s|^https?(:\/(?!\/)|\/)/i.test(text) ? new URL(address) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol) || url.username || url.password) {
     throw new Failure('bad_address', { value: text.replace(/[^/]*@/, '…@') });
   }

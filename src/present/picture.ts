@@ -1,17 +1,9 @@
-import type { Environment } from '../store/folders.js';
 import { decodePicture, type Pixels } from './picture/decode.js';
-import { type ColourDepth, halfBlockLine, rampLine, type Rgb } from './picture/paint.js';
-import { styleLevel } from './style.js';
-
-export type { ColourDepth };
+import { halfBlockLine, rampLine, type Rgb } from './picture/paint.js';
+import type { ColourDepth } from './style.js';
 
 /** Enough samples to smooth a dot, without reading every pixel of a large photo. */
 const SAMPLES_A_SIDE = 8;
-
-export function colourDepth(env: Environment, isTerminal: boolean): ColourDepth {
-  if (styleLevel(env, isTerminal) !== 'colour') return 'none';
-  return /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? 'truecolor' : '256';
-}
 
 /** A JPEG or PNG in at most `columns` by `rows` cells, each two dots tall. Fails as `bad_picture`. */
 export async function pictureLines(

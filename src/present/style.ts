@@ -13,6 +13,13 @@ export function styleLevel(env: Environment, isTerminal: boolean): StyleLevel {
   return env.NO_COLOR || /^vt\d/.test(env.TERM ?? '') ? 'emphasis' : 'colour';
 }
 
+export type ColourDepth = 'truecolor' | '256' | 'none';
+
+export function colourDepth(env: Environment, isTerminal: boolean): ColourDepth {
+  if (styleLevel(env, isTerminal) !== 'colour') return 'none';
+  return /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? 'truecolor' : '256';
+}
+
 export function createStyle(level: StyleLevel): Style {
   const codes = (isOn: boolean, open: number, close: number) => (text: string) =>
     isOn && text ? `\x1b[${open}m${text}\x1b[${close}m` : text;

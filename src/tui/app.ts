@@ -122,6 +122,21 @@ export class App {
     }
   }
 
+  /** Waits for a change to the mucua, then has the screens load again and says `message`. */
+  async finish(change: Promise<unknown>, message: string): Promise<void> {
+    // Even a failed change may have been partly done.
+    await this.busy(change).finally(() => this.changed());
+    this.say('good', message);
+  }
+
+  /** Leaves a screen whose work is done, for the one before, which loads again. */
+  leaveChanged(tone: Flash['tone'], text: string): void {
+    this.navigation.back();
+    // Only once this screen has gone, or it would load again too.
+    void this.navigation.arrival.then(() => this.changed());
+    this.say(tone, text);
+  }
+
   /** "No" comes first, so that a stray Enter harms nothing. */
   async confirm(question: string, yes: string, text?: string): Promise<boolean> {
     const options = [

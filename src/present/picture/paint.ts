@@ -1,4 +1,5 @@
-export type ColourDepth = 'truecolor' | '256' | 'none';
+import type { ColourDepth } from '../style.js';
+
 export type Rgb = readonly [red: number, green: number, blue: number];
 
 const RAMP = ' .:-=+*#%@';

@@ -18,11 +18,11 @@ const READING_WIDTH = 84;
 export function Overlay(): ReactNode {
   const dialog = useWatched(useApp().dialogs.current);
   if (!dialog) return null;
-  if (dialog.kind === 'choice') return <Choice key={dialog.title} dialog={dialog} />;
+  if (dialog.kind === 'choice') return <Choice key={dialog.id} dialog={dialog} />;
   return dialog.kind === 'text' ? (
-    <Question key={dialog.title} dialog={dialog} />
+    <Question key={dialog.id} dialog={dialog} />
   ) : (
-    <Reading dialog={dialog} />
+    <Reading key={dialog.id} dialog={dialog} />
   );
 }
 
@@ -66,7 +66,10 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   const natural = options.map(({ label, note }) => widthOf(label) + (note ? widthOf(note) + 2 : 0) + 3);
   const width = Math.min(
     room.width - PANEL_EDGE.width,
-    Math.max(widthOf(title) + 8, text ? QUESTION_WIDTH : 22, ...natural),
+    natural.reduce(
+      (most, each) => Math.max(most, each),
+      Math.max(widthOf(title) + 8, text ? QUESTION_WIDTH : 22),
+    ),
   );
   const intro = introOf(text, width).slice(0, Math.max(0, room.height - PANEL_EDGE.height - 2));
   const { start, size, number, count } = screenfulOf(
@@ -85,6 +88,7 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
     if (next >= start && next < start + size) widget.press(step > 0 ? 'down' : 'up');
     else setIndex(next);
   };
+  const turn = (step: number) => () => setIndex(((number - 1 + step + count) % count) * size);
   useKeys(
     [
       {
@@ -96,6 +100,15 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
       },
       { keys: ['down', 'j', 'tab'], label: t('key.move'), shown: '↑ ↓', hint: true, run: move(1) },
       { keys: ['up', 'k', 'shift+tab'], run: move(-1) },
+      {
+        keys: ['right', 'pagedown'],
+        label: t('key.page'),
+        shown: '← →',
+        hint: true,
+        when: count > 1,
+        run: turn(1),
+      },
+      { keys: ['left', 'pageup'], when: count > 1, run: turn(-1) },
     ],
     'overlay',
   );

@@ -4,6 +4,7 @@ import { isFailure, toFailure } from '../../domain/failure.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import { explain } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
+import { type Connection, scoped } from '../../usecases/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { Busy } from './busy.js';
 import { useApp, useRoom, useStyle, useWords } from './context.js';
@@ -23,8 +24,8 @@ export interface FormProps {
   /** Names the draft on disk. Without it, what is typed lasts only as long as the screen. */
   draft?: string;
   submitLabel: string;
-  /** What was typed stays if this throws, or answers `false`. */
-  onSubmit(values: Values): Promise<unknown>;
+  /** What was typed stays if this throws, or answers `false`. Esc stops what it asks of `connection`. */
+  onSubmit(values: Values, connection: Connection): Promise<unknown>;
   keys?: Binding[];
 }
 
@@ -55,7 +56,8 @@ export function Form({
   const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
   const [errors, setErrors] = useState<Values>({});
   const [refusal, setRefusal] = useState<string>();
-  const [isSending, setSending] = useState(false);
+  const [sending, setSending] = useState<AbortController>();
+  const isSending = sending !== undefined;
   const isOnButton = focus >= fields.length;
 
   async function submit(): Promise<void> {
@@ -64,16 +66,18 @@ export function Form({
     setErrors(found);
     setRefusal(undefined);
     if (firstBad >= 0) return setFocus(firstBad);
-    setSending(true);
+    const stopper = new AbortController();
+    setSending(stopper);
     try {
-      if ((await onSubmit(draft.values)) !== false) draft.discard();
+      if ((await onSubmit(draft.values, scoped(app.connection, { signal: stopper.signal }))) !== false)
+        draft.discard();
     } catch (error) {
       setRefusal(explain(toFailure(error), words).message);
       // The login guard shows the login screen by itself on a members-only route.
       const isGuarded = app.navigation.current.get()?.visit.route.members;
       if (isFailure(error, 'login_needed') && !isGuarded) app.navigation.go('login');
     } finally {
-      setSending(false);
+      setSending(undefined);
     }
   }
 
@@ -90,7 +94,8 @@ export function Form({
   // Enter on the last field sends a short form, such as the login; a long one has its button.
   const entersSubmit = isOnButton || (focus === fields.length - 1 && fields.length <= 3);
   useKeys([
-    { keys: ['enter', 'ctrl+s', 'escape'], when: isSending, run: () => undefined },
+    { keys: ['escape'], label: t('key.stop'), hint: true, when: isSending, run: () => sending?.abort() },
+    { keys: ['enter', 'ctrl+s'], when: isSending, run: () => undefined },
     { keys: ['enter'], label: submitLabel.toLowerCase(), hint: true, when: entersSubmit, run: submit },
     { keys: ['down', 'tab', 'enter'], label: t('key.field'), shown: '↑ ↓', hint: true, run: step(1) },
     { keys: ['up', 'shift+tab'], run: step(-1) },
@@ -142,7 +147,7 @@ export function Form({
           field={field}
           value={draft.values[field.name] ?? ''}
           error={errors[field.name]}
-          hasFocus={field === focused}
+          hasFocus={field === focused && !isSending}
           labelWidth={labelWidth}
           width={width}
           onChange={(value) => {

@@ -14,6 +14,8 @@ export interface ListScreenProps<Row> extends Pick<ListProps<Row>, 'columns' | '
   empty: { text: string; hint?: string };
   /** Lines between the title and the list. */
   intro?: string[];
+  /** Lines under the list, about the selected row. */
+  outro?: { rows: number; lines(row: Row): string[] };
   keys?(row: Row | undefined): Binding[];
 }
 
@@ -23,6 +25,7 @@ export function ListScreen<Row>({
   load,
   empty,
   intro = [],
+  outro,
   keys,
   ...list
 }: ListScreenProps<Row>): ReactNode {
@@ -36,7 +39,7 @@ export function ListScreen<Row>({
     ? `${format.number(cursor.index + 1)}/${format.number(cursor.rows.length)}`
     : '';
   const top = [headingLine(title, position, room.width, style), ...intro, ''];
-  const height = room.height - top.length;
+  const height = room.height - top.length - (outro?.rows ?? 0);
   const isPending = !load.value || load.failure;
   return (
     <>
@@ -48,6 +51,7 @@ export function ListScreen<Row>({
         ) : (
           <Notice {...empty} height={height} />
         ))}
+      {outro && cursor.row && <Lines lines={outro.lines(cursor.row)} height={outro.rows} />}
     </>
   );
 }

@@ -13,6 +13,12 @@ export interface DraftState {
   discard(): void;
 }
 
+export function changedValues(values: Values, initial: Values): Values {
+  return Object.fromEntries(
+    Object.entries(values).filter(([name, value]) => value !== (initial[name] ?? '')),
+  );
+}
+
 /**
  * What is typed into a form. Only the changes are held, so that an old draft never undoes someone else's
  * edit to another field. With a `form` name they also reach the disk, all but the `secrets`.
@@ -39,9 +45,9 @@ export function useDraft(form: string | undefined, initial: Values, secrets: str
   }, [app, found, t]);
 
   function keep(all: Values): void {
-    const differing = Object.entries(all).filter(([name, value]) => value !== (initial[name] ?? ''));
-    const saved = differing.filter(([name]) => !secrets.includes(name));
-    setChanges(Object.fromEntries(differing));
+    const differing = changedValues(all, initial);
+    const saved = Object.entries(differing).filter(([name]) => !secrets.includes(name));
+    setChanges(differing);
     if (!file || !form) return;
     app.saver.soon(file.path, () =>
       saved.length > 0 ? file.write({ form, values: Object.fromEntries(saved) }) : file.remove(),

@@ -17,3 +17,7 @@ export function itemPath(item: Saber, ...rest: string[]): string {
 export function openItem(app: App, item: Saber, how: 'go' | 'replace' = 'go'): void {
   app.navigation[how](itemPath(item), { item: alreadyLoaded(item, app.edition.get()) });
 }
+
+export function openGallery(app: App, items: Saber[], first: Saber | undefined, isDrawing?: true): void {
+  app.navigation.go('gallery', { items, smid: first?.smid, ...(isDrawing && { isDrawing }) });
+}

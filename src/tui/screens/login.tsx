@@ -53,8 +53,8 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
         },
       ]}
       submitLabel={t('route.login')}
-      onSubmit={async ({ username = '', password = '' }) => {
-        await session.logIn(username.trim(), password);
+      onSubmit={async ({ username = '', password = '' }, { client: { api } }) => {
+        await session.logIn(username.trim(), password, api.scope);
         await finish();
       }}
       keys={[

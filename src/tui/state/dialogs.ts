@@ -39,7 +39,8 @@ export type Dialog = ChoiceDialog | TextDialog | ReadingDialog;
 
 /** Questions drawn over the screen. Each resolves with `undefined` when dismissed. */
 export class Dialogs {
-  readonly current = new Watched<Dialog | undefined>(undefined);
+  readonly current = new Watched<(Dialog & { id: number }) | undefined>(undefined);
+  #opened = 0;
 
   async choose<T>(
     title: string,
@@ -76,12 +77,11 @@ export class Dialogs {
   #open<T>(create: (close: (answer?: T) => void) => Dialog): Promise<T | undefined> {
     this.current.get()?.close();
     return new Promise((resolve) => {
-      this.current.set(
-        create((answer) => {
-          this.current.set(undefined);
-          resolve(answer);
-        }),
-      );
+      const dialog = create((answer) => {
+        this.current.set(undefined);
+        resolve(answer);
+      });
+      this.current.set({ ...dialog, id: ++this.#opened });
     });
   }
 }

@@ -7,6 +7,8 @@ import { Watched } from './watched.js';
 /** How a job ended, in whichever language is chosen by the time it is read. */
 export interface JobReport {
   isClean: boolean;
+  /** What ended it early, though there is still something to report. */
+  stoppedBy?: Failure;
   summary(words: Words): string;
   details?(words: Words): string[];
 }
@@ -21,6 +23,8 @@ export interface JobTools {
 export interface JobRequest {
   kind: 'upload' | 'download' | 'sync' | 'pedidos';
   title: string;
+  /** Names the stored record of the same work, once there is one, so that it is not listed twice. */
+  subject?(): string | undefined;
   run(tools: JobTools): Promise<JobReport>;
 }
 
@@ -56,10 +60,11 @@ export class Jobs {
     private readonly onEnd: (job: Job) => void,
   ) {}
 
-  start({ kind, title, run }: JobRequest): number {
+  start({ kind, title, subject, run }: JobRequest): number {
     const job: Job = {
       kind,
       title,
+      subject,
       run,
       id: ++this.#started,
       state: 'waiting',
@@ -118,7 +123,7 @@ export class Jobs {
     let ending: Partial<Job>;
     try {
       const result = await run({ connection: forTransfer(this.connection, { signal }), signal, report });
-      ending = { state: result.isClean ? 'done' : 'failed', result };
+      ending = { state: result.isClean ? 'done' : 'failed', result, failure: result.stoppedBy };
     } catch (error) {
       ending = { state: 'failed', failure: toFailure(error) };
     }

@@ -28,6 +28,9 @@ const LONGEST_HISTORY = 50;
 
 export class Navigation {
   readonly current = new Watched<Current | undefined>(undefined);
+  /** Settles when the screen last asked for is on view. */
+  arrival: Promise<unknown> = Promise.resolve();
+  readonly #roots = new Map<string, Visit>();
   #stack: Visit[] = [];
   #visits = 0;
 
@@ -75,8 +78,6 @@ export class Navigation {
     return { visits: this.#stack.map(({ path, kept }) => ({ path, kept })) };
   }
 
-  readonly #roots = new Map<string, Visit>();
-
   #visit(path: string, handed: Handed = {}): Visit {
     const match = matchRoute(this.routes, path);
     if (!match) throw new Failure('unknown_route', { route: path });
@@ -91,6 +92,7 @@ export class Navigation {
     const loading = visit.route.load().then((Screen) => {
       if (this.#stack === stack) this.current.set({ visit, Screen, canGoBack });
     });
+    this.arrival = loading.catch(() => undefined);
     this.onStep(loading, isBack);
   }
 }

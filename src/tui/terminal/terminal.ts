@@ -1,5 +1,5 @@
 import { safeLine } from '../../present/safe.js';
-import { createStyle, type Style, styleLevel } from '../../present/style.js';
+import { type ColourDepth, colourDepth, createStyle, type Style, styleLevel } from '../../present/style.js';
 import type { Environment } from '../../store/folders.js';
 import type { Host } from '../../usecases/host.js';
 import { Watched } from '../state/watched.js';
@@ -21,20 +21,19 @@ export class Terminal {
   readonly size: Watched<Size>;
   readonly style: Style;
   readonly isAscii: boolean;
-  readonly colourDepth: 'truecolor' | '256' | 'none';
+  readonly colourDepth: ColourDepth;
   readonly #painter: Painter;
   #frame = '';
   #title = '';
   #isHeld = false;
-  #flush: NodeJS.Immediate | undefined;
+  #isScheduled = false;
   #onInput: (bytes: Buffer) => void = () => undefined;
 
   constructor(private readonly host: Pick<Host, 'env' | 'stdin' | 'stdout'>) {
     const level = styleLevel(host.env, true);
     this.style = createStyle(level);
     this.isAscii = isAsciiOnly(host.env);
-    const depth = /truecolor|24bit/.test(host.env.COLORTERM ?? '') ? 'truecolor' : '256';
-    this.colourDepth = level === 'colour' && !this.isAscii ? depth : 'none';
+    this.colourDepth = this.isAscii ? 'none' : colourDepth(host.env, true);
     this.#painter = new Painter({ hasColour: level === 'colour', isAscii: this.isAscii });
     this.size = new Watched(this.#measure());
   }
@@ -61,11 +60,11 @@ export class Terminal {
   };
 
   /** Gives the terminal to another program, such as the editor, for a while. */
-  async lend<T>(use: () => Promise<T> | T): Promise<T> {
+  async lend<T>(borrow: () => Promise<T> | T): Promise<T> {
     const wasHeld = this.#isHeld;
     this.release();
     try {
-      return await use();
+      return await borrow();
     } finally {
       if (wasHeld) this.take();
     }
@@ -93,8 +92,10 @@ export class Terminal {
 
   /** Frames made in one turn, or while the link is full, are skipped: only the last matters. */
   readonly #schedule = (): void => {
-    this.#flush ??= setImmediate(() => {
-      this.#flush = undefined;
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    setImmediate(() => {
+      this.#isScheduled = false;
       const { stdout } = this.host;
       if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
       const bytes = this.#painter.paint(this.#frame, this.size.get().rows);

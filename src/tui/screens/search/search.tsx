@@ -9,8 +9,9 @@ import { Notice, Pending } from '../../kit/notice.js';
 import { screenfulOf } from '../../kit/screenful.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useMemory } from '../../kit/use-memory.js';
-import { openItem } from '../../routes/item-paths.js';
+import { openGallery, openItem } from '../../routes/item-paths.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { askAndDownload } from '../transfers/download.js';
 import { chooseFilter, chooseOrder, chooseTag, type Filter, NO_FILTERS } from './filters.js';
 import { Paginator } from './paginator.js';
 import { SearchBar } from './search-bar.js';
@@ -60,9 +61,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
     cursor.moveTo(Math.min(cursor.index + 1, cursor.rows.length - 1));
   }
   async function download(items: Saber[]): Promise<void> {
-    const loading = import('../transfers/download.js');
-    app.keyboard.hold(loading);
-    if (await (await loading).askAndDownload(app, items)) setMarked([]);
+    if (await askAndDownload(app, items)) setMarked([]);
   }
   const finishTyping = (keywords: string) => () => {
     setTyping(false);
@@ -133,7 +132,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
             keys: ['g'],
             label: t('key.gallery'),
             when: kind === 'midia' && Boolean(row),
-            run: () => app.navigation.go('gallery', { items: cursor.rows, first: row }),
+            run: () => openGallery(app, cursor.rows, row),
           },
           { keys: ['n'], label: t(`key.new_${kind}`), run: () => app.navigation.go(`create${kind}`) },
           { keys: ['r'], label: t('key.reload'), run: load.reload },

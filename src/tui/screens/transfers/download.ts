@@ -1,6 +1,91 @@
+import { hostname } from 'node:os';
 import type { Saber } from '../../../domain/saber.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { titleOf } from '../../../present/saber.js';
+import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { isOverSsh } from '../../../usecases/host.js';
+import { findSaber } from '../../../usecases/reading.js';
 import type { App } from '../../app.js';
+import { typedPath } from '../../kit/file-picker.js';
 
+/** Asks for a folder, then downloads in the background. False when the question was dismissed. */
 export async function askAndDownload(app: App, items: Saber[]): Promise<boolean> {
-  return (await app.dialogs.ask(String(items.length))) !== undefined;
+  const words = app.words.get();
+  const { host, folders } = app.connection;
+  const [first] = items;
+  const usual = pastDownloads(folders)[0]?.folder ?? typedPath(app, 'baobaxia');
+  const text = isOverSsh(host.env)
+    ? words.t('save.where_remote', { machine: hostname() })
+    : words.t('save.where');
+  const typed = await app.dialogs.ask(words.t('save.question', { count: items.length }), usual, { text });
+  if (!typed?.trim() || !first) return false;
+  const title = titleOf(first, words) + (items.length > 1 ? ` +${items.length - 1}` : '');
+  startDownload(app, { title, folder: typedPath(app, typed), refs: items.map(({ ref }) => ref) }, items);
+  return true;
+}
+
+/** Without `items`, as when a past download is repeated, they are looked up again. */
+export function startDownload(
+  app: App,
+  wanted: Pick<PastDownload, 'title' | 'folder' | 'refs'>,
+  items?: Saber[],
+): void {
+  const { title, folder, refs } = wanted;
+  app.jobs.start({
+    kind: 'download',
+    title,
+    subject: () => downloadKey(wanted),
+    async run({ connection, signal, report }) {
+      const note = (saved: number, failed: number, isFinished: boolean): PastDownload =>
+        recordDownload(connection.folders, {
+          title,
+          folder,
+          refs,
+          saved,
+          failed,
+          isFinished,
+          at: new Date().toISOString(),
+        });
+      note(0, 0, false);
+      const { downloadItems } = await import('../../../usecases/download/run.js');
+      const { results } = await downloadItems(connection, items ?? (await lookUpAll(connection, refs)), {
+        folder,
+        locale: app.words.get().locale,
+        signal,
+        onEvent: (event) => event.type === 'progress' && report(event.progress),
+      });
+      const failures = results.flatMap((result) => (result.result === 'failed' ? [result.failure] : []));
+      const past = note(results.filter((result) => 'verified' in result).length, failures.length, true);
+      return {
+        isClean: failures.length === 0,
+        summary: (words) => downloadSummary(app, past, words),
+        details: (words) => failures.map((failure) => explain(failure, words).message),
+      };
+    },
+  });
+}
+
+export function downloadKey({ folder, refs }: Pick<PastDownload, 'folder' | 'refs'>): string {
+  return [folder, ...refs].join('\n');
+}
+
+/** Over SSH the files are not on the user's own computer, so the machine is named. */
+export function downloadSummary(
+  { connection }: App,
+  { folder, saved, failed, isFinished }: PastDownload,
+  { t }: Words,
+): string {
+  if (!isFinished) return t('job.unfinished');
+  const place = isOverSsh(connection.host.env) ? `${hostname()}:${folder}` : folder;
+  return [failed > 0 && t('save.failed', { count: failed }), t('save.done', { count: saved, place })]
+    .filter(Boolean)
+    .join(' ');
+}
+
+async function lookUpAll(connection: Connection, refs: string[]): Promise<Saber[]> {
+  const items: Saber[] = [];
+  for (const ref of refs) items.push(await findSaber(connection, ref));
+  return items;
 }

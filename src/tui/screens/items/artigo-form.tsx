@@ -1,0 +1,119 @@
+import type { ReactNode } from 'react';
+import type { Saber } from '../../../domain/saber.js';
+import { wordsOf } from '../../../domain/text.js';
+import { titleOf } from '../../../present/saber.js';
+import type { ArtigoText } from '../../../sdk/resources/files.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { editText } from '../../../usecases/editor.js';
+import { editFields } from '../../../usecases/items/edit.js';
+import { replaceText, textToEdit } from '../../../usecases/items/text.js';
+import { findSaber } from '../../../usecases/reading.js';
+import type { App } from '../../app.js';
+import { useApp, useWords } from '../../kit/context.js';
+import type { FormField } from '../../kit/form-row.js';
+import { Form } from '../../kit/form.js';
+import { Loaded } from '../../kit/notice.js';
+import type { Values } from '../../kit/use-draft.js';
+import { useLoad } from '../../kit/use-load.js';
+import { openItem } from '../../routes/item-paths.js';
+import type { ScreenProps } from '../../routes/route.js';
+import { fieldsOf, itemFields, NEW_ITEM, savedNote, valuesOf } from './item-fields.js';
+
+const WORDS_SHOWN = 12;
+
+export function NewArtigoScreen(): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t, locale } = words;
+
+  async function publish(values: Values, connection: Connection): Promise<void> {
+    const { publishArtigo } = await import('../../../usecases/items/publish.js');
+    const { item, unstored } = await publishArtigo(
+      connection,
+      fieldsOf(values, {}, words),
+      values.text ?? '',
+      undefined,
+      { locale },
+    );
+    app.changed();
+    openItem(app, item, 'replace');
+    if (unstored.length > 0) app.say(...savedNote(unstored, words));
+    else app.say('good', t('artigo.published', { title: item.title }));
+  }
+  return (
+    <Form
+      title={t('route.new_artigo')}
+      fields={artigoFields(app, NEW_ITEM, 'markdown')}
+      initial={NEW_ITEM}
+      draft="artigo new"
+      submitLabel={t('form.publish')}
+      onSubmit={publish}
+    />
+  );
+}
+
+export function ArtigoEditScreen({ params: { g, m, id } }: ScreenProps): ReactNode {
+  // Always from the mucua: a text from the offline copy would overwrite a newer one.
+  const load = useLoad('original', async (connection) => {
+    const item = await findSaber(connection, `${g}/${m}/${id}`, 'artigo');
+    return { item, original: item.is_local ? await textToEdit(connection, item) : undefined };
+  });
+  return (
+    <Loaded load={load}>{({ item, original }) => <ArtigoEdit item={item} original={original} />}</Loaded>
+  );
+}
+
+/** Without `original`, as when there is no local copy, only the fields can be edited. */
+function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | undefined }): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const initial = { ...valuesOf(item), text: original?.text ?? '' };
+
+  async function save(values: Values, connection: Connection): Promise<void> {
+    if (values.text !== initial.text) await replaceText(connection, item, values.text ?? '');
+    const { unstored } = await editFields(connection, item, fieldsOf(values, initial, words));
+    app.leaveChanged(...savedNote(unstored, words));
+  }
+  return (
+    <Form
+      title={words.t('route.edit_artigo')}
+      note={titleOf(item, words)}
+      fields={artigoFields(app, initial, original?.format)}
+      initial={initial}
+      draft={`artigo ${item.smid}`}
+      submitLabel={words.t('form.save')}
+      onSubmit={save}
+    />
+  );
+}
+
+function artigoFields(app: App, initial: Values, format: ArtigoText['format'] | undefined): FormField[] {
+  const words = app.words.get();
+  const { t } = words;
+  const fields = itemFields('artigo', initial, words);
+  if (!format) return fields;
+
+  async function write(before: string): Promise<string> {
+    // The link may drop while the editor has the terminal.
+    app.saver.flush();
+    const { text, discard } = await app.terminal.lend(() => editText(app.connection.host, before, format));
+    // The editor's file goes only once the form's draft holds the text.
+    app.saver.afterNextFlush(discard);
+    return text;
+  }
+  function summary(text: string): string {
+    const all = wordsOf(text);
+    return all.length > 0
+      ? t('artigo.text_words', { count: all.length, start: all.slice(0, WORDS_SHOWN).join(' ') })
+      : t('artigo.text_empty');
+  }
+  const text: FormField = {
+    name: 'text',
+    label: t('artigo.text'),
+    required: true,
+    isLong: true,
+    hint: t('artigo.text_hint'),
+    picker: { label: t('key.write'), summary, pick: write },
+  };
+  return fields.toSpliced(2, 0, text);
+}

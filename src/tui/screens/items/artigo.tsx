@@ -1,0 +1,74 @@
+import { type ReactNode, useMemo } from 'react';
+import type { Saber } from '../../../domain/saber.js';
+import { articleLines } from '../../../present/article.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { explain } from '../../../present/explain.js';
+import { saberRows, titleOf } from '../../../present/saber.js';
+import { safeLine, safeText } from '../../../present/safe.js';
+import { readText } from '../../../usecases/reading.js';
+import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { Detail } from '../../kit/detail.js';
+import { Loaded } from '../../kit/notice.js';
+import { useLoad } from '../../kit/use-load.js';
+import type { ScreenProps } from '../../routes/route.js';
+import { itemKeys } from './item-keys.js';
+import { useItem, usePlaceNames } from './use-item.js';
+
+/** Longer lines are hard to read, however wide the terminal. */
+const MOST_TEXT_WIDTH = 88;
+
+export function ArtigoScreen({ params }: ScreenProps): ReactNode {
+  return <Loaded load={useItem('artigo', params)}>{(item) => <Artigo item={item} />}</Loaded>;
+}
+
+function Artigo({ item }: { item: Saber }): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t, format } = words;
+  const style = useStyle();
+  const width = Math.min(useRoom().width, MOST_TEXT_WIDTH);
+  const places = usePlaceNames(item);
+  const text = useLoad('text', (connection) => readText(connection, item), {
+    request: item.content.map(({ hash_sum }) => hash_sum),
+  });
+  const set = useMemo(() => text.value && articleLines(text.value, width, style), [text.value, width, style]);
+
+  const byline = [
+    item.author ?? item.creator,
+    format.date(item.date ?? item.created ?? ''),
+    ...item.tags.map((tag) => `#${tag}`),
+  ];
+  const abstract = item.description.trim()
+    ? ['', ...wrap(safeText(item.description.trim()), width).map(style.italic)]
+    : [];
+  const body = text.failure
+    ? wrap(`✗ ${explain(text.failure, words).message}`, width).map(style.bad)
+    : (set ?? [style.dim(t('screen.loading'))]);
+  const showDetails = (): Promise<void> =>
+    app.dialogs.show(titleOf(item, words), (room) =>
+      detailLines(saberRows(item, places, words), room, style),
+    );
+  return (
+    <Detail
+      title={titleOf(item, words)}
+      lines={[
+        ...wrap(safeLine(byline.filter(Boolean).join(' · ')), width).map(style.dim),
+        ...abstract,
+        '',
+        ...body,
+      ]}
+      keys={[
+        {
+          keys: ['r'],
+          label: t('key.retry'),
+          hint: true,
+          when: Boolean(text.failure) && item.is_local,
+          run: text.reload,
+        },
+        ...itemKeys(app, item),
+        { keys: ['i'], label: t('key.details'), hint: true, run: showDetails },
+      ]}
+    />
+  );
+}

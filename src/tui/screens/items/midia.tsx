@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import type { Saber } from '../../../domain/saber.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { saberRows, titleOf } from '../../../present/saber.js';
+import { safeText } from '../../../present/safe.js';
+import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { Detail } from '../../kit/detail.js';
+import { Loaded } from '../../kit/notice.js';
+import { openGallery } from '../../routes/item-paths.js';
+import type { ScreenProps } from '../../routes/route.js';
+import { itemKeys } from './item-keys.js';
+import { useItem, usePlaceNames } from './use-item.js';
+
+export function MidiaScreen({ params }: ScreenProps): ReactNode {
+  return <Loaded load={useItem('midia', params)}>{(item) => <Midia item={item} />}</Loaded>;
+}
+
+function Midia({ item }: { item: Saber }): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t } = words;
+  const { width } = useRoom();
+  const style = useStyle();
+  const places = usePlaceNames(item);
+
+  const files = item.content.map(({ name, hash_sum, caption }) =>
+    [name ?? hash_sum, caption].filter(Boolean).join(' — '),
+  );
+  const facts = detailLines(
+    [[t('field.files'), files.join('\n') || t('item.no_files')], ...saberRows(item, places, words)],
+    width,
+    style,
+  );
+  const description = item.description.trim() ? [...wrap(safeText(item.description.trim()), width), ''] : [];
+  const hasPicture = item.is_local && (item.type === 'imagem' || item.type === 'video');
+  return (
+    <Detail
+      title={titleOf(item, words)}
+      note={item.is_local ? '' : t('saber.no_local_copy')}
+      lines={[...description, ...facts]}
+      keys={[
+        {
+          keys: ['p'],
+          label: t('key.picture'),
+          hint: true,
+          when: hasPicture,
+          run: () => openGallery(app, [item], item, true),
+        },
+        ...itemKeys(app, item),
+      ]}
+    />
+  );
+}

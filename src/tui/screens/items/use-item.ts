@@ -1,0 +1,21 @@
+import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
+import type { Directory } from '../../../domain/network.js';
+import { directoryNaming, knownDirectory } from '../../../usecases/places.js';
+import { viewSaber } from '../../../usecases/reading.js';
+import { type Load, useLoad } from '../../kit/use-load.js';
+import type { ScreenProps } from '../../routes/route.js';
+
+/** The item that the route names. `openItem` hands it over when it is already known. */
+export function useItem(kind: SaberKind, { g = '', m = '', id = '' }: ScreenProps['params']): Load<Saber> {
+  return useLoad('item', (connection) =>
+    viewSaber(connection, refOf({ galaxia_smid: g, mucua_smid: m, smid: id }), kind),
+  );
+}
+
+/** The names of an item's galaxia and mucua. The screen never waits for them. */
+export function usePlaceNames(item: Saber): Directory {
+  const load = useLoad('places', (connection) => directoryNaming(connection, item), {
+    known: knownDirectory,
+  });
+  return load.value ?? { galaxias: [], mucuas: [] };
+}

@@ -1,0 +1,186 @@
+import { Box } from 'ink';
+import { type ReactNode, useMemo } from 'react';
+import { textOf } from '../../../domain/json.js';
+import { MIDIAS_LAYER } from '../../../domain/layer.js';
+import { detailLines } from '../../../present/details.js';
+import { featureRows, formatPosition, layerName } from '../../../present/map/describe.js';
+import { loadOutline, type Outline } from '../../../present/map/outline.js';
+import { FRAME_CELLS, framedMap } from '../../../present/map/sheet.js';
+import {
+  anchorOf,
+  centerView,
+  fitView,
+  type MapView,
+  panView,
+  revealFeature,
+  zoomView,
+} from '../../../present/map/view.js';
+import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { headingLine } from '../../kit/heading.js';
+import { Lines } from '../../kit/lines.js';
+import { Loaded } from '../../kit/notice.js';
+import { useKeys } from '../../kit/use-keys.js';
+import { useLoad } from '../../kit/use-load.js';
+import { useKept } from '../../kit/use-memory.js';
+import { pathOf } from '../../routes/route.js';
+import { LAYERS_WITH_A_KEY, sidebarLines } from './sidebar.js';
+import { type Layers, useLayers } from './use-layers.js';
+
+const PAN_SHARE = 1 / 3;
+const PANS: Record<string, [east: number, south: number]> = {
+  left: [-1, 0],
+  h: [-1, 0],
+  right: [1, 0],
+  l: [1, 0],
+  up: [0, -1],
+  k: [0, -1],
+  down: [0, 1],
+  j: [0, 1],
+};
+
+export function MapScreen(): ReactNode {
+  const sources = useLayers();
+  const outline = useLoad('outline', loadOutline);
+  // Drawing the empty world first would cost a slow link a whole frame.
+  const isEarly = sources.isLoading && sources.layers.length === 0;
+  return (
+    <Loaded load={isEarly ? { ...outline, value: undefined } : outline}>
+      {(value) => <Atlas outline={value} sources={sources} />}
+    </Loaded>
+  );
+}
+
+function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t } = words;
+  const style = useStyle();
+  const room = useRoom();
+  const { layers, isAscii } = sources;
+  const [hidden, setHidden] = useKept<string[]>('hidden', []);
+  const [moved, setView] = useKept<MapView | null>('view', null);
+  const [step, setStep] = useKept('feature', -1);
+
+  const sidebar = { width: Math.min(30, Math.floor(room.width * 0.3)), height: room.height - 1 };
+  const size = useMemo(
+    () => ({ columns: room.width - sidebar.width - 1 - FRAME_CELLS, rows: sidebar.height - FRAME_CELLS }),
+    [room.width, sidebar.width, sidebar.height],
+  );
+  const shown = useMemo(() => layers.filter(({ id }) => !hidden.includes(id)), [layers, hidden]);
+  const places = useMemo(
+    () => shown.flatMap((layer) => layer.features.map((feature) => ({ layer, feature }))),
+    [shown],
+  );
+  const view = useMemo(
+    () =>
+      moved ??
+      fitView(
+        places.map(({ feature }) => feature),
+        size,
+      ),
+    [moved, places, size],
+  );
+  const place = places[step];
+  const selected = place?.feature;
+  const drawing = useMemo(
+    () => framedMap({ outline, layers: shown, view, size, selected, isAscii }, words, style),
+    [outline, shown, view, size, selected, isAscii, words, style],
+  );
+
+  function toggle(id: string | undefined): void {
+    if (id === undefined) return;
+    setHidden(hidden.includes(id) ? hidden.filter((other) => other !== id) : [...hidden, id]);
+    setView(view);
+    setStep(-1);
+  }
+  async function chooseLayer(): Promise<void> {
+    const options = layers.map((layer) => ({
+      label: `[${hidden.includes(layer.id) ? ' ' : layer.mark}] ${layerName(layer, words)}`,
+      value: layer.id,
+    }));
+    toggle(await app.dialogs.choose(t('map.screen.layers'), options));
+  }
+  const stepBy = (by: number) => () => {
+    const next = (Math.max(step, by > 0 ? -1 : 0) + by + places.length) % places.length;
+    const feature = places[next]?.feature;
+    setStep(next);
+    if (feature) setView(revealFeature(view, size, feature));
+  };
+  function pan(key: string): void {
+    const [east = 0, south = 0] = PANS[key] ?? [];
+    setView(panView(view, size, east * PAN_SHARE, south * PAN_SHARE));
+  }
+  function open({ layer, feature }: (typeof places)[number]): unknown {
+    const ref = layer.id === MIDIAS_LAYER ? textOf(feature.properties.ref) : undefined;
+    if (ref) return app.navigation.go(pathOf('midia', ...ref.split('/')));
+    return app.dialogs.show(layerName(layer, words), (width) =>
+      detailLines(featureRows(feature, layer, words), width, style),
+    );
+  }
+
+  useKeys([
+    {
+      keys: ['enter'],
+      label: t('key.details'),
+      hint: true,
+      when: Boolean(place),
+      run: () => place && open(place),
+    },
+    {
+      keys: ['n', 'space'],
+      label: t('key.places'),
+      shown: 'n p',
+      hint: true,
+      when: places.length > 0,
+      run: stepBy(1),
+    },
+    { keys: ['p'], when: places.length > 0, run: stepBy(-1) },
+    {
+      keys: ['+', '='],
+      label: t('key.zoom'),
+      shown: '+ -',
+      hint: true,
+      run: () => setView(zoomView(selected ? centerView(view, anchorOf(selected)) : view, 1)),
+    },
+    { keys: ['-'], run: () => setView(zoomView(view, -1)) },
+    {
+      keys: Object.keys(PANS),
+      label: t('key.move'),
+      shown: '←↑↓→',
+      hint: true,
+      run: ({ name }) => pan(name),
+    },
+    { keys: ['f'], label: t('key.fit'), hint: true, run: () => setView(null) },
+    {
+      keys: Array.from({ length: LAYERS_WITH_A_KEY }, (_, index) => String(index + 1)),
+      label: t('key.layer'),
+      shown: '1–9',
+      run: ({ name }) => toggle(layers[Number(name) - 1]?.id),
+    },
+    { keys: ['c'], label: t('key.layers'), when: layers.length > 0, run: chooseLayer },
+    { keys: ['r'], label: t('key.reload'), run: sources.reload },
+  ]);
+
+  const caption = selected
+    ? headingLine(
+        selected.name || t('saber.untitled'),
+        `${formatPosition(anchorOf(selected), words)} · ${step + 1}/${places.length}`,
+        room.width,
+        style,
+      )
+    : style.dim(t('map.screen.places', { count: places.length }));
+  return (
+    <>
+      <Box flexShrink={0}>
+        <Box width={sidebar.width + 1} flexShrink={0}>
+          <Lines
+            lines={sidebarLines({ ...sources, hidden }, sidebar, words, style)}
+            height={sidebar.height}
+          />
+        </Box>
+        <Lines lines={drawing} />
+      </Box>
+      <Lines lines={[caption]} />
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import { truncate, wrap } from '../../../present/columns.js';
+import type { Words } from '../../../present/i18n.js';
+import type { Style } from '../../../present/style.js';
+import { pastDownloads } from '../../../store/screens.js';
+import { listImports } from '../../../usecases/import/history.js';
+import { useApp, useRoom, useStyle, useWatched, useWords } from '../../kit/context.js';
+import { ListScreen } from '../../kit/list-screen.js';
+import { useLoad } from '../../kit/use-load.js';
+import { type Transfer, transferRows } from './transfer-rows.js';
+
+const BAR_CELLS = 20;
+const OUTRO_ROWS = 3;
+
+export function TransfersScreen(): ReactNode {
+  const app = useApp();
+  const words = useWords();
+  const { t, format } = words;
+  const style = useStyle();
+  const { width } = useRoom();
+  const jobs = useWatched(app.jobs.all);
+  const past = useLoad('past', (connection) =>
+    Promise.resolve({ imports: listImports(connection), downloads: pastDownloads(connection.folders) }),
+  );
+  const rows = transferRows(app, jobs, past.value?.imports ?? [], past.value?.downloads ?? [], words);
+
+  const showDetails = ({ title, summary, details }: Transfer): Promise<void> => {
+    const paragraphs = [summary, ...details()];
+    return app.dialogs.show(title, (room) => paragraphs.flatMap((text) => wrap(text, room)));
+  };
+  return (
+    <ListScreen
+      title={t('route.transfers')}
+      load={{ ...past, value: past.value || jobs.length > 0 ? rows : undefined }}
+      empty={{ text: t('transfers.none'), hint: t('transfers.none_hint') }}
+      columns={[
+        { header: t('field.title'), value: ({ title }) => title, flexible: true },
+        { header: t('field.type'), value: ({ kind }) => t(`job.kind.${kind}`), dim: true },
+        { header: t('field.status'), value: ({ state }) => state },
+        { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
+      ]}
+      open={{ label: t('key.details'), run: showDetails }}
+      outro={{ rows: OUTRO_ROWS, lines: (row) => standingLines(row, width, words, style) }}
+      keys={(row) => [
+        {
+          keys: ['x'],
+          label: t('screen.cancel').toLowerCase(),
+          hint: true,
+          when: Boolean(row?.cancel),
+          run: () => row?.cancel?.(),
+        },
+        {
+          keys: ['r'],
+          label: t('key.retry'),
+          hint: true,
+          when: Boolean(row?.retry),
+          run: () => row?.retry?.(),
+        },
+        { keys: ['n'], label: t('key.new_midia'), hint: true, run: () => app.navigation.go('createmidia') },
+      ]}
+    />
+  );
+}
+
+/** While it runs, a bar for the whole and one for the file; afterwards, how it ended. */
+function standingLines({ job, summary }: Transfer, width: number, { format }: Words, style: Style): string[] {
+  if (job?.state !== 'running' || !job.progress) return wrap(summary, width);
+  const { files, totalFiles, bytes, totalBytes, name = '', fileBytes = 0, fileSize } = job.progress;
+  const bar = (share: number, text: string): string => {
+    const filled = Math.round(Math.min(1, share) * BAR_CELLS);
+    return `${style.accent('█'.repeat(filled))}${style.dim('░'.repeat(BAR_CELLS - filled))} ${truncate(text, width - BAR_CELLS - 1)}`;
+  };
+  return [
+    bar(totalBytes ? bytes / totalBytes : files / (totalFiles || 1), summary),
+    bar(fileSize ? fileBytes / fileSize : 0, fileSize ? `${name} · ${format.bytes(fileSize)}` : name),
+  ];
+}

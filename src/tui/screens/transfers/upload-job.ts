@@ -1,0 +1,44 @@
+import { basename } from 'node:path';
+import type { ImportRequest } from '../../../domain/import.js';
+import { entryReason, reportWarnings, tallyText } from '../../../present/import.js';
+import { safeLine } from '../../../present/safe.js';
+import type { ImportPlan } from '../../../usecases/import/plan.js';
+import type { App } from '../../app.js';
+
+export function uploadTitle({ paths, sheet }: ImportRequest): string {
+  return [...(sheet ? [sheet] : []), ...paths].map((path) => basename(path)).join(', ');
+}
+
+/** Runs an import in the background. A retry plans afresh, and so sends only what is still missing. */
+export function startUpload(app: App, request: ImportRequest, shown?: ImportPlan, pastId?: string): void {
+  let unused = shown;
+  let id = pastId;
+  app.jobs.start({
+    kind: 'upload',
+    title: uploadTitle(request),
+    subject: () => id,
+    async run({ connection, signal, report }) {
+      const [{ planImport }, { runImport }] = await Promise.all([
+        import('../../../usecases/import/plan.js'),
+        import('../../../usecases/import/run.js'),
+      ]);
+      const plan = unused ?? (await planImport(connection, request, { signal, isHurried: true }));
+      unused = undefined;
+      const outcome = await runImport(connection, plan, {
+        signal,
+        onEvent: (event) => event.is === 'progress' && report(event.progress),
+      });
+      const { entries, stoppedBy } = outcome;
+      const failed = entries.filter(
+        ({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached',
+      );
+      id = outcome.id ?? id;
+      return {
+        isClean: !stoppedBy && failed.length === 0,
+        stoppedBy,
+        summary: (words) => [`${tallyText(entries, words)}.`, ...reportWarnings(outcome, words)].join(' '),
+        details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${entryReason(entry, words)}`),
+      };
+    },
+  });
+}

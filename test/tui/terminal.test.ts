@@ -1,0 +1,89 @@
+import { PassThrough } from 'node:stream';
+import { expect, it, onTestFinished } from 'vitest';
+import { main } from '../../src/main.js';
+import { newUser, recordingStream } from '../support/bbx.js';
+import { glass } from '../support/glass.js';
+import { startMucua } from '../support/mucua.js';
+
+const RESTORED = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+/** The whole program on a make-believe terminal, down to the bytes. */
+function atTerminal(user, args = [], env = {}) {
+  const screen = glass();
+  const stdin = Object.assign(new PassThrough(), {
+    isTTY: true,
+    isRaw: false,
+    setRawMode: (raw) => (stdin.isRaw = raw),
+  });
+  const stdout = recordingStream(true, screen.write);
+  const hangUp = new AbortController();
+  const host = {
+    env: { TERM: 'xterm', ...user.env, ...env },
+    cwd: user.cwd,
+    stdin,
+    stdout,
+    stderr: recordingStream(true),
+    signal: hangUp.signal,
+  };
+  const exit = main(['--slow', ...args], host);
+  onTestFinished(() => (hangUp.abort(), exit));
+  const sees = (wanted) => expect.poll(screen.text).toMatch(wanted);
+  async function bytesFor(keys, wanted) {
+    const before = Buffer.byteLength(stdout.text());
+    stdin.write(keys);
+    await sees(wanted);
+    return Buffer.byteLength(stdout.text()) - before;
+  }
+  return { screen, stdin, stdout, exit, hangUp, sees, bytesFor };
+}
+
+it('stays within its byte budgets', async () => {
+  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }));
+  await sees(/1–15 of 72/);
+  expect(Buffer.byteLength(stdout.text())).toBeLessThanOrEqual(6000);
+  expect(await bytesFor('j', /▸ Montando/)).toBeLessThanOrEqual(300);
+  expect(await bytesFor('\x1b[C', /31–45 of 72/)).toBeLessThanOrEqual(3500);
+  await bytesFor('/', /enter search/);
+  expect(await bytesFor('x', /\/ x/)).toBeLessThanOrEqual(120);
+});
+
+it.each([
+  ['q', 0, ({ stdin }) => stdin.write('q')],
+  ['Ctrl+C', 130, ({ stdin }) => stdin.write('\x03')],
+  ['a hang-up', 130, ({ hangUp }) => hangUp.abort()],
+  ['the end of input', 130, ({ stdin }) => stdin.end()],
+])('restores the terminal after %s', async (_, code, end) => {
+  const terminal = atTerminal(newUser({ mucua: await startMucua() }));
+  await terminal.sees(/still empty/);
+  expect(terminal.stdin.isRaw).toBe(true);
+  end(terminal);
+  expect(await terminal.exit).toBe(code);
+  expect(terminal.stdout.text().slice(-60)).toContain(RESTORED);
+  expect(terminal.stdin.isRaw).toBe(false);
+});
+
+it('opens the practice mucua, marked as such, when none is saved, and titles the window', async () => {
+  const { stdout, sees } = atTerminal(newUser(), [], { CI: 'true' });
+  await sees(/practice mucua · ana[^]*1–15 of 72/);
+  expect(stdout.text()).toContain('\x1b]2;Archive · bbx\x07');
+});
+
+it('is plain ASCII without colour on a vt100, and follows a resize', async () => {
+  const { stdout, screen, sees } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }), [], {
+    LANG: 'C',
+    TERM: 'vt100',
+  });
+  await sees(/> Lenda da arvore/);
+  expect(Buffer.byteLength(stdout.text())).toBe(stdout.text().length);
+  expect(stdout.text()).not.toMatch(/[[;]3\d[;m]/);
+
+  Object.assign(stdout, { columns: 60, rows: 15 }).emit('resize');
+  await sees(/> Lenda[^]*1-6 of 72/);
+  expect(screen.text().split('\n')).toHaveLength(15);
+});
+
+it('refuses an unknown route before it takes the terminal', async () => {
+  const { stdout, exit } = atTerminal(newUser({ mucua: await startMucua() }), ['tui', 'nowhere/at/all']);
+  expect(await exit).toBe(2);
+  expect(stdout.text()).toBe('');
+});

@@ -10,8 +10,8 @@ import { checkVersion } from './json-file.js';
 
 const JOURNAL_VERSION = 1;
 const EXTENSION = '.jsonl';
-/** The entries that announce a write to the mucua, or close the record. */
-const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard', 'ended', 'undone'];
+/** The entries that announce a write to the mucua. Losing any other costs only a look. */
+const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard'];
 
 interface Header {
   /** The same for every run of the same command. */

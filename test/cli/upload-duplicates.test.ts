@@ -108,3 +108,21 @@ test('a folder’s midia is completed even when the journal is gone', async () =
   await bbx('upload d --group folder');
   expect(itemsOn(mucua)).toMatchObject([{ content: [{ path: 'b.jpg' }, { path: 'a.jpg' }] }]);
 });
+
+test('a large file sets off while it is compared, and is called off if it is there under another name', async () => {
+  const mucua = await startMucua();
+  const film = Buffer.alloc(65_000_000);
+  mucua.addMidia('Filme', { files: { 'filme.mp4': film } });
+  const bbx = newUser({
+    mucua,
+    as: 'ana',
+    files: { 'cópia.mp4': film, 'outro.mp4': Buffer.alloc(65_000_001) },
+  });
+  expect(resultsOf(await bbx('upload cópia.mp4 --json'))).toEqual({ 'cópia.mp4': 'skipped' });
+  expect(resultsOf(await bbx('upload outro.mp4 --json'))).toEqual({ 'outro.mp4': 'uploaded' });
+  expect(itemsOn(mucua).map(({ title, content }) => [title, content.length])).toEqual([
+    ['Filme', 1],
+    ['outro', 1],
+  ]);
+  expect((await bbx('imports verify')).rows[0][1]).toBe('proven');
+});

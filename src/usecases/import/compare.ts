@@ -7,6 +7,9 @@ import { conclude, type FileOrigin, type Sendable } from './entry.js';
 import type { Holding } from './holdings.js';
 import type { Survey } from './survey.js';
 
+/** Reading this much takes long enough to be worth doing while files are sent. */
+export const LONG_READ_BYTES = 64_000_000;
+
 /** Decides which entries are on the mucua already, or repeat an earlier one. It reads a file only when it must. */
 export class Comparison {
   readonly #sharedSizes = new Set<number>();
@@ -26,6 +29,18 @@ export class Comparison {
   mustRead({ origin }: Sendable): boolean {
     if (origin.url !== undefined || this.knownDigests(origin)) return false;
     return this.#sharedSizes.has(origin.size) || this.survey.holdings.mayHold(origin.size);
+  }
+
+  /** A large file that could be a duplicate only under another name: it may set off while it is compared. */
+  isProbablyNew(entry: Sendable): boolean {
+    const { size } = entry.origin;
+    const isAlone = this.request.group !== 'folder' && !this.#sharedSizes.has(size);
+    return (
+      size > LONG_READ_BYTES &&
+      isAlone &&
+      this.mustRead(entry) &&
+      !this.survey.holdings.hasNamesake(nameOf(entry))
+    );
   }
 
   knownDigests(origin: FileOrigin): Digests | undefined {

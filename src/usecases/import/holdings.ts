@@ -116,6 +116,10 @@ export class Holdings {
     return this.#current([`title:${title.trim()}`]).map(({ item }) => item);
   }
 
+  hasNamesake(name: string): boolean {
+    return this.#current([`name:${looseName(name)}`]).length > 0;
+  }
+
   /** Where the mucua holds this very file. It fails rather than take "could not tell" for "absent". */
   async find(sought: Sought): Promise<Holding | undefined> {
     const keys = identityKeys(sought);
@@ -154,7 +158,7 @@ export class Holdings {
     return this.#sentTo(item).some(({ hash_sum, url }) => hash_sum === file.hash_sum && !url);
   }
 
-  async #confirmed(keys: string[], isWanted = (_: Holding): boolean => true): Promise<Holding[]> {
+  async #confirmed(keys: string[], isWanted: (holding: Holding) => boolean = () => true): Promise<Holding[]> {
     const stale = this.#current(keys).filter((holding) => !holding.item.isFresh && isWanted(holding));
     for (const item of new Set(stale.map((holding) => holding.item))) await this.refresh(item);
     return this.#current(keys).filter(isWanted);

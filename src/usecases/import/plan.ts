@@ -4,15 +4,12 @@ import { DigestCache } from '../../store/digest-cache.js';
 import { lockHolder } from '../../store/lock.js';
 import { type Connection, forTransfer, requireLogin, scoped } from '../connection.js';
 import { type Destination, destination } from '../places.js';
-import { Comparison } from './compare.js';
+import { Comparison, LONG_READ_BYTES } from './compare.js';
 import { describe } from './describe.js';
 import { conclude, type ImportOptions, isOwnFault, isSendable, reasonOf, type Sendable } from './entry.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
 import { IMPORT_LOCK } from './history.js';
 import { type Survey, survey } from './survey.js';
-
-/** What a hurried plan reads before it leaves the rest to be read while files are sent. */
-const HURRIED_BYTES = 64_000_000;
 
 export interface PlanOptions extends ImportOptions {
   /** Only to be shown: it needs no login, and does not mind another import. */
@@ -74,7 +71,7 @@ async function foresee(
   request: ImportRequest,
   { isHurried, onEvent, signal }: PlanOptions,
 ): Promise<number> {
-  let allowance = isHurried ? HURRIED_BYTES : Infinity;
+  let allowance = isHurried ? LONG_READ_BYTES : Infinity;
   let uncompared = 0;
   for (const [done, entry] of entries.entries()) {
     if (signal?.aborted) throw new Failure('interrupted', {});

@@ -63,15 +63,22 @@ export class Queue {
     const { job } = this;
     job.connection.client.api.scope.signal?.throwIfAborted();
     conclude(entry, 'planned');
-    if (await job.comparison.skips(entry)) return;
+    const isRacing = job.comparison.isProbablyNew(entry);
+    const isDuplicate = job.comparison.skips(entry);
+    // Its failure is met below, after the sending.
+    isDuplicate.catch(() => undefined);
+    if (!isRacing && (await isDuplicate)) return;
     const draft = await describe(entry, job.plan.request);
     const send = await prepareSend(job, entry, report);
     readAhead();
     const item = await containers.for(entry, draft);
-    await send(item).catch((error: unknown) => {
+    try {
+      await send(item, isRacing ? isDuplicate : undefined);
+    } catch (error) {
       if (isFailure(error, 'not_found')) job.holdings.forget(item.smid);
+      if (isRacing && (await isDuplicate)) return;
       throw error;
-    });
+    }
     this.#unconfirmed = 0;
     conclude(entry, 'uploaded', undefined, labelOf(item));
   }

@@ -20,7 +20,7 @@ export async function prepareSend(
   job: Job,
   entry: Sendable,
   onProgress: (sent: number) => void,
-): Promise<(item: HeldItem) => Promise<void>> {
+): Promise<(item: HeldItem, isDuplicate?: Promise<boolean>) => Promise<void>> {
   const { connection, journal, holdings, plan } = job;
   const { client, session } = connection;
   const { path, origin } = entry;
@@ -29,7 +29,7 @@ export async function prepareSend(
     origin.url === undefined &&
     (await fileSource(origin.location, { onProgress, bytesPerSecond, stamp: origin.stamp }));
 
-  return async (item) => {
+  return async (item, isDuplicate) => {
     const others = journal.state.items.get(item.smid)?.files ?? [];
     const name = freeName(wireFileName(nameOf(entry)), [...item.content, ...others]);
     const described = { path, name, size: origin.size, url: origin.url, position: item.content.length };
@@ -45,7 +45,11 @@ export async function prepareSend(
         await client.saberes.attachUrl(item, origin.url);
       } else if (source) {
         if (source.size > LONG_UPLOAD_BYTES) await session.freshen(client.api.scope);
-        await client.saberes.attach(item, { ...source, name, open: () => body(job, source, origin, intend) });
+        await client.saberes.attach(item, {
+          ...source,
+          name,
+          open: () => body(job, source, origin, intend, isDuplicate),
+        });
       }
       // Whatever said yes before the body was whole cannot have stored it.
       if (!file) throw new Failure('upload_not_kept', { path });
@@ -59,18 +63,23 @@ export async function prepareSend(
 /**
  * The file's bytes. The mucua stores nothing until the request's closing boundary, which follows them, so the
  * intent is due only at their end: it then holds the digests, and a cut before it leaves nothing in doubt.
+ * So too a file that is still being compared is completed only once it has proved new.
  */
 async function* body(
   { comparison, holdings }: Job,
   source: ByteSource,
   origin: FileOrigin,
   intend: (digests: Digests) => void,
+  isDuplicate: Promise<boolean> | undefined,
 ): AsyncGenerator<Uint8Array> {
-  const known = comparison.knownDigests(origin);
-  const digests = digester(known ? [] : holdings.algorithms);
+  const digests = digester(isDuplicate || comparison.knownDigests(origin) ? [] : holdings.algorithms);
+  let isCalledOff = false;
+  const verdict = isDuplicate?.catch(() => true).then((answer) => (isCalledOff = answer));
   for await (const chunk of source.open()) {
+    if (isCalledOff) break;
     yield chunk;
     digests.update(chunk);
   }
-  intend(known ?? comparison.keep(origin, digests.finish()));
+  if (await verdict) throw new Failure('upload_not_kept', { path: source.name });
+  intend(comparison.knownDigests(origin) ?? comparison.keep(origin, digests.finish()));
 }

@@ -16,7 +16,7 @@ export interface OptionDefinition {
   conflicts?: string[];
 }
 
-export const COMMAND_GROUPS = ['browse', 'publish', 'network', 'admin', 'setup'] as const;
+export const COMMAND_GROUPS = ['browse', 'items', 'publish', 'network', 'admin', 'setup'] as const;
 export type CommandGroup = (typeof COMMAND_GROUPS)[number];
 
 /** A command as data. Help, completion and the manual all derive from it; its code loads only when it runs. */

@@ -73,8 +73,8 @@ export async function saveInProfile(connection: Connection, changes: Partial<Pro
   return name;
 }
 
-/** After a login: saves the mucua, how it is trusted and the token, and makes it the current profile. */
-export async function rememberLogin(connection: Connection): Promise<void> {
+/** Saves the mucua, how it is trusted and any login, and makes it the current profile. */
+export async function rememberMucua(connection: Connection): Promise<void> {
   const { store, target, session } = connection;
   if (target.isPractice) return;
   const name = await saveInProfile(connection, target.profile);

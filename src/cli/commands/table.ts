@@ -1,10 +1,20 @@
-import type { CommandDefinition } from '../definition.js';
+import type { CommandDefinition, CommandGroup } from '../definition.js';
 import { adminCommands } from './admin/definitions.js';
-import { browseCommands } from './browse/definitions.js';
+import { browseCommands, openScreens } from './browse/definitions.js';
 import { itemsCommands } from './items/definitions.js';
 import { networkCommands } from './network/definitions.js';
 import { publishCommands } from './publish/definitions.js';
-import { openScreens, setupCommands } from './setup/definitions.js';
+import { setupCommands } from './setup/definitions.js';
+
+/** Each folder's commands, in the order of the help. */
+const GROUPS: [CommandGroup, CommandDefinition[]][] = [
+  ['browse', browseCommands],
+  ['items', itemsCommands],
+  ['publish', publishCommands],
+  ['network', networkCommands],
+  ['admin', adminCommands],
+  ['setup', setupCommands],
+];
 
 export const ROOT_COMMAND: CommandDefinition = {
   name: 'bbx',
@@ -18,12 +28,5 @@ export const ROOT_COMMAND: CommandDefinition = {
     'bbx upload fotos --dry-run',
   ],
   load: openScreens,
-  commands: [
-    ...browseCommands,
-    ...publishCommands,
-    ...itemsCommands,
-    ...networkCommands,
-    ...adminCommands,
-    ...setupCommands,
-  ],
+  commands: GROUPS.flatMap(([group, commands]) => commands.map((command) => ({ ...command, group }))),
 };

@@ -7,11 +7,10 @@ import type { Translate } from '../../present/i18n.js';
 import { type Connection, scoped } from '../../usecases/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { Busy } from './busy.js';
-import { useApp, useRoom, useStyle, useWords } from './context.js';
+import { useApp, useRoom, useStyle, useWatched, useWords } from './context.js';
 import { type FormField, FormRow } from './form-row.js';
 import { headingLine } from './heading.js';
 import { Lines } from './lines.js';
-import { screenfulOf } from './screenful.js';
 import { useDraft, type Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
 import { useKept } from './use-memory.js';
@@ -58,6 +57,7 @@ export function Form({
   const [refusal, setRefusal] = useState<string>();
   const [sending, setSending] = useState<AbortController>();
   const isSending = sending !== undefined;
+  const isAsking = useWatched(app.dialogs.current) !== undefined;
   const isOnButton = focus >= fields.length;
 
   async function submit(): Promise<void> {
@@ -118,7 +118,15 @@ export function Form({
   ]);
 
   const room = height - ROWS_AROUND_FIELDS;
-  const { start, size, number, count } = screenfulOf(Math.min(focus, fields.length - 1), fields.length, room);
+  const size = Math.max(1, Math.min(room, fields.length));
+  const start = Math.floor(Math.min(focus, fields.length - 1) / size) * size;
+  const below = fields.length - start - size;
+  const others =
+    below > 0
+      ? `↓ ${t('form.more', { count: below })}`
+      : start > 0
+        ? `↑ ${t('form.more', { count: start })}`
+        : '';
   const labelWidth = Math.min(
     Math.floor(width / 3),
     Math.max(...fields.map(({ label }) => widthOf(label))) + 2,
@@ -131,16 +139,10 @@ export function Form({
   const footnote = problem
     ? wrap(`✗ ${problem}`, width).map(style.bad)
     : wrap(focused?.hint ?? '', width).map(style.dim);
-  const heading = headingLine(
-    title,
-    [note, count > 1 && `${number}/${count}`].filter(Boolean).join(' · '),
-    width,
-    style,
-  );
 
   return (
     <>
-      <Lines lines={[heading, '']} />
+      <Lines lines={[headingLine(title, note, width, style), '']} />
       {fields.slice(start, start + size).map((field) => (
         <FormRow
           key={field.name}
@@ -157,8 +159,9 @@ export function Form({
           }}
         />
       ))}
-      <Box marginTop={1} height={1} flexShrink={0}>
-        {isSending ? (
+      <Lines lines={[`  ${style.dim(others)}`]} />
+      <Box height={1} flexShrink={0}>
+        {isSending && !isAsking ? (
           <Busy label={t('screen.working')} />
         ) : (
           <Lines

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Failure } from '../../domain/failure.js';
 import { pastedToken } from '../../domain/token.js';
-import { rememberLogin } from '../../usecases/profiles.js';
+import { rememberMucua } from '../../usecases/profiles.js';
 import { openOnDesktop } from '../../usecases/web-page.js';
 import { useApp, useWords } from '../kit/context.js';
 import { Form } from '../kit/form.js';
@@ -21,7 +21,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
   async function finish(): Promise<void> {
     onDone?.();
     app.say('good', t('session.welcome', { username: session.username }));
-    await rememberLogin(connection);
+    await rememberMucua(connection);
   }
 
   async function byNextcloud(): Promise<void> {

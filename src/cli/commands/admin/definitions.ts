@@ -84,7 +84,6 @@ const rotas: CommandDefinition[] = [
 export const adminCommands: CommandDefinition[] = [
   {
     name: 'sync',
-    group: 'admin',
     arguments: ['[galaxia...]'],
     summary: 'command.sync',
     details: 'command.sync.details',
@@ -97,7 +96,6 @@ export const adminCommands: CommandDefinition[] = [
   },
   {
     name: 'pedidos',
-    group: 'admin',
     summary: 'command.pedidos',
     details: 'command.pedidos.details',
     commands: pedidos,
@@ -106,7 +104,6 @@ export const adminCommands: CommandDefinition[] = [
   { name: 'rotas', group: 'admin', summary: 'command.rotas', commands: rotas },
   {
     name: 'status',
-    group: 'admin',
     summary: 'command.status',
     options: [{ flags: '--max-age <age>', help: 'option.max_age' }],
     examples: ['bbx status', 'bbx status --max-age 2h --quiet'],
@@ -114,11 +111,31 @@ export const adminCommands: CommandDefinition[] = [
   },
   {
     name: 'doctor',
-    group: 'admin',
     summary: 'command.doctor',
     details: 'command.doctor.details',
     options: [{ flags: '--all', help: 'option.doctor_all' }],
     examples: ['bbx doctor', 'bbx doctor --json'],
     load: async () => (await import('./doctor.js')).doctor,
+  },
+  {
+    name: 'api',
+    arguments: ['<method>', '<endpoint>'],
+    summary: 'command.api',
+    details: 'command.api.details',
+    options: [
+      { flags: '-f, --raw-field <name=value>', help: 'call.option.raw_field', repeatable: true },
+      { flags: '-F, --field <name=value>', help: 'call.option.field', repeatable: true },
+      { flags: '--form', help: 'call.option.form', conflicts: ['input', 'upload'] },
+      { flags: '--input <file>', help: 'call.option.input', conflicts: ['upload'] },
+      { flags: '--upload <file>', help: 'call.option.upload' },
+      { flags: '-H, --header <name:value>', help: 'call.option.header', repeatable: true },
+      { flags: '-i, --include', help: 'call.option.include' },
+    ],
+    examples: [
+      'bbx api GET /galaxia',
+      'bbx api GET /acervo/find -f keywords=jongo -F pag_tamanho=5',
+      "bbx api POST '/{galaxia}/mucua' -f name=Terreiro -F is_public=true",
+    ],
+    load: async () => (await import('./api.js')).api,
   },
 ];

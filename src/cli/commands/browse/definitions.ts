@@ -1,10 +1,20 @@
-import type { CommandDefinition } from '../../definition.js';
+import type { Action, CommandDefinition } from '../../definition.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
+
+export const openScreens = async (): Promise<Action> => (await import('./screens.js')).screens;
 
 export const browseCommands: CommandDefinition[] = [
   {
+    name: 'tui',
+    arguments: ['[route]'],
+    summary: 'command.tui',
+    details: 'command.tui.details',
+    options: [OFFLINE_OPTION],
+    examples: ['bbx tui archive/jongo', 'bbx tui mapa'],
+    load: openScreens,
+  },
+  {
     name: 'search',
-    group: 'browse',
     arguments: ['[words...]'],
     summary: 'command.search',
     options: [
@@ -26,15 +36,54 @@ export const browseCommands: CommandDefinition[] = [
   },
   {
     name: 'tags',
-    group: 'browse',
     summary: 'command.tags',
     options: [BLOG_OPTION, { flags: '--limit <n>', help: 'option.tag_limit' }, OFFLINE_OPTION],
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
     load: async () => (await import('./tags.js')).tags,
   },
   {
+    name: 'map',
+    summary: 'command.map',
+    details: 'command.map.details',
+    commands: [
+      {
+        name: 'list',
+        summary: 'command.map.list',
+        options: [OFFLINE_OPTION],
+        examples: ['bbx map list'],
+        load: async () => (await import('./map.js')).list,
+      },
+      {
+        name: 'show',
+        arguments: ['[layers...]'],
+        summary: 'command.map.show',
+        details: 'command.map.show.details',
+        options: [
+          { flags: '--feature <name>', help: 'map.option.feature' },
+          { flags: '--zoom <levels>', help: 'map.option.zoom' },
+          { flags: '--center <lat,long>', help: 'map.option.center' },
+          { flags: '--ascii', help: 'map.option.ascii' },
+          OFFLINE_OPTION,
+        ],
+        examples: [
+          'bbx map show',
+          'bbx map show midias --center -22.9,-47.1 --zoom 2',
+          'bbx map show --feature jongo',
+        ],
+        load: async () => (await import('./map-show.js')).show,
+      },
+      {
+        name: 'export',
+        arguments: ['<layer>'],
+        summary: 'command.map.export',
+        options: [OFFLINE_OPTION],
+        examples: ['bbx map export midias > midias.geojson'],
+        load: async () => (await import('./map.js')).exportLayer,
+      },
+    ],
+  },
+  {
     name: 'catalog',
-    group: 'browse',
     summary: 'command.catalog',
     details: 'command.catalog.details',
     commands: [

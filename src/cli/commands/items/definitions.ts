@@ -58,7 +58,6 @@ function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
 export const itemsCommands: CommandDefinition[] = [
   {
     name: 'download',
-    group: 'browse',
     arguments: ['[refs...]'],
     summary: 'command.download',
     details: 'command.download.details',
@@ -77,7 +76,6 @@ export const itemsCommands: CommandDefinition[] = [
   },
   {
     name: 'midia',
-    group: 'browse',
     summary: 'command.midia',
     details: 'command.item.which_item',
     commands: [
@@ -123,7 +121,6 @@ export const itemsCommands: CommandDefinition[] = [
   },
   {
     name: 'artigo',
-    group: 'browse',
     summary: 'command.artigo',
     details: 'command.item.which_item',
     commands: [

@@ -1,92 +1,126 @@
-import type { CommandDefinition } from '../../definition.js';
-import { OFFLINE_OPTION } from '../../search-flags.js';
-import { mocambolasCommand, namedCommand } from './directory-definitions.js';
+import type { NamedKind } from '../../../domain/network-fields.js';
+import type { Action, CommandDefinition, OptionDefinition } from '../../definition.js';
 
-const mapCommand: CommandDefinition = {
-  name: 'map',
-  group: 'browse',
-  summary: 'command.map',
-  details: 'command.map.details',
+const NAME: OptionDefinition = { flags: '--name <name>', help: 'network.option.name' };
+const PASSWORD_STDIN: OptionDefinition = { flags: '--password-stdin', help: 'network.option.stdin' };
+
+const PICTURES: OptionDefinition[] = [
+  { flags: '--picture <file>', help: 'network.option.picture', repeatable: true },
+  { flags: '--remove-picture <name>', help: 'network.option.remove_picture', repeatable: true },
+];
+
+const NAMED_FIELDS: OptionDefinition[] = [
+  { flags: '--description <text>', help: 'network.option.description' },
+  { flags: '--public', help: 'network.option.public', conflicts: ['private'] },
+  { flags: '--private', help: 'network.option.private' },
+];
+
+const MOCAMBOLA_FIELDS: OptionDefinition[] = [
+  NAME,
+  { flags: '--email <address>', help: 'network.option.email' },
+  { flags: '--recovery-question <text>', help: 'network.option.question' },
+];
+
+/** `known` and `fresh` are the names in its examples. */
+function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDefinition {
+  const noun = `${kind}s` as const;
+  const child = (
+    name: 'list' | 'show' | 'create' | 'edit' | 'use',
+    argument: string,
+    examples: string[],
+    options?: OptionDefinition[],
+  ): CommandDefinition => ({
+    name,
+    arguments: [argument],
+    summary: `command.${noun}.${name}`,
+    options,
+    examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
+    async load(): Promise<Action> {
+      const actions = await import('./named.js');
+      return (invocation) => actions[name](kind, invocation);
+    },
+  });
+  return {
+    name: noun,
+    summary: `command.${noun}`,
+    commands: [
+      child('list', '[words...]', ['', known]),
+      child('show', '[name]', [known]),
+      child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
+      child(
+        'edit',
+        '<name>',
+        [`${known} --private`, `${known} --picture bandeira.jpg`],
+        [NAME, ...NAMED_FIELDS, ...PICTURES],
+      ),
+      child('use', '<name>', [known]),
+    ],
+  };
+}
+
+const mocambolasCommand: CommandDefinition = {
+  name: 'mocambolas',
+  summary: 'command.mocambolas',
   commands: [
     {
       name: 'list',
-      summary: 'command.map.list',
-      options: [OFFLINE_OPTION],
-      examples: ['bbx map list'],
-      load: async () => (await import('./map.js')).list,
+      arguments: ['[words...]'],
+      summary: 'command.mocambolas.list',
+      examples: ['bbx mocambolas list', 'bbx mocambolas list bento'],
+      load: async () => (await import('./mocambolas.js')).list,
     },
     {
       name: 'show',
-      arguments: ['[layers...]'],
-      summary: 'command.map.show',
-      details: 'command.map.show.details',
-      options: [
-        { flags: '--feature <name>', help: 'map.option.feature' },
-        { flags: '--zoom <levels>', help: 'map.option.zoom' },
-        { flags: '--center <lat,long>', help: 'map.option.center' },
-        { flags: '--ascii', help: 'map.option.ascii' },
-        OFFLINE_OPTION,
-      ],
-      examples: [
-        'bbx map show',
-        'bbx map show midias --center -22.9,-47.1 --zoom 2',
-        'bbx map show --feature jongo',
-      ],
-      load: async () => (await import('./map-show.js')).show,
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.show',
+      examples: ['bbx mocambolas show bento'],
+      load: async () => (await import('./mocambolas.js')).show,
     },
     {
-      name: 'export',
-      arguments: ['<layer>'],
-      summary: 'command.map.export',
-      options: [OFFLINE_OPTION],
-      examples: ['bbx map export midias > midias.geojson'],
-      load: async () => (await import('./map.js')).exportLayer,
+      name: 'create',
+      arguments: ['<username>'],
+      summary: 'command.mocambolas.create',
+      details: 'command.mocambolas.create.details',
+      options: [...MOCAMBOLA_FIELDS, PASSWORD_STDIN],
+      examples: [
+        "bbx mocambolas create dandara --name 'Dandara Exemplo'",
+        'bbx mocambolas create dandara --password-stdin < senha.txt',
+      ],
+      load: async () => (await import('./mocambolas.js')).create,
+    },
+    {
+      name: 'edit',
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.edit',
+      options: [...MOCAMBOLA_FIELDS, ...PICTURES],
+      examples: [
+        'bbx mocambolas edit --email ana@mucua.example',
+        'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
+      ],
+      load: async () => (await import('./mocambolas.js')).edit,
+    },
+    {
+      name: 'password',
+      summary: 'command.mocambolas.password',
+      details: 'command.mocambolas.password.details',
+      options: [PASSWORD_STDIN],
+      examples: ['bbx mocambolas password'],
+      load: async () => (await import('./mocambolas.js')).password,
+    },
+    {
+      name: 'recover',
+      arguments: ['[username]'],
+      summary: 'command.mocambolas.recover',
+      details: 'command.mocambolas.recover.details',
+      options: [PASSWORD_STDIN],
+      examples: ['bbx mocambolas recover bento'],
+      load: async () => (await import('./mocambolas.js')).recover,
     },
   ],
-};
-
-const apiCommand: CommandDefinition = {
-  name: 'api',
-  group: 'admin',
-  arguments: ['<method>', '<endpoint>'],
-  summary: 'command.api',
-  details: 'command.api.details',
-  options: [
-    { flags: '-f, --raw-field <name=value>', help: 'call.option.raw_field', repeatable: true },
-    { flags: '-F, --field <name=value>', help: 'call.option.field', repeatable: true },
-    { flags: '--form', help: 'call.option.form', conflicts: ['input', 'upload'] },
-    { flags: '--input <file>', help: 'call.option.input', conflicts: ['upload'] },
-    { flags: '--upload <file>', help: 'call.option.upload' },
-    { flags: '-H, --header <name:value>', help: 'call.option.header', repeatable: true },
-    { flags: '-i, --include', help: 'call.option.include' },
-  ],
-  examples: [
-    'bbx api GET /galaxia',
-    'bbx api GET /acervo/find -f keywords=jongo -F pag_tamanho=5',
-    "bbx api POST '/{galaxia}/mucua' -f name=Terreiro -F is_public=true",
-  ],
-  load: async () => (await import('./api.js')).api,
-};
-
-const completionCommand: CommandDefinition = {
-  name: 'completion',
-  group: 'setup',
-  arguments: ['<bash|zsh|fish>'],
-  summary: 'command.completion',
-  details: 'command.completion.details',
-  examples: [
-    'bbx completion bash > ~/.local/share/bash-completion/completions/bbx',
-    'bbx completion zsh > "${fpath[1]}/_bbx"',
-    'bbx completion fish > ~/.config/fish/completions/bbx.fish',
-  ],
-  load: async () => (await import('./completion.js')).completion,
 };
 
 export const networkCommands: CommandDefinition[] = [
-  mapCommand,
   namedCommand('galaxia', 'Viveiro', 'Sementes'),
   namedCommand('mucua', "'Porto Imaginário'", 'Terreiro'),
   mocambolasCommand,
-  apiCommand,
-  completionCommand,
 ];

@@ -5,7 +5,6 @@ import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 export const publishCommands: CommandDefinition[] = [
   {
     name: 'upload',
-    group: 'publish',
     arguments: ['[paths...]'],
     summary: 'command.upload',
     details: 'command.upload.details',
@@ -29,7 +28,6 @@ export const publishCommands: CommandDefinition[] = [
   },
   {
     name: 'imports',
-    group: 'publish',
     summary: 'command.imports',
     commands: [
       {

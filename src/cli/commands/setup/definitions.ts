@@ -1,22 +1,8 @@
-import type { Action, CommandDefinition } from '../../definition.js';
-import { OFFLINE_OPTION } from '../../search-flags.js';
-
-export const openScreens = async (): Promise<Action> => (await import('./screens.js')).screens;
+import type { CommandDefinition } from '../../definition.js';
 
 export const setupCommands: CommandDefinition[] = [
   {
-    name: 'tui',
-    group: 'browse',
-    arguments: ['[route]'],
-    summary: 'command.tui',
-    details: 'command.tui.details',
-    options: [OFFLINE_OPTION],
-    examples: ['bbx tui archive/jongo', 'bbx tui mapa'],
-    load: openScreens,
-  },
-  {
     name: 'login',
-    group: 'setup',
     arguments: ['[server]'],
     summary: 'command.login',
     details: 'command.login.details',
@@ -34,21 +20,18 @@ export const setupCommands: CommandDefinition[] = [
   },
   {
     name: 'logout',
-    group: 'setup',
     summary: 'command.logout',
     examples: ['bbx logout'],
     load: async () => (await import('./session.js')).logout,
   },
   {
     name: 'whoami',
-    group: 'setup',
     summary: 'command.whoami',
     examples: ['bbx whoami'],
     load: async () => (await import('./session.js')).whoami,
   },
   {
     name: 'profiles',
-    group: 'setup',
     summary: 'command.profiles',
     commands: [
       {
@@ -56,6 +39,13 @@ export const setupCommands: CommandDefinition[] = [
         summary: 'command.profiles.list',
         examples: ['bbx profiles list'],
         load: async () => (await import('./profiles.js')).list,
+      },
+      {
+        name: 'add',
+        arguments: ['<server>'],
+        summary: 'command.profiles.add',
+        examples: ['bbx profiles add mucua.example', 'bbx profiles add http://mucua.local --profile escola'],
+        load: async () => (await import('./profiles.js')).add,
       },
       {
         name: 'use',
@@ -75,7 +65,6 @@ export const setupCommands: CommandDefinition[] = [
   },
   {
     name: 'config',
-    group: 'setup',
     summary: 'command.config',
     commands: [
       {
@@ -97,7 +86,6 @@ export const setupCommands: CommandDefinition[] = [
   },
   {
     name: 'demo',
-    group: 'setup',
     summary: 'command.demo',
     details: 'command.demo.details',
     options: [
@@ -106,5 +94,17 @@ export const setupCommands: CommandDefinition[] = [
     ],
     examples: ['bbx demo --port 8000'],
     load: async () => (await import('./demo.js')).demo,
+  },
+  {
+    name: 'completion',
+    arguments: ['<bash|zsh|fish>'],
+    summary: 'command.completion',
+    details: 'command.completion.details',
+    examples: [
+      'bbx completion bash > ~/.local/share/bash-completion/completions/bbx',
+      'bbx completion zsh > "${fpath[1]}/_bbx"',
+      'bbx completion fish > ~/.config/fish/completions/bbx.fish',
+    ],
+    load: async () => (await import('./completion.js')).completion,
   },
 ];

@@ -1,23 +1,25 @@
 import { Failure, isFailure } from '../../../domain/failure.js';
 import { pastedToken } from '../../../domain/token.js';
 import { secretIn } from '../../../files/small-file.js';
-import { explain } from '../../../present/explain.js';
-import { fixedToken } from '../../../sdk/api.js';
 import type { Connection } from '../../../usecases/connection.js';
-import { checkProfileName, rememberLogin } from '../../../usecases/profiles.js';
-import type { Choices } from '../../../usecases/target.js';
+import { checkProfileName, rememberMucua } from '../../../usecases/profiles.js';
 import { openOnDesktop } from '../../../usecases/web-page.js';
 import type { Invocation } from '../../invocation.js';
-import { agrees, ask, canPrompt, readStandardInput } from '../../prompt.js';
+import { ask, canPrompt, readStandardInput } from '../../prompt.js';
+import { reach } from './reach.js';
 
 export async function login(invocation: Invocation): Promise<void> {
   const { args, choices, output, words } = invocation;
   if (choices.profile) checkProfileName(choices.profile);
   const server = args[0] ?? (await serverIfNeeded(invocation));
-  const connection = await reach(invocation, server ? { server } : {});
+  const overrides = server ? { server } : {};
+  // At a terminal, a wrong address should show before a password is asked for.
+  const connection = await (canPrompt(invocation)
+    ? reach(invocation, overrides)
+    : invocation.connection(overrides));
 
   await authenticate(invocation, connection);
-  await rememberLogin(connection);
+  await rememberMucua(connection);
   const { session, client, target } = connection;
   const facts = { username: session.username, server: client.site, profile: target.name };
   await output.done(words.t('login.done', facts), facts);
@@ -31,23 +33,6 @@ function serverIfNeeded(invocation: Invocation): Promise<string> | string | unde
     if (!isFailure(error, 'unknown_profile')) throw error;
   }
   return invocation.host.env.BBX_SERVER || ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
-}
-
-/** At a terminal, finds out before asking for a password whether the mucua is there, and offers to trust it. */
-async function reach(invocation: Invocation, overrides: Choices): Promise<Connection> {
-  const { output, words } = invocation;
-  const connection = await invocation.connection(overrides);
-  if (!canPrompt(invocation)) return connection;
-  try {
-    await connection.client.using({ credentials: fixedToken(undefined) }).galaxias.list();
-  } catch (error) {
-    if (isFailure(error, 'login_needed')) return connection;
-    if (!isFailure(error, 'certificate_untrusted')) throw error;
-    output.aside(explain(error, words).message);
-    if (!(await agrees(invocation, words.t('login.ask_trust'), '--trust'))) throw error;
-    return invocation.connection({ ...overrides, trust: error.facts.fingerprint });
-  }
-  return connection;
 }
 
 async function authenticate(invocation: Invocation, { session, client, target }: Connection): Promise<void> {

@@ -1,5 +1,12 @@
-import { listProfiles, removeProfile, selectProfile } from '../../../usecases/profiles.js';
+import {
+  checkProfileName,
+  listProfiles,
+  rememberMucua,
+  removeProfile,
+  selectProfile,
+} from '../../../usecases/profiles.js';
 import type { Invocation } from '../../invocation.js';
+import { reach } from './reach.js';
 
 export async function list({ store, output, words: { t } }: Invocation): Promise<void> {
   await output.list({
@@ -13,6 +20,15 @@ export async function list({ store, output, words: { t } }: Invocation): Promise
     fields: ({ name, server, username, current }) => [name, server, username, current ? 'current' : ''],
     empty: t('profiles.none'),
   });
+}
+
+export async function add(invocation: Invocation): Promise<void> {
+  const { args, choices, output, words } = invocation;
+  if (choices.profile) checkProfileName(choices.profile);
+  const connection = await reach(invocation, { server: args[0] });
+  await rememberMucua(connection);
+  const facts = { profile: connection.target.name, server: connection.client.site };
+  await output.done(words.t('profiles.added', facts), facts);
 }
 
 export async function use({ store, output, words, args: [name = ''] }: Invocation): Promise<void> {

@@ -16,7 +16,7 @@ export function KeysScreen(): ReactNode {
   const own = useLoad('own', ownKey);
   const load = useLoad('authorized', authorizedKeys);
 
-  // Unbroken and unframed, so that it can be selected and copied.
+  // A screen must break the key over lines, so the title names the command that prints it whole.
   const ownLines = own.value
     ? [...sliced(safeLine(own.value.line), width), style.dim(own.value.fingerprint ?? '')]
     : [style.dim(t(own.failure ? 'monitor.unknown' : 'screen.loading'))];
@@ -24,7 +24,7 @@ export function KeysScreen(): ReactNode {
     app.dialogs.show(t('keys.public'), (room) => wrap(safeLine(line), room));
   return (
     <ListScreen
-      title={t('keys.public')}
+      title={`${t('keys.public')} · bbx keys show`}
       intro={[...ownLines, '', style.bold(t('keys.authorized'))]}
       load={load}
       empty={{ text: t('keys.none'), hint: t('screen.add_hint') }}

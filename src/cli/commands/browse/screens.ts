@@ -18,6 +18,6 @@ export async function screens(invocation: Invocation): Promise<void> {
   if (route) throw new Failure('needs_terminal', {});
   const connection = await invocation.connection(overrides);
   if (connection.target.isPractice) output.note(words.t('demo.fallback'));
-  const { printPage } = await import('../browse/search.js');
+  const { printPage } = await import('./search.js');
   await printPage(invocation, connection, { kind: 'midia' });
 }

@@ -1,0 +1,23 @@
+import { isFailure } from '../../../domain/failure.js';
+import { explain } from '../../../present/explain.js';
+import { fixedToken } from '../../../sdk/api.js';
+import type { Connection } from '../../../usecases/connection.js';
+import type { Choices } from '../../../usecases/target.js';
+import type { Invocation } from '../../invocation.js';
+import { agrees, canPrompt } from '../../prompt.js';
+
+/** Makes sure that a mucua answers there. At a terminal, it offers to trust an unknown certificate. */
+export async function reach(invocation: Invocation, overrides: Choices): Promise<Connection> {
+  const { output, words } = invocation;
+  const connection = await invocation.connection(overrides);
+  try {
+    await connection.client.using({ credentials: fixedToken(undefined) }).galaxias.list();
+  } catch (error) {
+    if (isFailure(error, 'login_needed')) return connection;
+    if (!isFailure(error, 'certificate_untrusted') || !canPrompt(invocation)) throw error;
+    output.aside(explain(error, words).message);
+    if (!(await agrees(invocation, words.t('login.ask_trust'), '--trust'))) throw error;
+    return invocation.connection({ ...overrides, trust: error.facts.fingerprint });
+  }
+  return connection;
+}

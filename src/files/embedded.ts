@@ -46,10 +46,15 @@ async function headOf(path: string | Buffer, most: number): Promise<Buffer> {
   }
 }
 
+/**
+ * Dates stay as written: the camera's day must not move with our time zone. exifr keeps every options object
+ * that it is given, so there must be only one.
+ */
+const EXIF_OPTIONS = { reviveValues: false, translateValues: false };
+
 async function fromPhoto(head: Buffer): Promise<Embedded> {
   const { default: exifr } = await import('exifr');
-  // Dates stay as written: the camera's day must not move with our time zone.
-  const tags: unknown = await exifr.parse(head, { reviveValues: false, translateValues: false });
+  const tags: unknown = await exifr.parse(head, EXIF_OPTIONS);
   if (!isObject(tags)) return { fields: {} };
   const date = [tags.DateTimeOriginal, tags.CreateDate].map(takenOn).find(Boolean);
   const description = meaningful(tags.ImageDescription);

@@ -6,7 +6,7 @@ import type { Mocambola, Named } from '../../domain/network.js';
 import type { ContentItem } from '../../domain/saber.js';
 import { type Connection, requireLogin } from '../connection.js';
 import { type Picture, pictureIn } from './pictures.js';
-import { settled } from './settled.js';
+import { writeOrLook } from '../lost-reply.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
 export interface Editable<T, F> {
@@ -45,7 +45,7 @@ export async function applyEdit<T extends Named | Mocambola, F extends JsonObjec
     if (missingFrom(record).length === 0) return;
     const look = async (): Promise<true | undefined> =>
       missingFrom(await target.read()).length === 0 || undefined;
-    await settled(connection, () => write().then(() => true), look);
+    await writeOrLook(connection, () => write().then(() => true), look);
     record = await target.read();
     const missing = missingFrom(record);
     if (missing.length > 0) throw new Failure('edit_ignored', { fields: missing.join(', ') });

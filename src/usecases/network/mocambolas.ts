@@ -14,7 +14,7 @@ import { type Connection, requireLogin } from '../connection.js';
 import { destination, placeFilter, type PlaceNames } from '../places.js';
 import { applyEdit, type Created, type Edit } from './editing.js';
 import { matching } from './matching.js';
-import { settled } from './settled.js';
+import { writeOrLook } from '../lost-reply.js';
 
 export interface Account {
   mocambola: Mocambola;
@@ -77,7 +77,7 @@ export async function signUp(connection: Connection, form: SignUp): Promise<Crea
     (await lookUpAccount(connection, fields.username))?.mocambola;
   const create = (): Promise<Mocambola | null> =>
     connection.client.mocambolas.create(place, { ...fields, password, recovery_answer });
-  const record = (await settled(connection, create, look)) ?? (await look());
+  const record = (await writeOrLook(connection, create, look)) ?? (await look());
   if (!record) throw new Failure('edit_ignored', { fields: 'username' });
   const opens = await passwordOpens(connection, record.username, password);
   return { record, notStored: [...unstoredFields(fields, record), ...(opens ? [] : ['password'])] };

@@ -14,7 +14,7 @@ import { type Destination, destination, directory, forgetDirectory, galaxiaIn, m
 import { saveInProfile } from '../profiles.js';
 import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
 import { matching } from './matching.js';
-import { settled } from './settled.js';
+import { writeOrLook } from '../lost-reply.js';
 
 export interface NamedProfile {
   record: Galaxia | Mucua;
@@ -65,7 +65,7 @@ export async function createNamed(
     kind === 'galaxia'
       ? client.galaxias.create(place.mucua_smid, fields)
       : client.mucuas.create(place.galaxia_smid, fields);
-  const record = (await settled(connection, create, look)) ?? (await look());
+  const record = (await writeOrLook(connection, create, look)) ?? (await look());
   forgetDirectory(connection);
   if (!record) throw new Failure('edit_ignored', { fields: 'name' });
   return { record, notStored: unstoredFields(fields, record) };

@@ -4,7 +4,7 @@ import { fixedToken } from '../../sdk/api.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
 import type { Connection } from '../connection.js';
 import { type Account, passwordOpens } from './mocambolas.js';
-import { settled } from './settled.js';
+import { writeOrLook } from '../lost-reply.js';
 
 /** `account` comes from `findAccount`. */
 export async function changePassword(
@@ -43,6 +43,6 @@ async function setPassword(
   const { mocambolas } = connection.client.using({ credentials: fixedToken(token) });
   const opens = (): Promise<boolean> => passwordOpens(connection, mocambola.username, password);
   const write = (): Promise<boolean> => mocambolas.setPassword(place, password, proof).then(opens);
-  const isSet = await settled(connection, write, async () => (await opens()) || undefined);
+  const isSet = await writeOrLook(connection, write, async () => (await opens()) || undefined);
   if (!isSet) throw new Failure('edit_ignored', { fields: 'password' });
 }

@@ -1,10 +1,11 @@
-import { SingleBar } from 'cli-progress';
 import { RateMeter, type TransferProgress } from '../domain/rate.js';
 import { fit, truncate, widthOf } from '../present/columns.js';
 import { transferSummary } from '../present/transfer.js';
 import type { Invocation } from './invocation.js';
 
 const BAR_CELLS = 14;
+const FRAME_MS = 125;
+const SLOW_FRAME_MS = 1000;
 
 export interface ProgressBar {
   update(progress: TransferProgress): void;
@@ -22,13 +23,12 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
   const meter = new RateMeter();
   let latest: TransferProgress | undefined;
   let status: (() => string) | undefined;
-  let draws = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let drawn = '';
 
   function line(): string {
-    // cli-progress skips a line equal to the last one, even after other output has erased it.
-    const nonce = '\x1b[0m'.repeat(draws % 2);
     const width = (stderr.columns || 80) - 1;
-    if (status) return output.errorStyle.dim(truncate(status(), width)) + nonce;
+    if (status) return output.errorStyle.dim(truncate(status(), width));
     if (!latest) return '';
     const share = latest.totalBytes
       ? latest.bytes / latest.totalBytes
@@ -37,35 +37,42 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
     const summary = truncate(transferSummary(latest, meter.bytesPerSecond, words), width - BAR_CELLS - 1);
     const name = fit(` ${latest.name ?? ''}`, width - BAR_CELLS - 1 - widthOf(summary)).trimEnd();
     const { accent, dim } = output.errorStyle;
-    return `${accent('█'.repeat(filled))}${dim('░'.repeat(BAR_CELLS - filled))} ${summary}${dim(name)}${nonce}`;
+    return `${accent('█'.repeat(filled))}${dim('░'.repeat(BAR_CELLS - filled))} ${summary}${dim(name)}`;
   }
 
-  const bar = new SingleBar({
-    stream: stderr,
-    format: line,
-    fps: isSlow ? 1 : 8,
-    clearOnComplete: true,
-    linewrap: true,
-  });
+  function draw(): void {
+    const text = line();
+    if (text !== drawn) stderr.write(`\r${text}\x1b[K`);
+    drawn = text;
+  }
+  function erase(): void {
+    if (drawn) stderr.write('\r\x1b[K');
+    drawn = '';
+  }
+  function start(): void {
+    if (!isShown || timer) return;
+    timer = setInterval(draw, isSlow ? SLOW_FRAME_MS : FRAME_MS).unref();
+    draw();
+  }
+
   return {
     update(progress) {
       meter.record(progress.bytes);
       [latest, status] = [progress, undefined];
-      if (isShown && !bar.isActive) bar.start(1, 0);
+      start();
     },
     status(text) {
       status = text;
-      if (isShown && !bar.isActive) bar.start(1, 0);
+      start();
     },
     async around(print) {
-      if (bar.isActive) stderr.write('\r\x1b[K');
-      draws++;
+      erase();
       await print();
     },
     stop() {
-      // cli-progress goes back to where the cursor was last saved, which would be above the lines printed since.
-      if (bar.isActive) stderr.write('\x1b7');
-      bar.stop();
+      clearInterval(timer);
+      timer = undefined;
+      erase();
     },
   };
 }

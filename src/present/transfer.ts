@@ -10,7 +10,7 @@ export function transferSummary(
   const { files, totalFiles, bytes, totalBytes } = progress;
   return [
     `${format.number(files)}/${format.number(totalFiles)}`,
-    totalBytes ? `${format.bytes(bytes)}/${format.bytes(totalBytes)}` : format.bytes(bytes),
+    totalBytes ? `${format.bytes(bytes)}/${format.bytes(totalBytes)}` : bytes > 0 && format.bytes(bytes),
     rate && `${format.bytes(rate)}/s`,
     rate && totalBytes && t('progress.left', { seconds: (totalBytes - bytes) / rate }),
   ]

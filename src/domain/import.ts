@@ -20,6 +20,8 @@ export interface ImportRequest {
   group?: (typeof GROUPINGS)[number];
   /** By name, slug or smid; the usual destination unless given. */
   place?: { galaxia?: string; mucua?: string };
+  /** Each file is an artigo's text, be it Markdown or HTML. */
+  asArtigos?: boolean;
   /** Publish the coordinates that photos carry. */
   usesGps?: boolean;
   bytesPerSecond?: number;

@@ -37,6 +37,10 @@ export function isMarkdown(name: string): boolean {
   return /\.(md|markdown)$/i.test(name);
 }
 
+export function isHtml(name: string): boolean {
+  return /\.html?$/i.test(name);
+}
+
 function familyOf(mimeType: string): MediaType {
   return BY_FAMILY[mimeType.split('/')[0] ?? ''] ?? 'arquivo';
 }

@@ -1,7 +1,9 @@
-import type { PastImport } from '../usecases/import/history.js';
+import type { ImportDetails, PastImport } from '../usecases/import/history.js';
 import { VERDICTS, type Verified } from '../usecases/import/verify.js';
 import type { DetailRow } from './details.js';
 import type { Words } from './i18n.js';
+import { reasonText } from './import.js';
+import { atRow } from './sheet.js';
 
 /** What an import was given: its sheet, files and folders. */
 export function sourceText({ request }: PastImport): string {
@@ -21,6 +23,11 @@ export function importRows(past: PastImport, { t, format }: Words): DetailRow[] 
     [t('import.plan.ignored'), some(past.ignored)],
     [t('import.plan.problems'), some(past.failed)],
   ];
+}
+
+export function pastReason({ reason, row }: ImportDetails['failures'][number], words: Words): string {
+  const text = reasonText(reason, words);
+  return row === undefined ? text : atRow(row, text, words);
 }
 
 /** `12 × proven, 1 × missing` */

@@ -75,27 +75,38 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
 }
 
 /** What someone must know before the first file goes. */
-export function planWarnings(plan: ImportPlan, { withGps }: PlanSummary, { t }: Words): string[] {
+export function planWarnings(plan: ImportPlan, { withGps }: PlanSummary, words: Words): string[] {
+  const { t } = words;
   const unread = plan.entries.filter(
-    ({ reason }) => reason?.is === 'odd' && ['dangling', 'folder_link'].includes(reason.oddity),
+    ({ reason, row }) => !row && reason?.is === 'odd' && ['dangling', 'folder_link'].includes(reason.oddity),
   );
-  const unlisted = plan.sheet?.unlisted ?? 0;
+  const { unlisted = 0, outside = [] } = plan.sheet ?? {};
+  const ignoredRows = plan.entries.filter(({ row, result }) => row && result === 'ignored');
   return [
+    outside.length > 0 && t('import.outside', { count: outside.length, path: outside[0] }),
     withGps > 0 && t(plan.request.usesGps ? 'import.gps_published' : 'import.gps_kept', { count: withGps }),
     unread.length > 0 && t('import.links_not_followed', { count: unread.length, path: unread[0]?.path }),
+    ...ignoredRows
+      .slice(0, 1)
+      .map((first) =>
+        t('import.rows_ignored', {
+          count: ignoredRows.length,
+          path: first.path,
+          reason: entryReason(first, words),
+        }),
+      ),
     unlisted > 0 && t('import.unlisted', { count: unlisted }),
     !plan.username && t('import.as_visitor'),
   ].filter((text) => text !== false);
 }
 
 export function reportWarnings({ entries, unstored, leftovers }: ImportReport, { t }: Words): string[] {
-  const held = entries.flatMap(({ reason }) => (reason?.is === 'held' ? [reason] : []));
-  const elsewhere = held.filter(({ isLocal }) => !isLocal).length;
-  const exposed = held.filter(({ isExposed }) => isExposed).length;
+  const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
+  const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
   return [
     unstored.length > 0 && t('import.unstored', { fields: unstored.join(', ') }),
     elsewhere > 0 && t('import.elsewhere', { count: elsewhere }),
-    exposed > 0 && t('import.exposed', { count: exposed }),
+    exposed.length > 0 && t('import.exposed', { count: exposed.length, smid: exposed[0]?.item?.smid }),
     ...leftovers.map(({ title, smid, kind }) => t('import.leftover', { title, smid, kind })),
   ].filter((text) => text !== false);
 }

@@ -28,7 +28,7 @@ export interface Ending {
   ignored: number;
   failed: number;
   /** The first of them, with reasons in the importer's own terms. */
-  failures: { path: string; reason: unknown }[];
+  failures: { path: string; reason: unknown; row?: number }[];
   wasStopped: boolean;
 }
 

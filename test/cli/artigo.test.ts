@@ -57,6 +57,14 @@ describe('artigo new', () => {
     expect(readdirSync(join(bbx.home, 'state/writings'))).toEqual([]);
   });
 
+  it('keeps an HTML file as HTML, once', async () => {
+    const { mucua, bbx, stored, textOf } = await setUp({ 'roda.html': '<p>A roda abre.</p>' });
+    const { smid } = (await bbx('artigo new --file roda.html --json')).json;
+    expect([stored(smid).content[0].path, textOf(smid)]).toEqual(['roda.html', '<p>A roda abre.</p>']);
+    const elsewhere = newUser({ mucua, as: 'ana', files: { 'roda.html': '<p>A roda abre.</p>' } });
+    expect((await elsewhere('artigo new --file roda.html --json')).json.smid).toBe(smid);
+  });
+
   it('says where the text is when the mucua refuses it or the editor fails', async () => {
     const { mucua, bbx } = await setUp({
       typed: 'Três horas de trabalho',

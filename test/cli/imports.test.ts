@@ -31,10 +31,18 @@ test('list and show tell what was sent and what failed; a run with nothing to do
     ['d/b.jpg', 'failed'],
   ]);
   expect((await bbx(`imports show ${first.slice(0, 5)}`, { terminal: true })).stdout).toMatch(
-    /State +done[^]*d\/a.jpg/,
+    /d\/a.jpg[^]*State +done/,
   );
   expect((await bbx('imports show zzz --json')).error.kind).toBe('unknown_import');
   expect((await bbx('imports verify')).code).toBe(1);
+});
+
+test('show ends with each failure in full, and its row', async () => {
+  const { bbx } = await ana();
+  writeFileSync(join(bbx.cwd, 's.csv'), 'file,date\nd/a.jpg,31/02/2020\nd/b.jpg,\n');
+  await bbx('upload --sheet s.csv');
+  const { stdout } = await bbx('imports show', { terminal: true });
+  expect(stdout).toMatch(/d\/b.jpg[^]*✗ d\/a.jpg\n +Row 2: .*31\/02\/2020[^…]*1987\.\n$/);
 });
 
 test('verify tells proven from missing and damaged', async () => {

@@ -114,6 +114,18 @@ describe('a midia’s files', () => {
     expect(names()).toEqual(['a.jpg', 'b.jpg', 'c.jpg', 'a-2.jpg']);
   });
 
+  it('are not sent again by a rerun while the mucua is still storing them', async () => {
+    const { mucua, bbx, ref, names } = await setUp({}, { 'c.jpg': 'third' });
+    let land;
+    mucua.faults.set({ match: UPLOAD, do: 'late', until: new Promise((resolve) => (land = resolve)) });
+    expect((await bbx(`midia attach ${ref} c.jpg --wait 0`)).code).toBe(6);
+    mucua.faults.set({ match: /^GET .*acervo\/midia/, do: () => void land(), skip: 2 });
+    const again = await bbx(`midia attach ${ref} c.jpg`);
+    expect(again.stderr).toMatch(/A reply was lost[^]*Already there/);
+    expect([again.code, mucua.lines(UPLOAD).length]).toEqual([0, 1]);
+    expect(names()).toEqual(['a.jpg', 'b.jpg', 'c.jpg']);
+  });
+
   it('come from an address once, and none goes when a name is mistyped', async () => {
     const { bbx, ref, names } = await setUp({}, { 'c.jpg': 'third' });
     expect((await bbx(`midia attach ${ref} c.jpg typo.jpg`)).code).toBe(2);

@@ -64,6 +64,37 @@ test('someone’s empty midia of the same title is neither adopted nor deleted',
   expect(itemsOn(mucua)).toHaveLength(4);
 });
 
+test('with the journal lost between a create and its file, the rerun fills that midia', async () => {
+  const { mucua, bbx } = await ana();
+  const linkDown = () => {
+    mucua.faults.set({ match: /./, do: 'reset', times: Infinity });
+    return new Response('', { status: 502 });
+  };
+  mucua.faults.set({ match: SEND, do: linkDown, skip: 1 });
+  expect((await bbx('upload d --tags festa --wait 0')).code).toBe(6);
+  const { smid } = itemsOn(mucua).find(({ content }) => content.length === 0);
+  mucua.faults.set();
+  rmSync(join(bbx.home, 'state'), { recursive: true });
+  expect((await bbx('upload d --tags festa --json')).json.results[1].smid).toBe(smid);
+  expectExactlyOnce(mucua, FILES);
+});
+
+test.each([
+  ['nothing amiss', {}, 1],
+  ['another creator', { creator: 'bento' }, 0],
+  ['one more field', { rights: 'CC BY' }, 0],
+  ['another visibility', { is_public: false }, 0],
+  ['an earlier time', { created: '2024-01-01T11:00:00' }, 0],
+  ['a much later time', { created: '2024-01-09T12:00:00' }, 0],
+])('an empty midia that no journal knows is filled only if it fits: %s', async (_, odd, files) => {
+  const { mucua, bbx } = await ana();
+  const own = { creator: 'ana', status: 'draft' };
+  mucua.addMidia('a', { ...own, files: { 'a.jpg': 'aaa' } });
+  const { smid } = mucua.addMidia('b', { ...own, ...odd });
+  expect((await bbx('upload d')).code).toBe(0);
+  expect(mucua.db.get('acervo', smid).content).toHaveLength(files);
+});
+
 test.each([413, 500])('a file that always gets %s fails alone and leaves no empty midia', async (status) => {
   const { mucua, bbx } = await ana();
   mucua.faults.set({ match: SEND, do: status, skip: 1, times: status === 413 ? 1 : 3 });

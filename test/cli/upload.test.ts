@@ -104,6 +104,16 @@ describe('uploading files', () => {
     expect(itemsOn(mucua)).toMatchObject([{ title: 'foto' }]);
   });
 
+  test('a file that cannot be read fails alone, and gets no midia', async () => {
+    const { mucua, bbx } = await ana({ 'f/a.jpg': 'a' });
+    // Unlike a file's mode, a name that is too long stops root too.
+    symlinkSync('x'.repeat(300), join(bbx.cwd, 'f/b.jpg'));
+    const run = await bbx('upload f --json');
+    expect([run.code, resultsOf(run)]).toEqual([3, { 'f/a.jpg': 'uploaded', 'f/b.jpg': 'failed' }]);
+    expect(run.json.results[1].reason).toMatch(/b\.jpg.*ENAMETOOLONG/);
+    expectExactlyOnce(mucua, ['a']);
+  });
+
   test('--group folder makes a midia per folder and type, and later files join it', async () => {
     const { mucua, bbx } = await ana({
       'Festa/b.jpg': '1',
@@ -243,6 +253,17 @@ describe('uploading a sheet', () => {
       { title: 'Perdida' },
       { title: 'B', date: '2020-02-29' },
     ]);
+  });
+
+  test('she is told of rows that reach outside the folder, name an empty file, or hide a public one', async () => {
+    const sheet = 'file,public\na.jpg,\n../diary.txt,\nempty.jpg,\ncopy.jpg,no\n';
+    const files = { 'd/a.jpg': 'a', 'diary.txt': 'mine', 'd/empty.jpg': '', 'd/copy.jpg': 'a' };
+    const { mucua, bbx } = await ana({ ...files, 'd/s.csv': sheet });
+    const planned = await bbx('upload --sheet d/s.csv --dry-run');
+    expect(planned.stderr).toContain(`a file outside the folder: ${join(bbx.cwd, 'diary.txt')}`);
+    expect(planned.stderr).toContain('d/empty.jpg is in the sheet, but is left out. An empty file.');
+    const { stderr } = await bbx('upload --sheet d/s.csv');
+    expect(stderr).toContain(`To hide it: bbx midia edit ${itemsOn(mucua)[0].smid} --private`);
   });
 
   test('a dry run’s report is a starter sheet', async () => {

@@ -76,12 +76,12 @@ export class Comparison {
       .map((key) => this.#originals.get(key))
       .find((other) => other && other !== entry && other.result !== 'failed');
     const isCopy = original && (held ? held.is_local : original.result === 'planned');
-    if (isCopy) conclude(entry, 'skipped', { is: 'copy', original: original.path }, held && labelOf(held));
-    else if (held) {
-      const isPrivate = this.request.fields.is_public === false || entry.row?.fields.is_public === false;
-      const reason = { is: 'held', isLocal: held.is_local, isExposed: isPrivate && held.is_public } as const;
-      conclude(entry, 'skipped', reason, labelOf(held));
-    }
+    const isPrivate = this.request.fields.is_public === false || entry.row?.fields.is_public === false;
+    const isExposed = isPrivate && held?.is_public === true;
+    if (isCopy)
+      conclude(entry, 'skipped', { is: 'copy', original: original.path, isExposed }, held && labelOf(held));
+    else if (held)
+      conclude(entry, 'skipped', { is: 'held', isLocal: held.is_local, isExposed }, labelOf(held));
     if (!original) for (const key of identityKeys(entry.origin)) this.#originals.set(key, entry);
     return Boolean(isCopy || held);
   }

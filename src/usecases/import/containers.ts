@@ -8,6 +8,7 @@ import { folderOf, isGrouped } from './describe.js';
 import { type Draft, isOwnFault, isSendable, type Sendable } from './entry.js';
 import type { HeldItem } from './holdings.js';
 import type { Job } from './job.js';
+import { findOrphan } from './orphan.js';
 import { claim } from './settle.js';
 import { writeOnce } from './write-once.js';
 
@@ -68,14 +69,18 @@ export class Containers {
     return imported?.isDiscarded ? undefined : item;
   }
 
-  async #empty({ path }: Sendable, draft: Draft): Promise<HeldItem> {
+  async #empty(entry: Sendable, draft: Draft): Promise<HeldItem> {
+    const { path } = entry;
     const { plan, unstored, holdings } = this.job;
     const { galaxia_smid, mucua_smid } = plan.destination;
     const signature = createHash('sha256')
       .update(JSON.stringify([galaxia_smid, mucua_smid, plan.username, draft.type, draft.fields]))
       .digest('base64url')
       .slice(0, 16);
-    const saber = (await this.#spare(signature)) ?? (await this.#create(draft, signature));
+    const saber =
+      (await this.#spare(signature)) ??
+      (await this.#orphan(entry, draft, signature)) ??
+      (await this.#create(draft, signature));
     if (draft.fields.is_public === false && saber.is_public) throw new Failure('not_kept_private', { path });
     for (const name of unstoredFields(draft.fields, saber)) unstored.add(name);
     return holdings.get(saber.smid) ?? holdings.take(saber, true);
@@ -94,6 +99,12 @@ export class Containers {
       this.job.journal.flush();
       spare.journal.write({ is: 'gone', smid: spare.smid });
     }
+    return saber;
+  }
+
+  async #orphan(entry: Sendable, draft: Draft, signature: string): Promise<Saber | undefined> {
+    const saber = await findOrphan(this.job, entry, draft);
+    if (saber) claim(this.job, this.job.journal, saber, signature);
     return saber;
   }
 

@@ -27,6 +27,10 @@ export function isGrouped({ origin }: Sendable, type: Draft['type'], request: Im
   return request.group === 'folder' && origin.url === undefined && type !== 'artigo';
 }
 
+export function mayBeArtigo({ path }: Sendable, { asArtigos }: ImportRequest): boolean {
+  return asArtigos ?? isMarkdown(path);
+}
+
 /** The title as far as it can be told without opening the file. */
 export function titleOf(entry: Sendable, request: ImportRequest, type: Draft['type'] = 'arquivo'): string {
   return givenFields(entry, request).title ?? titleByName(entry, type, request);
@@ -45,7 +49,7 @@ async function draftOf(entry: Sendable, request: ImportRequest): Promise<Draft> 
   const name = nameOf(entry);
   const given = givenFields(entry, request);
   const file = origin.url === undefined ? origin : undefined;
-  const artigo = file && !given.type && isMarkdown(name) && (await artigoFields(file, request));
+  const artigo = file && !given.type && mayBeArtigo(entry, request) && (await artigoFields(file, request));
   if (artigo) {
     const title = given.title ?? artigo.title ?? titleByName(entry, 'artigo', request);
     return { type: 'artigo', fields: { ...artigo, ...given, title }, hasGps: false };

@@ -15,7 +15,7 @@ export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 export type Reason =
   | { is: 'odd'; oddity: Oddity }
   | { is: 'held'; isLocal: boolean; isExposed: boolean }
-  | { is: 'copy'; original: string }
+  | { is: 'copy'; original: string; isExposed: boolean }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }
   | { is: 'not_reached' };

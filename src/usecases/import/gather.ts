@@ -14,6 +14,8 @@ export interface Gathered {
   sheet?: Omit<Sheet, 'rows'> & {
     /** Files in its folder that no row names. */
     unlisted: number;
+    /** Files that its rows name outside its folder. */
+    outside: string[];
   };
 }
 
@@ -93,6 +95,7 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
   const folder = resolve(cwd, start);
   const match = fileMatcher(folder);
   const listed = new Set<string>();
+  const outside: string[] = [];
 
   async function rowEntry(row: SheetRow): Promise<Entry> {
     const { file = '' } = row;
@@ -105,7 +108,9 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
     if (!file) return failed('', row.problems);
     const { location, problem } = await match(file);
     if (problem) return failed(isAbsolute(file) ? file : join(start, file), [problem, ...row.problems]);
-    const spot: Spot = { path: join(start, relative(folder, readableName(location))), location };
+    const below = relative(folder, readableName(location));
+    const spot: Spot = { path: join(start, below), location };
+    if (below.startsWith('../')) outside.push(readableName(location));
     listed.add(location.toString());
     return row.problems.length > 0
       ? failed(spot.path, row.problems)
@@ -118,5 +123,5 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
   for await (const { is, location } of walk({ path: start, location: folder }, walking)) {
     if (is === 'file' && !listed.has(location.toString())) unlisted++;
   }
-  return { entries, sheet: { ...sheet, unlisted } };
+  return { entries, sheet: { ...sheet, unlisted, outside } };
 }

@@ -29,7 +29,7 @@ export interface PastImport {
 
 export interface ImportDetails extends PastImport {
   files: { file: SentFile; item: ItemLabel }[];
-  failures: { path: string; reason: Reason }[];
+  failures: { path: string; reason: Reason; row?: number }[];
 }
 
 /** The imports from this computer to this mucua, the latest first. It makes no request. */

@@ -2,7 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
 import type { Saber, SaberId } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
-import { isMarkdown } from '../../files/media-type.js';
+import { isHtml, isMarkdown } from '../../files/media-type.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import { lookUp } from '../reading.js';
@@ -78,7 +78,8 @@ export class Holdings {
     for (const { size } of saber.content) this.#sizes.add(size);
     if (!isFresh) this.#sizes.add(null);
     // An artigo's pictures are not in the archive.
-    for (const file of content.filter(({ name }) => item.kind === 'midia' || isMarkdown(name ?? '.md'))) {
+    const isText = ({ name }: HeldFile): boolean => name === null || isMarkdown(name) || isHtml(name);
+    for (const file of item.kind === 'midia' ? content : content.filter(isText)) {
       const algorithm = readSum(file.hash_sum)?.algorithm;
       if (algorithm) this.#algorithms.add(algorithm);
       if (algorithm) this.#file(sumKey(file.hash_sum) ?? '', { item, file });

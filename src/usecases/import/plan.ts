@@ -54,7 +54,7 @@ export async function planImport(
   const connection = scoped(patient, { asMember: username !== undefined });
   const cache = new DigestCache(connection.folders.cache);
   const [surveyed, place] = await Promise.all([
-    survey(connection, entries, cache, options),
+    survey(connection, request, entries, cache, options),
     destination(connection, request.place),
   ]);
   const comparison = new Comparison(surveyed, request, entries, signal);

@@ -75,7 +75,7 @@ export function runImport(
 async function begin(connection: Connection, plan: ImportPlan, options: ImportOptions): Promise<Job> {
   const entries = plan.entries.filter(isSendable);
   if (!stillHolds(plan.survey, connection)) {
-    plan.survey = await survey(connection, entries, plan.survey.cache, options);
+    plan.survey = await survey(connection, plan.request, entries, plan.survey.cache, options);
   }
   const { holdings, journals } = plan.survey;
   holdings.handOver(connection);
@@ -154,7 +154,7 @@ function recordEnding({ plan, journal }: Job, stoppedBy: Failure | undefined): v
   const failures = plan.entries
     .filter(({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached')
     .slice(0, FAILURES_KEPT)
-    .map(({ path, reason }) => ({ path, reason }));
+    .map(({ path, reason, row }) => ({ path, reason, row: row?.number }));
   const ending = { skipped, ignored, failed, failures, wasStopped: stoppedBy !== undefined };
   journal.write({ is: 'ended', at: Date.now(), ending });
 }

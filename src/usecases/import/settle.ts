@@ -1,17 +1,15 @@
 /** Finding out what became of a write whose reply never came. */
 import { labelOf } from '../../domain/import.js';
 import type { Saber } from '../../domain/saber.js';
-import { pause } from '../../sdk/http/retry.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import type { ImportOptions } from './entry.js';
+import { watch } from './grace.js';
 import type { HeldItem, Holdings } from './holdings.js';
 import { placeFiles } from './placement.js';
 
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 4000;
 /** `created` names no time zone, so it places an item only within a day. */
 const CREATED_SLACK_MS = 24 * 3_600_000;
 
@@ -22,35 +20,18 @@ export interface Inquiry extends Pick<ImportOptions, 'onEvent'> {
   journals: Journal[];
 }
 
-export function waitSecondsOf({ client }: Connection): number {
-  return client.api.scope.waitSeconds ?? 0;
-}
-
-/**
- * Records the result of a journal's pending write. It watches until the write shows or its grace is over,
- * but no longer than the user will wait. Gives the item if the write was done.
- */
+/** Records the result of a journal's pending write, after watching for it. Gives the item if the write was done. */
 export async function settle(inquiry: Inquiry, journal: Journal): Promise<Saber | undefined> {
   const intent = journal.state.pending;
   if (!intent) return undefined;
-  const { connection, onEvent } = inquiry;
-  const graceLeft = intent.graceSeconds * 1000 - Math.max(0, Date.now() - intent.at);
-  const deadline = performance.now() + Math.min(graceLeft, waitSecondsOf(connection) * 1000);
-
-  for (let delay = FIRST_PAUSE_MS; ; delay = Math.min(delay * 2, LONGEST_PAUSE_MS)) {
-    // Only a look that begins after the deadline can say that the grace passed in vain.
-    const left = deadline - performance.now();
-    const done = await (intent.is === 'create' ? adoptCreated : confirmSent)(inquiry, journal, intent);
-    if (done) return done;
-    if (left <= 0) break;
-    if (delay === FIRST_PAUSE_MS) onEvent?.({ is: 'doubt', seconds: Math.ceil(left / 1000) });
-    await pause(
-      Math.min(delay, Math.max(0, deadline - performance.now())),
-      connection.client.api.scope.signal,
-    );
-  }
-  journal.write({ is: 'missed', mayLand: true });
-  return undefined;
+  const done = await watch(
+    inquiry.connection,
+    intent,
+    () => (intent.is === 'create' ? adoptCreated : confirmSent)(inquiry, journal, intent),
+    (seconds) => inquiry.onEvent?.({ is: 'doubt', seconds }),
+  );
+  if (!done) journal.write({ is: 'missed', mayLand: true });
+  return done;
 }
 
 /** Records a new, empty item as this import's own. */

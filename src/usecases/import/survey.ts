@@ -1,12 +1,13 @@
 import { Failure } from '../../domain/failure.js';
+import type { ImportRequest } from '../../domain/import.js';
 import type { SaberKind } from '../../domain/saber.js';
-import { isMarkdown } from '../../files/media-type.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { DigestCache } from '../../store/digest-cache.js';
 import { type Journal, journalsStamp, readJournals } from '../../store/journal.js';
 import { catalogRecords, catalogStatus } from '../catalog/records.js';
 import { updateCatalog } from '../catalog/update.js';
 import type { Connection } from '../connection.js';
+import { mayBeArtigo } from './describe.js';
 import type { ImportOptions, Sendable } from './entry.js';
 import { Holdings } from './holdings.js';
 import { RemoteDigests } from './remote-digests.js';
@@ -28,6 +29,7 @@ export interface Survey {
 
 export async function survey(
   connection: Connection,
+  request: ImportRequest,
   entries: Sendable[],
   cache: DigestCache,
   { onEvent }: ImportOptions,
@@ -54,7 +56,7 @@ export async function survey(
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');
     for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
   };
-  await Promise.all(kindsOf(entries).map(list));
+  await Promise.all(kindsOf(entries, request).map(list));
   return { holdings, journals, cache, stamp, at };
 }
 
@@ -63,7 +65,7 @@ export function stillHolds({ stamp, at }: Survey, connection: Connection): boole
   return Math.abs(Date.now() - at) < SHELF_LIFE_MS && stamp === journalsStamp(connection.folders);
 }
 
-function kindsOf(entries: Sendable[]): SaberKind[] {
+function kindsOf(entries: Sendable[], request: ImportRequest): SaberKind[] {
   if (entries.length === 0) return [];
-  return entries.some(({ path }) => isMarkdown(path)) ? ['midia', 'artigo'] : ['midia'];
+  return entries.some((entry) => mayBeArtigo(entry, request)) ? ['midia', 'artigo'] : ['midia'];
 }

@@ -3,13 +3,11 @@ import type { Saber } from '../../domain/saber.js';
 import { pause } from '../../sdk/http/retry.js';
 import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, SendIntent } from '../../store/journal-state.js';
-import { type Inquiry, settle, waitSecondsOf } from './settle.js';
+import { graceSecondsFor, waitSecondsOf } from './grace.js';
+import { type Inquiry, settle } from './settle.js';
 
-const GRACE_SECONDS = 30;
 /** After a 500 or nonsense, whatever answered has most likely finished. */
 const SHORT_GRACE_SECONDS = 2;
-/** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
-const SLOWEST_STORING_BYTES_PER_SECOND = 2_000_000;
 const ATTEMPTS = 3;
 const RETRY_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15_000;
@@ -45,8 +43,10 @@ export async function writeOnce<T>(
     }
 
     const { pending } = journal.state;
-    const graceSeconds = failure.kind === 'outcome_unknown' ? pending?.graceSeconds : SHORT_GRACE_SECONDS;
-    if (pending) journal.write({ is: 'lost', at: Date.now(), graceSeconds: graceSeconds ?? GRACE_SECONDS });
+    if (pending) {
+      const graceSeconds = failure.kind === 'outcome_unknown' ? pending.graceSeconds : SHORT_GRACE_SECONDS;
+      journal.write({ is: 'lost', at: Date.now(), graceSeconds });
+    }
     const unconfirmed = isFailure(failure, 'outcome_unknown')
       ? new Failure('write_unconfirmed', { code: failure.facts.code })
       : failure;
@@ -74,8 +74,8 @@ async function attemptOnce<T>(
   const announce: Announce = (intent) => {
     // A reply may come before the body has been read to its end: that body must never be completed.
     if (isOver) throw new Failure('interrupted', {});
-    const storing = intent.is === 'send' ? intent.file.size / SLOWEST_STORING_BYTES_PER_SECOND : 0;
-    journal.write({ ...intent, at: Date.now(), graceSeconds: GRACE_SECONDS + Math.round(storing) });
+    const graceSeconds = graceSecondsFor(intent.is === 'send' ? intent.file.size : 0);
+    journal.write({ ...intent, at: Date.now(), graceSeconds });
   };
   try {
     return { value: await write(announce) };

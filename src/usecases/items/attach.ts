@@ -13,12 +13,15 @@ import { type Connection, forTransfer } from '../connection.js';
 import { fileLabel, isSameFile } from './files.js';
 import { confirmDespite, readFresh } from './outcome.js';
 import { isProvable, provesSum } from './proof.js';
+import { onRecord, readSettled } from './unconfirmed.js';
 
 export interface AttachOptions {
   /** On an artigo, a file of the same name may be replaced. Without it, that fails as `file_name_taken`. */
   replace?: boolean;
   signal?: AbortSignal;
   onProgress?(progress: TransferProgress): void;
+  /** An earlier run's reply was lost, and bbx watches the item for this long before it sends. */
+  onDoubt?(seconds: number): void;
 }
 
 export interface Attached {
@@ -34,10 +37,10 @@ export async function attachFile(
   given: Connection,
   item: Saber,
   location: string,
-  { replace, signal, onProgress }: AttachOptions = {},
+  { replace, signal, onProgress, onDoubt }: AttachOptions = {},
 ): Promise<Attached> {
   const connection = forTransfer(given, signal && { signal });
-  const current = await readFresh(connection, item);
+  const current = await readSettled(connection, item, onDoubt);
   if (isWebAddress(location)) return attachAddress(connection, current, location);
 
   const path = resolve(connection.host.cwd, location);
@@ -58,7 +61,14 @@ export async function attachFile(
   if (twin) return { item: current, result: 'skipped', name: fileLabel(twin) };
   if (item.kind === 'artigo' && namesakes.length > 0 && !replace)
     throw new Failure('file_name_taken', { name });
-  return sendFile(connection, current, { ...source, name }, digests);
+  return onRecord(connection, current, source.size, (announce) => {
+    // The mucua stores nothing before the body's end.
+    async function* open(): AsyncGenerator<Uint8Array> {
+      yield* source.open();
+      announce();
+    }
+    return sendFile(connection, current, { ...source, name, open }, digests);
+  });
 }
 
 /** Sends `source` once, and checks that it is what the mucua stored. */
@@ -95,8 +105,10 @@ async function attachAddress(connection: Connection, current: Saber, address: st
   const name = percentDecoded(last);
   if (current.content.some((file) => file.name === name || file.name === last))
     throw new Failure('file_name_taken', { name });
-  const sending = connection.client.saberes.attachUrl(current, address);
-  const { item, file } = await added(connection, current, sending, () => true);
+  const { item, file } = await onRecord(connection, current, 0, (announce) => {
+    announce();
+    return added(connection, current, connection.client.saberes.attachUrl(current, address), () => true);
+  });
   return { item, result: 'attached', name: fileLabel(file) };
 }
 

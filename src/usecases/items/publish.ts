@@ -4,6 +4,7 @@ import type { FieldName } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type Fields, type Place, refOf, type Saber } from '../../domain/saber.js';
 import { readFrontMatter } from '../../files/front-matter.js';
+import { isHtml } from '../../files/media-type.js';
 import { safeName } from '../../files/safe-name.js';
 import { shortDigest } from '../../store/downloads.js';
 import { keepWriting } from '../../store/writings.js';
@@ -16,7 +17,7 @@ import { readFresh } from './outcome.js';
 export interface PublishOptions {
   /** Settles how a date in the front matter is read. */
   locale?: Locale;
-  /** The file that the text came from, which lends it a name. */
+  /** The file that the text came from, which lends it a name and tells HTML from Markdown. */
   path?: string;
 }
 
@@ -41,11 +42,12 @@ export async function publishArtigo(
   const title = fields.title?.trim() || front.fields.title || headingOf(front.body) || stem;
   if (!title) throw new Failure('title_needed', {});
 
-  const name = safeName(`${stem ?? title}.md`, 'artigo');
+  const name = safeName(`${stem ?? title}.${path && isHtml(path) ? 'html' : 'md'}`, 'artigo');
   const writing = keepWriting(connection.store.folders, name, text, shortDigest(text));
   const plan = await planImport(connection, {
     paths: [writing.path],
     fields: { ...fields, title, type: undefined },
+    asArtigos: true,
     locale,
     place: place && { galaxia: place.galaxia_smid, mucua: place.mucua_smid },
   });

@@ -47,13 +47,15 @@ async function attachOne(
   item: Saber,
   path: string,
 ): Promise<Attached> {
+  const { output, words } = invocation;
+  const onDoubt = (seconds: number): void => output.note(words.t('import.doubt', { seconds }));
   const send = (replace: boolean): Promise<Attached> => {
     const bar = progressBar(invocation);
-    return attachFile(connection, item, path, { replace, onProgress: bar.update }).finally(bar.stop);
+    return attachFile(connection, item, path, { replace, onDoubt, onProgress: bar.update }).finally(bar.stop);
   };
   return send(false).catch(async (error: unknown) => {
     if (!isFailure(error, 'file_name_taken') || item.kind !== 'artigo') throw error;
-    await confirm(invocation, invocation.words.t('item.confirm_replace', error.facts));
+    await confirm(invocation, words.t('item.confirm_replace', error.facts));
     return send(true);
   });
 }

@@ -1,8 +1,11 @@
 import { refOf } from '../../../domain/saber.js';
-import { reasonText } from '../../../present/import.js';
-import { importRows, sourceText } from '../../../present/import-history.js';
-import { listImports, showImport } from '../../../usecases/import/history.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { importRows, pastReason, sourceText } from '../../../present/import-history.js';
+import { safeLine } from '../../../present/safe.js';
+import { type ImportDetails, listImports, showImport } from '../../../usecases/import/history.js';
 import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { t, format } = invocation.words;
@@ -28,41 +31,41 @@ export async function list(invocation: Invocation): Promise<void> {
 
 export async function show(invocation: Invocation): Promise<void> {
   const { args, output, words } = invocation;
-  const { t } = words;
-  const { files, failures, ...past } = showImport(await invocation.connection(), args[0]);
+  const details = showImport(await invocation.connection(), args[0]);
+  const { files, failures, ...past } = details;
+  if (output.isTerminal && !output.mode.json) return showOnTerminal(invocation, details);
   const results = [
     ...files.map(({ file: { path }, item }) => {
-      return {
-        path,
-        result: 'uploaded' as const,
-        smid: item.smid,
-        title: item.title,
-        reason: null,
-        ref: refOf(item),
-      };
+      return { path, result: 'uploaded', smid: item.smid, title: item.title, reason: null, ref: refOf(item) };
     }),
-    ...failures.map(({ path, reason }) => {
-      return {
-        path,
-        result: 'failed' as const,
-        smid: null,
-        title: null,
-        reason: reasonText(reason, words),
-        ref: null,
-      };
+    ...failures.map((failure) => {
+      const reason = pastReason(failure, words);
+      return { path: failure.path, result: 'failed', smid: null, title: null, reason, ref: null };
     }),
   ];
   if (output.mode.json) return output.json({ import: past.id, ...past, results });
-  if (output.isTerminal) await output.details(importRows(past, words), past).then(() => output.lines(['']));
+  await output.lines(
+    results.map(({ path, result, smid, title, reason }) => tabSeparated([path, result, smid, title, reason])),
+  );
+}
+
+/** What matters most comes last, where a long list cannot push it off the screen. */
+async function showOnTerminal({ output, words }: Invocation, details: ImportDetails): Promise<void> {
+  const { t } = words;
   await output.list({
-    rows: results,
+    rows: details.files,
     columns: [
-      { header: t('import.column.file'), value: ({ path }) => path, flexible: true },
-      { header: t('import.column.result'), value: ({ result }) => t(`import.result.${result}`) },
-      { header: t('field.smid'), value: ({ smid }) => smid ?? '', dim: true },
-      { header: t('import.column.about'), value: ({ title, reason }) => reason ?? title, flexible: true },
+      { header: t('import.column.file'), value: ({ file }) => file.path, flexible: true },
+      { header: t('field.smid'), value: ({ item }) => item.smid, dim: true },
+      { header: t('field.title'), value: ({ item }) => item.title, flexible: true },
     ],
-    fields: ({ path, result, smid, title, reason }) => [path, result, smid, title, reason],
+    fields: () => [],
     empty: t('imports.nothing_sent'),
   });
+  const failures = details.failures.flatMap((failure) => [
+    `${output.style.bad('✗')} ${safeLine(failure.path)}`,
+    ...wrap(pastReason(failure, words), output.width - 2).map((line) => `  ${line}`),
+  ]);
+  await output.lines(['', ...detailLines(importRows(details, words), output.width, output.style)]);
+  if (failures.length > 0) await output.lines(['', ...failures]);
 }

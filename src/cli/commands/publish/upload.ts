@@ -103,7 +103,8 @@ function showEnding({ output, words }: Invocation, connection: Connection, repor
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
     output.note(webPageOf(first.item, knownDirectory(connection), connection.client.site, words.locale));
   }
-  if (!stoppedBy && entries.some(isFailed)) output.note(words.t('import.try_again'));
+  if (!stoppedBy && entries.some(isFailed))
+    output.note(words.t(id ? 'import.see_failures' : 'import.try_again'));
 }
 
 function exitCodeOf(entries: Entry[]): ExitCode {

@@ -31,6 +31,8 @@ export interface CommandDefinition {
   /** Whole command lines, starting with `bbx`. A parent without any shows its children's first. */
   examples?: string[];
   load?: () => Promise<Action>;
+  /** It runs with no settings when they cannot be read, and reports that itself. */
+  checksSettings?: boolean;
   commands?: CommandDefinition[];
   /** Its heading in the top-level help. */
   group?: CommandGroup;

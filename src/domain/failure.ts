@@ -45,8 +45,10 @@ export function isFailure<K extends FailureKind>(error: unknown, ...kinds: K[]):
 }
 
 /** The mucua was not reached, as opposed to having refused. */
-export function isOutage(error: unknown): error is Failure<'unreachable' | 'timed_out' | 'not_the_mucua'> {
-  return isFailure(error, 'unreachable', 'timed_out', 'not_the_mucua');
+export function isOutage(
+  error: unknown,
+): error is Failure<'unreachable' | 'api_down' | 'timed_out' | 'not_the_mucua'> {
+  return isFailure(error, 'unreachable', 'api_down', 'timed_out', 'not_the_mucua');
 }
 
 /** Whether the rest of a batch would fail in the same way, so that going on is pointless. */

@@ -1,7 +1,10 @@
-import { Failure } from '../domain/failure.js';
+import { basename } from 'node:path';
+import { Failure, isFailure } from '../domain/failure.js';
 import type { Check } from '../usecases/doctor/check.js';
 import { explain } from './explain.js';
 import type { Words } from './i18n.js';
+
+const PRIVATE_FACTS = ['path', 'detail', 'value'];
 
 export interface WordedCheck extends Pick<Check, 'name' | 'status'> {
   message: string;
@@ -19,12 +22,13 @@ export function wordCheck(check: Check, words: Words): WordedCheck {
 /** For a bug report: a path names the user, and what a mucua or a person wrote may repeat a secret. */
 export function withoutPrivateFacts(check: Check): Check {
   if (!('failure' in check)) return check;
-  const facts = Object.entries(check.failure.facts).map(([name, value]): [string, unknown] => [
-    name,
-    ['path', 'detail', 'value'].includes(name) ? '…' : value,
-  ]);
-  return {
-    ...check,
-    failure: new Failure(check.failure.kind, Object.fromEntries(facts) as Failure['facts']),
+  const { failure } = check;
+  const hidden = Object.keys(failure.facts).filter((name) => PRIVATE_FACTS.includes(name));
+  const facts = {
+    ...failure.facts,
+    ...Object.fromEntries(hidden.map((name) => [name, '…'])),
+    // bbx chose the names of its own files.
+    ...(isFailure(failure, 'store_damaged', 'store_too_new') && { path: basename(failure.facts.path) }),
   };
+  return { ...check, failure: new Failure(failure.kind, facts as Failure['facts']) };
 }

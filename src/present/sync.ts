@@ -2,7 +2,9 @@ import type { Processing } from '../usecases/admin/pedidos.js';
 import type { GalaxiaSync } from '../usecases/admin/sync.js';
 import type { Words } from './i18n.js';
 
-/** `Viveiro synced in 12 s: 2 more midias, 1 more artigo.` */
+const MOST_TITLES = 3;
+
+/** `Viveiro synced in 12 s: 1 more midia. New here: “Barcos no porto”.` */
 export function syncSummary({ galaxia, seconds, arrived }: GalaxiaSync, { t }: Words): string {
   if (!arrived) return t('sync.done', { galaxia: galaxia.name, seconds });
   const changes = (['midia', 'artigo'] as const)
@@ -10,11 +12,16 @@ export function syncSummary({ galaxia, seconds, arrived }: GalaxiaSync, { t }: W
     .map((kind) =>
       t(`sync.${arrived[kind] > 0 ? 'more' : 'fewer'}.${kind}`, { count: Math.abs(arrived[kind]) }),
     );
-  return t('sync.done_with', {
+  const summary = t('sync.done_with', {
     galaxia: galaxia.name,
     seconds,
     changes: changes.join(', ') || t('sync.same'),
   });
+  const named = arrived.titles.slice(0, MOST_TITLES);
+  if (named.length === 0) return summary;
+  const isAll = named.length >= Math.max(arrived.titles.length, arrived.midia + arrived.artigo);
+  const titles = named.map((title) => `“${title}”`).join(', ');
+  return `${summary} ${t(isAll ? 'sync.new' : 'sync.new_among', { titles })}`;
 }
 
 export function processingSummary({ processed, pending }: Processing, { t }: Words): string {

@@ -1,12 +1,4 @@
-import {
-  type Adapter,
-  Api,
-  type Credentials,
-  fixedToken,
-  type MediaBase,
-  type SaberNews,
-  type Scope,
-} from './api.js';
+import { type Adapter, Api, type MediaBase, type SaberNews } from './api.js';
 import type { Certificate, TransportOptions } from './http/options.js';
 import { Transport } from './http/transport.js';
 import { FileCalls } from './resources/files.js';
@@ -20,6 +12,7 @@ import { CopyCalls } from './resources/copies.js';
 import { SyncCalls } from './resources/sync.js';
 import { SaberCalls } from './resources/saberes.js';
 import { SessionCalls } from './resources/session.js';
+import { type Credentials, fixedToken, type Scope } from './scope.js';
 
 export interface ClientOptions extends TransportOptions, Scope {
   /** A token that is never refreshed. `credentials` does more. */

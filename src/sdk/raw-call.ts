@@ -1,10 +1,14 @@
+import { Readable } from 'node:stream';
 import { API_PREFIX } from '../domain/address.js';
 import type { ByteSource } from '../domain/bytes.js';
 import { type CallField, fieldsAsJson } from '../domain/call-fields.js';
+import { EXIT } from '../domain/exit.js';
 import { Failure, isFailure } from '../domain/failure.js';
 import type { Api } from './api.js';
+import type { RawRequest } from './exchange.js';
+import type { Reply } from './http/message.js';
 import { multipartPayload, type Payload, textPayload } from './http/multipart.js';
-import type { Reply } from './http/transport.js';
+import type { Refusal } from './http/refusal.js';
 import type { Method } from './operations.js';
 
 export const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
@@ -29,34 +33,54 @@ export interface RawReply extends Pick<Reply, 'status' | 'body' | 'discard'> {
   headers: [name: string, value: string][];
   mimeType: string;
   isText: boolean;
+  /** What an error status means. */
+  failure?: Failure;
 }
 
 const HEADER = /^([\w!#$%&'*+.^`|~-]+):([\t\x20-\x7e]*)$/;
 const OUR_HEADERS = /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect)$/;
 const TEXT_TYPE = /^$|^text\/|json|xml|javascript|yaml/i;
 
+/** Gives an error reply too, with its `failure`. It throws only when there is no reply to show. */
 export async function sendRaw(api: Api, call: RawCall): Promise<RawReply> {
+  let last: { refusal: Refusal; failure: Failure } | undefined;
+  const request: RawRequest = {
+    ...requestOf(api.site, call),
+    onRefusal: (refusal, failure) => (last = { refusal, failure }),
+  };
+  try {
+    // The body is read outside `send`, which would repeat a read that broke off and so print it twice.
+    return rawReply(await api.send(request, (arrived) => Promise.resolve(arrived)));
+  } catch (error) {
+    if (!last || !isFailure(error)) throw error;
+    const isAboutLogin = last.failure.kind === 'not_allowed' && error.exitCode === EXIT.login;
+    if (error !== last.failure && !isAboutLogin) throw error;
+    const { refusal } = last;
+    // A refused HEAD has no JSON to show that it was the API that refused it.
+    const isAbsent = call.method === 'HEAD' && error.kind === 'no_api';
+    return {
+      ...rawReply({ ...refusal, body: Readable.from([refusal.bytes]), discard: () => Promise.resolve() }),
+      failure: isAbsent ? new Failure('not_found', { what: `HEAD ${call.path}` }) : error,
+    };
+  }
+}
+
+function requestOf(site: string, call: RawCall): RawRequest {
   const { method, fields, asForm } = call;
   const headers = Object.fromEntries(call.headers.map(headerOf));
   const given = givenPayload(call);
   const isInQuery = given !== undefined || (!asForm && !['POST', 'PUT', 'PATCH'].includes(method));
-  const request = {
+  return {
     method,
-    target: targetIn(api.site, call.path, isInQuery ? encoded(fields) : ''),
+    target: targetIn(site, call.path, isInQuery ? encoded(fields) : ''),
     // A HEAD reply may announce gzip, and has no body to inflate.
     headers: { ...(method === 'HEAD' && { 'accept-encoding': 'identity' }), ...headers },
     payload: isInQuery || fields.length === 0 ? given : fieldsPayload(call),
     anonymous: 'authorization' in headers,
   };
-  // The body is read outside `send`, which would repeat a read that broke off and so print it twice.
-  const reply = await api
-    .send(request, (arrived) => Promise.resolve(arrived))
-    .catch((error: unknown) => {
-      // A refused HEAD has no JSON to show that it was the API that refused it.
-      throw method === 'HEAD' && isFailure(error, 'no_api')
-        ? new Failure('not_found', { what: `HEAD ${call.path}` })
-        : error;
-    });
+}
+
+function rawReply(reply: Reply): RawReply {
   const mimeType = reply.header('content-type')?.split(';')[0] ?? '';
   return {
     ...reply,

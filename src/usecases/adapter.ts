@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Endpoint } from '../domain/endpoint.js';
 import { Failure } from '../domain/failure.js';
-import type { Plan } from '../sdk/adapt/bind.js';
+import type { Place } from '../domain/saber.js';
+import { PLACE_VALUES, type Plan } from '../sdk/adapt/bind.js';
 import { type Description, describeMucua } from '../sdk/adapt/describe.js';
 import { rewrite } from '../sdk/adapt/rewrite.js';
 import { addressOf, type Verdict, verdictOn } from '../sdk/adapt/verdict.js';
@@ -9,8 +10,7 @@ import { WANTS } from '../sdk/adapt/wants.js';
 import type { Adapter, Api } from '../sdk/api.js';
 import { type OperationName, OPERATIONS } from '../sdk/operations.js';
 import type { Call } from '../sdk/request.js';
-import { GalaxiaCalls } from '../sdk/resources/galaxias.js';
-import { MucuaCalls } from '../sdk/resources/mucuas.js';
+import { placePath } from '../sdk/resources/saberes.js';
 import { descriptionFile } from '../store/description.js';
 import type { MucuaFolders } from '../store/folders.js';
 import type { Profile } from '../store/settings.js';
@@ -28,8 +28,15 @@ export async function learnDescription(api: Api, folders: MucuaFolders): Promise
   return description;
 }
 
-/** Fits uncertain calls to what the mucua says of itself, and applies the profile's `operations.NAME` settings. */
-export function adapterFor(profile: Profile, folders: MucuaFolders): Adapter {
+/**
+ * Fits uncertain calls to what the mucua says of itself, and applies the profile's `operations.NAME` settings.
+ * `findPlace` is asked when an endpoint requires a galaxia or a mucua that our own call does not name.
+ */
+export function adapterFor(
+  profile: Profile,
+  folders: MucuaFolders,
+  findPlace: (api: Api) => Promise<Place>,
+): Adapter {
   let known: { endpoints?: Endpoint[] } | undefined;
   let lookedAt = -Infinity;
   let looking: Promise<void> | undefined;
@@ -67,8 +74,8 @@ export function adapterFor(profile: Profile, folders: MucuaFolders): Adapter {
     if (needsVerdict && chosen.status === 'missing')
       throw new Failure('not_offered', { operation: name, call: chosen.call });
     if (!chosen.plan) return call;
-    const values = { ...(await placeAskedBy(chosen.plan, call, profile, api)), ...call.values };
-    return rewrite({ ...call, values }, chosen.plan);
+    const place = lacksPlace(call, chosen.plan) && placePath(await findPlace(api));
+    return rewrite({ ...call, values: { ...place, ...call.values } }, chosen.plan);
   }
 
   async function reconsider(name: OperationName, api: Api): Promise<boolean> {
@@ -87,12 +94,8 @@ function keptDescription(folders: MucuaFolders): { endpoints?: Endpoint[] } | un
   return kept && Math.abs(Date.now() - Date.parse(kept.readAt)) < KEPT_FOR_MS ? kept : undefined;
 }
 
-/** The default galaxia and mucua, for an endpoint that requires what our own call does not name. */
-async function placeAskedBy(plan: Plan, call: Call, profile: Profile, api: Api): Promise<Call['values']> {
-  const lacks = (value: string): boolean =>
-    !call.values[value] && plan.bindings.some((binding) => binding.value === value && binding.isRequired);
-  return {
-    ...(lacks('g') && { g: profile.galaxia ?? (await new GalaxiaCalls(api).default()).smid }),
-    ...(lacks('m') && { m: profile.mucua ?? (await new MucuaCalls(api).default()).smid }),
-  };
+function lacksPlace({ values }: Call, { bindings }: Plan): boolean {
+  return bindings.some(
+    ({ value, isRequired }) => isRequired && PLACE_VALUES.includes(value) && !values[value],
+  );
 }

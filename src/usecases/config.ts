@@ -4,7 +4,9 @@ import { Failure } from '../domain/failure.js';
 import { LOCALES, parseLocale } from '../domain/locale.js';
 import { MAX_PER_PAGE } from '../domain/search.js';
 import { wholeNumber } from '../domain/text.js';
-import { OPERATION_NAMES } from '../sdk/operations.js';
+import { parametersOf } from '../sdk/adapt/bind.js';
+import { WANTS } from '../sdk/adapt/wants.js';
+import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../sdk/operations.js';
 import type { Profile, Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { type Connection, readAuthorities } from './connection.js';
@@ -20,6 +22,9 @@ const GENERAL: Record<string, (text: string) => Partial<Settings>> = {
   slow: (text) => ({ slow: text === 'auto' ? undefined : switchOf('slow', text) }),
 };
 
+/** A new pin or authority replaces what was saved: a forgotten `insecure` or an old pin would overrule it. */
+const NO_TRUST = { caFile: undefined, trust: undefined, insecure: undefined };
+
 /** Settings of one mucua's profile. */
 const OF_PROFILE: Record<
   string,
@@ -33,11 +38,12 @@ const OF_PROFILE: Record<
     mucua: mucua ? (await destination(connection, { mucua })).mucua_smid : undefined,
   }),
   'ca-file': async (text, { host }) => {
-    const caFile = text ? resolve(host.cwd, text) : undefined;
-    if (caFile) await readAuthorities(caFile);
-    return { caFile };
+    if (!text) return { caFile: undefined };
+    const caFile = resolve(host.cwd, text);
+    await readAuthorities(caFile);
+    return { ...NO_TRUST, caFile };
   },
-  trust: (text) => ({ trust: text ? parseFingerprint(text) : undefined }),
+  trust: (text) => (text ? { ...NO_TRUST, trust: parseFingerprint(text) } : { trust: undefined }),
   insecure: (text) => ({ insecure: switchOf('insecure', text) || undefined }),
 };
 
@@ -84,17 +90,26 @@ export async function writeSetting(
   const changes = await OF_PROFILE[name]?.(text, opened);
   await saveInProfile(
     opened,
-    changes ?? overridden(opened.target.profile, name.slice(OPERATION_PREFIX.length), text),
+    changes ?? overridden(opened.target.profile, name.slice(OPERATION_PREFIX.length) as OperationName, text),
   );
 }
 
-function overridden(profile: Profile, operation: string, text: string): Partial<Profile> {
+function overridden(profile: Profile, operation: OperationName, text: string): Partial<Profile> {
   const { [operation]: previous, ...others } = profile.operations ?? {};
   if (!text) return { operations: others };
   const [, method, path] =
     /^\s*(GET|POST|PUT|PATCH|DELETE)\s+(?:\/api\/v2)?(\/[\w{}./-]*)\s*$/i.exec(text) ?? [];
   if (!method || !path) throw new Failure('bad_override', { value: text });
+  checkFillable(operation, path);
   return { operations: { ...others, [operation]: `${method.toUpperCase()} ${path}` } };
+}
+
+/** Only the calls that bbx adapts can be given values that their usual path lacks. */
+function checkFillable(operation: OperationName, path: string): void {
+  const usual = OPERATIONS[operation].path;
+  const stranger = parametersOf(path).find((name) => !parametersOf(usual).includes(name));
+  if (stranger !== undefined && !WANTS[operation])
+    throw new Failure('unfillable_override', { operation, name: `{${stranger}}`, path: usual });
 }
 
 function switchOf(name: string, text: string): boolean | undefined {

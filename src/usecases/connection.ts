@@ -4,8 +4,8 @@ import { Failure } from '../domain/failure.js';
 import type { Directory } from '../domain/network.js';
 import { pastedToken } from '../domain/token.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../files/small-file.js';
-import type { Scope } from '../sdk/api.js';
-import { type Client, createClient } from '../sdk/client.js';
+import type { Scope } from '../sdk/scope.js';
+import { Client, createClient } from '../sdk/client.js';
 import type { ProxySettings, Trace } from '../sdk/http/options.js';
 import type { Outage } from '../sdk/http/retry.js';
 import { type Environment, type MucuaFolders, mucuaFolders } from '../store/folders.js';
@@ -15,6 +15,7 @@ import type { Store } from '../store/store.js';
 import { adapterFor } from './adapter.js';
 import { changeRecorder, forgetPrivate } from './catalog/upkeep.js';
 import type { Host, PracticeServer } from './host.js';
+import { destination } from './places.js';
 import { type LoginKeeper, Session, type SessionSources } from './session.js';
 import type { Choices, Target } from './target.js';
 
@@ -88,14 +89,27 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
       onTrace?.(trace);
     },
     onOutage: (outage) => events.emit('outage', outage),
-    adapter: adapterFor(profile, folders),
+    adapter: adapterFor(profile, folders, (api) => destination({ ...connection, client: new Client(api) })),
   });
 
   async function close(): Promise<void> {
     await client.close();
     await practice?.close();
   }
-  return { client, session, target, choices, host, store, folders, learned, memory: {}, events, close };
+  const connection: Connection = {
+    client,
+    session,
+    target,
+    choices,
+    host,
+    store,
+    folders,
+    learned,
+    memory: {},
+    events,
+    close,
+  };
+  return connection;
 }
 
 /** The same connection with another signal, patience or identity. */

@@ -1,6 +1,6 @@
 import { Failure, isFailure } from '../domain/failure.js';
 import { claimsOf } from '../domain/token.js';
-import { type Credentials, fixedToken, type Scope } from '../sdk/api.js';
+import { type Credentials, fixedToken, type Scope } from '../sdk/scope.js';
 import type { Client } from '../sdk/client.js';
 import type { Login } from '../store/credentials.js';
 
@@ -15,7 +15,12 @@ export interface SessionSources {
   /** A token given for this run. If it is refused, there is no going on as a visitor. */
   token?: string;
   /** Lets bbx log in whenever it must. */
-  account?: { username: string; password(): Promise<string> };
+  account?: Account;
+}
+
+interface Account {
+  username: string;
+  password(): Promise<string>;
 }
 
 export type SessionChange = 'login' | 'refresh' | 'logout' | 'expiry';
@@ -27,7 +32,7 @@ const ASSUMED_LIFETIME_MS = 3_600_000;
 export class Session implements Credentials {
   #login: Login | undefined;
   #sources: SessionSources;
-  #renewal: Promise<unknown> | undefined;
+  #renewal: Promise<void> | undefined;
   #canRefresh = true;
   readonly #listeners = new Set<(change: SessionChange) => void>();
 
@@ -119,8 +124,7 @@ export class Session implements Credentials {
     const saved = keeper?.read();
     if (this.#login?.token === refused && saved && saved.token !== refused) this.#set(saved, 'refresh');
     if (this.#login?.token === refused) {
-      if (account)
-        await this.#once(async () => this.logIn(account.username, await account.password(), scope));
+      if (account) await this.#logInAs(account, scope);
       else if (token) {
         this.onEnd();
         throw new Failure('session_ended', {});
@@ -134,9 +138,9 @@ export class Session implements Credentials {
     const { account } = this.#sources;
     const login = this.#login;
     if (!login && account) {
-      await this.#once(async () => this.logIn(account.username, await account.password(), scope));
+      await this.#logInAs(account, scope);
     } else if (login && this.#canRefresh && hasUsed(login, share)) {
-      await this.#once(() => this.refresh(scope)).catch((error: unknown) => {
+      await this.#once(scope, () => this.refresh(scope)).catch((error: unknown) => {
         // The token may still be good; if not, the call that needs it finds out.
         if (isFailure(error, 'not_offered', 'server_error', 'bad_reply')) this.#canRefresh = false;
         else if (!isFailure(error, 'session_ended')) throw error;
@@ -144,10 +148,19 @@ export class Session implements Credentials {
     }
   }
 
-  /** Calls made together share one login or refresh. */
-  #once(renew: () => Promise<unknown>): Promise<unknown> {
-    this.#renewal ??= renew().finally(() => (this.#renewal = undefined));
-    return this.#renewal;
+  #logInAs(account: Account, scope: Scope): Promise<void> {
+    return this.#once(scope, async () => this.logIn(account.username, await account.password(), scope));
+  }
+
+  /** Calls made together share one login or refresh. Cancelling the one that began it cancels no other. */
+  async #once(scope: Scope, renew: () => Promise<void>): Promise<void> {
+    if (!this.#renewal) return (this.#renewal = renew().finally(() => (this.#renewal = undefined)));
+    try {
+      await this.#renewal;
+    } catch (error) {
+      if (!isFailure(error, 'interrupted') || scope.signal?.aborted) throw error;
+      await this.#once(scope, renew);
+    }
   }
 
   #as(token: string, scope: Scope): Client {

@@ -90,3 +90,23 @@ test('an action that the mucua serves by GET is still never resent', async () =>
   expect((await bbx('pedidos process')).code).toBe(0);
   expect(mucua.lines(/processar/)).toHaveLength(1);
 });
+
+test('a call that has moved under a galaxia goes to the one that is chosen', async () => {
+  const { bbx, mucua } = await startAdmin({ routes: { ...MOVED, list_keys: 'GET /{g}/{m}/chaves' } });
+  const [home, other] = mucua.db.all('galaxias').map(({ smid, default_mucua }) => `${smid}/${default_mucua}`);
+  await bbx('map list');
+  await bbx('map list --galaxia cantorias');
+  await bbx('keys list', { env: { BBX_GALAXIA: 'cantorias' } });
+  expect(mucua.lines(/camadas|chaves/).map((line) => line.split('?')[0])).toEqual([
+    `GET /api/v2/${home}/mapa/camadas`,
+    `GET /api/v2/${other}/mapa/camadas`,
+    `GET /api/v2/${other}/chaves`,
+  ]);
+});
+
+test('a setting that asks for a value that its call does not have is refused', async () => {
+  const { bbx } = await startAdmin();
+  const set = (name) => bbx(['config', 'set', `operations.${name}`, 'GET /{g}/find', '--json']);
+  expect((await set('findMidias')).error.kind).toBe('unfillable_override');
+  expect((await set('listLayers')).code).toBe(0);
+});

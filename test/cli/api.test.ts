@@ -63,3 +63,23 @@ test('another mucua’s address, a framing header and an unconfirmed DELETE are 
   expect([(await bbx(remove)).code, mucua.db.all('acervo').length]).toEqual([2, 1]);
   expect([(await bbx(`${remove} --yes`)).code, mucua.db.all('acervo').length]).toEqual([0, 0]);
 });
+
+test('an error reply is shown whole, and the failure is still told', async () => {
+  const { mucua, bbx } = await start();
+  const refused = await bbx('api POST /{g}/{m}/acervo/midia -f type=audio --json');
+  expect([refused.code, refused.error.kind]).toEqual([2, 'rejected']);
+  expect(refused.json.detail[0].loc).toEqual(['body', 'title']);
+  expect((await bbx('api GET /nothing -i')).stdout).toMatch(/^HTTP\/1.1 404\n[^]*\n\n\{"detail":/);
+  expect(await newUser({ mucua })('api GET /mocambola/logged')).toMatchObject({
+    code: 4,
+    stdout: expect.stringContaining('"detail"'),
+  });
+});
+
+test('an error reply that a later attempt has overtaken is not shown', async () => {
+  const { mucua, bbx } = await start();
+  mucua.faults.set({ match: /galaxia/, do: 502 });
+  expect((await bbx('api GET /galaxia')).json).toHaveLength(2);
+  mucua.faults.set({ match: /galaxia/, do: 502 }, { match: /galaxia/, do: 'reset', times: 99 });
+  expect(await bbx('api GET /galaxia --wait 0.1')).toMatchObject({ code: 6, stdout: '' });
+});

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startAdmin } from '../support/admin.js';
@@ -41,6 +42,7 @@ test('a wrong clock and an account without roles are warnings', async () => {
 
 test.each([
   ['portal', { match: /./, do: 'portal', times: 99 }],
+  ['portal', { match: /./, do: 403, times: 99 }],
   ['address', { match: /./, do: 502, times: 99 }],
   ['login', { match: /token/, do: () => Response.json({}, { status: 401 }) }],
   ['media', { match: /download/, do: () => Response.json({}, { status: 404 }), times: 99 }],
@@ -99,4 +101,46 @@ test.each([
     status: 'warn',
     message: expect.stringContaining('turned off'),
   });
+});
+
+test.each(['settings.json', 'credentials.json'])(
+  'a damaged %s is a finding, and is left as it is',
+  async (name) => {
+    const { mucua } = await startAdmin();
+    const bbx = newUser();
+    await bbx(`profiles add ${mucua.url}`);
+    writeFileSync(join(bbx.home, name), '{"vers');
+    const run = await bbx('doctor --json');
+    expect([run.code, statusesOf(run)]).toEqual([1, { address: 'warn', folders: 'fail' }]);
+    expect(checkOf(run, 'folders').message).toBe(`The file ${name} is damaged.`);
+    expect(readFileSync(join(bbx.home, name), 'utf8')).toBe('{"vers');
+  },
+);
+
+test('on a terminal, the command to copy has a line of its own, and what was not checked shares one', async () => {
+  const { bbx, mucua } = await startAdmin();
+  const certificate = makeCertificate();
+  const { url } = await startTlsFront(mucua, certificate);
+  const lines = (await bbx(`doctor --server ${url}`, { terminal: true })).stdout.trimEnd().split('\n');
+  expect(lines.filter((line) => line.length > 80)).toEqual([
+    `bbx config set trust ${certificate.fingerprint} --server ${url}`,
+  ]);
+  expect(lines.at(-1)).toMatch(/^Not checked until that is mended: Portal, Clock, .*API\.$/);
+});
+
+test('a mucua without Nextcloud lacks nothing', async () => {
+  const { bbx, mucua } = await startAdmin();
+  const document = await (await fetch(`${mucua.url}/api/v2/openapi.json`)).json();
+  const paths = Object.entries(document.paths).filter(([path]) => !path.includes('nextcloud'));
+  mucua.faults.set({
+    match: /openapi/,
+    do: () => Response.json({ paths: Object.fromEntries(paths) }),
+    times: 2,
+  });
+  expect((await bbx('doctor')).stdout).not.toContain('missing');
+  expect((await bbx('doctor --all')).rows).toContainEqual([
+    'operations.webLogin',
+    'missing',
+    'GET /login/nextcloud',
+  ]);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
 import { makeCertificate } from '../support/certificates.js';
+import { connectionOf } from '../support/connection.js';
 import { clientFor, startMucua } from '../support/mucua.js';
 import { startTlsFront } from '../support/servers.js';
 
@@ -69,6 +70,15 @@ describe('logging in', () => {
       error: { kind: 'not_the_mucua' },
     });
     expect(await profilesOf(bbx)).toEqual([]);
+  });
+
+  test('does not blame the password when something in front of the mucua forbids the login', async () => {
+    const mucua = await startMucua();
+    mucua.faults.set({ match: /token/, do: 403 });
+    const run = await newUser({ mucua })('login --username ana --password-stdin --json --wait 0', {
+      stdin: 'semente',
+    });
+    expect([run.code, run.error.kind]).toEqual([6, 'not_the_mucua']);
   });
 
   test('takes a pasted token once the mucua accepts it', async () => {
@@ -166,6 +176,20 @@ describe('unattended', () => {
     expect(mucua.lines(/token/)).toHaveLength(2);
   });
 
+  test('cancelling the call that began a login does not cancel another that waits for it', async () => {
+    const mucua = await startMucua();
+    const { client } = await connectionOf(newUser({ mucua, as: 'ana' }));
+    mucua.faults.set({ match: /token/, do: 'silence' });
+    const cancel = new AbortController();
+    const calls = Promise.allSettled([
+      client.using({ signal: cancel.signal }).session.logged(),
+      client.session.logged(),
+    ]);
+    await expect.poll(() => mucua.lines(/token/)).toHaveLength(1);
+    cancel.abort();
+    expect(await calls).toMatchObject([{ reason: { kind: 'interrupted' } }, { value: { username: 'ana' } }]);
+  });
+
   test('a refused BBX_TOKEN is exit 4, not a list for visitors', async () => {
     const bbx = newUser({ mucua: await startMucua(), env: { BBX_TOKEN: 'made.up.token' } });
     expect(await bbx('search --json')).toMatchObject({ code: 4, error: { kind: 'session_ended' } });
@@ -192,6 +216,17 @@ describe('certificates', () => {
     expect(mucua.lines()).toEqual([]);
     await bbx(`login ${url}`, { terminal: true, answers: ['y', 'ana', 'semente'] });
     expect((await bbx('config get trust')).stdout.trim()).toBe(certificate.fingerprint);
+  });
+
+  test('a new pin or authority replaces the way of trusting that was saved', async () => {
+    const [certificate, other] = [makeCertificate(), makeCertificate()];
+    const { url } = await startTlsFront(await startMucua(), certificate);
+    const bbx = newUser({ env: { BBX_SERVER: url }, files: { 'ca.pem': certificate.cert } });
+    await bbx('config set insecure on');
+    await bbx(`config set trust ${other.fingerprint}`);
+    expect((await bbx('galaxias list --json')).error.kind).toBe('certificate_changed');
+    await bbx('config set ca-file ca.pem');
+    expect((await bbx('galaxias list')).code).toBe(0);
   });
 
   test('--ca-file takes PEM or DER, and refuses a key', async () => {

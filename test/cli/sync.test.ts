@@ -11,7 +11,9 @@ test('an admin joins the network, and brings the neighbour’s records and then 
   const { mucua, bbx } = await startAdmin({ seeded: true });
   expect((await bbx('sync')).stderr).toContain('the same number of items');
   await bbx('rotas add porto bbx@porto.example:viveiro');
-  expect((await bbx('sync')).stderr).toMatch(/Viveiro synced in \d+ s: 2 more midias, 1 more artigo\./);
+  expect((await bbx('sync')).stderr).toMatch(
+    /Viveiro synced in \d+ s: 2 more midias, 1 more artigo\. New here: “Canto dos remadores”, “Barcos no porto”, “Notícias do porto”\./,
+  );
 
   const [item] = (await bbx('search remadores --tag vizinhança --json')).json.items;
   const client = await memberOf(mucua);
@@ -39,6 +41,20 @@ describe('sync', () => {
     expect((await bbx('sync cantorias viveiro', { terminal: true })).stderr).toContain(
       'Syncing Viveiro (2 of 2)… 0 s',
     );
+  });
+
+  test('names what is new in its galaxia, but not an old item that a removal has uncovered', async () => {
+    const { bbx, mucua } = await startAdmin();
+    const old = Array.from({ length: 14 }, (_, index) => mucua.addMidia(`Antiga ${index}`));
+    const during = (change) => mucua.faults.set({ match: SYNC, do: () => void change() });
+    during(() => {
+      for (const { smid } of old.slice(-2)) mucua.db.remove('acervo', smid);
+      mucua.addMidia('Nova');
+      mucua.addArtigo('Alheio', { galaxia_smid: mucua.db.all('galaxias')[1].smid });
+    });
+    expect((await bbx('sync --json')).json.items).toMatchObject([{ midias: -1, titles: ['Nova'] }]);
+    during(() => [...'ABCD'].map((title) => mucua.addMidia(title)));
+    expect((await bbx('sync')).stderr).toContain('4 more midias. Among the new: “D”, “C”, “B”.');
   });
 
   test('starts nothing when one name is wrong', async () => {

@@ -165,6 +165,8 @@ describe('what comes back', () => {
     [404, '<html>nginx</html>', { kind: 'no_api' }],
     [405, '{"detail":"Method Not Allowed"}', { kind: 'not_offered' }],
     [500, '{"detail":"git"}', { kind: 'server_error' }],
+    [502, '<html>nginx</html>', { kind: 'api_down', exitCode: 6 }],
+    [400, '<html>The plain HTTP request was sent to HTTPS port</html>', { kind: 'tls_only' }],
     [511, '<html>Wi-Fi</html>', { kind: 'not_the_mucua' }],
   ])('HTTP %i with %s', async (status, body, failure) => {
     const { client } = await talking((_, response) => response.writeHead(status).end(body));

@@ -20,6 +20,7 @@ export const coreFailures = {
   bad_token: kind(EXIT.usage),
   bad_profile_name: kind<{ name: string }>(EXIT.usage),
   bad_override: kind<{ value: string }>(EXIT.usage),
+  unfillable_override: kind<{ operation: string; name: string; path: string }>(EXIT.usage),
   other_mucua: kind<{ address: string; server: string }>(EXIT.usage),
   no_server: kind(EXIT.usage),
   unknown_profile: kind<{ name: string }>(EXIT.usage),
@@ -40,7 +41,7 @@ export const coreFailures = {
   not_allowed: kind<{ detail: string }>(EXIT.login),
 
   // What the mucua answered
-  not_found: kind<{ what: string }>(EXIT.notFound),
+  not_found: kind<{ what: string; status?: number }>(EXIT.notFound),
   unknown_galaxia: kind<{ value: string }>(EXIT.notFound),
   unknown_mucua: kind<{ value: string }>(EXIT.notFound),
   no_local_copy: kind<{ title: string; ref: string }>(EXIT.notFound),
@@ -54,11 +55,13 @@ export const coreFailures = {
 
   // The way there
   unreachable: kind<{ server: string; code: string }>(EXIT.tryLater),
+  api_down: kind<{ server: string; code: string }>(EXIT.tryLater),
   timed_out: kind<{ server: string; seconds: number }>(EXIT.tryLater),
   not_the_mucua: kind<{ server: string }>(EXIT.tryLater),
   redirected: kind<{ server: string; location: string }>(EXIT.tryLater),
   outcome_unknown: kind<{ call: string; code: string }>(EXIT.tryLater),
   no_tls: kind<{ host: string }>(EXIT.tryLater),
+  tls_only: kind<{ host: string }>(EXIT.tryLater),
   certificate_untrusted: kind<{ server: string; fingerprint: string; code: string }>(EXIT.tryLater),
   certificate_changed: kind<{ server: string; fingerprint: string }>(EXIT.tryLater),
 

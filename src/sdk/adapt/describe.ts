@@ -19,7 +19,8 @@ export interface Description {
 export async function describeMucua(api: Api): Promise<Description> {
   let isCertain = true;
   // A web page in its place is not worth waiting out: some proxies serve one for every unknown path.
-  const isDown = (error: unknown): error is Failure => isFailure(error, 'unreachable', 'timed_out');
+  const isDown = (error: unknown): error is Failure =>
+    isFailure(error, 'unreachable', 'api_down', 'timed_out');
   const attempt = (): Promise<Endpoint[] | undefined> => read(api, API_PREFIX + DOCUMENT);
   const underApi = await throughOutage(attempt, api.scope, isDown).catch((error: unknown) => {
     if (isFailure(error, 'not_the_mucua', 'server_error')) isCertain = false;

@@ -1,41 +1,16 @@
 import { once } from 'node:events';
-import { pipeline, Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { siteAddress } from '../../domain/address.js';
-import { codeOf, Failure, isFailure } from '../../domain/failure.js';
-import type { Payload } from './multipart.js';
+import { codeOf, isFailure } from '../../domain/failure.js';
+import { incomingReply } from './incoming.js';
+import { type Attempt, linkFailure } from './link-failure.js';
+import type { HttpRequest, Reply } from './message.js';
 import { type Certificate, DEFAULT_TIMEOUT_SECONDS, type TransportOptions } from './options.js';
+import { OutgoingBody } from './outgoing.js';
 import { Watchdog } from './watchdog.js';
 
-export interface HttpRequest {
-  method: string;
-  /** Path and query on the mucua's own origin: nothing else can be reached, or sent the token. */
-  target: string;
-  headers: Record<string, string>;
-  payload?: Payload;
-  /** Whether sending it twice could do the work twice. */
-  changesState: boolean;
-  /** The least time the mucua gets to think before it answers. */
-  replySeconds?: number;
-  signal?: AbortSignal;
-}
-
-/** Read `body` to its end, or call `discard`. */
-export interface Reply {
-  status: number;
-  header(name: string): string | undefined;
-  headers: Record<string, string | string[] | undefined>;
-  body: AsyncIterable<Uint8Array>;
-  discard(): Promise<void>;
-}
-
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|EADDRNOTAVAIL|UND_ERR_CONNECT_TIMEOUT)$/;
-const NOT_TLS = /^(EPROTO|ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG))$/;
-const BYTES_PER_EXTRA_TIMEOUT = 32 * 1024;
-const MOST_BYTES_IN_FLIGHT = 1024 * 1024;
-const PROBE_MS = 3000;
-const DRAIN_BYTES = 16 * 1024;
-const DRAIN_MS = 1000;
+const PROBE_SECONDS = 3;
 
 /** Sends one request once, and says exactly how it ended. */
 export class Transport {
@@ -62,7 +37,9 @@ export class Transport {
       this.#options.onTrace?.({ method: request.method, url, outcome, milliseconds: Date.now() - started });
     };
     try {
-      const reply = await this.#exchange(request);
+      const reply = await this.#sendWatched(request);
+      const date = Date.parse(reply.header('date') ?? '');
+      if (!Number.isNaN(date)) this.clockOffset = date - Date.now();
       trace(String(reply.status));
       return reply;
     } catch (error) {
@@ -77,47 +54,29 @@ export class Transport {
     await dispatcher?.destroy();
   }
 
-  async #exchange(request: HttpRequest): Promise<Reply> {
-    const watchdog = new Watchdog(request.signal);
-    const upload = { sent: 0, isWhole: false, fault: undefined as unknown };
-    const { timeoutSeconds } = this;
-
-    // undici pulls the body only once connected, so `upload` tells how far a failed request got.
-    async function* watchedBody(): AsyncGenerator<Uint8Array> {
-      // Bytes handed to the kernel may still be crawling along a slow link.
-      const patience = (): number =>
-        timeoutSeconds * (1 + Math.min(upload.sent, MOST_BYTES_IN_FLIGHT) / BYTES_PER_EXTRA_TIMEOUT);
-      watchdog.pause();
-      try {
-        for await (const chunk of request.payload?.open() ?? []) {
-          upload.sent += chunk.length;
-          upload.isWhole = upload.sent === request.payload?.length;
-          watchdog.expect(patience());
-          yield chunk;
-          watchdog.pause();
-        }
-      } catch (error) {
-        upload.fault = error;
-        throw error;
-      }
-      upload.isWhole = true;
-      watchdog.expect(Math.max(patience(), request.replySeconds ?? 0));
-    }
-
+  async #sendWatched(request: HttpRequest): Promise<Reply> {
+    const attempt = this.#attemptAt(request);
+    const { watchdog, timeoutSeconds } = attempt;
+    const body = new OutgoingBody(request, watchdog, timeoutSeconds);
     const hasBody = request.payload !== undefined || request.changesState;
     watchdog.expect(Math.max(timeoutSeconds, hasBody ? 0 : (request.replySeconds ?? 0)));
     try {
-      const response = await this.#dispatch(request, hasBody ? watchedBody() : undefined, watchdog.signal);
+      const response = await this.#dispatch(request, hasBody ? body.chunks() : undefined, watchdog.signal);
       watchdog.pause();
-      return this.#replyOf(response, request, watchdog);
+      return incomingReply(response, attempt);
     } catch (error) {
       watchdog.stop();
-      if (upload.fault) throw upload.fault;
-      const wasCutMidBody = request.payload?.file && upload.sent > 0 && !upload.isWhole;
+      if (body.fault) throw body.fault;
+      const wasCutMidBody = request.payload?.file && body.sent > 0 && !body.isWhole;
       const refusal = wasCutMidBody && !watchdog.signal.aborted && (await this.#probe(request));
       if (refusal) return refusal;
-      throw this.#failureOf(error, request, watchdog, upload.isWhole);
+      throw linkFailure(error, attempt, { wasSent: body.isWhole });
     }
+  }
+
+  #attemptAt(request: HttpRequest): Attempt {
+    const { site: server, timeoutSeconds } = this;
+    return { server, request, timeoutSeconds, watchdog: new Watchdog(request.signal) };
   }
 
   /** Only at the first request: what works offline never pays for undici. */
@@ -161,80 +120,16 @@ export class Transport {
    * answer. Announcing the same body again, while holding it back, lets that answer through.
    */
   async #probe(request: HttpRequest): Promise<Reply | undefined> {
-    const watchdog = new Watchdog(request.signal);
+    const attempt = this.#attemptAt(request);
+    const { watchdog } = attempt;
     async function* heldBack(): AsyncGenerator<Uint8Array> {
       yield Buffer.from('--');
       await once(watchdog.signal, 'abort');
     }
-    watchdog.expect(PROBE_MS / 1000);
+    watchdog.expect(PROBE_SECONDS);
     const response = await this.#dispatch(request, heldBack(), watchdog.signal).catch(() => undefined);
-    if (response) return this.#replyOf(response, request, watchdog);
+    if (response) return incomingReply(response, attempt);
     watchdog.stop();
     return undefined;
   }
-
-  #replyOf(response: Dispatcher.ResponseData, request: HttpRequest, watchdog: Watchdog): Reply {
-    const header = (name: string): string | undefined => [response.headers[name]].flat()[0];
-    const date = Date.parse(header('date') ?? '');
-    if (!Number.isNaN(date)) this.clockOffset = date - Date.now();
-    // A fault reaches whoever reads the body; unread, it must not crash the process.
-    response.body.on('error', () => undefined);
-
-    const { timeoutSeconds } = this;
-    const failureOf = (error: unknown): Failure => this.#failureOf(error, request, watchdog, true);
-    async function* received(): AsyncGenerator<Uint8Array> {
-      try {
-        watchdog.expect(timeoutSeconds);
-        for await (const chunk of response.body) {
-          watchdog.pause();
-          yield chunk;
-          watchdog.expect(timeoutSeconds);
-        }
-      } catch (error) {
-        throw failureOf(error);
-      } finally {
-        watchdog.stop();
-      }
-    }
-    async function* inflated(): AsyncGenerator<Uint8Array> {
-      const { createGunzip } = await import('node:zlib');
-      try {
-        yield* pipeline(Readable.from(received()), createGunzip(), () => undefined);
-      } catch (error) {
-        throw isFailure(error) ? error : new Failure('bad_reply', { call: callOf(request) });
-      }
-    }
-
-    return {
-      status: response.statusCode,
-      header,
-      headers: response.headers,
-      body: header('content-encoding') === 'gzip' ? inflated() : received(),
-      async discard() {
-        // Draining a short body keeps the connection open for the next request.
-        watchdog.expect(DRAIN_MS / 1000);
-        await response.body.dump({ limit: DRAIN_BYTES }).catch(() => undefined);
-        watchdog.stop();
-      },
-    };
-  }
-
-  #failureOf(cause: unknown, request: HttpRequest, watchdog: Watchdog, wasSent: boolean): Failure {
-    if (request.signal?.aborted) return new Failure('interrupted', {});
-    if (isFailure(cause)) return cause;
-    const server = this.site;
-    const code = watchdog.silentFor === undefined ? (codeOf(cause) ?? 'ECONNRESET') : 'ETIMEDOUT';
-    if (NOT_TLS.test(code)) return new Failure('no_tls', { host: new URL(server).host });
-    if (request.changesState && wasSent && !NEVER_CONNECTED.test(code)) {
-      return new Failure('outcome_unknown', { call: callOf(request), code }, { cause });
-    }
-    if (watchdog.silentFor !== undefined)
-      return new Failure('timed_out', { server, seconds: watchdog.silentFor });
-    return new Failure('unreachable', { server, code }, { cause });
-  }
-}
-
-/** `GET /api/v2/acervo/find`, for messages. */
-export function callOf(request: Pick<HttpRequest, 'method' | 'target'>): string {
-  return `${request.method} ${request.target.split('?')[0]}`;
 }

@@ -1,10 +1,10 @@
 import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
-import type { SaberKind } from '../../domain/saber.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
 import { type Connection, requireLogin } from '../connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../places.js';
+import { type Arrivals, arrivalsBetween, type Glimpse, glimpse } from './arrivals.js';
 import { processPedidos, type Processing } from './pedidos.js';
 import { settle } from './settle.js';
 
@@ -22,8 +22,8 @@ export interface GalaxiaSync {
   /** `unknown`: the reply was lost, and the galaxia does not show the sync yet. */
   result: 'synced' | 'failed' | 'unknown';
   seconds: number;
-  /** How the number of items changed; removals elsewhere make it negative. `null` when it could not be counted. */
-  arrived: Record<SaberKind, number> | null;
+  /** `null` when the archive could not be read. */
+  arrived: Arrivals | null;
   failure?: Failure;
 }
 
@@ -80,7 +80,7 @@ async function syncOne(connection: Connection, galaxia: Galaxia, onEvent: Listen
   try {
     const [stamp, before] = await Promise.all([
       lastUpdateOf(connection, galaxia),
-      countItems(connection, galaxia),
+      glimpseIfAble(connection, galaxia),
     ]);
     await settle(connection, {
       send: () => connection.client.sync.galaxia(galaxia.smid),
@@ -88,8 +88,8 @@ async function syncOne(connection: Connection, galaxia: Galaxia, onEvent: Listen
       isDone: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
       onLostReply: (wait) => onEvent({ type: 'lost_reply', seconds: wait }),
     });
-    const after = before && (await countItems(connection, galaxia));
-    const arrived = after && { midia: after.midia - before.midia, artigo: after.artigo - before.artigo };
+    const after = before && (await glimpseIfAble(connection, galaxia));
+    const arrived = after && arrivalsBetween(before, after, galaxia);
     return { galaxia, result: 'synced', seconds: seconds(), arrived };
   } catch (error) {
     const failure = survivable(error);
@@ -107,20 +107,11 @@ async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<
   return galaxia?.last_update ?? null;
 }
 
-/** A mucua that ignores the filter counts every galaxia, which leaves the difference the same. */
-async function countItems(
-  { client }: Connection,
-  { smid }: Galaxia,
-): Promise<Record<SaberKind, number> | null> {
-  const count = async (kind: SaberKind): Promise<number> =>
-    (await client.saberes.find({ kind, galaxia_smid: smid, perPage: 1 })).item_count;
-  try {
-    const [midia, artigo] = await Promise.all([count('midia'), count('artigo')]);
-    return { midia, artigo };
-  } catch (error) {
+function glimpseIfAble(connection: Connection, galaxia: Galaxia): Promise<Glimpse | null> {
+  return glimpse(connection, galaxia).catch((error: unknown) => {
     survivable(error);
     return null;
-  }
+  });
 }
 
 function record({ folders }: Connection, { galaxia, failure }: GalaxiaSync): void {

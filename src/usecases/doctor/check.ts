@@ -48,6 +48,10 @@ export type Check = Outcome & { name: CheckName };
 
 export const SKIPPED: Outcome = { status: 'warn', finding: 'skipped' };
 
+export function isSkipped(check: Check): boolean {
+  return 'finding' in check && check.finding === 'skipped';
+}
+
 /** For `.catch(…)`: a failure is the check's outcome, not the end of the examination. */
 export function failed(error: unknown): { status: 'fail'; failure: Failure } {
   if (!isFailure(error) || error.kind === 'interrupted') throw error;

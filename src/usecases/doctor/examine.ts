@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, isFailure, onFailure } from '../../domain/failure.js';
 import { type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
-import { fixedToken } from '../../sdk/api.js';
+import { fixedToken } from '../../sdk/scope.js';
 import { OPERATION_NAMES, type OperationName } from '../../sdk/operations.js';
 import { probeFolder } from '../../store/folder-probe.js';
 import type { Store } from '../../store/store.js';
@@ -27,11 +27,15 @@ export interface Examination {
 /** Only reads from the mucua. `open` may fail, and that is a finding too. */
 export async function examine(store: Store, open: () => Promise<Connection>): Promise<Examination> {
   const opened = await open().catch(failed);
-  const { checks, operations } =
-    'failure' in opened
-      ? { checks: [{ name: 'address', ...opened } as const], operations: [] }
-      : await examineMucua(opened);
-  return { checks: [...checks, { name: 'folders', ...checkFolders(store) }], operations };
+  const isDamage = 'failure' in opened && isFailure(opened.failure, 'store_damaged', 'store_too_new');
+  const damage = isDamage ? opened : await store.settings.read().then(() => undefined, failed);
+  const folders: Check = { name: 'folders', ...(damage ?? checkFolders(store)) };
+  if (!('failure' in opened)) {
+    const { checks, operations } = await examineMucua(opened);
+    return { checks: [...checks, folders], operations };
+  }
+  // The damaged file may be the one that names the mucua.
+  return { checks: [{ name: 'address', ...(damage ? SKIPPED : opened) }, folders], operations: [] };
 }
 
 async function examineMucua(connection: Connection): Promise<Examination> {
@@ -98,14 +102,18 @@ function operationChecks({ target }: Connection, endpoints?: Endpoint[]): Operat
   });
 }
 
+/** A mucua needs no Nextcloud, so it does not lack `webLogin`. */
+export function isLacking({ name, status }: OperationCheck): boolean {
+  return status === 'missing' && name !== 'webLogin';
+}
+
 function apiOutcome(operations: OperationCheck[]): Outcome {
-  const having = (wanted: Verdict['status']): string[] =>
-    operations.filter(({ status }) => status === wanted).map(({ name }) => name);
-  // A mucua needs no Nextcloud.
-  const missing = having('missing').filter((name) => name !== 'webLogin');
+  const countOf = (wanted: Verdict['status']): number =>
+    operations.filter(({ status }) => status === wanted).length;
+  const missing = operations.filter(isLacking).map(({ name }) => name);
   if (missing.length > 0)
     return { status: 'warn', finding: 'api_lacks', facts: { operations: missing.join(', ') } };
-  const facts = { confirmed: having('confirmed').length, adapted: having('adapted').length };
+  const facts = { confirmed: countOf('confirmed'), adapted: countOf('adapted') };
   return { status: 'ok', finding: 'api_fits', facts };
 }
 

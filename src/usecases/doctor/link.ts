@@ -1,6 +1,6 @@
 /** The way to the mucua: its address, certificate, anything in between, and its clock. */
 import { type Failure, isFailure } from '../../domain/failure.js';
-import { fixedToken } from '../../sdk/api.js';
+import { fixedToken } from '../../sdk/scope.js';
 import type { Connection } from '../connection.js';
 import { type Check, failed, type Outcome, SKIPPED } from './check.js';
 
@@ -20,7 +20,7 @@ export async function checkLink(connection: Connection): Promise<Check[]> {
 
   return [
     outcomeOf('address', { status: 'ok', finding: 'answers', facts }),
-    outcomeOf('certificate', certificateOutcome(connection)),
+    outcomeOf('certificate', failure && !client.certificate ? SKIPPED : certificateOutcome(connection)),
     outcomeOf('portal', failure ? SKIPPED : { status: 'ok', finding: 'no_portal' }),
     outcomeOf('clock', failure ? SKIPPED : clockOutcome(client.clockOffset)),
   ];

@@ -1,6 +1,6 @@
 import { Failure } from '../../domain/failure.js';
 import { checkNewPassword } from '../../domain/network-fields.js';
-import { fixedToken } from '../../sdk/api.js';
+import { fixedToken } from '../../sdk/scope.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
 import type { Connection } from '../connection.js';
 import { type Account, passwordOpens } from './mocambolas.js';

@@ -31,7 +31,9 @@ export async function api(invocation: Invocation): Promise<void> {
     path: await filledPath(connection, args[1] ?? ''),
   };
   if (method === 'DELETE') await confirm(invocation, words.t('call.confirm', { path: call.path }));
-  await print(invocation, await sendRaw(connection.client.api, call), `${method} ${call.path}`);
+  const reply = await sendRaw(connection.client.api, call);
+  await print(invocation, reply, `${method} ${call.path}`);
+  if (reply.failure) throw reply.failure;
 }
 
 async function filledPath(connection: Connection, path: string): Promise<string> {

@@ -115,6 +115,7 @@ export const adminCommands: CommandDefinition[] = [
     details: 'command.doctor.details',
     options: [{ flags: '--all', help: 'option.doctor_all' }],
     examples: ['bbx doctor', 'bbx doctor --json'],
+    checksSettings: true,
     load: async () => (await import('./doctor.js')).doctor,
   },
   {

@@ -1,13 +1,15 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
-import { withoutPrivateFacts, wordCheck, type WordedCheck } from '../../../present/doctor.js';
-import { examine, type OperationCheck } from '../../../usecases/doctor/examine.js';
+import { withoutPrivateFacts, wordCheck } from '../../../present/doctor.js';
+import { type Check, isSkipped } from '../../../usecases/doctor/check.js';
+import { examine, isLacking, type OperationCheck } from '../../../usecases/doctor/examine.js';
 import { VERSION } from '../../../version.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 
 const MARKS = { ok: '✓', warn: '!', fail: '✗' };
 const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
+const COMMAND_AT_THE_END = /(?<=:) (?=bbx |--trust )/;
 
 export async function doctor(invocation: Invocation): Promise<ExitCode> {
   const { store, flags, output, words } = invocation;
@@ -19,34 +21,43 @@ export async function doctor(invocation: Invocation): Promise<ExitCode> {
     return code;
   }
 
-  const shown = checks
-    .filter(({ status }) => !output.mode.quiet || status === 'fail')
-    .map((check) => wordCheck(check, words));
+  const shown = checks.filter(({ status }) => !output.mode.quiet || status === 'fail');
   await output.lines(
     output.isTerminal
       ? checkLines(invocation, shown)
-      : shown.map(({ name, status, message, next }) => tabSeparated([name, status, message, next])),
+      : shown
+          .map((check) => wordCheck(check, words))
+          .map(({ name, status, message, next }) => tabSeparated([name, status, message, next])),
   );
   const notable = operations.filter(
-    ({ status }) => flags.has('all') || status === 'adapted' || status === 'missing',
+    (each) => flags.has('all') || each.status === 'adapted' || isLacking(each),
   );
   if (notable.length > 0 && !output.mode.quiet) await showOperations(invocation, notable);
   return code;
 }
 
-function checkLines({ output: { style, width }, words }: Invocation, checks: WordedCheck[]): string[] {
-  const labelOf = ({ name }: WordedCheck): string => words.t(`doctor.check.${name}`);
+function checkLines({ output: { style, width }, words }: Invocation, checks: Check[]): string[] {
+  const labelOf = ({ name }: Check): string => words.t(`doctor.check.${name}`);
   const labelWidth = Math.max(...checks.map((check) => widthOf(labelOf(check)))) + COLUMN_GAP;
   const indent = labelWidth + 2;
-  return checks.flatMap((check) => {
-    const head = `${style[COLOURS[check.status]](MARKS[check.status])} ${fit(labelOf(check), labelWidth)}`;
-    // A command is left on one line, so that it can be copied.
-    const advice = /bbx config|--trust/.test(check.next ?? '')
-      ? [check.next ?? '']
-      : wrap(check.next ?? '', width - indent);
-    const lines = [...wrap(check.message, width - indent), ...advice.filter(Boolean).map(style.dim)];
-    return lines.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line);
-  });
+  const linesOf = (check: Check): string[] => {
+    const { status, message, next = '' } = wordCheck(check, words);
+    const head = `${style[COLOURS[status]](MARKS[status])} ${fit(labelOf(check), labelWidth)}`;
+    const [advice = '', ...command] = next.split(COMMAND_AT_THE_END);
+    const prose = [
+      ...wrap(message, width - indent),
+      ...wrap(advice, width - indent)
+        .filter(Boolean)
+        .map(style.dim),
+    ];
+    // The command is never wrapped, so that it can be copied.
+    return [...prose.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line), ...command];
+  };
+  const names = checks.filter(isSkipped).map(labelOf).join(', ');
+  return [
+    ...checks.filter((check) => !isSkipped(check)).flatMap(linesOf),
+    ...(names ? wrap(words.t('doctor.skipped_names', { names }), width).map(style.dim) : []),
+  ];
 }
 
 async function showOperations({ output, words: { t } }: Invocation, rows: OperationCheck[]): Promise<void> {

@@ -78,6 +78,7 @@ interface SyncJson extends Pick<GalaxiaSync, 'result' | 'seconds'> {
   name: string;
   midias: number | null;
   artigos: number | null;
+  titles: string[];
   error: object | null;
 }
 
@@ -85,8 +86,12 @@ function jsonOf(
   { galaxia: { smid, slug, name }, result, seconds, arrived, failure }: GalaxiaSync,
   words: Words,
 ): SyncJson {
-  const counts = { midias: arrived?.midia ?? null, artigos: arrived?.artigo ?? null };
-  return { smid, slug, name, result, seconds, ...counts, error: failure ? errorOf(failure, words) : null };
+  const news = {
+    midias: arrived?.midia ?? null,
+    artigos: arrived?.artigo ?? null,
+    titles: arrived?.titles ?? [],
+  };
+  return { smid, slug, name, result, seconds, ...news, error: failure ? errorOf(failure, words) : null };
 }
 
 function errorOf(failure: Failure, words: Words): object {

@@ -1,6 +1,6 @@
 import { isFailure } from '../../../domain/failure.js';
 import { explain } from '../../../present/explain.js';
-import { fixedToken } from '../../../sdk/api.js';
+import { fixedToken } from '../../../sdk/scope.js';
 import type { Connection } from '../../../usecases/connection.js';
 import type { Choices } from '../../../usecases/target.js';
 import type { Invocation } from '../../invocation.js';

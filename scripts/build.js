@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { fewerChunks } from './fewer-chunks.js';
 import { root } from './install.js';
+import { trimLibraries } from './trim/plugin.js';
 
 const outdir = join(root, 'dist/app');
 
@@ -20,6 +22,9 @@ const { metafile, outputFiles } = await build({
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
+  // V8 builds the character sets of a /v literal while it reads the file, even if that code never runs.
+  supported: { 'regexp-set-notation': false },
+  plugins: [trimLibraries(), fewerChunks(join(root, 'src'))],
   metafile: true,
   legalComments: 'none',
   define: {

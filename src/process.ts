@@ -23,13 +23,12 @@ export async function runProcess(): Promise<void> {
     });
   }
 
-  const [{ setFlagsFromString }, { EventEmitter }, { main }] = await Promise.all([
-    import('node:v8'),
+  const [{ subscribe }, { EventEmitter }, { main }] = await Promise.all([
+    import('node:diagnostics_channel'),
     import('node:events'),
     import('./main.js'),
   ]);
-  // Optimising undici's WebAssembly parser takes longer than most commands run.
-  setFlagsFromString('--liftoff-only');
+  subscribe('undici:client:beforeConnect', keepWebAssemblyPlain);
   EventEmitter.setMaxListeners(0, interruption.signal);
 
   process.exitCode = await main(argv, {
@@ -42,4 +41,12 @@ export async function runProcess(): Promise<void> {
   });
   // A connection attempt or a read of standard input may linger. Exiting at once could cut piped output.
   setTimeout(() => process.stderr.write('', () => process.exit()), EXIT_GRACE_MS).unref();
+}
+
+/**
+ * Optimising undici's WebAssembly parser takes longer than most commands run, and holds up the exit.
+ * This comes as late as it can, since any V8 flag voids the code cache of the Node modules loaded after it.
+ */
+function keepWebAssemblyPlain(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
 }

@@ -47,7 +47,7 @@ export async function runCommandLine(
       invocation = createInvocation({
         host,
         store,
-        settings: await reading,
+        settings: path.at(-1)?.checksSettings ? (settings ?? { profiles: {} }) : await reading,
         words,
         output,
         flags,

@@ -1,12 +1,11 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import { narrowWidth } from './narrow.js';
 import { safeLine } from './safe.js';
 
 export const COLUMN_GAP = 2;
 const LEAST_FLEXIBLE_WIDTH = 8;
 const COMFORTABLE_WIDTH = 22;
-// Latin letters and common punctuation take one cell each, and measuring them properly is slow.
-const NARROW = /^[\x20-\x7e\u00a0-\u00ac\u00ae-\u017f\u2010-\u2027]*$/;
 
 export interface Column<Row> {
   header: string;
@@ -24,7 +23,7 @@ export interface SizedColumn<Row> extends Column<Row> {
 }
 
 export function widthOf(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  return narrowWidth(text) ?? stringWidth(text);
 }
 
 /** One clean line of at most `width` cells. */
@@ -32,7 +31,7 @@ export function truncate(text: string, width: number): string {
   const line = safeLine(text);
   if (widthOf(line) <= width) return line;
   if (width < 1) return '';
-  if (NARROW.test(line)) return `${line.slice(0, width - 1)}…`;
+  if (narrowWidth(line) !== undefined) return `${line.slice(0, width - 1)}…`;
   let kept = '';
   let used = 0;
   for (const { segment } of new Intl.Segmenter().segment(line)) {

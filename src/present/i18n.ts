@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { createInstance } from 'i18next';
+import { createInstance, type i18n as I18n } from 'i18next';
 import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
 import { type Formats, formatsFor } from './format.js';
 import type { MessageKey } from './message-keys.js';
@@ -25,6 +25,18 @@ export function wordsFor(locale: Locale): Words {
   const messages = { ...readMessages(language), ...(locale !== language && readMessages(locale)) };
   const format = formatsFor(language);
 
+  let i18n: I18n | undefined;
+
+  const t: Translate = (key, values) => {
+    // A plain message needs none of i18next's work, which adds up over a table or the help.
+    const plain = values ? undefined : messages[key];
+    const count = typeof values?.count === 'number' ? values.count : undefined;
+    return plain ?? (i18n ??= translatorFor(language, messages, format)).t(key, { count, replace: values });
+  };
+  return { locale, t, format };
+}
+
+function translatorFor(language: string, messages: Record<string, string>, format: Formats): I18n {
   const i18n = createInstance();
   void i18n.init({
     lng: language,
@@ -37,14 +49,7 @@ export function wordsFor(locale: Locale): Words {
   for (const [name, formatValue] of Object.entries(format)) {
     i18n.services.formatter?.add(name, formatValue as (value: unknown) => string);
   }
-
-  const t: Translate = (key, values) => {
-    // A plain message needs none of i18next's work, which adds up over a table or the help.
-    const plain = values ? undefined : messages[key];
-    const count = typeof values?.count === 'number' ? values.count : undefined;
-    return plain ?? i18n.t(key, { count, replace: values });
-  };
-  return { locale, t, format };
+  return i18n;
 }
 
 /** All the files of one language, as one flat table. */

@@ -4,7 +4,8 @@ import { parseFingerprint } from '../../domain/address.js';
 import { Failure } from '../../domain/failure.js';
 import type { Certificate, TransportOptions } from './options.js';
 
-const MAX_CONNECTIONS = 4;
+/** An import's first reads are five, and go together. */
+const MAX_CONNECTIONS = 6;
 const KEEP_ALIVE_MS = 4000;
 
 /** Our own dispatcher: keep-alive, the proxies we are given, and our own verdict on certificates. */

@@ -86,7 +86,9 @@ export class Terminal {
     if (!this.#isHeld) return;
     this.host.stdout.write(CLEAR);
     this.#painter.forget();
-    this.size.set(this.#measure());
+    const [before, now] = [this.size.get(), this.#measure()];
+    if (now.columns === before.columns && now.rows === before.rows) return this.#paint();
+    this.size.set(now);
     this.#schedule();
   };
 
@@ -96,12 +98,16 @@ export class Terminal {
     this.#isScheduled = true;
     setImmediate(() => {
       this.#isScheduled = false;
-      const { stdout } = this.host;
-      if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
-      const bytes = this.#painter.paint(this.#frame, this.size.get().rows);
-      if (bytes) stdout.write(bytes);
+      this.#paint();
     });
   };
+
+  #paint(): void {
+    const { stdout } = this.host;
+    if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
+    const bytes = this.#painter.paint(this.#frame, this.size.get().rows);
+    if (bytes) stdout.write(bytes);
+  }
 
   #measure(): Size {
     return { columns: this.host.stdout.columns || 80, rows: this.host.stdout.rows || 24 };

@@ -1,0 +1,38 @@
+import type { Row } from '../report.js';
+import { startMucua } from '../rig/mucua.js';
+import { loggedInUser } from '../rig/programs.js';
+import { SLOW_LINK, startRelay } from '../rig/relay.js';
+import type { Rig } from '../rig/rig.js';
+import { Terminal } from '../rig/terminal.js';
+
+const IDLE_MS = 5000;
+const BETWEEN_LETTERS_MS = 200;
+const SEARCH_MS = 2500;
+const [DOWN, RIGHT] = ['\x1b[B', '\x1b[C'];
+
+/** The costliest case: colour, animation, and a mucua slow enough for the waiting to be drawn. */
+export async function* screenBytes(rig: Rig): AsyncGenerator<Row> {
+  const relay = await startRelay(rig, await startMucua(rig, 72), SLOW_LINK);
+  const bbx = await loggedInUser(rig, relay.url);
+  const terminal = new Terminal(rig, bbx('--no-slow'));
+  const row = (work: string, value: number, limit: number): Row => ({ work, value, unit: 'B', limit });
+  async function mostFor(...keys: string[]): Promise<number> {
+    let most = 0;
+    for (const key of keys) most = Math.max(most, await terminal.bytesFor(key));
+    return most;
+  }
+
+  await terminal.receives('Canção');
+  await terminal.settles();
+  yield row('Screen: the first', terminal.bytes, 6000);
+  yield row('Screen: idle for 5 s', await terminal.bytesDuring(IDLE_MS), 0);
+  yield row('Screen: a move', await mostFor(DOWN, DOWN, DOWN), 300);
+  yield row('Screen: a new page', await mostFor(RIGHT, RIGHT), 3500);
+  await terminal.bytesFor('/');
+  let letter = 0;
+  for (const key of 'roça') letter = Math.max(letter, await terminal.bytesFor(key, BETWEEN_LETTERS_MS));
+  yield row('Screen: a letter', letter, 120);
+  // A pause in the typing sets off the search, whose results are a new page.
+  yield row('  the search that follows', await terminal.bytesDuring(SEARCH_MS), 3500);
+  await terminal.quit('\x03');
+}

@@ -1,0 +1,28 @@
+import stringWidth from 'string-width';
+import { expect, it } from 'vitest';
+import { graphemes } from '../../scripts/trim/graphemes.js';
+import { narrowWidth } from '../../src/present/narrow.js';
+
+const NARROW = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code))
+  .filter((character) => narrowWidth(character) !== undefined)
+  .join('');
+
+it('measures as string-width does wherever it answers', () => {
+  expect(NARROW).toMatch(/a.*ç.*….*─.*▸/);
+  expect([...NARROW].filter((character) => stringWidth(character) !== 1)).toEqual([]);
+  expect(narrowWidth(`\x1b[1;33m${NARROW}\x1b[m`)).toBe(stringWidth(NARROW));
+});
+
+it.each(['漢', '🥁', 'e\u0301', '▶\ufe0f', 'a\tb', '\x1b[2J'])(
+  'leaves %j to be measured properly',
+  (text) => {
+    expect(narrowWidth(text)).toBeUndefined();
+  },
+);
+
+it('splits a line as Intl.Segmenter does', () => {
+  const pieces = (segmenter, text) =>
+    [...segmenter.segment(text)].map(({ segment, index }) => [segment, index]);
+  for (const text of [`\x1b[1m${NARROW}\x1b[22m`, 'roda 👩🏿‍🌾 e\u0301 漢'])
+    expect(pieces(graphemes(), text)).toEqual(pieces(new Intl.Segmenter(), text));
+});

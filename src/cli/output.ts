@@ -4,6 +4,7 @@ import type { Column } from '../present/columns.js';
 import type { DetailRow } from '../present/details.js';
 import { explain } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
+import { wrapProse } from '../present/prose.js';
 import { safeJson, safeLine } from '../present/safe.js';
 import { createStyle, type Style, styleLevel } from '../present/style.js';
 import type { Host } from '../usecases/host.js';
@@ -103,18 +104,25 @@ export class Output {
 
   /** Silenced by `--quiet` and `--json`. */
   note(message: string): void {
-    if (this.isChatty) this.aside(message);
+    if (this.isChatty) this.say(message);
   }
 
   warn(message: string): void {
     const label = this.errorStyle.accent(this.words.t('output.warning'));
-    this.aside(this.mode.json ? safeJson({ warning: { message } }) : `${label} ${message}`);
+    if (this.mode.json) this.aside(safeJson({ warning: { message } }));
+    else this.say(`${label} ${message}`);
   }
 
   fail(failure: Failure): void {
     const { message, next } = explain(failure, this.words);
     if (this.mode.json) return this.aside(safeJson({ error: { kind: failure.kind, message, next } }));
-    this.aside(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}\n${next}`);
+    this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}\n${next}`);
+  }
+
+  /** Sentences on standard error, whatever the mode. A terminal gets them broken between words. */
+  say(text: string): void {
+    const { isTTY, columns } = this.host.stderr;
+    this.aside(isTTY && columns ? wrapProse(text, columns) : text);
   }
 
   /** A line on standard error, whatever the mode. */

@@ -57,6 +57,7 @@ export const coreFailures = {
   unreachable: kind<{ server: string; code: string }>(EXIT.tryLater),
   api_down: kind<{ server: string; code: string }>(EXIT.tryLater),
   timed_out: kind<{ server: string; seconds: number }>(EXIT.tryLater),
+  proxy_refused: kind<{ server: string; status: number }>(EXIT.tryLater),
   not_the_mucua: kind<{ server: string }>(EXIT.tryLater),
   redirected: kind<{ server: string; location: string }>(EXIT.tryLater),
   outcome_unknown: kind<{ call: string; code: string }>(EXIT.tryLater),

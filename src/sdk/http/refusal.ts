@@ -6,7 +6,7 @@ import { callOf, type HttpRequest, type Reply } from './message.js';
 const MAX_ERROR_BYTES = 1_000_000;
 const MAX_DETAIL_CHARACTERS = 400;
 const GATEWAY_STATUSES = [502, 503, 504];
-const TRY_LATER_STATUSES = [407, 408, 429];
+const TRY_LATER_STATUSES = [408, 429];
 /** How nginx, Apache and Caddy answer plain HTTP on their HTTPS port. */
 const WANTS_TLS = /plain HTTP|HTTP request to an HTTPS/;
 
@@ -47,6 +47,7 @@ export function failureOf(refusal: Refusal, request: HttpRequest, server: string
       'too_large',
       request.payload?.file ?? { name: call, size: request.payload?.length ?? 0 },
     );
+  if (status === 407) return new Failure('proxy_refused', { server, status });
   if (TRY_LATER_STATUSES.includes(status)) return new Failure('unreachable', { server, code });
   if (status === 511) return new Failure('not_the_mucua', { server });
   if (GATEWAY_STATUSES.includes(status))

@@ -1,6 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
 import { withoutPrivateFacts, wordCheck } from '../../../present/doctor.js';
+import { splitCommand } from '../../../present/prose.js';
 import { type Check, isSkipped } from '../../../usecases/doctor/check.js';
 import { examine, isLacking, type OperationCheck } from '../../../usecases/doctor/examine.js';
 import { VERSION } from '../../../version.js';
@@ -9,7 +10,6 @@ import { tabSeparated } from '../../output.js';
 
 const MARKS = { ok: '✓', warn: '!', fail: '✗' };
 const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
-const COMMAND_AT_THE_END = /(?<=:) (?=bbx |--trust )/;
 
 export async function doctor(invocation: Invocation): Promise<ExitCode> {
   const { store, flags, output, words } = invocation;
@@ -43,7 +43,7 @@ function checkLines({ output: { style, width }, words }: Invocation, checks: Che
   const linesOf = (check: Check): string[] => {
     const { status, message, next = '' } = wordCheck(check, words);
     const head = `${style[COLOURS[status]](MARKS[status])} ${fit(labelOf(check), labelWidth)}`;
-    const [advice = '', ...command] = next.split(COMMAND_AT_THE_END);
+    const { prose: advice, command } = splitCommand(next);
     const prose = [
       ...wrap(message, width - indent),
       ...wrap(advice, width - indent)
@@ -51,7 +51,10 @@ function checkLines({ output: { style, width }, words }: Invocation, checks: Che
         .map(style.dim),
     ];
     // The command is never wrapped, so that it can be copied.
-    return [...prose.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line), ...command];
+    return [
+      ...prose.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line),
+      ...(command ? [command] : []),
+    ];
   };
   const names = checks.filter(isSkipped).map(labelOf).join(', ');
   return [

@@ -47,7 +47,7 @@ async function authenticate(invocation: Invocation, { session, client, target }:
     if (flags.has('web')) {
       const address = await client.session.webLoginAddress();
       const isOpen = await openOnDesktop(host, address);
-      output.aside(t(isOpen ? 'login.web_opened' : 'login.web_address', { address }));
+      output.say(t(isOpen ? 'login.web_opened' : 'login.web_address', { address }));
     }
     const token = pastedToken(await secret(t('login.ask_token'), '--with-token', true));
     if (!token) throw new Failure('bad_token', {});

@@ -15,7 +15,7 @@ export async function reach(invocation: Invocation, overrides: Choices): Promise
   } catch (error) {
     if (isFailure(error, 'login_needed')) return connection;
     if (!isFailure(error, 'certificate_untrusted') || !canPrompt(invocation)) throw error;
-    output.aside(explain(error, words).message);
+    output.say(explain(error, words).message);
     if (!(await agrees(invocation, words.t('login.ask_trust'), '--trust'))) throw error;
     return invocation.connection({ ...overrides, trust: error.facts.fingerprint });
   }

@@ -1,5 +1,6 @@
 import { PassThrough } from 'node:stream';
-import { expect, it, onTestFinished } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { main } from '../../src/main.js';
 import { newUser, recordingStream } from '../support/bbx.js';
 import { glass } from '../support/glass.js';
@@ -86,4 +87,38 @@ it('refuses an unknown route before it takes the terminal', async () => {
   const { stdout, exit } = atTerminal(newUser({ mucua: await startMucua() }), ['tui', 'nowhere/at/all']);
   expect(await exit).toBe(2);
   expect(stdout.text()).toBe('');
+});
+
+it('shows an upload in slow mode within 300 bytes a second', async () => {
+  // The clock is ours, so the count does not depend on how fast this machine is.
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => vi.useRealTimers());
+  let seconds = 0;
+  setInterval(() => seconds++, 1000);
+  const mucua = await startMucua();
+  const waiting = [];
+  mucua.faults.set({
+    match: /acervo\/upload/,
+    times: Infinity,
+    do: () => new Promise((go) => waiting.push(go)),
+  });
+  const files = Object.fromEntries([...'abcdefg'].map((name) => [`${name}.jpg`, name.repeat(1000)]));
+  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua, as: 'ana', files }), ['tui', 'createmidia']);
+  await sees(/Upload file/);
+  await bytesFor('\r', /This whole folder/);
+  await bytesFor('\r\x13', /Send now\?/);
+  await bytesFor('\r', /Upload +\w+/);
+  async function secondAfter(sent) {
+    await expect.poll(() => waiting.length).toBe(sent + 1);
+    for (let tenth = 0; tenth < 10; tenth++) await setImmediate(vi.advanceTimersByTime(100));
+    await sees(new RegExp(`${sent}/7`));
+    waiting[sent]();
+  }
+
+  await secondAfter(0);
+  await secondAfter(1);
+  const before = { bytes: Buffer.byteLength(stdout.text()), seconds };
+  for (let sent = 2; sent < 6; sent++) await secondAfter(sent);
+  const bytes = Buffer.byteLength(stdout.text()) - before.bytes;
+  expect(bytes / (seconds - before.seconds)).toBeLessThanOrEqual(300);
 });

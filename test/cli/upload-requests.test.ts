@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { CREATE, expectExactlyOnce, SEND } from '../support/archive.js';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+
+it('sends 60 files into one midia with a request each, and eight more in all', async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 60 }, (_, index) => [`festa/foto-${index}.jpg`, `foto ${index}`]),
+  );
+  const mucua = await startMucua();
+  const { code } = await newUser({ mucua, as: 'ana', files })('upload festa --group folder');
+
+  expect(code).toBe(0);
+  expectExactlyOnce(mucua, files);
+  expect(mucua.lines(/^POST .*token$/)).toHaveLength(1);
+  expect(mucua.lines(CREATE)).toHaveLength(1);
+  expect(mucua.lines(SEND)).toHaveLength(60);
+  // The listing, four that find the destination, and one look at what was kept.
+  expect(mucua.lines(/^GET/)).toHaveLength(6);
+  expect(mucua.lines()).toHaveLength(68);
+});

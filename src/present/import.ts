@@ -86,15 +86,13 @@ export function planWarnings(plan: ImportPlan, { withGps }: PlanSummary, words: 
     outside.length > 0 && t('import.outside', { count: outside.length, path: outside[0] }),
     withGps > 0 && t(plan.request.usesGps ? 'import.gps_published' : 'import.gps_kept', { count: withGps }),
     unread.length > 0 && t('import.links_not_followed', { count: unread.length, path: unread[0]?.path }),
-    ...ignoredRows
-      .slice(0, 1)
-      .map((first) =>
-        t('import.rows_ignored', {
-          count: ignoredRows.length,
-          path: first.path,
-          reason: entryReason(first, words),
-        }),
-      ),
+    ...ignoredRows.slice(0, 1).map((first) =>
+      t('import.rows_ignored', {
+        count: ignoredRows.length,
+        path: first.path,
+        reason: entryReason(first, words),
+      }),
+    ),
     unlisted > 0 && t('import.unlisted', { count: unlisted }),
     !plan.username && t('import.as_visitor'),
   ].filter((text) => text !== false);

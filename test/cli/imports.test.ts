@@ -54,6 +54,7 @@ test('verify tells proven from missing and damaged', async () => {
   mucua.db.put('acervo', { ...c, content: [mucua.state.keepBytes('c.jpg', Buffer.from('x'))] });
   const run = await bbx('imports verify --json');
   expect([run.code, statuses(run)]).toEqual([1, ['proven', 'missing', 'damaged']]);
+  expect((await bbx('imports verify', { terminal: true })).stdout).toMatch(/proven[^]*damaged[^]*missing/);
 });
 
 test('under opaque sums files are merely present, until they are downloaded', async () => {

@@ -48,6 +48,12 @@ describe('uploading files', () => {
     expect(stdout).toBe('');
   });
 
+  test('the bar fills its line, however many colour codes it holds', async () => {
+    const { bbx } = await ana({ [`${'x'.repeat(80)}.jpg`]: 'a' });
+    const { stderr } = await bbx('upload .', { terminal: true, env: { TERM: 'xterm-256color' } });
+    expect(/░+ 0\/1 .*?…/.exec(stderr)[0]).toHaveLength(79);
+  });
+
   test('a dry run shows the plan that the real run follows, and writes nothing', async () => {
     const { mucua, bbx } = await ana({
       'f/a.jpg': 'a',
@@ -247,12 +253,35 @@ describe('uploading a sheet', () => {
     expect(readFileSync(report, 'utf8')).toContain(itemsOn(mucua)[0].smid);
     writeFileSync(report, readFileSync(report, 'utf8').replace(',31/02/2020', ',2020-02-29'));
     writeFileSync(join(bbx.cwd, 'd/lost.jpg'), 'found');
-    expect((await bbx('upload --sheet r.csv --report r.csv')).code).toBe(0);
+    writeFileSync(join(bbx.cwd, 'unrelated.txt'), 'beside the report');
+    const mended = await bbx('upload --sheet r.csv --report r.csv');
+    expect([mended.code, mended.stderr]).toEqual([
+      0,
+      expect.stringContaining('1 file in the folder has no row'),
+    ]);
+    expect((await bbx('imports list --json')).json.items).toMatchObject([{ state: 'done', uploaded: 3 }]);
     expect(itemsOn(mucua)).toMatchObject([
       { title: 'A' },
       { title: 'Perdida' },
       { title: 'B', date: '2020-02-29' },
     ]);
+  });
+
+  test('fed back, a report fails the rows that were not mended, and keeps how the dates were read', async () => {
+    const sheet = [
+      'file,title,date,lat,lon,public',
+      'a.jpg,A,12/25/2019,,,',
+      'lost.jpg,B,03/04/2019,,,',
+      'c.jpg,C,,-22.9,,',
+      'd.jpg,Roda,,,,,no',
+    ].join('\n');
+    const { mucua, bbx } = await ana({ 'a.jpg': 'a', 'c.jpg': 'c', 'd.jpg': 'd', 's.csv': sheet });
+    await bbx('upload --sheet s.csv --report r.csv --locale pt');
+    writeFileSync(join(bbx.cwd, 'lost.jpg'), 'found');
+    const again = await bbx('upload --sheet r.csv --locale pt --json');
+    expect(Object.values(resultsOf(again))).toEqual(['skipped', 'uploaded', 'failed', 'failed']);
+    expect(itemsOn(mucua)[1].date).toBe('2019-03-04');
+    expect((await bbx('imports list --json')).json.items).toMatchObject([{ state: 'partial', uploaded: 2 }]);
   });
 
   test('she is told of rows that reach outside the folder, name an empty file, or hide a public one', async () => {

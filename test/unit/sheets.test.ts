@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fileMatcher } from '../../src/files/sheet/match.js';
 import { readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
@@ -83,6 +83,28 @@ describe('a sheet as people save it', () => {
       workbookOf([[], ['', 'Fotos'], [], ['', 'arquivo', 'título'], [], ['', 'a.jpg', 'A & <b>']]),
     );
     expect(sheet.rows).toMatchObject([{ number: 6, file: 'a.jpg', fields: { title: 'A & <b>' } }]);
+  });
+
+  test('hundreds of empty rows at the end are no rows', async () => {
+    const sheet = await read(`arquivo;título;data;autor\r\na.jpg;A;;\r\n${';;;\r\n'.repeat(500)}`);
+    expect([sheet.rows.length, problemsOf(sheet), sheet.notes]).toEqual([1, [], []]);
+  });
+
+  test.each(['America/Sao_Paulo', 'Pacific/Kiritimati'])('a date is the same day in %s', async (zone) => {
+    vi.stubEnv('TZ', zone);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(new Date(2019, 3, 3).getTimezoneOffset()).not.toBe(0);
+    const dates = ['03/04/2019', '43558', 'styled', 'typed'];
+    const parts = unzip(workbookOf([['file', 'date'], ...dates.map((date) => ['a.jpg', date])]), /./, 1e6);
+    const tab = 'xl/worksheets/sheet1.xml';
+    const cells = String(parts.get(tab))
+      .replace(/"B4" t=.*?<\/c>/, '"B4" s="1"><v>43558</v></c>')
+      .replace(/"B5" t=.*?<\/c>/, '"B5" t="d"><v>2019-04-03T00:00:00</v></c>');
+    const styles = '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>';
+    parts.set(tab, Buffer.from(cells)).set('xl/styles.xml', Buffer.from(styles));
+    const sheet = await read(zip(parts));
+    expect(fieldsOf(sheet)).toEqual(Array(4).fill({ date: '2019-04-03' }));
+    expect(sheet.notes.find(({ kind }) => kind === 'serial').count).toBe(1);
   });
 
   test('one column keeps the commas in its names, and a file may be named like a column', async () => {

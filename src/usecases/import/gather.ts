@@ -119,9 +119,28 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
   const entries: Entry[] = [];
   for (const row of rows) entries.push(await rowEntry(row));
 
-  let unlisted = 0;
-  for await (const { is, location } of walk({ path: start, location: folder }, walking)) {
-    if (is === 'file' && !listed.has(location.toString())) unlisted++;
-  }
+  // A report lies wherever it was saved, such as in a home folder, and speaks only for its files' own folder.
+  const isReport = paths.length === 0 && sheet.columns.includes('result');
+  const covered = isReport ? sharedFolder(listed, folder) : folder;
+  const unlisted = covered ? await countUnlisted(covered, listed, walking) : 0;
   return { entries, sheet: { ...sheet, unlisted, outside } };
+}
+
+async function countUnlisted(folder: string, listed: Set<string>, walking: WalkOptions): Promise<number> {
+  let count = 0;
+  for await (const { is, location } of walk({ path: folder, location: folder }, walking)) {
+    if (is === 'file' && !listed.has(location.toString())) count++;
+  }
+  return count;
+}
+
+/** The deepest folder that holds all of the files that are under `root`. */
+function sharedFolder(files: Set<string>, root: string): string | undefined {
+  let shared: string | undefined;
+  for (const file of files) {
+    if (!file.startsWith(join(root, '/'))) continue;
+    shared ??= dirname(file);
+    while (!file.startsWith(join(shared, '/'))) shared = dirname(shared);
+  }
+  return shared;
 }

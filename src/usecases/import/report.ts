@@ -4,7 +4,7 @@ import { isWebAddress } from '../../domain/address.js';
 import { codeOf, Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import { refOf } from '../../domain/saber.js';
-import { readSheet } from '../../files/sheet/read.js';
+import { readSheet, type SheetProblem } from '../../files/sheet/read.js';
 import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../files/sheet/write.js';
 import { catalogRecords } from '../catalog/records.js';
 import type { Connection } from '../connection.js';
@@ -50,10 +50,11 @@ export async function writeReport(
   const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
     const { item, draft, row, result } = entry;
     const meant = fieldsRow(draft?.fields ?? { ...request.fields, ...row?.fields });
-    // What was typed stays as typed until it can be used.
-    const typed = entry.reason?.is === 'row' ? row?.cells : undefined;
     return {
-      ...((result === 'skipped' && stored.get(item?.smid)) || { ...meant, ...typed }),
+      ...((result === 'skipped' && stored.get(item?.smid)) || {
+        ...meant,
+        ...faultyCells(row?.problems ?? []),
+      }),
       ...(item && {
         ref: refOf(item),
         smid: item.smid,
@@ -65,6 +66,17 @@ export async function writeReport(
     };
   });
   await writeSheet(path, rows, { columns: REPORT_COLUMNS, locale });
+}
+
+/** A faulty cell stays as typed, so that its row fails again until it is mended. */
+function faultyCells(problems: SheetProblem[]): WrittenRow {
+  const cells: WrittenRow = {};
+  for (const problem of problems) {
+    if ('field' in problem) cells[problem.field] = problem.value;
+    // Its cells have shifted, and the one that fell off may have said "private".
+    else if (problem.kind === 'extra_cells') cells.is_public = '?';
+  }
+  return cells;
 }
 
 /** Fed back, a row would turn a hidden file into a named one, which is sent. */

@@ -9,16 +9,15 @@
  *
  * So: lock, settle, then for each file compare, intend, create, record, intend, send, record; then check and tidy.
  */
-import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
 import { type Failure, toFailure } from '../../domain/failure.js';
 import type { FieldName } from '../../domain/fields.js';
 import { identityKeys, type ItemLabel, type SentFile } from '../../domain/import.js';
-import { type Journal, newJournal } from '../../store/journal.js';
+import { newJournal } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { type Connection, forTransfer, requireLogin, scoped } from '../connection.js';
 import { checkStored, type Loss } from './check.js';
 import { Comparison } from './compare.js';
+import { journalToContinue, keyOf } from './continuation.js';
 import {
   conclude,
   countResults,
@@ -29,7 +28,7 @@ import {
   type Sendable,
 } from './entry.js';
 import { isUnchanged } from './gather.js';
-import { IMPORT_LOCK, stateOf } from './history.js';
+import { IMPORT_LOCK } from './history.js';
 import type { Job } from './job.js';
 import type { ImportPlan } from './plan.js';
 import { Queue } from './queue.js';
@@ -81,10 +80,7 @@ async function begin(connection: Connection, plan: ImportPlan, options: ImportOp
   holdings.handOver(connection);
   // A survey serves one run: the next may come after changes that this one cannot know of.
   plan.survey.at = 0;
-  const key = keyOf(plan);
-  const isOpen = (each: Journal): boolean => ['unfinished', 'partial'].includes(stateOf(each));
-  const journal =
-    journals.find((each) => each.header.key === key && isOpen(each)) ?? newJournal(connection.folders, key);
+  const journal = journalToContinue(plan) ?? newJournal(connection.folders, keyOf(plan));
   if (!journal.exists) journals.unshift(journal);
   journal.write({ is: 'run', at: Date.now(), request: plan.request });
   const comparison = new Comparison(plan.survey, plan.request, entries, connection.client.api.scope.signal);
@@ -157,11 +153,4 @@ function recordEnding({ plan, journal }: Job, stoppedBy: Failure | undefined): v
     .map(({ path, reason, row }) => ({ path, reason, row: row?.number }));
   const ending = { skipped, ignored, failed, failures, wasStopped: stoppedBy !== undefined };
   journal.write({ is: 'ended', at: Date.now(), ending });
-}
-
-/** The same files for the same place continue the same import, whatever the other options. */
-function keyOf({ request: { paths, sheet, cwd = '' }, destination }: ImportPlan): string {
-  const named = [...paths, ...(sheet ? [sheet] : [])].map((path) => resolve(cwd, path)).sort();
-  const identity = JSON.stringify([named, destination.galaxia_smid, destination.mucua_smid]);
-  return createHash('sha256').update(identity).digest('hex').slice(0, 16);
 }

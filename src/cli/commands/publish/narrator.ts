@@ -27,7 +27,7 @@ export function narrator(invocation: Invocation): Narrator {
     told.set(entry, reason);
     const path = safeLine(entry.path);
     const text = entry.row || reason.includes(path) ? reason : `${path}: ${reason}`;
-    say(() => output.aside(`${bad(host.stderr.isTTY ? '✗' : words.t('output.error'))} ${text}`));
+    say(() => output.say(`${bad(host.stderr.isTTY ? '✗' : words.t('output.error'))} ${text}`));
   }
 
   function announce({ path, item }: Entry): void {

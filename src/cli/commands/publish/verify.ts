@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
 import { verdictsText } from '../../../present/import-history.js';
-import { verifyImport } from '../../../usecases/import/verify.js';
+import { VERDICTS, verifyImport } from '../../../usecases/import/verify.js';
 import type { Invocation } from '../../invocation.js';
 import { narrator } from './narrator.js';
 
@@ -21,7 +21,10 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
   if (output.mode.json) await output.json({ import: id, state, items });
   else {
     await output.list({
-      rows: items,
+      // On a terminal the worst come last, where a long list cannot push them off the screen.
+      rows: output.isTerminal
+        ? VERDICTS.flatMap((verdict) => items.filter(({ status }) => status === verdict))
+        : items,
       columns: [
         { header: t('import.column.file'), value: ({ path }) => path, flexible: true },
         { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },

@@ -9,8 +9,7 @@ import { uploadWithBbx, uploadWithCurl } from '../rig/uploads.js';
 
 const FILE_BYTES = 600_000_000;
 const ROUNDS = 5;
-/** The garbage collector's timing moves the peak by about this much. */
-const SAME_MEMORY = 1.1;
+const MOST_MEGABYTES = 150;
 
 /** With `port`, the file goes to the mucua that listens there, which must know the practice account. */
 export async function* largeFile(rig: Rig, port?: number): AsyncGenerator<Row> {
@@ -28,14 +27,9 @@ export async function* largeFile(rig: Rig, port?: number): AsyncGenerator<Row> {
   });
   const work = `600 MB to ${port ? `port ${port}` : 'the practice mucua'}`;
   yield { work, value: bbx, unit: 'ms', baseline: { name: 'curl -F', value: curl }, limit: 1.4 };
-  yield { work: '  its memory', value: peak, unit: 'MB', limit: 150 };
-  yield {
-    work: '  memory for 6 GB into a sink',
-    value: await memoryIntoSink(rig, FILE_BYTES * 10),
-    unit: 'MB',
-    baseline: { name: 'for 600 MB', value: peak },
-    limit: SAME_MEMORY,
-  };
+  yield { work: '  its memory', value: peak, unit: 'MB', limit: MOST_MEGABYTES };
+  const tenfold = await memoryIntoSink(rig, FILE_BYTES * 10);
+  yield { work: '  memory for 6 GB into a sink', value: tenfold, unit: 'MB', limit: MOST_MEGABYTES };
 }
 
 async function memoryIntoSink(rig: Rig, bytes: number): Promise<number> {

@@ -1,9 +1,12 @@
 import { PassThrough, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { render } from 'ink';
 import { Failure } from '../domain/failure.js';
 import { App, type AppRequest } from './app.js';
 import { Root } from './frame/root.js';
 import type { Terminal } from './terminal/terminal.js';
+
+const LAST_KEYS_MS = 2000;
 
 /** Runs the screens until they end, and leaves the terminal as it was found, however they end. */
 export async function startScreens(request: AppRequest): Promise<void> {
@@ -35,6 +38,8 @@ export async function startScreens(request: AppRequest): Promise<void> {
     await Promise.race([ended, ink.waitUntilExit()]);
   } finally {
     terminal.release();
+    // Keys that arrived before the link dropped still belong in the draft.
+    if (ending.get() === 'cut') await Promise.race([app.keyboard.idle(), sleep(LAST_KEYS_MS)]);
     ink.unmount();
     await app.stop();
     process.off('exit', onCrash);

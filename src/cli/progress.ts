@@ -1,11 +1,13 @@
+import { Format, type Options, SingleBar } from 'cli-progress';
 import { RateMeter, type TransferProgress } from '../domain/rate.js';
-import { fit, truncate, widthOf } from '../present/columns.js';
+import { truncate } from '../present/columns.js';
 import { transferSummary } from '../present/transfer.js';
 import type { Invocation } from './invocation.js';
 
 const BAR_CELLS = 14;
-const FRAME_MS = 125;
-const SLOW_FRAME_MS = 1000;
+const FRAMES_A_SECOND = { usual: 8, slow: 1 };
+const ERASE_LINE = '\r\x1b[K';
+const SAVE_CURSOR = '\x1b7';
 
 export interface ProgressBar {
   update(progress: TransferProgress): void;
@@ -23,36 +25,34 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
   const meter = new RateMeter();
   let latest: TransferProgress | undefined;
   let status: (() => string) | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  let drawn = '';
+  let interruptions = 0;
 
-  function line(): string {
+  /** Without colour: cli-progress would count the codes as width, and cut the line short. */
+  function line(options: Options): string {
     const width = (stderr.columns || 80) - 1;
-    if (status) return output.errorStyle.dim(truncate(status(), width));
-    if (!latest) return '';
+    if (status || !latest) return truncate(status?.() ?? '', width);
     const share = latest.totalBytes
       ? latest.bytes / latest.totalBytes
       : latest.files / (latest.totalFiles || 1);
-    const filled = Math.round(Math.min(1, share) * BAR_CELLS);
-    const summary = truncate(transferSummary(latest, meter.bytesPerSecond, words), width - BAR_CELLS - 1);
-    const name = fit(` ${latest.name ?? ''}`, width - BAR_CELLS - 1 - widthOf(summary)).trimEnd();
-    const { accent, dim } = output.errorStyle;
-    return `${accent('█'.repeat(filled))}${dim('░'.repeat(BAR_CELLS - filled))} ${summary}${dim(name)}`;
+    const summary = transferSummary(latest, meter.bytesPerSecond, words);
+    return truncate(
+      `${Format.BarFormat(Math.min(1, share), options)} ${summary} ${latest.name ?? ''}`.trimEnd(),
+      width,
+    );
   }
 
-  function draw(): void {
-    const text = line();
-    if (text !== drawn) stderr.write(`\r${text}\x1b[K`);
-    drawn = text;
-  }
-  function erase(): void {
-    if (drawn) stderr.write('\r\x1b[K');
-    drawn = '';
-  }
+  const bar = new SingleBar({
+    stream: stderr,
+    // A line equal to the last is not drawn, so one that other output has erased must differ by a space.
+    format: (options) => line(options) + ' '.repeat(interruptions % 2),
+    barsize: BAR_CELLS,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    fps: FRAMES_A_SECOND[isSlow ? 'slow' : 'usual'],
+    clearOnComplete: true,
+  });
   function start(): void {
-    if (!isShown || timer) return;
-    timer = setInterval(draw, isSlow ? SLOW_FRAME_MS : FRAME_MS).unref();
-    draw();
+    if (isShown && !bar.isActive) bar.start(1, 0);
   }
 
   return {
@@ -66,13 +66,14 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
       start();
     },
     async around(print) {
-      erase();
+      if (bar.isActive) stderr.write(ERASE_LINE);
+      interruptions++;
       await print();
     },
     stop() {
-      clearInterval(timer);
-      timer = undefined;
-      erase();
+      // Stopping clears the line where the cursor was saved, and lines may have been printed since the start.
+      if (bar.isActive) stderr.write(SAVE_CURSOR);
+      bar.stop();
     },
   };
 }

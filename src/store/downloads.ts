@@ -19,6 +19,11 @@ export function downloadRecord({ cache }: MucuaFolders, folder: string): Downloa
   return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.json`), DOWNLOADS_VERSION);
 }
 
+/** The rows last written to one folder's index, which tell bbx's own cells from those that someone typed. */
+export function indexRecord<Row>({ cache }: MucuaFolders, folder: string): CacheFile<{ rows: Row[] }> {
+  return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), DOWNLOADS_VERSION);
+}
+
 /** Stands for any text in a file's name. */
 export function shortDigest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 20);

@@ -116,6 +116,22 @@ describe('download', () => {
     ]);
   });
 
+  it('lets the index follow edits on the mucua, but not over what was typed in it', async () => {
+    const { mucua, bbx, out, read, rows } = await setUp();
+    const { ref } = mucua.addMidia('Roda', { author: 'Rosa', rights: 'CC BY', files: { 'a.jpg': 'a' } });
+    await bbx(`download ${ref} -o out`);
+    const [header, row] = String(read('index.csv')).replace('CC BY', 'ask Rosa').split('\r\n');
+    writeFileSync(join(out, 'index.csv'), `${header},notes\r\n${row},"for class, 5th"\r\n`);
+
+    const editor = newUser({ mucua, as: 'ana' });
+    expect((await editor(['midia', 'edit', ref, '--title', '=Roda; nova', '--rights', 'CC0'])).code).toBe(0);
+    await bbx(`download ${ref} -o out`);
+    expect(await rows()).toMatchObject([
+      { file: 'a.jpg', fields: { title: '=Roda; nova', author: 'Rosa', rights: 'ask Rosa' } },
+    ]);
+    expect(String(read('index.csv'))).toMatch(/,notes\r\na\.jpg,"?'=Roda.*,"for class, 5th"\r\n$/);
+  });
+
   it('never gives a name that the index credits to one item to another', async () => {
     const { mucua, bbx, out, rows } = await setUp();
     const [first, second] = ['A', 'B'].map((title) => mucua.addMidia(title, { files: { 'a.jpg': title } }));

@@ -1,7 +1,8 @@
 import type { Locale } from '../../domain/locale.js';
 import { textFileOf } from '../../domain/saber.js';
-import { IndexSheet } from '../../files/index-sheet.js';
+import { type IndexRow, IndexSheet } from '../../files/index-sheet.js';
 import { saberRow } from '../../files/sheet/write.js';
+import { indexRecord } from '../../store/downloads.js';
 import type { Connection } from '../connection.js';
 import { knownDirectory } from '../places.js';
 import { webPageOf } from '../web-page.js';
@@ -24,6 +25,9 @@ export async function listInIndex(
   }));
   // Read afresh: someone may have typed in it during a long download.
   const index = await IndexSheet.open(folder);
-  await index.add(rows, locale);
+  const record = indexRecord<IndexRow>(connection.folders, folder);
+  const before = record.read()?.rows ?? [];
+  await index.list(rows, before, locale);
+  record.write({ rows: [...new Map([...before, ...rows].map((row) => [row.file, row])).values()] });
   return index.name;
 }

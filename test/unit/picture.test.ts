@@ -2,6 +2,7 @@ import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
 import { pictureLines } from '../../src/present/picture.js';
+import { decodePicture } from '../../src/present/picture/decode.js';
 
 function pixels(width, height, colourAt) {
   const dots = Array.from({ length: width * height }, (_, at) =>
@@ -19,6 +20,33 @@ describe('a picture in a terminal', () => {
     ]);
     expect(await pictureLines(flag, 4, 9, '256')).toEqual(['\x1b[38;5;196;48;5;21m▀▀▀▀\x1b[39;49m']);
   });
+
+  it.each([
+    [1, 'top left', 32],
+    [2, 'top right', 32],
+    [3, 'bottom right', 32],
+    [4, 'bottom left', 32],
+    [5, 'top left', 16],
+    [6, 'top right', 16],
+    [7, 'bottom right', 16],
+    [8, 'bottom left', 16],
+  ])(
+    'turns a photo of EXIF orientation %i, so that its first pixel is at the %s',
+    async (orientation, corner, width) => {
+      const { data } = jpeg.encode(pixels(32, 16, (x, y) => Array(3).fill(x < 8 && y < 8 ? 255 : 0)));
+      const exif = Buffer.from(
+        `ffe100224578696600004d4d002a00000008000101120003000000010${orientation.toString(16).padStart(3, '0')}000000000000`,
+        'hex',
+      );
+      const photo = await decodePicture(Buffer.concat([data.subarray(0, 2), exif, data.subarray(2)]));
+      const [x, y] = [
+        corner.endsWith('left') ? 0 : width - 1,
+        corner.startsWith('top') ? 0 : photo.height - 1,
+      ];
+      expect(photo.width).toBe(width);
+      expect(photo.data[(y * width + x) * 4]).toBeGreaterThan(200);
+    },
+  );
 
   it('keeps a JPEG’s aspect, in plain characters where there is no colour', async () => {
     const { data } = jpeg.encode(

@@ -1,4 +1,5 @@
 import { Failure } from '../../domain/failure.js';
+import { upright } from './upright.js';
 
 /** Four bytes a pixel: red, green, blue, alpha. */
 export interface Pixels {
@@ -26,10 +27,11 @@ async function decodePng(bytes: Buffer): Promise<Pixels | undefined> {
 }
 
 async function decodeJpeg(bytes: Buffer): Promise<Pixels> {
-  const { default: jpeg } = await import('jpeg-js');
-  return jpeg.decode(bytes, {
+  const [{ default: jpeg }, { default: exifr }] = await Promise.all([import('jpeg-js'), import('exifr')]);
+  const stored = jpeg.decode(bytes, {
     useTArray: true,
     maxResolutionInMP: MAX_MEGAPIXELS,
     maxMemoryUsageInMB: MAX_DECODER_MEGABYTES,
   });
+  return upright(stored, await exifr.orientation(bytes).catch(() => undefined));
 }

@@ -3,7 +3,7 @@ import { marked } from 'marked';
 import type { ArtigoText } from '../sdk/resources/files.js';
 import { blockLines } from './article/blocks.js';
 import { breakLine } from './article/flow.js';
-import { safeText } from './safe.js';
+import { safeLine, safeText } from './safe.js';
 import type { Style } from './style.js';
 
 /** A long book. Anything larger is shown as it was written. */
@@ -33,4 +33,10 @@ export function articleLines(article: ArtigoText, width: number, style: Style): 
     if (error instanceof RangeError) return asWritten();
     throw error;
   }
+}
+
+/** Many texts open with their own title as a heading, which would show twice. */
+export function withoutTitle(lines: string[], title: string): string[] {
+  const [first, rule] = lines.slice(0, 2).map(safeLine);
+  return first === safeLine(title) && rule?.startsWith('═') ? lines.slice(3) : lines;
 }

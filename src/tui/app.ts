@@ -1,9 +1,9 @@
 import { toFailure } from '../domain/failure.js';
-import { explain } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { trailFile } from '../store/screens.js';
 import type { Settings } from '../store/settings.js';
 import { type Connection, scoped } from '../usecases/connection.js';
+import { advise } from './kit/advice.js';
 import { ROUTES } from './routes/table.js';
 import { Dialogs } from './state/dialogs.js';
 import { type Job, Jobs } from './state/jobs.js';
@@ -23,10 +23,12 @@ export interface AppRequest {
   route?: string;
 }
 
-/** A line above the footer, until the next key. */
+/** Shown above the footer, until the next key. */
 export interface Flash {
   tone: 'good' | 'bad' | 'plain' | 'busy';
   text: string;
+  /** What to do about it. */
+  next?: string;
 }
 
 /** `quit` was asked for; `cancelled` is Ctrl+C; `cut` is a signal or a lost terminal, and is resumed next time. */
@@ -42,6 +44,8 @@ export class App {
   readonly flash = new Watched<Flash | undefined>(undefined);
   /** Goes up when the mucua's content or our view of it has changed, so that screens load again. */
   readonly edition = new Watched(0);
+  /** A failure fills the screen, so nothing on it comes from the offline copy. */
+  readonly isTroubled = new Watched(false);
   readonly ending = new Watched<Ending | undefined>(undefined);
   readonly dialogs = new Dialogs();
   readonly keyboard = new Keyboard((error) => this.fail(error));
@@ -108,7 +112,8 @@ export class App {
   }
 
   fail(error: unknown): void {
-    this.say('bad', explain(toFailure(error), this.words.get()).message);
+    const { message, next } = advise(toFailure(error), this.words.get());
+    this.flash.set({ tone: 'bad', text: message, next });
   }
 
   /** Shows that `work` is under way. Its failure reaches the status line through the key that started it. */

@@ -6,7 +6,7 @@ import type { Saber } from '../domain/saber.js';
 import { fold } from '../domain/text.js';
 import { catalogRecords } from './catalog/records.js';
 import { remembered } from './catalog/remember.js';
-import { updateCatalog } from './catalog/update.js';
+import { type CatalogProgress, updateCatalog } from './catalog/update.js';
 import type { Connection } from './connection.js';
 import { searchAll } from './search.js';
 
@@ -20,8 +20,17 @@ export interface LoadedMap {
   missing: { source: 'layers' | 'midias'; failure: Failure }[];
 }
 
+export interface MidiasOptions {
+  onProgress?: (progress: CatalogProgress) => void;
+  /** Gives up as `catalog_slow` on a catalogue that would take longer than this. */
+  mostSeconds?: number;
+}
+
+/** How long someone who only wants to see the map may be kept waiting for the midias. */
+export const MAP_PATIENCE_SECONDS = 20;
+
 /** Every layer that can be had. It fails only when there is nothing at all. */
-export async function loadMap(connection: Connection): Promise<LoadedMap> {
+export async function loadMap(connection: Connection, options?: MidiasOptions): Promise<LoadedMap> {
   const missing: LoadedMap['missing'] = [];
   const without = (source: 'layers' | 'midias') => (error: unknown) => {
     if (!isFailure(error) || error.kind === 'interrupted') throw error;
@@ -30,7 +39,7 @@ export async function loadMap(connection: Connection): Promise<LoadedMap> {
   };
   const parts = await Promise.all([
     mucuaLayers(connection).catch(without('layers')),
-    midiasLayer(connection).catch(without('midias')),
+    midiasLayer(connection, options).catch(without('midias')),
   ]);
   const layers = parts.flat();
   const cause = missing.find(({ source }) => source === 'midias');
@@ -39,14 +48,18 @@ export async function loadMap(connection: Connection): Promise<LoadedMap> {
 }
 
 /** The layers with these names or ids, fetching no more than they need. */
-export async function namedLayers(connection: Connection, names: string[]): Promise<Layer[]> {
+export async function namedLayers(
+  connection: Connection,
+  names: string[],
+  options?: MidiasOptions,
+): Promise<Layer[]> {
   const stored = names.every((name) => name === MIDIAS_LAYER) ? [] : await mucuaLayers(connection);
   const layers = new Set<Layer>();
   let midias: Layer | undefined;
   for (const value of names) {
     const layer = value === MIDIAS_LAYER ? undefined : findLayer(stored, value);
     if (!layer && !MIDIAS_NAMES.includes(fold(value))) throw new Failure('unknown_layer', { value });
-    layers.add(layer ?? (midias ??= await midiasLayer(connection)));
+    layers.add(layer ?? (midias ??= await midiasLayer(connection, options)));
   }
   return [...layers];
 }
@@ -58,7 +71,10 @@ export async function mucuaLayers(connection: Connection): Promise<Layer[]> {
 }
 
 /** Each feature carries the midia's `ref`. The catalogue spares a slow link from listing the archive each time. */
-export async function midiasLayer(connection: Connection): Promise<Layer> {
+export async function midiasLayer(
+  connection: Connection,
+  { onProgress, mostSeconds = Infinity }: MidiasOptions = {},
+): Promise<Layer> {
   const features: JsonObject[] = [];
   const take = (items: Saber[]): boolean => {
     for (const item of items) features.push(...featuresOf(item));
@@ -67,13 +83,20 @@ export async function midiasLayer(connection: Connection): Promise<Layer> {
   const fromCopy = (): Promise<unknown> =>
     searchAll({ ...connection, choices: { ...connection.choices, offline: true } }, { kind: 'midia' }, take);
 
+  const watch = (progress: CatalogProgress): void => {
+    const { secondsLeft = 0 } = progress;
+    if (secondsLeft > mostSeconds) throw new Failure('catalog_slow', { seconds: secondsLeft });
+    onProgress?.(progress);
+  };
+
   if (connection.choices.offline) await fromCopy();
   else {
     try {
-      await updateCatalog(connection, { kinds: ['midia'] });
+      await updateCatalog(connection, { kinds: ['midia'], onProgress: watch });
       for await (const item of catalogRecords(connection, 'midia')) take([item]);
     } catch (error) {
-      const hasCopy = isOutage(error) && (await fromCopy().catch(onFailure(['no_catalog'], false)));
+      const mayUseCopy = isOutage(error) || isFailure(error, 'catalog_slow');
+      const hasCopy = mayUseCopy && (await fromCopy().catch(onFailure(['no_catalog'], false)));
       if (!hasCopy) throw error;
     }
   }

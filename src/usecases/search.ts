@@ -29,7 +29,7 @@ type Taker = (items: Saber[]) => Promise<boolean> | boolean;
 
 export function searchPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
   const copied = (): Answer<SearchResult> | undefined => {
-    const answer = copiedPage(connection, query);
+    const answer = copiedPage(connection, query) ?? recentPage(connection, query);
     return answer && { ...answer, value: resultOf(answer) };
   };
   return liveOrCopied(connection, () => livePage(connection, query), copied, 'no_catalog');

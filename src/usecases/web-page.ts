@@ -17,6 +17,17 @@ export function webPageOf(item: PageOwner, listed: Directory, site: string, loca
   return [base.replace(/\/+$/, ''), locale, page, ...path.map(encodeURIComponent)].join('/');
 }
 
+/** The same page by its smids, for a place where the address must fit on one line to be copied. */
+export function shortPageOf(
+  item: PageOwner & Pick<Saber, 'smid'>,
+  listed: Directory,
+  site: string,
+  locale: Locale,
+): string {
+  const mucuas = listed.mucuas.map((mucua) => ({ ...mucua, slug: mucua.smid }));
+  return webPageOf({ ...item, slug: item.smid }, { galaxias: [], mucuas }, site, locale);
+}
+
 /** Opens a web address or a local file on the user's desktop. False when there is none: show it instead. */
 export async function openOnDesktop({ env }: Host, target: string): Promise<boolean> {
   const hasDesktop =

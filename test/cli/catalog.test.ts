@@ -285,7 +285,7 @@ describe('reading the copy', () => {
     ]);
     expect([await askAfter(502), told.length]).toEqual([live, 1]);
     expect(await askAfter(() => Response.json({ detail: 'Not Found' }, { status: 404 }))).toBe('not_found');
-    expect(await askAfter(502)).toBe('unreachable');
+    expect(await askAfter(502)).toBe('api_down');
   });
 
   test('knows the last pages fetched, with no catalogue', async () => {

@@ -24,6 +24,12 @@ async function midiaOnScreen(fields = {}, { page = '', ...options } = {}) {
 }
 
 describe('a midia', () => {
+  it('gives its web address on one line, to be copied over SSH', async () => {
+    const { mucua, item, screen } = await midiaOnScreen({}, { env: { SSH_CONNECTION: 'x' } });
+    await screen.press('o');
+    await screen.sees(`${mucua.url}/en-US/midia/${item.ref}`);
+  });
+
   it('opens from the list without asking for it again, and goes back without a request', async () => {
     const mucua = await startMucua();
     mucua.addMidia('Roda', { description: 'No terreiro', tags: ['jongo'], files: { 'roda.jpg': 'x' } });
@@ -48,15 +54,15 @@ describe('a midia', () => {
   });
 
   it('shows where its copies are and its web page, and asks for a local copy', async () => {
-    const { mucua, screen } = await midiaOnScreen(
+    const { mucua, item, screen } = await midiaOnScreen(
       { is_local: false },
       { as: 'ana', env: { SSH_TTY: '/dev/pts/0' } },
     );
     await screen.press('w');
     await screen.sees(/roda\.jpg +Porto Imaginário/);
     await screen.press('escape', 'o');
-    await screen.sees(/\/en-US\/midia\/viveiro_/);
-    await screen.press('escape', 'c');
+    await screen.sees(`/en-US/midia/${item.ref}`);
+    await screen.press('c');
     await screen.sees(/Asked for: Roda de jongo/);
     expect(mucua.db.all('pedidos')).toHaveLength(2);
   });
@@ -218,6 +224,16 @@ describe('an artigo', () => {
     const [artigo] = mucua.db.all('blog');
     expect(artigo).toMatchObject({ title: 'O baobá', is_public: true, status: 'draft' });
     expect(mucua.bytesOf(artigo.content[0]).toString()).toBe('Era uma vez.\n');
+  });
+
+  it('keeps in the draft what was saved before the editor was cut off', async () => {
+    const mucua = await startMucua();
+    const env = { EDITOR: `sh -c 'echo Era uma vez > "$0"; exit 129'`, PATH: process.env.PATH };
+    const first = await openScreens(mucua, { route: 'createartigo', as: 'ana', env });
+    await first.press('down', 'down', 'enter');
+    await first.close();
+    const second = await openScreens(mucua, { as: 'ana', user: first.user });
+    await second.sees(/3 words · Era uma vez/);
   });
 
   it('is edited in the editor, and shown as it now stands', async () => {

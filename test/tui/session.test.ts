@@ -27,6 +27,12 @@ async function loggedIn(behaviour = {}) {
   return { mucua, screen };
 }
 
+it('refreshes the session from under a dialog, where its notice shows too', async () => {
+  const { screen } = await loggedIn();
+  await screen.press('m', 'ctrl+r');
+  await screen.sees(/Menu[^]*✓ Session refreshed/);
+});
+
 describe('logging in', () => {
   it('names what is missing beside each field, then a wrong password, and saves a good login', async () => {
     const mucua = await startMucua();

@@ -9,7 +9,7 @@ import { startMucua } from '../support/mucua.js';
 const RESTORED = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 
 /** The whole program on a make-believe terminal, down to the bytes. */
-function atTerminal(user, args = [], env = {}) {
+function atTerminal(user, args = [], env = {}, typedAhead = '') {
   const screen = glass();
   const stdin = Object.assign(new PassThrough(), {
     isTTY: true,
@@ -26,6 +26,7 @@ function atTerminal(user, args = [], env = {}) {
     stderr: recordingStream(true),
     signal: hangUp.signal,
   };
+  stdin.write(typedAhead);
   const exit = main(['--slow', ...args], host);
   onTestFinished(() => (hangUp.abort(), exit));
   const sees = (wanted) => expect.poll(screen.text).toMatch(wanted);
@@ -35,7 +36,7 @@ function atTerminal(user, args = [], env = {}) {
     await sees(wanted);
     return Buffer.byteLength(stdout.text()) - before;
   }
-  return { screen, stdin, stdout, exit, hangUp, sees, bytesFor };
+  return { screen, stdin, stdout, stderr: host.stderr, exit, hangUp, sees, bytesFor };
 }
 
 it('stays within its byte budgets', async () => {
@@ -61,6 +62,12 @@ it.each([
   expect(await terminal.exit).toBe(code);
   expect(terminal.stdout.text().slice(-60)).toContain(RESTORED);
   expect(terminal.stdin.isRaw).toBe(false);
+  expect(terminal.stderr.text()).toBe('');
+});
+
+it('acts on keys typed before the first frame', async () => {
+  const { sees } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }), [], {}, '/berimbau\n');
+  await sees(/\/ berimbau[^]*1–3 of 3/);
 });
 
 it('opens the practice mucua, marked as such, when none is saved, and titles the window', async () => {
@@ -74,7 +81,7 @@ it('is plain ASCII without colour on a vt100, and follows a resize', async () =>
     LANG: 'C',
     TERM: 'vt100',
   });
-  await sees(/> Lenda da arvore/);
+  await sees(/-=======-[^]*> Lenda da arvore/);
   expect(Buffer.byteLength(stdout.text())).toBe(stdout.text().length);
   expect(stdout.text()).not.toMatch(/[[;]3\d[;m]/);
 

@@ -1,4 +1,5 @@
 /** The words around a map. */
+import { type Failure, isFailure } from '../../domain/failure.js';
 import { type Feature, namingProperty, type Position } from '../../domain/geojson.js';
 import { isList, textOf } from '../../domain/json.js';
 import { type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
@@ -71,13 +72,17 @@ export function featureRows(feature: Feature, layer: Layer, words: Words): Detai
 }
 
 /** One sentence for each thing that is not on the map. */
-export function mapProblems({ layers, missing }: LoadedMap, words: Words): string[] {
+export function mapProblems({ layers, missing }: LoadedMap, words: Words, explaining = explain): string[] {
   const { t } = words;
+  const why = (failure: Failure): string => {
+    const { message, next } = explaining(failure, words);
+    return isFailure(failure, 'catalog_slow', 'no_catalog') ? `${message} ${next}` : message;
+  };
   return [
     ...missing.map(({ source, failure }) =>
       failure.kind === 'not_offered' && source === 'layers'
         ? t('map.none_offered')
-        : `${t(`map.missing.${source}`)} ${explain(failure, words).message}`,
+        : `${t(`map.missing.${source}`)} ${why(failure)}`,
     ),
     ...layers.flatMap(({ name, geojson, skipped }) => {
       if (!geojson) return t('failure.broken_layer', { name });

@@ -10,7 +10,7 @@ const LEAST_WIDTH_FOR_BRAND = 70;
 
 /** The top navigation, with the mucua and the user always in view. */
 export function Header({ section }: { section: Section | undefined }): ReactNode {
-  const { connection, watch } = useApp();
+  const { connection, watch, terminal } = useApp();
   const { t } = useWords();
   const style = useStyle();
   const { width } = useRoom();
@@ -34,7 +34,7 @@ export function Header({ section }: { section: Section | undefined }): ReactNode
   // The rule thickens under the section, which shows it without colour too.
   const rule = [brand, ...tabs.flatMap(({ text }) => [text, GAP])].map((text, index) =>
     tabs[(index - 1) / 2]?.isActive
-      ? style.accent('━'.repeat(widthOf(text)))
+      ? style.accent((terminal.isAscii ? '=' : '━').repeat(widthOf(text)))
       : style.dim('─'.repeat(widthOf(text))),
   );
   const rest = style.dim('─'.repeat(Math.max(0, width - widthOf(left + GAP))));

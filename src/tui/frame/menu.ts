@@ -17,6 +17,10 @@ export async function openMenu(app: App): Promise<void> {
   );
   const entries: Entry[] = [
     ...places,
+    {
+      label: t('menu.catalog'),
+      value: async () => (await import('../screens/transfers/catalog-job.js')).startCatalogUpdate(app),
+    },
     { label: t('menu.language'), value: () => chooseLanguage(app) },
     ...(audience === 'members' ? [{ label: t('menu.logout'), value: () => logOut(app) }] : []),
   ];

@@ -158,8 +158,10 @@ function Question({ dialog }: { dialog: TextDialog }): ReactNode {
 function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
   const { t } = useWords();
   const room = useRoom();
-  const width = Math.min(room.width - PANEL_EDGE.width, READING_WIDTH);
-  const lines = dialog.lines(width);
+  const most = Math.min(room.width - PANEL_EDGE.width, READING_WIDTH);
+  const lines = dialog.lines(most);
+  const needed = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), widthOf(dialog.title) + 8);
+  const width = Math.min(most, needed);
   const height = clamp(lines.length, 1, room.height - PANEL_EDGE.height);
   const pages = Math.ceil(lines.length / height);
   const [page, setPage] = useState(0);

@@ -1,5 +1,8 @@
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { truncate } from '../../present/columns.js';
+import { fit, truncate, wrap } from '../../present/columns.js';
+import { safeLine } from '../../present/safe.js';
+import type { Flash } from '../app.js';
 import { Busy } from '../kit/busy.js';
 import { useApp, useRoom, useStyle, useVisit, useWatched, useWords } from '../kit/context.js';
 import { jobLine } from '../kit/job-text.js';
@@ -15,16 +18,34 @@ export function Status(): ReactNode {
   const { route } = useVisit();
   const flash = useWatched(app.flash);
   const { notice, copiedAt } = useWatched(app.watch.standing);
+  const isTroubled = useWatched(app.isTroubled);
   const job = useWatched(app.jobs.all).findLast(isActive);
   const line = (text: string, paint: (text: string) => string): ReactNode => (
     <Lines lines={[paint(truncate(text, width))]} />
   );
 
-  if (flash?.tone === 'busy') return <Busy label={flash.text} />;
-  if (flash?.tone === 'good') return line(`✓ ${flash.text}`, style.good);
-  if (flash?.tone === 'bad') return line(`✗ ${flash.text}`, style.bad);
-  if (flash) return line(flash.text, style.accent);
+  if (flash) return flash.tone === 'busy' ? <Busy label={flash.text} /> : <Message flash={flash} />;
   if (notice) return line(words.t(`session.${notice}`), style.accent);
   if (job && !route.showsJobs) return line(jobLine(job, words), style.dim);
-  return line(copiedAt ? words.t('frame.copy', { copiedAt }) : '', style.dim);
+  return line(copiedAt && !isTroubled ? words.t('frame.copy', { copiedAt }) : '', style.dim);
+}
+
+/** A long message grows upwards, over the screen, so that all of it can be read. */
+function Message({ flash: { tone, text, next } }: { flash: Flash }): ReactNode {
+  const style = useStyle();
+  const { width, height } = useRoom();
+  const [mark, paint] =
+    tone === 'good' ? ['✓ ', style.good] : tone === 'bad' ? ['✗ ', style.bad] : ['', style.accent];
+  const indent = ' '.repeat(mark.length);
+  const rowsOf = (paragraph: string, lead: string): string[] =>
+    wrap(safeLine(paragraph), width - mark.length).map(
+      (row, index) => (index === 0 ? lead : indent) + fit(row, width - mark.length),
+    );
+  const rows = [...rowsOf(text, mark).map(paint), ...(next ? rowsOf(next, indent).map(style.dim) : [])];
+  const lines = (rows.length > 1 ? [style.dim('─'.repeat(width)), ...rows] : rows).slice(0, height);
+  return (
+    <Box marginTop={1 - lines.length} flexShrink={0}>
+      <Lines lines={lines} />
+    </Box>
+  );
 }

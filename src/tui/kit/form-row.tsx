@@ -7,6 +7,8 @@ import { fieldLine, TextField } from './text-field.js';
 import type { Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
 
+const LEAST_VALUE_WIDTH = 24;
+
 export interface FormField {
   name: string;
   label: string;
@@ -80,13 +82,16 @@ export function FormRow({
     'field',
   );
 
-  const label = fit(field.required ? `${field.label} *` : field.label, labelWidth);
+  const label = fit(field.required ? `${truncate(field.label, labelWidth - 2)} *` : field.label, labelWidth);
   const room = width - labelWidth - 4;
   const complaint = error ? truncate(`✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4) : '';
-  const valueWidth = room - (error ? widthOf(complaint) + 2 : 0);
   const text = options
     ? (options[at]?.label ?? value)
     : (picker?.summary(value) ?? fieldLine(value, field.isSecret));
+  // The complaint stays beside the value, however wide the terminal.
+  const valueWidth = error
+    ? Math.min(room - widthOf(complaint) - 2, Math.max(LEAST_VALUE_WIDTH, widthOf(text) + 4))
+    : room;
   const shown = truncate(options && hasFocus ? `‹ ${text} ›` : text, valueWidth);
 
   return (

@@ -2,10 +2,11 @@ import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { isFailure, toFailure } from '../../domain/failure.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
-import { explain } from '../../present/explain.js';
+import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
 import { type Connection, scoped } from '../../usecases/connection.js';
 import type { Binding } from '../state/keyboard.js';
+import { advise } from './advice.js';
 import { Busy } from './busy.js';
 import { useApp, useRoom, useStyle, useWatched, useWords } from './context.js';
 import { type FormField, FormRow } from './form-row.js';
@@ -14,6 +15,7 @@ import { Lines } from './lines.js';
 import { useDraft, type Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
 import { useKept } from './use-memory.js';
+import { useProgress } from './use-progress.js';
 
 export interface FormProps {
   title: string;
@@ -24,12 +26,12 @@ export interface FormProps {
   draft?: string;
   submitLabel: string;
   /** What was typed stays if this throws, or answers `false`. Esc stops what it asks of `connection`. */
-  onSubmit(values: Values, connection: Connection): Promise<unknown>;
+  onSubmit(values: Values, connection: Connection, tell: (progress: string) => void): Promise<unknown>;
   keys?: Binding[];
 }
 
-/** The title, the button, and two lines for a hint or an error, with a blank line between. */
-const ROWS_AROUND_FIELDS = 6;
+/** The title and the button, each set apart by a line. */
+const ROWS_AROUND_FIELDS = 4;
 
 export function Form({
   title,
@@ -54,7 +56,8 @@ export function Form({
   );
   const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
   const [errors, setErrors] = useState<Values>({});
-  const [refusal, setRefusal] = useState<string>();
+  const [refusal, setRefusal] = useState<Explanation>();
+  const [progress, tell] = useProgress();
   const [sending, setSending] = useState<AbortController>();
   const isSending = sending !== undefined;
   const isAsking = useWatched(app.dialogs.current) !== undefined;
@@ -69,15 +72,16 @@ export function Form({
     const stopper = new AbortController();
     setSending(stopper);
     try {
-      if ((await onSubmit(draft.values, scoped(app.connection, { signal: stopper.signal }))) !== false)
-        draft.discard();
+      const connection = scoped(app.connection, { signal: stopper.signal });
+      if ((await onSubmit(draft.values, connection, tell)) !== false) draft.discard();
     } catch (error) {
-      setRefusal(explain(toFailure(error), words).message);
+      setRefusal(advise(toFailure(error), words));
       // The login guard shows the login screen by itself on a members-only route.
       const isGuarded = app.navigation.current.get()?.visit.route.members;
       if (isFailure(error, 'login_needed') && !isGuarded) app.navigation.go('login');
     } finally {
       setSending(undefined);
+      tell(undefined);
     }
   }
 
@@ -117,7 +121,17 @@ export function Form({
     { keys: ['text'], run: () => undefined },
   ]);
 
-  const room = height - ROWS_AROUND_FIELDS;
+  const focused = fields[focus];
+  const error = (focused && errors[focused.name]) ?? '';
+  const problem = refusal ?? (widthOf(error) > width / 3 ? { message: error, next: '' } : undefined);
+  const dimmed = (text = ''): string[] => (text ? wrap(text, width).map(style.dim) : []);
+  const footnote = problem
+    ? [...wrap(`✗ ${problem.message}`, width).map(style.bad), ...dimmed(problem.next)]
+    : dimmed(focused?.hint);
+  // Room for the longest hint, so that the fields stay put as the focus moves.
+  const footnoteRows = Math.max(1, footnote.length, ...fields.map(({ hint }) => dimmed(hint).length));
+
+  const room = height - ROWS_AROUND_FIELDS - footnoteRows;
   const size = Math.max(1, Math.min(room, fields.length));
   const start = Math.floor(Math.min(focus, fields.length - 1) / size) * size;
   const below = fields.length - start - size;
@@ -132,13 +146,6 @@ export function Form({
     Math.max(...fields.map(({ label }) => widthOf(label))) + 2,
   );
   const button = `[ ${submitLabel} ]`;
-  const focused = fields[focus];
-  const problem =
-    refusal ??
-    (focused && widthOf(errors[focused.name] ?? '') > width / 3 ? errors[focused.name] : undefined);
-  const footnote = problem
-    ? wrap(`✗ ${problem}`, width).map(style.bad)
-    : wrap(focused?.hint ?? '', width).map(style.dim);
 
   return (
     <>
@@ -162,14 +169,14 @@ export function Form({
       <Lines lines={[`  ${style.dim(others)}`]} />
       <Box height={1} flexShrink={0}>
         {isSending && !isAsking ? (
-          <Busy label={t('screen.working')} />
+          <Busy label={progress ?? t('screen.working')} />
         ) : (
           <Lines
             lines={[isOnButton ? style.accent(`▸ ${style.bold(button)}`) : `  ${truncate(button, width)}`]}
           />
         )}
       </Box>
-      <Lines lines={(size < room ? ['', ...footnote] : footnote).slice(0, room - size + 2)} />
+      <Lines lines={size < room ? ['', ...footnote] : footnote} />
     </>
   );
 }

@@ -19,6 +19,9 @@ export interface ListScreenProps<Row> extends Pick<ListProps<Row>, 'columns' | '
   keys?(row: Row | undefined): Binding[];
 }
 
+/** Its header, and a blank line before the outro. */
+const ROWS_AROUND_LIST = 2;
+
 /** A whole screen that is a titled list. */
 export function ListScreen<Row>({
   title,
@@ -33,7 +36,10 @@ export function ListScreen<Row>({
   const style = useStyle();
   const room = useRoom();
   const cursor = useCursor(load.value ?? []);
-  useKeys([...(keys?.(cursor.row) ?? []), { keys: ['r'], label: t('key.reload'), run: load.reload }]);
+  useKeys([
+    ...(keys?.(cursor.row) ?? []),
+    { keys: ['r'], label: t('key.reload'), when: !load.failure, run: load.reload },
+  ]);
 
   const position = cursor.row
     ? `${format.number(cursor.index + 1)}/${format.number(cursor.rows.length)}`
@@ -47,7 +53,7 @@ export function ListScreen<Row>({
       {isPending && <Pending load={load} height={height} />}
       {!isPending &&
         (cursor.row ? (
-          <List cursor={cursor} height={height} {...list} />
+          <List cursor={cursor} height={Math.min(height, cursor.rows.length + ROWS_AROUND_LIST)} {...list} />
         ) : (
           <Notice {...empty} height={height} />
         ))}

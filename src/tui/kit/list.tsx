@@ -8,6 +8,8 @@ import { useKeys } from './use-keys.js';
 import { useKept } from './use-memory.js';
 
 const MARGIN = 2;
+/** A list that needs no more is not spread wider, which would strand its last columns. */
+const USUAL_WIDTH = 76;
 
 export interface Cursor<Row> {
   rows: Row[];
@@ -29,7 +31,6 @@ export interface ListProps<Row> {
   columns: Column<Row>[];
   /** Header included. */
   height: number;
-  width?: number;
   open?: { label?: string; run(row: Row): unknown };
   isMarked?(row: Row): boolean;
   hasHeader?: boolean;
@@ -42,13 +43,12 @@ export function List<Row>({
   open,
   isMarked,
   hasHeader = true,
-  ...props
 }: ListProps<Row>): ReactNode {
   const { rows, index, row: selected, moveTo } = cursor;
   const { t } = useWords();
   const style = useStyle();
   const room = useRoom();
-  const width = (props.width ?? room.width) - MARGIN;
+  const width = room.width - MARGIN;
   const { start, size } = screenfulOf(index, rows.length, height - Number(hasHeader));
   const move = (to: number) => () => moveTo(clamp(to, 0, rows.length - 1));
 
@@ -70,7 +70,8 @@ export function List<Row>({
 
   const shown = useMemo(() => rows.slice(start, start + size), [rows, start, size]);
   const sized = sizeColumns(columns, shown, width);
-  const spare = width - sized.reduce((sum, column) => sum + column.width + COLUMN_GAP, -COLUMN_GAP);
+  const used = sized.reduce((sum, column) => sum + column.width + COLUMN_GAP, -COLUMN_GAP);
+  const spare = (used > USUAL_WIDTH ? width : Math.min(width, USUAL_WIDTH)) - used;
   const [first, ...others] = sized.map((column, at) =>
     at === 0 ? { ...column, width: column.width + Math.max(0, spare) } : column,
   );

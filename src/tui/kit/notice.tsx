@@ -1,9 +1,9 @@
 import { Box } from 'ink';
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect } from 'react';
 import { EXIT } from '../../domain/exit.js';
 import type { Failure } from '../../domain/failure.js';
 import { wrap } from '../../present/columns.js';
-import { explain } from '../../present/explain.js';
+import { advise } from './advice.js';
 import { Busy } from './busy.js';
 import { useApp, useRoom, useStyle, useWords } from './context.js';
 import { Lines } from './lines.js';
@@ -70,8 +70,12 @@ function Trouble({
   height?: number;
 }): ReactNode {
   const words = useWords();
-  const { navigation } = useApp();
-  const { message, next } = explain(failure, words);
+  const { navigation, isTroubled } = useApp();
+  useLayoutEffect(() => {
+    isTroubled.set(true);
+    return () => isTroubled.set(false);
+  }, [isTroubled]);
+  const { message, next } = advise(failure, words);
   const needsLogin = failure.exitCode === EXIT.login && failure.kind !== 'not_allowed';
   useKeys([
     {

@@ -16,6 +16,8 @@ export interface Load<T> {
 export interface LoadOptions<T> {
   /** Loads again whenever this changes, by its JSON. */
   request?: unknown;
+  /** Puts off the request, but not `known`, while something more urgent has the link. */
+  isHeld?: boolean;
   /** What is already known, to draw while the mucua is asked. */
   known?(connection: Connection): Promise<T | undefined> | T | undefined;
 }
@@ -57,6 +59,7 @@ export function useLoad<T>(
       if (value !== undefined && !hasAnswer && !signal.aborted) setLoaded({ value, request });
     };
     guess().catch(() => undefined);
+    if (options.isHeld) return;
     try {
       const value = await load(connection);
       hasAnswer = true;
@@ -78,7 +81,7 @@ export function useLoad<T>(
       clearTimeout(start);
       stopper.abort();
     };
-  }, [isLoading, request, edition]);
+  }, [isLoading, request, edition, options.isHeld]);
 
   function reload(): void {
     setFailed(undefined);

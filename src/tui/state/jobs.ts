@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from '../../domain/failure.js';
 import { RateMeter, type TransferProgress } from '../../domain/rate.js';
 import type { Words } from '../../present/i18n.js';
+import type { Outage } from '../../sdk/http/retry.js';
 import { type Connection, forTransfer } from '../../usecases/connection.js';
 import { Watched } from './watched.js';
 
@@ -13,15 +14,19 @@ export interface JobReport {
   details?(words: Words): string[];
 }
 
+export type Step = (words: Words) => string;
+
 export interface JobTools {
   /** Waits out outages, keeps the login fresh, and stops on cancel. */
   connection: Connection;
   signal: AbortSignal;
   report(progress: TransferProgress): void;
+  /** Says what is going on where there are no bytes to count. It stands until the next `report`. */
+  tell(step: Step): void;
 }
 
 export interface JobRequest {
-  kind: 'upload' | 'download' | 'sync' | 'pedidos';
+  kind: 'upload' | 'download' | 'sync' | 'pedidos' | 'catalog';
   title: string;
   /** Names the stored record of the same work, once there is one, so that it is not listed twice. */
   subject?(): string | undefined;
@@ -35,12 +40,15 @@ export interface Job extends JobRequest {
   /** Seconds at work, as of the last change. */
   elapsed: number;
   progress?: TransferProgress;
+  step?: Step;
   bytesPerSecond?: number;
   result?: JobReport;
   failure?: Failure;
 }
 
-const PROGRESS_MS = { slow: 1000, fast: 200 };
+export function progressMs(isSlow: boolean): number {
+  return isSlow ? 1000 : 200;
+}
 
 export function isActive({ state }: Job): boolean {
   return state === 'waiting' || state === 'running';
@@ -104,30 +112,44 @@ export class Jobs {
     const meter = new RateMeter();
     const started = performance.now();
     let progress: TransferProgress | undefined;
+    let step: Step | undefined;
+    let waiting: Step | undefined;
     const measured = (): Partial<Job> => ({
       progress,
+      step: waiting ?? step,
       bytesPerSecond: meter.bytesPerSecond,
       elapsed: (performance.now() - started) / 1000,
     });
     const report = (latest: TransferProgress): void => {
-      progress = latest;
+      [progress, step, waiting] = [latest, undefined, undefined];
       meter.record(latest.bytes);
     };
-    const ticker = setInterval(
-      () => this.#change(id, measured()),
-      PROGRESS_MS[this.isSlow ? 'slow' : 'fast'],
-    );
+    const tell = (latest: Step): void => void ([step, waiting] = [latest, undefined]);
+    const { events } = this.connection;
+    const onReached = (): void => (waiting = undefined);
+    const onOutage = (outage: Outage): void => {
+      waiting = ({ t }) => t('job.waiting_for_link');
+      events.emit('outage', outage);
+    };
+    events.on('reached', onReached);
+    const ticker = setInterval(() => this.#change(id, measured()), progressMs(this.isSlow));
     const stopRefreshing = this.connection.session.keepAlive();
     this.#change(id, { state: 'running' });
 
     let ending: Partial<Job>;
     try {
-      const result = await run({ connection: forTransfer(this.connection, { signal }), signal, report });
+      const result = await run({
+        connection: forTransfer(this.connection, { signal, onOutage }),
+        signal,
+        report,
+        tell,
+      });
       ending = { state: result.isClean ? 'done' : 'failed', result, failure: result.stoppedBy };
     } catch (error) {
       ending = { state: 'failed', failure: toFailure(error) };
     }
     clearInterval(ticker);
+    events.off('reached', onReached);
     stopRefreshing();
     this.#stoppers.delete(id);
     if (signal.aborted && ending.state === 'failed') ending = { state: 'cancelled', result: ending.result };

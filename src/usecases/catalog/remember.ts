@@ -1,7 +1,13 @@
+import { EventEmitter } from 'node:events';
 import { Failure, isFailure, isOutage } from '../../domain/failure.js';
 import { type Answer, answerFile } from '../../store/catalog-answers.js';
 import type { Connection } from '../connection.js';
 import { memberOf } from './copy.js';
+
+/** Reads only what is on this computer, and tells nobody: for a first drawing while the mucua is asked. */
+export function copyOnly(connection: Connection): Connection {
+  return { ...connection, choices: { ...connection.choices, offline: true }, events: new EventEmitter() };
+}
 
 /**
  * Asks the mucua, and turns to `copied` only with `--offline` or in an outage: a refusal stands. `missing` is

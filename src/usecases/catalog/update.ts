@@ -1,5 +1,5 @@
 import type { SaberKind } from '../../domain/saber.js';
-import { listAll } from '../../sdk/listing.js';
+import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, storedHeader } from '../../store/catalog-file.js';
 import { type Connection, forTransfer, scoped } from '../connection.js';
 import { directoryNaming } from '../places.js';
@@ -7,11 +7,16 @@ import { Copy, memberOf, SABER_KINDS } from './copy.js';
 import { type Differences, Draft } from './draft.js';
 import { newsSince } from './newest.js';
 
+/** Held by an update that someone asked for. */
+export const CATALOG_LOCK = 'catalog';
+
 export interface CatalogProgress {
   kind: SaberKind;
   /** Records fetched, of about `total`. */
   done: number;
   total: number;
+  /** At the pace so far, once there is enough to judge by. */
+  secondsLeft?: number;
 }
 
 export interface UpdateOptions {
@@ -67,7 +72,12 @@ async function updateKind(
   const { client, folders } = connection;
   const member = memberOf(connection);
   const copiedAt = new Date().toISOString();
-  const onProgress = (done: number, total: number): void => options.onProgress?.({ kind, done, total });
+  const started = performance.now();
+  const onProgress = (done: number, total: number): void => {
+    const secondsEach = (performance.now() - started) / 1000 / done;
+    const secondsLeft = done >= LISTING_PAGE_SIZE ? secondsEach * (total - done) : undefined;
+    options.onProgress?.({ kind, done, total, secondsLeft });
+  };
   const draft = new Draft(new CatalogWriter(folders, kind));
   let old: Copy | undefined;
   try {

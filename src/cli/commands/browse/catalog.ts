@@ -1,20 +1,24 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { catalogProgressText } from '../../../present/catalog.js';
 import { withLock } from '../../../store/lock.js';
 import { SABER_KINDS } from '../../../usecases/catalog/copy.js';
 import { catalogStatus } from '../../../usecases/catalog/records.js';
-import { type CatalogProgress, updateCatalog } from '../../../usecases/catalog/update.js';
+import { CATALOG_LOCK, updateCatalog } from '../../../usecases/catalog/update.js';
 import { clearCatalog } from '../../../usecases/catalog/upkeep.js';
 import type { Invocation } from '../../invocation.js';
-
-const PROGRESS_MS = 1000;
+import { awaitMucua } from './waiting.js';
 
 export async function update(invocation: Invocation): Promise<ExitCode> {
   const { flags, output, words } = invocation;
   const connection = await invocation.connection();
-  const progress = progressLine(invocation);
-  const { kinds, isComplete, ...totals } = await withLock(connection.folders.state, 'catalog', () =>
-    updateCatalog(connection, { full: flags.has('full'), onProgress: progress.show }),
-  ).finally(progress.clear);
+  const { kinds, isComplete, ...totals } = await withLock(connection.folders.state, CATALOG_LOCK, () =>
+    awaitMucua(invocation, connection, (tell) =>
+      updateCatalog(connection, {
+        full: flags.has('full'),
+        onProgress: (progress) => tell(catalogProgressText(progress, words)),
+      }),
+    ),
+  );
 
   if (!isComplete) output.warn(words.t('search.incomplete'));
   const lines = kinds.map(({ kind, count, added, changed, removed }) =>
@@ -78,23 +82,4 @@ export async function status(invocation: Invocation): Promise<void> {
 export async function clear(invocation: Invocation): Promise<void> {
   clearCatalog(await invocation.connection());
   await invocation.output.done(invocation.words.t('catalog.cleared'), { cleared: true });
-}
-
-/** One line, rewritten at most once a second, and only on a terminal. */
-function progressLine({ host, output, words }: Invocation): {
-  show: (step: CatalogProgress) => void;
-  clear: () => void;
-} {
-  const isShown = Boolean(host.stderr.isTTY) && output.isChatty && host.env.TERM !== 'dumb';
-  let shownAt: number | undefined;
-  return {
-    show({ kind, done, total }) {
-      if (!isShown || performance.now() - (shownAt ?? -Infinity) < PROGRESS_MS) return;
-      shownAt = performance.now();
-      host.stderr.write(
-        `\r\x1b[K${words.t('catalog.progress', { part: words.t(`catalog.kind.${kind}`), done, total })}`,
-      );
-    },
-    clear: () => void (shownAt !== undefined && host.stderr.write('\r\x1b[K')),
-  };
 }

@@ -3,6 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { type Feature, type Position, positionIn } from '../../../domain/geojson.js';
 import type { Layer } from '../../../domain/layer.js';
 import { fold } from '../../../domain/text.js';
+import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { featureRows } from '../../../present/map/describe.js';
 import { loadOutline } from '../../../present/map/outline.js';
@@ -15,6 +16,7 @@ import { askedLayers, layerJson } from './map.js';
 
 const MOST_ZOOM = 20;
 const DEFAULT_ROWS = 24;
+const WARNING_LABEL_CELLS = 10;
 const LEAST = { columns: 20, rows: 8 };
 
 export async function show(invocation: Invocation): Promise<void> {
@@ -22,7 +24,7 @@ export async function show(invocation: Invocation): Promise<void> {
   const { style, width } = output;
   const [zoom, center] = [zoomFrom(flags), centerFrom(flags)];
   const isAscii = flags.has('ascii') || lacksBraille(host.env);
-  const [asked, outline] = await Promise.all([askedLayers(invocation), loadOutline()]);
+  const [{ layers: asked, problems }, outline] = await Promise.all([askedLayers(invocation), loadOutline()]);
   const layers = markLayers(asked, isAscii).filter(({ geojson }) => geojson);
   const chosen = featureNamed(layers, flags.text('feature'));
 
@@ -30,10 +32,12 @@ export async function show(invocation: Invocation): Promise<void> {
     ...legendLines(layers, width, words, style),
     ...(chosen ? ['', ...detailLines(featureRows(chosen.feature, chosen.layer, words), width, style)] : []),
   ];
-  // One row is left for the shell's prompt.
+  // Warnings come last and have their rows, as the shell's prompt has one, or the map would push them off.
+  const warnings = problems.flatMap((problem) => wrap(problem, width - WARNING_LABEL_CELLS));
+  const rowsAround = FRAME_CELLS + below.length + (output.isTerminal ? warnings.length : 0) + 1;
   const size = {
     columns: Math.max(LEAST.columns, width - FRAME_CELLS),
-    rows: Math.max(LEAST.rows, (host.stdout.rows || DEFAULT_ROWS) - FRAME_CELLS - below.length - 1),
+    rows: Math.max(LEAST.rows, (host.stdout.rows || DEFAULT_ROWS) - rowsAround),
   };
   const whole = fitView(
     layers.flatMap(({ features }) => features),
@@ -47,7 +51,9 @@ export async function show(invocation: Invocation): Promise<void> {
     style,
   );
 
-  if (!output.mode.json) return output.lines([...drawing, ...below]);
+  if (!output.mode.json) await output.lines([...drawing, ...below]);
+  for (const problem of problems) output.warn(problem);
+  if (!output.mode.json) return;
   const [longitude, latitude] = unproject(view.center);
   await output.json({
     items: asked.map(layerJson),

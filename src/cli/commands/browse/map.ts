@@ -1,10 +1,12 @@
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Layer } from '../../../domain/layer.js';
+import { catalogProgressText } from '../../../present/catalog.js';
 import type { Column } from '../../../present/columns.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
-import { loadMap, namedLayers } from '../../../usecases/map.js';
+import { loadMap, MAP_PATIENCE_SECONDS, type MidiasOptions, namedLayers } from '../../../usecases/map.js';
 import type { Invocation } from '../../invocation.js';
+import { awaitMucua } from './waiting.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
@@ -14,8 +16,10 @@ export async function list(invocation: Invocation): Promise<void> {
     value: (layer) => (layer.geojson ? format.number(countShapes(layer)[shape]) : '-'),
     alignRight: true,
   });
+  const { layers, problems } = await askedLayers(invocation);
+  for (const problem of problems) output.warn(problem);
   await output.list({
-    rows: await askedLayers(invocation),
+    rows: layers,
     columns: [
       { header: t('map.id'), value: ({ id }) => id, dim: true },
       { header: t('map.layer'), value: (layer) => layerName(layer, words), flexible: true },
@@ -36,16 +40,18 @@ export async function exportLayer(invocation: Invocation): Promise<void> {
   }
 }
 
-/** The layers that the arguments name, else all of them, with a warning for what is missing. */
-export async function askedLayers(invocation: Invocation): Promise<Layer[]> {
+/** The layers that the arguments name, else all of them, with a sentence for each thing that is missing. */
+export async function askedLayers(invocation: Invocation): Promise<{ layers: Layer[]; problems: string[] }> {
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
-  const map =
-    args.length > 0
-      ? { layers: await namedLayers(connection, args), missing: [] }
-      : await loadMap(connection);
-  for (const problem of mapProblems(map, words)) output.warn(problem);
-  return map.layers;
+  const map = await awaitMucua(invocation, connection, async (tell) => {
+    const onProgress: MidiasOptions['onProgress'] = (progress) => tell(catalogProgressText(progress, words));
+    if (args.length > 0) return { layers: await namedLayers(connection, args, { onProgress }), missing: [] };
+    // What a script gets must not depend on the speed of the link.
+    const isWatched = output.isTerminal && !output.mode.json;
+    return loadMap(connection, { onProgress, mostSeconds: isWatched ? MAP_PATIENCE_SECONDS : undefined });
+  });
+  return { layers: map.layers, problems: mapProblems(map, words) };
 }
 
 export function layerJson(layer: Layer): JsonObject {

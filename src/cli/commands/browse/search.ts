@@ -7,6 +7,7 @@ import { searchAll, searchPage } from '../../../usecases/search.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
+import { awaitMucua } from './waiting.js';
 
 const MAX_PAGE = 1_000_000;
 
@@ -27,10 +28,11 @@ export async function printPage(
 ): Promise<void> {
   const { output, words, settings } = invocation;
   const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
-  const { items, item_count, page_count, source, ignoredFilter } = await searchPage(connection, {
-    ...query,
-    perPage,
-  });
+  const { items, item_count, page_count, source, ignoredFilter } = await awaitMucua(
+    invocation,
+    connection,
+    () => searchPage(connection, { ...query, perPage }),
+  );
   if (ignoredFilter) output.warn(words.t('search.ignored_filter'));
   if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });
 

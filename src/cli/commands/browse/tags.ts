@@ -2,14 +2,16 @@ import { MAX_PER_PAGE } from '../../../domain/search.js';
 import { placeFilter } from '../../../usecases/places.js';
 import { topTags } from '../../../usecases/reading.js';
 import type { Invocation } from '../../invocation.js';
+import { awaitMucua } from './waiting.js';
 
 export async function tags(invocation: Invocation): Promise<void> {
   const { flags, output, words, choices } = invocation;
   const limit = flags.integer('limit', 1, MAX_PER_PAGE);
   const connection = await invocation.connection();
   const place = await placeFilter(connection, choices);
+  const kind = flags.has('blog') ? 'artigo' : 'midia';
   await output.list({
-    rows: await topTags(connection, flags.has('blog') ? 'artigo' : 'midia', place, limit),
+    rows: await awaitMucua(invocation, connection, () => topTags(connection, kind, place, limit)),
     columns: [
       { header: words.t('tags.tag'), value: ({ tag }) => tag, flexible: true },
       { header: words.t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },

@@ -18,6 +18,7 @@ import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { progressBar } from '../../progress.js';
 import { queryFrom } from '../../search-query.js';
+import { awaitMucua } from '../browse/waiting.js';
 
 const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'];
 /** Beside a REF these only say where to look. */
@@ -40,7 +41,9 @@ export async function download(invocation: Invocation): Promise<ExitCode> {
   args.forEach(parseReference);
 
   const connection = await invocation.connection();
-  const { items, missing, isComplete } = await chosenItems(invocation, forTransfer(connection), searches);
+  const { items, missing, isComplete } = await awaitMucua(invocation, connection, (tell) =>
+    chosenItems(invocation, forTransfer(connection), searches, tell),
+  );
   if (!isComplete) output.warn(words.t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 
@@ -75,9 +78,10 @@ export async function download(invocation: Invocation): Promise<ExitCode> {
 }
 
 async function chosenItems(
-  { args, flags }: Invocation,
+  { args, flags, words }: Invocation,
   connection: Connection,
   searches: boolean,
+  tell: (progress: string) => void,
 ): Promise<Chosen> {
   const chosen: Chosen = { items: [], missing: [], isComplete: true };
   for (const ref of args) {
@@ -92,6 +96,7 @@ async function chosenItems(
   const query = await queryFrom(connection, flags, flags.text('search'));
   const { isComplete, source } = await searchAll(connection, query, (items) => {
     for (const item of items) chosen.items.push(item);
+    tell(words.t('catalog.listing', { found: chosen.items.length }));
     return true;
   });
   // The offline catalogue may lack the newest items.

@@ -1,4 +1,4 @@
-import { isFailure } from '../../../domain/failure.js';
+import { isFailure, onFailure } from '../../../domain/failure.js';
 import { type ContentItem, type Saber, saberJson, textFileOf } from '../../../domain/saber.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
@@ -8,6 +8,7 @@ import { pictureLines } from '../../../present/picture.js';
 import { colourDepth } from '../../../present/style.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
+import { copyOnly } from '../../../usecases/catalog/remember.js';
 import type { Connection } from '../../../usecases/connection.js';
 import { fileLabel } from '../../../usecases/items/files.js';
 import { directoryNaming } from '../../../usecases/places.js';
@@ -15,6 +16,7 @@ import { readText, viewSaber } from '../../../usecases/reading.js';
 import { webPageOf } from '../../../usecases/web-page.js';
 import type { Invocation } from '../../invocation.js';
 import { page } from '../../pager.js';
+import { awaitMucua } from '../browse/waiting.js';
 
 /** Longer lines are tiring to read. */
 const READING_WIDTH = 100;
@@ -23,8 +25,9 @@ const PICTURE_ROWS = 20;
 export async function showMidia(invocation: Invocation): Promise<void> {
   const { output, words, flags, args } = invocation;
   const connection = await invocation.connection();
-  const item = await viewSaber(connection, args[0] ?? '', 'midia');
-  const listed = await directoryNaming(connection, item);
+  const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'midia'));
+  // After an outage, asking for the names would only wait it out again.
+  const listed = await directoryNaming(output.copiedAt ? copyOnly(connection) : connection, item);
   const link = webPageOf(item, listed, connection.client.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
   const picture = flags.has('picture') ? await thumbnailLines(invocation, connection, item) : [];
@@ -50,13 +53,18 @@ export async function showMidia(invocation: Invocation): Promise<void> {
 export async function showArtigo(invocation: Invocation): Promise<void> {
   const { output, words, args } = invocation;
   const connection = await invocation.connection();
-  const item = await viewSaber(connection, args[0] ?? '', 'artigo');
-  const article = await readText(connection, item);
+  const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'artigo'));
+  // After an outage, asking for a text that was kept would only wait it out again.
+  const kept =
+    output.copiedAt &&
+    !connection.choices.offline &&
+    (await readText(copyOnly(connection), item).catch(onFailure(['not_copied'], undefined)));
+  const article = kept || (await awaitMucua(invocation, connection, () => readText(connection, item)));
   if (output.mode.json) return output.json({ ...saberJson(item), ...article });
   // Tabs are harmless, and mean something in Markdown.
   if (!output.isTerminal) return output.write(article.text.split('\t').map(safeText).join('\t'));
 
-  const { articleLines } = await import('../../../present/article.js');
+  const { articleLines, withoutTitle } = await import('../../../present/article.js');
   const width = Math.min(output.width, READING_WIDTH);
   const { style } = output;
   const facts = [
@@ -73,12 +81,6 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
     detailLines(fileRows(item, attachments, words), width, style),
   ];
   await page(invocation, spaced(blocks));
-}
-
-/** Many texts open with their own title as a heading, which would show twice. */
-function withoutTitle(lines: string[], title: string): string[] {
-  const [first, rule] = lines.slice(0, 2).map(safeLine);
-  return first === safeLine(title) && rule?.startsWith('═') ? lines.slice(3) : lines;
 }
 
 function spaced(blocks: string[][]): string[] {

@@ -5,15 +5,24 @@ import { syncSummary } from '../../../present/sync.js';
 import { type GalaxiaSync, syncGalaxias } from '../../../usecases/admin/sync.js';
 import type { App } from '../../app.js';
 
-/** A sync may take an hour, so it runs as a job, with its elapsed time on the status line. */
+/** A sync may take an hour, so it runs as a job, with its step on the status line. */
 export function startSync(app: App, galaxias: Named[]): void {
   const outcomeOf = (sync: GalaxiaSync, words: Words): string =>
     sync.failure ? explain(sync.failure, words).message : syncSummary(sync, words);
   app.jobs.start({
     kind: 'sync',
     title: galaxias.map(({ name }) => name).join(', '),
-    async run({ connection }) {
-      const { syncs } = await syncGalaxias(connection, { galaxias: galaxias.map(({ smid }) => smid) });
+    async run({ connection, tell }) {
+      const { syncs } = await syncGalaxias(
+        connection,
+        { galaxias: galaxias.map(({ smid }) => smid) },
+        (event) => {
+          if (event.type === 'lost_reply') tell(({ t }) => t('job.reply_lost'));
+          if (event.type !== 'started') return;
+          const { galaxia, position, total } = event;
+          tell(({ t }) => t('job.syncing', { galaxia: galaxia.name, position, total }));
+        },
+      );
       const failedFirst = syncs.toSorted((first, second) => Number(!first.failure) - Number(!second.failure));
       return {
         isClean: syncs.every(({ failure }) => !failure),

@@ -4,7 +4,7 @@ import { wordsOf } from '../../../domain/text.js';
 import { titleOf } from '../../../present/saber.js';
 import type { ArtigoText } from '../../../sdk/resources/files.js';
 import type { Connection } from '../../../usecases/connection.js';
-import { editText } from '../../../usecases/editor.js';
+import { editDraft } from '../../../usecases/editor-draft.js';
 import { editFields } from '../../../usecases/items/edit.js';
 import { replaceText, textToEdit } from '../../../usecases/items/text.js';
 import { findSaber } from '../../../usecases/reading.js';
@@ -96,7 +96,7 @@ function artigoFields(app: App, initial: Values, format: ArtigoText['format'] | 
   async function write(before: string): Promise<string> {
     // The link may drop while the editor has the terminal.
     app.saver.flush();
-    const { text, discard } = await app.terminal.lend(() => editText(app.connection.host, before, format));
+    const { text, discard } = await app.terminal.lend(() => editDraft(app.connection.host, before, format));
     // The editor's file goes only once the form's draft holds the text.
     app.saver.afterNextFlush(discard);
     return text;

@@ -1,12 +1,13 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { articleLines } from '../../../present/article.js';
+import { articleLines, withoutTitle } from '../../../present/article.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
-import { explain } from '../../../present/explain.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
+import { copyOnly } from '../../../usecases/catalog/remember.js';
 import { readText } from '../../../usecases/reading.js';
+import { advise } from '../../kit/advice.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';
@@ -31,8 +32,12 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   const places = usePlaceNames(item);
   const text = useLoad('text', (connection) => readText(connection, item), {
     request: item.content.map(({ hash_sum }) => hash_sum),
+    known: (connection) => readText(copyOnly(connection), item),
   });
-  const set = useMemo(() => text.value && articleLines(text.value, width, style), [text.value, width, style]);
+  const set = useMemo(
+    () => text.value && withoutTitle(articleLines(text.value, width, style), item.title),
+    [text.value, item.title, width, style],
+  );
 
   const byline = [
     item.author ?? item.creator,
@@ -42,8 +47,9 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   const abstract = item.description.trim()
     ? ['', ...wrap(safeText(item.description.trim()), width).map(style.italic)]
     : [];
-  const body = text.failure
-    ? wrap(`✗ ${explain(text.failure, words).message}`, width).map(style.bad)
+  const trouble = text.failure && advise(text.failure, words);
+  const body = trouble
+    ? [...wrap(`✗ ${trouble.message}`, width).map(style.bad), ...wrap(trouble.next, width).map(style.dim)]
     : (set ?? [style.dim(t('screen.loading'))]);
   const showDetails = (): Promise<void> =>
     app.dialogs.show(titleOf(item, words), (room) =>

@@ -54,8 +54,12 @@ function additionKeys(app: App, item: Saber): Binding[] {
     app.jobs.start({
       kind: 'upload',
       title: basename(location),
-      async run({ connection, signal, report }) {
-        const { result, name } = await attachFile(connection, item, location, { signal, onProgress: report });
+      async run({ connection, signal, report, tell }) {
+        const { result, name } = await attachFile(connection, item, location, {
+          signal,
+          onProgress: report,
+          onDoubt: () => tell(({ t }) => t('job.reply_lost')),
+        });
         return { isClean: true, summary: (words) => words.t(`file.${result}`, { name }) };
       },
     });

@@ -71,6 +71,7 @@ function Gallery({ items }: { items: Saber[] }): ReactNode {
       keys: ['p'],
       label: t(isDrawing ? 'key.hide_picture' : 'key.picture'),
       hint: true,
+      when: isDrawable,
       run: () => setDrawing(!isDrawing),
     },
     {

@@ -1,11 +1,9 @@
 import type { Saber } from '../../../domain/saber.js';
-import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { titleOf } from '../../../present/saber.js';
-import { safeLine } from '../../../present/safe.js';
 import { deleteSaber } from '../../../usecases/items/edit.js';
 import { directoryNaming } from '../../../usecases/places.js';
-import { openOnDesktop, webPageOf } from '../../../usecases/web-page.js';
+import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/web-page.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
 import { alreadyLoaded } from '../../kit/use-load.js';
@@ -14,10 +12,13 @@ import type { Binding } from '../../state/keyboard.js';
 import { askForCopy } from '../admin/copy-request.js';
 import { askAndDownload } from '../transfers/download.js';
 
+const MARGINS = 2;
+
 /** What can be done to a midia or an artigo. */
 export function itemKeys(app: App, item: Saber): Binding[] {
   const { t } = app.words.get();
   const isMidia = item.kind === 'midia';
+  const isMember = app.connection.session.username !== undefined;
   const open = (page: string) => () =>
     app.navigation.go(itemPath(item, page), { item: alreadyLoaded(item, app.edition.get()) });
   return [
@@ -31,11 +32,11 @@ export function itemKeys(app: App, item: Saber): Binding[] {
     {
       keys: ['d'],
       label: t('key.download'),
-      hint: isMidia,
+      hint: isMidia || !isMember,
       when: item.is_local,
       run: () => askAndDownload(app, [item]),
     },
-    { keys: ['e'], label: t('key.edit'), hint: true, run: open('edit') },
+    { keys: ['e'], label: t('key.edit'), hint: isMember, run: open('edit') },
     { keys: ['f'], label: t(isMidia ? 'key.files' : 'key.attachments'), hint: true, run: open('files') },
     { keys: ['o'], label: t('key.web_page'), run: () => openWebPage(app, item) },
     { keys: ['w'], label: t('key.whereis'), run: () => showWhereis(app, item) },
@@ -46,19 +47,13 @@ export function itemKeys(app: App, item: Saber): Binding[] {
 export async function openWebPage(app: App, item: Saber): Promise<void> {
   const { connection } = app;
   const { t, locale } = app.words.get();
-  const address = webPageOf(
-    item,
-    await app.busy(directoryNaming(connection, item)),
-    connection.client.site,
-    locale,
-  );
-  if (await openOnDesktop(connection.host, address)) app.say('good', t('item.opened'));
-  else
-    await app.dialogs.show(t('field.link'), (width) => [
-      ...wrap(t('item.open_yourself'), width),
-      '',
-      ...wrap(safeLine(address), width),
-    ]);
+  const listed = await app.busy(directoryNaming(connection, item));
+  const { site } = connection.client;
+  const address = webPageOf(item, listed, site, locale);
+  if (await openOnDesktop(connection.host, address)) return app.say('good', t('item.opened'));
+  // Not in a dialog, whose border would be copied along.
+  const fits = address.length <= app.terminal.size.get().columns - MARGINS;
+  app.say('plain', `${t('item.open_yourself')} ${fits ? address : shortPageOf(item, listed, site, locale)}`);
 }
 
 async function showWhereis(app: App, item: Saber): Promise<void> {

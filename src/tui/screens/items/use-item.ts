@@ -1,5 +1,6 @@
 import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
 import type { Directory } from '../../../domain/network.js';
+import { copyOnly } from '../../../usecases/catalog/remember.js';
 import { directoryNaming, knownDirectory } from '../../../usecases/places.js';
 import { viewSaber } from '../../../usecases/reading.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
@@ -7,9 +8,10 @@ import type { ScreenProps } from '../../routes/route.js';
 
 /** The item that the route names. `openItem` hands it over when it is already known. */
 export function useItem(kind: SaberKind, { g = '', m = '', id = '' }: ScreenProps['params']): Load<Saber> {
-  return useLoad('item', (connection) =>
-    viewSaber(connection, refOf({ galaxia_smid: g, mucua_smid: m, smid: id }), kind),
-  );
+  const ref = refOf({ galaxia_smid: g, mucua_smid: m, smid: id });
+  return useLoad('item', (connection) => viewSaber(connection, ref, kind), {
+    known: (connection) => viewSaber(copyOnly(connection), ref, kind),
+  });
 }
 
 /** The names of an item's galaxia and mucua. The screen never waits for them. */

@@ -1,7 +1,12 @@
 import { useMemo } from 'react';
+import { type Failure, isFailure } from '../../../domain/failure.js';
+import type { Layer } from '../../../domain/layer.js';
 import { mapProblems } from '../../../present/map/describe.js';
 import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
-import { midiasLayer, mucuaLayers } from '../../../usecases/map.js';
+import { copyOnly } from '../../../usecases/catalog/remember.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../usecases/map.js';
+import { advise } from '../../kit/advice.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { useLoad } from '../../kit/use-load.js';
 
@@ -14,25 +19,39 @@ export interface Layers {
   reload(): void;
 }
 
-/** The two sources load apart: on a slow link the midias' layer can take much longer than the mucua's. */
+/** The mucua's layers come first: on a slow link the midias' would crowd them out. */
 export function useLayers(): Layers {
   const isAscii = lacksBraille(useApp().connection.host.env);
   const words = useWords();
-  const stored = useLoad('layers', mucuaLayers);
-  const midias = useLoad('midias', midiasLayer);
+  const stored = useLoad('layers', mucuaLayers, { known: (connection) => mucuaLayers(copyOnly(connection)) });
+  const midias = useLoad('midias', midiasUnlessSlow, {
+    known: (connection) => midiasLayer(copyOnly(connection)),
+    isHeld: stored.isLoading,
+  });
+  const [drawn, lacking] = isFailure(midias.value)
+    ? [undefined, midias.value]
+    : [midias.value, midias.failure];
   const layers = useMemo(
-    () => markLayers([...(stored.value ?? []), ...(midias.value ? [midias.value] : [])], isAscii),
-    [stored.value, midias.value, isAscii],
+    () => markLayers([...(stored.value ?? []), ...(drawn ? [drawn] : [])], isAscii),
+    [stored.value, drawn, isAscii],
   );
   const missing = [
     ...(stored.failure ? [{ source: 'layers' as const, failure: stored.failure }] : []),
-    ...(midias.failure ? [{ source: 'midias' as const, failure: midias.failure }] : []),
+    ...(lacking ? [{ source: 'midias' as const, failure: lacking }] : []),
   ];
   return {
     layers,
-    problems: mapProblems({ layers, missing }, words),
+    problems: mapProblems({ layers, missing }, words, advise),
     isLoading: stored.isLoading || midias.isLoading,
     isAscii,
     reload: () => [stored, midias].forEach((load) => load.reload()),
   };
+}
+
+/** "Too slow" is kept as the answer, so that coming back to the map does not try the link again. */
+function midiasUnlessSlow(connection: Connection): Promise<Layer | Failure> {
+  return midiasLayer(connection, { mostSeconds: MAP_PATIENCE_SECONDS }).catch((error: unknown) => {
+    if (isFailure(error, 'catalog_slow')) return error;
+    throw error;
+  });
 }

@@ -1,6 +1,9 @@
+import { onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
-import { clampPerPage, orderOf, SORT_FIELDS, SORT_ORDERS } from '../../../domain/search.js';
-import { directory, placeFilter } from '../../../usecases/places.js';
+import { clampPerPage, orderOf, SORT_FIELDS, SORT_ORDERS, type TagCount } from '../../../domain/search.js';
+import { copyOnly } from '../../../usecases/catalog/remember.js';
+import type { Connection } from '../../../usecases/connection.js';
+import { directory, knownDirectory, placeFilter } from '../../../usecases/places.js';
 import { topTags } from '../../../usecases/reading.js';
 import type { App } from '../../app.js';
 import type { Criteria } from './use-search.js';
@@ -16,12 +19,16 @@ export const NO_FILTERS: Partial<Criteria> = {
   mucua: undefined,
 };
 
+const isOffline = ({ watch }: App): boolean => watch.standing.get().isOffline;
+
 export const chooseTag: Filter = async (app, criteria) => {
   const { t, format } = app.words.get();
-  const { connection } = app;
-  const tags = await app.busy(
-    placeFilter(connection, criteria).then((place) => topTags(connection, criteria.kind, place)),
-  );
+  const tagsOf = async (connection: Connection): Promise<TagCount[]> =>
+    topTags(connection, criteria.kind, await placeFilter(connection, criteria));
+  // A link that is known to be down may take half a minute to fail again.
+  const copied =
+    isOffline(app) && (await tagsOf(copyOnly(app.connection)).catch(onFailure(['no_catalog'], undefined)));
+  const tags = copied || (await app.busy(tagsOf(app.connection)));
   const options = tags.map(({ tag, count }) => ({ label: tag, note: format.number(count), value: tag }));
   const tag = await app.dialogs.choose(t('field.tags'), [{ label: t('filter.any'), value: '' }, ...options], {
     current: criteria.tags?.[0],
@@ -46,7 +53,9 @@ export const chooseOrder: Filter = (app, criteria) => {
 function choosePlace(field: 'galaxia' | 'mucua'): Filter {
   return async (app, criteria) => {
     const { t } = app.words.get();
-    const places: Named[] = (await app.busy(directory(app.connection)))[`${field}s`];
+    const known = isOffline(app) ? knownDirectory(app.connection)[`${field}s`] : [];
+    const places: Named[] =
+      known.length > 0 ? known : (await app.busy(directory(app.connection)))[`${field}s`];
     const options = [
       { label: t('filter.any'), value: '' },
       ...places.map(({ name, smid }) => ({ label: name, value: smid })),

@@ -19,6 +19,7 @@ import { useSearch } from './use-search.js';
 
 /** The two lines of the search bar, and the paginator. */
 const ROWS_AROUND_LIST = 3;
+const LEAST_WIDTH_FOR_CREDITS = 88;
 
 export const ArchiveScreen = ({ params }: ScreenProps): ReactNode => (
   <SearchScreen kind="midia" params={params} />
@@ -31,7 +32,8 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const app = useApp();
   const words = useWords();
   const { t } = words;
-  const height = useRoom().height - ROWS_AROUND_LIST;
+  const room = useRoom();
+  const height = room.height - ROWS_AROUND_LIST;
   const search = useSearch(kind, params);
   const { criteria, text, load, cursor, refine } = search;
   const [isTyping, setTyping] = useState(false);
@@ -42,6 +44,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const hasFilters = Object.keys(NO_FILTERS).some(
     (name) => name !== 'galaxia' && name !== 'mucua' && criteria[name as keyof typeof criteria],
   );
+  const isPending = !load.value || (!load.isCurrent && (load.failure || !row));
   const pages = load.value?.page_count ?? 1;
 
   const turn = (step: number) => () => {
@@ -135,11 +138,10 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
             run: () => openGallery(app, cursor.rows, row),
           },
           { keys: ['n'], label: t(`key.new_${kind}`), run: () => app.navigation.go(`create${kind}`) },
-          { keys: ['r'], label: t('key.reload'), run: load.reload },
+          { keys: ['r'], label: t('key.reload'), when: !(isPending && load.failure), run: load.reload },
         ],
   );
 
-  const isPending = !load.value || (!load.isCurrent && (load.failure || !row));
   const isNarrowed = Boolean(criteria.keywords || hasFilters || criteria.galaxia || criteria.mucua);
   return (
     <>
@@ -148,7 +150,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
       {!isPending && row && (
         <List
           cursor={cursor}
-          columns={columnsOf(kind, words)}
+          columns={columnsOf(kind, room.width, words)}
           height={height}
           isMarked={isMarked}
           open={{ run: (item) => openItem(app, item) }}
@@ -170,16 +172,26 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   );
 }
 
-function columnsOf(kind: SaberKind, words: Words): Column<Saber>[] {
+function columnsOf(kind: SaberKind, width: number, words: Words): Column<Saber>[] {
   const { t, format } = words;
-  const second: Column<Saber> =
-    kind === 'midia'
-      ? { header: t('field.type'), value: (item) => t(`type.${item.type}`) }
-      : { header: t('field.author'), value: (item) => item.author ?? item.creator ?? '', flexible: true };
+  const type: Column<Saber> = { header: t('field.type'), value: (item) => t(`type.${item.type}`) };
+  const author: Column<Saber> = {
+    header: t('field.author'),
+    value: (item) => item.author ?? item.creator ?? '',
+    flexible: true,
+  };
+  const tags: Column<Saber> = {
+    header: t('field.tags'),
+    value: (item) => item.tags.join(', '),
+    flexible: true,
+    optional: true,
+  };
+  const narrow = kind === 'midia' ? [type] : [author];
+  const wide = kind === 'midia' ? [type, author, tags] : [author, tags];
   return [
     { header: t('field.title'), value: (item) => titleOf(item, words), flexible: true },
     { header: '', value: (item) => (item.is_local ? '' : t('saber.no_local_copy')), dim: true },
-    { ...second, dim: true },
+    ...(width >= LEAST_WIDTH_FOR_CREDITS ? wide : narrow).map((column) => ({ ...column, dim: true })),
     {
       header: t('field.created'),
       value: (item) => format.date(item.created ?? ''),

@@ -3,6 +3,7 @@ import type { Saber } from '../../../domain/saber.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
+import { safeLine } from '../../../present/safe.js';
 import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
 import type { Connection } from '../../../usecases/connection.js';
 import { isOverSsh } from '../../../usecases/host.js';
@@ -56,12 +57,16 @@ export function startDownload(
         signal,
         onEvent: (event) => event.type === 'progress' && report(event.progress),
       });
-      const failures = results.flatMap((result) => (result.result === 'failed' ? [result.failure] : []));
+      const failures = results.filter((result) => result.result === 'failed');
       const past = note(results.filter((result) => 'verified' in result).length, failures.length, true);
       return {
         isClean: failures.length === 0,
         summary: (words) => downloadSummary(app, past, words),
-        details: (words) => failures.map((failure) => explain(failure, words).message),
+        details: (words) =>
+          failures.map(
+            ({ item, name, failure }) =>
+              `${safeLine(name ?? titleOf(item, words))}: ${explain(failure, words).message}`,
+          ),
       };
     },
   });
@@ -79,7 +84,10 @@ export function downloadSummary(
 ): string {
   if (!isFinished) return t('job.unfinished');
   const place = isOverSsh(connection.host.env) ? `${hostname()}:${folder}` : folder;
-  return [failed > 0 && t('save.failed', { count: failed }), t('save.done', { count: saved, place })]
+  return [
+    failed > 0 && t('save.failed', { count: failed }),
+    (saved > 0 || failed === 0) && t('save.done', { count: saved, place }),
+  ]
     .filter(Boolean)
     .join(' ');
 }

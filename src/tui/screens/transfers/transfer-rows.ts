@@ -1,10 +1,10 @@
 import type { Words } from '../../../present/i18n.js';
-import { explain } from '../../../present/explain.js';
-import { reasonText } from '../../../present/import.js';
+import { pastReason } from '../../../present/import-history.js';
 import { safeLine } from '../../../present/safe.js';
 import type { PastDownload } from '../../../store/screens.js';
 import { type PastImport, showImport } from '../../../usecases/import/history.js';
 import type { App } from '../../app.js';
+import { advise } from '../../kit/advice.js';
 import { jobStanding } from '../../kit/job-text.js';
 import { isActive, type Job } from '../../state/jobs.js';
 import { downloadKey, downloadSummary, startDownload } from './download.js';
@@ -55,7 +55,7 @@ function ofJob({ jobs }: App, job: Job, words: Words): Transfer {
     state: words.t(`job.${state}`),
     summary: jobStanding(job, words),
     details: () => [
-      ...(failure ? [explain(failure, words).next] : []),
+      ...(failure ? [advise(failure, words).next] : []),
       ...(failure && result ? [result.summary(words)] : []),
       ...(result?.details?.(words) ?? []),
     ],
@@ -79,7 +79,7 @@ function ofImport(
     summary: t('import.ended', { id, tally: t('import.amount', { count: uploaded, bytes }) }),
     details: () =>
       showImport(app.connection, id).failures.map(
-        ({ path, reason }) => `${safeLine(path)}: ${reasonText(reason, words)}`,
+        (failure) => `${safeLine(failure.path)}: ${pastReason(failure, words)}`,
       ),
     retry: request && isOpen ? () => startUpload(app, request, undefined, id) : undefined,
   };

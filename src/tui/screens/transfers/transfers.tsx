@@ -64,7 +64,7 @@ export function TransfersScreen(): ReactNode {
 
 /** While it runs, a bar for the whole and one for the file; afterwards, how it ended. */
 function standingLines({ job, summary }: Transfer, width: number, { format }: Words, style: Style): string[] {
-  if (job?.state !== 'running' || !job.progress) return wrap(summary, width);
+  if (job?.state !== 'running' || !job.progress || job.step) return wrap(summary, width);
   const { files, totalFiles, bytes, totalBytes, name = '', fileBytes = 0, fileSize } = job.progress;
   const bar = (share: number, text: string): string => {
     const filled = Math.round(Math.min(1, share) * BAR_CELLS);

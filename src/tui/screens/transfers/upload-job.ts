@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { ImportRequest } from '../../../domain/import.js';
-import { entryReason, reportWarnings, tallyText } from '../../../present/import.js';
+import { entryReason, reportWarnings, stepText, tallyText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
+import type { ImportEvent } from '../../../usecases/import/entry.js';
 import type { ImportPlan } from '../../../usecases/import/plan.js';
 import type { App } from '../../app.js';
 
@@ -17,17 +18,19 @@ export function startUpload(app: App, request: ImportRequest, shown?: ImportPlan
     kind: 'upload',
     title: uploadTitle(request),
     subject: () => id,
-    async run({ connection, signal, report }) {
+    async run({ connection, signal, report, tell }) {
       const [{ planImport }, { runImport }] = await Promise.all([
         import('../../../usecases/import/plan.js'),
         import('../../../usecases/import/run.js'),
       ]);
-      const plan = unused ?? (await planImport(connection, request, { signal, isHurried: true }));
+      const onEvent = (event: ImportEvent): void => {
+        if (event.is === 'progress') report(event.progress);
+        else if (event.is === 'step') tell((words) => stepText(event, words));
+        else if (event.is === 'doubt') tell(({ t }) => t('job.reply_lost'));
+      };
+      const plan = unused ?? (await planImport(connection, request, { signal, onEvent, isHurried: true }));
       unused = undefined;
-      const outcome = await runImport(connection, plan, {
-        signal,
-        onEvent: (event) => event.is === 'progress' && report(event.progress),
-      });
+      const outcome = await runImport(connection, plan, { signal, onEvent });
       const { entries, stoppedBy } = outcome;
       const failed = entries.filter(
         ({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached',

@@ -10,6 +10,8 @@ import { uploadWithBbx, uploadWithCurl } from '../rig/uploads.js';
 const FILE_BYTES = 600_000_000;
 const ROUNDS = 5;
 const MOST_MEGABYTES = 150;
+/** "The same", give or take the garbage collector's timing. */
+const SAME_MEMORY = 1.1;
 
 /** With `port`, the file goes to the mucua that listens there, which must know the practice account. */
 export async function* largeFile(rig: Rig, port?: number): AsyncGenerator<Row> {
@@ -29,7 +31,8 @@ export async function* largeFile(rig: Rig, port?: number): AsyncGenerator<Row> {
   yield { work, value: bbx, unit: 'ms', baseline: { name: 'curl -F', value: curl }, limit: 1.4 };
   yield { work: '  its memory', value: peak, unit: 'MB', limit: MOST_MEGABYTES };
   const tenfold = await memoryIntoSink(rig, FILE_BYTES * 10);
-  yield { work: '  memory for 6 GB into a sink', value: tenfold, unit: 'MB', limit: MOST_MEGABYTES };
+  const baseline = { name: '600 MB', value: peak };
+  yield { work: '  memory for 6 GB into a sink', value: tenfold, unit: 'MB', baseline, limit: SAME_MEMORY };
 }
 
 async function memoryIntoSink(rig: Rig, bytes: number): Promise<number> {

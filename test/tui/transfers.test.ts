@@ -148,3 +148,10 @@ describe('a transfer', () => {
     await later.sees(/Roda +Download +done[^]*1 file saved/);
   });
 });
+
+it('says how far the plan has got while the form waits for it', async () => {
+  const { mucua, screen } = await folderChosen();
+  mucua.faults.set({ match: /acervo\/find/, do: 'silence' });
+  await screen.press('ctrl+s');
+  await screen.sees(/Reading the folders…/);
+});

@@ -4,7 +4,7 @@ import { fold } from './text.js';
 export const DEFAULT_PER_PAGE = 30;
 export const MAX_PER_PAGE = 1000;
 export const DEFAULT_TAG_COUNT = 30;
-export const SEARCH_MIN_CHARACTERS = 3;
+const SEARCH_MIN_CHARACTERS = 3;
 export const SEARCH_DEBOUNCE_MS = 800;
 export const SORT_FIELDS = ['title', 'created'] as const;
 export const SORT_ORDERS = ['asc', 'desc'] as const;

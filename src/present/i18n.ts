@@ -53,7 +53,7 @@ function translatorFor(language: string, messages: Record<string, string>, forma
 }
 
 /** All the files of one language, as one flat table. */
-export function readMessages(locale: Locale): Record<string, string> {
+function readMessages(locale: Locale): Record<string, string> {
   const folder = new URL(`${locale}/`, LOCALES_FOLDER);
   const messages: Record<string, string> = {};
   for (const file of readdirSync(folder).filter((name) => name.endsWith('.json'))) {

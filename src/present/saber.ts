@@ -1,3 +1,4 @@
+import { isObject, textOf } from '../domain/json.js';
 import { type Directory, nameOf } from '../domain/network.js';
 import type { Saber } from '../domain/saber.js';
 import type { DetailRow } from './details.js';
@@ -23,6 +24,7 @@ export function saberRows(item: Saber, listed: Directory, { t, format }: Words):
     [t('field.rights'), item.rights],
     [t('field.publisher'), item.publisher],
     [t('field.relation'), item.relation],
+    [t('field.metadata'), metadataText(item.raw.metadata)],
     [t('field.status'), status],
     [t('field.visibility'), t(item.is_public ? 'saber.public' : 'saber.private')],
     [t('field.copy'), t(item.is_local ? 'saber.local' : 'saber.no_local_copy')],
@@ -33,4 +35,12 @@ export function saberRows(item: Saber, listed: Directory, { t, format }: Words):
     [t('field.last_update'), item.last_update && format.dateTime(item.last_update)],
     [t('field.ref'), item.ref],
   ];
+}
+
+/** The website shows a midia's metadata, but its shape is unknown: a text, or names with values. */
+function metadataText(metadata: unknown): string | undefined {
+  if (!isObject(metadata)) return textOf(metadata);
+  return Object.entries(metadata)
+    .map(([name, value]) => `${name}: ${textOf(value) ?? JSON.stringify(value)}`)
+    .join('\n');
 }

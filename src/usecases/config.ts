@@ -48,7 +48,7 @@ const OF_PROFILE: Record<
 };
 
 const OPERATION_PREFIX = 'operations.';
-export const SETTING_NAMES = [...Object.keys(GENERAL), ...Object.keys(OF_PROFILE)];
+const SETTING_NAMES = [...Object.keys(GENERAL), ...Object.keys(OF_PROFILE)];
 
 export function readSettings(settings: Settings, profile: Profile | undefined): Record<string, SettingValue> {
   const overrides = Object.entries(profile?.operations ?? {});

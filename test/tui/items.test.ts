@@ -32,11 +32,16 @@ describe('a midia', () => {
 
   it('opens from the list without asking for it again, and goes back without a request', async () => {
     const mucua = await startMucua();
-    mucua.addMidia('Roda', { description: 'No terreiro', tags: ['jongo'], files: { 'roda.jpg': 'x' } });
+    mucua.addMidia('Roda', {
+      description: 'No terreiro',
+      metadata: { camera: 'D70' },
+      tags: ['jongo'],
+      files: { 'roda.jpg': 'x' },
+    });
     const screen = await openScreens(mucua);
     await screen.sees(/▸ Roda/);
     await screen.press('enter');
-    await screen.sees(/No terreiro[^]*roda\.jpg[^]*jongo[^]*Viveiro[^]*Quintal de Treino/);
+    await screen.sees(/No terreiro[^]*roda\.jpg[^]*jongo[^]*camera: D70[^]*Viveiro[^]*Quintal de Treino/);
     await screen.press('escape');
     expect(screen.selected()).toContain('Roda');
     expect(mucua.lines().sort()).toEqual([

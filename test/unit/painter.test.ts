@@ -49,6 +49,10 @@ it('keeps emphasis but no colour, and only ASCII, where that is all there is', (
   expect(painter({ hasColour: false, isAscii: true }).paint(frame, 1)).toBe('\x1b[1H> \x1b[1mCancao~\x1b[m');
 });
 
+it('keeps the columns after an emoji in line, however wide the terminal draws it', () => {
+  expect(painter().paint('👩🏽‍🌾 Roça    vídeo', 1)).toBe('\x1b[1H\x1b[K👩🏽‍🌾 Roça \x1b[9G   vídeo');
+});
+
 it('lets no control code through but styles', () => {
   expect(painter().paint('a\x1b]0;t\x07\r\x9b', 1)).toBe('\x1b[1Ha]0;t');
 });

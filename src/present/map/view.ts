@@ -60,7 +60,7 @@ export function boxOf(points: Point[]): Box {
   return box;
 }
 
-export function middleOf({ left, top, right, bottom }: Box): Point {
+function middleOf({ left, top, right, bottom }: Box): Point {
   return [(left + right) / 2, (top + bottom) / 2];
 }
 

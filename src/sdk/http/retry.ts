@@ -3,7 +3,7 @@ import { Failure, isOutage } from '../../domain/failure.js';
 
 const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 15_000;
-export const DEFAULT_WAIT_SECONDS = 3;
+const DEFAULT_WAIT_SECONDS = 3;
 
 export interface Outage {
   failure: Failure;

@@ -11,7 +11,7 @@ import { useKeys, useWidgetInput } from './use-keys.js';
 const LINE_BREAK_MARK = '↵';
 const LONE_SURROGATE = /\p{Cs}/gu;
 /** Far above any title or description. An article's text goes through the editor instead. */
-export const MAX_FIELD_CHARACTERS = 20_000;
+const MAX_FIELD_CHARACTERS = 20_000;
 
 export interface TextFieldProps {
   value: string;

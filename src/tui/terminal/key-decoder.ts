@@ -10,7 +10,7 @@ const ESC = '\x1b';
 const PASTE_START = `${ESC}[200~`;
 const PASTE_END = `${ESC}[201~`;
 /** Over SSH an arrow's bytes can arrive apart, so a lone Esc waits this long for the rest. */
-export const ESCAPE_WAIT_MS = 200;
+const ESCAPE_WAIT_MS = 200;
 const SEQUENCE_WAIT_MS = 3000;
 
 const SEQUENCES: Record<string, string> = {

@@ -1,3 +1,4 @@
+import { widthOf } from '../../present/columns.js';
 import { toAscii } from './ascii.js';
 import { type Cell, cellsOf, isBlank, isGrid, looksSame, textOfCells } from './cells.js';
 
@@ -42,7 +43,7 @@ export class Painter {
 
 function rowChanges(row: number, before: Cell[], after: Cell[]): string {
   const moveTo = (column: number): string => `\x1b[${row + 1}${column > 0 ? `;${column + 1}` : ''}H`;
-  if (!isGrid(before) || !isGrid(after)) return moveTo(0) + ERASE_TO_END + textOfCells(after);
+  if (!isGrid(before) || !isGrid(after)) return moveTo(0) + ERASE_TO_END + realigned(after);
 
   let bytes = '';
   let cursor = -1;
@@ -57,4 +58,23 @@ function rowChanges(row: number, before: Cell[], after: Cell[]): string {
   }
   if (before.length <= after.length) return bytes;
   return bytes + (cursor === after.length ? '' : moveTo(after.length)) + ERASE_TO_END;
+}
+
+/** Terminals disagree about the width of an emoji, so the cursor is put right at the gap that follows one. */
+function realigned(cells: Cell[]): string {
+  let bytes = '';
+  let start = 0;
+  for (let end = 1; end < cells.length; end++) {
+    const isGap = cells[end]?.text === ' ' && cells[end - 1]?.text === ' ';
+    if (!isGap || isGrid(cells.slice(start, end))) continue;
+    const column = widthOf(
+      cells
+        .slice(0, end)
+        .map(({ text }) => text)
+        .join(''),
+    );
+    bytes += `${textOfCells(cells.slice(start, end))}\x1b[${column + 1}G`;
+    start = end;
+  }
+  return bytes + textOfCells(cells.slice(start));
 }

@@ -61,7 +61,9 @@ describe('the archive screen', () => {
     await screen.press('backspace', 'backspace', 'backspace');
     await vi.advanceTimersByTimeAsync(800);
     await screen.sees(/Canção 006/);
-    expect(searches(mucua).map((query) => query.keywords)).toEqual([undefined, 'jon', undefined]);
+    await expect
+      .poll(() => searches(mucua).map((query) => query.keywords))
+      .toEqual([undefined, 'jon', undefined]);
   });
 
   it('searches at once on Enter, even for two letters sent in one read, and Esc clears', async () => {

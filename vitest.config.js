@@ -4,11 +4,12 @@ export default defineConfig({
   oxc: { jsx: { runtime: 'automatic' } },
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    globalSetup: 'test/support/seed-once.ts',
     // Tests mostly wait on their own servers, so even two cores have room for more than one at a time.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // Only a guard against hangs: no test measures time.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
-    expect: { poll: { timeout: 20_000, interval: 15 } },
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 60_000, interval: 15 } },
   },
 });

@@ -10,7 +10,7 @@ test.each([
     const { bbx, mucua } = await startAdmin();
     mucua.faults.set({ match, do: 'silence' });
     const first = bbx.spawn(command.split(' '));
-    await expect.poll(() => mucua.lines(match), { timeout: 20_000 }).toHaveLength(1);
+    await expect.poll(() => mucua.lines(match)).toHaveLength(1);
 
     expect(await bbx(command)).toMatchObject({
       code: 7,

@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { startPracticeMucua } from '../../src/demo/server.js';
 import { createClient } from '../../src/sdk/index.js';
 
@@ -19,8 +19,10 @@ export function scratchFolder(files = {}) {
 /** A practice mucua for one test. It has accounts and places but no items, unless `seeded`. */
 export async function startMucua({ seeded = false, ...behaviour } = {}) {
   const requests = [];
+  const folder = scratchFolder();
+  if (seeded && !behaviour.hash) cpSync(inject('seededFolder'), folder, { recursive: true });
   const server = await startPracticeMucua({
-    folder: scratchFolder(),
+    folder,
     empty: !seeded,
     behaviour,
     onRequest: (request) => requests.push(request),

@@ -1,5 +1,3 @@
-import type { ColourDepth } from '../style.js';
-
 export type Rgb = readonly [red: number, green: number, blue: number];
 
 const RAMP = ' .:-=+*#%@';

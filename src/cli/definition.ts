@@ -11,6 +11,8 @@ export interface OptionDefinition {
   help: MessageKey;
   choices?: readonly string[];
   repeatable?: boolean;
+  /** An empty value is allowed, and clears what it names. */
+  clears?: boolean;
   hidden?: boolean;
   /** Long names, without dashes, that cannot be given with this one. */
   conflicts?: string[];
@@ -28,7 +30,7 @@ export interface CommandDefinition {
   /** More for `--help`, below the summary. */
   details?: MessageKey;
   options?: OptionDefinition[];
-  /** Whole command lines, starting with `bbx`. A parent without any shows its children's first. */
+  /** Whole command lines. A parent without any shows its children's first. */
   examples?: string[];
   load?: () => Promise<Action>;
   /** It runs with no settings when they cannot be read, and reports that itself. */

@@ -22,6 +22,7 @@ export const FIELD_OPTIONS: OptionDefinition[] = [
             flags: `--${name} <${VALUE_NAMES[name] ?? 'text'}>`,
             help: `option.field.${name}`,
             choices,
+            clears: !choices,
             repeatable: shape === 'list',
           },
         ],
@@ -32,12 +33,14 @@ export const FIELD_OPTIONS: OptionDefinition[] = [
     flags: `--${FIELD_ALIASES.title} <text>`,
     help: 'option.field.title',
     hidden: true,
+    clears: true,
     conflicts: ['title'],
   },
   {
     flags: `--${FIELD_ALIASES.description} <text>`,
     help: 'option.field.description',
     hidden: true,
+    clears: true,
     conflicts: ['description'],
   },
 ];

@@ -29,6 +29,7 @@ export class Output {
   readonly errorStyle: Style;
   /** The reader has gone, as `head` does. Work that only prints should stop; other work must finish. */
   isClosed = false;
+  hasFailed = false;
   /** Set once an answer has come from the offline copy. The JSON document then says so. */
   copiedAt: string | undefined;
 
@@ -114,6 +115,7 @@ export class Output {
   }
 
   fail(failure: Failure): void {
+    this.hasFailed = true;
     const { message, next } = explain(failure, this.words);
     if (this.mode.json) return this.aside(safeJson({ error: { kind: failure.kind, message, next } }));
     this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}\n${next}`);

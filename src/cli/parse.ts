@@ -1,7 +1,8 @@
 import { Command, CommanderError, Option } from 'commander';
 import { Failure } from '../domain/failure.js';
+import { checkOptions } from './check-options.js';
 import { type CommandDefinition, longName, type OptionDefinition } from './definition.js';
-import { chosen, type Flags } from './flags.js';
+import type { Flags } from './flags.js';
 import { GLOBAL_OPTIONS } from './global-options.js';
 
 export interface ParsedCommand {
@@ -45,7 +46,7 @@ export function parseCommandLine(root: CommandDefinition, argv: string[], flags:
     throw error instanceof CommanderError ? failureOf(error, helpCommand(parsed)) : error;
   }
   checkCommandName(parsed);
-  if (!flags.has('help')) check(parsed, flags);
+  if (!flags.has('help')) check(parsed, flags, argv);
   return parsed;
 }
 
@@ -79,7 +80,7 @@ function checkCommandName(parsed: ParsedCommand): void {
   }
 }
 
-function check(parsed: ParsedCommand, flags: Flags): void {
+function check(parsed: ParsedCommand, flags: Flags, argv: string[]): void {
   const { path, args } = parsed;
   const help = helpCommand(parsed);
   const { arguments: declared = [], options = [] } = path.at(-1) ?? {};
@@ -88,13 +89,7 @@ function check(parsed: ParsedCommand, flags: Flags): void {
   if (args.length > declared.length && !declared.at(-1)?.includes('...'))
     throw new Failure('extra_arguments', { help });
 
-  for (const option of [...options, ...GLOBAL_OPTIONS].filter((each) => flags.has(longName(each)))) {
-    const name = longName(option);
-    const rival = option.conflicts?.find((other) => flags.has(other));
-    if (rival) throw new Failure('conflicting_options', { first: `--${name}`, second: `--${rival}` });
-    const { choices } = option;
-    if (choices) flags.list(name).forEach((value) => chosen(`--${name}`, value, choices));
-  }
+  checkOptions([...options, ...GLOBAL_OPTIONS, HELP], flags, argv, help);
 }
 
 /** A beginning of the name, or the name with a letter wrong, missing, extra or swapped. */

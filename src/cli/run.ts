@@ -33,7 +33,7 @@ export async function runCommandLine(
     const load = path.at(-1)?.load;
 
     if (flags.has('version')) {
-      await output.lines([VERSION]);
+      await (output.mode.json ? output.json({ version: VERSION }) : output.lines([VERSION]));
     } else if (flags.has('help') || !load) {
       const { helpText } = await import('./help.js');
       const text = helpText(path, words, output.style, output.width);
@@ -55,7 +55,12 @@ export async function runCommandLine(
         root,
         openScreens,
       });
-      return (await (await load())(invocation)) ?? EXIT.done;
+      const code = (await (await load())(invocation)) ?? EXIT.done;
+      // A script that asked for JSON finds an error for every failure, even one that the document explains.
+      if (code !== EXIT.done && output.mode.json && !output.hasFailed) {
+        output.fail(new Failure(code === EXIT.partial ? 'some_failed' : 'unsuccessful', {}));
+      }
+      return code;
     }
     return EXIT.done;
   } catch (error) {
@@ -73,7 +78,11 @@ function chosenLocale(asked: string | undefined, settings: Settings | undefined)
   if (!asked) return parseLocale(settings?.locale ?? '') ?? DEFAULT_LOCALE;
   const locale = parseLocale(asked);
   if (!locale)
-    throw new Failure('bad_choice', { name: '--locale', value: asked, choices: LOCALES.join(', ') });
+    throw new Failure('bad_choice', {
+      name: '--locale (BBX_LOCALE)',
+      value: asked,
+      choices: LOCALES.join(', '),
+    });
   return locale;
 }
 

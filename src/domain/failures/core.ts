@@ -26,6 +26,7 @@ export const coreFailures = {
   unknown_profile: kind<{ name: string }>(EXIT.usage),
   ambiguous_place: kind<{ value: string; candidates: string }>(EXIT.usage),
   needs_flag: kind<{ flag: string }>(EXIT.usage),
+  flag_missing: kind<{ flag: string }>(EXIT.usage),
   needs_terminal: kind(EXIT.usage),
   file_missing: kind<{ path: string }>(EXIT.usage),
   file_unreadable: kind<{ path: string; code: string }>(EXIT.usage),
@@ -33,6 +34,10 @@ export const coreFailures = {
   username_missing: kind(EXIT.usage),
   password_missing: kind(EXIT.usage),
   declined: kind(EXIT.usage),
+
+  // How a batch or a check ended; its own output says more
+  some_failed: kind(EXIT.partial),
+  unsuccessful: kind(EXIT.failed),
 
   // Who is asking
   wrong_password: kind(EXIT.login),

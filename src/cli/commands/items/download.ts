@@ -37,7 +37,7 @@ export async function download(invocation: Invocation): Promise<ExitCode> {
     flags.has(name),
   );
   if (args.length === 0 && !searches) throw new Failure('nothing_to_download', {});
-  if (!folder) throw new Failure('needs_flag', { flag: '-o DIR' });
+  if (!folder) throw new Failure('flag_missing', { flag: '-o DIR' });
   args.forEach(parseReference);
 
   const connection = await invocation.connection();

@@ -25,7 +25,7 @@ export async function editMidia(invocation: Invocation): Promise<ExitCode | unde
       });
     return (await import('./edit-sheet.js')).editFromSheet(invocation);
   }
-  if (flags.has('dry-run') || flags.has('column')) throw new Failure('needs_flag', { flag: '--sheet' });
+  if (flags.has('dry-run') || flags.has('column')) throw new Failure('flag_missing', { flag: '--sheet' });
   if (args.length === 0) throw new Failure('missing_argument', { name: '<ref>', help: HELP });
   if (!hasFields) throw new Failure('nothing_to_edit', { help: HELP });
   const { connection, item } = await itemToChange(invocation, 'midia');

@@ -1,7 +1,7 @@
 import type { NamedKind } from '../../../domain/network-fields.js';
 import type { Action, CommandDefinition, OptionDefinition } from '../../definition.js';
 
-const NAME: OptionDefinition = { flags: '--name <name>', help: 'network.option.name' };
+const NAME: OptionDefinition = { flags: '--name <name>', help: 'network.option.name', clears: true };
 const PASSWORD_STDIN: OptionDefinition = { flags: '--password-stdin', help: 'network.option.stdin' };
 
 const PICTURES: OptionDefinition[] = [
@@ -10,15 +10,15 @@ const PICTURES: OptionDefinition[] = [
 ];
 
 const NAMED_FIELDS: OptionDefinition[] = [
-  { flags: '--description <text>', help: 'network.option.description' },
+  { flags: '--description <text>', help: 'network.option.description', clears: true },
   { flags: '--public', help: 'network.option.public', conflicts: ['private'] },
   { flags: '--private', help: 'network.option.private' },
 ];
 
 const MOCAMBOLA_FIELDS: OptionDefinition[] = [
   NAME,
-  { flags: '--email <address>', help: 'network.option.email' },
-  { flags: '--recovery-question <text>', help: 'network.option.question' },
+  { flags: '--email <address>', help: 'network.option.email', clears: true },
+  { flags: '--recovery-question <text>', help: 'network.option.question', clears: true },
 ];
 
 /** `known` and `fresh` are the names in its examples. */

@@ -91,8 +91,11 @@ export async function recover(invocation: Invocation): Promise<void> {
   await reportPassword(invocation, username);
 }
 
-async function reportPassword({ host: { env }, output, words }: Invocation, username: string): Promise<void> {
-  if (env.BBX_PASSWORD_FILE && env.BBX_USERNAME === username)
+async function reportPassword(
+  { host: { env }, output, words, target }: Invocation,
+  username: string,
+): Promise<void> {
+  if (!target()?.isPractice && env.BBX_PASSWORD_FILE && env.BBX_USERNAME === username)
     output.warn(words.t('network.password_file', { path: env.BBX_PASSWORD_FILE }));
   await output.done(words.t('network.password_changed', { username }), { username });
 }

@@ -11,7 +11,7 @@ export function requestFrom({ args, flags, words: { locale } }: Invocation): Imp
   if (args.length === 0 && !sheet) {
     throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
   }
-  if (flags.has('column') && !sheet) throw new Failure('needs_flag', { flag: '--sheet' });
+  if (flags.has('column') && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
   const rate = flags.text('limit-rate');
   return {
     paths: args,

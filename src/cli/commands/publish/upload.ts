@@ -98,6 +98,8 @@ function showEnding({ output, words }: Invocation, connection: Connection, repor
   const tally = tallyText(entries, words);
   reportWarnings(report, words).forEach((text) => output.warn(text));
   output.note(id ? words.t('import.ended', { id, tally }) : `${tally}.`);
+  if (!id && !stoppedBy && entries.some(({ result }) => result === 'skipped'))
+    output.note(words.t('import.none_made'));
   const [first, second] = entries;
   if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {

@@ -1,6 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
-import { verdictsText } from '../../../present/import-history.js';
+import { sourceText, verdictsText } from '../../../present/import-history.js';
+import { showImport } from '../../../usecases/import/history.js';
 import { VERDICTS, verifyImport } from '../../../usecases/import/verify.js';
 import type { Invocation } from '../../invocation.js';
 import { narrator } from './narrator.js';
@@ -10,9 +11,8 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
   const { t } = words;
   const { onEvent, clear } = narrator(invocation);
   const options = { downloads: flags.has('download'), onEvent };
-  const { id, state, files } = await verifyImport(await invocation.connection(), args[0], options).finally(
-    clear,
-  );
+  const connection = await invocation.connection();
+  const { id, state, files } = await verifyImport(connection, args[0], options).finally(clear);
   const items = files.map(({ file: { path }, item, verdict: status }) => {
     return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
   });
@@ -34,7 +34,14 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
       empty: t('imports.nothing_sent'),
     });
   }
-  if (files.length > 0) output.note(t('import.ended', { id, tally: verdictsText(files, words) }));
+  if (files.length > 0)
+    output.note(
+      t('imports.verified', {
+        id,
+        source: sourceText(showImport(connection, id)),
+        tally: verdictsText(files, words),
+      }),
+    );
   if (has('present') && !options.downloads) output.note(t('imports.prove_more'));
   if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
   const isWhole = state === 'done' || state === 'undone';

@@ -101,9 +101,9 @@ export const setupCommands: CommandDefinition[] = [
     summary: 'command.completion',
     details: 'command.completion.details',
     examples: [
-      'bbx completion bash > ~/.local/share/bash-completion/completions/bbx',
+      'bbx completion bash > ~/.bbx.bash && echo ". ~/.bbx.bash" >> ~/.bashrc',
       'bbx completion zsh > "${fpath[1]}/_bbx"',
-      'bbx completion fish > ~/.config/fish/completions/bbx.fish',
+      'mkdir -p ~/.config/fish/completions && bbx completion fish > ~/.config/fish/completions/bbx.fish',
     ],
     load: async () => (await import('./completion.js')).completion,
   },

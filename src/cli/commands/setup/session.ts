@@ -3,11 +3,12 @@ import type { Invocation } from '../../invocation.js';
 
 export async function logout(invocation: Invocation): Promise<void> {
   const { output, words, host } = invocation;
-  const { session, client } = await invocation.connection();
+  const { session, client, target } = await invocation.connection();
   const wasLoggedIn = session.current !== undefined;
   session.logOut();
   const server = client.site;
-  if (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE) output.warn(words.t('logout.variables'));
+  if (!target.isPractice && (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE))
+    output.warn(words.t('logout.variables'));
   await output.done(words.t(wasLoggedIn ? 'logout.done' : 'logout.already', { server }), {
     server,
     logged_in: false,

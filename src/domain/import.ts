@@ -50,6 +50,8 @@ export interface SentFile {
   position: number;
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
+  /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */
+  isPresumed?: true;
 }
 
 /** Two files that share a key are the same file. */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MucuaFolders } from './folders.js';
 import { CacheFile } from './json-file.js';
@@ -22,6 +23,16 @@ export function downloadRecord({ cache }: MucuaFolders, folder: string): Downloa
 /** The rows last written to one folder's index, which tell bbx's own cells from those that someone typed. */
 export function indexRecord<Row>({ cache }: MucuaFolders, folder: string): CacheFile<{ rows: Row[] }> {
   return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), DOWNLOADS_VERSION);
+}
+
+/** A row that is forgotten only stops following later edits in its index. */
+export function forgetPrivateIndexRows({ cache }: MucuaFolders): void {
+  const folder = join(cache, 'downloads');
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  for (const name of names.filter((each) => each.endsWith('.index.json'))) {
+    const record = new CacheFile<{ rows: { is_public?: string }[] }>(join(folder, name), DOWNLOADS_VERSION);
+    record.write({ rows: record.read()?.rows.filter(({ is_public }) => is_public === 'true') ?? [] });
+  }
 }
 
 /** Stands for any text in a file's name. */

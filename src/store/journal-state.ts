@@ -29,6 +29,8 @@ export interface Ending {
   failed: number;
   /** The first of them, with reasons in the importer's own terms. */
   failures: { path: string; reason: unknown; row?: number }[];
+  /** Files that it skipped because some other upload had put them on the mucua. */
+  borrowed?: { item: ItemLabel; file: SentFile }[];
   wasStopped: boolean;
 }
 
@@ -44,7 +46,7 @@ export type JournalEntry =
   /** The item takes this import's files. With a signature, the import created it. */
   | { is: 'item'; item: ItemLabel; signature?: string }
   | { is: 'sent' }
-  | { is: 'bound'; smid: string; name: string; hash_sum: string }
+  | { is: 'bound'; smid: string; name: string; hash_sum: string; isPresumed?: true }
   | { is: 'dropped'; smid: string; name: string }
   /** A delete is about to be sent, was refused, or the item is no longer this import's. */
   | { is: 'discard' | 'spared' | 'gone'; smid: string }
@@ -129,7 +131,7 @@ function changeItem(item: ImportedItem | undefined, entry: Extract<JournalEntry,
   if (!item) throw new TypeError('an entry about no item');
   if (entry.is === 'bound') {
     const file = item.files.find(({ name }) => name === entry.name);
-    if (file) file.hash_sum = entry.hash_sum;
+    if (file) Object.assign(file, { hash_sum: entry.hash_sum, isPresumed: entry.isPresumed });
   } else if (entry.is === 'dropped') item.files = item.files.filter(({ name }) => name !== entry.name);
   else if (entry.is === 'discard' || entry.is === 'spared') item.isDiscarded = entry.is === 'discard';
   else throw new TypeError('an unknown entry');

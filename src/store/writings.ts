@@ -15,7 +15,7 @@ export interface Writing {
 export function keepWriting(
   { state }: Folders,
   name: string,
-  text: string,
+  text: string | Buffer,
   key: string = freshKey(),
 ): Writing {
   const folder = join(state, 'writings', key);

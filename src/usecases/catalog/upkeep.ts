@@ -12,6 +12,7 @@ import {
   removeDrafts,
   storedHeader,
 } from '../../store/catalog-file.js';
+import { forgetPrivateIndexRows } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { learnedFile } from '../../store/learned.js';
 import type { Connection } from '../connection.js';
@@ -65,6 +66,7 @@ export function changeRecorder(
 export function forgetPrivate(folders: MucuaFolders): void {
   removeMembersAnswers(folders);
   removeDrafts(folders);
+  forgetPrivateIndexRows(folders);
   for (const kind of SABER_KINDS) {
     try {
       keepOnlyPublic(folders, kind);

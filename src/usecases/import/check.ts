@@ -6,7 +6,7 @@ import type { Journal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Job } from './job.js';
 import { lookAtAll } from './look.js';
-import { type HeldFile, placeFiles } from './placement.js';
+import { type HeldFile, looseName, placeFiles } from './placement.js';
 import { detachFile } from './remove.js';
 
 /** A file that a journal called sent, and that is not on the mucua after all. */
@@ -31,8 +31,8 @@ export async function checkStored(job: Job, journal: Journal, isAtHand: IsAtHand
     journal.write({ is: 'dropped', smid, name: file.name });
     losses.push({ smid, file, failure: new Failure(kind, { path: file.path }) });
   };
-  const bind = (smid: string, { name }: SentFile, { hash_sum }: HeldFile): void =>
-    journal.write({ is: 'bound', smid, name, hash_sum });
+  const bind = (smid: string, { name }: SentFile, { hash_sum }: HeldFile, isPresumed?: true): void =>
+    journal.write({ is: 'bound', smid, name, hash_sum, isPresumed });
 
   await lookAtAll(job.connection, {
     ids: [...items.values()].map(({ label }) => label).filter(({ smid }) => unchecked(smid).length > 0),
@@ -50,15 +50,24 @@ export async function checkStored(job: Job, journal: Journal, isAtHand: IsAtHand
     },
   });
 
+  const sentNow = new Set(
+    job.plan.entries.flatMap(({ result, item, path }) =>
+      result === 'uploaded' ? `${item?.smid} ${path}` : [],
+    ),
+  );
   // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
   for (const { id, file, held } of unproven) {
     const isSuspect = remote.contradicts(held, file.digests);
     if (isSuspect && !isAtHand(file)) continue;
-    if (isSuspect && (await remote.isSame(id, held, file)) === false) {
-      await detachFile(job.connection, id, held.hash_sum);
-      lose(id.smid, file, 'upload_damaged');
+    const isFresh = sentNow.has(`${id.smid} ${file.path}`);
+    const isRenamed = !file.url && held.name !== null && looseName(held.name) !== looseName(file.name);
+    if ((isSuspect || isRenamed) && (await remote.isSame(id, held, file)) === false) {
+      // Other bytes may be someone's work rather than damage: under another name, days later, or in an artigo.
+      const isDamage = isFresh && !isRenamed && id.kind === 'midia';
+      if (isDamage) await detachFile(job.connection, id, held.hash_sum);
+      lose(id.smid, file, isDamage ? 'upload_damaged' : 'upload_not_kept');
       await job.holdings.refresh(id);
-    } else bind(id.smid, file, held);
+    } else bind(id.smid, file, held, !isFresh || undefined);
   }
   return losses;
 }

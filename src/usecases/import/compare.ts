@@ -71,7 +71,7 @@ export class Comparison {
 
   /** Concludes the entry as skipped if it need not be sent. */
   async skips(entry: Sendable): Promise<boolean> {
-    const held = (await this.holdingOf(entry))?.item;
+    const { item: held, file } = (await this.holdingOf(entry)) ?? {};
     const original = identityKeys(entry.origin)
       .map((key) => this.#originals.get(key))
       .find((other) => other && other !== entry && other.result !== 'failed');
@@ -81,7 +81,12 @@ export class Comparison {
     if (isCopy)
       conclude(entry, 'skipped', { is: 'copy', original: original.path, isExposed }, held && labelOf(held));
     else if (held)
-      conclude(entry, 'skipped', { is: 'held', isLocal: held.is_local, isExposed }, labelOf(held));
+      conclude(
+        entry,
+        'skipped',
+        { is: 'held', isLocal: held.is_local, isExposed, hash_sum: file?.hash_sum },
+        labelOf(held),
+      );
     if (!original) for (const key of identityKeys(entry.origin)) this.#originals.set(key, entry);
     return Boolean(isCopy || held);
   }

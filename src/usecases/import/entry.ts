@@ -14,7 +14,7 @@ export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 /** Plain data, since journals keep it. */
 export type Reason =
   | { is: 'odd'; oddity: Oddity }
-  | { is: 'held'; isLocal: boolean; isExposed: boolean }
+  | { is: 'held'; isLocal: boolean; isExposed: boolean; hash_sum?: string }
   | { is: 'copy'; original: string; isExposed: boolean }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }

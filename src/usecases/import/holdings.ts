@@ -142,6 +142,7 @@ export class Holdings {
     for (const holding of await this.#confirmed([`name:${looseName(name)}`], isOpen)) {
       const { item, file } = holding;
       // A web address has no bytes to compare: its title and file name must do.
+      if (!digests && this.#isFromElsewhere(holding, url)) continue;
       if (!digests) return holding;
       if (!file || !isOpen(holding) || this.#isKnown(item, file)) continue;
       const isSame = item.is_local ? await this.remote.isSame(item, file, { size, digests }) : undefined;
@@ -152,6 +153,12 @@ export class Holdings {
     }
     if (doubt && isOpen(doubt)) throw new Failure('cannot_compare', { path, smid: doubt.item.smid });
     return undefined;
+  }
+
+  /** A journal says that this file came from another address, or from a disk. */
+  #isFromElsewhere({ item, file }: Holding, url: string | undefined): boolean {
+    const placed = [...placeFiles(item.content, this.#sentTo(item))];
+    return placed.some(([sent, held]) => held === file && sent.url !== url);
   }
 
   /** A journal has its digests, and they did not match. */

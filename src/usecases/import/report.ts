@@ -6,6 +6,7 @@ import type { Locale } from '../../domain/locale.js';
 import { refOf } from '../../domain/saber.js';
 import { readSheet, type SheetProblem } from '../../files/sheet/read.js';
 import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../files/sheet/write.js';
+import { replaceReport } from '../../store/reports.js';
 import { catalogRecords } from '../catalog/records.js';
 import type { Connection } from '../connection.js';
 import { knownDirectory } from '../places.js';
@@ -32,13 +33,13 @@ export async function checkReportPath(path: string, locale: Locale, mayReplace: 
   }
 }
 
-/** A row for each file, which `upload --sheet` and `midia edit --sheet` both read. */
+/** A row for each file, which `upload --sheet` and `midia edit --sheet` both read. Gives where an edited one was kept. */
 export async function writeReport(
   connection: Connection,
   { entries, request }: ImportPlan,
   path: string,
   reasonText: (entry: Entry) => string,
-): Promise<void> {
+): Promise<string | undefined> {
   const { cwd, locale } = request;
   const stored = await storedFields(connection, entries);
   const directory = knownDirectory(connection);
@@ -65,7 +66,9 @@ export async function writeReport(
       reason: reasonText(entry),
     };
   });
-  await writeSheet(path, rows, { columns: REPORT_COLUMNS, locale });
+  return replaceReport(connection.store.folders, path, () =>
+    writeSheet(path, rows, { columns: REPORT_COLUMNS, locale }),
+  );
 }
 
 /** A faulty cell stays as typed, so that its row fails again until it is mended. */

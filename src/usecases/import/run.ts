@@ -18,17 +18,10 @@ import { type Connection, forTransfer, requireLogin, scoped } from '../connectio
 import { checkStored, type Loss } from './check.js';
 import { Comparison } from './compare.js';
 import { journalToContinue, keyOf } from './continuation.js';
-import {
-  conclude,
-  countResults,
-  type Entry,
-  type ImportOptions,
-  isSendable,
-  reasonOf,
-  type Sendable,
-} from './entry.js';
+import { conclude, type Entry, type ImportOptions, isSendable, reasonOf, type Sendable } from './entry.js';
 import { isUnchanged } from './gather.js';
 import { IMPORT_LOCK } from './history.js';
+import { recordEnding } from './ending.js';
 import type { Job } from './job.js';
 import type { ImportPlan } from './plan.js';
 import { Queue } from './queue.js';
@@ -36,7 +29,6 @@ import { settle } from './settle.js';
 import { stillHolds, survey } from './survey.js';
 import { removeEmpties, sweepLate } from './tidy.js';
 
-const FAILURES_KEPT = 1000;
 const PARTING_MS = 3000;
 
 export interface ImportReport {
@@ -143,14 +135,4 @@ async function part(job: Job): Promise<void> {
   if (job.journals.some(({ state }) => state.pending)) return;
   const connection = scoped(job.connection, { signal: AbortSignal.timeout(PARTING_MS), waitSeconds: 0 });
   await removeEmpties({ ...job, connection }, job.journal).catch(() => undefined);
-}
-
-function recordEnding({ plan, journal }: Job, stoppedBy: Failure | undefined): void {
-  const { skipped, ignored, failed } = countResults(plan.entries);
-  const failures = plan.entries
-    .filter(({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached')
-    .slice(0, FAILURES_KEPT)
-    .map(({ path, reason, row }) => ({ path, reason, row: row?.number }));
-  const ending = { skipped, ignored, failed, failures, wasStopped: stoppedBy !== undefined };
-  journal.write({ is: 'ended', at: Date.now(), ending });
 }

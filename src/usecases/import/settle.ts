@@ -93,7 +93,10 @@ async function confirmSent(inquiry: Inquiry, journal: Journal, intent: Intent): 
 }
 
 async function hasLanded({ holdings }: Inquiry, saber: Saber, { file }: SendIntent): Promise<boolean> {
-  if (placeFiles(saber.content, [file]).size > 0) return true;
+  const placed = placeFiles(saber.content, [file]).get(file);
+  // A name that is merely alike may be a sibling's, which landed late.
+  if (placed && (file.url || placed.name === file.name || holdings.remote.proves(placed, file.digests)))
+    return true;
   // The mucua may have renamed it.
   for (const held of saber.content.slice(file.position)) {
     if (!holdings.remote.isTelling(held) && (await holdings.remote.isSame(saber, held, file))) return true;

@@ -1,5 +1,6 @@
 import { type Failure, stopsBatch, toFailure } from '../../domain/failure.js';
 import type { ItemLabel } from '../../domain/import.js';
+import type { ContentItem } from '../../domain/saber.js';
 import { type Journal, readJournals } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { withLock } from '../../store/lock.js';
@@ -64,7 +65,14 @@ async function undoItem(
 ): Promise<Undone['result']> {
   const saber = await lookUp(connection, label);
   const content = saber?.content ?? [];
-  const ours = new Set(placeFiles(content, files).values());
+  const remote = new RemoteDigests(connection, undefined);
+  const ours = new Set<ContentItem>();
+  for (const [file, held] of placeFiles(content, files)) {
+    // A name alone does not make it ours: someone may have replaced it.
+    const isKnown =
+      file.url || (file.hash_sum === held.hash_sum && !file.isPresumed) || remote.proves(held, file.digests);
+    if (isKnown || (await remote.isSame(label, held, file))) ours.add(held);
+  }
   const others = content.filter((file) => !ours.has(file));
   const wasLeftForIt = journals.some(({ state }) => state.bequeathed.has(label.smid));
   if (saber && others.length === 0 && (signature || wasLeftForIt)) {

@@ -30,24 +30,26 @@ export interface VerifyOptions extends ImportOptions {
   downloads?: boolean;
 }
 
-/** Asks the mucua about each file that an import sent. It changes nothing and needs none of the originals. */
+/** Asks the mucua about each file that an import sent, or skipped as already there. It changes nothing and needs none of the originals. */
 export async function verifyImport(
   given: Connection,
   id: string | undefined,
   { downloads, onEvent, signal = given.client.api.scope.signal }: VerifyOptions = {},
 ): Promise<Verification> {
   const journal = journalIn(readJournals(given.folders), id);
-  const { items } = journal.state;
+  const { items: sent, ending } = journal.state;
+  const borrowed = ending?.borrowed?.map(({ item, file }) => ({ label: item, files: [file] })) ?? [];
+  const items = [...sent.values(), ...borrowed];
   // A visitor would take private items for missing.
   const connection = (downloads ? forTransfer : scoped)(given, { signal, asMember: true });
   const remote = new RemoteDigests(connection, undefined);
   const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
   await lookAtAll(connection, {
-    ids: [...items.values()].map(({ label }) => label),
+    ids: [...new Map(items.map(({ label }) => [label.smid, label])).values()],
     onItem: ({ smid }, saber) =>
       sabers.set(smid, saber && { content: saber.content, is_local: saber.is_local }),
   });
-  const found = [...items.values()].flatMap(({ label: item, files }) => {
+  const found = items.flatMap(({ label: item, files }) => {
     const saber = sabers.get(item.smid);
     const placed = placeFiles(saber?.content ?? [], files);
     const heldAs = (file: SentFile): HeldFile | undefined =>

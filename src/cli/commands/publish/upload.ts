@@ -80,7 +80,10 @@ async function reportSaver({
   const { checkReportPath, writeReport } = await import('../../../usecases/import/report.js');
   await checkReportPath(path, words.locale, flags.has('yes'));
   return async (connection, plan) => {
-    await writeReport(connection, plan, path, ({ reason }) => (reason ? reasonText(reason, words) : ''));
+    const copy = await writeReport(connection, plan, path, ({ reason }) =>
+      reason ? reasonText(reason, words) : '',
+    );
+    if (copy) output.warn(words.t('import.report_kept', { path: named, copy }));
     output.note(words.t('import.report_saved', { path: named }));
   };
 }

@@ -195,7 +195,7 @@ describe('download', () => {
 
   it.each([
     ['download -o out', 'nothing_to_download'],
-    ['download --all', 'needs_flag'],
+    ['download --all', 'flag_missing'],
     ['download a/b -o out', 'bad_reference'],
     ['download --all -o taken', 'bad_download_folder'],
   ])('refuses “%s”', async (line, kind) => {

@@ -32,7 +32,7 @@ export interface Flash {
 }
 
 /** `quit` was asked for; `cancelled` is Ctrl+C; `cut` is a signal or a lost terminal, and is resumed next time. */
-export type Ending = 'quit' | 'cancelled' | 'cut';
+export type Ending = 'quit' | 'cancelled' | 'cut' | 'crashed';
 
 /** Everything the screens share. It knows nothing of React. */
 export class App {
@@ -95,7 +95,8 @@ export class App {
     this.watch.stop();
     this.saver.flush();
     const ending = this.ending.get();
-    if (ending === 'quit' || ending === 'cancelled') trailFile(this.connection.folders).remove();
+    // Reopening the screen that crashed could crash again, for good.
+    if (ending && ending !== 'cut') trailFile(this.connection.folders).remove();
     await this.jobs.stopAll();
   }
 

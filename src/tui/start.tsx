@@ -36,6 +36,9 @@ export async function startScreens(request: AppRequest): Promise<void> {
   try {
     terminal.take((bytes) => app.input.feed(bytes));
     await Promise.race([ended, ink.waitUntilExit()]);
+  } catch (error) {
+    ending.set('crashed');
+    throw error;
   } finally {
     terminal.release();
     // Keys that arrived before the link dropped still belong in the draft.

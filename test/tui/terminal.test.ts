@@ -2,6 +2,8 @@ import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { main } from '../../src/main.js';
+import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
+import { trailFile } from '../../src/store/screens.js';
 import { newUser, recordingStream } from '../support/bbx.js';
 import { glass } from '../support/glass.js';
 import { startMucua } from '../support/mucua.js';
@@ -128,4 +130,16 @@ it('shows an upload in slow mode within 300 bytes a second', async () => {
   for (let sent = 2; sent < 6; sent++) await secondAfter(sent);
   const bytes = Buffer.byteLength(stdout.text()) - before.bytes;
   expect(bytes / (seconds - before.seconds)).toBeLessThanOrEqual(300);
+});
+
+it('restores the terminal after a crash, and does not reopen the screen that crashed', async () => {
+  const mucua = await startMucua();
+  const user = newUser({ mucua });
+  trailFile(mucuaFolders(foldersFrom(user.env), mucua.url)).write({
+    visits: [{ path: 'archive', kept: { criteria: null } }],
+  });
+  const crashed = atTerminal(user);
+  expect(await crashed.exit).toBe(1);
+  expect(crashed.stdout.text().slice(-60)).toContain(RESTORED);
+  await atTerminal(user).sees(/still empty/);
 });

@@ -6,7 +6,7 @@ import { reasonText } from './import.js';
 import { atRow } from './sheet.js';
 
 /** What an import was given: its sheet, files and folders. */
-export function sourceText({ request }: PastImport): string {
+export function sourceText({ request }: Pick<PastImport, 'request'>): string {
   const [first = '', ...others] = [...(request?.sheet ? [request.sheet] : []), ...(request?.paths ?? [])];
   return others.length > 2 ? `${first} +${others.length}` : [first, ...others].join(' ');
 }

@@ -41,7 +41,7 @@ export function undoImport(given: Connection, id: string, options: UndoOptions =
     const items = [...journal.state.items.values()];
     const results: Undone[] = [];
     for (const imported of items) {
-      const undone = await undoItem(connection, journals, journal, imported).then(
+      const undone = await undoItem(connection, holdings.remote, journals, journal, imported).then(
         (result): Undone => ({ item: imported.label, result }),
         (error: unknown): Undone => {
           const failure = toFailure(error);
@@ -59,13 +59,13 @@ export function undoImport(given: Connection, id: string, options: UndoOptions =
 
 async function undoItem(
   connection: Connection,
+  remote: RemoteDigests,
   journals: Journal[],
   journal: Journal,
   { label, files, signature }: ImportedItem,
 ): Promise<Undone['result']> {
   const saber = await lookUp(connection, label);
   const content = saber?.content ?? [];
-  const remote = new RemoteDigests(connection, undefined);
   const ours = new Set<ContentItem>();
   for (const [file, held] of placeFiles(content, files)) {
     // A name alone does not make it ours: someone may have replaced it.

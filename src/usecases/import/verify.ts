@@ -1,4 +1,4 @@
-import type { ItemLabel, SentFile } from '../../domain/import.js';
+import type { ImportRequest, ItemLabel, SentFile } from '../../domain/import.js';
 import type { Saber } from '../../domain/saber.js';
 import { readJournals } from '../../store/journal.js';
 import { type Connection, forTransfer, scoped } from '../connection.js';
@@ -20,6 +20,7 @@ export interface Verified {
 
 export interface Verification {
   id: string;
+  request: ImportRequest | undefined;
   /** Unless `done`, some files were never sent, and are not among these. */
   state: ImportState;
   files: Verified[];
@@ -77,5 +78,5 @@ export async function verifyImport(
       verdict: !held ? 'missing' : isLocal ? await judge(item, file, held) : 'elsewhere',
     });
   }
-  return { id: journal.id, state: stateOf(journal), files };
+  return { id: journal.id, request: journal.state.request, state: stateOf(journal), files };
 }

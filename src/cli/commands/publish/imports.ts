@@ -22,7 +22,7 @@ export async function list(invocation: Invocation): Promise<void> {
         alignRight: true,
         optional: true,
       },
-      { header: t('imports.source'), value: sourceText, flexible: true },
+      { header: t('imports.source'), value: (past) => sourceText(past), flexible: true },
     ],
     fields: (row) => [row.id, row.started, row.state, row.uploaded, row.bytes, row.failed, sourceText(row)],
     empty: t('failure.no_imports'),

@@ -1,7 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
 import { sourceText, verdictsText } from '../../../present/import-history.js';
-import { showImport } from '../../../usecases/import/history.js';
 import { VERDICTS, verifyImport } from '../../../usecases/import/verify.js';
 import type { Invocation } from '../../invocation.js';
 import { narrator } from './narrator.js';
@@ -12,7 +11,7 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
   const { onEvent, clear } = narrator(invocation);
   const options = { downloads: flags.has('download'), onEvent };
   const connection = await invocation.connection();
-  const { id, state, files } = await verifyImport(connection, args[0], options).finally(clear);
+  const { id, request, state, files } = await verifyImport(connection, args[0], options).finally(clear);
   const items = files.map(({ file: { path }, item, verdict: status }) => {
     return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
   });
@@ -38,7 +37,7 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
     output.note(
       t('imports.verified', {
         id,
-        source: sourceText(showImport(connection, id)),
+        source: sourceText({ request }),
         tally: verdictsText(files, words),
       }),
     );

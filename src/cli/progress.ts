@@ -1,5 +1,5 @@
 import { Format, type Options, SingleBar } from 'cli-progress';
-import { RateMeter, type TransferProgress } from '../domain/rate.js';
+import { RateMeter, shareDone, type TransferProgress } from '../domain/rate.js';
 import { truncate } from '../present/columns.js';
 import { transferSummary } from '../present/transfer.js';
 import type { Invocation } from './invocation.js';
@@ -31,12 +31,9 @@ export function progressBar({ host, output, words, isSlow }: Invocation): Progre
   function line(options: Options): string {
     const width = (stderr.columns || 80) - 1;
     if (status || !latest) return truncate(status?.() ?? '', width);
-    const share = latest.totalBytes
-      ? latest.bytes / latest.totalBytes
-      : latest.files / (latest.totalFiles || 1);
     const summary = transferSummary(latest, meter.bytesPerSecond, words);
     return truncate(
-      `${Format.BarFormat(Math.min(1, share), options)} ${summary} ${latest.name ?? ''}`.trimEnd(),
+      `${Format.BarFormat(shareDone(latest), options)} ${summary} ${latest.name ?? ''}`.trimEnd(),
       width,
     );
   }

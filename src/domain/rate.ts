@@ -22,6 +22,11 @@ export class RateMeter {
   }
 }
 
+/** From 0 to 1: by bytes where their total is known, else by files. */
+export function shareDone({ files, totalFiles, bytes, totalBytes }: TransferProgress): number {
+  return Math.min(1, totalBytes ? bytes / totalBytes : files / (totalFiles || 1));
+}
+
 export interface TransferProgress {
   /** Files finished. */
   files: number;

@@ -12,6 +12,8 @@ export type Translate = (key: MessageKey, values?: MessageValues) => string;
 
 export interface Words {
   locale: Locale;
+  /** For Intl: the locale, or the one that it borrows from. */
+  language: string;
   t: Translate;
   format: Formats;
 }
@@ -33,7 +35,7 @@ export function wordsFor(locale: Locale): Words {
     const count = typeof values?.count === 'number' ? values.count : undefined;
     return plain ?? (i18n ??= translatorFor(language, messages, format)).t(key, { count, replace: values });
   };
-  return { locale, t, format };
+  return { locale, language, t, format };
 }
 
 function translatorFor(language: string, messages: Record<string, string>, format: Formats): I18n {

@@ -20,6 +20,12 @@ export function colourDepth(env: Environment, isTerminal: boolean): ColourDepth 
   return /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? 'truecolor' : '256';
 }
 
+/** `undefined` when no locale is set. */
+export function isUtf8Locale(env: Environment): boolean | undefined {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  return locale ? /utf-?8/i.test(locale) : undefined;
+}
+
 export function createStyle(level: StyleLevel): Style {
   const codes = (isOn: boolean, open: number, close: number) => (text: string) =>
     isOn && text ? `\x1b[${open}m${text}\x1b[${close}m` : text;

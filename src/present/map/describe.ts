@@ -3,7 +3,6 @@ import { type Failure, isFailure } from '../../domain/failure.js';
 import { type Feature, namingProperty, type Position } from '../../domain/geojson.js';
 import { isList, textOf } from '../../domain/json.js';
 import { type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
-import { DEFAULT_LOCALE } from '../../domain/locale.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
 import type { LoadedMap } from '../../usecases/map.js';
 import type { DetailRow } from '../details.js';
@@ -16,18 +15,13 @@ const SIGNIFICANT_DIGITS = 6;
 const MOST_SCALE_CELLS = 14;
 const KNOWN_PROPERTIES = ['description', 'type', 'date', 'tags', 'ref'] as const;
 
-/** For Intl, which does not know Auwe. */
-export function languageOf({ locale }: Words): string {
-  return locale === 'aw-AW' ? DEFAULT_LOCALE : locale;
-}
-
 /** Latitude first: `-22.9064, -47.0616`, or `-22,9064; -47,0616` where the comma is decimal. */
 export function formatPosition([longitude, latitude]: Position, words: Words): string {
   const digits = {
     minimumSignificantDigits: SIGNIFICANT_DIGITS,
     maximumSignificantDigits: SIGNIFICANT_DIGITS,
   };
-  const format = new Intl.NumberFormat(languageOf(words), digits);
+  const format = new Intl.NumberFormat(words.language, digits);
   // Projecting leaves specks such as -1e-14 where there was a zero.
   const parts = [latitude, longitude].map((degrees) => format.format(Math.abs(degrees) < 1e-9 ? 0 : degrees));
   return parts.join(parts.some((part) => part.includes(',')) ? '; ' : ', ');

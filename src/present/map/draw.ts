@@ -3,7 +3,6 @@ import type { Words } from '../i18n.js';
 import type { Style } from '../style.js';
 import { drawOutline, nameCountries } from './backdrop.js';
 import { Canvas } from './canvas.js';
-import { languageOf } from './describe.js';
 import { drawMarks } from './marks.js';
 import type { Outline } from './outline.js';
 import { stipple, thinned, traceLine } from './raster.js';
@@ -29,7 +28,7 @@ export function drawMap(scene: Scene, words: Words, style: Style): string[] {
   drawOutline(canvas, outline, view);
   for (const layer of layers) drawShapes(canvas, layer, scene);
   drawMarks(canvas, layers, view, selected, isAscii);
-  nameCountries(canvas, outline, view, languageOf(words));
+  nameCountries(canvas, outline, view, words.language);
   return canvas.lines(style, isAscii);
 }
 

@@ -1,6 +1,6 @@
 import type { Layer } from '../../domain/layer.js';
 import type { Environment } from '../../store/folders.js';
-import type { StyleName } from '../style.js';
+import { isUtf8Locale, type StyleName } from '../style.js';
 
 /** A layer with what tells it from the others: a colour, and a mark for where there is none. */
 export interface MarkedLayer extends Layer {
@@ -24,6 +24,5 @@ export function markLayers(layers: Layer[], isAscii: boolean): MarkedLayer[] {
 
 /** Old terminals and the Linux console have no braille, nor has a locale that is not UTF-8. */
 export function lacksBraille(env: Environment): boolean {
-  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
-  return /^(vt\d|dumb$|linux$|ansi$)/.test(env.TERM ?? '') || Boolean(locale && !/utf-?8/i.test(locale));
+  return /^(vt\d|dumb$|linux$|ansi$)/.test(env.TERM ?? '') || isUtf8Locale(env) === false;
 }

@@ -1,5 +1,12 @@
 import { safeLine } from '../../present/safe.js';
-import { type ColourDepth, colourDepth, createStyle, type Style, styleLevel } from '../../present/style.js';
+import {
+  type ColourDepth,
+  colourDepth,
+  createStyle,
+  isUtf8Locale,
+  type Style,
+  styleLevel,
+} from '../../present/style.js';
 import type { Environment } from '../../store/folders.js';
 import type { Host } from '../../usecases/host.js';
 import { Watched } from '../state/watched.js';
@@ -116,6 +123,6 @@ export class Terminal {
 
 /** With no locale set at all, as on many servers, the terminal at the other end most likely speaks UTF-8. */
 function isAsciiOnly(env: Environment): boolean {
-  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
-  return locale ? !/utf-?8/i.test(locale) : /^vt\d/.test(env.TERM ?? '');
+  const isUtf8 = isUtf8Locale(env);
+  return isUtf8 === undefined ? /^vt\d/.test(env.TERM ?? '') : !isUtf8;
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { shareDone } from '../../../domain/rate.js';
 import { truncate, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
@@ -65,13 +66,13 @@ export function TransfersScreen(): ReactNode {
 /** While it runs, a bar for the whole and one for the file; afterwards, how it ended. */
 function standingLines({ job, summary }: Transfer, width: number, { format }: Words, style: Style): string[] {
   if (job?.state !== 'running' || !job.progress || job.step) return wrap(summary, width);
-  const { files, totalFiles, bytes, totalBytes, name = '', fileBytes = 0, fileSize } = job.progress;
+  const { name = '', fileBytes = 0, fileSize } = job.progress;
   const bar = (share: number, text: string): string => {
     const filled = Math.round(Math.min(1, share) * BAR_CELLS);
     return `${style.accent('█'.repeat(filled))}${style.dim('░'.repeat(BAR_CELLS - filled))} ${truncate(text, width - BAR_CELLS - 1)}`;
   };
   return [
-    bar(totalBytes ? bytes / totalBytes : files / (totalFiles || 1), summary),
+    bar(shareDone(job.progress), summary),
     bar(fileSize ? fileBytes / fileSize : 0, fileSize ? `${name} · ${format.bytes(fileSize)}` : name),
   ];
 }

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { fewerChunks } from './fewer-chunks.js';
 import { root } from './install.js';
 import { trimLibraries } from './trim/plugin.js';
 
@@ -24,7 +23,7 @@ const { metafile, outputFiles } = await build({
   minifyWhitespace: true,
   // V8 builds the character sets of a /v literal while it reads the file, even if that code never runs.
   supported: { 'regexp-set-notation': false },
-  plugins: [trimLibraries(), fewerChunks(join(root, 'src'))],
+  plugins: [trimLibraries()],
   metafile: true,
   legalComments: 'none',
   define: {

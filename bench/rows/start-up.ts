@@ -20,6 +20,6 @@ export async function* startUp(rig: Rig): AsyncGenerator<Row> {
   });
   const baseline = { name: 'node -e 0', value: node };
   yield { work: 'bbx --version', value: version, unit: 'ms', baseline, limit: 2 };
-  yield { work: 'bbx search --json', value: search, unit: 'ms', baseline, limit: 8 };
-  yield { work: 'First frame', value: frame, unit: 'ms', baseline, limit: 10 };
+  yield { work: 'bbx search --json', value: search, unit: 'ms', baseline, limit: 9 };
+  yield { work: 'First frame', value: frame, unit: 'ms', baseline, limit: 13 };
 }

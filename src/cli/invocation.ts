@@ -4,9 +4,10 @@ import type { Words } from '../present/i18n.js';
 import { safeLine } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import type { Connection, ConnectionRequest } from '../usecases/connection.js';
-import { type Host, isOverSsh } from '../usecases/host.js';
-import { type Choices, chooseTarget, type Target } from '../usecases/target.js';
+import type { ConnectionRequest } from '../usecases/connect.js';
+import type { Connection } from '../usecases/core/connection.js';
+import { type Host, isOverSsh } from '../usecases/core/host.js';
+import { type Choices, chooseTarget, type Target } from '../usecases/core/target.js';
 import type { CommandDefinition } from './definition.js';
 import type { Flags } from './flags.js';
 import type { Output } from './output.js';
@@ -90,7 +91,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
   async function silentConnection(overrides?: Choices): Promise<Connection> {
     const chosen = target(overrides);
     if (!chosen) throw new Failure('no_server', {});
-    const { connect } = await import('../usecases/connection.js');
+    const { connect } = await import('../usecases/connect.js');
     const connection = await connect({
       host,
       store,

@@ -7,7 +7,7 @@ import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
 import { safeJson, safeLine } from '../present/safe.js';
 import { createStyle, type Style, styleLevel } from '../present/style.js';
-import type { Host } from '../usecases/host.js';
+import type { Host } from '../usecases/core/host.js';
 
 export interface Listing<Row> {
   rows: Row[];

@@ -5,7 +5,7 @@ import { wordsFor } from '../present/i18n.js';
 import { safeText } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
 import { openStore } from '../store/store.js';
-import type { Host } from '../usecases/host.js';
+import type { Host } from '../usecases/core/host.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
 import { Flags } from './flags.js';

@@ -1,7 +1,7 @@
 import { MEDIA_TYPES } from '../domain/saber.js';
 import { type SearchQuery, SORT_FIELDS, SORT_ORDERS } from '../domain/search.js';
-import type { Connection } from '../usecases/connection.js';
-import { placeFilter } from '../usecases/places.js';
+import type { Connection } from '../usecases/core/connection.js';
+import { placeFilter } from '../usecases/core/places.js';
 import type { Flags } from './flags.js';
 
 /** The search that `FILTER_OPTIONS`, `--galaxia` and `--mucua` describe. */

@@ -1,4 +1,4 @@
-import type { CatalogProgress } from '../usecases/catalog/update.js';
+import type { CatalogProgress } from '../usecases/catalog/index.js';
 import type { Words } from './i18n.js';
 
 /** `Archive: 300 of 3,000 · 4 min 50 s left` */

@@ -1,5 +1,4 @@
-import type { ImportDetails, PastImport } from '../usecases/import/history.js';
-import { VERDICTS, type Verified } from '../usecases/import/verify.js';
+import { type ImportDetails, type PastImport, VERDICTS, type Verified } from '../usecases/import/index.js';
 import type { DetailRow } from './details.js';
 import type { Words } from './i18n.js';
 import { reasonText } from './import.js';

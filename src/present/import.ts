@@ -1,9 +1,14 @@
 import { Failure } from '../domain/failure.js';
 import { MEDIA_TYPES } from '../domain/saber.js';
-import { countResults, type Entry, type ImportEvent, type Reason } from '../usecases/import/entry.js';
-import type { ImportPlan } from '../usecases/import/plan.js';
-import type { ImportReport } from '../usecases/import/run.js';
-import type { PlanSummary } from '../usecases/import/summary.js';
+import {
+  countResults,
+  type Entry,
+  type ImportEvent,
+  type ImportPlan,
+  type ImportReport,
+  type PlanSummary,
+  type Reason,
+} from '../usecases/import/index.js';
 import type { DetailRow } from './details.js';
 import { explain } from './explain.js';
 import type { Words } from './i18n.js';
@@ -36,8 +41,8 @@ export function entryReason({ reason, row, result }: Entry, words: Words): strin
   return row && result === 'failed' ? atRow(row.number, text, words) : text;
 }
 
-export function entryTitle({ item, draft, row }: Entry): string | undefined {
-  return item?.title ?? draft?.fields.title ?? row?.fields.title;
+export function entryTitle({ item, becomes, row }: Entry): string | undefined {
+  return item?.title ?? becomes?.fields.title ?? row?.fields.title;
 }
 
 export function stepText({ step, done, total }: Extract<ImportEvent, { is: 'step' }>, words: Words): string {

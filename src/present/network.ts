@@ -1,7 +1,7 @@
 import { isList, textOf } from '../domain/json.js';
 import { type Directory, type Mocambola, type Named, nameOf } from '../domain/network.js';
 import type { ContentItem } from '../domain/saber.js';
-import type { NamedProfile } from '../usecases/network/named.js';
+import type { NamedProfile } from '../usecases/network/index.js';
 import type { DetailRow } from './details.js';
 import type { Words } from './i18n.js';
 

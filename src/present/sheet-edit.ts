@@ -1,6 +1,5 @@
-import { FIELDS, type FieldName } from '../domain/fields.js';
-import type { Difference } from '../usecases/sheet-differences.js';
-import type { RowEdit } from '../usecases/sheet-edit.js';
+import { type FieldName, FIELDS } from '../domain/fields.js';
+import type { Difference, RowEdit } from '../usecases/items/index.js';
 import { truncate, wrap } from './columns.js';
 import { explain } from './explain.js';
 import type { Words } from './i18n.js';

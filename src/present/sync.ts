@@ -1,5 +1,4 @@
-import type { Processing } from '../usecases/admin/pedidos.js';
-import type { GalaxiaSync } from '../usecases/admin/sync.js';
+import type { GalaxiaSync, Processing } from '../usecases/admin/index.js';
 import type { Words } from './i18n.js';
 
 const MOST_TITLES = 3;

@@ -162,7 +162,7 @@ export function storedHeader(folders: MucuaFolders, kind: SaberKind): StoredHead
   return reader?.header;
 }
 
-export function removeCopy(folders: MucuaFolders, kind: SaberKind): void {
+export function removeKind(folders: MucuaFolders, kind: SaberKind): void {
   rmSync(pathOf(folders, kind), { force: true });
 }
 

@@ -72,13 +72,14 @@ export interface JournalState {
   /** Writes are serial, so at most one has no result. */
   pending?: Intent;
   abandoned: Intent[];
-  bequeathed: Set<string>;
+  /** Items that an undo left standing, because they hold files of other imports. */
+  leftByUndo: Set<string>;
   ending?: Ending;
   isUndone: boolean;
 }
 
 export function emptyState(): JournalState {
-  return { updatedAt: 0, items: new Map(), abandoned: [], bequeathed: new Set(), isUndone: false };
+  return { updatedAt: 0, items: new Map(), abandoned: [], leftByUndo: new Set(), isUndone: false };
 }
 
 /** Throws on an entry that no journal could hold. */
@@ -119,7 +120,7 @@ export function applyEntry(state: JournalState, entry: JournalEntry): void {
       break;
     case 'bequeathed':
     case 'gone':
-      if (entry.is === 'bequeathed') state.bequeathed.add(entry.smid);
+      if (entry.is === 'bequeathed') state.leftByUndo.add(entry.smid);
       state.items.delete(entry.smid);
       break;
     default:

@@ -2,7 +2,7 @@ import { toFailure } from '../domain/failure.js';
 import type { Words } from '../present/i18n.js';
 import { trailFile } from '../store/screens.js';
 import type { Settings } from '../store/settings.js';
-import { type Connection, scoped } from '../usecases/connection.js';
+import { type Connection, scoped } from '../usecases/core/connection.js';
 import { advise } from './kit/advice.js';
 import { ROUTES } from './routes/table.js';
 import { Dialogs } from './state/dialogs.js';

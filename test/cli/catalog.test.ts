@@ -2,11 +2,12 @@ import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bytesSource } from '../../src/sdk/index.js';
-import { catalogRecords } from '../../src/usecases/catalog/records.js';
+import { readText } from '../../src/usecases/browse/reading.js';
+import { catalogRecords } from '../../src/usecases/catalog/catalog.js';
+import { findSaber, viewSaber } from '../../src/usecases/catalog/find.js';
 import { remembered } from '../../src/usecases/catalog/remember.js';
+import { knownPage, searchPage } from '../../src/usecases/catalog/search.js';
 import { updateCatalog } from '../../src/usecases/catalog/update.js';
-import { findSaber, readText, viewSaber } from '../../src/usecases/reading.js';
-import { knownPage, searchPage } from '../../src/usecases/search.js';
 import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
 import { startMucua } from '../support/mucua.js';

@@ -6,8 +6,8 @@ import { wordsFor } from '../../src/present/i18n.js';
 import { openStore } from '../../src/store/store.js';
 import { App } from '../../src/tui/app.js';
 import { Root } from '../../src/tui/frame/root.js';
-import { connect } from '../../src/usecases/connection.js';
-import { chooseTarget } from '../../src/usecases/target.js';
+import { connect } from '../../src/usecases/connect.js';
+import { chooseTarget } from '../../src/usecases/core/target.js';
 import { newUser, recordingStream } from './bbx.js';
 
 export const KEYS = {

@@ -1,6 +1,5 @@
 import stringWidth from 'string-width';
 import { expect, it } from 'vitest';
-import { graphemes } from '../../scripts/trim/graphemes.js';
 import { narrowWidth } from '../../src/present/narrow.js';
 
 const NARROW = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code))
@@ -19,10 +18,3 @@ it.each(['漢', '🥁', 'e\u0301', '▶\ufe0f', 'a\tb', '\x1b[2J'])(
     expect(narrowWidth(text)).toBeUndefined();
   },
 );
-
-it('splits a line as Intl.Segmenter does', () => {
-  const pieces = (segmenter, text) =>
-    [...segmenter.segment(text)].map(({ segment, index }) => [segment, index]);
-  for (const text of [`\x1b[1m${NARROW}\x1b[22m`, 'roda 👩🏿‍🌾 e\u0301 漢'])
-    expect(pieces(graphemes(), text)).toEqual(pieces(new Intl.Segmenter(), text));
-});

@@ -6,7 +6,7 @@ import { isFailure } from '../../src/domain/failure.js';
 import { parseReference } from '../../src/domain/reference.js';
 import { fit, sizeColumns, truncate, widthOf, wrap } from '../../src/present/columns.js';
 import { safeJson, safeLine, safeText } from '../../src/present/safe.js';
-import { webPageOf } from '../../src/usecases/web-page.js';
+import { webPageOf } from '../../src/usecases/core/web-page.js';
 
 const holds = (...args) => fc.assert(fc.property(...args), { seed: 1888, numRuns: 400 });
 const madeOf = (...pieces) =>

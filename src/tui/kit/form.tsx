@@ -4,7 +4,7 @@ import { isFailure, toFailure } from '../../domain/failure.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
-import { type Connection, scoped } from '../../usecases/connection.js';
+import { type Connection, scoped } from '../../usecases/core/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';

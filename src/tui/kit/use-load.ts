@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Failure, toFailure } from '../../domain/failure.js';
-import { type Connection, scoped } from '../../usecases/connection.js';
+import { type Connection, scoped } from '../../usecases/core/connection.js';
 import { useApp, useVisit, useWatched } from './context.js';
 
 export interface Load<T> {

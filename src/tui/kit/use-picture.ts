@@ -1,5 +1,5 @@
 import { onFailure } from '../../domain/failure.js';
-import type { Connection } from '../../usecases/connection.js';
+import type { Connection } from '../../usecases/core/connection.js';
 import { type Room, useApp } from './context.js';
 import { type Load, useLoad } from './use-load.js';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Failure } from '../../domain/failure.js';
 import { pastedToken } from '../../domain/token.js';
-import { rememberMucua } from '../../usecases/profiles.js';
-import { openOnDesktop } from '../../usecases/web-page.js';
+import { openOnDesktop } from '../../usecases/core/web-page.js';
+import { rememberMucua } from '../../usecases/setup/index.js';
 import { useApp, useWords } from '../kit/context.js';
 import { Form } from '../kit/form.js';
 

@@ -2,7 +2,7 @@ import { type Failure, toFailure } from '../../domain/failure.js';
 import { RateMeter, type TransferProgress } from '../../domain/rate.js';
 import type { Words } from '../../present/i18n.js';
 import type { Outage } from '../../sdk/http/retry.js';
-import { type Connection, forTransfer } from '../../usecases/connection.js';
+import { type Connection, forTransfer } from '../../usecases/core/connection.js';
 import { Watched } from './watched.js';
 
 /** How a job ended, in whichever language is chosen by the time it is read. */

@@ -1,5 +1,5 @@
 import { isOutage } from '../../domain/failure.js';
-import type { Connection } from '../../usecases/connection.js';
+import type { Connection } from '../../usecases/core/connection.js';
 import { Watched } from './watched.js';
 
 const WARNING_MS = 120_000;

@@ -2,7 +2,7 @@
 import type { Galaxia } from '../../domain/network.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
-import type { Connection } from '../connection.js';
+import type { Connection } from '../core/connection.js';
 
 const GLIMPSE_SIZE = 10;
 

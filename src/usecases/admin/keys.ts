@@ -1,5 +1,5 @@
 import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
-import type { Connection } from '../connection.js';
+import type { Connection } from '../core/connection.js';
 import { sendAndCheck } from './settle.js';
 
 export function ownKey({ client }: Connection): Promise<ListedKey> {

@@ -3,9 +3,9 @@ import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Place } from '../../domain/saber.js';
 import { withLock } from '../../store/lock.js';
-import type { Connection } from '../connection.js';
-import { destination, directory } from '../places.js';
-import { findSaber } from '../reading.js';
+import { findSaber } from '../catalog/index.js';
+import type { Connection } from '../core/connection.js';
+import { destination, directory } from '../core/places.js';
 import { sendAndCheck, settle } from './settle.js';
 
 const MOST_TITLES = 20;

@@ -2,9 +2,8 @@ import type { Pedido } from '../../domain/copies.js';
 import { Failure, isFailure, stopsBatch } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
-import type { Connection } from '../connection.js';
-import { findSaber } from '../reading.js';
-import { searchAll } from '../search.js';
+import { findSaber, searchAll } from '../catalog/index.js';
+import type { Connection } from '../core/connection.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 import { settle } from './settle.js';
 

@@ -1,7 +1,7 @@
 import { Failure } from '../../domain/failure.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
-import type { Connection } from '../connection.js';
+import type { Connection } from '../core/connection.js';
 import { sendAndCheck } from './settle.js';
 
 export function listRotas({ client }: Connection, place: Place): Promise<Rota[]> {

@@ -1,7 +1,7 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { OperationName } from '../../sdk/operations.js';
-import type { Connection } from '../connection.js';
-import { seenDespite } from '../lost-reply.js';
+import type { Connection } from '../core/connection.js';
+import { seenDespite } from '../core/writes.js';
 
 export interface Write {
   send(): Promise<void>;

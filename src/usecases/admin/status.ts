@@ -2,9 +2,9 @@ import { type Failure, isFailure } from '../../domain/failure.js';
 import type { Directory } from '../../domain/network.js';
 import { lockHolder } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
-import type { Connection } from '../connection.js';
-import { listImports } from '../import/history.js';
-import { directory, galaxiaIn, knownDirectory } from '../places.js';
+import type { Connection } from '../core/connection.js';
+import { directory, galaxiaIn, knownDirectory } from '../core/places.js';
+import { listImports } from '../import/index.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 import { SYNC_LOCK } from './sync.js';
 

@@ -2,10 +2,10 @@ import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
-import { type Connection, requireLogin } from '../connection.js';
-import { destination, directory, forgetDirectory, galaxiaIn } from '../places.js';
+import { type Connection, requireLogin } from '../core/connection.js';
+import { destination, directory, forgetDirectory, galaxiaIn } from '../core/places.js';
 import { type Arrivals, arrivalsBetween, type Glimpse, glimpse } from './arrivals.js';
-import { processPedidos, type Processing } from './pedidos.js';
+import { type Processing, processPedidos } from './pedidos.js';
 import { settle } from './settle.js';
 
 export const SYNC_LOCK = 'sync';

@@ -11,21 +11,21 @@ import {
 } from '../../domain/search.js';
 import { fold, wordsOf } from '../../domain/text.js';
 import type { Answer } from '../../store/catalog-answers.js';
-import type { Connection } from '../connection.js';
-import { type Copy, type Row, withCopy } from './copy.js';
+import type { Connection } from '../core/connection.js';
+import { type Catalog, type CatalogRow, withCatalog } from './catalog.js';
 
 /** Just enough to order a match and find it again, since there may be 200,000 of them. */
 export interface Match {
   key: string;
-  position: Row['position'];
+  position: CatalogRow['position'];
   length: number;
 }
 
 /** In the mucua's own order, which compares titles letter by letter and leaves ties oldest first. */
-export function matchesIn(copy: Copy, query: SearchQuery): Match[] {
+export function matchesIn(catalog: Catalog, query: SearchQuery): Match[] {
   const matches: Match[] = [];
   const isByTitle = query.sort === 'title';
-  for (const { summary, line, position } of filtered(copy, query)) {
+  for (const { summary, line, position } of filtered(catalog, query)) {
     matches.push({ key: isByTitle ? summary.title : (summary.created ?? ''), position, length: line.length });
   }
   if (isByTitle) matches.reverse();
@@ -35,28 +35,28 @@ export function matchesIn(copy: Copy, query: SearchQuery): Match[] {
   );
 }
 
-export function itemsAt(copy: Copy, matches: Match[]): Saber[] {
-  return matches.map(({ position, length }) => copy.itemAt(position, length));
+export function itemsAt(catalog: Catalog, matches: Match[]): Saber[] {
+  return matches.map(({ position, length }) => catalog.itemAt(position, length));
 }
 
-export function copiedPage(connection: Connection, query: SearchQuery): Answer<Page<Saber>> | undefined {
+export function catalogPage(connection: Connection, query: SearchQuery): Answer<Page<Saber>> | undefined {
   const { page = 1, perPage = DEFAULT_PER_PAGE } = query;
-  return answerFrom(connection, query.kind, (copy) => {
-    const matches = matchesIn(copy, query);
-    const items = itemsAt(copy, matches.slice((page - 1) * perPage, page * perPage));
+  return answerFrom(connection, query.kind, (catalog) => {
+    const matches = matchesIn(catalog, query);
+    const items = itemsAt(catalog, matches.slice((page - 1) * perPage, page * perPage));
     return { items, item_count: matches.length, page_count: Math.ceil(matches.length / perPage) };
   });
 }
 
-export function copiedTags(
+export function catalogTags(
   connection: Connection,
   kind: SaberKind,
   place: Partial<Place> = {},
   size: number = DEFAULT_TAG_COUNT,
 ): Answer<TagCount[]> | undefined {
-  return answerFrom(connection, kind, (copy) => {
+  return answerFrom(connection, kind, (catalog) => {
     const counts = new Map<string, number>();
-    for (const { summary } of filtered(copy, { kind, ...place })) {
+    for (const { summary } of filtered(catalog, { kind, ...place })) {
       for (const tag of summary.tags) counts.set(tag, (counts.get(tag) ?? 0) + 1);
     }
     return [...counts]
@@ -66,21 +66,21 @@ export function copiedTags(
   });
 }
 
-export function copiedItem(
+export function catalogItem(
   connection: Connection,
   kind: SaberKind,
   { id }: Reference,
 ): Answer<Saber> | undefined {
-  return answerFrom(connection, kind, (copy) => {
-    for (const { summary, line } of copy.rows()) {
-      if (summary.smid === id || summary.slug === id) return copy.itemIn(line);
+  return answerFrom(connection, kind, (catalog) => {
+    for (const { summary, line } of catalog.rows()) {
+      if (summary.smid === id || summary.slug === id) return catalog.itemIn(line);
     }
     return undefined;
   });
 }
 
-function* filtered(copy: Copy, query: SearchQuery): Generator<Row> {
-  for (const row of copy.rows(wordsOf(fold(query.keywords ?? '')))) {
+function* filtered(catalog: Catalog, query: SearchQuery): Generator<CatalogRow> {
+  for (const row of catalog.rows(wordsOf(fold(query.keywords ?? '')))) {
     if (fitsFilters(row.summary, query)) yield row;
   }
 }
@@ -88,10 +88,10 @@ function* filtered(copy: Copy, query: SearchQuery): Generator<Row> {
 function answerFrom<T>(
   connection: Connection,
   kind: SaberKind,
-  read: (copy: Copy) => T | undefined,
+  read: (catalog: Catalog) => T | undefined,
 ): Answer<T> | undefined {
-  return withCopy(connection, kind, (copy) => {
-    const value = read(copy);
-    return value === undefined ? undefined : { value, copiedAt: copy.header.copiedAt };
+  return withCatalog(connection, kind, (catalog) => {
+    const value = read(catalog);
+    return value === undefined ? undefined : { value, copiedAt: catalog.header.copiedAt };
   });
 }

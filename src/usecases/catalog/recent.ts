@@ -7,8 +7,8 @@ import { decodeSaber } from '../../sdk/decode.js';
 import { type Answer, answerFile } from '../../store/catalog-answers.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { CacheFile } from '../../store/json-file.js';
-import type { Connection } from '../connection.js';
-import { memberOf } from './copy.js';
+import type { Connection } from '../core/connection.js';
+import { memberOf } from './catalog.js';
 
 const MOST_PAGES = 8;
 const MOST_ITEMS = 300;

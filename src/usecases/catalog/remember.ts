@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { Failure, isFailure, isOutage } from '../../domain/failure.js';
 import { type Answer, answerFile } from '../../store/catalog-answers.js';
-import type { Connection } from '../connection.js';
-import { memberOf } from './copy.js';
+import type { Connection } from '../core/connection.js';
+import { memberOf } from './catalog.js';
 
 /** Reads only what is on this computer, and tells nobody: for a first drawing while the mucua is asked. */
-export function copyOnly(connection: Connection): Connection {
+export function offlineOnly(connection: Connection): Connection {
   return { ...connection, choices: { ...connection.choices, offline: true }, events: new EventEmitter() };
 }
 
@@ -13,7 +13,7 @@ export function copyOnly(connection: Connection): Connection {
  * Asks the mucua, and turns to `copied` only with `--offline` or in an outage: a refusal stands. `missing` is
  * the failure for `--offline` when nothing was copied.
  */
-export async function liveOrCopied<T>(
+export async function liveOrOffline<T>(
   connection: Connection,
   live: () => Promise<T>,
   copied: () => Answer<T> | undefined,
@@ -63,5 +63,5 @@ export function remembered<T>(
     files
       .flatMap((file) => file.read() ?? [])
       .sort((first, second) => second.copiedAt.localeCompare(first.copiedAt))[0];
-  return liveOrCopied(connection, live, latest, 'not_copied');
+  return liveOrOffline(connection, live, latest, 'not_copied');
 }

@@ -1,10 +1,10 @@
 import type { SaberKind } from '../../domain/saber.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, storedHeader } from '../../store/catalog-file.js';
-import { type Connection, forTransfer, scoped } from '../connection.js';
-import { directoryNaming } from '../places.js';
-import { Copy, memberOf, SABER_KINDS } from './copy.js';
-import { type Differences, Draft } from './draft.js';
+import { type Connection, forTransfer, scoped } from '../core/connection.js';
+import { directoryNaming } from '../core/places.js';
+import { CatalogBuilder, type Differences } from './builder.js';
+import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { newsSince } from './newest.js';
 
 /** Held by an update that someone asked for. */
@@ -28,7 +28,7 @@ export interface UpdateOptions {
 }
 
 export interface Tally extends Differences {
-  /** False when the listing kept shifting: what is not in the copy may still be on the mucua. */
+  /** False when the listing kept shifting: what is not in the catalogue may still be on the mucua. */
   isComplete: boolean;
 }
 
@@ -42,7 +42,7 @@ export interface CatalogUpdate extends Tally {
   kinds: KindUpdate[];
 }
 
-/** Brings the offline copy up to date. If it fails or is interrupted, the old copy stays as it was. */
+/** Brings the offline catalogue up to date. If it fails or is interrupted, the old catalogue stays as it was. */
 export async function updateCatalog(
   connection: Connection,
   options: UpdateOptions = {},
@@ -78,34 +78,34 @@ async function updateKind(
     const secondsLeft = done >= LISTING_PAGE_SIZE ? secondsEach * (total - done) : undefined;
     options.onProgress?.({ kind, done, total, secondsLeft });
   };
-  const draft = new Draft(new CatalogWriter(folders, kind));
-  let old: Copy | undefined;
+  const builder = new CatalogBuilder(new CatalogWriter(folders, kind));
+  let old: Catalog | undefined;
   try {
-    old = Copy.open(folders, kind, member);
-    const base = draft.startFrom(old);
+    old = Catalog.open(folders, kind, member);
+    const base = builder.startFrom(old);
     const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
     const canBuildOn = base?.isOwn && base.header.isComplete && !options.full;
     const news = canBuildOn
-      ? await newsSince(client, kind, { sums: draft.unmet, stale }, onProgress)
+      ? await newsSince(client, kind, { sums: builder.unmet, stale }, onProgress)
       : undefined;
 
     for (const [smid, item] of news ?? []) {
-      if (item) draft.put(item);
-      else draft.drop(smid);
+      if (item) builder.put(item);
+      else builder.drop(smid);
     }
-    const isComplete = news !== undefined || (await readEverything(connection, kind, draft, onProgress));
+    const isComplete = news !== undefined || (await readEverything(connection, kind, builder, onProgress));
     // Only a whole pass proves that what it did not meet is gone.
-    if (base && (news || !isComplete)) draft.keepRestOf(base);
+    if (base && (news || !isComplete)) builder.keepRestOf(base);
 
     if (!isOvertaken(connection, kind, copiedAt)) {
       const fullPassAt = news && base ? base.header.fullPassAt : copiedAt;
-      draft.writer.commit({ member, copiedAt, fullPassAt, isComplete });
+      builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
       old?.log.removeIfRead();
     }
-    await directoryNaming(connection, ...draft.places.values());
-    return { kind, pass: news ? 'incremental' : 'full', isComplete, ...draft.tally() };
+    await directoryNaming(connection, ...builder.places.values());
+    return { kind, pass: news ? 'incremental' : 'full', isComplete, ...builder.tally() };
   } finally {
-    draft.writer.close();
+    builder.writer.close();
     old?.close();
   }
 }
@@ -113,7 +113,7 @@ async function updateKind(
 async function readEverything(
   connection: Connection,
   kind: SaberKind,
-  draft: Draft,
+  builder: CatalogBuilder,
   onProgress: (done: number, total: number) => void,
 ): Promise<boolean> {
   // A mucua that is down from the start fails soon; a long pass that has begun is worth waiting for.
@@ -121,13 +121,13 @@ async function readEverything(
   for (let done = 0; ;) {
     const step = await pages.next();
     if (step.done) return step.value.isComplete;
-    for (const item of step.value.items) draft.put(item);
+    for (const item of step.value.items) builder.put(item);
     done += step.value.items.length;
     onProgress(done, Math.max(done, step.value.item_count));
   }
 }
 
-/** Another run began later and has finished: its copy is the fresher one. */
+/** Another run began later and has finished: its catalogue is the fresher one. */
 function isOvertaken(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
   const stored = storedHeader(connection.folders, kind);
   if (!stored?.isComplete || stored.member !== memberOf(connection)) return false;

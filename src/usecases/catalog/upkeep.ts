@@ -1,4 +1,4 @@
-/** What keeps the copy honest between updates. */
+/** What keeps the catalogue honest between updates. */
 import { codeOf, isFailure } from '../../domain/failure.js';
 import type { Named } from '../../domain/network.js';
 import type { SaberId, SaberKind } from '../../domain/saber.js';
@@ -8,15 +8,15 @@ import { ChangeLog } from '../../store/catalog-changes.js';
 import {
   CatalogWriter,
   removeCatalog,
-  removeCopy,
   removeDrafts,
+  removeKind,
   storedHeader,
 } from '../../store/catalog-file.js';
 import { forgetPrivateIndexRows } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { learnedFile } from '../../store/learned.js';
-import type { Connection } from '../connection.js';
-import { Copy, SABER_KINDS } from './copy.js';
+import type { Connection } from '../core/connection.js';
+import { Catalog, SABER_KINDS } from './catalog.js';
 import { forgetPages } from './recent.js';
 
 /** The name under which an artigo's text is remembered. */
@@ -24,7 +24,7 @@ export function textAnswerName({ smid }: SaberId): string {
   return `text of ${smid}`;
 }
 
-/** Listens to the SDK, so that bbx's own edits and deletions show in the copy at once. */
+/** Listens to the SDK, so that bbx's own edits and deletions show in the catalogue at once. */
 export function changeRecorder(
   folders: MucuaFolders,
   member: () => string | null,
@@ -62,7 +62,7 @@ export function changeRecorder(
   };
 }
 
-/** Takes out of the cache whatever needed a login. Public items stay, as a visitor's copy. */
+/** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */
 export function forgetPrivate(folders: MucuaFolders): void {
   removeMembersAnswers(folders);
   removeDrafts(folders);
@@ -72,7 +72,7 @@ export function forgetPrivate(folders: MucuaFolders): void {
       keepOnlyPublic(folders, kind);
     } catch (error) {
       if (!codeOf(error) && !isFailure(error)) throw error;
-      removeCopy(folders, kind);
+      removeKind(folders, kind);
     }
     new ChangeLog(folders, kind).remove();
   }
@@ -92,17 +92,17 @@ export function clearCatalog({ folders }: Connection): void {
 }
 
 function keepOnlyPublic(folders: MucuaFolders, kind: SaberKind): void {
-  const copy = Copy.open(folders, kind, null);
-  if (!copy) return removeCopy(folders, kind);
+  const catalog = Catalog.open(folders, kind, null);
+  if (!catalog) return removeKind(folders, kind);
   let writer: CatalogWriter | undefined;
   try {
-    if (copy.isOwn && copy.changes.size === 0) return;
+    if (catalog.isOwn && catalog.changes.size === 0) return;
     writer = new CatalogWriter(folders, kind);
-    for (const { line } of copy.rows()) writer.add(line);
-    const isCurrent = [...copy.changes.values()].every(({ isStale }) => !isStale);
-    writer.commit({ ...copy.header, member: null, isComplete: copy.header.isComplete && isCurrent });
+    for (const { line } of catalog.rows()) writer.add(line);
+    const isCurrent = [...catalog.changes.values()].every(({ isStale }) => !isStale);
+    writer.commit({ ...catalog.header, member: null, isComplete: catalog.header.isComplete && isCurrent });
   } finally {
     writer?.close();
-    copy.close();
+    catalog.close();
   }
 }

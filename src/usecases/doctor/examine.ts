@@ -1,12 +1,12 @@
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, isFailure, onFailure } from '../../domain/failure.js';
 import { type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
-import { fixedToken } from '../../sdk/scope.js';
 import { OPERATION_NAMES, type OperationName } from '../../sdk/operations.js';
+import { fixedToken } from '../../sdk/scope.js';
 import { probeFolder } from '../../store/folder-probe.js';
 import type { Store } from '../../store/store.js';
-import { learnDescription } from '../adapter.js';
-import { type Connection, scoped } from '../connection.js';
+import { learnDescription } from '../core/adapter.js';
+import { type Connection, scoped } from '../core/connection.js';
 import { type Check, failed, type Outcome, SKIPPED } from './check.js';
 import { checkLink } from './link.js';
 

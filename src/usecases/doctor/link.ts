@@ -1,7 +1,7 @@
 /** The way to the mucua: its address, certificate, anything in between, and its clock. */
 import { type Failure, isFailure } from '../../domain/failure.js';
 import { fixedToken } from '../../sdk/scope.js';
-import type { Connection } from '../connection.js';
+import type { Connection } from '../core/connection.js';
 import { type Check, failed, type Outcome, SKIPPED } from './check.js';
 
 const DAY_MS = 86_400_000;

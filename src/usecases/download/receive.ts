@@ -2,8 +2,8 @@ import { Failure, isOutage } from '../../domain/failure.js';
 import { textFileOf } from '../../domain/saber.js';
 import type { PartialFile } from '../../files/partial-file.js';
 import { throughOutage } from '../../sdk/http/retry.js';
-import type { Connection } from '../connection.js';
-import type { Wanted } from './wanted.js';
+import type { Connection } from '../core/connection.js';
+import type { Wanted } from './folder.js';
 
 export type OnBytes = (received: number, size: number | undefined) => void;
 

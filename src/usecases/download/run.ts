@@ -6,12 +6,11 @@ import type { TransferProgress } from '../../domain/rate.js';
 import type { Saber } from '../../domain/saber.js';
 import { downloadRecord, shortDigest } from '../../store/downloads.js';
 import { withLock } from '../../store/lock.js';
-import { type Connection, forTransfer } from '../connection.js';
-import { isProvable } from '../items/proof.js';
-import { listInIndex } from './listing.js';
+import { type Connection, forTransfer } from '../core/connection.js';
+import { isProvable } from '../items/index.js';
+import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
+import { listInIndex } from './index-rows.js';
 import { type Saved, saveFile } from './save.js';
-import { Shelf } from './shelf.js';
-import { type Wanted, wantedFiles } from './wanted.js';
 
 /** How one file ended. An item with no files is `ignored`; one with no local copy has `failed`. */
 export type DownloadResult = { item: Saber } & (
@@ -48,9 +47,9 @@ export async function downloadItems(
 ): Promise<DownloadOutcome> {
   const connection = forTransfer(given, signal && { signal });
   if (items.length === 0) return { folder: resolve(connection.host.cwd, named), results: [] };
-  const folder = await writableFolder(resolve(connection.host.cwd, named));
-  return withLock(connection.store.folders.state, `download-${shortDigest(folder)}`, async () => {
-    const shelf = await Shelf.open(folder, downloadRecord(connection.folders, folder));
+  const path = await writableFolder(resolve(connection.host.cwd, named));
+  return withLock(connection.store.folders.state, `download-${shortDigest(path)}`, async () => {
+    const folder = await DownloadFolder.open(path, downloadRecord(connection.folders, path));
     const unique = [...new Map(items.map((item) => [item.smid, item])).values()];
     const results = new Map<Wanted, DownloadResult>();
     const empty = unique
@@ -59,15 +58,15 @@ export async function downloadItems(
     empty.forEach((result) => onEvent?.({ type: 'result', result }));
     let index: string | undefined;
     try {
-      await saveAll(connection, shelf, unique.flatMap(wantedFiles), results, onEvent);
+      await saveAll(connection, folder, unique.flatMap(wantedFiles), results, onEvent);
     } finally {
-      shelf.writeRecord();
+      folder.writeRecord();
       const saved = [...results].flatMap(([wanted, result]) =>
         'verified' in result ? [{ ...wanted, ...result }] : [],
       );
-      index = await listInIndex(connection, folder, saved, locale);
+      index = await listInIndex(connection, path, saved, locale);
     }
-    return { folder, index, results: [...results.values(), ...empty] };
+    return { folder: path, index, results: [...results.values(), ...empty] };
   });
 }
 
@@ -83,7 +82,7 @@ async function writableFolder(path: string): Promise<string> {
 
 async function saveAll(
   connection: Connection,
-  shelf: Shelf,
+  folder: DownloadFolder,
   files: Wanted[],
   results: Map<Wanted, DownloadResult>,
   onEvent: DownloadOptions['onEvent'],
@@ -101,7 +100,7 @@ async function saveAll(
     const name = file.name ?? item.title;
     const before = bytes;
     report({ name });
-    const saved = await saveFile(connection, shelf, wanted, (fileBytes, fileSize) => {
+    const saved = await saveFile(connection, folder, wanted, (fileBytes, fileSize) => {
       bytes = before + fileBytes;
       const isLast = results.size === files.length - 1;
       report({ name, fileBytes, fileSize, totalBytes: isLast && fileSize ? before + fileSize : undefined });
@@ -118,7 +117,7 @@ async function saveAll(
   // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
   for (const [wanted, result] of [...results]) {
     if (result.result !== 'downloaded' || result.verified || !isProvable(connection, wanted.file)) continue;
-    await shelf.takeBack(result.name);
+    await folder.removePlaced(result.name);
     results.delete(wanted);
     await save(wanted);
   }

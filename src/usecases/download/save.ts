@@ -2,11 +2,10 @@ import { rename, stat } from 'node:fs/promises';
 import { Failure, onFailure } from '../../domain/failure.js';
 import { readSum, sumMatches } from '../../domain/sums.js';
 import { digestFile } from '../../files/digest.js';
-import type { Connection } from '../connection.js';
-import { isProvable, provesSum } from '../items/proof.js';
+import type { Connection } from '../core/connection.js';
+import { isProvable, provesSum } from '../items/index.js';
+import { type DownloadFolder, nameFor, type Wanted } from './folder.js';
 import { type OnBytes, receive } from './receive.js';
-import type { Shelf } from './shelf.js';
-import { nameFor, type Wanted } from './wanted.js';
 
 export interface Saved {
   result: 'downloaded' | 'skipped';
@@ -19,58 +18,58 @@ export interface Saved {
 /** Leaves one file whole in the folder, fetching only what is not there yet. */
 export async function saveFile(
   connection: Connection,
-  shelf: Shelf,
+  folder: DownloadFolder,
   wanted: Wanted,
   onBytes: OnBytes,
 ): Promise<Saved> {
   const saved =
-    (await alreadyThere(connection, shelf, wanted)) ?? (await fetched(connection, shelf, wanted, onBytes));
-  await shelf.remember(wanted, saved.name, saved.verified);
+    (await alreadyThere(connection, folder, wanted)) ?? (await fetched(connection, folder, wanted, onBytes));
+  await folder.remember(wanted, saved.name, saved.verified);
   return saved;
 }
 
 async function alreadyThere(
   connection: Connection,
-  shelf: Shelf,
+  folder: DownloadFolder,
   wanted: Wanted,
 ): Promise<Saved | undefined> {
-  const known = await shelf.recall(wanted);
+  const known = await folder.recall(wanted);
   if (known && (known.verified || !isProvable(connection, wanted.file)))
     return { result: 'skipped', name: known.name, verified: known.verified };
   const isSame = (path: string): Promise<boolean> =>
     holdsSum(connection, wanted, path).catch(unlessUnreadable);
-  const name = await shelf.find(wanted, known?.name ?? (await nameFor(wanted)), isSame);
+  const name = await folder.find(wanted, known?.name ?? (await nameFor(wanted)), isSame);
   return name === undefined ? undefined : { result: 'skipped', name, verified: true };
 }
 
 async function fetched(
   connection: Connection,
-  shelf: Shelf,
+  folder: DownloadFolder,
   wanted: Wanted,
   onBytes: OnBytes,
 ): Promise<Saved> {
   const { item } = wanted;
   if (!item.is_local) throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
-  const { mimeType, verified } = await receiveSound(connection, shelf, wanted, onBytes);
-  const partial = shelf.partialOf(wanted);
+  const { mimeType, verified } = await receiveChecked(connection, folder, wanted, onBytes);
+  const partial = folder.partialOf(wanted);
   const name = await nameFor(wanted, mimeType);
-  const twin = await shelf.find(wanted, name, (path) =>
+  const twin = await folder.find(wanted, name, (path) =>
     areEqual(connection, path, partial.path).catch(unlessUnreadable),
   );
-  if (twin === undefined) return { result: 'downloaded', name: await shelf.place(wanted, name), verified };
+  if (twin === undefined) return { result: 'downloaded', name: await folder.place(wanted, name), verified };
   await partial.remove();
   return { result: 'skipped', name: twin, verified };
 }
 
 /** Damage may lie in an old part or on the way, so the file gets one more try from its start. */
-async function receiveSound(
+async function receiveChecked(
   connection: Connection,
-  shelf: Shelf,
+  folder: DownloadFolder,
   wanted: Wanted,
   onBytes: OnBytes,
 ): Promise<{ mimeType: string | undefined; verified: boolean }> {
-  const partial = shelf.partialOf(wanted);
-  const damaged = shelf.partialOf(wanted, 'damaged');
+  const partial = folder.partialOf(wanted);
+  const damaged = folder.partialOf(wanted, 'damaged');
   for (let tries = 0; tries < 2; tries++) {
     const { mimeType } = await receive(connection, wanted, partial, onBytes);
     const verified = await holdsSum(connection, wanted, partial.path);

@@ -21,7 +21,7 @@ export type Reason =
   | { is: 'not_reached' };
 
 /** The item that an entry would become, or join. */
-export interface Draft {
+export interface ItemPlan {
   type: MediaType | 'artigo';
   fields: Fields & { title: string };
   hasGps: boolean;
@@ -38,7 +38,7 @@ export interface Entry {
   origin?: Origin;
   row?: SheetRow;
   /** Absent until needed, since it costs a look inside the file. */
-  draft?: Draft;
+  becomes?: ItemPlan;
 }
 
 export type Origin = FileOrigin | { url: string; location?: undefined; size: 0; digests?: undefined };

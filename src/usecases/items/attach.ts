@@ -9,9 +9,9 @@ import { percentDecoded } from '../../domain/text.js';
 import { digestFile, digestStream } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
-import { type Connection, forTransfer } from '../connection.js';
+import { type Connection, forTransfer } from '../core/connection.js';
+import { confirmDespite, readFresh } from '../core/lookup.js';
 import { fileLabel, isSameFile } from './files.js';
-import { confirmDespite, readFresh } from './outcome.js';
 import { isProvable, provesSum } from './proof.js';
 import { onRecord, readSettled } from './unconfirmed.js';
 

@@ -1,8 +1,8 @@
 import { Failure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import type { Fields, Saber } from '../../domain/saber.js';
-import type { Connection } from '../connection.js';
-import { confirmDespite, readFresh } from './outcome.js';
+import type { Connection } from '../core/connection.js';
+import { confirmDespite, readFresh } from '../core/lookup.js';
 
 export interface Edited {
   item: Saber;

@@ -1,8 +1,8 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { nameKey } from '../../files/safe-name.js';
-import type { Connection } from '../connection.js';
-import { confirmDespite, readFresh } from './outcome.js';
+import type { Connection } from '../core/connection.js';
+import { confirmDespite, readFresh } from '../core/lookup.js';
 
 export function fileLabel(file: ContentItem): string {
   return file.name ?? file.hash_sum;

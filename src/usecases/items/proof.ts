@@ -1,6 +1,6 @@
 import type { ContentItem } from '../../domain/saber.js';
 import { type Digests, readSum, sumMatches } from '../../domain/sums.js';
-import type { Connection } from '../connection.js';
+import type { Connection } from '../core/connection.js';
 
 /** Whether a file's sum is one of `digests`. A match also teaches that this mucua's sums can be relied on. */
 export function provesSum({ learned }: Connection, file: ContentItem, digests: Digests): boolean {

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { Failure, type FactsOf, type FailureKind } from '../../domain/failure.js';
+import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js';
 import type { FieldName } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type Fields, type Place, refOf, type Saber } from '../../domain/saber.js';
@@ -8,11 +8,9 @@ import { isHtml } from '../../files/media-type.js';
 import { safeName } from '../../files/safe-name.js';
 import { shortDigest } from '../../store/downloads.js';
 import { keepWriting } from '../../store/writings.js';
-import type { Connection } from '../connection.js';
-import type { Reason } from '../import/entry.js';
-import { planImport } from '../import/plan.js';
-import { runImport } from '../import/run.js';
-import { readFresh } from './outcome.js';
+import type { Connection } from '../core/connection.js';
+import { readFresh } from '../core/lookup.js';
+import { planImport, type Reason, runImport } from '../import/index.js';
 
 export interface PublishOptions {
   /** Settles how a date in the front matter is read. */

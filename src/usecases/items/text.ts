@@ -6,10 +6,10 @@ import { type Fields, type Saber, textFileOf } from '../../domain/saber.js';
 import { digester } from '../../files/digest.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import type { ArtigoText } from '../../sdk/resources/files.js';
-import { type Connection, forTransfer } from '../connection.js';
+import { type Connection, forTransfer } from '../core/connection.js';
+import { readFresh } from '../core/lookup.js';
 import { sendFile } from './attach.js';
 import { isSameFile } from './files.js';
-import { readFresh } from './outcome.js';
 
 export const TEXT_NAME = 'artigo.md';
 

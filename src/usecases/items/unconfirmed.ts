@@ -2,9 +2,9 @@
 import { isFailure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { unconfirmedAttachment } from '../../store/attachments.js';
-import type { Connection } from '../connection.js';
-import { graceSecondsFor, watch } from '../import/grace.js';
-import { readFresh } from './outcome.js';
+import type { Connection } from '../core/connection.js';
+import { readFresh } from '../core/lookup.js';
+import { graceSecondsFor, watch } from '../import/index.js';
 
 /** The item once a file that an earlier run sent has shown in it, or has had its time. */
 export async function readSettled(

@@ -4,9 +4,9 @@ import type { JsonObject } from '../../domain/json.js';
 import { tidied, unstoredFields } from '../../domain/network-fields.js';
 import type { Mocambola, Named } from '../../domain/network.js';
 import type { ContentItem } from '../../domain/saber.js';
-import { type Connection, requireLogin } from '../connection.js';
+import { type Connection, requireLogin } from '../core/connection.js';
+import { writeOrLook } from '../core/writes.js';
 import { type Picture, pictureIn } from './pictures.js';
-import { writeOrLook } from '../lost-reply.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
 export interface Editable<T, F> {

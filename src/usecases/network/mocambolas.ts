@@ -10,11 +10,11 @@ import {
 } from '../../domain/network-fields.js';
 import type { Mocambola } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
-import { type Connection, requireLogin } from '../connection.js';
-import { destination, placeFilter, type PlaceNames } from '../places.js';
+import { type Connection, requireLogin } from '../core/connection.js';
+import { destination, placeFilter, type PlaceNames } from '../core/places.js';
+import { writeOrLook } from '../core/writes.js';
 import { applyEdit, type Created, type Edit } from './editing.js';
 import { matching } from './matching.js';
-import { writeOrLook } from '../lost-reply.js';
 
 export interface Account {
   mocambola: Mocambola;

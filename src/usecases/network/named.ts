@@ -9,12 +9,19 @@ import {
 } from '../../domain/network-fields.js';
 import type { Directory, Galaxia, Mucua, Named } from '../../domain/network.js';
 import { fold } from '../../domain/text.js';
-import { type Connection, requireLogin } from '../connection.js';
-import { type Destination, destination, directory, forgetDirectory, galaxiaIn, mucuaIn } from '../places.js';
-import { saveInProfile } from '../profiles.js';
+import { type Connection, requireLogin } from '../core/connection.js';
+import {
+  destination,
+  type Destination,
+  directory,
+  forgetDirectory,
+  galaxiaIn,
+  mucuaIn,
+} from '../core/places.js';
+import { writeOrLook } from '../core/writes.js';
+import { saveInProfile } from '../setup/index.js';
 import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
 import { matching } from './matching.js';
-import { writeOrLook } from '../lost-reply.js';
 
 export interface NamedProfile {
   record: Galaxia | Mucua;

@@ -1,10 +1,10 @@
 import { Failure } from '../../domain/failure.js';
 import { checkNewPassword } from '../../domain/network-fields.js';
-import { fixedToken } from '../../sdk/scope.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
-import type { Connection } from '../connection.js';
+import { fixedToken } from '../../sdk/scope.js';
+import type { Connection } from '../core/connection.js';
+import { writeOrLook } from '../core/writes.js';
 import { type Account, passwordOpens } from './mocambolas.js';
-import { writeOrLook } from '../lost-reply.js';
 
 /** `account` comes from `findAccount`. */
 export async function changePassword(

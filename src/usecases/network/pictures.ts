@@ -7,7 +7,7 @@ import { readSum } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
-import type { Host } from '../host.js';
+import type { Host } from '../core/host.js';
 
 export interface Picture {
   source: ByteSource;

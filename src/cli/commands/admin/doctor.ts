@@ -2,8 +2,13 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
 import { withoutPrivateFacts, wordCheck } from '../../../present/doctor.js';
 import { splitCommand } from '../../../present/prose.js';
-import { type Check, isSkipped } from '../../../usecases/doctor/check.js';
-import { examine, isLacking, type OperationCheck } from '../../../usecases/doctor/examine.js';
+import {
+  type Check,
+  examine,
+  isLacking,
+  isSkipped,
+  type OperationCheck,
+} from '../../../usecases/doctor/index.js';
 import { VERSION } from '../../../version.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';

@@ -3,7 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { parseKeys, type SshKey } from '../../../domain/ssh-key.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../../../files/small-file.js';
 import { safeLine } from '../../../present/safe.js';
-import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/keys.js';
+import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, confirm, readStandardInput } from '../../prompt.js';
 

@@ -5,15 +5,17 @@ import type { Saber } from '../../../domain/saber.js';
 import { explain } from '../../../present/explain.js';
 import { processingSummary } from '../../../present/sync.js';
 import {
+  type CopyRequest,
+  itemsWithoutCopy,
   listPedidos,
   pedidoPlaces,
   pedidosNamed,
   processPedidos,
   removePedido,
+  requestCopies,
   titlesOf,
-} from '../../../usecases/admin/pedidos.js';
-import { type CopyRequest, itemsWithoutCopy, requestCopies } from '../../../usecases/admin/request-copies.js';
-import { requireLogin } from '../../../usecases/connection.js';
+} from '../../../usecases/admin/index.js';
+import { requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { queryFrom } from '../../search-query.js';

@@ -1,6 +1,6 @@
 import { parseRota } from '../../../domain/rota.js';
-import { addRota, listRotas, removeRota } from '../../../usecases/admin/rotas.js';
-import { destination } from '../../../usecases/places.js';
+import { addRota, listRotas, removeRota } from '../../../usecases/admin/index.js';
+import { destination } from '../../../usecases/core/places.js';
 import type { Invocation } from '../../invocation.js';
 
 export async function list(invocation: Invocation): Promise<void> {

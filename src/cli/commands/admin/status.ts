@@ -3,7 +3,7 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import type { DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { type GalaxiaStatus, readStatus, type Status } from '../../../usecases/admin/status.js';
+import { type GalaxiaStatus, readStatus, type Status } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 

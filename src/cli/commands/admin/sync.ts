@@ -8,7 +8,7 @@ import {
   type SyncEvent,
   syncGalaxias,
   type SyncReport,
-} from '../../../usecases/admin/sync.js';
+} from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { elapsedLine } from './elapsed.js';

@@ -1,10 +1,13 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { catalogProgressText } from '../../../present/catalog.js';
 import { withLock } from '../../../store/lock.js';
-import { SABER_KINDS } from '../../../usecases/catalog/copy.js';
-import { catalogStatus } from '../../../usecases/catalog/records.js';
-import { CATALOG_LOCK, updateCatalog } from '../../../usecases/catalog/update.js';
-import { clearCatalog } from '../../../usecases/catalog/upkeep.js';
+import {
+  CATALOG_LOCK,
+  catalogStatus,
+  clearCatalog,
+  SABER_KINDS,
+  updateCatalog,
+} from '../../../usecases/catalog/index.js';
 import type { Invocation } from '../../invocation.js';
 import { awaitMucua } from './waiting.js';
 

@@ -4,7 +4,12 @@ import type { Layer } from '../../../domain/layer.js';
 import { catalogProgressText } from '../../../present/catalog.js';
 import type { Column } from '../../../present/columns.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
-import { loadMap, MAP_PATIENCE_SECONDS, type MidiasOptions, namedLayers } from '../../../usecases/map.js';
+import {
+  loadMap,
+  MAP_PATIENCE_SECONDS,
+  type MidiasOptions,
+  namedLayers,
+} from '../../../usecases/browse/index.js';
 import type { Invocation } from '../../invocation.js';
 import { awaitMucua } from './waiting.js';
 

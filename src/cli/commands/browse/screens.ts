@@ -1,7 +1,7 @@
 import { isWebAddress } from '../../../domain/address.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure, isFailure } from '../../../domain/failure.js';
-import type { Choices } from '../../../usecases/target.js';
+import type { Choices } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
 
 /** The one place that falls back to the practice mucua, so that a first run has something to show. */

@@ -1,8 +1,8 @@
 import type { Saber } from '../../../domain/saber.js';
 import { EXPORT_COLUMNS, saberRow, sheetText } from '../../../files/sheet/write.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { directoryNaming } from '../../../usecases/places.js';
-import { webPageOf } from '../../../usecases/web-page.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { directoryNaming } from '../../../usecases/core/places.js';
+import { webPageOf } from '../../../usecases/core/web-page.js';
 import type { Invocation } from '../../invocation.js';
 
 /** Prints a sheet in pieces. The header comes with the first piece, so a failed search prints nothing. */

@@ -1,6 +1,6 @@
 import { MAX_PER_PAGE } from '../../../domain/search.js';
-import { placeFilter } from '../../../usecases/places.js';
-import { topTags } from '../../../usecases/reading.js';
+import { topTags } from '../../../usecases/browse/index.js';
+import { placeFilter } from '../../../usecases/core/places.js';
 import type { Invocation } from '../../invocation.js';
 import { awaitMucua } from './waiting.js';
 

@@ -1,4 +1,4 @@
-import type { Connection } from '../../../usecases/connection.js';
+import type { Connection } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { progressBar } from '../../progress.js';
 

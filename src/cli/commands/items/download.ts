@@ -9,11 +9,14 @@ import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { type Connection, forTransfer } from '../../../usecases/connection.js';
-import { downloadItems, type DownloadOutcome, type DownloadResult } from '../../../usecases/download/run.js';
-import { isOverSsh } from '../../../usecases/host.js';
-import { findSaber } from '../../../usecases/reading.js';
-import { searchAll } from '../../../usecases/search.js';
+import { findSaber, searchAll } from '../../../usecases/catalog/index.js';
+import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
+import { isOverSsh } from '../../../usecases/core/host.js';
+import {
+  downloadItems,
+  type DownloadOutcome,
+  type DownloadResult,
+} from '../../../usecases/download/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { progressBar } from '../../progress.js';

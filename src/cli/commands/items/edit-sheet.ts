@@ -5,8 +5,13 @@ import type { JsonObject } from '../../../domain/json.js';
 import type { Words } from '../../../present/i18n.js';
 import { differenceLines, editReason } from '../../../present/sheet-edit.js';
 import { atRow, sheetWarnings } from '../../../present/sheet.js';
-import { type Connection, forTransfer } from '../../../usecases/connection.js';
-import { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from '../../../usecases/sheet-edit.js';
+import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
+import {
+  applySheetEdit,
+  planSheetEdit,
+  type RowEdit,
+  type SheetEdit,
+} from '../../../usecases/items/index.js';
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';

@@ -1,10 +1,10 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
-import { type SaberKind, saberJson } from '../../../domain/saber.js';
+import { saberJson, type SaberKind } from '../../../domain/saber.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
-import { deleteSaber, type Edited, editFields } from '../../../usecases/items/edit.js';
+import { deleteSaber, type Edited, editFields } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';

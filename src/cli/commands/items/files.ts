@@ -1,4 +1,4 @@
-import { type SaberKind, saberJson } from '../../../domain/saber.js';
+import { saberJson, type SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
 import {
   detachFile,
@@ -7,7 +7,7 @@ import {
   removedWith,
   setCaption,
   setCover,
-} from '../../../usecases/items/files.js';
+} from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';

@@ -1,6 +1,6 @@
 import type { Saber, SaberKind } from '../../../domain/saber.js';
-import { type Connection, requireLogin } from '../../../usecases/connection.js';
-import { findSaber } from '../../../usecases/reading.js';
+import { findSaber } from '../../../usecases/catalog/index.js';
+import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 
 /** The item that the first argument names. The login is checked before anyone is asked or types anything. */

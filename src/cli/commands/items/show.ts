@@ -5,15 +5,15 @@ import { detailLines, type DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { pictureLines } from '../../../present/picture.js';
-import { colourDepth } from '../../../present/style.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
-import { copyOnly } from '../../../usecases/catalog/remember.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { fileLabel } from '../../../usecases/items/files.js';
-import { directoryNaming } from '../../../usecases/places.js';
-import { readText, viewSaber } from '../../../usecases/reading.js';
-import { webPageOf } from '../../../usecases/web-page.js';
+import { colourDepth } from '../../../present/style.js';
+import { readText } from '../../../usecases/browse/index.js';
+import { offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { directoryNaming } from '../../../usecases/core/places.js';
+import { webPageOf } from '../../../usecases/core/web-page.js';
+import { fileLabel } from '../../../usecases/items/index.js';
 import type { Invocation } from '../../invocation.js';
 import { page } from '../../pager.js';
 import { awaitMucua } from '../browse/waiting.js';
@@ -27,7 +27,7 @@ export async function showMidia(invocation: Invocation): Promise<void> {
   const connection = await invocation.connection();
   const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
-  const listed = await directoryNaming(output.copiedAt ? copyOnly(connection) : connection, item);
+  const listed = await directoryNaming(output.copiedAt ? offlineOnly(connection) : connection, item);
   const link = webPageOf(item, listed, connection.client.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
   const picture = flags.has('picture') ? await thumbnailLines(invocation, connection, item) : [];
@@ -58,7 +58,7 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
   const kept =
     output.copiedAt &&
     !connection.choices.offline &&
-    (await readText(copyOnly(connection), item).catch(onFailure(['not_copied'], undefined)));
+    (await readText(offlineOnly(connection), item).catch(onFailure(['not_copied'], undefined)));
   const article = kept || (await awaitMucua(invocation, connection, () => readText(connection, item)));
   if (output.mode.json) return output.json({ ...saberJson(item), ...article });
   // Tabs are harmless, and mean something in Markdown.

@@ -1,8 +1,8 @@
 import type { SaberKind } from '../../../domain/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { directoryNaming } from '../../../usecases/places.js';
-import { findSaber, viewSaber } from '../../../usecases/reading.js';
-import { openOnDesktop, webPageOf } from '../../../usecases/web-page.js';
+import { findSaber, viewSaber } from '../../../usecases/catalog/index.js';
+import { directoryNaming } from '../../../usecases/core/places.js';
+import { openOnDesktop, webPageOf } from '../../../usecases/core/web-page.js';
 import type { Action } from '../../definition.js';
 
 export function whereis(kind: SaberKind): Action {

@@ -9,17 +9,18 @@ import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { type ArtigoText, MAX_TEXT_BYTES } from '../../../sdk/resources/files.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
-import { requireLogin } from '../../../usecases/connection.js';
-import { chosenEditor, editText } from '../../../usecases/editor.js';
-import { editFields } from '../../../usecases/items/edit.js';
+import { requireLogin } from '../../../usecases/core/connection.js';
+import { destination } from '../../../usecases/core/places.js';
 import {
+  chosenEditor,
+  editFields,
+  editText,
   frontMatterChanges,
   liveText,
   replaceText,
   TEXT_NAME,
   textToEdit,
-} from '../../../usecases/items/text.js';
-import { destination } from '../../../usecases/places.js';
+} from '../../../usecases/items/index.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, readStandardInput } from '../../prompt.js';
@@ -42,7 +43,7 @@ export async function newArtigo(invocation: Invocation): Promise<void> {
     return [opened, await destination(opened)] as const;
   });
   const written = given ?? typedText(invocation, { text: '', format: 'markdown' });
-  const { publishArtigo } = await import('../../../usecases/items/publish.js');
+  const { publishArtigo } = await import('../../../usecases/items/index.js');
   const { item, isNew, unstored } = await keeping(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,

@@ -1,7 +1,6 @@
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import type { Edit } from '../../../usecases/network/editing.js';
-import { readPicture } from '../../../usecases/network/pictures.js';
+import { type Edit, readPicture } from '../../../usecases/network/index.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 

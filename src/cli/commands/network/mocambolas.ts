@@ -1,15 +1,16 @@
 import { type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
 import { mocambolaRows } from '../../../present/network.js';
 import { safeLine } from '../../../present/safe.js';
+import { directory } from '../../../usecases/core/places.js';
 import {
+  changePassword,
   checkSignUp,
   editMocambola,
   findAccount,
   listMocambolas,
+  recoverPassword,
   signUp,
-} from '../../../usecases/network/mocambolas.js';
-import { changePassword, recoverPassword } from '../../../usecases/network/passwords.js';
-import { directory } from '../../../usecases/places.js';
+} from '../../../usecases/network/index.js';
 import type { Flags } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
 import { ask, canPrompt } from '../../prompt.js';

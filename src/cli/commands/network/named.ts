@@ -2,14 +2,14 @@ import { onFailure } from '../../../domain/failure.js';
 import { type NamedFields, type NamedKind, recordJson } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
 import { namedRows, visibilityOf } from '../../../present/network.js';
+import { destination, directory } from '../../../usecases/core/places.js';
 import {
   chooseDefault,
   createNamed,
   editNamed,
   listNamed,
   showNamed,
-} from '../../../usecases/network/named.js';
-import { destination, directory } from '../../../usecases/places.js';
+} from '../../../usecases/network/index.js';
 import type { Flags } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';

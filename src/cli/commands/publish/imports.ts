@@ -3,7 +3,7 @@ import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { importRows, pastReason, sourceText } from '../../../present/import-history.js';
 import { safeLine } from '../../../present/safe.js';
-import { type ImportDetails, listImports, showImport } from '../../../usecases/import/history.js';
+import { type ImportDetails, listImports, showImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 

@@ -1,7 +1,7 @@
 import { truncate } from '../../../present/columns.js';
 import { entryReason, stepText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
-import type { Entry, ImportEvent } from '../../../usecases/import/entry.js';
+import type { Entry, ImportEvent } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { progressBar } from '../../progress.js';
 

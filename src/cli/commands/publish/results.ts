@@ -1,7 +1,7 @@
 import { refOf } from '../../../domain/saber.js';
 import { entryReason, entryTitle } from '../../../present/import.js';
 import { safeJson } from '../../../present/safe.js';
-import type { Entry } from '../../../usecases/import/entry.js';
+import type { Entry } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 
@@ -22,8 +22,8 @@ export async function printResults(
     reason: entryReason(entry, words) || null,
     ref: entry.item ? refOf(entry.item) : null,
     row: entry.row?.number,
-    type: entry.draft?.type,
-    fields: entry.result === 'planned' ? entry.draft?.fields : undefined,
+    type: entry.becomes?.type,
+    fields: entry.result === 'planned' ? entry.becomes?.fields : undefined,
   });
   const line = (entry: Entry): string =>
     `${tabSeparated([entry.path, entry.result, entry.item?.smid, entryTitle(entry), entryReason(entry, words)])}\n`;

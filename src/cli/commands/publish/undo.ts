@@ -1,8 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { explain } from '../../../present/explain.js';
 import { sourceText } from '../../../present/import-history.js';
-import { showImport } from '../../../usecases/import/history.js';
-import { type Undone, undoImport } from '../../../usecases/import/undo.js';
+import { showImport, undoImport, type Undone } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { progressBar } from '../../progress.js';

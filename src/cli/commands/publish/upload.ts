@@ -10,13 +10,18 @@ import {
   tallyText,
 } from '../../../present/import.js';
 import { sheetWarnings } from '../../../present/sheet.js';
-import type { Connection } from '../../../usecases/connection.js';
-import type { Entry } from '../../../usecases/import/entry.js';
-import { type ImportPlan, planImport } from '../../../usecases/import/plan.js';
-import { type ImportReport, runImport } from '../../../usecases/import/run.js';
-import { type PlanSummary, summarize } from '../../../usecases/import/summary.js';
-import { knownDirectory } from '../../../usecases/places.js';
-import { webPageOf } from '../../../usecases/web-page.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { knownDirectory } from '../../../usecases/core/places.js';
+import { webPageOf } from '../../../usecases/core/web-page.js';
+import {
+  type Entry,
+  type ImportPlan,
+  type ImportReport,
+  planImport,
+  type PlanSummary,
+  runImport,
+  summarize,
+} from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { narrator } from './narrator.js';
 import { requestFrom } from './request.js';
@@ -77,7 +82,7 @@ async function reportSaver({
   const named = flags.text('report');
   if (named === undefined) return () => Promise.resolve();
   const path = resolve(host.cwd, named);
-  const { checkReportPath, writeReport } = await import('../../../usecases/import/report.js');
+  const { checkReportPath, writeReport } = await import('../../../usecases/import/index.js');
   await checkReportPath(path, words.locale, flags.has('yes'));
   return async (connection, plan) => {
     const copy = await writeReport(connection, plan, path, ({ reason }) =>

@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
 import { sourceText, verdictsText } from '../../../present/import-history.js';
-import { VERDICTS, verifyImport } from '../../../usecases/import/verify.js';
+import { VERDICTS, verifyImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { narrator } from './narrator.js';
 

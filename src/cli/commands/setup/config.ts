@@ -1,4 +1,4 @@
-import { checkSettingName, readSettings, writeSetting } from '../../../usecases/config.js';
+import { checkSettingName, readSettings, writeSetting } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { codeOf, Failure } from '../../../domain/failure.js';
 import { mucuaFolders } from '../../../store/folders.js';
-import { practiceFolder } from '../../../usecases/connection.js';
-import { PRACTICE } from '../../../usecases/target.js';
+import { practiceFolder } from '../../../usecases/core/connection.js';
+import { PRACTICE } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
 
 export async function demo({ host, store, flags, output, words }: Invocation): Promise<void> {

@@ -1,9 +1,9 @@
 import { Failure, isFailure } from '../../../domain/failure.js';
 import { pastedToken } from '../../../domain/token.js';
 import { secretIn } from '../../../files/small-file.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { checkProfileName, rememberMucua } from '../../../usecases/profiles.js';
-import { openOnDesktop } from '../../../usecases/web-page.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { openOnDesktop } from '../../../usecases/core/web-page.js';
+import { checkProfileName, rememberMucua } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { ask, canPrompt, readStandardInput } from '../../prompt.js';
 import { reach } from './reach.js';

@@ -4,7 +4,7 @@ import {
   rememberMucua,
   removeProfile,
   selectProfile,
-} from '../../../usecases/profiles.js';
+} from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { reach } from './reach.js';
 

@@ -1,8 +1,8 @@
 import { isFailure } from '../../../domain/failure.js';
 import { explain } from '../../../present/explain.js';
 import { fixedToken } from '../../../sdk/scope.js';
-import type { Connection } from '../../../usecases/connection.js';
-import type { Choices } from '../../../usecases/target.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import type { Choices } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, canPrompt } from '../../prompt.js';
 

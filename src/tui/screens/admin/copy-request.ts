@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { requestCopies } from '../../../usecases/admin/request-copies.js';
+import { requestCopies } from '../../../usecases/admin/index.js';
 import type { App } from '../../app.js';
 
 export async function askForCopy(app: App, item: Saber): Promise<void> {

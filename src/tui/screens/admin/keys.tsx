@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { type ListedKey, parseKeys } from '../../../domain/ssh-key.js';
 import { wrap } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
-import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/keys.js';
+import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/index.js';
 import type { App } from '../../app.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Place } from '../../../domain/saber.js';
 import { processingSummary } from '../../../present/sync.js';
 import {
   listPedidos,
@@ -7,10 +8,9 @@ import {
   processPedidos,
   removePedido,
   titlesOf,
-} from '../../../usecases/admin/pedidos.js';
-import type { Connection } from '../../../usecases/connection.js';
-import type { Place } from '../../../domain/saber.js';
-import { destination } from '../../../usecases/places.js';
+} from '../../../usecases/admin/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { destination } from '../../../usecases/core/places.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';

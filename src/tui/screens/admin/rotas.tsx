@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { parseRota, type Rota } from '../../../domain/rota.js';
-import { addRota, listRotas, removeRota } from '../../../usecases/admin/rotas.js';
-import { destination } from '../../../usecases/places.js';
+import { addRota, listRotas, removeRota } from '../../../usecases/admin/index.js';
+import { destination } from '../../../usecases/core/places.js';
 import { checkedBy } from '../../kit/checks.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';

@@ -2,7 +2,7 @@ import type { Named } from '../../../domain/network.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { syncSummary } from '../../../present/sync.js';
-import { type GalaxiaSync, syncGalaxias } from '../../../usecases/admin/sync.js';
+import { type GalaxiaSync, syncGalaxias } from '../../../usecases/admin/index.js';
 import type { App } from '../../app.js';
 
 /** A sync may take an hour, so it runs as a job, with its step on the status line. */

@@ -3,11 +3,9 @@ import type { Saber } from '../../../domain/saber.js';
 import { wordsOf } from '../../../domain/text.js';
 import { titleOf } from '../../../present/saber.js';
 import type { ArtigoText } from '../../../sdk/resources/files.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { editDraft } from '../../../usecases/editor-draft.js';
-import { editFields } from '../../../usecases/items/edit.js';
-import { replaceText, textToEdit } from '../../../usecases/items/text.js';
-import { findSaber } from '../../../usecases/reading.js';
+import { findSaber } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { editDraft, editFields, replaceText, textToEdit } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
@@ -27,7 +25,7 @@ export function NewArtigoScreen(): ReactNode {
   const { t, locale } = words;
 
   async function publish(values: Values, connection: Connection): Promise<void> {
-    const { publishArtigo } = await import('../../../usecases/items/publish.js');
+    const { publishArtigo } = await import('../../../usecases/items/index.js');
     const { item, unstored } = await publishArtigo(
       connection,
       fieldsOf(values, {}, words),

@@ -5,8 +5,8 @@ import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
-import { copyOnly } from '../../../usecases/catalog/remember.js';
-import { readText } from '../../../usecases/reading.js';
+import { readText } from '../../../usecases/browse/index.js';
+import { offlineOnly } from '../../../usecases/catalog/index.js';
 import { advise } from '../../kit/advice.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
@@ -32,7 +32,7 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   const places = usePlaceNames(item);
   const text = useLoad('text', (connection) => readText(connection, item), {
     request: item.content.map(({ hash_sum }) => hash_sum),
-    known: (connection) => readText(copyOnly(connection), item),
+    known: (connection) => readText(offlineOnly(connection), item),
   });
   const set = useMemo(
     () => text.value && withoutTitle(articleLines(text.value, width, style), item.title),

@@ -3,8 +3,14 @@ import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
 import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
-import { attachFile } from '../../../usecases/items/attach.js';
-import { detachFile, fileLabel, removedWith, setCaption, setCover } from '../../../usecases/items/files.js';
+import {
+  attachFile,
+  detachFile,
+  fileLabel,
+  removedWith,
+  setCaption,
+  setCover,
+} from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import { truncate } from '../../../present/columns.js';
 import { titleOf } from '../../../present/saber.js';
-import { searchPage } from '../../../usecases/search.js';
+import { searchPage } from '../../../usecases/catalog/index.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';

@@ -1,9 +1,9 @@
 import type { Saber } from '../../../domain/saber.js';
 import { detailLines } from '../../../present/details.js';
 import { titleOf } from '../../../present/saber.js';
-import { deleteSaber } from '../../../usecases/items/edit.js';
-import { directoryNaming } from '../../../usecases/places.js';
-import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/web-page.js';
+import { directoryNaming } from '../../../usecases/core/places.js';
+import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/core/web-page.js';
+import { deleteSaber } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
 import { alreadyLoaded } from '../../kit/use-load.js';

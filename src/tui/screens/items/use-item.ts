@@ -1,8 +1,7 @@
-import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
 import type { Directory } from '../../../domain/network.js';
-import { copyOnly } from '../../../usecases/catalog/remember.js';
-import { directoryNaming, knownDirectory } from '../../../usecases/places.js';
-import { viewSaber } from '../../../usecases/reading.js';
+import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
+import { offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
+import { directoryNaming, knownDirectory } from '../../../usecases/core/places.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 
@@ -10,7 +9,7 @@ import type { ScreenProps } from '../../routes/route.js';
 export function useItem(kind: SaberKind, { g = '', m = '', id = '' }: ScreenProps['params']): Load<Saber> {
   const ref = refOf({ galaxia_smid: g, mucua_smid: m, smid: id });
   return useLoad('item', (connection) => viewSaber(connection, ref, kind), {
-    known: (connection) => viewSaber(copyOnly(connection), ref, kind),
+    known: (connection) => viewSaber(offlineOnly(connection), ref, kind),
   });
 }
 

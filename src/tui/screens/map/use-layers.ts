@@ -3,9 +3,9 @@ import { type Failure, isFailure } from '../../../domain/failure.js';
 import type { Layer } from '../../../domain/layer.js';
 import { mapProblems } from '../../../present/map/describe.js';
 import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
-import { copyOnly } from '../../../usecases/catalog/remember.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../usecases/map.js';
+import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../usecases/browse/index.js';
+import { offlineOnly } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
 import { advise } from '../../kit/advice.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { useLoad } from '../../kit/use-load.js';
@@ -23,9 +23,11 @@ export interface Layers {
 export function useLayers(): Layers {
   const isAscii = lacksBraille(useApp().connection.host.env);
   const words = useWords();
-  const stored = useLoad('layers', mucuaLayers, { known: (connection) => mucuaLayers(copyOnly(connection)) });
+  const stored = useLoad('layers', mucuaLayers, {
+    known: (connection) => mucuaLayers(offlineOnly(connection)),
+  });
   const midias = useLoad('midias', midiasUnlessSlow, {
-    known: (connection) => midiasLayer(copyOnly(connection)),
+    known: (connection) => midiasLayer(offlineOnly(connection)),
     isHeld: stored.isLoading,
   });
   const [drawn, lacking] = isFailure(midias.value)

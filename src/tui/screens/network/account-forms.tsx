@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { checkEmail, checkUsername } from '../../../domain/network-fields.js';
 import type { Words } from '../../../present/i18n.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { editMocambola, findAccount, signUp } from '../../../usecases/network/mocambolas.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { editMocambola, findAccount, signUp } from '../../../usecases/network/index.js';
 import { checkedBy } from '../../kit/checks.js';
 import { useApp, useWords } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';

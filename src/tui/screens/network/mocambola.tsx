@@ -4,13 +4,8 @@ import { fit, widthOf } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { mocambolaRows } from '../../../present/network.js';
 import { safeLine } from '../../../present/safe.js';
-import {
-  type Account,
-  editMocambola,
-  findAccount,
-  listMocambolas,
-} from '../../../usecases/network/mocambolas.js';
-import { directory } from '../../../usecases/places.js';
+import { directory } from '../../../usecases/core/places.js';
+import { type Account, editMocambola, findAccount, listMocambolas } from '../../../usecases/network/index.js';
 import { useApp, useRoom, useStyle, useUsername, useWords } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { ListScreen } from '../../kit/list-screen.js';

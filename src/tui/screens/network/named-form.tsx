@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { NamedFields, NamedKind } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { createNamed, editNamed, showNamed } from '../../../usecases/network/named.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { createNamed, editNamed, showNamed } from '../../../usecases/network/index.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';

@@ -1,6 +1,6 @@
 import type { NamedKind } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
-import { chooseDefault } from '../../../usecases/network/named.js';
+import { chooseDefault } from '../../../usecases/network/index.js';
 import type { App } from '../../app.js';
 import type { Binding } from '../../state/keyboard.js';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { NamedKind } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
-import { listNamed } from '../../../usecases/network/named.js';
-import { knownDirectory } from '../../../usecases/places.js';
+import { knownDirectory } from '../../../usecases/core/places.js';
+import { listNamed } from '../../../usecases/network/index.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';

@@ -1,8 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import { checkNewPassword } from '../../../domain/network-fields.js';
 import type { Words } from '../../../present/i18n.js';
-import { type Account, findAccount } from '../../../usecases/network/mocambolas.js';
-import { changePassword, recoverPassword } from '../../../usecases/network/passwords.js';
+import {
+  type Account,
+  changePassword,
+  findAccount,
+  recoverPassword,
+} from '../../../usecases/network/index.js';
 import { checkedBy } from '../../kit/checks.js';
 import { useApp, useWords } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';

@@ -1,6 +1,5 @@
 import type { ContentItem } from '../../../domain/saber.js';
-import type { Edit } from '../../../usecases/network/editing.js';
-import { readPicture } from '../../../usecases/network/pictures.js';
+import { type Edit, readPicture } from '../../../usecases/network/index.js';
 import type { App } from '../../app.js';
 import { pickFile } from '../../kit/file-picker.js';
 

@@ -1,10 +1,10 @@
 import { onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
 import { clampPerPage, orderOf, SORT_FIELDS, SORT_ORDERS, type TagCount } from '../../../domain/search.js';
-import { copyOnly } from '../../../usecases/catalog/remember.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { directory, knownDirectory, placeFilter } from '../../../usecases/places.js';
-import { topTags } from '../../../usecases/reading.js';
+import { topTags } from '../../../usecases/browse/index.js';
+import { offlineOnly } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { directory, knownDirectory, placeFilter } from '../../../usecases/core/places.js';
 import type { App } from '../../app.js';
 import type { Criteria } from './use-search.js';
 
@@ -27,7 +27,7 @@ export const chooseTag: Filter = async (app, criteria) => {
     topTags(connection, criteria.kind, await placeFilter(connection, criteria));
   // A link that is known to be down may take half a minute to fail again.
   const copied =
-    isOffline(app) && (await tagsOf(copyOnly(app.connection)).catch(onFailure(['no_catalog'], undefined)));
+    isOffline(app) && (await tagsOf(offlineOnly(app.connection)).catch(onFailure(['no_catalog'], undefined)));
   const tags = copied || (await app.busy(tagsOf(app.connection)));
   const options = tags.map(({ tag, count }) => ({ label: tag, note: format.number(count), value: tag }));
   const tag = await app.dialogs.choose(t('field.tags'), [{ label: t('filter.any'), value: '' }, ...options], {

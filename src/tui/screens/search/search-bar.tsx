@@ -3,7 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import { nameOf } from '../../../domain/network.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
 import { truncate, widthOf } from '../../../present/columns.js';
-import { knownDirectory } from '../../../usecases/places.js';
+import { knownDirectory } from '../../../usecases/core/places.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { TextField } from '../../kit/text-field.js';

@@ -7,9 +7,9 @@ import {
   searchesWhileTyping,
   type SearchQuery,
 } from '../../../domain/search.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { placeFilter, type PlaceNames } from '../../../usecases/places.js';
-import { knownPage, searchPage, type SearchResult } from '../../../usecases/search.js';
+import { knownPage, searchPage, type SearchResult } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { placeFilter, type PlaceNames } from '../../../usecases/core/places.js';
 import { useApp } from '../../kit/context.js';
 import { type Cursor, useCursor } from '../../kit/list.js';
 import { type Load, useLoad } from '../../kit/use-load.js';

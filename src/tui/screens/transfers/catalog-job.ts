@@ -1,6 +1,6 @@
 import { catalogProgressText } from '../../../present/catalog.js';
 import { withLock } from '../../../store/lock.js';
-import { CATALOG_LOCK, updateCatalog } from '../../../usecases/catalog/update.js';
+import { CATALOG_LOCK, updateCatalog } from '../../../usecases/catalog/index.js';
 import type { App } from '../../app.js';
 import { isActive } from '../../state/jobs.js';
 

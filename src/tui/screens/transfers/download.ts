@@ -5,9 +5,9 @@ import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
-import type { Connection } from '../../../usecases/connection.js';
-import { isOverSsh } from '../../../usecases/host.js';
-import { findSaber } from '../../../usecases/reading.js';
+import { findSaber } from '../../../usecases/catalog/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { isOverSsh } from '../../../usecases/core/host.js';
 import type { App } from '../../app.js';
 import { typedPath } from '../../kit/file-picker.js';
 
@@ -50,7 +50,7 @@ export function startDownload(
           at: new Date().toISOString(),
         });
       note(0, 0, false);
-      const { downloadItems } = await import('../../../usecases/download/run.js');
+      const { downloadItems } = await import('../../../usecases/download/index.js');
       const { results } = await downloadItems(connection, items ?? (await lookUpAll(connection, refs)), {
         folder,
         locale: app.words.get().locale,

@@ -2,7 +2,7 @@ import type { Words } from '../../../present/i18n.js';
 import { pastReason } from '../../../present/import-history.js';
 import { safeLine } from '../../../present/safe.js';
 import type { PastDownload } from '../../../store/screens.js';
-import { type PastImport, showImport } from '../../../usecases/import/history.js';
+import { type PastImport, showImport } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 import { jobStanding } from '../../kit/job-text.js';

@@ -4,7 +4,7 @@ import { truncate, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
 import { pastDownloads } from '../../../store/screens.js';
-import { listImports } from '../../../usecases/import/history.js';
+import { listImports } from '../../../usecases/import/index.js';
 import { useApp, useRoom, useStyle, useWatched, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';

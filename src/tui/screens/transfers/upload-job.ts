@@ -2,8 +2,7 @@ import { basename } from 'node:path';
 import type { ImportRequest } from '../../../domain/import.js';
 import { entryReason, reportWarnings, stepText, tallyText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
-import type { ImportEvent } from '../../../usecases/import/entry.js';
-import type { ImportPlan } from '../../../usecases/import/plan.js';
+import type { ImportEvent, ImportPlan } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
 
 export function uploadTitle({ paths, sheet }: ImportRequest): string {
@@ -19,10 +18,7 @@ export function startUpload(app: App, request: ImportRequest, shown?: ImportPlan
     title: uploadTitle(request),
     subject: () => id,
     async run({ connection, signal, report, tell }) {
-      const [{ planImport }, { runImport }] = await Promise.all([
-        import('../../../usecases/import/plan.js'),
-        import('../../../usecases/import/run.js'),
-      ]);
+      const { planImport, runImport } = await import('../../../usecases/import/index.js');
       const onEvent = (event: ImportEvent): void => {
         if (event.is === 'progress') report(event.progress);
         else if (event.is === 'step') tell((words) => stepText(event, words));

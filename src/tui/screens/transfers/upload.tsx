@@ -4,7 +4,7 @@ import { isWebAddress } from '../../../domain/address.js';
 import type { ImportRequest } from '../../../domain/import.js';
 import type { Words } from '../../../present/i18n.js';
 import { entryReason, planRows, planWarnings, stepText, tallyText } from '../../../present/import.js';
-import type { Connection } from '../../../usecases/connection.js';
+import type { Connection } from '../../../usecases/core/connection.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -28,10 +28,7 @@ export function UploadScreen(): ReactNode {
     tell: (progress: string) => void,
   ): Promise<boolean> {
     const request = requestFrom(values, words);
-    const [{ planImport }, { summarize }] = await Promise.all([
-      import('../../../usecases/import/plan.js'),
-      import('../../../usecases/import/summary.js'),
-    ]);
+    const { planImport, summarize } = await import('../../../usecases/import/index.js');
     const plan = await planImport(connection, request, {
       isHurried: true,
       onEvent: (event) => event.is === 'step' && tell(stepText(event, words)),

@@ -1,0 +1,111 @@
+/** Wires a Connection, so that `core` imports no feature. */
+import { EventEmitter } from 'node:events';
+import { resolve } from 'node:path';
+import { Failure } from '../domain/failure.js';
+import { pastedToken } from '../domain/token.js';
+import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../files/small-file.js';
+import { Client, createClient } from '../sdk/client.js';
+import type { ProxySettings, Trace } from '../sdk/http/options.js';
+import { type Environment, mucuaFolders } from '../store/folders.js';
+import { learnedFile } from '../store/learned.js';
+import type { Store } from '../store/store.js';
+import { changeRecorder, forgetPrivate } from './catalog/index.js';
+import { adapterFor } from './core/adapter.js';
+import {
+  type Connection,
+  type ConnectionEvents,
+  keeperOf,
+  practiceFolder,
+  readAuthorities,
+} from './core/connection.js';
+import type { Host, PracticeServer } from './core/host.js';
+import { destination } from './core/places.js';
+import { Session, type SessionSources } from './core/session.js';
+import type { Choices, Target } from './core/target.js';
+
+export interface ConnectionRequest {
+  host: Host;
+  store: Store;
+  target: Target;
+  choices: Choices;
+  onTrace?: (trace: Trace) => void;
+}
+
+export async function connect(request: ConnectionRequest): Promise<Connection> {
+  const { host, store, target, choices, onTrace } = request;
+  const events = new EventEmitter<ConnectionEvents>();
+  const { profile } = target;
+  const { caFile } = profile;
+  const folders = mucuaFolders(store.folders, profile.server);
+  const learned = learnedFile(folders);
+  const practice = target.isPractice
+    ? await host.startPractice({ folder: practiceFolder(store) })
+    : undefined;
+
+  const session = new Session(
+    () => client,
+    practice ? practiceLogin(practice) : loginSources(request),
+    () => forgetPrivate(folders),
+  );
+  const client: Client = createClient({
+    server: practice?.url ?? profile.server,
+    ca: caFile && (() => readAuthorities(caFile)),
+    trust: profile.trust,
+    insecure: profile.insecure,
+    proxy: practice ? undefined : proxyFrom(host.env),
+    timeoutSeconds: choices.timeoutSeconds,
+    waitSeconds: choices.waitSeconds,
+    signal: host.signal,
+    credentials: session,
+    mediaBase: learned.read()?.mediaBase,
+    onMediaBase: (mediaBase) => learned.merge({ mediaBase }),
+    onSaber: changeRecorder(folders, () => session.username ?? null),
+    onTrace(trace) {
+      if (Number(trace.outcome) < 500) events.emit('reached');
+      onTrace?.(trace);
+    },
+    onOutage: (outage) => events.emit('outage', outage),
+    adapter: adapterFor(profile, folders, (api) => destination({ ...connection, client: new Client(api) })),
+  });
+
+  async function close(): Promise<void> {
+    await client.close();
+    await practice?.close();
+  }
+  const connection: Connection = {
+    client,
+    session,
+    target,
+    choices,
+    host,
+    store,
+    folders,
+    learned,
+    memory: {},
+    events,
+    close,
+  };
+  return connection;
+}
+
+function practiceLogin({ account }: PracticeServer): SessionSources {
+  return { account: { username: account.username, password: () => Promise.resolve(account.password) } };
+}
+
+function loginSources({ host, store, target }: ConnectionRequest): SessionSources {
+  const { BBX_TOKEN, BBX_USERNAME: username, BBX_PASSWORD_FILE: passwordFile } = host.env;
+  const token = BBX_TOKEN ? pastedToken(BBX_TOKEN) : undefined;
+  if (BBX_TOKEN && !token) throw new Failure('bad_token', {});
+  if (passwordFile && !username) throw new Failure('needs_flag', { flag: 'BBX_USERNAME' });
+  if (username && passwordFile) {
+    const password = async (): Promise<string> =>
+      secretIn(await readSmallFile(resolve(host.cwd, passwordFile), MAX_SECRET_BYTES));
+    return { token, account: { username, password } };
+  }
+  return token || !target.name ? { token } : { keeper: keeperOf(store, target.name, target.profile.server) };
+}
+
+function proxyFrom(env: Environment): ProxySettings {
+  const variable = (name: string): string | undefined => env[name] ?? env[name.toUpperCase()];
+  return { http: variable('http_proxy'), https: variable('https_proxy'), bypass: variable('no_proxy') };
+}

@@ -1,0 +1,1 @@
+export { downloadItems, type DownloadOutcome, type DownloadResult } from './run.js';

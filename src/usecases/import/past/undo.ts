@@ -1,0 +1,87 @@
+import { type Failure, stopsBatch, toFailure } from '../../../domain/failure.js';
+import type { ItemLabel } from '../../../domain/import.js';
+import type { ContentItem } from '../../../domain/saber.js';
+import type { ImportedItem } from '../../../store/journal-state.js';
+import { type Journal, readJournals } from '../../../store/journal.js';
+import { withLock } from '../../../store/lock.js';
+import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
+import { lookUp } from '../../core/lookup.js';
+import { RemoteDigests } from '../../core/sums.js';
+import { Holdings } from '../holdings.js';
+import { placeFiles } from '../placement.js';
+import { deleteOwn, detachSum, findLateWrites } from '../run/cleanup.js';
+import { resolvePending } from '../run/recover.js';
+import { IMPORT_LOCK, journalIn } from './history.js';
+
+export interface Undone {
+  item: ItemLabel;
+  /** `detached`: the item stays, with the files that this import did not send. `gone`: it was no longer there. */
+  result: 'deleted' | 'detached' | 'gone' | 'failed';
+  failure?: Failure;
+}
+
+export interface UndoOptions {
+  signal?: AbortSignal;
+  onItem?: (undone: Undone, done: number, total: number) => void;
+}
+
+/** Removes what one import put on the mucua, and so on every mucua. Ask first. If stopped, run it again. */
+export function undoImport(given: Connection, id: string, options: UndoOptions = {}): Promise<Undone[]> {
+  return withLock(given.folders.state, IMPORT_LOCK, async () => {
+    const signal = options.signal ?? given.client.api.scope.signal;
+    const connection = forTransfer(given, { signal, asMember: true });
+    const journals = readJournals(connection.folders);
+    const journal = journalIn(journals, id);
+    await requireLogin(connection);
+    const holdings = new Holdings(connection, new RemoteDigests(connection, undefined));
+    for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
+    await findLateWrites({ connection, holdings, journals }, journal, () => false);
+
+    const items = [...journal.state.items.values()];
+    const results: Undone[] = [];
+    for (const imported of items) {
+      const undone = await undoItem(connection, holdings.remote, journals, journal, imported).then(
+        (result): Undone => ({ item: imported.label, result }),
+        (error: unknown): Undone => {
+          const failure = toFailure(error);
+          if (stopsBatch(failure)) throw failure;
+          return { item: imported.label, result: 'failed', failure };
+        },
+      );
+      results.push(undone);
+      options.onItem?.(undone, results.length, items.length);
+    }
+    if (journal.state.items.size === 0) journal.write({ is: 'undone', at: Date.now() });
+    return results;
+  });
+}
+
+async function undoItem(
+  connection: Connection,
+  remote: RemoteDigests,
+  journals: Journal[],
+  journal: Journal,
+  { label, files, signature }: ImportedItem,
+): Promise<Undone['result']> {
+  const saber = await lookUp(connection, label);
+  const content = saber?.content ?? [];
+  const ours = new Set<ContentItem>();
+  for (const [file, held] of placeFiles(content, files)) {
+    // A name alone does not make it ours: someone may have replaced it.
+    const isKnown =
+      file.url || (file.hash_sum === held.hash_sum && !file.isPresumed) || remote.proves(held, file.digests);
+    if (isKnown || (await remote.isSame(label, held, file))) ours.add(held);
+  }
+  const others = content.filter((file) => !ours.has(file));
+  const wasLeftForIt = journals.some(({ state }) => state.leftByUndo.has(label.smid));
+  if (saber && others.length === 0 && (signature || wasLeftForIt)) {
+    await deleteOwn(connection, journal, label);
+    return 'deleted';
+  }
+  for (const { hash_sum } of ours) {
+    // The mucua removes by sum, which would take someone else's copy too.
+    if (!others.some((file) => file.hash_sum === hash_sum)) await detachSum(connection, label, hash_sum);
+  }
+  journal.write({ is: saber && signature ? 'bequeathed' : 'gone', smid: label.smid });
+  return saber ? 'detached' : 'gone';
+}

@@ -1,0 +1,70 @@
+import { Failure } from '../../../domain/failure.js';
+import type { ImportRequest } from '../../../domain/import.js';
+import type { SaberKind } from '../../../domain/saber.js';
+import { LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
+import type { DigestCache } from '../../../store/digest-cache.js';
+import { type Journal, journalsStamp, readJournals } from '../../../store/journal.js';
+import { catalogRecords, catalogStatus, updateCatalog } from '../../catalog/index.js';
+import type { Connection } from '../../core/connection.js';
+import { RemoteDigests } from '../../core/sums.js';
+import type { ImportOptions, Sendable } from '../entry.js';
+import { Holdings } from '../holdings.js';
+import { mayBeArtigo } from './describe.js';
+
+const VALID_MS = 5 * 60_000;
+/** A whole listing is read when it costs no more than this, or than a tenth of the upload. */
+const CHEAP_PAGES = 3;
+const SHARE_OF_UPLOAD = 0.1;
+const BYTES_PER_RECORD = 1000;
+
+/** The mucua and the journals, as of one moment. */
+export interface Survey {
+  holdings: Holdings;
+  journals: Journal[];
+  cache: DigestCache;
+  stamp: string;
+  at: number;
+}
+
+export async function survey(
+  connection: Connection,
+  request: ImportRequest,
+  entries: Sendable[],
+  cache: DigestCache,
+  { onEvent }: ImportOptions,
+): Promise<Survey> {
+  const at = Date.now();
+  const stamp = journalsStamp(connection.folders);
+  const journals = readJournals(connection.folders);
+  const holdings = new Holdings(connection, new RemoteDigests(connection, cache));
+  for (const { state } of journals) state.items.forEach((item) => holdings.follow(item));
+
+  const status = await catalogStatus(connection);
+  const bytes = entries.reduce((sum, { origin }) => sum + origin.size, 0);
+  const affordable = Math.max(
+    LISTING_PAGE_SIZE * Math.max(CHEAP_PAGES, entries.length * SHARE_OF_UPLOAD),
+    (bytes * SHARE_OF_UPLOAD) / BYTES_PER_RECORD,
+  );
+  const list = async (kind: SaberKind): Promise<void> => {
+    const update = await updateCatalog(connection, {
+      kinds: [kind],
+      full: (status[kind]?.count ?? 0) <= affordable,
+      onProgress: ({ done, total }) => onEvent?.({ is: 'step', step: 'listing', done, total }),
+    });
+    if (!update.isComplete) throw new Failure('listing_unsteady', {});
+    const isFresh = update.kinds.every(({ pass }) => pass === 'full');
+    for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
+  };
+  await Promise.all(kindsOf(entries, request).map(list));
+  return { holdings, journals, cache, stamp, at };
+}
+
+/** False once another import has run, or while a plan waited long for a yes. */
+export function isCurrent({ stamp, at }: Survey, connection: Connection): boolean {
+  return Math.abs(Date.now() - at) < VALID_MS && stamp === journalsStamp(connection.folders);
+}
+
+function kindsOf(entries: Sendable[], request: ImportRequest): SaberKind[] {
+  if (entries.length === 0) return [];
+  return entries.some((entry) => mayBeArtigo(entry, request)) ? ['midia', 'artigo'] : ['midia'];
+}

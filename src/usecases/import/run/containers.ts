@@ -1,0 +1,188 @@
+import { createHash } from 'node:crypto';
+import { Failure } from '../../../domain/failure.js';
+import { FIELDS, fieldText, unstoredFields } from '../../../domain/fields.js';
+import { type ImportRequest, labelOf } from '../../../domain/import.js';
+import type { Fields, Saber } from '../../../domain/saber.js';
+import type { Journal } from '../../../store/journal.js';
+import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
+import type { HeldItem } from '../holdings.js';
+import { folderOf, isGrouped } from '../plan/describe.js';
+import { claim, writeOnce } from './recover.js';
+import type { ImportRun } from './run.js';
+
+/** Entries with the same key share a midia. `undefined` for an entry that has an item to itself. */
+export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequest): string | undefined {
+  return isGrouped(entry, becomes.type, request)
+    ? JSON.stringify([folderOf(entry), becomes.fields])
+    : undefined;
+}
+
+/** Gives each file the item that it goes into. It creates one only when none will do. */
+export class Containers {
+  readonly #groups = new Map<string, string>();
+  /** Items that an earlier run created and left empty. */
+  readonly #spares: { journal: Journal; smid: string; signature: string }[];
+
+  constructor(private readonly run: ImportRun) {
+    this.#spares = run.journals.flatMap((journal) =>
+      [...journal.state.items].flatMap(([smid, { signature, files, isDiscarded }]) =>
+        signature && files.length === 0 && !isDiscarded ? [{ journal, smid, signature }] : [],
+      ),
+    );
+  }
+
+  async for(entry: Sendable, becomes: ItemPlan): Promise<HeldItem> {
+    const key = groupKey(entry, becomes, this.run.plan.request);
+    const shared = key && this.run.holdings.get(this.#groups.get(key) ?? '');
+    const imported = shared && this.run.journal.state.items.get(shared.smid);
+    if (imported && !imported.isDiscarded) return shared;
+    const item = (key && (await this.#begun(entry, becomes))) || (await this.#empty(entry, becomes));
+    if (key) this.#groups.set(key, item.smid);
+    return item;
+  }
+
+  /** A folder's midia from an earlier upload: known by its title, and by holding mostly that folder's files. */
+  async #begun(entry: Sendable, { type, fields }: ItemPlan): Promise<HeldItem | undefined> {
+    const { holdings, plan, duplicates, journal } = this.run;
+    const taken = new Set(this.#groups.values());
+    const isAlike = (item: HeldItem): boolean =>
+      item.type === type &&
+      item.creator === plan.username &&
+      item.is_public === (fields.is_public ?? true) &&
+      item.galaxia_smid === plan.destination.galaxia_smid &&
+      item.mucua_smid === plan.destination.mucua_smid &&
+      !taken.has(item.smid);
+    if (!holdings.titled(fields.title).some(isAlike)) return undefined;
+
+    const votes = new Map<string | undefined, number>();
+    for (const sibling of plan.entries.filter(isSendable)) {
+      if (folderOf(sibling) !== folderOf(entry)) continue;
+      const smid = (await duplicates.holdingOf(sibling).catch(unlessOwnFault))?.item.smid;
+      votes.set(smid, (votes.get(smid) ?? 0) + 1);
+    }
+    const isMostly = ({ smid, content }: HeldItem): boolean =>
+      (votes.get(smid) ?? 0) >= Math.max(1, content.length / 2);
+    const item = holdings.titled(fields.title).find((each) => isAlike(each) && isMostly(each));
+    if (item && !journal.state.items.has(item.smid)) journal.write({ is: 'item', item: labelOf(item) });
+    const imported = item && journal.state.items.get(item.smid);
+    if (imported) holdings.follow(imported);
+    return imported?.isDiscarded ? undefined : item;
+  }
+
+  async #empty(entry: Sendable, becomes: ItemPlan): Promise<HeldItem> {
+    const { path } = entry;
+    const { plan, unstored, holdings } = this.run;
+    const { galaxia_smid, mucua_smid } = plan.destination;
+    const signature = createHash('sha256')
+      .update(JSON.stringify([galaxia_smid, mucua_smid, plan.username, becomes.type, becomes.fields]))
+      .digest('base64url')
+      .slice(0, 16);
+    const saber =
+      (await this.#spare(signature)) ??
+      (await this.#orphan(entry, becomes, signature)) ??
+      (await this.#create(becomes, signature));
+    if (becomes.fields.is_public === false && saber.is_public)
+      throw new Failure('not_kept_private', { path });
+    for (const name of unstoredFields(becomes.fields, saber)) unstored.add(name);
+    return holdings.get(saber.smid) ?? holdings.take(saber, true);
+  }
+
+  async #spare(signature: string): Promise<Saber | undefined> {
+    const index = this.#spares.findIndex((spare) => spare.signature === signature);
+    const [spare] = index < 0 ? [] : this.#spares.splice(index, 1);
+    const imported = spare?.journal.state.items.get(spare.smid);
+    if (!spare || !imported) return undefined;
+    const saber = await this.run.holdings.refresh(imported.label);
+    if (saber?.content.length !== 0) return this.#spare(signature);
+    if (spare.journal !== this.run.journal) {
+      claim(this.run, this.run.journal, saber, signature);
+      // The new owner must be on disk before the old one lets go.
+      this.run.journal.flush();
+      spare.journal.write({ is: 'gone', smid: spare.smid });
+    }
+    return saber;
+  }
+
+  async #orphan(entry: Sendable, becomes: ItemPlan, signature: string): Promise<Saber | undefined> {
+    const saber = await findOrphan(this.run, entry, becomes);
+    if (saber) claim(this.run, this.run.journal, saber, signature);
+    return saber;
+  }
+
+  async #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
+    const { connection, journal, holdings, plan } = this.run;
+    const kind = type === 'artigo' ? 'artigo' : 'midia';
+    const place = { galaxia_smid: plan.destination.galaxia_smid, mucua_smid: plan.destination.mucua_smid };
+    return writeOnce(this.run, journal, async (announce) => {
+      announce({
+        is: 'create',
+        kind,
+        place,
+        creator: plan.username,
+        fields: { title: fields.title, description: fields.description, type: fields.type },
+        signature,
+        lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
+      });
+      const saber = await connection.client.saberes.create(kind, place, fields);
+      claim(this.run, journal, saber, signature);
+      return saber;
+    });
+  }
+}
+
+/** A sibling that cannot be read fails in its own turn. */
+function unlessOwnFault(error: unknown): undefined {
+  if (isOwnFault(error)) return undefined;
+  throw error;
+}
+
+/** How long after one file's item the next one's may have been created: the time to send that file. */
+const LONGEST_GAP_MS = 24 * 3_600_000;
+
+/**
+ * The empty item that a run left for this entry when both the run and its journal were lost. Being this user's,
+ * with the very same fields, is not enough: it must also have been created right after the item of the file before.
+ */
+export async function findOrphan(
+  run: ImportRun,
+  entry: Sendable,
+  becomes: ItemPlan,
+): Promise<Saber | undefined> {
+  const { holdings, journals, plan } = run;
+  const isUnrecorded = (smid: string): boolean =>
+    holdings.get(smid)?.creator === plan.username && !journals.some(({ state }) => state.items.has(smid));
+  const empties = holdings
+    .titled(becomes.fields.title)
+    .filter(({ smid, content }) => content.length === 0 && isUnrecorded(smid));
+  if (empties.length === 0) return undefined;
+
+  const earlier = plan.entries.slice(0, plan.entries.indexOf(entry));
+  const previous = earlier.findLast(
+    ({ reason, item }) => reason?.is === 'held' && item && isUnrecorded(item.smid),
+  );
+  const previousItem = previous?.item && (await holdings.refresh(previous.item));
+  if (!previousItem) return undefined;
+  for (const empty of empties) {
+    const saber = await holdings.refresh(empty);
+    if (saber && follows(saber, previousItem) && isMadeFor(saber, becomes, run)) return saber;
+  }
+  return undefined;
+}
+
+/** Both times are the mucua's, so neither its zone nor a wrong clock matters. */
+function follows(saber: Saber, previousItem: Saber): boolean {
+  const gap = Date.parse(saber.created ?? '') - Date.parse(previousItem.created ?? '');
+  return gap >= 0 && gap <= LONGEST_GAP_MS;
+}
+
+function isMadeFor(saber: Saber, { type, fields }: ItemPlan, { plan: { destination } }: ImportRun): boolean {
+  const sent: Fields = { is_public: true, status: 'draft', ...fields };
+  return (
+    saber.content.length === 0 &&
+    saber.kind === (type === 'artigo' ? 'artigo' : 'midia') &&
+    saber.galaxia_smid === destination.galaxia_smid &&
+    saber.mucua_smid === destination.mucua_smid &&
+    unstoredFields(sent, saber).length === 0 &&
+    FIELDS.every(({ name }) => name === 'type' || sent[name] !== undefined || fieldText(saber, name) === '')
+  );
+}

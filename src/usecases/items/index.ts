@@ -1,0 +1,9 @@
+export { type Attached, attachFile } from './attach.js';
+export { deleteSaber, type Edited, editFields } from './edit.js';
+export { chosenEditor, editDraft, editText } from './editor.js';
+export { detachFile, fileIn, fileLabel, removedWith, setCaption, setCover } from './files.js';
+export { isProvable, provesSum } from './proof.js';
+export { publishArtigo } from './publish.js';
+export type { Difference } from './sheet-differences.js';
+export { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from './sheet-edit.js';
+export { frontMatterChanges, liveText, replaceText, TEXT_NAME, textToEdit } from './text.js';

@@ -1,0 +1,151 @@
+import { resolve } from 'node:path';
+import type { ColumnChoices } from '../../domain/columns.js';
+import { type Failure, isFailure, stopsBatch } from '../../domain/failure.js';
+import { type FieldName, FIELDS } from '../../domain/fields.js';
+import type { Locale } from '../../domain/locale.js';
+import type { Fields, Saber } from '../../domain/saber.js';
+import { readSheet, type Sheet, type SheetProblem, type SheetRow } from '../../files/sheet/read.js';
+import { findSaber } from '../catalog/index.js';
+import { type Connection, requireLogin } from '../core/connection.js';
+import { asMember } from '../core/lookup.js';
+import { editFields } from './edit.js';
+import { compareRows, type Difference } from './sheet-differences.js';
+
+const LISTING_PAGE = 100;
+/** A page of the listing costs about as much as this many single items. */
+const ITEMS_A_PAGE_COSTS = 10;
+/** The rows of a report that put nothing on the mucua. */
+const WITHOUT_ITEM = ['failed', 'ignored', 'planned'];
+const CLEARABLE = FIELDS.flatMap(({ name, shape }) => (shape === 'choice' || shape === 'switch' ? [] : name));
+
+export interface RowEdit {
+  row: number;
+  ref: string;
+  item?: Saber;
+  /** `planned` until it is sent. `skipped` is a report's row that has no item of its own. */
+  result: 'planned' | 'updated' | 'unchanged' | 'skipped' | 'failed';
+  changes: Fields;
+  differences: Difference[];
+  problems: SheetProblem[];
+  failure?: Failure;
+  /** Sent, and dropped by the mucua without a word. */
+  unstored?: FieldName[];
+}
+
+export interface SheetEdit {
+  sheet: Sheet;
+  edits: RowEdit[];
+  /** Empty cells over fields that hold something, which are kept. */
+  blanks: number;
+}
+
+export interface SheetEditRequest {
+  path: string;
+  locale: Locale;
+  columns?: ColumnChoices;
+  onProgress?(rowsDone: number, rows: number): void;
+}
+
+/** Compares a sheet with the mucua, and writes nothing. */
+export async function planSheetEdit(connection: Connection, request: SheetEditRequest): Promise<SheetEdit> {
+  const { locale, columns, onProgress } = request;
+  const sheet = await readSheet(resolve(connection.host.cwd, request.path), { locale, columns, key: 'item' });
+  await requireLogin(connection);
+  const find = await itemFinder(asMember(connection), sheet.rows);
+  const edits: RowEdit[] = [];
+  const rowsByItem = new Map<string, { item: Saber; rows: SheetRow[] }>();
+
+  for (const [index, row] of sheet.rows.entries()) {
+    onProgress?.(index, sheet.rows.length);
+    if (WITHOUT_ITEM.includes(row.result ?? '') || (row.result && !row.ref))
+      edits.push(editOf(row, 'skipped'));
+    else if (!row.ref) edits.push({ ...editOf(row, 'failed'), problems: row.problems });
+    else {
+      const item = await find(row.ref).catch(ownFailure);
+      if (isFailure(item)) edits.push({ ...editOf(row, 'failed'), failure: item });
+      else if (rowsByItem.has(item.ref)) rowsByItem.get(item.ref)?.rows.push(row);
+      else rowsByItem.set(item.ref, { item, rows: [row] });
+    }
+  }
+
+  const compared = [...rowsByItem.values()].map(({ item, rows }) => editsOfItem(item, rows, sheet));
+  const blanks = compared.reduce((sum, each) => sum + each.blanks, 0);
+  for (const each of compared) edits.push(...each.edits);
+  edits.sort((first, second) => first.row - second.row);
+  return {
+    sheet: edits.some(({ result }) => result === 'planned') ? sheet : withoutReadings(sheet),
+    edits,
+    blanks,
+  };
+}
+
+/** Sends the planned rows one at a time, each over a fresh read of its item, and yields what became of it. */
+export async function* applySheetEdit(connection: Connection, { edits }: SheetEdit): AsyncGenerator<RowEdit> {
+  for (const edit of edits) {
+    if (edit.result !== 'planned' || !edit.item) continue;
+    const edited = await editFields(connection, edit.item, edit.changes).catch(ownFailure);
+    if (isFailure(edited)) yield { ...edit, result: 'failed', failure: edited };
+    else if (edited.unstored.length > 0)
+      yield { ...edit, result: 'failed', item: edited.item, unstored: edited.unstored };
+    else yield { ...edit, result: edited.changed.length > 0 ? 'updated' : 'unchanged', item: edited.item };
+  }
+}
+
+/** The first row that names an item speaks for all of them. */
+function editsOfItem(item: Saber, rows: SheetRow[], { columns }: Sheet): Omit<SheetEdit, 'sheet'> {
+  // In a report, a copy that was skipped points at its original, and must not rename it.
+  const hasOriginal = rows.some(({ result }) => result === 'uploaded');
+  const isCopy = (row: SheetRow): boolean => hasOriginal && row.result === 'skipped';
+  const own = rows.filter((row) => !isCopy(row));
+  const { blanks, ...found } = compareRows(
+    item,
+    own,
+    CLEARABLE.filter((name) => columns.includes(name)),
+  );
+  const result =
+    found.problems.length > 0 ? 'failed' : found.differences.length > 0 ? 'planned' : 'unchanged';
+  const edits = [
+    ...own.slice(0, 1).map((row) => ({ ...editOf(row, result), ...found, item })),
+    ...rows.filter(isCopy).map((row) => ({ ...editOf(row, 'skipped'), item })),
+  ];
+  return { edits, blanks };
+}
+
+/** Where nothing changes, how a value was read is of no interest; what was left unread still is. */
+function withoutReadings(sheet: Sheet): Sheet {
+  return { ...sheet, notes: sheet.notes.filter((note) => !('read' in note && note.read)) };
+}
+
+function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowEdit {
+  return { row: number, ref, result, changes: {}, differences: [], problems: [] };
+}
+
+/** A failure that concerns one row is its result; any other ends the run. */
+function ownFailure(error: unknown): Failure {
+  if (isFailure(error) && !stopsBatch(error)) return error;
+  throw error;
+}
+
+/** A long sheet is checked against the listing, for as long as that is cheaper than asking item by item. */
+async function itemFinder(
+  connection: Connection,
+  rows: SheetRow[],
+): Promise<(ref: string) => Promise<Saber>> {
+  const pending = new Set(rows.flatMap(({ ref }) => ref?.split('/').at(-1) ?? []));
+  const listed = new Map<string, Saber>();
+  for (
+    let page = 1, pages = 1;
+    page <= pages && pending.size > (pages - page + 1) * ITEMS_A_PAGE_COSTS;
+    page++
+  ) {
+    const found = await connection.client.saberes.find({ kind: 'midia', page, perPage: LISTING_PAGE });
+    pages = found.page_count;
+    for (const item of found.items)
+      if (pending.delete(item.smid)) listed.set(item.ref, item).set(item.smid, item);
+  }
+  return async (ref) => {
+    const item = listed.get(ref) ?? (await findSaber(connection, ref));
+    listed.set(ref, item);
+    return item;
+  };
+}

@@ -1,0 +1,9 @@
+export { checkSettingName, readSettings, writeSetting } from './config.js';
+export {
+  checkProfileName,
+  listProfiles,
+  rememberMucua,
+  removeProfile,
+  saveInProfile,
+  selectProfile,
+} from './profiles.js';

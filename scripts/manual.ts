@@ -1,6 +1,7 @@
 /** The pages of the manual that are derived from the code. `npm run docs` writes them; a test holds them current. */
 import { ROOT_COMMAND } from '../src/cli/commands/table.js';
-import type { CommandDefinition, OptionDefinition } from '../src/cli/definition.js';
+import type { CommandDefinition } from '../src/cli/definition.js';
+import type { OptionList } from '../src/cli/options.js';
 import { GLOBAL_OPTIONS } from '../src/cli/global-options.js';
 import { optionEntries, usageOf } from '../src/cli/help.js';
 import { wordsFor } from '../src/present/i18n.js';
@@ -36,7 +37,7 @@ function sectionsOf(path: CommandDefinition[]): string[] {
   ];
 }
 
-function optionTable(options: OptionDefinition[]): string {
+function optionTable(options: OptionList): string {
   const rows = optionEntries(options, words).map(([flags, text]) => [code(flags), text]);
   return rows.length > 0 ? table(['Option', 'Meaning'], rows) : '';
 }

@@ -1,22 +1,12 @@
 import type { ExitCode } from '../domain/exit.js';
 import type { MessageKey } from '../present/message-keys.js';
 import type { Invocation } from './invocation.js';
+import type { OptionDefinition, OptionList } from './options.js';
 
 /** Returning nothing means success. */
-export type Action = (invocation: Invocation) => Promise<ExitCode | undefined> | Promise<void>;
-
-export interface OptionDefinition {
-  /** As commander spells it: `-o, --output <dir>`. A value named `file` or `dir` completes as a path. */
-  flags: string;
-  help: MessageKey;
-  choices?: readonly string[];
-  repeatable?: boolean;
-  /** An empty value is allowed, and clears what it names. */
-  clears?: boolean;
-  hidden?: boolean;
-  /** Long names, without dashes, that cannot be given with this one. */
-  conflicts?: string[];
-}
+export type Action<List extends OptionList = []> = (
+  invocation: Invocation<List>,
+) => Promise<ExitCode | undefined> | Promise<void>;
 
 export const COMMAND_GROUPS = ['browse', 'items', 'publish', 'network', 'admin', 'setup'] as const;
 export type CommandGroup = (typeof COMMAND_GROUPS)[number];
@@ -29,10 +19,10 @@ export interface CommandDefinition {
   summary: MessageKey;
   /** More for `--help`, below the summary. */
   details?: MessageKey;
-  options?: OptionDefinition[];
+  options?: OptionList;
   /** Whole command lines. A parent without any shows its children's first. */
   examples?: string[];
-  load?: () => Promise<Action>;
+  load?: () => Promise<(invocation: never) => ReturnType<Action>>;
   /** It runs with no settings when they cannot be read, and reports that itself. */
   checksSettings?: boolean;
   commands?: CommandDefinition[];

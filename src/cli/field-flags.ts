@@ -1,5 +1,5 @@
-import { FIELDS } from '../domain/field-list.js';
-import type { OptionDefinition } from './definition.js';
+import { type FieldName, FIELDS } from '../domain/field-list.js';
+import type { OptionDefinition, OptionList } from './options.js';
 
 const VALUE_NAMES: Record<string, string> = {
   tags: 'a,b',
@@ -9,44 +9,37 @@ const VALUE_NAMES: Record<string, string> = {
   status: 'status',
 };
 
-/** As in baobaxia-publica. */
-export const FIELD_ALIASES = { title: 'titulo', description: 'descricao' } as const;
+type ListField = 'tags' | 'contributor';
+type FieldOption = OptionDefinition &
+  (
+    | { flags: `--${ListField} <text>`; repeatable: true }
+    | { flags: `--${Exclude<FieldName, ListField | 'is_public'>} <text>` }
+  );
 
 /** For every command that takes fields. `fieldsFromFlags` reads them. */
-export const FIELD_OPTIONS: OptionDefinition[] = [
-  ...FIELDS.flatMap(({ name, shape, choices }): OptionDefinition[] =>
-    name === 'is_public'
-      ? []
-      : [
-          {
-            flags: `--${name} <${VALUE_NAMES[name] ?? 'text'}>`,
-            help: `option.field.${name}`,
-            choices,
-            clears: !choices,
-            repeatable: shape === 'list',
-          },
-        ],
-  ),
+export const FIELD_OPTIONS = [
+  ...(FIELDS.filter(({ name }) => name !== 'is_public').map(({ name, shape, choices }) => ({
+    flags: `--${name} <${VALUE_NAMES[name] ?? 'text'}>`,
+    help: `option.field.${name}`,
+    choices,
+    clears: !choices,
+    repeatable: shape === 'list',
+  })) as FieldOption[]),
   { flags: '--private', help: 'option.field.private', conflicts: ['public'] },
   { flags: '--public', help: 'option.field.public' },
+  // As in baobaxia-publica.
+  { flags: '--titulo <text>', help: 'option.field.title', hidden: true, clears: true, conflicts: ['title'] },
   {
-    flags: `--${FIELD_ALIASES.title} <text>`,
-    help: 'option.field.title',
-    hidden: true,
-    clears: true,
-    conflicts: ['title'],
-  },
-  {
-    flags: `--${FIELD_ALIASES.description} <text>`,
+    flags: '--descricao <text>',
     help: 'option.field.description',
     hidden: true,
     clears: true,
     conflicts: ['description'],
   },
-];
+] as const satisfies OptionList;
 
-export const COLUMN_OPTION: OptionDefinition = {
+export const COLUMN_OPTION = {
   flags: '--column <field=header>',
   help: 'option.field.column',
   repeatable: true,
-};
+} as const;

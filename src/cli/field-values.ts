@@ -3,25 +3,23 @@ import { Failure } from '../domain/failure.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import type { Locale } from '../domain/locale.js';
 import type { Fields } from '../domain/saber.js';
-import { FIELD_ALIASES } from './field-flags.js';
-import type { Flags } from './flags.js';
+import type { FIELD_OPTIONS } from './field-flags.js';
+import type { OptionsOf } from './options.js';
 
 /** Holds only the fields whose flags were given. */
-export function fieldsFromFlags(flags: Flags, locale: Locale): Fields {
-  const texts: FieldTexts = {
-    title: flags.text(FIELD_ALIASES.title),
-    description: flags.text(FIELD_ALIASES.description),
-  };
-  for (const { name, shape } of FIELDS) {
-    if (flags.has(name)) texts[name] = shape === 'list' ? flags.list(name).join(';') : flags.text(name);
+export function fieldsFromFlags(options: OptionsOf<typeof FIELD_OPTIONS>, locale: Locale): Fields {
+  const texts: FieldTexts = { title: options.titulo, description: options.descricao };
+  for (const { name } of FIELDS) {
+    const value = name === 'is_public' ? undefined : options[name];
+    if (value !== undefined) texts[name] = [value].flat().join(';');
   }
-  if (flags.has('private') || flags.has('public')) texts.is_public = String(!flags.has('private'));
+  if (options.private || options.public) texts.is_public = String(!options.private);
   return fieldsFrom(texts, locale);
 }
 
-export function columnsFromFlags(flags: Flags): ColumnChoices {
+export function columnsFromFlags(values: string[] = []): ColumnChoices {
   const choices: ColumnChoices = {};
-  for (const value of flags.list('column')) {
+  for (const value of values) {
     const [, field = '', header = ''] = /^([^=]*)=(.*)$/s.exec(value) ?? [];
     const name = recogniseHeader(field)?.name;
     const isMappable = name === 'is_public' || MAPPABLE_COLUMNS.includes(name ?? '');

@@ -1,7 +1,7 @@
-import type { OptionDefinition } from './definition.js';
+import { type OptionList, type OptionsOf, seconds } from './options.js';
 
 /** Accepted before or after any command. */
-export const GLOBAL_OPTIONS: OptionDefinition[] = [
+export const GLOBAL_OPTIONS = [
   { flags: '--server <url>', help: 'option.server' },
   { flags: '--profile <name>', help: 'option.profile' },
   { flags: '--demo', help: 'option.demo', conflicts: ['server', 'profile'] },
@@ -17,6 +17,8 @@ export const GLOBAL_OPTIONS: OptionDefinition[] = [
   { flags: '--slow', help: 'option.slow', conflicts: ['no-slow'] },
   { flags: '--no-slow', help: 'option.no_slow' },
   { flags: '--debug', help: 'option.debug' },
-  { flags: '--timeout <seconds>', help: 'option.timeout' },
-  { flags: '--wait <seconds>', help: 'option.wait' },
-];
+  { flags: '--timeout <seconds>', help: 'option.timeout', parse: seconds(0.1) },
+  { flags: '--wait <seconds>', help: 'option.wait', parse: seconds(0) },
+] as const satisfies OptionList;
+
+export type GlobalOptions = OptionsOf<typeof GLOBAL_OPTIONS> & { offline?: true };

@@ -1,8 +1,9 @@
 import { COLUMN_GAP, wrap } from '../present/columns.js';
 import type { Words } from '../present/i18n.js';
 import type { Style } from '../present/style.js';
-import { COMMAND_GROUPS, type CommandDefinition, examplesOf, type OptionDefinition } from './definition.js';
+import { COMMAND_GROUPS, type CommandDefinition, examplesOf } from './definition.js';
 import { GLOBAL_OPTIONS } from './global-options.js';
+import type { OptionList } from './options.js';
 
 type Entry = [term: string, text: string];
 const MOST_HELP_WIDTH = 100;
@@ -13,7 +14,7 @@ export function usageOf(path: CommandDefinition[], { t }: Words): string {
   return [...path.map(({ name }) => name), ...rest, `[${t('help.flags')}]`].join(' ');
 }
 
-export function optionEntries(options: OptionDefinition[], { t }: Words): Entry[] {
+export function optionEntries(options: OptionList, { t }: Words): Entry[] {
   return options
     .filter(({ hidden }) => !hidden)
     .map(({ flags, help, choices }) => [flags, choices ? `${t(help)}: ${choices.join(', ')}` : t(help)]);

@@ -9,7 +9,8 @@ import type { Connection } from '../usecases/core/connection.js';
 import { type Host, isOverSsh } from '../usecases/core/host.js';
 import { type Choices, chooseTarget, type Target } from '../usecases/core/target.js';
 import type { CommandDefinition } from './definition.js';
-import type { Flags } from './flags.js';
+import type { GlobalOptions } from './global-options.js';
+import type { OptionList, OptionsOf } from './options.js';
 import type { Output } from './output.js';
 
 export interface ScreensRequest {
@@ -29,15 +30,17 @@ export interface Surroundings {
   settings: Settings;
   words: Words;
   output: Output;
-  flags: Flags;
+  options: GlobalOptions;
   args: string[];
   /** The whole command table. */
   root: CommandDefinition;
   openScreens: OpenScreens;
 }
 
-/** All that a command is given. */
-export interface Invocation extends Surroundings {
+/** All that a command is given. `List` is its own options. */
+export type Invocation<List extends OptionList = []> = Context & { options: OptionsOf<List> };
+
+interface Context extends Surroundings {
   choices: Choices;
   /** No animation, and progress at most once a second. */
   isSlow: boolean;
@@ -54,8 +57,8 @@ const QUIET_OUTAGE_SECONDS = 5;
 const OUTAGE_REMINDER_MS = 60_000;
 
 export function createInvocation(surroundings: Surroundings): Invocation {
-  const { host, store, settings, words, output, flags } = surroundings;
-  const choices = choicesFrom(flags);
+  const { host, store, settings, words, output, options } = surroundings;
+  const choices = choicesFrom(options);
   const opened: Connection[] = [];
   let usual: Promise<Connection> | undefined;
   let remindedAt = -Infinity;
@@ -97,7 +100,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
       store,
       target: chosen,
       choices: { ...choices, ...overrides },
-      onTrace: flags.has('debug') ? onTrace : undefined,
+      onTrace: options.debug ? onTrace : undefined,
     });
     opened.push(connection);
     return connection;
@@ -106,7 +109,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
   return {
     ...surroundings,
     choices,
-    isSlow: flags.has('slow') || (!flags.has('no-slow') && (settings.slow ?? isOverSsh(host.env))),
+    isSlow: options.slow || (!options.noSlow && (settings.slow ?? isOverSsh(host.env))),
     target,
     connection: (overrides) =>
       overrides
@@ -119,18 +122,8 @@ export function createInvocation(surroundings: Surroundings): Invocation {
   };
 }
 
-function choicesFrom(flags: Flags): Choices {
-  return {
-    server: flags.text('server'),
-    profile: flags.text('profile'),
-    demo: flags.has('demo'),
-    galaxia: flags.text('galaxia'),
-    mucua: flags.text('mucua'),
-    caFile: flags.text('ca-file'),
-    trust: flags.text('trust'),
-    insecure: flags.has('insecure'),
-    offline: flags.has('offline'),
-    timeoutSeconds: flags.seconds('timeout', 0.1),
-    waitSeconds: flags.seconds('wait', 0),
-  };
+function choicesFrom(options: GlobalOptions): Choices {
+  const { server, profile, demo, galaxia, mucua, caFile, trust, insecure, offline, timeout, wait } = options;
+  const limits = { timeoutSeconds: timeout, waitSeconds: wait };
+  return { server, profile, demo, galaxia, mucua, caFile, trust, insecure, offline, ...limits };
 }

@@ -1,106 +1,118 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../domain/failure.js';
-import { checkOptions } from './check-options.js';
-import { type CommandDefinition, longName, type OptionDefinition } from './definition.js';
-import type { Flags } from './flags.js';
-import { GLOBAL_OPTIONS } from './global-options.js';
+import { fold } from '../domain/text.js';
+import { type CommandDefinition, longName } from './definition.js';
+import { GLOBAL_OPTIONS, type GlobalOptions } from './global-options.js';
+import type { OptionDefinition, OptionList } from './options.js';
 
 export interface ParsedCommand {
   /** From the root to the command that was named. */
   path: CommandDefinition[];
   args: string[];
+  options: GlobalOptions & { help?: true; version?: true };
 }
 
 const HELP: OptionDefinition = { flags: '-h, --help', help: 'option.help' };
+/** With `--help`, a command line need not be complete. */
+const INCOMPLETE = ['commander.missingArgument', 'commander.excessArguments', 'commander.conflictingOption'];
 
-/**
- * Parses with commander, but leaves every word to us: its errors become failures, and help is a flag like any
- * other. `flags` fills as parsing goes, so that even a failure is told in the chosen language.
- */
-export function parseCommandLine(root: CommandDefinition, argv: string[], flags: Flags): ParsedCommand {
-  const parsed: ParsedCommand = { path: [root], args: [] };
-
-  function configure(command: Command, definition: CommandDefinition): Command {
-    command.exitOverride().configureOutput({ writeErr: () => undefined });
-    command.helpOption(false).helpCommand(false).enablePositionalOptions();
-    for (const option of [...(definition.options ?? []), ...GLOBAL_OPTIONS, HELP]) {
-      const name = longName(option);
-      const parser = new Option(option.flags);
-      command.addOption(parser).on(`option:${parser.name()}`, (value?: string) => flags.add(name, value));
-    }
-    command.argument('[words...]').action((words: string[]) => void (parsed.args = words));
-    for (const child of definition.commands ?? []) command.addCommand(new Command(child.name));
-    // Only the branch that was named is built.
-    command.hook('preSubcommand', (_, next) => {
-      const child = definition.commands?.find(({ name }) => name === next.name());
-      if (!child) return;
-      parsed.path.push(child);
-      configure(next, child);
-    });
-    return command;
-  }
-
-  try {
-    configure(new Command(root.name), root).parse(helpAsFlag(argv), { from: 'user' });
-  } catch (error) {
-    throw error instanceof CommanderError ? failureOf(error, helpCommand(parsed)) : error;
-  }
-  checkCommandName(parsed);
-  if (!flags.has('help')) check(parsed, flags, argv);
-  return parsed;
+/** commander checks the line, and its errors become failures, so that every word comes from `locales`. */
+export function parseCommandLine(root: CommandDefinition, argv: string[]): ParsedCommand {
+  // `bbx help search` is `bbx search --help`.
+  return parse(root, argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
 }
 
-/** `bbx help search` is `bbx search --help`. */
-function helpAsFlag(argv: string[]): string[] {
-  return argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv;
-}
-
-export function helpCommand({ path }: Pick<ParsedCommand, 'path'>): string {
+export function helpCommand(path: CommandDefinition[]): string {
   return `${path.map(({ name }) => name).join(' ')} --help`;
 }
 
-function failureOf(error: CommanderError, help: string): Failure {
-  const name = /'(.*?)'(?:$|\s)/s.exec(error.message)?.[1] ?? '';
-  if (error.code === 'commander.optionMissingArgument') return new Failure('missing_value', { name, help });
-  const suggestion = /\(Did you mean (?:one of )?(.*)\?\)$/.exec(error.message)?.[1];
-  // The value is left out: it may be a password that someone hoped a flag would take.
-  const flag = name.split('=')[0] ?? name;
-  return suggestion
-    ? new Failure('mistyped', { name: flag, suggestion })
-    : new Failure('unknown_option', { name: flag, help });
-}
+function parse(root: CommandDefinition, argv: string[], last?: CommandDefinition): ParsedCommand {
+  const path: CommandDefinition[] = [];
+  let current = new Command(root.name);
 
-function checkCommandName(parsed: ParsedCommand): void {
-  const { arguments: declared = [], commands } = parsed.path.at(-1) ?? {};
-  const [first] = parsed.args;
-  if (commands && declared.length === 0 && first !== undefined) {
-    const similar = commands.map(({ name }) => name).filter((name) => isSimilar(name, first));
-    if (similar.length > 0) throw new Failure('mistyped', { name: first, suggestion: similar.join(', ') });
-    throw new Failure('unknown_command', { name: first, help: helpCommand(parsed) });
+  // Only the branch that was named is built.
+  function enter(command: Command, definition: CommandDefinition): Command {
+    path.push(definition);
+    const options = [...(definition.options ?? []), ...GLOBAL_OPTIONS, HELP];
+    for (const option of options) command.addOption(optionOf(option, options, argv, helpCommand(path)));
+    for (const [key, value] of Object.entries(current.opts())) command.setOptionValue(key, value);
+    current = command;
+    command.exitOverride().configureOutput({ writeErr: () => undefined });
+    command.helpOption(false).helpCommand(false).enablePositionalOptions();
+    for (const argument of definition.arguments ?? []) command.argument(argument);
+
+    const children = definition === last ? [] : (definition.commands ?? []);
+    if (children.length === 0) return command.action(() => undefined);
+    for (const { name } of children) command.addCommand(new Command(name));
+    return command.hook('preSubcommand', (_, next) => {
+      const child = children.find(({ name }) => name === next.name());
+      if (child) enter(next, child);
+    });
   }
+
+  try {
+    enter(current, root).parse(argv, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    // No subcommand was named, so the line is this command's own.
+    if (error.code === 'commander.help') return parse(root, argv, path.at(-1));
+    if (!current.opts().help || !INCOMPLETE.includes(error.code)) throw failureOf(error, helpCommand(path));
+  }
+  return { path, args: current.args, options: current.opts() };
 }
 
-function check(parsed: ParsedCommand, flags: Flags, argv: string[]): void {
-  const { path, args } = parsed;
-  const help = helpCommand(parsed);
-  const { arguments: declared = [], options = [] } = path.at(-1) ?? {};
-  const missing = declared[args.length];
-  if (missing?.startsWith('<')) throw new Failure('missing_argument', { name: missing, help });
-  if (args.length > declared.length && !declared.at(-1)?.includes('...'))
-    throw new Failure('extra_arguments', { help });
-
-  checkOptions([...options, ...GLOBAL_OPTIONS, HELP], flags, argv, help);
-}
-
-/** A beginning of the name, or the name with a letter wrong, missing, extra or swapped. */
-function isSimilar(name: string, typed: string): boolean {
-  const shortened = (word: string): string[] => [
-    word,
-    ...[...word].map((_, at) => word.slice(0, at) + word.slice(at + 1)),
-  ];
-  const near = new Set(shortened(name));
-  return (
-    typed.length > 2 &&
-    (name.startsWith(typed) || shortened(typed.slice(0, 40)).some((word) => near.has(word)))
+function optionOf(definition: OptionDefinition, all: OptionList, argv: string[], help: string): Option {
+  const { flags, choices, parse, repeatable, clears, conflicts = [] } = definition;
+  const name = `--${longName(definition)}`;
+  const option = new Option(flags).conflicts(
+    conflicts.map((other) => other.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase())),
   );
+  // `--no-slow` is a switch of its own, so that "not said" stays apart from "off".
+  option.negate = false;
+  if (!option.required) return option;
+  const checkChoice = choices && option.choices(choices).parseArg;
+
+  return option.argParser((text: string, previous: unknown) => {
+    // `--tags $UNSET --dry-run` must not upload for real, nor `--tag "$UNSET"` select everything.
+    const isFlag = /^--?\w/.test(text) && all.some((other) => other.flags.split(/[ ,]/).includes(text));
+    if ((isFlag && !argv.includes(`${name}=${text}`)) || (text.trim() === '' && !clears))
+      throw new Failure('missing_value', { name, help });
+    if (repeatable) return [...((previous as string[] | undefined) ?? []), text];
+    if (!checkChoice) return parse ? parse(text, name) : text;
+
+    const choice = choices.find((each) => fold(each) === fold(text)) ?? text;
+    try {
+      checkChoice(choice, previous);
+    } catch (error) {
+      if (!(error instanceof InvalidArgumentError)) throw error;
+      throw new Failure('bad_choice', { name, value: text, choices: choices.join(', ') });
+    }
+    if (typeof previous === 'string' && previous !== choice)
+      throw new Failure('conflicting_options', { first: `${name} ${previous}`, second: `${name} ${choice}` });
+    return choice;
+  });
+}
+
+function failureOf({ code, message }: CommanderError, help: string): Failure {
+  // A value is left out: it may be a password that someone hoped a flag would take.
+  const [name = '', second = ''] = [...message.matchAll(/'(?:-\w, )?([^'= ]*).*?'(?=$|\s)/gs)].map(
+    (match) => match[1],
+  );
+  const suggestion = /\(Did you mean (?:one of )?(.*)\?\)$/.exec(message)?.[1];
+  if (suggestion) return new Failure('mistyped', { name, suggestion });
+  switch (code) {
+    case 'commander.missingArgument':
+      return new Failure('missing_argument', { name: `<${name}>`, help });
+    case 'commander.excessArguments':
+      return new Failure('extra_arguments', { help });
+    case 'commander.conflictingOption':
+      return new Failure('conflicting_options', { first: name, second });
+    case 'commander.optionMissingArgument':
+      return new Failure('missing_value', { name, help });
+    default:
+      return new Failure(code === 'commander.unknownCommand' ? 'unknown_command' : 'unknown_option', {
+        name,
+        help,
+      });
+  }
 }

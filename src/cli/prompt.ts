@@ -5,7 +5,7 @@ import { fold } from '../domain/text.js';
 import { MAX_SECRET_BYTES, readLimited } from '../files/small-file.js';
 import type { Invocation } from './invocation.js';
 
-type Asker = Pick<Invocation, 'host' | 'flags' | 'words'>;
+type Asker = Pick<Invocation, 'host' | 'options' | 'words'>;
 
 export function canPrompt({ host }: Asker): boolean {
   return Boolean(host.stdin.isTTY && host.stderr.isTTY);
@@ -41,7 +41,7 @@ export async function agrees(asker: Asker, question: string, flag: string): Prom
 
 /** For what cannot be undone: passes on `--yes` or a yes, and fails otherwise. */
 export async function confirm(asker: Asker, question: string): Promise<void> {
-  if (!asker.flags.has('yes') && !(await agrees(asker, question, '--yes'))) throw new Failure('declined', {});
+  if (!asker.options.yes && !(await agrees(asker, question, '--yes'))) throw new Failure('declined', {});
 }
 
 export function readStandardInput({ host }: Asker, limit: number = MAX_SECRET_BYTES): Promise<Buffer> {

@@ -8,7 +8,6 @@ import { openStore } from '../store/store.js';
 import type { Host } from '../usecases/core/host.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
-import { Flags } from './flags.js';
 import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
 import { Output } from './output.js';
 import { helpCommand, parseCommandLine } from './parse.js';
@@ -20,28 +19,27 @@ export async function runCommandLine(
   openScreens: OpenScreens,
 ): Promise<ExitCode> {
   const store = openStore(host.env);
-  const flags = new Flags();
   let settings: Settings | undefined;
   let invocation: Invocation | undefined;
 
   try {
     const reading = store.settings.read().then((read) => (settings = read));
     await reading.catch(() => undefined);
-    const { path, args } = parseCommandLine(ROOT_COMMAND, argv, flags);
-    const words = wordsFor(chosenLocale(flags.text('locale') ?? host.env.BBX_LOCALE, settings));
-    const output = new Output(host, words, { json: flags.has('json'), quiet: flags.has('quiet') });
+    const { path, args, options } = parseCommandLine(ROOT_COMMAND, argv);
+    const words = wordsFor(chosenLocale(options.locale ?? host.env.BBX_LOCALE, settings));
+    const output = new Output(host, words, { json: Boolean(options.json), quiet: Boolean(options.quiet) });
     const load = path.at(-1)?.load;
 
-    if (flags.has('version')) {
+    if (options.version) {
       await (output.mode.json ? output.json({ version: VERSION }) : output.lines([VERSION]));
-    } else if (flags.has('help') || !load) {
+    } else if (options.help || !load) {
       const { helpText } = await import('./help.js');
       const text = helpText(path, words, output.style, output.width);
-      if (flags.has('help')) await output.lines([text]);
+      if (options.help) await output.lines([text]);
       else if (output.mode.json)
-        throw new Failure('missing_argument', { name: '<command>', help: helpCommand({ path }) });
+        throw new Failure('missing_argument', { name: '<command>', help: helpCommand(path) });
       else output.aside(text);
-      return flags.has('help') ? EXIT.done : EXIT.usage;
+      return options.help ? EXIT.done : EXIT.usage;
     } else {
       const root = ROOT_COMMAND;
       invocation = createInvocation({
@@ -50,12 +48,12 @@ export async function runCommandLine(
         settings: path.at(-1)?.checksSettings ? (settings ?? { profiles: {} }) : await reading,
         words,
         output,
-        flags,
+        options,
         args,
         root,
         openScreens,
       });
-      const code = (await (await load())(invocation)) ?? EXIT.done;
+      const code = (await (await load())(invocation as never)) ?? EXIT.done;
       // A script that asked for JSON finds an error for every failure, even one that the document explains.
       if (code !== EXIT.done && output.mode.json && !output.hasFailed) {
         output.fail(new Failure(code === EXIT.partial ? 'some_failed' : 'unsuccessful', {}));
@@ -66,7 +64,7 @@ export async function runCommandLine(
   } catch (error) {
     const failure = toFailure(error);
     const output = invocation?.output ?? earlyOutput(argv, host, settings);
-    if (flags.has('debug') && error instanceof Error) output.aside(safeText(error.stack ?? ''));
+    if (argv.includes('--debug') && error instanceof Error) output.aside(safeText(error.stack ?? ''));
     output.fail(failure);
     return failure.exitCode;
   } finally {

@@ -1,23 +1,23 @@
-import { MEDIA_TYPES } from '../domain/saber.js';
-import { type SearchQuery, SORT_FIELDS, SORT_ORDERS } from '../domain/search.js';
+import type { SearchQuery } from '../domain/search.js';
 import type { Connection } from '../usecases/core/connection.js';
 import { placeFilter } from '../usecases/core/places.js';
-import type { Flags } from './flags.js';
+import type { OptionsOf } from './options.js';
+import type { FILTER_OPTIONS } from './search-flags.js';
 
 /** The search that `FILTER_OPTIONS`, `--galaxia` and `--mucua` describe. */
 export async function queryFrom(
   connection: Connection,
-  flags: Flags,
+  options: OptionsOf<typeof FILTER_OPTIONS>,
   keywords?: string,
 ): Promise<SearchQuery> {
   return {
-    kind: flags.has('blog') ? 'artigo' : 'midia',
+    kind: options.blog ? 'artigo' : 'midia',
     keywords,
-    type: flags.choice('type', MEDIA_TYPES),
-    tags: flags.list('tag').flatMap((tags) => tags.split(',').flatMap((tag) => tag.trim() || [])),
-    creator: flags.text('creator'),
-    sort: flags.choice('sort', SORT_FIELDS),
-    order: flags.choice('order', SORT_ORDERS),
+    type: options.type,
+    tags: (options.tag ?? []).flatMap((tags) => tags.split(',').flatMap((tag) => tag.trim() || [])),
+    creator: options.creator,
+    sort: options.sort,
+    order: options.order,
     ...(await placeFilter(connection, connection.choices)),
   };
 }

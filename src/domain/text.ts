@@ -24,3 +24,10 @@ export function wholeNumber(name: string, value: string, least: number, most: nu
   if (!(number >= least && number <= most)) throw new Failure('bad_number', { name, value, least, most });
   return number;
 }
+
+/** `Áudio` is taken for `audio`. `name` is the argument or setting to blame. */
+export function chosen<T extends string>(name: string, value: string, choices: readonly T[]): T {
+  const choice = choices.find((candidate) => fold(candidate) === fold(value));
+  if (choice === undefined) throw new Failure('bad_choice', { name, value, choices: choices.join(', ') });
+  return choice;
+}

@@ -1,8 +1,8 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { ROOT_COMMAND } from '../../src/cli/commands/table.js';
-import { examplesOf } from '../../src/cli/definition.js';
-import { Flags } from '../../src/cli/flags.js';
+import { examplesOf, longName } from '../../src/cli/definition.js';
+import { GLOBAL_OPTIONS } from '../../src/cli/global-options.js';
 import { helpText } from '../../src/cli/help.js';
 import { parseCommandLine } from '../../src/cli/parse.js';
 import { runCommandLine } from '../../src/cli/run.js';
@@ -35,6 +35,8 @@ test.each([
   ['search', 'no_server', 'bbx login'],
   ['profiles use', 'missing_argument', 'bbx profiles use --help'],
   ['profiles', 'missing_argument', 'bbx profiles --help'],
+  ['--demo --server mucua.example', 'conflicting_options', 'Keep one'],
+  ['--slow search --no-slow', 'conflicting_options', 'Keep one'],
   ['logout now', 'extra_arguments', 'bbx logout --help'],
 ])('bbx %s is exit 2 with a next step', async (line, kind, next) => {
   const argv = line.startsWith('help') ? `${line} --json` : `--json ${line}`;
@@ -92,13 +94,20 @@ test.each([
   expect(opened).toEqual([expected]);
 });
 
+test('an option conflicts only with options of its own command', () => {
+  for (const { name, options = [] } of PATHS.map((path) => path.at(-1))) {
+    const names = [...options, ...GLOBAL_OPTIONS].map(longName);
+    expect(names, name).toEqual(expect.arrayContaining(options.flatMap(({ conflicts = [] }) => conflicts)));
+  }
+});
+
 test('every command has examples, and they parse', () => {
   for (const command of PATHS.map((path) => path.at(-1))) {
     expect(examplesOf(command), command.name).not.toEqual([]);
     for (const example of command.examples ?? []) {
       const words = /bbx(.*?)(?: [<>|].*)?$/.exec(example)[1].match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
       const argv = words.map((word) => word.replace(/^["']|["']$/g, ''));
-      expect(() => parseCommandLine(ROOT_COMMAND, argv, new Flags()), example).not.toThrow();
+      expect(() => parseCommandLine(ROOT_COMMAND, argv), example).not.toThrow();
     }
   }
 });

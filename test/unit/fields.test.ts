@@ -1,19 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { columnsFromFlags, fieldsFromFlags } from '../../src/cli/field-values.js';
-import { Flags } from '../../src/cli/flags.js';
+import { ROOT_COMMAND } from '../../src/cli/commands/table.js';
+import { parseCommandLine } from '../../src/cli/parse.js';
 import { readDate } from '../../src/domain/dates.js';
 import { changedFields, FIELDS, fieldsFrom, fieldText, unstoredFields } from '../../src/domain/fields.js';
 import { readLocation } from '../../src/domain/locations.js';
 import { decodeSaber } from '../../src/sdk/decode.js';
 
 const SEEDED = { seed: 3, numRuns: 300 };
-
-function flagsOf(...pairs) {
-  const flags = new Flags();
-  for (const [name, value] of pairs) flags.add(name, value);
-  return flags;
-}
 
 describe('dates', () => {
   test.each([
@@ -167,14 +162,9 @@ test('only real changes count, and a dropped field is noticed', () => {
 });
 
 test('flags give fields and columns', () => {
-  const flags = flagsOf(
-    ['titulo', 'Roda'],
-    ['tags', 'a,b'],
-    ['tags', 'c'],
-    ['private'],
-    ['column', 'Título=Nome = obra'],
-  );
+  const line = ['upload', '--titulo', 'Roda', '--tags', 'a,b', '--tags', 'c', '--private'];
+  const flags = parseCommandLine(ROOT_COMMAND, [...line, '--column', 'Título=Nome = obra']).options;
   expect(fieldsFromFlags(flags, 'pt-BR')).toEqual({ title: 'Roda', tags: ['a', 'b', 'c'], is_public: false });
-  expect(columnsFromFlags(flags)).toEqual({ title: 'Nome = obra' });
-  expect(() => columnsFromFlags(flagsOf(['column', 'colour=Cor']))).toThrow('bad_column');
+  expect(columnsFromFlags(flags.column)).toEqual({ title: 'Nome = obra' });
+  expect(() => columnsFromFlags(['colour=Cor'])).toThrow('bad_column');
 });

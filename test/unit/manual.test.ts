@@ -3,7 +3,6 @@ import { expect, it } from 'vitest';
 import { generatedPages } from '../../scripts/manual.js';
 import { ROOT_COMMAND } from '../../src/cli/commands/table.js';
 import { examplesOf } from '../../src/cli/definition.js';
-import { Flags } from '../../src/cli/flags.js';
 import { parseCommandLine } from '../../src/cli/parse.js';
 
 const ROOT = new URL('../../', import.meta.url);
@@ -37,7 +36,7 @@ it('every example in the manual is a command line that bbx takes', () => {
     .flatMap(([, , block]) => block.split('\n').flatMap(commandsIn));
   expect(examples.length).toBeGreaterThan(100);
   for (const argv of examples)
-    expect(() => parseCommandLine(ROOT_COMMAND, argv, new Flags()), argv.join(' ')).not.toThrow();
+    expect(() => parseCommandLine(ROOT_COMMAND, argv), argv.join(' ')).not.toThrow();
 });
 
 it.each(PAGES)('the links in %s lead somewhere', (path) => {

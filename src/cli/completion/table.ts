@@ -1,7 +1,8 @@
 import { LOCALES } from '../../domain/locale.js';
 import type { Words } from '../../present/i18n.js';
-import { type CommandDefinition, longName, type OptionDefinition } from '../definition.js';
+import { type CommandDefinition, longName } from '../definition.js';
 import { GLOBAL_OPTIONS } from '../global-options.js';
+import type { OptionList } from '../options.js';
 
 /** What may be typed as a value: these words, a path, or anything. */
 export interface Values {
@@ -32,7 +33,7 @@ export interface CompletionTable {
 }
 
 export function completionTable(root: CommandDefinition, { t }: Words): CompletionTable {
-  const optionsOf = (options: OptionDefinition[]): CompletedOption[] =>
+  const optionsOf = (options: OptionList): CompletedOption[] =>
     options
       .filter(({ hidden }) => !hidden)
       .map((option) => {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type ByteSource, bytesSource } from '../../../domain/bytes.js';
 import { type CallField, splitField, typedValue } from '../../../domain/call-fields.js';
 import { parseJson } from '../../../domain/json.js';
+import { chosen } from '../../../domain/text.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { fileSource } from '../../../files/source.js';
 import { safeLine, safeText } from '../../../present/safe.js';
@@ -9,23 +10,23 @@ import { MAX_REPLY_BYTES, readBytes } from '../../../sdk/http/replies.js';
 import { METHODS, type RawReply, sendRaw } from '../../../sdk/raw-call.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { destination } from '../../../usecases/core/places.js';
-import { chosen } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm, readStandardInput } from '../../prompt.js';
+import type { API_OPTIONS } from './definitions.js';
 
 const PLACEHOLDER = /\{(g|galaxia|m|mucua)\}/g;
 
-export async function api(invocation: Invocation): Promise<void> {
-  const { args, flags, host, words } = invocation;
+export async function api(invocation: Invocation<typeof API_OPTIONS>): Promise<void> {
+  const { args, options, host, words } = invocation;
   const method = chosen('METHOD', args[0] ?? '', METHODS);
   const connection = await invocation.connection();
   const fields = await fieldsFrom(invocation);
-  const [input, upload] = [flags.text('input'), flags.text('upload')];
+  const [input, upload] = [options.input, options.upload];
   const call = {
     method,
     fields,
-    headers: flags.list('header'),
-    asForm: flags.has('form'),
+    headers: options.header ?? [],
+    asForm: options.form,
     body: input === undefined ? undefined : await bodyIn(invocation, input),
     file: upload === undefined ? undefined : await fileSource(resolve(host.cwd, upload)),
     path: await filledPath(connection, args[1] ?? ''),
@@ -44,9 +45,9 @@ async function filledPath(connection: Connection, path: string): Promise<string>
   );
 }
 
-async function fieldsFrom(invocation: Invocation): Promise<CallField[]> {
-  const fields: CallField[] = invocation.flags.list('raw-field').map(splitField);
-  for (const [name, value] of invocation.flags.list('field').map(splitField))
+async function fieldsFrom(invocation: Invocation<typeof API_OPTIONS>): Promise<CallField[]> {
+  const fields: CallField[] = (invocation.options.rawField ?? []).map(splitField);
+  for (const [name, value] of (invocation.options.field ?? []).map(splitField))
     fields.push([
       name,
       value.startsWith('@') ? (await bytesIn(invocation, value.slice(1))).toString() : typedValue(value),
@@ -65,9 +66,13 @@ async function bodyIn(invocation: Invocation, path: string): Promise<ByteSource>
 }
 
 /** Byte for byte in a pipe, cleaned on a terminal, and one document with `--json`. */
-async function print({ flags, output, words }: Invocation, reply: RawReply, call: string): Promise<void> {
+async function print(
+  { options, output, words }: Invocation<typeof API_OPTIONS>,
+  reply: RawReply,
+  call: string,
+): Promise<void> {
   const { status, headers } = reply;
-  if (flags.has('include') && !output.mode.json) {
+  if (options.include && !output.mode.json) {
     const lines = headers.map(
       ([name, value]) => `${output.style.dim(`${safeLine(name)}:`)} ${safeLine(value)}`,
     );
@@ -89,7 +94,7 @@ async function print({ flags, output, words }: Invocation, reply: RawReply, call
   const json = parseJson(text);
   const body = json === undefined ? text || null : json;
   if (output.mode.json)
-    return output.json(flags.has('include') ? { status, headers: Object.fromEntries(headers), body } : body);
+    return output.json(options.include ? { status, headers: Object.fromEntries(headers), body } : body);
   if (json !== undefined) return output.json(json);
   if (text) await output.lines([safeText(text).trimEnd()]);
 }

@@ -1,5 +1,34 @@
+import { parseAge } from '../../../domain/age.js';
 import type { CommandDefinition } from '../../definition.js';
+import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS } from '../../search-flags.js';
+
+export const PEDIDOS_ADD_OPTIONS = [
+  { flags: '--search <words>', help: 'option.pedidos_search' },
+  { flags: '--all', help: 'option.pedidos_all' },
+  ...FILTER_OPTIONS,
+] as const satisfies OptionList;
+
+export const SYNC_OPTIONS = [
+  { flags: '--all', help: 'option.sync_all' },
+  { flags: '--pedidos', help: 'option.sync_pedidos' },
+] as const satisfies OptionList;
+
+export const STATUS_OPTIONS = [
+  { flags: '--max-age <age>', help: 'option.max_age', parse: parseAge },
+] as const satisfies OptionList;
+
+export const DOCTOR_OPTIONS = [{ flags: '--all', help: 'option.doctor_all' }] as const satisfies OptionList;
+
+export const API_OPTIONS = [
+  { flags: '-f, --raw-field <name=value>', help: 'call.option.raw_field', repeatable: true },
+  { flags: '-F, --field <name=value>', help: 'call.option.field', repeatable: true },
+  { flags: '--form', help: 'call.option.form', conflicts: ['input', 'upload'] },
+  { flags: '--input <file>', help: 'call.option.input', conflicts: ['upload'] },
+  { flags: '--upload <file>', help: 'call.option.upload' },
+  { flags: '-H, --header <name:value>', help: 'call.option.header', repeatable: true },
+  { flags: '-i, --include', help: 'call.option.include' },
+] as const satisfies OptionList;
 
 const pedidos: CommandDefinition[] = [
   {
@@ -12,11 +41,7 @@ const pedidos: CommandDefinition[] = [
     name: 'add',
     arguments: ['[ref...]'],
     summary: 'command.pedidos.add',
-    options: [
-      { flags: '--search <words>', help: 'option.pedidos_search' },
-      { flags: '--all', help: 'option.pedidos_all' },
-      ...FILTER_OPTIONS,
-    ],
+    options: PEDIDOS_ADD_OPTIONS,
     examples: ['bbx pedidos add --search jongo --type audio', 'bbx pedidos add --all'],
     load: async () => (await import('./pedidos.js')).add,
   },
@@ -87,10 +112,7 @@ export const adminCommands: CommandDefinition[] = [
     arguments: ['[galaxia...]'],
     summary: 'command.sync',
     details: 'command.sync.details',
-    options: [
-      { flags: '--all', help: 'option.sync_all' },
-      { flags: '--pedidos', help: 'option.sync_pedidos' },
-    ],
+    options: SYNC_OPTIONS,
     examples: ['bbx sync', 'bbx sync --all --pedidos --quiet --wait 1500'],
     load: async () => (await import('./sync.js')).sync,
   },
@@ -105,7 +127,7 @@ export const adminCommands: CommandDefinition[] = [
   {
     name: 'status',
     summary: 'command.status',
-    options: [{ flags: '--max-age <age>', help: 'option.max_age' }],
+    options: STATUS_OPTIONS,
     examples: ['bbx status', 'bbx status --max-age 2h --quiet'],
     load: async () => (await import('./status.js')).status,
   },
@@ -113,7 +135,7 @@ export const adminCommands: CommandDefinition[] = [
     name: 'doctor',
     summary: 'command.doctor',
     details: 'command.doctor.details',
-    options: [{ flags: '--all', help: 'option.doctor_all' }],
+    options: DOCTOR_OPTIONS,
     examples: ['bbx doctor', 'bbx doctor --json'],
     checksSettings: true,
     load: async () => (await import('./doctor.js')).doctor,
@@ -123,15 +145,7 @@ export const adminCommands: CommandDefinition[] = [
     arguments: ['<method>', '<endpoint>'],
     summary: 'command.api',
     details: 'command.api.details',
-    options: [
-      { flags: '-f, --raw-field <name=value>', help: 'call.option.raw_field', repeatable: true },
-      { flags: '-F, --field <name=value>', help: 'call.option.field', repeatable: true },
-      { flags: '--form', help: 'call.option.form', conflicts: ['input', 'upload'] },
-      { flags: '--input <file>', help: 'call.option.input', conflicts: ['upload'] },
-      { flags: '--upload <file>', help: 'call.option.upload' },
-      { flags: '-H, --header <name:value>', help: 'call.option.header', repeatable: true },
-      { flags: '-i, --include', help: 'call.option.include' },
-    ],
+    options: API_OPTIONS,
     examples: [
       'bbx api GET /galaxia',
       'bbx api GET /acervo/find -f keywords=jongo -F pag_tamanho=5',

@@ -12,12 +12,13 @@ import {
 import { VERSION } from '../../../version.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
+import type { DOCTOR_OPTIONS } from './definitions.js';
 
 const MARKS = { ok: '✓', warn: '!', fail: '✗' };
 const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
 
-export async function doctor(invocation: Invocation): Promise<ExitCode> {
-  const { store, flags, output, words } = invocation;
+export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Promise<ExitCode> {
+  const { store, options, output, words } = invocation;
   const { checks, operations } = await examine(store, () => invocation.silentConnection());
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   if (output.mode.json) {
@@ -34,9 +35,7 @@ export async function doctor(invocation: Invocation): Promise<ExitCode> {
           .map((check) => wordCheck(check, words))
           .map(({ name, status, message, next }) => tabSeparated([name, status, message, next])),
   );
-  const notable = operations.filter(
-    (each) => flags.has('all') || each.status === 'adapted' || isLacking(each),
-  );
+  const notable = operations.filter((each) => options.all || each.status === 'adapted' || isLacking(each));
   if (notable.length > 0 && !output.mode.quiet) await showOperations(invocation, notable);
   return code;
 }

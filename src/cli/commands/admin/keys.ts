@@ -39,7 +39,7 @@ export async function add(invocation: Invocation): Promise<void> {
 
   for (const key of keys.filter((each) => !fresh.includes(each)))
     output.note(words.t('keys.already', { key: named(key) }));
-  if (fresh.length > 0 && !invocation.flags.has('yes')) {
+  if (fresh.length > 0 && !invocation.options.yes) {
     const heading = words.t('keys.to_authorize', { server: connection.client.site });
     if (canPrompt(invocation)) output.aside([heading, ...fresh.map(named)].join('\n'));
     await confirm(invocation, words.t('keys.confirm', { count: fresh.length }));
@@ -57,7 +57,7 @@ export async function add(invocation: Invocation): Promise<void> {
 async function readKeys(invocation: Invocation): Promise<SshKey[]> {
   const {
     host,
-    flags,
+    options,
     output,
     words,
     args: [file = ''],
@@ -66,7 +66,7 @@ async function readKeys(invocation: Invocation): Promise<SshKey[]> {
     return parseKeys(secretIn(await readSmallFile(resolve(host.cwd, file), MAX_SECRET_BYTES)));
   if (host.stdin.isTTY) {
     // The end of the paste ends the input, so no question can follow it.
-    if (!flags.has('yes')) throw new Failure('needs_flag', { flag: '--yes' });
+    if (!options.yes) throw new Failure('needs_flag', { flag: '--yes' });
     output.note(words.t('keys.paste'));
   }
   return parseKeys(secretIn(await readStandardInput(invocation)));

@@ -19,9 +19,10 @@ import { requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
+import type { PEDIDOS_ADD_OPTIONS } from './definitions.js';
 import { elapsedLine } from './elapsed.js';
 
-const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator', 'blog'];
+const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator', 'blog'] as const;
 
 export async function list(invocation: Invocation): Promise<void> {
   const {
@@ -62,7 +63,7 @@ export async function list(invocation: Invocation): Promise<void> {
   });
 }
 
-export async function add(invocation: Invocation): Promise<ExitCode> {
+export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<ExitCode> {
   const { output, words } = invocation;
   const wanted = await wantedItems(invocation);
   const results = await requestCopies(await invocation.connection(), wanted, (result) =>
@@ -85,9 +86,9 @@ export async function add(invocation: Invocation): Promise<ExitCode> {
   return failures[0]?.failure?.exitCode ?? EXIT.done;
 }
 
-async function wantedItems(invocation: Invocation): Promise<(Saber | string)[]> {
-  const { args, flags, output, words } = invocation;
-  const searchFlag = SEARCH_FLAGS.find((flag) => flags.has(flag));
+async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<(Saber | string)[]> {
+  const { args, options, output, words } = invocation;
+  const searchFlag = SEARCH_FLAGS.find((flag) => options[flag]);
   if (args.length > 0 && searchFlag)
     throw new Failure('conflicting_options', { first: '<ref>', second: `--${searchFlag}` });
   if (args.length === 0 && !searchFlag)
@@ -97,8 +98,8 @@ async function wantedItems(invocation: Invocation): Promise<(Saber | string)[]> 
   await requireLogin(connection);
   if (!searchFlag) return args;
 
-  const query = await queryFrom(connection, flags, flags.text('search'));
-  const coversBoth = flags.has('all') && !flags.has('blog') && !query.type;
+  const query = await queryFrom(connection, options, options.search);
+  const coversBoth = options.all && !options.blog && !query.type;
   const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
   const found = await Promise.all(kinds.map((kind) => itemsWithoutCopy(connection, { ...query, kind })));
   if (found.some(({ isComplete }) => !isComplete)) output.warn(words.t('search.incomplete'));

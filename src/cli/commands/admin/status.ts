@@ -1,4 +1,3 @@
-import { parseAge } from '../../../domain/age.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import type { DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
@@ -6,13 +5,12 @@ import type { Words } from '../../../present/i18n.js';
 import { type GalaxiaStatus, readStatus, type Status } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
+import type { STATUS_OPTIONS } from './definitions.js';
 
-export async function status(invocation: Invocation): Promise<ExitCode> {
-  const { flags, output, words } = invocation;
-  const maxAge = flags.text('max-age');
-  const seconds = maxAge === undefined ? undefined : parseAge(maxAge);
+export async function status(invocation: Invocation<typeof STATUS_OPTIONS>): Promise<ExitCode> {
+  const { options, output, words } = invocation;
   const connection = await invocation.connection();
-  const found = await readStatus(connection, seconds);
+  const found = await readStatus(connection, options.maxAge);
   const server = connection.client.site;
 
   if (output.mode.json || (output.isTerminal && !output.mode.quiet))

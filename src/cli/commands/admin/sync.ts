@@ -11,13 +11,14 @@ import {
 } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
+import type { SYNC_OPTIONS } from './definitions.js';
 import { elapsedLine } from './elapsed.js';
 
-export async function sync(invocation: Invocation): Promise<ExitCode> {
-  const { args, flags, output, words } = invocation;
-  if (flags.has('all') && args.length > 0)
+export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, words } = invocation;
+  if (options.all && args.length > 0)
     throw new Failure('conflicting_options', { first: '--all', second: '<galaxia>' });
-  const request = { galaxias: flags.has('all') ? ('all' as const) : args, pedidos: flags.has('pedidos') };
+  const request = { galaxias: options.all ? ('all' as const) : args, pedidos: options.pedidos };
   const connection = await invocation.connection();
   const elapsed = elapsedLine(invocation);
 

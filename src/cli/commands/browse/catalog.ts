@@ -9,15 +9,16 @@ import {
   updateCatalog,
 } from '../../../usecases/catalog/index.js';
 import type { Invocation } from '../../invocation.js';
+import type { CATALOG_UPDATE_OPTIONS } from './definitions.js';
 import { awaitMucua } from './waiting.js';
 
-export async function update(invocation: Invocation): Promise<ExitCode> {
-  const { flags, output, words } = invocation;
+export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTIONS>): Promise<ExitCode> {
+  const { options, output, words } = invocation;
   const connection = await invocation.connection();
   const { kinds, isComplete, ...totals } = await withLock(connection.folders.state, CATALOG_LOCK, () =>
     awaitMucua(invocation, connection, (tell) =>
       updateCatalog(connection, {
-        full: flags.has('full'),
+        full: options.full,
         onProgress: (progress) => tell(catalogProgressText(progress, words)),
       }),
     ),

@@ -1,7 +1,38 @@
+import { MAX_PER_PAGE } from '../../../domain/search.js';
 import type { Action, CommandDefinition } from '../../definition.js';
+import { integer, type OptionList } from '../../options.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 
+const MAX_PAGE = 1_000_000;
+
 export const openScreens = async (): Promise<Action> => (await import('./screens.js')).screens;
+
+export const SEARCH_OPTIONS = [
+  ...FILTER_OPTIONS,
+  { flags: '--page <n>', help: 'option.page', parse: integer(1, MAX_PAGE) },
+  { flags: '--per-page <n>', help: 'option.per_page', parse: integer(0, MAX_PER_PAGE) },
+  { flags: '--all', help: 'option.all_pages', conflicts: ['page'] },
+  { flags: '--csv', help: 'option.search_csv', conflicts: ['json'] },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const TAGS_OPTIONS = [
+  BLOG_OPTION,
+  { flags: '--limit <n>', help: 'option.tag_limit', parse: integer(1, MAX_PER_PAGE) },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const MAP_SHOW_OPTIONS = [
+  { flags: '--feature <name>', help: 'map.option.feature' },
+  { flags: '--zoom <levels>', help: 'map.option.zoom' },
+  { flags: '--center <lat,long>', help: 'map.option.center' },
+  { flags: '--ascii', help: 'map.option.ascii' },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const CATALOG_UPDATE_OPTIONS = [
+  { flags: '--full', help: 'option.catalog_full' },
+] as const satisfies OptionList;
 
 export const browseCommands: CommandDefinition[] = [
   {
@@ -17,14 +48,7 @@ export const browseCommands: CommandDefinition[] = [
     name: 'search',
     arguments: ['[words...]'],
     summary: 'command.search',
-    options: [
-      ...FILTER_OPTIONS,
-      { flags: '--page <n>', help: 'option.page' },
-      { flags: '--per-page <n>', help: 'option.per_page' },
-      { flags: '--all', help: 'option.all_pages', conflicts: ['page'] },
-      { flags: '--csv', help: 'option.search_csv', conflicts: ['json'] },
-      OFFLINE_OPTION,
-    ],
+    options: SEARCH_OPTIONS,
     examples: [
       'bbx search jongo --type audio',
       'bbx search --blog --sort title',
@@ -37,7 +61,7 @@ export const browseCommands: CommandDefinition[] = [
   {
     name: 'tags',
     summary: 'command.tags',
-    options: [BLOG_OPTION, { flags: '--limit <n>', help: 'option.tag_limit' }, OFFLINE_OPTION],
+    options: TAGS_OPTIONS,
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
     load: async () => (await import('./tags.js')).tags,
   },
@@ -58,13 +82,7 @@ export const browseCommands: CommandDefinition[] = [
         arguments: ['[layers...]'],
         summary: 'command.map.show',
         details: 'command.map.show.details',
-        options: [
-          { flags: '--feature <name>', help: 'map.option.feature' },
-          { flags: '--zoom <levels>', help: 'map.option.zoom' },
-          { flags: '--center <lat,long>', help: 'map.option.center' },
-          { flags: '--ascii', help: 'map.option.ascii' },
-          OFFLINE_OPTION,
-        ],
+        options: MAP_SHOW_OPTIONS,
         examples: [
           'bbx map show',
           'bbx map show midias --center -22.9,-47.1 --zoom 2',
@@ -90,7 +108,7 @@ export const browseCommands: CommandDefinition[] = [
       {
         name: 'update',
         summary: 'command.catalog.update',
-        options: [{ flags: '--full', help: 'option.catalog_full' }],
+        options: CATALOG_UPDATE_OPTIONS,
         examples: ['bbx catalog update', 'bbx catalog update --full --quiet'],
         load: async () => (await import('./catalog.js')).update,
       },

@@ -10,8 +10,8 @@ import { loadOutline } from '../../../present/map/outline.js';
 import { FRAME_CELLS, framedMap, legendLines } from '../../../present/map/sheet.js';
 import { lacksBraille, markLayers } from '../../../present/map/symbols.js';
 import { anchorOf, centerView, fitView, unproject, zoomView } from '../../../present/map/view.js';
-import type { Flags } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
+import type { MAP_SHOW_OPTIONS } from './definitions.js';
 import { askedLayers, layerJson } from './map.js';
 
 const MOST_ZOOM = 20;
@@ -19,14 +19,14 @@ const DEFAULT_ROWS = 24;
 const WARNING_LABEL_CELLS = 10;
 const LEAST = { columns: 20, rows: 8 };
 
-export async function show(invocation: Invocation): Promise<void> {
-  const { flags, host, output, words } = invocation;
+export async function show(invocation: Invocation<typeof MAP_SHOW_OPTIONS>): Promise<void> {
+  const { options, host, output, words } = invocation;
   const { style, width } = output;
-  const [zoom, center] = [zoomFrom(flags), centerFrom(flags)];
-  const isAscii = flags.has('ascii') || lacksBraille(host.env);
+  const [zoom, center] = [zoomFrom(options.zoom), centerFrom(options.center)];
+  const isAscii = options.ascii || lacksBraille(host.env);
   const [{ layers: asked, problems }, outline] = await Promise.all([askedLayers(invocation), loadOutline()]);
   const layers = markLayers(asked, isAscii).filter(({ geojson }) => geojson);
-  const chosen = featureNamed(layers, flags.text('feature'));
+  const chosen = featureNamed(layers, options.feature);
 
   const below = [
     ...legendLines(layers, width, words, style),
@@ -63,14 +63,12 @@ export async function show(invocation: Invocation): Promise<void> {
   });
 }
 
-function zoomFrom(flags: Flags): number {
-  const value = flags.text('zoom') ?? '0';
+function zoomFrom(value = '0'): number {
   if (/^[+-]?\d+$/.test(value) && Math.abs(Number(value)) <= MOST_ZOOM) return Number(value);
   throw new Failure('bad_number', { name: '--zoom', value, least: -MOST_ZOOM, most: MOST_ZOOM });
 }
 
-function centerFrom(flags: Flags): Position | undefined {
-  const value = flags.text('center');
+function centerFrom(value: string | undefined): Position | undefined {
   const position = value === undefined ? undefined : positionIn(value);
   if (value !== undefined && !position) throw new Failure('bad_center', { value });
   return position;

@@ -1,5 +1,5 @@
 import { type Saber, saberJson } from '../../../domain/saber.js';
-import { DEFAULT_PER_PAGE, MAX_PER_PAGE, type SearchQuery } from '../../../domain/search.js';
+import { DEFAULT_PER_PAGE, type SearchQuery } from '../../../domain/search.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { searchAll, searchPage } from '../../../usecases/catalog/index.js';
@@ -7,22 +7,20 @@ import type { Connection } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
+import type { SEARCH_OPTIONS } from './definitions.js';
 import { awaitMucua } from './waiting.js';
 
-const MAX_PAGE = 1_000_000;
-
-export async function search(invocation: Invocation): Promise<void> {
-  const { flags, args } = invocation;
-  const page = flags.integer('page', 1, MAX_PAGE);
-  const asked = flags.integer('per-page', 0, MAX_PER_PAGE);
-  const perPage = asked === 0 ? 1 : asked;
+export async function search(invocation: Invocation<typeof SEARCH_OPTIONS>): Promise<void> {
+  const { options, args } = invocation;
+  const { page } = options;
+  const perPage = options.perPage === 0 ? 1 : options.perPage;
   const connection = await invocation.connection();
-  const query = { ...(await queryFrom(connection, flags, args.join(' '))), page, perPage };
-  await (flags.has('all') ? printAll : printPage)(invocation, connection, query);
+  const query = { ...(await queryFrom(connection, options, args.join(' '))), page, perPage };
+  await (options.all ? printAll : printPage)(invocation, connection, query);
 }
 
 export async function printPage(
-  invocation: Invocation,
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
   connection: Connection,
   query: SearchQuery,
 ): Promise<void> {
@@ -50,7 +48,11 @@ export async function printPage(
   }
 }
 
-async function printAll(invocation: Invocation, connection: Connection, query: SearchQuery): Promise<void> {
+async function printAll(
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
+  connection: Connection,
+  query: SearchQuery,
+): Promise<void> {
   const { output, words } = invocation;
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
@@ -77,10 +79,10 @@ async function printAll(invocation: Invocation, connection: Connection, query: S
 }
 
 async function sheetPrinterIfAsked(
-  invocation: Invocation,
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
   connection: Connection,
 ): Promise<((items: Saber[]) => Promise<void>) | undefined> {
-  return invocation.flags.has('csv')
+  return invocation.options.csv
     ? (await import('./search-csv.js')).sheetPrinter(invocation, connection)
     : undefined;
 }

@@ -1,15 +1,15 @@
-import { MAX_PER_PAGE } from '../../../domain/search.js';
 import { topTags } from '../../../usecases/browse/index.js';
 import { placeFilter } from '../../../usecases/core/places.js';
 import type { Invocation } from '../../invocation.js';
+import type { TAGS_OPTIONS } from './definitions.js';
 import { awaitMucua } from './waiting.js';
 
-export async function tags(invocation: Invocation): Promise<void> {
-  const { flags, output, words, choices } = invocation;
-  const limit = flags.integer('limit', 1, MAX_PER_PAGE);
+export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise<void> {
+  const { options, output, words, choices } = invocation;
+  const limit = options.limit;
   const connection = await invocation.connection();
   const place = await placeFilter(connection, choices);
-  const kind = flags.has('blog') ? 'artigo' : 'midia';
+  const kind = options.blog ? 'artigo' : 'midia';
   await output.list({
     rows: await awaitMucua(invocation, connection, () => topTags(connection, kind, place, limit)),
     columns: [

@@ -1,9 +1,34 @@
 import type { SaberKind } from '../../../domain/saber.js';
 import type { CommandDefinition } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
+import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 
 const ARTIGO_FIELD_OPTIONS = FIELD_OPTIONS.filter(({ flags }) => !flags.startsWith('--type'));
+
+export const DOWNLOAD_OPTIONS = [
+  { flags: '-o, --output <dir>', help: 'option.download_output' },
+  { flags: '--search <words>', help: 'option.download_search' },
+  { flags: '--all', help: 'option.download_all' },
+  ...FILTER_OPTIONS,
+] as const satisfies OptionList;
+
+export const MIDIA_SHOW_OPTIONS = [
+  { flags: '--picture', help: 'option.picture', conflicts: ['json', 'offline'] },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const MIDIA_EDIT_OPTIONS = [
+  ...FIELD_OPTIONS,
+  { flags: '--sheet <file>', help: 'option.edit_sheet' },
+  COLUMN_OPTION,
+  { flags: '--dry-run', help: 'option.edit_dry_run' },
+] as const satisfies OptionList;
+
+export const ARTIGO_OPTIONS = [
+  { flags: '--file <file>', help: 'option.text_file' },
+  ...ARTIGO_FIELD_OPTIONS,
+] as const satisfies OptionList;
 
 /** What midias and artigos have in common. */
 function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
@@ -61,12 +86,7 @@ export const itemsCommands: CommandDefinition[] = [
     arguments: ['[refs...]'],
     summary: 'command.download',
     details: 'command.download.details',
-    options: [
-      { flags: '-o, --output <dir>', help: 'option.download_output' },
-      { flags: '--search <words>', help: 'option.download_search' },
-      { flags: '--all', help: 'option.download_all' },
-      ...FILTER_OPTIONS,
-    ],
+    options: DOWNLOAD_OPTIONS,
     examples: [
       'bbx download --search jongo --type audio -o jongo',
       'bbx download roda-de-jongo_4kQ7xWm -o .',
@@ -84,10 +104,7 @@ export const itemsCommands: CommandDefinition[] = [
         arguments: ['<ref>'],
         summary: 'command.midia.show',
         details: 'command.item.which_item',
-        options: [
-          { flags: '--picture', help: 'option.picture', conflicts: ['json', 'offline'] },
-          OFFLINE_OPTION,
-        ],
+        options: MIDIA_SHOW_OPTIONS,
         examples: ['bbx midia show roda-de-jongo_4kQ7xWm --picture'],
         load: async () => (await import('./show.js')).showMidia,
       },
@@ -96,12 +113,7 @@ export const itemsCommands: CommandDefinition[] = [
         arguments: ['[ref]'],
         summary: 'command.midia.edit',
         details: 'command.midia.edit.details',
-        options: [
-          ...FIELD_OPTIONS,
-          { flags: '--sheet <file>', help: 'option.edit_sheet' },
-          COLUMN_OPTION,
-          { flags: '--dry-run', help: 'option.edit_dry_run' },
-        ],
+        options: MIDIA_EDIT_OPTIONS,
         examples: [
           'bbx midia edit roda-de-jongo_4kQ7xWm --author "Dona Rosa" --tags jongo,festa',
           'bbx midia edit --sheet acervo.csv --dry-run',
@@ -136,7 +148,7 @@ export const itemsCommands: CommandDefinition[] = [
       {
         name: 'new',
         summary: 'command.artigo.new',
-        options: [{ flags: '--file <file>', help: 'option.text_file' }, ...ARTIGO_FIELD_OPTIONS],
+        options: ARTIGO_OPTIONS,
         examples: ['bbx artigo new --title "A festa"', 'bbx artigo new --file festa.md --tags festa'],
         load: async () => (await import('./write.js')).newArtigo,
       },
@@ -145,7 +157,7 @@ export const itemsCommands: CommandDefinition[] = [
         arguments: ['<ref>'],
         summary: 'command.artigo.edit',
         details: 'command.artigo.edit.details',
-        options: [{ flags: '--file <file>', help: 'option.text_file' }, ...ARTIGO_FIELD_OPTIONS],
+        options: ARTIGO_OPTIONS,
         examples: ['bbx artigo edit a-festa_9mTz2Lp', 'bbx artigo edit a-festa_9mTz2Lp --status published'],
         load: async () => (await import('./write.js')).editArtigo,
       },

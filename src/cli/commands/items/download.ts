@@ -22,10 +22,11 @@ import { tabSeparated } from '../../output.js';
 import { progressBar } from '../../progress.js';
 import { queryFrom } from '../../search-query.js';
 import { awaitMucua } from '../browse/waiting.js';
+import type { DOWNLOAD_OPTIONS } from './definitions.js';
 
-const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'];
+const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
 /** Beside a REF these only say where to look. */
-const PLACING_FLAGS = ['blog', 'galaxia', 'mucua'];
+const PLACING_FLAGS = ['blog', 'galaxia', 'mucua'] as const;
 
 interface Chosen {
   items: Saber[];
@@ -33,11 +34,11 @@ interface Chosen {
   isComplete: boolean;
 }
 
-export async function download(invocation: Invocation): Promise<ExitCode> {
-  const { flags, args, output, words } = invocation;
-  const folder = flags.text('output');
-  const searches = [...SEARCHING_FLAGS, ...(args.length > 0 ? [] : PLACING_FLAGS)].some((name) =>
-    flags.has(name),
+export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>): Promise<ExitCode> {
+  const { options, args, output, words } = invocation;
+  const folder = options.output;
+  const searches = [...SEARCHING_FLAGS, ...(args.length > 0 ? [] : PLACING_FLAGS)].some(
+    (name) => options[name],
   );
   if (args.length === 0 && !searches) throw new Failure('nothing_to_download', {});
   if (!folder) throw new Failure('flag_missing', { flag: '-o DIR' });
@@ -81,7 +82,7 @@ export async function download(invocation: Invocation): Promise<ExitCode> {
 }
 
 async function chosenItems(
-  { args, flags, words }: Invocation,
+  { args, options, words }: Invocation<typeof DOWNLOAD_OPTIONS>,
   connection: Connection,
   searches: boolean,
   tell: (progress: string) => void,
@@ -89,14 +90,14 @@ async function chosenItems(
   const chosen: Chosen = { items: [], missing: [], isComplete: true };
   for (const ref of args) {
     try {
-      chosen.items.push(await findSaber(connection, ref, flags.has('blog') ? 'artigo' : undefined));
+      chosen.items.push(await findSaber(connection, ref, options.blog ? 'artigo' : undefined));
     } catch (error) {
       if (!isFailure(error) || stopsBatch(error) || (args.length === 1 && !searches)) throw error;
       chosen.missing.push({ ref, failure: error });
     }
   }
   if (!searches) return chosen;
-  const query = await queryFrom(connection, flags, flags.text('search'));
+  const query = await queryFrom(connection, options, options.search);
   const { isComplete, source } = await searchAll(connection, query, (items) => {
     for (const item of items) chosen.items.push(item);
     tell(words.t('catalog.listing', { found: chosen.items.length }));

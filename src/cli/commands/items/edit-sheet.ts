@@ -17,9 +17,10 @@ import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { progressBar } from '../../progress.js';
 import { confirm } from '../../prompt.js';
+import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 
-export async function editFromSheet(invocation: Invocation): Promise<ExitCode> {
-  const { flags, output, words } = invocation;
+export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
+  const { options, output, words } = invocation;
   const connection = await invocation.connection();
   const plan = await compare(invocation, connection);
   await showPlan(invocation, plan);
@@ -28,7 +29,7 @@ export async function editFromSheet(invocation: Invocation): Promise<ExitCode> {
   }
 
   const planned = counted(plan.edits, 'planned');
-  const isSent = planned > 0 && !flags.has('dry-run');
+  const isSent = planned > 0 && !options.dryRun;
   if (isSent) await confirm(invocation, words.t('sheet.edit.confirm', { count: planned }));
   const edits = isSent ? await send(invocation, connection, plan) : plan.edits;
 
@@ -37,13 +38,16 @@ export async function editFromSheet(invocation: Invocation): Promise<ExitCode> {
   return counted(edits, 'failed') > 0 ? EXIT.partial : EXIT.done;
 }
 
-async function compare(invocation: Invocation, connection: Connection): Promise<SheetEdit> {
-  const { flags, words } = invocation;
+async function compare(
+  invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>,
+  connection: Connection,
+): Promise<SheetEdit> {
+  const { options, words } = invocation;
   const bar = progressBar(invocation);
   return planSheetEdit(connection, {
-    path: flags.text('sheet') ?? '',
+    path: options.sheet ?? '',
     locale: words.locale,
-    columns: columnsFromFlags(flags),
+    columns: columnsFromFlags(options.column),
     onProgress: (files, totalFiles) => bar.update({ files, totalFiles, bytes: 0 }),
   }).finally(() => bar.stop());
 }

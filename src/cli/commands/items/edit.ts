@@ -9,15 +9,18 @@ import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
+import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 import { itemToChange } from './named-item.js';
 
 const HELP = 'bbx midia edit --help';
 
-export async function editMidia(invocation: Invocation): Promise<ExitCode | undefined> {
-  const { flags, args, words } = invocation;
-  const fields = fieldsFromFlags(flags, words.locale);
+export async function editMidia(
+  invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>,
+): Promise<ExitCode | undefined> {
+  const { options, args, words } = invocation;
+  const fields = fieldsFromFlags(options, words.locale);
   const hasFields = Object.keys(fields).length > 0;
-  if (flags.has('sheet')) {
+  if (options.sheet) {
     if (args.length > 0 || hasFields)
       throw new Failure('conflicting_options', {
         first: '--sheet',
@@ -25,7 +28,7 @@ export async function editMidia(invocation: Invocation): Promise<ExitCode | unde
       });
     return (await import('./edit-sheet.js')).editFromSheet(invocation);
   }
-  if (flags.has('dry-run') || flags.has('column')) throw new Failure('flag_missing', { flag: '--sheet' });
+  if (options.dryRun || options.column) throw new Failure('flag_missing', { flag: '--sheet' });
   if (args.length === 0) throw new Failure('missing_argument', { name: '<ref>', help: HELP });
   if (!hasFields) throw new Failure('nothing_to_edit', { help: HELP });
   const { connection, item } = await itemToChange(invocation, 'midia');

@@ -17,20 +17,21 @@ import { fileLabel } from '../../../usecases/items/index.js';
 import type { Invocation } from '../../invocation.js';
 import { page } from '../../pager.js';
 import { awaitMucua } from '../browse/waiting.js';
+import type { MIDIA_SHOW_OPTIONS } from './definitions.js';
 
 /** Longer lines are tiring to read. */
 const READING_WIDTH = 100;
 const PICTURE_ROWS = 20;
 
-export async function showMidia(invocation: Invocation): Promise<void> {
-  const { output, words, flags, args } = invocation;
+export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS>): Promise<void> {
+  const { output, words, options, args } = invocation;
   const connection = await invocation.connection();
   const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
   const listed = await directoryNaming(output.copiedAt ? offlineOnly(connection) : connection, item);
   const link = webPageOf(item, listed, connection.client.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
-  const picture = flags.has('picture') ? await thumbnailLines(invocation, connection, item) : [];
+  const picture = options.picture ? await thumbnailLines(invocation, connection, item) : [];
   if (output.mode.json || !output.isTerminal) {
     const heading: DetailRow[] = [
       [words.t('field.title'), item.title],

@@ -24,6 +24,7 @@ import {
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, readStandardInput } from '../../prompt.js';
+import type { ARTIGO_OPTIONS } from './definitions.js';
 import { labelsOf, reportEdit } from './edit.js';
 import { itemToChange } from './named-item.js';
 
@@ -33,9 +34,9 @@ interface Written {
   kept?: Writing;
 }
 
-export async function newArtigo(invocation: Invocation): Promise<void> {
-  const { flags, words, output } = invocation;
-  const fields = fieldsFromFlags(flags, words.locale);
+export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<void> {
+  const { options, words, output } = invocation;
+  const fields = fieldsFromFlags(options, words.locale);
   const given = await givenText(invocation);
   const [connection, place] = await keeping(invocation, given, async () => {
     const opened = await invocation.connection();
@@ -47,7 +48,7 @@ export async function newArtigo(invocation: Invocation): Promise<void> {
   const { item, isNew, unstored } = await keeping(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,
-      path: written.kept ? undefined : flags.text('file'),
+      path: written.kept ? undefined : options.file,
     }),
   );
   written.kept?.discard();
@@ -60,9 +61,9 @@ export async function newArtigo(invocation: Invocation): Promise<void> {
   if (!output.mode.json) await output.lines([safeLine(item.ref)]);
 }
 
-export async function editArtigo(invocation: Invocation): Promise<ExitCode> {
-  const { flags, words } = invocation;
-  const fields = fieldsFromFlags(flags, words.locale);
+export async function editArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<ExitCode> {
+  const { options, words } = invocation;
+  const fields = fieldsFromFlags(options, words.locale);
   if (fields.title === '') throw new Failure('title_needed', {});
   const given = await givenText(invocation);
   const { connection, item } = await keeping(invocation, given, () => itemToChange(invocation, 'artigo'));
@@ -84,9 +85,9 @@ export async function editArtigo(invocation: Invocation): Promise<ExitCode> {
   return reportEdit(invocation, edited, hasNewText);
 }
 
-async function givenText(invocation: Invocation): Promise<Written | undefined> {
-  const { flags, host, store } = invocation;
-  const path = flags.text('file');
+async function givenText(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<Written | undefined> {
+  const { options, host, store } = invocation;
+  const path = options.file;
   if (path === undefined) return undefined;
   const bytes = await (path === '-'
     ? readStandardInput(invocation, MAX_TEXT_BYTES)

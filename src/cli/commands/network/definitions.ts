@@ -1,25 +1,34 @@
 import type { NamedKind } from '../../../domain/network-fields.js';
-import type { Action, CommandDefinition, OptionDefinition } from '../../definition.js';
+import type { Action, CommandDefinition } from '../../definition.js';
+import type { OptionList } from '../../options.js';
 
-const NAME: OptionDefinition = { flags: '--name <name>', help: 'network.option.name', clears: true };
-const PASSWORD_STDIN: OptionDefinition = { flags: '--password-stdin', help: 'network.option.stdin' };
+const NAME = { flags: '--name <name>', help: 'network.option.name', clears: true } as const;
+const PASSWORD_STDIN = { flags: '--password-stdin', help: 'network.option.stdin' } as const;
 
-const PICTURES: OptionDefinition[] = [
+export const PICTURES = [
   { flags: '--picture <file>', help: 'network.option.picture', repeatable: true },
   { flags: '--remove-picture <name>', help: 'network.option.remove_picture', repeatable: true },
-];
+] as const satisfies OptionList;
 
-const NAMED_FIELDS: OptionDefinition[] = [
+const NAMED_FIELDS = [
   { flags: '--description <text>', help: 'network.option.description', clears: true },
   { flags: '--public', help: 'network.option.public', conflicts: ['private'] },
   { flags: '--private', help: 'network.option.private' },
-];
+] as const satisfies OptionList;
 
-const MOCAMBOLA_FIELDS: OptionDefinition[] = [
+const MOCAMBOLA_FIELDS = [
   NAME,
   { flags: '--email <address>', help: 'network.option.email', clears: true },
   { flags: '--recovery-question <text>', help: 'network.option.question', clears: true },
-];
+] as const satisfies OptionList;
+
+export const NAMED_EDIT_OPTIONS = [NAME, ...NAMED_FIELDS, ...PICTURES] as const satisfies OptionList;
+
+export const MOCAMBOLA_OPTIONS = [...MOCAMBOLA_FIELDS, PASSWORD_STDIN] as const satisfies OptionList;
+
+export const MOCAMBOLA_EDIT_OPTIONS = [...MOCAMBOLA_FIELDS, ...PICTURES] as const satisfies OptionList;
+
+export const PASSWORD_OPTIONS = [PASSWORD_STDIN] as const satisfies OptionList;
 
 /** `known` and `fresh` are the names in its examples. */
 function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDefinition {
@@ -28,14 +37,14 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDef
     name: 'list' | 'show' | 'create' | 'edit' | 'use',
     argument: string,
     examples: string[],
-    options?: OptionDefinition[],
+    options?: OptionList,
   ): CommandDefinition => ({
     name,
     arguments: [argument],
     summary: `command.${noun}.${name}`,
     options,
     examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
-    async load(): Promise<Action> {
+    async load(): Promise<Action<typeof NAMED_EDIT_OPTIONS>> {
       const actions = await import('./named.js');
       return (invocation) => actions[name](kind, invocation);
     },
@@ -47,12 +56,7 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDef
       child('list', '[words...]', ['', known]),
       child('show', '[name]', [known]),
       child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
-      child(
-        'edit',
-        '<name>',
-        [`${known} --private`, `${known} --picture bandeira.jpg`],
-        [NAME, ...NAMED_FIELDS, ...PICTURES],
-      ),
+      child('edit', '<name>', [`${known} --private`, `${known} --picture bandeira.jpg`], NAMED_EDIT_OPTIONS),
       child('use', '<name>', [known]),
     ],
   };
@@ -81,7 +85,7 @@ const mocambolasCommand: CommandDefinition = {
       arguments: ['<username>'],
       summary: 'command.mocambolas.create',
       details: 'command.mocambolas.create.details',
-      options: [...MOCAMBOLA_FIELDS, PASSWORD_STDIN],
+      options: MOCAMBOLA_OPTIONS,
       examples: [
         "bbx mocambolas create dandara --name 'Dandara Exemplo'",
         'bbx mocambolas create dandara --password-stdin < senha.txt',
@@ -92,7 +96,7 @@ const mocambolasCommand: CommandDefinition = {
       name: 'edit',
       arguments: ['[username]'],
       summary: 'command.mocambolas.edit',
-      options: [...MOCAMBOLA_FIELDS, ...PICTURES],
+      options: MOCAMBOLA_EDIT_OPTIONS,
       examples: [
         'bbx mocambolas edit --email ana@mucua.example',
         'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
@@ -103,7 +107,7 @@ const mocambolasCommand: CommandDefinition = {
       name: 'password',
       summary: 'command.mocambolas.password',
       details: 'command.mocambolas.password.details',
-      options: [PASSWORD_STDIN],
+      options: PASSWORD_OPTIONS,
       examples: ['bbx mocambolas password'],
       load: async () => (await import('./mocambolas.js')).password,
     },
@@ -112,7 +116,7 @@ const mocambolasCommand: CommandDefinition = {
       arguments: ['[username]'],
       summary: 'command.mocambolas.recover',
       details: 'command.mocambolas.recover.details',
-      options: [PASSWORD_STDIN],
+      options: PASSWORD_OPTIONS,
       examples: ['bbx mocambolas recover bento'],
       load: async () => (await import('./mocambolas.js')).recover,
     },

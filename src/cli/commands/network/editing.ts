@@ -3,16 +3,17 @@ import type { JsonObject } from '../../../domain/json.js';
 import { type Edit, readPicture } from '../../../usecases/network/index.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
+import type { PICTURES } from './definitions.js';
 
-/** `fields` with the picture flags, once any removal is agreed to. `noun` names the command. */
+/** `fields` with the picture options, once any removal is agreed to. `noun` names the command. */
 export async function editFrom<F extends JsonObject>(
-  invocation: Invocation,
+  invocation: Invocation<typeof PICTURES>,
   noun: string,
   fields: F,
 ): Promise<Edit<F>> {
-  const { flags, host, words } = invocation;
-  const addPictures = await Promise.all(flags.list('picture').map((path) => readPicture(host, path)));
-  const removePictures = flags.list('remove-picture');
+  const { options, host, words } = invocation;
+  const addPictures = await Promise.all((options.picture ?? []).map((path) => readPicture(host, path)));
+  const removePictures = options.removePicture ?? [];
   if (
     addPictures.length + removePictures.length === 0 &&
     Object.values(fields).every((value) => value === undefined)

@@ -11,9 +11,10 @@ import {
   recoverPassword,
   signUp,
 } from '../../../usecases/network/index.js';
-import type { Flags } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
+import type { OptionsOf } from '../../options.js';
 import { ask, canPrompt } from '../../prompt.js';
+import type { MOCAMBOLA_EDIT_OPTIONS, MOCAMBOLA_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './editing.js';
 import { readSecrets } from './secrets.js';
 
@@ -40,10 +41,10 @@ export async function show(invocation: Invocation): Promise<void> {
   await output.details(mocambolaRows(mocambola, await directory(connection), words), recordJson(mocambola));
 }
 
-export async function create(invocation: Invocation): Promise<void> {
-  const { args, flags, output, words } = invocation;
+export async function create(invocation: Invocation<typeof MOCAMBOLA_OPTIONS>): Promise<void> {
+  const { args, options, output, words } = invocation;
   const connection = await invocation.connection();
-  const fields = { ...fieldsFrom(flags), username: args[0] ?? '' };
+  const fields = { ...fieldsFrom(options), username: args[0] ?? '' };
   await checkSignUp(connection, fields);
   // The answer can only be given now, so a person is not left to find that out later.
   if (canPrompt(invocation))
@@ -61,14 +62,14 @@ export async function create(invocation: Invocation): Promise<void> {
   await output.done(words.t('network.signed_up', { username: record.username }), recordJson(record));
 }
 
-export async function edit(invocation: Invocation): Promise<void> {
-  const { args, flags, output, words } = invocation;
+export async function edit(invocation: Invocation<typeof MOCAMBOLA_EDIT_OPTIONS>): Promise<void> {
+  const { args, options, output, words } = invocation;
   const connection = await invocation.connection();
-  const changes = await editFrom(invocation, 'mocambolas', fieldsFrom(flags));
+  const changes = await editFrom(invocation, 'mocambolas', fieldsFrom(options));
   const record = await editMocambola(connection, args[0], changes);
   await output.done(words.t('network.saved', { name: record.username }), recordJson(record));
   const [avatar, another] = record.content;
-  if (flags.has('picture') && avatar && another)
+  if (options.picture && avatar && another)
     output.note(words.t('network.avatar_is_first', { name: avatar.name ?? avatar.hash_sum }));
 }
 
@@ -101,10 +102,10 @@ async function reportPassword(
   await output.done(words.t('network.password_changed', { username }), { username });
 }
 
-function fieldsFrom(flags: Flags): MocambolaFields {
+function fieldsFrom(options: OptionsOf<typeof MOCAMBOLA_OPTIONS>): MocambolaFields {
   return {
-    name: flags.text('name'),
-    email: flags.text('email'),
-    recovery_question: flags.text('recovery-question'),
+    name: options.name,
+    email: options.email,
+    recovery_question: options.recoveryQuestion,
   };
 }

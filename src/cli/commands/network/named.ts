@@ -10,9 +10,10 @@ import {
   listNamed,
   showNamed,
 } from '../../../usecases/network/index.js';
-import type { Flags } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
+import type { OptionsOf } from '../../options.js';
 import { tabSeparated } from '../../output.js';
+import type { NAMED_EDIT_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './editing.js';
 
 export async function list(kind: NamedKind, invocation: Invocation): Promise<void> {
@@ -52,19 +53,25 @@ export async function show(kind: NamedKind, invocation: Invocation): Promise<voi
   });
 }
 
-export async function create(kind: NamedKind, invocation: Invocation): Promise<void> {
-  const { args, flags, output, words } = invocation;
-  const fields = { ...fieldsFrom(flags), name: args[0] ?? '' };
+export async function create(
+  kind: NamedKind,
+  invocation: Invocation<typeof NAMED_EDIT_OPTIONS>,
+): Promise<void> {
+  const { args, options, output, words } = invocation;
+  const fields = { ...fieldsFrom(options), name: args[0] ?? '' };
   const { record, notStored } = await createNamed(await invocation.connection(), kind, fields);
   warnOfUnstored(invocation, notStored);
   await output.done(words.t(`network.${kind}.created`, { name: record.name }), recordJson(record));
   if (!output.mode.json && !output.isTerminal) await output.lines([tabSeparated([record.smid])]);
 }
 
-export async function edit(kind: NamedKind, invocation: Invocation): Promise<void> {
-  const { args, flags, output, words } = invocation;
+export async function edit(
+  kind: NamedKind,
+  invocation: Invocation<typeof NAMED_EDIT_OPTIONS>,
+): Promise<void> {
+  const { args, options, output, words } = invocation;
   const connection = await invocation.connection();
-  const changes = await editFrom(invocation, `${kind}s`, fieldsFrom(flags));
+  const changes = await editFrom(invocation, `${kind}s`, fieldsFrom(options));
   const record = await editNamed(connection, kind, args[0] ?? '', changes);
   await output.done(words.t('network.saved', { name: record.name }), recordJson(record));
 }
@@ -80,10 +87,10 @@ export async function use(kind: NamedKind, invocation: Invocation): Promise<void
   });
 }
 
-function fieldsFrom(flags: Flags): NamedFields {
+function fieldsFrom(options: OptionsOf<typeof NAMED_EDIT_OPTIONS>): NamedFields {
   return {
-    name: flags.text('name'),
-    description: flags.text('description'),
-    is_public: flags.has('private') ? false : flags.has('public') || undefined,
+    name: options.name,
+    description: options.description,
+    is_public: options.private ? false : options.public || undefined,
   };
 }

@@ -3,13 +3,17 @@ import { checkNewPassword } from '../../../domain/network-fields.js';
 import { secretIn } from '../../../files/small-file.js';
 import type { Invocation } from '../../invocation.js';
 import { ask, readStandardInput } from '../../prompt.js';
+import type { PASSWORD_OPTIONS } from './definitions.js';
 
 type Secret = 'current_password' | 'new_password' | 'recovery_answer';
 
 /** Typed unseen at a terminal, or one a line on standard input. No flag takes them. */
-export async function readSecrets(invocation: Invocation, wanted: Secret[]): Promise<string[]> {
-  const { flags, host, words } = invocation;
-  if (flags.has('password-stdin') && !host.stdin.isTTY) {
+export async function readSecrets(
+  invocation: Invocation<typeof PASSWORD_OPTIONS>,
+  wanted: Secret[],
+): Promise<string[]> {
+  const { options, host, words } = invocation;
+  if (options.passwordStdin && !host.stdin.isTTY) {
     const lines = secretIn(await readStandardInput(invocation)).split(/\r?\n/);
     if (lines.length === wanted.length) return lines;
     const expected = wanted

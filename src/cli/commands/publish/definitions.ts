@@ -1,6 +1,22 @@
 import { GROUPINGS } from '../../../domain/import.js';
 import type { CommandDefinition } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
+import type { OptionList } from '../../options.js';
+
+export const UPLOAD_OPTIONS = [
+  { flags: '--dry-run', help: 'option.upload.dry_run' },
+  { flags: '--sheet <file>', help: 'option.upload.sheet' },
+  COLUMN_OPTION,
+  { flags: '--group <by>', help: 'option.upload.group', choices: GROUPINGS },
+  { flags: '--report <file>', help: 'option.upload.report' },
+  { flags: '--limit-rate <rate>', help: 'option.upload.limit_rate' },
+  { flags: '--use-gps', help: 'option.upload.use_gps' },
+  ...FIELD_OPTIONS,
+] as const satisfies OptionList;
+
+export const VERIFY_OPTIONS = [
+  { flags: '--download', help: 'option.imports.download' },
+] as const satisfies OptionList;
 
 export const publishCommands: CommandDefinition[] = [
   {
@@ -8,16 +24,7 @@ export const publishCommands: CommandDefinition[] = [
     arguments: ['[paths...]'],
     summary: 'command.upload',
     details: 'command.upload.details',
-    options: [
-      { flags: '--dry-run', help: 'option.upload.dry_run' },
-      { flags: '--sheet <file>', help: 'option.upload.sheet' },
-      COLUMN_OPTION,
-      { flags: '--group <by>', help: 'option.upload.group', choices: GROUPINGS },
-      { flags: '--report <file>', help: 'option.upload.report' },
-      { flags: '--limit-rate <rate>', help: 'option.upload.limit_rate' },
-      { flags: '--use-gps', help: 'option.upload.use_gps' },
-      ...FIELD_OPTIONS,
-    ],
+    options: UPLOAD_OPTIONS,
     examples: [
       'bbx upload fotos --tags jongo,festa',
       'bbx upload fotos --dry-run --report acervo.csv',
@@ -47,7 +54,7 @@ export const publishCommands: CommandDefinition[] = [
         name: 'verify',
         arguments: ['[id]'],
         summary: 'command.imports.verify',
-        options: [{ flags: '--download', help: 'option.imports.download' }],
+        options: VERIFY_OPTIONS,
         examples: ['bbx imports verify', 'bbx imports verify --download'],
         load: async () => (await import('./verify.js')).verify,
       },

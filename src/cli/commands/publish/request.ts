@@ -1,28 +1,33 @@
 import { Failure } from '../../../domain/failure.js';
-import { GROUPINGS, type ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import.js';
 import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
+import type { UPLOAD_OPTIONS } from './definitions.js';
 
 const RATE = /^(\d+(?:[.,]\d+)?)\s*([kmg]?)(?:b(?:\/s)?)?$/i;
 const SLOWEST_BYTES_PER_SECOND = 100;
 
-export function requestFrom({ args, flags, words: { locale } }: Invocation): ImportRequest {
-  const sheet = flags.text('sheet');
+export function requestFrom({
+  args,
+  options,
+  words: { locale },
+}: Invocation<typeof UPLOAD_OPTIONS>): ImportRequest {
+  const sheet = options.sheet;
   if (args.length === 0 && !sheet) {
     throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
   }
-  if (flags.has('column') && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
-  const rate = flags.text('limit-rate');
+  if (options.column && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
+  const rate = options.limitRate;
   return {
     paths: args,
-    fields: fieldsFromFlags(flags, locale),
+    fields: fieldsFromFlags(options, locale),
     locale,
     sheet,
-    columns: columnsFromFlags(flags),
-    group: flags.choice('group', GROUPINGS),
-    usesGps: flags.has('use-gps'),
+    columns: columnsFromFlags(options.column),
+    group: options.group,
+    usesGps: options.useGps,
     bytesPerSecond: rate === undefined ? undefined : bytesPerSecondIn(rate),
-    report: flags.text('report'),
+    report: options.report,
   };
 }
 

@@ -23,14 +23,15 @@ import {
   summarize,
 } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
+import type { UPLOAD_OPTIONS } from './definitions.js';
 import { narrator } from './narrator.js';
 import { requestFrom } from './request.js';
 import { printResults } from './results.js';
 
-export async function upload(invocation: Invocation): Promise<ExitCode> {
-  const { flags, host, output, words } = invocation;
+export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Promise<ExitCode> {
+  const { options, host, output, words } = invocation;
   const request = requestFrom(invocation);
-  const isDryRun = flags.has('dry-run');
+  const isDryRun = options.dryRun;
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
   const { onEvent, complain, clear } = narrator(invocation);
@@ -74,16 +75,16 @@ function isFailed({ result }: Entry): boolean {
 }
 
 async function reportSaver({
-  flags,
+  options,
   host,
   output,
   words,
-}: Invocation): Promise<(connection: Connection, plan: ImportPlan) => Promise<void>> {
-  const named = flags.text('report');
+}: Invocation<typeof UPLOAD_OPTIONS>): Promise<(connection: Connection, plan: ImportPlan) => Promise<void>> {
+  const named = options.report;
   if (named === undefined) return () => Promise.resolve();
   const path = resolve(host.cwd, named);
   const { checkReportPath, writeReport } = await import('../../../usecases/import/index.js');
-  await checkReportPath(path, words.locale, flags.has('yes'));
+  await checkReportPath(path, words.locale, Boolean(options.yes));
   return async (connection, plan) => {
     const copy = await writeReport(connection, plan, path, ({ reason }) =>
       reason ? reasonText(reason, words) : '',
@@ -93,10 +94,14 @@ async function reportSaver({
   };
 }
 
-function showPlan({ flags, output, words }: Invocation, plan: ImportPlan, summary: PlanSummary): void {
-  if (flags.has('dry-run') || summary.planned > 1) {
+function showPlan(
+  { options, output, words }: Invocation<typeof UPLOAD_OPTIONS>,
+  plan: ImportPlan,
+  summary: PlanSummary,
+): void {
+  if (options.dryRun || summary.planned > 1) {
     const lines = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
-    output.note((flags.has('dry-run') && output.isTerminal ? ['', ...lines] : lines).join('\n'));
+    output.note((options.dryRun && output.isTerminal ? ['', ...lines] : lines).join('\n'));
   }
   planWarnings(plan, summary, words).forEach((text) => output.warn(text));
 }

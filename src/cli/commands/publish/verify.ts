@@ -3,15 +3,19 @@ import { refOf } from '../../../domain/saber.js';
 import { sourceText, verdictsText } from '../../../present/import-history.js';
 import { VERDICTS, verifyImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
+import type { VERIFY_OPTIONS } from './definitions.js';
 import { narrator } from './narrator.js';
 
-export async function verify(invocation: Invocation): Promise<ExitCode> {
-  const { args, flags, output, words } = invocation;
+export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, words } = invocation;
   const { t } = words;
   const { onEvent, clear } = narrator(invocation);
-  const options = { downloads: flags.has('download'), onEvent };
+
   const connection = await invocation.connection();
-  const { id, request, state, files } = await verifyImport(connection, args[0], options).finally(clear);
+  const { id, request, state, files } = await verifyImport(connection, args[0], {
+    downloads: options.download,
+    onEvent,
+  }).finally(clear);
   const items = files.map(({ file: { path }, item, verdict: status }) => {
     return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
   });
@@ -41,7 +45,7 @@ export async function verify(invocation: Invocation): Promise<ExitCode> {
         tally: verdictsText(files, words),
       }),
     );
-  if (has('present') && !options.downloads) output.note(t('imports.prove_more'));
+  if (has('present') && !options.download) output.note(t('imports.prove_more'));
   if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
   const isWhole = state === 'done' || state === 'undone';
   if (!isWhole) output.warn(t('imports.not_finished'));

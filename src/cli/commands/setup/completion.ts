@@ -1,8 +1,8 @@
+import { chosen } from '../../../domain/text.js';
 import { bashScript } from '../../completion/bash.js';
 import { fishScript } from '../../completion/fish.js';
 import { completionTable } from '../../completion/table.js';
 import { zshScript } from '../../completion/zsh.js';
-import { chosen } from '../../flags.js';
 import type { Invocation } from '../../invocation.js';
 
 const SCRIPTS = { bash: bashScript, zsh: zshScript, fish: fishScript };

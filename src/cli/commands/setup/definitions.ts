@@ -1,4 +1,17 @@
 import type { CommandDefinition } from '../../definition.js';
+import { integer, type OptionList } from '../../options.js';
+
+export const LOGIN_OPTIONS = [
+  { flags: '-u, --username <username>', help: 'option.username' },
+  { flags: '--password-stdin', help: 'option.password_stdin', conflicts: ['with-token', 'web'] },
+  { flags: '--with-token', help: 'option.with_token', conflicts: ['web'] },
+  { flags: '--web', help: 'option.web' },
+] as const satisfies OptionList;
+
+export const DEMO_OPTIONS = [
+  { flags: '--port <n>', help: 'option.port', parse: integer(0, 65_535) },
+  { flags: '--reset', help: 'option.reset' },
+] as const satisfies OptionList;
 
 export const setupCommands: CommandDefinition[] = [
   {
@@ -6,12 +19,7 @@ export const setupCommands: CommandDefinition[] = [
     arguments: ['[server]'],
     summary: 'command.login',
     details: 'command.login.details',
-    options: [
-      { flags: '-u, --username <username>', help: 'option.username' },
-      { flags: '--password-stdin', help: 'option.password_stdin', conflicts: ['with-token', 'web'] },
-      { flags: '--with-token', help: 'option.with_token', conflicts: ['web'] },
-      { flags: '--web', help: 'option.web' },
-    ],
+    options: LOGIN_OPTIONS,
     examples: [
       'bbx login mucua.example',
       'bbx login mucua.example --username ana --password-stdin < senha.txt',
@@ -88,10 +96,7 @@ export const setupCommands: CommandDefinition[] = [
     name: 'demo',
     summary: 'command.demo',
     details: 'command.demo.details',
-    options: [
-      { flags: '--port <n>', help: 'option.port' },
-      { flags: '--reset', help: 'option.reset' },
-    ],
+    options: DEMO_OPTIONS,
     examples: ['bbx demo --port 8000'],
     load: async () => (await import('./demo.js')).demo,
   },

@@ -5,10 +5,17 @@ import { mucuaFolders } from '../../../store/folders.js';
 import { practiceFolder } from '../../../usecases/core/connection.js';
 import { PRACTICE } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
+import type { DEMO_OPTIONS } from './definitions.js';
 
-export async function demo({ host, store, flags, output, words }: Invocation): Promise<void> {
-  const port = flags.integer('port', 0, 65_535) ?? 0;
-  const reset = flags.has('reset');
+export async function demo({
+  host,
+  store,
+  options,
+  output,
+  words,
+}: Invocation<typeof DEMO_OPTIONS>): Promise<void> {
+  const port = options.port ?? 0;
+  const reset = options.reset;
   const server = await host
     .startPractice({ folder: practiceFolder(store), port, reset })
     .catch((error: unknown) => {

@@ -6,9 +6,10 @@ import { openOnDesktop } from '../../../usecases/core/web-page.js';
 import { checkProfileName, rememberMucua } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { ask, canPrompt, readStandardInput } from '../../prompt.js';
+import type { LOGIN_OPTIONS } from './definitions.js';
 import { reach } from './reach.js';
 
-export async function login(invocation: Invocation): Promise<void> {
+export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promise<void> {
   const { args, choices, output, words } = invocation;
   if (choices.profile) checkProfileName(choices.profile);
   const server = args[0] ?? (await serverIfNeeded(invocation));
@@ -35,16 +36,19 @@ function serverIfNeeded(invocation: Invocation): Promise<string> | string | unde
   return invocation.host.env.BBX_SERVER || ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
 }
 
-async function authenticate(invocation: Invocation, { session, client, target }: Connection): Promise<void> {
-  const { flags, host, output, words } = invocation;
+async function authenticate(
+  invocation: Invocation<typeof LOGIN_OPTIONS>,
+  { session, client, target }: Connection,
+): Promise<void> {
+  const { options, host, output, words } = invocation;
   const { t } = words;
-  const secret = async (question: string, flag: string, isPiped: boolean): Promise<string> =>
+  const secret = async (question: string, flag: string, isPiped?: boolean): Promise<string> =>
     isPiped && !host.stdin.isTTY
       ? secretIn(await readStandardInput(invocation))
       : ask(invocation, question, flag, { secret: true });
 
-  if (flags.has('web') || flags.has('with-token')) {
-    if (flags.has('web')) {
+  if (options.web || options.withToken) {
+    if (options.web) {
       const address = await client.session.webLoginAddress();
       const isOpen = await openOnDesktop(host, address);
       output.say(t(isOpen ? 'login.web_opened' : 'login.web_address', { address }));
@@ -55,16 +59,16 @@ async function authenticate(invocation: Invocation, { session, client, target }:
   }
 
   const isUnattended = target.isPractice || host.env.BBX_PASSWORD_FILE;
-  if (isUnattended && !flags.has('username') && !flags.has('password-stdin')) {
+  if (isUnattended && !options.username && !options.passwordStdin) {
     await session.token({});
     return;
   }
   const typed =
-    flags.text('username') ??
+    options.username ??
     host.env.BBX_USERNAME ??
     (await ask(invocation, t('login.ask_username'), '--username'));
   if (!typed.trim()) throw new Failure('username_missing', {});
-  const password = await secret(t('login.ask_password'), '--password-stdin', flags.has('password-stdin'));
+  const password = await secret(t('login.ask_password'), '--password-stdin', options.passwordStdin);
   if (!password) throw new Failure('password_missing', {});
   await session.logIn(typed.trim(), password);
 }

@@ -1,5 +1,4 @@
 import { Failure } from '../domain/failure.js';
-import { explain } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { safeLine } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
@@ -53,43 +52,17 @@ interface Context extends Surroundings {
   close(): Promise<void>;
 }
 
-const QUIET_OUTAGE_SECONDS = 5;
-const OUTAGE_REMINDER_MS = 60_000;
-
 export function createInvocation(surroundings: Surroundings): Invocation {
-  const { host, store, settings, words, output, options } = surroundings;
+  const { host, store, settings, output, options } = surroundings;
   const choices = choicesFrom(options);
   const opened: Connection[] = [];
   let usual: Promise<Connection> | undefined;
-  let remindedAt = -Infinity;
-  let hasToldOfCopy = false;
 
   const target = (overrides?: Choices): Target | undefined =>
     chooseTarget({ ...choices, ...overrides }, host, settings);
 
   const onTrace: ConnectionRequest['onTrace'] = ({ method, url, outcome, milliseconds }) =>
     output.aside(safeLine(`* ${method} ${url} -> ${outcome} (${milliseconds} ms)`));
-
-  function reportEvents(connection: Connection): Connection {
-    connection.events.on('outage', ({ failure, secondsLeft }) => {
-      if (secondsLeft <= QUIET_OUTAGE_SECONDS || performance.now() - remindedAt < OUTAGE_REMINDER_MS) return;
-      remindedAt = performance.now();
-      output.note(
-        `${explain(failure, words).message} ${words.t('output.waiting', { seconds: secondsLeft })}`,
-      );
-    });
-    connection.events.on('copy', (copiedAt) => {
-      if (hasToldOfCopy) return;
-      hasToldOfCopy = true;
-      output.copiedAt = copiedAt;
-      if (connection.choices.offline) output.note(words.t('catalog.from_copy', { copiedAt }));
-      else output.warn(words.t('catalog.fell_back', { copiedAt }));
-    });
-    connection.session.subscribe(
-      (change) => change === 'expiry' && output.warn(words.t('output.session_ended')),
-    );
-    return connection;
-  }
 
   async function silentConnection(overrides?: Choices): Promise<Connection> {
     const chosen = target(overrides);
@@ -106,20 +79,27 @@ export function createInvocation(surroundings: Surroundings): Invocation {
     return connection;
   }
 
-  return {
+  async function shownConnection(overrides?: Choices): Promise<Connection> {
+    const [connection, { withEventsShown }] = await Promise.all([
+      silentConnection(overrides),
+      import('./events.js'),
+    ]);
+    return withEventsShown(invocation, connection);
+  }
+
+  const invocation: Invocation = {
     ...surroundings,
     choices,
     isSlow: options.slow || (!options.noSlow && (settings.slow ?? isOverSsh(host.env))),
     target,
-    connection: (overrides) =>
-      overrides
-        ? silentConnection(overrides).then(reportEvents)
-        : (usual ??= silentConnection().then(reportEvents)),
+    connection: (overrides) => (overrides ? shownConnection(overrides) : (usual ??= shownConnection())),
     silentConnection,
     async close() {
+      output.progress?.clear();
       await Promise.all(opened.map((connection) => connection.close()));
     },
   };
+  return invocation;
 }
 
 function choicesFrom(options: GlobalOptions): Choices {

@@ -1,5 +1,6 @@
 import type { Failure } from '../domain/failure.js';
 import { isObject } from '../domain/json.js';
+import type { Progress } from '../domain/progress.js';
 import type { Column } from '../present/columns.js';
 import type { DetailRow } from '../present/details.js';
 import { explain } from '../present/explain.js';
@@ -32,6 +33,8 @@ export class Output {
   hasFailed = false;
   /** Set once an answer has come from the offline copy. The JSON document then says so. */
   copiedAt: string | undefined;
+  /** Only on a terminal. Whatever is printed clears it first. */
+  progress: { show(progress: Progress): void; clear(): void } | undefined;
 
   constructor(
     private readonly host: Host,
@@ -60,6 +63,7 @@ export class Output {
   /** Resolves once the reader has taken it, so that a slow reader slows us down. */
   write(data: string | Uint8Array): Promise<void> {
     if (this.isClosed || data.length === 0) return Promise.resolve();
+    this.progress?.clear();
     return new Promise((resolve, reject) => {
       this.host.stdout.write(data, (error?: NodeJS.ErrnoException | null) => {
         if (error) this.isClosed = true;
@@ -129,9 +133,8 @@ export class Output {
 
   /** A line on standard error, whatever the mode. */
   aside(line: string): void {
-    // A progress bar may be on the current line.
-    const clearLine = this.host.stderr.isTTY && this.host.env.TERM !== 'dumb' ? '\r\x1b[K' : '';
-    this.host.stderr.write(`${clearLine}${line}\n`);
+    this.progress?.clear();
+    this.host.stderr.write(`${line}\n`);
   }
 }
 

@@ -10,6 +10,7 @@ export async function page({ host, output }: Invocation, lines: string[]): Promi
   const pager = (env.PAGER ?? 'less').trim();
   const fits = lines.length < (stdout.rows || Infinity);
   if (fits || !pager || !output.isTerminal || !stdin.isTTY || env.TERM === 'dumb') return output.lines(lines);
+  output.progress?.clear();
   const { status, pid } = spawnSync(pager, {
     shell: true,
     cwd: host.cwd,

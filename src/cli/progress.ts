@@ -1,76 +1,61 @@
-import { Format, type Options, SingleBar } from 'cli-progress';
-import { RateMeter, shareDone, type TransferProgress } from '../domain/rate.js';
+import { Format, type Options, type Params, SingleBar } from 'cli-progress';
+import { type Progress, RateMeter, shareDone, type Step } from '../domain/progress.js';
 import { truncate } from '../present/columns.js';
-import { transferSummary } from '../present/transfer.js';
-import type { Invocation } from './invocation.js';
+import type { Words } from '../present/i18n.js';
+import { progressText } from '../present/progress.js';
+import type { OutputStream } from '../usecases/core/host.js';
+import type { Output } from './output.js';
 
 const BAR_CELLS = 14;
 const FRAMES_A_SECOND = { usual: 8, slow: 1 };
-const ERASE_LINE = '\r\x1b[K';
-const SAVE_CURSOR = '\x1b7';
+const PARTS = 1000;
+/** The mucua says nothing of these until they end, so they get a clock rather than a bar. */
+const TIMED_STEPS: Step[] = ['waiting', 'syncing', 'pedidos'];
 
-export interface ProgressBar {
-  update(progress: TransferProgress): void;
-  /** Shows a line of text in the bar's place. `text` is asked for only when it is drawn. */
-  status(text: () => string): void;
-  /** Runs `print` with the bar out of the way. */
-  around(print: () => Promise<void> | void): Promise<void>;
-  stop(): void;
-}
-
-/** One line on a terminal: bar, count, bytes, rate, time left and file. Anywhere else it draws nothing. */
-export function progressBar({ host, output, words, isSlow }: Invocation): ProgressBar {
-  const { stderr } = host;
-  const isShown = Boolean(stderr.isTTY) && output.isChatty && host.env.TERM !== 'dumb';
+/** One line on a terminal: bar, count, bytes, rate, time left and file. */
+export function progressLine(stream: OutputStream, words: Words, isSlow: boolean): Output['progress'] {
   const meter = new RateMeter();
-  let latest: TransferProgress | undefined;
-  let status: (() => string) | undefined;
-  let interruptions = 0;
+  let last: Progress | undefined;
+  let since = 0;
 
   /** Without colour: cli-progress would count the codes as width, and cut the line short. */
-  function line(options: Options): string {
-    const width = (stderr.columns || 80) - 1;
-    if (status || !latest) return truncate(status?.() ?? '', width);
-    const summary = transferSummary(latest, meter.bytesPerSecond, words);
-    return truncate(
-      `${Format.BarFormat(shareDone(latest), options)} ${summary} ${latest.name ?? ''}`.trimEnd(),
-      width,
-    );
+  function line(options: Options, { progress: share }: Params, { progress }: { progress: Progress }): string {
+    const { step, name = '', done, total = 0, bytes } = progress;
+    const width = (stream.columns || 80) - 1;
+    if (TIMED_STEPS.includes(step)) {
+      const time = words.format.duration((performance.now() - since) / 1000);
+      const label =
+        step === 'syncing' && total > 1
+          ? words.t('sync.running_of', { galaxia: name, position: done + 1, total })
+          : words.t(`step.${step}`, { name });
+      return `${truncate(label, width - time.length - 1)} ${time}`;
+    }
+    const rate = bytes === undefined ? undefined : meter.bytesPerSecond;
+    const text = progressText(progress, rate, words, total > 0 ? Format.BarFormat(share, options) : '');
+    return truncate(`${text} ${name}`.trimEnd(), width);
   }
 
   const bar = new SingleBar({
-    stream: stderr,
-    // A line equal to the last is not drawn, so one that other output has erased must differ by a space.
-    format: (options) => line(options) + ' '.repeat(interruptions % 2),
+    stream,
+    format: line,
     barsize: BAR_CELLS,
     barCompleteChar: '█',
     barIncompleteChar: '░',
     fps: FRAMES_A_SECOND[isSlow ? 'slow' : 'usual'],
     clearOnComplete: true,
   });
-  function start(): void {
-    if (isShown && !bar.isActive) bar.start(1, 0);
-  }
 
   return {
-    update(progress) {
-      meter.record(progress.bytes);
-      [latest, status] = [progress, undefined];
-      start();
+    show(progress) {
+      // Drawing is throttled, but a new step shows at once.
+      if (progress.step !== last?.step) bar.stop();
+      if (progress.step !== last?.step || progress.name !== last?.name) since = performance.now();
+      last = progress;
+      if (progress.bytes !== undefined) meter.record(progress.bytes);
+      const value = Math.round(shareDone(progress) * PARTS);
+      if (bar.isActive) bar.update(value, { progress });
+      else bar.start(PARTS, value, { progress });
     },
-    status(text) {
-      status = text;
-      start();
-    },
-    async around(print) {
-      if (bar.isActive) stderr.write(ERASE_LINE);
-      interruptions++;
-      await print();
-    },
-    stop() {
-      // Stopping clears the line where the cursor was saved, and lines may have been printed since the start.
-      if (bar.isActive) stderr.write(SAVE_CURSOR);
-      bar.stop();
-    },
+    clear: () => bar.stop(),
   };
 }

@@ -5,7 +5,7 @@ import { fold } from '../domain/text.js';
 import { MAX_SECRET_BYTES, readLimited } from '../files/small-file.js';
 import type { Invocation } from './invocation.js';
 
-type Asker = Pick<Invocation, 'host' | 'options' | 'words'>;
+type Asker = Pick<Invocation, 'host' | 'options' | 'output' | 'words'>;
 
 export function canPrompt({ host }: Asker): boolean {
   return Boolean(host.stdin.isTTY && host.stderr.isTTY);
@@ -15,6 +15,7 @@ export function canPrompt({ host }: Asker): boolean {
 export function ask(asker: Asker, question: string, flag: string, { secret = false } = {}): Promise<string> {
   if (!canPrompt(asker)) return Promise.reject(new Failure('needs_flag', { flag }));
   const { stdin, stderr, signal } = asker.host;
+  asker.output.progress?.clear();
   const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
   const reader = createInterface({ input: stdin, output: secret ? silence : stderr, terminal: true, signal });
   if (secret) stderr.write(`${question} `);

@@ -22,3 +22,5 @@ export async function collect(stream: AsyncIterable<Uint8Array>, limit: number):
   }
   return Buffer.concat(chunks);
 }
+
+export const MAX_REPLY_BYTES = 64_000_000;

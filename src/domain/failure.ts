@@ -54,7 +54,9 @@ export function isOutage(
 /** Whether the rest of a batch would fail in the same way, so that going on is pointless. */
 export function stopsBatch(failure: Failure): boolean {
   const codes: ExitCode[] = [EXIT.login, EXIT.tryLater, EXIT.locked, EXIT.interrupted];
-  return codes.includes(failure.exitCode);
+  const error: unknown = failure;
+  if (isFailure(error, 'local_fault')) return /^(ENOSPC|EDQUOT|EROFS|ENOENT|EIO)$/.test(error.facts.code);
+  return codes.includes(failure.exitCode) || isFailure(failure, 'internal', 'no_api', 'store_damaged');
 }
 
 /** The `code` of a system error, such as ENOENT. */
@@ -74,10 +76,22 @@ export function toFailure(error: unknown): Failure {
   return new Failure('internal', { detail: error.message }, { cause: error });
 }
 
+/** For work that goes on without what failed. Only an interruption, or a fault in bbx, is thrown. */
+export function survivable(error: unknown): Failure {
+  if (!isFailure(error) || error.kind === 'interrupted') throw error;
+  return error;
+}
+
 /** For `.catch(…)`: gives `fallback` on the named failures and throws the rest. */
 export function onFailure<T>(kinds: FailureKind[], fallback: T): (error: unknown) => T {
   return (error) => {
     if (isFailure(error, ...kinds)) return fallback;
     throw error;
   };
+}
+
+export interface Outage {
+  failure: Failure;
+  /** Until bbx gives up. */
+  secondsLeft: number;
 }

@@ -87,3 +87,10 @@ export function textFileOf(artigo: Saber): ContentItem | undefined {
 export function saberJson({ raw, content, ...fields }: Saber): JsonObject {
   return { ...raw, ...fields, content: content.map(({ raw: sent, ...file }) => ({ ...sent, ...file })) };
 }
+
+export const MAX_TEXT_BYTES = 16_000_000;
+
+export interface ArtigoText {
+  text: string;
+  format: 'markdown' | 'html';
+}

@@ -1,6 +1,6 @@
 import { parseDocument } from 'htmlparser2';
 import { marked } from 'marked';
-import type { ArtigoText } from '../sdk/resources/files.js';
+import type { ArtigoText } from '../domain/saber.js';
 import { blockLines } from './article/blocks.js';
 import { breakLine } from './article/flow.js';
 import { safeLine, safeText } from './safe.js';

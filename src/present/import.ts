@@ -3,7 +3,6 @@ import { MEDIA_TYPES } from '../domain/saber.js';
 import {
   countResults,
   type Entry,
-  type ImportEvent,
   type ImportPlan,
   type ImportReport,
   type PlanSummary,
@@ -43,11 +42,6 @@ export function entryReason({ reason, row, result }: Entry, words: Words): strin
 
 export function entryTitle({ item, becomes, row }: Entry): string | undefined {
   return item?.title ?? becomes?.fields.title ?? row?.fields.title;
-}
-
-export function stepText({ step, done, total }: Extract<ImportEvent, { is: 'step' }>, words: Words): string {
-  const counts = (total ? [done, total] : done ? [done] : []).map(words.format.number);
-  return `${words.t(`import.step.${step}`)} ${counts.join('/')}`.trimEnd();
 }
 
 /** The plan at a glance. */
@@ -115,7 +109,7 @@ export function reportWarnings({ entries, unstored, leftovers }: ImportReport, {
 }
 
 /** `12 uploaded, 3 skipped` */
-export function tallyText(entries: Entry[], { t }: Words): string {
+export function tallyText(entries: readonly Entry[], { t }: Words): string {
   const waiting = entries.filter(({ reason }) => reason?.is === 'not_reached').length;
   const { uploaded, skipped, ignored, failed } = countResults(entries);
   const counts = { uploaded, skipped, ignored, failed: failed - waiting, waiting };

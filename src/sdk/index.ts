@@ -6,11 +6,20 @@ export type { StoredLayer } from '../domain/layer.js';
 export type { MocambolaFields, NamedFields, SignUp } from '../domain/network-fields.js';
 export type { Galaxia, Mocambola, Mucua } from '../domain/network.js';
 export type { Rota } from '../domain/rota.js';
-export type { ContentItem, Fields, MediaType, Place, Saber, SaberId, SaberKind } from '../domain/saber.js';
+export type {
+  ArtigoText,
+  ContentItem,
+  Fields,
+  MediaType,
+  Place,
+  Saber,
+  SaberId,
+  SaberKind,
+} from '../domain/saber.js';
 export { fitsFilters, type Page, type SearchQuery, type TagCount } from '../domain/search.js';
 export type { ListedKey } from '../domain/ssh-key.js';
 export { type Client, type ClientOptions, createClient } from './client.js';
 export { listAll } from './listing.js';
 export { type Evidence, type Operation, type OperationName, OPERATIONS } from './operations.js';
-export type { ArtigoText, IncomingFile } from './resources/files.js';
+export type { IncomingFile } from './resources/files.js';
 export type { Credentials, Scope } from './scope.js';

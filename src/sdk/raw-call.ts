@@ -11,8 +11,6 @@ import { multipartPayload, type Payload, textPayload } from './http/multipart.js
 import type { Refusal } from './http/refusal.js';
 import type { Method } from './operations.js';
 
-export const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
-
 /** A call that is not in the table. */
 export interface RawCall {
   method: Method;

@@ -74,6 +74,8 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   }
   const connection: Connection = {
     client,
+    site: client.site,
+    onEvent: () => undefined,
     session,
     target,
     choices,

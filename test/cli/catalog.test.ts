@@ -270,7 +270,7 @@ describe('reading the copy', () => {
     const { mucua, bbx } = await archiveOf(0);
     const connection = await connectionOf(bbx);
     const told = [];
-    connection.events.on('copy', (copiedAt) => told.push(copiedAt));
+    connection.events.on('offline', (copiedAt) => told.push(copiedAt));
     const askAfter = (fault) => {
       mucua.faults.set({ match: /galaxia/, do: fault });
       return remembered(connection, 'names', () =>

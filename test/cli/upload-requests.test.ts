@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
+import { planImport } from '../../src/usecases/import/plan/plan.js';
+import { runImport } from '../../src/usecases/import/run/run.js';
 import { CREATE, expectExactlyOnce, SEND } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
+import { connectionOf } from '../support/connection.js';
 import { startMucua } from '../support/mucua.js';
 
 it('sends 60 files into one midia with a request each, and eight more in all', async () => {
@@ -18,4 +21,20 @@ it('sends 60 files into one midia with a request each, and eight more in all', a
   // The listing, four that find the destination, and one look at what was kept.
   expect(mucua.lines(/^GET/)).toHaveLength(6);
   expect(mucua.lines()).toHaveLength(68);
+});
+
+it('leaves a plan as it was, so that running it again sends nothing', async () => {
+  const mucua = await startMucua();
+  const connection = await connectionOf(
+    newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'a' } }),
+  );
+  const plan = await planImport(connection, { paths: ['d'], fields: {}, locale: 'en-US' });
+  const before = structuredClone(plan);
+  const run = async () => (await runImport(connection, plan)).entries.map(({ result }) => result);
+
+  expect([await run(), await run()]).toEqual([
+    ['uploaded', 'skipped'],
+    ['skipped', 'skipped'],
+  ]);
+  expect(plan).toEqual(before);
 });

@@ -1,9 +1,7 @@
-import { collect } from '../../domain/bytes.js';
+import { collect, MAX_REPLY_BYTES } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { parseJson } from '../../domain/json.js';
 import { callOf, type HttpRequest, isHtml, type Reply } from './message.js';
-
-export const MAX_REPLY_BYTES = 64_000_000;
 
 export async function readBytes(
   body: AsyncIterable<Uint8Array>,

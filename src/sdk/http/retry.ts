@@ -1,15 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, isOutage } from '../../domain/failure.js';
+import { Failure, isOutage, type Outage } from '../../domain/failure.js';
 
-const FIRST_DELAY_MS = 250;
-const LONGEST_DELAY_MS = 15_000;
+/** How every wait in bbx grows. */
+const BACKOFF = { firstMs: 250, factor: 2, longestMs: 8000 };
 const DEFAULT_WAIT_SECONDS = 3;
-
-export interface Outage {
-  failure: Failure;
-  /** Until bbx gives up. */
-  secondsLeft: number;
-}
 
 export interface Patience {
   /** How long to keep trying through an outage. */
@@ -18,11 +12,20 @@ export interface Patience {
   onOutage?: (outage: Outage) => void;
 }
 
-/** Waits, and fails as `interrupted` when the signal fires. */
-export async function pause(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
-  await sleep(milliseconds, undefined, { signal }).catch(() => {
-    throw new Failure('interrupted', {});
-  });
+/** Growing pauses between the tries of one thing. */
+export class Backoff {
+  #delay = BACKOFF.firstMs;
+
+  constructor(private readonly signal: AbortSignal | undefined) {}
+
+  /** Ends by `deadline`, a time of `performance.now()`. Fails as `interrupted` when the signal fires. */
+  async pause(deadline: number): Promise<void> {
+    const delay = Math.max(0, Math.min(this.#delay, deadline - performance.now()));
+    this.#delay = Math.min(this.#delay * BACKOFF.factor, BACKOFF.longestMs);
+    await sleep(delay, undefined, { signal: this.signal }).catch(() => {
+      throw new Failure('interrupted', {});
+    });
+  }
 }
 
 /** Runs `attempt` again, with growing pauses, until the outage has lasted `waitSeconds`. */
@@ -32,7 +35,7 @@ export async function throughOutage<T>(
   mayRepeat: (error: unknown) => error is Failure = isOutage,
 ): Promise<T> {
   let deadline: number | undefined;
-  for (let delay = FIRST_DELAY_MS; ; delay = Math.min(delay * 2, LONGEST_DELAY_MS)) {
+  for (const backoff = new Backoff(signal); ;) {
     const started = performance.now();
     try {
       return await attempt();
@@ -43,7 +46,7 @@ export async function throughOutage<T>(
       const left = deadline - performance.now();
       if (left <= 0) throw error;
       onOutage?.({ failure: error, secondsLeft: Math.ceil(left / 1000) });
-      await pause(Math.min(delay, left), signal);
+      await backoff.pause(deadline);
     }
   }
 }

@@ -1,7 +1,15 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import { numberOf, parseJson } from '../../domain/json.js';
 import type { Mocambola } from '../../domain/network.js';
-import { type ContentItem, type Place, type Saber, type SaberId, textFileOf } from '../../domain/saber.js';
+import {
+  type ArtigoText,
+  type ContentItem,
+  MAX_TEXT_BYTES,
+  type Place,
+  type Saber,
+  type SaberId,
+  textFileOf,
+} from '../../domain/saber.js';
 import type { Api, MediaBase } from '../api.js';
 import type { Reader } from '../exchange.js';
 import { callOf, isHtml } from '../http/message.js';
@@ -11,7 +19,6 @@ import { type OperationName, OPERATIONS } from '../operations.js';
 import type { CallInput } from '../request.js';
 import { itemPath, placePath } from './saberes.js';
 
-export const MAX_TEXT_BYTES = 16_000_000;
 export const MAX_PICTURE_BYTES = 16_000_000;
 
 /** Read `body` to its end, or call `discard`. */
@@ -23,11 +30,6 @@ export interface IncomingFile {
   mimeType: string | undefined;
   body: AsyncIterable<Uint8Array>;
   discard(): Promise<void>;
-}
-
-export interface ArtigoText {
-  text: string;
-  format: 'markdown' | 'html';
 }
 
 /** The bytes of midias, artigos and pictures. */

@@ -1,7 +1,7 @@
 import { isObject, textOf } from '../../domain/json.js';
 import type { StoredLayer } from '../../domain/layer.js';
 import type { Api } from '../api.js';
-import { everyPage } from '../every-page.js';
+import { everyPage } from '../listing.js';
 
 export class LayerCalls {
   constructor(private readonly api: Api) {}

@@ -5,7 +5,7 @@ import type { Mocambola } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
 import type { Api } from '../api.js';
 import { decodeMocambola, decodeToken, listOf } from '../decode.js';
-import { everyPage } from '../every-page.js';
+import { everyPage } from '../listing.js';
 import { placePath } from './saberes.js';
 
 /** What shows that an account is one's own. */

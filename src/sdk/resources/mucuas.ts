@@ -4,7 +4,7 @@ import type { Mucua } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
 import type { Api } from '../api.js';
 import { decodeMucua, listOf } from '../decode.js';
-import { everyPage } from '../every-page.js';
+import { everyPage } from '../listing.js';
 import { placePath } from './saberes.js';
 
 export class MucuaCalls {

@@ -26,7 +26,7 @@ export function Header({ section }: { section: Section | undefined }): ReactNode
   const who = ` · ${truncate(username || t('frame.visitor'), 16)}`;
   const offline = isOffline ? `${t('frame.offline')} · ` : '';
   const place = truncate(
-    isPractice ? t('demo.name') : (name ?? new URL(connection.client.site).host),
+    isPractice ? t('demo.name') : (name ?? new URL(connection.site).host),
     width - widthOf(left + offline + who) - 2,
   );
   const right = style.bad(offline) + (isPractice ? style.accent(place) : style.dim(place)) + style.dim(who);

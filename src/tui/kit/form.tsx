@@ -4,13 +4,14 @@ import { isFailure, toFailure } from '../../domain/failure.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
-import { type Connection, scoped } from '../../usecases/core/connection.js';
+import { type Connection, reportingTo, scoped } from '../../usecases/core/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';
 import { useApp, useRoom, useStyle, useWatched, useWords } from './context.js';
 import { type FormField, FormRow } from './form-row.js';
 import { headingLine } from './heading.js';
+import { eventText } from './job-text.js';
 import { Lines } from './lines.js';
 import { useDraft, type Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
@@ -26,7 +27,7 @@ export interface FormProps {
   draft?: string;
   submitLabel: string;
   /** What was typed stays if this throws, or answers `false`. Esc stops what it asks of `connection`. */
-  onSubmit(values: Values, connection: Connection, tell: (progress: string) => void): Promise<unknown>;
+  onSubmit(values: Values, connection: Connection): Promise<unknown>;
   keys?: Binding[];
 }
 
@@ -72,8 +73,10 @@ export function Form({
     const stopper = new AbortController();
     setSending(stopper);
     try {
-      const connection = scoped(app.connection, { signal: stopper.signal });
-      if ((await onSubmit(draft.values, connection, tell)) !== false) draft.discard();
+      const connection = reportingTo(scoped(app.connection, { signal: stopper.signal }), (event) =>
+        tell(eventText(event, words)),
+      );
+      if ((await onSubmit(draft.values, connection)) !== false) draft.discard();
     } catch (error) {
       setRefusal(advise(toFailure(error), words));
       // The login guard shows the login screen by itself on a members-only route.

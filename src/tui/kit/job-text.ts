@@ -1,13 +1,27 @@
+import type { WorkEvent } from '../../domain/progress.js';
 import { explain } from '../../present/explain.js';
 import type { Words } from '../../present/i18n.js';
-import { transferSummary } from '../../present/transfer.js';
-import type { Job } from '../state/jobs.js';
+import { progressText } from '../../present/progress.js';
+import { type Job, transferOf } from '../state/jobs.js';
+
+/** The screens' one wording of an event, for jobs and forms alike. */
+export function eventText(event: WorkEvent, words: Words): string {
+  if (event.is === 'doubt') return words.t('job.reply_lost');
+  const { step, name, done, total } = event;
+  return step === 'syncing'
+    ? words.t('job.syncing', { galaxia: name, position: done + 1, total })
+    : progressText(event, undefined, words);
+}
 
 /** Where a job stands, or how it ended. */
 export function jobStanding(job: Job, words: Words): string {
   if (job.state === 'running') {
-    if (job.progress && !job.step) return transferSummary(job.progress, job.bytesPerSecond, words);
-    return [words.format.duration(job.elapsed), job.step?.(words)].filter(Boolean).join(' · ');
+    const transfer = transferOf(job);
+    if (transfer) return progressText(transfer, job.bytesPerSecond, words);
+    const step = job.isWaitingForLink
+      ? words.t('job.waiting_for_link')
+      : job.event && eventText(job.event, words);
+    return [words.format.duration(job.elapsed), step].filter(Boolean).join(' · ');
   }
   if (job.failure) return explain(job.failure, words).message;
   return job.result?.summary(words) ?? words.t(`job.${job.state}`);
@@ -16,5 +30,6 @@ export function jobStanding(job: Job, words: Words): string {
 export function jobLine(job: Job, words: Words): string {
   const parts = [words.t(`job.kind.${job.kind}`), jobStanding(job, words)];
   // A step names its own subject.
-  return [...parts, ...(job.step ? [] : [job.title])].join(' · ');
+  const hasStep = job.state === 'running' && !transferOf(job) && (job.event ?? job.isWaitingForLink);
+  return [...parts, ...(hasStep ? [] : [job.title])].join(' · ');
 }

@@ -6,7 +6,7 @@ import { useApp, useRoom, useStyle, useWords } from '../kit/context.js';
 import { Detail } from '../kit/detail.js';
 
 export function AboutScreen(): ReactNode {
-  const { client, target } = useApp().connection;
+  const { site, target } = useApp().connection;
   const { t } = useWords();
   const style = useStyle();
   const width = Math.min(useRoom().width, 76);
@@ -18,7 +18,7 @@ export function AboutScreen(): ReactNode {
   ];
   const facts = detailLines(
     [
-      [t('field.mucua'), client.site],
+      [t('field.mucua'), site],
       [t('about.version'), `bbx ${VERSION}`],
       [t('about.licence'), 'GPL-3.0-or-later'],
     ],

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Failure } from '../../domain/failure.js';
 import { pastedToken } from '../../domain/token.js';
 import { openOnDesktop } from '../../usecases/core/web-page.js';
-import { rememberMucua } from '../../usecases/setup/index.js';
+import { logIn, rememberMucua, webLoginAddress } from '../../usecases/setup/index.js';
 import { useApp, useWords } from '../kit/context.js';
 import { Form } from '../kit/form.js';
 
@@ -16,7 +16,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
   const app = useApp();
   const { t } = useWords();
   const { connection, dialogs, navigation } = app;
-  const { session, client, host, target } = connection;
+  const { session, site, host, target } = connection;
 
   async function finish(): Promise<void> {
     onDone?.();
@@ -25,7 +25,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
   }
 
   async function byNextcloud(): Promise<void> {
-    const address = await client.session.webLoginAddress();
+    const address = await webLoginAddress(connection);
     const text = t((await openOnDesktop(host, address)) ? 'login.web_opened' : 'login.web_address', {
       address,
     });
@@ -41,7 +41,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
   return (
     <Form
       title={t('route.login')}
-      note={reason ? t('login.needed_for', { screen: reason }) : client.site}
+      note={reason ? t('login.needed_for', { screen: reason }) : site}
       fields={[
         { name: 'username', label: t('field.username'), required: t('failure.username_missing'), hint },
         {
@@ -53,8 +53,8 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
         },
       ]}
       submitLabel={t('route.login')}
-      onSubmit={async ({ username = '', password = '' }, { client: { api } }) => {
-        await session.logIn(username.trim(), password, api.scope);
+      onSubmit={async ({ username = '', password = '' }, submitting) => {
+        await logIn(submitting, username, password);
         await finish();
       }}
       keys={[

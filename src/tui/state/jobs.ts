@@ -1,8 +1,7 @@
-import { type Failure, toFailure } from '../../domain/failure.js';
-import { RateMeter, type TransferProgress } from '../../domain/rate.js';
+import { type Failure, type Outage, toFailure } from '../../domain/failure.js';
+import { type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
 import type { Words } from '../../present/i18n.js';
-import type { Outage } from '../../sdk/http/retry.js';
-import { type Connection, forTransfer } from '../../usecases/core/connection.js';
+import { type Connection, forTransfer, reportingTo } from '../../usecases/core/connection.js';
 import { Watched } from './watched.js';
 
 /** How a job ended, in whichever language is chosen by the time it is read. */
@@ -14,23 +13,13 @@ export interface JobReport {
   details?(words: Words): string[];
 }
 
-export type Step = (words: Words) => string;
-
-export interface JobTools {
-  /** Waits out outages, keeps the login fresh, and stops on cancel. */
-  connection: Connection;
-  signal: AbortSignal;
-  report(progress: TransferProgress): void;
-  /** Says what is going on where there are no bytes to count. It stands until the next `report`. */
-  tell(step: Step): void;
-}
-
 export interface JobRequest {
   kind: 'upload' | 'download' | 'sync' | 'pedidos' | 'catalog';
   title: string;
   /** Names the stored record of the same work, once there is one, so that it is not listed twice. */
   subject?(): string | undefined;
-  run(tools: JobTools): Promise<JobReport>;
+  /** `connection` waits out outages, keeps the login fresh, stops on cancel, and reports to the job. */
+  run(connection: Connection): Promise<JobReport>;
 }
 
 export interface Job extends JobRequest {
@@ -39,8 +28,9 @@ export interface Job extends JobRequest {
   startedAt: number;
   /** Seconds at work, as of the last change. */
   elapsed: number;
-  progress?: TransferProgress;
-  step?: Step;
+  /** The latest word of its work. */
+  event?: WorkEvent;
+  isWaitingForLink?: boolean;
   bytesPerSecond?: number;
   result?: JobReport;
   failure?: Failure;
@@ -48,6 +38,11 @@ export interface Job extends JobRequest {
 
 export function progressMs(isSlow: boolean): number {
   return isSlow ? 1000 : 200;
+}
+
+/** Its progress while it moves bytes. */
+export function transferOf({ event, isWaitingForLink }: Job): Progress | undefined {
+  return event?.is === 'progress' && event.bytes !== undefined && !isWaitingForLink ? event : undefined;
 }
 
 export function isActive({ state }: Job): boolean {
@@ -111,24 +106,22 @@ export class Jobs {
   async #run({ id, run }: Job, signal: AbortSignal): Promise<void> {
     const meter = new RateMeter();
     const started = performance.now();
-    let progress: TransferProgress | undefined;
-    let step: Step | undefined;
-    let waiting: Step | undefined;
+    let event: WorkEvent | undefined;
+    let isWaitingForLink = false;
     const measured = (): Partial<Job> => ({
-      progress,
-      step: waiting ?? step,
+      event,
+      isWaitingForLink,
       bytesPerSecond: meter.bytesPerSecond,
       elapsed: (performance.now() - started) / 1000,
     });
-    const report = (latest: TransferProgress): void => {
-      [progress, step, waiting] = [latest, undefined, undefined];
-      meter.record(latest.bytes);
+    const onEvent = (latest: WorkEvent): void => {
+      [event, isWaitingForLink] = [latest, false];
+      if (latest.is === 'progress' && latest.bytes !== undefined) meter.record(latest.bytes);
     };
-    const tell = (latest: Step): void => void ([step, waiting] = [latest, undefined]);
     const { events } = this.connection;
-    const onReached = (): void => (waiting = undefined);
+    const onReached = (): void => void (isWaitingForLink = false);
     const onOutage = (outage: Outage): void => {
-      waiting = ({ t }) => t('job.waiting_for_link');
+      isWaitingForLink = true;
       events.emit('outage', outage);
     };
     events.on('reached', onReached);
@@ -138,12 +131,7 @@ export class Jobs {
 
     let ending: Partial<Job>;
     try {
-      const result = await run({
-        connection: forTransfer(this.connection, { signal, onOutage }),
-        signal,
-        report,
-        tell,
-      });
+      const result = await run(reportingTo(forTransfer(this.connection, { signal, onOutage }), onEvent));
       ending = { state: result.isClean ? 'done' : 'failed', result, failure: result.stoppedBy };
     } catch (error) {
       ending = { state: 'failed', failure: toFailure(error) };

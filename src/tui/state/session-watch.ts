@@ -1,5 +1,6 @@
 import { isOutage } from '../../domain/failure.js';
 import type { Connection } from '../../usecases/core/connection.js';
+import { checkSession } from '../../usecases/setup/index.js';
 import { Watched } from './watched.js';
 
 const WARNING_MS = 120_000;
@@ -39,7 +40,7 @@ export class SessionWatch {
       this.#schedule();
     });
     events.on('outage', () => this.#update({ isOffline: true }));
-    events.on('copy', (copiedAt) => this.#update({ isOffline: true, copiedAt }));
+    events.on('offline', (copiedAt) => this.#update({ isOffline: true, copiedAt }));
     events.on('reached', () => this.#update({ isOffline: false, copiedAt: undefined }));
     this.#checker = setInterval(() => void this.check(), CHECK_EVERY_MS);
     this.#schedule();
@@ -53,11 +54,11 @@ export class SessionWatch {
 
   /** A refusal ends the session, by way of the SDK. Not reaching the mucua says nothing about the login. */
   async check(): Promise<void> {
-    const { session, client, choices } = this.connection;
+    const { session, choices } = this.connection;
     if (!session.current || this.#isChecking || choices.offline) return;
     this.#isChecking = true;
     try {
-      await client.using({ waitSeconds: 0 }).session.logged();
+      await checkSession(this.connection);
     } catch (error) {
       if (isOutage(error)) this.#update({ isOffline: true });
     } finally {

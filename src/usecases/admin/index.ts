@@ -1,4 +1,4 @@
-export { authorizedKeys, authorizeKey, newKeys, ownKey } from './keys.js';
+export { authorizedKeys, authorizeKeys, newKeys, ownKey } from './keys.js';
 export {
   listPedidos,
   pedidoPlaces,
@@ -6,10 +6,11 @@ export {
   type PlacedPedido,
   type Processing,
   processPedidos,
-  removePedido,
+  removePedidos,
   titlesOf,
 } from './pedidos.js';
-export { type CopyRequest, itemsWithoutCopy, requestCopies } from './request-copies.js';
+export { type ApiReply, callApi, filledPath, METHODS, replyText } from './raw-call.js';
+export { type CopyRequest, lacksCopy, requestCopies } from './request-copies.js';
 export { addRota, listRotas, removeRota } from './rotas.js';
 export { type GalaxiaStatus, readStatus, type Status } from './status.js';
-export { type GalaxiaSync, type SyncEvent, syncGalaxias, type SyncReport } from './sync.js';
+export { type GalaxiaSync, syncGalaxias, type SyncReport } from './sync.js';

@@ -1,4 +1,5 @@
 import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
+import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { sendAndCheck } from './settle.js';
 
@@ -17,7 +18,16 @@ export async function newKeys(connection: Connection, keys: SshKey[]): Promise<S
 }
 
 /** Grants SSH access for good: ask the person first, and pass only what `newKeys` gave. */
-export async function authorizeKey(connection: Connection, key: SshKey): Promise<void> {
+export async function authorizeKeys(
+  connection: Connection,
+  keys: SshKey[],
+  onResult?: (key: SshKey) => unknown,
+): Promise<void> {
+  const work = (key: SshKey): Promise<SshKey> => authorizeKey(connection, key).then(() => key);
+  await runBatch(connection, keys, { step: 'sending', work, onResult });
+}
+
+async function authorizeKey(connection: Connection, key: SshKey): Promise<void> {
   const isDone = async (looking: Connection): Promise<boolean> =>
     (await newKeys(looking, [key])).length === 0;
   await sendAndCheck(connection, 'addKey', {

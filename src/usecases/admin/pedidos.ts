@@ -1,9 +1,10 @@
 import { isPending, type Pedido } from '../../domain/copies.js';
-import { Failure, isFailure, onFailure } from '../../domain/failure.js';
+import { Failure, onFailure, survivable } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Place } from '../../domain/saber.js';
 import { withLock } from '../../store/lock.js';
 import { findSaber } from '../catalog/index.js';
+import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { destination, directory } from '../core/places.js';
 import { sendAndCheck, settle } from './settle.js';
@@ -57,8 +58,7 @@ export async function titlesOf(connection: Connection, pedidos: Pedido[]): Promi
     try {
       titles.set(smid, (await findSaber(connection, smid)).title);
     } catch (error) {
-      if (!isFailure(error) || error.kind === 'interrupted') throw error;
-      if (error.kind !== 'not_found') break;
+      if (survivable(error).kind !== 'not_found') break;
     }
   }
   return titles;
@@ -76,7 +76,14 @@ export function pedidosNamed(listed: PlacedPedido[], ids: string[]): PlacedPedid
   return [...new Set(named)];
 }
 
-export function removePedido(connection: Connection, pedido: PlacedPedido): Promise<void> {
+export async function removePedidos(connection: Connection, pedidos: PlacedPedido[]): Promise<void> {
+  await runBatch(connection, pedidos, {
+    step: 'removing',
+    work: (pedido) => removePedido(connection, pedido),
+  });
+}
+
+function removePedido(connection: Connection, pedido: PlacedPedido): Promise<void> {
   return sendAndCheck(connection, 'removePedido', {
     send: () => connection.client.copies.withdraw(pedido, pedido),
     isDone: async ({ client }) =>
@@ -87,38 +94,30 @@ export function removePedido(connection: Connection, pedido: PlacedPedido): Prom
 }
 
 /** Has the mucua fetch what was asked for. It fails as `locked` while another run does the same. */
-export function processPedidos(
-  connection: Connection,
-  places: Place[],
-  onLostReply?: (seconds: number) => void,
-): Promise<Processing> {
+export function processPedidos(connection: Connection, places: Place[]): Promise<Processing> {
   return withLock(connection.folders.state, 'pedidos', async () => {
     const before = await pendingPedidos(connection, places);
-    for (const [index, place] of places.entries()) {
-      const waiting = before?.filter(({ galaxia_smid }) => galaxia_smid === place.galaxia_smid);
-      // The first place is always asked, in case the listing leaves something out.
-      if (index === 0 || waiting?.length !== 0)
-        await processAt(connection, place, waiting ?? [], onLostReply);
-    }
+    await runBatch(connection, places, {
+      step: 'pedidos',
+      async work(place, _, index) {
+        const waiting = before?.filter(({ galaxia_smid }) => galaxia_smid === place.galaxia_smid);
+        // The first place is always asked, in case the listing leaves something out.
+        if (index === 0 || waiting?.length !== 0) await processAt(connection, place, waiting ?? []);
+      },
+    });
     const after = before && (await pendingPedidos(connection, places));
     if (!before || !after) return { processed: null, pending: null };
     return { processed: before.length - among(before, after), pending: after.length };
   });
 }
 
-async function processAt(
-  connection: Connection,
-  place: Place,
-  waiting: Pedido[],
-  onLostReply?: (seconds: number) => void,
-): Promise<void> {
+async function processAt(connection: Connection, place: Place, waiting: Pedido[]): Promise<void> {
   await settle(connection, {
     send: () => connection.client.copies.process(place),
     async isDone(looking) {
       const pending = await pendingPedidos(looking, [place]);
       return pending !== undefined && among(waiting, pending) === 0;
     },
-    onLostReply,
   });
 }
 

@@ -1,8 +1,8 @@
 import type { Pedido } from '../../domain/copies.js';
-import { Failure, isFailure, stopsBatch } from '../../domain/failure.js';
+import { Failure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
-import type { SearchQuery } from '../../domain/search.js';
-import { findSaber, searchAll } from '../catalog/index.js';
+import type { Missing } from '../catalog/index.js';
+import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 import { settle } from './settle.js';
@@ -15,45 +15,31 @@ export interface CopyRequest {
   failure?: Failure;
 }
 
-/** The matches that have files and no local copy. */
-export async function itemsWithoutCopy(
-  connection: Connection,
-  query: SearchQuery,
-): Promise<{ items: Saber[]; isComplete: boolean }> {
-  const items: Saber[] = [];
-  const { isComplete } = await searchAll(connection, query, (page) => {
-    items.push(...page.filter((item) => !item.is_local && item.content.length > 0));
-    return true;
-  });
-  return { items, isComplete };
+export function lacksCopy(item: Saber): boolean {
+  return !item.is_local && item.content.length > 0;
 }
 
-/** Makes a pedido for each file that has none yet. Takes items or REFs; one that fails does not stop the rest. */
+/** Makes a pedido for each file that has none yet. One item that fails does not stop the rest. */
 export async function requestCopies(
   connection: Connection,
-  wanted: (Saber | string)[],
-  onResult?: (result: CopyRequest) => Promise<void> | void,
+  items: (Saber | Missing)[],
+  onResult?: (result: CopyRequest) => unknown,
 ): Promise<CopyRequest[]> {
-  if (wanted.length === 0) return [];
+  if (items.length === 0) return [];
   const pending = await pendingPedidos(connection, await pedidoPlaces(connection));
   const asked = new Set(pending?.map(keyOf));
-  const results: CopyRequest[] = [];
-  for (const entry of wanted) {
-    let named: Pick<CopyRequest, 'ref' | 'title'> =
-      typeof entry === 'string' ? { ref: entry, title: null } : { ref: entry.ref, title: entry.title };
-    let outcome: Pick<CopyRequest, 'result' | 'failure'>;
-    try {
-      const item = typeof entry === 'string' ? await findSaber(connection, entry) : entry;
-      named = { ref: item.ref, title: item.title };
-      outcome = { result: await requestFiles(connection, item, asked) };
-    } catch (failure) {
-      if (!isFailure(failure) || stopsBatch(failure) || wanted.length === 1) throw failure;
-      outcome = { result: 'failed', failure };
-    }
-    results.push({ ...named, ...outcome });
-    await onResult?.({ ...named, ...outcome });
-  }
-  return results;
+  return runBatch<Saber | Missing, CopyRequest>(connection, items, {
+    step: 'sending',
+    async work(item) {
+      if ('failure' in item) throw item.failure;
+      return { ref: item.ref, title: item.title, result: await requestFiles(connection, item, asked) };
+    },
+    failed(item, failure) {
+      if (items.length === 1) throw failure;
+      return { ref: item.ref, title: 'title' in item ? item.title : null, result: 'failed', failure };
+    },
+    onResult,
+  });
 }
 
 async function requestFiles(

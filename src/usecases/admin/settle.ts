@@ -7,8 +7,6 @@ export interface Write {
   send(): Promise<void>;
   /** Asks the mucua whether the work shows. */
   isDone(connection: Connection): Promise<boolean>;
-  /** The reply was lost, and bbx will keep looking for this long. */
-  onLostReply?(seconds: number): void;
 }
 
 /** Sends a write once. If its reply is lost, looks for its effect for as long as `--wait` allows. */
@@ -19,7 +17,7 @@ export async function settle(connection: Connection, write: Write): Promise<'ans
   } catch (error) {
     // A sync that failed halfway has changed the galaxia too, so only a lost reply is worth a look.
     if (!isFailure(error, 'outcome_unknown')) throw error;
-    await seenDespite(connection, error, write.isDone, write.onLostReply);
+    await seenDespite(connection, error, write.isDone);
     return 'seen';
   }
 }

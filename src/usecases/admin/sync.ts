@@ -1,7 +1,8 @@
-import { Failure, isFailure, onFailure } from '../../domain/failure.js';
+import { Failure, isFailure, onFailure, survivable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
+import { runBatch } from '../core/batch.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../core/places.js';
 import { type Arrivals, arrivalsBetween, type Glimpse, glimpse } from './arrivals.js';
@@ -27,24 +28,16 @@ export interface GalaxiaSync {
   failure?: Failure;
 }
 
-export type SyncEvent =
-  | { type: 'started'; galaxia: Galaxia; position: number; total: number }
-  | { type: 'lost_reply'; seconds: number }
-  | { type: 'finished'; sync: GalaxiaSync }
-  | { type: 'pedidos' };
-
 export interface SyncReport {
   syncs: GalaxiaSync[];
   pedidos?: Processing | Failure;
 }
 
-type Listener = (event: SyncEvent) => void;
-
 /** One galaxia after another; one that fails does not stop the rest. Fails as `locked` while another run syncs. */
 export function syncGalaxias(
   connection: Connection,
   request: SyncRequest,
-  onEvent: Listener = () => undefined,
+  onResult?: (sync: GalaxiaSync) => unknown,
 ): Promise<SyncReport> {
   return withLock(connection.folders.state, SYNC_LOCK, async () => {
     await requireLogin(connection);
@@ -52,15 +45,16 @@ export function syncGalaxias(
     // One sync may outlast the token that the next one needs.
     const stopRefreshing = connection.session.keepAlive();
     try {
-      const syncs: GalaxiaSync[] = [];
-      for (const [index, galaxia] of galaxias.entries()) {
-        onEvent({ type: 'started', galaxia, position: index + 1, total: galaxias.length });
-        const sync = await syncOne(connection, galaxia, onEvent);
-        record(connection, sync);
-        syncs.push(sync);
-        onEvent({ type: 'finished', sync });
-      }
-      return { syncs, pedidos: request.pedidos ? await processAfter(connection, syncs, onEvent) : undefined };
+      const syncs = await runBatch(connection, galaxias, {
+        step: 'syncing',
+        nameOf: ({ name }) => name,
+        work: (galaxia) => syncOne(connection, galaxia),
+        onResult(sync) {
+          record(connection, sync);
+          return onResult?.(sync);
+        },
+      });
+      return { syncs, pedidos: request.pedidos ? await processAfter(connection, syncs) : undefined };
     } finally {
       stopRefreshing();
       forgetDirectory(connection);
@@ -74,7 +68,7 @@ async function chosenGalaxias(connection: Connection, names: string[] | 'all'): 
   return names === 'all' ? listed.galaxias : [...new Set(names.map((name) => galaxiaIn(listed, name)))];
 }
 
-async function syncOne(connection: Connection, galaxia: Galaxia, onEvent: Listener): Promise<GalaxiaSync> {
+async function syncOne(connection: Connection, galaxia: Galaxia): Promise<GalaxiaSync> {
   const started = performance.now();
   const seconds = (): number => Math.round(performance.now() - started) / 1000;
   try {
@@ -86,7 +80,6 @@ async function syncOne(connection: Connection, galaxia: Galaxia, onEvent: Listen
       send: () => connection.client.sync.galaxia(galaxia.smid),
       // Only the mucua's own stamps are compared, so neither clock matters.
       isDone: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
-      onLostReply: (wait) => onEvent({ type: 'lost_reply', seconds: wait }),
     });
     const after = before && (await glimpseIfAble(connection, galaxia));
     const arrived = after && arrivalsBetween(before, after, galaxia);
@@ -123,25 +116,14 @@ function record({ folders }: Connection, { galaxia, failure }: GalaxiaSync): voi
   log.write({ galaxias: { ...galaxias, [galaxia.smid]: entry } });
 }
 
-async function processAfter(
-  connection: Connection,
-  syncs: GalaxiaSync[],
-  onEvent: Listener,
-): Promise<SyncReport['pedidos']> {
+async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promise<SyncReport['pedidos']> {
   const synced = syncs.filter(({ result }) => result === 'synced');
   if (synced.length === 0) return undefined;
-  onEvent({ type: 'pedidos' });
   try {
     const { mucua_smid } = await destination(connection);
     const places = synced.map(({ galaxia }) => ({ galaxia_smid: galaxia.smid, mucua_smid }));
-    return await processPedidos(connection, places, (seconds) => onEvent({ type: 'lost_reply', seconds }));
+    return await processPedidos(connection, places);
   } catch (error) {
     return survivable(error);
   }
-}
-
-/** Gives the failure after which the rest can go on, and throws anything else. */
-function survivable(error: unknown): Failure {
-  if (!isFailure(error) || error.kind === 'interrupted') throw error;
-  return error;
 }

@@ -3,8 +3,7 @@ export {
   loadMap,
   MAP_PATIENCE_SECONDS,
   midiasLayer,
-  type MidiasOptions,
   mucuaLayers,
   namedLayers,
 } from './map.js';
-export { readText, topTags } from './reading.js';
+export { copiesOf, readText, thumbnailOf, topTags } from './reading.js';

@@ -1,17 +1,11 @@
-import { Failure, isFailure, isOutage, onFailure } from '../../domain/failure.js';
+import { Failure, isFailure, isOutage, onFailure, survivable } from '../../domain/failure.js';
 import { positionIn } from '../../domain/geojson.js';
 import type { JsonObject } from '../../domain/json.js';
 import { findLayer, type Layer, MIDIAS_LAYER, readLayer } from '../../domain/layer.js';
 import type { Saber } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
-import {
-  type CatalogProgress,
-  catalogRecords,
-  remembered,
-  searchAll,
-  updateCatalog,
-} from '../catalog/index.js';
-import type { Connection } from '../core/connection.js';
+import { catalogRecords, remembered, searchAll, updateCatalog } from '../catalog/index.js';
+import { type Connection, reportingTo } from '../core/connection.js';
 
 /** What the lists call the midias' layer, in each language. */
 const MIDIAS_NAMES = [MIDIAS_LAYER, 'media', 'medios'];
@@ -24,7 +18,6 @@ export interface LoadedMap {
 }
 
 export interface MidiasOptions {
-  onProgress?: (progress: CatalogProgress) => void;
   /** Gives up as `catalog_slow` on a catalogue that would take longer than this. */
   mostSeconds?: number;
 }
@@ -36,8 +29,7 @@ export const MAP_PATIENCE_SECONDS = 20;
 export async function loadMap(connection: Connection, options?: MidiasOptions): Promise<LoadedMap> {
   const missing: LoadedMap['missing'] = [];
   const without = (source: 'layers' | 'midias') => (error: unknown) => {
-    if (!isFailure(error) || error.kind === 'interrupted') throw error;
-    missing.push({ source, failure: error });
+    missing.push({ source, failure: survivable(error) });
     return [];
   };
   const parts = await Promise.all([
@@ -51,18 +43,14 @@ export async function loadMap(connection: Connection, options?: MidiasOptions): 
 }
 
 /** The layers with these names or ids, fetching no more than they need. */
-export async function namedLayers(
-  connection: Connection,
-  names: string[],
-  options?: MidiasOptions,
-): Promise<Layer[]> {
+export async function namedLayers(connection: Connection, names: string[]): Promise<Layer[]> {
   const stored = names.every((name) => name === MIDIAS_LAYER) ? [] : await mucuaLayers(connection);
   const layers = new Set<Layer>();
   let midias: Layer | undefined;
   for (const value of names) {
     const layer = value === MIDIAS_LAYER ? undefined : findLayer(stored, value);
     if (!layer && !MIDIAS_NAMES.includes(fold(value))) throw new Failure('unknown_layer', { value });
-    layers.add(layer ?? (midias ??= await midiasLayer(connection, options)));
+    layers.add(layer ?? (midias ??= await midiasLayer(connection)));
   }
   return [...layers];
 }
@@ -76,7 +64,7 @@ export async function mucuaLayers(connection: Connection): Promise<Layer[]> {
 /** Each feature carries the midia's `ref`. The catalogue spares a slow link from listing the archive each time. */
 export async function midiasLayer(
   connection: Connection,
-  { onProgress, mostSeconds = Infinity }: MidiasOptions = {},
+  { mostSeconds = Infinity }: MidiasOptions = {},
 ): Promise<Layer> {
   const features: JsonObject[] = [];
   const take = (items: Saber[]): boolean => {
@@ -86,16 +74,16 @@ export async function midiasLayer(
   const fromCatalog = (): Promise<unknown> =>
     searchAll({ ...connection, choices: { ...connection.choices, offline: true } }, { kind: 'midia' }, take);
 
-  const watch = (progress: CatalogProgress): void => {
-    const { secondsLeft = 0 } = progress;
-    if (secondsLeft > mostSeconds) throw new Failure('catalog_slow', { seconds: secondsLeft });
-    onProgress?.(progress);
-  };
+  const hurried = reportingTo(connection, (event) => {
+    const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
+    if (seconds > mostSeconds) throw new Failure('catalog_slow', { seconds });
+    connection.onEvent(event);
+  });
 
   if (connection.choices.offline) await fromCatalog();
   else {
     try {
-      await updateCatalog(connection, { kinds: ['midia'], onProgress: watch });
+      await updateCatalog(hurried, { kinds: ['midia'] });
       for await (const item of catalogRecords(connection, 'midia')) take([item]);
     } catch (error) {
       const mayUseCopy = isOutage(error) || isFailure(error, 'catalog_slow');

@@ -1,8 +1,7 @@
 import type { FileCopies } from '../../domain/copies.js';
 import { Failure } from '../../domain/failure.js';
-import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
+import type { ArtigoText, Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { TagCount } from '../../domain/search.js';
-import type { ArtigoText } from '../../sdk/resources/files.js';
 import { catalogTags, liveOrOffline, remembered, textAnswerName } from '../catalog/index.js';
 import type { Connection } from '../core/connection.js';
 

@@ -2,6 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
 import type { Place, Saber, SaberKind } from '../../domain/saber.js';
 import type { Answer } from '../../store/catalog-answers.js';
+import { READS_AT_ONCE } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { lookUp } from '../core/lookup.js';
 import { directory } from '../core/places.js';
@@ -9,8 +10,6 @@ import { SABER_KINDS, unlessDamaged } from './catalog.js';
 import { catalogItem } from './queries.js';
 import { recentItem } from './recent.js';
 import { liveOrOffline } from './remember.js';
-
-const LOOKUPS_AT_ONCE = 4;
 
 /** The item behind a REF, as the mucua has it now. `kind` narrows what a bare id may be. */
 export async function findSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
@@ -26,8 +25,8 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
     places.map((place) => ({ ...place, kind: each, smid: reference.id })),
   );
 
-  for (let start = 0; start < candidates.length; start += LOOKUPS_AT_ONCE) {
-    const batch = candidates.slice(start, start + LOOKUPS_AT_ONCE);
+  for (let start = 0; start < candidates.length; start += READS_AT_ONCE) {
+    const batch = candidates.slice(start, start + READS_AT_ONCE);
     const found = (await Promise.all(batch.map((id) => lookUp(connection, id)))).find(Boolean);
     if (found) return found;
   }

@@ -1,7 +1,8 @@
 import { onFailure } from '../../domain/failure.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
+import type { Page } from '../../domain/search.js';
 import type { Client } from '../../sdk/client.js';
-import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
+import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
 import type { Change } from '../../store/catalog-changes.js';
 
 /** Most updates find little or nothing, so the first page is tiny. */
@@ -54,16 +55,20 @@ async function readNewest(
   const isSettled = ({ smid }: Saber): boolean => known.sums.has(smid) && !stale.has(smid);
   const counts = new Set<number>();
 
-  for (let page = 0; news.size <= MOST_FRESH_ITEMS; page++) {
-    const paging = page === 0 ? { perPage: PROBE_SIZE } : { page, perPage: LISTING_PAGE_SIZE };
-    const { items, item_count } = await client.saberes.find({ kind, ...paging });
-    if (counts.add(item_count).size > 1 || !isNewestFirst(items)) return undefined;
-    const before = news.size;
+  async function* probeThenPages(): AsyncGenerator<Page<Saber>> {
+    yield await client.saberes.find({ kind, perPage: PROBE_SIZE });
+    yield* pagesOf(
+      (page) => client.saberes.find({ kind, page, perPage: LISTING_PAGE_SIZE }),
+      ({ smid }) => smid,
+    );
+  }
+
+  for await (const { items, item_count } of probeThenPages()) {
+    if (counts.add(item_count).size > 1 || !isNewestFirst(items) || news.size > MOST_FRESH_ITEMS) break;
     for (const item of items) news.set(item.smid, item);
     onProgress(news.size, Math.max(news.size, item_count - known.sums.size));
     const last = items.at(-1);
     if (!last || isSettled(last) || news.size >= item_count) return item_count;
-    if (page > 1 && news.size === before) return undefined;
   }
   return undefined;
 }

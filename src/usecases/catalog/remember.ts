@@ -30,7 +30,7 @@ export async function liveOrOffline<T>(
   }
   const answer = copied();
   if (!answer) throw outage ?? new Failure(missing, {});
-  connection.events.emit('copy', answer.copiedAt);
+  connection.events.emit('offline', answer.copiedAt);
   return answer.value;
 }
 

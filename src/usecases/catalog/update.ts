@@ -1,30 +1,18 @@
 import type { SaberKind } from '../../domain/saber.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, storedHeader } from '../../store/catalog-file.js';
-import { type Connection, forTransfer, scoped } from '../core/connection.js';
+import { withLock } from '../../store/lock.js';
+import { type Connection, forTransfer, reportProgress, scoped } from '../core/connection.js';
 import { directoryNaming } from '../core/places.js';
 import { CatalogBuilder, type Differences } from './builder.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { newsSince } from './newest.js';
-
-/** Held by an update that someone asked for. */
-export const CATALOG_LOCK = 'catalog';
-
-export interface CatalogProgress {
-  kind: SaberKind;
-  /** Records fetched, of about `total`. */
-  done: number;
-  total: number;
-  /** At the pace so far, once there is enough to judge by. */
-  secondsLeft?: number;
-}
 
 export interface UpdateOptions {
   /** Both unless given. */
   kinds?: readonly SaberKind[];
   /** Read everything again, which also finds what was edited elsewhere. */
   full?: boolean;
-  onProgress?: (progress: CatalogProgress) => void;
 }
 
 export interface Tally extends Differences {
@@ -40,6 +28,11 @@ export interface KindUpdate extends Tally {
 /** The totals, and each kind's share. */
 export interface CatalogUpdate extends Tally {
   kinds: KindUpdate[];
+}
+
+/** An update that someone asked for. It fails as `locked` while another runs. */
+export function updateCatalogAlone(connection: Connection, options?: UpdateOptions): Promise<CatalogUpdate> {
+  return withLock(connection.folders.state, 'catalog', () => updateCatalog(connection, options));
 }
 
 /** Brings the offline catalogue up to date. If it fails or is interrupted, the old catalogue stays as it was. */
@@ -76,7 +69,7 @@ async function updateKind(
   const onProgress = (done: number, total: number): void => {
     const secondsEach = (performance.now() - started) / 1000 / done;
     const secondsLeft = done >= LISTING_PAGE_SIZE ? secondsEach * (total - done) : undefined;
-    options.onProgress?.({ kind, done, total, secondsLeft });
+    reportProgress(connection, { step: `listing_${kind}`, done, total, secondsLeft });
   };
   const builder = new CatalogBuilder(new CatalogWriter(folders, kind));
   let old: Catalog | undefined;

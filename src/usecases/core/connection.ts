@@ -1,10 +1,10 @@
 import type { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { Failure } from '../../domain/failure.js';
+import { Failure, type Outage } from '../../domain/failure.js';
 import type { Directory } from '../../domain/network.js';
+import type { Progress, WorkEvent } from '../../domain/progress.js';
 import { MAX_SECRET_BYTES, readSmallFile } from '../../files/small-file.js';
 import type { Client } from '../../sdk/client.js';
-import type { Outage } from '../../sdk/http/retry.js';
 import type { Scope } from '../../sdk/scope.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { CacheFile } from '../../store/json-file.js';
@@ -20,7 +20,7 @@ export interface ConnectionEvents {
   /** A call is waiting for the mucua to come back. */
   outage: [Outage];
   /** An answer came from the offline catalogue, copied at this ISO 8601 time. */
-  copy: [copiedAt: string];
+  offline: [copiedAt: string];
   /** A request was answered, with a status below 500. */
   reached: [];
 }
@@ -28,6 +28,10 @@ export interface ConnectionEvents {
 /** All that a use case needs to work with one mucua. Opening it sends nothing. */
 export interface Connection {
   client: Client;
+  /** The mucua's address, with no trailing slash. */
+  site: string;
+  /** Whoever started the work listens here. */
+  onEvent(event: WorkEvent): void;
   session: Session;
   target: Target;
   choices: Choices;
@@ -45,6 +49,19 @@ export interface Connection {
 /** The same connection with another signal, patience or identity. */
 export function scoped(connection: Connection, scope: Scope): Connection {
   return { ...connection, client: connection.client.using(scope) };
+}
+
+/** The same connection, with its events going to `onEvent`. */
+export function reportingTo(connection: Connection, onEvent: Connection['onEvent']): Connection {
+  return { ...connection, onEvent };
+}
+
+export function reportProgress({ onEvent }: Connection, progress: Progress): void {
+  onEvent({ is: 'progress', ...progress });
+}
+
+export function signalOf({ client }: Connection): AbortSignal | undefined {
+  return client.api.scope.signal;
 }
 
 /** For uploads, downloads and other long work: waits out long outages and refreshes the token. */

@@ -1,4 +1,4 @@
-import { type Failure, isFailure } from '../../domain/failure.js';
+import { type Failure, survivable } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
 
 export type CheckName =
@@ -54,6 +54,5 @@ export function isSkipped(check: Check): boolean {
 
 /** For `.catch(…)`: a failure is the check's outcome, not the end of the examination. */
 export function failed(error: unknown): { status: 'fail'; failure: Failure } {
-  if (!isFailure(error) || error.kind === 'interrupted') throw error;
-  return { status: 'fail', failure: error };
+  return { status: 'fail', failure: survivable(error) };
 }

@@ -1,8 +1,8 @@
 /** The way to the mucua: its address, certificate, anything in between, and its clock. */
-import { type Failure, isFailure } from '../../domain/failure.js';
-import { fixedToken } from '../../sdk/scope.js';
+import { type Failure, survivable } from '../../domain/failure.js';
 import type { Connection } from '../core/connection.js';
-import { type Check, failed, type Outcome, SKIPPED } from './check.js';
+import { knock } from '../setup/index.js';
+import { type Check, type Outcome, SKIPPED } from './check.js';
 
 const DAY_MS = 86_400_000;
 const RENEWAL_DAYS = 14;
@@ -12,7 +12,7 @@ const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 export async function checkLink(connection: Connection): Promise<Check[]> {
   const { client } = connection;
   const started = performance.now();
-  const failure = await knock(connection);
+  const failure = await knock(connection).then(() => undefined, survivable);
   const facts = { server: client.site, milliseconds: Math.round(performance.now() - started) };
   const blamed = failure && blameFor(failure);
   const outcomeOf = (name: Check['name'], otherwise: Outcome): Check =>
@@ -24,16 +24,6 @@ export async function checkLink(connection: Connection): Promise<Check[]> {
     outcomeOf('portal', failure ? SKIPPED : { status: 'ok', finding: 'no_portal' }),
     outcomeOf('clock', failure ? SKIPPED : clockOutcome(client.clockOffset)),
   ];
-}
-
-/** As a visitor, so that a bad login is not taken for a bad address. */
-async function knock({ client }: Connection): Promise<Failure | undefined> {
-  try {
-    await client.using({ credentials: fixedToken(undefined) }).galaxias.list();
-    return undefined;
-  } catch (error) {
-    return isFailure(error, 'login_needed') ? undefined : failed(error).failure;
-  }
 }
 
 function blameFor({ kind }: Failure): Check['name'] {

@@ -18,7 +18,7 @@ export async function listInIndex(
   if (saved.length === 0) return undefined;
   const listed = knownDirectory(connection);
   const rows = saved.map(({ item, file, name }) => ({
-    ...saberRow(item, webPageOf(item, listed, connection.client.site, locale)),
+    ...saberRow(item, webPageOf(item, listed, connection.site, locale)),
     // An attachment sent again is a midia of its own type.
     ...(item.kind === 'artigo' && file !== textFileOf(item) && { type: '' }),
     file: name,

@@ -2,10 +2,9 @@ import { Failure, isOutage } from '../../domain/failure.js';
 import { textFileOf } from '../../domain/saber.js';
 import type { PartialFile } from '../../files/partial-file.js';
 import { throughOutage } from '../../sdk/http/retry.js';
+import type { OnBytes } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import type { Wanted } from './folder.js';
-
-export type OnBytes = (received: number, size: number | undefined) => void;
 
 /** Brings the rest of a file into `partial`, through any number of cuts. Gives its MIME type. */
 export async function receive(

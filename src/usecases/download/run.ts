@@ -1,11 +1,11 @@
 import { access, constants, mkdir, realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { codeOf, Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
+import { codeOf, Failure } from '../../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
-import type { TransferProgress } from '../../domain/rate.js';
 import type { Saber } from '../../domain/saber.js';
 import { downloadRecord, shortDigest } from '../../store/downloads.js';
 import { withLock } from '../../store/lock.js';
+import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer } from '../core/connection.js';
 import { isProvable } from '../items/index.js';
 import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
@@ -17,15 +17,11 @@ export type DownloadResult = { item: Saber } & (
   Saved | { result: 'failed'; name: string | null; failure: Failure } | { result: 'ignored' }
 );
 
-export type DownloadEvent =
-  { type: 'progress'; progress: TransferProgress } | { type: 'result'; result: DownloadResult };
-
 export interface DownloadOptions {
   folder: string;
   /** Chooses the index's separator and the language of its links. */
   locale?: Locale;
-  signal?: AbortSignal;
-  onEvent?(event: DownloadEvent): void;
+  onResult?(result: DownloadResult): unknown;
 }
 
 export interface DownloadOutcome {
@@ -43,22 +39,21 @@ export interface DownloadOutcome {
 export async function downloadItems(
   given: Connection,
   items: Saber[],
-  { folder: named, locale = DEFAULT_LOCALE, signal, onEvent }: DownloadOptions,
+  { folder: named, locale = DEFAULT_LOCALE, onResult }: DownloadOptions,
 ): Promise<DownloadOutcome> {
-  const connection = forTransfer(given, signal && { signal });
+  const connection = forTransfer(given);
   if (items.length === 0) return { folder: resolve(connection.host.cwd, named), results: [] };
   const path = await writableFolder(resolve(connection.host.cwd, named));
   return withLock(connection.store.folders.state, `download-${shortDigest(path)}`, async () => {
     const folder = await DownloadFolder.open(path, downloadRecord(connection.folders, path));
-    const unique = [...new Map(items.map((item) => [item.smid, item])).values()];
     const results = new Map<Wanted, DownloadResult>();
-    const empty = unique
+    const empty = items
       .filter((item) => item.content.length === 0)
       .map((item): DownloadResult => ({ item, result: 'ignored' }));
-    empty.forEach((result) => onEvent?.({ type: 'result', result }));
+    for (const result of empty) await onResult?.(result);
     let index: string | undefined;
     try {
-      await saveAll(connection, folder, unique.flatMap(wantedFiles), results, onEvent);
+      await saveAll(connection, folder, items.flatMap(wantedFiles), results, onResult);
     } finally {
       folder.writeRecord();
       const saved = [...results].flatMap(([wanted, result]) =>
@@ -85,50 +80,35 @@ async function saveAll(
   folder: DownloadFolder,
   files: Wanted[],
   results: Map<Wanted, DownloadResult>,
-  onEvent: DownloadOptions['onEvent'],
+  onResult: DownloadOptions['onResult'],
 ): Promise<void> {
-  let bytes = 0;
-  const report = (file: Partial<TransferProgress> = {}): void =>
-    onEvent?.({
-      type: 'progress',
-      progress: { files: results.size, totalFiles: files.length, bytes, ...file },
+  const save = (chosen: Wanted[]): Promise<unknown> =>
+    runBatch<Wanted, [Wanted, DownloadResult]>(connection, chosen, {
+      step: 'saving',
+      nameOf: ({ item, file }) => file.name ?? item.title,
+      sizeOf: ({ file }) => file.size ?? undefined,
+      work: async (wanted, onBytes) => [
+        wanted,
+        { item: wanted.item, ...(await saveFile(connection, folder, wanted, onBytes)) },
+      ],
+      failed: (wanted, failure) => [
+        wanted,
+        { item: wanted.item, result: 'failed', name: wanted.file.name, failure },
+      ],
+      onResult([wanted, result]) {
+        results.set(wanted, result);
+        return onResult?.(result);
+      },
     });
 
-  async function save(wanted: Wanted): Promise<void> {
-    if (connection.client.api.scope.signal?.aborted) throw new Failure('interrupted', {});
-    const { item, file } = wanted;
-    const name = file.name ?? item.title;
-    const before = bytes;
-    report({ name });
-    const saved = await saveFile(connection, folder, wanted, (fileBytes, fileSize) => {
-      bytes = before + fileBytes;
-      const isLast = results.size === files.length - 1;
-      report({ name, fileBytes, fileSize, totalBytes: isLast && fileSize ? before + fileSize : undefined });
-    }).catch((error: unknown) => ({
-      result: 'failed' as const,
-      name: file.name,
-      failure: ownFailure(error),
-    }));
-    results.set(wanted, { item, ...saved });
-    onEvent?.({ type: 'result', result: { item, ...saved } });
-  }
-
-  for (const wanted of files) await save(wanted);
+  await save(files);
   // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
-  for (const [wanted, result] of [...results]) {
+  const suspects: Wanted[] = [];
+  for (const [wanted, result] of results) {
     if (result.result !== 'downloaded' || result.verified || !isProvable(connection, wanted.file)) continue;
     await folder.removePlaced(result.name);
     results.delete(wanted);
-    await save(wanted);
+    suspects.push(wanted);
   }
-  report();
-}
-
-/** Throws what the next file would meet too. */
-function ownFailure(error: unknown): Failure {
-  const failure = toFailure(error);
-  const isDiskLost =
-    isFailure(failure, 'local_fault') && /^(ENOSPC|EDQUOT|EROFS|ENOENT)$/.test(failure.facts.code);
-  if (stopsBatch(failure) || isDiskLost) throw failure;
-  return failure;
+  await save(suspects);
 }

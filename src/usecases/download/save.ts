@@ -2,10 +2,11 @@ import { rename, stat } from 'node:fs/promises';
 import { Failure, onFailure } from '../../domain/failure.js';
 import { readSum, sumMatches } from '../../domain/sums.js';
 import { digestFile } from '../../files/digest.js';
-import type { Connection } from '../core/connection.js';
+import type { OnBytes } from '../core/batch.js';
+import { type Connection, signalOf } from '../core/connection.js';
 import { isProvable, provesSum } from '../items/index.js';
 import { type DownloadFolder, nameFor, type Wanted } from './folder.js';
-import { type OnBytes, receive } from './receive.js';
+import { receive } from './receive.js';
 
 export interface Saved {
   result: 'downloaded' | 'skipped';
@@ -86,11 +87,7 @@ async function receiveChecked(
 async function holdsSum(connection: Connection, { file }: Wanted, path: string): Promise<boolean> {
   const sum = readSum(file.hash_sum);
   if (!sum) return false;
-  return provesSum(
-    connection,
-    file,
-    await digestFile(path, [sum.algorithm], connection.client.api.scope.signal),
-  );
+  return provesSum(connection, file, await digestFile(path, [sum.algorithm], signalOf(connection)));
 }
 
 async function areEqual({ client }: Connection, first: string, second: string): Promise<boolean> {

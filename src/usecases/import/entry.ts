@@ -1,13 +1,9 @@
 import { type Failure, type FailureKind, isFailure, stopsBatch } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
 import type { ItemLabel } from '../../domain/import.js';
-import type { TransferProgress } from '../../domain/rate.js';
 import type { Fields, MediaType } from '../../domain/saber.js';
-import type { Digests } from '../../domain/sums.js';
 import type { SheetRow } from '../../files/sheet/read.js';
 import type { Oddity } from '../../files/walk.js';
-
-const GENERAL_FAULTS: FailureKind[] = ['local_fault', 'internal', 'no_api', 'not_offered'];
 
 export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 
@@ -41,7 +37,8 @@ export interface Entry {
   becomes?: ItemPlan;
 }
 
-export type Origin = FileOrigin | { url: string; location?: undefined; size: 0; digests?: undefined };
+/** What identifies an entry: the user's own file, or an address. The bytes sent for it are its `Payload`. */
+export type Origin = Readonly<FileOrigin | { url: string; location?: undefined; size: 0 }>;
 
 export interface FileOrigin {
   url?: undefined;
@@ -50,32 +47,19 @@ export interface FileOrigin {
   stamp: string;
   /** Named by the user or a sheet, rather than found in a folder. */
   isNamed: boolean;
-  digests?: Digests;
 }
 
 export type Sendable = Entry & { origin: Origin };
-
-export type ImportEvent =
-  | { is: 'step'; step: 'reading' | 'listing' | 'comparing' | 'checking'; done: number; total?: number }
-  | { is: 'progress'; progress: TransferProgress }
-  /** A reply was lost, and bbx watches the mucua for this long before it sends again. */
-  | { is: 'doubt'; seconds: number }
-  /** The final check may give an entry a second result. */
-  | { is: 'result'; entry: Entry };
-
-export interface ImportOptions {
-  signal?: AbortSignal;
-  onEvent?: (event: ImportEvent) => void;
-}
 
 export function isSendable(entry: Entry): entry is Sendable {
   return entry.origin !== undefined;
 }
 
-export function conclude(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): void {
+export function conclude(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {
   entry.result = result;
   entry.reason = reason;
   entry.item = item;
+  return entry;
 }
 
 export function reasonOf({ kind, facts }: Failure): Reason {
@@ -84,10 +68,10 @@ export function reasonOf({ kind, facts }: Failure): Reason {
 
 /** A fault of one file, which the others need not share. */
 export function isOwnFault(error: unknown): error is Failure {
-  return isFailure(error) && !stopsBatch(error) && !GENERAL_FAULTS.includes(error.kind);
+  return isFailure(error) && !stopsBatch(error) && !['local_fault', 'not_offered'].includes(error.kind);
 }
 
-export function countResults(entries: Entry[]): Record<Result, number> {
+export function countResults(entries: readonly Entry[]): Record<Result, number> {
   const counts = { planned: 0, uploaded: 0, skipped: 0, ignored: 0, failed: 0 };
   for (const { result } of entries) counts[result]++;
   return counts;

@@ -1,4 +1,4 @@
-export { countResults, type Entry, type ImportEvent, type Reason } from './entry.js';
+export { countResults, type Entry, type Reason } from './entry.js';
 export { type ImportDetails, listImports, type PastImport, showImport } from './past/history.js';
 export { checkReportPath, writeReport } from './past/report.js';
 export { undoImport, type Undone } from './past/undo.js';

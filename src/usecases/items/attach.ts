@@ -1,28 +1,28 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import type { ByteSource } from '../../domain/bytes.js';
 import { Failure, onFailure } from '../../domain/failure.js';
-import type { TransferProgress } from '../../domain/rate.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
 import { digestFile, digestStream } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
-import { type Connection, forTransfer } from '../core/connection.js';
+import { type OnBytes, runBatch } from '../core/batch.js';
+import { type Connection, forTransfer, signalOf } from '../core/connection.js';
+import type { Host } from '../core/host.js';
 import { confirmDespite, readFresh } from '../core/lookup.js';
 import { fileLabel, isSameFile } from './files.js';
 import { isProvable, provesSum } from './proof.js';
 import { onRecord, readSettled } from './unconfirmed.js';
 
 export interface AttachOptions {
-  /** On an artigo, a file of the same name may be replaced. Without it, that fails as `file_name_taken`. */
-  replace?: boolean;
-  signal?: AbortSignal;
-  onProgress?(progress: TransferProgress): void;
-  /** An earlier run's reply was lost, and bbx watches the item for this long before it sends. */
-  onDoubt?(seconds: number): void;
+  /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
+  confirmReplace?(name: string): Promise<void>;
+  onResult?(result: AttachResult): unknown;
 }
+
+export type AttachResult = { path: string } & (Attached | { result: 'failed'; failure: Failure });
 
 export interface Attached {
   item: Saber;
@@ -32,35 +32,56 @@ export interface Attached {
   name: string;
 }
 
-/** Adds a local file, or to a midia a web address, at most once however often it is called. */
-export async function attachFile(
+/** Refuses a mistyped name before anything is sent. */
+export async function checkAttachments({ cwd }: Host, paths: string[]): Promise<void> {
+  for (const path of paths) if (!isWebAddress(path)) await fileSource(resolve(cwd, path));
+}
+
+/** Adds local files, or to a midia web addresses, each at most once however often it is called. */
+export function attachFiles(
   given: Connection,
   item: Saber,
+  paths: string[],
+  { confirmReplace, onResult }: AttachOptions = {},
+): Promise<AttachResult[]> {
+  const connection = forTransfer(given);
+  return runBatch<string, AttachResult>(connection, paths, {
+    step: 'sending',
+    nameOf: (path) => basename(path),
+    work: async (path, onBytes) => ({
+      path,
+      ...(await attachFile(connection, item, path, onBytes, confirmReplace)),
+    }),
+    failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
+    onResult,
+  });
+}
+
+async function attachFile(
+  connection: Connection,
+  item: Saber,
   location: string,
-  { replace, signal, onProgress, onDoubt }: AttachOptions = {},
+  onBytes: OnBytes,
+  confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
-  const connection = forTransfer(given, signal && { signal });
-  const current = await readSettled(connection, item, onDoubt);
+  const current = await readSettled(connection, item);
   if (isWebAddress(location)) return attachAddress(connection, current, location);
 
   const path = resolve(connection.host.cwd, location);
   const source: ByteSource = await fileSource(path, {
-    onProgress: (bytes) =>
-      onProgress?.({ files: 0, totalFiles: 1, bytes, totalBytes: source.size, name: source.name }),
+    onProgress: (bytes) => onBytes(bytes, source.size),
   });
   const algorithms = current.content.flatMap(
     ({ hash_sum }): Algorithm | [] => readSum(hash_sum)?.algorithm ?? [],
   );
-  const digests = await digestFile(
-    path,
-    ['sha256', 'md5', ...algorithms],
-    connection.client.api.scope.signal,
-  );
+  const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
   const { name, namesakes } = nameIn(current, source.name);
   const twin = await twinOf(connection, current, namesakes, digests);
   if (twin) return { item: current, result: 'skipped', name: fileLabel(twin) };
-  if (item.kind === 'artigo' && namesakes.length > 0 && !replace)
-    throw new Failure('file_name_taken', { name });
+  if (item.kind === 'artigo' && namesakes.length > 0) {
+    if (!confirmReplace) throw new Failure('file_name_taken', { name });
+    await confirmReplace(name);
+  }
   return onRecord(connection, current, source.size, (announce) => {
     // The mucua stores nothing before the body's end.
     async function* open(): AsyncGenerator<Uint8Array> {

@@ -1,4 +1,4 @@
-export { type Attached, attachFile } from './attach.js';
+export { attachFiles, checkAttachments } from './attach.js';
 export { deleteSaber, type Edited, editFields } from './edit.js';
 export { chosenEditor, editDraft, editText } from './editor.js';
 export { detachFile, fileIn, fileLabel, removedWith, setCaption, setCover } from './files.js';

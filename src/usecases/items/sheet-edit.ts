@@ -1,17 +1,18 @@
 import { resolve } from 'node:path';
 import type { ColumnChoices } from '../../domain/columns.js';
-import { type Failure, isFailure, stopsBatch } from '../../domain/failure.js';
+import type { Failure } from '../../domain/failure.js';
 import { type FieldName, FIELDS } from '../../domain/fields.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Fields, Saber } from '../../domain/saber.js';
 import { readSheet, type Sheet, type SheetProblem, type SheetRow } from '../../files/sheet/read.js';
+import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { findSaber } from '../catalog/index.js';
-import { type Connection, requireLogin } from '../core/connection.js';
+import { runBatch } from '../core/batch.js';
+import { type Connection, forTransfer, requireLogin } from '../core/connection.js';
 import { asMember } from '../core/lookup.js';
 import { editFields } from './edit.js';
 import { compareRows, type Difference } from './sheet-differences.js';
 
-const LISTING_PAGE = 100;
 /** A page of the listing costs about as much as this many single items. */
 const ITEMS_A_PAGE_COSTS = 10;
 /** The rows of a report that put nothing on the mucua. */
@@ -43,30 +44,28 @@ export interface SheetEditRequest {
   path: string;
   locale: Locale;
   columns?: ColumnChoices;
-  onProgress?(rowsDone: number, rows: number): void;
 }
 
 /** Compares a sheet with the mucua, and writes nothing. */
 export async function planSheetEdit(connection: Connection, request: SheetEditRequest): Promise<SheetEdit> {
-  const { locale, columns, onProgress } = request;
+  const { locale, columns } = request;
   const sheet = await readSheet(resolve(connection.host.cwd, request.path), { locale, columns, key: 'item' });
   await requireLogin(connection);
   const find = await itemFinder(asMember(connection), sheet.rows);
   const edits: RowEdit[] = [];
   const rowsByItem = new Map<string, { item: Saber; rows: SheetRow[] }>();
 
-  for (const [index, row] of sheet.rows.entries()) {
-    onProgress?.(index, sheet.rows.length);
-    if (WITHOUT_ITEM.includes(row.result ?? '') || (row.result && !row.ref))
-      edits.push(editOf(row, 'skipped'));
-    else if (!row.ref) edits.push({ ...editOf(row, 'failed'), problems: row.problems });
-    else {
-      const item = await find(row.ref).catch(ownFailure);
-      if (isFailure(item)) edits.push({ ...editOf(row, 'failed'), failure: item });
-      else if (rowsByItem.has(item.ref)) rowsByItem.get(item.ref)?.rows.push(row);
-      else rowsByItem.set(item.ref, { item, rows: [row] });
-    }
-  }
+  await runBatch<SheetRow, unknown>(connection, sheet.rows, {
+    step: 'checking',
+    async work(row) {
+      if (WITHOUT_ITEM.includes(row.result ?? '') || (row.result && !row.ref))
+        return edits.push(editOf(row, 'skipped'));
+      if (!row.ref) return edits.push({ ...editOf(row, 'failed'), problems: row.problems });
+      const item = await find(row.ref);
+      return rowsByItem.get(item.ref)?.rows.push(row) ?? rowsByItem.set(item.ref, { item, rows: [row] });
+    },
+    failed: (row, failure) => edits.push({ ...editOf(row, 'failed'), failure }),
+  });
 
   const compared = [...rowsByItem.values()].map(({ item, rows }) => editsOfItem(item, rows, sheet));
   const blanks = compared.reduce((sum, each) => sum + each.blanks, 0);
@@ -79,16 +78,25 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
   };
 }
 
-/** Sends the planned rows one at a time, each over a fresh read of its item, and yields what became of it. */
-export async function* applySheetEdit(connection: Connection, { edits }: SheetEdit): AsyncGenerator<RowEdit> {
-  for (const edit of edits) {
-    if (edit.result !== 'planned' || !edit.item) continue;
-    const edited = await editFields(connection, edit.item, edit.changes).catch(ownFailure);
-    if (isFailure(edited)) yield { ...edit, result: 'failed', failure: edited };
-    else if (edited.unstored.length > 0)
-      yield { ...edit, result: 'failed', item: edited.item, unstored: edited.unstored };
-    else yield { ...edit, result: edited.changed.length > 0 ? 'updated' : 'unchanged', item: edited.item };
-  }
+/** Sends the planned rows one at a time, each over a fresh read of its item. */
+export function applySheetEdit(
+  given: Connection,
+  { edits }: SheetEdit,
+  onResult: (edit: RowEdit) => unknown,
+): Promise<RowEdit[]> {
+  const connection = forTransfer(given);
+  const planned = edits.filter((edit): edit is RowEdit & { item: Saber } => edit.result === 'planned');
+  return runBatch<(typeof planned)[number], RowEdit>(connection, planned, {
+    step: 'editing',
+    nameOf: ({ item }) => item.title,
+    async work(edit) {
+      const { item, changed, unstored } = await editFields(connection, edit.item, edit.changes);
+      if (unstored.length > 0) return { ...edit, result: 'failed', item, unstored };
+      return { ...edit, result: changed.length > 0 ? 'updated' : 'unchanged', item };
+    },
+    failed: (edit, failure) => ({ ...edit, result: 'failed', failure }),
+    onResult,
+  });
 }
 
 /** The first row that names an item speaks for all of them. */
@@ -120,12 +128,6 @@ function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowE
   return { row: number, ref, result, changes: {}, differences: [], problems: [] };
 }
 
-/** A failure that concerns one row is its result; any other ends the run. */
-function ownFailure(error: unknown): Failure {
-  if (isFailure(error) && !stopsBatch(error)) return error;
-  throw error;
-}
-
 /** A long sheet is checked against the listing, for as long as that is cheaper than asking item by item. */
 async function itemFinder(
   connection: Connection,
@@ -133,15 +135,12 @@ async function itemFinder(
 ): Promise<(ref: string) => Promise<Saber>> {
   const pending = new Set(rows.flatMap(({ ref }) => ref?.split('/').at(-1) ?? []));
   const listed = new Map<string, Saber>();
-  for (
-    let page = 1, pages = 1;
-    page <= pages && pending.size > (pages - page + 1) * ITEMS_A_PAGE_COSTS;
-    page++
-  ) {
-    const found = await connection.client.saberes.find({ kind: 'midia', page, perPage: LISTING_PAGE });
-    pages = found.page_count;
-    for (const item of found.items)
-      if (pending.delete(item.smid)) listed.set(item.ref, item).set(item.smid, item);
+  let read = 0;
+  const pages = pending.size > ITEMS_A_PAGE_COSTS ? listAll(connection.client, { kind: 'midia' }) : [];
+  for await (const { items, item_count } of pages) {
+    for (const item of items) if (pending.delete(item.smid)) listed.set(item.ref, item).set(item.smid, item);
+    read += items.length;
+    if (pending.size <= Math.ceil((item_count - read) / LISTING_PAGE_SIZE) * ITEMS_A_PAGE_COSTS) break;
   }
   return async (ref) => {
     const item = listed.get(ref) ?? (await findSaber(connection, ref));

@@ -7,11 +7,7 @@ import { readFresh } from '../core/lookup.js';
 import { graceSecondsFor, watch } from '../import/index.js';
 
 /** The item once a file that an earlier run sent has shown in it, or has had its time. */
-export async function readSettled(
-  connection: Connection,
-  item: Saber,
-  onDoubt?: (seconds: number) => void,
-): Promise<Saber> {
+export async function readSettled(connection: Connection, item: Saber): Promise<Saber> {
   const record = unconfirmedAttachment(connection.folders, item.smid);
   const sent = record.read();
   if (!sent) return readFresh(connection, item);
@@ -19,7 +15,7 @@ export async function readSettled(
     const now = await readFresh(connection, item);
     return filesOf(now) === sent.before ? undefined : now;
   };
-  const settled = await watch(connection, sent, changed, onDoubt);
+  const settled = await watch(connection, sent, changed);
   record.remove();
   return settled ?? readFresh(connection, item);
 }

@@ -1,6 +1,7 @@
 export type { Edit } from './editing.js';
 export {
   type Account,
+  avatarOf,
   checkSignUp,
   editMocambola,
   findAccount,

@@ -123,3 +123,8 @@ async function lookUpAccount(connection: Connection, username: string): Promise<
   const galaxia_smid = mocambola.galaxia_smid ?? usual.galaxia_smid;
   return { mocambola, place: { galaxia_smid, mucua_smid: mocambola.mucua_smid ?? usual.mucua_smid } };
 }
+
+/** `undefined` when the mocambola has no picture. */
+export function avatarOf({ client }: Connection, { mocambola, place }: Account): Promise<Buffer | undefined> {
+  return client.files.avatar(mocambola, place);
+}

@@ -1,20 +1,15 @@
 import { resolve } from 'node:path';
-import { type ByteSource, bytesSource } from '../../../domain/bytes.js';
+import { type ByteSource, bytesSource, MAX_REPLY_BYTES } from '../../../domain/bytes.js';
 import { type CallField, splitField, typedValue } from '../../../domain/call-fields.js';
 import { parseJson } from '../../../domain/json.js';
 import { chosen } from '../../../domain/text.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { fileSource } from '../../../files/source.js';
 import { safeLine, safeText } from '../../../present/safe.js';
-import { MAX_REPLY_BYTES, readBytes } from '../../../sdk/http/replies.js';
-import { METHODS, type RawReply, sendRaw } from '../../../sdk/raw-call.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import { destination } from '../../../usecases/core/places.js';
+import { type ApiReply, callApi, filledPath, METHODS, replyText } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm, readStandardInput } from '../../prompt.js';
 import type { API_OPTIONS } from './definitions.js';
-
-const PLACEHOLDER = /\{(g|galaxia|m|mucua)\}/g;
 
 export async function api(invocation: Invocation<typeof API_OPTIONS>): Promise<void> {
   const { args, options, host, words } = invocation;
@@ -32,17 +27,9 @@ export async function api(invocation: Invocation<typeof API_OPTIONS>): Promise<v
     path: await filledPath(connection, args[1] ?? ''),
   };
   if (method === 'DELETE') await confirm(invocation, words.t('call.confirm', { path: call.path }));
-  const reply = await sendRaw(connection.client.api, call);
+  const reply = await callApi(connection, call);
   await print(invocation, reply, `${method} ${call.path}`);
   if (reply.failure) throw reply.failure;
-}
-
-async function filledPath(connection: Connection, path: string): Promise<string> {
-  if (!path.match(PLACEHOLDER)) return path;
-  const { galaxia_smid, mucua_smid } = await destination(connection);
-  return path.replace(PLACEHOLDER, (_, name: string) =>
-    encodeURIComponent(name.startsWith('g') ? galaxia_smid : mucua_smid),
-  );
 }
 
 async function fieldsFrom(invocation: Invocation<typeof API_OPTIONS>): Promise<CallField[]> {
@@ -68,7 +55,7 @@ async function bodyIn(invocation: Invocation, path: string): Promise<ByteSource>
 /** Byte for byte in a pipe, cleaned on a terminal, and one document with `--json`. */
 async function print(
   { options, output, words }: Invocation<typeof API_OPTIONS>,
-  reply: RawReply,
+  reply: ApiReply,
   call: string,
 ): Promise<void> {
   const { status, headers } = reply;
@@ -90,7 +77,7 @@ async function print(
     await reply.discard();
     output.warn(words.t('call.binary', { type: reply.mimeType }));
   }
-  const text = reply.isText ? (await readBytes(reply.body, call, MAX_REPLY_BYTES)).toString() : '';
+  const text = reply.isText ? await replyText(reply, call) : '';
   const json = parseJson(text);
   const body = json === undefined ? text || null : json;
   if (output.mode.json)

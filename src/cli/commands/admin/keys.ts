@@ -3,7 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { parseKeys, type SshKey } from '../../../domain/ssh-key.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../../../files/small-file.js';
 import { safeLine } from '../../../present/safe.js';
-import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/index.js';
+import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, confirm, readStandardInput } from '../../prompt.js';
 
@@ -40,14 +40,15 @@ export async function add(invocation: Invocation): Promise<void> {
   for (const key of keys.filter((each) => !fresh.includes(each)))
     output.note(words.t('keys.already', { key: named(key) }));
   if (fresh.length > 0 && !invocation.options.yes) {
-    const heading = words.t('keys.to_authorize', { server: connection.client.site });
+    const heading = words.t('keys.to_authorize', { server: connection.site });
     if (canPrompt(invocation)) output.aside([heading, ...fresh.map(named)].join('\n'));
     await confirm(invocation, words.t('keys.confirm', { count: fresh.length }));
   }
-  for (const key of fresh) {
-    await authorizeKey(connection, key);
-    if (!output.mode.json) await output.done(words.t('keys.added', { key: named(key) }), undefined);
-  }
+  await authorizeKeys(
+    connection,
+    fresh,
+    (key) => output.mode.json || output.done(words.t('keys.added', { key: named(key) }), undefined),
+  );
   if (output.mode.json)
     await output.json({
       items: keys.map((key) => ({ ...key, result: fresh.includes(key) ? 'added' : 'skipped' })),

@@ -1,26 +1,25 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { parseReference } from '../../../domain/reference.js';
-import type { Saber } from '../../../domain/saber.js';
 import { explain } from '../../../present/explain.js';
 import { processingSummary } from '../../../present/sync.js';
 import {
   type CopyRequest,
-  itemsWithoutCopy,
+  lacksCopy,
   listPedidos,
   pedidoPlaces,
   pedidosNamed,
   processPedidos,
-  removePedido,
+  removePedidos,
   requestCopies,
   titlesOf,
 } from '../../../usecases/admin/index.js';
+import { chooseItems, type Chosen } from '../../../usecases/catalog/index.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
 import type { PEDIDOS_ADD_OPTIONS } from './definitions.js';
-import { elapsedLine } from './elapsed.js';
 
 const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator', 'blog'] as const;
 
@@ -65,8 +64,8 @@ export async function list(invocation: Invocation): Promise<void> {
 
 export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<ExitCode> {
   const { output, words } = invocation;
-  const wanted = await wantedItems(invocation);
-  const results = await requestCopies(await invocation.connection(), wanted, (result) =>
+  const { all } = await wantedItems(invocation);
+  const results = await requestCopies(await invocation.connection(), all, (result) =>
     showRequest(invocation, result),
   );
   const having = (result: CopyRequest['result']): CopyRequest[] =>
@@ -86,7 +85,7 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   return failures[0]?.failure?.exitCode ?? EXIT.done;
 }
 
-async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<(Saber | string)[]> {
+async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<Chosen> {
   const { args, options, output, words } = invocation;
   const searchFlag = SEARCH_FLAGS.find((flag) => options[flag]);
   if (args.length > 0 && searchFlag)
@@ -96,14 +95,15 @@ async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): 
   args.forEach(parseReference);
   const connection = await invocation.connection();
   await requireLogin(connection);
-  if (!searchFlag) return args;
+  if (!searchFlag) return chooseItems(connection, { refs: args });
 
   const query = await queryFrom(connection, options, options.search);
   const coversBoth = options.all && !options.blog && !query.type;
   const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
-  const found = await Promise.all(kinds.map((kind) => itemsWithoutCopy(connection, { ...query, kind })));
-  if (found.some(({ isComplete }) => !isComplete)) output.warn(words.t('search.incomplete'));
-  return found.flatMap(({ items }) => items);
+  const queries = kinds.map((kind) => ({ ...query, kind }));
+  const chosen = await chooseItems(connection, { queries, where: lacksCopy });
+  if (!chosen.isComplete) output.warn(words.t('search.incomplete'));
+  return chosen;
 }
 
 async function showRequest(
@@ -122,18 +122,13 @@ export async function remove(invocation: Invocation): Promise<void> {
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
   const pedidos = pedidosNamed(await listPedidos(connection, await pedidoPlaces(connection)), args);
-  for (const pedido of pedidos) await removePedido(connection, pedido);
+  await removePedidos(connection, pedidos);
   await output.done(words.t('pedidos.removed', { count: pedidos.length }), { items: pedidos });
 }
 
 export async function fetchFiles(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
   const connection = await invocation.connection();
-  const places = await pedidoPlaces(connection);
-  const elapsed = elapsedLine(invocation);
-  elapsed.start(words.t('pedidos.processing'));
-  const processing = await processPedidos(connection, places, (seconds) =>
-    output.note(words.t('sync.lost_reply', { seconds })),
-  ).finally(elapsed.stop);
+  const processing = await processPedidos(connection, await pedidoPlaces(connection));
   await output.done(processingSummary(processing, words), processing);
 }

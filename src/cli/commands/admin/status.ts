@@ -11,7 +11,7 @@ export async function status(invocation: Invocation<typeof STATUS_OPTIONS>): Pro
   const { options, output, words } = invocation;
   const connection = await invocation.connection();
   const found = await readStatus(connection, options.maxAge);
-  const server = connection.client.site;
+  const server = connection.site;
 
   if (output.mode.json || (output.isTerminal && !output.mode.quiet))
     await output.details(rowsOf(found, server, words), jsonOf(found, server, words));

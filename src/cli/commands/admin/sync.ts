@@ -3,41 +3,22 @@ import { Failure, isFailure } from '../../../domain/failure.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { processingSummary, syncSummary } from '../../../present/sync.js';
-import {
-  type GalaxiaSync,
-  type SyncEvent,
-  syncGalaxias,
-  type SyncReport,
-} from '../../../usecases/admin/index.js';
+import { type GalaxiaSync, syncGalaxias, type SyncReport } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import type { SYNC_OPTIONS } from './definitions.js';
-import { elapsedLine } from './elapsed.js';
 
 export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise<ExitCode> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output } = invocation;
   if (options.all && args.length > 0)
     throw new Failure('conflicting_options', { first: '--all', second: '<galaxia>' });
   const request = { galaxias: options.all ? ('all' as const) : args, pedidos: options.pedidos };
   const connection = await invocation.connection();
-  const elapsed = elapsedLine(invocation);
-
-  function show(event: SyncEvent): void {
-    if (event.type === 'started') {
-      const { galaxia, position, total } = event;
-      elapsed.start(
-        words.t(total > 1 ? 'sync.running_of' : 'sync.running', { galaxia: galaxia.name, position, total }),
-      );
-    }
-    if (event.type === 'lost_reply') output.note(words.t('sync.lost_reply', { seconds: event.seconds }));
-    if (event.type === 'pedidos') elapsed.start(words.t('pedidos.processing'));
-    if (event.type === 'finished') {
-      elapsed.stop();
-      if (!output.mode.json) showOutcome(invocation, event.sync);
-    }
-  }
-
-  const report = await syncGalaxias(connection, request, show).finally(elapsed.stop);
+  const report = await syncGalaxias(
+    connection,
+    request,
+    (each) => output.mode.json || showOutcome(invocation, each),
+  );
   await finish(invocation, report);
   const failures = report.syncs.flatMap(({ failure }) => failure ?? []);
   const [first] = failures;

@@ -1,28 +1,17 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { catalogProgressText } from '../../../present/catalog.js';
-import { withLock } from '../../../store/lock.js';
 import {
-  CATALOG_LOCK,
   catalogStatus,
   clearCatalog,
   SABER_KINDS,
-  updateCatalog,
+  updateCatalogAlone,
 } from '../../../usecases/catalog/index.js';
 import type { Invocation } from '../../invocation.js';
 import type { CATALOG_UPDATE_OPTIONS } from './definitions.js';
-import { awaitMucua } from './waiting.js';
 
 export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTIONS>): Promise<ExitCode> {
   const { options, output, words } = invocation;
   const connection = await invocation.connection();
-  const { kinds, isComplete, ...totals } = await withLock(connection.folders.state, CATALOG_LOCK, () =>
-    awaitMucua(invocation, connection, (tell) =>
-      updateCatalog(connection, {
-        full: options.full,
-        onProgress: (progress) => tell(catalogProgressText(progress, words)),
-      }),
-    ),
-  );
+  const { kinds, isComplete, ...totals } = await updateCatalogAlone(connection, { full: options.full });
 
   if (!isComplete) output.warn(words.t('search.incomplete'));
   const lines = kinds.map(({ kind, count, added, changed, removed }) =>

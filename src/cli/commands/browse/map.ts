@@ -1,17 +1,11 @@
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Layer } from '../../../domain/layer.js';
-import { catalogProgressText } from '../../../present/catalog.js';
 import type { Column } from '../../../present/columns.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
-import {
-  loadMap,
-  MAP_PATIENCE_SECONDS,
-  type MidiasOptions,
-  namedLayers,
-} from '../../../usecases/browse/index.js';
+import { loadMap, MAP_PATIENCE_SECONDS, namedLayers } from '../../../usecases/browse/index.js';
+import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
-import { awaitMucua } from './waiting.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
@@ -49,13 +43,12 @@ export async function exportLayer(invocation: Invocation): Promise<void> {
 export async function askedLayers(invocation: Invocation): Promise<{ layers: Layer[]; problems: string[] }> {
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
-  const map = await awaitMucua(invocation, connection, async (tell) => {
-    const onProgress: MidiasOptions['onProgress'] = (progress) => tell(catalogProgressText(progress, words));
-    if (args.length > 0) return { layers: await namedLayers(connection, args, { onProgress }), missing: [] };
-    // What a script gets must not depend on the speed of the link.
-    const isWatched = output.isTerminal && !output.mode.json;
-    return loadMap(connection, { onProgress, mostSeconds: isWatched ? MAP_PATIENCE_SECONDS : undefined });
-  });
+  // What a script gets must not depend on the speed of the link.
+  const mostSeconds = output.isTerminal && !output.mode.json ? MAP_PATIENCE_SECONDS : undefined;
+  const map =
+    args.length > 0
+      ? { layers: await awaitMucua(connection, namedLayers(connection, args)), missing: [] }
+      : await awaitMucua(connection, loadMap(connection, { mostSeconds }));
   return { layers: map.layers, problems: mapProblems(map, words) };
 }
 

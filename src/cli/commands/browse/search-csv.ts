@@ -14,7 +14,7 @@ export function sheetPrinter(
   let header = sheet.header;
   return async (items) => {
     const listed = await directoryNaming(connection, ...items);
-    const rows = items.map((item) => saberRow(item, webPageOf(item, listed, connection.client.site, locale)));
+    const rows = items.map((item) => saberRow(item, webPageOf(item, listed, connection.site, locale)));
     await output.write(header + sheet.lines(rows));
     header = '';
   };

@@ -4,11 +4,11 @@ import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { searchAll, searchPage } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
+import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
 import type { SEARCH_OPTIONS } from './definitions.js';
-import { awaitMucua } from './waiting.js';
 
 export async function search(invocation: Invocation<typeof SEARCH_OPTIONS>): Promise<void> {
   const { options, args } = invocation;
@@ -27,9 +27,8 @@ export async function printPage(
   const { output, words, settings } = invocation;
   const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
   const { items, item_count, page_count, source, ignoredFilter } = await awaitMucua(
-    invocation,
     connection,
-    () => searchPage(connection, { ...query, perPage }),
+    searchPage(connection, { ...query, perPage }),
   );
   if (ignoredFilter) output.warn(words.t('search.ignored_filter'));
   if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });

@@ -1,8 +1,8 @@
 import { topTags } from '../../../usecases/browse/index.js';
 import { placeFilter } from '../../../usecases/core/places.js';
+import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import type { TAGS_OPTIONS } from './definitions.js';
-import { awaitMucua } from './waiting.js';
 
 export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise<void> {
   const { options, output, words, choices } = invocation;
@@ -11,7 +11,7 @@ export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise
   const place = await placeFilter(connection, choices);
   const kind = options.blog ? 'artigo' : 'midia';
   await output.list({
-    rows: await awaitMucua(invocation, connection, () => topTags(connection, kind, place, limit)),
+    rows: await awaitMucua(connection, topTags(connection, kind, place, limit)),
     columns: [
       { header: words.t('tags.tag'), value: ({ tag }) => tag, flexible: true },
       { header: words.t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },

@@ -1,16 +1,15 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { Failure, isFailure, stopsBatch } from '../../../domain/failure.js';
+import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import { parseReference } from '../../../domain/reference.js';
-import type { Saber } from '../../../domain/saber.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { findSaber, searchAll } from '../../../usecases/catalog/index.js';
-import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
+import { chooseItems } from '../../../usecases/catalog/index.js';
+import { forTransfer } from '../../../usecases/core/connection.js';
 import { isOverSsh } from '../../../usecases/core/host.js';
 import {
   downloadItems,
@@ -19,20 +18,12 @@ import {
 } from '../../../usecases/download/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
-import { progressBar } from '../../progress.js';
 import { queryFrom } from '../../search-query.js';
-import { awaitMucua } from '../browse/waiting.js';
 import type { DOWNLOAD_OPTIONS } from './definitions.js';
 
 const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
 /** Beside a REF these only say where to look. */
 const PLACING_FLAGS = ['blog', 'galaxia', 'mucua'] as const;
-
-interface Chosen {
-  items: Saber[];
-  missing: { ref: string; failure: Failure }[];
-  isComplete: boolean;
-}
 
 export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>): Promise<ExitCode> {
   const { options, args, output, words } = invocation;
@@ -45,24 +36,19 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   args.forEach(parseReference);
 
   const connection = await invocation.connection();
-  const { items, missing, isComplete } = await awaitMucua(invocation, connection, (tell) =>
-    chosenItems(invocation, forTransfer(connection), searches, tell),
-  );
+  const { items, missing, isComplete } = await chooseItems(forTransfer(connection), {
+    refs: args,
+    kind: options.blog && 'artigo',
+    queries: searches ? [await queryFrom(forTransfer(connection), options, options.search)] : [],
+  });
   if (!isComplete) output.warn(words.t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 
-  const bar = progressBar(invocation);
-  let printing = Promise.resolve();
   const outcome = await downloadItems(connection, items, {
     folder,
     locale: words.locale,
-    onEvent(event) {
-      if (event.type === 'progress') return bar.update(event.progress);
-      printing = printing.then(() => bar.around(() => printResult(invocation, folder, event.result)));
-      // It is awaited below; until then a failure must not count as unhandled.
-      printing.catch(() => undefined);
-    },
-  }).finally(() => printing.finally(() => bar.stop()));
+    onResult: (result) => printResult(invocation, folder, result),
+  });
 
   if (output.mode.json) {
     const lost = missing.map(({ ref, failure }) => ({
@@ -79,32 +65,6 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   } else summarise(invocation, outcome, missing.length);
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
   return hasFailed || !isComplete ? EXIT.partial : EXIT.done;
-}
-
-async function chosenItems(
-  { args, options, words }: Invocation<typeof DOWNLOAD_OPTIONS>,
-  connection: Connection,
-  searches: boolean,
-  tell: (progress: string) => void,
-): Promise<Chosen> {
-  const chosen: Chosen = { items: [], missing: [], isComplete: true };
-  for (const ref of args) {
-    try {
-      chosen.items.push(await findSaber(connection, ref, options.blog ? 'artigo' : undefined));
-    } catch (error) {
-      if (!isFailure(error) || stopsBatch(error) || (args.length === 1 && !searches)) throw error;
-      chosen.missing.push({ ref, failure: error });
-    }
-  }
-  if (!searches) return chosen;
-  const query = await queryFrom(connection, options, options.search);
-  const { isComplete, source } = await searchAll(connection, query, (items) => {
-    for (const item of items) chosen.items.push(item);
-    tell(words.t('catalog.listing', { found: chosen.items.length }));
-    return true;
-  });
-  // The offline catalogue may lack the newest items.
-  return { ...chosen, isComplete: isComplete && source === 'live' };
 }
 
 async function printResult(

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../domain/json.js';
 import type { Words } from '../../../present/i18n.js';
 import { differenceLines, editReason } from '../../../present/sheet-edit.js';
 import { atRow, sheetWarnings } from '../../../present/sheet.js';
-import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
+import type { Connection } from '../../../usecases/core/connection.js';
 import {
   applySheetEdit,
   planSheetEdit,
@@ -15,14 +15,17 @@ import {
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
-import { progressBar } from '../../progress.js';
 import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 
 export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
   const { options, output, words } = invocation;
   const connection = await invocation.connection();
-  const plan = await compare(invocation, connection);
+  const plan = await planSheetEdit(connection, {
+    path: options.sheet ?? '',
+    locale: words.locale,
+    columns: columnsFromFlags(options.column),
+  });
   await showPlan(invocation, plan);
   if (plan.edits.every(({ result }) => result === 'failed' || result === 'skipped')) {
     throw new Failure('sheet_unusable', { path: plan.sheet.path });
@@ -36,20 +39,6 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
   if (output.mode.json) await output.json({ results: edits.map((edit) => editJson(edit, words)) });
   output.note(summary(edits, words));
   return counted(edits, 'failed') > 0 ? EXIT.partial : EXIT.done;
-}
-
-async function compare(
-  invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>,
-  connection: Connection,
-): Promise<SheetEdit> {
-  const { options, words } = invocation;
-  const bar = progressBar(invocation);
-  return planSheetEdit(connection, {
-    path: options.sheet ?? '',
-    locale: words.locale,
-    columns: columnsFromFlags(options.column),
-    onProgress: (files, totalFiles) => bar.update({ files, totalFiles, bytes: 0 }),
-  }).finally(() => bar.stop());
 }
 
 async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetEdit): Promise<void> {
@@ -71,23 +60,17 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
 
 async function send(invocation: Invocation, connection: Connection, plan: SheetEdit): Promise<RowEdit[]> {
   const { output, words } = invocation;
-  const bar = progressBar(invocation);
-  const totalFiles = counted(plan.edits, 'planned');
   const sent = new Map<number, RowEdit>();
   const edits = (): RowEdit[] => plan.edits.map((edit) => sent.get(edit.row) ?? edit);
-  bar.update({ files: 0, totalFiles, bytes: 0 });
   try {
-    for await (const edit of applySheetEdit(forTransfer(connection), plan)) {
+    await applySheetEdit(connection, plan, (edit) => {
       sent.set(edit.row, edit);
-      bar.update({ files: sent.size, totalFiles, bytes: 0, name: edit.item?.title });
-      if (edit.result === 'failed') await bar.around(() => warnIfFailed(invocation, edit));
-    }
+      warnIfFailed(invocation, edit);
+    });
     return edits();
   } catch (error) {
-    await bar.around(() => output.note(summary(edits(), words)));
+    output.note(summary(edits(), words));
     throw error;
-  } finally {
-    bar.stop();
   }
 }
 

@@ -1,4 +1,4 @@
-import { isFailure, onFailure } from '../../../domain/failure.js';
+import { onFailure, survivable } from '../../../domain/failure.js';
 import { type ContentItem, type Saber, saberJson, textFileOf } from '../../../domain/saber.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
@@ -8,15 +8,15 @@ import { pictureLines } from '../../../present/picture.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
 import { colourDepth } from '../../../present/style.js';
-import { readText } from '../../../usecases/browse/index.js';
+import { readText, thumbnailOf } from '../../../usecases/browse/index.js';
 import { offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
 import { webPageOf } from '../../../usecases/core/web-page.js';
 import { fileLabel } from '../../../usecases/items/index.js';
+import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import { page } from '../../pager.js';
-import { awaitMucua } from '../browse/waiting.js';
 import type { MIDIA_SHOW_OPTIONS } from './definitions.js';
 
 /** Longer lines are tiring to read. */
@@ -26,10 +26,10 @@ const PICTURE_ROWS = 20;
 export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS>): Promise<void> {
   const { output, words, options, args } = invocation;
   const connection = await invocation.connection();
-  const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'midia'));
+  const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
   const listed = await directoryNaming(output.copiedAt ? offlineOnly(connection) : connection, item);
-  const link = webPageOf(item, listed, connection.client.site, words.locale);
+  const link = webPageOf(item, listed, connection.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
   const picture = options.picture ? await thumbnailLines(invocation, connection, item) : [];
   if (output.mode.json || !output.isTerminal) {
@@ -54,13 +54,13 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
 export async function showArtigo(invocation: Invocation): Promise<void> {
   const { output, words, args } = invocation;
   const connection = await invocation.connection();
-  const item = await awaitMucua(invocation, connection, () => viewSaber(connection, args[0] ?? '', 'artigo'));
+  const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'artigo'));
   // After an outage, asking for a text that was kept would only wait it out again.
   const kept =
     output.copiedAt &&
     !connection.choices.offline &&
     (await readText(offlineOnly(connection), item).catch(onFailure(['not_copied'], undefined)));
-  const article = kept || (await awaitMucua(invocation, connection, () => readText(connection, item)));
+  const article = kept || (await awaitMucua(connection, readText(connection, item)));
   if (output.mode.json) return output.json({ ...saberJson(item), ...article });
   // Tabs are harmless, and mean something in Markdown.
   if (!output.isTerminal) return output.write(article.text.split('\t').map(safeText).join('\t'));
@@ -109,16 +109,16 @@ function fileRows(item: Saber, files: ContentItem[], { t, format }: Words): Deta
 /** A missing picture is no reason to hide the rest. */
 async function thumbnailLines(
   { host, output, words }: Invocation,
-  { client }: Connection,
+  connection: Connection,
   item: Saber,
 ): Promise<string[]> {
   try {
     const rows = Math.min(PICTURE_ROWS, (host.stdout.rows || Infinity) - 1);
     const depth = colourDepth(host.env, output.isTerminal);
-    return await pictureLines(await client.files.thumbnail(item), output.width, rows, depth);
+    return await pictureLines(await thumbnailOf(connection, item), output.width, rows, depth);
   } catch (error) {
-    if (!isFailure(error) || error.kind === 'interrupted') throw error;
-    output.warn(error.kind === 'not_found' ? words.t('item.no_picture') : explain(error, words).message);
+    const failure = survivable(error);
+    output.warn(failure.kind === 'not_found' ? words.t('item.no_picture') : explain(failure, words).message);
     return [];
   }
 }

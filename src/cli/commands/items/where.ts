@@ -1,5 +1,6 @@
 import type { SaberKind } from '../../../domain/saber.js';
 import { safeLine } from '../../../present/safe.js';
+import { copiesOf } from '../../../usecases/browse/index.js';
 import { findSaber, viewSaber } from '../../../usecases/catalog/index.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
 import { openOnDesktop, webPageOf } from '../../../usecases/core/web-page.js';
@@ -11,7 +12,7 @@ export function whereis(kind: SaberKind): Action {
     const { t } = words;
     const connection = await invocation.connection();
     const item = await findSaber(connection, args[0] ?? '', kind);
-    const files = await connection.client.copies.whereis(item);
+    const files = await copiesOf(connection, item);
     if (output.mode.json) return output.json({ items: files });
     await output.list({
       // A file that nobody holds is what an admin most needs to see.
@@ -45,12 +46,7 @@ export function open(kind: SaberKind): Action {
     const { output, words, args, host } = invocation;
     const connection = await invocation.connection();
     const item = await viewSaber(connection, args[0] ?? '', kind);
-    const link = webPageOf(
-      item,
-      await directoryNaming(connection, item),
-      connection.client.site,
-      words.locale,
-    );
+    const link = webPageOf(item, await directoryNaming(connection, item), connection.site, words.locale);
     const opened = await openOnDesktop(host, link);
     if (output.mode.json) return output.json({ link, opened });
     if (!opened && output.isTerminal) output.note(words.t('item.no_browser'));

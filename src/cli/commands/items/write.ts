@@ -2,12 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { resolve } from 'node:path';
 import type { ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
-import { saberJson } from '../../../domain/saber.js';
+import { type ArtigoText, MAX_TEXT_BYTES, saberJson } from '../../../domain/saber.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { decodeText } from '../../../files/text.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { type ArtigoText, MAX_TEXT_BYTES } from '../../../sdk/resources/files.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import { destination } from '../../../usecases/core/places.js';
@@ -17,6 +16,7 @@ import {
   editText,
   frontMatterChanges,
   liveText,
+  publishArtigo,
   replaceText,
   TEXT_NAME,
   textToEdit,
@@ -44,7 +44,6 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
     return [opened, await destination(opened)] as const;
   });
   const written = given ?? typedText(invocation, { text: '', format: 'markdown' });
-  const { publishArtigo } = await import('../../../usecases/items/index.js');
   const { item, isNew, unstored } = await keeping(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,

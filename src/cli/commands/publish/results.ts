@@ -1,6 +1,7 @@
 import { refOf } from '../../../domain/saber.js';
+import { truncate } from '../../../present/columns.js';
 import { entryReason, entryTitle } from '../../../present/import.js';
-import { safeJson } from '../../../present/safe.js';
+import { safeJson, safeLine } from '../../../present/safe.js';
 import type { Entry } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
@@ -11,7 +12,7 @@ const ROWS_ON_A_TERMINAL = 200;
 /** One result an entry. Long output goes a batch at a time, so that 100,000 files cost no more memory. */
 export async function printResults(
   { output, words }: Invocation,
-  entries: Entry[],
+  entries: readonly Entry[],
   head: object,
 ): Promise<void> {
   const json = (entry: Entry): object => ({
@@ -60,4 +61,31 @@ export async function printResults(
   });
   if (entries.length > ROWS_ON_A_TERMINAL)
     output.note(t('import.more', { count: entries.length - ROWS_ON_A_TERMINAL }));
+}
+
+/** Tells each entry's result on standard error: a line a file for a terminal, and failures, once, for anyone. */
+export function resultTeller(invocation: Invocation): (entry: Entry) => void {
+  const { host, output, words } = invocation;
+  const { good, bad, dim } = output.errorStyle;
+  const told = new Set<string>();
+
+  function complain(entry: Entry): void {
+    const reason = entryReason(entry, words);
+    const key = `${entry.path}\0${reason}`;
+    if (output.mode.json || told.has(key)) return;
+    told.add(key);
+    const path = safeLine(entry.path);
+    const text = entry.row || reason.includes(path) ? reason : `${path}: ${reason}`;
+    output.say(`${bad(host.stderr.isTTY ? '✗' : words.t('output.error'))} ${text}`);
+  }
+
+  function announce({ path, item }: Entry): void {
+    const room = (host.stderr.columns || 80) - (item?.smid.length ?? 0) - 5;
+    output.note(`${good('✓')} ${truncate(path, room)}  ${dim(safeLine(item?.smid ?? ''))}`);
+  }
+
+  return (entry) => {
+    if (entry.result === 'failed') complain(entry);
+    else if (entry.result === 'uploaded' && host.stderr.isTTY) announce(entry);
+  };
 }

@@ -4,7 +4,6 @@ import { sourceText } from '../../../present/import-history.js';
 import { showImport, undoImport, type Undone } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
-import { progressBar } from '../../progress.js';
 import { confirm } from '../../prompt.js';
 
 export async function undo(invocation: Invocation): Promise<ExitCode> {
@@ -19,10 +18,7 @@ export async function undo(invocation: Invocation): Promise<ExitCode> {
   }
   await confirm(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
 
-  const bar = progressBar(invocation);
-  const results = await undoImport(connection, id, {
-    onItem: (_, done, total) => bar.status(() => t('imports.undoing', { done, total })),
-  }).finally(bar.stop);
+  const results = await undoImport(connection, id);
   const items = results.map(({ item: { smid, title }, result, failure }) => {
     return { smid, title, result, reason: failure ? explain(failure, words).message : null };
   });

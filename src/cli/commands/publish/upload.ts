@@ -14,6 +14,7 @@ import type { Connection } from '../../../usecases/core/connection.js';
 import { knownDirectory } from '../../../usecases/core/places.js';
 import { webPageOf } from '../../../usecases/core/web-page.js';
 import {
+  checkReportPath,
   type Entry,
   type ImportPlan,
   type ImportReport,
@@ -21,24 +22,22 @@ import {
   type PlanSummary,
   runImport,
   summarize,
+  writeReport,
 } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import type { UPLOAD_OPTIONS } from './definitions.js';
-import { narrator } from './narrator.js';
 import { requestFrom } from './request.js';
-import { printResults } from './results.js';
+import { printResults, resultTeller } from './results.js';
 
 export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Promise<ExitCode> {
-  const { options, host, output, words } = invocation;
+  const { options, output, words } = invocation;
   const request = requestFrom(invocation);
   const isDryRun = options.dryRun;
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
-  const { onEvent, complain, clear } = narrator(invocation);
-  const complainOfAll = (entries: Entry[]): void => entries.filter(isFailed).forEach(complain);
+  const tell = resultTeller(invocation);
 
   const plan = await planImport(connection, request, {
-    onEvent,
     isDryRun,
     isHurried: !isDryRun,
     onGathered({ sheet, entries }) {
@@ -47,10 +46,10 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
       if (output.mode.json && sheet && !entries.some(({ origin }) => origin)) {
         entries.forEach((entry) => output.warn(entryReason(entry, words)));
       }
-      complainOfAll(entries);
+      entries.forEach(tell);
     },
-  }).finally(clear);
-  complainOfAll(plan.entries);
+  });
+  plan.entries.forEach(tell);
   const summary = summarize(plan);
 
   if (isDryRun) {
@@ -61,11 +60,11 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
   showPlan(invocation, plan, summary);
-  const report = await runImport(connection, plan, { onEvent, signal: host.signal }).finally(clear);
+  const report = await runImport(connection, plan, tell);
   if (output.mode.json || !output.isTerminal)
     await printResults(invocation, report.entries, { import: report.id });
   showEnding(invocation, connection, report);
-  await saveReport(connection, plan);
+  await saveReport(connection, { ...plan, entries: report.entries });
   if (report.stoppedBy) throw report.stoppedBy;
   return exitCodeOf(report.entries);
 }
@@ -83,7 +82,6 @@ async function reportSaver({
   const named = options.report;
   if (named === undefined) return () => Promise.resolve();
   const path = resolve(host.cwd, named);
-  const { checkReportPath, writeReport } = await import('../../../usecases/import/index.js');
   await checkReportPath(path, words.locale, Boolean(options.yes));
   return async (connection, plan) => {
     const copy = await writeReport(connection, plan, path, ({ reason }) =>
@@ -116,7 +114,7 @@ function showEnding({ output, words }: Invocation, connection: Connection, repor
   const [first, second] = entries;
   if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
-    output.note(webPageOf(first.item, knownDirectory(connection), connection.client.site, words.locale));
+    output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
   }
   if (!stoppedBy && entries.some(isFailed))
     output.note(words.t(id ? 'import.see_failures' : 'import.try_again'));

@@ -4,18 +4,15 @@ import { sourceText, verdictsText } from '../../../present/import-history.js';
 import { VERDICTS, verifyImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import type { VERIFY_OPTIONS } from './definitions.js';
-import { narrator } from './narrator.js';
 
 export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
   const { args, options, output, words } = invocation;
   const { t } = words;
-  const { onEvent, clear } = narrator(invocation);
 
   const connection = await invocation.connection();
   const { id, request, state, files } = await verifyImport(connection, args[0], {
     downloads: options.download,
-    onEvent,
-  }).finally(clear);
+  });
   const items = files.map(({ file: { path }, item, verdict: status }) => {
     return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
   });

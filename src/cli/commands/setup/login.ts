@@ -3,7 +3,7 @@ import { pastedToken } from '../../../domain/token.js';
 import { secretIn } from '../../../files/small-file.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { openOnDesktop } from '../../../usecases/core/web-page.js';
-import { checkProfileName, rememberMucua } from '../../../usecases/setup/index.js';
+import { checkProfileName, logIn, rememberMucua, webLoginAddress } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { ask, canPrompt, readStandardInput } from '../../prompt.js';
 import type { LOGIN_OPTIONS } from './definitions.js';
@@ -21,8 +21,8 @@ export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promi
 
   await authenticate(invocation, connection);
   await rememberMucua(connection);
-  const { session, client, target } = connection;
-  const facts = { username: session.username, server: client.site, profile: target.name };
+  const { session, site, target } = connection;
+  const facts = { username: session.username, server: site, profile: target.name };
   await output.done(words.t('login.done', facts), facts);
 }
 
@@ -38,8 +38,9 @@ function serverIfNeeded(invocation: Invocation): Promise<string> | string | unde
 
 async function authenticate(
   invocation: Invocation<typeof LOGIN_OPTIONS>,
-  { session, client, target }: Connection,
+  connection: Connection,
 ): Promise<void> {
+  const { session, target } = connection;
   const { options, host, output, words } = invocation;
   const { t } = words;
   const secret = async (question: string, flag: string, isPiped?: boolean): Promise<string> =>
@@ -49,7 +50,7 @@ async function authenticate(
 
   if (options.web || options.withToken) {
     if (options.web) {
-      const address = await client.session.webLoginAddress();
+      const address = await webLoginAddress(connection);
       const isOpen = await openOnDesktop(host, address);
       output.say(t(isOpen ? 'login.web_opened' : 'login.web_address', { address }));
     }
@@ -70,5 +71,5 @@ async function authenticate(
   if (!typed.trim()) throw new Failure('username_missing', {});
   const password = await secret(t('login.ask_password'), '--password-stdin', options.passwordStdin);
   if (!password) throw new Failure('password_missing', {});
-  await session.logIn(typed.trim(), password);
+  await logIn(connection, typed, password);
 }

@@ -27,7 +27,7 @@ export async function add(invocation: Invocation): Promise<void> {
   if (choices.profile) checkProfileName(choices.profile);
   const connection = await reach(invocation, { server: args[0] });
   await rememberMucua(connection);
-  const facts = { profile: connection.target.name, server: connection.client.site };
+  const facts = { profile: connection.target.name, server: connection.site };
   await output.done(words.t('profiles.added', facts), facts);
 }
 

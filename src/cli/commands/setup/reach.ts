@@ -1,8 +1,8 @@
 import { isFailure } from '../../../domain/failure.js';
 import { explain } from '../../../present/explain.js';
-import { fixedToken } from '../../../sdk/scope.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import type { Choices } from '../../../usecases/core/target.js';
+import { knock } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, canPrompt } from '../../prompt.js';
 
@@ -11,9 +11,8 @@ export async function reach(invocation: Invocation, overrides: Choices): Promise
   const { output, words } = invocation;
   const connection = await invocation.connection(overrides);
   try {
-    await connection.client.using({ credentials: fixedToken(undefined) }).galaxias.list();
+    await knock(connection);
   } catch (error) {
-    if (isFailure(error, 'login_needed')) return connection;
     if (!isFailure(error, 'certificate_untrusted') || !canPrompt(invocation)) throw error;
     output.say(explain(error, words).message);
     if (!(await agrees(invocation, words.t('login.ask_trust'), '--trust'))) throw error;

@@ -1,12 +1,11 @@
-import { onFailure } from '../../../domain/failure.js';
+import { whoIsLoggedIn } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 
 export async function logout(invocation: Invocation): Promise<void> {
   const { output, words, host } = invocation;
-  const { session, client, target } = await invocation.connection();
+  const { session, site: server, target } = await invocation.connection();
   const wasLoggedIn = session.current !== undefined;
   session.logOut();
-  const server = client.site;
   if (!target.isPractice && (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE))
     output.warn(words.t('logout.variables'));
   await output.done(words.t(wasLoggedIn ? 'logout.done' : 'logout.already', { server }), {
@@ -17,18 +16,14 @@ export async function logout(invocation: Invocation): Promise<void> {
 
 export async function whoami(invocation: Invocation): Promise<void> {
   const { t, format } = invocation.words;
-  const { client, session, target } = await invocation.connection();
-  const [user, roles] = await Promise.all([
-    client.session.logged(),
-    client.session.permissions().catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null)),
-  ]);
+  const connection = await invocation.connection();
+  const { site, session, target } = connection;
+  const user = await whoIsLoggedIn(connection);
+  const { roles } = user;
   const expiresAt = session.current?.expiresAt;
   const identity = {
-    username: user?.username ?? session.username,
-    name: user?.name ?? null,
-    email: user?.email ?? null,
-    roles,
-    server: client.site,
+    ...user,
+    server: site,
     profile: target.name ?? null,
     expires: expiresAt === undefined ? null : new Date(expiresAt).toISOString(),
   };

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { type ListedKey, parseKeys } from '../../../domain/ssh-key.js';
 import { wrap } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
-import { authorizedKeys, authorizeKey, newKeys, ownKey } from '../../../usecases/admin/index.js';
+import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../usecases/admin/index.js';
 import type { App } from '../../app.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
@@ -61,6 +61,6 @@ async function authorize(app: App): Promise<void> {
   if (!key) return app.say('good', t('keys.already', { key: keys[0]?.fingerprint }));
   const warning = `${key.fingerprint} ${key.comment}\n\n${t('keys.confirm', { count: 1 })}`;
   if (await app.confirm(t('keys.authorize_question'), t('keys.authorize'), warning)) {
-    await app.finish(authorizeKey(connection, key), t('keys.added', { key: key.fingerprint }));
+    await app.finish(authorizeKeys(connection, [key]), t('keys.added', { key: key.fingerprint }));
   }
 }

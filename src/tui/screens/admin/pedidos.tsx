@@ -6,7 +6,7 @@ import {
   pedidoPlaces,
   type PlacedPedido,
   processPedidos,
-  removePedido,
+  removePedidos,
   titlesOf,
 } from '../../../usecases/admin/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
@@ -32,14 +32,14 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
     app.jobs.start({
       kind: 'pedidos',
       title: t('pedidos.process'),
-      async run({ connection }) {
+      async run(connection) {
         const processing = await processPedidos(connection, await placesOf(connection));
         return { isClean: true, summary: (words) => processingSummary(processing, words) };
       },
     });
   }
   const withdraw = (pedido: PlacedPedido): Promise<void> =>
-    app.finish(removePedido(app.connection, pedido), t('pedidos.removed', { count: 1 }));
+    app.finish(removePedidos(app.connection, [pedido]), t('pedidos.removed', { count: 1 }));
 
   return (
     <ListScreen

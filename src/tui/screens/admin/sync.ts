@@ -12,17 +12,8 @@ export function startSync(app: App, galaxias: Named[]): void {
   app.jobs.start({
     kind: 'sync',
     title: galaxias.map(({ name }) => name).join(', '),
-    async run({ connection, tell }) {
-      const { syncs } = await syncGalaxias(
-        connection,
-        { galaxias: galaxias.map(({ smid }) => smid) },
-        (event) => {
-          if (event.type === 'lost_reply') tell(({ t }) => t('job.reply_lost'));
-          if (event.type !== 'started') return;
-          const { galaxia, position, total } = event;
-          tell(({ t }) => t('job.syncing', { galaxia: galaxia.name, position, total }));
-        },
-      );
+    async run(connection) {
+      const { syncs } = await syncGalaxias(connection, { galaxias: galaxias.map(({ smid }) => smid) });
       const failedFirst = syncs.toSorted((first, second) => Number(!first.failure) - Number(!second.failure));
       return {
         isClean: syncs.every(({ failure }) => !failure),

@@ -1,11 +1,16 @@
 import type { ReactNode } from 'react';
-import type { Saber } from '../../../domain/saber.js';
+import type { ArtigoText, Saber } from '../../../domain/saber.js';
 import { wordsOf } from '../../../domain/text.js';
 import { titleOf } from '../../../present/saber.js';
-import type { ArtigoText } from '../../../sdk/resources/files.js';
 import { findSaber } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
-import { editDraft, editFields, replaceText, textToEdit } from '../../../usecases/items/index.js';
+import {
+  editDraft,
+  editFields,
+  publishArtigo,
+  replaceText,
+  textToEdit,
+} from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
@@ -25,7 +30,6 @@ export function NewArtigoScreen(): ReactNode {
   const { t, locale } = words;
 
   async function publish(values: Values, connection: Connection): Promise<void> {
-    const { publishArtigo } = await import('../../../usecases/items/index.js');
     const { item, unstored } = await publishArtigo(
       connection,
       fieldsOf(values, {}, words),

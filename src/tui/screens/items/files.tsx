@@ -4,7 +4,7 @@ import { isWebAddress } from '../../../domain/address.js';
 import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
 import {
-  attachFile,
+  attachFiles,
   detachFile,
   fileLabel,
   removedWith,
@@ -60,12 +60,10 @@ function additionKeys(app: App, item: Saber): Binding[] {
     app.jobs.start({
       kind: 'upload',
       title: basename(location),
-      async run({ connection, signal, report, tell }) {
-        const { result, name } = await attachFile(connection, item, location, {
-          signal,
-          onProgress: report,
-          onDoubt: () => tell(({ t }) => t('job.reply_lost')),
-        });
+      async run(connection) {
+        const [attached] = await attachFiles(connection, item, [location]);
+        if (!attached || attached.result === 'failed') throw attached?.failure;
+        const { result, name } = attached;
         return { isClean: true, summary: (words) => words.t(`file.${result}`, { name }) };
       },
     });

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import { truncate } from '../../../present/columns.js';
 import { titleOf } from '../../../present/saber.js';
+import { thumbnailOf } from '../../../usecases/browse/index.js';
 import { searchPage } from '../../../usecases/catalog/index.js';
 import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
@@ -51,8 +52,8 @@ function Gallery({ items }: { items: Saber[] }): ReactNode {
   const item = items[index] as Saber;
   const isDrawable = item.is_local && item.type !== 'audio';
   const canvas = { width, height: height - 2 };
-  const picture = usePicture(isDrawing && isDrawable ? item.smid : undefined, canvas, ({ client }) =>
-    client.files.thumbnail(item),
+  const picture = usePicture(isDrawing && isDrawable ? item.smid : undefined, canvas, (connection) =>
+    thumbnailOf(connection, item),
   );
 
   const step = (by: number) => () => setSmid(items[clamp(index + by, 0, items.length - 1)]?.smid ?? '');

@@ -1,6 +1,7 @@
 import type { Saber } from '../../../domain/saber.js';
 import { detailLines } from '../../../present/details.js';
 import { titleOf } from '../../../present/saber.js';
+import { copiesOf } from '../../../usecases/browse/index.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
 import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/core/web-page.js';
 import { deleteSaber } from '../../../usecases/items/index.js';
@@ -48,7 +49,7 @@ export async function openWebPage(app: App, item: Saber): Promise<void> {
   const { connection } = app;
   const { t, locale } = app.words.get();
   const listed = await app.busy(directoryNaming(connection, item));
-  const { site } = connection.client;
+  const { site } = connection;
   const address = webPageOf(item, listed, site, locale);
   if (await openOnDesktop(connection.host, address)) return app.say('good', t('item.opened'));
   // Not in a dialog, whose border would be copied along.
@@ -58,7 +59,7 @@ export async function openWebPage(app: App, item: Saber): Promise<void> {
 
 async function showWhereis(app: App, item: Saber): Promise<void> {
   const { t } = app.words.get();
-  const files = await app.busy(app.connection.client.copies.whereis(item));
+  const files = await app.busy(copiesOf(app.connection, item));
   const rows = files.map(({ file, copies }) => {
     const holders = copies.map(
       ({ description, uuid, here }) => (description || uuid) + (here ? ` (${t('saber.local')})` : ''),

@@ -5,7 +5,13 @@ import { detailLines } from '../../../present/details.js';
 import { mocambolaRows } from '../../../present/network.js';
 import { safeLine } from '../../../present/safe.js';
 import { directory } from '../../../usecases/core/places.js';
-import { type Account, editMocambola, findAccount, listMocambolas } from '../../../usecases/network/index.js';
+import {
+  type Account,
+  avatarOf,
+  editMocambola,
+  findAccount,
+  listMocambolas,
+} from '../../../usecases/network/index.js';
 import { useApp, useRoom, useStyle, useUsername, useWords } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { ListScreen } from '../../kit/list-screen.js';
@@ -76,8 +82,8 @@ function Profile({
   const { username, name, content } = mocambola;
   const isOwn = useUsername() === username;
   const [isDrawing, setDrawing] = useMemory('isDrawing', () => false);
-  const avatar = usePicture(isDrawing ? content[0]?.hash_sum : undefined, AVATAR, ({ client }) =>
-    client.files.avatar(mocambola, place),
+  const avatar = usePicture(isDrawing ? content[0]?.hash_sum : undefined, AVATAR, (connection) =>
+    avatarOf(connection, { mocambola, place }),
   );
 
   const portrait =

@@ -1,6 +1,4 @@
-import { catalogProgressText } from '../../../present/catalog.js';
-import { withLock } from '../../../store/lock.js';
-import { CATALOG_LOCK, updateCatalog } from '../../../usecases/catalog/index.js';
+import { updateCatalogAlone } from '../../../usecases/catalog/index.js';
 import type { App } from '../../app.js';
 import { isActive } from '../../state/jobs.js';
 
@@ -10,13 +8,8 @@ export function startCatalogUpdate(app: App): void {
   app.jobs.start({
     kind: 'catalog',
     title: app.words.get().t('menu.catalog'),
-    async run({ connection, tell }) {
-      tell(({ t }) => t('screen.loading'));
-      const { count, isComplete } = await withLock(connection.folders.state, CATALOG_LOCK, () =>
-        updateCatalog(connection, {
-          onProgress: (progress) => tell((words) => catalogProgressText(progress, words)),
-        }),
-      );
+    async run(connection) {
+      const { count, isComplete } = await updateCatalogAlone(connection);
       return {
         isClean: isComplete,
         summary: ({ t }) => (isComplete ? t('catalog.ready', { count }) : t('search.incomplete')),

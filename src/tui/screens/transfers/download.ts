@@ -5,8 +5,7 @@ import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
-import { findSaber } from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
+import { chooseItems } from '../../../usecases/catalog/index.js';
 import { isOverSsh } from '../../../usecases/core/host.js';
 import type { App } from '../../app.js';
 import { typedPath } from '../../kit/file-picker.js';
@@ -38,7 +37,7 @@ export function startDownload(
     kind: 'download',
     title,
     subject: () => downloadKey(wanted),
-    async run({ connection, signal, report }) {
+    async run(connection) {
       const note = (saved: number, failed: number, isFinished: boolean): PastDownload =>
         recordDownload(connection.folders, {
           title,
@@ -51,11 +50,11 @@ export function startDownload(
         });
       note(0, 0, false);
       const { downloadItems } = await import('../../../usecases/download/index.js');
-      const { results } = await downloadItems(connection, items ?? (await lookUpAll(connection, refs)), {
+      const chosen = items ? { items, missing: [] } : await chooseItems(connection, { refs });
+      if (chosen.missing[0]) throw chosen.missing[0].failure;
+      const { results } = await downloadItems(connection, chosen.items, {
         folder,
         locale: app.words.get().locale,
-        signal,
-        onEvent: (event) => event.type === 'progress' && report(event.progress),
       });
       const failures = results.filter((result) => result.result === 'failed');
       const past = note(results.filter((result) => 'verified' in result).length, failures.length, true);
@@ -90,10 +89,4 @@ export function downloadSummary(
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-async function lookUpAll(connection: Connection, refs: string[]): Promise<Saber[]> {
-  const items: Saber[] = [];
-  for (const ref of refs) items.push(await findSaber(connection, ref));
-  return items;
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { shareDone } from '../../../domain/rate.js';
+import { shareDone } from '../../../domain/progress.js';
 import { truncate, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
@@ -8,6 +8,7 @@ import { listImports } from '../../../usecases/import/index.js';
 import { useApp, useRoom, useStyle, useWatched, useWords } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
+import { transferOf } from '../../state/jobs.js';
 import { type Transfer, transferRows } from './transfer-rows.js';
 
 const BAR_CELLS = 20;
@@ -65,14 +66,15 @@ export function TransfersScreen(): ReactNode {
 
 /** While it runs, a bar for the whole and one for the file; afterwards, how it ended. */
 function standingLines({ job, summary }: Transfer, width: number, { format }: Words, style: Style): string[] {
-  if (job?.state !== 'running' || !job.progress || job.step) return wrap(summary, width);
-  const { name = '', fileBytes = 0, fileSize } = job.progress;
+  const progress = job?.state === 'running' && transferOf(job);
+  if (!progress) return wrap(summary, width);
+  const { name = '', fileBytes = 0, fileSize } = progress;
   const bar = (share: number, text: string): string => {
     const filled = Math.round(Math.min(1, share) * BAR_CELLS);
     return `${style.accent('█'.repeat(filled))}${style.dim('░'.repeat(BAR_CELLS - filled))} ${truncate(text, width - BAR_CELLS - 1)}`;
   };
   return [
-    bar(shareDone(job.progress), summary),
+    bar(shareDone(progress), summary),
     bar(fileSize ? fileBytes / fileSize : 0, fileSize ? `${name} · ${format.bytes(fileSize)}` : name),
   ];
 }

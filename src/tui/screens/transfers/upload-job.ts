@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { ImportRequest } from '../../../domain/import.js';
-import { entryReason, reportWarnings, stepText, tallyText } from '../../../present/import.js';
+import { entryReason, reportWarnings, tallyText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
-import type { ImportEvent, ImportPlan } from '../../../usecases/import/index.js';
+import { type ImportPlan, planImport, runImport } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
 
 export function uploadTitle({ paths, sheet }: ImportRequest): string {
@@ -17,16 +17,10 @@ export function startUpload(app: App, request: ImportRequest, shown?: ImportPlan
     kind: 'upload',
     title: uploadTitle(request),
     subject: () => id,
-    async run({ connection, signal, report, tell }) {
-      const { planImport, runImport } = await import('../../../usecases/import/index.js');
-      const onEvent = (event: ImportEvent): void => {
-        if (event.is === 'progress') report(event.progress);
-        else if (event.is === 'step') tell((words) => stepText(event, words));
-        else if (event.is === 'doubt') tell(({ t }) => t('job.reply_lost'));
-      };
-      const plan = unused ?? (await planImport(connection, request, { signal, onEvent, isHurried: true }));
+    async run(connection) {
+      const plan = unused ?? (await planImport(connection, request, { isHurried: true }));
       unused = undefined;
-      const outcome = await runImport(connection, plan, { signal, onEvent });
+      const outcome = await runImport(connection, plan);
       const { entries, stoppedBy } = outcome;
       const failed = entries.filter(
         ({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached',

@@ -3,8 +3,9 @@ import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
 import type { ImportRequest } from '../../../domain/import.js';
 import type { Words } from '../../../present/i18n.js';
-import { entryReason, planRows, planWarnings, stepText, tallyText } from '../../../present/import.js';
+import { entryReason, planRows, planWarnings, tallyText } from '../../../present/import.js';
 import type { Connection } from '../../../usecases/core/connection.js';
+import { planImport, summarize } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -22,16 +23,10 @@ export function UploadScreen(): ReactNode {
   const words = useWords();
   const { t } = words;
 
-  async function send(
-    values: Values,
-    connection: Connection,
-    tell: (progress: string) => void,
-  ): Promise<boolean> {
+  async function send(values: Values, connection: Connection): Promise<boolean> {
     const request = requestFrom(values, words);
-    const { planImport, summarize } = await import('../../../usecases/import/index.js');
     const plan = await planImport(connection, request, {
       isHurried: true,
-      onEvent: (event) => event.is === 'step' && tell(stepText(event, words)),
     });
     const summary = summarize(plan);
     const problems = plan.entries

@@ -36,7 +36,7 @@ export async function checkReportPath(path: string, locale: Locale, mayReplace: 
 /** A row for each file, which `upload --sheet` and `midia edit --sheet` both read. Gives where an edited one was kept. */
 export async function writeReport(
   connection: Connection,
-  { entries, request }: ImportPlan,
+  { entries, request }: Pick<ImportPlan, 'entries' | 'request'>,
   path: string,
   reasonText: (entry: Entry) => string,
 ): Promise<string | undefined> {
@@ -59,7 +59,7 @@ export async function writeReport(
       ...(item && {
         ref: refOf(item),
         smid: item.smid,
-        link: webPageOf(item, directory, connection.client.site, locale),
+        link: webPageOf(item, directory, connection.site, locale),
       }),
       file: fileCell(entry),
       result,
@@ -90,7 +90,7 @@ function isWorthARow({ reason, row }: Entry): boolean {
 /** A skipped file's row describes the item that holds it. */
 async function storedFields(
   connection: Connection,
-  entries: Entry[],
+  entries: readonly Entry[],
 ): Promise<Map<string | undefined, WrittenRow>> {
   const held = entries.flatMap(({ result, item }) => (result === 'skipped' && item ? [item] : []));
   const wanted = new Set(held.map(({ smid }) => smid));

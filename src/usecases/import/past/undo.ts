@@ -1,9 +1,10 @@
-import { type Failure, stopsBatch, toFailure } from '../../../domain/failure.js';
+import type { Failure } from '../../../domain/failure.js';
 import type { ItemLabel } from '../../../domain/import.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import type { ImportedItem } from '../../../store/journal-state.js';
 import { type Journal, readJournals } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
+import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
 import { lookUp } from '../../core/lookup.js';
 import { RemoteDigests } from '../../core/sums.js';
@@ -20,16 +21,10 @@ export interface Undone {
   failure?: Failure;
 }
 
-export interface UndoOptions {
-  signal?: AbortSignal;
-  onItem?: (undone: Undone, done: number, total: number) => void;
-}
-
 /** Removes what one import put on the mucua, and so on every mucua. Ask first. If stopped, run it again. */
-export function undoImport(given: Connection, id: string, options: UndoOptions = {}): Promise<Undone[]> {
+export function undoImport(given: Connection, id: string): Promise<Undone[]> {
   return withLock(given.folders.state, IMPORT_LOCK, async () => {
-    const signal = options.signal ?? given.client.api.scope.signal;
-    const connection = forTransfer(given, { signal, asMember: true });
+    const connection = forTransfer(given, { asMember: true });
     const journals = readJournals(connection.folders);
     const journal = journalIn(journals, id);
     await requireLogin(connection);
@@ -37,20 +32,14 @@ export function undoImport(given: Connection, id: string, options: UndoOptions =
     for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
     await findLateWrites({ connection, holdings, journals }, journal, () => false);
 
-    const items = [...journal.state.items.values()];
-    const results: Undone[] = [];
-    for (const imported of items) {
-      const undone = await undoItem(connection, holdings.remote, journals, journal, imported).then(
-        (result): Undone => ({ item: imported.label, result }),
-        (error: unknown): Undone => {
-          const failure = toFailure(error);
-          if (stopsBatch(failure)) throw failure;
-          return { item: imported.label, result: 'failed', failure };
-        },
-      );
-      results.push(undone);
-      options.onItem?.(undone, results.length, items.length);
-    }
+    const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
+      step: 'undoing',
+      work: async (imported) => ({
+        item: imported.label,
+        result: await undoItem(connection, holdings.remote, journals, journal, imported),
+      }),
+      failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
+    });
     if (journal.state.items.size === 0) journal.write({ is: 'undone', at: Date.now() });
     return results;
   });

@@ -2,9 +2,9 @@ import type { ImportRequest, ItemLabel, SentFile } from '../../../domain/import.
 import type { Saber } from '../../../domain/saber.js';
 import { readJournals } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';
+import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, scoped } from '../../core/connection.js';
 import { RemoteDigests } from '../../core/sums.js';
-import type { ImportOptions } from '../entry.js';
 import { type HeldFile, placeFiles } from '../placement.js';
 import { type ImportState, journalIn, stateOf } from './history.js';
 
@@ -26,7 +26,7 @@ export interface Verification {
   files: Verified[];
 }
 
-export interface VerifyOptions extends ImportOptions {
+export interface VerifyOptions {
   /** Download each file that its sum does not prove, and compare the bytes. */
   downloads?: boolean;
 }
@@ -35,14 +35,14 @@ export interface VerifyOptions extends ImportOptions {
 export async function verifyImport(
   given: Connection,
   id: string | undefined,
-  { downloads, onEvent, signal = given.client.api.scope.signal }: VerifyOptions = {},
+  { downloads }: VerifyOptions = {},
 ): Promise<Verification> {
   const journal = journalIn(readJournals(given.folders), id);
   const { items: sent, ending } = journal.state;
   const borrowed = ending?.borrowed?.map(({ item, file }) => ({ label: item, files: [file] })) ?? [];
   const items = [...sent.values(), ...borrowed];
   // A visitor would take private items for missing.
-  const connection = (downloads ? forTransfer : scoped)(given, { signal, asMember: true });
+  const connection = (downloads ? forTransfer : scoped)(given, { asMember: true });
   const remote = new RemoteDigests(connection, undefined);
   const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
   await lookAtAll(connection, {
@@ -69,14 +69,13 @@ export async function verifyImport(
     const isSame = await remote.isSame(item, held, file);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }
-  const files: Verified[] = [];
-  for (const { file, item, held, isLocal } of found) {
-    onEvent?.({ is: 'step', step: 'checking', done: files.length, total: found.length });
-    files.push({
+  const files = await runBatch(connection, found, {
+    step: 'checking',
+    work: async ({ file, item, held, isLocal }): Promise<Verified> => ({
       file,
       item,
       verdict: !held ? 'missing' : isLocal ? await judge(item, file, held) : 'elsewhere',
-    });
-  }
+    }),
+  });
   return { id: journal.id, request: journal.state.request, state: stateOf(journal), files };
 }

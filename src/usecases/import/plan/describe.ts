@@ -92,3 +92,10 @@ function titleByName(entry: Sendable, type: ItemPlan['type'], request: ImportReq
       .normalize('NFC');
   return tidy(stem) || tidy(name) || '_';
 }
+
+/** Entries with the same key share a midia. `undefined` for an entry that has an item to itself. */
+export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequest): string | undefined {
+  return isGrouped(entry, becomes.type, request)
+    ? JSON.stringify([folderOf(entry), becomes.fields])
+    : undefined;
+}

@@ -2,7 +2,7 @@ import { identityKeys, type ImportRequest, labelOf } from '../../../domain/impor
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
-import { conclude, type FileOrigin, type Sendable } from '../entry.js';
+import { conclude, type FileOrigin, type Origin, type Sendable } from '../entry.js';
 import type { Holding } from '../holdings.js';
 import { nameOf, titleOf } from './describe.js';
 import type { Survey } from './survey.js';
@@ -13,6 +13,7 @@ export const LONG_READ_BYTES = 64_000_000;
 /** Decides which entries are on the mucua already, or repeat an earlier one. It reads a file only when it must. */
 export class Duplicates {
   readonly #sharedSizes = new Set<number>();
+  readonly #digests = new Map<Origin, Digests | undefined>();
   readonly #originals = new Map<string, Sendable>();
 
   constructor(
@@ -43,15 +44,29 @@ export class Duplicates {
     );
   }
 
+  /** The digests of the user's own file, as far as it has been read. */
+  digestsOf(origin: Origin): Digests | undefined {
+    if (origin.url === undefined && !this.#digests.has(origin))
+      this.#digests.set(origin, this.survey.cache.get(origin.location, origin.stamp));
+    return this.#digests.get(origin);
+  }
+
+  /** Two entries that share one of these are the same file. */
+  keysOf({ origin }: Sendable): string[] {
+    return identityKeys({ url: origin.url, digests: this.digestsOf(origin) });
+  }
+
+  /** `undefined` unless they are enough to compare it with everything on the mucua. */
   knownDigests(origin: FileOrigin): Digests | undefined {
-    const digests = (origin.digests ??= this.survey.cache.get(origin.location, origin.stamp));
+    const digests = this.digestsOf(origin);
     return this.survey.holdings.algorithms.every((algorithm) => digests?.[algorithm]) ? digests : undefined;
   }
 
   keep(origin: FileOrigin, digests: Digests): Digests {
-    origin.digests = { ...origin.digests, ...digests };
-    this.survey.cache.set(origin.digests, origin.location, origin.stamp);
-    return origin.digests;
+    const all = { ...this.digestsOf(origin), ...digests };
+    this.#digests.set(origin, all);
+    this.survey.cache.set(all, origin.location, origin.stamp);
+    return all;
   }
 
   async read(entry: Sendable): Promise<void> {
@@ -64,15 +79,21 @@ export class Duplicates {
   async holdingOf(entry: Sendable): Promise<Holding | undefined> {
     await this.read(entry);
     const { path, origin } = entry;
-    if (identityKeys(origin).length === 0) return undefined;
+    if (this.keysOf(entry).length === 0) return undefined;
     const title = entry.becomes?.fields.title ?? titleOf(entry, this.request);
-    return this.survey.holdings.find({ ...origin, path, name: nameOf(entry), title });
+    return this.survey.holdings.find({
+      ...origin,
+      digests: this.digestsOf(origin),
+      path,
+      name: nameOf(entry),
+      title,
+    });
   }
 
   /** Concludes the entry as skipped if it need not be sent. */
   async skips(entry: Sendable): Promise<boolean> {
     const { item: held, file } = (await this.holdingOf(entry)) ?? {};
-    const original = identityKeys(entry.origin)
+    const original = this.keysOf(entry)
       .map((key) => this.#originals.get(key))
       .find((other) => other && other !== entry && other.result !== 'failed');
     const isCopy = original && (held ? held.is_local : original.result === 'planned');
@@ -87,7 +108,7 @@ export class Duplicates {
         { is: 'held', isLocal: held.is_local, isExposed, hash_sum: file?.hash_sum },
         labelOf(held),
       );
-    if (!original) for (const key of identityKeys(entry.origin)) this.#originals.set(key, entry);
+    if (!original) for (const key of this.keysOf(entry)) this.#originals.set(key, entry);
     return Boolean(isCopy || held);
   }
 }

@@ -6,8 +6,8 @@ import type { ImportRequest } from '../../../domain/import.js';
 import { readableName } from '../../../files/names.js';
 import type { Sheet, SheetRow } from '../../../files/sheet/read.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../../files/walk.js';
-import type { Connection } from '../../core/connection.js';
-import { type Entry, type ImportOptions, type Origin, reasonOf } from '../entry.js';
+import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
+import { type Entry, type Origin, reasonOf } from '../entry.js';
 
 export interface Gathered {
   entries: Entry[];
@@ -21,15 +21,11 @@ export interface Gathered {
 
 export type RootedRequest = ImportRequest & { cwd: string };
 
-export async function gather(
-  { store }: Connection,
-  request: RootedRequest,
-  { signal, onEvent }: ImportOptions,
-): Promise<Gathered> {
+export async function gather(connection: Connection, request: RootedRequest): Promise<Gathered> {
   const { paths, cwd, sheet, report } = request;
   const own = [sheet, report].flatMap((path) => (path ? [resolve(cwd, path)] : []));
-  const { config, state, cache } = store.folders;
-  const walking = { except: new Set([...own, config, state, cache]), signal };
+  const { config, state, cache } = connection.store.folders;
+  const walking = { except: new Set([...own, config, state, cache]), signal: signalOf(connection) };
   if (sheet !== undefined) return fromSheet(sheet, request, walking);
 
   const named = [...new Set(paths)].map((path) =>
@@ -42,7 +38,7 @@ export async function gather(
     else {
       for await (const found of walk(each, walking)) {
         entries.push(entryOf(found, false));
-        onEvent?.({ is: 'step', step: 'reading', done: entries.length });
+        reportProgress(connection, { step: 'reading', done: entries.length });
       }
     }
   }
@@ -77,7 +73,7 @@ function entryOf(found: Found, isNamed: boolean): Entry {
     const failure = found.is === 'folder' ? new Failure('not_a_file', { path }) : found.failure;
     return { path, result: 'failed', reason: reasonOf(failure) };
   }
-  const origin = { location, size: found.size, stamp: found.stamp, isNamed, digests: undefined };
+  const origin = { location, size: found.size, stamp: found.stamp, isNamed };
   return { path, result: 'planned', reason: undefined, item: undefined, origin, becomes: undefined };
 }
 

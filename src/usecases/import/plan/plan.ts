@@ -2,12 +2,13 @@ import { Failure, isFailure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import.js';
 import { DigestCache } from '../../../store/digest-cache.js';
 import { lockHolder } from '../../../store/lock.js';
-import { type Connection, forTransfer, requireLogin, scoped } from '../../core/connection.js';
+import { runBatch } from '../../core/batch.js';
+import { type Connection, forTransfer, requireLogin, scoped, signalOf } from '../../core/connection.js';
 import { type Destination, destination } from '../../core/places.js';
 import {
   conclude,
   countResults,
-  type ImportOptions,
+  type Entry,
   isOwnFault,
   isSendable,
   type ItemPlan,
@@ -16,13 +17,12 @@ import {
   type Sendable,
 } from '../entry.js';
 import { IMPORT_LOCK } from '../past/history.js';
-import { groupKey } from '../run/containers.js';
-import { describe } from './describe.js';
+import { describe, groupKey } from './describe.js';
 import { Duplicates, LONG_READ_BYTES } from './duplicates.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
 import { type Survey, survey } from './survey.js';
 
-export interface PlanOptions extends ImportOptions {
+export interface PlanOptions {
   /** Only to be shown: it needs no login, and does not mind another import. */
   isDryRun?: boolean;
   /** About to be run unseen: most duplicates are then found on the way, so that sending starts at once. */
@@ -31,14 +31,25 @@ export interface PlanOptions extends ImportOptions {
   onGathered?: (gathered: Gathered) => void;
 }
 
-export interface ImportPlan extends Gathered {
+/** A value: running it changes nothing in it. */
+export interface ImportPlan extends Omit<Gathered, 'entries'> {
+  entries: readonly Readonly<Entry>[];
   request: RootedRequest;
   destination: Destination;
   /** Empty in a dry run without a login, which cannot see private items. */
   username: string;
   /** Planned files that may yet turn out to be duplicates. */
   uncompared: number;
-  survey: Survey;
+}
+
+/** What each plan learned of the mucua, kept so that its first run need not list it again. */
+const surveys = new WeakMap<ImportPlan, Survey>();
+
+/** Gives it once: a later run may come after changes that the survey cannot know of. */
+export function takeSurvey(plan: ImportPlan): Survey | undefined {
+  const taken = surveys.get(plan);
+  surveys.delete(plan);
+  return taken;
 }
 
 /** Decides what to do with each file. It writes nothing to the mucua or to the user's folders. */
@@ -48,16 +59,15 @@ export async function planImport(
   options: PlanOptions = {},
 ): Promise<ImportPlan> {
   const request = { ...asked, cwd: asked.cwd ?? given.host.cwd };
-  const signal = options.signal ?? given.client.api.scope.signal;
   const holder = !options.isDryRun && lockHolder(given.folders.state, IMPORT_LOCK);
   if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
 
-  const gathered = await gather(given, request, { ...options, signal });
+  const gathered = await gather(given, request);
   const entries = gathered.entries.filter(isSendable);
   options.onGathered?.(gathered);
   if (request.sheet && entries.length === 0) throw new Failure('no_usable_row', { path: request.sheet });
 
-  const patient = (options.isDryRun ? scoped : forTransfer)(given, { signal });
+  const patient = options.isDryRun ? given : forTransfer(given);
   const username = await requireLogin(patient).catch((error: unknown) => {
     if (options.isDryRun && isFailure(error, 'login_needed')) return undefined;
     throw error;
@@ -65,39 +75,39 @@ export async function planImport(
   const connection = scoped(patient, { asMember: username !== undefined });
   const cache = new DigestCache(connection.folders.cache);
   const [surveyed, place] = await Promise.all([
-    survey(connection, request, entries, cache, options),
+    survey(connection, request, entries, cache),
     destination(connection, request.place),
   ]);
-  const duplicates = new Duplicates(surveyed, request, entries, signal);
-  const uncompared = await previewResults(entries, duplicates, request, { ...options, signal }).finally(() =>
+  const duplicates = new Duplicates(surveyed, request, entries, signalOf(connection));
+  const uncompared = await previewResults(connection, entries, duplicates, request, options).finally(() =>
     cache.save(),
   );
-  if (username === undefined) surveyed.at = 0;
-  return { ...gathered, request, destination: place, username: username ?? '', uncompared, survey: surveyed };
+  const plan = { ...gathered, request, destination: place, username: username ?? '', uncompared };
+  if (username !== undefined) surveys.set(plan, surveyed);
+  return plan;
 }
 
 async function previewResults(
+  connection: Connection,
   entries: Sendable[],
   duplicates: Duplicates,
   request: ImportRequest,
-  { isHurried, onEvent, signal }: PlanOptions,
+  { isHurried }: PlanOptions,
 ): Promise<number> {
   let allowance = isHurried ? LONG_READ_BYTES : Infinity;
   let uncompared = 0;
-  for (const [done, entry] of entries.entries()) {
-    if (signal?.aborted) throw new Failure('interrupted', {});
-    onEvent?.({ is: 'step', step: 'comparing', done, total: entries.length });
-    const cost = duplicates.mustRead(entry) ? entry.origin.size : 0;
-    const isPutOff = cost > allowance;
-    if (isPutOff) uncompared++;
-    else allowance -= cost;
-    try {
+  await runBatch<Sendable, void>(connection, entries, {
+    step: 'comparing',
+    async work(entry) {
+      const cost = duplicates.mustRead(entry) ? entry.origin.size : 0;
+      const isPutOff = cost > allowance;
+      if (isPutOff) uncompared++;
+      else allowance -= cost;
       if (isPutOff || !(await duplicates.skips(entry))) await describe(entry, request);
-    } catch (error) {
-      if (!isOwnFault(error)) throw error;
-      conclude(entry, 'failed', reasonOf(error));
-    }
-  }
+    },
+    stops: (failure) => !isOwnFault(failure),
+    failed: (entry, failure) => void conclude(entry, 'failed', reasonOf(failure)),
+  });
   return uncompared;
 }
 

@@ -7,7 +7,7 @@ import { type Journal, journalsStamp, readJournals } from '../../../store/journa
 import { catalogRecords, catalogStatus, updateCatalog } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
 import { RemoteDigests } from '../../core/sums.js';
-import type { ImportOptions, Sendable } from '../entry.js';
+import type { Sendable } from '../entry.js';
 import { Holdings } from '../holdings.js';
 import { mayBeArtigo } from './describe.js';
 
@@ -31,7 +31,6 @@ export async function survey(
   request: ImportRequest,
   entries: Sendable[],
   cache: DigestCache,
-  { onEvent }: ImportOptions,
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
@@ -49,7 +48,6 @@ export async function survey(
     const update = await updateCatalog(connection, {
       kinds: [kind],
       full: (status[kind]?.count ?? 0) <= affordable,
-      onProgress: ({ done, total }) => onEvent?.({ is: 'step', step: 'listing', done, total }),
     });
     if (!update.isComplete) throw new Failure('listing_unsteady', {});
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');

@@ -51,9 +51,7 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
   });
 
   const sentNow = new Set(
-    run.plan.entries.flatMap(({ result, item, path }) =>
-      result === 'uploaded' ? `${item?.smid} ${path}` : [],
-    ),
+    run.entries.flatMap(({ result, item, path }) => (result === 'uploaded' ? `${item?.smid} ${path}` : [])),
   );
   // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
   for (const { id, file, held } of unproven) {

@@ -1,21 +1,14 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../../domain/failure.js';
 import { FIELDS, fieldText, unstoredFields } from '../../../domain/fields.js';
-import { type ImportRequest, labelOf } from '../../../domain/import.js';
+import { labelOf } from '../../../domain/import.js';
 import type { Fields, Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
 import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
-import { folderOf, isGrouped } from '../plan/describe.js';
+import { folderOf, groupKey } from '../plan/describe.js';
 import { claim, writeOnce } from './recover.js';
 import type { ImportRun } from './run.js';
-
-/** Entries with the same key share a midia. `undefined` for an entry that has an item to itself. */
-export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequest): string | undefined {
-  return isGrouped(entry, becomes.type, request)
-    ? JSON.stringify([folderOf(entry), becomes.fields])
-    : undefined;
-}
 
 /** Gives each file the item that it goes into. It creates one only when none will do. */
 export class Containers {
@@ -47,7 +40,7 @@ export class Containers {
     const taken = new Set(this.#groups.values());
     const isAlike = (item: HeldItem): boolean =>
       item.type === type &&
-      item.creator === plan.username &&
+      item.creator === this.run.username &&
       item.is_public === (fields.is_public ?? true) &&
       item.galaxia_smid === plan.destination.galaxia_smid &&
       item.mucua_smid === plan.destination.mucua_smid &&
@@ -55,7 +48,7 @@ export class Containers {
     if (!holdings.titled(fields.title).some(isAlike)) return undefined;
 
     const votes = new Map<string | undefined, number>();
-    for (const sibling of plan.entries.filter(isSendable)) {
+    for (const sibling of this.run.entries.filter(isSendable)) {
       if (folderOf(sibling) !== folderOf(entry)) continue;
       const smid = (await duplicates.holdingOf(sibling).catch(unlessOwnFault))?.item.smid;
       votes.set(smid, (votes.get(smid) ?? 0) + 1);
@@ -74,7 +67,7 @@ export class Containers {
     const { plan, unstored, holdings } = this.run;
     const { galaxia_smid, mucua_smid } = plan.destination;
     const signature = createHash('sha256')
-      .update(JSON.stringify([galaxia_smid, mucua_smid, plan.username, becomes.type, becomes.fields]))
+      .update(JSON.stringify([galaxia_smid, mucua_smid, this.run.username, becomes.type, becomes.fields]))
       .digest('base64url')
       .slice(0, 16);
     const saber =
@@ -118,7 +111,7 @@ export class Containers {
         is: 'create',
         kind,
         place,
-        creator: plan.username,
+        creator: this.run.username,
         fields: { title: fields.title, description: fields.description, type: fields.type },
         signature,
         lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
@@ -143,20 +136,16 @@ const LONGEST_GAP_MS = 24 * 3_600_000;
  * The empty item that a run left for this entry when both the run and its journal were lost. Being this user's,
  * with the very same fields, is not enough: it must also have been created right after the item of the file before.
  */
-export async function findOrphan(
-  run: ImportRun,
-  entry: Sendable,
-  becomes: ItemPlan,
-): Promise<Saber | undefined> {
-  const { holdings, journals, plan } = run;
+async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): Promise<Saber | undefined> {
+  const { holdings, journals, entries, username } = run;
   const isUnrecorded = (smid: string): boolean =>
-    holdings.get(smid)?.creator === plan.username && !journals.some(({ state }) => state.items.has(smid));
+    holdings.get(smid)?.creator === username && !journals.some(({ state }) => state.items.has(smid));
   const empties = holdings
     .titled(becomes.fields.title)
     .filter(({ smid, content }) => content.length === 0 && isUnrecorded(smid));
   if (empties.length === 0) return undefined;
 
-  const earlier = plan.entries.slice(0, plan.entries.indexOf(entry));
+  const earlier = entries.slice(0, entries.indexOf(entry));
   const previous = earlier.findLast(
     ({ reason, item }) => reason?.is === 'held' && item && isUnrecorded(item.smid),
   );

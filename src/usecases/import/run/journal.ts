@@ -1,9 +1,15 @@
-/** Which earlier import, if any, a run goes on with. */
+/** Which journal a run writes in, and how it closes it. */
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
+import type { Failure } from '../../../domain/failure.js';
+import { identityKeys } from '../../../domain/import.js';
+import type { Ending } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
+import { countResults, isSendable } from '../entry.js';
 import { stateOf } from '../past/history.js';
+import { nameOf } from '../plan/describe.js';
 import type { ImportPlan } from '../plan/plan.js';
+import type { ImportRun } from './run.js';
 
 /** The same files for the same place have the same key, whatever the other options. */
 export function keyOf({ request: { paths, sheet, cwd }, destination }: ImportPlan): string {
@@ -13,9 +19,9 @@ export function keyOf({ request: { paths, sheet, cwd }, destination }: ImportPla
 }
 
 /** An import that is not done is continued by the same command, or by its report fed back. */
-export function journalToContinue(plan: ImportPlan): Journal | undefined {
+export function journalToContinue(plan: ImportPlan, journals: Journal[]): Journal | undefined {
   const key = keyOf(plan);
-  const open = plan.survey.journals.filter((each) => ['unfinished', 'partial'].includes(stateOf(each)));
+  const open = journals.filter((each) => ['unfinished', 'partial'].includes(stateOf(each)));
   return open.find(({ header }) => header.key === key) ?? open.find((each) => isReportOf(each, plan));
 }
 
@@ -32,4 +38,39 @@ function isReportOf({ state }: Journal, { sheet, entries, destination }: ImportP
       (row?.result === 'uploaded' || wasFedBack) && state.items.has(row?.ref?.split('/').at(-1) ?? ''),
   );
   return namesItsItems && !isElsewhere;
+}
+
+const FAILURES_KEPT = 1000;
+
+export function recordEnding(run: ImportRun, stoppedBy: Failure | undefined): void {
+  const { entries, journal } = run;
+  const { skipped, ignored, failed } = countResults(entries);
+  const failures = entries
+    .filter(({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached')
+    .slice(0, FAILURES_KEPT)
+    .map(({ path, reason, row }) => ({ path, reason, row: row?.number }));
+  const ending = {
+    skipped,
+    ignored,
+    failed,
+    failures,
+    borrowed: borrowedFiles(run),
+    wasStopped: stoppedBy !== undefined,
+  };
+  journal.write({ is: 'ended', at: Date.now(), ending });
+}
+
+/** A skip rests on an item that may go later, so `verify` must be able to ask about it too. */
+function borrowedFiles({ entries, journal, duplicates }: ImportRun): Ending['borrowed'] {
+  const own = new Set([...journal.state.items.values()].flatMap(({ files }) => files.flatMap(identityKeys)));
+  return entries.filter(isSendable).flatMap((entry) => {
+    const { path, reason, item, origin } = entry;
+    if (reason?.is !== 'held' || !item || duplicates.keysOf(entry).some((key) => own.has(key))) return [];
+    const { size, url } = origin;
+    const digests = duplicates.digestsOf(origin) ?? {};
+    return {
+      item,
+      file: { path, name: nameOf(entry), size, digests, url, position: 0, hash_sum: reason.hash_sum },
+    };
+  });
 }

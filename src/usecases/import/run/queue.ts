@@ -1,92 +1,90 @@
-import { type Failure, isFailure, toFailure } from '../../../domain/failure.js';
+import { type Failure, isFailure } from '../../../domain/failure.js';
 import { labelOf } from '../../../domain/import.js';
-import { conclude, isOwnFault, reasonOf, type Sendable } from '../entry.js';
+import { fileSource } from '../../../files/source.js';
+import { wireFileName } from '../../../sdk/http/multipart.js';
+import { type OnBytes, runBatch } from '../../core/batch.js';
+import { conclude, type Entry, isOwnFault, reasonOf, type Sendable } from '../entry.js';
+import { freeName } from '../placement.js';
 import { describe, nameOf } from '../plan/describe.js';
 import { Containers } from './containers.js';
 import type { ImportRun } from './run.js';
-import { prepareSend } from './send.js';
+import { type Payload, sendFile } from './send.js';
 
 /** One file may be what a proxy chokes on; more in a row is the link. */
 const UNCONFIRMED_IN_A_ROW = 2;
 
 /** Sends entries one at a time, each in its turn compared with the mucua. It throws only what stops them all. */
-export class Queue {
-  #unconfirmed = 0;
+export async function sendEntries(run: ImportRun, entries: Sendable[]): Promise<void> {
+  const { connection, duplicates, journal } = run;
+  const containers = new Containers(run);
+  let unconfirmed = 0;
+  let readingAhead: Promise<unknown> | undefined;
 
-  constructor(private readonly run: ImportRun) {}
-
-  async send(entries: Sendable[]): Promise<void> {
-    const { run } = this;
-    const containers = new Containers(run);
-    const due = entries.filter(({ result }) => result === 'planned');
-    const progress = {
-      files: 0,
-      totalFiles: due.length,
-      bytes: 0,
-      totalBytes: due.reduce((sum, { origin }) => sum + origin.size, 0),
-    };
-    let ahead: Promise<unknown> | undefined;
-
-    for (const entry of entries) {
-      const { size } = entry.origin;
-      const isDue = entry === due[progress.files];
-      const report = (fileBytes: number): void => {
-        const bytes = progress.bytes + (isDue ? fileBytes : 0);
-        run.onEvent?.({
-          is: 'progress',
-          progress: { ...progress, bytes, name: nameOf(entry), fileBytes, fileSize: size },
-        });
-      };
-      if (isDue) report(0);
-      await ahead;
-      const readAhead = (): void => {
-        const next = due[progress.files + Number(isDue)];
-        // Its own turn meets any fault again, and reports it.
-        ahead = next && run.duplicates.read(next).catch(() => undefined);
-      };
-      await this.#deliver(entry, containers, { report, readAhead }).catch((error: unknown) =>
-        this.#fail(entry, toFailure(error)),
-      );
-      if (isDue) progress.files++;
-      if (isDue && entry.result === 'uploaded') progress.bytes += size;
-      else if (isDue) progress.totalBytes -= size;
-      run.onEvent?.({ is: 'result', entry });
-    }
-    if (due.length > 0) run.onEvent?.({ is: 'progress', progress });
-  }
-
-  async #deliver(
-    entry: Sendable,
-    containers: Containers,
-    { report, readAhead }: { report(sent: number): void; readAhead(): void },
-  ): Promise<void> {
-    const { run } = this;
-    run.connection.client.api.scope.signal?.throwIfAborted();
+  async function deliver(entry: Sendable, onBytes: OnBytes, next: Sendable | undefined): Promise<Entry> {
+    await readingAhead;
     conclude(entry, 'planned');
-    const isRacing = run.duplicates.isProbablyNew(entry);
-    const isDuplicate = run.duplicates.skips(entry);
+    const isComparedWhileSent = duplicates.isProbablyNew(entry);
+    const isDuplicate = duplicates.skips(entry);
     // Its failure is met below, after the sending.
     isDuplicate.catch(() => undefined);
-    if (!isRacing && (await isDuplicate)) return;
+    if (!isComparedWhileSent && (await isDuplicate)) return entry;
     const becomes = await describe(entry, run.plan.request);
-    const send = await prepareSend(run, entry, report);
-    readAhead();
+    const payload = await payloadFor(run, entry, onBytes, isComparedWhileSent ? isDuplicate : undefined);
+    // Its own turn meets any fault again, and reports it.
+    readingAhead = next && duplicates.read(next).catch(() => undefined);
     const item = await containers.for(entry, becomes);
+    const others = journal.state.items.get(item.smid)?.files ?? [];
     try {
-      await send(item, isRacing ? isDuplicate : undefined);
+      await sendFile(run, item, { ...payload, name: freeName(payload.name, [...item.content, ...others]) });
     } catch (error) {
       if (isFailure(error, 'not_found')) run.holdings.forget(item.smid);
-      if (isRacing && (await isDuplicate)) return;
+      if (isComparedWhileSent && (await isDuplicate)) return entry;
       throw error;
     }
-    this.#unconfirmed = 0;
-    conclude(entry, 'uploaded', undefined, labelOf(item));
+    unconfirmed = 0;
+    return conclude(entry, 'uploaded', undefined, labelOf(item));
   }
 
-  #fail(entry: Sendable, failure: Failure): void {
-    const isAlone = failure.kind === 'write_unconfirmed' && ++this.#unconfirmed < UNCONFIRMED_IN_A_ROW;
+  function stops(failure: Failure): boolean {
+    const isAlone = failure.kind === 'write_unconfirmed' && ++unconfirmed < UNCONFIRMED_IN_A_ROW;
     // No write may follow one whose outcome is unknown.
-    if (this.run.journal.state.pending || !(isAlone || isOwnFault(failure))) throw failure;
-    conclude(entry, 'failed', reasonOf(failure));
+    return journal.state.pending !== undefined || !(isAlone || isOwnFault(failure));
   }
+
+  // What the plan skipped comes last, once the originals of its copies are in, and counts in no total.
+  const skipped = entries.filter(({ result }) => result === 'skipped');
+  const due = entries.filter(({ result }) => result !== 'skipped');
+  for (const part of [due, skipped]) {
+    await runBatch<Sendable, Entry>(connection, part, {
+      ...(part === due
+        ? { step: 'sending', nameOf, sizeOf: ({ origin }) => origin.size }
+        : { step: 'checking' }),
+      work: (entry, onBytes, index) => deliver(entry, onBytes, part[index + 1]),
+      stops,
+      failed: (entry, failure) => conclude(entry, 'failed', reasonOf(failure)),
+      onResult: run.onResult,
+    });
+  }
+}
+
+/** Made before the item is, so that a file that has gone or changed leaves no empty one. */
+async function payloadFor(
+  { duplicates, holdings, plan }: ImportRun,
+  entry: Sendable,
+  onProgress: OnBytes,
+  isDuplicate: Promise<boolean> | undefined,
+): Promise<Payload> {
+  const { path, origin } = entry;
+  const name = wireFileName(nameOf(entry));
+  if (origin.url !== undefined) return { path, name, url: origin.url };
+  const { bytesPerSecond } = plan.request;
+  const source = await fileSource(origin.location, { onProgress, bytesPerSecond, stamp: origin.stamp });
+  return {
+    path,
+    name,
+    source,
+    algorithms: isDuplicate || duplicates.knownDigests(origin) ? [] : holdings.algorithms,
+    digestsFrom: (computed) => duplicates.knownDigests(origin) ?? duplicates.keep(origin, computed),
+    isCalledOff: isDuplicate,
+  };
 }

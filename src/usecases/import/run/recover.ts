@@ -1,12 +1,11 @@
 import { Failure, type FailureKind, isFailure, toFailure } from '../../../domain/failure.js';
 import { labelOf } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';
-import { pause } from '../../../sdk/http/retry.js';
+import { Backoff } from '../../../sdk/http/retry.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
 import type { CreateIntent, Intent, SendIntent } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
-import type { Connection } from '../../core/connection.js';
-import type { ImportOptions } from '../entry.js';
+import { type Connection, signalOf } from '../../core/connection.js';
 import type { HeldItem, Holdings } from '../holdings.js';
 import { placeFiles } from '../placement.js';
 
@@ -14,7 +13,7 @@ import { placeFiles } from '../placement.js';
 const CREATED_SLACK_MS = 24 * 3_600_000;
 
 /** What it takes to ask the mucua and to keep the answer. */
-export interface Writer extends Pick<ImportOptions, 'onEvent'> {
+export interface Writer {
   connection: Connection;
   holdings: Holdings;
   journals: Journal[];
@@ -24,11 +23,8 @@ export interface Writer extends Pick<ImportOptions, 'onEvent'> {
 export async function resolvePending(writer: Writer, journal: Journal): Promise<Saber | undefined> {
   const intent = journal.state.pending;
   if (!intent) return undefined;
-  const done = await watch(
-    writer.connection,
-    intent,
-    () => (intent.is === 'create' ? adoptCreated : confirmSent)(writer, journal, intent),
-    (seconds) => writer.onEvent?.({ is: 'doubt', seconds }),
+  const done = await watch(writer.connection, intent, () =>
+    (intent.is === 'create' ? adoptCreated : confirmSent)(writer, journal, intent),
   );
   if (!done) journal.write({ is: 'missed', mayLand: true });
   return done;
@@ -107,8 +103,6 @@ async function hasLanded({ holdings }: Writer, saber: Saber, { file }: SendInten
 /** After a 500 or nonsense, whatever answered has most likely finished. */
 const SHORT_GRACE_SECONDS = 2;
 const ATTEMPTS = 3;
-const RETRY_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 15_000;
 
 /** The link or a proxy got in the way: worth trying for as long as the user waits. */
 const LOST: FailureKind[] = ['outcome_unknown', 'not_the_mucua'];
@@ -129,6 +123,7 @@ export async function writeOnce<T>(
 ): Promise<T | Saber> {
   const waitSeconds = waitSecondsOf(writer.connection);
   let deadline: number | undefined;
+  const backoff = new Backoff(signalOf(writer.connection));
   for (let attempt = 1; ; attempt++) {
     const outcome = await attemptOnce(journal, write);
     if ('value' in outcome) return outcome.value;
@@ -155,12 +150,7 @@ export async function writeOnce<T>(
     const mayGoOn = isLost && performance.now() < deadline;
     // With no patience there was no grace either, so nothing is sent again.
     if (waitSeconds === 0 || (attempt >= ATTEMPTS && !mayGoOn)) throw unconfirmed;
-    const delay = Math.min(
-      RETRY_PAUSE_MS * 2 ** (attempt - 1),
-      LONGEST_PAUSE_MS,
-      deadline - performance.now(),
-    );
-    if (!pending && delay > 0) await pause(delay, writer.connection.client.api.scope.signal);
+    if (!pending) await backoff.pause(deadline);
   }
 }
 
@@ -187,8 +177,6 @@ async function attemptOnce<T>(
 const GRACE_SECONDS = 30;
 /** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
 const SLOWEST_STORING_BYTES_PER_SECOND = 2_000_000;
-const FIRST_PAUSE_MS = 200;
-const LONGEST_LOOK_MS = 4000;
 
 export function graceSecondsFor(bytes: number): number {
   return GRACE_SECONDS + Math.round(bytes / SLOWEST_STORING_BYTES_PER_SECOND);
@@ -203,19 +191,16 @@ export async function watch<T>(
   connection: Connection,
   { at, graceSeconds }: { at: number; graceSeconds: number },
   look: () => Promise<T | undefined>,
-  onDoubt?: (seconds: number) => void,
 ): Promise<T | undefined> {
   const graceLeft = graceSeconds * 1000 - Math.max(0, Date.now() - at);
   const deadline = performance.now() + Math.min(graceLeft, waitSecondsOf(connection) * 1000);
-  for (let delay = FIRST_PAUSE_MS; ; delay = Math.min(delay * 2, LONGEST_LOOK_MS)) {
+  const backoff = new Backoff(signalOf(connection));
+  for (let isFirst = true; ; isFirst = false) {
     // Only a look that begins after the deadline can say that the grace passed in vain.
     const left = deadline - performance.now();
     const seen = await look();
     if (seen || left <= 0) return seen;
-    if (delay === FIRST_PAUSE_MS) onDoubt?.(Math.ceil(left / 1000));
-    await pause(
-      Math.min(delay, Math.max(0, deadline - performance.now())),
-      connection.client.api.scope.signal,
-    );
+    if (isFirst) connection.onEvent({ is: 'doubt', seconds: Math.ceil(left / 1000), mayResend: true });
+    await backoff.pause(deadline);
   }
 }

@@ -1,85 +1,78 @@
 import type { ByteSource } from '../../../domain/bytes.js';
 import { Failure } from '../../../domain/failure.js';
 import type { SentFile } from '../../../domain/import.js';
-import type { Digests } from '../../../domain/sums.js';
+import type { Algorithm, Digests } from '../../../domain/sums.js';
 import { digester } from '../../../files/digest.js';
-import { fileSource } from '../../../files/source.js';
-import { wireFileName } from '../../../sdk/http/multipart.js';
-import type { FileOrigin, Sendable } from '../entry.js';
+import type { Journal } from '../../../store/journal.js';
 import type { HeldItem } from '../holdings.js';
-import { freeName } from '../placement.js';
-import { nameOf } from '../plan/describe.js';
-import { type Announce, writeOnce } from './recover.js';
-import type { ImportRun } from './run.js';
+import { writeOnce, type Writer } from './recover.js';
 
 /** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
 const LONG_UPLOAD_BYTES = 1_000_000;
 
-/** Gets an entry ready, so that a file that has gone or changed fails before an item is created for it. */
-export async function prepareSend(
-  run: ImportRun,
-  entry: Sendable,
-  onProgress: (sent: number) => void,
-): Promise<(item: HeldItem, isDuplicate?: Promise<boolean>) => Promise<void>> {
-  const { connection, journal, holdings, plan } = run;
+/** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
+export type Payload = Pick<SentFile, 'path' | 'name'> & ({ url: string } | Bytes);
+
+interface Bytes {
+  source: ByteSource;
+  /** The digests to compute on the way. */
+  algorithms: Algorithm[];
+  /** The digests of what was sent, given those computed. */
+  digestsFrom(computed: Digests): Digests;
+  /** The request is completed only once this has answered false. */
+  isCalledOff?: Promise<boolean>;
+}
+
+/** The one sender: puts a file into an item exactly once, and records it in the journal. */
+export async function sendFile(
+  writer: Writer & { journal: Journal },
+  item: HeldItem,
+  payload: Payload,
+): Promise<void> {
+  const { connection, journal, holdings } = writer;
   const { client, session } = connection;
-  const { path, origin } = entry;
-  const { bytesPerSecond } = plan.request;
-  const source =
-    origin.url === undefined &&
-    (await fileSource(origin.location, { onProgress, bytesPerSecond, stamp: origin.stamp }));
+  const { path, name } = payload;
+  const position = item.content.length;
 
-  return async (item, isDuplicate) => {
-    const others = journal.state.items.get(item.smid)?.files ?? [];
-    const name = freeName(wireFileName(nameOf(entry)), [...item.content, ...others]);
-    const described = { path, name, size: origin.size, url: origin.url, position: item.content.length };
-
-    async function write(announce: Announce): Promise<void> {
-      let file: SentFile | undefined;
-      const intend = (digests: Digests): void => {
-        announce({ is: 'send', smid: item.smid, file: { ...described, digests } });
-        file = { ...described, digests };
-      };
-      if (origin.url !== undefined) {
-        intend({});
-        await client.saberes.attachUrl(item, origin.url);
-      } else if (source) {
-        if (source.size > LONG_UPLOAD_BYTES) await session.freshen(client.api.scope);
-        await client.saberes.attach(item, {
-          ...source,
-          name,
-          open: () => body(run, source, origin, intend, isDuplicate),
-        });
-      }
-      // Whatever said yes before the body was whole cannot have stored it.
-      if (!file) throw new Failure('upload_not_kept', { path });
-      journal.write({ is: 'sent' });
-      holdings.add(holdings.get(item.smid) ?? item, file);
+  await writeOnce(writer, journal, async (announce) => {
+    let file: SentFile | undefined;
+    const intend = (facts: Pick<SentFile, 'size' | 'digests' | 'url'>): void => {
+      const intended = { path, name, position, ...facts };
+      announce({ is: 'send', smid: item.smid, file: intended });
+      file = intended;
+    };
+    if ('url' in payload) {
+      intend({ size: 0, digests: {}, url: payload.url });
+      await client.saberes.attachUrl(item, payload.url);
+    } else {
+      const { size } = payload.source;
+      if (size > LONG_UPLOAD_BYTES) await session.freshen(client.api.scope);
+      const open = (): AsyncIterable<Uint8Array> => body(payload, (digests) => intend({ size, digests }));
+      await client.saberes.attach(item, { ...payload.source, name, open });
     }
-    await writeOnce(run, journal, write);
-  };
+    // Whatever said yes before the body was whole cannot have stored it.
+    if (!file) throw new Failure('upload_not_kept', { path });
+    journal.write({ is: 'sent' });
+    holdings.add(holdings.get(item.smid) ?? item, file);
+  });
 }
 
 /**
- * The file's bytes. The mucua stores nothing until the request's closing boundary, which follows them, so the
- * intent is due only at their end: it then holds the digests, and a cut before it leaves nothing in doubt.
- * So too a file that is still being compared is completed only once it has proved new.
+ * The mucua stores nothing until the request's closing boundary, which follows the bytes. So the intent is due
+ * only at their end: it then holds the digests, and a cut before it leaves nothing in doubt.
  */
 async function* body(
-  { duplicates, holdings }: ImportRun,
-  source: ByteSource,
-  origin: FileOrigin,
+  { source, algorithms, digestsFrom, isCalledOff }: Bytes,
   intend: (digests: Digests) => void,
-  isDuplicate: Promise<boolean> | undefined,
 ): AsyncGenerator<Uint8Array> {
-  const digests = digester(isDuplicate || duplicates.knownDigests(origin) ? [] : holdings.algorithms);
-  let isCalledOff = false;
-  const verdict = isDuplicate?.catch(() => true).then((answer) => (isCalledOff = answer));
+  const digests = digester(algorithms);
+  let mustStop = false;
+  const verdict = isCalledOff?.catch(() => true).then((answer) => (mustStop = answer));
   for await (const chunk of source.open()) {
-    if (isCalledOff) break;
+    if (mustStop) break;
     yield chunk;
     digests.update(chunk);
   }
   if (await verdict) throw new Failure('upload_not_kept', { path: source.name });
-  intend(duplicates.knownDigests(origin) ?? duplicates.keep(origin, digests.finish()));
+  intend(digestsFrom(digests.finish()));
 }

@@ -46,8 +46,9 @@ export interface SentFile {
   size: number;
   digests: Digests;
   url?: string;
-  /** How many files the item had before. */
+  /** How many files the item had before, or the index of the one that it replaces. */
   position: number;
+  isReplacement?: true;
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
   /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */

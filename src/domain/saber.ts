@@ -94,3 +94,6 @@ export interface ArtigoText {
   text: string;
   format: 'markdown' | 'html';
 }
+
+/** Enough of a file to ask for it, and to compare it with another. */
+export type HeldFile = Pick<ContentItem, 'hash_sum' | 'name'>;

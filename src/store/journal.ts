@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { codeOf, Failure } from '../domain/failure.js';
 import { parseJson } from '../domain/json.js';
+import { shortDigest } from './downloads.js';
 import type { MucuaFolders } from './folders.js';
 import { LineFile } from './journal-lines.js';
 import { applyEntry, emptyState, type JournalEntry } from './journal-state.js';
@@ -47,6 +48,10 @@ export class Journal {
     );
   }
 
+  remove(): void {
+    rmSync(this.file.path, { force: true });
+  }
+
   flush(): void {
     this.#append([], true);
   }
@@ -61,6 +66,15 @@ export class Journal {
 export function newJournal(folders: MucuaFolders, key: string): Journal {
   const path = join(folderOf(folders), randomBytes(4).toString('hex') + EXTENSION);
   return new Journal(new LineFile(path), { key, startedAt: Date.now() });
+}
+
+/** The journal of the files on their way into one existing item. It lasts only while one of them is in doubt. */
+export function attachmentJournal({ state }: MucuaFolders, smid: string): Journal {
+  const path = join(state, 'attaching', shortDigest(smid) + EXTENSION);
+  return (
+    (existsSync(path) && readJournal(path)) ||
+    new Journal(new LineFile(path), { key: smid, startedAt: Date.now() })
+  );
 }
 
 /** Every import to one mucua, the latest first. */

@@ -105,6 +105,13 @@ describe('artigo edit', () => {
     },
   );
 
+  it('does not take the old text for the new one that a proxy refused', async () => {
+    const { mucua, bbx, ref, textOf } = await setUp({ typed: 'novo' }, { hash: 'opaque' });
+    mucua.faults.set({ match: SEND_TEXT, do: 502 });
+    expect((await bbx(`artigo edit ${ref} --file typed --wait 0.05`)).code).toBe(0);
+    expect(textOf()).toBe('novo');
+  });
+
   it('writes nothing for an untouched text, and opens no editor for fields', async () => {
     const { mucua, bbx, ref, stored } = await setUp();
     expect((await bbx(`artigo edit ${ref}`, { env: { VISUAL: 'true', EDITOR: 'false' } })).code).toBe(0);

@@ -84,6 +84,17 @@ describe('midia edit and delete', () => {
     expect(mucua.lines(match)).toHaveLength(2);
   });
 
+  it.each(['edit REF --title Nova', 'delete REF --yes', 'detach REF a.jpg --yes', 'cover REF 2'])(
+    'gets “%s” past a portal',
+    async (line) => {
+      const { mucua, bbx, ref, stored } = await setUp();
+      const before = structuredClone(stored());
+      mucua.faults.set({ match: /PUT|DELETE/, do: 'portal' });
+      expect((await bbx(`midia ${line.replace('REF', ref)} --wait 0.05`)).code).toBe(0);
+      expect(stored()).not.toEqual(before);
+    },
+  );
+
   it('deletes only after a yes', async () => {
     const { bbx, ref, stored } = await setUp();
     expect((await bbx(`midia delete ${ref}`)).stderr).toContain('--yes');
@@ -123,6 +134,25 @@ describe('a midia’s files', () => {
     const again = await bbx(`midia attach ${ref} c.jpg`);
     expect(again.stderr).toMatch(/A reply was lost[^]*Already there/);
     expect([again.code, mucua.lines(UPLOAD).length]).toEqual([0, 1]);
+    expect(names()).toEqual(['a.jpg', 'b.jpg', 'c.jpg']);
+  });
+
+  it.each(['portal', 500, 502])('are sent again when %s kept them from the mucua', async (fault) => {
+    const { mucua, bbx, ref, names } = await setUp({}, { 'c.jpg': 'third' });
+    mucua.faults.set({ match: UPLOAD, do: fault });
+    expect((await bbx(`midia attach ${ref} c.jpg --wait 0.05`)).code).toBe(0);
+    expect(names()).toEqual(['a.jpg', 'b.jpg', 'c.jpg']);
+    expect((await bbx('imports list --json')).json.items).toEqual([]);
+  });
+
+  it.each(['md5', 'opaque'])('lose the twin that a late write leaves (%s)', async (hash) => {
+    const { mucua, bbx, ref, names } = await setUp({ hash }, { 'c.jpg': 'third' });
+    let land;
+    mucua.faults.set({ match: UPLOAD, do: 'late', until: new Promise((resolve) => (land = resolve)) });
+    expect((await bbx(`midia attach ${ref} c.jpg --wait 0.05`)).code).toBe(0);
+    land();
+    await expect.poll(names).toHaveLength(4);
+    expect((await bbx(`midia attach ${ref} c.jpg --wait 0.05`)).code).toBe(0);
     expect(names()).toEqual(['a.jpg', 'b.jpg', 'c.jpg']);
   });
 

@@ -1,7 +1,8 @@
+import { Failure } from '../../domain/failure.js';
 import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
 import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
-import { sendAndCheck } from './settle.js';
+import { writeAndConfirm } from '../core/writes.js';
 
 export function ownKey({ client }: Connection): Promise<ListedKey> {
   return client.keys.own();
@@ -28,10 +29,10 @@ export async function authorizeKeys(
 }
 
 async function authorizeKey(connection: Connection, key: SshKey): Promise<void> {
-  const isDone = async (looking: Connection): Promise<boolean> =>
-    (await newKeys(looking, [key])).length === 0;
-  await sendAndCheck(connection, 'addKey', {
+  const look = async (looking: Connection): Promise<boolean> => (await newKeys(looking, [key])).length === 0;
+  await writeAndConfirm<unknown>(connection, {
+    ifNotShown: () => new Failure('change_not_shown', { operation: 'addKey' }),
     send: () => connection.client.keys.authorize(key.line),
-    isDone,
+    look,
   });
 }

@@ -7,7 +7,7 @@ import { findSaber } from '../catalog/index.js';
 import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { destination, directory } from '../core/places.js';
-import { sendAndCheck, settle } from './settle.js';
+import { writeAndConfirm } from '../core/writes.js';
 
 const MOST_TITLES = 20;
 
@@ -83,10 +83,11 @@ export async function removePedidos(connection: Connection, pedidos: PlacedPedid
   });
 }
 
-function removePedido(connection: Connection, pedido: PlacedPedido): Promise<void> {
-  return sendAndCheck(connection, 'removePedido', {
+function removePedido(connection: Connection, pedido: PlacedPedido): Promise<unknown> {
+  return writeAndConfirm<unknown>(connection, {
+    ifNotShown: () => new Failure('change_not_shown', { operation: 'removePedido' }),
     send: () => connection.client.copies.withdraw(pedido, pedido),
-    isDone: async ({ client }) =>
+    look: async ({ client }) =>
       !(await client.copies.pedidos(pedido)).some(
         (each) => each.smid === pedido.smid && each.status === pedido.status,
       ),
@@ -112,9 +113,10 @@ export function processPedidos(connection: Connection, places: Place[]): Promise
 }
 
 async function processAt(connection: Connection, place: Place, waiting: Pedido[]): Promise<void> {
-  await settle(connection, {
+  await writeAndConfirm<unknown>(connection, {
+    isSlow: true,
     send: () => connection.client.copies.process(place),
-    async isDone(looking) {
+    async look(looking) {
       const pending = await pendingPedidos(looking, [place]);
       return pending !== undefined && among(waiting, pending) === 0;
     },

@@ -4,8 +4,8 @@ import type { Saber } from '../../domain/saber.js';
 import type { Missing } from '../catalog/index.js';
 import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
-import { settle } from './settle.js';
 
 export interface CopyRequest {
   ref: string;
@@ -53,9 +53,9 @@ async function requestFiles(
   const missing = sums.filter((hash_sum) => !asked.has(keyOf({ saber_smid: item.smid, hash_sum })));
   for (const hash_sum of missing) {
     const key = keyOf({ saber_smid: item.smid, hash_sum });
-    await settle(connection, {
+    await writeAndConfirm<unknown>(connection, {
       send: () => connection.client.copies.request(item, hash_sum),
-      isDone: async (looking) =>
+      look: async (looking) =>
         (await pendingPedidos(looking, await pedidoPlaces(looking)))?.map(keyOf).includes(key) ?? false,
     });
     asked.add(key);

@@ -2,7 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
 import type { Connection } from '../core/connection.js';
-import { sendAndCheck } from './settle.js';
+import { writeAndConfirm } from '../core/writes.js';
 
 export function listRotas({ client }: Connection, place: Place): Promise<Rota[]> {
   return client.rotas.list(place);
@@ -21,9 +21,13 @@ export async function addRota(
   const existing = namesake ?? listed.find(({ uri }) => uri === rota.uri);
   if (existing) return { rota: existing, isNew: false };
 
-  const isDone = async (looking: Connection): Promise<boolean> =>
+  const look = async (looking: Connection): Promise<boolean> =>
     (await listRotas(looking, place)).some(({ name, uri }) => name === rota.name || uri === rota.uri);
-  await sendAndCheck(connection, 'addRota', { send: () => connection.client.rotas.add(place, rota), isDone });
+  await writeAndConfirm<unknown>(connection, {
+    ifNotShown: () => new Failure('change_not_shown', { operation: 'addRota' }),
+    send: () => connection.client.rotas.add(place, rota),
+    look,
+  });
   return { rota, isNew: true };
 }
 
@@ -35,11 +39,12 @@ export async function removeRota(connection: Connection, place: Place, name: str
     listed.find(({ uri }) => uri === name);
   if (!rota) throw new Failure('unknown_rota', { name });
 
-  const isDone = async (looking: Connection): Promise<boolean> =>
+  const look = async (looking: Connection): Promise<boolean> =>
     (await listRotas(looking, place)).every((each) => each.name !== rota.name);
-  await sendAndCheck(connection, 'removeRota', {
+  await writeAndConfirm<unknown>(connection, {
+    ifNotShown: () => new Failure('change_not_shown', { operation: 'removeRota' }),
     send: () => connection.client.rotas.remove(place, rota),
-    isDone,
+    look,
   });
   return rota;
 }

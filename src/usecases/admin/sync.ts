@@ -5,9 +5,9 @@ import { syncLogFile } from '../../store/sync-log.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../core/places.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { type Arrivals, arrivalsBetween, type Glimpse, glimpse } from './arrivals.js';
 import { type Processing, processPedidos } from './pedidos.js';
-import { settle } from './settle.js';
 
 export const SYNC_LOCK = 'sync';
 
@@ -76,10 +76,11 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
       lastUpdateOf(connection, galaxia),
       glimpseIfAble(connection, galaxia),
     ]);
-    await settle(connection, {
+    await writeAndConfirm<unknown>(connection, {
+      isSlow: true,
       send: () => connection.client.sync.galaxia(galaxia.smid),
       // Only the mucua's own stamps are compared, so neither clock matters.
-      isDone: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
+      look: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
     });
     const after = before && (await glimpseIfAble(connection, galaxia));
     const arrived = after && arrivalsBetween(before, after, galaxia);

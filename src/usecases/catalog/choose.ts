@@ -5,7 +5,7 @@ import type { SearchQuery } from '../../domain/search.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { READS_AT_ONCE, runBatch } from '../core/batch.js';
 import { type Connection, reportProgress } from '../core/connection.js';
-import { lookUp } from '../core/lookup.js';
+import { lookUp } from '../core/items.js';
 import { catalogRecords, catalogStatus } from './catalog.js';
 import { findSaber } from './find.js';
 import { searchAll } from './search.js';

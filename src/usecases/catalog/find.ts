@@ -4,7 +4,7 @@ import type { Place, Saber, SaberKind } from '../../domain/saber.js';
 import type { Answer } from '../../store/catalog-answers.js';
 import { READS_AT_ONCE } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
-import { lookUp } from '../core/lookup.js';
+import { lookUp } from '../core/items.js';
 import { directory } from '../core/places.js';
 import { SABER_KINDS, unlessDamaged } from './catalog.js';
 import { catalogItem } from './queries.js';

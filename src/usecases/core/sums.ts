@@ -1,10 +1,9 @@
 import { onFailure } from '../../domain/failure.js';
-import type { SaberId } from '../../domain/saber.js';
+import type { HeldFile, SaberId } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum, sumMatches } from '../../domain/sums.js';
 import { digestStream } from '../../files/digest.js';
 import { throughOutage } from '../../sdk/http/retry.js';
 import type { DigestCache } from '../../store/digest-cache.js';
-import type { HeldFile } from '../import/index.js';
 import type { Connection } from './connection.js';
 
 /** Compares a mucua's files with ours, and learns whether its sums are digests of the bytes. */

@@ -1,38 +1,129 @@
-import { isFailure } from '../../domain/failure.js';
+/** The one way to write. The API has no idempotency key, so a write in doubt is looked for, never resent blindly. */
+import { type Failure, type FailureKind, isFailure, survivable, toFailure } from '../../domain/failure.js';
 import { Backoff } from '../../sdk/http/retry.js';
 import { type Connection, scoped, signalOf } from './connection.js';
 
-const USUAL_GRACE_SECONDS = 20;
+/**
+ * The failures after which a write may have been done, or may still be running, for `graceSeconds`.
+ * `mayPass`: the link or a proxy got in the way. Otherwise the mucua answered, and it may be a refusal that never ends.
+ */
+const DOUBTS: Partial<Record<FailureKind, { graceSeconds: number; mayPass: boolean }>> = {
+  outcome_unknown: { graceSeconds: 30, mayPass: true },
+  not_the_mucua: { graceSeconds: 2, mayPass: true },
+  server_error: { graceSeconds: 2, mayPass: false },
+  bad_reply: { graceSeconds: 2, mayPass: false },
+  reply_too_big: { graceSeconds: 2, mayPass: false },
+};
+const ATTEMPTS = 3;
+const USUAL_WAIT_SECONDS = 20;
+/** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
+const SLOWEST_STORING_BYTES_PER_SECOND = 2_000_000;
 
-/** Asks the mucua whether a write shows. `undefined` or `false` while it does not. */
+/** Asks the mucua whether a write shows: `undefined` or `false` while it does not. */
 export type Look<T> = (connection: Connection) => Promise<T | undefined | false>;
 
-/**
- * For a write that ended in `error`. The work may be done, or still running, so nothing is sent again: this
- * gives what `look` finds within `--wait`, and otherwise throws `error`.
- */
-export async function seenDespite<T>(connection: Connection, error: unknown, look: Look<T>): Promise<T> {
-  if (!isFailure(error, 'outcome_unknown', 'server_error', 'bad_reply')) throw error;
-  // A mucua that has answered, however badly, has stopped working on the request: one look is enough.
-  const isLost = error.kind === 'outcome_unknown';
-  const seconds = isLost ? (connection.choices.waitSeconds ?? USUAL_GRACE_SECONDS) : 0;
-  const deadline = performance.now() + seconds * 1000;
-  const impatient = scoped(connection, { waitSeconds: 0 });
-  if (isLost) connection.onEvent({ is: 'doubt', seconds, mayResend: false });
+export interface Write<T> {
+  send(): Promise<T>;
+  look: Look<T>;
+  /** Only where landing twice does no harm, or a journal cleans up after it. */
+  mayResend?: boolean;
+  /** Of the file that it carries. */
+  size?: number;
+  /** A sync: it may run for all of `--wait`, and one that failed halfway would show as done. */
+  isSlow?: boolean;
+  /** For a guessed call, since FastAPI answers "success" to fields that it ignored: look then too, or fail as this. */
+  ifNotShown?: () => Failure;
+  journal?: WriteJournal;
+}
 
-  for (const backoff = new Backoff(signalOf(connection)); ;) {
-    const seen = await look(impatient).catch((blind: unknown) => {
-      // Not being able to look leaves the outcome as unknown as it was.
-      if (!isFailure(blind) || blind.kind === 'interrupted') throw blind;
-      return undefined;
+/** Keeps the doubt on disk for the next run. */
+export interface WriteJournal {
+  /** False when the request was cut before the mucua could act. */
+  isPending(): boolean;
+  lost(graceSeconds: number): void;
+  missed(mayLand: boolean): void;
+}
+
+export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown'): number {
+  const storing = kind === 'outcome_unknown' ? Math.round(size / SLOWEST_STORING_BYTES_PER_SECOND) : 0;
+  return (DOUBTS[kind]?.graceSeconds ?? 0) + storing;
+}
+
+/** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */
+export async function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
+  const { isSlow, journal } = write;
+  const waitSeconds = isSlow
+    ? (connection.choices.waitSeconds ?? USUAL_WAIT_SECONDS)
+    : waitSecondsOf(connection);
+  const backoff = new Backoff(signalOf(connection));
+  let deadline: number | undefined;
+
+  for (let attempt = 1; ; attempt++) {
+    const outcome = await write.send().then((value) => ({ value }), toFailure);
+    if (!isFailure(outcome))
+      return write.ifNotShown ? shown(connection, write.look, write.ifNotShown) : outcome.value;
+    const failure = outcome;
+    const doubt = isSlow && failure.kind !== 'outcome_unknown' ? undefined : DOUBTS[failure.kind];
+    if (!doubt) {
+      // A fault on this side says nothing of what the mucua did.
+      if (journal?.isPending() && !['interrupted', 'internal', 'local_fault'].includes(failure.kind))
+        journal.missed(false);
+      throw failure;
+    }
+
+    deadline ??= performance.now() + waitSeconds * 1000;
+    // A bad answer is most likely a refusal. Only a file is worth more tries, and the wait that they need.
+    const isWorthWaiting = doubt.mayPass || journal !== undefined;
+    const mayResend = isWorthWaiting && Boolean(write.mayResend);
+    const mayHaveLanded = journal?.isPending() ?? true;
+    if (mayHaveLanded) {
+      const graceSeconds = isSlow ? waitSeconds : graceSecondsFor(write.size, failure.kind);
+      journal?.lost(graceSeconds);
+      const seconds = isWorthWaiting ? Math.min(graceSeconds, waitSeconds) : 0;
+      const looking = journal ? connection : scoped(connection, { waitSeconds: 0 });
+      const seen = await watchFor(looking, write.look, seconds, mayResend).catch((blind: unknown) => {
+        // Without a journal, this failure is the only trace of the doubt.
+        throw journal || isFailure(blind, 'interrupted') ? blind : failure;
+      });
+      if (seen !== undefined) return seen;
+      journal?.missed(true);
+    }
+    // With --wait 0 we did not watch for the write, so it must not be resent.
+    if (!mayResend || waitSeconds === 0) throw failure;
+    if (attempt >= ATTEMPTS && !(doubt.mayPass && performance.now() < deadline)) throw failure;
+    if (!mayHaveLanded) await backoff.pause(deadline);
+  }
+}
+
+export function waitSecondsOf({ client }: Connection): number {
+  return client.api.scope.waitSeconds ?? USUAL_WAIT_SECONDS;
+}
+
+/** Looks until a write shows or `seconds` have passed. It throws if the last look fails. */
+export async function watchFor<T>(
+  connection: Connection,
+  look: Look<T>,
+  seconds: number,
+  mayResend: boolean,
+): Promise<T | undefined> {
+  const deadline = performance.now() + seconds * 1000;
+  const backoff = new Backoff(signalOf(connection));
+  for (let isFirst = true; ; isFirst = false) {
+    // Only a look that begins after the deadline can say that the write is not there.
+    const isLast = performance.now() >= deadline;
+    const seen = await look(connection).catch((error: unknown) => {
+      const failure = survivable(error);
+      if (performance.now() >= deadline) throw failure;
     });
     if (seen !== undefined && seen !== false) return seen;
-    if (performance.now() >= deadline) throw error;
+    if (isLast) return undefined;
+    if (isFirst) connection.onEvent({ is: 'doubt', seconds: Math.ceil(seconds), mayResend });
     await backoff.pause(deadline);
   }
 }
 
-/** Sends a write once, and looks for its result if the reply does not bring one. */
-export function writeOrLook<T>(connection: Connection, write: () => Promise<T>, look: Look<T>): Promise<T> {
-  return write().catch((error: unknown) => seenDespite(connection, error, look));
+async function shown<T>(connection: Connection, look: Look<T>, failure: () => Failure): Promise<T> {
+  const seen = await look(connection);
+  if (seen === undefined || seen === false) throw failure();
+  return seen;
 }

@@ -1,13 +1,13 @@
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
-import type { Saber, SaberId } from '../../domain/saber.js';
+import type { HeldFile, Saber, SaberId } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { isHtml, isMarkdown } from '../../files/media-type.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Connection } from '../core/connection.js';
-import { lookUp } from '../core/lookup.js';
+import { lookUp } from '../core/items.js';
 import type { RemoteDigests } from '../core/sums.js';
-import { type HeldFile, looseName, placeFiles, sumKey } from './placement.js';
+import { looseName, placeFiles, sumKey } from './placement.js';
 
 /** Where no sum has been seen yet: the likeliest two. */
 const LIKELY_ALGORITHMS: Algorithm[] = ['md5', 'sha256'];

@@ -3,7 +3,6 @@ export { type ImportDetails, listImports, type PastImport, showImport } from './
 export { checkReportPath, writeReport } from './past/report.js';
 export { undoImport, type Undone } from './past/undo.js';
 export { VERDICTS, type Verified, verifyImport } from './past/verify.js';
-export type { HeldFile } from './placement.js';
 export { type ImportPlan, planImport, type PlanSummary, summarize } from './plan/plan.js';
-export { graceSecondsFor, watch } from './run/recover.js';
 export { type ImportReport, runImport } from './run/run.js';
+export { sendToItem } from './run/single.js';

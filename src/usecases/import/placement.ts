@@ -1,10 +1,8 @@
 import { extname } from 'node:path';
 import { identityKeys, type SentFile } from '../../domain/import.js';
-import type { ContentItem } from '../../domain/saber.js';
+import type { HeldFile } from '../../domain/saber.js';
 import { readSum } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';
-
-export type HeldFile = Pick<ContentItem, 'hash_sum' | 'name'>;
 
 /** The identity key that a `hash_sum` would be, if it is a digest at all. */
 export function sumKey(hash_sum: string): string | undefined {

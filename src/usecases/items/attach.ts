@@ -2,19 +2,20 @@ import { basename, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import type { ByteSource } from '../../domain/bytes.js';
 import { Failure, onFailure } from '../../domain/failure.js';
+import { identityKeys } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
 import { digestFile, digestStream } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
+import { wireFileName } from '../../sdk/http/multipart.js';
 import { type OnBytes, runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, signalOf } from '../core/connection.js';
 import type { Host } from '../core/host.js';
-import { confirmDespite, readFresh } from '../core/lookup.js';
-import { fileLabel, isSameFile } from './files.js';
+import { sendToItem } from '../import/index.js';
+import { fileLabel } from './edit.js';
 import { isProvable, provesSum } from './proof.js';
-import { onRecord, readSettled } from './unconfirmed.js';
 
 export interface AttachOptions {
   /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
@@ -64,49 +65,46 @@ async function attachFile(
   onBytes: OnBytes,
   confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
-  const current = await readSettled(connection, item);
-  if (isWebAddress(location)) return attachAddress(connection, current, location);
-
+  if (isWebAddress(location)) return attachAddress(connection, item, location);
   const path = resolve(connection.host.cwd, location);
-  const source: ByteSource = await fileSource(path, {
-    onProgress: (bytes) => onBytes(bytes, source.size),
-  });
-  const algorithms = current.content.flatMap(
+  const source: ByteSource = await fileSource(path, { onProgress: (bytes) => onBytes(bytes, source.size) });
+  const algorithms = item.content.flatMap(
     ({ hash_sum }): Algorithm | [] => readSum(hash_sum)?.algorithm ?? [],
   );
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
-  const { name, namesakes } = nameIn(current, source.name);
-  const twin = await twinOf(connection, current, namesakes, digests);
-  if (twin) return { item: current, result: 'skipped', name: fileLabel(twin) };
-  if (item.kind === 'artigo' && namesakes.length > 0) {
-    if (!confirmReplace) throw new Failure('file_name_taken', { name });
-    await confirmReplace(name);
-  }
-  return onRecord(connection, current, source.size, (announce) => {
-    // The mucua stores nothing before the body's end.
-    async function* open(): AsyncGenerator<Uint8Array> {
-      yield* source.open();
-      announce();
+
+  let twin: ContentItem | undefined;
+  const attached = await attachBytes(connection, item, source, digests, async (current) => {
+    const { name, namesakes } = nameIn(current, wireFileName(source.name));
+    twin = await twinOf(connection, current, namesakes, digests);
+    if (twin) return undefined;
+    if (item.kind === 'artigo' && namesakes.length > 0) {
+      if (!confirmReplace) throw new Failure('file_name_taken', { name });
+      await confirmReplace(name);
     }
-    return sendFile(connection, current, { ...source, name, open }, digests);
+    return name;
   });
+  return twin ? { ...attached, name: fileLabel(twin) } : attached;
 }
 
-/** Sends `source` once, and checks that it is what the mucua stored. */
-export async function sendFile(
+/** Sends `source` under the name that `nameFor` gives, if it gives one, and checks that it is what the mucua stored. */
+export async function attachBytes(
   connection: Connection,
-  current: Saber,
+  id: Saber,
   source: ByteSource,
   digests: Digests,
+  nameFor: (current: Saber) => Promise<string | undefined>,
 ): Promise<Attached> {
-  const isOurs = (file: ContentItem): boolean =>
-    provesSum(connection, file, digests) || file.name === source.name;
-  const { item, file } = await added(
-    connection,
-    current,
-    connection.client.saberes.attach(current, source),
-    isOurs,
-  );
+  const { item, file } = await sendToItem(connection, id, {
+    keys: identityKeys({ digests }),
+    async payloadFor(current) {
+      const name = await nameFor(current);
+      return name === undefined
+        ? undefined
+        : { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
+    },
+  });
+  if (!file) return { item, result: 'skipped', name: source.name };
   const algorithm = readSum(file.hash_sum)?.algorithm;
   if (
     algorithm &&
@@ -119,37 +117,19 @@ export async function sendFile(
 }
 
 /** Only the mucua sees a remote file's bytes, so its name is all that tells a repeat. */
-async function attachAddress(connection: Connection, current: Saber, address: string): Promise<Attached> {
-  if (current.kind === 'artigo' || !URL.canParse(address))
-    throw new Failure('address_not_attachable', { address });
-  const last = new URL(address).pathname.split('/').at(-1) ?? '';
+async function attachAddress(connection: Connection, id: Saber, url: string): Promise<Attached> {
+  if (id.kind === 'artigo' || !URL.canParse(url))
+    throw new Failure('address_not_attachable', { address: url });
+  const last = new URL(url).pathname.split('/').at(-1) ?? '';
   const name = percentDecoded(last);
-  if (current.content.some((file) => file.name === name || file.name === last))
-    throw new Failure('file_name_taken', { name });
-  const { item, file } = await onRecord(connection, current, 0, (announce) => {
-    announce();
-    return added(connection, current, connection.client.saberes.attachUrl(current, address), () => true);
+  const { item, file } = await sendToItem(connection, id, {
+    keys: identityKeys({ url }),
+    payloadFor: ({ content }) =>
+      content.some((each) => each.name === name || each.name === last)
+        ? Promise.reject(new Failure('file_name_taken', { name }))
+        : Promise.resolve({ path: url, name, url }),
   });
-  return { item, result: 'attached', name: fileLabel(file) };
-}
-
-async function added(
-  connection: Connection,
-  before: Saber,
-  sending: Promise<void>,
-  isOurs: (file: ContentItem) => boolean,
-): Promise<{ item: Saber; file: ContentItem }> {
-  const newIn = (now?: Saber): ContentItem[] =>
-    now?.content.filter((file) => !before.content.some((old) => file.hash_sum && isSameFile(old, file))) ??
-    [];
-  await sending.catch((error: unknown) =>
-    confirmDespite(error, connection, before, (now) => newIn(now).some(isOurs)),
-  );
-  const item = await readFresh(connection, before);
-  // A mucua may tidy the name, so after a clear reply any new file will do.
-  const file = newIn(item).findLast(isOurs) ?? newIn(item).at(-1);
-  if (!file) throw new Failure('change_not_stored', { ref: item.ref });
-  return { item, file };
+  return { item, result: 'attached', name: file ? fileLabel(file) : name };
 }
 
 /** On a midia a taken name is numbered, lest the mucua overwrite. An artigo's text may refer to the name. */

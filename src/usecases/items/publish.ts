@@ -2,14 +2,14 @@ import { parse } from 'node:path';
 import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js';
 import type { FieldName } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
-import { type Fields, type Place, refOf, type Saber } from '../../domain/saber.js';
+import type { Fields, Place, Saber } from '../../domain/saber.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import { isHtml } from '../../files/media-type.js';
 import { safeName } from '../../files/safe-name.js';
 import { shortDigest } from '../../store/downloads.js';
 import { keepWriting } from '../../store/writings.js';
 import type { Connection } from '../core/connection.js';
-import { readFresh } from '../core/lookup.js';
+import { readFresh } from '../core/items.js';
 import { planImport, type Reason, runImport } from '../import/index.js';
 
 export interface PublishOptions {
@@ -54,7 +54,7 @@ export async function publishArtigo(
   if (stoppedBy) throw stoppedBy;
   if (!entry?.item || entry.result === 'failed') throw failureOf(entry?.reason);
   writing.discard();
-  const item = await readFresh(connection, { ...entry.item, ref: refOf(entry.item) });
+  const item = await readFresh(connection, entry.item);
   return { item, isNew: entry.result === 'uploaded', unstored };
 }
 

@@ -9,7 +9,7 @@ import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { findSaber } from '../catalog/index.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../core/connection.js';
-import { asMember } from '../core/lookup.js';
+import { asMember } from '../core/items.js';
 import { editFields } from './edit.js';
 import { compareRows, type Difference } from './sheet-differences.js';
 

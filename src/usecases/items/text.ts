@@ -6,9 +6,8 @@ import { type ArtigoText, type Fields, type Saber, textFileOf } from '../../doma
 import { digester } from '../../files/digest.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import { type Connection, forTransfer } from '../core/connection.js';
-import { readFresh } from '../core/lookup.js';
-import { sendFile } from './attach.js';
-import { isSameFile } from './files.js';
+import { attachBytes } from './attach.js';
+import { isSameFile } from './edit.js';
 
 export const TEXT_NAME = 'artigo.md';
 
@@ -31,18 +30,24 @@ export async function textToEdit(connection: Connection, artigo: Saber): Promise
 export async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
   if (text.trim() === '') throw new Failure('text_empty', {});
   const connection = forTransfer(given);
-  const current = await readFresh(connection, artigo);
-  if ((await liveText(connection, current)).text === text) return current;
-  const file = textFileOf(current);
-  if (!isSameFile(file, textFileOf(artigo))) throw new Failure('text_changed', { ref: artigo.ref });
-
   const bytes = Buffer.from(text);
   const digests = digester(['md5', 'sha1', 'sha256']);
   digests.update(bytes);
-  const source = bytesSource(file?.name ?? TEXT_NAME, bytes);
-  const { item } = await sendFile(connection, current, source, digests.finish());
+  const source = bytesSource(TEXT_NAME, bytes);
+  const { item, result } = await attachBytes(
+    connection,
+    artigo,
+    source,
+    digests.finish(),
+    async (current) => {
+      if ((await liveText(connection, current)).text === text) return undefined;
+      const file = textFileOf(current);
+      if (!isSameFile(file, textFileOf(artigo))) throw new Failure('text_changed', { ref: artigo.ref });
+      return file?.name ?? TEXT_NAME;
+    },
+  );
   // That a file of the same name replaces the text is a guess.
-  if ((await liveText(connection, item)).text !== text)
+  if (result === 'attached' && (await liveText(connection, item)).text !== text)
     throw new Failure('change_not_stored', { ref: item.ref });
   return item;
 }

@@ -5,7 +5,7 @@ import { tidied, unstoredFields } from '../../domain/network-fields.js';
 import type { Mocambola, Named } from '../../domain/network.js';
 import type { ContentItem } from '../../domain/saber.js';
 import { type Connection, requireLogin } from '../core/connection.js';
-import { writeOrLook } from '../core/writes.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { type Picture, pictureIn } from './pictures.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
@@ -43,12 +43,9 @@ export async function applyEdit<T extends Named | Mocambola, F extends JsonObjec
 
   async function step(write: () => Promise<void>, missingFrom: (after: T) => string[]): Promise<void> {
     if (missingFrom(record).length === 0) return;
-    const look = async (): Promise<true | undefined> =>
-      missingFrom(await target.read()).length === 0 || undefined;
-    await writeOrLook(connection, () => write().then(() => true), look);
-    record = await target.read();
-    const missing = missingFrom(record);
-    if (missing.length > 0) throw new Failure('edit_ignored', { fields: missing.join(', ') });
+    const look = async (): Promise<boolean> => missingFrom((record = await target.read())).length === 0;
+    const ifNotShown = (): Failure => new Failure('edit_ignored', { fields: missingFrom(record).join(', ') });
+    await writeAndConfirm<unknown>(connection, { send: write, look, ifNotShown });
   }
 
   if (fields) {

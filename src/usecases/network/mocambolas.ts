@@ -12,7 +12,7 @@ import type { Mocambola } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, placeFilter, type PlaceNames } from '../core/places.js';
-import { writeOrLook } from '../core/writes.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { applyEdit, type Created, type Edit } from './editing.js';
 import { matching } from './matching.js';
 
@@ -77,7 +77,7 @@ export async function signUp(connection: Connection, form: SignUp): Promise<Crea
     (await lookUpAccount(connection, fields.username))?.mocambola;
   const create = (): Promise<Mocambola | null> =>
     connection.client.mocambolas.create(place, { ...fields, password, recovery_answer });
-  const record = (await writeOrLook(connection, create, look)) ?? (await look());
+  const record = (await writeAndConfirm(connection, { send: create, look })) ?? (await look());
   if (!record) throw new Failure('edit_ignored', { fields: 'username' });
   const opens = await passwordOpens(connection, record.username, password);
   return { record, notStored: [...unstoredFields(fields, record), ...(opens ? [] : ['password'])] };

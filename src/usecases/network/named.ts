@@ -18,7 +18,7 @@ import {
   galaxiaIn,
   mucuaIn,
 } from '../core/places.js';
-import { writeOrLook } from '../core/writes.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { saveInProfile } from '../setup/index.js';
 import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
 import { matching } from './matching.js';
@@ -72,7 +72,7 @@ export async function createNamed(
     kind === 'galaxia'
       ? client.galaxias.create(place.mucua_smid, fields)
       : client.mucuas.create(place.galaxia_smid, fields);
-  const record = (await writeOrLook(connection, create, look)) ?? (await look());
+  const record = (await writeAndConfirm(connection, { send: create, look })) ?? (await look());
   forgetDirectory(connection);
   if (!record) throw new Failure('edit_ignored', { fields: 'name' });
   return { record, notStored: unstoredFields(fields, record) };

@@ -3,7 +3,7 @@ import { checkNewPassword } from '../../domain/network-fields.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
 import { fixedToken } from '../../sdk/scope.js';
 import type { Connection } from '../core/connection.js';
-import { writeOrLook } from '../core/writes.js';
+import { writeAndConfirm } from '../core/writes.js';
 import { type Account, passwordOpens } from './mocambolas.js';
 
 /** `account` comes from `findAccount`. */
@@ -43,6 +43,6 @@ async function setPassword(
   const { mocambolas } = connection.client.using({ credentials: fixedToken(token) });
   const opens = (): Promise<boolean> => passwordOpens(connection, mocambola.username, password);
   const write = (): Promise<boolean> => mocambolas.setPassword(place, password, proof).then(opens);
-  const isSet = await writeOrLook(connection, write, async () => (await opens()) || undefined);
+  const isSet = await writeAndConfirm(connection, { send: write, look: opens });
   if (!isSet) throw new Failure('edit_ignored', { fields: 'password' });
 }

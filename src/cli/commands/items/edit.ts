@@ -4,7 +4,8 @@ import type { FieldName } from '../../../domain/fields.js';
 import { saberJson, type SaberKind } from '../../../domain/saber.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
-import { deleteSaber, type Edited, editFields } from '../../../usecases/items/index.js';
+import { deleteItem } from '../../../usecases/core/items.js';
+import { type Edited, editFields } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
@@ -70,7 +71,7 @@ export function remove(kind: SaberKind): Action {
     const { connection, item } = await itemToChange(invocation, kind);
     const title = titleOf(item, words);
     await confirm(invocation, words.t('item.confirm_delete', { title, count: item.content.length }));
-    await deleteSaber(connection, item);
+    await deleteItem(connection, item);
     await output.done(words.t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
   };
 }

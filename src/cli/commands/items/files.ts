@@ -1,13 +1,7 @@
 import { saberJson, type SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
-import {
-  detachFile,
-  fileIn,
-  fileLabel,
-  removedWith,
-  setCaption,
-  setCover,
-} from '../../../usecases/items/index.js';
+import { detachFile } from '../../../usecases/core/items.js';
+import { fileIn, fileLabel, removedWith, setCaption, setCover } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';

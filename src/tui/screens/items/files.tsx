@@ -3,14 +3,8 @@ import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
 import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
-import {
-  attachFiles,
-  detachFile,
-  fileLabel,
-  removedWith,
-  setCaption,
-  setCover,
-} from '../../../usecases/items/index.js';
+import { detachFile } from '../../../usecases/core/items.js';
+import { attachFiles, fileLabel, removedWith, setCaption, setCover } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useApp, useWords } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -40,7 +34,7 @@ function Files({ kind, params }: ScreenProps & { kind: SaberKind }): ReactNode {
       load={{ ...load, value: item?.content }}
       empty={{ text: t('item.no_files'), hint: t('screen.add_hint') }}
       columns={[
-        { header: t('field.name'), value: fileLabel, flexible: true },
+        { header: t('field.name'), value: (file: ContentItem) => fileLabel(file), flexible: true },
         { header: t('file.caption'), value: ({ caption }) => caption ?? '', flexible: true },
         {
           header: '',

@@ -2,9 +2,9 @@ import type { Saber } from '../../../domain/saber.js';
 import { detailLines } from '../../../present/details.js';
 import { titleOf } from '../../../present/saber.js';
 import { copiesOf } from '../../../usecases/browse/index.js';
+import { deleteItem } from '../../../usecases/core/items.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
 import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/core/web-page.js';
-import { deleteSaber } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
 import { alreadyLoaded } from '../../kit/use-load.js';
@@ -79,6 +79,6 @@ async function remove(app: App, item: Saber): Promise<void> {
     !(await app.confirm(t('item.delete_question'), t('item.delete'), t('item.delete_consequence', { title })))
   )
     return;
-  await app.busy(deleteSaber(app.connection, item));
+  await app.busy(deleteItem(app.connection, item));
   app.leaveChanged('good', t('item.was_deleted', { title }));
 }

@@ -6,11 +6,11 @@ import { type Journal, readJournals } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
-import { lookUp } from '../../core/lookup.js';
+import { detachFile, lookUp } from '../../core/items.js';
 import { RemoteDigests } from '../../core/sums.js';
 import { Holdings } from '../holdings.js';
 import { placeFiles } from '../placement.js';
-import { deleteOwn, detachSum, findLateWrites } from '../run/cleanup.js';
+import { deleteOwn, findLateWrites } from '../run/cleanup.js';
 import { resolvePending } from '../run/recover.js';
 import { IMPORT_LOCK, journalIn } from './history.js';
 
@@ -69,7 +69,7 @@ async function undoItem(
   }
   for (const { hash_sum } of ours) {
     // The mucua removes by sum, which would take someone else's copy too.
-    if (!others.some((file) => file.hash_sum === hash_sum)) await detachSum(connection, label, hash_sum);
+    if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, label, { hash_sum });
   }
   journal.write({ is: saber && signature ? 'bequeathed' : 'gone', smid: label.smid });
   return saber ? 'detached' : 'gone';

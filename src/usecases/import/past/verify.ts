@@ -1,11 +1,11 @@
 import type { ImportRequest, ItemLabel, SentFile } from '../../../domain/import.js';
-import type { Saber } from '../../../domain/saber.js';
+import type { HeldFile, Saber } from '../../../domain/saber.js';
 import { readJournals } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, scoped } from '../../core/connection.js';
 import { RemoteDigests } from '../../core/sums.js';
-import { type HeldFile, placeFiles } from '../placement.js';
+import { placeFiles } from '../placement.js';
 import { type ImportState, journalIn, stateOf } from './history.js';
 
 /** `present`: the mucua lists it, under a sum that proves nothing. `elsewhere`: listed, but its bytes are not here. */

@@ -1,12 +1,11 @@
 /** After the sending: one look at what the mucua really kept. */
 import { Failure } from '../../../domain/failure.js';
 import { labelOf, type SentFile } from '../../../domain/import.js';
-import type { Saber, SaberId } from '../../../domain/saber.js';
-import type { ImportedItem } from '../../../store/journal-state.js';
+import type { HeldFile, Saber, SaberId } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';
-import { type HeldFile, looseName, placeFiles } from '../placement.js';
-import { detachSum } from './cleanup.js';
+import { detachFile } from '../../core/items.js';
+import { looseName, placeFiles } from '../placement.js';
 import type { ImportRun } from './run.js';
 
 /** A file that a journal called sent, and that is not on the mucua after all. */
@@ -38,7 +37,7 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
     ids: [...items.values()].map(({ label }) => label).filter(({ smid }) => unchecked(smid).length > 0),
     isCurrent: ({ smid, content }) => placeFiles(content, unchecked(smid)).size === unchecked(smid).length,
     onItem({ smid }, saber) {
-      const placed = placeAll(saber, items.get(smid));
+      const placed = placeAll(saber, items.get(smid)?.files ?? []);
       for (const file of unchecked(smid)) {
         const held = placed.get(file);
         if (!saber || !held) lose(smid, file, 'upload_not_kept');
@@ -62,7 +61,7 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
     if ((isSuspect || isRenamed) && (await remote.isSame(id, held, file)) === false) {
       // Other bytes may be someone's work rather than damage: under another name, days later, or in an artigo.
       const isDamage = isFresh && !isRenamed && id.kind === 'midia';
-      if (isDamage) await detachSum(run.connection, id, held.hash_sum);
+      if (isDamage) await detachFile(run.connection, id, held);
       lose(id.smid, file, isDamage ? 'upload_damaged' : 'upload_not_kept');
       await run.holdings.refresh(id);
     } else bind(id.smid, file, held, !isFresh || undefined);
@@ -71,8 +70,7 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
 }
 
 /** A file that the mucua accepted may also be known by its place alone, should the mucua rename files. */
-function placeAll(saber: Saber | undefined, imported: ImportedItem | undefined): Map<SentFile, HeldFile> {
-  const files = imported?.files ?? [];
+export function placeAll(saber: Saber | undefined, files: SentFile[]): Map<SentFile, HeldFile> {
   const placed = placeFiles<HeldFile>(saber?.content ?? [], files);
   const taken = new Set(placed.values());
   for (const file of files) {

@@ -1,10 +1,10 @@
-import { Failure, type FailureKind, isFailure, stopsBatch, toFailure } from '../../../domain/failure.js';
+import { Failure, isFailure, stopsBatch, toFailure } from '../../../domain/failure.js';
 import type { ItemLabel } from '../../../domain/import.js';
 import type { SaberId } from '../../../domain/saber.js';
 import type { Intent, SendIntent } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
 import type { Connection } from '../../core/connection.js';
-import { lookUp } from '../../core/lookup.js';
+import { deleteItem, detachFile, lookUp } from '../../core/items.js';
 import { placeFiles } from '../placement.js';
 import type { CanResend, Loss } from './check.js';
 import { adoptCreated, type Writer } from './recover.js';
@@ -57,7 +57,7 @@ async function removeLateDuplicate(
   }
 
   // Where both copies have one sum, both go, and the file is sent once more.
-  await detachSum(connection, saber, second.hash_sum);
+  await detachFile(connection, saber, second);
   const mended = await holdings.refresh(saber);
   if (mended?.content.some(({ name }) => name === first.name)) {
     journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
@@ -90,25 +90,13 @@ export async function removeEmpties(writer: Writer, journal: Journal): Promise<I
   return leftovers;
 }
 
-const ATTEMPTS = 3;
-const DOUBTFUL: FailureKind[] = [
-  'outcome_unknown',
-  'not_the_mucua',
-  'server_error',
-  'bad_reply',
-  'not_found',
-];
-
 /** Deletes an item that this journal's import created. */
 export async function deleteOwn(connection: Connection, journal: Journal, id: SaberId): Promise<void> {
   const { smid } = id;
   const wasDiscarded = journal.state.items.get(smid)?.isDiscarded;
   journal.write({ is: 'discard', smid });
   try {
-    await untilGone(
-      () => connection.client.saberes.delete(id),
-      async () => !(await lookUp(connection, id)),
-    );
+    await deleteItem(connection, id);
   } catch (error) {
     if (!wasDiscarded && isFailure(error, 'not_allowed', 'not_offered', 'rejected')) {
       journal.write({ is: 'spared', smid });
@@ -116,25 +104,4 @@ export async function deleteOwn(connection: Connection, journal: Journal, id: Sa
     throw error;
   }
   journal.write({ is: 'gone', smid });
-}
-
-/** Takes every file with this sum out of an item. */
-export function detachSum(connection: Connection, id: SaberId, hash_sum: string): Promise<void> {
-  return untilGone(
-    () => connection.client.saberes.detach(id, hash_sum),
-    async () => !(await lookUp(connection, id))?.content.some((file) => file.hash_sum === hash_sum),
-  );
-}
-
-/** Removing twice does no harm, so a doubtful removal needs no grace. */
-async function untilGone(remove: () => Promise<void>, isGone: () => Promise<boolean>): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await remove();
-    } catch (error) {
-      if (!isFailure(error, ...DOUBTFUL)) throw error;
-      if (await isGone()) return;
-      if (attempt === ATTEMPTS) throw error;
-    }
-  }
 }

@@ -106,7 +106,7 @@ export class Containers {
     const { connection, journal, holdings, plan } = this.run;
     const kind = type === 'artigo' ? 'artigo' : 'midia';
     const place = { galaxia_smid: plan.destination.galaxia_smid, mucua_smid: plan.destination.mucua_smid };
-    return writeOnce(this.run, journal, async (announce) => {
+    return writeOnce(this.run, journal, 0, async (announce) => {
       announce({
         is: 'create',
         kind,

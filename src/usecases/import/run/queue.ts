@@ -1,4 +1,4 @@
-import { type Failure, isFailure } from '../../../domain/failure.js';
+import { Failure, isFailure } from '../../../domain/failure.js';
 import { labelOf } from '../../../domain/import.js';
 import { fileSource } from '../../../files/source.js';
 import { wireFileName } from '../../../sdk/http/multipart.js';
@@ -59,12 +59,19 @@ export async function sendEntries(run: ImportRun, entries: Sendable[]): Promise<
       ...(part === due
         ? { step: 'sending', nameOf, sizeOf: ({ origin }) => origin.size }
         : { step: 'checking' }),
-      work: (entry, onBytes, index) => deliver(entry, onBytes, part[index + 1]),
+      work: (entry, onBytes, index) => deliver(entry, onBytes, part[index + 1]).catch(asUnconfirmed),
       stops,
       failed: (entry, failure) => conclude(entry, 'failed', reasonOf(failure)),
       onResult: run.onResult,
     });
   }
+}
+
+/** An import looks before it sends again, so its advice differs from that of a single write. */
+function asUnconfirmed(error: unknown): never {
+  throw isFailure(error, 'outcome_unknown')
+    ? new Failure('write_unconfirmed', { code: error.facts.code })
+    : error;
 }
 
 /** Made before the item is, so that a file that has gone or changed leaves no empty one. */

@@ -32,12 +32,14 @@ export async function sendFile(
   const { connection, journal, holdings } = writer;
   const { client, session } = connection;
   const { path, name } = payload;
-  const position = item.content.length;
+  const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
+  const place =
+    replaced < 0 ? { position: item.content.length } : { position: replaced, isReplacement: true as const };
 
-  await writeOnce(writer, journal, async (announce) => {
+  await writeOnce(writer, journal, 'url' in payload ? 0 : payload.source.size, async (announce) => {
     let file: SentFile | undefined;
     const intend = (facts: Pick<SentFile, 'size' | 'digests' | 'url'>): void => {
-      const intended = { path, name, position, ...facts };
+      const intended = { path, name, ...place, ...facts };
       announce({ is: 'send', smid: item.smid, file: intended });
       file = intended;
     };

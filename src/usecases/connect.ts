@@ -42,6 +42,13 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     ? await host.startPractice({ folder: practiceFolder(store) })
     : undefined;
 
+  // Reads that are still under way at the close must stop, not wait for a link that was never down.
+  const closing = new AbortController();
+  const stop = (): void => closing.abort();
+  EventEmitter.setMaxListeners(0, closing.signal);
+  host.signal.addEventListener('abort', stop);
+  if (host.signal.aborted) stop();
+
   const session = new Session(
     () => client,
     practice ? practiceLogin(practice) : loginSources(request),
@@ -55,7 +62,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     proxy: practice ? undefined : proxyFrom(host.env),
     timeoutSeconds: choices.timeoutSeconds,
     waitSeconds: choices.waitSeconds,
-    signal: host.signal,
+    signal: closing.signal,
     credentials: session,
     mediaBase: learned.read()?.mediaBase,
     onMediaBase: (mediaBase) => learned.merge({ mediaBase }),
@@ -69,6 +76,8 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   });
 
   async function close(): Promise<void> {
+    stop();
+    host.signal.removeEventListener('abort', stop);
     await client.close();
     await practice?.close();
   }

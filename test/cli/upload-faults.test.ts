@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CREATE, expectExactlyOnce, itemsOn, resultsOf, SEND, textsOn } from '../support/archive.js';
@@ -11,6 +11,11 @@ async function ana(behaviour = {}, files = FILES) {
   const mucua = await startMucua(behaviour);
   return { mucua, bbx: newUser({ mucua, as: 'ana', files }) };
 }
+
+const journalsOf = ({ home }) =>
+  readdirSync(join(home, 'state'), { recursive: true }).flatMap((path) =>
+    path.endsWith('.jsonl') ? join(home, 'state', path) : [],
+  );
 
 const before = (match, act, skip = 0) => ({ match, skip, do: () => void act() });
 
@@ -205,13 +210,23 @@ test('a second run exits 7 while the first goes on', async () => {
 test('a torn last line is dropped, but other damage to a journal is an error', async () => {
   const { bbx } = await ana();
   await bbx('upload d');
-  const state = join(bbx.home, 'state');
-  const journal = join(
-    state,
-    readdirSync(state, { recursive: true }).find((path) => path.endsWith('.jsonl')),
-  );
+  const [journal] = journalsOf(bbx);
   appendFileSync(journal, '{"is":"cre');
   expect((await bbx('upload d')).code).toBe(0);
   appendFileSync(journal, '\n');
   expect((await bbx('upload d --json')).error.kind).toBe('store_damaged');
+});
+
+test('a fault on this computer is told alone: closing the link is no outage', async () => {
+  const { mucua, bbx } = await ana();
+  await bbx('upload d/a.jpg');
+  const [journal] = journalsOf(bbx);
+  rmSync(journal);
+  mkdirSync(journal);
+  mucua.faults.set({ match: /^GET/, do: 'silence', times: Infinity });
+  const { code, stderr } = await bbx.spawn(['upload', 'd']).ended;
+  expect([code, stderr.trim().split('\n')]).toEqual([
+    1,
+    [expect.stringContaining('EISDIR'), expect.any(String)],
+  ]);
 });

@@ -1,5 +1,6 @@
 import type { ImportRequest, ItemLabel, SentFile } from '../domain/import.js';
 import type { Fields, Place, SaberKind } from '../domain/saber.js';
+import { sumMatches } from '../domain/sums.js';
 
 /** A write that was about to be made, at `at`. The mucua may go on working on it for `graceSeconds`. */
 export type Intent = (CreateIntent | SendIntent) & { at: number; graceSeconds: number };
@@ -80,6 +81,23 @@ export interface JournalState {
 
 export function emptyState(): JournalState {
   return { updatedAt: 0, items: new Map(), abandoned: [], leftByUndo: new Set(), isUndone: false };
+}
+
+/** Nothing is left to send, watch for, check or clean up. */
+export function isFinished({ ending, isUndone, pending, abandoned, items }: JournalState): boolean {
+  const isChecked = ({ files, signature }: ImportedItem): boolean =>
+    files.length > 0 ? files.every(({ hash_sum }) => hash_sum !== undefined) : !signature;
+  const hasEnded = isUndone || (ending?.failed === 0 && !ending.wasStopped);
+  return hasEnded && !pending && abandoned.length === 0 && [...items.values()].every(isChecked);
+}
+
+export function unprovenIn({ items }: JournalState): ImportedItem[] {
+  return [...items.values()]
+    .map(({ label, files }) => ({
+      label,
+      files: files.filter(({ hash_sum = '', digests }) => !sumMatches(hash_sum, digests)),
+    }))
+    .filter(({ files }) => files.length > 0);
 }
 
 /** Throws on an entry that no journal could hold. */

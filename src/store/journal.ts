@@ -1,15 +1,23 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { codeOf, Failure } from '../domain/failure.js';
+import { codeOf, Failure, isFailure } from '../domain/failure.js';
 import { parseJson } from '../domain/json.js';
 import { shortDigest } from './downloads.js';
 import type { MucuaFolders } from './folders.js';
 import { LineFile } from './journal-lines.js';
-import { applyEntry, emptyState, type JournalEntry } from './journal-state.js';
-import { checkVersion } from './json-file.js';
+import {
+  applyEntry,
+  emptyState,
+  type ImportedItem,
+  isFinished,
+  type JournalEntry,
+  unprovenIn,
+} from './journal-state.js';
+import { CacheFile, checkVersion } from './json-file.js';
 
 const JOURNAL_VERSION = 1;
+const SUMMARY_VERSION = 1;
 const EXTENSION = '.jsonl';
 /** The entries that announce a write to the mucua. Losing any other costs only a look. */
 const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard'];
@@ -35,6 +43,10 @@ export class Journal {
 
   get id(): string {
     return basename(this.file.path, EXTENSION);
+  }
+
+  get updatedAt(): number {
+    return this.state.updatedAt;
   }
 
   get exists(): boolean {
@@ -71,17 +83,56 @@ export function newJournal(folders: MucuaFolders, key: string): Journal {
 /** The journal of the files on their way into one existing item. It lasts only while one of them is in doubt. */
 export function attachmentJournal({ state }: MucuaFolders, smid: string): Journal {
   const path = join(state, 'attaching', shortDigest(smid) + EXTENSION);
-  return (
-    (existsSync(path) && readJournal(path)) ||
-    new Journal(new LineFile(path), { key: smid, startedAt: Date.now() })
-  );
+  const kept = existsSync(path) ? readJournal(path) : undefined;
+  if (kept && 'failure' in kept) throw kept.failure;
+  return kept ?? new Journal(new LineFile(path), { key: smid, startedAt: Date.now() });
+}
+
+/** It concerns its own import only: to the others it is as good as lost. */
+export interface DamagedJournal {
+  id: string;
+  key: string | undefined;
+  updatedAt: number;
+  failure: Failure;
 }
 
 /** Every import to one mucua, the latest first. */
-export function readJournals(folders: MucuaFolders): Journal[] {
-  return pathsOf(folders)
-    .flatMap((path) => readJournal(path) ?? [])
-    .sort((first, second) => second.state.updatedAt - first.state.updatedAt);
+export function readJournals(folders: MucuaFolders): (Journal | DamagedJournal)[] {
+  return latestFirst(pathsOf(folders).flatMap((path) => readJournal(path) ?? []));
+}
+
+export interface OpenJournals {
+  /** Those with something left to do, the latest first. */
+  journals: Journal[];
+  damaged: DamagedJournal[];
+  /** What later runs need of the finished ones: the files that the mucua's sums do not identify. */
+  unproven: ImportedItem[];
+}
+
+/** A finished journal is replayed once, to leave a summary beside it. Any later write makes that summary void. */
+export function readOpenJournals(folders: MucuaFolders): OpenJournals {
+  const open: OpenJournals = { journals: [], damaged: [], unproven: [] };
+  for (const path of pathsOf(folders)) {
+    const { size } = statSync(path);
+    const file = new CacheFile<{ size: number; unproven: ImportedItem[] }>(
+      path.replace(/jsonl$/, 'summary.json'),
+      SUMMARY_VERSION,
+    );
+    let summary = file.read();
+    if (summary?.size !== size) {
+      const journal = readJournal(path);
+      summary = undefined;
+      if (journal && 'failure' in journal) open.damaged.push(journal);
+      else if (journal && !isFinished(journal.state)) open.journals.push(journal);
+      else if (journal) file.write((summary = { size, unproven: unprovenIn(journal.state) }));
+    }
+    for (const item of summary?.unproven ?? []) open.unproven.push(item);
+  }
+  return { ...open, journals: latestFirst(open.journals) };
+}
+
+function latestFirst<T extends { updatedAt: number }>(journals: T[]): T[] {
+  return journals.sort((first, second) => second.updatedAt - first.updatedAt);
 }
 
 /** Changes with every write to any journal. */
@@ -91,20 +142,25 @@ export function journalsStamp(folders: MucuaFolders): string {
     .join();
 }
 
-function readJournal(path: string): Journal | undefined {
+function readJournal(path: string): Journal | DamagedJournal | undefined {
   const file = new LineFile(path);
   let journal: Journal | undefined;
   for (const line of file.read()) {
     const json = parseJson(line);
-    if (!journal) {
-      checkVersion(json, path, JOURNAL_VERSION);
-      journal = new Journal(file, json as unknown as Header);
-      continue;
-    }
     try {
-      applyEntry(journal.state, json as JournalEntry);
+      if (journal) applyEntry(journal.state, json as JournalEntry);
+      else {
+        checkVersion(json, path, JOURNAL_VERSION);
+        journal = new Journal(file, json as unknown as Header);
+      }
     } catch (cause) {
-      throw new Failure('store_damaged', { path }, { cause });
+      const failure = isFailure(cause) ? cause : new Failure('store_damaged', { path }, { cause });
+      return {
+        id: basename(path, EXTENSION),
+        key: journal?.header.key,
+        updatedAt: statSync(path).mtimeMs,
+        failure,
+      };
     }
   }
   return journal;

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CREATE, expectExactlyOnce, itemsOn, resultsOf, SEND, textsOn } from '../support/archive.js';
@@ -229,4 +229,30 @@ test('a fault on this computer is told alone: closing the link is no outage', as
     1,
     [expect.stringContaining('EISDIR'), expect.any(String)],
   ]);
+});
+
+test('a damaged journal concerns its own import alone, and is never passed over by an undo', async () => {
+  const { mucua, bbx } = await ana();
+  await bbx('upload d/a.jpg');
+  const { import: id } = (await bbx('upload d/b.jpg --json')).json;
+  appendFileSync(
+    journalsOf(bbx).find((path) => path.includes(id)),
+    'rubbish\n',
+  );
+  expect((await bbx('imports undo --yes --json')).error.kind).toBe('store_damaged');
+
+  expect((await bbx('upload d')).code).toBe(0);
+  expectExactlyOnce(mucua, FILES);
+  expect((await bbx('imports list')).rows.map((row) => row[2])).toEqual(['done', 'damaged', 'done']);
+  expect((await bbx('status')).code).toBe(0);
+});
+
+test('a finished journal is not replayed, yet its files are still known under opaque sums', async () => {
+  const { mucua, bbx } = await ana({ hash: 'opaque' }, { 'a.jpg': 'aaa', 'renamed.jpg': 'aaa' });
+  await bbx('upload a.jpg');
+  await bbx('status');
+  const [journal] = journalsOf(bbx);
+  writeFileSync(journal, readFileSync(journal).fill('\n'));
+  expect(resultsOf(await bbx('upload renamed.jpg --json'))).toEqual({ 'renamed.jpg': 'skipped' });
+  expect(textsOn(mucua)).toEqual(['aaa']);
 });

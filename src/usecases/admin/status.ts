@@ -4,7 +4,7 @@ import { lockHolder } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
 import type { Connection } from '../core/connection.js';
 import { directory, galaxiaIn, knownDirectory } from '../core/places.js';
-import { listImports } from '../import/index.js';
+import { unfinishedImports } from '../import/index.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 import { SYNC_LOCK } from './sync.js';
 
@@ -54,9 +54,7 @@ export async function readStatus(connection: Connection, maxAgeSeconds?: number)
     failure,
     galaxias,
     pendingPedidos: pending ?? null,
-    unfinishedImports: listImports(connection)
-      .filter(({ state }) => state === 'unfinished' || state === 'partial')
-      .map(({ id }) => id),
+    unfinishedImports: unfinishedImports(connection),
     syncingSince: lockHolder(connection.folders.state, SYNC_LOCK)?.since ?? null,
     isHealthy: !failure && !galaxias.some(({ stale }) => stale),
   };

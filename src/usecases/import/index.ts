@@ -1,5 +1,11 @@
 export { countResults, type Entry, type Reason } from './entry.js';
-export { type ImportDetails, listImports, type PastImport, showImport } from './past/history.js';
+export {
+  type ImportDetails,
+  listImports,
+  type PastImport,
+  showImport,
+  unfinishedImports,
+} from './past/history.js';
 export { checkReportPath, writeReport } from './past/report.js';
 export { undoImport, type Undone } from './past/undo.js';
 export { VERDICTS, type Verified, verifyImport } from './past/verify.js';

@@ -1,6 +1,7 @@
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest, ItemLabel, SentFile } from '../../../domain/import.js';
-import { type Journal, readJournals } from '../../../store/journal.js';
+import { emptyState } from '../../../store/journal-state.js';
+import { type DamagedJournal, type Journal, readJournals, readOpenJournals } from '../../../store/journal.js';
 import { lockHolder } from '../../../store/lock.js';
 import type { Connection } from '../../core/connection.js';
 import type { Reason } from '../entry.js';
@@ -8,7 +9,7 @@ import type { Reason } from '../entry.js';
 export const IMPORT_LOCK = 'import';
 
 /** `partial` ended with some files failed; `unfinished` was stopped. The same request continues either. */
-export type ImportState = 'running' | 'unfinished' | 'partial' | 'done' | 'undone';
+export type ImportState = 'running' | 'unfinished' | 'partial' | 'done' | 'undone' | 'damaged';
 
 export interface PastImport {
   id: string;
@@ -34,28 +35,39 @@ export interface ImportDetails extends PastImport {
 
 /** The imports from this computer to this mucua, the latest first. It makes no request. */
 export function listImports(connection: Connection): PastImport[] {
-  const isBusy = lockHolder(connection.folders.state, IMPORT_LOCK) !== undefined;
-  return readJournals(connection.folders).map((journal, index) => summaryOf(journal, isBusy && index === 0));
+  return summariesOf(connection, readJournals(connection.folders));
+}
+
+/** The ids of those that were stopped, or ended with files that failed. It replays no finished journal. */
+export function unfinishedImports(connection: Connection): string[] {
+  const { journals } = readOpenJournals(connection.folders);
+  return summariesOf(connection, journals).flatMap(({ id, state }) =>
+    ['unfinished', 'partial'].includes(state) ? id : [],
+  );
+}
+
+export function intactJournals({ folders }: Connection): Journal[] {
+  return readJournals(folders).filter((journal) => 'state' in journal);
 }
 
 /** By the start of its ID, or the latest. */
 export function showImport(connection: Connection, id?: string): ImportDetails {
   const journals = readJournals(connection.folders);
   const journal = journalIn(journals, id);
-  const isBusy = journal === journals[0] && lockHolder(connection.folders.state, IMPORT_LOCK) !== undefined;
   const { items, ending } = journal.state;
   return {
-    ...summaryOf(journal, isBusy),
+    ...summaryOf(journal, journal === runningIn(connection, journals)),
     files: [...items.values()].flatMap(({ label, files }) => files.map((file) => ({ file, item: label }))),
     failures: (ending?.failures ?? []) as ImportDetails['failures'],
   };
 }
 
-export function journalIn(journals: Journal[], id: string | undefined): Journal {
+export function journalIn(journals: (Journal | DamagedJournal)[], id: string | undefined): Journal {
   const [journal, rival] = journals.filter((each) => each.id.startsWith(id?.trim().toLowerCase() ?? ''));
   if (id === undefined && !journal) throw new Failure('no_imports', {});
   if (!journal || (id !== undefined && (rival || !id.trim())))
     throw new Failure('unknown_import', { id: id ?? '' });
+  if ('failure' in journal) throw journal.failure;
   return journal;
 }
 
@@ -65,14 +77,25 @@ export function stateOf({ state: { isUndone, ending } }: Journal): ImportState {
   return ending.failed > 0 ? 'partial' : 'done';
 }
 
-function summaryOf(journal: Journal, isBusy: boolean): PastImport {
-  const { items, ending, request, updatedAt } = journal.state;
+function runningIn({ folders }: Connection, journals: (Journal | DamagedJournal)[]): Journal | undefined {
+  return lockHolder(folders.state, IMPORT_LOCK) && journals.find((journal) => 'state' in journal);
+}
+
+function summariesOf(connection: Connection, journals: (Journal | DamagedJournal)[]): PastImport[] {
+  const running = runningIn(connection, journals);
+  return journals.map((journal) => summaryOf(journal, journal === running));
+}
+
+function summaryOf(journal: Journal | DamagedJournal, isBusy: boolean): PastImport {
+  const isDamaged = 'failure' in journal;
+  const { items, ending, request } = isDamaged ? emptyState() : journal.state;
+  const startedAt = isDamaged ? journal.updatedAt : journal.header.startedAt;
   const files = [...items.values()].flatMap((item) => item.files);
   return {
     id: journal.id,
-    state: isBusy && !ending ? 'running' : stateOf(journal),
-    started: new Date(journal.header.startedAt).toISOString(),
-    updated: new Date(updatedAt || journal.header.startedAt).toISOString(),
+    state: isDamaged ? 'damaged' : isBusy && !ending ? 'running' : stateOf(journal),
+    started: new Date(startedAt).toISOString(),
+    updated: new Date(journal.updatedAt || startedAt).toISOString(),
     request,
     uploaded: files.length,
     bytes: files.reduce((sum, { size }) => sum + size, 0),

@@ -25,8 +25,9 @@ export interface Undone {
 export function undoImport(given: Connection, id: string): Promise<Undone[]> {
   return withLock(given.folders.state, IMPORT_LOCK, async () => {
     const connection = forTransfer(given, { asMember: true });
-    const journals = readJournals(connection.folders);
-    const journal = journalIn(journals, id);
+    const all = readJournals(connection.folders);
+    const journal = journalIn(all, id);
+    const journals = all.filter((each) => 'state' in each);
     await requireLogin(connection);
     const holdings = new Holdings(connection, new RemoteDigests(connection, undefined));
     for (const each of journals) await resolvePending({ connection, holdings, journals }, each);

@@ -3,7 +3,12 @@ import type { ImportRequest } from '../../../domain/import.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import { LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
 import type { DigestCache } from '../../../store/digest-cache.js';
-import { type Journal, journalsStamp, readJournals } from '../../../store/journal.js';
+import {
+  type DamagedJournal,
+  type Journal,
+  journalsStamp,
+  readOpenJournals,
+} from '../../../store/journal.js';
 import { catalogRecords, catalogStatus, updateCatalog } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
 import { RemoteDigests } from '../../core/sums.js';
@@ -21,6 +26,7 @@ const BYTES_PER_RECORD = 1000;
 export interface Survey {
   holdings: Holdings;
   journals: Journal[];
+  damaged: DamagedJournal[];
   cache: DigestCache;
   stamp: string;
   at: number;
@@ -34,8 +40,10 @@ export async function survey(
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
-  const journals = readJournals(connection.folders);
+  const { journals, damaged, unproven } = readOpenJournals(connection.folders);
+
   const holdings = new Holdings(connection, new RemoteDigests(connection, cache));
+  for (const item of unproven) holdings.follow(item);
   for (const { state } of journals) state.items.forEach((item) => holdings.follow(item));
 
   const status = await catalogStatus(connection);
@@ -54,7 +62,7 @@ export async function survey(
     for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
   };
   await Promise.all(kindsOf(entries, request).map(list));
-  return { holdings, journals, cache, stamp, at };
+  return { holdings, journals, damaged, cache, stamp, at };
 }
 
 /** False once another import has run, or while a plan waited long for a yes. */

@@ -6,6 +6,7 @@ import type { Fields, Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
 import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
+import { intactJournals } from '../past/history.js';
 import { folderOf, groupKey } from '../plan/describe.js';
 import { claim, writeOnce } from './recover.js';
 import type { ImportRun } from './run.js';
@@ -137,9 +138,12 @@ const LONGEST_GAP_MS = 24 * 3_600_000;
  * with the very same fields, is not enough: it must also have been created right after the item of the file before.
  */
 async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): Promise<Saber | undefined> {
-  const { holdings, journals, entries, username } = run;
+  const { holdings, connection, entries, username } = run;
+  let journals: Journal[] | undefined;
   const isUnrecorded = (smid: string): boolean =>
-    holdings.get(smid)?.creator === username && !journals.some(({ state }) => state.items.has(smid));
+    holdings.get(smid)?.creator === username &&
+    !run.journal.state.items.has(smid) &&
+    !(journals ??= intactJournals(connection)).some(({ state }) => state.items.has(smid));
   const empties = holdings
     .titled(becomes.fields.title)
     .filter(({ smid, content }) => content.length === 0 && isUnrecorded(smid));

@@ -9,6 +9,7 @@ import { countResults, isSendable } from '../entry.js';
 import { stateOf } from '../past/history.js';
 import { nameOf } from '../plan/describe.js';
 import type { ImportPlan } from '../plan/plan.js';
+import type { Survey } from '../plan/survey.js';
 import type { ImportRun } from './run.js';
 
 /** The same files for the same place have the same key, whatever the other options. */
@@ -19,8 +20,10 @@ export function keyOf({ request: { paths, sheet, cwd }, destination }: ImportPla
 }
 
 /** An import that is not done is continued by the same command, or by its report fed back. */
-export function journalToContinue(plan: ImportPlan, journals: Journal[]): Journal | undefined {
+export function journalToContinue(plan: ImportPlan, { journals, damaged }: Survey): Journal | undefined {
   const key = keyOf(plan);
+  const own = damaged.find((each) => each.key === key);
+  if (own) throw own.failure;
   const open = journals.filter((each) => ['unfinished', 'partial'].includes(stateOf(each)));
   return open.find(({ header }) => header.key === key) ?? open.find((each) => isReportOf(each, plan));
 }

@@ -86,7 +86,7 @@ export function runImport(
           );
     const { holdings, journals, cache } = surveyed;
     holdings.handOver(connection);
-    const journal = journalToContinue(plan, journals) ?? newJournal(connection.folders, keyOf(plan));
+    const journal = journalToContinue(plan, surveyed) ?? newJournal(connection.folders, keyOf(plan));
     if (!journal.exists) journals.unshift(journal);
     journal.write({ is: 'run', at: Date.now(), request: plan.request });
     const duplicates = new Duplicates(surveyed, plan.request, sendable, signalOf(connection));

@@ -13,7 +13,6 @@ export function readSum(hash_sum: string): { algorithm: Algorithm; digest: strin
   return algorithm && { algorithm, digest };
 }
 
-/** A match is proof. A mismatch means damage only on a mucua whose sums have matched before. */
 export function sumMatches(hash_sum: string, digests: Digests): boolean {
   const sum = readSum(hash_sum);
   return sum !== undefined && digests[sum.algorithm] === sum.digest;

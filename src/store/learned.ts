@@ -8,7 +8,7 @@ const LEARNED_VERSION = 1;
 /** What bbx found out about a mucua and need not ask again. */
 export interface Learned {
   mediaBase?: 'api' | 'root';
-  /** Its `hash_sum` has matched a local digest before, so a mismatch means damage. */
+  /** Its `hash_sum` has matched a local digest. False once it has failed to match intact bytes. */
   sumsMatch?: boolean;
   /** For showing names. Writes never rest on it. */
   directory?: Directory;

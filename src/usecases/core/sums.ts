@@ -1,36 +1,56 @@
 import { onFailure } from '../../domain/failure.js';
+import { identityKeys } from '../../domain/import.js';
 import type { HeldFile, SaberId } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum, sumMatches } from '../../domain/sums.js';
 import { digestStream } from '../../files/digest.js';
 import { throughOutage } from '../../sdk/http/retry.js';
 import type { DigestCache } from '../../store/digest-cache.js';
+import { readOpenJournals } from '../../store/journal.js';
 import type { Connection } from './connection.js';
 
-/** Compares a mucua's files with ours, and learns whether its sums are digests of the bytes. */
-export class RemoteDigests {
-  #trustsSums: boolean;
+/**
+ * The one judge of a mucua's sums, whose algorithm nobody documents. A match is proof. A mismatch means other bytes
+ * only once a sum has matched, and never again after one has failed to match bytes that are known to be intact.
+ */
+export class Sums {
+  #trustsSums: boolean | undefined;
 
   constructor(
     public connection: Connection,
-    private readonly cache: DigestCache | undefined,
+    private readonly cache?: DigestCache,
   ) {
-    this.#trustsSums = Boolean(connection.learned.read()?.sumsMatch);
+    this.#trustsSums = connection.learned.read()?.sumsMatch;
   }
 
   /** Whether a mismatch of this sum is enough to say that two files differ. */
   isTelling({ hash_sum }: HeldFile): boolean {
-    return this.#trustsSums && readSum(hash_sum) !== undefined;
+    return this.#trustsSums === true && readSum(hash_sum) !== undefined;
   }
 
   contradicts(file: HeldFile, digests: Digests): boolean {
     const sum = readSum(file.hash_sum);
-    return this.#trustsSums && sum !== undefined && (digests[sum.algorithm] ?? sum.digest) !== sum.digest;
+    return (
+      this.#trustsSums === true && sum !== undefined && (digests[sum.algorithm] ?? sum.digest) !== sum.digest
+    );
   }
 
   proves({ hash_sum }: HeldFile, digests: Digests): boolean {
     const matches = sumMatches(hash_sum, digests);
     if (matches) this.#learn(true);
     return matches;
+  }
+
+  /** For bytes that came from the mucua. They are intact, whatever their sum, if this computer sent just these. */
+  showsDamage({ smid }: SaberId, file: HeldFile, digests: Digests): boolean {
+    if (!this.contradicts(file, digests)) return false;
+    const { journals, unproven } = readOpenJournals(this.connection.folders);
+    const keys = identityKeys({ digests });
+    const isAsSent = [...unproven, ...journals.flatMap(({ state }) => state.items.get(smid) ?? [])].some(
+      ({ label, files }) =>
+        label.smid === smid && files.flatMap(identityKeys).some((key) => keys.includes(key)),
+    );
+    if (isAsSent) this.#learn(false);
+    return !isAsSent;
   }
 
   /** Downloads the file, unless it did so before or the size differs. `undefined` when there is none to be had. */
@@ -63,7 +83,8 @@ export class RemoteDigests {
   }
 
   #learn(sumsMatch: boolean): void {
-    if (sumsMatch !== this.#trustsSums) this.connection.learned.merge({ sumsMatch });
+    if (sumsMatch === this.#trustsSums || this.#trustsSums === false) return;
+    this.connection.learned.merge({ sumsMatch });
     this.#trustsSums = sumsMatch;
   }
 }

@@ -7,7 +7,7 @@ import { downloadRecord, shortDigest } from '../../store/downloads.js';
 import { withLock } from '../../store/lock.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer } from '../core/connection.js';
-import { isProvable } from '../items/index.js';
+import { Sums } from '../core/sums.js';
 import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
 import { listInIndex } from './index-rows.js';
 import { type Saved, saveFile } from './save.js';
@@ -82,6 +82,7 @@ async function saveAll(
   results: Map<Wanted, DownloadResult>,
   onResult: DownloadOptions['onResult'],
 ): Promise<void> {
+  const sums = new Sums(connection);
   const save = (chosen: Wanted[]): Promise<unknown> =>
     runBatch<Wanted, [Wanted, DownloadResult]>(connection, chosen, {
       step: 'saving',
@@ -89,7 +90,7 @@ async function saveAll(
       sizeOf: ({ file }) => file.size ?? undefined,
       work: async (wanted, onBytes) => [
         wanted,
-        { item: wanted.item, ...(await saveFile(connection, folder, wanted, onBytes)) },
+        { item: wanted.item, ...(await saveFile(sums, folder, wanted, onBytes)) },
       ],
       failed: (wanted, failure) => [
         wanted,
@@ -105,7 +106,7 @@ async function saveAll(
   // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
   const suspects: Wanted[] = [];
   for (const [wanted, result] of results) {
-    if (result.result !== 'downloaded' || result.verified || !isProvable(connection, wanted.file)) continue;
+    if (result.result !== 'downloaded' || result.verified || !sums.isTelling(wanted.file)) continue;
     await folder.removePlaced(result.name);
     results.delete(wanted);
     suspects.push(wanted);

@@ -6,7 +6,7 @@ import { isHtml, isMarkdown } from '../../files/media-type.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Connection } from '../core/connection.js';
 import { lookUp } from '../core/items.js';
-import type { RemoteDigests } from '../core/sums.js';
+import type { Sums } from '../core/sums.js';
 import { looseName, placeFiles, sumKey } from './placement.js';
 
 /** Where no sum has been seen yet: the likeliest two. */
@@ -45,12 +45,12 @@ export class Holdings {
 
   constructor(
     private connection: Connection,
-    readonly remote: RemoteDigests,
+    readonly sums: Sums,
   ) {}
 
   /** Goes on under another signal. */
   handOver(connection: Connection): void {
-    this.connection = this.remote.connection = connection;
+    this.connection = this.sums.connection = connection;
   }
 
   /** The digests that a file needs, to be compared with everything here. */
@@ -131,13 +131,13 @@ export class Holdings {
       found.push(...this.#current(keys));
     }
     const best = found.find(({ item }) => item.is_local) ?? found[0];
-    if (best?.file && sought.digests) this.remote.proves(best.file, sought.digests);
+    if (best?.file && sought.digests) this.sums.proves(best.file, sought.digests);
     return best ?? this.#findByName(sought);
   }
 
   async #findByName({ path, name, size, digests, url, title }: Sought): Promise<Holding | undefined> {
     const isOpen = ({ item, file }: Holding): boolean =>
-      file !== undefined && (url ? item.title === title : !this.remote.isTelling(file));
+      file !== undefined && (url ? item.title === title : !this.sums.isTelling(file));
     let doubt: Holding | undefined;
     for (const holding of await this.#confirmed([`name:${looseName(name)}`], isOpen)) {
       const { item, file } = holding;
@@ -145,7 +145,7 @@ export class Holdings {
       if (!digests && this.#isFromElsewhere(holding, url)) continue;
       if (!digests) return holding;
       if (!file || !isOpen(holding) || this.#isKnown(item, file)) continue;
-      const isSame = item.is_local ? await this.remote.isSame(item, file, { size, digests }) : undefined;
+      const isSame = item.is_local ? await this.sums.isSame(item, file, { size, digests }) : undefined;
       if (isSame === undefined) doubt = holding;
       if (!isSame) continue;
       for (const key of identityKeys({ digests })) this.#file(key, holding);

@@ -1,21 +1,21 @@
 import { basename, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import type { ByteSource } from '../../domain/bytes.js';
-import { Failure, onFailure } from '../../domain/failure.js';
+import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
-import { digestFile, digestStream } from '../../files/digest.js';
+import { digestFile } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
 import { type OnBytes, runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, signalOf } from '../core/connection.js';
 import type { Host } from '../core/host.js';
+import { Sums } from '../core/sums.js';
 import { sendToItem } from '../import/index.js';
 import { fileLabel } from './edit.js';
-import { isProvable, provesSum } from './proof.js';
 
 export interface AttachOptions {
   /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
@@ -76,7 +76,7 @@ async function attachFile(
   let twin: ContentItem | undefined;
   const attached = await attachBytes(connection, item, source, digests, async (current) => {
     const { name, namesakes } = nameIn(current, wireFileName(source.name));
-    twin = await twinOf(connection, current, namesakes, digests);
+    twin = await twinOf(connection, current, namesakes, { size: source.size, digests });
     if (twin) return undefined;
     if (item.kind === 'artigo' && namesakes.length > 0) {
       if (!confirmReplace) throw new Failure('file_name_taken', { name });
@@ -105,13 +105,9 @@ export async function attachBytes(
     },
   });
   if (!file) return { item, result: 'skipped', name: source.name };
-  const algorithm = readSum(file.hash_sum)?.algorithm;
-  if (
-    algorithm &&
-    digests[algorithm] &&
-    !provesSum(connection, file, digests) &&
-    isProvable(connection, file)
-  )
+  const sums = new Sums(connection);
+  const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
+  if (isSuspect && (await sums.isSame(item, file, { size: source.size, digests })) === false)
     throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
   return { item, result: 'attached', name: fileLabel(file) };
 }
@@ -144,24 +140,25 @@ function nameIn(item: Saber, own: string): { name: string; namesakes: ContentIte
   }
 }
 
-/** The file that already holds these bytes. Where sums prove nothing, a namesake is fetched and compared. */
+/** The file that already holds these bytes. Without a matching sum, a namesake is fetched and compared. */
 async function twinOf(
   connection: Connection,
   item: Saber,
   namesakes: ContentItem[],
-  digests: Digests,
+  ours: { size: number; digests: Digests },
 ): Promise<ContentItem | undefined> {
+  const sums = new Sums(connection);
   const proven = (item.kind === 'artigo' ? namesakes : item.content).find((file) =>
-    provesSum(connection, file, digests),
+    sums.proves(file, ours.digests),
   );
   if (proven) return proven;
   const nameless = item.content.filter(({ name }) => name === null);
-  for (const file of [...namesakes, ...nameless].filter((each) => !isProvable(connection, each))) {
-    const incoming = await connection.client.files
-      .open(item, file)
-      .catch(onFailure(['not_found'], undefined));
-    if (!incoming) throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
-    if ((await digestStream(incoming.body, ['sha256'])).sha256 === digests.sha256) return file;
+  // A sum that says "other bytes" is checked too, since being wrong would leave the file there twice.
+  for (const file of [...namesakes, ...nameless.filter((each) => !sums.isTelling(each))]) {
+    const isSame = await sums.isSame(item, file, ours);
+    if (isSame) return file;
+    if (isSame === undefined && !sums.isTelling(file))
+      throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
   }
   return undefined;
 }

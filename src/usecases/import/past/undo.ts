@@ -7,7 +7,7 @@ import { withLock } from '../../../store/lock.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
 import { detachFile, lookUp } from '../../core/items.js';
-import { RemoteDigests } from '../../core/sums.js';
+import { Sums } from '../../core/sums.js';
 import { Holdings } from '../holdings.js';
 import { placeFiles } from '../placement.js';
 import { deleteOwn, findLateWrites } from '../run/cleanup.js';
@@ -29,7 +29,7 @@ export function undoImport(given: Connection, id: string): Promise<Undone[]> {
     const journal = journalIn(all, id);
     const journals = all.filter((each) => 'state' in each);
     await requireLogin(connection);
-    const holdings = new Holdings(connection, new RemoteDigests(connection, undefined));
+    const holdings = new Holdings(connection, new Sums(connection));
     for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
     await findLateWrites({ connection, holdings, journals }, journal, () => false);
 
@@ -37,7 +37,7 @@ export function undoImport(given: Connection, id: string): Promise<Undone[]> {
       step: 'undoing',
       work: async (imported) => ({
         item: imported.label,
-        result: await undoItem(connection, holdings.remote, journals, journal, imported),
+        result: await undoItem(connection, holdings.sums, journals, journal, imported),
       }),
       failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
     });
@@ -48,7 +48,7 @@ export function undoImport(given: Connection, id: string): Promise<Undone[]> {
 
 async function undoItem(
   connection: Connection,
-  remote: RemoteDigests,
+  sums: Sums,
   journals: Journal[],
   journal: Journal,
   { label, files, signature }: ImportedItem,
@@ -59,8 +59,8 @@ async function undoItem(
   for (const [file, held] of placeFiles(content, files)) {
     // A name alone does not make it ours: someone may have replaced it.
     const isKnown =
-      file.url || (file.hash_sum === held.hash_sum && !file.isPresumed) || remote.proves(held, file.digests);
-    if (isKnown || (await remote.isSame(label, held, file))) ours.add(held);
+      file.url || (file.hash_sum === held.hash_sum && !file.isPresumed) || sums.proves(held, file.digests);
+    if (isKnown || (await sums.isSame(label, held, file))) ours.add(held);
   }
   const others = content.filter((file) => !ours.has(file));
   const wasLeftForIt = journals.some(({ state }) => state.leftByUndo.has(label.smid));

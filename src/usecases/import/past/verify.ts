@@ -4,7 +4,7 @@ import { readJournals } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, scoped } from '../../core/connection.js';
-import { RemoteDigests } from '../../core/sums.js';
+import { Sums } from '../../core/sums.js';
 import { placeFiles } from '../placement.js';
 import { type ImportState, journalIn, stateOf } from './history.js';
 
@@ -43,7 +43,7 @@ export async function verifyImport(
   const items = [...sent.values(), ...borrowed];
   // A visitor would take private items for missing.
   const connection = (downloads ? forTransfer : scoped)(given, { asMember: true });
-  const remote = new RemoteDigests(connection, undefined);
+  const sums = new Sums(connection);
   const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
   await lookAtAll(connection, {
     ids: [...new Map(items.map(({ label }) => [label.smid, label])).values()],
@@ -58,15 +58,15 @@ export async function verifyImport(
     return files.map((file) => ({ file, item, held: heldAs(file), isLocal: saber?.is_local }));
   });
   // One match makes every other mismatch mean damage, so all are tried first.
-  for (const { file, held } of found) if (held) remote.proves(held, file.digests);
+  for (const { file, held } of found) if (held) sums.proves(held, file.digests);
 
   async function judge(item: ItemLabel, file: SentFile, held: HeldFile): Promise<Verdict> {
-    if (remote.proves(held, file.digests)) return 'proven';
+    if (sums.proves(held, file.digests)) return 'proven';
     if (file.url) return 'present';
     const isSuspect =
-      remote.contradicts(held, file.digests) || (file.hash_sum ?? held.hash_sum) !== held.hash_sum;
+      sums.contradicts(held, file.digests) || (file.hash_sum ?? held.hash_sum) !== held.hash_sum;
     if (!downloads && !isSuspect) return 'present';
-    const isSame = await remote.isSame(item, held, file);
+    const isSame = await sums.isSame(item, held, file);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }
   const files = await runBatch(connection, found, {

@@ -11,7 +11,7 @@ import {
 } from '../../../store/journal.js';
 import { catalogRecords, catalogStatus, updateCatalog } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
-import { RemoteDigests } from '../../core/sums.js';
+import { Sums } from '../../core/sums.js';
 import type { Sendable } from '../entry.js';
 import { Holdings } from '../holdings.js';
 import { mayBeArtigo } from './describe.js';
@@ -42,7 +42,7 @@ export async function survey(
   const stamp = journalsStamp(connection.folders);
   const { journals, damaged, unproven } = readOpenJournals(connection.folders);
 
-  const holdings = new Holdings(connection, new RemoteDigests(connection, cache));
+  const holdings = new Holdings(connection, new Sums(connection, cache));
   for (const item of unproven) holdings.follow(item);
   for (const { state } of journals) state.items.forEach((item) => holdings.follow(item));
 

@@ -21,7 +21,7 @@ export type CanResend = (file: SentFile) => boolean;
 /** Finds each file not yet seen on the mucua, and notes the sum that it has there. */
 export async function checkStored(run: ImportRun, journal: Journal, canResend: CanResend): Promise<Loss[]> {
   const { items } = journal.state;
-  const { remote } = run.holdings;
+  const { sums } = run.holdings;
   const unchecked = (smid: string): SentFile[] =>
     items.get(smid)?.files.filter(({ hash_sum }) => hash_sum === undefined) ?? [];
   const losses: Loss[] = [];
@@ -41,7 +41,7 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
       for (const file of unchecked(smid)) {
         const held = placed.get(file);
         if (!saber || !held) lose(smid, file, 'upload_not_kept');
-        else if (remote.proves(held, file.digests)) bind(smid, file, held);
+        else if (sums.proves(held, file.digests)) bind(smid, file, held);
         else unproven.push({ id: labelOf(saber), file, held });
       }
       if (saber) run.holdings.take(saber, true);
@@ -54,11 +54,11 @@ export async function checkStored(run: ImportRun, journal: Journal, canResend: C
   );
   // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
   for (const { id, file, held } of unproven) {
-    const isSuspect = remote.contradicts(held, file.digests);
+    const isSuspect = sums.contradicts(held, file.digests);
     if (isSuspect && !canResend(file)) continue;
     const isFresh = sentNow.has(`${id.smid} ${file.path}`);
     const isRenamed = !file.url && held.name !== null && looseName(held.name) !== looseName(file.name);
-    if ((isSuspect || isRenamed) && (await remote.isSame(id, held, file)) === false) {
+    if ((isSuspect || isRenamed) && (await sums.isSame(id, held, file)) === false) {
       // Other bytes may be someone's work rather than damage: under another name, days later, or in an artigo.
       const isDamage = isFresh && !isRenamed && id.kind === 'midia';
       if (isDamage) await detachFile(run.connection, id, held);

@@ -48,11 +48,7 @@ async function removeLateDuplicate(
     .slice(saber.content.indexOf(first) + 1)
     .find(({ name }) => name === first.name);
   if (!second?.hash_sum || !canResend(file)) return [];
-  if (
-    !file.url &&
-    second.hash_sum !== first.hash_sum &&
-    !(await holdings.remote.isSame(saber, second, file))
-  ) {
+  if (!file.url && second.hash_sum !== first.hash_sum && !(await holdings.sums.isSame(saber, second, file))) {
     return [];
   }
 

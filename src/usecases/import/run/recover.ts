@@ -131,10 +131,10 @@ async function hasLanded({ holdings }: Writer, saber: Saber, { file }: SendInten
   const placed = placeFiles(saber.content, [file]).get(file);
   // A name that is merely alike may be a sibling's, which landed late; the same name, the file being replaced.
   const isNamed = placed?.name === file.name && !file.isReplacement;
-  if (placed && (file.url || isNamed || holdings.remote.proves(placed, file.digests))) return true;
+  if (placed && (file.url || isNamed || holdings.sums.proves(placed, file.digests))) return true;
   // The mucua may have renamed it.
   for (const held of saber.content.slice(file.position)) {
-    if (!holdings.remote.isTelling(held) && (await holdings.remote.isSame(saber, held, file))) return true;
+    if (!holdings.sums.isTelling(held) && (await holdings.sums.isSame(saber, held, file))) return true;
   }
   return false;
 }

@@ -7,7 +7,7 @@ import { attachmentJournal, type Journal } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
 import type { Connection } from '../../core/connection.js';
 import { asMember, readFresh } from '../../core/items.js';
-import { RemoteDigests } from '../../core/sums.js';
+import { Sums } from '../../core/sums.js';
 import { Holdings } from '../holdings.js';
 import { placeAll } from './check.js';
 import { findLateWrites } from './cleanup.js';
@@ -30,7 +30,7 @@ export function sendToItem(
   return withLock(connection.folders.state, `attach-${shortDigest(id.smid)}`, async () => {
     const journal = attachmentJournal(connection.folders, id.smid);
     const member = asMember(connection);
-    const holdings = new Holdings(member, new RemoteDigests(member, undefined));
+    const holdings = new Holdings(member, new Sums(member));
     try {
       return await sendUnder({ connection: member, holdings, journals: [journal], journal }, id, single);
     } finally {

@@ -10,7 +10,7 @@ const BAR_CELLS = 14;
 const FRAMES_A_SECOND = { usual: 8, slow: 1 };
 const PARTS = 1000;
 /** The mucua says nothing of these until they end, so they get a clock rather than a bar. */
-const TIMED_STEPS: Step[] = ['waiting', 'syncing', 'pedidos'];
+const TIMED_STEPS: Step[] = ['waiting', 'turn', 'syncing', 'pedidos'];
 
 /** One line on a terminal: bar, count, bytes, rate, time left and file. */
 export function progressLine(stream: OutputStream, words: Words, isSlow: boolean): Output['progress'] {

@@ -3,6 +3,7 @@ import type { SaberKind } from './saber.js';
 /** What is being done. Each has a text, `step.NAME`, in `locales`. */
 export type Step =
   | 'waiting'
+  | 'turn'
   | 'reading'
   | `listing_${SaberKind}`
   | 'choosing'

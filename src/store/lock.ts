@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
-import { CacheFile, JsonFile, PRIVATE_FOLDER } from './json-file.js';
+import { CacheFile, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const LOCK_VERSION = 1;
 const ATTEMPTS = 4;
@@ -15,28 +16,54 @@ export interface LockHolder {
   since: string;
 }
 
-/**
- * Runs `work` as the only holder of the lock `name`, or fails as `locked`. Each run files its own claim and
- * then looks for others, so a dead run's claim can be swept without racing anyone for one file.
- */
-export async function withLock<T>(stateFolder: string, name: string, work: () => Promise<T>): Promise<T> {
-  const folder = join(stateFolder, 'locks', name);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  const claim = new JsonFile<LockHolder>(join(folder, `${randomUUID()}.json`), LOCK_VERSION);
+/** How to wait for a lock, rather than fail. */
+export interface Waiting {
+  signal?: AbortSignal;
+  onWait(): void;
+}
 
-  for (let attempt = 1; ; attempt++) {
-    claim.write({ pid: process.pid, birth: birthOf(process.pid), since: new Date().toISOString() });
-    const rival = liveHolder(folder, claim.path);
-    if (!rival) break;
-    claim.remove();
-    if (attempt === ATTEMPTS) throw new Failure('locked', { pid: rival.pid, since: rival.since });
-    // Two runs that start together both step back; chance lets one through.
-    await sleep(Math.random() * 60);
-  }
+/** Runs `work` as the only holder of the lock `name`, or fails as `locked`. */
+export async function withLock<T>(stateFolder: string, name: string, work: () => Promise<T>): Promise<T> {
+  const release = await acquire(stateFolder, name);
   try {
     return await work();
   } finally {
-    claim.remove();
+    release();
+  }
+}
+
+/** Waits for the lock `name`, and gives the way to release it. A holder that asks again goes behind whoever waits. */
+export async function takeTurn(stateFolder: string, name: string, waiting: Waiting): Promise<() => void> {
+  const leaveQueue = await acquire(stateFolder, `${name}-next`, waiting);
+  return acquire(stateFolder, name, waiting).finally(leaveQueue);
+}
+
+/** Each run files its own claim and then looks for others, so a dead run's claim can be swept without a race. */
+async function acquire(stateFolder: string, name: string, waiting?: Waiting): Promise<() => void> {
+  const folder = join(stateFolder, 'locks', name);
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  const path = join(folder, `${randomUUID()}.json`);
+  const release = (): void => rmSync(path, { force: true });
+
+  for (let attempt = 1; ; attempt++) {
+    let rival = liveHolder(folder);
+    if (!rival) {
+      const claim = {
+        version: LOCK_VERSION,
+        pid: process.pid,
+        birth: birthOf(process.pid),
+        since: new Date().toISOString(),
+      };
+      // A claim means nothing after a power cut, so it need not reach the disk.
+      writeFileAtomic.sync(path, JSON.stringify(claim), { mode: PRIVATE_FILE, fsync: false });
+      rival = liveHolder(folder, path);
+      if (!rival) return release;
+      release();
+    }
+    if (attempt === ATTEMPTS && !waiting) throw new Failure('locked', { pid: rival.pid, since: rival.since });
+    if (attempt === ATTEMPTS) waiting?.onWait();
+    // Two runs that start together both step back; chance lets one through.
+    await sleep(Math.random() * 60, undefined, { signal: waiting?.signal });
   }
 }
 

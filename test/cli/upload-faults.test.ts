@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CREATE, expectExactlyOnce, itemsOn, resultsOf, SEND, textsOn } from '../support/archive.js';
+import { CREATE, expectExactlyOnce, itemsOn, resultsOf, SEND, textsOn, WRITE } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { clientFor, startMucua } from '../support/mucua.js';
 
@@ -255,4 +255,29 @@ test('a finished journal is not replayed, yet its files are still known under op
   writeFileSync(journal, readFileSync(journal).fill('\n'));
   expect(resultsOf(await bbx('upload renamed.jpg --json'))).toEqual({ 'renamed.jpg': 'skipped' });
   expect(textsOn(mucua)).toEqual(['aaa']);
+});
+
+test.each([
+  ['artigo new --file t.md', /blog\/artigo$/],
+  ['midia edit REF --title Nova', /^PUT/],
+  ['midia attach REF t.md', /upload\/REF/],
+])('“%s” takes its turn between two writes of a running upload', async (line, match) => {
+  const { mucua, bbx } = await ana({}, { ...FILES, 't.md': '# Texto' });
+  const { smid } = mucua.addMidia('Antiga', { files: { 'x.jpg': 'x' } });
+  const isIts = (request) =>
+    new RegExp(match.source.replace('REF', smid)).test(request) && WRITE.test(request);
+  const waiting = () =>
+    readdirSync(join(bbx.home, 'state'), { recursive: true }).some((path) =>
+      /write-next\/.*json$/.test(path),
+    );
+  let other, overlapped;
+  async function startOther() {
+    other = bbx(line.replace('REF', smid));
+    await expect.poll(waiting).toBe(true);
+    overlapped = mucua.lines().some(isIts);
+  }
+  mucua.faults.set({ match: CREATE, do: startOther });
+  expect([(await bbx('upload d')).code, (await other).code, overlapped]).toEqual([0, 0, false]);
+  expect(mucua.lines(WRITE).findIndex(isIts)).toBe(1);
+  expect(textsOn(mucua)).toEqual(expect.arrayContaining(Object.values(FILES)));
 });

@@ -1,7 +1,8 @@
 /** The one way to write. The API has no idempotency key, so a write in doubt is looked for, never resent blindly. */
 import { type Failure, type FailureKind, isFailure, survivable, toFailure } from '../../domain/failure.js';
 import { Backoff } from '../../sdk/http/retry.js';
-import { type Connection, scoped, signalOf } from './connection.js';
+import { takeTurn } from '../../store/lock.js';
+import { type Connection, reportProgress, scoped, signalOf } from './connection.js';
 
 /**
  * The failures after which a write may have been done, or may still be running, for `graceSeconds`.
@@ -50,7 +51,26 @@ export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown')
 }
 
 /** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */
-export async function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
+export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
+  // A mucua commits to git without a lock, so every bbx of this home takes turns. A sync would keep all waiting.
+  return write.isSlow
+    ? confirmed(connection, write)
+    : inTurn(connection, 'write', () => confirmed(connection, write));
+}
+
+/** Waits for the lock `name`, however long that takes. On a full or read-only disk there are no turns to take. */
+export async function inTurn<T>(connection: Connection, name: string, work: () => Promise<T>): Promise<T> {
+  const onWait = (): void => reportProgress(connection, { step: 'turn', done: 0 });
+  const release = await takeTurn(connection.folders.state, name, {
+    signal: signalOf(connection),
+    onWait,
+  }).catch((error: unknown) => {
+    if (toFailure(error).kind !== 'local_fault') throw toFailure(error);
+  });
+  return work().finally(() => release?.());
+}
+
+async function confirmed<T>(connection: Connection, write: Write<T>): Promise<T> {
   const { isSlow, journal } = write;
   const waitSeconds = isSlow
     ? (connection.choices.waitSeconds ?? USUAL_WAIT_SECONDS)

@@ -7,6 +7,13 @@ import type { Connection } from '../../core/connection.js';
 import type { Reason } from '../entry.js';
 
 export const IMPORT_LOCK = 'import';
+/** A new artigo is an import too, under a lock of its own, so that it need not wait for a whole upload. */
+export const ARTIGO_LOCK = 'artigo';
+
+/** Which lock guards a journal. */
+export function lockOf(request: ImportRequest | undefined): string {
+  return request?.asArtigos ? ARTIGO_LOCK : IMPORT_LOCK;
+}
 
 /** `partial` ended with some files failed; `unfinished` was stopped. The same request continues either. */
 export type ImportState = 'running' | 'unfinished' | 'partial' | 'done' | 'undone' | 'damaged';
@@ -78,7 +85,12 @@ export function stateOf({ state: { isUndone, ending } }: Journal): ImportState {
 }
 
 function runningIn({ folders }: Connection, journals: (Journal | DamagedJournal)[]): Journal | undefined {
-  return lockHolder(folders.state, IMPORT_LOCK) && journals.find((journal) => 'state' in journal);
+  return (
+    lockHolder(folders.state, IMPORT_LOCK) &&
+    journals.find(
+      (journal): journal is Journal => 'state' in journal && lockOf(journal.state.request) === IMPORT_LOCK,
+    )
+  );
 }
 
 function summariesOf(connection: Connection, journals: (Journal | DamagedJournal)[]): PastImport[] {

@@ -8,11 +8,12 @@ import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
 import { detachFile, lookUp } from '../../core/items.js';
 import { Sums } from '../../core/sums.js';
+import { inTurn } from '../../core/writes.js';
 import { Holdings } from '../holdings.js';
 import { placeFiles } from '../placement.js';
 import { deleteOwn, findLateWrites } from '../run/cleanup.js';
 import { resolvePending } from '../run/recover.js';
-import { IMPORT_LOCK, journalIn } from './history.js';
+import { ARTIGO_LOCK, IMPORT_LOCK, journalIn } from './history.js';
 
 export interface Undone {
   item: ItemLabel;
@@ -23,27 +24,31 @@ export interface Undone {
 
 /** Removes what one import put on the mucua, and so on every mucua. Ask first. If stopped, run it again. */
 export function undoImport(given: Connection, id: string): Promise<Undone[]> {
-  return withLock(given.folders.state, IMPORT_LOCK, async () => {
-    const connection = forTransfer(given, { asMember: true });
-    const all = readJournals(connection.folders);
-    const journal = journalIn(all, id);
-    const journals = all.filter((each) => 'state' in each);
-    await requireLogin(connection);
-    const holdings = new Holdings(connection, new Sums(connection));
-    for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
-    await findLateWrites({ connection, holdings, journals }, journal, () => false);
+  return withLock(given.folders.state, IMPORT_LOCK, () =>
+    inTurn(given, ARTIGO_LOCK, () => undoAll(given, id)),
+  );
+}
 
-    const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
-      step: 'undoing',
-      work: async (imported) => ({
-        item: imported.label,
-        result: await undoItem(connection, holdings.sums, journals, journal, imported),
-      }),
-      failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
-    });
-    if (journal.state.items.size === 0) journal.write({ is: 'undone', at: Date.now() });
-    return results;
+async function undoAll(given: Connection, id: string): Promise<Undone[]> {
+  const connection = forTransfer(given, { asMember: true });
+  const all = readJournals(connection.folders);
+  const journal = journalIn(all, id);
+  const journals = all.filter((each) => 'state' in each);
+  await requireLogin(connection);
+  const holdings = new Holdings(connection, new Sums(connection));
+  for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
+  await findLateWrites({ connection, holdings, journals }, journal, () => false);
+
+  const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
+    step: 'undoing',
+    work: async (imported) => ({
+      item: imported.label,
+      result: await undoItem(connection, holdings.sums, journals, journal, imported),
+    }),
+    failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
   });
+  if (journal.state.items.size === 0) journal.write({ is: 'undone', at: Date.now() });
+  return results;
 }
 
 async function undoItem(

@@ -59,7 +59,7 @@ export async function planImport(
   options: PlanOptions = {},
 ): Promise<ImportPlan> {
   const request = { ...asked, cwd: asked.cwd ?? given.host.cwd };
-  const holder = !options.isDryRun && lockHolder(given.folders.state, IMPORT_LOCK);
+  const holder = !options.isDryRun && !request.asArtigos && lockHolder(given.folders.state, IMPORT_LOCK);
   if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
 
   const gathered = await gather(given, request);

@@ -14,6 +14,7 @@ import type { Connection } from '../../core/connection.js';
 import { Sums } from '../../core/sums.js';
 import type { Sendable } from '../entry.js';
 import { Holdings } from '../holdings.js';
+import { lockOf } from '../past/history.js';
 import { mayBeArtigo } from './describe.js';
 
 const VALID_MS = 5 * 60_000;
@@ -25,6 +26,7 @@ const BYTES_PER_RECORD = 1000;
 /** The mucua and the journals, as of one moment. */
 export interface Survey {
   holdings: Holdings;
+  /** The open ones that this request's lock guards. */
   journals: Journal[];
   damaged: DamagedJournal[];
   cache: DigestCache;
@@ -62,7 +64,8 @@ export async function survey(
     for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
   };
   await Promise.all(kindsOf(entries, request).map(list));
-  return { holdings, journals, damaged, cache, stamp, at };
+  const own = journals.filter(({ state }) => lockOf(state.request) === lockOf(request));
+  return { holdings, journals: own, damaged, cache, stamp, at };
 }
 
 /** False once another import has run, or while a plan waited long for a yes. */
@@ -72,5 +75,6 @@ export function isCurrent({ stamp, at }: Survey, connection: Connection): boolea
 
 function kindsOf(entries: Sendable[], request: ImportRequest): SaberKind[] {
   if (entries.length === 0) return [];
+  if (request.asArtigos) return ['artigo'];
   return entries.some((entry) => mayBeArtigo(entry, request)) ? ['midia', 'artigo'] : ['midia'];
 }

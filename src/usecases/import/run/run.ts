@@ -3,7 +3,7 @@
  *
  * 1. The mucua gets no write that it could act on before the intent is on disk.
  * 2. A result is recorded only after the mucua has confirmed it, by a reply or by a look.
- * 3. No write follows an intent without a result, in any journal: that intent is settled first.
+ * 3. No write follows an intent without a result, in any journal under its lock: that intent is settled first.
  * 4. A file is skipped only on what the mucua said during this import, and sent only after a complete listing.
  * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted.
  *
@@ -23,8 +23,9 @@ import {
   scoped,
   signalOf,
 } from '../../core/connection.js';
+import { inTurn } from '../../core/writes.js';
 import { conclude, type Entry, isSendable, reasonOf, type Sendable } from '../entry.js';
-import { IMPORT_LOCK } from '../past/history.js';
+import { ARTIGO_LOCK, lockOf } from '../past/history.js';
 import { Duplicates } from '../plan/duplicates.js';
 import { isUnchanged } from '../plan/gather.js';
 import { type ImportPlan, takeSurvey } from '../plan/plan.js';
@@ -69,7 +70,8 @@ export function runImport(
   plan: ImportPlan,
   onResult?: ImportRun['onResult'],
 ): Promise<ImportReport> {
-  return withLock(given.folders.state, IMPORT_LOCK, async () => {
+  const lock = lockOf(plan.request);
+  const work = async (): Promise<ImportReport> => {
     const connection = forTransfer(given, { asMember: true });
     const username = await requireLogin(connection);
     const entries = plan.entries.map((entry) => ({ ...entry }));
@@ -108,7 +110,8 @@ export function runImport(
       stopRefreshing();
       cache.save();
     }
-  });
+  };
+  return lock === ARTIGO_LOCK ? inTurn(given, lock, work) : withLock(given.folders.state, lock, work);
 }
 
 async function follow(run: ImportRun): Promise<ImportReport> {

@@ -4,10 +4,10 @@ import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../../d
 import type { HeldFile, Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { attachmentJournal, type Journal } from '../../../store/journal.js';
-import { withLock } from '../../../store/lock.js';
 import type { Connection } from '../../core/connection.js';
 import { asMember, readFresh } from '../../core/items.js';
 import { Sums } from '../../core/sums.js';
+import { inTurn } from '../../core/writes.js';
 import { Holdings } from '../holdings.js';
 import { placeAll } from './check.js';
 import { findLateWrites } from './cleanup.js';
@@ -27,7 +27,7 @@ export function sendToItem(
   id: ItemLabel,
   single: SingleFile,
 ): Promise<{ item: Saber; file?: HeldFile }> {
-  return withLock(connection.folders.state, `attach-${shortDigest(id.smid)}`, async () => {
+  return inTurn(connection, `attach-${shortDigest(id.smid)}`, async () => {
     const journal = attachmentJournal(connection.folders, id.smid);
     const member = asMember(connection);
     const holdings = new Holdings(member, new Sums(member));

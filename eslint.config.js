@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
@@ -10,27 +12,43 @@ const layers = {
   store: ['domain'],
   files: ['domain'],
   usecases: ['domain', 'sdk', 'store', 'files'],
-  present: ['domain', 'sdk', 'store', 'files', 'usecases'],
-  cli: ['domain', 'sdk', 'store', 'files', 'usecases', 'present'],
-  tui: ['domain', 'sdk', 'store', 'files', 'usecases', 'present'],
+  present: ['domain', 'store', 'files', 'usecases'],
+  cli: ['domain', 'store', 'files', 'usecases', 'present'],
+  tui: ['domain', 'store', 'files', 'usecases', 'present'],
   demo: [],
 };
 
 /** Libraries that belong to one folder. */
 const owners = { undici: 'sdk', conf: 'store', commander: 'cli', ink: 'tui', react: 'tui', hono: 'demo' };
 
-const importDirections = Object.entries(layers).map(([layer, allowed]) => {
-  const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
+const features = readdirSync(new URL('src/usecases', import.meta.url), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== 'core')
+  .map(({ name }) => name)
+  .join('|');
+
+function importRules(layer, files, ...more) {
+  const forbidden = Object.keys(layers).filter((other) => other !== layer && !layers[layer].includes(other));
   const foreign = Object.keys(owners).filter((library) => owners[library] !== layer);
+  const toFeature = layer === 'usecases' ? '^(\\./|(\\.\\./)+)' : '/usecases/';
   const patterns = [
     { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'See "Layers" in docs/architecture.md.' },
     { regex: `^(${foreign.join('|')})(/|$)`, message: 'This library belongs to another layer.' },
+    { regex: `${toFeature}(${features})/(?!index\\.js$)`, message: 'Enter a feature by its index.ts.' },
+    ...more,
   ];
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-});
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const importDirections = [
+  ...Object.keys(layers).map((layer) => importRules(layer, `src/${layer}/**`)),
+  importRules('usecases', 'src/usecases/core/**', {
+    regex: `^\\.\\./(${features})/`,
+    message: 'core imports no feature.',
+  }),
+];
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', 'coverage'] },
   js.configs.recommended,
   typescript.configs.strict,
   {
@@ -59,4 +77,30 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   importDirections,
+  {
+    files: ['src/{cli,tui,present}/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':matches(MemberExpression[property.name=client], ObjectPattern > Property[key.name=client])',
+          message: 'Front ends call use cases, never the SDK.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['src/**'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts', '.tsx'] },
+      'import-x/resolver-next': [createNodeResolver({ extensionAlias: { '.js': ['.ts', '.tsx', '.js'] } })],
+    },
+    // The screens' route table loads each screen lazily, and the screens read the table.
+    rules: {
+      'import-x/no-cycle': ['error', { ignoreExternal: true, allowUnsafeDynamicCyclicDependency: true }],
+    },
+  },
 );

@@ -4,6 +4,7 @@ export default defineConfig({
   oxc: { jsx: { runtime: 'automatic' } },
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    coverage: { include: ['src/**'], reporter: ['text', 'html'] },
     globalSetup: 'test/support/seed-once.ts',
     // Tests mostly wait on their own servers, so even two cores have room for more than one at a time.
     maxWorkers: 2,

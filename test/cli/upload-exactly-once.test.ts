@@ -59,24 +59,31 @@ async function runWithCut(mucua, bbx, command, { faults, cut }) {
   }
 }
 
-test('whatever cuts and faults it meets, the same command ends with each file there once', async () => {
-  const property = fc.asyncProperty(story, async ({ hash, group, attempts }) => {
-    const mucua = await startMucua({ hash });
-    const bbx = newUser({ mucua, as: 'ana', files: FILES });
-    const command = `upload d --group ${group} --tags jongo --wait 0.02`;
-    for (const each of attempts) await runWithCut(mucua, bbx, command, each);
+const RUNS = Number(process.env.BBX_TEST_RUNS ?? 15);
 
-    mucua.faults.set();
-    expect((await bbx(command)).code).toBe(0);
-    expectExactlyOnce(mucua, FILES);
-    expect(itemsOn(mucua).map(({ tags }) => tags)).toEqual(Array(group === 'file' ? 4 : 3).fill(['jongo']));
-    // Undo removes only what the journal knows, so this proves that the journal knows everything.
-    await bbx('imports undo --yes');
-    expect(itemsOn(mucua)).toEqual([]);
-  });
-  await fc.assert(property, {
-    seed: 1695,
-    numRuns: Number(process.env.BBX_TEST_RUNS ?? 15),
-    endOnFailure: true,
-  });
-}, 600_000);
+test(
+  'whatever cuts and faults it meets, the same command ends with each file there once',
+  async () => {
+    const property = fc.asyncProperty(story, async ({ hash, group, attempts }) => {
+      const mucua = await startMucua({ hash });
+      const bbx = newUser({ mucua, as: 'ana', files: FILES });
+      const command = `upload d --group ${group} --tags jongo --wait 0.02`;
+      for (const each of attempts) await runWithCut(mucua, bbx, command, each);
+
+      mucua.faults.set();
+      expect((await bbx(command)).code).toBe(0);
+      expectExactlyOnce(mucua, FILES);
+      expect(itemsOn(mucua).map(({ tags }) => tags)).toEqual(Array(group === 'file' ? 4 : 3).fill(['jongo']));
+      // Undo removes only what the journal knows, so this proves that the journal knows everything.
+      await bbx('imports undo --yes');
+      expect(itemsOn(mucua)).toEqual([]);
+      await mucua.close();
+    });
+    await fc.assert(property, {
+      seed: 1695,
+      numRuns: RUNS,
+      endOnFailure: true,
+    });
+  },
+  RUNS * 40_000,
+);

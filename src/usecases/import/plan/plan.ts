@@ -96,7 +96,7 @@ async function previewResults(
 ): Promise<number> {
   let allowance = isHurried ? LONG_READ_BYTES : Infinity;
   let uncompared = 0;
-  await runBatch<Sendable, void>(connection, entries, {
+  await runBatch<Sendable, unknown>(connection, entries, {
     step: 'comparing',
     async work(entry) {
       const cost = duplicates.mustRead(entry) ? entry.origin.size : 0;
@@ -106,7 +106,7 @@ async function previewResults(
       if (isPutOff || !(await duplicates.skips(entry))) await describe(entry, request);
     },
     stops: (failure) => !isOwnFault(failure),
-    failed: (entry, failure) => void conclude(entry, 'failed', reasonOf(failure)),
+    failed: (entry, failure) => conclude(entry, 'failed', reasonOf(failure)),
   });
   return uncompared;
 }

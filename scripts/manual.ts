@@ -1,6 +1,6 @@
 /** The pages of the manual that are derived from the code. `npm run docs` writes them; a test holds them current. */
 import { ROOT_COMMAND } from '../src/cli/commands/table.js';
-import type { CommandDefinition } from '../src/cli/definition.js';
+import { type CommandDefinition, detailsOf } from '../src/cli/definition.js';
 import type { OptionList } from '../src/cli/options.js';
 import { GLOBAL_OPTIONS } from '../src/cli/global-options.js';
 import { optionEntries, usageOf } from '../src/cli/help.js';
@@ -26,10 +26,11 @@ function commandReference(): string {
 }
 
 function sectionsOf(path: CommandDefinition[]): string[] {
-  const { summary, details, options = [], examples, commands } = path.at(-1) ?? ROOT_COMMAND;
+  const command = path.at(-1) ?? ROOT_COMMAND;
+  const { summary, options = [], examples, commands } = command;
   return [
     `${'#'.repeat(path.length)} ${path.map(({ name }) => name).join(' ')}`,
-    `${words.t(summary)}. ${details ? words.t(details) : ''}`.trim(),
+    `${words.t(summary)}. ${detailsOf(command, words)}`.trim(),
     commands ? '' : code(usageOf(path, words)),
     optionTable(options),
     examples ? ['```sh', ...examples, '```'].join('\n') : '',

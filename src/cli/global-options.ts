@@ -21,4 +21,6 @@ export const GLOBAL_OPTIONS = [
   { flags: '--wait <seconds>', help: 'option.wait', parse: seconds(0) },
 ] as const satisfies OptionList;
 
+export const HELP_OPTION = { flags: '-h, --help', help: 'option.help' } as const;
+
 export type GlobalOptions = OptionsOf<typeof GLOBAL_OPTIONS> & { offline?: true };

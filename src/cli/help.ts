@@ -1,7 +1,7 @@
 import { COLUMN_GAP, wrap } from '../present/columns.js';
 import type { Words } from '../present/i18n.js';
 import type { Style } from '../present/style.js';
-import { COMMAND_GROUPS, type CommandDefinition, examplesOf } from './definition.js';
+import { COMMAND_GROUPS, type CommandDefinition, detailsOf, examplesOf } from './definition.js';
 import { GLOBAL_OPTIONS } from './global-options.js';
 import type { OptionList } from './options.js';
 
@@ -26,6 +26,7 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
   const command = path.at(-1);
   if (!command) return '';
   const width = Math.min(columns, MOST_HELP_WIDTH);
+  const details = detailsOf(command, words);
   const isRoot = path.length === 1;
 
   const section = (heading: string, lines: string[]): string[] =>
@@ -45,7 +46,7 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
 
   return [
     ...wrap(t(command.summary), width),
-    ...(command.details ? ['', ...wrap(t(command.details), width)] : []),
+    ...(details ? ['', ...wrap(details, width)] : []),
     ...section(t('help.usage'), [usageOf(path, words)]),
     ...(isRoot
       ? COMMAND_GROUPS.flatMap((group) =>

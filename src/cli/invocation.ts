@@ -1,24 +1,16 @@
 import { Failure } from '../domain/failure.js';
 import type { Words } from '../present/i18n.js';
 import { safeLine } from '../present/safe.js';
+import type { ScreensRequest } from '../present/screens-request.js';
 import type { Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import type { ConnectionRequest } from '../usecases/connect.js';
 import type { Connection } from '../usecases/core/connection.js';
-import { type Host, isOverSsh } from '../usecases/core/host.js';
-import { type Choices, chooseTarget, type Target } from '../usecases/core/target.js';
+import { type Choices, chooseTarget, type Host, isOverSsh, type Target } from '../usecases/core/target.js';
 import type { CommandDefinition } from './definition.js';
 import type { GlobalOptions } from './global-options.js';
 import type { OptionList, OptionsOf } from './options.js';
 import type { Output } from './output.js';
-
-export interface ScreensRequest {
-  connection: Connection;
-  words: Words;
-  settings: Settings;
-  isSlow: boolean;
-  route?: string;
-}
 
 /** The other front end. `main` hands it in, since neither imports the other. */
 export type OpenScreens = (request: ScreensRequest) => Promise<void>;
@@ -40,6 +32,7 @@ export interface Surroundings {
 export type Invocation<List extends OptionList = []> = Context & { options: OptionsOf<List> };
 
 interface Context extends Surroundings {
+  t: Words['t'];
   choices: Choices;
   /** No animation, and progress at most once a second. */
   isSlow: boolean;
@@ -89,6 +82,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
 
   const invocation: Invocation = {
     ...surroundings,
+    t: surroundings.words.t,
     choices,
     isSlow: options.slow || (!options.noSlow && (settings.slow ?? isOverSsh(host.env))),
     target,

@@ -3,12 +3,12 @@ import { isObject } from '../domain/json.js';
 import type { Progress } from '../domain/progress.js';
 import type { Column } from '../present/columns.js';
 import type { DetailRow } from '../present/details.js';
-import { explain } from '../present/explain.js';
+import { errorOf, explain } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
 import { safeJson, safeLine } from '../present/safe.js';
 import { createStyle, type Style, styleLevel } from '../present/style.js';
-import type { Host } from '../usecases/core/host.js';
+import type { Host } from '../usecases/core/target.js';
 
 export interface Listing<Row> {
   rows: Row[];
@@ -121,7 +121,7 @@ export class Output {
   fail(failure: Failure): void {
     this.hasFailed = true;
     const { message, next } = explain(failure, this.words);
-    if (this.mode.json) return this.aside(safeJson({ error: { kind: failure.kind, message, next } }));
+    if (this.mode.json) return this.aside(safeJson({ error: errorOf(failure, this.words) }));
     this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}\n${next}`);
   }
 

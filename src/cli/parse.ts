@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { Failure } from '../domain/failure.js';
 import { fold } from '../domain/text.js';
 import { type CommandDefinition, longName } from './definition.js';
-import { GLOBAL_OPTIONS, type GlobalOptions } from './global-options.js';
+import { GLOBAL_OPTIONS, type GlobalOptions, HELP_OPTION } from './global-options.js';
 import type { OptionDefinition, OptionList } from './options.js';
 
 export interface ParsedCommand {
@@ -12,7 +12,6 @@ export interface ParsedCommand {
   options: GlobalOptions & { help?: true; version?: true };
 }
 
-const HELP: OptionDefinition = { flags: '-h, --help', help: 'option.help' };
 /** With `--help`, a command line need not be complete. */
 const INCOMPLETE = ['commander.missingArgument', 'commander.excessArguments', 'commander.conflictingOption'];
 
@@ -33,7 +32,7 @@ function parse(root: CommandDefinition, argv: string[], last?: CommandDefinition
   // Only the branch that was named is built.
   function enter(command: Command, definition: CommandDefinition): Command {
     path.push(definition);
-    const options = [...(definition.options ?? []), ...GLOBAL_OPTIONS, HELP];
+    const options = [...(definition.options ?? []), ...GLOBAL_OPTIONS, HELP_OPTION];
     for (const option of options) command.addOption(optionOf(option, options, argv, helpCommand(path)));
     for (const [key, value] of Object.entries(current.opts())) command.setOptionValue(key, value);
     current = command;

@@ -3,7 +3,7 @@ import { type Progress, RateMeter, shareDone, type Step } from '../domain/progre
 import { truncate } from '../present/columns.js';
 import type { Words } from '../present/i18n.js';
 import { progressText } from '../present/progress.js';
-import type { OutputStream } from '../usecases/core/host.js';
+import type { OutputStream } from '../usecases/core/target.js';
 import type { Output } from './output.js';
 
 const BAR_CELLS = 14;

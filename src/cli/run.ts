@@ -5,7 +5,7 @@ import { wordsFor } from '../present/i18n.js';
 import { safeText } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
 import { openStore } from '../store/store.js';
-import type { Host } from '../usecases/core/host.js';
+import type { Host } from '../usecases/core/target.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
 import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
@@ -41,7 +41,6 @@ export async function runCommandLine(
       else output.aside(text);
       return options.help ? EXIT.done : EXIT.usage;
     } else {
-      const root = ROOT_COMMAND;
       invocation = createInvocation({
         host,
         store,
@@ -50,7 +49,7 @@ export async function runCommandLine(
         output,
         options,
         args,
-        root,
+        root: ROOT_COMMAND,
         openScreens,
       });
       const code = (await (await load())(invocation as never)) ?? EXIT.done;

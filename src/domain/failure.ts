@@ -1,22 +1,16 @@
 import { EXIT, type ExitCode } from './exit.js';
 import { adminFailures } from './failures/admin.js';
-import { catalogFailures } from './failures/catalog.js';
 import { contentFailures } from './failures/content.js';
 import { coreFailures } from './failures/core.js';
 import { importFailures } from './failures/import.js';
 import { networkFailures } from './failures/network.js';
-import { screensFailures } from './failures/screens.js';
-import { sheetsFailures } from './failures/sheets.js';
 
 export const FAILURE_KINDS = {
   ...coreFailures,
   ...importFailures,
-  ...sheetsFailures,
   ...contentFailures,
   ...adminFailures,
   ...networkFailures,
-  ...catalogFailures,
-  ...screensFailures,
 };
 
 export type FailureKind = keyof typeof FAILURE_KINDS;

@@ -10,3 +10,8 @@ export interface Explanation {
 export function explain({ kind, facts }: Failure, { t }: Words): Explanation {
   return { message: t(`failure.${kind}`, facts), next: t(`failure.${kind}.next`, facts) };
 }
+
+/** A failure in a JSON document. */
+export function errorOf(failure: Failure, words: Words): Explanation & { kind: string } {
+  return { kind: failure.kind, ...explain(failure, words) };
+}

@@ -16,6 +16,7 @@ export interface Words {
   language: string;
   t: Translate;
   format: Formats;
+  has(key: string): key is MessageKey;
 }
 
 // This file and the bundle both lie two folders below the package.
@@ -35,7 +36,7 @@ export function wordsFor(locale: Locale): Words {
     const count = typeof values?.count === 'number' ? values.count : undefined;
     return plain ?? (i18n ??= translatorFor(language, messages, format)).t(key, { count, replace: values });
   };
-  return { locale, language, t, format };
+  return { locale, language, t, format, has: (key): key is MessageKey => key in messages };
 }
 
 function translatorFor(language: string, messages: Record<string, string>, format: Formats): I18n {

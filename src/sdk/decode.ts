@@ -1,4 +1,3 @@
-/** Replies become domain values here, once. Each decoder gives `undefined` for a shape it cannot trust. */
 import { isList, isObject, type JsonObject, numberOf, textOf } from '../domain/json.js';
 import type { Galaxia, Mocambola, Mucua, Named } from '../domain/network.js';
 import {
@@ -145,4 +144,11 @@ function nullableText(value: unknown): string | null {
 function textsOf(value: unknown, separator: RegExp): string[] {
   const entries = isList(value) ? value : (textOf(value)?.split(separator) ?? []);
   return entries.flatMap((entry) => textOf(entry)?.trim() || []);
+}
+
+/** The list in an object that holds just one, for replies whose wrapper's name is unknown. */
+export function unwrapped(json: unknown): unknown {
+  // A list under `detail` is FastAPI's account of an error.
+  const lists = isObject(json) && !('detail' in json) ? Object.values(json).filter(isList) : [];
+  return lists.length === 1 ? lists[0] : json;
 }

@@ -1,14 +1,13 @@
 import type { Saber } from '../domain/saber.js';
 import type { Page, SearchQuery } from '../domain/search.js';
 import type { Api } from './api.js';
+import type { Client } from './client.js';
 import { type Decoder, pageOf } from './decode.js';
 import type { OperationName } from './operations.js';
 import type { Query } from './request.js';
 
 export const LISTING_PAGE_SIZE = 100;
 const MAX_PASSES = 3;
-
-type Searcher = { saberes: { find(query: SearchQuery): Promise<Page<Saber>> } };
 
 export interface ListingPage {
   /** Items not given before. */
@@ -67,7 +66,7 @@ export async function everyPage<T>(
  * may hide one, so the listing is read again until a whole pass holds still. `later` asks for every page after the first.
  */
 export async function* listAll(
-  client: Searcher,
+  client: Client,
   query: SearchQuery,
   later = client,
 ): AsyncGenerator<ListingPage, ListingEnd> {

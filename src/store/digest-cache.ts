@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { codeOf } from '../domain/failure.js';
 import { isList, isObject, parseJson } from '../domain/json.js';
 import type { Digests } from '../domain/sums.js';
 import { LineFile } from './journal-lines.js';
+import { tolerating } from './json-file.js';
 
 const CACHE_VERSION = 1;
 const SAVE_MS = 2000;
@@ -54,12 +54,4 @@ export class DigestCache {
 function keyOf(name: (string | Buffer)[]): string {
   const hash = name.reduce((sum, part) => sum.update(part).update('\0'), createHash('sha256'));
   return hash.digest().toString('base64url', 0, 18);
-}
-
-function tolerating(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!codeOf(error)) throw error;
-  }
 }

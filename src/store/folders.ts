@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
+import { PRIVATE_FOLDER } from './json-file.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -43,4 +45,17 @@ function accountHome(): string {
   } catch {
     return join(tmpdir(), `bbx-${process.getuid?.() ?? 'user'}`);
   }
+}
+
+/** Writes in `folder` for real, since permissions say nothing of a full disk. Gives the free bytes. */
+export function probeFolder(folder: string): number {
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  const probe = mkdtempSync(join(folder, 'probe-'));
+  try {
+    writeFileSync(join(probe, 'file'), 'bbx');
+  } finally {
+    rmSync(probe, { recursive: true, force: true });
+  }
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { codeOf, Failure, isFailure } from '../domain/failure.js';
+import { Failure, isFailure } from '../domain/failure.js';
 import { parseJson } from '../domain/json.js';
 import { shortDigest } from './downloads.js';
 import type { MucuaFolders } from './folders.js';
@@ -167,13 +167,9 @@ function readJournal(path: string): Journal | DamagedJournal | undefined {
 }
 
 function pathsOf(folders: MucuaFolders): string[] {
-  try {
-    const names = readdirSync(folderOf(folders)).filter((name) => name.endsWith(EXTENSION));
-    return names.sort().map((name) => join(folderOf(folders), name));
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
+  const folder = folderOf(folders);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(EXTENSION)) : [];
+  return names.sort().map((name) => join(folder, name));
 }
 
 function folderOf({ state }: MucuaFolders): string {

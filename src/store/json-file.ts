@@ -46,6 +46,15 @@ export class JsonFile<T extends object> {
   }
 }
 
+/** For a disposable file, where a full or read-only disk must fail nothing. */
+export function tolerating(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+  }
+}
+
 /** A `JsonFile` whose loss costs only time: damage reads as absent, and a full disk fails nothing. */
 export class CacheFile<T extends object> extends JsonFile<T> {
   override read(): T | undefined {
@@ -57,19 +66,11 @@ export class CacheFile<T extends object> extends JsonFile<T> {
   }
 
   override write(value: T): void {
-    try {
-      super.write(value);
-    } catch (error) {
-      if (!codeOf(error)) throw error;
-    }
+    tolerating(() => super.write(value));
   }
 
   override remove(): void {
-    try {
-      super.remove();
-    } catch (error) {
-      if (!codeOf(error)) throw error;
-    }
+    tolerating(() => super.remove());
   }
 
   merge(changes: Partial<T>): void {

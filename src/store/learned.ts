@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Directory } from '../domain/network.js';
 import type { MucuaFolders } from './folders.js';
 import { CacheFile } from './json-file.js';
+import type { Endpoint } from '../domain/endpoint.js';
 
 const LEARNED_VERSION = 1;
 
@@ -16,4 +17,17 @@ export interface Learned {
 
 export function learnedFile(folders: MucuaFolders): CacheFile<Learned> {
   return new CacheFile(join(folders.cache, 'learned.json'), LEARNED_VERSION);
+}
+
+const DESCRIPTION_VERSION = 1;
+
+/** What a mucua's openapi.json said. Without `endpoints`, it served none. */
+export interface KeptDescription {
+  endpoints?: Endpoint[];
+  /** ISO 8601. */
+  readAt: string;
+}
+
+export function descriptionFile(folders: MucuaFolders): CacheFile<KeptDescription> {
+  return new CacheFile(join(folders.cache, 'api.json'), DESCRIPTION_VERSION);
 }

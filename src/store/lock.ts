@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
@@ -68,12 +68,8 @@ async function acquire(stateFolder: string, name: string, waiting?: Waiting): Pr
 }
 
 export function lockHolder(stateFolder: string, name: string): LockHolder | undefined {
-  try {
-    return liveHolder(join(stateFolder, 'locks', name));
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  const folder = join(stateFolder, 'locks', name);
+  return existsSync(folder) ? liveHolder(folder) : undefined;
 }
 
 function liveHolder(folder: string, ownClaim?: string): LockHolder | undefined {

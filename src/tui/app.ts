@@ -1,5 +1,6 @@
 import { toFailure } from '../domain/failure.js';
 import type { Words } from '../present/i18n.js';
+import type { ScreensRequest } from '../present/screens-request.js';
 import { trailFile } from '../store/screens.js';
 import type { Settings } from '../store/settings.js';
 import { type Connection, scoped } from '../usecases/core/connection.js';
@@ -14,14 +15,6 @@ import { SessionWatch } from './state/session-watch.js';
 import { Watched } from './state/watched.js';
 import { KeyDecoder } from './terminal/key-decoder.js';
 import { Terminal } from './terminal/terminal.js';
-
-export interface AppRequest {
-  connection: Connection;
-  words: Words;
-  settings: Settings;
-  isSlow: boolean;
-  route?: string;
-}
 
 /** Shown above the footer, until the next key. */
 export interface Flash {
@@ -60,7 +53,7 @@ export class App {
   });
   readonly #route: string | undefined;
 
-  constructor({ connection, words, settings, isSlow, route }: AppRequest) {
+  constructor({ connection, words, settings, isSlow, route }: ScreensRequest) {
     this.connection = scoped(connection, { passive: true });
     this.isSlow = isSlow;
     this.words = new Watched(words);

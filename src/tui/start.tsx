@@ -2,14 +2,15 @@ import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { render } from 'ink';
 import { Failure } from '../domain/failure.js';
-import { App, type AppRequest } from './app.js';
+import type { ScreensRequest } from '../present/screens-request.js';
+import { App } from './app.js';
 import { Root } from './frame/root.js';
 import type { Terminal } from './terminal/terminal.js';
 
 const LAST_KEYS_MS = 2000;
 
 /** Runs the screens until they end, and leaves the terminal as it was found, however they end. */
-export async function startScreens(request: AppRequest): Promise<void> {
+export async function startScreens(request: ScreensRequest): Promise<void> {
   const app = new App(request);
   const { terminal, ending } = app;
   const { stdin, signal } = request.connection.host;

@@ -18,10 +18,9 @@ import {
   practiceFolder,
   readAuthorities,
 } from './core/connection.js';
-import type { Host, PracticeServer } from './core/host.js';
 import { destination } from './core/places.js';
 import { Session, type SessionSources } from './core/session.js';
-import type { Choices, Target } from './core/target.js';
+import type { Choices, Host, PracticeServer, Target } from './core/target.js';
 
 export interface ConnectionRequest {
   host: Host;

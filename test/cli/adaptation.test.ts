@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { descriptionFile } from '../../src/store/description.js';
+import { descriptionFile } from '../../src/store/learned.js';
 import { mucuaFolders } from '../../src/store/folders.js';
 import { startAdmin } from '../support/admin.js';
 

@@ -101,8 +101,9 @@ test('an option conflicts only with options of its own command', () => {
   }
 });
 
-test('every command has examples, and they parse', () => {
+test('every command has a summary and examples, and they parse', () => {
   for (const command of PATHS.map((path) => path.at(-1))) {
+    expect(wordsFor('pt-BR').has(command.summary), command.summary).toBe(true);
     expect(examplesOf(command), command.name).not.toEqual([]);
     for (const example of command.examples ?? []) {
       const words = /bbx(.*?)(?: [<>|].*)?$/.exec(example)[1].match(/"[^"]*"|'[^']*'|\S+/g) ?? [];

@@ -1,4 +1,4 @@
-import type { CommandDefinition, CommandGroup } from '../definition.js';
+import { type CommandDefinition, type CommandGroup, type CommandSpec, defined } from '../definition.js';
 import { adminCommands } from './admin/definitions.js';
 import { browseCommands, openScreens } from './browse/definitions.js';
 import { itemsCommands } from './items/definitions.js';
@@ -7,7 +7,7 @@ import { publishCommands } from './publish/definitions.js';
 import { setupCommands } from './setup/definitions.js';
 
 /** Each folder's commands, in the order of the help. */
-const GROUPS: [CommandGroup, CommandDefinition[]][] = [
+const GROUPS: [CommandGroup, CommandSpec[]][] = [
   ['browse', browseCommands],
   ['items', itemsCommands],
   ['publish', publishCommands],
@@ -19,7 +19,6 @@ const GROUPS: [CommandGroup, CommandDefinition[]][] = [
 export const ROOT_COMMAND: CommandDefinition = {
   name: 'bbx',
   summary: 'command.bbx',
-  details: 'command.bbx.details',
   options: [{ flags: '-V, --version', help: 'option.version' }],
   examples: [
     'bbx --demo',
@@ -28,5 +27,5 @@ export const ROOT_COMMAND: CommandDefinition = {
     'bbx upload fotos --dry-run',
   ],
   load: openScreens,
-  commands: GROUPS.flatMap(([group, commands]) => commands.map((command) => ({ ...command, group }))),
+  commands: GROUPS.flatMap(([group, commands]) => commands.map((command) => defined({ ...command, group }))),
 };

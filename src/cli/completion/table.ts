@@ -1,7 +1,7 @@
 import { LOCALES } from '../../domain/locale.js';
 import type { Words } from '../../present/i18n.js';
 import { type CommandDefinition, longName } from '../definition.js';
-import { GLOBAL_OPTIONS } from '../global-options.js';
+import { GLOBAL_OPTIONS, HELP_OPTION } from '../global-options.js';
 import type { OptionList } from '../options.js';
 
 /** What may be typed as a value: these words, a path, or anything. */
@@ -61,7 +61,7 @@ export function completionTable(root: CommandDefinition, { t }: Words): Completi
   };
   return {
     commands: flatten(root, root.name),
-    globals: optionsOf([...GLOBAL_OPTIONS, { flags: '-h, --help', help: 'option.help' }]),
+    globals: optionsOf([...GLOBAL_OPTIONS, HELP_OPTION]),
   };
 }
 

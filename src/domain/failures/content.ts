@@ -25,4 +25,10 @@ export const contentFailures = {
   text_not_editable: kind<{ ref: string }>(EXIT.usage),
   text_changed: kind<{ ref: string }>(EXIT.failed),
   editor_failed: kind<{ path: string }>(EXIT.failed),
+
+  no_catalog: kind(EXIT.notFound),
+  not_copied: kind(EXIT.notFound),
+  catalog_damaged: kind(EXIT.failed),
+  catalog_slow: kind<{ seconds: number }>(EXIT.failed),
+  catalog_withdrawn: kind(EXIT.failed),
 };

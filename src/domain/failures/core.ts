@@ -81,4 +81,6 @@ export const coreFailures = {
   program_failed: kind<{ program: string; variable: string }>(EXIT.failed),
   interrupted: kind(EXIT.interrupted),
   internal: kind<{ detail: string }>(EXIT.failed),
+
+  unknown_route: kind<{ route: string }>(EXIT.usage),
 };

@@ -2,8 +2,7 @@ import type { Copy, FileCopies, Pedido } from '../../domain/copies.js';
 import { isObject, numberOf, textOf } from '../../domain/json.js';
 import type { Place, SaberId } from '../../domain/saber.js';
 import type { Api } from '../api.js';
-import { listOf } from '../decode.js';
-import { unwrapped } from '../unwrap.js';
+import { listOf, unwrapped } from '../decode.js';
 import { itemPath, placePath } from './saberes.js';
 
 const CALLS = {

@@ -1,8 +1,7 @@
 import { isList, isObject } from '../../domain/json.js';
 import { describeKey, type ListedKey } from '../../domain/ssh-key.js';
 import type { Api } from '../api.js';
-import { listOf } from '../decode.js';
-import { unwrapped } from '../unwrap.js';
+import { listOf, unwrapped } from '../decode.js';
 
 export class KeyCalls {
   constructor(private readonly api: Api) {}

@@ -2,8 +2,7 @@ import { isObject, textOf } from '../../domain/json.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
 import type { Api } from '../api.js';
-import { listOf } from '../decode.js';
-import { unwrapped } from '../unwrap.js';
+import { listOf, unwrapped } from '../decode.js';
 import { placePath } from './saberes.js';
 
 export class RotaCalls {

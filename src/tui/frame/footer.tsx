@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { widthOf } from '../../present/columns.js';
-import { useApp, useRoom, useStyle, useWatched } from '../kit/context.js';
+import { useApp, useScreen, useWatched } from '../kit/context.js';
 import { Lines } from '../kit/lines.js';
 import type { KeyHelp } from '../state/keyboard.js';
 
@@ -8,8 +8,7 @@ const GAP = '  ';
 
 /** The keys that apply. When they do not all fit, the screen's last ones give way: `?` lists them. */
 export function Footer(): ReactNode {
-  const style = useStyle();
-  const { width } = useRoom();
+  const { style, width } = useScreen();
   const hints = useWatched(useApp().keyboard.help).filter(({ hint }) => hint);
   const lineOf = (shown: KeyHelp[]): string =>
     shown.map(({ keys, label }) => `${keys} ${style.dim(label)}`).join(GAP);

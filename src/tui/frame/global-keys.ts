@@ -1,6 +1,6 @@
 import { fit, widthOf } from '../../present/columns.js';
 import type { App, Ending } from '../app.js';
-import { useApp, useWatched, useWords } from '../kit/context.js';
+import { useScreen, useWatched } from '../kit/context.js';
 import { useKeys } from '../kit/use-keys.js';
 import { SECTIONS } from '../routes/route.js';
 import { isActive } from '../state/jobs.js';
@@ -8,8 +8,7 @@ import type { Current } from '../state/navigation.js';
 import { openMenu } from './menu.js';
 
 export function useGlobalKeys({ visit, canGoBack }: Current): void {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const { navigation, connection, terminal } = app;
   const { username } = useWatched(app.watch.standing);
   const section = SECTIONS.findIndex((each) => each === visit.route.section);

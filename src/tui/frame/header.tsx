@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { truncate, widthOf } from '../../present/columns.js';
-import { useApp, useRoom, useStyle, useWatched, useWords } from '../kit/context.js';
+import { useApp, useScreen, useWatched } from '../kit/context.js';
 import { Lines, spread } from '../kit/lines.js';
 import { type Section, SECTIONS } from '../routes/route.js';
 
@@ -11,9 +11,7 @@ const LEAST_WIDTH_FOR_BRAND = 70;
 /** The top navigation, with the mucua and the user always in view. */
 export function Header({ section }: { section: Section | undefined }): ReactNode {
   const { connection, watch, terminal } = useApp();
-  const { t } = useWords();
-  const style = useStyle();
-  const { width } = useRoom();
+  const { t, style, width } = useScreen();
   const { username, isOffline } = useWatched(watch.standing);
 
   const tabs = SECTIONS.map((each) => ({ text: t(`route.${each}`), isActive: each === section }));

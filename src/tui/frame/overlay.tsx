@@ -3,7 +3,7 @@ import SelectInput from 'ink-select-input';
 import { type ReactNode, useState } from 'react';
 import { fit, truncate, widthOf, wrap } from '../../present/columns.js';
 import { safeText } from '../../present/safe.js';
-import { useApp, useRoom, useStyle, useWatched, useWords } from '../kit/context.js';
+import { useApp, useScreen, useWatched } from '../kit/context.js';
 import { pageKeys } from '../kit/detail.js';
 import { Lines } from '../kit/lines.js';
 import { clamp, screenfulOf } from '../kit/screenful.js';
@@ -27,7 +27,7 @@ export function Overlay(): ReactNode {
 }
 
 function useDismissal(dialog: Dialog, ...alsoBy: string[]): void {
-  const { t } = useWords();
+  const { t } = useScreen();
   useKeys(
     [
       {
@@ -47,18 +47,18 @@ function introOf(text: string | undefined, width: number): string[] {
 }
 
 function Indicator({ isSelected }: { isSelected?: boolean }): ReactNode {
-  return <Text>{useStyle().accent(isSelected ? '▸ ' : '  ')}</Text>;
+  return <Text>{useScreen().style.accent(isSelected ? '▸ ' : '  ')}</Text>;
 }
 
 function Item({ isSelected, label }: { isSelected?: boolean; label: string }): ReactNode {
-  const { accent, bold } = useStyle();
+  const { accent, bold } = useScreen().style;
   return <Text wrap="truncate">{isSelected ? accent(bold(label)) : label}</Text>;
 }
 
 function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
-  const { t } = useWords();
-  const { dim } = useStyle();
-  const room = useRoom();
+  const { t, style } = useScreen();
+  const { dim } = style;
+  const room = useScreen();
   const widget = useWidgetInput();
   const { title, text, options } = dialog;
   const [index, setIndex] = useState(dialog.initial);
@@ -136,9 +136,9 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
 }
 
 function Question({ dialog }: { dialog: TextDialog }): ReactNode {
-  const { t } = useWords();
-  const { dim } = useStyle();
-  const room = useRoom();
+  const { t, style } = useScreen();
+  const { dim } = style;
+  const room = useScreen();
   const width = Math.min(room.width - PANEL_EDGE.width, Math.max(QUESTION_WIDTH, widthOf(dialog.title) + 4));
   const [value, setValue] = useState(dialog.initial);
   const intro = introOf(dialog.text, width);
@@ -156,8 +156,8 @@ function Question({ dialog }: { dialog: TextDialog }): ReactNode {
 }
 
 function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
-  const { t } = useWords();
-  const room = useRoom();
+  const { t } = useScreen();
+  const room = useScreen();
   const most = Math.min(room.width - PANEL_EDGE.width, READING_WIDTH);
   const lines = dialog.lines(most);
   const needed = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), widthOf(dialog.title) + 8);

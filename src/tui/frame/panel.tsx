@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { truncate, widthOf } from '../../present/columns.js';
-import { useRoom, useStyle } from '../kit/context.js';
+import { useScreen } from '../kit/context.js';
 import { Lines } from '../kit/lines.js';
 
 /** Cells that the border and its padding take, across and down. */
@@ -18,8 +18,8 @@ interface PanelProps {
 
 /** A bordered box that covers whatever lies under it. */
 export function Panel({ title, width, height, isSide, children }: PanelProps): ReactNode {
-  const room = useRoom();
-  const { dim, bold } = useStyle();
+  const room = useScreen();
+  const { dim, bold } = useScreen().style;
   const name = truncate(title, width - 2);
   const border = [
     `${dim('╭─')} ${bold(name)} ${dim(`${'─'.repeat(Math.max(0, width - widthOf(name) - 1))}╮`)}`,

@@ -6,9 +6,9 @@ import {
   AppContext,
   RoomContext,
   useApp,
+  useScreen,
   useUsername,
   useWatched,
-  useWords,
   VisitContext,
 } from '../kit/context.js';
 import { LoginForm } from '../screens/login.js';
@@ -40,7 +40,7 @@ export function Root({ app }: { app: App }): ReactNode {
 function Frame({ current }: { current: Current }): ReactNode {
   const { visit, Screen } = current;
   const { terminal } = useApp();
-  const { t } = useWords();
+  const { t } = useScreen();
   const { columns, rows } = useWatched(terminal.size);
   const room = useMemo(
     () => ({

@@ -4,17 +4,14 @@ import { fit, truncate, wrap } from '../../present/columns.js';
 import { safeLine } from '../../present/safe.js';
 import type { Flash } from '../app.js';
 import { Busy } from '../kit/busy.js';
-import { useApp, useRoom, useStyle, useVisit, useWatched, useWords } from '../kit/context.js';
+import { useScreen, useVisit, useWatched } from '../kit/context.js';
 import { jobLine } from '../kit/job-text.js';
 import { Lines } from '../kit/lines.js';
 import { isActive } from '../state/jobs.js';
 
 /** One line for whatever matters most now: a result, the session, a transfer, or the age of the offline copy. */
 export function Status(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const style = useStyle();
-  const { width } = useRoom();
+  const { app, words, style, width, t } = useScreen();
   const { route } = useVisit();
   const flash = useWatched(app.flash);
   const { notice, copiedAt } = useWatched(app.watch.standing);
@@ -25,15 +22,14 @@ export function Status(): ReactNode {
   );
 
   if (flash) return flash.tone === 'busy' ? <Busy label={flash.text} /> : <Message flash={flash} />;
-  if (notice) return line(words.t(`session.${notice}`), style.accent);
+  if (notice) return line(t(`session.${notice}`), style.accent);
   if (job && !route.showsJobs) return line(jobLine(job, words), style.dim);
-  return line(copiedAt && !isTroubled ? words.t('frame.copy', { copiedAt }) : '', style.dim);
+  return line(copiedAt && !isTroubled ? t('frame.copy', { copiedAt }) : '', style.dim);
 }
 
 /** A long message grows upwards, over the screen, so that all of it can be read. */
 function Message({ flash: { tone, text, next } }: { flash: Flash }): ReactNode {
-  const style = useStyle();
-  const { width, height } = useRoom();
+  const { style, width, height } = useScreen();
   const [mark, paint] =
     tone === 'good' ? ['✓ ', style.good] : tone === 'bad' ? ['✗ ', style.bad] : ['', style.accent];
   const indent = ' '.repeat(mark.length);

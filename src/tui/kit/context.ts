@@ -22,10 +22,21 @@ function present<T>(value: T | undefined): T {
 
 export const useApp = (): App => present(useContext(AppContext));
 export const useVisit = (): Visit => present(useContext(VisitContext));
-export const useRoom = (): Room => useContext(RoomContext);
-export const useStyle = (): Style => useApp().terminal.style;
-export const useWords = (): Words => useWatched(useApp().words);
 export const useUsername = (): string | undefined => useWatched(useApp().watch.standing).username;
+
+/** All that a screen draws with. It follows the language and the terminal's size. */
+export function useScreen(): Room & Pick<Words, 't' | 'format'> & { app: App; words: Words; style: Style } {
+  const app = useApp();
+  const words = useWatched(app.words);
+  return {
+    ...useContext(RoomContext),
+    app,
+    words,
+    t: words.t,
+    format: words.format,
+    style: app.terminal.style,
+  };
+}
 
 export function useWatched<T>(watched: Watched<T>): T {
   return useSyncExternalStore(watched.subscribe, watched.get);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
-import { useRoom, useStyle, useWords } from './context.js';
+import { useScreen } from './context.js';
 import { headingLine } from './heading.js';
 import { Lines } from './lines.js';
 import { clamp } from './screenful.js';
@@ -42,9 +42,8 @@ export interface DetailProps {
 
 /** A titled text, shown a screenful at a time. */
 export function Detail({ title, note = '', lines, keys = [] }: DetailProps): ReactNode {
-  const { t } = useWords();
-  const style = useStyle();
-  const room = useRoom();
+  const { t, style } = useScreen();
+  const room = useScreen();
   const height = Math.max(1, room.height - 2);
   const pages = Math.max(1, Math.ceil(lines.length / height));
   const [kept, turnTo] = useKept('page', 0);

@@ -2,7 +2,7 @@ import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { fit, truncate, widthOf } from '../../present/columns.js';
 import type { Option } from '../state/dialogs.js';
-import { useStyle, useWords } from './context.js';
+import { useScreen } from './context.js';
 import { fieldLine, TextField } from './text-field.js';
 import type { Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
@@ -50,8 +50,7 @@ export function FormRow({
   width,
   onChange,
 }: FormRowProps): ReactNode {
-  const { t } = useWords();
-  const style = useStyle();
+  const { t, style } = useScreen();
   const { options, picker } = field;
   const at = options?.findIndex((option) => option.value === value) ?? 0;
   const turn = (step: number) => () =>

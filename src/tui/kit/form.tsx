@@ -8,7 +8,7 @@ import { type Connection, reportingTo, scoped } from '../../usecases/core/connec
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';
-import { useApp, useRoom, useStyle, useWatched, useWords } from './context.js';
+import { useScreen, useWatched } from './context.js';
 import { type FormField, FormRow } from './form-row.js';
 import { headingLine } from './heading.js';
 import { eventText } from './job-text.js';
@@ -44,11 +44,7 @@ export function Form({
   keys = [],
   ...props
 }: FormProps): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const style = useStyle();
-  const { width, height } = useRoom();
+  const { app, words, t, style, width, height } = useScreen();
   const secrets = fields.filter(({ isSecret }) => isSecret).map(({ name }) => name);
   const draft = useDraft(
     props.draft,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
-import { useRoom, useStyle, useWords } from './context.js';
+import { useScreen } from './context.js';
 import { headingLine } from './heading.js';
 import { Lines } from './lines.js';
 import { List, type ListProps, useCursor } from './list.js';
@@ -32,9 +32,8 @@ export function ListScreen<Row>({
   keys,
   ...list
 }: ListScreenProps<Row>): ReactNode {
-  const { t, format } = useWords();
-  const style = useStyle();
-  const room = useRoom();
+  const { t, format, style } = useScreen();
+  const room = useScreen();
   const cursor = useCursor(load.value ?? []);
   useKeys([
     ...(keys?.(cursor.row) ?? []),

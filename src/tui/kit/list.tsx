@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { type Column, COLUMN_GAP, sizeColumns } from '../../present/columns.js';
 import { headerLine, rowLine } from '../../present/table.js';
-import { useRoom, useStyle, useWords } from './context.js';
+import { useScreen } from './context.js';
 import { Lines } from './lines.js';
 import { clamp, screenfulOf } from './screenful.js';
 import { useKeys } from './use-keys.js';
@@ -45,9 +45,8 @@ export function List<Row>({
   hasHeader = true,
 }: ListProps<Row>): ReactNode {
   const { rows, index, row: selected, moveTo } = cursor;
-  const { t } = useWords();
-  const style = useStyle();
-  const room = useRoom();
+  const { t, style } = useScreen();
+  const room = useScreen();
   const width = room.width - MARGIN;
   const { start, size } = screenfulOf(index, rows.length, height - Number(hasHeader));
   const move = (to: number) => () => moveTo(clamp(to, 0, rows.length - 1));

@@ -5,7 +5,7 @@ import type { Failure } from '../../domain/failure.js';
 import { wrap } from '../../present/columns.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';
-import { useApp, useRoom, useStyle, useWords } from './context.js';
+import { useApp, useScreen } from './context.js';
 import { Lines } from './lines.js';
 import { useKeys } from './use-keys.js';
 import type { Load } from './use-load.js';
@@ -13,7 +13,7 @@ import type { Load } from './use-load.js';
 const MOST_NOTICE_WIDTH = 68;
 
 function Centred({ height, children }: { height?: number; children: ReactNode }): ReactNode {
-  const room = useRoom();
+  const room = useScreen();
   return (
     <Box height={height ?? room.height} flexShrink={0} alignItems="center" justifyContent="center">
       {children}
@@ -33,8 +33,8 @@ export function Notice({
   isBad?: boolean;
   height?: number;
 }): ReactNode {
-  const style = useStyle();
-  const width = Math.min(useRoom().width, MOST_NOTICE_WIDTH);
+  const { style } = useScreen();
+  const width = Math.min(useScreen().width, MOST_NOTICE_WIDTH);
   const headline = wrap(isBad ? `✗ ${text}` : text, width).map(isBad ? style.bad : style.bold);
   return (
     <Centred height={height}>
@@ -51,7 +51,7 @@ export function Pending({
   load: Pick<Load<unknown>, 'failure' | 'reload'>;
   height?: number;
 }): ReactNode {
-  const { t } = useWords();
+  const { t } = useScreen();
   if (load.failure) return <Trouble failure={load.failure} retry={load.reload} height={height} />;
   return (
     <Centred height={height}>
@@ -69,7 +69,7 @@ function Trouble({
   retry(): void;
   height?: number;
 }): ReactNode {
-  const words = useWords();
+  const { words, t } = useScreen();
   const { navigation, isTroubled } = useApp();
   useLayoutEffect(() => {
     isTroubled.set(true);
@@ -80,12 +80,12 @@ function Trouble({
   useKeys([
     {
       keys: ['enter'],
-      label: words.t('route.login'),
+      label: t('route.login'),
       hint: true,
       when: needsLogin,
       run: () => navigation.go('login'),
     },
-    { keys: ['r'], label: words.t('key.retry'), hint: true, run: retry },
+    { keys: ['r'], label: t('key.retry'), hint: true, run: retry },
   ]);
   return <Notice text={message} hint={needsLogin ? undefined : next} height={height} isBad />;
 }

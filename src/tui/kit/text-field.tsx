@@ -5,7 +5,7 @@ import { widthOf } from '../../present/columns.js';
 import { safeLine, safeText } from '../../present/safe.js';
 import type { Layer } from '../state/keyboard.js';
 import { cellsOf, textOfCells } from '../terminal/cells.js';
-import { useApp, useWatched, useWords } from './context.js';
+import { useScreen, useWatched } from './context.js';
 import { useKeys, useWidgetInput } from './use-keys.js';
 
 const LINE_BREAK_MARK = '↵';
@@ -37,8 +37,7 @@ export function TextField({
   isLong,
   layer = 'field',
 }: TextFieldProps): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const widget = useWidgetInput();
   const isCovered = useWatched(app.dialogs.current) !== undefined && layer !== 'overlay';
   // The widget puts its cursor at the end only when it is made anew.

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { draftFile } from '../../store/screens.js';
-import { useApp, useWords } from './context.js';
+import { useScreen } from './context.js';
 import { useMemory } from './use-memory.js';
 
 export type Values = Record<string, string>;
@@ -24,8 +24,7 @@ export function changedValues(values: Values, initial: Values): Values {
  * edit to another field. With a `form` name they also reach the disk, all but the `secrets`.
  */
 export function useDraft(form: string | undefined, initial: Values, secrets: string[]): DraftState {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const [file] = useState(() => (form ? draftFile(app.connection.folders, form) : undefined));
   const [found, setFound] = useState<Error | 'restored'>();
   const [changes, setChanges] = useMemory<Values>(`draft ${form}`, () => {

@@ -2,14 +2,13 @@ import type { ReactNode } from 'react';
 import { wrap } from '../../present/columns.js';
 import { detailLines } from '../../present/details.js';
 import { VERSION } from '../../version.js';
-import { useApp, useRoom, useStyle, useWords } from '../kit/context.js';
+import { useApp, useScreen } from '../kit/context.js';
 import { Detail } from '../kit/detail.js';
 
 export function AboutScreen(): ReactNode {
   const { site, target } = useApp().connection;
-  const { t } = useWords();
-  const style = useStyle();
-  const width = Math.min(useRoom().width, 76);
+  const { t, style } = useScreen();
+  const width = Math.min(useScreen().width, 76);
   const paragraphs = [
     t('about.baobaxia'),
     t('about.words'),

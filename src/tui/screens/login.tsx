@@ -3,7 +3,7 @@ import { Failure } from '../../domain/failure.js';
 import { pastedToken } from '../../domain/token.js';
 import { openOnDesktop } from '../../usecases/core/web-page.js';
 import { logIn, rememberMucua, webLoginAddress } from '../../usecases/setup/index.js';
-import { useApp, useWords } from '../kit/context.js';
+import { useApp, useScreen } from '../kit/context.js';
 import { Form } from '../kit/form.js';
 
 export function LoginScreen(): ReactNode {
@@ -13,8 +13,7 @@ export function LoginScreen(): ReactNode {
 
 /** `reason` names the members-only screen that waits behind it. */
 export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void }): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const { connection, dialogs, navigation } = app;
   const { session, site, host, target } = connection;
 

@@ -64,16 +64,8 @@ export class Jobs {
   ) {}
 
   start({ kind, title, subject, run }: JobRequest): number {
-    const job: Job = {
-      kind,
-      title,
-      subject,
-      run,
-      id: ++this.#started,
-      state: 'waiting',
-      startedAt: Date.now(),
-      elapsed: 0,
-    };
+    const id = ++this.#started;
+    const job: Job = { kind, title, subject, run, id, state: 'waiting', startedAt: Date.now(), elapsed: 0 };
     const stopper = new AbortController();
     this.#stoppers.set(job.id, stopper);
     this.all.set([job, ...this.all.get()]);

@@ -8,7 +8,7 @@ import {
   styleLevel,
 } from '../../present/style.js';
 import type { Environment } from '../../store/folders.js';
-import type { Host } from '../../usecases/core/host.js';
+import type { Host } from '../../usecases/core/target.js';
 import { Watched } from '../state/watched.js';
 import { toAscii } from './ascii.js';
 import { Painter } from './painter.js';

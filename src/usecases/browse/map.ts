@@ -17,7 +17,7 @@ export interface LoadedMap {
   missing: { source: 'layers' | 'midias'; failure: Failure }[];
 }
 
-export interface MidiasOptions {
+interface MidiasOptions {
   /** Gives up as `catalog_slow` on a catalogue that would take longer than this. */
   mostSeconds?: number;
 }
@@ -71,9 +71,8 @@ export async function midiasLayer(
     for (const item of items) features.push(...featuresOf(item));
     return true;
   };
-  const fromCatalog = (): Promise<unknown> =>
-    searchAll({ ...connection, choices: { ...connection.choices, offline: true } }, { kind: 'midia' }, take);
-
+  const offline = { ...connection, choices: { ...connection.choices, offline: true } };
+  const fromCatalog = (): Promise<unknown> => searchAll(offline, { kind: 'midia' }, take);
   const hurried = reportingTo(connection, (event) => {
     const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
     if (seconds > mostSeconds) throw new Failure('catalog_slow', { seconds });

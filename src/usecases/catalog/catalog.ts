@@ -139,7 +139,7 @@ export async function* catalogRecords(connection: Connection, kind: SaberKind): 
   }
 }
 
-export function catalogStatus(connection: Connection): Promise<CatalogStatus> {
+export function catalogStatus(connection: Connection): CatalogStatus {
   const status: CatalogStatus = {};
   for (const kind of SABER_KINDS) {
     withCatalog(connection, kind, (catalog) => {
@@ -150,5 +150,5 @@ export function catalogStatus(connection: Connection): Promise<CatalogStatus> {
       status[kind] = { member, copiedAt, fullPassAt, isComplete, count, bytes, isOwn: catalog.isOwn };
     });
   }
-  return Promise.resolve(status);
+  return status;
 }

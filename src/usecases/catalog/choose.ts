@@ -79,7 +79,7 @@ export async function lookAtAll(connection: Connection, { ids, onItem, isCurrent
   for (const kind of ['midia', 'artigo'] satisfies SaberKind[]) {
     const count = ids.filter((id) => id.kind === kind).length;
     if (count <= FEW) continue;
-    const pages = ((await catalogStatus(connection))[kind]?.count ?? 0) / LISTING_PAGE_SIZE;
+    const pages = (catalogStatus(connection)[kind]?.count ?? 0) / LISTING_PAGE_SIZE;
     if (!isCurrent && count < pages) continue;
     const { isComplete } = await updateCatalog(connection, { kinds: [kind], full: !isCurrent });
     if (!isComplete) continue;

@@ -8,8 +8,7 @@ import { lookUp } from '../core/items.js';
 import { directory } from '../core/places.js';
 import { SABER_KINDS, unlessDamaged } from './catalog.js';
 import { catalogItem } from './queries.js';
-import { recentItem } from './recent.js';
-import { liveOrOffline } from './remember.js';
+import { liveOrOffline, recentItem } from './remember.js';
 
 /** The item behind a REF, as the mucua has it now. `kind` narrows what a bare id may be. */
 export async function findSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {

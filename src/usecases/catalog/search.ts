@@ -6,8 +6,7 @@ import { storedHeader } from '../../store/catalog-file.js';
 import type { Connection } from '../core/connection.js';
 import { Catalog, memberOf, unlessDamaged } from './catalog.js';
 import { catalogPage, itemsAt, matchesIn } from './queries.js';
-import { keepPage, recentPage } from './recent.js';
-import { liveOrOffline } from './remember.js';
+import { keepPage, liveOrOffline, recentPage } from './remember.js';
 
 export interface SearchResult extends Page<Saber> {
   source: 'live' | 'cache';

@@ -14,10 +14,11 @@ import {
 } from '../../store/catalog-file.js';
 import { forgetPrivateIndexRows } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
+import { tolerating } from '../../store/json-file.js';
 import { learnedFile } from '../../store/learned.js';
 import type { Connection } from '../core/connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
-import { forgetPages } from './recent.js';
+import { forgetPages } from './remember.js';
 
 /** The name under which an artigo's text is remembered. */
 export function textAnswerName({ smid }: SaberId): string {
@@ -52,14 +53,7 @@ export function changeRecorder(
     });
   }
 
-  return (news) => {
-    try {
-      record(news);
-    } catch (error) {
-      // A full or read-only cache must not fail a write that the mucua has taken.
-      if (!codeOf(error)) throw error;
-    }
-  };
+  return (news) => tolerating(() => record(news));
 }
 
 /** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */

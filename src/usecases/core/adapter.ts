@@ -3,7 +3,7 @@ import type { Endpoint } from '../../domain/endpoint.js';
 import { Failure } from '../../domain/failure.js';
 import type { Place } from '../../domain/saber.js';
 import { PLACE_VALUES, type Plan } from '../../sdk/adapt/bind.js';
-import { type Description, describeMucua } from '../../sdk/adapt/describe.js';
+import { describeMucua, type Description } from '../../sdk/adapt/describe.js';
 import { rewrite } from '../../sdk/adapt/rewrite.js';
 import { addressOf, type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
 import { WANTS } from '../../sdk/adapt/wants.js';
@@ -11,8 +11,8 @@ import type { Adapter, Api } from '../../sdk/api.js';
 import { type OperationName, OPERATIONS } from '../../sdk/operations.js';
 import type { Call } from '../../sdk/request.js';
 import { placePath } from '../../sdk/resources/saberes.js';
-import { descriptionFile } from '../../store/description.js';
 import type { MucuaFolders } from '../../store/folders.js';
+import { descriptionFile } from '../../store/learned.js';
 import type { Profile } from '../../store/settings.js';
 
 /** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */

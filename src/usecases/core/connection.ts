@@ -10,9 +10,8 @@ import type { MucuaFolders } from '../../store/folders.js';
 import type { CacheFile } from '../../store/json-file.js';
 import type { Learned } from '../../store/learned.js';
 import type { Store } from '../../store/store.js';
-import type { Host } from './host.js';
 import type { LoginKeeper, Session } from './session.js';
-import type { Choices, Target } from './target.js';
+import type { Choices, Host, Target } from './target.js';
 
 const TRANSFER_WAIT_SECONDS = 600;
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { parseFingerprint, siteAddress } from '../../domain/address.js';
 import { Failure } from '../../domain/failure.js';
+import type { Environment } from '../../store/folders.js';
 import { type Profile, profileNamed, type Settings } from '../../store/settings.js';
-import type { Host } from './host.js';
 
 /** What the global flags say about the mucua to use. */
 export interface Choices {
@@ -70,4 +70,30 @@ function certificateChoices(choices: Choices, { env, cwd }: Host): Partial<Profi
     trust: trust ? parseFingerprint(trust) : undefined,
     insecure: choices.insecure || undefined,
   };
+}
+
+export type InputStream = NodeJS.ReadableStream &
+  AsyncIterable<Uint8Array> & { isTTY?: boolean; setRawMode?: (raw: boolean) => unknown };
+export type OutputStream = NodeJS.WritableStream & { isTTY?: boolean; columns?: number; rows?: number };
+
+export interface PracticeServer {
+  url: string;
+  account: { username: string; password: string };
+  close(): Promise<void>;
+}
+
+/** The process as bbx sees it. Tests hand in their own. */
+export interface Host {
+  env: Environment;
+  cwd: string;
+  stdin: InputStream;
+  stdout: OutputStream;
+  stderr: OutputStream;
+  /** Fires on Ctrl+C, SIGTERM and a hang-up. */
+  signal: AbortSignal;
+  startPractice(options: { folder: string; port?: number; reset?: boolean }): Promise<PracticeServer>;
+}
+
+export function isOverSsh(env: Environment): boolean {
+  return Boolean(env.SSH_CONNECTION || env.SSH_TTY || env.SSH_CLIENT);
 }

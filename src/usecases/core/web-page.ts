@@ -2,7 +2,7 @@ import { isWebAddress } from '../../domain/address.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Directory } from '../../domain/network.js';
 import type { Saber } from '../../domain/saber.js';
-import { type Host, isOverSsh } from './host.js';
+import { type Host, isOverSsh } from './target.js';
 
 type PageOwner = Pick<Saber, 'kind' | 'slug' | 'galaxia_smid' | 'mucua_smid'>;
 

@@ -2,14 +2,17 @@ import { access, constants, mkdir, realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf, Failure } from '../../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
-import type { Saber } from '../../domain/saber.js';
-import { downloadRecord, shortDigest } from '../../store/downloads.js';
+import { type Saber, textFileOf } from '../../domain/saber.js';
+import { type IndexRow, IndexSheet } from '../../files/index-sheet.js';
+import { saberRow } from '../../files/sheet/write.js';
+import { downloadRecord, indexRecord, shortDigest } from '../../store/downloads.js';
 import { withLock } from '../../store/lock.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer } from '../core/connection.js';
+import { knownDirectory } from '../core/places.js';
 import { Sums } from '../core/sums.js';
+import { webPageOf } from '../core/web-page.js';
 import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
-import { listInIndex } from './index-rows.js';
 import { type Saved, saveFile } from './save.js';
 
 /** How one file ended. An item with no files is `ignored`; one with no local copy has `failed`. */
@@ -112,4 +115,28 @@ async function saveAll(
     suspects.push(wanted);
   }
   await save(suspects);
+}
+
+/** Lists saved files in the folder's index, and gives its name. It asks the mucua nothing, which may be gone. */
+export async function listInIndex(
+  connection: Connection,
+  folder: string,
+  saved: (Wanted & { name: string })[],
+  locale: Locale,
+): Promise<string | undefined> {
+  if (saved.length === 0) return undefined;
+  const listed = knownDirectory(connection);
+  const rows = saved.map(({ item, file, name }) => ({
+    ...saberRow(item, webPageOf(item, listed, connection.site, locale)),
+    // An attachment sent again is a midia of its own type.
+    ...(item.kind === 'artigo' && file !== textFileOf(item) && { type: '' }),
+    file: name,
+  }));
+  // Read afresh: someone may have typed in it during a long download.
+  const index = await IndexSheet.open(folder);
+  const record = indexRecord<IndexRow>(connection.folders, folder);
+  const before = record.read()?.rows ?? [];
+  await index.list(rows, before, locale);
+  record.write({ rows: [...new Map([...before, ...rows].map((row) => [row.file, row])).values()] });
+  return index.name;
 }

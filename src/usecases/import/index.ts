@@ -11,4 +11,4 @@ export { undoImport, type Undone } from './past/undo.js';
 export { VERDICTS, type Verified, verifyImport } from './past/verify.js';
 export { type ImportPlan, planImport, type PlanSummary, summarize } from './plan/plan.js';
 export { type ImportReport, runImport } from './run/run.js';
-export { sendToItem } from './run/single.js';
+export { sendToItem } from './run/send.js';

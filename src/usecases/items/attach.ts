@@ -4,7 +4,7 @@ import type { ByteSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
-import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
+import { type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
 import { digestFile } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
@@ -12,8 +12,8 @@ import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
 import { type OnBytes, runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, signalOf } from '../core/connection.js';
-import type { Host } from '../core/host.js';
 import { Sums } from '../core/sums.js';
+import type { Host } from '../core/target.js';
 import { sendToItem } from '../import/index.js';
 import { fileLabel } from './edit.js';
 
@@ -68,9 +68,7 @@ async function attachFile(
   if (isWebAddress(location)) return attachAddress(connection, item, location);
   const path = resolve(connection.host.cwd, location);
   const source: ByteSource = await fileSource(path, { onProgress: (bytes) => onBytes(bytes, source.size) });
-  const algorithms = item.content.flatMap(
-    ({ hash_sum }): Algorithm | [] => readSum(hash_sum)?.algorithm ?? [],
-  );
+  const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
 
   let twin: ContentItem | undefined;

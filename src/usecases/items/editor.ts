@@ -4,7 +4,7 @@ import { Failure, isFailure } from '../../domain/failure.js';
 import { decodeText } from '../../files/text.js';
 import { foldersFrom } from '../../store/folders.js';
 import { keepWriting, type Writing } from '../../store/writings.js';
-import type { Host } from '../core/host.js';
+import type { Host } from '../core/target.js';
 
 const USUAL_EDITOR = '"$(command -v editor || command -v nano || echo vi)"';
 

@@ -1,7 +1,11 @@
 export { attachFiles, checkAttachments } from './attach.js';
 export { type Edited, editFields, fileIn, fileLabel, removedWith, setCaption, setCover } from './edit.js';
 export { chosenEditor, editDraft, editText } from './editor.js';
-export { publishArtigo } from './publish.js';
-export type { Difference } from './sheet-differences.js';
-export { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from './sheet-edit.js';
-export { frontMatterChanges, liveText, replaceText, TEXT_NAME, textToEdit } from './text.js';
+export {
+  applySheetEdit,
+  type Difference,
+  planSheetEdit,
+  type RowEdit,
+  type SheetEdit,
+} from './sheet-edit.js';
+export { frontMatterChanges, liveText, publishArtigo, replaceText, TEXT_NAME, textToEdit } from './text.js';

@@ -1,13 +1,13 @@
-export type { Edit } from './editing.js';
+export { type Edit, readPicture } from './editing.js';
 export {
   type Account,
   avatarOf,
+  changePassword,
   checkSignUp,
   editMocambola,
   findAccount,
   listMocambolas,
+  recoverPassword,
   signUp,
 } from './mocambolas.js';
 export { chooseDefault, createNamed, editNamed, listNamed, type NamedProfile, showNamed } from './named.js';
-export { changePassword, recoverPassword } from './passwords.js';
-export { readPicture } from './pictures.js';

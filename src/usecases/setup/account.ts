@@ -10,11 +10,13 @@ export interface Identity {
   roles: string[] | null;
 }
 
-export async function whoIsLoggedIn({ client, session }: Connection): Promise<Identity> {
-  const [user, roles] = await Promise.all([
-    client.session.logged(),
-    client.session.permissions().catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null)),
-  ]);
+export function rolesOf({ client }: Connection): Promise<string[] | null> {
+  return client.session.permissions().catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null));
+}
+
+export async function whoIsLoggedIn(connection: Connection): Promise<Identity> {
+  const { client, session } = connection;
+  const [user, roles] = await Promise.all([client.session.logged(), rolesOf(connection)]);
   return {
     username: user?.username ?? session.username,
     name: user?.name ?? null,

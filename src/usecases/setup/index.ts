@@ -1,4 +1,4 @@
-export { checkSession, knock, logIn, webLoginAddress, whoIsLoggedIn } from './account.js';
+export { checkSession, knock, logIn, rolesOf, webLoginAddress, whoIsLoggedIn } from './account.js';
 export { checkSettingName, readSettings, writeSetting } from './config.js';
 export {
   checkProfileName,

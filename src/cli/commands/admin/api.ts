@@ -12,7 +12,7 @@ import { confirm, readStandardInput } from '../../prompt.js';
 import type { API_OPTIONS } from './definitions.js';
 
 export async function api(invocation: Invocation<typeof API_OPTIONS>): Promise<void> {
-  const { args, options, host, words } = invocation;
+  const { args, options, host, t } = invocation;
   const method = chosen('METHOD', args[0] ?? '', METHODS);
   const connection = await invocation.connection();
   const fields = await fieldsFrom(invocation);
@@ -26,7 +26,7 @@ export async function api(invocation: Invocation<typeof API_OPTIONS>): Promise<v
     file: upload === undefined ? undefined : await fileSource(resolve(host.cwd, upload)),
     path: await filledPath(connection, args[1] ?? ''),
   };
-  if (method === 'DELETE') await confirm(invocation, words.t('call.confirm', { path: call.path }));
+  if (method === 'DELETE') await confirm(invocation, t('call.confirm', { path: call.path }));
   const reply = await callApi(connection, call);
   await print(invocation, reply, `${method} ${call.path}`);
   if (reply.failure) throw reply.failure;
@@ -54,7 +54,7 @@ async function bodyIn(invocation: Invocation, path: string): Promise<ByteSource>
 
 /** Byte for byte in a pipe, cleaned on a terminal, and one document with `--json`. */
 async function print(
-  { options, output, words }: Invocation<typeof API_OPTIONS>,
+  { options, output, t }: Invocation<typeof API_OPTIONS>,
   reply: ApiReply,
   call: string,
 ): Promise<void> {
@@ -75,7 +75,7 @@ async function print(
 
   if (!reply.isText) {
     await reply.discard();
-    output.warn(words.t('call.binary', { type: reply.mimeType }));
+    output.warn(t('call.binary', { type: reply.mimeType }));
   }
   const text = reply.isText ? await replyText(reply, call) : '';
   const json = parseJson(text);

@@ -1,5 +1,5 @@
 import { parseAge } from '../../../domain/age.js';
-import type { CommandDefinition } from '../../definition.js';
+import { actionsIn, type CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS } from '../../search-flags.js';
 
@@ -30,111 +30,62 @@ export const API_OPTIONS = [
   { flags: '-i, --include', help: 'call.option.include' },
 ] as const satisfies OptionList;
 
-const pedidos: CommandDefinition[] = [
-  {
-    name: 'list',
-    summary: 'command.pedidos.list',
-    examples: ['bbx pedidos list'],
-    load: async () => (await import('./pedidos.js')).list,
-  },
-  {
-    name: 'add',
-    arguments: ['[ref...]'],
-    summary: 'command.pedidos.add',
-    options: PEDIDOS_ADD_OPTIONS,
-    examples: ['bbx pedidos add --search jongo --type audio', 'bbx pedidos add --all'],
-    load: async () => (await import('./pedidos.js')).add,
-  },
-  {
-    name: 'remove',
-    arguments: ['<id...>'],
-    summary: 'command.pedidos.remove',
-    examples: ['bbx pedidos remove Kq7vTz2mXw9Lp'],
-    load: async () => (await import('./pedidos.js')).remove,
-  },
-  {
-    name: 'process',
-    summary: 'command.pedidos.process',
-    examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'],
-    load: async () => (await import('./pedidos.js')).fetchFiles,
-  },
-];
+const pedidos: CommandSpec[] = actionsIn(
+  () => import('./pedidos.js'),
+  [
+    { name: 'list' },
+    {
+      name: 'add',
+      arguments: ['[ref...]'],
+      options: PEDIDOS_ADD_OPTIONS,
+      examples: ['bbx pedidos add --search jongo --type audio', 'bbx pedidos add --all'],
+    },
+    { name: 'remove', arguments: ['<id...>'], examples: ['bbx pedidos remove Kq7vTz2mXw9Lp'] },
+    { name: 'process', examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'] },
+  ],
+);
 
-const keys: CommandDefinition[] = [
-  {
-    name: 'show',
-    summary: 'command.keys.show',
-    examples: ['bbx keys show'],
-    load: async () => (await import('./keys.js')).show,
-  },
-  {
-    name: 'list',
-    summary: 'command.keys.list',
-    examples: ['bbx keys list'],
-    load: async () => (await import('./keys.js')).list,
-  },
-  {
-    name: 'add',
-    arguments: ['<file>'],
-    summary: 'command.keys.add',
-    details: 'command.keys.add.details',
-    examples: ['bbx keys add vizinha.pub', 'bbx keys add - --yes'],
-    load: async () => (await import('./keys.js')).add,
-  },
-];
+const keys: CommandSpec[] = actionsIn(
+  () => import('./keys.js'),
+  [
+    { name: 'show' },
+    { name: 'list' },
+    { name: 'add', arguments: ['<file>'], examples: ['bbx keys add vizinha.pub', 'bbx keys add - --yes'] },
+  ],
+);
 
-const rotas: CommandDefinition[] = [
-  {
-    name: 'list',
-    summary: 'command.rotas.list',
-    examples: ['bbx rotas list'],
-    load: async () => (await import('./rotas.js')).list,
-  },
-  {
-    name: 'add',
-    arguments: ['<name>', '<uri>'],
-    summary: 'command.rotas.add',
-    examples: ['bbx rotas add vizinha ssh://bbx@vizinha.mucua.example/data/viveiro'],
-    load: async () => (await import('./rotas.js')).add,
-  },
-  {
-    name: 'remove',
-    arguments: ['<name>'],
-    summary: 'command.rotas.remove',
-    examples: ['bbx rotas remove vizinha'],
-    load: async () => (await import('./rotas.js')).remove,
-  },
-];
+const rotas: CommandSpec[] = actionsIn(
+  () => import('./rotas.js'),
+  [
+    { name: 'list' },
+    {
+      name: 'add',
+      arguments: ['<name>', '<uri>'],
+      examples: ['bbx rotas add vizinha ssh://bbx@vizinha.mucua.example/data/viveiro'],
+    },
+    { name: 'remove', arguments: ['<name>'], examples: ['bbx rotas remove vizinha'] },
+  ],
+);
 
-export const adminCommands: CommandDefinition[] = [
+export const adminCommands: CommandSpec[] = [
   {
     name: 'sync',
     arguments: ['[galaxia...]'],
-    summary: 'command.sync',
-    details: 'command.sync.details',
     options: SYNC_OPTIONS,
     examples: ['bbx sync', 'bbx sync --all --pedidos --quiet --wait 1500'],
     load: async () => (await import('./sync.js')).sync,
   },
-  {
-    name: 'pedidos',
-    summary: 'command.pedidos',
-    details: 'command.pedidos.details',
-    commands: pedidos,
-  },
-  { name: 'keys', group: 'admin', summary: 'command.keys', commands: keys },
-  { name: 'rotas', group: 'admin', summary: 'command.rotas', commands: rotas },
+  { name: 'pedidos', commands: pedidos },
+  { name: 'keys', commands: keys },
+  { name: 'rotas', commands: rotas },
   {
     name: 'status',
-    summary: 'command.status',
     options: STATUS_OPTIONS,
     examples: ['bbx status', 'bbx status --max-age 2h --quiet'],
     load: async () => (await import('./status.js')).status,
   },
   {
     name: 'doctor',
-    summary: 'command.doctor',
-    details: 'command.doctor.details',
     options: DOCTOR_OPTIONS,
     examples: ['bbx doctor', 'bbx doctor --json'],
     checksSettings: true,
@@ -143,8 +94,6 @@ export const adminCommands: CommandDefinition[] = [
   {
     name: 'api',
     arguments: ['<method>', '<endpoint>'],
-    summary: 'command.api',
-    details: 'command.api.details',
     options: API_OPTIONS,
     examples: [
       'bbx api GET /galaxia',

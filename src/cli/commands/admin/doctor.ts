@@ -67,7 +67,7 @@ function checkLines({ output: { style, width }, words }: Invocation, checks: Che
   ];
 }
 
-async function showOperations({ output, words: { t } }: Invocation, rows: OperationCheck[]): Promise<void> {
+async function showOperations({ output, t }: Invocation, rows: OperationCheck[]): Promise<void> {
   const callOf = ({ call, rivals }: OperationCheck): string => rivals?.join(', ') ?? call;
   if (output.isTerminal) await output.lines(['']);
   await output.list({

@@ -9,15 +9,15 @@ import { canPrompt, confirm, readStandardInput } from '../../prompt.js';
 
 /** Standard output is the bare line, so that it can be saved or piped to `keys add`. */
 export async function show(invocation: Invocation): Promise<void> {
-  const { output, words } = invocation;
+  const { output, t } = invocation;
   const key = await ownKey(await invocation.connection());
   if (output.mode.json) return output.json(key);
   await output.lines([safeLine(key.line)]);
-  output.note(`${words.t('keys.fingerprint')}: ${key.fingerprint}`);
+  output.note(`${t('keys.fingerprint')}: ${key.fingerprint}`);
 }
 
 export async function list(invocation: Invocation): Promise<void> {
-  const { t } = invocation.words;
+  const { t } = invocation;
   await invocation.output.list({
     rows: await authorizedKeys(await invocation.connection()),
     columns: [
@@ -31,23 +31,23 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function add(invocation: Invocation): Promise<void> {
-  const { output, words } = invocation;
+  const { output, t } = invocation;
   const keys = await readKeys(invocation);
   const connection = await invocation.connection();
   const fresh = await newKeys(connection, keys);
   const named = ({ fingerprint, comment }: SshKey): string => safeLine(`${fingerprint} ${comment}`.trim());
 
   for (const key of keys.filter((each) => !fresh.includes(each)))
-    output.note(words.t('keys.already', { key: named(key) }));
+    output.note(t('keys.already', { key: named(key) }));
   if (fresh.length > 0 && !invocation.options.yes) {
-    const heading = words.t('keys.to_authorize', { server: connection.site });
+    const heading = t('keys.to_authorize', { server: connection.site });
     if (canPrompt(invocation)) output.aside([heading, ...fresh.map(named)].join('\n'));
-    await confirm(invocation, words.t('keys.confirm', { count: fresh.length }));
+    await confirm(invocation, t('keys.confirm', { count: fresh.length }));
   }
   await authorizeKeys(
     connection,
     fresh,
-    (key) => output.mode.json || output.done(words.t('keys.added', { key: named(key) }), undefined),
+    (key) => output.mode.json || output.done(t('keys.added', { key: named(key) }), undefined),
   );
   if (output.mode.json)
     await output.json({

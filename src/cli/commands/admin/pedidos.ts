@@ -63,7 +63,7 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<ExitCode> {
-  const { output, words } = invocation;
+  const { output, words, t } = invocation;
   const { all } = await wantedItems(invocation);
   const results = await requestCopies(await invocation.connection(), all, (result) =>
     showRequest(invocation, result),
@@ -78,15 +78,15 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
     }));
     await output.json({ items });
   }
-  if (results.length === 0) output.note(words.t('pedidos.nothing_missing'));
-  if (having('requested').length > 0) output.note(words.t('pedidos.process_next'));
+  if (results.length === 0) output.note(t('pedidos.nothing_missing'));
+  if (having('requested').length > 0) output.note(t('pedidos.process_next'));
   const failures = having('failed');
   if (failures.length < results.length) return failures.length > 0 ? EXIT.partial : EXIT.done;
   return failures[0]?.failure?.exitCode ?? EXIT.done;
 }
 
 async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<Chosen> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output, t } = invocation;
   const searchFlag = SEARCH_FLAGS.find((flag) => options[flag]);
   if (args.length > 0 && searchFlag)
     throw new Failure('conflicting_options', { first: '<ref>', second: `--${searchFlag}` });
@@ -102,31 +102,30 @@ async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): 
   const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
   const queries = kinds.map((kind) => ({ ...query, kind }));
   const chosen = await chooseItems(connection, { queries, where: lacksCopy });
-  if (!chosen.isComplete) output.warn(words.t('search.incomplete'));
+  if (!chosen.isComplete) output.warn(t('search.incomplete'));
   return chosen;
 }
 
 async function showRequest(
-  { output, words }: Invocation,
+  { output, t }: Invocation,
   { ref, title, result, failure }: CopyRequest,
 ): Promise<void> {
   if (output.mode.json) return;
   if (failure) output.fail(failure);
   if (output.mode.quiet) return;
   if (!output.isTerminal) await output.lines([tabSeparated([ref, result, title])]);
-  else if (result !== 'failed')
-    await output.lines([words.t(`pedidos.result.${result}`, { title: title || ref })]);
+  else if (result !== 'failed') await output.lines([t(`pedidos.result.${result}`, { title: title || ref })]);
 }
 
 export async function remove(invocation: Invocation): Promise<void> {
-  const { args, output, words } = invocation;
+  const { args, output, t } = invocation;
   const connection = await invocation.connection();
   const pedidos = pedidosNamed(await listPedidos(connection, await pedidoPlaces(connection)), args);
   await removePedidos(connection, pedidos);
-  await output.done(words.t('pedidos.removed', { count: pedidos.length }), { items: pedidos });
+  await output.done(t('pedidos.removed', { count: pedidos.length }), { items: pedidos });
 }
 
-export async function fetchFiles(invocation: Invocation): Promise<void> {
+export async function process(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
   const connection = await invocation.connection();
   const processing = await processPedidos(connection, await pedidoPlaces(connection));

@@ -4,7 +4,7 @@ import { destination } from '../../../usecases/core/places.js';
 import type { Invocation } from '../../invocation.js';
 
 export async function list(invocation: Invocation): Promise<void> {
-  const { t } = invocation.words;
+  const { t } = invocation;
   const connection = await invocation.connection();
   const place = await destination(connection);
   await invocation.output.list({
@@ -30,10 +30,7 @@ export async function add(invocation: Invocation): Promise<void> {
   const { rota, isNew } = await addRota(connection, place, wanted);
   await output.done(
     words.t(isNew ? 'rotas.added' : 'rotas.already', { ...rota, galaxia: place.galaxia.name }),
-    {
-      ...rota,
-      result: isNew ? 'added' : 'skipped',
-    },
+    { ...rota, result: isNew ? 'added' : 'skipped' },
   );
 }
 

@@ -1,6 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import type { DetailRow } from '../../../present/details.js';
-import { explain } from '../../../present/explain.js';
+import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { type GalaxiaStatus, readStatus, type Status } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
@@ -8,7 +8,7 @@ import { tabSeparated } from '../../output.js';
 import type { STATUS_OPTIONS } from './definitions.js';
 
 export async function status(invocation: Invocation<typeof STATUS_OPTIONS>): Promise<ExitCode> {
-  const { options, output, words } = invocation;
+  const { options, output, words, t } = invocation;
   const connection = await invocation.connection();
   const found = await readStatus(connection, options.maxAge);
   const server = connection.site;
@@ -18,9 +18,7 @@ export async function status(invocation: Invocation<typeof STATUS_OPTIONS>): Pro
   else if (!output.mode.quiet) await output.lines(linesOf(found, server));
   if (found.failure) output.fail(found.failure);
   for (const { name, last_sync } of found.galaxias.filter(({ stale }) => stale))
-    output.warn(
-      words.t(last_sync ? 'monitor.stale' : 'monitor.never_synced', { name, time: last_sync ?? '' }),
-    );
+    output.warn(t(last_sync ? 'monitor.stale' : 'monitor.never_synced', { name, time: last_sync ?? '' }));
   return found.isHealthy ? EXIT.done : EXIT.failed;
 }
 
@@ -56,7 +54,7 @@ function jsonOf(found: Status, server: string, words: Words): object {
     ok: found.isHealthy,
     server,
     reachable: found.reachable,
-    problem: found.failure ? { kind: found.failure.kind, ...explain(found.failure, words) } : null,
+    problem: found.failure ? errorOf(found.failure, words) : null,
     galaxias: found.galaxias,
     syncing_since: found.syncingSince,
     pending_pedidos: found.pendingPedidos,

@@ -1,6 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure, isFailure } from '../../../domain/failure.js';
-import { explain } from '../../../present/explain.js';
+import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { processingSummary, syncSummary } from '../../../present/sync.js';
 import { type GalaxiaSync, syncGalaxias, type SyncReport } from '../../../usecases/admin/index.js';
@@ -29,9 +29,9 @@ export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise
   return first || isFailure(report.pedidos) ? EXIT.partial : EXIT.done;
 }
 
-function showOutcome({ output, words }: Invocation, outcome: GalaxiaSync): void {
+function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): void {
   if (!outcome.failure) return void output.done(syncSummary(outcome, words), undefined);
-  if (outcome.result === 'failed') output.aside(words.t('sync.failed', { galaxia: outcome.galaxia.name }));
+  if (outcome.result === 'failed') output.aside(t('sync.failed', { galaxia: outcome.galaxia.name }));
   output.fail(outcome.failure);
 }
 
@@ -74,8 +74,4 @@ function jsonOf(
     titles: arrived?.titles ?? [],
   };
   return { smid, slug, name, result, seconds, ...news, error: failure ? errorOf(failure, words) : null };
-}
-
-function errorOf(failure: Failure, words: Words): object {
-  return { kind: failure.kind, ...explain(failure, words) };
 }

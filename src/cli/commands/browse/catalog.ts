@@ -9,13 +9,13 @@ import type { Invocation } from '../../invocation.js';
 import type { CATALOG_UPDATE_OPTIONS } from './definitions.js';
 
 export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTIONS>): Promise<ExitCode> {
-  const { options, output, words } = invocation;
+  const { options, output, t } = invocation;
   const connection = await invocation.connection();
   const { kinds, isComplete, ...totals } = await updateCatalogAlone(connection, { full: options.full });
 
-  if (!isComplete) output.warn(words.t('search.incomplete'));
+  if (!isComplete) output.warn(t('search.incomplete'));
   const lines = kinds.map(({ kind, count, added, changed, removed }) =>
-    words.t('catalog.updated', { part: words.t(`catalog.kind.${kind}`), count, added, changed, removed }),
+    t('catalog.updated', { part: t(`catalog.kind.${kind}`), count, added, changed, removed }),
   );
   await output.done(lines.join('\n  '), {
     ...totals,
@@ -28,7 +28,7 @@ export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTION
 export async function status(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
   const { t, format } = words;
-  const copies = await catalogStatus(await invocation.connection());
+  const copies = catalogStatus(await invocation.connection());
   const rows = SABER_KINDS.flatMap((kind) => (copies[kind] ? { kind, ...copies[kind] } : []));
   await output.list({
     rows,
@@ -74,5 +74,5 @@ export async function status(invocation: Invocation): Promise<void> {
 
 export async function clear(invocation: Invocation): Promise<void> {
   clearCatalog(await invocation.connection());
-  await invocation.output.done(invocation.words.t('catalog.cleared'), { cleared: true });
+  await invocation.output.done(invocation.t('catalog.cleared'), { cleared: true });
 }

@@ -1,5 +1,5 @@
 import { MAX_PER_PAGE } from '../../../domain/search.js';
-import type { Action, CommandDefinition } from '../../definition.js';
+import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 
@@ -34,12 +34,10 @@ export const CATALOG_UPDATE_OPTIONS = [
   { flags: '--full', help: 'option.catalog_full' },
 ] as const satisfies OptionList;
 
-export const browseCommands: CommandDefinition[] = [
+export const browseCommands: CommandSpec[] = [
   {
     name: 'tui',
     arguments: ['[route]'],
-    summary: 'command.tui',
-    details: 'command.tui.details',
     options: [OFFLINE_OPTION],
     examples: ['bbx tui archive/jongo', 'bbx tui mapa'],
     load: openScreens,
@@ -47,7 +45,6 @@ export const browseCommands: CommandDefinition[] = [
   {
     name: 'search',
     arguments: ['[words...]'],
-    summary: 'command.search',
     options: SEARCH_OPTIONS,
     examples: [
       'bbx search jongo --type audio',
@@ -60,19 +57,15 @@ export const browseCommands: CommandDefinition[] = [
   },
   {
     name: 'tags',
-    summary: 'command.tags',
     options: TAGS_OPTIONS,
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
-    load: async () => (await import('./tags.js')).tags,
+    load: async () => (await import('./search.js')).tags,
   },
   {
     name: 'map',
-    summary: 'command.map',
-    details: 'command.map.details',
     commands: [
       {
         name: 'list',
-        summary: 'command.map.list',
         options: [OFFLINE_OPTION],
         examples: ['bbx map list'],
         load: async () => (await import('./map.js')).list,
@@ -80,8 +73,6 @@ export const browseCommands: CommandDefinition[] = [
       {
         name: 'show',
         arguments: ['[layers...]'],
-        summary: 'command.map.show',
-        details: 'command.map.show.details',
         options: MAP_SHOW_OPTIONS,
         examples: [
           'bbx map show',
@@ -93,7 +84,6 @@ export const browseCommands: CommandDefinition[] = [
       {
         name: 'export',
         arguments: ['<layer>'],
-        summary: 'command.map.export',
         options: [OFFLINE_OPTION],
         examples: ['bbx map export midias > midias.geojson'],
         load: async () => (await import('./map.js')).exportLayer,
@@ -102,28 +92,17 @@ export const browseCommands: CommandDefinition[] = [
   },
   {
     name: 'catalog',
-    summary: 'command.catalog',
-    details: 'command.catalog.details',
-    commands: [
-      {
-        name: 'update',
-        summary: 'command.catalog.update',
-        options: CATALOG_UPDATE_OPTIONS,
-        examples: ['bbx catalog update', 'bbx catalog update --full --quiet'],
-        load: async () => (await import('./catalog.js')).update,
-      },
-      {
-        name: 'status',
-        summary: 'command.catalog.status',
-        examples: ['bbx catalog status'],
-        load: async () => (await import('./catalog.js')).status,
-      },
-      {
-        name: 'clear',
-        summary: 'command.catalog.clear',
-        examples: ['bbx catalog clear'],
-        load: async () => (await import('./catalog.js')).clear,
-      },
-    ],
+    commands: actionsIn(
+      () => import('./catalog.js'),
+      [
+        {
+          name: 'update',
+          options: CATALOG_UPDATE_OPTIONS,
+          examples: ['bbx catalog update', 'bbx catalog update --full --quiet'],
+        },
+        { name: 'status' },
+        { name: 'clear' },
+      ],
+    ),
   },
 ];

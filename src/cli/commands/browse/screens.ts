@@ -6,7 +6,7 @@ import type { Invocation } from '../../invocation.js';
 
 /** The one place that falls back to the practice mucua, so that a first run has something to show. */
 export async function screens(invocation: Invocation): Promise<ExitCode> {
-  const { host, args, output, words, settings, isSlow, choices } = invocation;
+  const { host, args, output, words, settings, isSlow, choices, t } = invocation;
   const [route] = args;
   const namesMucua = choices.server ?? choices.profile ?? (choices.demo || undefined);
   const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
@@ -29,7 +29,7 @@ export async function screens(invocation: Invocation): Promise<ExitCode> {
   }
   if (route) throw new Failure('needs_terminal', {});
   const connection = await invocation.connection(overrides);
-  if (connection.target.isPractice) output.note(words.t('demo.fallback'));
+  if (connection.target.isPractice) output.note(t('demo.fallback'));
   const { printPage } = await import('./search.js');
   await printPage(invocation, connection, { kind: 'midia' });
   return EXIT.done;

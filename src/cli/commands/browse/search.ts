@@ -9,6 +9,9 @@ import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
 import type { SEARCH_OPTIONS } from './definitions.js';
+import { topTags } from '../../../usecases/browse/index.js';
+import { placeFilter } from '../../../usecases/core/places.js';
+import type { TAGS_OPTIONS } from './definitions.js';
 
 export async function search(invocation: Invocation<typeof SEARCH_OPTIONS>): Promise<void> {
   const { options, args } = invocation;
@@ -24,25 +27,23 @@ export async function printPage(
   connection: Connection,
   query: SearchQuery,
 ): Promise<void> {
-  const { output, words, settings } = invocation;
+  const { output, words, settings, t } = invocation;
   const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
   const { items, item_count, page_count, source, ignoredFilter } = await awaitMucua(
     connection,
     searchPage(connection, { ...query, perPage }),
   );
-  if (ignoredFilter) output.warn(words.t('search.ignored_filter'));
+  if (ignoredFilter) output.warn(t('search.ignored_filter'));
   if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });
 
   const isPastTheEnd = item_count > 0 && page > page_count;
-  const empty = isPastTheEnd
-    ? words.t('search.past_the_end', { page, pages: page_count })
-    : words.t('search.none');
+  const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
   // A sheet that holds only one page must not pass for the whole archive.
   if (items.length > 0 && (output.isTerminal || (printSheet && page_count > 1))) {
-    const position = words.t('search.position', { count: item_count, page, pages: page_count });
-    const more = page < page_count ? ` ${words.t('search.more', { next: page + 1 })}` : '';
+    const position = t('search.position', { count: item_count, page, pages: page_count });
+    const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
     output.note(output.errorStyle.dim(position + more));
   }
 }
@@ -52,7 +53,7 @@ async function printAll(
   connection: Connection,
   query: SearchQuery,
 ): Promise<void> {
-  const { output, words } = invocation;
+  const { output, words, t } = invocation;
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
   const isStreamed = !output.mode.json && !output.isTerminal;
@@ -63,7 +64,7 @@ async function printAll(
     else if (items.length > 0) await output.list(listingOf(items, words));
     return !output.isClosed;
   });
-  if (!isComplete) output.warn(words.t('search.incomplete'));
+  if (!isComplete) output.warn(t('search.incomplete'));
   if (printSheet) return printSheet([]);
   if (output.mode.json) {
     await output.json({
@@ -120,4 +121,21 @@ function listingOf(rows: Saber[], words: Words): Listing<Saber> {
     ],
     empty: t('search.none'),
   };
+}
+
+export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise<void> {
+  const { options, output, words, choices, t } = invocation;
+  const limit = options.limit;
+  const connection = await invocation.connection();
+  const place = await placeFilter(connection, choices);
+  const kind = options.blog ? 'artigo' : 'midia';
+  await output.list({
+    rows: await awaitMucua(connection, topTags(connection, kind, place, limit)),
+    columns: [
+      { header: t('tags.tag'), value: ({ tag }) => tag, flexible: true },
+      { header: t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },
+    ],
+    fields: ({ tag, count }) => [tag, count],
+    empty: t('tags.none'),
+  });
 }

@@ -4,23 +4,21 @@ import { explain } from '../../../present/explain.js';
 import { attachFiles, checkAttachments } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { confirm } from '../../prompt.js';
-import { itemToChange } from './named-item.js';
+import { itemToChange } from './edit.js';
 
 export function attach(kind: SaberKind): Action {
   return async (invocation): Promise<ExitCode> => {
-    const { output, words, args, host } = invocation;
+    const { output, words, args, host, t } = invocation;
     const paths = args.slice(1);
     await checkAttachments(host, paths);
     const { connection, item } = await itemToChange(invocation, kind);
 
     const attached = await attachFiles(connection, item, paths, {
-      confirmReplace: (name) => confirm(invocation, words.t('item.confirm_replace', { name })),
+      confirmReplace: (name) => confirm(invocation, t('item.confirm_replace', { name })),
       onResult(each) {
         if (each.result !== 'failed')
           output.note(
-            words.t(each.result === 'attached' ? 'item.attached' : 'item.already_attached', {
-              name: each.name,
-            }),
+            t(each.result === 'attached' ? 'item.attached' : 'item.already_attached', { name: each.name }),
           );
         else if (!output.mode.json) output.fail(each.failure);
       },

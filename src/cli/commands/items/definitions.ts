@@ -1,5 +1,5 @@
 import type { SaberKind } from '../../../domain/saber.js';
-import type { CommandDefinition } from '../../definition.js';
+import type { CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
@@ -31,19 +31,17 @@ export const ARTIGO_OPTIONS = [
 ] as const satisfies OptionList;
 
 /** What midias and artigos have in common. */
-function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
+function sharedCommands(kind: SaberKind, ref: string): CommandSpec[] {
   return [
     {
       name: 'delete',
       arguments: ['<ref>'],
-      summary: `command.${kind}.delete`,
       examples: [`bbx ${kind} delete ${ref}`],
       load: async () => (await import('./edit.js')).remove(kind),
     },
     {
       name: 'attach',
       arguments: ['<ref>', '<paths...>'],
-      summary: `command.${kind}.attach`,
       examples: [`bbx ${kind} attach ${ref} roda.jpg tambor.jpg`],
       load: async () => (await import('./attach.js')).attach(kind),
     },
@@ -53,7 +51,7 @@ function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
       summary: 'command.item.detach',
       details: 'command.item.which_file',
       examples: [`bbx ${kind} detach ${ref} roda.jpg`],
-      load: async () => (await import('./files.js')).detach(kind),
+      load: async () => (await import('./edit.js')).detach(kind),
     },
     {
       name: 'caption',
@@ -61,31 +59,29 @@ function sharedCommands(kind: SaberKind, ref: string): CommandDefinition[] {
       summary: 'command.item.caption',
       details: 'command.item.which_file',
       examples: [`bbx ${kind} caption ${ref} 2 "Dona Rosa no tambor"`],
-      load: async () => (await import('./files.js')).caption(kind),
+      load: async () => (await import('./edit.js')).caption(kind),
     },
     {
       name: 'whereis',
       arguments: ['<ref>'],
       summary: 'command.item.whereis',
       examples: [`bbx ${kind} whereis ${ref}`],
-      load: async () => (await import('./where.js')).whereis(kind),
+      load: async () => (await import('./show.js')).whereis(kind),
     },
     {
       name: 'open',
       arguments: ['<ref>'],
       summary: 'command.item.open',
       examples: [`bbx ${kind} open ${ref}`],
-      load: async () => (await import('./where.js')).open(kind),
+      load: async () => (await import('./show.js')).open(kind),
     },
   ];
 }
 
-export const itemsCommands: CommandDefinition[] = [
+export const itemsCommands: CommandSpec[] = [
   {
     name: 'download',
     arguments: ['[refs...]'],
-    summary: 'command.download',
-    details: 'command.download.details',
     options: DOWNLOAD_OPTIONS,
     examples: [
       'bbx download --search jongo --type audio -o jongo',
@@ -96,13 +92,11 @@ export const itemsCommands: CommandDefinition[] = [
   },
   {
     name: 'midia',
-    summary: 'command.midia',
     details: 'command.item.which_item',
     commands: [
       {
         name: 'show',
         arguments: ['<ref>'],
-        summary: 'command.midia.show',
         details: 'command.item.which_item',
         options: MIDIA_SHOW_OPTIONS,
         examples: ['bbx midia show roda-de-jongo_4kQ7xWm --picture'],
@@ -111,8 +105,6 @@ export const itemsCommands: CommandDefinition[] = [
       {
         name: 'edit',
         arguments: ['[ref]'],
-        summary: 'command.midia.edit',
-        details: 'command.midia.edit.details',
         options: MIDIA_EDIT_OPTIONS,
         examples: [
           'bbx midia edit roda-de-jongo_4kQ7xWm --author "Dona Rosa" --tags jongo,festa',
@@ -123,23 +115,20 @@ export const itemsCommands: CommandDefinition[] = [
       {
         name: 'cover',
         arguments: ['<ref>', '<name>'],
-        summary: 'command.midia.cover',
         details: 'command.item.which_file',
         examples: ['bbx midia cover roda-de-jongo_4kQ7xWm tambor.jpg'],
-        load: async () => (await import('./files.js')).cover,
+        load: async () => (await import('./edit.js')).cover,
       },
       ...sharedCommands('midia', 'roda-de-jongo_4kQ7xWm'),
     ],
   },
   {
     name: 'artigo',
-    summary: 'command.artigo',
     details: 'command.item.which_item',
     commands: [
       {
         name: 'show',
         arguments: ['<ref>'],
-        summary: 'command.artigo.show',
         details: 'command.item.which_item',
         options: [OFFLINE_OPTION],
         examples: ['bbx artigo show a-festa_9mTz2Lp'],
@@ -147,7 +136,6 @@ export const itemsCommands: CommandDefinition[] = [
       },
       {
         name: 'new',
-        summary: 'command.artigo.new',
         options: ARTIGO_OPTIONS,
         examples: ['bbx artigo new --title "A festa"', 'bbx artigo new --file festa.md --tags festa'],
         load: async () => (await import('./write.js')).newArtigo,
@@ -155,8 +143,6 @@ export const itemsCommands: CommandDefinition[] = [
       {
         name: 'edit',
         arguments: ['<ref>'],
-        summary: 'command.artigo.edit',
-        details: 'command.artigo.edit.details',
         options: ARTIGO_OPTIONS,
         examples: ['bbx artigo edit a-festa_9mTz2Lp', 'bbx artigo edit a-festa_9mTz2Lp --status published'],
         load: async () => (await import('./write.js')).editArtigo,

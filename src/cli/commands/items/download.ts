@@ -10,7 +10,7 @@ import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { chooseItems } from '../../../usecases/catalog/index.js';
 import { forTransfer } from '../../../usecases/core/connection.js';
-import { isOverSsh } from '../../../usecases/core/host.js';
+import { isOverSsh } from '../../../usecases/core/target.js';
 import {
   downloadItems,
   type DownloadOutcome,
@@ -26,7 +26,7 @@ const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
 const PLACING_FLAGS = ['blog', 'galaxia', 'mucua'] as const;
 
 export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>): Promise<ExitCode> {
-  const { options, args, output, words } = invocation;
+  const { options, args, output, words, t } = invocation;
   const folder = options.output;
   const searches = [...SEARCHING_FLAGS, ...(args.length > 0 ? [] : PLACING_FLAGS)].some(
     (name) => options[name],
@@ -41,7 +41,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     kind: options.blog && 'artigo',
     queries: searches ? [await queryFrom(forTransfer(connection), options, options.search)] : [],
   });
-  if (!isComplete) output.warn(words.t('search.incomplete'));
+  if (!isComplete) output.warn(t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 
   const outcome = await downloadItems(connection, items, {
@@ -68,7 +68,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
 }
 
 async function printResult(
-  { output, words }: Invocation,
+  { output, words, t }: Invocation,
   folder: string,
   result: DownloadResult,
 ): Promise<void> {
@@ -80,7 +80,7 @@ async function printResult(
       `${output.errorStyle.bad('✗')} ${safeLine(result.name ?? titleOf(item, words))}: ${message}\n  ${next}`,
     );
   }
-  if (result.result === 'ignored') output.note(words.t('download.no_files', { title: titleOf(item, words) }));
+  if (result.result === 'ignored') output.note(t('download.no_files', { title: titleOf(item, words) }));
   if (output.mode.quiet) return;
   if (!output.isTerminal) {
     const path = 'verified' in result ? join(folder, result.name) : '';
@@ -102,11 +102,7 @@ function reasonJson(failure: Failure, words: Words): JsonObject {
   return { kind: failure.kind, reason: explain(failure, words).message };
 }
 
-function summarise(
-  { output, words: { t }, host }: Invocation,
-  outcome: DownloadOutcome,
-  missing: number,
-): void {
+function summarise({ output, t, host }: Invocation, outcome: DownloadOutcome, missing: number): void {
   const { results, folder, index } = outcome;
   if (results.length + missing === 0) return output.note(t('search.none'));
   const count = (wanted: DownloadResult['result']): number =>

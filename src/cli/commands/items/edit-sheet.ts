@@ -19,7 +19,7 @@ import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 
 export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
-  const { options, output, words } = invocation;
+  const { options, output, words, t } = invocation;
   const connection = await invocation.connection();
   const plan = await planSheetEdit(connection, {
     path: options.sheet ?? '',
@@ -33,7 +33,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
 
   const planned = counted(plan.edits, 'planned');
   const isSent = planned > 0 && !options.dryRun;
-  if (isSent) await confirm(invocation, words.t('sheet.edit.confirm', { count: planned }));
+  if (isSent) await confirm(invocation, t('sheet.edit.confirm', { count: planned }));
   const edits = isSent ? await send(invocation, connection, plan) : plan.edits;
 
   if (output.mode.json) await output.json({ results: edits.map((edit) => editJson(edit, words)) });
@@ -42,7 +42,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
 }
 
 async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetEdit): Promise<void> {
-  const { output, words } = invocation;
+  const { output, words, t } = invocation;
   for (const edit of edits) {
     if (edit.result !== 'planned' || output.mode.json) continue;
     await output.lines(
@@ -54,7 +54,7 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
     );
   }
   for (const warning of sheetWarnings(sheet, words)) output.warn(warning);
-  if (blanks > 0) output.warn(words.t('sheet.edit.blanks', { count: blanks }));
+  if (blanks > 0) output.warn(t('sheet.edit.blanks', { count: blanks }));
   for (const edit of edits) warnIfFailed(invocation, edit);
 }
 

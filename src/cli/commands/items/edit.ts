@@ -1,17 +1,26 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
-import { saberJson, type SaberKind } from '../../../domain/saber.js';
+import { type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
-import { deleteItem } from '../../../usecases/core/items.js';
-import { type Edited, editFields } from '../../../usecases/items/index.js';
+import { findSaber } from '../../../usecases/catalog/index.js';
+import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
+import { deleteItem, detachFile } from '../../../usecases/core/items.js';
+import {
+  type Edited,
+  editFields,
+  fileIn,
+  fileLabel,
+  removedWith,
+  setCaption,
+  setCover,
+} from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
-import { itemToChange } from './named-item.js';
 
 const HELP = 'bbx midia edit --help';
 
@@ -67,11 +76,54 @@ export function labelsOf(names: FieldName[], { t }: Words): string[] {
 
 export function remove(kind: SaberKind): Action {
   return async (invocation): Promise<void> => {
-    const { output, words } = invocation;
+    const { output, words, t } = invocation;
     const { connection, item } = await itemToChange(invocation, kind);
     const title = titleOf(item, words);
-    await confirm(invocation, words.t('item.confirm_delete', { title, count: item.content.length }));
+    await confirm(invocation, t('item.confirm_delete', { title, count: item.content.length }));
     await deleteItem(connection, item);
-    await output.done(words.t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
+    await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
   };
+}
+
+export function detach(kind: SaberKind): Action {
+  return async (invocation): Promise<void> => {
+    const { output, words, args, t } = invocation;
+    const { connection, item } = await itemToChange(invocation, kind);
+    const file = fileIn(item, args[1] ?? '');
+    const facts = { name: removedWith(item, file).map(fileLabel).join(', '), title: titleOf(item, words) };
+    await confirm(invocation, t('item.confirm_detach', facts));
+    const now = await detachFile(connection, item, file);
+    await output.done(t('item.detached', facts), saberJson(now));
+  };
+}
+
+export async function cover(invocation: Invocation): Promise<void> {
+  const { output, words, args, t } = invocation;
+  const { connection, item } = await itemToChange(invocation, 'midia');
+  const file = fileIn(item, args[1] ?? '');
+  const now = await setCover(connection, item, file);
+  await output.done(
+    t('item.cover_set', { name: fileLabel(file), title: titleOf(now, words) }),
+    saberJson(now),
+  );
+}
+
+export function caption(kind: SaberKind): Action {
+  return async (invocation): Promise<void> => {
+    const { output, args, t } = invocation;
+    const { connection, item } = await itemToChange(invocation, kind);
+    const file = fileIn(item, args[1] ?? '');
+    const now = await setCaption(connection, item, file, args[2] ?? '');
+    await output.done(t('item.caption_set', { name: fileLabel(file) }), saberJson(now));
+  };
+}
+
+/** The item that the first argument names. The login is checked before anyone is asked or types anything. */
+export async function itemToChange(
+  invocation: Invocation,
+  kind: SaberKind,
+): Promise<{ connection: Connection; item: Saber }> {
+  const connection = await invocation.connection();
+  await requireLogin(connection);
+  return { connection, item: await findSaber(connection, invocation.args[0] ?? '', kind) };
 }

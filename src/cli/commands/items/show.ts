@@ -1,5 +1,11 @@
 import { onFailure, survivable } from '../../../domain/failure.js';
-import { type ContentItem, type Saber, saberJson, textFileOf } from '../../../domain/saber.js';
+import {
+  type ContentItem,
+  type Saber,
+  saberJson,
+  type SaberKind,
+  textFileOf,
+} from '../../../domain/saber.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
@@ -8,12 +14,13 @@ import { pictureLines } from '../../../present/picture.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
 import { colourDepth } from '../../../present/style.js';
-import { readText, thumbnailOf } from '../../../usecases/browse/index.js';
-import { offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
+import { copiesOf, readText, thumbnailOf } from '../../../usecases/browse/index.js';
+import { findSaber, offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
-import { webPageOf } from '../../../usecases/core/web-page.js';
+import { openOnDesktop, webPageOf } from '../../../usecases/core/web-page.js';
 import { fileLabel } from '../../../usecases/items/index.js';
+import type { Action } from '../../definition.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import { page } from '../../pager.js';
@@ -24,7 +31,7 @@ const READING_WIDTH = 100;
 const PICTURE_ROWS = 20;
 
 export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS>): Promise<void> {
-  const { output, words, options, args } = invocation;
+  const { output, words, options, args, t } = invocation;
   const connection = await invocation.connection();
   const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
@@ -34,11 +41,11 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
   const picture = options.picture ? await thumbnailLines(invocation, connection, item) : [];
   if (output.mode.json || !output.isTerminal) {
     const heading: DetailRow[] = [
-      [words.t('field.title'), item.title],
-      [words.t('field.description'), item.description],
+      [t('field.title'), item.title],
+      [t('field.description'), item.description],
     ];
     await output.lines(picture);
-    return output.details([...heading, ...rows, [words.t('field.link'), link]], { ...saberJson(item), link });
+    return output.details([...heading, ...rows, [t('field.link'), link]], { ...saberJson(item), link });
   }
   const { width, style } = output;
   // The address is left whole, so that it can be clicked and copied.
@@ -52,7 +59,7 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
 }
 
 export async function showArtigo(invocation: Invocation): Promise<void> {
-  const { output, words, args } = invocation;
+  const { output, words, args, t } = invocation;
   const connection = await invocation.connection();
   const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'artigo'));
   // After an outage, asking for a text that was kept would only wait it out again.
@@ -72,7 +79,7 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
     item.author ?? item.creator,
     words.format.date(item.date ?? item.created ?? ''),
     item.tags.join(', '),
-    !item.is_public && words.t('saber.private'),
+    !item.is_public && t('saber.private'),
   ];
   const byline = wrap(safeLine(facts.filter(Boolean).join(' · ')), width).map(style.dim);
   const attachments = item.content.filter((file) => file !== textFileOf(item));
@@ -108,7 +115,7 @@ function fileRows(item: Saber, files: ContentItem[], { t, format }: Words): Deta
 
 /** A missing picture is no reason to hide the rest. */
 async function thumbnailLines(
-  { host, output, words }: Invocation,
+  { host, output, words, t }: Invocation,
   connection: Connection,
   item: Saber,
 ): Promise<string[]> {
@@ -118,7 +125,55 @@ async function thumbnailLines(
     return await pictureLines(await thumbnailOf(connection, item), output.width, rows, depth);
   } catch (error) {
     const failure = survivable(error);
-    output.warn(failure.kind === 'not_found' ? words.t('item.no_picture') : explain(failure, words).message);
+    output.warn(failure.kind === 'not_found' ? t('item.no_picture') : explain(failure, words).message);
     return [];
   }
+}
+
+export function whereis(kind: SaberKind): Action {
+  return async (invocation): Promise<void> => {
+    const { output, words, args } = invocation;
+    const { t } = words;
+    const connection = await invocation.connection();
+    const item = await findSaber(connection, args[0] ?? '', kind);
+    const files = await copiesOf(connection, item);
+    if (output.mode.json) return output.json({ items: files });
+    await output.list({
+      // A file that nobody holds is what an admin most needs to see.
+      rows: files.flatMap(({ file, copies }) =>
+        (copies.length ? copies : [undefined]).map((copy) => ({ file, copy })),
+      ),
+      columns: [
+        { header: t('item.whereis.file'), value: ({ file }) => file ?? '', flexible: true },
+        {
+          header: t('item.whereis.holder'),
+          value: ({ copy }) => (copy ? copy.description || copy.uuid : t('item.whereis.nowhere')),
+          flexible: true,
+        },
+        { header: t('field.copy'), value: ({ copy }) => (copy?.here ? t('saber.local') : '') },
+        { header: 'UUID', value: ({ copy }) => copy?.uuid ?? '', dim: true, optional: true },
+      ],
+      fields: ({ file, copy }) => [
+        file,
+        copy?.description,
+        copy?.uuid,
+        copy ? (copy.here ? 'here' : 'remote') : 'none',
+      ],
+      empty: t('item.whereis.none'),
+    });
+    if (!item.is_local) output.note(t('failure.no_local_copy.next', { ref: item.ref }));
+  };
+}
+
+export function open(kind: SaberKind): Action {
+  return async (invocation): Promise<void> => {
+    const { output, words, args, host, t } = invocation;
+    const connection = await invocation.connection();
+    const item = await viewSaber(connection, args[0] ?? '', kind);
+    const link = webPageOf(item, await directoryNaming(connection, item), connection.site, words.locale);
+    const opened = await openOnDesktop(host, link);
+    if (output.mode.json) return output.json({ link, opened });
+    if (!opened && output.isTerminal) output.note(t('item.no_browser'));
+    await output.lines([safeLine(link)]);
+  };
 }

@@ -25,8 +25,7 @@ import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, readStandardInput } from '../../prompt.js';
 import type { ARTIGO_OPTIONS } from './definitions.js';
-import { labelsOf, reportEdit } from './edit.js';
-import { itemToChange } from './named-item.js';
+import { itemToChange, labelsOf, reportEdit } from './edit.js';
 
 /** `kept` is bbx's copy of a text that exists nowhere else. */
 interface Written {
@@ -35,7 +34,7 @@ interface Written {
 }
 
 export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<void> {
-  const { options, words, output } = invocation;
+  const { options, words, output, t } = invocation;
   const fields = fieldsFromFlags(options, words.locale);
   const given = await givenText(invocation);
   const [connection, place] = await keeping(invocation, given, async () => {
@@ -52,10 +51,8 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   );
   written.kept?.discard();
   if (unstored.length > 0)
-    output.warn(words.t('failure.fields_not_stored', { fields: labelsOf(unstored, words).join(', ') }));
-  const message = words.t(isNew ? 'item.published' : 'item.already_published', {
-    title: titleOf(item, words),
-  });
+    output.warn(t('failure.fields_not_stored', { fields: labelsOf(unstored, words).join(', ') }));
+  const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
   await output.done(message, saberJson(item));
   if (!output.mode.json) await output.lines([safeLine(item.ref)]);
 }
@@ -106,7 +103,7 @@ function typedText(invocation: Invocation, { text, format }: ArtigoText): Writte
 
 /** Should `work` fail, says where the text is. */
 async function keeping<T>(
-  { output, words }: Invocation,
+  { output, t }: Invocation,
   written: Written | undefined,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -114,7 +111,7 @@ async function keeping<T>(
     return await work();
   } catch (error) {
     if (written?.text.trim() === '') written.kept?.discard();
-    else if (written?.kept) output.warn(words.t('item.text_kept', { path: written.kept.path }));
+    else if (written?.kept) output.warn(t('item.text_kept', { path: written.kept.path }));
     throw error;
   }
 }

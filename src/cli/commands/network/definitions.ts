@@ -1,5 +1,5 @@
 import type { NamedKind } from '../../../domain/network-fields.js';
-import type { Action, CommandDefinition } from '../../definition.js';
+import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
 
 const NAME = { flags: '--name <name>', help: 'network.option.name', clears: true } as const;
@@ -31,17 +31,16 @@ export const MOCAMBOLA_EDIT_OPTIONS = [...MOCAMBOLA_FIELDS, ...PICTURES] as cons
 export const PASSWORD_OPTIONS = [PASSWORD_STDIN] as const satisfies OptionList;
 
 /** `known` and `fresh` are the names in its examples. */
-function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDefinition {
+function namedCommand(kind: NamedKind, known: string, fresh: string): CommandSpec {
   const noun = `${kind}s` as const;
   const child = (
     name: 'list' | 'show' | 'create' | 'edit' | 'use',
     argument: string,
     examples: string[],
     options?: OptionList,
-  ): CommandDefinition => ({
+  ): CommandSpec => ({
     name,
     arguments: [argument],
-    summary: `command.${noun}.${name}`,
     options,
     examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
     async load(): Promise<Action<typeof NAMED_EDIT_OPTIONS>> {
@@ -51,7 +50,6 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDef
   });
   return {
     name: noun,
-    summary: `command.${noun}`,
     commands: [
       child('list', '[words...]', ['', known]),
       child('show', '[name]', [known]),
@@ -62,68 +60,47 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandDef
   };
 }
 
-const mocambolasCommand: CommandDefinition = {
+const mocambolasCommand: CommandSpec = {
   name: 'mocambolas',
-  summary: 'command.mocambolas',
-  commands: [
-    {
-      name: 'list',
-      arguments: ['[words...]'],
-      summary: 'command.mocambolas.list',
-      examples: ['bbx mocambolas list', 'bbx mocambolas list bento'],
-      load: async () => (await import('./mocambolas.js')).list,
-    },
-    {
-      name: 'show',
-      arguments: ['[username]'],
-      summary: 'command.mocambolas.show',
-      examples: ['bbx mocambolas show bento'],
-      load: async () => (await import('./mocambolas.js')).show,
-    },
-    {
-      name: 'create',
-      arguments: ['<username>'],
-      summary: 'command.mocambolas.create',
-      details: 'command.mocambolas.create.details',
-      options: MOCAMBOLA_OPTIONS,
-      examples: [
-        "bbx mocambolas create dandara --name 'Dandara Exemplo'",
-        'bbx mocambolas create dandara --password-stdin < senha.txt',
-      ],
-      load: async () => (await import('./mocambolas.js')).create,
-    },
-    {
-      name: 'edit',
-      arguments: ['[username]'],
-      summary: 'command.mocambolas.edit',
-      options: MOCAMBOLA_EDIT_OPTIONS,
-      examples: [
-        'bbx mocambolas edit --email ana@mucua.example',
-        'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
-      ],
-      load: async () => (await import('./mocambolas.js')).edit,
-    },
-    {
-      name: 'password',
-      summary: 'command.mocambolas.password',
-      details: 'command.mocambolas.password.details',
-      options: PASSWORD_OPTIONS,
-      examples: ['bbx mocambolas password'],
-      load: async () => (await import('./mocambolas.js')).password,
-    },
-    {
-      name: 'recover',
-      arguments: ['[username]'],
-      summary: 'command.mocambolas.recover',
-      details: 'command.mocambolas.recover.details',
-      options: PASSWORD_OPTIONS,
-      examples: ['bbx mocambolas recover bento'],
-      load: async () => (await import('./mocambolas.js')).recover,
-    },
-  ],
+  commands: actionsIn(
+    () => import('./mocambolas.js'),
+    [
+      {
+        name: 'list',
+        arguments: ['[words...]'],
+        examples: ['bbx mocambolas list', 'bbx mocambolas list bento'],
+      },
+      { name: 'show', arguments: ['[username]'], examples: ['bbx mocambolas show bento'] },
+      {
+        name: 'create',
+        arguments: ['<username>'],
+        options: MOCAMBOLA_OPTIONS,
+        examples: [
+          "bbx mocambolas create dandara --name 'Dandara Exemplo'",
+          'bbx mocambolas create dandara --password-stdin < senha.txt',
+        ],
+      },
+      {
+        name: 'edit',
+        arguments: ['[username]'],
+        options: MOCAMBOLA_EDIT_OPTIONS,
+        examples: [
+          'bbx mocambolas edit --email ana@mucua.example',
+          'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
+        ],
+      },
+      { name: 'password', options: PASSWORD_OPTIONS, examples: ['bbx mocambolas password'] },
+      {
+        name: 'recover',
+        arguments: ['[username]'],
+        options: PASSWORD_OPTIONS,
+        examples: ['bbx mocambolas recover bento'],
+      },
+    ],
+  ),
 };
 
-export const networkCommands: CommandDefinition[] = [
+export const networkCommands: CommandSpec[] = [
   namedCommand('galaxia', 'Viveiro', 'Sementes'),
   namedCommand('mucua', "'Porto Imaginário'", 'Terreiro'),
   mocambolasCommand,

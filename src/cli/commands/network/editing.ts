@@ -11,7 +11,7 @@ export async function editFrom<F extends JsonObject>(
   noun: string,
   fields: F,
 ): Promise<Edit<F>> {
-  const { options, host, words } = invocation;
+  const { options, host, t } = invocation;
   const addPictures = await Promise.all((options.picture ?? []).map((path) => readPicture(host, path)));
   const removePictures = options.removePicture ?? [];
   if (
@@ -20,10 +20,10 @@ export async function editFrom<F extends JsonObject>(
   )
     throw new Failure('no_edit_given', { help: `bbx ${noun} edit --help` });
   if (removePictures.length > 0)
-    await confirm(invocation, words.t('network.confirm_removal', { names: removePictures.join(', ') }));
+    await confirm(invocation, t('network.confirm_removal', { names: removePictures.join(', ') }));
   return { fields, addPictures, removePictures };
 }
 
-export function warnOfUnstored({ output, words }: Invocation, notStored: string[]): void {
-  if (notStored.length > 0) output.warn(words.t('failure.edit_ignored', { fields: notStored.join(', ') }));
+export function warnOfUnstored({ output, t }: Invocation, notStored: string[]): void {
+  if (notStored.length > 0) output.warn(t('failure.edit_ignored', { fields: notStored.join(', ') }));
 }

@@ -1,4 +1,6 @@
-import { type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
+import { Failure } from '../../../domain/failure.js';
+import { checkNewPassword, type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
+import { secretIn } from '../../../files/small-file.js';
 import { mocambolaRows } from '../../../present/network.js';
 import { safeLine } from '../../../present/safe.js';
 import { directory } from '../../../usecases/core/places.js';
@@ -13,14 +15,12 @@ import {
 } from '../../../usecases/network/index.js';
 import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';
-import { ask, canPrompt } from '../../prompt.js';
-import type { MOCAMBOLA_EDIT_OPTIONS, MOCAMBOLA_OPTIONS } from './definitions.js';
+import { ask, canPrompt, readStandardInput } from '../../prompt.js';
+import type { MOCAMBOLA_EDIT_OPTIONS, MOCAMBOLA_OPTIONS, PASSWORD_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './editing.js';
-import { readSecrets } from './secrets.js';
 
 export async function list(invocation: Invocation): Promise<void> {
-  const { args, choices, output, words } = invocation;
-  const { t } = words;
+  const { args, choices, output, t } = invocation;
   await output.list({
     rows: await listMocambolas(await invocation.connection(), args.join(' '), choices),
     columns: [
@@ -42,35 +42,31 @@ export async function show(invocation: Invocation): Promise<void> {
 }
 
 export async function create(invocation: Invocation<typeof MOCAMBOLA_OPTIONS>): Promise<void> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output, t } = invocation;
   const connection = await invocation.connection();
   const fields = { ...fieldsFrom(options), username: args[0] ?? '' };
   await checkSignUp(connection, fields);
   // The answer can only be given now, so a person is not left to find that out later.
   if (canPrompt(invocation))
-    fields.recovery_question ??= await ask(
-      invocation,
-      words.t('network.ask_question'),
-      '--recovery-question',
-    );
+    fields.recovery_question ??= await ask(invocation, t('network.ask_question'), '--recovery-question');
   const [password = '', recovery_answer] = await readSecrets(
     invocation,
     fields.recovery_question?.trim() ? ['new_password', 'recovery_answer'] : ['new_password'],
   );
   const { record, notStored } = await signUp(connection, { ...fields, password, recovery_answer });
   warnOfUnstored(invocation, notStored);
-  await output.done(words.t('network.signed_up', { username: record.username }), recordJson(record));
+  await output.done(t('network.signed_up', { username: record.username }), recordJson(record));
 }
 
 export async function edit(invocation: Invocation<typeof MOCAMBOLA_EDIT_OPTIONS>): Promise<void> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output, t } = invocation;
   const connection = await invocation.connection();
   const changes = await editFrom(invocation, 'mocambolas', fieldsFrom(options));
   const record = await editMocambola(connection, args[0], changes);
-  await output.done(words.t('network.saved', { name: record.username }), recordJson(record));
+  await output.done(t('network.saved', { name: record.username }), recordJson(record));
   const [avatar, another] = record.content;
   if (options.picture && avatar && another)
-    output.note(words.t('network.avatar_is_first', { name: avatar.name ?? avatar.hash_sum }));
+    output.note(t('network.avatar_is_first', { name: avatar.name ?? avatar.hash_sum }));
 }
 
 export async function password(invocation: Invocation): Promise<void> {
@@ -82,9 +78,9 @@ export async function password(invocation: Invocation): Promise<void> {
 }
 
 export async function recover(invocation: Invocation): Promise<void> {
-  const { args, output, words } = invocation;
+  const { args, output, t } = invocation;
   const connection = await invocation.connection();
-  const given = args[0] ?? (await ask(invocation, words.t('login.ask_username'), 'USERNAME'));
+  const given = args[0] ?? (await ask(invocation, t('login.ask_username'), 'USERNAME'));
   const account = await findAccount(connection, given);
   const { username, recovery_question } = account.mocambola;
   if (recovery_question && canPrompt(invocation)) output.aside(safeLine(recovery_question));
@@ -103,9 +99,32 @@ async function reportPassword(
 }
 
 function fieldsFrom(options: OptionsOf<typeof MOCAMBOLA_OPTIONS>): MocambolaFields {
-  return {
-    name: options.name,
-    email: options.email,
-    recovery_question: options.recoveryQuestion,
-  };
+  return { name: options.name, email: options.email, recovery_question: options.recoveryQuestion };
+}
+
+type Secret = 'current_password' | 'new_password' | 'recovery_answer';
+
+/** Typed unseen at a terminal, or one a line on standard input. No flag takes them. */
+export async function readSecrets(
+  invocation: Invocation<typeof PASSWORD_OPTIONS>,
+  wanted: Secret[],
+): Promise<string[]> {
+  const { options, host, t } = invocation;
+  if (options.passwordStdin && !host.stdin.isTTY) {
+    const lines = secretIn(await readStandardInput(invocation)).split(/\r?\n/);
+    if (lines.length === wanted.length) return lines;
+    const expected = wanted.map((secret, index) => `${index + 1}. ${t(`network.${secret}`)}`).join('; ');
+    throw new Failure('secret_lines', { expected });
+  }
+
+  const typed = (label: string): Promise<string> =>
+    ask(invocation, `${label}:`, '--password-stdin', { secret: true });
+  const secrets: string[] = [];
+  for (const secret of wanted) {
+    const answer = await typed(t(`network.${secret}`));
+    if (secret === 'new_password')
+      checkNewPassword(answer, answer && (await typed(t('network.password_again'))));
+    secrets.push(answer);
+  }
+  return secrets;
 }

@@ -17,8 +17,7 @@ import type { NAMED_EDIT_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './editing.js';
 
 export async function list(kind: NamedKind, invocation: Invocation): Promise<void> {
-  const { args, choices, output, words } = invocation;
-  const { t } = words;
+  const { args, choices, output, t, words } = invocation;
   const connection = await invocation.connection();
   const within = kind === 'galaxia' ? choices.mucua : choices.galaxia;
   const [rows, usual] = await Promise.all([
@@ -57,11 +56,11 @@ export async function create(
   kind: NamedKind,
   invocation: Invocation<typeof NAMED_EDIT_OPTIONS>,
 ): Promise<void> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output, t } = invocation;
   const fields = { ...fieldsFrom(options), name: args[0] ?? '' };
   const { record, notStored } = await createNamed(await invocation.connection(), kind, fields);
   warnOfUnstored(invocation, notStored);
-  await output.done(words.t(`network.${kind}.created`, { name: record.name }), recordJson(record));
+  await output.done(t(`network.${kind}.created`, { name: record.name }), recordJson(record));
   if (!output.mode.json && !output.isTerminal) await output.lines([tabSeparated([record.smid])]);
 }
 
@@ -69,19 +68,19 @@ export async function edit(
   kind: NamedKind,
   invocation: Invocation<typeof NAMED_EDIT_OPTIONS>,
 ): Promise<void> {
-  const { args, options, output, words } = invocation;
+  const { args, options, output, t } = invocation;
   const connection = await invocation.connection();
   const changes = await editFrom(invocation, `${kind}s`, fieldsFrom(options));
   const record = await editNamed(connection, kind, args[0] ?? '', changes);
-  await output.done(words.t('network.saved', { name: record.name }), recordJson(record));
+  await output.done(t('network.saved', { name: record.name }), recordJson(record));
 }
 
 export async function use(kind: NamedKind, invocation: Invocation): Promise<void> {
-  const { args, host, output, words } = invocation;
+  const { args, host, output, t } = invocation;
   const { galaxia, mucua } = await chooseDefault(await invocation.connection(), kind, args[0] ?? '');
   const variable = ['BBX_GALAXIA', 'BBX_MUCUA'].find((name) => host.env[name]);
-  if (variable) output.warn(words.t('network.overridden', { variable }));
-  await output.done(words.t('network.using', { galaxia: galaxia.name, mucua: mucua.name }), {
+  if (variable) output.warn(t('network.overridden', { variable }));
+  await output.done(t('network.using', { galaxia: galaxia.name, mucua: mucua.name }), {
     galaxia: recordJson(galaxia),
     mucua: recordJson(mucua),
   });

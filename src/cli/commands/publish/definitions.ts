@@ -1,5 +1,5 @@
 import { GROUPINGS } from '../../../domain/import.js';
-import type { CommandDefinition } from '../../definition.js';
+import { actionsIn, type CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';
 
@@ -18,12 +18,10 @@ export const VERIFY_OPTIONS = [
   { flags: '--download', help: 'option.imports.download' },
 ] as const satisfies OptionList;
 
-export const publishCommands: CommandDefinition[] = [
+export const publishCommands: CommandSpec[] = [
   {
     name: 'upload',
     arguments: ['[paths...]'],
-    summary: 'command.upload',
-    details: 'command.upload.details',
     options: UPLOAD_OPTIONS,
     examples: [
       'bbx upload fotos --tags jongo,festa',
@@ -35,36 +33,19 @@ export const publishCommands: CommandDefinition[] = [
   },
   {
     name: 'imports',
-    summary: 'command.imports',
-    commands: [
-      {
-        name: 'list',
-        summary: 'command.imports.list',
-        examples: ['bbx imports list'],
-        load: async () => (await import('./imports.js')).list,
-      },
-      {
-        name: 'show',
-        arguments: ['[id]'],
-        summary: 'command.imports.show',
-        examples: ['bbx imports show', 'bbx imports show --json'],
-        load: async () => (await import('./imports.js')).show,
-      },
-      {
-        name: 'verify',
-        arguments: ['[id]'],
-        summary: 'command.imports.verify',
-        options: VERIFY_OPTIONS,
-        examples: ['bbx imports verify', 'bbx imports verify --download'],
-        load: async () => (await import('./verify.js')).verify,
-      },
-      {
-        name: 'undo',
-        arguments: ['[id]'],
-        summary: 'command.imports.undo',
-        examples: ['bbx imports undo', 'bbx imports undo --yes'],
-        load: async () => (await import('./undo.js')).undo,
-      },
-    ],
+    commands: actionsIn(
+      () => import('./imports.js'),
+      [
+        { name: 'list' },
+        { name: 'show', arguments: ['[id]'], examples: ['bbx imports show', 'bbx imports show --json'] },
+        {
+          name: 'verify',
+          arguments: ['[id]'],
+          options: VERIFY_OPTIONS,
+          examples: ['bbx imports verify', 'bbx imports verify --download'],
+        },
+        { name: 'undo', arguments: ['[id]'], examples: ['bbx imports undo', 'bbx imports undo --yes'] },
+      ],
+    ),
   },
 ];

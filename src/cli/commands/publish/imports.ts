@@ -1,11 +1,23 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
-import { importRows, pastReason, sourceText } from '../../../present/import-history.js';
+import { explain } from '../../../present/explain.js';
+import { importRows, pastReason, sourceText, verdictsText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
-import { type ImportDetails, listImports, showImport } from '../../../usecases/import/index.js';
+import {
+  type ImportDetails,
+  listImports,
+  showImport,
+  undoImport,
+  type Undone,
+  VERDICTS,
+  verifyImport,
+} from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
+import { confirm } from '../../prompt.js';
+import type { VERIFY_OPTIONS } from './definitions.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { t, format } = invocation.words;
@@ -68,4 +80,72 @@ async function showOnTerminal({ output, words }: Invocation, details: ImportDeta
   ]);
   await output.lines(['', ...detailLines(importRows(details, words), output.width, output.style)]);
   if (failures.length > 0) await output.lines(['', ...failures]);
+}
+
+export async function undo(invocation: Invocation): Promise<ExitCode> {
+  const { args, output, t, words } = invocation;
+  const connection = await invocation.connection();
+  const past = showImport(connection, args[0]);
+  const { id, uploaded: count } = past;
+  if (past.state === 'undone') {
+    await output.done(t('imports.already_undone', { id }), { import: id, items: [] });
+    return EXIT.done;
+  }
+  await confirm(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
+
+  const results = await undoImport(connection, id);
+  const items = results.map(({ item: { smid, title }, result, failure }) => {
+    return { smid, title, result, reason: failure ? explain(failure, words).message : null };
+  });
+  const countOf = (wanted: Undone['result']): number =>
+    items.filter(({ result }) => result === wanted).length;
+
+  if (!output.mode.json && !output.isTerminal) {
+    await output.lines(
+      items.map(({ smid, result, title, reason }) => tabSeparated([smid, result, title, reason])),
+    );
+  }
+  for (const { title, reason } of items) if (reason) output.warn(t('imports.not_removed', { title, reason }));
+  if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
+  await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });
+  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+}
+
+export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, t, words } = invocation;
+
+  const connection = await invocation.connection();
+  const { id, request, state, files } = await verifyImport(connection, args[0], {
+    downloads: options.download,
+  });
+  const items = files.map(({ file: { path }, item, verdict: status }) => {
+    return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
+  });
+  const has = (...statuses: string[]): boolean => items.some(({ status }) => statuses.includes(status));
+
+  if (output.mode.json) await output.json({ import: id, state, items });
+  else {
+    await output.list({
+      // On a terminal the worst come last, where a long list cannot push them off the screen.
+      rows: output.isTerminal
+        ? VERDICTS.flatMap((verdict) => items.filter(({ status }) => status === verdict))
+        : items,
+      columns: [
+        { header: t('import.column.file'), value: ({ path }) => path, flexible: true },
+        { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
+        { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+      ],
+      fields: ({ path, status, smid, title }) => [path, status, smid, title],
+      empty: t('imports.nothing_sent'),
+    });
+  }
+  if (files.length > 0)
+    output.note(
+      t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),
+    );
+  if (has('present') && !options.download) output.note(t('imports.prove_more'));
+  if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
+  const isWhole = state === 'done' || state === 'undone';
+  if (!isWhole) output.warn(t('imports.not_finished'));
+  return has('missing', 'damaged') || !isWhole ? EXIT.failed : EXIT.done;
 }

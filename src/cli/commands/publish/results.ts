@@ -65,7 +65,7 @@ export async function printResults(
 
 /** Tells each entry's result on standard error: a line a file for a terminal, and failures, once, for anyone. */
 export function resultTeller(invocation: Invocation): (entry: Entry) => void {
-  const { host, output, words } = invocation;
+  const { host, output, words, t } = invocation;
   const { good, bad, dim } = output.errorStyle;
   const told = new Set<string>();
 
@@ -76,7 +76,7 @@ export function resultTeller(invocation: Invocation): (entry: Entry) => void {
     told.add(key);
     const path = safeLine(entry.path);
     const text = entry.row || reason.includes(path) ? reason : `${path}: ${reason}`;
-    output.say(`${bad(host.stderr.isTTY ? '✗' : words.t('output.error'))} ${text}`);
+    output.say(`${bad(host.stderr.isTTY ? '✗' : t('output.error'))} ${text}`);
   }
 
   function announce({ path, item }: Entry): void {

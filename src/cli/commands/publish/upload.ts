@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import type { ImportRequest } from '../../../domain/import.js';
 import { detailLines } from '../../../present/details.js';
 import {
   entryReason,
@@ -24,13 +26,13 @@ import {
   summarize,
   writeReport,
 } from '../../../usecases/import/index.js';
+import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import type { UPLOAD_OPTIONS } from './definitions.js';
-import { requestFrom } from './request.js';
 import { printResults, resultTeller } from './results.js';
 
 export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Promise<ExitCode> {
-  const { options, output, words } = invocation;
+  const { options, output, words, t } = invocation;
   const request = requestFrom(invocation);
   const isDryRun = options.dryRun;
   const saveReport = await reportSaver(invocation);
@@ -56,7 +58,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     await saveReport(connection, plan);
     await printResults(invocation, plan.entries, { import: null, plan: summary });
     showPlan(invocation, plan, summary);
-    output.note(words.t('import.dry_run'));
+    output.note(t('import.dry_run'));
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
   showPlan(invocation, plan, summary);
@@ -78,6 +80,7 @@ async function reportSaver({
   host,
   output,
   words,
+  t,
 }: Invocation<typeof UPLOAD_OPTIONS>): Promise<(connection: Connection, plan: ImportPlan) => Promise<void>> {
   const named = options.report;
   if (named === undefined) return () => Promise.resolve();
@@ -87,8 +90,8 @@ async function reportSaver({
     const copy = await writeReport(connection, plan, path, ({ reason }) =>
       reason ? reasonText(reason, words) : '',
     );
-    if (copy) output.warn(words.t('import.report_kept', { path: named, copy }));
-    output.note(words.t('import.report_saved', { path: named }));
+    if (copy) output.warn(t('import.report_kept', { path: named, copy }));
+    output.note(t('import.report_saved', { path: named }));
   };
 }
 
@@ -104,20 +107,19 @@ function showPlan(
   planWarnings(plan, summary, words).forEach((text) => output.warn(text));
 }
 
-function showEnding({ output, words }: Invocation, connection: Connection, report: ImportReport): void {
+function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
   reportWarnings(report, words).forEach((text) => output.warn(text));
-  output.note(id ? words.t('import.ended', { id, tally }) : `${tally}.`);
+  output.note(id ? t('import.ended', { id, tally }) : `${tally}.`);
   if (!id && !stoppedBy && entries.some(({ result }) => result === 'skipped'))
-    output.note(words.t('import.none_made'));
+    output.note(t('import.none_made'));
   const [first, second] = entries;
   if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
     output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
   }
-  if (!stoppedBy && entries.some(isFailed))
-    output.note(words.t(id ? 'import.see_failures' : 'import.try_again'));
+  if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'import.see_failures' : 'import.try_again'));
 }
 
 function exitCodeOf(entries: Entry[]): ExitCode {
@@ -127,4 +129,40 @@ function exitCodeOf(entries: Entry[]): ExitCode {
     ({ reason }) => reason?.is === 'failure' && reason.kind === 'write_unconfirmed',
   );
   return isUnknown ? EXIT.tryLater : EXIT.partial;
+}
+
+const RATE = /^(\d+(?:[.,]\d+)?)\s*([kmg]?)(?:b(?:\/s)?)?$/i;
+const SLOWEST_BYTES_PER_SECOND = 100;
+
+export function requestFrom({
+  args,
+  options,
+  words: { locale },
+}: Invocation<typeof UPLOAD_OPTIONS>): ImportRequest {
+  const sheet = options.sheet;
+  if (args.length === 0 && !sheet) {
+    throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
+  }
+  if (options.column && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
+  const rate = options.limitRate;
+  return {
+    paths: args,
+    fields: fieldsFromFlags(options, locale),
+    locale,
+    sheet,
+    columns: columnsFromFlags(options.column),
+    group: options.group,
+    usesGps: options.useGps,
+    bytesPerSecond: rate === undefined ? undefined : bytesPerSecondIn(rate),
+    report: options.report,
+  };
+}
+
+/** `200k`, `1.5M` or plain bytes. As in curl, 0 is no limit. */
+function bytesPerSecondIn(value: string): number | undefined {
+  const [, amount = '', unit = ''] = RATE.exec(value.trim()) ?? [];
+  const rate = parseFloat(amount.replace(',', '.')) * 1000 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
+  if (rate === 0) return undefined;
+  if (!(rate >= SLOWEST_BYTES_PER_SECOND)) throw new Failure('bad_rate', { value });
+  return rate;
 }

@@ -3,7 +3,7 @@ import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 
 export async function get(invocation: Invocation): Promise<void> {
-  const { args, output, settings, words } = invocation;
+  const { args, output, settings, t } = invocation;
   const [key] = args;
   const values = readSettings(settings, invocation.target()?.profile);
   if (key !== undefined) {
@@ -14,12 +14,8 @@ export async function get(invocation: Invocation): Promise<void> {
   await output.list({
     rows: Object.entries(values).map(([name, value]) => ({ key: name, value })),
     columns: [
-      { header: words.t('config.key'), value: (row) => row.key },
-      {
-        header: words.t('config.value'),
-        value: (row) => String(row.value ?? words.t('config.default')),
-        flexible: true,
-      },
+      { header: t('config.key'), value: (row) => row.key },
+      { header: t('config.value'), value: (row) => String(row.value ?? t('config.default')), flexible: true },
     ],
     fields: (row) => [row.key, row.value],
     empty: '',
@@ -27,10 +23,10 @@ export async function get(invocation: Invocation): Promise<void> {
 }
 
 export async function set(invocation: Invocation): Promise<void> {
-  const { args, store, output, words } = invocation;
+  const { args, store, output, t } = invocation;
   const [key = '', value = ''] = args;
   await writeSetting(store, () => invocation.connection(), key, value);
-  await output.done(words.t(value ? 'config.saved' : 'config.cleared', { key, value }), {
+  await output.done(t(value ? 'config.saved' : 'config.cleared', { key, value }), {
     key,
     value: value || null,
   });

@@ -1,4 +1,4 @@
-import type { CommandDefinition } from '../../definition.js';
+import { actionsIn, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 
 export const LOGIN_OPTIONS = [
@@ -13,12 +13,10 @@ export const DEMO_OPTIONS = [
   { flags: '--reset', help: 'option.reset' },
 ] as const satisfies OptionList;
 
-export const setupCommands: CommandDefinition[] = [
+export const setupCommands: CommandSpec[] = [
   {
     name: 'login',
     arguments: ['[server]'],
-    summary: 'command.login',
-    details: 'command.login.details',
     options: LOGIN_OPTIONS,
     examples: [
       'bbx login mucua.example',
@@ -26,76 +24,43 @@ export const setupCommands: CommandDefinition[] = [
     ],
     load: async () => (await import('./login.js')).login,
   },
-  {
-    name: 'logout',
-    summary: 'command.logout',
-    examples: ['bbx logout'],
-    load: async () => (await import('./session.js')).logout,
-  },
-  {
-    name: 'whoami',
-    summary: 'command.whoami',
-    examples: ['bbx whoami'],
-    load: async () => (await import('./session.js')).whoami,
-  },
+  { name: 'logout', load: async () => (await import('./login.js')).logout },
+  { name: 'whoami', load: async () => (await import('./login.js')).whoami },
   {
     name: 'profiles',
-    summary: 'command.profiles',
-    commands: [
-      {
-        name: 'list',
-        summary: 'command.profiles.list',
-        examples: ['bbx profiles list'],
-        load: async () => (await import('./profiles.js')).list,
-      },
-      {
-        name: 'add',
-        arguments: ['<server>'],
-        summary: 'command.profiles.add',
-        examples: ['bbx profiles add mucua.example', 'bbx profiles add http://mucua.local --profile escola'],
-        load: async () => (await import('./profiles.js')).add,
-      },
-      {
-        name: 'use',
-        arguments: ['<name>'],
-        summary: 'command.profiles.use',
-        examples: ['bbx profiles use mucua.example'],
-        load: async () => (await import('./profiles.js')).use,
-      },
-      {
-        name: 'remove',
-        arguments: ['<name>'],
-        summary: 'command.profiles.remove',
-        examples: ['bbx profiles remove mucua.example'],
-        load: async () => (await import('./profiles.js')).remove,
-      },
-    ],
+    commands: actionsIn(
+      () => import('./profiles.js'),
+      [
+        { name: 'list' },
+        {
+          name: 'add',
+          arguments: ['<server>'],
+          examples: [
+            'bbx profiles add mucua.example',
+            'bbx profiles add http://mucua.local --profile escola',
+          ],
+        },
+        { name: 'use', arguments: ['<name>'], examples: ['bbx profiles use mucua.example'] },
+        { name: 'remove', arguments: ['<name>'], examples: ['bbx profiles remove mucua.example'] },
+      ],
+    ),
   },
   {
     name: 'config',
-    summary: 'command.config',
-    commands: [
-      {
-        name: 'get',
-        arguments: ['[key]'],
-        summary: 'command.config.get',
-        examples: ['bbx config get', 'bbx config get locale'],
-        load: async () => (await import('./config.js')).get,
-      },
-      {
-        name: 'set',
-        arguments: ['<key>', '<value>'],
-        summary: 'command.config.set',
-        details: 'command.config.set.details',
-        examples: ['bbx config set locale en', 'bbx config set slow on'],
-        load: async () => (await import('./config.js')).set,
-      },
-    ],
+    commands: actionsIn(
+      () => import('./config.js'),
+      [
+        { name: 'get', arguments: ['[key]'], examples: ['bbx config get', 'bbx config get locale'] },
+        {
+          name: 'set',
+          arguments: ['<key>', '<value>'],
+          examples: ['bbx config set locale en', 'bbx config set slow on'],
+        },
+      ],
+    ),
   },
   {
     name: 'demo',
-    summary: 'command.demo',
-    details: 'command.demo.details',
     options: DEMO_OPTIONS,
     examples: ['bbx demo --port 8000'],
     load: async () => (await import('./demo.js')).demo,
@@ -103,8 +68,6 @@ export const setupCommands: CommandDefinition[] = [
   {
     name: 'completion',
     arguments: ['<bash|zsh|fish>'],
-    summary: 'command.completion',
-    details: 'command.completion.details',
     examples: [
       'bbx completion bash > ~/.bbx.bash && echo ". ~/.bbx.bash" >> ~/.bashrc',
       'bbx completion zsh > "${fpath[1]}/_bbx"',

@@ -12,7 +12,7 @@ export async function demo({
   store,
   options,
   output,
-  words,
+  t,
 }: Invocation<typeof DEMO_OPTIONS>): Promise<void> {
   const port = options.port ?? 0;
   const reset = options.reset;
@@ -31,7 +31,7 @@ export async function demo({
     await (output.mode.json
       ? output.json({ url: server.url, ...server.account })
       : output.lines([server.url]));
-    output.note(words.t('demo.serving', server.account));
+    output.note(t('demo.serving', server.account));
     if (!host.signal.aborted) await once(host.signal, 'abort');
   } finally {
     await server.close();

@@ -1,16 +1,24 @@
 import { Failure, isFailure } from '../../../domain/failure.js';
 import { pastedToken } from '../../../domain/token.js';
 import { secretIn } from '../../../files/small-file.js';
+import { explain } from '../../../present/explain.js';
 import type { Connection } from '../../../usecases/core/connection.js';
+import type { Choices } from '../../../usecases/core/target.js';
 import { openOnDesktop } from '../../../usecases/core/web-page.js';
-import { checkProfileName, logIn, rememberMucua, webLoginAddress } from '../../../usecases/setup/index.js';
+import {
+  checkProfileName,
+  knock,
+  logIn,
+  rememberMucua,
+  webLoginAddress,
+  whoIsLoggedIn,
+} from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
-import { ask, canPrompt, readStandardInput } from '../../prompt.js';
+import { agrees, ask, canPrompt, readStandardInput } from '../../prompt.js';
 import type { LOGIN_OPTIONS } from './definitions.js';
-import { reach } from './reach.js';
 
 export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promise<void> {
-  const { args, choices, output, words } = invocation;
+  const { args, choices, output, t } = invocation;
   if (choices.profile) checkProfileName(choices.profile);
   const server = args[0] ?? (await serverIfNeeded(invocation));
   const overrides = server ? { server } : {};
@@ -23,7 +31,7 @@ export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promi
   await rememberMucua(connection);
   const { session, site, target } = connection;
   const facts = { username: session.username, server: site, profile: target.name };
-  await output.done(words.t('login.done', facts), facts);
+  await output.done(t('login.done', facts), facts);
 }
 
 function serverIfNeeded(invocation: Invocation): Promise<string> | string | undefined {
@@ -33,7 +41,7 @@ function serverIfNeeded(invocation: Invocation): Promise<string> | string | unde
     // Logging in is how a new profile is made.
     if (!isFailure(error, 'unknown_profile')) throw error;
   }
-  return invocation.host.env.BBX_SERVER || ask(invocation, invocation.words.t('login.ask_server'), 'SERVER');
+  return invocation.host.env.BBX_SERVER || ask(invocation, invocation.t('login.ask_server'), 'SERVER');
 }
 
 async function authenticate(
@@ -41,8 +49,7 @@ async function authenticate(
   connection: Connection,
 ): Promise<void> {
   const { session, target } = connection;
-  const { options, host, output, words } = invocation;
-  const { t } = words;
+  const { options, host, output, t } = invocation;
   const secret = async (question: string, flag: string, isPiped?: boolean): Promise<string> =>
     isPiped && !host.stdin.isTTY
       ? secretIn(await readStandardInput(invocation))
@@ -72,4 +79,59 @@ async function authenticate(
   const password = await secret(t('login.ask_password'), '--password-stdin', options.passwordStdin);
   if (!password) throw new Failure('password_missing', {});
   await logIn(connection, typed, password);
+}
+
+/** Makes sure that a mucua answers there. At a terminal, it offers to trust an unknown certificate. */
+export async function reach(invocation: Invocation, overrides: Choices): Promise<Connection> {
+  const { output, words, t } = invocation;
+  const connection = await invocation.connection(overrides);
+  try {
+    await knock(connection);
+  } catch (error) {
+    if (!isFailure(error, 'certificate_untrusted') || !canPrompt(invocation)) throw error;
+    output.say(explain(error, words).message);
+    if (!(await agrees(invocation, t('login.ask_trust'), '--trust'))) throw error;
+    return invocation.connection({ ...overrides, trust: error.facts.fingerprint });
+  }
+  return connection;
+}
+
+export async function logout(invocation: Invocation): Promise<void> {
+  const { output, host, t } = invocation;
+  const { session, site: server, target } = await invocation.connection();
+  const wasLoggedIn = session.current !== undefined;
+  session.logOut();
+  if (!target.isPractice && (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE))
+    output.warn(t('logout.variables'));
+  await output.done(t(wasLoggedIn ? 'logout.done' : 'logout.already', { server }), {
+    server,
+    logged_in: false,
+  });
+}
+
+export async function whoami(invocation: Invocation): Promise<void> {
+  const { t, format } = invocation.words;
+  const connection = await invocation.connection();
+  const { site, session, target } = connection;
+  const user = await whoIsLoggedIn(connection);
+  const { roles } = user;
+  const expiresAt = session.current?.expiresAt;
+  const identity = {
+    ...user,
+    server: site,
+    profile: target.name ?? null,
+    expires: expiresAt === undefined ? null : new Date(expiresAt).toISOString(),
+  };
+  await invocation.output.details(
+    [
+      [t('field.username'), identity.username],
+      [t('field.name'), identity.name],
+      [t('field.email'), identity.email],
+      [t('field.roles'), roles && (roles.join(', ') || t('whoami.no_roles'))],
+      [t('field.server'), target.isPractice ? t('demo.name') : identity.server],
+      [t('field.profile'), identity.profile],
+      [t('whoami.expires'), identity.expires && format.dateTime(identity.expires)],
+    ],
+    identity,
+  );
 }

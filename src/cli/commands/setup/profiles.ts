@@ -6,9 +6,9 @@ import {
   selectProfile,
 } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
-import { reach } from './reach.js';
+import { reach } from './login.js';
 
-export async function list({ store, output, words: { t } }: Invocation): Promise<void> {
+export async function list({ store, output, t }: Invocation): Promise<void> {
   await output.list({
     rows: await listProfiles(store),
     columns: [
@@ -23,12 +23,12 @@ export async function list({ store, output, words: { t } }: Invocation): Promise
 }
 
 export async function add(invocation: Invocation): Promise<void> {
-  const { args, choices, output, words } = invocation;
+  const { args, choices, output, t } = invocation;
   if (choices.profile) checkProfileName(choices.profile);
   const connection = await reach(invocation, { server: args[0] });
   await rememberMucua(connection);
   const facts = { profile: connection.target.name, server: connection.site };
-  await output.done(words.t('profiles.added', facts), facts);
+  await output.done(t('profiles.added', facts), facts);
 }
 
 export async function use({ store, output, words, args: [name = ''] }: Invocation): Promise<void> {

@@ -4,15 +4,12 @@ import { wrap } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
 import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../usecases/admin/index.js';
 import type { App } from '../../app.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 
 export function KeysScreen(): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
-  const style = useStyle();
-  const { width } = useRoom();
+  const { app, t, style, width } = useScreen();
   const own = useLoad('own', ownKey);
   const load = useLoad('authorized', authorizedKeys);
 

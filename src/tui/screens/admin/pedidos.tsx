@@ -11,14 +11,13 @@ import {
 } from '../../../usecases/admin/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { destination } from '../../../usecases/core/places.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 
 export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
-  const app = useApp();
-  const { t, format } = useWords();
+  const { app, t, format } = useScreen();
   const placesOf = async (connection: Connection): Promise<Place[]> =>
     (galaxia ?? mucua) ? [await destination(connection, { galaxia, mucua })] : pedidoPlaces(connection);
   const load = useLoad('pedidos', async (connection) => listPedidos(connection, await placesOf(connection)));

@@ -3,15 +3,14 @@ import { parseRota, type Rota } from '../../../domain/rota.js';
 import { addRota, listRotas, removeRota } from '../../../usecases/admin/index.js';
 import { destination } from '../../../usecases/core/places.js';
 import { checkedBy } from '../../kit/checks.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 
 export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const load = useLoad('rotas', async (connection) => {
     const place = await destination(connection, { galaxia, mucua });
     return { place, rotas: await listRotas(connection, place) };
@@ -63,9 +62,7 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
 }
 
 export function NewRotaScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
   return (
     <Form
       title={t('route.new_rota')}

@@ -12,7 +12,7 @@ import {
   textToEdit,
 } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';
@@ -25,8 +25,7 @@ import { fieldsOf, itemFields, NEW_ITEM, savedNote, valuesOf } from './item-fiel
 const WORDS_SHOWN = 12;
 
 export function NewArtigoScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
+  const { app, words } = useScreen();
   const { t, locale } = words;
 
   async function publish(values: Values, connection: Connection): Promise<void> {
@@ -67,8 +66,7 @@ export function ArtigoEditScreen({ params: { g, m, id } }: ScreenProps): ReactNo
 
 /** Without `original`, as when there is no local copy, only the fields can be edited. */
 function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | undefined }): ReactNode {
-  const app = useApp();
-  const words = useWords();
+  const { app, words, t } = useScreen();
   const initial = { ...valuesOf(item), text: original?.text ?? '' };
 
   async function save(values: Values, connection: Connection): Promise<void> {
@@ -78,12 +76,12 @@ function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | un
   }
   return (
     <Form
-      title={words.t('route.edit_artigo')}
+      title={t('route.edit_artigo')}
       note={titleOf(item, words)}
       fields={artigoFields(app, initial, original?.format)}
       initial={initial}
       draft={`artigo ${item.smid}`}
-      submitLabel={words.t('form.save')}
+      submitLabel={t('form.save')}
       onSubmit={save}
     />
   );

@@ -8,7 +8,7 @@ import { safeLine, safeText } from '../../../present/safe.js';
 import { readText } from '../../../usecases/browse/index.js';
 import { offlineOnly } from '../../../usecases/catalog/index.js';
 import { advise } from '../../kit/advice.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';
 import { useLoad } from '../../kit/use-load.js';
@@ -24,11 +24,8 @@ export function ArtigoScreen({ params }: ScreenProps): ReactNode {
 }
 
 function Artigo({ item }: { item: Saber }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t, format } = words;
-  const style = useStyle();
-  const width = Math.min(useRoom().width, MOST_TEXT_WIDTH);
+  const { app, words, t, format, style } = useScreen();
+  const width = Math.min(useScreen().width, MOST_TEXT_WIDTH);
   const places = usePlaceNames(item);
   const text = useLoad('text', (connection) => readText(connection, item), {
     request: item.content.map(({ hash_sum }) => hash_sum),

@@ -6,7 +6,7 @@ import { titleOf } from '../../../present/saber.js';
 import { detachFile } from '../../../usecases/core/items.js';
 import { attachFiles, fileLabel, removedWith, setCaption, setCover } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { forMembers } from '../../kit/members.js';
@@ -23,9 +23,7 @@ export const ArtigoFilesScreen = ({ params }: ScreenProps): ReactNode => (
 );
 
 function Files({ kind, params }: ScreenProps & { kind: SaberKind }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
   const load = useItem(kind, params);
   const item = load.value;
   return (

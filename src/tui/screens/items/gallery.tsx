@@ -5,7 +5,7 @@ import { truncate } from '../../../present/columns.js';
 import { titleOf } from '../../../present/saber.js';
 import { thumbnailOf } from '../../../usecases/browse/index.js';
 import { searchPage } from '../../../usecases/catalog/index.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { Loaded, Notice, Pending } from '../../kit/notice.js';
@@ -20,7 +20,7 @@ import { openWebPage } from './item-keys.js';
 
 /** Steps through the pictures, videos and sounds of a search; opened by itself, through the newest. */
 export function GalleryScreen(): ReactNode {
-  const { t } = useWords();
+  const { t } = useScreen();
   const [handed] = useMemory<Saber[] | undefined>('items', () => undefined);
   const load = useLoad(
     'newest',
@@ -37,11 +37,7 @@ export function GalleryScreen(): ReactNode {
 }
 
 function Gallery({ items }: { items: Saber[] }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const style = useStyle();
-  const { width, height } = useRoom();
+  const { app, words, t, style, width, height } = useScreen();
   const [smid, setSmid] = useMemory('smid', () => '');
   // A picture costs many screens' worth of bytes, so a slow link gets one only on request.
   const [isDrawing, setDrawing] = useMemory('isDrawing', () => !app.isSlow);

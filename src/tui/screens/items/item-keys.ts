@@ -1,6 +1,7 @@
 import type { Saber } from '../../../domain/saber.js';
 import { detailLines } from '../../../present/details.js';
 import { titleOf } from '../../../present/saber.js';
+import { requestCopies } from '../../../usecases/admin/index.js';
 import { copiesOf } from '../../../usecases/browse/index.js';
 import { deleteItem } from '../../../usecases/core/items.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
@@ -10,7 +11,6 @@ import { forMembers } from '../../kit/members.js';
 import { alreadyLoaded } from '../../kit/use-load.js';
 import { itemPath } from '../../routes/item-paths.js';
 import type { Binding } from '../../state/keyboard.js';
-import { askForCopy } from '../admin/copy-request.js';
 import { askAndDownload } from '../transfers/download.js';
 
 const MARGINS = 2;
@@ -81,4 +81,11 @@ async function remove(app: App, item: Saber): Promise<void> {
     return;
   await app.busy(deleteItem(app.connection, item));
   app.leaveChanged('good', t('item.was_deleted', { title }));
+}
+
+export async function askForCopy(app: App, item: Saber): Promise<void> {
+  const [request] = await app.busy(requestCopies(app.connection, [item]));
+  if (!request || request.result === 'failed') throw request?.failure;
+  app.changed();
+  app.say('good', app.words.get().t(`pedidos.result.${request.result}`, { title: item.title }));
 }

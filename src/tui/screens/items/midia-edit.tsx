@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { titleOf } from '../../../present/saber.js';
 import { editFields } from '../../../usecases/items/index.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';
 import type { ScreenProps } from '../../routes/route.js';
@@ -9,18 +9,17 @@ import { fieldsOf, itemFields, savedNote, valuesOf } from './item-fields.js';
 import { useItem } from './use-item.js';
 
 export function MidiaEditScreen({ params }: ScreenProps): ReactNode {
-  const app = useApp();
-  const words = useWords();
+  const { app, words, t } = useScreen();
   return (
     <Loaded load={useItem('midia', params)}>
       {(item) => (
         <Form
-          title={words.t('route.edit_midia')}
+          title={t('route.edit_midia')}
           note={titleOf(item, words)}
           fields={itemFields('midia', valuesOf(item), words)}
           initial={valuesOf(item)}
           draft={`midia ${item.smid}`}
-          submitLabel={words.t('form.save')}
+          submitLabel={t('form.save')}
           onSubmit={async (values, connection) => {
             const { unstored } = await editFields(connection, item, fieldsOf(values, valuesOf(item), words));
             app.leaveChanged(...savedNote(unstored, words));

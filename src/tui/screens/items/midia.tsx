@@ -4,7 +4,7 @@ import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { saberRows, titleOf } from '../../../present/saber.js';
 import { safeText } from '../../../present/safe.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';
 import { openGallery } from '../../routes/item-paths.js';
@@ -17,11 +17,7 @@ export function MidiaScreen({ params }: ScreenProps): ReactNode {
 }
 
 function Midia({ item }: { item: Saber }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const { width } = useRoom();
-  const style = useStyle();
+  const { app, words, t, width, style } = useScreen();
   const places = usePlaceNames(item);
 
   const files = item.content.map(({ name, hash_sum, caption }) =>

@@ -15,7 +15,7 @@ import {
   revealFeature,
   zoomView,
 } from '../../../present/map/view.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { Loaded } from '../../kit/notice.js';
@@ -51,11 +51,8 @@ export function MapScreen(): ReactNode {
 }
 
 function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const style = useStyle();
-  const room = useRoom();
+  const { app, words, t, style } = useScreen();
+  const room = useScreen();
   const { layers, isAscii } = sources;
   const [hidden, setHidden] = useKept<string[]>('hidden', []);
   const [moved, setView] = useKept<MapView | null>('view', null);

@@ -7,7 +7,7 @@ import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../usecase
 import { offlineOnly } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { advise } from '../../kit/advice.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useApp, useScreen } from '../../kit/context.js';
 import { useLoad } from '../../kit/use-load.js';
 
 export interface Layers {
@@ -22,7 +22,7 @@ export interface Layers {
 /** The mucua's layers come first: on a slow link the midias' would crowd them out. */
 export function useLayers(): Layers {
   const isAscii = lacksBraille(useApp().connection.host.env);
-  const words = useWords();
+  const { words } = useScreen();
   const stored = useLoad('layers', mucuaLayers, {
     known: (connection) => mucuaLayers(offlineOnly(connection)),
   });

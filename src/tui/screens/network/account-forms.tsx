@@ -4,7 +4,7 @@ import type { Words } from '../../../present/i18n.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { editMocambola, findAccount, signUp } from '../../../usecases/network/index.js';
 import { checkedBy } from '../../kit/checks.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';
@@ -28,9 +28,7 @@ function profileFields(words: Words): FormField[] {
 }
 
 export function SignUpScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
 
   async function create(
     { username = '', password = '', name, email, recovery_question, recovery_answer }: Values,
@@ -82,8 +80,7 @@ export function SignUpScreen(): ReactNode {
 }
 
 export function MocambolaEditScreen({ params }: ScreenProps): ReactNode {
-  const app = useApp();
-  const words = useWords();
+  const { app, words } = useScreen();
   const load = useLoad('account', (connection) => findAccount(connection, params.username));
   return (
     <Loaded load={load}>

@@ -12,7 +12,7 @@ import {
   findAccount,
   listMocambolas,
 } from '../../../usecases/network/index.js';
-import { useApp, useRoom, useStyle, useUsername, useWords } from '../../kit/context.js';
+import { useApp, useScreen, useUsername } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { Loaded } from '../../kit/notice.js';
@@ -26,7 +26,7 @@ const AVATAR = { width: 20, height: 10 };
 
 export function MocambolasScreen(): ReactNode {
   const { navigation } = useApp();
-  const { t } = useWords();
+  const { t } = useScreen();
   const load = useLoad('everyone', (connection) =>
     Promise.all([listMocambolas(connection), directory(connection)]),
   );
@@ -73,11 +73,7 @@ function Profile({
   account: Account;
   listed: Directory;
 }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const style = useStyle();
-  const { width } = useRoom();
+  const { app, words, t, style, width } = useScreen();
   const { navigation, connection } = app;
   const { username, name, content } = mocambola;
   const isOwn = useUsername() === username;

@@ -3,7 +3,7 @@ import type { NamedFields, NamedKind } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { createNamed, editNamed, showNamed } from '../../../usecases/network/index.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';
 import { changedValues, type Values } from '../../kit/use-draft.js';
@@ -25,8 +25,7 @@ function NamedEdit({ kind, params }: ScreenProps & { kind: NamedKind }): ReactNo
 }
 
 function NamedForm({ kind, record }: { kind: NamedKind; record?: Named }): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const initial = {
     name: record?.name ?? '',
     description: record?.description ?? '',

@@ -3,7 +3,7 @@ import type { NamedKind } from '../../../domain/network-fields.js';
 import type { Named } from '../../../domain/network.js';
 import { knownDirectory } from '../../../usecases/core/places.js';
 import { listNamed } from '../../../usecases/network/index.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
@@ -17,8 +17,7 @@ export const MucuasScreen = ({ params }: ScreenProps): ReactNode => (
 );
 
 function NamedList({ kind, within }: { kind: NamedKind; within: string | undefined }): ReactNode {
-  const app = useApp();
-  const { t } = useWords();
+  const { app, t } = useScreen();
   const { navigation, connection } = app;
   const load = useLoad<Named[]>('records', (scope) => listNamed(scope, kind, { within }), {
     known(scope) {

@@ -5,7 +5,7 @@ import { detailLines } from '../../../present/details.js';
 import { namedRows } from '../../../present/network.js';
 import { directory } from '../../../usecases/core/places.js';
 import { editNamed, type NamedProfile, showNamed } from '../../../usecases/network/index.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { List, useCursor } from '../../kit/list.js';
@@ -50,11 +50,7 @@ interface ProfileProps {
 
 /** What is known of a galaxia or a mucua, over a list of the places to go from it. */
 function Profile({ kind, profile, listed, galaxia }: ProfileProps): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const style = useStyle();
-  const { width, height } = useRoom();
+  const { app, words, t, style, width, height } = useScreen();
   const { navigation, connection } = app;
   const { record } = profile;
   const place = new URLSearchParams({ ...(galaxia && { galaxia }), [kind]: record.smid }).toString();

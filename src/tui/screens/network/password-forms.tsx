@@ -8,7 +8,7 @@ import {
   recoverPassword,
 } from '../../../usecases/network/index.js';
 import { checkedBy } from '../../kit/checks.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
 import { Form } from '../../kit/form.js';
 import type { Values } from '../../kit/use-draft.js';
@@ -29,9 +29,7 @@ export function newPasswordFields(
 }
 
 export function PasswordScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
   return (
     <Form
       title={t('route.password')}
@@ -56,9 +54,7 @@ export function PasswordScreen(): ReactNode {
 
 /** First the account, to learn its question; then the answer and the new password. */
 export function RecoveryScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
   const [account, setAccount] = useState<Account>();
   if (!account) {
     return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { orderOf, paginatorPages } from '../../../domain/search.js';
 import { truncate, widthOf } from '../../../present/columns.js';
 import { Busy } from '../../kit/busy.js';
-import { useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import type { Screenful } from '../../kit/screenful.js';
 import type { Search } from './use-search.js';
 
@@ -15,9 +15,7 @@ interface PaginatorProps {
 
 /** The last line of a search: what is on view, and at most three page numbers. */
 export function Paginator({ search: { criteria, load }, shown, marked }: PaginatorProps): ReactNode {
-  const { t } = useWords();
-  const style = useStyle();
-  const { width } = useRoom();
+  const { t, style, width } = useScreen();
   const { page, perPage, sort = 'created' } = criteria;
   const result = load.value;
   if (!result || result.item_count === 0 || (load.failure && !load.isCurrent)) return null;

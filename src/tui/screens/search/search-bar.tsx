@@ -4,7 +4,7 @@ import { nameOf } from '../../../domain/network.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
 import { truncate, widthOf } from '../../../present/columns.js';
 import { knownDirectory } from '../../../usecases/core/places.js';
-import { useApp, useRoom, useStyle, useWords } from '../../kit/context.js';
+import { useApp, useScreen } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { TextField } from '../../kit/text-field.js';
 import type { Search } from './use-search.js';
@@ -14,9 +14,7 @@ const LEAST_FIELD_WIDTH = 16;
 /** Two lines: the field with the type filters, and the other filters in force. */
 export function SearchBar({ search, isTyping }: { search: Search; isTyping: boolean }): ReactNode {
   const { connection } = useApp();
-  const { t } = useWords();
-  const style = useStyle();
-  const { width } = useRoom();
+  const { t, style, width } = useScreen();
   const { criteria, text, load } = search;
   const { kind, type, tags = [], creator, galaxia, mucua } = criteria;
 

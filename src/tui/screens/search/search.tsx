@@ -3,7 +3,7 @@ import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.j
 import type { Column } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
-import { useApp, useRoom, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { List } from '../../kit/list.js';
 import { Notice, Pending } from '../../kit/notice.js';
 import { screenfulOf } from '../../kit/screenful.js';
@@ -29,10 +29,8 @@ export const BlogScreen = ({ params }: ScreenProps): ReactNode => (
 );
 
 function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
-  const room = useRoom();
+  const { app, words, t } = useScreen();
+  const room = useScreen();
   const height = room.height - ROWS_AROUND_LIST;
   const search = useSearch(kind, params);
   const { criteria, text, load, cursor, refine } = search;

@@ -6,7 +6,7 @@ import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
 import { chooseItems } from '../../../usecases/catalog/index.js';
-import { isOverSsh } from '../../../usecases/core/host.js';
+import { isOverSsh } from '../../../usecases/core/target.js';
 import type { App } from '../../app.js';
 import { typedPath } from '../../kit/file-picker.js';
 

@@ -1,5 +1,5 @@
 import type { Words } from '../../../present/i18n.js';
-import { pastReason } from '../../../present/import-history.js';
+import { pastReason } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
 import type { PastDownload } from '../../../store/screens.js';
 import { type PastImport, showImport } from '../../../usecases/import/index.js';

@@ -5,7 +5,7 @@ import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
 import { pastDownloads } from '../../../store/screens.js';
 import { listImports } from '../../../usecases/import/index.js';
-import { useApp, useRoom, useStyle, useWatched, useWords } from '../../kit/context.js';
+import { useScreen, useWatched } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 import { transferOf } from '../../state/jobs.js';
@@ -15,11 +15,7 @@ const BAR_CELLS = 20;
 const OUTRO_ROWS = 3;
 
 export function TransfersScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t, format } = words;
-  const style = useStyle();
-  const { width } = useRoom();
+  const { app, words, t, format, style, width } = useScreen();
   const jobs = useWatched(app.jobs.all);
   const past = useLoad('past', (connection) =>
     Promise.resolve({ imports: listImports(connection), downloads: pastDownloads(connection.folders) }),

@@ -7,7 +7,7 @@ import { entryReason, planRows, planWarnings, tallyText } from '../../../present
 import type { Connection } from '../../../usecases/core/connection.js';
 import { planImport, summarize } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
-import { useApp, useWords } from '../../kit/context.js';
+import { useScreen } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
 import type { FormField } from '../../kit/form-row.js';
 import { Form } from '../../kit/form.js';
@@ -19,15 +19,11 @@ import { startUpload } from './upload-job.js';
 const BETWEEN_PATHS = '\0';
 
 export function UploadScreen(): ReactNode {
-  const app = useApp();
-  const words = useWords();
-  const { t } = words;
+  const { app, words, t } = useScreen();
 
   async function send(values: Values, connection: Connection): Promise<boolean> {
     const request = requestFrom(values, words);
-    const plan = await planImport(connection, request, {
-      isHurried: true,
-    });
+    const plan = await planImport(connection, request, { isHurried: true });
     const summary = summarize(plan);
     const problems = plan.entries
       .filter(({ result }) => result === 'failed')

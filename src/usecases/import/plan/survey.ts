@@ -48,7 +48,7 @@ export async function survey(
   for (const item of unproven) holdings.follow(item);
   for (const { state } of journals) state.items.forEach((item) => holdings.follow(item));
 
-  const status = await catalogStatus(connection);
+  const status = catalogStatus(connection);
   const bytes = entries.reduce((sum, { origin }) => sum + origin.size, 0);
   const affordable = Math.max(
     LISTING_PAGE_SIZE * Math.max(CHEAP_PAGES, entries.length * SHARE_OF_UPLOAD),

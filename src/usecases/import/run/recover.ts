@@ -1,3 +1,4 @@
+/** Finding out what became of a write whose reply never came. */
 import { Failure } from '../../../domain/failure.js';
 import { labelOf } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';

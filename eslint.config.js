@@ -19,7 +19,7 @@ const layers = {
 };
 
 /** Libraries that belong to one folder. */
-const owners = { undici: 'sdk', conf: 'store', commander: 'cli', ink: 'tui', react: 'tui', hono: 'demo' };
+const owners = { undici: 'sdk', conf: 'store', commander: 'cli', ink: 'tui', hono: 'demo' };
 
 const features = readdirSync(new URL('src/usecases', import.meta.url), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== 'core')

@@ -1,24 +1,13 @@
 // npm run bench -- [NAME…] [--port N]. See docs/performance.md.
+import { readdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { headingLines, isMet, type Row, rowLine } from './report.js';
 import { Rig } from './rig/rig.js';
-import { largeFile } from './rows/large-file.js';
-import { offlineSearch } from './rows/offline-search.js';
-import { refresh } from './rows/refresh.js';
-import { screenBytes } from './rows/screen-bytes.js';
-import { smallFiles } from './rows/small-files.js';
-import { startUp } from './rows/start-up.js';
-import { uploadOnScreen } from './rows/upload-on-screen.js';
 
-const BENCHMARKS: Record<string, (rig: Rig, port?: number) => AsyncIterable<Row>> = {
-  'small-files': smallFiles,
-  'large-file': largeFile,
-  'start-up': startUp,
-  'screen-bytes': screenBytes,
-  'upload-on-screen': uploadOnScreen,
-  'offline-search': offlineSearch,
-  refresh,
-};
+type Benchmark = (rig: Rig, port?: number) => AsyncIterable<Row>;
+
+/** Each file of `rows` exports one benchmark, which takes the file's name. */
+const BENCHMARKS = readdirSync(new URL('rows', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
 const EXIT = { missed: 1, usage: 2, interrupted: 130 };
 
 const { names, port } = request();
@@ -27,11 +16,13 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
   process.on(signal, () => process.exit(EXIT.interrupted));
 
 console.log(headingLines().join('\n'));
-for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+for (const name of BENCHMARKS) {
   if (names.length > 0 && !names.includes(name)) continue;
+  const exported = (await import(`./rows/${name}.js`)) as Record<string, Benchmark>;
+  const [benchmark] = Object.values(exported);
   const rig = new Rig();
   try {
-    for await (const row of benchmark(rig, port)) {
+    for await (const row of benchmark?.(rig, port) ?? []) {
       console.log(rowLine(row));
       if (!isMet(row)) process.exitCode = EXIT.missed;
     }
@@ -46,7 +37,7 @@ function request(): { names: string[]; port?: number } {
       allowPositionals: true,
       options: { port: { type: 'string' } },
     });
-    const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
+    const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
     if (unknown) throw new Error(`There is no benchmark named ${unknown}.`);
     if (values.port === undefined) return { names: positionals };
     const port = Number(values.port);
@@ -54,7 +45,7 @@ function request(): { names: string[]; port?: number } {
     return { names: positionals, port };
   } catch (error) {
     console.error((error as Error).message);
-    console.error(`Usage: npm run bench -- [${Object.keys(BENCHMARKS).join(' | ')}]… [--port N]`);
+    console.error(`Usage: npm run bench -- [${BENCHMARKS.join(' | ')}]… [--port N]`);
     process.exit(EXIT.usage);
   }
 }

@@ -1,4 +1,4 @@
-import { type OptionList, type OptionsOf, seconds } from './options.js';
+import { integer, type OptionList, type OptionsOf, seconds } from './options.js';
 
 /** Accepted before or after any command. */
 export const GLOBAL_OPTIONS = [
@@ -18,6 +18,7 @@ export const GLOBAL_OPTIONS = [
   { flags: '--no-slow', help: 'option.no_slow' },
   { flags: '--debug', help: 'option.debug' },
   { flags: '--timeout <seconds>', help: 'option.timeout', parse: seconds(0.1) },
+  { flags: '--parallel <n>', help: 'option.parallel', parse: integer(1, 32) },
   { flags: '--wait <seconds>', help: 'option.wait', parse: seconds(0) },
 ] as const satisfies OptionList;
 

@@ -98,6 +98,6 @@ export function createInvocation(surroundings: Surroundings): Invocation {
 
 function choicesFrom(options: GlobalOptions): Choices {
   const { server, profile, demo, galaxia, mucua, caFile, trust, insecure, offline, timeout, wait } = options;
-  const limits = { timeoutSeconds: timeout, waitSeconds: wait };
+  const limits = { timeoutSeconds: timeout, waitSeconds: wait, parallel: options.parallel };
   return { server, profile, demo, galaxia, mucua, caFile, trust, insecure, offline, ...limits };
 }

@@ -1,3 +1,14 @@
+/** Habits of the 2022 server and of git-annex, which today's mucuas may still have. */
+export const QUIRKS = [
+  'absent-500',
+  'saber-param',
+  'quiet-sync',
+  'exact-search',
+  'publish-call',
+  'thumb-file',
+  'annex',
+] as const;
+
 /** Ways in which real mucuas differ. Tests may change them while the server runs. */
 export interface Behaviour {
   /** What `hash_sum` holds. */
@@ -12,6 +23,7 @@ export interface Behaviour {
   /** Query parameters and body fields to ignore in silence, as FastAPI does with those it does not know. */
   ignores: string[];
   servesOpenApi: boolean;
+  quirks: readonly (typeof QUIRKS)[number][];
   /** `METHOD /path` by route name, to move a route. Read once, at the start. */
   routes: Record<string, string>;
 }
@@ -26,5 +38,6 @@ export const USUAL_BEHAVIOUR: Behaviour = {
   gzip: true,
   ignores: [],
   servesOpenApi: true,
+  quirks: [],
   routes: {},
 };

@@ -1,12 +1,18 @@
 import { EXIT, type ExitCode } from './exit.js';
 import { adminFailures } from './failures/admin.js';
+import { backupFailures } from './failures/backup.js';
 import { contentFailures } from './failures/content.js';
 import { coreFailures } from './failures/core.js';
+import { filesFailures } from './failures/files.js';
 import { importFailures } from './failures/import.js';
 import { networkFailures } from './failures/network.js';
+import { readingFailures } from './failures/reading.js';
 
 export const FAILURE_KINDS = {
   ...coreFailures,
+  ...backupFailures,
+  ...filesFailures,
+  ...readingFailures,
   ...importFailures,
   ...contentFailures,
   ...adminFailures,

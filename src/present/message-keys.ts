@@ -7,6 +7,9 @@ type Messages = typeof import('../../locales/pt-BR/core.json') &
   typeof import('../../locales/pt-BR/admin.json') &
   typeof import('../../locales/pt-BR/network.json') &
   typeof import('../../locales/pt-BR/map.json') &
+  typeof import('../../locales/pt-BR/backup.json') &
+  typeof import('../../locales/pt-BR/history.json') &
+  typeof import('../../locales/pt-BR/sending.json') &
   typeof import('../../locales/pt-BR/catalog.json') &
   typeof import('../../locales/pt-BR/screens.json') &
   typeof import('../../locales/pt-BR/screens-content.json') &

@@ -1,4 +1,5 @@
-import type { ImportRequest, ItemLabel, SentFile } from '../domain/import.js';
+import type { ImportRequest } from '../domain/import-request.js';
+import type { ItemLabel, SentFile } from '../domain/import.js';
 import type { Fields, Place, SaberKind } from '../domain/saber.js';
 import { sumMatches } from '../domain/sums.js';
 

@@ -1,6 +1,9 @@
 import { type CommandDefinition, type CommandGroup, type CommandSpec, defined } from '../definition.js';
 import { adminCommands } from './admin/definitions.js';
+import { backupCommands } from './backup/definitions.js';
 import { browseCommands, openScreens } from './browse/definitions.js';
+import { downloadCommands } from './download/definitions.js';
+import { historyCommands } from './history/definitions.js';
 import { itemsCommands } from './items/definitions.js';
 import { networkCommands } from './network/definitions.js';
 import { publishCommands } from './publish/definitions.js';
@@ -9,10 +12,10 @@ import { setupCommands } from './setup/definitions.js';
 /** Each folder's commands, in the order of the help. */
 const GROUPS: [CommandGroup, CommandSpec[]][] = [
   ['browse', browseCommands],
-  ['items', itemsCommands],
+  ['items', [...downloadCommands, ...itemsCommands, ...historyCommands]],
   ['publish', publishCommands],
   ['network', networkCommands],
-  ['admin', adminCommands],
+  ['admin', [...adminCommands, ...backupCommands]],
   ['setup', setupCommands],
 ];
 

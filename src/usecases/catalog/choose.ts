@@ -3,7 +3,7 @@ import { parseReference } from '../../domain/reference.js';
 import type { Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
-import { READS_AT_ONCE, runBatch } from '../core/batch.js';
+import { readsAtOnce, runBatch } from '../core/batch.js';
 import { type Connection, reportProgress } from '../core/connection.js';
 import { lookUp } from '../core/items.js';
 import { catalogRecords, catalogStatus } from './catalog.js';
@@ -92,7 +92,7 @@ export async function lookAtAll(connection: Connection, { ids, onItem, isCurrent
   }
   await runBatch(connection, [...unseen.values()], {
     step: 'checking',
-    parallel: READS_AT_ONCE,
+    parallel: readsAtOnce(connection),
     work: async (id) => ({ id, saber: await lookUp(connection, id) }),
     onResult: ({ id, saber }) => onItem(id, saber),
   });

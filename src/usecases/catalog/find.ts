@@ -2,7 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
 import type { Place, Saber, SaberKind } from '../../domain/saber.js';
 import type { Answer } from '../../store/catalog-answers.js';
-import { READS_AT_ONCE } from '../core/batch.js';
+import { readsAtOnce } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { lookUp } from '../core/items.js';
 import { directory } from '../core/places.js';
@@ -24,8 +24,8 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
     places.map((place) => ({ ...place, kind: each, smid: reference.id })),
   );
 
-  for (let start = 0; start < candidates.length; start += READS_AT_ONCE) {
-    const batch = candidates.slice(start, start + READS_AT_ONCE);
+  for (let start = 0; start < candidates.length; start += readsAtOnce(connection)) {
+    const batch = candidates.slice(start, start + readsAtOnce(connection));
     const found = (await Promise.all(batch.map((id) => lookUp(connection, id)))).find(Boolean);
     if (found) return found;
   }

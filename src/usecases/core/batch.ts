@@ -2,7 +2,11 @@ import { type Failure, stopsBatch, toFailure } from '../../domain/failure.js';
 import type { Step } from '../../domain/progress.js';
 import { type Connection, reportProgress, signalOf } from './connection.js';
 
-export const READS_AT_ONCE = 4;
+const READS_AT_ONCE = 6;
+
+export function readsAtOnce({ choices }: Connection): number {
+  return choices.parallel ?? READS_AT_ONCE;
+}
 
 /** `size` corrects what `sizeOf` said, or is the first word of it. */
 export type OnBytes = (bytes: number, size?: number) => void;

@@ -18,6 +18,8 @@ export interface Choices {
   offline?: boolean;
   timeoutSeconds?: number;
   waitSeconds?: number;
+  /** The most reads in flight. */
+  parallel?: number;
 }
 
 /** The mucua that this run talks to. */

@@ -2,6 +2,7 @@ import { MAX_PER_PAGE } from '../../../domain/search.js';
 import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
+import { tagCommands } from '../history/definitions.js';
 
 const MAX_PAGE = 1_000_000;
 
@@ -57,6 +58,7 @@ export const browseCommands: CommandSpec[] = [
   },
   {
     name: 'tags',
+    commands: tagCommands,
     options: TAGS_OPTIONS,
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
     load: async () => (await import('./search.js')).tags,

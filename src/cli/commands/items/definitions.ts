@@ -2,16 +2,9 @@ import type { SaberKind } from '../../../domain/saber.js';
 import type { CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';
-import { FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
+import { OFFLINE_OPTION } from '../../search-flags.js';
 
 const ARTIGO_FIELD_OPTIONS = FIELD_OPTIONS.filter(({ flags }) => !flags.startsWith('--type'));
-
-export const DOWNLOAD_OPTIONS = [
-  { flags: '-o, --output <dir>', help: 'option.download_output' },
-  { flags: '--search <words>', help: 'option.download_search' },
-  { flags: '--all', help: 'option.download_all' },
-  ...FILTER_OPTIONS,
-] as const satisfies OptionList;
 
 export const MIDIA_SHOW_OPTIONS = [
   { flags: '--picture', help: 'option.picture', conflicts: ['json', 'offline'] },
@@ -79,17 +72,6 @@ function sharedCommands(kind: SaberKind, ref: string): CommandSpec[] {
 }
 
 export const itemsCommands: CommandSpec[] = [
-  {
-    name: 'download',
-    arguments: ['[refs...]'],
-    options: DOWNLOAD_OPTIONS,
-    examples: [
-      'bbx download --search jongo --type audio -o jongo',
-      'bbx download roda-de-jongo_4kQ7xWm -o .',
-      'bbx download --all --blog -o blog',
-    ],
-    load: async () => (await import('./download.js')).download,
-  },
   {
     name: 'midia',
     details: 'command.item.which_item',

@@ -1,4 +1,4 @@
-import { GROUPINGS } from '../../../domain/import.js';
+import { GROUPINGS } from '../../../domain/import-request.js';
 import { actionsIn, type CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';

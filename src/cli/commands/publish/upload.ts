@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import { detailLines } from '../../../present/details.js';
 import {
   entryReason,

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import { entryReason, reportWarnings, tallyText } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
 import { type ImportPlan, planImport, runImport } from '../../../usecases/import/index.js';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import type { Words } from '../../../present/i18n.js';
 import { entryReason, planRows, planWarnings, tallyText } from '../../../present/import.js';
 import type { Connection } from '../../../usecases/core/connection.js';

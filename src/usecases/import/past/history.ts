@@ -1,5 +1,6 @@
 import { Failure } from '../../../domain/failure.js';
-import type { ImportRequest, ItemLabel, SentFile } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import type { ItemLabel, SentFile } from '../../../domain/import.js';
 import { emptyState } from '../../../store/journal-state.js';
 import { type DamagedJournal, type Journal, readJournals, readOpenJournals } from '../../../store/journal.js';
 import { lockHolder } from '../../../store/lock.js';

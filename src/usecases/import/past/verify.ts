@@ -1,4 +1,5 @@
-import type { ImportRequest, ItemLabel, SentFile } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import type { ItemLabel, SentFile } from '../../../domain/import.js';
 import type { HeldFile, Saber } from '../../../domain/saber.js';
 import { readJournals } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';

@@ -2,14 +2,14 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { codeOf } from '../../../domain/failure.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import type { Fields } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
 import { type Embedded, readEmbedded } from '../../../files/embedded.js';
 import { isMarkdown, typeByContent, typeByName } from '../../../files/media-type.js';
 import { readableName } from '../../../files/names.js';
 import { unreadable } from '../../../files/small-file.js';
-import type { ItemPlan, FileOrigin, Sendable } from '../entry.js';
+import type { FileOrigin, ItemPlan, Sendable } from '../entry.js';
 
 const FRONT_MATTER_BYTES = 256 * 1024;
 

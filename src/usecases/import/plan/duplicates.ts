@@ -1,4 +1,5 @@
-import { identityKeys, type ImportRequest, labelOf } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';

@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { Failure } from '../../../domain/failure.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import { readableName } from '../../../files/names.js';
 import type { Sheet, SheetRow } from '../../../files/sheet/read.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../../files/walk.js';

@@ -1,5 +1,5 @@
 import { Failure, isFailure } from '../../../domain/failure.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import { DigestCache } from '../../../store/digest-cache.js';
 import { lockHolder } from '../../../store/lock.js';
 import { runBatch } from '../../core/batch.js';

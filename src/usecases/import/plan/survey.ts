@@ -1,5 +1,5 @@
 import { Failure } from '../../../domain/failure.js';
-import type { ImportRequest } from '../../../domain/import.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import { LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
 import type { DigestCache } from '../../../store/digest-cache.js';

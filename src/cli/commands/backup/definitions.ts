@@ -1,0 +1,3 @@
+import type { CommandSpec } from '../../definition.js';
+
+export const backupCommands: CommandSpec[] = [];

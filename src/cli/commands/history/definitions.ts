@@ -1,0 +1,6 @@
+import type { CommandSpec } from '../../definition.js';
+
+export const historyCommands: CommandSpec[] = [];
+
+/** The subcommands of `tags`. */
+export const tagCommands: CommandSpec[] | undefined = undefined;

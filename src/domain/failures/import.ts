@@ -18,6 +18,8 @@ export const importFailures = {
   not_kept_private: kind<{ path: string }>(EXIT.failed),
   upload_not_kept: kind<{ path: string }>(EXIT.failed),
   upload_damaged: kind<{ path: string }>(EXIT.failed),
+  program_missing: kind<{ program: string; package: string }>(EXIT.usage),
+  program_broken: kind<{ program: string; detail: string }>(EXIT.failed),
 
   bad_date: kind<{ name: string; value: string }>(EXIT.usage),
   bad_location: kind<{ name: string; value: string }>(EXIT.usage),

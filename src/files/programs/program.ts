@@ -1,0 +1,101 @@
+/** The one way to find and run a program that only some flag or key needs. No shell is ever involved. */
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { codeOf, Failure } from '../../domain/failure.js';
+
+/** Each with its Debian package. */
+export const PROGRAMS = {
+  exiftool: 'libimage-exiftool-perl',
+  ffmpeg: 'ffmpeg',
+  'yt-dlp': 'yt-dlp',
+  mpv: 'mpv',
+  ffplay: 'ffmpeg',
+} as const;
+
+export type ProgramName = keyof typeof PROGRAMS;
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What cron leaves when it sets no PATH. */
+const USUAL_PATH = '/usr/local/bin:/usr/bin:/bin';
+const KEPT_CHARACTERS = 4_000_000;
+
+export interface ProgramOptions {
+  env: Environment;
+  cwd?: string;
+  signal?: AbortSignal;
+}
+
+export interface Ended {
+  /** `null` when a signal ended it. */
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Its full path. Relative folders of PATH are passed over, since the current one may be a stranger's disk. */
+export function findProgram(name: ProgramName, env: Environment): string | undefined {
+  const folders = (env.PATH ?? USUAL_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.map((folder) => join(folder, name)).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function requireProgram(name: ProgramName, env: Environment): string {
+  const path = findProgram(name, env);
+  if (!path) throw new Failure('program_missing', { program: name, package: PROGRAMS[name] });
+  return path;
+}
+
+/** A file as an argument. An absolute path is never taken for an option or a protocol. */
+export function fileArgument(path: string, cwd = '.'): string {
+  return resolve(cwd, path);
+}
+
+/** For a program that is talked to, or that takes the terminal. Listen for its `error` event. */
+export function startProgram(
+  name: ProgramName,
+  args: readonly string[],
+  { env, cwd, signal, stdio = 'pipe' }: ProgramOptions & { stdio?: StdioOptions },
+): ChildProcess {
+  // The program has no use for the mucua's password or token.
+  const plain = Object.fromEntries(Object.entries(env).filter(([key]) => !key.startsWith('BBX_')));
+  return spawn(requireProgram(name, env), args, { env: plain, cwd, signal, stdio });
+}
+
+/** Runs it to its end. A bad exit code is for the caller to judge. */
+export function runProgram(
+  name: ProgramName,
+  args: readonly string[],
+  options: ProgramOptions & { stdio?: StdioOptions },
+): Promise<Ended> {
+  return new Promise((done, fail) => {
+    const child = startProgram(name, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options });
+    const said = { stdout: '', stderr: '' };
+    let fault: unknown;
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]?.setEncoding('utf8').on('data', (text: string) => {
+        said[stream] = (said[stream] + text).slice(-KEPT_CHARACTERS);
+      });
+    }
+    child.on('error', (error) => (fault = error));
+    child.on('close', (code) => {
+      if (options.signal?.aborted) fail(new Failure('interrupted', {}));
+      else if (fault) fail(new Failure('program_broken', { program: name, detail: codeOf(fault) ?? '' }));
+      else done({ code, ...said });
+    });
+  });
+}
+
+/** A program's last word, which is where it says what went wrong. */
+export function lastLine(text: string): string {
+  return (text.trim().split('\n').at(-1) ?? '').trim().slice(0, 300);
+}

@@ -9,6 +9,8 @@ export const QUIRKS = [
   'annex',
 ] as const;
 
+export type Quirk = (typeof QUIRKS)[number];
+
 /** Ways in which real mucuas differ. Tests may change them while the server runs. */
 export interface Behaviour {
   /** What `hash_sum` holds. */
@@ -23,7 +25,9 @@ export interface Behaviour {
   /** Query parameters and body fields to ignore in silence, as FastAPI does with those it does not know. */
   ignores: string[];
   servesOpenApi: boolean;
-  quirks: readonly (typeof QUIRKS)[number][];
+  quirks: readonly Quirk[];
+  /** A published midia takes no more files, as in 2022. */
+  sealsPublished: boolean;
   /** `METHOD /path` by route name, to move a route. Read once, at the start. */
   routes: Record<string, string>;
 }
@@ -39,5 +43,6 @@ export const USUAL_BEHAVIOUR: Behaviour = {
   ignores: [],
   servesOpenApi: true,
   quirks: [],
+  sealsPublished: false,
   routes: {},
 };

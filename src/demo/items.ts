@@ -1,5 +1,5 @@
 import type { Item } from './records.js';
-import { type Asked, found, invalid, placeOf, requiredText } from './route.js';
+import { type Asked, found, hasQuirk, invalid, placeOf, requiredText } from './route.js';
 
 export type Application = 'acervo' | 'blog';
 
@@ -27,10 +27,13 @@ export function itemOf(asked: Asked, application: Application): Item {
 }
 
 export function searchItems({ mucua, query, user }: Asked, application: Application): Item[] {
-  const words = query.keywords?.toLowerCase().split(/\s+/) ?? [];
+  const isExact = hasQuirk({ mucua }, 'exact-search');
+  const folded = (text: string): string => (isExact ? text : text.toLowerCase());
+  const words = query.keywords?.split(/\s+/).map(folded) ?? [];
   const tags = query.hashtags?.split(/[,;] /).filter(Boolean) ?? [];
   const matches = mucua.db.all(application).filter((item) => {
-    const text = words.length > 0 ? [item.title, item.description, ...item.tags].join(' ').toLowerCase() : '';
+    const text =
+      words.length > 0 ? folded([item.title, item.description, ...(isExact ? [] : item.tags)].join(' ')) : '';
     return (
       (item.is_public || user) &&
       words.every((word) => text.includes(word)) &&

@@ -1,3 +1,4 @@
+import type { Quirk } from './behaviour.js';
 import type { Arrival, Mucua } from './mucua.js';
 import type { Account, Placed, Stored } from './records.js';
 
@@ -21,6 +22,8 @@ export interface Route {
   needs?: 'member' | 'editor';
   /** Served where the behaviour's `media` says. */
   media?: boolean;
+  /** Served and described only with this habit. */
+  quirk?: Quirk;
   /** Names that the route reads, for its description. A trailing `?` marks an optional one. */
   takes?: { query?: string[]; json?: string[]; form?: string[]; file?: boolean };
   /** Gives a `Response`, or a value to send as JSON. */
@@ -54,8 +57,19 @@ export function requiredFile({ file }: Asked): Arrival {
   return file;
 }
 
+export function hasQuirk({ mucua }: Pick<Asked, 'mucua'>, quirk: Quirk): boolean {
+  return mucua.behaviour.quirks.includes(quirk);
+}
+
+/** A record or a file that is not there. */
+export class Absence extends Refusal {
+  constructor() {
+    super(404, 'Not found');
+  }
+}
+
 export function found<T>(value: T | undefined): T {
-  if (value === undefined) throw new Refusal(404, 'Not found');
+  if (value === undefined) throw new Absence();
   return value;
 }
 

@@ -4,7 +4,7 @@ import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { htmlPage, type Site } from './front-door.js';
 import type { Mucua } from './mucua.js';
 import { openApiOf } from './openapi.js';
-import { Refusal, type Route } from './route.js';
+import { Absence, hasQuirk, Refusal, type Route } from './route.js';
 import { adminRoutes } from './routes/admin.js';
 import { itemRoutes } from './routes/items.js';
 import { mediaRoutes } from './routes/media.js';
@@ -22,14 +22,24 @@ export function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Si
     // A fixed word must win over a parameter in the same place.
     .sort((first, second) => first.call.split('{').length - second.call.split('{').length);
 
+  const isOffered = ({ quirk }: Route): boolean => !quirk || hasQuirk({ mucua }, quirk);
+  const described = (): Route[] =>
+    routes
+      .filter(isOffered)
+      .map((route) =>
+        hasQuirk({ mucua }, 'saber-param')
+          ? { ...route, call: route.call.replace('{id}', '{saber_slug_smid}') }
+          : route,
+      );
+
   site.get(`${API}/openapi.json`, (_, next) =>
-    mucua.behaviour.servesOpenApi ? Response.json(openApiOf(routes, API)) : next(),
+    mucua.behaviour.servesOpenApi ? Response.json(openApiOf(described(), API)) : next(),
   );
   for (const route of routes) {
     const [method = '', path = ''] = route.call.replace(/\{(\w+)\}/g, ':$1').split(' ');
     for (const base of route.media ? (['api', 'root'] as const) : (['api'] as const)) {
       site.on(method, (base === 'api' ? API : '') + path, (context, next) =>
-        !route.media || ['both', base].includes(mucua.behaviour.media)
+        isOffered(route) && (!route.media || ['both', base].includes(mucua.behaviour.media))
           ? answer(route, mucua, context)
           : next(),
       );
@@ -37,11 +47,13 @@ export function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Si
   }
   site.all(`${API}/*`, () => Response.json({ detail: 'Not Found' }, { status: 404 }));
   site.all('*', () => htmlPage(200, 'Baobáxia: mucua de treino do bbx'));
-  site.onError((error) =>
-    error instanceof Refusal
+  site.onError((error) => {
+    if (error instanceof Absence && hasQuirk({ mucua }, 'absent-500'))
+      return new Response('Internal Server Error', { status: 500 });
+    return error instanceof Refusal
       ? Response.json({ detail: error.detail }, { status: error.status })
-      : Response.json({ detail: error.message }, { status: 500 }),
-  );
+      : Response.json({ detail: error.message }, { status: 500 });
+  });
   return site;
 }
 

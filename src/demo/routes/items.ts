@@ -1,7 +1,17 @@
 import { type Application, describedFields, itemOf, searchItems, TEXT_FIELDS } from '../items.js';
 import { slugOf } from '../mucua.js';
 import type { Item, StoredFile } from '../records.js';
-import { type Asked, found, pageOf, placeOf, Refusal, requiredFile, type Route, SUCCESS } from '../route.js';
+import {
+  type Asked,
+  found,
+  hasQuirk,
+  pageOf,
+  placeOf,
+  Refusal,
+  requiredFile,
+  type Route,
+  SUCCESS,
+} from '../route.js';
 
 const SEARCH_PARAMETERS = [
   'keywords',
@@ -85,12 +95,20 @@ function routesOf(application: Application, noun: string): Route[] {
         const item = itemOf(asked, application);
         const fields = describedFields(asked.body, application);
         const naming = { name: fields.title, slug: slugOf(fields.title, item.smid) };
-        return save(asked, application, {
-          ...item,
-          ...fields,
-          ...naming,
-          content: rearranged(item, asked.body.content),
-        });
+        const rest = hasQuirk(asked, 'publish-call')
+          ? { status: item.status }
+          : { content: rearranged(item, asked.body.content) };
+        return save(asked, application, { ...item, ...fields, ...naming, ...rest });
+      },
+    },
+    {
+      name: `publish_${noun}`,
+      call: `PUT /{g}/{m}/${application}/publish/{id}`,
+      needs: 'editor',
+      quirk: 'publish-call',
+      answer(asked) {
+        save(asked, application, { ...itemOf(asked, application), status: 'published' });
+        return SUCCESS;
       },
     },
     {
@@ -134,6 +152,8 @@ export const itemRoutes: Route[] = [
     takes: { file: true, query: ['url?'] },
     answer(asked) {
       const item = itemOf(asked, 'acervo');
+      if (asked.mucua.behaviour.sealsPublished && item.status === 'published')
+        throw new Refusal(500, 'Internal Server Error');
       const file = asked.file ? asked.mucua.keep(asked.file) : remoteFile(asked);
       save(asked, 'acervo', { ...item, content: [...item.content, file] });
       return SUCCESS;

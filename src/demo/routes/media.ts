@@ -1,11 +1,26 @@
 import { itemOf } from '../items.js';
-import type { Asked, Route } from '../route.js';
+import { type Asked, hasQuirk, type Route } from '../route.js';
 import { serveFile, serveThumbnail } from '../serve-file.js';
 
 const midiaFile = (asked: Asked): Promise<Response> =>
   serveFile(asked, itemOf(asked, 'acervo'), asked.params.hash_sum);
 const artigoFile = (asked: Asked): Promise<Response> =>
   serveFile(asked, itemOf(asked, 'blog'), asked.params.file);
+
+const THUMBNAIL_NAME = '_thumb.jpg';
+
+async function midiaThumbnail(asked: Asked): Promise<Response> {
+  const reply = await serveThumbnail(asked, itemOf(asked, 'acervo'));
+  if (!hasQuirk(asked, 'thumb-file')) return reply;
+  const bytes = new Uint8Array(await reply.clone().arrayBuffer());
+  const { mucua } = asked;
+  const item = itemOf(asked, 'acervo');
+  if (item.content.every(({ path }) => path !== THUMBNAIL_NAME)) {
+    const content = [...item.content, mucua.keepBytes(THUMBNAIL_NAME, bytes)];
+    mucua.db.put('acervo', { ...item, content, last_update: mucua.stamp() });
+  }
+  return reply;
+}
 
 export const mediaRoutes: Route[] = [
   { name: 'download', call: 'GET /{g}/{m}/acervo/download/{id}', media: true, answer: midiaFile },
@@ -19,7 +34,7 @@ export const mediaRoutes: Route[] = [
     name: 'thumbnail',
     call: 'GET /{g}/{m}/acervo/thumbnail/{id}',
     media: true,
-    answer: (asked) => serveThumbnail(asked, itemOf(asked, 'acervo')),
+    answer: midiaThumbnail,
   },
   { name: 'article_text', call: 'GET /{g}/{m}/blog/content/{id}', answer: artigoFile },
   { name: 'article_file', call: 'GET /{g}/{m}/blog/content/{id}/{file}', answer: artigoFile },

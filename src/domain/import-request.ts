@@ -2,7 +2,13 @@ import type { ColumnChoices } from './columns.js';
 import type { Locale } from './locale.js';
 import type { Fields } from './saber.js';
 
-export const GROUPINGS = ['file', 'folder'] as const;
+export const GROUPINGS = ['file', 'folder', 'name'] as const;
+
+/** What someone decided about one file, on reviewing the plan. */
+export interface FileChoice {
+  title?: string;
+  isLeftOut?: boolean;
+}
 
 /** What someone asked to upload. It is kept with the import, so that it can be run again. */
 export interface ImportRequest {
@@ -23,6 +29,26 @@ export interface ImportRequest {
   asArtigos?: boolean;
   /** Publish the coordinates that photos carry. */
   usesGps?: boolean;
+  /** Send copies without their position. A plan fills it in from the profile. */
+  stripsLocation?: boolean;
+  /** Add a copy that browsers play, as the midia's first file. */
+  addsWebCopy?: boolean;
+  /** Fetch addresses on this computer, with yt-dlp. */
+  usesYtDlp?: boolean;
+  /** Look for duplicates by title only. */
+  isQuick?: boolean;
+  /** Never send again what this computer once sent and somebody has since deleted. */
+  neverResends?: boolean;
+  /** Globs of files and folders to leave out. */
+  exclude?: string[];
+  /** The folders below the one given become tags. */
+  usesFolderTags?: boolean;
+  /** The sheet's code page. */
+  encoding?: string;
+  /** Files that changed since are left for a later run. */
+  minAgeSeconds?: number;
+  /** By each entry's `path`. */
+  choices?: Record<string, FileChoice>;
   bytesPerSecond?: number;
   /** Where the report goes, so that it is not uploaded. */
   report?: string;

@@ -11,7 +11,19 @@ import { unreadable } from './small-file.js';
 
 const ENTRIES_PER_BREATH = 200;
 
-export type Oddity = 'junk' | 'hidden' | 'empty' | 'special' | 'dangling' | 'loop' | 'folder_link' | 'own';
+export type Oddity =
+  | 'junk'
+  | 'hidden'
+  | 'empty'
+  | 'special'
+  | 'dangling'
+  | 'loop'
+  | 'folder_link'
+  | 'own'
+  | 'excluded'
+  | 'fresh'
+  | 'hidden_row'
+  | 'left_out';
 
 /** `path` is for people. `location` is for the system: a Buffer when the name is not UTF-8. */
 export interface Spot {

@@ -23,6 +23,10 @@ export function reasonText(reason: Reason, words: Words): string {
   switch (reason.is) {
     case 'odd':
       return t(`import.odd.${reason.oddity}`);
+    case 'sidecar':
+      return t('import.sidecar', { path: reason.of });
+    case 'deleted':
+      return t('import.deleted', { date: words.format.dateTime(reason.at) });
     case 'held':
       return t(reason.isLocal ? 'import.held' : 'import.held_elsewhere');
     case 'copy':

@@ -10,17 +10,33 @@ export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 /** Plain data, since journals keep it. */
 export type Reason =
   | { is: 'odd'; oddity: Oddity }
-  | { is: 'held'; isLocal: boolean; isExposed: boolean; hash_sum?: string }
-  | { is: 'copy'; original: string; isExposed: boolean }
+  | { is: 'sidecar'; of: string }
+  | { is: 'held'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
+  | { is: 'copy'; original: string; isExposed: boolean; isPublic?: boolean }
+  | { is: 'deleted'; at: string }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }
   | { is: 'not_reached' };
 
-/** The item that an entry would become, or join. */
+/** The item that an entry would become, or join. The parts of one item have the same type and fields. */
 export interface ItemPlan {
   type: MediaType | 'artigo';
   fields: Fields & { title: string };
+  /** This entry's own bytes carry a position. */
   hasGps: boolean;
+  /** This entry is a picture, video or recording that browsers will not show. */
+  isUnshown?: boolean;
+}
+
+/** An entry's place in an item of several files. The parts of an item follow one another, its lead first. */
+export interface Part {
+  /** The same for all the parts of one item. */
+  key: string;
+  /** The entry that gives the item its type and fields. Absent from the lead itself. */
+  lead?: Sendable;
+  /** The name to send it under, which an artigo's text links to. */
+  name?: string;
+  caption?: string;
 }
 
 /** One file, web address or sheet row, from the plan to its result. */
@@ -33,6 +49,11 @@ export interface Entry {
   /** Absent from an entry that can never be sent. */
   origin?: Origin;
   row?: SheetRow;
+  part?: Part;
+  /** This computer once sent it, and somebody has since deleted it. */
+  wasDeleted?: boolean;
+  /** For a sidecar, which is never sent and so `becomes` nothing. */
+  hasGps?: boolean;
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }
@@ -53,6 +74,19 @@ export type Sendable = Entry & { origin: Origin };
 
 export function isSendable(entry: Entry): entry is Sendable {
   return entry.origin !== undefined;
+}
+
+/** `undefined` for a file that was not opened, such as one that the mucua already holds. */
+export function hasLocation({ becomes, hasGps }: Entry): boolean | undefined {
+  return becomes?.hasGps ?? hasGps;
+}
+
+/** Whether visitors see the entry's item. `undefined` when it has none. */
+export function isPublic({ result, reason, becomes }: Entry): boolean | undefined {
+  if (reason && 'isPublic' in reason) return reason.isPublic;
+  return becomes && (result === 'planned' || result === 'uploaded')
+    ? becomes.fields.is_public !== false
+    : undefined;
 }
 
 export function conclude(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {

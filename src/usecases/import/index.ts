@@ -1,4 +1,4 @@
-export { countResults, type Entry, type Reason } from './entry.js';
+export { countResults, type Entry, hasLocation, isPublic, type Reason } from './entry.js';
 export {
   type ImportDetails,
   listImports,
@@ -10,5 +10,6 @@ export { checkReportPath, writeReport } from './past/report.js';
 export { undoImport, type Undone } from './past/undo.js';
 export { VERDICTS, type Verified, verifyImport } from './past/verify.js';
 export { type ImportPlan, planImport, type PlanSummary, summarize } from './plan/plan.js';
+export { revisePlan } from './plan/revise.js';
 export { type ImportReport, runImport } from './run/run.js';
 export { sendToItem } from './run/send.js';

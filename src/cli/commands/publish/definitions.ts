@@ -1,3 +1,4 @@
+import { parseAge } from '../../../domain/age.js';
 import { GROUPINGS } from '../../../domain/import-request.js';
 import { actionsIn, type CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
@@ -7,15 +8,33 @@ export const UPLOAD_OPTIONS = [
   { flags: '--dry-run', help: 'option.upload.dry_run' },
   { flags: '--sheet <file>', help: 'option.upload.sheet' },
   COLUMN_OPTION,
+  { flags: '--encoding <name>', help: 'option.upload.encoding' },
   { flags: '--group <by>', help: 'option.upload.group', choices: GROUPINGS },
+  { flags: '--exclude <glob>', help: 'option.upload.exclude', repeatable: true },
+  { flags: '--folder-tags', help: 'option.upload.folder_tags' },
+  { flags: '--min-age <age>', help: 'option.upload.min_age', parse: parseAge },
+  { flags: '--no-resend', help: 'option.upload.no_resend' },
+  { flags: '--quick', help: 'option.upload.quick' },
+  { flags: '--web-copy', help: 'option.upload.web_copy' },
+  { flags: '--yt-dlp', help: 'option.upload.yt_dlp' },
   { flags: '--report <file>', help: 'option.upload.report' },
   { flags: '--limit-rate <rate>', help: 'option.upload.limit_rate' },
   { flags: '--use-gps', help: 'option.upload.use_gps' },
+  {
+    flags: '--strip-location',
+    help: 'option.upload.strip_location',
+    conflicts: ['use-gps', 'keep-location'],
+  },
+  { flags: '--keep-location', help: 'option.upload.keep_location' },
   ...FIELD_OPTIONS,
 ] as const satisfies OptionList;
 
 export const VERIFY_OPTIONS = [
   { flags: '--download', help: 'option.imports.download' },
+] as const satisfies OptionList;
+
+export const UNDO_OPTIONS = [
+  { flags: '--force', help: 'option.imports.force' },
 ] as const satisfies OptionList;
 
 export const publishCommands: CommandSpec[] = [
@@ -26,6 +45,7 @@ export const publishCommands: CommandSpec[] = [
     examples: [
       'bbx upload fotos --tags jongo,festa',
       'bbx upload fotos --dry-run --report acervo.csv',
+      'bbx upload disco --strip-location --group name --folder-tags --exclude "*.tmp"',
       'bbx upload --sheet acervo.csv --limit-rate 200k',
       'bbx upload roda --group folder --title "Roda de sábado" --private',
     ],
@@ -44,7 +64,12 @@ export const publishCommands: CommandSpec[] = [
           options: VERIFY_OPTIONS,
           examples: ['bbx imports verify', 'bbx imports verify --download'],
         },
-        { name: 'undo', arguments: ['[id]'], examples: ['bbx imports undo', 'bbx imports undo --yes'] },
+        {
+          name: 'undo',
+          arguments: ['[id]'],
+          options: UNDO_OPTIONS,
+          examples: ['bbx imports undo', 'bbx imports undo --yes'],
+        },
       ],
     ),
   },

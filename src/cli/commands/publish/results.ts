@@ -2,7 +2,7 @@ import { refOf } from '../../../domain/saber.js';
 import { truncate } from '../../../present/columns.js';
 import { entryReason, entryTitle } from '../../../present/import.js';
 import { safeJson, safeLine } from '../../../present/safe.js';
-import type { Entry } from '../../../usecases/import/index.js';
+import { type Entry, hasLocation, isPublic } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 
@@ -22,6 +22,8 @@ export async function printResults(
     title: entryTitle(entry) ?? null,
     reason: entryReason(entry, words) || null,
     ref: entry.item ? refOf(entry.item) : null,
+    has_location: hasLocation(entry) ?? null,
+    is_public: isPublic(entry) ?? null,
     row: entry.row?.number,
     type: entry.becomes?.type,
     fields: entry.result === 'planned' ? entry.becomes?.fields : undefined,

@@ -143,7 +143,7 @@ export function requestFrom({
   if (args.length === 0 && !sheet) {
     throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
   }
-  if (options.column && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
+  if ((options.column || options.encoding) && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
   const rate = options.limitRate;
   return {
     paths: args,
@@ -153,6 +153,15 @@ export function requestFrom({
     columns: columnsFromFlags(options.column),
     group: options.group,
     usesGps: options.useGps,
+    stripsLocation: options.keepLocation ? false : options.stripLocation,
+    addsWebCopy: options.webCopy,
+    usesYtDlp: options.ytDlp,
+    isQuick: options.quick,
+    neverResends: options.noResend,
+    exclude: options.exclude,
+    usesFolderTags: options.folderTags,
+    encoding: options.encoding,
+    minAgeSeconds: options.minAge,
     bytesPerSecond: rate === undefined ? undefined : bytesPerSecondIn(rate),
     report: options.report,
   };

@@ -13,7 +13,8 @@ import type { FileOrigin, ItemPlan, Sendable } from '../entry.js';
 
 const FRONT_MATTER_BYTES = 256 * 1024;
 
-export function nameOf({ path, origin }: Sendable): string {
+export function nameOf({ path, origin, part }: Sendable): string {
+  if (part?.name) return part.name;
   if (origin.url === undefined) return basename(path).normalize('NFC');
   const { pathname, hostname } = new URL(origin.url);
   return percentDecoded(basename(pathname)).normalize('NFC') || hostname;
@@ -74,8 +75,10 @@ async function artigoFields(file: FileOrigin, { locale }: ImportRequest): Promis
   return isPresent || file.isNamed ? fields : undefined;
 }
 
-function givenFields({ row }: Sendable, { fields }: ImportRequest): Fields {
-  const stated = [fields, row?.fields ?? {}].flatMap((each) => Object.entries(each));
+function givenFields({ row, path }: Sendable, { fields, choices }: ImportRequest): Fields {
+  const stated = [fields, row?.fields ?? {}, { title: choices?.[path]?.title }].flatMap((each) =>
+    Object.entries(each),
+  );
   const given: Fields = Object.fromEntries(
     stated.filter(([name, value]) => value !== undefined && !(name === 'title' && value === '')),
   );
@@ -95,6 +98,7 @@ function titleByName(entry: Sendable, type: ItemPlan['type'], request: ImportReq
 
 /** Entries with the same key share a midia. `undefined` for an entry that has an item to itself. */
 export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequest): string | undefined {
+  if (entry.part) return entry.part.key;
   return isGrouped(entry, becomes.type, request)
     ? JSON.stringify([folderOf(entry), becomes.fields])
     : undefined;

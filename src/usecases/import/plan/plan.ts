@@ -52,6 +52,13 @@ export function takeSurvey(plan: ImportPlan): Survey | undefined {
   return taken;
 }
 
+/** A revised plan may use what the first one learned. */
+export function passSurvey(plan: ImportPlan, revised: ImportPlan): ImportPlan {
+  const surveyed = surveys.get(plan);
+  if (surveyed) surveys.set(revised, surveyed);
+  return revised;
+}
+
 /** Decides what to do with each file. It writes nothing to the mucua or to the user's folders. */
 export async function planImport(
   given: Connection,

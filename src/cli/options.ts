@@ -9,6 +9,8 @@ export interface OptionDefinition {
   flags: string;
   help: MessageKey;
   choices?: readonly string[];
+  /** The choice that another word stands for, as `image` for `imagem`. */
+  meaning?: (text: string) => string | undefined;
   /** Turns the typed text into the value, or throws. `name` is the flag to blame. */
   parse?: (text: string, name: string) => unknown;
   repeatable?: boolean;

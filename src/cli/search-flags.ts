@@ -1,17 +1,46 @@
+import { parseSince } from '../domain/age.js';
+import { readStatus, readType } from '../domain/field-words.js';
 import { MEDIA_TYPES } from '../domain/saber.js';
-import { SORT_FIELDS, SORT_ORDERS } from '../domain/search.js';
+import {
+  COPY_STATES,
+  MISSABLE_FIELDS,
+  SORT_FIELDS,
+  SORT_ORDERS,
+  STATUSES,
+  VISIBILITIES,
+} from '../domain/search.js';
+import { parseTimetable } from '../domain/timetable.js';
 import type { OptionList } from './options.js';
 
 export const BLOG_OPTION = { flags: '--blog', help: 'option.blog' } as const;
 
 export const OFFLINE_OPTION = { flags: '--offline', help: 'option.offline' } as const;
 
+/** For what receives files. Give its value to `limitReads`. */
+export const LIMIT_RATE_OPTION = {
+  flags: '--limit-rate <rate>',
+  help: 'option.limit_reads',
+  parse: parseTimetable,
+} as const;
+
 /** For every command that works on a search. `queryFrom` reads them. */
 export const FILTER_OPTIONS = [
   BLOG_OPTION,
-  { flags: '--type <type>', help: 'option.type_filter', choices: MEDIA_TYPES, conflicts: ['blog'] },
+  {
+    flags: '--type <type>',
+    help: 'option.type_filter',
+    choices: MEDIA_TYPES,
+    meaning: readType,
+    conflicts: ['blog'],
+  },
   { flags: '--tag <tag>', help: 'option.tag', repeatable: true },
   { flags: '--creator <username>', help: 'option.creator' },
+  { flags: '--author <text>', help: 'option.filter.author' },
+  { flags: '--missing <field>', help: 'option.filter.missing', choices: MISSABLE_FIELDS, repeatable: true },
+  { flags: '--visibility <who>', help: 'option.filter.visibility', choices: VISIBILITIES },
+  { flags: '--status <status>', help: 'option.filter.status', choices: STATUSES, meaning: readStatus },
+  { flags: '--copy <where>', help: 'option.filter.copy', choices: COPY_STATES },
+  { flags: '--since <when>', help: 'option.filter.since', parse: (text: string) => parseSince(text) },
   { flags: '--sort <field>', help: 'option.sort', choices: SORT_FIELDS },
   { flags: '--order <order>', help: 'option.order', choices: SORT_ORDERS },
 ] as const satisfies OptionList;

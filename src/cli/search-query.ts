@@ -1,4 +1,5 @@
-import type { SearchQuery } from '../domain/search.js';
+import { MISSABLE_FIELDS, type SearchQuery } from '../domain/search.js';
+import { chosen } from '../domain/text.js';
 import type { Connection } from '../usecases/core/connection.js';
 import { placeFilter } from '../usecases/core/places.js';
 import type { OptionsOf } from './options.js';
@@ -16,6 +17,14 @@ export async function queryFrom(
     type: options.type,
     tags: (options.tag ?? []).flatMap((tags) => tags.split(',').flatMap((tag) => tag.trim() || [])),
     creator: options.creator,
+    author: options.author,
+    missing: options.missing
+      ?.flatMap((fields) => fields.split(','))
+      .map((field) => chosen('--missing', field.trim(), MISSABLE_FIELDS)),
+    visibility: options.visibility,
+    status: options.status,
+    copy: options.copy,
+    since: options.since,
     sort: options.sort,
     order: options.order,
     ...(await placeFilter(connection, connection.choices)),

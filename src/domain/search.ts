@@ -10,10 +10,44 @@ export const SORT_FIELDS = ['title', 'created'] as const;
 export const SORT_ORDERS = ['asc', 'desc'] as const;
 const PAGINATOR_PAGES = 3;
 
+export const VISIBILITIES = ['public', 'private'] as const;
+export const STATUSES = ['draft', 'published'] as const;
+export const COPY_STATES = ['local', 'remote'] as const;
+export const MISSABLE_FIELDS = [
+  'title',
+  'description',
+  'tags',
+  'author',
+  'date',
+  'rights',
+  'publisher',
+  'contributor',
+  'relation',
+  'location',
+  'language',
+  'mocambo',
+  'files',
+] as const;
+export const RECORD_FILTERS = ['author', 'missing', 'visibility', 'status', 'copy', 'since'] as const;
+
+export type MissableField = (typeof MISSABLE_FIELDS)[number];
 export type SortField = (typeof SORT_FIELDS)[number];
 export type SortOrder = (typeof SORT_ORDERS)[number];
 
-export interface SearchQuery {
+/** What the mucua cannot search by. Only a whole record answers these. */
+export interface RecordFilters {
+  /** Part of the author's name, in any case and without accents. */
+  author?: string;
+  /** Fields that must all be empty. */
+  missing?: MissableField[];
+  visibility?: (typeof VISIBILITIES)[number];
+  status?: (typeof STATUSES)[number];
+  copy?: (typeof COPY_STATES)[number];
+  /** Created at this ISO 8601 time or later. */
+  since?: string;
+}
+
+export interface SearchQuery extends RecordFilters {
   kind: SaberKind;
   keywords?: string;
   type?: MediaType;
@@ -47,7 +81,7 @@ export function orderOf(query: Pick<SearchQuery, 'sort' | 'order'>): SortOrder {
 /** Keywords are left out: a mucua may match them against text that the record does not carry. */
 export function fitsFilters(
   item: Pick<Saber, 'type' | 'creator' | 'galaxia_smid' | 'mucua_smid' | 'tags'>,
-  query: SearchQuery,
+  query: Partial<SearchQuery>,
 ): boolean {
   return (
     (!query.type || item.type === query.type) &&
@@ -56,6 +90,26 @@ export function fitsFilters(
     (!query.mucua_smid || item.mucua_smid === query.mucua_smid) &&
     (query.tags ?? []).every((wanted) => item.tags.some((tag) => fold(tag) === fold(wanted)))
   );
+}
+
+export function hasRecordFilters(filters: RecordFilters): boolean {
+  return RECORD_FILTERS.some((name) => filters[name]?.length);
+}
+
+export function fitsRecordFilters(item: Saber, filters: RecordFilters): boolean {
+  const { author, missing = [], visibility, status, copy, since } = filters;
+  return (
+    (!author || fold(item.author ?? '').includes(fold(author.trim()))) &&
+    missing.every((field) => lacks(item, field)) &&
+    (!visibility || item.is_public === (visibility === 'public')) &&
+    (!status || (item.status === 'published') === (status === 'published')) &&
+    (!copy || item.is_local === (copy === 'local')) &&
+    (!since || Date.parse(item.created ?? '') >= Date.parse(since))
+  );
+}
+
+export function lacks(item: Saber, field: MissableField): boolean {
+  return field === 'files' ? item.content.length === 0 : [item[field] ?? ''].flat().join('').trim() === '';
 }
 
 /** Whether a pause in typing should start a search. */

@@ -1,9 +1,9 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import mime from 'mime';
 import type { ByteSource } from '../domain/bytes.js';
 import { Failure } from '../domain/failure.js';
+import { RateLimit } from '../domain/rate-limit.js';
 import { blocksOf, stampOf } from './blocks.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
@@ -15,6 +15,8 @@ const SLICE_MS = 100;
 export interface SourceOptions {
   /** The bytes handed over so far. It starts again with each attempt. */
   onProgress?(sent: number): void;
+  /** Shared by every transfer of a run. */
+  limit?: RateLimit;
   bytesPerSecond?: number;
   /** Fails as `file_changed` unless the file still has this stamp. */
   stamp?: string;
@@ -38,33 +40,37 @@ export async function fileSource(
     name: basename(path).normalize('NFC'),
     size: stats.size,
     mimeType: mime.getType(path) ?? undefined,
-    open: () => paced(blocksOf(location, stampOf(stats)), options),
+    open: () => sliced(limited(blocksOf(location, stampOf(stats)), options), options),
   };
 }
 
-/** Slices that each take about a tenth of a second keep progress and the rate limit smooth on any link. */
-async function* paced(
-  blocks: AsyncIterable<Buffer>,
-  { onProgress, bytesPerSecond = Infinity }: SourceOptions,
+function limited(
+  blocks: AsyncIterable<Uint8Array>,
+  { limit, bytesPerSecond: up }: SourceOptions,
+): AsyncIterable<Uint8Array> {
+  return (
+    (limit ?? (up ? new RateLimit([{ minute: 0, up, down: null }], 'up') : undefined))?.paced(blocks) ??
+    blocks
+  );
+}
+
+/** Slices that each take about a tenth of a second keep progress smooth on any link. */
+async function* sliced(
+  blocks: AsyncIterable<Uint8Array>,
+  { onProgress }: SourceOptions,
 ): AsyncGenerator<Uint8Array> {
-  const largest = Math.min(LARGEST_SLICE, Math.ceil((bytesPerSecond * SLICE_MS) / 1000));
-  let length = Math.min(SMALLEST_SLICE, largest);
+  let length = SMALLEST_SLICE;
   let sent = 0;
-  let due = performance.now();
   onProgress?.(0);
   for await (const block of blocks) {
     for (let offset = 0; offset < block.length;) {
       const slice = block.subarray(offset, offset + length);
       const started = performance.now();
       yield slice;
-      const now = performance.now();
       offset += slice.length;
       sent += slice.length;
       onProgress?.(sent);
-      length = Math.min(largest, now - started < SLICE_MS ? length * 2 : SMALLEST_SLICE);
-      // A stall earns no credit, so the link is never flooded after one.
-      due = Math.max(due, started - SLICE_MS) + (slice.length * 1000) / bytesPerSecond;
-      if (due > now) await sleep(due - now);
+      length = performance.now() - started < SLICE_MS ? Math.min(LARGEST_SLICE, length * 2) : SMALLEST_SLICE;
     }
   }
 }

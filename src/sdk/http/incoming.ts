@@ -1,6 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { Failure, isFailure } from '../../domain/failure.js';
+import type { RateLimit } from '../../domain/rate-limit.js';
 import { type Attempt, linkFailure } from './link-failure.js';
 import { callOf, type Reply } from './message.js';
 
@@ -8,11 +9,11 @@ const DRAIN_BYTES = 16 * 1024;
 const DRAIN_SECONDS = 1;
 
 /** A reply whose body is inflated, watched for silence, and fails only with a `Failure`. */
-export function incomingReply(response: Dispatcher.ResponseData, attempt: Attempt): Reply {
+export function incomingReply(response: Dispatcher.ResponseData, attempt: Attempt, limit?: RateLimit): Reply {
   const header = (name: string): string | undefined => [response.headers[name]].flat()[0];
   // A fault reaches whoever reads the body; unread, it must not crash the process.
   response.body.on('error', () => undefined);
-  const body = watched(response.body, attempt);
+  const body = watched(response.body, attempt, limit);
   return {
     status: response.statusCode,
     header,
@@ -27,13 +28,20 @@ export function incomingReply(response: Dispatcher.ResponseData, attempt: Attemp
   };
 }
 
-async function* watched(body: AsyncIterable<Uint8Array>, attempt: Attempt): AsyncGenerator<Uint8Array> {
+async function* watched(
+  body: AsyncIterable<Uint8Array>,
+  attempt: Attempt,
+  limit?: RateLimit,
+): AsyncGenerator<Uint8Array> {
   const { watchdog, timeoutSeconds } = attempt;
   try {
     watchdog.expect(timeoutSeconds);
     for await (const chunk of body) {
       watchdog.pause();
-      yield chunk;
+      for await (const slice of limit?.paced([chunk]) ?? [chunk]) {
+        attempt.request.signal?.throwIfAborted();
+        yield slice;
+      }
       watchdog.expect(timeoutSeconds);
     }
   } catch (error) {

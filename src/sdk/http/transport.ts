@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { siteAddress } from '../../domain/address.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
+import type { RateLimit } from '../../domain/rate-limit.js';
 import { incomingReply } from './incoming.js';
 import { type Attempt, linkFailure } from './link-failure.js';
 import type { HttpRequest, Reply } from './message.js';
@@ -19,6 +20,8 @@ export class Transport {
   /** The mucua's clock minus ours, in milliseconds, by the last Date header. */
   clockOffset: number | undefined;
   certificate: Certificate | undefined;
+  /** Shared by the bodies of all replies. */
+  limit: RateLimit | undefined;
   readonly #origin: string;
   readonly #options: TransportOptions;
   #dispatcher: Dispatcher | undefined;
@@ -63,7 +66,7 @@ export class Transport {
     try {
       const response = await this.#dispatch(request, hasBody ? body.chunks() : undefined, watchdog.signal);
       watchdog.pause();
-      return incomingReply(response, attempt);
+      return incomingReply(response, attempt, this.limit);
     } catch (error) {
       watchdog.stop();
       if (body.fault) throw body.fault;

@@ -1,13 +1,14 @@
 import type { Failure } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Saber, SaberId, SaberKind } from '../../domain/saber.js';
-import type { SearchQuery } from '../../domain/search.js';
+import { fitsFilters, fitsRecordFilters, type SearchQuery } from '../../domain/search.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { readsAtOnce, runBatch } from '../core/batch.js';
 import { type Connection, reportProgress } from '../core/connection.js';
 import { lookUp } from '../core/items.js';
 import { catalogRecords, catalogStatus } from './catalog.js';
-import { findSaber } from './find.js';
+import { itemFinder } from './finder.js';
+import { PackedItems } from './packed.js';
 import { searchAll } from './search.js';
 import { updateCatalog } from './update.js';
 
@@ -18,6 +19,8 @@ export interface Selection {
   refs?: string[];
   /** Narrows what a bare id may be. */
   kind?: SaberKind;
+  /** Of the named items, only those that fit these filters are kept. */
+  narrow?: Partial<SearchQuery>;
   queries?: SearchQuery[];
   /** Of the searches' matches, the ones to keep. */
   where?(item: Saber): boolean;
@@ -38,31 +41,59 @@ export interface Chosen {
   isComplete: boolean;
 }
 
+export interface ChosenMany extends Pick<Chosen, 'missing' | 'isComplete'> {
+  /** Each once. Walk it as often as needed, or hand it to `runBatch`. */
+  items: PackedItems;
+}
+
 /** Fixes the list that a batch will work on. A ref that names nothing fails alone, unless it is all that was asked. */
-export async function chooseItems(
+export async function chooseItems(connection: Connection, selection: Selection): Promise<Chosen> {
+  const all: Chosen['all'] = [];
+  const isComplete = await choose(connection, selection, (each) => all.push(each));
+  const missing = all.filter((each) => 'failure' in each);
+  return { all, items: all.filter((each) => 'smid' in each), missing, isComplete };
+}
+
+/** The same list, for work on a whole archive: only the records in use are held as objects. */
+export async function chooseMany(connection: Connection, selection: Selection): Promise<ChosenMany> {
+  const items = new PackedItems();
+  const missing: Missing[] = [];
+  const isComplete = await choose(connection, selection, (each) =>
+    'failure' in each ? missing.push(each) : items.add(each),
+  );
+  return { items, missing, isComplete };
+}
+
+async function choose(
   connection: Connection,
-  { refs = [], kind, queries = [], where }: Selection,
-): Promise<Chosen> {
-  refs.forEach(parseReference);
-  const items = new Map<string, Saber | Missing>();
-  const named = await runBatch<string, Saber | Missing>(connection, [...new Set(refs)], {
+  { refs: given = [], kind, narrow = {}, queries = [], where }: Selection,
+  take: (each: Saber | Missing) => unknown,
+): Promise<boolean> {
+  given.forEach(parseReference);
+  const refs = [...new Set(given)];
+  const seen = new Set<string>();
+  const takeOnce = (item: Saber): unknown => seen.size < seen.add(item.smid).size && take(item);
+
+  await runBatch<string, Saber | Missing>(connection, refs, {
     step: 'choosing',
-    work: (ref) => findSaber(connection, ref, kind),
-    failed: refs.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
+    parallel: readsAtOnce(connection),
+    work: await itemFinder(connection, refs, kind),
+    failed: given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
+    onResult(each) {
+      if ('failure' in each) take(each);
+      else if (fitsFilters(each, narrow) && fitsRecordFilters(each, narrow)) takeOnce(each);
+    },
   });
-  for (const each of named) items.set('failure' in each ? each.ref : each.smid, each);
   let isComplete = true;
   for (const query of queries) {
     const end = await searchAll(connection, query, (page) => {
-      for (const item of page) if (where?.(item) ?? true) items.set(item.smid, item);
-      reportProgress(connection, { step: 'choosing', done: items.size });
+      for (const item of page) if (where?.(item) ?? true) takeOnce(item);
+      reportProgress(connection, { step: 'choosing', done: seen.size });
       return true;
     });
     isComplete &&= end.isComplete && end.source === 'live';
   }
-  const all = [...items.values()];
-  const missing = all.filter((each) => 'failure' in each);
-  return { all, items: all.filter((each) => 'smid' in each), missing, isComplete };
+  return isComplete;
 }
 
 export interface Look {

@@ -4,6 +4,8 @@ import {
   DEFAULT_PER_PAGE,
   DEFAULT_TAG_COUNT,
   fitsFilters,
+  fitsRecordFilters,
+  hasRecordFilters,
   orderOf,
   type Page,
   type SearchQuery,
@@ -80,8 +82,10 @@ export function catalogItem(
 }
 
 function* filtered(catalog: Catalog, query: SearchQuery): Generator<CatalogRow> {
+  const needsRecord = hasRecordFilters(query);
   for (const row of catalog.rows(wordsOf(fold(query.keywords ?? '')))) {
-    if (fitsFilters(row.summary, query)) yield row;
+    if (!fitsFilters(row.summary, query)) continue;
+    if (!needsRecord || fitsRecordFilters(catalog.itemIn(row.line), query)) yield row;
   }
 }
 

@@ -5,7 +5,14 @@ import type { Connection } from '../core/connection.js';
 import { memberOf } from './catalog.js';
 import type { JsonObject } from '../../domain/json.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
-import { DEFAULT_PER_PAGE, orderOf, type Page, type SearchQuery } from '../../domain/search.js';
+import {
+  DEFAULT_PER_PAGE,
+  hasRecordFilters,
+  orderOf,
+  type Page,
+  RECORD_FILTERS,
+  type SearchQuery,
+} from '../../domain/search.js';
 import { wordsOf } from '../../domain/text.js';
 import { decodeSaber } from '../../sdk/decode.js';
 import type { MucuaFolders } from '../../store/folders.js';
@@ -137,5 +144,6 @@ function keyOf(query: SearchQuery): string {
   const { kind, keywords, type, tags = [], creator, galaxia_smid, mucua_smid } = query;
   const { sort = 'created', page = 1, perPage = DEFAULT_PER_PAGE } = query;
   const filters = [type, tags, creator, galaxia_smid, mucua_smid];
+  if (hasRecordFilters(query)) filters.push(...RECORD_FILTERS.map((name) => query[name]));
   return JSON.stringify([kind, wordsOf(keywords), filters, sort, orderOf(query), page, perPage]);
 }

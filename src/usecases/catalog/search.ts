@@ -1,5 +1,12 @@
+import { Failure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
-import { DEFAULT_PER_PAGE, fitsFilters, type Page, type SearchQuery } from '../../domain/search.js';
+import {
+  DEFAULT_PER_PAGE,
+  fitsFilters,
+  hasRecordFilters,
+  type Page,
+  type SearchQuery,
+} from '../../domain/search.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { Answer } from '../../store/catalog-answers.js';
 import { storedHeader } from '../../store/catalog-file.js';
@@ -7,6 +14,11 @@ import type { Connection } from '../core/connection.js';
 import { Catalog, memberOf, unlessDamaged } from './catalog.js';
 import { catalogPage, itemsAt, matchesIn } from './queries.js';
 import { keepPage, liveOrOffline, recentPage } from './remember.js';
+import { updateCatalog } from './update.js';
+
+/** Someone who types or turns pages is not made to wait for the whole listing each time. */
+const PASS_LASTS_MS = 60_000;
+const passes = new WeakMap<Connection['memory'], Map<string, number>>();
 
 export interface SearchResult extends Page<Saber> {
   source: 'live' | 'cache';
@@ -14,6 +26,8 @@ export interface SearchResult extends Page<Saber> {
   copiedAt?: string;
   /** The mucua ignored a filter. What contradicts it was left out, so the counts are too high. */
   ignoredFilter: boolean;
+  /** The listing kept changing, so that a match may be missing. */
+  mayLackItems?: boolean;
 }
 
 export interface SearchEnd {
@@ -31,7 +45,8 @@ export function searchPage(connection: Connection, query: SearchQuery): Promise<
     const answer = catalogPage(connection, query) ?? recentPage(connection, query);
     return answer && { ...answer, value: resultOf(answer) };
   };
-  return liveOrOffline(connection, () => livePage(connection, query), copied, 'no_catalog');
+  const live = hasRecordFilters(query) ? filteredPage : livePage;
+  return liveOrOffline(connection, () => live(connection, query), copied, 'no_catalog');
 }
 
 /** What is already known for this search, with no request: a recent page or the catalogue, whichever is newer. */
@@ -49,7 +64,7 @@ export function knownPage(connection: Connection, query: SearchQuery): Promise<S
 export async function searchAll(connection: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
   let hasBegun = false;
   const live = (): Promise<SearchEnd> =>
-    takeLive(connection, query, (items) => {
+    (hasRecordFilters(query) ? takeFiltered : takeLive)(connection, query, (items) => {
       hasBegun = true;
       return take(items);
     });
@@ -71,6 +86,29 @@ async function takeLive({ client }: Connection, query: SearchQuery, take: Taker)
     item_count += items.length;
     if (!(await take(items))) return { item_count, source: 'live', isComplete: true };
   }
+}
+
+/** Only a whole pass shows what was edited elsewhere, such as an item that was made private. */
+async function takeFiltered(connection: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+  const { isComplete } = await updateCatalog(connection, { kinds: [query.kind], full: true });
+  const catalog = Catalog.open(connection.folders, query.kind, memberOf(connection));
+  if (!catalog) throw new Failure('catalog_withdrawn', {});
+  const { item_count } = await takeOffline(catalog, query, take).finally(() => catalog.close());
+  return { item_count, source: 'live', isComplete };
+}
+
+async function filteredPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
+  const ended = passes.get(connection.memory) ?? new Map<string, number>();
+  const key = JSON.stringify([query.kind, memberOf(connection)]);
+  const isRecent = performance.now() - (ended.get(key) ?? -Infinity) < PASS_LASTS_MS;
+  let mayLackItems = false;
+  if (!isRecent || !storedHeader(connection.folders, query.kind)) {
+    mayLackItems = !(await updateCatalog(connection, { kinds: [query.kind], full: true })).isComplete;
+    if (!mayLackItems) passes.set(connection.memory, ended.set(key, performance.now()));
+  }
+  const answer = catalogPage(connection, query);
+  if (!answer) throw new Failure('catalog_withdrawn', {});
+  return { ...answer.value, source: 'live', ignoredFilter: false, mayLackItems };
 }
 
 async function takeOffline(catalog: Catalog, query: SearchQuery, take: Taker): Promise<SearchEnd> {

@@ -1,5 +1,7 @@
 import { type Failure, stopsBatch, toFailure } from '../../domain/failure.js';
 import type { Step } from '../../domain/progress.js';
+import { RateLimit } from '../../domain/rate-limit.js';
+import type { Timetable } from '../../domain/timetable.js';
 import { type Connection, reportProgress, signalOf } from './connection.js';
 
 const READS_AT_ONCE = 6;
@@ -7,6 +9,14 @@ const READS_AT_ONCE = 6;
 export function readsAtOnce({ choices }: Connection): number {
   return choices.parallel ?? READS_AT_ONCE;
 }
+
+/** From now on, all that this connection receives shares one limit: files and listings alike. */
+export function limitReads({ client }: Connection, timetable: Timetable | undefined): void {
+  client.api.link.transport.limit = timetable && new RateLimit(timetable, 'down');
+}
+
+/** An array, or a list that makes its items as they are asked for. It is walked more than once. */
+export type Many<Item> = Iterable<Item> & { readonly length: number };
 
 /** `size` corrects what `sizeOf` said, or is the first word of it. */
 export type OnBytes = (bytes: number, size?: number) => void;
@@ -30,12 +40,13 @@ export interface Batch<Item, Result> {
 /** Works through `items` and reports progress. It throws what ends the batch, once the work under way has ended. */
 export async function runBatch<Item, Result>(
   connection: Connection,
-  items: readonly Item[],
+  items: Many<Item>,
   batch: Batch<Item, Result>,
 ): Promise<Result[]> {
   const { parallel = 1, stops = stopsBatch, onResult = () => undefined } = batch;
   const tally = new Tally(connection, items, batch);
   const results: Result[] = [];
+  const waiting = items[Symbol.iterator]();
   let started = 0;
   let delivered = 0;
   let stop: { error: unknown } | undefined;
@@ -57,7 +68,7 @@ export async function runBatch<Item, Result>(
   async function worker(): Promise<void> {
     while (!stop && started < items.length) {
       const index = started++;
-      results[index] = await attempt(items[index] as Item, index);
+      results[index] = await attempt(waiting.next().value as Item, index);
       while (delivered in results) await onResult(results[delivered++] as Result);
     }
   }
@@ -80,10 +91,11 @@ class Tally<Item> {
 
   constructor(
     private readonly connection: Connection,
-    private readonly items: readonly Item[],
+    private readonly items: Many<Item>,
     private readonly batch: Pick<Batch<Item, unknown>, 'step' | 'nameOf' | 'sizeOf'>,
   ) {
-    for (const item of items) this.#count(batch.sizeOf?.(item), 1);
+    if (!batch.sizeOf) this.#unknownSizes = items.length;
+    else for (const item of items) this.#count(batch.sizeOf(item), 1);
   }
 
   start(item: Item): { onBytes: OnBytes; finish(): void } {

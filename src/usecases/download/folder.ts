@@ -1,11 +1,12 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ContentItem, Saber } from '../../domain/saber.js';
+import type { Saber } from '../../domain/saber.js';
 import { stampOf } from '../../files/blocks.js';
 import { IndexSheet } from '../../files/index-sheet.js';
 import { PartialFile } from '../../files/partial-file.js';
 import { nameKey, namesLike, safeName } from '../../files/safe-name.js';
 import { type DownloadRecord, type SavedFile, shortDigest } from '../../store/downloads.js';
+import type { ItemFile } from './fetch.js';
 
 const RECORD_EVERY_MS = 5000;
 
@@ -101,10 +102,7 @@ export class DownloadFolder {
   }
 }
 
-/** One file of one item. */
-export interface Wanted {
-  item: Saber;
-  file: ContentItem;
+export interface Wanted extends ItemFile {
   /** The same from run to run, until the file's bytes change. */
   key: string;
 }
@@ -118,7 +116,7 @@ export function wantedFiles(item: Saber): Wanted[] {
 }
 
 /** The file's own name, which an artigo's text may refer to. Failing that, the title. */
-export async function nameFor({ item, file }: Wanted, mimeType?: string): Promise<string> {
+export async function nameFor({ item, file }: ItemFile, mimeType?: string): Promise<string> {
   if (file.name) return safeName(file.name, item.title || item.smid);
   const { default: mime } = await import('mime/lite');
   return safeName(`${item.title}.${mime.getExtension(mimeType ?? '') ?? 'bin'}`, item.smid);

@@ -29,23 +29,24 @@ export async function printPage(
 ): Promise<void> {
   const { output, words, settings, t } = invocation;
   const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
-  const { items, item_count, page_count, source, ignoredFilter } = await awaitMucua(
+  const { items, item_count, page_count, source, ignoredFilter, mayLackItems } = await awaitMucua(
     connection,
     searchPage(connection, { ...query, perPage }),
   );
   if (ignoredFilter) output.warn(t('search.ignored_filter'));
+  if (mayLackItems) output.warn(t('search.incomplete'));
   if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });
 
   const isPastTheEnd = item_count > 0 && page > page_count;
   const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
-  // A sheet that holds only one page must not pass for the whole archive.
-  if (items.length > 0 && (output.isTerminal || (printSheet && page_count > 1))) {
-    const position = t('search.position', { count: item_count, page, pages: page_count });
-    const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
-    output.note(output.errorStyle.dim(position + more));
-  }
+  if (items.length === 0) return;
+  const position = t('search.position', { count: item_count, page, pages: page_count });
+  const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
+  if (output.isTerminal) output.note(output.errorStyle.dim(position + more));
+  // One page in a pipe must not pass for the whole result, even with --quiet.
+  else if (page_count > 1) output.say(position + more);
 }
 
 async function printAll(
@@ -90,7 +91,13 @@ async function sheetPrinterIfAsked(
 function listingOf(rows: Saber[], words: Words): Listing<Saber> {
   const { t, format } = words;
   const title = (item: Saber): string =>
-    item.is_local ? titleOf(item, words) : `(${t('saber.no_local_copy')}) ${titleOf(item, words)}`;
+    [
+      !item.is_public && `(${t('search.private')})`,
+      !item.is_local && `(${t('saber.no_local_copy')})`,
+      titleOf(item, words),
+    ]
+      .filter(Boolean)
+      .join(' ');
   return {
     rows,
     columns: [
@@ -118,6 +125,7 @@ function listingOf(rows: Saber[], words: Words): Listing<Saber> {
       item.created,
       item.tags.join(','),
       item.is_local ? 'local' : 'remote',
+      item.is_public ? 'public' : 'private',
     ],
     empty: t('search.none'),
   };

@@ -1,3 +1,5 @@
+import type { HeldFile } from './saber.js';
+
 /** A repository that holds a file's bytes, as git-annex names it. */
 export interface Copy {
   description: string;
@@ -9,7 +11,33 @@ export interface Copy {
 /** Where one file of an item is kept. */
 export interface FileCopies {
   file: string | null;
+  /** The trusted ones. */
   copies: Copy[];
+  /** Those that git-annex was told not to count on. */
+  untrusted: Copy[];
+  /** `git`: a text, which is wherever its record is. `unknown`: the mucua said nothing of it. Neither lists copies. */
+  kept: 'annex' | 'git' | 'unknown';
+  hash_sum?: string;
+}
+
+const TEXT_FILE = /\.(md|markdown|txt|html?|csv|tsv|json|geojson|xml|svg|srt|vtt|ya?ml)$/i;
+
+/** One entry for each of an item's files, since `whereis` leaves out texts and includes the mucua's thumbnail. */
+export function forEveryFile(content: HeldFile[], listed: FileCopies[]): FileCopies[] {
+  const left = [...listed];
+  const named = content.map(({ name }) => {
+    const index = left.findIndex(({ file }) => file?.normalize() === name?.split('/').at(-1)?.normalize());
+    return index < 0 ? undefined : left.splice(index, 1)[0];
+  });
+  const strangers = left.filter(({ file }) => !file?.endsWith('_thumb.jpg'));
+  // The mucua may keep its files under other names. Equal numbers then pair in order.
+  const isPaired = strangers.length === named.filter((entry) => !entry).length;
+  const files = content.map(({ name, hash_sum }, index): FileCopies => {
+    const entry = named[index] ?? (isPaired ? strangers.shift() : undefined);
+    const kept = TEXT_FILE.test(name ?? '') ? 'git' : 'unknown';
+    return { ...(entry ?? { file: name, copies: [], untrusted: [], kept }), hash_sum };
+  });
+  return [...files, ...strangers];
 }
 
 /** A request that a file's bytes be brought to this mucua. */

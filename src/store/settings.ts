@@ -19,6 +19,11 @@ export interface Profile {
   /** The fingerprint of the only certificate to accept. */
   trust?: string;
   insecure?: boolean;
+  /** With `passwordFile`, an absolute path, they are this profile's unattended login. */
+  username?: string;
+  passwordFile?: string;
+  /** Uploads are sent without their position, unless a flag says otherwise. */
+  stripLocation?: boolean;
   /** `METHOD /path` by operation name, for a mucua that differs from the table. */
   operations?: Record<string, string>;
 }

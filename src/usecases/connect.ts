@@ -107,12 +107,16 @@ function loginSources({ host, store, target }: ConnectionRequest): SessionSource
   const token = BBX_TOKEN ? pastedToken(BBX_TOKEN) : undefined;
   if (BBX_TOKEN && !token) throw new Failure('bad_token', {});
   if (passwordFile && !username) throw new Failure('needs_flag', { flag: 'BBX_USERNAME' });
-  if (username && passwordFile) {
-    const password = async (): Promise<string> =>
-      secretIn(await readSmallFile(resolve(host.cwd, passwordFile), MAX_SECRET_BYTES));
-    return { token, account: { username, password } };
-  }
-  return token || !target.name ? { token } : { keeper: keeperOf(store, target.name, target.profile.server) };
+  const accountOf = (name: string, file: string): SessionSources['account'] => ({
+    username: name,
+    password: async () => secretIn(await readSmallFile(resolve(host.cwd, file), MAX_SECRET_BYTES)),
+  });
+  if (username && passwordFile) return { token, account: accountOf(username, passwordFile) };
+  const { name, profile } = target;
+  if (token || !name) return { token };
+  const keeper = keeperOf(store, name, profile.server);
+  const saved = profile.passwordFile && (profile.username ?? keeper.read()?.username);
+  return saved && profile.passwordFile ? { account: accountOf(saved, profile.passwordFile) } : { keeper };
 }
 
 function proxyFrom(env: Environment): ProxySettings {

@@ -39,6 +39,13 @@ describe('pedidos', () => {
     expect((await bbx('pedidos add')).code).toBe(2);
   });
 
+  test('--force asks for a file that the record calls local', async () => {
+    const { bbx, mucua, addDistant } = await startAdmin();
+    const { ref } = addDistant('Sumida', { is_local: true });
+    expect((await bbx(`pedidos add ${ref} --force`)).rows).toEqual([[ref, 'requested', 'Sumida']]);
+    expect(mucua.db.all('pedidos')).toHaveLength(1);
+  });
+
   test('withdraws by pedido or by item, and nothing when one id is wrong', async () => {
     const { bbx, mucua, addDistant } = await startAdmin();
     const items = ['Um', 'Dois', 'Três'].map((title) => addDistant(title));

@@ -94,6 +94,23 @@ describe('sync', () => {
     });
   });
 
+  test('on a mucua that stamps no sync, arrivals are the proof, and an upload here is none', async () => {
+    const { bbx, mucua, addDistant } = await startAdmin({ seeded: true, quirks: ['quiet-sync'] });
+    await bbx('rotas add porto bbx@porto.example:viveiro');
+    mucua.faults.set({ match: SYNC, do: 'lose-reply' });
+    expect((await bbx('sync --wait 0.1 --json')).json.items).toMatchObject([{ result: 'synced', midias: 2 }]);
+
+    await bbx(`pedidos add ${addDistant('Longe').ref}`);
+    mucua.faults.set({
+      match: SYNC,
+      do: () =>
+        mucua.addMidia('Daqui', { created: mucua.state.stamp() }) && new Response('', { status: 504 }),
+    });
+    const run = await bbx('sync --pedidos --wait 0.1 --json');
+    expect([run.code, run.json.items[0].result, run.json.pedidos.processed]).toEqual([6, 'unknown', 1]);
+    expect(run.error.next).toMatch(/^Raise proxy_read_timeout/);
+  });
+
   test('does not take a portal for success', async () => {
     const { bbx, mucua } = await startAdmin();
     mucua.faults.set({ match: SYNC, do: 'portal' });

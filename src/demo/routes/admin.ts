@@ -32,10 +32,15 @@ function copyRoutes(application: Application, noun: string): Route[] {
         const isFromHome = item.mucua_smid === home?.smid;
         const origin = isFromHome ? neighbour : mucuas.find(({ smid }) => smid === item.mucua_smid);
         const holders = [item.is_local && home, (!item.is_local || !isFromHome) && origin];
-        const whereis = holders.flatMap((holder) =>
+        const copies = holders.flatMap((holder) =>
           holder ? { description: holder.name, uuid: holder.smid, here: holder === home } : [],
         );
-        return item.content.map(({ path }) => ({ file: path, whereis }));
+        const isAnnex = asked.mucua.behaviour.quirks.includes('annex');
+        const untrusted = copies.filter(({ uuid }) => isAnnex && uuid === mucuas[2]?.smid);
+        const whereis = copies.filter((copy) => !untrusted.includes(copy));
+        return item.content
+          .filter(({ path }) => !isAnnex || !/\.(md|csv|txt|html)$/.test(path))
+          .map(({ path }) => ({ file: path, whereis, untrusted }));
       },
     },
     {
@@ -142,7 +147,8 @@ const rotaRoutes: Route[] = [
         db.put(application, { ...item, is_local: false });
         db.remove('neighbour', item.smid);
       }
-      db.put('galaxias', { ...galaxia, last_update: asked.mucua.stamp() });
+      if (!asked.mucua.behaviour.quirks.includes('quiet-sync'))
+        db.put('galaxias', { ...galaxia, last_update: asked.mucua.stamp() });
       return SUCCESS;
     },
   },

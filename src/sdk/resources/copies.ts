@@ -1,6 +1,6 @@
-import type { Copy, FileCopies, Pedido } from '../../domain/copies.js';
+import { type Copy, type FileCopies, forEveryFile, type Pedido } from '../../domain/copies.js';
 import { isObject, numberOf, textOf } from '../../domain/json.js';
-import type { Place, SaberId } from '../../domain/saber.js';
+import type { HeldFile, Place, SaberId } from '../../domain/saber.js';
 import type { Api } from '../api.js';
 import { listOf, unwrapped } from '../decode.js';
 import { itemPath, placePath } from './saberes.js';
@@ -13,11 +13,12 @@ const CALLS = {
 export class CopyCalls {
   constructor(private readonly api: Api) {}
 
-  /** One entry for each file of the item. */
-  whereis(id: SaberId): Promise<FileCopies[]> {
-    return this.api.call(CALLS[id.kind].whereis, { path: itemPath(id) }, (json) =>
+  /** One entry for each file of the item. Without its `content`, texts that are kept in git have none. */
+  async whereis(id: SaberId & { content?: HeldFile[] }): Promise<FileCopies[]> {
+    const listed = await this.api.call(CALLS[id.kind].whereis, { path: itemPath(id) }, (json) =>
       listOf(decodeFileCopies, 'whereis')(isObject(json) && 'file' in json ? [json] : json),
     );
+    return id.content ? forEveryFile(id.content, listed) : listed;
   }
 
   /** Makes a pedido for one file of the item. */
@@ -70,7 +71,8 @@ function decodePedido(json: unknown): Pedido | undefined {
 function decodeFileCopies(json: unknown): FileCopies | undefined {
   if (!isObject(json)) return undefined;
   const copies = listOf(decodeCopy)(json.whereis);
-  return copies && { file: textOf(json.file)?.split('/').at(-1) ?? null, copies };
+  const untrusted = listOf(decodeCopy)(json.untrusted) ?? [];
+  return copies && { file: textOf(json.file)?.split('/').at(-1) ?? null, copies, untrusted, kept: 'annex' };
 }
 
 function decodeCopy(json: unknown): Copy | undefined {

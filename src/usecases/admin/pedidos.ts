@@ -140,11 +140,12 @@ export function lacksCopy(item: Saber): boolean {
   return !item.is_local && item.content.length > 0;
 }
 
-/** Makes a pedido for each file that has none yet. One item that fails does not stop the rest. */
+/** Makes a pedido for each file that has none yet. `force` asks even when the record says that it is here. */
 export async function requestCopies(
   connection: Connection,
   items: (Saber | Missing)[],
   onResult?: (result: CopyRequest) => unknown,
+  { force = false } = {},
 ): Promise<CopyRequest[]> {
   if (items.length === 0) return [];
   const pending = await pendingPedidos(connection, await pedidoPlaces(connection));
@@ -153,7 +154,11 @@ export async function requestCopies(
     step: 'sending',
     async work(item) {
       if ('failure' in item) throw item.failure;
-      return { ref: item.ref, title: item.title, result: await requestFiles(connection, item, asked) };
+      return {
+        ref: item.ref,
+        title: item.title,
+        result: item.is_local && !force ? 'local' : await requestFiles(connection, item, asked),
+      };
     },
     failed(item, failure) {
       if (items.length === 1) throw failure;
@@ -168,7 +173,6 @@ async function requestFiles(
   item: Saber,
   asked: Set<string>,
 ): Promise<CopyRequest['result']> {
-  if (item.is_local) return 'local';
   const sums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
   if (sums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
   const missing = sums.filter((hash_sum) => !asked.has(keyOf({ saber_smid: item.smid, hash_sum })));

@@ -1,13 +1,12 @@
 import { Failure, isFailure, onFailure, survivable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
-import type { Saber, SaberKind } from '../../domain/saber.js';
-import type { Page } from '../../domain/search.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/sync-log.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../core/places.js';
 import { writeAndConfirm } from '../core/writes.js';
+import { type Arrivals, arrivalsBetween, type Glimpse, glimpse, hasArrivals } from './arrivals.js';
 import { type Processing, processPedidos } from './pedidos.js';
 
 export const SYNC_LOCK = 'sync';
@@ -15,7 +14,7 @@ export const SYNC_LOCK = 'sync';
 export interface SyncRequest {
   /** By name, slug or smid. None means the default galaxia. */
   galaxias?: string[] | 'all';
-  /** Then process the pedidos of the galaxias that synced. */
+  /** Then process the pedidos of the galaxias that synced, or may have. */
   pedidos?: boolean;
 }
 
@@ -80,8 +79,11 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
     await writeAndConfirm<unknown>(connection, {
       isSlow: true,
       send: () => connection.client.sync.galaxia(galaxia.smid),
-      // Only the mucua's own stamps are compared, so neither clock matters.
-      look: async (looking) => ![stamp, null].includes(await lastUpdateOf(looking, galaxia)),
+      async look(looking) {
+        // Only the mucua's own stamps are compared, so neither clock matters. Some mucuas never stamp a sync.
+        if (![stamp, null].includes(await lastUpdateOf(looking, galaxia))) return true;
+        return before !== null && hasArrivals(before, await glimpse(looking, galaxia));
+      },
     });
     const after = before && (await glimpseIfAble(connection, galaxia));
     const arrived = after && arrivalsBetween(before, after, galaxia);
@@ -119,7 +121,7 @@ function record({ folders }: Connection, { galaxia, failure }: GalaxiaSync): voi
 }
 
 async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promise<SyncReport['pedidos']> {
-  const synced = syncs.filter(({ result }) => result === 'synced');
+  const synced = syncs.filter(({ result }) => result !== 'failed');
   if (synced.length === 0) return undefined;
   try {
     const { mucua_smid } = await destination(connection);
@@ -128,42 +130,4 @@ async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promi
   } catch (error) {
     return survivable(error);
   }
-}
-
-const GLIMPSE_SIZE = 10;
-
-/** The count and the newest few of each kind. */
-export type Glimpse = Record<SaberKind, Page<Saber>>;
-
-/** How the number of items changed; removals elsewhere make it negative. */
-export interface Arrivals extends Record<SaberKind, number> {
-  /** Those that surely were not there before. What was created long ago is counted, but may not be named. */
-  titles: string[];
-}
-
-/** A mucua that ignores the filter counts every galaxia, which leaves the difference the same. */
-export async function glimpse({ client }: Connection, { smid }: Galaxia): Promise<Glimpse> {
-  const newest = (kind: SaberKind): Promise<Page<Saber>> =>
-    client.saberes.find({ kind, galaxia_smid: smid, perPage: GLIMPSE_SIZE });
-  const [midia, artigo] = await Promise.all([newest('midia'), newest('artigo')]);
-  return { midia, artigo };
-}
-
-export function arrivalsBetween(before: Glimpse, after: Glimpse, { smid }: Galaxia): Arrivals {
-  const fresh = [...newcomers(before.midia, after.midia), ...newcomers(before.artigo, after.artigo)];
-  return {
-    midia: after.midia.item_count - before.midia.item_count,
-    artigo: after.artigo.item_count - before.artigo.item_count,
-    titles: fresh.filter((item) => item.galaxia_smid === smid && item.title).map(({ title }) => title),
-  };
-}
-
-/** A removal lets an old item onto the page, so only one that would have been on it before is new. */
-function newcomers(before: Page<Saber>, after: Page<Saber>): Saber[] {
-  const unseen = after.items.filter((item) => !before.items.some(({ smid }) => smid === item.smid));
-  if (before.items.length >= before.item_count) return unseen;
-  const times = before.items.map(({ created }) => created ?? '');
-  const isNewestFirst = times.join() === times.toSorted().reverse().join();
-  const oldest = times.at(-1);
-  return isNewestFirst && oldest ? unseen.filter(({ created }) => (created ?? '') > oldest) : [];
 }

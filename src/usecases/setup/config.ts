@@ -4,6 +4,7 @@ import { Failure } from '../../domain/failure.js';
 import { LOCALES, parseLocale } from '../../domain/locale.js';
 import { MAX_PER_PAGE } from '../../domain/search.js';
 import { wholeNumber } from '../../domain/text.js';
+import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../../files/small-file.js';
 import { parametersOf } from '../../sdk/adapt/bind.js';
 import { WANTS } from '../../sdk/adapt/wants.js';
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/operations.js';
@@ -45,6 +46,15 @@ const OF_PROFILE: Record<
   },
   trust: (text) => (text ? { ...NO_TRUST, trust: parseFingerprint(text) } : { trust: undefined }),
   insecure: (text) => ({ insecure: switchOf('insecure', text) || undefined }),
+  username: (text) => ({ username: text.trim() || undefined }),
+  'password-file': async (text, { host }) => {
+    if (!text) return { passwordFile: undefined };
+    const passwordFile = resolve(host.cwd, text);
+    if (!secretIn(await readSmallFile(passwordFile, MAX_SECRET_BYTES)))
+      throw new Failure('password_missing', {});
+    return { passwordFile };
+  },
+  'strip-location': (text) => ({ stripLocation: switchOf('strip-location', text) || undefined }),
 };
 
 const OPERATION_PREFIX = 'operations.';
@@ -61,6 +71,9 @@ export function readSettings(settings: Settings, profile: Profile | undefined): 
     'ca-file': profile?.caFile ?? null,
     trust: profile?.trust ?? null,
     insecure: profile?.insecure ?? null,
+    username: profile?.username ?? null,
+    'password-file': profile?.passwordFile ?? null,
+    'strip-location': profile?.stripLocation ?? null,
     ...Object.fromEntries(overrides.map(([name, call]) => [OPERATION_PREFIX + name, call])),
   };
 }

@@ -6,6 +6,7 @@ import { FILTER_OPTIONS } from '../../search-flags.js';
 export const PEDIDOS_ADD_OPTIONS = [
   { flags: '--search <words>', help: 'option.pedidos_search' },
   { flags: '--all', help: 'option.pedidos_all' },
+  { flags: '--force', help: 'option.pedidos_force' },
   ...FILTER_OPTIONS,
 ] as const satisfies OptionList;
 

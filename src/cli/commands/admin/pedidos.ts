@@ -65,8 +65,11 @@ export async function list(invocation: Invocation): Promise<void> {
 export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<ExitCode> {
   const { output, words, t } = invocation;
   const { all } = await wantedItems(invocation);
-  const results = await requestCopies(await invocation.connection(), all, (result) =>
-    showRequest(invocation, result),
+  const results = await requestCopies(
+    await invocation.connection(),
+    all,
+    (result) => showRequest(invocation, result),
+    { force: invocation.options.force },
   );
   const having = (result: CopyRequest['result']): CopyRequest[] =>
     results.filter((each) => each.result === result);
@@ -101,7 +104,10 @@ async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): 
   const coversBoth = options.all && !options.blog && !query.type;
   const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
   const queries = kinds.map((kind) => ({ ...query, kind }));
-  const chosen = await chooseItems(connection, { queries, where: lacksCopy });
+  const chosen = await chooseItems(connection, {
+    queries,
+    where: (item) => (options.force ? item.content.length > 0 : lacksCopy(item)),
+  });
   if (!chosen.isComplete) output.warn(t('search.incomplete'));
   return chosen;
 }

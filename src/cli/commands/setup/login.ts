@@ -30,8 +30,18 @@ export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promi
   await authenticate(invocation, connection);
   await rememberMucua(connection);
   const { session, site, target } = connection;
+  const { passwordFile, username = session.username } = target.profile;
+  if (passwordFile && username !== session.username) output.warn(t('login.password_file'));
   const facts = { username: session.username, server: site, profile: target.name };
   await output.done(t('login.done', facts), facts);
+  announceCurrent(invocation, connection);
+}
+
+/** Saving a mucua makes it the current one, which changes where the next command goes. */
+export function announceCurrent({ settings, output, t }: Invocation, { target }: Connection): void {
+  const previous = settings.current;
+  if (previous && previous !== target.name && !target.isPractice)
+    output.note(t('login.now_current', { profile: target.name, previous }));
 }
 
 function serverIfNeeded(invocation: Invocation): Promise<string> | string | undefined {
@@ -66,7 +76,7 @@ async function authenticate(
     return session.adopt(token);
   }
 
-  const isUnattended = target.isPractice || host.env.BBX_PASSWORD_FILE;
+  const isUnattended = session.renewsItself;
   if (isUnattended && !options.username && !options.passwordStdin) {
     await session.token({});
     return;
@@ -74,6 +84,7 @@ async function authenticate(
   const typed =
     options.username ??
     host.env.BBX_USERNAME ??
+    target.profile.username ??
     (await ask(invocation, t('login.ask_username'), '--username'));
   if (!typed.trim()) throw new Failure('username_missing', {});
   const password = await secret(t('login.ask_password'), '--password-stdin', options.passwordStdin);
@@ -103,6 +114,7 @@ export async function logout(invocation: Invocation): Promise<void> {
   session.logOut();
   if (!target.isPractice && (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE))
     output.warn(t('logout.variables'));
+  if (target.profile.passwordFile) output.warn(t('login.password_file'));
   await output.done(t(wasLoggedIn ? 'logout.done' : 'logout.already', { server }), {
     server,
     logged_in: false,

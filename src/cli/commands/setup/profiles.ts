@@ -6,7 +6,7 @@ import {
   selectProfile,
 } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
-import { reach } from './login.js';
+import { announceCurrent, reach } from './login.js';
 
 export async function list({ store, output, t }: Invocation): Promise<void> {
   await output.list({
@@ -29,6 +29,7 @@ export async function add(invocation: Invocation): Promise<void> {
   await rememberMucua(connection);
   const facts = { profile: connection.target.name, server: connection.site };
   await output.done(t('profiles.added', facts), facts);
+  announceCurrent(invocation, connection);
 }
 
 export async function use({ store, output, words, args: [name = ''] }: Invocation): Promise<void> {

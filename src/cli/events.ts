@@ -26,6 +26,9 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
     if (connection.choices.offline) output.note(t('catalog.from_copy', { copiedAt }));
     else output.warn(t('catalog.fell_back', { copiedAt }));
   });
+  connection.events.once('unrecorded', (failure) =>
+    output.warn(`${t('history.unrecorded')} ${explain(failure, words).message}`),
+  );
   connection.session.subscribe((change) => change === 'expiry' && output.warn(t('output.session_ended')));
 
   return reportingTo(connection, (event) => {

@@ -26,6 +26,10 @@ export const contentFailures = {
   text_changed: kind<{ ref: string }>(EXIT.failed),
   editor_failed: kind<{ path: string }>(EXIT.failed),
 
+  // Many items, and the way back
+  changed_meanwhile: kind<{ title: string; fields: string }>(EXIT.failed),
+  unknown_action: kind<{ id: string }>(EXIT.notFound),
+
   no_catalog: kind(EXIT.notFound),
   not_copied: kind(EXIT.notFound),
   catalog_damaged: kind(EXIT.failed),

@@ -10,6 +10,7 @@ import type { MucuaFolders } from '../../store/folders.js';
 import type { CacheFile } from '../../store/json-file.js';
 import type { Learned } from '../../store/learned.js';
 import type { Store } from '../../store/store.js';
+import type { Action } from './record.js';
 import type { LoginKeeper, Session } from './session.js';
 import type { Choices, Host, Target } from './target.js';
 
@@ -22,6 +23,8 @@ export interface ConnectionEvents {
   offline: [copiedAt: string];
   /** A request was answered, with a status below 500. */
   reached: [];
+  /** A write goes on although the history could not record it, so `undo` will not know of it. */
+  unrecorded: [Failure];
 }
 
 /** All that a use case needs to work with one mucua. Opening it sends nothing. */
@@ -42,6 +45,10 @@ export interface Connection {
   /** Kept for this run only, and shared by every scope. */
   memory: { directory?: Promise<Directory>; pageCap?: number };
   events: EventEmitter<ConnectionEvents>;
+  /** Set by `recordAction`: the history's entry that its writes go to. */
+  action?: Action;
+  /** Set by `covered`. */
+  isCovered?: boolean;
   close(): Promise<void>;
 }
 

@@ -1,8 +1,10 @@
 /** The one way to write. The API has no idempotency key, so a write in doubt is looked for, never resent blindly. */
 import { type Failure, type FailureKind, isFailure, survivable, toFailure } from '../../domain/failure.js';
+import type { Change } from '../../domain/history.js';
 import { Backoff } from '../../sdk/http/retry.js';
 import { takeTurn } from '../../store/lock.js';
 import { type Connection, reportProgress, scoped, signalOf } from './connection.js';
+import { recordWrite } from './record.js';
 
 /**
  * The failures after which a write may have been done, or may still be running, for `graceSeconds`.
@@ -35,6 +37,8 @@ export interface Write<T> {
   /** For a guessed call, since FastAPI answers "success" to fields that it ignored: look then too, or fail as this. */
   ifNotShown?: () => Failure;
   journal?: WriteJournal;
+  /** Names it in the history. A write that `undo` can take back goes inside `recordWrite` instead. */
+  about?: { command: string; subject?: string; isSecret?: true };
 }
 
 /** Keeps the doubt on disk for the next run. */
@@ -52,10 +56,16 @@ export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown')
 
 /** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */
 export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
-  // A mucua commits to git without a lock, so every bbx of this home takes turns. A sync would keep all waiting.
-  return write.isSlow
-    ? confirmed(connection, write)
-    : inTurn(connection, 'write', () => confirmed(connection, write));
+  const { command = 'write', ...about } = write.about ?? {};
+  const change: Change = { is: 'other', ...about };
+  return recordWrite(connection, command, (_, record) => {
+    const work = (): Promise<T> => {
+      if (!write.journal) record.announce(change);
+      return confirmed(connection, write);
+    };
+    // A mucua commits to git without a lock, so every bbx of this home takes turns. A sync would keep all waiting.
+    return write.isSlow ? work() : inTurn(connection, 'write', work);
+  });
 }
 
 /** Waits for the lock `name`, however long that takes. On a full or read-only disk there are no turns to take. */

@@ -1,0 +1,81 @@
+/** What the history says of a write. None of it may hold a password, a recovery answer or a token. */
+import { EXIT } from './exit.js';
+import { FAILURE_KINDS, Failure, type FailureKind } from './failure.js';
+import type { Facts } from './failures/kind.js';
+import type { FieldName } from './field-list.js';
+import type { ItemLabel } from './import.js';
+import type { HeldFile } from './saber.js';
+import type { Digests } from './sums.js';
+
+/** Above this, keeping an item's files for `undo` is asked about. */
+export const MAX_KEPT_BYTES = 100_000_000;
+export const KEPT_DAYS = 30;
+
+/** `null` is a field that the record did not have, which is not the same as an empty one. */
+export type Value = string | string[] | boolean | null;
+export type Values = Partial<Record<FieldName, Value>>;
+
+/** A file that a write removes or replaces. */
+export interface FormerFile extends HeldFile {
+  caption: string | null;
+  /** Its bytes among the entry's kept files, if they could be kept. */
+  kept?: string;
+}
+
+/** A galaxia or a mucua by smid, or a mocambola by username. */
+export interface ProfileLabel {
+  kind: 'galaxia' | 'mucua' | 'mocambola';
+  id: string;
+  name: string;
+}
+
+export type Change =
+  | { is: 'fields'; item: ItemLabel; before: Values; after: Values }
+  | { is: 'caption'; item: ItemLabel; file: HeldFile; before: string | null; after: string | null }
+  | { is: 'order'; item: ItemLabel; before: HeldFile[]; after: HeldFile[] }
+  | {
+      is: 'attached';
+      item: ItemLabel;
+      name: string;
+      /** Absent for a file that the mucua fetched itself. */
+      bytes?: { size: number; digests: Digests };
+      hash_sum?: string;
+      replaced?: FormerFile;
+    }
+  | { is: 'detached'; item: ItemLabel; files: FormerFile[]; order: HeldFile[] }
+  /** `kept` names its record among the entry's kept files. */
+  | { is: 'deleted'; item: ItemLabel; files: FormerFile[]; kept?: string }
+  | { is: 'created'; item: ItemLabel; fingerprint: string }
+  | { is: 'profile'; profile: ProfileLabel; before: Record<string, Value>; after: Record<string, Value> }
+  | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string }
+  | { is: 'picture_removed'; profile: ProfileLabel; file: FormerFile }
+  /** It has no way back. `isSecret` keeps the mucua's words about it out of the history, since they may quote it. */
+  | { is: 'other'; subject?: string; isSecret?: boolean };
+
+export type ActionResult = 'done' | 'partial' | 'failed' | 'unknown';
+
+export interface StoredFailure {
+  kind: string;
+  facts: Facts;
+}
+
+export function revived({ kind, facts }: StoredFailure): Failure {
+  return kind in FAILURE_KINDS
+    ? new Failure(kind as FailureKind, facts as never)
+    : new Failure('internal', { detail: kind });
+}
+
+/** Nobody knows whether the mucua did it. */
+export function isInDoubt({ kind }: Failure): boolean {
+  return ['outcome_unknown', 'sync_unconfirmed', 'interrupted'].includes(kind);
+}
+
+/** The mucua surely did not do it. */
+export function isRefusal({ kind, exitCode }: Failure): boolean {
+  return kind === 'too_large' || [EXIT.usage, EXIT.login, EXIT.notFound].some((code) => code === exitCode);
+}
+
+export function subjectOf(change: Change): string {
+  if ('item' in change) return change.item.title;
+  return 'profile' in change ? change.profile.name : (change.subject ?? '');
+}

@@ -1,0 +1,1 @@
+export { type ActionDetails, listHistory, type PastAction, type PastWrite, showAction } from './list.js';

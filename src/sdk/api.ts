@@ -2,6 +2,7 @@ import { API_PREFIX } from '../domain/address.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import { sendAuthorized } from './authorize.js';
+import type { Census } from './census.js';
 import { changesState, type RawRequest, type Reader } from './exchange.js';
 import { callOf } from './http/message.js';
 import { readJson } from './http/replies.js';
@@ -20,6 +21,8 @@ export interface Adapter {
   (name: OperationName, call: Call, api: Api): Promise<Call>;
   /** The mucua did not know the call as it was sent. True when it would now be sent differently. */
   reconsider?(name: OperationName, api: Api): Promise<boolean>;
+  /** Whether the mucua, or its admin, describes the call. */
+  describes?(name: OperationName, api: Api): Promise<boolean>;
 }
 
 /** What happened to an item. After `writing` alone, its state on the mucua is not known. */
@@ -39,6 +42,7 @@ export interface Link {
   onSaber?: (news: SaberNews) => void;
   /** The mucua commits each write to git without a lock, so they queue here. */
   lastWrite?: Promise<unknown>;
+  census?: Census;
 }
 
 /** Makes the calls of the table, and decides which may be repeated. */

@@ -69,9 +69,21 @@ export function decodeSaber(kind: SaberKind, json: unknown, asked?: Place): Sabe
     last_update: nullableText(json.last_update),
     is_public: json.is_public !== false,
     is_local: json.is_local !== false,
-    content: contentOf(json),
+    content: contentOf(json).filter((file, index) => kind === 'artigo' || !isThumbnail(file, index)),
     raw: json,
   };
+}
+
+export const THUMBNAIL_NAME = '_thumb.jpg';
+
+/** A mucua may append its own thumbnail to a midia's files. It never comes first, being made from another. */
+function isThumbnail({ name }: ContentItem, index: number): boolean {
+  return index > 0 && name === THUMBNAIL_NAME;
+}
+
+/** The mucua's own files, which `content` leaves out. */
+export function thumbnailsOf({ kind, raw }: Saber): ContentItem[] {
+  return kind === 'midia' ? contentOf(raw).filter(isThumbnail) : [];
 }
 
 export function decodeGalaxia(json: unknown): Galaxia | undefined {

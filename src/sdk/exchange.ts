@@ -19,6 +19,7 @@ export interface RawRequest {
   member?: boolean;
   media?: boolean;
   repeatable?: boolean;
+  mayBeAbsent?: boolean;
   /** Changes state whatever its method. */
   isAction?: boolean;
   /** Shown each error reply, with the failure that it means. */
@@ -90,5 +91,13 @@ function sameOriginRedirect(reply: Reply, request: HttpRequest, site: URL): stri
   const base = site.origin + request.target;
   if (!keepsMethod.includes(reply.status) || !location || !URL.canParse(location, base)) return undefined;
   const url = new URL(location, base);
-  return url.origin === site.origin ? url.pathname + url.search : undefined;
+  return url.origin === site.origin ? url.pathname + url.search : respelt(request.target, url);
+}
+
+/** FastAPI redirects `/rotas` to `/rotas/`, and behind a proxy it names a scheme or a host that is not ours. */
+function respelt(target: string, { pathname }: URL): string | undefined {
+  const [path = '', query] = target.split('?');
+  const other = path.endsWith('/') ? path.slice(0, -1) : `${path}/`;
+  if (pathname === '/' || !other.endsWith(pathname)) return undefined;
+  return query ? `${other}?${query}` : other;
 }

@@ -22,6 +22,8 @@ export interface Operation {
   repeatable?: boolean;
   /** The mucua may work on it in silence for a long time. */
   slow?: boolean;
+  /** A mucua may do without it. */
+  optional?: boolean;
 }
 
 // prettier-ignore
@@ -30,13 +32,15 @@ const table = {
   refreshToken:       { method: 'GET',    path: '/refresh_token', evidence: 'spec', member: true },
   logged:             { method: 'GET',    path: '/mocambola/logged', evidence: 'spec', member: true },
   permissions:        { method: 'GET',    path: '/mocambola/permissions', evidence: 'spec', member: true },
-  webLogin:           { method: 'GET',    path: '/login/nextcloud', evidence: 'spec', anonymous: true },
+  webLogin:           { method: 'GET',    path: '/login/nextcloud', evidence: 'spec', anonymous: true, optional: true },
 
   findMidias:         { method: 'GET',    path: '/acervo/find', evidence: 'seen' },
   midiaTags:          { method: 'GET',    path: '/acervo/top_tags', evidence: 'spec' },
   getMidia:           { method: 'GET',    path: '/{g}/{m}/acervo/midia/{id}', evidence: 'spec' },
   createMidia:        { method: 'POST',   path: '/{g}/{m}/acervo/midia', evidence: 'seen' },
   updateMidia:        { method: 'PUT',    path: '/{g}/{m}/acervo/midia/{id}', evidence: 'guess' },
+  publishMidia:       { method: 'PUT',    path: '/{g}/{m}/acervo/publish/{id}', evidence: '2022', optional: true },
+  unpublishMidia:     { method: 'PUT',    path: '/{g}/{m}/acervo/unpublish/{id}', evidence: 'guess', optional: true },
   deleteMidia:        { method: 'DELETE', path: '/{g}/{m}/acervo/midia/{id}', evidence: 'spec' },
   addMidiaFile:       { method: 'POST',   path: '/{g}/{m}/acervo/upload/{id}', evidence: 'seen' },
   removeMidiaFile:    { method: 'DELETE', path: '/{g}/{m}/acervo/content/{id}/{hash_sum}', evidence: 'guess' },
@@ -51,6 +55,8 @@ const table = {
   getArtigo:          { method: 'GET',    path: '/{g}/{m}/blog/artigo/{id}', evidence: 'spec' },
   createArtigo:       { method: 'POST',   path: '/{g}/{m}/blog/artigo', evidence: 'seen' },
   updateArtigo:       { method: 'PUT',    path: '/{g}/{m}/blog/artigo/{id}', evidence: 'guess' },
+  publishArtigo:      { method: 'PUT',    path: '/{g}/{m}/blog/publish/{id}', evidence: 'guess', optional: true },
+  unpublishArtigo:    { method: 'PUT',    path: '/{g}/{m}/blog/unpublish/{id}', evidence: 'guess', optional: true },
   deleteArtigo:       { method: 'DELETE', path: '/{g}/{m}/blog/artigo/{id}', evidence: 'spec' },
   addArtigoFile:      { method: 'POST',   path: '/{g}/{m}/blog/content/{id}', evidence: 'seen' },
   removeArtigoFile:   { method: 'DELETE', path: '/{g}/{m}/blog/content/{id}/{hash_sum}', evidence: 'guess' },

@@ -16,6 +16,8 @@ export interface CallInput {
   headers?: Record<string, string>;
   /** The least time the mucua gets to answer. */
   replySeconds?: number;
+  /** A 500 may only mean that the record is not there, so it is not worth repeating. */
+  mayBeAbsent?: boolean;
 }
 
 /** An operation with its values, before it is encoded. An adapter may rewrite it. */

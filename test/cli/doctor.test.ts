@@ -15,7 +15,14 @@ test('a healthy mucua passes every check, confirms every call, and is not writte
   const run = await bbx('doctor --json');
   expect(Object.values(statusesOf(run))).toEqual(Array(9).fill('ok'));
   expect(checkOf(run, 'media').message).toBe('Served at the site root.');
-  expect(run.json.operations.filter(({ status }) => status !== 'confirmed')).toEqual([]);
+  const unconfirmed = run.json.operations.filter(({ status }) => status !== 'confirmed');
+  // This mucua takes a status in the PUT, so it needs no calls for it.
+  expect(unconfirmed.map(({ name }) => name)).toEqual([
+    'publishMidia',
+    'unpublishMidia',
+    'publishArtigo',
+    'unpublishArtigo',
+  ]);
   expect(mucua.lines(/^(?!GET)/)).toEqual(['POST /api/v2/token']);
   expect(await bbx('doctor --quiet')).toMatchObject({ code: 0, stdout: '', stderr: '' });
 });

@@ -50,6 +50,7 @@ export const coreFailures = {
   unknown_galaxia: kind<{ value: string }>(EXIT.notFound),
   unknown_mucua: kind<{ value: string }>(EXIT.notFound),
   no_local_copy: kind<{ title: string; ref: string }>(EXIT.notFound),
+  bytes_missing: kind<{ name: string; ref: string; status: number }>(EXIT.notFound),
   not_offered: kind<{ operation: string; call: string }>(EXIT.notFound),
   rejected: kind<{ status: number; detail: string }>(EXIT.usage),
   too_large: kind<{ name: string; size: number }>(EXIT.failed),

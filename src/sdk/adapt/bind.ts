@@ -39,8 +39,15 @@ export function bind(want: Want, ours: Operation, endpoint: Endpoint): Plan | un
   const bindings: Binding[] = [];
   // The required slots choose first, since a value goes only once to each place.
   for (const slot of endpoint.slots.toSorted((a, b) => Number(b.isRequired) - Number(a.isRequired))) {
-    const value = valueFor(slot, want, ours, endpoint);
-    const isTaken = bindings.some((other) => other.value === value && other.place === slot.place);
+    const neighbour = namesNeighbour(slot, endpoint) ? want.neighbour : undefined;
+    const value = neighbour ?? valueFor(slot, want, ours, endpoint);
+    // A rota's name may go twice: as its own, and as its neighbour's.
+    const isTaken = bindings.some(
+      (other) =>
+        other.value === value &&
+        other.place === slot.place &&
+        !(want.neighbour && namesNeighbour(other, endpoint) !== namesNeighbour(slot, endpoint)),
+    );
     if (value && !isTaken) bindings.push({ ...slot, value });
     else if (slot.isRequired && !isFilledAsItIs(slot, want)) return undefined;
   }
@@ -64,6 +71,7 @@ export function isAsGuessed({ endpoint, bindings }: Plan, want: Want, ours: Oper
     (name === value && place !== 'file' && place !== 'whole' && Boolean(want[place]?.includes(value)));
   return (
     hasShapeOf(endpoint, ours) &&
+    !endpoint.path.endsWith('/') &&
     inPath.join() === parametersOf(ours.path).join() &&
     bindings.every(isInPlace)
   );
@@ -85,9 +93,20 @@ function valueFor(slot: Slot, want: Want, ours: Operation, endpoint: Endpoint): 
         ];
   const asked = offered.includes(slot.name) ? slot.name : valueAskedBy(slot.name, want.nouns);
   const isOwnId = asked === 'self' && (isInAddress || slot.isRequired || want.verb === 'remove');
-  const value = isOwnId ? want.self : (asked ?? valueInSamePosition(slot, ours, endpoint));
-  if (!value || !offered.includes(value)) return undefined;
+  const value = [isOwnId ? want.self : asked, valueInSamePosition(slot, ours, endpoint)].find(
+    (each) => each && offered.includes(each),
+  );
+  if (!value) return undefined;
   return isInAddress && (SECRET.test(value) || value === want.creates) ? undefined : value;
+}
+
+/** The first mucua in the path is the one addressed. Any other is another, and so is a bare `mucua_slug`. */
+function namesNeighbour(slot: Slot, { path }: Endpoint): boolean {
+  const isMucua = (name: string): boolean => valueAskedBy(name, []) === 'm';
+  const addressed = parametersOf(path).find(isMucua);
+  if (!isMucua(slot.name)) return false;
+  if (slot.place === 'path') return slot.name !== addressed;
+  return addressed !== undefined || /slug$/i.test(slot.name);
 }
 
 function valueInSamePosition(slot: Slot, ours: Operation, endpoint: Endpoint): string | undefined {

@@ -24,6 +24,8 @@ const VERBS = {
   process: 'process processar processa processamento run executar execute atender fulfil fulfill',
   sync: 'sync sincronizar sincroniza sincronizacao synchronize',
   copy: 'copy copiar copia',
+  publish: 'publish publicar',
+  unpublish: 'unpublish despublicar',
 };
 
 /** Words that change nothing about what a call does. */
@@ -74,10 +76,15 @@ export function meaningOf(text: string): Meaning {
  */
 export function valueAskedBy(parameter: string, subjects: Noun[]): string | undefined {
   const words = wordsIn(parameter).filter((word) => !has('slug smid id uuid or ou', word));
-  const others = words.filter((word) => !subjects.some((noun) => has(NOUNS[noun], word)));
+  const others = words.filter((word) => !subjects.some((noun) => isNameOf(noun, word)));
   return others.length === 0
     ? 'self'
     : (entryFor(VALUES, words.join('')) ?? entryFor(VALUES, others.join('')));
+}
+
+/** A saber is a midia or an artigo. */
+function isNameOf(noun: Noun, word: string): boolean {
+  return has(NOUNS[noun], word) || (word === 'saber' && (noun === 'midia' || noun === 'artigo'));
 }
 
 function wordsIn(text: string): string[] {

@@ -13,6 +13,8 @@ export interface Want {
   carries?: string[];
   /** The id of what the call creates. An endpoint with that in its address changes one that exists. */
   creates?: string;
+  /** The value for a parameter that names a mucua other than the one addressed. */
+  neighbour?: string;
   /** A plain PUT does it too. Elsewhere, a PUT may replace what is there. */
   upsert?: boolean;
   /** What we send, besides the values in our own path. `spare` values go only where they are asked for. */
@@ -38,8 +40,8 @@ export const WANTS: Partial<Record<OperationName, Want>> = {
   processPedidos:    { verb: 'process', nouns: ['pedido'], near: ITEMS },
   removePedido:      { verb: 'remove',  nouns: ['pedido'], near: ITEMS, self: 'id', carries: ['id|hash_sum'], spare: ['saber_smid', 'hash_sum'] },
   listRotas:         { verb: 'list',    nouns: ['rota'], near: PLACES },
-  addRota:           { verb: 'add',     nouns: ['rota'], near: PLACES, self: 'uri', carries: ['uri'], upsert: true, json: ['name', 'uri'] },
-  removeRota:        { verb: 'remove',  nouns: ['rota'], near: PLACES, self: 'id', carries: ['name|uri|id'], query: ['name'], spare: ['uri', 'id'] },
+  addRota:           { verb: 'add',     nouns: ['rota'], near: PLACES, self: 'uri', neighbour: 'name', carries: ['uri'], upsert: true, json: ['name', 'uri'] },
+  removeRota:        { verb: 'remove',  nouns: ['rota'], near: PLACES, self: 'id', neighbour: 'name', carries: ['name|uri|id'], query: ['name'], spare: ['uri', 'id'] },
   publicKey:         { verb: 'list',    nouns: ['key'], near: PLACES },
   listKeys:          { verb: 'list',    nouns: ['keys'], near: [...PLACES, 'key'] },
   addKey:            { verb: 'add',     nouns: ['keys'], near: [...PLACES, 'key'], self: 'pub_key', carries: ['pub_key'], json: ['pub_key'] },
@@ -50,6 +52,10 @@ export const WANTS: Partial<Record<OperationName, Want>> = {
   copyArtigoFile:    { verb: 'copy',    nouns: ['artigo'], near: ['content'], self: 'id', carries: ['id'] },
   updateMidia:       { verb: 'update',  nouns: ['midia'], self: 'id', carries: ['id'], record: true },
   updateArtigo:      { verb: 'update',  nouns: ['artigo'], self: 'id', carries: ['id'], record: true },
+  publishMidia:      { verb: 'publish', nouns: ['midia'], self: 'id', carries: ['id'] },
+  publishArtigo:     { verb: 'publish', nouns: ['artigo'], self: 'id', carries: ['id'] },
+  unpublishMidia:    { verb: 'unpublish', nouns: ['midia'], self: 'id', carries: ['id'] },
+  unpublishArtigo:   { verb: 'unpublish', nouns: ['artigo'], self: 'id', carries: ['id'] },
   removeMidiaFile:   { verb: 'remove',  nouns: ['midia', 'content'], self: 'id', carries: ONE_FILE },
   removeArtigoFile:  { verb: 'remove',  nouns: ['artigo', 'content'], self: 'id', carries: ONE_FILE },
 
@@ -62,7 +68,7 @@ export const WANTS: Partial<Record<OperationName, Want>> = {
   addMucuaFile:      { verb: 'add',     nouns: ['mucua', 'content'], self: 'm', carries: ['m'], file: true },
   removeMucuaFile:   { verb: 'remove',  nouns: ['mucua', 'content'], self: 'm', carries: ['m', 'hash_sum'], query: ['hash_sum'] },
   createMocambola:   { verb: 'add',     nouns: ['mocambola'], self: 'username', creates: 'username', carries: ['username'], json: [...PERSON, 'password', 'recovery_answer'] },
-  updateMocambola:   { verb: 'update',  nouns: ['mocambola'], self: 'username', carries: ['username'], json: PERSON, record: true },
+  updateMocambola:   { verb: 'update',  nouns: ['mocambola'], self: 'username', carries: ['username'], json: [...PERSON, 'recovery_answer'], record: true },
   setPassword:       { verb: 'update',  nouns: ['password'], near: ['mocambola'], self: 'password', carries: ['new_password'], form: ['new_password', 'password', 'recovery_answer'] },
   addAvatar:         { verb: 'add',     nouns: ['mocambola', 'content'], self: 'username', carries: ['username'], file: true },
   removeAvatar:      { verb: 'remove',  nouns: ['mocambola', 'content'], self: 'username', carries: ['username', 'hash_sum'] },

@@ -4,12 +4,14 @@ import type { Mocambola } from '../../domain/network.js';
 import {
   type ArtigoText,
   type ContentItem,
+  type HeldFile,
   MAX_TEXT_BYTES,
   type Place,
   type Saber,
   type SaberId,
   textFileOf,
 } from '../../domain/saber.js';
+import { is500 } from '../absence.js';
 import type { Api, MediaBase } from '../api.js';
 import type { Reader } from '../exchange.js';
 import { callOf, isHtml } from '../http/message.js';
@@ -17,7 +19,7 @@ import { readBytes } from '../http/replies.js';
 import { throughOutage } from '../http/retry.js';
 import { type OperationName, OPERATIONS } from '../operations.js';
 import type { CallInput } from '../request.js';
-import { itemPath, placePath } from './saberes.js';
+import { itemPath, placePath, SaberCalls } from './saberes.js';
 
 export const MAX_PICTURE_BYTES = 16_000_000;
 
@@ -45,14 +47,15 @@ export class FileCalls {
     const mayBeHtml = /\.(x?html?|shtml)$/i.test(file.name ?? '');
     return this.#fetch(name, { path, headers }, mayBeHtml, incomingFile).catch((error: unknown) => {
       const isPastTheEnd = offset > 0 && isFailure(error, 'rejected') && error.facts.status === 416;
-      if (isPastTheEnd) return this.open(item, file);
-      throw error;
+      return isPastTheEnd ? this.open(item, file) : this.#explain(error, item, file);
     });
   }
 
   /** A JPEG about 600 px wide. */
   thumbnail(midia: SaberId): Promise<Buffer> {
-    return this.#fetch('midiaThumbnail', { path: itemPath(midia) }, false, picture);
+    return this.#fetch('midiaThumbnail', { path: itemPath(midia) }, false, picture).catch(
+      noPicture(midia.smid),
+    );
   }
 
   /** `undefined` when the mocambola has no picture. */
@@ -60,15 +63,16 @@ export class FileCalls {
     const hash_sum = mocambola.content[0]?.hash_sum;
     if (!hash_sum) return undefined;
     const path = { ...placePath(place), username: mocambola.username, hash_sum };
-    return this.#fetch('avatar', { path }, false, picture);
+    return this.#fetch('avatar', { path }, false, picture).catch(noPicture(mocambola.username));
   }
 
   /** From Markdown, HTML, or either inside a JSON string. */
   text(artigo: Saber): Promise<ArtigoText> {
-    const file = textFileOf(artigo)?.name;
+    const held = textFileOf(artigo);
+    const file = held?.name;
     const input = { path: { ...itemPath(artigo), file: file ?? '' }, query: { t: Date.now() } };
     const mayBeHtml = !file || /\.html?$/i.test(file);
-    return this.#fetch(
+    return this.#fetch<ArtigoText>(
       file ? 'downloadArtigoFile' : 'artigoText',
       input,
       mayBeHtml,
@@ -81,7 +85,19 @@ export class FileCalls {
           format: mayBeHtml && (file || /^\s*</.test(unwrapped)) ? 'html' : 'markdown',
         };
       },
-    );
+    ).catch((error: unknown) => this.#explain(error, artigo, held ?? artigo.content[0]));
+  }
+
+  /** The record tells a file that was removed from one that the mucua should have and has not. */
+  async #explain(error: unknown, id: SaberId, file: HeldFile | undefined): Promise<never> {
+    if (!file || !(isFailure(error, 'not_found') || is500(error))) throw error;
+    const { content, is_local, title, ref } = await new SaberCalls(this.api).get(id);
+    const name = file.name ?? file.hash_sum;
+    if (!content.some(({ hash_sum }) => hash_sum === file.hash_sum))
+      throw new Failure('not_found', { what: name });
+    throw is_local
+      ? new Failure('bytes_missing', { name, ref, status: is500(error) ? 500 : 404 })
+      : new Failure('no_local_copy', { title, ref });
   }
 
   /** Tries the media base that worked last, then the other: the site root answers any path with its web page. */
@@ -126,6 +142,12 @@ export class FileCalls {
 
     return throughOutage(OPERATIONS[name].media ? fromEither : () => from('api'), scope);
   }
+}
+
+function noPicture(what: string): (error: unknown) => never {
+  return (error) => {
+    throw is500(error) ? new Failure('not_found', { what }) : error;
+  };
 }
 
 const picture: Reader<Buffer> = (reply, request) => readBytes(reply.body, callOf(request), MAX_PICTURE_BYTES);

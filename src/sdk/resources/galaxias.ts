@@ -1,6 +1,7 @@
 import type { ByteSource } from '../../domain/bytes.js';
 import type { NamedFields } from '../../domain/network-fields.js';
 import type { Galaxia } from '../../domain/network.js';
+import { readRecord, whereListed } from '../absence.js';
 import type { Api } from '../api.js';
 import { decodeGalaxia, listOf } from '../decode.js';
 
@@ -16,7 +17,8 @@ export class GalaxiaCalls {
   }
 
   get(galaxia: string): Promise<Galaxia> {
-    return this.api.call('getGalaxia', { path: { g: galaxia } }, decodeGalaxia);
+    const read = { name: 'getGalaxia', path: { g: galaxia }, decode: decodeGalaxia } as const;
+    return readRecord(this.api, read, galaxia, async () => whereListed(await this.list(), galaxia));
   }
 
   ofMucua(mucua: string): Promise<Galaxia[]> {

@@ -3,6 +3,7 @@ import { Failure, isFailure } from '../../domain/failure.js';
 import type { MocambolaFields, SignUp } from '../../domain/network-fields.js';
 import type { Mocambola } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
+import { readRecord } from '../absence.js';
 import type { Api } from '../api.js';
 import { decodeMocambola, decodeToken, listOf } from '../decode.js';
 import { everyPage } from '../listing.js';
@@ -24,7 +25,21 @@ export class MocambolaCalls {
   }
 
   get(place: Place, username: string): Promise<Mocambola> {
-    return this.api.call('getMocambola', { path: { ...placePath(place), username } }, decodeMocambola);
+    const read = {
+      name: 'getMocambola',
+      path: { ...placePath(place), username },
+      decode: decodeMocambola,
+    } as const;
+    return readRecord(this.api, read, username, async () => {
+      const listed = await this.find(username).catch((error: unknown) => {
+        if (isFailure(error, 'not_offered', 'rejected')) return this.list();
+        throw error;
+      });
+      const found = listed.find((each) => each.username === username);
+      return (
+        found && { g: found.galaxia_smid ?? place.galaxia_smid, m: found.mucua_smid ?? place.mucua_smid }
+      );
+    });
   }
 
   /** Needs no login. `null` when the mucua says only that it was done. */
@@ -37,7 +52,11 @@ export class MocambolaCalls {
   }
 
   /** Sends all of `current` with `changes` on top, since the mucua erases what a PUT omits. */
-  update(place: Place, { username, raw }: Mocambola, changes: MocambolaFields): Promise<void> {
+  update(
+    place: Place,
+    { username, raw }: Mocambola,
+    changes: MocambolaFields & { recovery_answer?: string },
+  ): Promise<void> {
     const path = { ...placePath(place), username };
     return this.api.act('updateMocambola', { path, json: { ...raw, ...changes } });
   }

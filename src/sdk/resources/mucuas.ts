@@ -2,6 +2,7 @@ import type { ByteSource } from '../../domain/bytes.js';
 import type { NamedFields } from '../../domain/network-fields.js';
 import type { Mucua } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
+import { readRecord, whereListed } from '../absence.js';
 import type { Api } from '../api.js';
 import { decodeMucua, listOf } from '../decode.js';
 import { everyPage } from '../listing.js';
@@ -29,7 +30,10 @@ export class MucuaCalls {
   }
 
   get(place: Place): Promise<Mucua> {
-    return this.api.call('getMucua', { path: placePath(place) }, decodeMucua);
+    const read = { name: 'getMucua', path: placePath(place), decode: decodeMucua } as const;
+    return readRecord(this.api, read, place.mucua_smid, async () =>
+      whereListed(await this.list(), place.mucua_smid),
+    );
   }
 
   /** `null` when the mucua says only that it was done. */

@@ -1,6 +1,15 @@
 import type { ByteSource } from '../../domain/bytes.js';
+import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { JsonObject } from '../../domain/json.js';
-import type { ContentItem, Fields, Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
+import {
+  type ContentItem,
+  type Fields,
+  type Place,
+  refOf,
+  type Saber,
+  type SaberId,
+  type SaberKind,
+} from '../../domain/saber.js';
 import {
   DEFAULT_PER_PAGE,
   DEFAULT_TAG_COUNT,
@@ -10,8 +19,12 @@ import {
   type TagCount,
 } from '../../domain/search.js';
 import { wordsOf } from '../../domain/text.js';
+import { is500, probe, readRecord, type RecordRead } from '../absence.js';
 import type { Api, SaberNews } from '../api.js';
-import { decodeSaber, decodeTagCount, listOf, pageOf } from '../decode.js';
+import { Census } from '../census.js';
+import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
+import { LISTING_PAGE_SIZE } from '../listing.js';
+import type { CallInput } from '../request.js';
 
 const CALLS = {
   midia: {
@@ -20,6 +33,8 @@ const CALLS = {
     get: 'getMidia',
     create: 'createMidia',
     update: 'updateMidia',
+    publish: 'publishMidia',
+    unpublish: 'unpublishMidia',
     delete: 'deleteMidia',
     attach: 'addMidiaFile',
     detach: 'removeMidiaFile',
@@ -30,6 +45,8 @@ const CALLS = {
     get: 'getArtigo',
     create: 'createArtigo',
     update: 'updateArtigo',
+    publish: 'publishArtigo',
+    unpublish: 'unpublishArtigo',
     delete: 'deleteArtigo',
     attach: 'addArtigoFile',
     detach: 'removeArtigoFile',
@@ -80,11 +97,25 @@ export class SaberCalls {
     return this.api.call(CALLS[kind].tags, { query }, listOf(decodeTagCount));
   }
 
+  /** Fails as `not_found` for an absent item, also on a mucua that answers 500 or `null` for one. */
   async get(id: SaberId): Promise<Saber> {
-    const item = await this.api.call(CALLS[id.kind].get, { path: itemPath(id) }, (json) =>
-      decodeSaber(id.kind, json, id),
-    );
-    return this.#told('read', item);
+    const listed = async (): Promise<Record<string, string> | undefined> => {
+      const found = await this.#locate(id);
+      return found && (found.galaxia_smid && found.mucua_smid ? itemPath(found) : {});
+    };
+    return this.#told('read', await readRecord(this.api, readOf(id), refOf(id), listed));
+  }
+
+  /** One request, for an item that may well be elsewhere. `unsure` is an error that only `get` can settle. */
+  async peek(id: SaberId): Promise<Saber | 'absent' | 'unsure'> {
+    const item = await probe(this.api, readOf(id)).catch(onFailure(['not_found'], undefined));
+    if (item instanceof Failure) return 'unsure';
+    return item ? this.#told('read', item) : 'absent';
+  }
+
+  /** Such a mucua may refuse files for what is published: create a draft, fill it, and then publish. */
+  async hasPublishCall(kind: SaberKind): Promise<boolean> {
+    return (await this.api.link.adapter?.describes?.(CALLS[kind].publish, this.api)) ?? false;
   }
 
   /** Creates the record alone, public and as a draft unless told otherwise. Files follow with `attach`. */
@@ -99,12 +130,13 @@ export class SaberCalls {
 
   /**
    * Sends all of `current` with `changes` on top, since the mucua erases what a PUT omits: read `current`
-   * just before. `content` reorders or captions the same files. Gives the record as it now stands.
+   * just before. `content` reorders or captions the same files. A status that the PUT leaves alone goes through
+   * the mucua's own call for it, if there is one. Gives the record as it now stands.
    */
   async update(current: Saber, changes: Fields, content?: ContentItem[]): Promise<Saber> {
     const { kind, title, description, type, tags, contributor, is_public } = current;
     const kept = { ...stated(current.raw), title, description, tags, contributor, is_public };
-    const files = content?.map(({ raw, caption }) => ({
+    const files = (content && [...content, ...thumbnailsOf(current)])?.map(({ raw, caption }) => ({
       ...raw,
       ...(caption || raw.caption ? { caption } : {}),
     }));
@@ -112,35 +144,67 @@ export class SaberCalls {
     const decode = (reply: unknown): Saber | null => decodeSaber(kind, reply, current) ?? null;
     this.#tell('writing', current);
     const item = await this.api.call(CALLS[kind].update, { path: itemPath(current), json }, decode);
-    return item ? this.#told('written', item) : this.get(current);
+    const stored = item ? this.#told('written', item) : await this.get(current);
+    return changes.status && changes.status !== stored.status
+      ? this.#setStatus(stored, changes.status)
+      : stored;
+  }
+
+  async #setStatus(item: Saber, status: string): Promise<Saber> {
+    if (status !== 'published' && status !== 'draft') return item;
+    const name = CALLS[item.kind][status === 'draft' ? 'unpublish' : 'publish'];
+    this.#tell('writing', item);
+    try {
+      await this.api.act(name, { path: itemPath(item) });
+    } catch (error) {
+      if (!isFailure(error, 'not_offered', 'not_found', 'no_api')) throw error;
+    }
+    return this.#told('written', await this.get(item));
   }
 
   /** Removes the item on every mucua. */
   async delete(id: SaberId): Promise<void> {
     this.#tell('writing', id);
     await this.api.act(CALLS[id.kind].delete, { path: itemPath(id) });
+    this.api.link.census?.forget(id);
     this.#tell('deleted', id);
   }
 
   /** On an artigo, a file with the name of an existing one replaces it. */
   attach(id: SaberId, file: ByteSource): Promise<void> {
-    this.#tell('writing', id);
-    return this.api.act(CALLS[id.kind].attach, { path: itemPath(id), file });
+    // Under the name of the mucua's own thumbnail, the file would be hidden.
+    const isReserved = id.kind === 'midia' && file.name === THUMBNAIL_NAME;
+    const { size, mimeType } = file;
+    return this.#add(id, {
+      file: isReserved ? { name: 'thumb.jpg', size, mimeType, open: () => file.open() } : file,
+    });
   }
 
   /** Has the mucua fetch a file into a midia. */
   attachUrl(id: SaberId, url: string): Promise<void> {
-    this.#tell('writing', id);
-    return this.api.act('addMidiaFile', {
-      path: itemPath(id),
-      query: { url },
-      replySeconds: REMOTE_FETCH_SECONDS,
-    });
+    return this.#add({ ...id, kind: 'midia' }, { query: { url }, replySeconds: REMOTE_FETCH_SECONDS });
   }
 
   detach(id: SaberId, hash_sum: string): Promise<void> {
     this.#tell('writing', id);
     return this.api.act(CALLS[id.kind].detach, { path: { ...itemPath(id), hash_sum } });
+  }
+
+  async #add(id: SaberId, input: CallInput): Promise<void> {
+    this.#tell('writing', id);
+    try {
+      await this.api.act(CALLS[id.kind].attach, { ...input, path: itemPath(id) });
+    } catch (error) {
+      const why = is500(error) && (await this.get(id).catch((other: unknown) => other));
+      throw isFailure(why, 'not_found') ? why : error;
+    }
+  }
+
+  #locate(id: SaberId): Promise<SaberId | undefined> {
+    return (this.api.link.census ??= new Census()).locate(id, {
+      page: (page) => this.find({ kind: id.kind, page, perPage: LISTING_PAGE_SIZE }),
+      isServed: async (other) => typeof (await this.peek(other)) === 'object',
+    });
   }
 
   #tell(event: SaberNews['event'], id: SaberId, item?: Saber): void {
@@ -151,6 +215,10 @@ export class SaberCalls {
     this.#tell(event, item, item);
     return item;
   }
+}
+
+function readOf(id: SaberId): RecordRead<Saber> {
+  return { name: CALLS[id.kind].get, path: itemPath(id), decode: (json) => decodeSaber(id.kind, json, id) };
 }
 
 function stated(fields: object): JsonObject {

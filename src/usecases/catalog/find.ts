@@ -1,6 +1,6 @@
 import { Failure } from '../../domain/failure.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
-import type { Place, Saber, SaberKind } from '../../domain/saber.js';
+import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { Answer } from '../../store/catalog-answers.js';
 import { readsAtOnce } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
@@ -24,9 +24,24 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
     places.map((place) => ({ ...place, kind: each, smid: reference.id })),
   );
 
+  // One that failed stands for its kind: a listing then says where the item is, if anywhere.
+  const unsure = new Map<SaberKind, SaberId>();
   for (let start = 0; start < candidates.length; start += readsAtOnce(connection)) {
     const batch = candidates.slice(start, start + readsAtOnce(connection));
-    const found = (await Promise.all(batch.map((id) => lookUp(connection, id)))).find(Boolean);
+    const peeks = await Promise.allSettled(
+      batch.map(async (id) => {
+        const peeked = await connection.client.saberes.peek(id);
+        if (peeked === 'unsure') unsure.set(id.kind, id);
+        return peeked;
+      }),
+    );
+    // A hit beats a sibling's error.
+    for (const peek of peeks)
+      if (peek.status === 'fulfilled' && typeof peek.value === 'object') return peek.value;
+    for (const peek of peeks) if (peek.status === 'rejected') throw peek.reason;
+  }
+  for (const id of unsure.values()) {
+    const found = await lookUp(connection, id);
     if (found) return found;
   }
   throw absent(connection, reference, ref);

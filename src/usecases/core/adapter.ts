@@ -14,6 +14,7 @@ import { placePath } from '../../sdk/resources/saberes.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { descriptionFile } from '../../store/learned.js';
 import type { Profile } from '../../store/settings.js';
+import type { Connection } from './connection.js';
 
 /** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */
 const KEPT_FOR_MS = 24 * 3_600_000;
@@ -63,9 +64,10 @@ export function adapterFor(
     if (!WANTS[name]) return override ? { ...call, ...addressOf(override) } : call;
 
     // A call that the specification names is tried as it stands before any document is fetched.
-    const needsVerdict = OPERATIONS[name].evidence === 'guess' || override !== undefined;
+    const { evidence, optional } = OPERATIONS[name];
+    const needsVerdict = evidence === 'guess' || optional === true || override !== undefined;
     known ??= keptDescription(folders);
-    if (needsVerdict && (!known || verdict(name).status === 'missing')) await look(api);
+    if (needsVerdict && (!known || (verdict(name).status === 'missing' && !optional))) await look(api);
 
     const chosen = verdict(name);
     lastSent.set(name, chosen);
@@ -86,7 +88,18 @@ export function adapterFor(
     return rivals !== undefined || !isDeepStrictEqual(plan, before.plan);
   }
 
-  return Object.assign(adapt, { reconsider });
+  async function describes(name: OperationName, api: Api): Promise<boolean> {
+    known ??= keptDescription(folders);
+    if (!known) await look(api);
+    return ['confirmed', 'adapted'].includes(verdict(name).status);
+  }
+
+  return Object.assign(adapt, { reconsider, describes });
+}
+
+/** Fetches the description now, if an edit would have to wait for it. A failure is left for that edit to meet. */
+export async function learnAhead({ client: { api } }: Connection): Promise<void> {
+  await api.link.adapter?.describes?.('updateMidia', api.using({ waitSeconds: 0 })).catch(() => undefined);
 }
 
 function keptDescription(folders: MucuaFolders): { endpoints?: Endpoint[] } | undefined {

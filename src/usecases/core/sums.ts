@@ -79,7 +79,9 @@ export class Sums {
       await incoming.discard();
       return {};
     };
-    return throughOutage(attempt, scope).catch(onFailure(['not_found'], undefined));
+    return throughOutage(attempt, scope).catch(
+      onFailure(['not_found', 'bytes_missing', 'no_local_copy'], undefined),
+    );
   }
 
   #learn(sumsMatch: boolean): void {

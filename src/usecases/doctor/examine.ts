@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, type Failure, isFailure, survivable } from '../../domain/failure.js';
 import { type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
-import { OPERATION_NAMES, type OperationName } from '../../sdk/operations.js';
+import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/operations.js';
 import { fixedToken } from '../../sdk/scope.js';
 import { probeFolder } from '../../store/folders.js';
 import type { Store } from '../../store/store.js';
@@ -87,7 +87,7 @@ async function checkMedia({ client }: Connection): Promise<Outcome> {
       await (await client.files.open(item, file)).discard();
       return { status: 'ok', finding: client.api.link.mediaBase === 'root' ? 'media_root' : 'media_api' };
     } catch (error) {
-      if (!isFailure(error, 'not_found', 'not_the_mucua')) throw error;
+      if (!isFailure(error, 'not_found', 'bytes_missing', 'not_the_mucua')) throw error;
     }
   }
   return { status: 'fail', finding: 'media_absent' };
@@ -100,9 +100,8 @@ function operationChecks({ target }: Connection, endpoints?: Endpoint[]): Operat
   });
 }
 
-/** A mucua needs no Nextcloud, so it does not lack `webLogin`. */
 export function isLacking({ name, status }: OperationCheck): boolean {
-  return status === 'missing' && name !== 'webLogin';
+  return status === 'missing' && !OPERATIONS[name].optional;
 }
 
 function apiOutcome(operations: OperationCheck[]): Outcome {

@@ -46,6 +46,14 @@ function signUp(asked: Asked): Account {
   });
 }
 
+function editProfile(asked: Asked): Account {
+  const { db } = asked.mucua;
+  const account = editableAccount(asked);
+  const answer = optionalText(asked.body.recovery_answer);
+  if (answer) db.put('secrets', { ...found(db.get('secrets', account.username)), answer });
+  return changed(asked, 'mocambolas', account, described(asked));
+}
+
 function setPassword({ mucua, body, user }: Asked): unknown {
   const secrets = found(mucua.db.get('secrets', found(user).username));
   const password = requiredText(body, 'new_password');
@@ -88,8 +96,8 @@ export const mocambolaRoutes: Route[] = [
     name: 'update_mocambola',
     call: 'PUT /{g}/{m}/mocambola/{username}',
     needs: 'member',
-    takes: { json: PROFILE_FIELDS },
-    answer: (asked) => changed(asked, 'mocambolas', editableAccount(asked), described(asked)),
+    takes: { json: [...PROFILE_FIELDS, 'recovery_answer?'] },
+    answer: editProfile,
   },
   {
     name: 'set_password',

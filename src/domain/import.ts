@@ -21,6 +21,9 @@ export interface SentFile {
   /** How many files the item had before, or the index of the one that it replaces. */
   position: number;
   isReplacement?: true;
+  caption?: string;
+  /** It goes before the item's other files. */
+  isCover?: true;
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
   /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */

@@ -112,7 +112,9 @@ export function reportWarnings({ entries, unstored, leftovers }: ImportReport, {
     unstored.length > 0 && t('import.unstored', { fields: unstored.join(', ') }),
     elsewhere > 0 && t('import.elsewhere', { count: elsewhere }),
     exposed.length > 0 && t('import.exposed', { count: exposed.length, smid: exposed[0]?.item?.smid }),
-    ...leftovers.map(({ title, smid, kind }) => t('import.leftover', { title, smid, kind })),
+    ...leftovers.map(({ title, smid, kind, isAdopted }) =>
+      t(isAdopted ? 'import.adopted_empty' : 'import.leftover', { title, smid, kind }),
+    ),
   ].filter((text) => text !== false);
 }
 

@@ -19,6 +19,8 @@ const NEWLINE = 0x0a;
 export class LineFile {
   /** Where the last whole line ends, as far as this object has read or written. */
   length = 0;
+  /** When it was read, it ended in part of a line. */
+  wasTorn = false;
 
   constructor(readonly path: string) {}
 
@@ -35,6 +37,7 @@ export class LineFile {
           yield rest.toString('utf8', 0, end);
         }
       }
+      this.wasTorn = rest.length > 0;
     } finally {
       closeSync(descriptor);
     }

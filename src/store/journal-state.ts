@@ -11,7 +11,9 @@ export interface CreateIntent {
   kind: SaberKind;
   place: Place;
   creator: string;
-  fields: Pick<Fields, 'description' | 'type'> & { title: string };
+  fields: Fields & { title: string };
+  /** Version 1 kept only the title, the description and the type. */
+  hasAllFields?: true;
   /** Stands for the place and all the fields: an empty item serves any file with the same one. */
   signature: string;
   /** Empty items of this title that were there before, and so are not ours. */
@@ -45,8 +47,10 @@ export type JournalEntry =
   | { is: 'missed'; mayLand: boolean }
   /** The watch for the intent made at `at` is over. */
   | { is: 'cleared'; at: number }
-  /** The item takes this import's files. With a signature, the import created it. */
-  | { is: 'item'; item: ItemLabel; signature?: string }
+  /** The item takes this import's files. */
+  | ({ is: 'item'; item: ItemLabel } & Claim)
+  /** A recreated item has its files, their order and its status. */
+  | { is: 'complete'; smid: string; fingerprint: string }
   | { is: 'sent' }
   | { is: 'bound'; smid: string; name: string; hash_sum: string; isPresumed?: true }
   | { is: 'dropped'; smid: string; name: string }
@@ -57,10 +61,19 @@ export type JournalEntry =
   | { is: 'ended'; at: number; ending: Ending }
   | { is: 'undone'; at: number };
 
-export interface ImportedItem {
-  label: ItemLabel;
-  /** Only on an item that this import created. */
+/** How an item that was empty came to be this import's. */
+interface Claim {
+  /** Absent from an item that already held files. */
   signature?: string;
+  /** It was found, not given in a reply. Another computer may have created it, so it is never deleted. */
+  isAdopted?: true;
+  /** Of its fields as this import left them. */
+  fingerprint?: string;
+}
+
+export interface ImportedItem extends Claim {
+  label: ItemLabel;
+  isComplete?: boolean;
   /** No two have the same name. */
   files: SentFile[];
   /** A delete may be under way, so nothing more may go into it. */
@@ -122,10 +135,12 @@ export function applyEntry(state: JournalState, entry: JournalEntry): void {
     case 'cleared':
       state.abandoned = state.abandoned.filter(({ at }) => at !== entry.at);
       break;
-    case 'item':
-      state.items.set(entry.item.smid, { label: entry.item, signature: entry.signature, files: [] });
+    case 'item': {
+      const { item: label, signature, isAdopted, fingerprint } = entry;
+      state.items.set(label.smid, { label, signature, isAdopted, fingerprint, files: [] });
       state.pending = undefined;
       break;
+    }
     case 'sent':
       if (pending?.is !== 'send') throw new TypeError('a result without its intent');
       state.items.get(pending.smid)?.files.push(pending.file);
@@ -152,7 +167,11 @@ function changeItem(item: ImportedItem | undefined, entry: Extract<JournalEntry,
   if (entry.is === 'bound') {
     const file = item.files.find(({ name }) => name === entry.name);
     if (file) Object.assign(file, { hash_sum: entry.hash_sum, isPresumed: entry.isPresumed });
-  } else if (entry.is === 'dropped') item.files = item.files.filter(({ name }) => name !== entry.name);
+  } else if (entry.is === 'dropped') {
+    item.files = item.files.filter(({ name }) => name !== entry.name);
+    item.isComplete = false;
+  } else if (entry.is === 'complete')
+    Object.assign(item, { isComplete: true, fingerprint: entry.fingerprint });
   else if (entry.is === 'discard' || entry.is === 'spared') item.isDiscarded = entry.is === 'discard';
   else throw new TypeError('an unknown entry');
 }

@@ -16,7 +16,8 @@ import {
 } from './journal-state.js';
 import { CacheFile, checkVersion } from './json-file.js';
 
-const JOURNAL_VERSION = 1;
+/** Version 2 only adds to the entries of version 1, which is read as it is. */
+const JOURNAL_VERSION = 2;
 const SUMMARY_VERSION = 1;
 const EXTENSION = '.jsonl';
 /** The entries that announce a write to the mucua. Losing any other costs only a look. */
@@ -47,6 +48,11 @@ export class Journal {
 
   get updatedAt(): number {
     return this.state.updatedAt;
+  }
+
+  /** Its last line was cut, so it may have lost the record of a write. */
+  get wasTorn(): boolean {
+    return this.file.wasTorn;
   }
 
   get exists(): boolean {
@@ -82,10 +88,18 @@ export function newJournal(folders: MucuaFolders, key: string): Journal {
 
 /** The journal of the files on their way into one existing item. It lasts only while one of them is in doubt. */
 export function attachmentJournal({ state }: MucuaFolders, smid: string): Journal {
-  const path = join(state, 'attaching', shortDigest(smid) + EXTENSION);
+  return journalAt(join(state, 'attaching', shortDigest(smid) + EXTENSION), smid);
+}
+
+/** The journal of the items that one kind of caller made again from their records. It is kept for good. */
+export function recreationJournal({ state }: MucuaFolders, name: string): Journal {
+  return journalAt(join(state, 'recreated', name + EXTENSION), name);
+}
+
+function journalAt(path: string, key: string): Journal {
   const kept = existsSync(path) ? readJournal(path) : undefined;
   if (kept && 'failure' in kept) throw kept.failure;
-  return kept ?? new Journal(new LineFile(path), { key: smid, startedAt: Date.now() });
+  return kept ?? new Journal(new LineFile(path), { key, startedAt: Date.now() });
 }
 
 /** It concerns its own import only: to the others it is as good as lost. */

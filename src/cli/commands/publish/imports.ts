@@ -17,7 +17,7 @@ import {
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
-import type { VERIFY_OPTIONS } from './definitions.js';
+import type { UNDO_OPTIONS, VERIFY_OPTIONS } from './definitions.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { t, format } = invocation.words;
@@ -82,8 +82,8 @@ async function showOnTerminal({ output, words }: Invocation, details: ImportDeta
   if (failures.length > 0) await output.lines(['', ...failures]);
 }
 
-export async function undo(invocation: Invocation): Promise<ExitCode> {
-  const { args, output, t, words } = invocation;
+export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, t, words } = invocation;
   const connection = await invocation.connection();
   const past = showImport(connection, args[0]);
   const { id, uploaded: count } = past;
@@ -93,7 +93,7 @@ export async function undo(invocation: Invocation): Promise<ExitCode> {
   }
   await confirm(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
 
-  const results = await undoImport(connection, id);
+  const results = await undoImport(connection, id, { isForced: options.force });
   const items = results.map(({ item: { smid, title }, result, failure }) => {
     return { smid, title, result, reason: failure ? explain(failure, words).message : null };
   });
@@ -106,6 +106,11 @@ export async function undo(invocation: Invocation): Promise<ExitCode> {
     );
   }
   for (const { title, reason } of items) if (reason) output.warn(t('imports.not_removed', { title, reason }));
+  for (const { item, result } of results) {
+    const { title, smid, kind } = item;
+    if (result === 'kept') output.warn(t('imports.catalogued', { title, smid, id }));
+    if (result === 'emptied') output.warn(t('import.adopted_empty', { title, smid, kind }));
+  }
   if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
   await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });
   return countOf('failed') > 0 ? EXIT.partial : EXIT.done;

@@ -1,35 +1,49 @@
 import type { Failure } from '../../../domain/failure.js';
 import type { ItemLabel } from '../../../domain/import.js';
-import type { ContentItem } from '../../../domain/saber.js';
+import type { ContentItem, Saber } from '../../../domain/saber.js';
 import type { ImportedItem } from '../../../store/journal-state.js';
 import { type Journal, readJournals } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
 import { detachFile, lookUp } from '../../core/items.js';
+import { recordAction } from '../../core/record.js';
 import { Sums } from '../../core/sums.js';
 import { inTurn } from '../../core/writes.js';
 import { Holdings } from '../holdings.js';
-import { placeFiles } from '../placement.js';
-import { deleteOwn, findLateWrites } from '../run/cleanup.js';
+import { placeFiles, provenCopies } from '../placement.js';
+import { deleteOwn, findLateWrites, isCatalogued } from '../run/cleanup.js';
 import { resolvePending } from '../run/recover.js';
 import { ARTIGO_LOCK, IMPORT_LOCK, journalIn } from './history.js';
 
 export interface Undone {
   item: ItemLabel;
-  /** `detached`: the item stays, with the files that this import did not send. `gone`: it was no longer there. */
-  result: 'deleted' | 'detached' | 'gone' | 'failed';
+  /**
+   * `detached`: the item stays, with the files that this import did not send. `emptied`: it stays with none, since
+   * another computer may have created it. `kept`: someone has catalogued it since. `gone`: it was no longer there.
+   */
+  result: 'deleted' | 'detached' | 'emptied' | 'kept' | 'gone' | 'failed';
   failure?: Failure;
 }
 
+/** A slow mucua stamps an item a while after it took the file. */
+const STAMP_SLACK_MS = 60_000;
+
+export interface UndoOptions {
+  /** Also remove what someone has catalogued since. */
+  isForced?: boolean;
+}
+
 /** Removes what one import put on the mucua, and so on every mucua. Ask first. If stopped, run it again. */
-export function undoImport(given: Connection, id: string): Promise<Undone[]> {
+export function undoImport(given: Connection, id: string, options: UndoOptions = {}): Promise<Undone[]> {
   return withLock(given.folders.state, IMPORT_LOCK, () =>
-    inTurn(given, ARTIGO_LOCK, () => undoAll(given, id)),
+    inTurn(given, ARTIGO_LOCK, () =>
+      recordAction(given, 'imports undo', (connection) => undoAll(connection, id, options)),
+    ),
   );
 }
 
-async function undoAll(given: Connection, id: string): Promise<Undone[]> {
+async function undoAll(given: Connection, id: string, options: UndoOptions): Promise<Undone[]> {
   const connection = forTransfer(given, { asMember: true });
   const all = readJournals(connection.folders);
   const journal = journalIn(all, id);
@@ -43,7 +57,7 @@ async function undoAll(given: Connection, id: string): Promise<Undone[]> {
     step: 'undoing',
     work: async (imported) => ({
       item: imported.label,
-      result: await undoItem(connection, holdings.sums, journals, journal, imported),
+      result: await undoItem(connection, holdings.sums, journals, journal, imported, options),
     }),
     failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
   });
@@ -56,20 +70,23 @@ async function undoItem(
   sums: Sums,
   journals: Journal[],
   journal: Journal,
-  { label, files, signature }: ImportedItem,
+  imported: ImportedItem,
+  { isForced }: UndoOptions,
 ): Promise<Undone['result']> {
+  const { label, signature, isAdopted } = imported;
   const saber = await lookUp(connection, label);
-  const content = saber?.content ?? [];
-  const ours = new Set<ContentItem>();
-  for (const [file, held] of placeFiles(content, files)) {
-    // A name alone does not make it ours: someone may have replaced it.
-    const isKnown =
-      file.url || (file.hash_sum === held.hash_sum && !file.isPresumed) || sums.proves(held, file.digests);
-    if (isKnown || (await sums.isSame(label, held, file))) ours.add(held);
+  if (!saber) {
+    journal.write({ is: 'gone', smid: label.smid });
+    return 'gone';
   }
-  const others = content.filter((file) => !ours.has(file));
-  const wasLeftForIt = journals.some(({ state }) => state.leftByUndo.has(label.smid));
-  if (saber && others.length === 0 && (signature || wasLeftForIt)) {
+  const ours = await ownFilesIn(saber, imported, sums);
+  const others = saber.content.filter((file) => !ours.has(file));
+  const wasEdited =
+    isCatalogued(saber, imported) || (others.length === 0 && outlasts(saber, imported, journal));
+  if (wasEdited && !isForced) return 'kept';
+
+  const isCreator = Boolean(signature) && !isAdopted;
+  if (others.length === 0 && (isCreator || journals.some(({ state }) => state.leftByUndo.has(label.smid)))) {
     await deleteOwn(connection, journal, label);
     return 'deleted';
   }
@@ -77,6 +94,29 @@ async function undoItem(
     // The mucua removes by sum, which would take someone else's copy too.
     if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, label, { hash_sum });
   }
-  journal.write({ is: saber && signature ? 'bequeathed' : 'gone', smid: label.smid });
-  return saber ? 'detached' : 'gone';
+  journal.write({ is: isCreator ? 'bequeathed' : 'gone', smid: label.smid });
+  return others.length === 0 ? 'emptied' : 'detached';
+}
+
+/** A name alone does not make a file ours: someone may have replaced it, or sent a namesake. */
+async function ownFilesIn(saber: Saber, { files }: ImportedItem, sums: Sums): Promise<Set<ContentItem>> {
+  const placed = placeFiles(saber.content, files);
+  const ours = new Set<ContentItem | undefined>();
+  for (const file of files) {
+    const held = placed.get(file);
+    const isBound = held && file.hash_sum === held.hash_sum && !file.isPresumed;
+    ours.add(isBound ? held : (await provenCopies(sums, saber, file, files))[0]);
+  }
+  return new Set([...ours].filter((file) => file !== undefined));
+}
+
+/** A journal of version 1 has no fingerprints. An item that changed for longer than the import ran was edited. */
+function outlasts(
+  saber: Saber,
+  { signature, fingerprint }: ImportedItem,
+  { header, state }: Journal,
+): boolean {
+  const changedFor = Date.parse(saber.last_update ?? '') - Date.parse(saber.created ?? '');
+  const isTold = Boolean(signature) && !fingerprint && state.ending !== undefined;
+  return isTold && changedFor > state.updatedAt - header.startedAt + STAMP_SLACK_MS;
 }

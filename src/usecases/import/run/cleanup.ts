@@ -1,19 +1,17 @@
 import { Failure, isFailure, stopsBatch, toFailure } from '../../../domain/failure.js';
 import { type ItemLabel, labelOf, type SentFile } from '../../../domain/import.js';
 import type { HeldFile, Saber, SaberId } from '../../../domain/saber.js';
-import type { Intent, SendIntent } from '../../../store/journal-state.js';
+import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
-import { lookAtAll } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
-import { deleteItem, detachFile, lookUp } from '../../core/items.js';
-import { looseName, placeFiles } from '../placement.js';
-import { adoptCreated, type Writer } from './recover.js';
-import type { ImportRun } from './run.js';
+import { deleteItem, detachFile, fieldsAtBirth, lookUp } from '../../core/items.js';
+import { placeFiles, provenCopies } from '../placement.js';
+import { adoptCreated, fingerprintOf, type Writer } from './recover.js';
 
 /** No mucua is still working on a write this old. */
 const WATCH_MS = 3_600_000;
 
-/** Looks again for the writes that were given up. A late item is claimed, so that it is removed as empty. */
+/** Looks again for the writes that were given up.  */
 export async function findLateWrites(
   writer: Writer,
   journal: Journal,
@@ -24,9 +22,42 @@ export async function findLateWrites(
     const isOld = Math.abs(Date.now() - intent.at) > WATCH_MS;
     if (intent.is === 'send') losses.push(...(await removeLateDuplicate(writer, journal, intent, canResend)));
     const isFound = intent.is === 'create' && (await adoptCreated(writer, journal, intent));
+    if (isFound) losses.push(...(await makeWayForLateItem(writer, journal, intent, canResend)));
     if (isFound || isOld) journal.write({ is: 'cleared', at: intent.at });
   }
   return losses;
+}
+
+/**
+ * A late item is adopted, and so cannot be deleted. The one that was created in its place can: its files are then
+ * sent again, into the late one, and nothing is left empty.
+ */
+async function makeWayForLateItem(
+  { connection, holdings }: Writer,
+  journal: Journal,
+  { signature }: CreateIntent,
+  canResend: CanResend,
+): Promise<Loss[]> {
+  const own = [...journal.state.items.values()].findLast(
+    (item) => item.signature === signature && !item.isAdopted,
+  );
+  const saber = own?.files.every(canResend) && (await holdings.refresh(own.label));
+  if (!own || !saber || isCatalogued(saber, own) || saber.content.length !== own.files.length) return [];
+  for (const file of own.files) {
+    if ((await provenCopies(holdings.sums, saber, file, own.files)).length === 0) return [];
+  }
+  const isDeleted = await deleteIfAllowed(connection, journal, own.label);
+  if (!isDeleted) return [];
+  holdings.forget(saber.smid);
+  return own.files.map((file) => lossOf(saber.smid, file, 'upload_not_kept'));
+}
+
+/** Whether someone has described the item since this import did. */
+export function isCatalogued(saber: Saber, { label, files, fingerprint }: ImportedItem): boolean {
+  const isCaptioned = [...placeFiles(saber.content, files)].some(
+    ([file, { caption }]) => caption && caption !== file.caption,
+  );
+  return isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(saber) : saber.title !== label.title);
 }
 
 async function removeLateDuplicate(
@@ -39,52 +70,75 @@ async function removeLateDuplicate(
   const imported = journal.state.items.get(smid);
   const saber = imported && (await holdings.refresh(imported.label));
   if (!saber) return [];
-  const first = placeFiles(saber.content, [file]).get(file);
+  const [first, ...others] = await provenCopies(holdings.sums, saber, file, imported.files);
   if (!first) return [];
   if (!imported.files.some(({ name }) => name === file.name)) {
     journal.write(intent, { is: 'sent' });
     holdings.take(saber, true);
   }
-  const second = saber.content
-    .slice(saber.content.indexOf(first) + 1)
-    .find(({ name }) => name === first.name);
+  const second = others.find(({ name }) => name === first.name);
   if (!second?.hash_sum || !canResend(file)) return [];
-  if (!file.url && second.hash_sum !== first.hash_sum && !(await holdings.sums.isSame(saber, second, file))) {
-    return [];
-  }
 
-  // Where both copies have one sum, both go, and the file is sent once more.
+  // The mucua removes by sum. Every file with that sum may go, and is then sent once more.
+  const placed = placeFiles(saber.content, imported.files);
+  const atRisk = imported.files.filter((each) => placed.get(each)?.hash_sum === second.hash_sum);
+  if (!atRisk.every(canResend)) return [];
+  if (first.hash_sum === second.hash_sum && (await isSealed(connection, saber))) return [];
   await detachFile(connection, saber, second);
-  const mended = await holdings.refresh(saber);
-  if (mended?.content.some(({ name }) => name === first.name)) {
-    journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
-    return [];
-  }
-  journal.write({ is: 'dropped', smid, name: file.name });
-  return [{ smid, file, failure: new Failure('upload_not_kept', { path: file.path }) }];
+  const mended = (await holdings.refresh(saber))?.content ?? [];
+  const isLeft = ({ name }: HeldFile): boolean => mended.some((held) => held.name === name);
+  if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
+  const lost = imported.files.filter((each) => {
+    const held = each.name === file.name ? first : placed.get(each);
+    return held && !isLeft(held);
+  });
+  for (const { name } of lost) journal.write({ is: 'dropped', smid, name });
+  return lost.map((each) => lossOf(smid, each, 'upload_not_kept'));
 }
 
-/** Deletes the items that this import created and that hold nothing. Gives those that the mucua would not let go. */
-export async function removeEmpties(writer: Writer, journal: Journal): Promise<ItemLabel[]> {
-  const leftovers: ItemLabel[] = [];
-  for (const { label, signature, files } of [...journal.state.items.values()]) {
+/** Where an item must be born a draft, it may take no file once it is published. */
+async function isSealed(connection: Connection, { kind, status }: Saber): Promise<boolean> {
+  return status === 'published' && (await fieldsAtBirth(connection, kind, { status })).status !== status;
+}
+
+/** Deletes the items that this import created and that hold nothing. Gives the empty ones that stay. */
+export async function removeEmpties(
+  writer: Writer,
+  journal: Journal,
+  isAwaited = false,
+): Promise<Leftover[]> {
+  const leftovers: Leftover[] = [];
+  for (const { label, signature, files, isAdopted } of [...journal.state.items.values()]) {
     if (!signature || files.length > 0) continue;
     const saber = await lookUp(writer.connection, label);
     // If someone else has put a file in it, it is theirs now.
-    if (saber?.content.length !== 0) {
-      journal.write({ is: 'gone', smid: label.smid });
-      continue;
-    }
-    try {
-      await deleteOwn(writer.connection, journal, label);
-      writer.holdings.forget(label.smid);
-    } catch (error) {
-      const failure = toFailure(error);
-      if (stopsBatch(failure) && failure.kind !== 'not_allowed') throw failure;
-      leftovers.push(label);
-    }
+    if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
+    else if (isAdopted) {
+      leftovers.push({ ...label, isAdopted });
+      // While its file may still come, it is kept for the next run to fill.
+      if (!isAwaited) journal.write({ is: 'gone', smid: label.smid });
+    } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.holdings.forget(label.smid);
+    else leftovers.push(label);
   }
   return leftovers;
+}
+
+/** An empty item that the mucua would not delete, or that bbx may not. */
+export type Leftover = ItemLabel & Pick<ImportedItem, 'isAdopted'>;
+
+export async function deleteIfAllowed(
+  connection: Connection,
+  journal: Journal,
+  id: SaberId,
+): Promise<boolean> {
+  try {
+    await deleteOwn(connection, journal, id);
+    return true;
+  } catch (error) {
+    const failure = toFailure(error);
+    if (stopsBatch(failure) && failure.kind !== 'not_allowed') throw failure;
+    return false;
+  }
 }
 
 /** Deletes an item that this journal's import created. */
@@ -110,67 +164,9 @@ export interface Loss {
   failure: Failure;
 }
 
+export function lossOf(smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): Loss {
+  return { smid, file, failure: new Failure(kind, { path: file.path }) };
+}
+
 /** Whether this run still has the file and can send it again. Nothing is ever taken off the mucua otherwise. */
 export type CanResend = (file: SentFile) => boolean;
-
-/** Finds each file not yet seen on the mucua, and notes the sum that it has there. */
-export async function checkStored(run: ImportRun, journal: Journal, canResend: CanResend): Promise<Loss[]> {
-  const { items } = journal.state;
-  const { sums } = run.holdings;
-  const unchecked = (smid: string): SentFile[] =>
-    items.get(smid)?.files.filter(({ hash_sum }) => hash_sum === undefined) ?? [];
-  const losses: Loss[] = [];
-  const unproven: { id: SaberId; file: SentFile; held: HeldFile }[] = [];
-  const lose = (smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): void => {
-    journal.write({ is: 'dropped', smid, name: file.name });
-    losses.push({ smid, file, failure: new Failure(kind, { path: file.path }) });
-  };
-  const bind = (smid: string, { name }: SentFile, { hash_sum }: HeldFile, isPresumed?: true): void =>
-    journal.write({ is: 'bound', smid, name, hash_sum, isPresumed });
-
-  await lookAtAll(run.connection, {
-    ids: [...items.values()].map(({ label }) => label).filter(({ smid }) => unchecked(smid).length > 0),
-    isCurrent: ({ smid, content }) => placeFiles(content, unchecked(smid)).size === unchecked(smid).length,
-    onItem({ smid }, saber) {
-      const placed = placeAll(saber, items.get(smid)?.files ?? []);
-      for (const file of unchecked(smid)) {
-        const held = placed.get(file);
-        if (!saber || !held) lose(smid, file, 'upload_not_kept');
-        else if (sums.proves(held, file.digests)) bind(smid, file, held);
-        else unproven.push({ id: labelOf(saber), file, held });
-      }
-      if (saber) run.holdings.take(saber, true);
-      else run.holdings.forget(smid);
-    },
-  });
-
-  const sentNow = new Set(
-    run.entries.flatMap(({ result, item, path }) => (result === 'uploaded' ? `${item?.smid} ${path}` : [])),
-  );
-  // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
-  for (const { id, file, held } of unproven) {
-    const isSuspect = sums.contradicts(held, file.digests);
-    if (isSuspect && !canResend(file)) continue;
-    const isFresh = sentNow.has(`${id.smid} ${file.path}`);
-    const isRenamed = !file.url && held.name !== null && looseName(held.name) !== looseName(file.name);
-    if ((isSuspect || isRenamed) && (await sums.isSame(id, held, file)) === false) {
-      // Other bytes may be someone's work rather than damage: under another name, days later, or in an artigo.
-      const isDamage = isFresh && !isRenamed && id.kind === 'midia';
-      if (isDamage) await detachFile(run.connection, id, held);
-      lose(id.smid, file, isDamage ? 'upload_damaged' : 'upload_not_kept');
-      await run.holdings.refresh(id);
-    } else bind(id.smid, file, held, !isFresh || undefined);
-  }
-  return losses;
-}
-
-/** A file that the mucua accepted may also be known by its place alone, should the mucua rename files. */
-export function placeAll(saber: Saber | undefined, files: SentFile[]): Map<SentFile, HeldFile> {
-  const placed = placeFiles<HeldFile>(saber?.content ?? [], files);
-  const taken = new Set(placed.values());
-  for (const file of files) {
-    const held = saber?.content[file.position];
-    if (held && !placed.has(file) && !taken.has(held)) placed.set(file, held);
-  }
-  return placed;
-}

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../../domain/failure.js';
-import { FIELDS, fieldText, unstoredFields } from '../../../domain/fields.js';
+import { unstoredFields } from '../../../domain/fields.js';
 import { labelOf } from '../../../domain/import.js';
-import type { Fields, Saber } from '../../../domain/saber.js';
+import type { Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
 import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
 import { intactJournals } from '../past/history.js';
 import { folderOf, groupKey } from '../plan/describe.js';
-import { claim, writeOnce } from './recover.js';
+import { claim, createOnce, hasJust, isCreatedAround } from './recover.js';
 import type { ImportRun } from './run.js';
 
 /** Gives each file the item that it goes into. It creates one only when none will do. */
@@ -89,7 +89,7 @@ export class Containers {
     const saber = await this.run.holdings.refresh(imported.label);
     if (saber?.content.length !== 0) return this.#spare(signature);
     if (spare.journal !== this.run.journal) {
-      claim(this.run, this.run.journal, saber, signature);
+      claim(this.run, this.run.journal, saber, imported);
       // The new owner must be on disk before the old one lets go.
       this.run.journal.flush();
       spare.journal.write({ is: 'gone', smid: spare.smid });
@@ -99,27 +99,19 @@ export class Containers {
 
   async #orphan(entry: Sendable, becomes: ItemPlan, signature: string): Promise<Saber | undefined> {
     const saber = await findOrphan(this.run, entry, becomes);
-    if (saber) claim(this.run, this.run.journal, saber, signature);
+    if (saber) claim(this.run, this.run.journal, saber, { signature, isAdopted: true });
     return saber;
   }
 
-  async #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
-    const { connection, journal, holdings, plan } = this.run;
-    const kind = type === 'artigo' ? 'artigo' : 'midia';
-    const place = { galaxia_smid: plan.destination.galaxia_smid, mucua_smid: plan.destination.mucua_smid };
-    return writeOnce(this.run, journal, 0, async (announce) => {
-      announce({
-        is: 'create',
-        kind,
-        place,
-        creator: this.run.username,
-        fields: { title: fields.title, description: fields.description, type: fields.type },
-        signature,
-        lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
-      });
-      const saber = await connection.client.saberes.create(kind, place, fields);
-      claim(this.run, journal, saber, signature);
-      return saber;
+  #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
+    const { journal, holdings, plan, username } = this.run;
+    return createOnce(this.run, journal, {
+      kind: type === 'artigo' ? 'artigo' : 'midia',
+      place: { galaxia_smid: plan.destination.galaxia_smid, mucua_smid: plan.destination.mucua_smid },
+      creator: username,
+      fields,
+      signature,
+      lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
     });
   }
 }
@@ -134,11 +126,11 @@ function unlessOwnFault(error: unknown): undefined {
 const LONGEST_GAP_MS = 24 * 3_600_000;
 
 /**
- * The empty item that a run left for this entry when both the run and its journal were lost. Being this user's,
- * with the very same fields, is not enough: it must also have been created right after the item of the file before.
+ * The empty item that a run left for this entry when the journal, or its last line, was lost with the run. Being this
+ * user's, with the very same fields, is not enough: it must also have been created right after the item of the file before.
  */
 async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): Promise<Saber | undefined> {
-  const { holdings, connection, entries, username } = run;
+  const { holdings, connection, entries, username, journal, killedRunAt } = run;
   let journals: Journal[] | undefined;
   const isUnrecorded = (smid: string): boolean =>
     holdings.get(smid)?.creator === username &&
@@ -150,14 +142,22 @@ async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): P
   if (empties.length === 0) return undefined;
 
   const earlier = entries.slice(0, entries.indexOf(entry));
+  const isOfLostRun = (smid: string): boolean =>
+    isUnrecorded(smid) || (killedRunAt !== undefined && journal.state.items.has(smid));
   const previous = earlier.findLast(
-    ({ reason, item }) => reason?.is === 'held' && item && isUnrecorded(item.smid),
+    ({ reason, item }) => reason?.is === 'held' && item && isOfLostRun(item.smid),
   );
   const previousItem = previous?.item && (await holdings.refresh(previous.item));
-  if (!previousItem) return undefined;
+  // The first file has no item before it, but a torn line shows that something was being done.
+  const tornAt = journal.wasTorn && !previous ? killedRunAt : undefined;
+  const isInTurn = (saber: Saber): boolean =>
+    previousItem
+      ? follows(saber, previousItem)
+      : tornAt !== undefined && isCreatedAround(saber, tornAt + (connection.client.clockOffset ?? 0));
+  if (!previousItem && tornAt === undefined) return undefined;
   for (const empty of empties) {
     const saber = await holdings.refresh(empty);
-    if (saber && follows(saber, previousItem) && isMadeFor(saber, becomes, run)) return saber;
+    if (saber && isInTurn(saber) && isMadeFor(saber, becomes, run)) return saber;
   }
   return undefined;
 }
@@ -169,13 +169,11 @@ function follows(saber: Saber, previousItem: Saber): boolean {
 }
 
 function isMadeFor(saber: Saber, { type, fields }: ItemPlan, { plan: { destination } }: ImportRun): boolean {
-  const sent: Fields = { is_public: true, status: 'draft', ...fields };
   return (
     saber.content.length === 0 &&
     saber.kind === (type === 'artigo' ? 'artigo' : 'midia') &&
     saber.galaxia_smid === destination.galaxia_smid &&
     saber.mucua_smid === destination.mucua_smid &&
-    unstoredFields(sent, saber).length === 0 &&
-    FIELDS.every(({ name }) => name === 'type' || sent[name] !== undefined || fieldText(saber, name) === '')
+    hasJust(saber, fields)
   );
 }

@@ -1,14 +1,16 @@
 /** Finding out what became of a write whose reply never came. */
 import { Failure } from '../../../domain/failure.js';
+import { FIELDS, fieldText, unstoredFields } from '../../../domain/fields.js';
 import { labelOf } from '../../../domain/import.js';
-import type { Saber } from '../../../domain/saber.js';
+import type { Fields, Saber } from '../../../domain/saber.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
-import type { CreateIntent, Intent, SendIntent } from '../../../store/journal-state.js';
+import { shortDigest } from '../../../store/downloads.js';
+import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
 import type { Connection } from '../../core/connection.js';
 import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../../core/writes.js';
 import type { HeldItem, Holdings } from '../holdings.js';
-import { placeFiles } from '../placement.js';
+import { provenCopies } from '../placement.js';
 
 /** `created` names no time zone, so it places an item only within a day. */
 const CREATED_SLACK_MS = 24 * 3_600_000;
@@ -72,15 +74,42 @@ async function lookForPending(writer: Writer, journal: Journal): Promise<Saber |
   );
 }
 
-/** Records a new, empty item as this import's own. */
-export function claim({ holdings }: Writer, journal: Journal, saber: Saber, signature: string): HeldItem {
-  journal.write({ is: 'item', item: labelOf(saber), signature });
+/** Creates an empty item exactly once, and claims it. `extra` holds fields that bbx does not know. */
+export function createOnce(
+  writer: Writer,
+  journal: Journal,
+  intent: Omit<CreateIntent, 'is' | 'hasAllFields'>,
+  extra: object = {},
+): Promise<Saber> {
+  const { kind, place, fields, signature } = intent;
+  return writeOnce(writer, journal, 0, async (announce) => {
+    announce({ is: 'create', ...intent, hasAllFields: true });
+    const saber = await writer.connection.client.saberes.create(kind, place, { ...extra, ...fields });
+    claim(writer, journal, saber, { signature });
+    return saber;
+  });
+}
+
+/** Changes when someone edits any field. */
+export function fingerprintOf(saber: Saber): string {
+  const texts = FIELDS.map(({ name }) => (name === 'tags' ? saber.tags.toSorted() : fieldText(saber, name)));
+  return shortDigest(JSON.stringify(texts));
+}
+
+/** Records an empty item as the place for this import's files. */
+export function claim(
+  { holdings }: Writer,
+  journal: Journal,
+  saber: Saber,
+  { signature, isAdopted, fingerprint = fingerprintOf(saber) }: Omit<ImportedItem, 'label' | 'files'>,
+): HeldItem {
+  journal.write({ is: 'item', item: labelOf(saber), signature, isAdopted, fingerprint });
   const imported = journal.state.items.get(saber.smid);
   if (imported) holdings.follow(imported);
   return holdings.take(saber, true);
 }
 
-/** Claims the empty item that a create made, if it made one. No other empty item is ever touched. */
+/** Adopts the empty item that a create seems to have made. Another computer on this account may have made it instead. */
 export async function adoptCreated(
   writer: Writer,
   journal: Journal,
@@ -90,7 +119,7 @@ export async function adoptCreated(
   const at = intent.at + (client.clockOffset ?? 0);
   const isIt = (saber: Saber): boolean =>
     answers(saber, intent) &&
-    !(Math.abs(Date.parse(saber.created ?? '') - at) > CREATED_SLACK_MS) &&
+    isCreatedAround(saber, at) &&
     !writer.journals.some(({ state }) => state.items.has(saber.smid));
 
   const query = { kind: intent.kind, creator: intent.creator };
@@ -102,40 +131,43 @@ export async function adoptCreated(
       found ??= items.find(isIt);
     }
   }
-  if (found) claim(writer, journal, found, intent.signature);
+  if (found) claim(writer, journal, found, { signature: intent.signature, isAdopted: true });
   return found;
 }
 
-function answers(saber: Saber, { place, creator, fields, lookalikes }: CreateIntent): boolean {
+/** `at` is by the mucua's clock. */
+export function isCreatedAround({ created }: Saber, at: number): boolean {
+  return !(Math.abs(Date.parse(created ?? '') - at) > CREATED_SLACK_MS);
+}
+
+function answers(saber: Saber, { place, creator, fields, hasAllFields, lookalikes }: CreateIntent): boolean {
   return (
     saber.content.length === 0 &&
     saber.galaxia_smid === place.galaxia_smid &&
     saber.mucua_smid === place.mucua_smid &&
     (!creator || (saber.creator ?? creator).toLowerCase() === creator.toLowerCase()) &&
-    saber.title.trim() === fields.title.trim() &&
-    saber.description.trim() === (fields.description ?? '').trim() &&
-    (saber.kind === 'artigo' || saber.type === fields.type) &&
+    (hasAllFields
+      ? hasJust(saber, fields)
+      : unstoredFields({ description: '', ...fields }, saber).length === 0) &&
     !lookalikes.includes(saber.smid)
+  );
+}
+
+/** Whether a create with these fields would give this record. A mucua leaves out the fields that it does not know. */
+export function hasJust(saber: Saber, fields: Fields): boolean {
+  const sent: Fields = { is_public: true, status: 'draft', ...fields };
+  return (
+    unstoredFields(sent, saber).every((name) => name !== 'title' && !(name in saber.raw)) &&
+    FIELDS.every(({ name }) => name === 'type' || sent[name] !== undefined || fieldText(saber, name) === '')
   );
 }
 
 async function confirmSent(writer: Writer, journal: Journal, intent: SendIntent): Promise<Saber | undefined> {
   const imported = journal.state.items.get(intent.smid);
   const saber = imported && (await writer.holdings.refresh(imported.label));
-  if (!saber || !(await hasLanded(writer, saber, intent))) return undefined;
+  if (!saber || (await provenCopies(writer.holdings.sums, saber, intent.file, imported.files)).length === 0)
+    return undefined;
   journal.write({ is: 'sent' });
   writer.holdings.take(saber, true);
   return saber;
-}
-
-async function hasLanded({ holdings }: Writer, saber: Saber, { file }: SendIntent): Promise<boolean> {
-  const placed = placeFiles(saber.content, [file]).get(file);
-  // A name that is merely alike may be a sibling's, which landed late; the same name, the file being replaced.
-  const isNamed = placed?.name === file.name && !file.isReplacement;
-  if (placed && (file.url || isNamed || holdings.sums.proves(placed, file.digests))) return true;
-  // The mucua may have renamed it.
-  for (const held of saber.content.slice(file.position)) {
-    if (!holdings.sums.isTelling(held) && (await holdings.sums.isSame(saber, held, file))) return true;
-  }
-  return false;
 }

@@ -5,13 +5,14 @@
  * 2. A result is recorded only after the mucua has confirmed it, by a reply or by a look.
  * 3. No write follows an intent without a result, in any journal under its lock: that intent is settled first.
  * 4. A file is skipped only on what the mucua said during this import, and sent only after a complete listing.
- * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted.
+ * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted, not even one that
+ *    bbx adopted after a lost reply. Such an item loses only a file that is proven to be ours.
  *
  * So: lock, resolve, then for each file compare, intend, create, record, intend, send, record; then check and tidy.
  */
 import { type Failure, toFailure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
-import { identityKeys, type ItemLabel, type SentFile } from '../../../domain/import.js';
+import { identityKeys, type SentFile } from '../../../domain/import.js';
 import { DigestCache } from '../../../store/digest-cache.js';
 import { type Journal, newJournal } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
@@ -23,14 +24,16 @@ import {
   scoped,
   signalOf,
 } from '../../core/connection.js';
+import { covered } from '../../core/record.js';
 import { inTurn } from '../../core/writes.js';
 import { conclude, type Entry, isSendable, reasonOf, type Sendable } from '../entry.js';
-import { ARTIGO_LOCK, lockOf } from '../past/history.js';
+import { ARTIGO_LOCK, lockOf, stateOf } from '../past/history.js';
 import { Duplicates } from '../plan/duplicates.js';
 import { isUnchanged } from '../plan/gather.js';
 import { type ImportPlan, takeSurvey } from '../plan/plan.js';
 import { isCurrent, survey } from '../plan/survey.js';
-import { checkStored, findLateWrites, type Loss, removeEmpties } from './cleanup.js';
+import { checkStored } from './check.js';
+import { findLateWrites, type Leftover, type Loss, removeEmpties } from './cleanup.js';
 import { journalToContinue, keyOf, recordEnding } from './journal.js';
 import { sendEntries } from './queue.js';
 import { resolvePending, type Writer } from './recover.js';
@@ -45,8 +48,7 @@ export interface ImportReport {
   stoppedBy?: Failure;
   /** Fields that the mucua did not store. */
   unstored: FieldName[];
-  /** Empty items that the mucua would not delete. */
-  leftovers: ItemLabel[];
+  leftovers: Leftover[];
 }
 
 /** One run of an import. */
@@ -57,6 +59,8 @@ export interface ImportRun extends Writer {
   username: string;
   journal: Journal;
   duplicates: Duplicates;
+  /** When the journal's last run began, if that run never ended. */
+  killedRunAt?: number;
   /** Fields that were sent and did not come back. */
   unstored: Set<FieldName>;
   /** The final check may give an entry a second result. */
@@ -71,7 +75,7 @@ export function runImport(
 ): Promise<ImportReport> {
   const lock = lockOf(plan.request);
   const work = async (): Promise<ImportReport> => {
-    const connection = forTransfer(given, { asMember: true });
+    const connection = forTransfer(covered(given), { asMember: true });
     const username = await requireLogin(connection);
     const entries = plan.entries.map((entry) => ({ ...entry }));
     const sendable = entries.filter(isSendable);
@@ -89,6 +93,7 @@ export function runImport(
     holdings.handOver(connection);
     const journal = journalToContinue(plan, surveyed) ?? newJournal(connection.folders, keyOf(plan));
     if (!journal.exists) journals.unshift(journal);
+    const killedRunAt = journal.exists && !journal.state.ending ? journal.updatedAt : undefined;
     journal.write({ is: 'run', at: Date.now(), request: plan.request });
     const duplicates = new Duplicates(surveyed, plan.request, sendable, signalOf(connection));
     const stopRefreshing = connection.session.keepAlive();
@@ -102,6 +107,7 @@ export function runImport(
         entries,
         username,
         duplicates,
+        killedRunAt,
         unstored: new Set(),
         onResult,
       });
@@ -116,14 +122,18 @@ export function runImport(
 async function follow(run: ImportRun): Promise<ImportReport> {
   const { journal, journals } = run;
   const entries = run.entries.filter(isSendable);
-  const leftovers: ItemLabel[] = [];
+  const leftovers: Leftover[] = [];
   let stoppedBy: Failure | undefined;
   try {
     for (const each of journals) await resolvePending(run, each);
     await sendEntries(run, entries);
     const lost = await failLostEntries(run, entries);
     if (lost.length > 0) await sendEntries(run, lost).then(() => failLostEntries(run, entries));
-    for (const each of journals) leftovers.push(...(await removeEmpties(run, each)));
+    const hasFailed = entries.some(({ result }) => result === 'failed');
+    for (const each of journals) {
+      const isAwaited = each === journal ? hasFailed : ['unfinished', 'partial'].includes(stateOf(each));
+      leftovers.push(...(await removeEmpties(run, each, isAwaited)));
+    }
   } catch (error) {
     stoppedBy = toFailure(error);
     if (stoppedBy.kind === 'interrupted') await cleanUpAfterInterrupt(run);
@@ -147,11 +157,15 @@ async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sen
   };
   const canResend = (file: SentFile): boolean => entriesOf(file).some(({ origin }) => isUnchanged(origin));
   reportProgress(run.connection, { step: 'checking', done: 0 });
+  const sentNow = new Set(
+    run.entries.flatMap(({ result, item, path }) => (result === 'uploaded' ? `${item?.smid} ${path}` : [])),
+  );
+  const isFresh = (smid: string, { path }: SentFile): boolean => sentNow.has(`${smid} ${path}`);
   const losses: Loss[] = [];
   for (const journal of run.journals) {
     losses.push(
       ...(await findLateWrites(run, journal, canResend)),
-      ...(await checkStored(run, journal, canResend)),
+      ...(await checkStored(run, journal, { canResend, isFresh })),
     );
   }
   return losses.flatMap(({ file, failure, smid }) =>
@@ -169,5 +183,5 @@ async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sen
 async function cleanUpAfterInterrupt(run: ImportRun): Promise<void> {
   if (run.journals.some(({ state }) => state.pending)) return;
   const connection = scoped(run.connection, { signal: AbortSignal.timeout(CLEAN_UP_MS), waitSeconds: 0 });
-  await removeEmpties({ ...run, connection }, run.journal).catch(() => undefined);
+  await removeEmpties({ ...run, connection }, run.journal, true).catch(() => undefined);
 }

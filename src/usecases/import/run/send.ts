@@ -11,14 +11,15 @@ import { asMember, readFresh } from '../../core/items.js';
 import { Sums } from '../../core/sums.js';
 import { inTurn } from '../../core/writes.js';
 import { type HeldItem, Holdings } from '../holdings.js';
-import { findLateWrites, placeAll } from './cleanup.js';
+import { placeAll } from '../placement.js';
+import { findLateWrites } from './cleanup.js';
 import { resolvePending, writeOnce, type Writer } from './recover.js';
 
 /** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
 const LONG_UPLOAD_BYTES = 1_000_000;
 
 /** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
-export type Payload = Pick<SentFile, 'path' | 'name'> & ({ url: string } | Bytes);
+export type Payload = Pick<SentFile, 'path' | 'name' | 'caption' | 'isCover'> & ({ url: string } | Bytes);
 
 interface Bytes {
   source: ByteSource;
@@ -38,7 +39,7 @@ export async function sendFile(
 ): Promise<void> {
   const { connection, journal, holdings } = writer;
   const { client, session } = connection;
-  const { path, name } = payload;
+  const { path, name, caption, isCover } = payload;
   const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
   const place =
     replaced < 0 ? { position: item.content.length } : { position: replaced, isReplacement: true as const };
@@ -46,7 +47,7 @@ export async function sendFile(
   await writeOnce(writer, journal, 'url' in payload ? 0 : payload.source.size, async (announce) => {
     let file: SentFile | undefined;
     const intend = (facts: Pick<SentFile, 'size' | 'digests' | 'url'>): void => {
-      const intended = { path, name, ...place, ...facts };
+      const intended = { path, name, caption, isCover, ...place, ...facts };
       announce({ is: 'send', smid: item.smid, file: intended });
       file = intended;
     };

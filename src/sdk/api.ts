@@ -6,7 +6,7 @@ import type { Census } from './census.js';
 import { changesState, type RawRequest, type Reader } from './exchange.js';
 import { callOf } from './http/message.js';
 import { readJson } from './http/replies.js';
-import { throughOutage } from './http/retry.js';
+import { throughErrors, throughOutage } from './http/retry.js';
 import type { Transport } from './http/transport.js';
 import { type OperationName, OPERATIONS } from './operations.js';
 import { type Call, type CallInput, payloadOf, targetOf } from './request.js';
@@ -47,10 +47,14 @@ export interface Link {
 
 /** Makes the calls of the table, and decides which may be repeated. */
 export class Api {
+  readonly scope: Scope;
+
   constructor(
     readonly link: Link,
-    readonly scope: Scope = {},
-  ) {}
+    scope: Scope = {},
+  ) {
+    this.scope = { ...scope, traffic: link.transport.traffic };
+  }
 
   get site(): string {
     return this.link.transport.site;
@@ -102,7 +106,9 @@ export class Api {
    */
   send<T>(request: RawRequest, read: Reader<T>): Promise<T> {
     const attempt = (): Promise<T> => sendAuthorized(this, request, read);
-    if (!changesState(request)) return throughOutage(attempt, this.scope);
+    const tried =
+      request.mayBeAbsent || request.method !== 'GET' ? attempt : () => throughErrors(attempt, this.scope);
+    if (!changesState(request)) return throughOutage(tried, this.scope);
 
     const write = (): Promise<T> => throughOutage(attempt, this.scope, neverArrived);
     const result = this.link.lastWrite?.then(write) ?? write();

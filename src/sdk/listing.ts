@@ -1,3 +1,4 @@
+import { Failure } from '../domain/failure.js';
 import type { Saber } from '../domain/saber.js';
 import type { Page, SearchQuery } from '../domain/search.js';
 import type { Api } from './api.js';
@@ -8,6 +9,12 @@ import type { Query } from './request.js';
 
 export const LISTING_PAGE_SIZE = 100;
 const MAX_PASSES = 3;
+const MAX_ITEMS = 2_000_000;
+/** For a mucua that gives no count. */
+const MAX_UNCOUNTED_PAGES = 1000;
+/** Beyond twice the pages that the first one promised. */
+const SPARE_PAGES = 50;
+const MAX_BARREN_PAGES = 5;
 
 export interface ListingPage {
   /** Items not given before. */
@@ -21,26 +28,58 @@ export interface ListingEnd {
   isComplete: boolean;
 }
 
-/** The one walk through pages. It ends with true when it has seen as many items as a steady count promised. */
+/**
+ * The one walk through pages, in order, with `width()` of them asked for at once. It ends with true when it has
+ * seen as many items as a steady count promised, and fails as `listing_broken` on pages that repeat or never end.
+ */
 export async function* pagesOf<T>(
   fetch: (page: number) => Promise<Page<T>>,
   keyOf: (item: T) => string,
   perPage = LISTING_PAGE_SIZE,
+  width = (): number => 1,
 ): AsyncGenerator<Page<T>, boolean> {
   const seen = new Set<string>();
   const counts = new Set<number>();
-  for (let number = 1; ; number++) {
-    const page = await fetch(number);
+  const asked: Promise<Page<T>>[] = [];
+  let promised = 0;
+  let most = 1;
+  let firstKeys = '';
+  let barren = 0;
+  let repeats = 0;
+  for (let number = 1; number <= most; number++) {
+    while (asked.length < Math.max(1, Math.min(width(), promised - number + 1))) {
+      const reply = fetch(number + asked.length);
+      // It is thrown in its turn, which may never come.
+      reply.catch(() => undefined);
+      asked.push(reply);
+    }
+    const page = await (asked.shift() as Promise<Page<T>>);
     const { items, item_count, page_count } = page;
-    const fresh = items.filter((item) => seen.size < seen.add(keyOf(item)).size);
-    counts.add(item_count);
-    yield { ...page, items: fresh };
+    const keys = items.map(keyOf);
+    const fresh = items.filter((_, at) => seen.size < seen.add(keys[at] ?? '').size);
     // A reply with no count is counted by its length, so one full page proves nothing.
     const mayGoOn = items.length === perPage && item_count === perPage && fresh.length > 0;
+    if (number === 1) {
+      // The page size may be capped without notice, so `page_count` cannot say where the walk ends.
+      promised = Math.ceil(item_count / (items.length || Infinity));
+      most = mayGoOn ? MAX_UNCOUNTED_PAGES : promised * 2 + SPARE_PAGES;
+      firstKeys = keys.join();
+    }
+    barren = fresh.length === 0 ? barren + 1 : 0;
+    repeats = barren > 0 && page_count > 1 && keys.join() === firstKeys ? repeats + 1 : 0;
+    if (item_count > MAX_ITEMS || (repeats === MAX_BARREN_PAGES && items.length > 0)) break;
+    counts.add(item_count);
+    yield { ...page, items: fresh };
     if (counts.size === 1 && seen.size >= item_count && !mayGoOn) return true;
-    // The page size may be capped without notice, so `page_count` alone cannot end the walk.
-    if (items.length === 0 || (fresh.length === 0 && number >= page_count)) return false;
+    if (items.length === 0) return false;
+    if (repeats === 0 && (barren >= MAX_BARREN_PAGES || (barren > 0 && number >= page_count))) return false;
   }
+  throw new Failure('listing_broken', {});
+}
+
+/** How many pages to ask for at once, as the mucua is coping. */
+export function widthOf({ link }: Api): () => number {
+  return () => link.transport.traffic.width;
 }
 
 /** A short listing, whole. */
@@ -57,7 +96,13 @@ export async function everyPage<T>(
       pageOf(decode, LISTING_PAGE_SIZE),
     );
   const all: T[] = [];
-  for await (const { items } of pagesOf(fetch, (item) => JSON.stringify(item))) all.push(...items);
+  for await (const { items } of pagesOf(
+    fetch,
+    (item) => JSON.stringify(item),
+    LISTING_PAGE_SIZE,
+    widthOf(api),
+  ))
+    all.push(...items);
   return all;
 }
 
@@ -77,7 +122,7 @@ export async function* listAll(
     const counts = new Set<number>();
     const fetch = (page: number): Promise<Page<Saber>> =>
       (pass === 1 && page === 1 ? client : later).saberes.find({ ...query, page, perPage });
-    for (const pages = pagesOf(fetch, ({ smid }) => smid, perPage); ;) {
+    for (const pages = pagesOf(fetch, ({ smid }) => smid, perPage, widthOf(client.api)); ;) {
       const step = await pages.next();
       if (step.done && step.value) return { isComplete: true };
       if (step.done) break;

@@ -18,7 +18,7 @@ import { codeOf, Failure } from '../domain/failure.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { SaberKind } from '../domain/saber.js';
 import type { MucuaFolders } from './folders.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, tolerating } from './json-file.js';
 
 const CATALOG_VERSION = 1;
 const HEADER_BYTES = 2048;
@@ -50,39 +50,49 @@ function pathOf(folders: MucuaFolders, kind: SaberKind): string {
   return join(catalogFolder(folders), `${kind}.catalog`);
 }
 
+/** Copies that a full or read-only disk would not take. They last as long as their connection. */
+const unsaved = new WeakMap<MucuaFolders, Map<SaberKind, Buffer>>();
+
+export function forgetUnsaved(folders: MucuaFolders): void {
+  unsaved.delete(folders);
+}
+
+/** An open file, or its bytes. */
+type Source = number | Buffer;
+
 /** An open copy. It stays the same even if another run replaces the file meanwhile. */
 export class CatalogReader {
   private constructor(
-    private readonly descriptor: number,
+    private readonly source: Source,
     readonly header: StoredHeader,
   ) {}
 
   /** A copy that is cut short, or of another version, reads as absent: it can be made again. */
   static open(folders: MucuaFolders, kind: SaberKind): CatalogReader | undefined {
-    let descriptor: number;
+    let source: Source;
     try {
-      descriptor = openSync(pathOf(folders, kind), 'r');
+      source = unsaved.get(folders)?.get(kind) ?? openSync(pathOf(folders, kind), 'r');
     } catch (error) {
-      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+      if (codeOf(error)) return undefined;
       throw error;
     }
-    const header = parseJson(readAt(descriptor, 0, HEADER_BYTES).toString());
-    if (
-      isObject(header) &&
-      header.version === CATALOG_VERSION &&
-      header.bytes === fstatSync(descriptor).size
-    ) {
-      return new CatalogReader(descriptor, header as unknown as StoredHeader);
-    }
-    closeSync(descriptor);
+    const header = parseJson(readAt(source, 0, HEADER_BYTES).toString());
+    const size = typeof source === 'number' ? fstatSync(source).size : source.length;
+    const reader = new CatalogReader(source, header as StoredHeader);
+    if (isObject(header) && header.version === CATALOG_VERSION && header.bytes === size) return reader;
+    reader.close();
     return undefined;
+  }
+
+  get isOnDisk(): boolean {
+    return typeof this.source === 'number';
   }
 
   /** Each line with its position. A line's bytes last only until the next is asked for. */
   *lines(): Generator<[line: Buffer, position: number]> {
     let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (let position = HEADER_BYTES; position < this.header.bytes;) {
-      const chunk = buffer.subarray(0, readSync(this.descriptor, buffer, 0, buffer.length, position));
+      const chunk = readAt(this.source, position, buffer.length, buffer);
       let start = 0;
       for (let end; (end = chunk.indexOf(NEWLINE, start) + 1) > 0; start = end) {
         yield [chunk.subarray(start, end), position + start];
@@ -94,11 +104,11 @@ export class CatalogReader {
   }
 
   lineAt(position: number, length: number): Buffer {
-    return readAt(this.descriptor, position, length);
+    return readAt(this.source, position, length);
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    if (typeof this.source === 'number') closeSync(this.source);
   }
 }
 
@@ -106,19 +116,31 @@ export class CatalogReader {
 export class CatalogWriter {
   readonly #path: string;
   readonly #draft: string;
-  readonly #descriptor: number;
   readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  #descriptor: number | undefined;
+  /** All that was written, once the disk has failed. */
+  #held: Buffer[] | undefined;
   #buffered = 0;
-  #bytes = 0;
+  #flushed = 0;
   #count = 0;
 
-  constructor(folders: MucuaFolders, kind: SaberKind) {
+  constructor(
+    private readonly folders: MucuaFolders,
+    private readonly kind: SaberKind,
+    private readonly options: { orInMemory?: boolean } = {},
+  ) {
     this.#path = pathOf(folders, kind);
     this.#draft = `${this.#path}.${randomUUID()}.part`;
-    mkdirSync(dirname(this.#path), { recursive: true, mode: PRIVATE_FOLDER });
-    removeDrafts(folders, ABANDONED_AFTER_MS);
-    this.#descriptor = openSync(this.#draft, 'wx', PRIVATE_FILE);
+    this.#onDisk(() => {
+      mkdirSync(dirname(this.#path), { recursive: true, mode: PRIVATE_FOLDER });
+      removeDrafts(folders, ABANDONED_AFTER_MS);
+      this.#descriptor = openSync(this.#draft, 'wx+', PRIVATE_FILE);
+    });
     this.#append(Buffer.from('\n'.padStart(HEADER_BYTES)));
+  }
+
+  get isOnDisk(): boolean {
+    return this.#held === undefined;
   }
 
   add(line: Buffer): void {
@@ -128,31 +150,60 @@ export class CatalogWriter {
 
   commit({ member, copiedAt, fullPassAt, isComplete }: CatalogHeader): void {
     this.#flush();
-    const header = { member, copiedAt, fullPassAt, isComplete, count: this.#count, bytes: this.#bytes };
-    writeSync(this.#descriptor, JSON.stringify({ version: CATALOG_VERSION, ...header }), 0);
-    fsyncSync(this.#descriptor);
-    try {
-      renameSync(this.#draft, this.#path);
-    } catch (error) {
-      throw codeOf(error) === 'ENOENT' ? new Failure('catalog_withdrawn', {}) : error;
-    }
+    const facts = { member, copiedAt, fullPassAt, isComplete, count: this.#count, bytes: this.#flushed };
+    const header = JSON.stringify({ version: CATALOG_VERSION, ...facts });
+    this.#onDisk((descriptor) => {
+      writeSync(descriptor, header, 0);
+      fsyncSync(descriptor);
+      try {
+        renameSync(this.#draft, this.#path);
+      } catch (error) {
+        throw codeOf(error) === 'ENOENT' ? new Failure('catalog_withdrawn', {}) : error;
+      }
+      unsaved.get(this.folders)?.delete(this.kind);
+    });
+    if (!this.#held) return;
+    const whole = Buffer.concat(this.#held);
+    whole.write(header);
+    unsaved.set(this.folders, new Map(unsaved.get(this.folders)).set(this.kind, whole));
   }
 
   close(): void {
+    if (this.#descriptor === undefined) return;
     closeSync(this.#descriptor);
-    rmSync(this.#draft, { force: true });
+    this.#descriptor = undefined;
+    tolerating(() => rmSync(this.#draft, { force: true }));
   }
 
   #append(bytes: Buffer): void {
     if (this.#buffered + bytes.length > CHUNK_BYTES) this.#flush();
-    if (bytes.length > CHUNK_BYTES) writeFileSync(this.#descriptor, bytes);
+    if (bytes.length > CHUNK_BYTES) this.#write(bytes);
     else this.#buffered += bytes.copy(this.#buffer, this.#buffered);
-    this.#bytes += bytes.length;
   }
 
   #flush(): void {
-    writeFileSync(this.#descriptor, this.#buffer.subarray(0, this.#buffered));
+    this.#write(this.#buffer.subarray(0, this.#buffered));
     this.#buffered = 0;
+  }
+
+  #write(bytes: Buffer): void {
+    this.#onDisk((descriptor) => writeFileSync(descriptor, bytes));
+    this.#held?.push(Buffer.from(bytes));
+    this.#flushed += bytes.length;
+  }
+
+  #onDisk(work: (descriptor: number) => void): void {
+    if (this.#held) return;
+    try {
+      work(this.#descriptor ?? -1);
+    } catch (error) {
+      const code = codeOf(error);
+      if (!code) throw error;
+      if (!this.options.orInMemory)
+        throw new Failure('local_fault', { path: this.#path, code }, { cause: error });
+      this.#held = this.#descriptor === undefined ? [] : [readAt(this.#descriptor, 0, this.#flushed)];
+      this.close();
+    }
   }
 }
 
@@ -177,10 +228,16 @@ export function removeDrafts(folders: MucuaFolders, olderThanMs = -Infinity): vo
 }
 
 export function removeCatalog(folders: MucuaFolders): void {
+  forgetUnsaved(folders);
   rmSync(catalogFolder(folders), { recursive: true, force: true });
 }
 
-function readAt(descriptor: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(descriptor, buffer, 0, length, position));
+function readAt(
+  source: Source,
+  position: number,
+  length: number,
+  buffer = Buffer.allocUnsafe(length),
+): Buffer {
+  if (typeof source !== 'number') return source.subarray(position, position + length);
+  return buffer.subarray(0, readSync(source, buffer, 0, length, position));
 }

@@ -61,6 +61,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     proxy: practice ? undefined : proxyFrom(host.env),
     timeoutSeconds: choices.timeoutSeconds,
     waitSeconds: choices.waitSeconds,
+    parallel: choices.parallel,
     signal: closing.signal,
     credentials: session,
     mediaBase: learned.read()?.mediaBase,

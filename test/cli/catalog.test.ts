@@ -213,7 +213,7 @@ describe('reading the copy', () => {
   test('happens by itself in an outage, saying its age once, but never after a refusal', async () => {
     const { mucua, bbx } = await archiveOf(3);
     await update(bbx);
-    mucua.faults.set({ match: /find/, do: 500 }, { match: /find/, do: 401 });
+    mucua.faults.set({ match: /find/, do: 500, times: 3 }, { match: /find/, do: 401 });
     expect([(await bbx('search')).code, (await bbx('search')).code]).toEqual([1, 4]);
     await mucua.close();
     for (const command of ['search', 'search --all', 'tags']) {
@@ -272,7 +272,7 @@ describe('reading the copy', () => {
     const told = [];
     connection.events.on('offline', (copiedAt) => told.push(copiedAt));
     const askAfter = (fault) => {
-      mucua.faults.set({ match: /galaxia/, do: fault });
+      mucua.faults.set({ match: /galaxia/, do: fault, times: Infinity });
       return remembered(connection, 'names', () =>
         connection.client.galaxias.get(mucua.home.galaxia_smid),
       ).catch(({ kind }) => kind);

@@ -185,7 +185,7 @@ describe('download', () => {
     const far = mucua.addMidia('Far', { is_local: false, files: { 'far.jpg': 'f' } });
     const broken = mucua.addMidia('Broken', { files: { 'broken.jpg': 'b' } });
     const artigo = mucua.addArtigo('Festa', { files: { 'festa.md': '# Festa' } });
-    mucua.faults.set({ match: DOWNLOAD, do: 500 });
+    mucua.faults.set({ match: DOWNLOAD, do: 500, times: Infinity });
     const { code, stderr } = await bbx(`download nothing ${far.ref} ${broken.ref} ${artigo.ref} -o out`);
     expect(code).toBe(3);
     expect(stderr).toContain(`bbx pedidos add ${far.ref}`);

@@ -17,7 +17,7 @@ describe('search', () => {
   test('gives a table, tab-separated lines or one document, newest first', async () => {
     const { items, bbx } = await archiveOf(['Velha', 'Nova']);
     const { ref, smid, slug, created } = items[1];
-    expect((await bbx('search')).rows[0]).toEqual([ref, 'imagem', 'Nova', created, '', 'local']);
+    expect((await bbx('search')).rows[0]).toEqual([ref, 'imagem', 'Nova', created, '', 'local', 'public']);
     expect((await bbx('search --json')).json).toMatchObject({
       items: [{ ref, smid, slug, title: 'Nova', type: 'imagem', tags: [], created }, { title: 'Velha' }],
       item_count: 2,
@@ -44,7 +44,7 @@ describe('search', () => {
     const shown = await bbx('search', { terminal: true, env: { NO_COLOR: '1' } });
     expect(shown.raw).not.toMatch(/[^\P{Cc}\n]/u);
     expect(Math.max(...shown.raw.split('\n').map((line) => stringWidth(line)))).toBeLessThanOrEqual(80);
-    expect((await bbx('search')).rows.map((row) => row.length)).toEqual([6]);
+    expect((await bbx('search')).rows.map((row) => row.length)).toEqual([7]);
     expect(titles(await bbx('search --json'))).toEqual([title]);
   });
 
@@ -103,9 +103,9 @@ describe('paging', () => {
     expect(result.stderr).toBe('');
   });
 
-  test('warns of a mucua that serves the same page for ever', async () => {
+  test('fails on a mucua that serves the same page for ever', async () => {
     const { bbx } = await archiveOf(numbered(0, 5), { pageCap: 2, ignores: ['pag_atual'] });
-    expect((await bbx('search --all')).stderr).toContain('an item may be missing');
+    expect((await bbx('search --all --json')).error.kind).toBe('listing_broken');
   });
 
   test('stops, silently, when the reader has gone', async () => {

@@ -1,20 +1,28 @@
 import { rootCertificates, TLSSocket } from 'node:tls';
-import { buildConnector, type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
+import { buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { parseFingerprint } from '../../domain/address.js';
 import { Failure } from '../../domain/failure.js';
-import type { Certificate, TransportOptions } from './options.js';
+import { type Certificate, DEFAULT_TIMEOUT_SECONDS, type TransportOptions } from './options.js';
+import { proxyFor } from './proxy.js';
 
-/** An import's first reads are five, and go together. */
-const MAX_CONNECTIONS = 6;
-const KEEP_ALIVE_MS = 4000;
+export const KEEP_ALIVE_MS = 4000;
+/** One that never answers must leave time for the host's other addresses. */
+const ADDRESSES_IN_A_TIMEOUT = 4;
 
 /** Our own dispatcher: keep-alive, the proxies we are given, and our own verdict on certificates. */
 export function createDispatcher(
   options: TransportOptions & { ca?: string },
+  connections: number,
   onCertificate: (certificate: Certificate) => void,
 ): Dispatcher {
   const trusted = options.trust && parseFingerprint(options.trust);
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  // Node's own 250 ms are over before a slow link has shaken hands.
+  const patience = {
+    autoSelectFamilyAttemptTimeout: Math.ceil((timeoutSeconds * 1000) / ADDRESSES_IN_A_TIMEOUT),
+  };
   const tls = {
+    ...patience,
     // The verdict comes below, before a byte is sent, so that a refusal can name the fingerprint.
     rejectUnauthorized: false,
     // A resumed TLS session shows no certificate.
@@ -50,30 +58,27 @@ export function createDispatcher(
     };
   }
 
+  const factory = (origin: string | URL, { connect }: Pool.Options = {}): Dispatcher =>
+    new Pool(origin, {
+      connect: checked(typeof connect === 'function' ? connect : buildConnector(tls)),
+      connections,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+  const uri = proxyFor(options.server, options.proxy);
+  if (!uri) return factory(new URL(options.server).origin);
   try {
-    return new EnvHttpProxyAgent({
-      httpProxy: proxyAddress(options.proxy?.http),
-      httpsProxy: proxyAddress(options.proxy?.https),
-      noProxy: options.proxy?.bypass ?? '',
-      // Proxies commonly refuse to tunnel to port 80.
+    if (/^socks/i.test(uri)) throw new Error('SOCKS tunnels would skip the certificate check');
+    // Proxies commonly refuse to tunnel to port 80.
+    return new ProxyAgent({
+      uri,
       proxyTunnel: false,
       requestTls: tls,
-      factory: (origin, { connect }: Pool.Options) =>
-        new Pool(origin, {
-          connect: checked(typeof connect === 'function' ? connect : buildConnector(tls)),
-          connections: MAX_CONNECTIONS,
-          keepAliveTimeout: KEEP_ALIVE_MS,
-          headersTimeout: 0,
-          bodyTimeout: 0,
-        }),
+      proxyTls: { ...patience, timeout: 0 },
+      factory,
     });
   } catch (cause) {
     throw new Failure('bad_proxy', {}, { cause });
   }
-}
-
-function proxyAddress(value: string | undefined): string {
-  if (!value) return '';
-  if (/^socks/i.test(value)) throw new Error('SOCKS tunnels would skip the certificate check');
-  return value.includes('://') ? value : `http://${value}`;
 }

@@ -37,9 +37,10 @@ async function* watched(
   try {
     watchdog.expect(timeoutSeconds);
     for await (const chunk of body) {
-      watchdog.pause();
+      watchdog.heard();
       for await (const slice of limit?.paced([chunk]) ?? [chunk]) {
         attempt.request.signal?.throwIfAborted();
+        watchdog.heard();
         yield slice;
       }
       watchdog.expect(timeoutSeconds);

@@ -32,6 +32,8 @@ export interface TransportOptions {
   proxy?: ProxySettings;
   /** Seconds of silence after which a request is given up. */
   timeoutSeconds?: number;
+  /** The most reads in flight: 6 unless given. */
+  parallel?: number;
   onTrace?: (trace: Trace) => void;
 }
 

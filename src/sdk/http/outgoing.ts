@@ -8,6 +8,8 @@ const MOST_BYTES_IN_FLIGHT = 1024 * 1024;
 export class OutgoingBody {
   sent = 0;
   isWhole = false;
+  /** When its last byte was handed over, by `performance.now()`. */
+  endedAt = -Infinity;
   /** What went wrong in reading it, which is no fault of the link. */
   fault: unknown;
 
@@ -33,6 +35,7 @@ export class OutgoingBody {
       throw error;
     }
     this.isWhole = true;
+    this.endedAt = performance.now();
     watchdog.expect(Math.max(this.#patience(), request.replySeconds ?? 0));
   }
 

@@ -2,21 +2,25 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { siteAddress } from '../../domain/address.js';
-import { codeOf, isFailure } from '../../domain/failure.js';
+import { codeOf, Failure, isFailure, isOutage } from '../../domain/failure.js';
 import type { RateLimit } from '../../domain/rate-limit.js';
 import { incomingReply } from './incoming.js';
 import { type Attempt, linkFailure } from './link-failure.js';
 import type { HttpRequest, Reply } from './message.js';
 import { type Certificate, DEFAULT_TIMEOUT_SECONDS, type TransportOptions } from './options.js';
 import { OutgoingBody } from './outgoing.js';
+import type { Pools } from './pools.js';
+import { Traffic } from './traffic.js';
 import { Watchdog } from './watchdog.js';
 
 const PROBE_SECONDS = 3;
+const BUSY_STATUSES = [408, 429, 502, 503, 504];
 
 /** Sends one request once, and says exactly how it ended. */
 export class Transport {
   readonly site: string;
   readonly timeoutSeconds: number;
+  readonly traffic: Traffic;
   /** The mucua's clock minus ours, in milliseconds, by the last Date header. */
   clockOffset: number | undefined;
   certificate: Certificate | undefined;
@@ -24,11 +28,12 @@ export class Transport {
   limit: RateLimit | undefined;
   readonly #origin: string;
   readonly #options: TransportOptions;
-  #dispatcher: Dispatcher | undefined;
+  #pools: Pools | undefined;
 
   constructor(options: TransportOptions) {
     this.site = siteAddress(options.server);
     this.timeoutSeconds = options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+    this.traffic = new Traffic(options.parallel);
     this.#origin = new URL(this.site).origin;
     this.#options = { ...options, server: this.site };
   }
@@ -43,18 +48,31 @@ export class Transport {
       const reply = await this.#sendWatched(request);
       const date = Date.parse(reply.header('date') ?? '');
       if (!Number.isNaN(date)) this.clockOffset = date - Date.now();
+      if (BUSY_STATUSES.includes(reply.status)) this.traffic.troubled();
+      else if (reply.status < 500) this.traffic.answered();
+      if (this.#isProxysRefusal(reply)) {
+        await reply.discard();
+        throw new Failure('proxy_refused', { server: this.site, status: reply.status });
+      }
       trace(String(reply.status));
       return reply;
     } catch (error) {
+      if (isOutage(error)) this.traffic.troubled();
       trace(isFailure(error) ? error.kind : String(codeOf(error)));
       throw error;
     }
   }
 
   async close(): Promise<void> {
-    const dispatcher = this.#dispatcher;
-    this.#dispatcher = undefined;
-    await dispatcher?.destroy();
+    const pools = this.#pools;
+    this.#pools = undefined;
+    await pools?.destroy();
+  }
+
+  /** Only plain HTTP lets a proxy answer in the mucua's place, and the API's own refusals are JSON. */
+  #isProxysRefusal(reply: Reply): boolean {
+    const mayBeProxy = this.#pools?.isProxied === true && this.#origin.startsWith('http:');
+    return mayBeProxy && reply.status === 403 && !/json/i.test(reply.header('content-type') ?? '');
   }
 
   async #sendWatched(request: HttpRequest): Promise<Reply> {
@@ -64,8 +82,15 @@ export class Transport {
     const hasBody = request.payload !== undefined || request.changesState;
     watchdog.expect(Math.max(timeoutSeconds, hasBody ? 0 : (request.replySeconds ?? 0)));
     try {
-      const response = await this.#dispatch(request, hasBody ? body.chunks() : undefined, watchdog.signal);
-      watchdog.pause();
+      const pools = this.#pools ?? (await this.#openPools());
+      const pool = request.changesState ? pools.forWrite(body) : pools.reads;
+      const response = await this.#dispatch(
+        pool,
+        request,
+        hasBody ? body.chunks() : undefined,
+        watchdog.signal,
+      );
+      watchdog.heard();
       return incomingReply(response, attempt, this.limit);
     } catch (error) {
       watchdog.stop();
@@ -79,26 +104,27 @@ export class Transport {
 
   #attemptAt(request: HttpRequest): Attempt {
     const { site: server, timeoutSeconds } = this;
-    return { server, request, timeoutSeconds, watchdog: new Watchdog(request.signal) };
+    return { server, request, timeoutSeconds, watchdog: new Watchdog(request.signal, this.traffic) };
   }
 
   /** Only at the first request: what works offline never pays for undici. */
-  async #openDispatcher(): Promise<Dispatcher> {
-    const { createDispatcher } = await import('./dispatcher.js');
+  async #openPools(): Promise<Pools> {
+    const { Pools } = await import('./pools.js');
     const { ca } = this.#options;
     const options = { ...this.#options, ca: typeof ca === 'function' ? await ca() : ca };
-    return (this.#dispatcher ??= createDispatcher(
+    return (this.#pools ??= new Pools(
       options,
+      this.traffic.most,
       (certificate) => (this.certificate = certificate),
     ));
   }
 
   async #dispatch(
+    dispatcher: Dispatcher,
     { method, target, headers, payload }: HttpRequest,
     body: AsyncIterable<Uint8Array> | undefined,
     signal: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
-    const dispatcher = this.#dispatcher ?? (await this.#openDispatcher());
     signal.throwIfAborted();
     const framing = body && {
       'content-length': String(payload?.length ?? 0),
@@ -123,14 +149,16 @@ export class Transport {
    * answer. Announcing the same body again, while holding it back, lets that answer through.
    */
   async #probe(request: HttpRequest): Promise<Reply | undefined> {
-    const attempt = this.#attemptAt(request);
-    const { watchdog } = attempt;
+    const pool = this.#pools?.reads;
+    if (!pool) return undefined;
+    const watchdog = new Watchdog(request.signal);
+    const attempt = { server: this.site, request, timeoutSeconds: this.timeoutSeconds, watchdog };
     async function* heldBack(): AsyncGenerator<Uint8Array> {
       yield Buffer.from('--');
       await once(watchdog.signal, 'abort');
     }
     watchdog.expect(PROBE_SECONDS);
-    const response = await this.#dispatch(request, heldBack(), watchdog.signal).catch(() => undefined);
+    const response = await this.#dispatch(pool, request, heldBack(), watchdog.signal).catch(() => undefined);
     if (response) return incomingReply(response, attempt);
     watchdog.stop();
     return undefined;

@@ -40,7 +40,7 @@ export class Catalog {
     this.header = reader.header;
     this.isOwn = reader.header.member === member;
     this.log = new ChangeLog(folders, kind);
-    this.changes = this.log.read();
+    this.changes = reader.isOnDisk ? this.log.read() : new Map<string, Change>();
     for (const change of this.changes.values()) {
       const item = decodeSaber(kind, change.record, change);
       if (item) this.#changed.set(item.smid, lineOf(item));

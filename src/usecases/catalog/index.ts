@@ -8,10 +8,11 @@ export {
   type Missing,
   type Selection,
 } from './choose.js';
+export { type ListingCost, listingCost } from './cost.js';
 export { findSaber, viewSaber } from './find.js';
 export { itemFinder } from './finder.js';
 export { PackedItems } from './packed.js';
-export { catalogTags } from './queries.js';
+export { catalogTags, looseMatches } from './queries.js';
 export { liveOrOffline, offlineOnly, remembered } from './remember.js';
 export { knownPage, searchAll, searchPage, type SearchResult } from './search.js';
 export { updateCatalog, updateCatalogAlone } from './update.js';

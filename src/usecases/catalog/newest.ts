@@ -3,6 +3,8 @@ import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
 import type { Client } from '../../sdk/client.js';
 import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
+import type { Connection } from '../core/connection.js';
+import { findByHalving, isNewestFirst } from './halving.js';
 import type { Change } from '../../store/catalog-changes.js';
 
 /** Most updates find little or nothing, so the first page is tiny. */
@@ -16,19 +18,22 @@ export interface Known {
   sums: ReadonlyMap<string, number>;
   /** Items that bbx wrote to without seeing the result. */
   stale: Change[];
+  /** When each was created, in the order that they were listed. */
+  times(): Iterable<Pick<Saber, 'smid' | 'created'>>;
 }
 
 /**
- * Reads from the newest item down to those already known. `undefined` when that cannot be shown to be enough:
- * the mucua does not keep the order, or the counts disagree.
+ * Reads from the newest item down to those already known, and seeks the rest by halving if the counts disagree.
+ * `undefined` when that cannot be shown to be enough, as on a mucua that does not keep the order.
  */
 export async function newsSince(
-  client: Client,
+  connection: Connection,
   kind: SaberKind,
   known: Known,
   onProgress: (done: number, total: number) => void,
 ): Promise<News | undefined> {
   if (known.sums.size < PROBE_SIZE) return undefined;
+  const { client } = connection;
   const news: News = new Map();
   const item_count = await readNewest(client, kind, known, news, onProgress);
   if (item_count === undefined) return undefined;
@@ -40,7 +45,21 @@ export async function newsSince(
     const id = { kind, galaxia_smid, mucua_smid, smid };
     news.set(smid, await client.saberes.get(id).catch(onFailure(['not_found'], null)));
   }
-  return countWith(known, news) === item_count ? news : undefined;
+  if (countWith(known, news) === item_count) return news;
+
+  const found = await findByHalving(connection, { kind, known: newestFirst(known, news), count: item_count });
+  for (const item of found?.read ?? []) news.set(item.smid, item);
+  for (const smid of found?.gone ?? []) news.set(smid, null);
+  return found && news;
+}
+
+function newestFirst(known: Known, news: News): string[] {
+  const times = new Map<string, string>();
+  for (const [smid, item] of news) if (item && !known.sums.has(smid)) times.set(smid, item.created ?? '');
+  for (const { smid, created } of known.times()) if (news.get(smid) !== null) times.set(smid, created ?? '');
+  return [...times]
+    .sort(([, first], [, second]) => (first > second ? -1 : Number(first < second)))
+    .map(([smid]) => smid);
 }
 
 /** Gives the mucua's count. */
@@ -71,12 +90,6 @@ async function readNewest(
     if (!last || isSettled(last) || news.size >= item_count) return item_count;
   }
   return undefined;
-}
-
-function isNewestFirst(items: Saber[]): boolean {
-  return items.every(
-    ({ created }, index) => created !== null && created >= (items[index + 1]?.created ?? ''),
-  );
 }
 
 function countWith({ sums }: Known, news: News): number {

@@ -14,7 +14,7 @@ import {
 import { fold, wordsOf } from '../../domain/text.js';
 import type { Answer } from '../../store/catalog-answers.js';
 import type { Connection } from '../core/connection.js';
-import { type Catalog, type CatalogRow, withCatalog } from './catalog.js';
+import { type Catalog, type CatalogRow, unlessDamaged, withCatalog } from './catalog.js';
 
 /** Just enough to order a match and find it again, since there may be 200,000 of them. */
 export interface Match {
@@ -48,6 +48,16 @@ export function catalogPage(connection: Connection, query: SearchQuery): Answer<
     const items = itemsAt(catalog, matches.slice((page - 1) * perPage, page * perPage));
     return { items, item_count: matches.length, page_count: Math.ceil(matches.length / perPage) };
   });
+}
+
+/** A mucua may match words by their exact case and accents. The catalogue's matches, if it has more than `found`. */
+export function looseMatches(
+  connection: Connection,
+  query: SearchQuery,
+  found: number,
+): Page<Saber> | undefined {
+  const page = unlessDamaged(() => catalogPage(connection, { ...query, page: 1 }))?.value;
+  return page && page.item_count > found ? page : undefined;
 }
 
 export function catalogTags(

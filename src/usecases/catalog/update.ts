@@ -1,19 +1,23 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { Place, Saber, SaberKind } from '../../domain/saber.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
-import { CatalogWriter, storedHeader } from '../../store/catalog-file.js';
-import { isIntact, lineOf, summaryIn } from '../../store/catalog-row.js';
+import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
+import { isIntact, lineOf, type Summary, summaryIn } from '../../store/catalog-row.js';
 import { withLock } from '../../store/lock.js';
 import { type Connection, forTransfer, reportProgress, scoped } from '../core/connection.js';
 import { directoryNaming } from '../core/places.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { newsSince } from './newest.js';
 
+const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
+
 export interface UpdateOptions {
   /** Both unless given. */
   kinds?: readonly SaberKind[];
   /** Read everything again, which also finds what was edited elsewhere. */
   full?: boolean;
+  /** Fail if the copy cannot be saved. Otherwise it is then held in memory, for this connection. */
+  mustSave?: boolean;
 }
 
 export interface Tally extends Differences {
@@ -33,7 +37,9 @@ export interface CatalogUpdate extends Tally {
 
 /** An update that someone asked for. It fails as `locked` while another runs. */
 export function updateCatalogAlone(connection: Connection, options?: UpdateOptions): Promise<CatalogUpdate> {
-  return withLock(connection.folders.state, 'catalog', () => updateCatalog(connection, options));
+  return withLock(connection.folders.state, 'catalog', () =>
+    updateCatalog(connection, { ...options, mustSave: true }),
+  );
 }
 
 /** Brings the offline catalogue up to date. If it fails or is interrupted, the old catalogue stays as it was. */
@@ -63,7 +69,7 @@ async function updateKind(
   kind: SaberKind,
   options: UpdateOptions,
 ): Promise<KindUpdate> {
-  const { client, folders } = connection;
+  const { folders } = connection;
   const member = memberOf(connection);
   const copiedAt = new Date().toISOString();
   const started = performance.now();
@@ -72,16 +78,17 @@ async function updateKind(
     const secondsLeft = done >= LISTING_PAGE_SIZE ? secondsEach * (total - done) : undefined;
     reportProgress(connection, { step: `listing_${kind}`, done, total, secondsLeft });
   };
-  const builder = new CatalogBuilder(new CatalogWriter(folders, kind));
+  const builder = new CatalogBuilder(new CatalogWriter(folders, kind, { orInMemory: !options.mustSave }));
   let old: Catalog | undefined;
   try {
     old = Catalog.open(folders, kind, member);
     const base = builder.startFrom(old);
     const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
-    const canBuildOn = base?.isOwn && base.header.isComplete && !options.full;
-    const news = canBuildOn
-      ? await newsSince(client, kind, { sums: builder.unmet, stale }, onProgress)
-      : undefined;
+    const times = (): Iterable<Summary> => summariesOf(base);
+    const news =
+      base && canBuildOn(base.header, member) && !options.full
+        ? await newsSince(connection, kind, { sums: builder.unmet, stale, times }, onProgress)
+        : undefined;
 
     for (const [smid, item] of news ?? []) {
       if (item) builder.put(item);
@@ -94,7 +101,7 @@ async function updateKind(
     if (!isOvertaken(connection, kind, copiedAt)) {
       const fullPassAt = news && base ? base.header.fullPassAt : copiedAt;
       builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
-      old?.log.removeIfRead();
+      if (builder.writer.isOnDisk) old?.log.removeIfRead();
     }
     await directoryNaming(connection, ...builder.places.values());
     return { kind, pass: news ? 'incremental' : 'full', isComplete, ...builder.tally() };
@@ -102,6 +109,15 @@ async function updateKind(
     builder.writer.close();
     old?.close();
   }
+}
+
+/** Of another's copy the public items serve, and halving finds the private ones. A short one is simply read again. */
+export function canBuildOn(header: StoredHeader, member: string | null): boolean {
+  return header.isComplete && (header.member === member || header.count > SHORT_LISTING);
+}
+
+function* summariesOf(catalog: Catalog | undefined): Generator<Summary> {
+  for (const { summary } of catalog?.rows() ?? []) yield summary;
 }
 
 async function readEverything(

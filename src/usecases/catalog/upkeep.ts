@@ -1,12 +1,15 @@
 /** What keeps the catalogue honest between updates. */
+import { existsSync } from 'node:fs';
 import { codeOf, isFailure } from '../../domain/failure.js';
 import type { Named } from '../../domain/network.js';
 import type { SaberId, SaberKind } from '../../domain/saber.js';
 import type { SaberNews } from '../../sdk/api.js';
 import { answerFile, removeMembersAnswers } from '../../store/catalog-answers.js';
-import { ChangeLog } from '../../store/catalog-changes.js';
+import { type Change, ChangeLog } from '../../store/catalog-changes.js';
 import {
+  catalogFolder,
   CatalogWriter,
+  forgetUnsaved,
   removeCatalog,
   removeDrafts,
   removeKind,
@@ -58,18 +61,9 @@ export function changeRecorder(
 
 /** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */
 export function forgetPrivate(folders: MucuaFolders): void {
-  removeMembersAnswers(folders);
-  removeDrafts(folders);
   forgetPrivateIndexRows(folders);
-  for (const kind of SABER_KINDS) {
-    try {
-      keepOnlyPublic(folders, kind);
-    } catch (error) {
-      if (!codeOf(error) && !isFailure(error)) throw error;
-      removeKind(folders, kind);
-    }
-    new ChangeLog(folders, kind).remove();
-  }
+  forgetUnsaved(folders);
+  if (existsSync(catalogFolder(folders))) forgetPrivateRecords(folders);
   const learned = learnedFile(folders);
   const listed = learned.read()?.directory;
   const isShown = ({ is_public }: Named): boolean => is_public !== false;
@@ -85,18 +79,41 @@ export function clearCatalog({ folders }: Connection): void {
   removeCatalog(folders);
 }
 
-function keepOnlyPublic(folders: MucuaFolders, kind: SaberKind): void {
+function forgetPrivateRecords(folders: MucuaFolders): void {
+  removeMembersAnswers(folders);
+  removeDrafts(folders);
+  for (const kind of SABER_KINDS) {
+    let stale: Change[] = [];
+    try {
+      stale = keepOnlyPublic(folders, kind);
+    } catch (error) {
+      if (!codeOf(error) && !isFailure(error)) throw error;
+      removeKind(folders, kind);
+    }
+    const log = new ChangeLog(folders, kind);
+    log.remove();
+    for (const change of stale) log.append(change);
+  }
+}
+
+/** Gives the public items that the next update must still ask for. */
+function keepOnlyPublic(folders: MucuaFolders, kind: SaberKind): Change[] {
   const catalog = Catalog.open(folders, kind, null);
-  if (!catalog) return removeKind(folders, kind);
+  const stale: Change[] = [];
   let writer: CatalogWriter | undefined;
   try {
-    if (catalog.isOwn && catalog.changes.size === 0) return;
+    if (!catalog) removeKind(folders, kind);
+    if (!catalog || (catalog.isOwn && catalog.changes.size === 0)) return stale;
     writer = new CatalogWriter(folders, kind);
-    for (const { line } of catalog.rows()) writer.add(line);
-    const isCurrent = [...catalog.changes.values()].every(({ isStale }) => !isStale);
-    writer.commit({ ...catalog.header, member: null, isComplete: catalog.header.isComplete && isCurrent });
+    for (const { line, summary } of catalog.rows()) {
+      const { smid, galaxia_smid, mucua_smid } = summary;
+      writer.add(line);
+      if (catalog.changes.get(smid)?.isStale) stale.push({ smid, galaxia_smid, mucua_smid, isStale: true });
+    }
+    writer.commit({ ...catalog.header, member: null });
+    return stale;
   } finally {
     writer?.close();
-    catalog.close();
+    catalog?.close();
   }
 }

@@ -4,10 +4,8 @@ import { RateLimit } from '../../domain/rate-limit.js';
 import type { Timetable } from '../../domain/timetable.js';
 import { type Connection, reportProgress, signalOf } from './connection.js';
 
-const READS_AT_ONCE = 6;
-
-export function readsAtOnce({ choices }: Connection): number {
-  return choices.parallel ?? READS_AT_ONCE;
+export function readsAtOnce({ client }: Connection): number {
+  return client.api.link.transport.traffic.most;
 }
 
 /** From now on, all that this connection receives shares one limit: files and listings alike. */
@@ -26,7 +24,7 @@ export interface Batch<Item, Result> {
   nameOf?(item: Item): string;
   /** Makes it a transfer, whose progress counts bytes. */
   sizeOf?(item: Item): number | undefined;
-  /** How many at once. Only reads may be more than one. */
+  /** How many at once. Only reads may be more than one, and fewer start while the mucua is in trouble. */
   parallel?: number;
   work(item: Item, onBytes: OnBytes, index: number): Promise<Result>;
   /** The result of an item that fails alone. Without it, any failure ends the batch. */
@@ -65,17 +63,30 @@ export async function runBatch<Item, Result>(
     }
   }
 
-  async function worker(): Promise<void> {
-    while (!stop && started < items.length) {
-      const index = started++;
-      results[index] = await attempt(waiting.next().value as Item, index);
-      while (delivered in results) await onResult(results[delivered++] as Result);
+  const { traffic } = connection.client.api.link.transport;
+  const width = (): number => (traffic.width < traffic.most ? Math.min(parallel, traffic.width) : parallel);
+  const running = new Set<Promise<unknown>>();
+  const halt = (error: unknown): unknown => (stop ??= { error });
+  let onEnd = (): void => undefined;
+  for (;;) {
+    try {
+      while (!stop && delivered in results) await onResult(results[delivered++] as Result);
+    } catch (error) {
+      halt(error);
     }
+    while (!stop && started < items.length && running.size < width()) {
+      const index = started++;
+      const work: Promise<unknown> = attempt(waiting.next().value as Item, index)
+        .then((result) => (results[index] = result), halt)
+        .finally(() => {
+          running.delete(work);
+          onEnd();
+        });
+      running.add(work);
+    }
+    if (running.size === 0) break;
+    await new Promise<void>((resolve) => (onEnd = resolve));
   }
-
-  await Promise.all(
-    Array.from({ length: parallel }, () => worker().catch((error: unknown) => (stop ??= { error }))),
-  );
   if (!stop) return results;
   for (; delivered < results.length; delivered++)
     if (delivered in results) await onResult(results[delivered] as Result);

@@ -1,5 +1,6 @@
 import type { Saber } from '../../../domain/saber.js';
 import { EXPORT_COLUMNS, saberRow, sheetText } from '../../../files/sheet/write.js';
+import { safeText } from '../../../present/safe.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { directoryNaming } from '../../../usecases/core/places.js';
 import { webPageOf } from '../../../usecases/core/web-page.js';
@@ -15,7 +16,9 @@ export function sheetPrinter(
   return async (items) => {
     const listed = await directoryNaming(connection, ...items);
     const rows = items.map((item) => saberRow(item, webPageOf(item, listed, connection.site, locale)));
-    await output.write(header + sheet.lines(rows));
+    const text = header + sheet.lines(rows);
+    // A file must keep every cell as it is, to be read back.
+    await output.write(output.isTerminal ? safeText(text) : text);
     header = '';
   };
 }

@@ -1,11 +1,13 @@
 import { type Saber, saberJson } from '../../../domain/saber.js';
-import { DEFAULT_PER_PAGE, type SearchQuery } from '../../../domain/search.js';
+import { DEFAULT_PER_PAGE, hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
 import type { Words } from '../../../present/i18n.js';
+import { safeLine } from '../../../present/safe.js';
 import { titleOf } from '../../../present/saber.js';
-import { searchAll, searchPage } from '../../../usecases/catalog/index.js';
+import { looseMatches, PackedItems, searchAll, searchPage } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
+import { printJsonList } from '../../json-list.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
 import type { SEARCH_OPTIONS } from './definitions.js';
@@ -13,20 +15,28 @@ import { topTags } from '../../../usecases/browse/index.js';
 import { placeFilter } from '../../../usecases/core/places.js';
 import type { TAGS_OPTIONS } from './definitions.js';
 
+const MATCHES_OFFERED = 5;
+
+interface Found {
+  item_count: number;
+  source: 'live' | 'cache';
+}
+
 export async function search(invocation: Invocation<typeof SEARCH_OPTIONS>): Promise<void> {
   const { options, args } = invocation;
   const { page } = options;
   const perPage = options.perPage === 0 ? 1 : options.perPage;
   const connection = await invocation.connection();
   const query = { ...(await queryFrom(connection, options, args.join(' '))), page, perPage };
-  await (options.all ? printAll : printPage)(invocation, connection, query);
+  const { item_count, source } = await (options.all ? printAll : printPage)(invocation, connection, query);
+  if (source === 'live') offerLooseMatches(invocation, connection, query, item_count);
 }
 
 export async function printPage(
   invocation: Invocation<typeof SEARCH_OPTIONS>,
   connection: Connection,
   query: SearchQuery,
-): Promise<void> {
+): Promise<Found> {
   const { output, words, settings, t } = invocation;
   const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
   const { items, item_count, page_count, source, ignoredFilter, mayLackItems } = await awaitMucua(
@@ -35,48 +45,60 @@ export async function printPage(
   );
   if (ignoredFilter) output.warn(t('search.ignored_filter'));
   if (mayLackItems) output.warn(t('search.incomplete'));
-  if (output.mode.json) return output.json({ items: items.map(saberJson), item_count, page_count, source });
+  if (output.mode.json) {
+    await output.json({ items: items.map(saberJson), item_count, page_count, source });
+    return { item_count, source };
+  }
 
   const isPastTheEnd = item_count > 0 && page > page_count;
   const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
-  if (items.length === 0) return;
+  if (items.length === 0) return { item_count, source };
   const position = t('search.position', { count: item_count, page, pages: page_count });
   const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
   if (output.isTerminal) output.note(output.errorStyle.dim(position + more));
   // One page in a pipe must not pass for the whole result, even with --quiet.
   else if (page_count > 1) output.say(position + more);
+  return { item_count, source };
 }
 
 async function printAll(
   invocation: Invocation<typeof SEARCH_OPTIONS>,
   connection: Connection,
   query: SearchQuery,
-): Promise<void> {
+): Promise<Found> {
   const { output, words, t } = invocation;
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
   const isStreamed = !output.mode.json && !output.isTerminal;
-  const held: Saber[] = [];
+  const held = new PackedItems();
   const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
     if (printSheet) await printSheet(items);
-    else if (!isStreamed) held.push(...items);
+    else if (!isStreamed) items.forEach((item) => held.add(item));
     else if (items.length > 0) await output.list(listingOf(items, words));
     return !output.isClosed;
   });
   if (!isComplete) output.warn(t('search.incomplete'));
-  if (printSheet) return printSheet([]);
-  if (output.mode.json) {
-    await output.json({
-      items: held.map(saberJson),
-      item_count,
-      page_count: Math.min(1, item_count),
-      source,
-    });
-  } else if (!isStreamed || item_count === 0) {
-    await output.list(listingOf(held, words));
-  }
+  const rest = { item_count, page_count: Math.min(1, item_count), source };
+  if (printSheet) await printSheet([]);
+  else if (output.mode.json) await printJsonList(output, ['items', held], saberJson, rest);
+  else if (!isStreamed || item_count === 0) await output.list(listingOf([...held], words));
+  return { item_count, source };
+}
+
+/** A mucua may match words by their exact case and accents, which the catalogue ignores. */
+function offerLooseMatches(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  query: SearchQuery,
+  found: number,
+): void {
+  if (!query.keywords?.trim() || hasRecordFilters(query) || output.isClosed) return;
+  const loose = looseMatches(connection, { ...query, perPage: MATCHES_OFFERED }, found);
+  if (!loose) return found === 0 ? output.note(t('search.exact_hint')) : undefined;
+  const titles = loose.items.map((item) => `\n  ${safeLine(titleOf(item, words))}`);
+  output.warn(t('search.loose', { count: loose.item_count }) + (found === 0 ? titles.join('') : ''));
 }
 
 async function sheetPrinterIfAsked(

@@ -31,8 +31,12 @@ export async function runProcess(): Promise<void> {
   subscribe('undici:client:beforeConnect', keepWebAssemblyPlain);
   EventEmitter.setMaxListeners(0, interruption.signal);
 
+  // With DEV=true, Ink would look for React's developer tools. The programs that bbx starts still get it.
+  const env = 'DEV' in process.env ? { ...process.env } : process.env;
+  delete process.env.DEV;
+
   process.exitCode = await main(argv, {
-    env: process.env,
+    env,
     cwd: process.cwd(),
     stdin: process.stdin,
     stdout: process.stdout,

@@ -1,5 +1,6 @@
 import { isList, isObject, type JsonObject, numberOf, parseJson, textOf } from './json.js';
 import { readLocation } from './locations.js';
+import { projectionOf } from './projection.js';
 import { fold } from './text.js';
 
 export type Position = [longitude: number, latitude: number];
@@ -22,11 +23,17 @@ export interface Reading {
   features: Feature[];
   /** Features left out because their geometry is faulty. */
   skipped: number;
+  /** Set when they were left out for being in metres, not degrees. Empty when the layer does not say which. */
+  projection?: string;
 }
 
 const TYPES = /^(Feature(Collection)?|(Multi)?(Point|LineString|Polygon)|GeometryCollection)$/;
 const NAME_PROPERTIES = ['name', 'nome', 'nombre', 'title', 'titulo', 'titolo', 'label'];
-const MAX_NESTING = 8;
+/** As census and land offices name their columns: `NM_TQ`, `nome_comunidade`. */
+const NAME_COLUMN = /^(nm|no|nom|nome|nombre|name)_/;
+/** Columns that name where a feature lies, from the narrowest. They name it only when nothing else does. */
+const SURROUNDINGS = [/_(bairro|subdist|dist)/, /_mun/, /_(micro|meso|rg)/, /_(uf|estado)/, /_(regi|pais)/];
+const MAX_NESTING = 100;
 
 /** Reads an object, a list of features, or either as text. `undefined` when it is not GeoJSON. */
 export function readGeoJson(data: unknown): Reading | undefined {
@@ -39,7 +46,9 @@ export function readGeoJson(data: unknown): Reading | undefined {
   // GeoJSON allows a feature that is nowhere.
   const placed = entries.filter((entry) => !isObject(entry) || entry.geometry !== null);
   const features = placed.flatMap((entry) => featureOf(entry) ?? []);
-  return { geojson, features, skipped: placed.length - features.length };
+  const skipped = placed.length - features.length;
+  const projection = features.length === 0 ? projectionOf(geojson, placed) : undefined;
+  return { geojson, features, skipped, ...(projection !== undefined && { projection }) };
 }
 
 /** A midia's `location`, when it holds coordinates rather than a place's name. */
@@ -56,7 +65,13 @@ export function positionsOf({ points, lines, areas }: Shapes): Position[] {
 export function namingProperty(properties: JsonObject): string | undefined {
   const keys = Object.keys(properties).filter((key) => textOf(properties[key]));
   if (keys.includes('name')) return 'name';
-  return keys.find((key) => NAME_PROPERTIES.includes(fold(key)));
+  const breadth = (key: string): number => SURROUNDINGS.findIndex((pattern) => pattern.test(fold(key)));
+  return (
+    keys.find((key) => NAME_PROPERTIES.includes(fold(key))) ??
+    keys
+      .filter((key) => NAME_COLUMN.test(fold(key)))
+      .sort((first, second) => breadth(first) - breadth(second))[0]
+  );
 }
 
 function featureOf(entry: unknown): Feature | undefined {

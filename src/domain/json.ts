@@ -20,6 +20,16 @@ export function numberOf(value: unknown): number | undefined {
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
 }
 
+/** Real records nest a dozen deep. Some thousands would overflow the stack when they are written out. */
+export const MAX_JSON_DEPTH = 200;
+
+export function isTooDeep(value: unknown, left = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    left === 0 || (isList(value) ? value : Object.values(value)).some((inner) => isTooDeep(inner, left - 1))
+  );
+}
+
 /** `undefined` when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

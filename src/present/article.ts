@@ -1,8 +1,8 @@
 import { parseDocument } from 'htmlparser2';
-import { marked } from 'marked';
 import type { ArtigoText } from '../domain/saber.js';
 import { blockLines } from './article/blocks.js';
 import { breakLine } from './article/flow.js';
+import { markdownHtml } from './article/markdown.js';
 import { safeLine, safeText } from './safe.js';
 import type { Style } from './style.js';
 
@@ -26,7 +26,7 @@ export function articleLines(article: ArtigoText, width: number, style: Style): 
   if (text.length > MAX_TYPESET_CHARACTERS) return asWritten();
   try {
     // Markdown may hold HTML, so both are set from one tree.
-    const html = article.format === 'html' ? text : marked(text.replace(FRONT_MATTER, ''), { async: false });
+    const html = article.format === 'html' ? text : markdownHtml(text.replace(FRONT_MATTER, ''));
     return blockLines(parseDocument(html).children, page);
   } catch (error) {
     // Markup nested thousands deep overflows the stack.

@@ -4,7 +4,18 @@ import type { Check } from '../usecases/doctor/index.js';
 import { explain } from './explain.js';
 import type { Words } from './i18n.js';
 
-const PRIVATE_FACTS = ['path', 'detail', 'value'];
+/** The texts that name nobody's file, item or secret. Any other is hidden, so that a new fact is safe. */
+const PUBLIC_FACTS = [
+  'server',
+  'host',
+  'location',
+  'code',
+  'call',
+  'operation',
+  'fingerprint',
+  'flag',
+  'since',
+];
 
 export interface WordedCheck extends Pick<Check, 'name' | 'status'> {
   message: string;
@@ -19,11 +30,15 @@ export function wordCheck(check: Check, words: Words): WordedCheck {
   return { name, status, message, next: words.t(`doctor.${check.finding}.next`, check.facts) };
 }
 
-/** For a bug report: a path names the user, and what a mucua or a person wrote may repeat a secret. */
+/** For a bug report: a path names the user, and what a mucua or a person wrote may hold a secret or a private title. */
 export function withoutPrivateFacts(check: Check): Check {
-  if (!('failure' in check)) return check;
+  // A galaxia may be private too.
+  if (!('failure' in check))
+    return check.facts?.names ? { ...check, facts: { ...check.facts, names: '…' } } : check;
   const { failure } = check;
-  const hidden = Object.keys(failure.facts).filter((name) => PRIVATE_FACTS.includes(name));
+  const hidden = Object.entries(failure.facts).flatMap(([name, value]) =>
+    typeof value === 'string' && !PUBLIC_FACTS.includes(name) ? name : [],
+  );
   const facts = {
     ...failure.facts,
     ...Object.fromEntries(hidden.map((name) => [name, '…'])),

@@ -1,5 +1,6 @@
 import { API_PREFIX } from '../domain/address.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
+import { isTooDeep, MAX_JSON_DEPTH } from '../domain/json.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import { sendAuthorized } from './authorize.js';
 import type { Census } from './census.js';
@@ -71,6 +72,7 @@ export class Api {
       return await this.send(request, async (reply, sent) => {
         const value = decode(await readJson(reply, sent, this.site));
         if (value === undefined) throw new Failure('bad_reply', { call: callOf(sent) });
+        if (isTooDeep(value)) throw new Failure('too_deep', { what: callOf(sent), limit: MAX_JSON_DEPTH });
         return value;
       });
     } catch (error) {

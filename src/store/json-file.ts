@@ -36,14 +36,23 @@ export class JsonFile<T extends object> {
 
   write(value: T): void {
     mkdirSync(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
-    writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, ...value })}\n`, {
-      mode: PRIVATE_FILE,
-    });
+    try {
+      writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, ...value })}\n`, {
+        mode: PRIVATE_FILE,
+      });
+    } catch (error) {
+      throw atPath(error, this.path);
+    }
   }
 
   remove(): void {
     rmSync(this.path, { force: true });
   }
+}
+
+/** A write through a descriptor fails without a path, so a full disk would go unnamed. Gives `error` back. */
+export function atPath(error: unknown, path: string): unknown {
+  return codeOf(error) ? Object.assign(error as Error, { path }) : error;
 }
 
 /** For a disposable file, where a full or read-only disk must fail nothing. */

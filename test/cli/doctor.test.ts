@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { QUIRKS } from '../../src/demo/behaviour.js';
 import { startAdmin } from '../support/admin.js';
 import { newUser } from '../support/bbx.js';
 import { makeCertificate } from '../support/certificates.js';
@@ -12,8 +13,16 @@ const checkOf = ({ json }, wanted) => json.checks.find(({ name }) => name === wa
 test('a healthy mucua passes every check, confirms every call, and is not written to', async () => {
   const { bbx, mucua } = await startAdmin({ media: 'root' });
   mucua.addMidia('Foto', { files: { 'a.jpg': 'a' } });
+  for (const { smid } of mucua.db.all('galaxias'))
+    mucua.db.put('rotas', { ...mucua.home, galaxia_smid: smid, smid, name: 'rio', uri: 'a@b:c' });
   const run = await bbx('doctor --json');
-  expect(Object.values(statusesOf(run))).toEqual(Array(9).fill('ok'));
+  expect(Object.values(statusesOf(run))).toEqual(Array(12).fill('ok'));
+  expect(run.json.habits).toMatchObject({
+    'absent-500': false,
+    'saber-param': false,
+    'exact-search': false,
+    'publish-call': false,
+  });
   expect(checkOf(run, 'media').message).toBe('Served at the site root.');
   const unconfirmed = run.json.operations.filter(({ status }) => status !== 'confirmed');
   // This mucua takes a status in the PUT, so it needs no calls for it.
@@ -67,7 +76,7 @@ test.each([
 test('it still reports with no mucua and no folder to write in', async () => {
   const bbx = newUser({ files: { file: '' } });
   const run = await bbx('doctor --json', { env: { BBX_HOME: join(bbx.cwd, 'file', 'bbx') } });
-  expect([run.code, statusesOf(run)]).toEqual([1, { address: 'fail', folders: 'fail' }]);
+  expect([run.code, statusesOf(run)]).toEqual([1, { address: 'fail', folders: 'fail', programs: 'ok' }]);
   expect(run.raw).not.toContain(bbx.cwd);
 });
 
@@ -118,7 +127,7 @@ test.each(['settings.json', 'credentials.json'])(
     await bbx(`profiles add ${mucua.url}`);
     writeFileSync(join(bbx.home, name), '{"vers');
     const run = await bbx('doctor --json');
-    expect([run.code, statusesOf(run)]).toEqual([1, { address: 'warn', folders: 'fail' }]);
+    expect([run.code, statusesOf(run)]).toEqual([1, { address: 'warn', folders: 'fail', programs: 'ok' }]);
     expect(checkOf(run, 'folders').message).toBe(`The file ${name} is damaged.`);
     expect(readFileSync(join(bbx.home, name), 'utf8')).toBe('{"vers');
   },
@@ -132,7 +141,9 @@ test('on a terminal, the command to copy has a line of its own, and what was not
   expect(lines.filter((line) => line.length > 80)).toEqual([
     `bbx config set trust ${certificate.fingerprint} --server ${url}`,
   ]);
-  expect(lines.at(-1)).toMatch(/^Not checked until that is mended: Portal, Clock, .*API\.$/);
+  expect(lines.slice(-2).join(' ')).toMatch(
+    /^Not checked until that is mended: Portal, Clock, .*API, Habits, Rotas\.$/,
+  );
 });
 
 test('a mucua without Nextcloud lacks nothing', async () => {
@@ -150,4 +161,54 @@ test('a mucua without Nextcloud lacks nothing', async () => {
     'missing',
     'GET /login/nextcloud',
   ]);
+});
+
+test('it names the habits that show, and neither writes nor asks for a thumbnail', async () => {
+  const { bbx, mucua } = await startAdmin({ quirks: QUIRKS });
+  mucua.addMidia('Jongo', { files: { 'a.jpg': 'a', '_thumb.jpg': 'small' } });
+  mucua.addArtigo('Relato', { files: { 'a.md': 'texto' } });
+  const run = await bbx('doctor --json');
+  expect(run.json.habits).toEqual(
+    Object.fromEntries(QUIRKS.map((name) => [name, name === 'quiet-sync' ? null : true])),
+  );
+  expect([run.code, statusesOf(run)]).toMatchObject([0, { api: 'ok', habits: 'ok', media: 'ok' }]);
+  expect(checkOf(run, 'habits').message).toContain('absent-500, saber-param');
+  expect(mucua.lines(/^(?!GET)|thumbnail/)).toEqual(['POST /api/v2/token']);
+});
+
+test('it warns of a galaxia with no rotas, and lists the optional programs', async () => {
+  const { bbx, mucua } = await startAdmin({}, { files: { 'bin/ffplay': '', 'bin/exiftool': '' } });
+  for (const name of ['ffplay', 'exiftool']) chmodSync(join(bbx.cwd, 'bin', name), 0o700);
+  const { code, rows } = await bbx('doctor', { env: { PATH: join(bbx.cwd, 'bin') } });
+  const rowOf = (name) => rows.find(([first]) => first === name).slice(1);
+  expect(code).toBe(0);
+  expect(rowOf('rotas')).toEqual([
+    'warn',
+    expect.stringContaining(mucua.db.all('galaxias')[0].name),
+    expect.stringContaining('bbx rotas add'),
+  ]);
+  expect(rowOf('programs')[1]).toContain(
+    'Installed: exiftool, ffplay. Optional and absent: ffmpeg, yt-dlp (',
+  );
+});
+
+test('--json holds nothing of a private item or galaxia, whichever call fails', async () => {
+  const { bbx, mucua } = await startAdmin({ quirks: QUIRKS });
+  mucua.db.put('galaxias', {
+    ...mucua.db.all('galaxias')[0],
+    name: 'Segredo',
+    slug: 'segredo',
+    is_public: false,
+  });
+  mucua.addMidia('Segredo do terreiro', { is_public: false, files: { 'segredo.jpg': 'a' } });
+  mucua.addArtigo('Segredo escrito', { is_public: false, files: { 'segredo.md': 'b' } });
+  const runs = [await bbx('doctor --json')];
+  const echo = () => Response.json({ detail: 'Segredo do terreiro' }, { status: 422 });
+  for (const match of [/find/, /download/, /whereis|rotas|permissions/]) {
+    mucua.faults.set({ match, do: echo, times: 99 });
+    runs.push(await bbx('doctor --json'));
+  }
+  expect(runs.map(({ code }) => code)).toEqual([0, 1, 1, 1]);
+  expect(runs.map(({ raw, stderr }) => raw + stderr).join()).not.toMatch(/segredo|semente|eyJ/i);
+  expect(JSON.stringify(mucua.requests.map(({ query }) => query))).not.toMatch(/segredo/i);
 });

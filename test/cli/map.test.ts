@@ -87,3 +87,37 @@ test('a terminal without braille gets ASCII', async () => {
   expect((await bbx('map show midias')).stdout).toMatch(/[⠁-⣿]/);
   expect((await bbx('map show midias', { env: { LANG: 'C' } })).stdout).toMatch(/^[ -~\n]+$/);
 });
+
+test('a layer in metres names its projection, and a census column names a place', async () => {
+  const crs = (code) => ({ type: 'name', properties: { name: `urn:ogc:def:crs:EPSG::${code}` } });
+  const marks = { type: 'FeatureCollection', features: [point('Marco', [301_000, 7_400_000])] };
+  const properties = { NM_UF: 'Pará', NM_MUN: 'Oriximiná', CD_TQ: '7', NM_TQ: 'Boa Vista' };
+  const { bbx } = await start({
+    Marcos: { ...marks, crs: crs(31983) },
+    Soltos: marks,
+    Censo: { ...WELLS, crs: crs(4674), features: [{ ...point('', [-56, -1.5]), properties }] },
+  });
+  const { stdout, stderr } = await bbx('map show --feature boa');
+  expect(stderr).toMatch(
+    /“Marcos” is in the projection EPSG:31983 \(SIRGAS 2000 \/ UTM 23S\)[^]*“Soltos” seems to be in metres/,
+  );
+  expect(stderr).not.toMatch(/faulty|Censo/);
+  expect(stdout).toMatch(/Name +Boa Vista/);
+});
+
+test('a layer nested too deep is refused alone, with the limit', async () => {
+  const { bbx, mucua } = await start();
+  const deep = `{"type":"Feature","geometry":null,"properties":{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}}`;
+  const items = `[{"name":"Funda","data":${deep}},${JSON.stringify({ name: 'Texto', data: deep })},${JSON.stringify({ name: 'Poços', data: WELLS })}]`;
+  mucua.faults.set({ match: /mapa/, do: () => new Response(items), times: 9 });
+  const { code, rows, stderr } = await bbx('map list');
+  expect([code, rows.map((row) => row.at(-1))]).toEqual([0, ['broken', 'broken', 'ok', 'ok']]);
+  expect(stderr).toMatch(/Funda is nested more than 100 levels[^]*Texto is nested/);
+  expect((await bbx('map export Funda --json')).error.kind).toBe('too_deep');
+  expect((await bbx('api GET /mapa/find --json')).error.message).toContain('200 levels');
+  mucua.faults.set({ match: /find/, do: () => new Response(`[{"smid":"a","more":${deep}}]`) });
+  expect((await bbx('search --json')).error).toMatchObject({
+    kind: 'too_deep',
+    message: expect.stringContaining('200 levels'),
+  });
+});

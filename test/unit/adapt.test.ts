@@ -18,6 +18,7 @@ const INPUTS = {
   listLayers: { values: PLACE },
   removeMidiaFile: { values: { ...PLACE, id: 'I', hash_sum: 'H' } },
   updateMidia: { values: { ...PLACE, id: 'I' }, json: { title: 'T', smid: 'I', unknown: 1 } },
+  publishMidia: { values: { ...PLACE, id: 'I' } },
   createMucua: { values: { g: 'G' }, json: { name: 'N', description: 'D' } },
   setPassword: { values: PLACE, form: { password: 'old', new_password: 'new' } },
 };
@@ -83,6 +84,14 @@ describe('a call is found', () => {
     ['listLayers', ['GET /mapa/{smid}', 'GET /{galaxia}/{mucua}/mapa/camadas'], 'GET /G/M/mapa/camadas'],
     ['removeMidiaFile', ['DELETE /{g}/{m}/acervo/midia/{smid}', 'DELETE /{g}/{m}/acervo/content/{smid}?hash'], 'DELETE /G/M/acervo/content/I?hash=H'],
     ['updateMidia', ['PATCH /{g}/{m}/acervo/midia/{slug} json:title'], 'PATCH /G/M/acervo/midia/I {"title":"T","smid":"I","unknown":1}'],
+    ['updateMidia', ['PUT /{g}/{m}/acervo/midia/{saber_slug_smid} json:title'], 'PUT /G/M/acervo/midia/I {"title":"T","smid":"I","unknown":1}'],
+    ['removeMidiaFile', ['DELETE /{g}/{m}/acervo/content/{saber_slug_smid}?hash'], 'DELETE /G/M/acervo/content/I?hash=H'],
+    ['publishMidia', ['POST /{g}/{m}/acervo/midia/{saber_smid}/publicar', 'PUT /{g}/{m}/blog/publish/{smid}'], 'POST /G/M/acervo/midia/I/publicar'],
+    ['listPedidos', ['GET /{g}/{m}/pedidos/'], 'GET /G/M/pedidos/'],
+    ['addRota', ['POST /{galaxia_slug}/{mucua_slug}/rota json:mucua_slug,uri'], 'POST /G/M/rota {"mucua_slug":"N","uri":"U"}'],
+    ['addRota', ['POST /{g}/rota json:name,mucua_slug,uri'], 'POST /G/rota {"name":"N","mucua_slug":"N","uri":"U"}'],
+    ['addRota', ['POST /{g}/rota json:name,mucua_smid,uri'], 'POST /G/rota {"name":"N","mucua_smid":"M","uri":"U"}'],
+    ['removeRota', ['DELETE /{g}/{m}/rota?mucua_slug'], 'DELETE /G/M/rota?mucua_slug=N'],
     ['createMucua', ['POST /{g}/mucua json:nome,descricao~'], 'POST /G/mucua {"nome":"N","descricao":"D"}'],
     ['setPassword', ['POST /{g}/{m}/mocambola/password json:senha,nova_senha'], 'POST /G/M/mocambola/password {"senha":"old","nova_senha":"new"}'],
   ])('%s among %j', (name, lines, sent) => expect(sentBy(name, documentOf(lines))).toBe(sent));

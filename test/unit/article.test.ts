@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, it } from 'vitest';
+import { htmlTitle } from '../../src/files/html-title.js';
 import { articleLines } from '../../src/present/article.js';
 import { createStyle } from '../../src/present/style.js';
 
@@ -20,6 +21,23 @@ describe('an artigo in a terminal', () => {
     ['<https://mucua.example>', ['https://mucua.example']],
     ['|Dia|N|\n|-|-:|\n|sábado|12|', ['Dia      N', '──────  ──', 'sábado  12']],
     ['um  \ndois\ntrês', ['um', 'dois três']],
+    [
+      'Roda[^3] e [^9].\n\n[^3]: Ver\n    **isto**.\n\n    E mais.\n[^a]: Solta\n\nFim',
+      [
+        'Roda[3] e [^9].',
+        '',
+        'Fim',
+        '',
+        '─'.repeat(30),
+        '',
+        '[3] Ver isto.',
+        '',
+        '    E mais.',
+        '',
+        '[a] Solta',
+      ],
+    ],
+    ['`[^1]` um[^1]\n[^1]: nota', ['[^1] um[1]', '', '─'.repeat(30), '', '[1] nota']],
   ])('sets %j', (text, lines) => expect(set(text)).toEqual(lines));
 
   it('shows of a web page what a browser would', () => {
@@ -95,3 +113,13 @@ describe('an artigo in a terminal', () => {
     fc.assert(fc.property(article, fc.integer({ min: 4, max: 60 }), holds), { seed: 7, numRuns: 300 });
   });
 });
+
+it.each([
+  [
+    '<html><head><TITLE>\n Can&ccedil;&atilde;o de\n roda </TITLE></head><body><h1>Outro</h1>',
+    'Canção de roda',
+  ],
+  ['<!-- <title>velho</title> --><title>Novo</title>', 'Novo'],
+  ['<p>a</p><svg><title>desenho</title></svg>', undefined],
+  ['<title> </title>', undefined],
+])('the title of %j', (html, title) => expect(htmlTitle(html)).toBe(title));

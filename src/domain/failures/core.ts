@@ -57,6 +57,7 @@ export const coreFailures = {
   server_error: kind<{ status: number; call: string; detail: string }>(EXIT.failed),
   bad_reply: kind<{ call: string }>(EXIT.failed),
   reply_too_big: kind<{ call: string; limit: number }>(EXIT.failed),
+  too_deep: kind<{ what: string; limit: number }>(EXIT.failed),
   no_api: kind<{ server: string }>(EXIT.failed),
 
   // The way there

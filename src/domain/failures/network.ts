@@ -29,5 +29,6 @@ export const networkFailures = {
   // Any call
   foreign_call: kind<{ value: string; server: string }>(EXIT.usage),
   bad_call_field: kind<{ name: string }>(EXIT.usage),
+  field_too_deep: kind<{ limit: number }>(EXIT.usage),
   bad_call_header: kind<{ name: string }>(EXIT.usage),
 };

@@ -1,5 +1,5 @@
 import { widthOf } from '../columns.js';
-import { safeText } from '../safe.js';
+import { safeLine, safeText } from '../safe.js';
 import type { StyleName } from '../style.js';
 import { breakLine, flow } from './flow.js';
 import { spansOf } from './inline.js';
@@ -45,6 +45,12 @@ function elementLines(element: Element, page: Page): string[] {
   const { name, children } = element;
   const { style } = page;
   if (/^h\d$/.test(name)) return headingLines(element, page);
+  if (element.attribs['data-note']) {
+    const marker = `[${safeLine(element.attribs['data-note'])}] `;
+    return indented(page, style.dim(marker), ' '.repeat(widthOf(marker)), (inner) =>
+      blockLines(children, inner),
+    );
+  }
   switch (name) {
     case 'ul':
     case 'ol':

@@ -2,7 +2,7 @@
 import { type Failure, isFailure } from '../../domain/failure.js';
 import { type Feature, namingProperty, type Position } from '../../domain/geojson.js';
 import { isList, textOf } from '../../domain/json.js';
-import { type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
+import { faultOf, type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
 import type { LoadedMap } from '../../usecases/browse/index.js';
 import type { DetailRow } from '../details.js';
@@ -78,8 +78,11 @@ export function mapProblems({ layers, missing }: LoadedMap, words: Words, explai
         ? t('map.none_offered')
         : `${t(`map.missing.${source}`)} ${why(failure)}`,
     ),
-    ...layers.flatMap(({ name, geojson, skipped }) => {
-      if (!geojson) return t('failure.broken_layer', { name });
+    ...layers.flatMap((layer) => {
+      const { name, geojson, skipped, projection } = layer;
+      if (!geojson) return explaining(faultOf(layer), words).message;
+      if (projection !== undefined)
+        return t(projection ? 'map.projected' : 'map.seems_projected', { name, projection });
       return skipped > 0 ? t('map.skipped', { name, count: skipped }) : [];
     }),
   ];

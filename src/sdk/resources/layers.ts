@@ -1,5 +1,5 @@
 import { isObject, textOf } from '../../domain/json.js';
-import type { StoredLayer } from '../../domain/layer.js';
+import { isLayerTooDeep, type StoredLayer } from '../../domain/layer.js';
 import type { Api } from '../api.js';
 import { everyPage } from '../listing.js';
 
@@ -14,5 +14,6 @@ export class LayerCalls {
 
 function decodeLayer(json: unknown): StoredLayer {
   const { smid, name, title, data = null } = isObject(json) ? json : {};
-  return { smid: textOf(smid) ?? null, name: textOf(name) ?? textOf(title) ?? '', data };
+  const layer = { smid: textOf(smid) ?? null, name: textOf(name) ?? textOf(title) ?? '' };
+  return isLayerTooDeep(data) ? { ...layer, data: null, isTooDeep: true } : { ...layer, data };
 }

@@ -2,7 +2,18 @@ import { type Failure, survivable } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
 
 export type CheckName =
-  'address' | 'certificate' | 'portal' | 'clock' | 'login' | 'roles' | 'media' | 'api' | 'folders';
+  | 'address'
+  | 'certificate'
+  | 'portal'
+  | 'clock'
+  | 'login'
+  | 'roles'
+  | 'media'
+  | 'api'
+  | 'habits'
+  | 'rotas'
+  | 'folders'
+  | 'programs';
 
 export type GoodFinding =
   | 'answers'
@@ -17,6 +28,12 @@ export type GoodFinding =
   | 'media_root'
   | 'no_media'
   | 'api_fits'
+  | 'habits_seen'
+  | 'no_habits'
+  | 'has_rotas'
+  | 'rotas_unknown'
+  | 'programs_found'
+  | 'programs_absent'
   | 'folders_writable';
 
 /** Each of these comes with advice. */
@@ -35,6 +52,7 @@ export type BadFinding =
   | 'media_absent'
   | 'api_undescribed'
   | 'api_lacks'
+  | 'no_rotas'
   | 'folder_unwritable'
   | 'folder_nearly_full';
 

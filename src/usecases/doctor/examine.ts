@@ -1,19 +1,22 @@
 import type { Endpoint } from '../../domain/endpoint.js';
-import { codeOf, type Failure, isFailure, survivable } from '../../domain/failure.js';
+import { type Failure, isFailure, survivable } from '../../domain/failure.js';
 import { type Verdict, verdictOn } from '../../sdk/adapt/verdict.js';
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/operations.js';
 import { fixedToken } from '../../sdk/scope.js';
-import { probeFolder } from '../../store/folders.js';
+import type { Environment } from '../../store/folders.js';
 import type { Store } from '../../store/store.js';
 import { learnDescription } from '../core/adapter.js';
 import { type Connection, scoped } from '../core/connection.js';
+import { directory } from '../core/places.js';
 import { knock, rolesOf } from '../setup/index.js';
 import { type Check, failed, type Outcome, SKIPPED } from './check.js';
+import { checkFolders, type Programs, programsIn, programsOutcome } from './computer.js';
+import { type Habits, habitsOf } from './habits.js';
 
-const LEAST_FREE_BYTES = 100_000_000;
+const ROTAS_UNKNOWN: Outcome = { status: 'ok', finding: 'rotas_unknown' };
 const MEDIA_SAMPLE = 12;
 const MEDIA_TRIES = 3;
-const AFTER_THE_LINK = ['login', 'roles', 'media', 'api'] as const;
+const AFTER_THE_LINK = ['login', 'roles', 'media', 'api', 'habits', 'rotas'] as const;
 
 export interface OperationCheck extends Omit<Verdict, 'plan'> {
   name: OperationName;
@@ -22,23 +25,34 @@ export interface OperationCheck extends Omit<Verdict, 'plan'> {
 export interface Examination {
   checks: Check[];
   operations: OperationCheck[];
+  /** Absent when the mucua was not reached. */
+  habits?: Habits;
+  programs: Programs;
 }
 
 /** Only reads from the mucua. `open` may fail, and that is a finding too. */
-export async function examine(store: Store, open: () => Promise<Connection>): Promise<Examination> {
+export async function examine(
+  store: Store,
+  env: Environment,
+  open: () => Promise<Connection>,
+): Promise<Examination> {
   const opened = await open().catch(failed);
   const isDamage = 'failure' in opened && isFailure(opened.failure, 'store_damaged', 'store_too_new');
   const damage = isDamage ? opened : await store.settings.read().then(() => undefined, failed);
-  const folders: Check = { name: 'folders', ...(damage ?? checkFolders(store)) };
+  const programs = programsIn(env);
+  const here: Check[] = [
+    { name: 'folders', ...(damage ?? checkFolders(store)) },
+    { name: 'programs', ...programsOutcome(programs) },
+  ];
   if (!('failure' in opened)) {
-    const { checks, operations } = await examineMucua(opened);
-    return { checks: [...checks, folders], operations };
+    const found = await examineMucua(opened);
+    return { ...found, checks: [...found.checks, ...here], programs };
   }
   // The damaged file may be the one that names the mucua.
-  return { checks: [{ name: 'address', ...(damage ? SKIPPED : opened) }, folders], operations: [] };
+  return { checks: [{ name: 'address', ...(damage ? SKIPPED : opened) }, ...here], operations: [], programs };
 }
 
-async function examineMucua(connection: Connection): Promise<Examination> {
+async function examineMucua(connection: Connection): Promise<Omit<Examination, 'programs'>> {
   const link = await checkLink(connection);
   if (link.some(({ status }) => status === 'fail')) {
     const skipped = AFTER_THE_LINK.map((name) => ({ name, ...SKIPPED }));
@@ -57,8 +71,42 @@ async function examineMucua(connection: Connection): Promise<Examination> {
   const described: Outcome = endpoints
     ? apiOutcome(operations)
     : { status: 'warn', finding: 'api_undescribed' };
-  const outcomes = { login, roles, media, api: 'failure' in description ? description : described };
-  return { checks: [...link, ...AFTER_THE_LINK.map((name) => ({ name, ...outcomes[name] }))], operations };
+  const [habits, rotas] = await Promise.all([
+    habitsOf(reader.client, endpoints),
+    isMember
+      ? checkRotas(connection).catch((error: unknown) => survivable(error) && ROTAS_UNKNOWN)
+      : ROTAS_UNKNOWN,
+  ]);
+  const api = 'failure' in description ? description : described;
+  const outcomes = { login, roles, media, api, habits: habitsOutcome(habits), rotas };
+  const checks = [...link, ...AFTER_THE_LINK.map((name) => ({ name, ...outcomes[name] }))];
+  return { checks, operations, habits };
+}
+
+/** Never a warning: bbx copes with them all. */
+function habitsOutcome(habits: Habits): Outcome {
+  const seen = Object.entries(habits).flatMap(([name, isSeen]) => (isSeen ? name : []));
+  return {
+    status: 'ok',
+    finding: seen.length > 0 ? 'habits_seen' : 'no_habits',
+    facts: { habits: seen.join(', ') },
+  };
+}
+
+/** A galaxia with no rota syncs with nobody, and every sync still succeeds. */
+async function checkRotas(connection: Connection): Promise<Outcome> {
+  const { client } = connection;
+  const [{ galaxias }, { smid: mucua_smid }] = await Promise.all([
+    directory(connection),
+    client.mucuas.default(),
+  ]);
+  const rotas = await Promise.all(
+    galaxias.map(({ smid }) => client.rotas.list({ galaxia_smid: smid, mucua_smid })),
+  );
+  const lonely = galaxias.filter((_, index) => rotas[index]?.length === 0).map(({ name }) => name);
+  return lonely.length > 0
+    ? { status: 'warn', finding: 'no_rotas', facts: { count: lonely.length, names: lonely.join(', ') } }
+    : { status: 'ok', finding: 'has_rotas' };
 }
 
 async function checkLogin({ client, session }: Connection): Promise<Outcome> {
@@ -87,7 +135,7 @@ async function checkMedia({ client }: Connection): Promise<Outcome> {
       await (await client.files.open(item, file)).discard();
       return { status: 'ok', finding: client.api.link.mediaBase === 'root' ? 'media_root' : 'media_api' };
     } catch (error) {
-      if (!isFailure(error, 'not_found', 'bytes_missing', 'not_the_mucua')) throw error;
+      if (!isFailure(error, 'not_found', 'bytes_missing', 'no_local_copy', 'not_the_mucua')) throw error;
     }
   }
   return { status: 'fail', finding: 'media_absent' };
@@ -112,21 +160,6 @@ function apiOutcome(operations: OperationCheck[]): Outcome {
     return { status: 'warn', finding: 'api_lacks', facts: { operations: missing.join(', ') } };
   const facts = { confirmed: countOf('confirmed'), adapted: countOf('adapted') };
   return { status: 'ok', finding: 'api_fits', facts };
-}
-
-/** Folders are named by their job, since their paths name the user. */
-function checkFolders({ folders }: Store): Outcome {
-  let free = Infinity;
-  for (const folder of ['config', 'state', 'cache'] as const) {
-    try {
-      free = Math.min(free, probeFolder(folders[folder]));
-    } catch (error) {
-      return { status: 'fail', finding: 'folder_unwritable', facts: { folder, code: codeOf(error) } };
-    }
-  }
-  return free < LEAST_FREE_BYTES
-    ? { status: 'warn', finding: 'folder_nearly_full', facts: { free } }
-    : { status: 'ok', finding: 'folders_writable', facts: { free } };
 }
 
 const DAY_MS = 86_400_000;

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { type ByteSource, bytesSource, MAX_REPLY_BYTES } from '../../../domain/bytes.js';
 import { type CallField, splitField, typedValue } from '../../../domain/call-fields.js';
-import { parseJson } from '../../../domain/json.js';
+import { Failure } from '../../../domain/failure.js';
+import { isTooDeep, MAX_JSON_DEPTH, parseJson } from '../../../domain/json.js';
 import { chosen } from '../../../domain/text.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { fileSource } from '../../../files/source.js';
@@ -39,6 +40,8 @@ async function fieldsFrom(invocation: Invocation<typeof API_OPTIONS>): Promise<C
       name,
       value.startsWith('@') ? (await bytesIn(invocation, value.slice(1))).toString() : typedValue(value),
     ]);
+  const [tooDeep] = fields.find(([name]) => name.split('[').length > MAX_JSON_DEPTH) ?? [];
+  if (tooDeep) throw new Failure('field_too_deep', { limit: MAX_JSON_DEPTH });
   return fields;
 }
 
@@ -79,6 +82,7 @@ async function print(
   }
   const text = reply.isText ? await replyText(reply, call) : '';
   const json = parseJson(text);
+  if (isTooDeep(json)) throw new Failure('too_deep', { what: call, limit: MAX_JSON_DEPTH });
   const body = json === undefined ? text || null : json;
   if (output.mode.json)
     return output.json(options.include ? { status, headers: Object.fromEntries(headers), body } : body);

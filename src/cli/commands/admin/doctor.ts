@@ -18,12 +18,17 @@ const MARKS = { ok: '✓', warn: '!', fail: '✗' };
 const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
 
 export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Promise<ExitCode> {
-  const { store, options, output, words } = invocation;
-  const { checks, operations } = await examine(store, () => invocation.silentConnection());
+  const { store, host, options, output, words } = invocation;
+  const {
+    checks,
+    operations,
+    habits = null,
+    programs,
+  } = await examine(store, host.env, () => invocation.silentConnection());
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   if (output.mode.json) {
     const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
-    await output.json({ version: VERSION, checks: safe, operations });
+    await output.json({ version: VERSION, checks: safe, operations, habits, programs });
     return code;
   }
 

@@ -1,6 +1,5 @@
-import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import type { Layer } from '../../../domain/layer.js';
+import { faultOf, type Layer } from '../../../domain/layer.js';
 import type { Column } from '../../../present/columns.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
 import { loadMap, MAP_PATIENCE_SECONDS, namedLayers } from '../../../usecases/browse/index.js';
@@ -33,9 +32,9 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function exportLayer(invocation: Invocation): Promise<void> {
-  for (const { name, geojson } of await namedLayers(await invocation.connection(), invocation.args)) {
-    if (!geojson) throw new Failure('broken_layer', { name });
-    await invocation.output.json(geojson);
+  for (const layer of await namedLayers(await invocation.connection(), invocation.args)) {
+    if (!layer.geojson) throw faultOf(layer);
+    await invocation.output.json(layer.geojson);
   }
 }
 
@@ -53,6 +52,14 @@ export async function askedLayers(invocation: Invocation): Promise<{ layers: Lay
 }
 
 export function layerJson(layer: Layer): JsonObject {
-  const { id, name, features, skipped, geojson } = layer;
-  return { id, name, features: features.length, ...countShapes(layer), skipped, broken: !geojson };
+  const { id, name, features, skipped, geojson, projection } = layer;
+  return {
+    id,
+    name,
+    features: features.length,
+    ...countShapes(layer),
+    skipped,
+    broken: !geojson,
+    ...(projection !== undefined && { projection }),
+  };
 }

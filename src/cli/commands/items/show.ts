@@ -7,6 +7,7 @@ import {
   textFileOf,
 } from '../../../domain/saber.js';
 import { wrap } from '../../../present/columns.js';
+import { holdersOf } from '../../../present/copies.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
@@ -139,26 +140,18 @@ export function whereis(kind: SaberKind): Action {
     const files = await copiesOf(connection, item);
     if (output.mode.json) return output.json({ items: files });
     await output.list({
-      // A file that nobody holds is what an admin most needs to see.
-      rows: files.flatMap(({ file, copies }) =>
-        (copies.length ? copies : [undefined]).map((copy) => ({ file, copy })),
-      ),
+      rows: files.flatMap((each) => holdersOf(each, words).map((holder) => ({ file: each.file, ...holder }))),
       columns: [
         { header: t('item.whereis.file'), value: ({ file }) => file ?? '', flexible: true },
         {
           header: t('item.whereis.holder'),
-          value: ({ copy }) => (copy ? copy.description || copy.uuid : t('item.whereis.nowhere')),
+          value: ({ text }) => text,
           flexible: true,
         },
         { header: t('field.copy'), value: ({ copy }) => (copy?.here ? t('saber.local') : '') },
         { header: 'UUID', value: ({ copy }) => copy?.uuid ?? '', dim: true, optional: true },
       ],
-      fields: ({ file, copy }) => [
-        file,
-        copy?.description,
-        copy?.uuid,
-        copy ? (copy.here ? 'here' : 'remote') : 'none',
-      ],
+      fields: ({ file, copy, standing }) => [file, copy?.description, copy?.uuid, standing],
       empty: t('item.whereis.none'),
     });
     if (!item.is_local) output.note(t('failure.no_local_copy.next', { ref: item.ref }));

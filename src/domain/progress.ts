@@ -11,6 +11,8 @@ export type Step =
   | 'checking'
   | 'sending'
   | 'saving'
+  | 'comparing_backup'
+  | 'closing_backup'
   | 'editing'
   | 'removing'
   | 'undoing'

@@ -1,1 +1,14 @@
-export const backupFailures = {};
+import { EXIT } from '../exit.js';
+import { kind } from './kind.js';
+
+export const backupFailures = {
+  not_a_backup: kind<{ path: string }>(EXIT.usage),
+  backup_folder_taken: kind<{ path: string }>(EXIT.usage),
+  backup_of_another: kind<{ path: string; server: string }>(EXIT.usage),
+  backup_not_listed: kind(EXIT.tryLater),
+  backup_damaged: kind<{ path: string }>(EXIT.failed),
+  backup_file_differs: kind<{ path: string }>(EXIT.failed),
+  backup_path_outside: kind<{ path: string }>(EXIT.failed),
+  backup_galaxia_unknown: kind<{ galaxia: string }>(EXIT.failed),
+  not_in_backup: kind<{ ref: string }>(EXIT.notFound),
+};

@@ -1,3 +1,48 @@
 import type { CommandSpec } from '../../definition.js';
+import type { OptionList } from '../../options.js';
+import { FILTER_OPTIONS, LIMIT_RATE_OPTION } from '../../search-flags.js';
 
-export const backupCommands: CommandSpec[] = [];
+export const CREATE_OPTIONS = [
+  { flags: '--prune', help: 'option.backup.prune' },
+  { flags: '--dry-run', help: 'option.backup.dry_run' },
+  LIMIT_RATE_OPTION,
+  ...FILTER_OPTIONS.filter(({ flags }) => !/^--(sort|order) /.test(flags)),
+] as const satisfies OptionList;
+
+export const RESTORE_OPTIONS = [
+  { flags: '--include-deleted', help: 'option.backup.include_deleted' },
+  { flags: '--report <file>', help: 'option.backup.report' },
+  { flags: '--dry-run', help: 'option.backup.dry_run' },
+] as const satisfies OptionList;
+
+export const backupCommands: CommandSpec[] = [
+  {
+    name: 'backup',
+    commands: [
+      {
+        name: 'create',
+        arguments: ['<dir>'],
+        options: CREATE_OPTIONS,
+        examples: ['bbx backup create copia', "bbx backup create copia --prune --limit-rate '07:00,50k 18:00,off'"],
+        load: async () => (await import('./create.js')).create,
+      },
+      {
+        name: 'verify',
+        arguments: ['<dir>'],
+        examples: ['bbx backup verify copia'],
+        load: async () => (await import('./verify.js')).verify,
+      },
+      {
+        name: 'restore',
+        arguments: ['<dir>', '[refs...]'],
+        options: RESTORE_OPTIONS,
+        examples: [
+          'bbx backup restore copia --dry-run',
+          'bbx backup restore copia --report links.csv --yes',
+          'bbx backup restore copia roda-de-jongo_4kQ7xWm',
+        ],
+        load: async () => (await import('./restore.js')).restore,
+      },
+    ],
+  },
+];

@@ -1,0 +1,77 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { errorOf, explain } from '../../../present/explain.js';
+import { safeLine } from '../../../present/safe.js';
+import { type BackupOutcome, createBackup, type Gap } from '../../../usecases/backup/index.js';
+import { limitReads } from '../../../usecases/core/batch.js';
+import { forTransfer } from '../../../usecases/core/connection.js';
+import type { Invocation } from '../../invocation.js';
+import { confirm } from '../../prompt.js';
+import { hasFilters, selectionFrom } from '../../selection.js';
+import type { CREATE_OPTIONS } from './definitions.js';
+import { someOf } from './names.js';
+
+type Creation = Invocation<typeof CREATE_OPTIONS>;
+
+export async function create(invocation: Creation): Promise<ExitCode> {
+  const { options, args, output, words, t } = invocation;
+  const connection = await invocation.connection();
+  limitReads(connection, options.limitRate);
+  const selection = hasFilters(invocation)
+    ? await selectionFrom(invocation, forTransfer(connection), { args: [], bothKinds: true })
+    : undefined;
+  const outcome = await createBackup(connection, {
+    folder: args[0] ?? '',
+    queries: selection?.queries,
+    prune: options.prune,
+    dryRun: options.dryRun,
+    readme: `${t('backup.readme')}\n`,
+    confirmPrune: (lost, held) => {
+      output.warn(t('backup.mass_prune', { lost, held }));
+      return confirm(invocation, t('backup.ask_prune'));
+    },
+  });
+
+  const { notHeld, failed, limits, isWhole, ...counts } = outcome;
+  warn(invocation, outcome);
+  if (output.mode.json) {
+    await output.json({
+      ...counts,
+      dry_run: Boolean(options.dryRun),
+      is_whole: isWhole,
+      limits,
+      not_held: notHeld,
+      failed: failed.map(({ failure, ...gap }) => ({ ...gap, error: errorOf(failure, words) })),
+    });
+  } else summarise(invocation, outcome);
+  return failed.length > 0 || limits.includes('incomplete') ? EXIT.partial : EXIT.done;
+}
+
+function warn({ options, output, t }: Creation, { limits, notHeld }: BackupOutcome): void {
+  if (limits.includes('visitor')) output.warn(t('backup.visitor'));
+  if (limits.includes('incomplete')) output.warn(t('backup.incomplete'));
+  if (options.prune && limits.length > 0) output.warn(t('backup.not_pruned'));
+  if (notHeld.length > 0) output.warn(t('backup.not_held', { count: notHeld.length, names: someOf(notHeld.map(nameOf)) }));
+}
+
+function summarise({ options, output, words, t }: Creation, outcome: BackupOutcome): void {
+  const { folder, items, added, updated, fetched, bytes, mended, lost, pruned, failed } = outcome;
+  for (const gap of failed) {
+    const { message, next } = explain(gap.failure, words);
+    output.aside(`${output.errorStyle.bad('✗')} ${safeLine(`${nameOf(gap)} (${gap.ref})`)}: ${message}\n  ${next}`);
+  }
+  const prunes = pruned.items + pruned.files > 0;
+  output.note(t('backup.items', { items, added, updated }));
+  if (lost > 0) output.note(t('backup.lost', { count: lost }));
+  if (options.dryRun) {
+    if (prunes) output.note(t('backup.would_prune', pruned));
+    return output.note(t('backup.would_fetch', { count: fetched }));
+  }
+  output.note(t('backup.fetched', { count: fetched, bytes }));
+  if (mended > 0) output.warn(t('backup.mended', { count: mended }));
+  if (prunes) output.note(t('backup.pruned', pruned));
+  output.note(t(failed.length > 0 ? 'backup.partly' : 'backup.where', { folder }));
+}
+
+function nameOf({ file, title }: Gap): string {
+  return file ?? title;
+}

@@ -1,0 +1,19 @@
+import { sitePages } from '../../../present/site/pages.js';
+import type { Connection } from '../../../usecases/core/connection.js';
+import { type SiteOutcome, type SiteRequest, writeSite } from '../../../usecases/site/index.js';
+import type { Invocation } from '../../invocation.js';
+import { someOf } from './names.js';
+
+/** The second half of `download --site`. It writes nothing on standard output. */
+export async function addSite(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  request: SiteRequest,
+): Promise<SiteOutcome> {
+  const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
+  const { index, strangers, edited } = outcome;
+  if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
+  if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));
+  output.note(t('site.ready', { index }));
+  return outcome;
+}

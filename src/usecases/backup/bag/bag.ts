@@ -1,0 +1,185 @@
+import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { createInterface } from 'node:readline';
+import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
+import { isList, isObject, parseJson, textOf } from '../../../domain/json.js';
+import type { Directory } from '../../../domain/network.js';
+import { digestFile } from '../../../files/digest.js';
+import { decodeGalaxia, decodeMucua, listOf } from '../../../sdk/decode.js';
+import { type Entry, entryIn, readRecordPath, RECORD } from './entry.js';
+import * as format from './format.js';
+
+const MAX_RECORD_BYTES = 64_000_000;
+
+export type Damage = 'missing' | 'damaged' | 'outside';
+
+/** The mucua that a bag was made from. */
+export interface Network extends Directory {
+  server: string;
+  /** The mucua's own smid, which outlasts a change of address. */
+  mucua?: string;
+}
+
+/** A change that was decided, and may be half applied. `put` is a path, and its file in the work folder. */
+export interface Pending {
+  put: Map<string, string>;
+  remove: Set<string>;
+}
+
+/** Reads a bag as it will be once a pending change is applied, so that a cut run leaves nothing in between. */
+export class Bag {
+  /** The digest of each file under `data`. */
+  readonly manifest = new Map<string, string>();
+  readonly tags = new Map<string, string>();
+  /** Each item's folder, by `idOf`. */
+  readonly folders = new Map<string, string>();
+  /** Paths in a manifest that would leave the bag. */
+  readonly outside: string[] = [];
+  /** Manifests with a line that means nothing. */
+  readonly garbled = new Set<string>();
+  readonly pending: Pending;
+
+  private constructor(readonly root: string) {
+    this.pending = pendingIn(this.bytesOf(format.PENDING, false), join(root, format.PENDING));
+  }
+
+  /** `mayBeNew` also takes a folder that is absent or empty. */
+  static at(folder: string, { mayBeNew = false } = {}): Bag {
+    const isThere = existsSync(folder);
+    const bag = new Bag(isThere ? realpathSync.native(folder) : folder);
+    const stated = /^Bbx-Backup-Version: (\d+)$/m.exec(bag.bytesOf(format.INFO)?.toString() ?? '')?.[1];
+    const version = Number(stated ?? (bag.network() ? format.BACKUP_VERSION : 0));
+    if (version > format.BACKUP_VERSION) throw new Failure('store_too_new', { path: folder, version });
+    if (version > 0) return bag;
+    if (!mayBeNew) throw new Failure('not_a_backup', { path: folder });
+    const isEmpty = (): boolean =>
+      statSync(folder).isDirectory() &&
+      readdirSync(folder).every((name) => [format.WORK, 'lost+found', '.DS_Store'].includes(name));
+    if (isThere && !isEmpty()) throw new Failure('backup_folder_taken', { path: folder });
+    return bag;
+  }
+
+  /** Reads the manifests. Gives false when the list of files is itself damaged. */
+  async load(signal?: AbortSignal): Promise<boolean> {
+    await this.#readManifest(format.TAG_MANIFEST, this.tags);
+    await this.#readManifest(format.MANIFEST, this.manifest);
+    this.#index();
+    return !(await this.damageOf(format.MANIFEST, this.tags.get(format.MANIFEST) ?? '', signal));
+  }
+
+  /** Makes up for a damaged manifest from the records, which repeat the digests of their files. */
+  recover(): void {
+    const found = new Set(this.payload());
+    for (const path of this.manifest.keys()) if (!found.has(path)) this.manifest.delete(path);
+    for (const path of found) {
+      const folder = readRecordPath(path)?.folder;
+      const bytes = folder || path === format.NETWORK ? this.bytesOf(path) : undefined;
+      if (!bytes) continue;
+      if (!this.manifest.has(path)) this.manifest.set(path, format.sha256Of(bytes));
+      const { files = [], former = [] } = entryIn(parseJson(bytes.toString())) ?? {};
+      for (const file of [...files, ...former].filter((each) => format.staysInside(each.path)))
+        this.manifest.set(`${folder}/${file.path}`, file.sha256);
+    }
+    this.#index();
+  }
+
+  /** Where a file's bytes are. `undefined` when its path, or a link on the way, leaves the bag. */
+  locate(path: string, mayBeStaged = true): string | undefined {
+    if (!format.staysInside(path)) return undefined;
+    const staged = mayBeStaged && this.pending.put.get(path);
+    const isStaged = staged && existsSync(join(this.root, format.WORK, staged));
+    const location = isStaged ? join(this.root, format.WORK, staged) : join(this.root, path);
+    return !existsSync(location) || realpathSync.native(location).startsWith(join(this.root, sep)) ? location : undefined;
+  }
+
+  async damageOf(path: string, sha256: string, signal?: AbortSignal): Promise<Damage | undefined> {
+    const location = this.locate(path);
+    if (!location) return 'outside';
+    try {
+      return (await digestFile(location, ['sha256'], signal)).sha256 === sha256 ? undefined : 'damaged';
+    } catch (error) {
+      // A file that we may not read says nothing of its bytes.
+      const isForbidden = isFailure(error, 'file_unreadable') && error.facts.code === 'EACCES';
+      if (!isFailure(error) || error.kind === 'interrupted' || isForbidden) throw error;
+      return isFailure(error, 'file_missing') ? 'missing' : 'damaged';
+    }
+  }
+
+  /** A small file, or `undefined` when there is none to be had. */
+  bytesOf(path: string, mayBeStaged = true): Buffer | undefined {
+    try {
+      const location = this.locate(path, mayBeStaged);
+      const stats = location && statSync(location, { throwIfNoEntry: false });
+      return stats && stats.isFile() && stats.size <= MAX_RECORD_BYTES ? readFileSync(location) : undefined;
+    } catch (error) {
+      if (codeOf(error) === 'EACCES') throw error;
+      return undefined;
+    }
+  }
+
+  /** A record that no longer matches the manifest may still be readable, but is not `isIntact`. */
+  entryAt(folder: string): (Entry & { isIntact: boolean }) | undefined {
+    const path = `${folder}/${RECORD}`;
+    const bytes = this.bytesOf(path);
+    const entry = bytes && entryIn(parseJson(bytes.toString()));
+    return entry && { ...entry, isIntact: format.sha256Of(bytes) === this.manifest.get(path) };
+  }
+
+  network(): (Network & { sha256: string }) | undefined {
+    const bytes = this.bytesOf(format.NETWORK);
+    const json = bytes && parseJson(bytes.toString());
+    if (!bytes || !isObject(json) || json.format !== 'bbx-backup') return undefined;
+    return {
+      server: textOf(json.server) ?? '',
+      mucua: textOf(json.mucua),
+      galaxias: listOf(decodeGalaxia)(json.galaxias) ?? [],
+      mucuas: listOf(decodeMucua)(json.mucuas) ?? [],
+      sha256: format.sha256Of(bytes),
+    };
+  }
+
+  /** Every file under `data` on the disk. Links are not followed. */
+  *payload(folder = 'data'): Generator<string> {
+    const location = this.locate(folder);
+    if (!location || !statSync(location, { throwIfNoEntry: false })?.isDirectory()) return;
+    for (const entry of readdirSync(location, { withFileTypes: true })) {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) yield* this.payload(path);
+      else if (!this.pending.remove.has(path)) yield path;
+    }
+  }
+
+  async #readManifest(name: string, digests: Map<string, string>): Promise<void> {
+    const location = this.locate(name);
+    if (!location || !statSync(location, { throwIfNoEntry: false })?.isFile()) return;
+    for await (const text of createInterface({ input: createReadStream(location), crlfDelay: Infinity })) {
+      const line = format.readManifestLine(text);
+      const isPayload = line?.path.startsWith('data/');
+      if (!line) this.garbled.add(name);
+      else if (format.staysInside(line.path) && isPayload === (name === format.MANIFEST)) digests.set(line.path, line.sha256);
+      else this.outside.push(line.path);
+    }
+  }
+
+  #index(): void {
+    this.folders.clear();
+    for (const path of this.manifest.keys()) {
+      const record = readRecordPath(path);
+      if (record) this.folders.set(record.id, record.folder);
+    }
+  }
+}
+
+/** One line for each file: its path, and its staged name unless it is to be removed. */
+function pendingIn(bytes: Buffer | undefined, path: string): Pending {
+  const pending: Pending = { put: new Map(), remove: new Set() };
+  const changes = bytes ? parseJson(bytes.toString()) : [];
+  const isPath = (value: unknown): value is string => typeof value === 'string' && format.staysInside(value);
+  if (!isList(changes)) throw new Failure('store_damaged', { path });
+  for (const change of changes) {
+    if (!isList(change) || !change.every(isPath) || !change[0]) throw new Failure('store_damaged', { path });
+    if (change[1]) pending.put.set(change[0], change[1]);
+    else pending.remove.add(change[0]);
+  }
+  return pending;
+}

@@ -1,0 +1,83 @@
+/** An item in the bag: one folder, with `record.json` and its files. */
+import { isList, isObject, type JsonObject, textOf } from '../../../domain/json.js';
+import type { Directory } from '../../../domain/network.js';
+import type { HeldFile, Saber } from '../../../domain/saber.js';
+import { decodeSaber } from '../../../sdk/decode.js';
+import { shortDigest } from '../../../store/downloads.js';
+import { BACKUP_VERSION, jsonText, nameInBag } from './format.js';
+
+export const RECORD = 'record.json';
+export const FORMER = 'former';
+const RECORD_PATH = /^(data\/(?:acervo|blog)\/[^/]+\/[^/]+\/[^/]*_([^_/]+))\/record\.json$/;
+const MAX_TITLE_CHARACTERS = 40;
+
+export interface KeptFile extends HeldFile {
+  /** Below the item's folder. */
+  path: string;
+  size: number;
+  sha256: string;
+  /** Its bytes matched the mucua's sum. */
+  verified: boolean;
+  /** The record's `last_update` when it was fetched. */
+  as_of: string | null;
+}
+
+export interface Entry {
+  item: Saber;
+  /** Those of the item's present files that the bag holds. */
+  files: KeptFile[];
+  /** Files that were replaced or removed on the mucua. */
+  former: KeptFile[];
+  /** When a backup first found the item gone. */
+  lostAt?: string;
+}
+
+export function entryText({ item, files, former, lostAt }: Entry): string {
+  const { kind, ref, raw } = item;
+  return jsonText({ version: BACKUP_VERSION, kind, ref, lost_at: lostAt, record: raw, files, former });
+}
+
+/** `undefined` for anything but a whole entry. */
+export function entryIn(json: unknown): Entry | undefined {
+  if (!isObject(json) || json.version !== BACKUP_VERSION) return undefined;
+  const { kind, record, files, former } = json;
+  const [galaxia_smid = '', mucua_smid = ''] = textOf(json.ref)?.split('/') ?? [];
+  const item = (kind === 'midia' || kind === 'artigo') && decodeSaber(kind, record, { galaxia_smid, mucua_smid });
+  if (!item || !areKeptFiles(files) || !areKeptFiles(former)) return undefined;
+  return { item, files, former, lostAt: textOf(json.lost_at) };
+}
+
+function areKeptFiles(files: unknown): files is KeptFile[] {
+  const isWhole = ({ name, hash_sum, path, sha256, size }: JsonObject): boolean =>
+    [name ?? '', hash_sum, path].every((value) => typeof value === 'string') &&
+    /^[\da-f]{64}$/.test(textOf(sha256) ?? '') &&
+    typeof size === 'number';
+  return isList(files) && files.every((file) => isObject(file) && isWhole(file));
+}
+
+export function keptAs<File extends HeldFile>(files: File[], { name, hash_sum }: HeldFile): File | undefined {
+  return files.find((kept) => kept.name === name && kept.hash_sum === hash_sum);
+}
+
+/** What ends the name of an item's folder: its smid, if a name can hold it. */
+export function idOf({ smid }: Pick<Saber, 'smid'>): string {
+  return /^[A-Za-z\d-]{1,40}$/.test(smid) ? smid : shortDigest(smid);
+}
+
+/** `data/acervo/GALAXIA/2024-05/TITLE_SMID`. The month keeps each folder small. */
+export function newFolderFor(item: Saber, { galaxias }: Directory): string {
+  const galaxia = galaxias.find(({ smid }) => smid === item.galaxia_smid)?.name ?? item.galaxia_smid;
+  const short = (text: string): string => [...text].slice(0, MAX_TITLE_CHARACTERS).join('');
+  return [
+    item.kind === 'midia' ? 'data/acervo' : 'data/blog',
+    nameInBag(short(galaxia), 'galaxia'),
+    /^\d{4}-\d\d/.exec(item.created ?? '')?.[0] ?? '0000-00',
+    `${nameInBag(short(item.title), item.kind)}_${idOf(item)}`,
+  ].join('/');
+}
+
+/** The folder and the id of an item, from the path of its record. */
+export function readRecordPath(path: string): { folder: string; id: string } | undefined {
+  const [, folder, id] = RECORD_PATH.exec(path) ?? [];
+  return folder && id ? { folder, id } : undefined;
+}

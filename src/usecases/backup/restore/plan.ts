@@ -1,0 +1,164 @@
+import { resolve } from 'node:path';
+import { Failure } from '../../../domain/failure.js';
+import type { Galaxia } from '../../../domain/network.js';
+import { parseReference } from '../../../domain/reference.js';
+import type { Saber } from '../../../domain/saber.js';
+import { shortDigest } from '../../../store/downloads.js';
+import { runBatch } from '../../core/batch.js';
+import { type Connection, forTransfer, requireLogin, signalOf } from '../../core/connection.js';
+import { recreatedItems, type Recreation } from '../../import/index.js';
+import { Bag, type Network } from '../bag/bag.js';
+import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
+import { NETWORK } from '../bag/format.js';
+import { EVERYTHING, Listing } from '../create/survey.js';
+import { Places } from './places.js';
+import { Twins } from './twins.js';
+
+export const JOURNAL = 'restore';
+
+export interface RestoreRequest {
+  folder: string;
+  /** Without them, everything. An item that is named is restored even if it was deleted. */
+  refs?: string[];
+  includeDeleted?: boolean;
+}
+
+/** Enough of an item to name it and to link to it. */
+export type Label = Pick<Saber, 'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'galaxia_smid' | 'mucua_smid'>;
+
+export interface RestoreResult {
+  /** `present` is on the mucua as in the bag; `kept` is there too, but has changed since. */
+  result: 'planned' | 'restored' | 'present' | 'kept' | 'failed';
+  /** Absent when its record is too damaged to be read. */
+  old?: Label;
+  /** In the bag. */
+  folder: string;
+  now?: Label;
+  /** The names of its files that the bag never held. */
+  missingFiles: string[];
+  /** Fields that the mucua did not keep. */
+  notStored: string[];
+  failure?: Failure;
+}
+
+export interface RestorePlan {
+  /** The bag's own mucua, for the old links. */
+  network: Network;
+  places: Places;
+  /** To be created first. */
+  galaxias: Galaxia[];
+  /** Oldest first. */
+  results: RestoreResult[];
+  /** For each `planned` result, and for what an earlier run made: a write that landed late may have left it a twin. */
+  recreations: Map<RestoreResult, Omit<Recreation, 'place'>>;
+  /** Of the items to create. */
+  count: number;
+  bytes: number;
+  /** Items left out because the mucua had already lost them at the last backup. */
+  deleted: number;
+}
+
+interface Stored {
+  folder: string;
+  entry: (Entry & { isIntact: boolean }) | undefined;
+}
+
+/** Checks the bag against its digests and against the mucua. It writes nothing. */
+export async function planRestore(given: Connection, request: RestoreRequest): Promise<RestorePlan> {
+  const connection = forTransfer(given, { asMember: true });
+  const bag = Bag.at(resolve(connection.host.cwd, request.folder));
+  if (!(await bag.load(signalOf(connection)))) bag.recover();
+  if (bag.outside[0]) throw new Failure('backup_path_outside', { path: bag.outside[0] });
+  const { chosen, deleted } = choose(bag, request);
+  await requireLogin(connection);
+
+  const stored = bag.network();
+  const network = stored && stored.sha256 === bag.manifest.get(NETWORK) ? stored : { server: '', galaxias: [], mucuas: [] };
+  const [places, listing] = await Promise.all([Places.on(connection, network), new Listing().read(connection, EVERYTHING)]);
+  if (!listing.isComplete) throw new Failure('backup_not_listed', {});
+  const recreated = recreatedItems(connection, JOURNAL);
+  const ours = new Set(Array.from(recreated.values(), ({ smid }) => smid));
+  const onMucua = new Map<string, Label & { digest: string }>();
+  const twins = new Twins(connection);
+  for (const item of listing.items) {
+    onMucua.set(item.smid, { ...labelOf(item), digest: contentsDigest(item) });
+    if (!bag.folders.has(idOf(item)) && !ours.has(item.smid)) twins.add(item);
+  }
+
+  const recreations: RestorePlan['recreations'] = new Map();
+  const resultOf = ({ folder, entry }: Stored, result: RestoreResult['result']): RestoreResult => ({
+    result,
+    folder,
+    old: entry && labelOf(entry.item),
+    missingFiles: [],
+    notStored: [],
+  });
+
+  async function decide(each: Stored): Promise<RestoreResult> {
+    const { folder, entry } = each;
+    const original = entry && onMucua.get(entry.item.smid);
+    if (original) return { ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'), now: original };
+    if (!entry?.isIntact) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
+    const { item } = entry;
+    const kept = item.content.flatMap((file) => {
+      const held = keptAs(entry.files, file);
+      return held ? [{ ...held, caption: file.caption }] : [];
+    });
+    const earlier = recreated.get(item.smid);
+    const place = places.of(item);
+    const madeBefore = earlier?.isComplete ? onMucua.get(earlier.smid) : undefined;
+    const isUnfinished = earlier && !earlier.isComplete;
+    const twin = !madeBefore && !isUnfinished && place && (await twins.take(item, kept, place));
+    if (twin) return { ...resultOf(each, 'present'), now: labelOf(twin) };
+
+    const files: Recreation['files'] = [];
+    for (const file of kept) {
+      const { size, sha256, caption } = file;
+      const path = `${folder}/${file.path}`;
+      const location = bag.locate(path);
+      if (!location) throw new Failure('backup_path_outside', { path });
+      if (!madeBefore && (await bag.damageOf(path, sha256, signalOf(connection)))) throw new Failure('backup_damaged', { path });
+      files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
+    }
+    const missingFiles = item.content.filter((file) => !keptAs(kept, file)).map((file) => file.name ?? file.hash_sum);
+    const result = { ...resultOf(each, madeBefore ? 'present' : 'planned'), now: madeBefore, missingFiles };
+    recreations.set(result, { key: item.smid, record: item, files });
+    return result;
+  }
+
+  const results = await runBatch<Stored, RestoreResult>(connection, chosen, {
+    step: 'comparing_backup',
+    nameOf: ({ entry, folder }) => entry?.item.title ?? folder,
+    work: decide,
+    failed: (each, failure) => ({ ...resultOf(each, 'failed'), failure }),
+  });
+  const planned = [...recreations].flatMap(([{ result }, recreation]) => (result === 'planned' ? recreation : []));
+  const galaxias = places.lacking(request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all');
+  const bytes = planned.flatMap(({ files }) => files).reduce((total, { size }) => total + (size ?? 0), 0);
+  return { network, places, galaxias, results, recreations, count: planned.length, bytes, deleted };
+}
+
+export function labelOf({ kind, smid, slug, ref, title, galaxia_smid, mucua_smid }: Label): Label {
+  return { kind, smid, slug, ref, title, galaxia_smid, mucua_smid };
+}
+
+function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; deleted: number } {
+  const unfound = new Map(refs?.map((ref) => [parseReference(ref).id, ref]));
+  const chosen: Stored[] = [];
+  let deleted = 0;
+  for (const [id, folder] of bag.folders) {
+    const entry = bag.entryAt(folder);
+    const isNamed = [id, entry?.item.smid, entry?.item.slug].filter((name) => name && unfound.delete(name)).length > 0;
+    if (refs ? isNamed : includeDeleted || !entry?.lostAt) chosen.push({ folder, entry });
+    else if (!refs) deleted++;
+  }
+  for (const ref of unfound.values()) throw new Failure('not_in_backup', { ref });
+  const createdOf = ({ entry }: Stored): string => entry?.item.created ?? '';
+  chosen.sort((one, other) => Number(createdOf(one) > createdOf(other)) - Number(createdOf(one) < createdOf(other)));
+  return { chosen, deleted };
+}
+
+/** Of all that a person can change. `last_update` would not do: making a thumbnail may move it. */
+function contentsDigest({ raw, content, last_update, is_local, ...fields }: Saber): string {
+  return shortDigest(JSON.stringify([fields, content.map((file) => file.raw)]));
+}

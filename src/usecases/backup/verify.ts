@@ -1,0 +1,48 @@
+import type { Progress } from '../../domain/progress.js';
+import { Bag, type Damage } from './bag/bag.js';
+import { DECLARATION, INFO, MANIFEST, TAG_MANIFEST } from './bag/format.js';
+
+export interface Problem {
+  /** `unlisted` is a file under `data` that the manifest does not know. */
+  kind: Damage | 'unlisted';
+  path: string;
+}
+
+export interface Verdict {
+  items: number;
+  files: number;
+  problems: Problem[];
+}
+
+export interface Watcher {
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** Reads every byte of a bag. It needs no mucua, and writes nothing. */
+export async function verifyBackup(folder: string, { signal, onProgress }: Watcher = {}): Promise<Verdict> {
+  const bag = Bag.at(folder);
+  const isListIntact = await bag.load(signal);
+  const problems = new Map<string, Problem['kind']>(bag.outside.map((path) => [path, 'outside']));
+  for (const name of bag.garbled) problems.set(name, 'damaged');
+  if (![DECLARATION, INFO, MANIFEST].every((name) => bag.tags.has(name)))
+    problems.set(TAG_MANIFEST, bag.bytesOf(TAG_MANIFEST) ? 'damaged' : 'missing');
+  if (!isListIntact) bag.recover();
+
+  const total = bag.tags.size + bag.manifest.size;
+  let done = 0;
+  for (const digests of [bag.tags, bag.manifest]) {
+    for (const [path, sha256] of digests) {
+      signal?.throwIfAborted();
+      onProgress?.({ step: 'comparing_backup', done: done++, total, name: path });
+      const damage = await bag.damageOf(path, sha256, signal);
+      if (damage) problems.set(path, damage);
+    }
+  }
+  for (const path of bag.payload()) if (!bag.manifest.has(path)) problems.set(path, 'unlisted');
+  return {
+    items: bag.folders.size,
+    files: bag.manifest.size,
+    problems: Array.from(problems, ([path, kind]) => ({ kind, path })),
+  };
+}

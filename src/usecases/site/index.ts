@@ -1,0 +1,2 @@
+export type { RenderSite, Site, SiteFile, SiteItem, SitePage } from './site.js';
+export { type SiteOutcome, type SiteRequest, writeSite } from './write.js';

@@ -60,6 +60,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
   async function silentConnection(overrides?: Choices): Promise<Connection> {
     const chosen = target(overrides);
     if (!chosen) throw new Failure('no_server', {});
+    output.mucua = chosen.name ?? chosen.profile.server.replace(/^\w+:\/\//, '');
     const { connect } = await import('../usecases/connect.js');
     const connection = await connect({
       host,

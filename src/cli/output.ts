@@ -33,6 +33,8 @@ export class Output {
   hasFailed = false;
   /** Set once an answer has come from the offline copy. The JSON document then says so. */
   copiedAt: string | undefined;
+  /** The profile or host in use. Where no terminal shows the command beside an error, the error names it. */
+  mucua: string | undefined;
   /** Only on a terminal. Whatever is printed clears it first. */
   progress: { show(progress: Progress): void; clear(): void } | undefined;
 
@@ -121,8 +123,10 @@ export class Output {
   fail(failure: Failure): void {
     this.hasFailed = true;
     const { message, next } = explain(failure, this.words);
-    if (this.mode.json) return this.aside(safeJson({ error: errorOf(failure, this.words) }));
-    this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}\n${next}`);
+    const { mucua } = this;
+    if (this.mode.json) return this.aside(safeJson({ error: { ...errorOf(failure, this.words), mucua } }));
+    const where = mucua && !this.host.stderr.isTTY ? ` [${safeLine(mucua)}]` : '';
+    this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}${where}\n${next}`);
   }
 
   /** Sentences on standard error, whatever the mode. A terminal gets them broken between words. */

@@ -2,9 +2,9 @@
 import { EXIT } from './exit.js';
 import { FAILURE_KINDS, Failure, type FailureKind } from './failure.js';
 import type { Facts } from './failures/kind.js';
-import type { FieldName } from './field-list.js';
+import { type FieldName, FIELDS } from './field-list.js';
 import type { ItemLabel } from './import.js';
-import type { HeldFile } from './saber.js';
+import type { Fields, HeldFile, Saber } from './saber.js';
 import type { Digests } from './sums.js';
 
 /** Above this, keeping an item's files for `undo` is asked about. */
@@ -14,6 +14,28 @@ export const KEPT_DAYS = 30;
 /** `null` is a field that the record did not have, which is not the same as an empty one. */
 export type Value = string | string[] | boolean | null;
 export type Values = Partial<Record<FieldName, Value>>;
+
+export function namesIn(values: Values): FieldName[] {
+  return FIELDS.map(({ name }) => name).filter((name) => values[name] !== undefined);
+}
+
+export function valuesOf(item: Saber, names: FieldName[]): Values {
+  const valueOf = (name: FieldName): Value => {
+    const raw = item.raw[name];
+    if (name === 'title' || name === 'is_public' || (name === 'type' && !raw)) return item[name];
+    if (raw === null || raw === undefined) return null;
+    return typeof raw === 'string' && !Array.isArray(item[name]) ? raw : item[name];
+  };
+  return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
+}
+
+/** With an empty value for each `null`. */
+export function fieldsOf(values: Values): Fields {
+  const stated = FIELDS.filter(({ name }) => values[name] !== undefined);
+  return Object.fromEntries(
+    stated.map(({ name, shape }) => [name, values[name] ?? (shape === 'list' ? [] : '')]),
+  );
+}
 
 /** A file that a write removes or replaces. */
 export interface FormerFile extends HeldFile {
@@ -48,7 +70,8 @@ export type Change =
   | { is: 'created'; item: ItemLabel; fingerprint: string }
   | { is: 'profile'; profile: ProfileLabel; before: Record<string, Value>; after: Record<string, Value> }
   | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string }
-  | { is: 'picture_removed'; profile: ProfileLabel; file: FormerFile }
+  /** No call gives a profile's picture as it was sent, so it cannot be kept. */
+  | { is: 'picture_removed'; profile: ProfileLabel; name: string }
   /** It has no way back. `isSecret` keeps the mucua's words about it out of the history, since they may quote it. */
   | { is: 'other'; subject?: string; isSecret?: boolean };
 

@@ -41,18 +41,23 @@ export function namedRows({ record, related }: NamedProfile, listed: Directory, 
 
 export function mocambolaRows(mocambola: Mocambola, listed: Directory, words: Words): DetailRow[] {
   const { t, format } = words;
-  const { galaxia_smid, mucua_smid, created, raw } = mocambola;
+  const { galaxia_smid, mucua_smid, created } = mocambola;
   return [
     [t('field.username'), mocambola.username],
     [t('field.name'), mocambola.name],
     [t('field.email'), mocambola.email],
-    [t('field.roles'), isList(raw.roles) ? raw.roles.flatMap((role) => textOf(role) ?? []).join(', ') : null],
+    [t('field.roles'), rolesOf(mocambola)],
     [t('network.recovery_question'), mocambola.recovery_question],
     [t('field.galaxia'), galaxia_smid && nameOf(listed.galaxias, galaxia_smid)],
     [t('field.mucua'), mucua_smid && nameOf(listed.mucuas, mucua_smid)],
     [t('field.created'), created && format.dateTime(created)],
     ...pictureRows(mocambola.content, words),
   ];
+}
+
+/** Empty when the mucua does not say. */
+export function rolesOf({ raw }: Mocambola): string {
+  return isList(raw.roles) ? raw.roles.flatMap((role) => textOf(role) ?? []).join(', ') : '';
 }
 
 function pictureRows(content: ContentItem[], { t }: Words): DetailRow[] {

@@ -4,7 +4,7 @@ import { truncate, wrap } from './columns.js';
 import { explain } from './explain.js';
 import type { Words } from './i18n.js';
 import { titleOf } from './saber.js';
-import { safeText } from './safe.js';
+import { safeLine, safeText } from './safe.js';
 import { atRow, problemText } from './sheet.js';
 import type { Style } from './style.js';
 
@@ -12,17 +12,27 @@ const INDENT = '    ';
 
 /** Why a row failed; empty for any other. */
 export function editReason({ problems, failure, unstored }: RowEdit, words: Words): string {
-  if (failure) return explain(failure, words).message;
   if (unstored)
     return words.t('sheet.edit.unstored', {
       fields: unstored.map((name) => labelOf(name, words)).join(', '),
     });
+  if (failure) return explain(failure, words).message;
   return problems.map((problem) => problemText(problem, words)).join(' ');
 }
 
 /** A row's changes in full, each value before and after. */
 export function differenceLines(edit: RowEdit, width: number, style: Style, words: Words): string[] {
   const heading = atRow(edit.row, edit.item ? titleOf(edit.item, words) : edit.ref, words);
+  return changeLines(heading, edit.differences, width, style, words);
+}
+
+export function changeLines(
+  heading: string,
+  differences: Difference[],
+  width: number,
+  style: Style,
+  words: Words,
+): string[] {
   const marked = (mark: string, field: FieldName, text: string): string[] =>
     wrap(safeText(shown(field, text, words)), width - INDENT.length - 2).map(
       (line) => `${INDENT}${mark} ${line}`,
@@ -32,7 +42,7 @@ export function differenceLines(edit: RowEdit, width: number, style: Style, word
     ...(before ? marked('-', field, before).map(style.bad) : []),
     ...marked('+', field, after).map(style.good),
   ];
-  return [style.bold(truncate(heading, width)), ...edit.differences.flatMap(linesOf)];
+  return [style.bold(truncate(safeLine(heading), width)), ...differences.flatMap(linesOf)];
 }
 
 function shown(field: FieldName, text: string, { t }: Words): string {

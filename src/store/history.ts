@@ -12,7 +12,7 @@ import type { ItemLabel } from '../domain/import.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
 import { LineFile } from './journal-lines.js';
-import { checkVersion, tolerating } from './json-file.js';
+import { atPath, CacheFile, checkVersion, tolerating } from './json-file.js';
 
 const HISTORY_VERSION = 1;
 const DAY_MS = 86_400_000;
@@ -37,10 +37,11 @@ export type Line =
   | { is: 'outcome'; subject?: string; failure?: StoredFailure }
   | { is: 'ended' };
 
-/** What `undo` did about one write. `now` is an item that came back under another smid. */
+/** What `undo` did about one write. An item that came back has another smid: it `was` one, and is `now` another. */
 export interface Mark {
   number: number;
   result: 'restored' | 'left';
+  was?: string;
   now?: ItemLabel;
 }
 
@@ -108,7 +109,11 @@ export class HistoryEntry {
 
   append(header: Header, lines: Line[], durable: boolean): void {
     const first = this.exists ? [] : [{ version: HISTORY_VERSION, ...header, pid: process.pid }];
-    this.#file.append([...first, ...lines], { durable });
+    try {
+      this.#file.append([...first, ...lines], { durable });
+    } catch (error) {
+      throw atPath(error, this.#file.path);
+    }
   }
 
   fileAsGoodRun(): void {
@@ -154,8 +159,19 @@ export class HistoryEntry {
   }
 }
 
+/** Imports keep their journals, which tell what was sent, so the history notes from when on to list them. */
 export function removeHistory(folders: MucuaFolders): void {
   remove(folderOf(folders));
+  clearingFile(folders).write({ at: new Date().toISOString() });
+}
+
+/** ISO 8601, or empty. */
+export function clearedAt(folders: MucuaFolders): string {
+  return clearingFile(folders).read()?.at ?? '';
+}
+
+function clearingFile(folders: MucuaFolders): CacheFile<{ at: string }> {
+  return new CacheFile(join(folderOf(folders), 'cleared.json'), HISTORY_VERSION);
 }
 
 function folderOf({ state }: MucuaFolders): string {

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Folders } from './folders.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 /** A text on its way to the mucua. It stays on disk, as the plain file that it is, until discarded. */
 export interface Writing {
@@ -21,7 +21,11 @@ export function keepWriting(
   const folder = join(state, 'writings', key);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   const path = join(folder, name);
-  writeFileAtomic.sync(path, text, { mode: PRIVATE_FILE });
+  try {
+    writeFileAtomic.sync(path, text, { mode: PRIVATE_FILE });
+  } catch (error) {
+    throw atPath(error, path);
+  }
   return { path, discard: () => rmSync(folder, { recursive: true, force: true }) };
 }
 

@@ -108,7 +108,7 @@ describe('midia edit and delete', () => {
     const { mucua, bbx, ref } = await setUp();
     expect((await bbx(`midia edit ${ref}`)).code).toBe(2);
     expect((await bbx(['midia', 'edit', ref, '--title', ' '])).code).toBe(2);
-    expect((await bbx(`midia edit ${ref} --title A --dry-run`)).code).toBe(2);
+    expect((await bbx(`midia edit ${ref} --title A --column title=Nome`)).code).toBe(2);
     expect((await bbx(`midia detach ${ref} c.jpg --yes`)).stderr).toContain('1 a.jpg, 2 b.jpg');
     expect((await newUser({ mucua })(`midia delete ${ref} --yes`)).code).toBe(4);
     expect(mucua.lines(/PUT|DELETE/)).toEqual([]);

@@ -17,6 +17,7 @@ export const contentFailures = {
   address_not_attachable: kind<{ address: string }>(EXIT.usage),
   attachment_damaged: kind<{ name: string; kind: string; ref: string }>(EXIT.failed),
   fields_not_stored: kind<{ fields: string }>(EXIT.notFound),
+  status_not_stored: kind(EXIT.notFound),
   change_not_stored: kind<{ ref: string }>(EXIT.notFound),
 
   // An artigo's text
@@ -28,6 +29,12 @@ export const contentFailures = {
 
   // Many items, and the way back
   changed_meanwhile: kind<{ title: string; fields: string }>(EXIT.failed),
+  too_big_to_keep: kind<{ title: string; limit: number }>(EXIT.failed),
+  no_room_to_keep: kind<{ title: string; path: string }>(EXIT.failed),
+  nothing_to_keep: kind<{ title: string; name: string }>(EXIT.failed),
+  nothing_to_undo: kind(EXIT.notFound),
+  not_undoable: kind<{ id: string; command: string }>(EXIT.failed),
+  bad_sample: kind<{ value: string }>(EXIT.usage),
   unknown_action: kind<{ id: string }>(EXIT.notFound),
 
   no_catalog: kind(EXIT.notFound),

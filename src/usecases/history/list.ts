@@ -9,7 +9,7 @@ import {
   revived,
   subjectOf,
 } from '../../domain/history.js';
-import { HistoryEntry, type StoredAction, type StoredWrite } from '../../store/history.js';
+import { clearedAt, HistoryEntry, type StoredAction, type StoredWrite } from '../../store/history.js';
 import type { Connection } from '../core/connection.js';
 import { listImports, type PastImport } from '../import/index.js';
 
@@ -125,7 +125,8 @@ function summaryOf(stored: StoredAction, hasKept: boolean): Omit<ActionDetails, 
   let result: ActionResult = 'failed';
   if (state !== 'ended') result = 'unknown';
   else if (failures.length === 0) result = 'done';
-  else if (failures.length < parts.length) result = 'partial';
+  else if (writes.some((write) => write.result === 'done') || outcomes.some(({ failure }) => !failure))
+    result = 'partial';
   else if (failures.some(isInDoubt)) result = 'unknown';
   return {
     command,
@@ -145,7 +146,8 @@ function summaryOf(stored: StoredAction, hasKept: boolean): Omit<ActionDetails, 
 function pastWrite(write: StoredWrite, hasKept: boolean): PastWrite {
   const { number, change, isAnswered, mark } = write;
   const failure = write.failure && revived(write.failure);
-  const result = !isAnswered || (failure && isInDoubt(failure)) ? 'unknown' : failure ? 'failed' : 'done';
+  const isLanded = !failure && mayHaveLanded({ change });
+  const result = !isAnswered || (failure && isInDoubt(failure)) ? 'unknown' : isLanded ? 'done' : 'failed';
   const isPossible = mayHaveLanded({ change, failure }) && hasWayBack(change, hasKept);
   const undo =
     mark?.result === 'restored' ? 'restored' : isPossible ? (mark?.result ?? 'possible') : 'impossible';
@@ -153,22 +155,23 @@ function pastWrite(write: StoredWrite, hasKept: boolean): PastWrite {
 }
 
 export function mayHaveLanded({ change, failure }: Pick<PastWrite, 'change' | 'failure'>): boolean {
+  if (change.is === 'fields' && Object.keys(change.after).length === 0) return false;
   // Publishing may be a second call, refused after the other fields were stored.
   const isTwoCalls =
     change.is === 'fields' && 'status' in change.after && Object.keys(change.after).length > 1;
-  return !failure || !isRefusal(failure) || isTwoCalls;
+  const isPartly = change.is === 'profile' && failure?.kind === 'edit_ignored';
+  return !failure || !isRefusal(failure) || isTwoCalls || isPartly;
 }
 
 function hasWayBack(change: Change, hasKept: boolean): boolean {
   switch (change.is) {
     case 'other':
+    case 'picture_removed':
       return false;
     case 'deleted':
       return hasKept && change.kept !== undefined;
     case 'detached':
       return hasKept && change.files.some(({ kept }) => kept);
-    case 'picture_removed':
-      return hasKept && change.file.kept !== undefined;
     case 'attached':
       return !change.replaced || (hasKept && change.replaced.kept !== undefined);
     default:
@@ -177,24 +180,28 @@ function hasWayBack(change: Change, hasKept: boolean): boolean {
 }
 
 export function importActions(connection: Connection): PastAction[] {
-  return listImports(connection).map((past) => {
-    const { id, state, request, uploaded } = past;
-    const paths = request ? [...(request.sheet ? [request.sheet] : []), ...request.paths] : [];
-    // A new artigo is sent from a copy in bbx's own folder.
-    const isWriting = paths[0]?.startsWith(connection.store.folders.state);
-    return {
-      id,
-      at: state === 'undone' ? past.started : past.updated,
-      command: isWriting ? 'artigo new' : 'upload',
-      result: importResult(past),
-      undoable: !['undone', 'running', 'damaged'].includes(state) && (uploaded > 0 || state === 'unfinished'),
-      isUndone: state === 'undone',
-      isRunning: state === 'running',
-      kind: 'import',
-      subject: (isWriting ? paths[0]?.split('/').at(-1) : paths.join(' ')) ?? '',
-      count: uploaded,
-    };
-  });
+  const since = clearedAt(connection.folders);
+  return listImports(connection)
+    .filter(({ updated }) => updated > since)
+    .map((past) => {
+      const { id, state, request, uploaded } = past;
+      const paths = request ? [...(request.sheet ? [request.sheet] : []), ...request.paths] : [];
+      // A new artigo is sent from a copy in bbx's own folder.
+      const isWriting = paths[0]?.startsWith(connection.store.folders.state);
+      return {
+        id,
+        at: state === 'undone' ? past.started : past.updated,
+        command: isWriting ? 'artigo new' : 'upload',
+        result: importResult(past),
+        undoable:
+          !['undone', 'running', 'damaged'].includes(state) && (uploaded > 0 || state === 'unfinished'),
+        isUndone: state === 'undone',
+        isRunning: state === 'running',
+        kind: 'import',
+        subject: (isWriting ? paths[0]?.split('/').at(-1) : paths.join(' ')) ?? '',
+        count: uploaded,
+      };
+    });
 }
 
 function importResult({ state, uploaded }: PastImport): ActionResult {

@@ -1,8 +1,10 @@
+import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
-import type { ByteSource } from '../../domain/bytes.js';
+import { type ByteSource, bytesSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
-import { identityKeys } from '../../domain/import.js';
+import type { Change } from '../../domain/history.js';
+import { identityKeys, labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
@@ -12,10 +14,12 @@ import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
 import { type OnBytes, runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, signalOf } from '../core/connection.js';
+import { recordAction, recordWrite } from '../core/record.js';
 import { Sums } from '../core/sums.js';
 import type { Host } from '../core/target.js';
 import { sendToItem } from '../import/index.js';
-import { fileLabel } from './edit.js';
+import { fileLabel, isSameFile } from './files.js';
+import { keepFiles } from './keep.js';
 
 export interface AttachOptions {
   /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
@@ -45,17 +49,51 @@ export function attachFiles(
   paths: string[],
   { confirmReplace, onResult }: AttachOptions = {},
 ): Promise<AttachResult[]> {
-  const connection = forTransfer(given);
-  return runBatch<string, AttachResult>(connection, paths, {
-    step: 'sending',
-    nameOf: (path) => basename(path),
-    work: async (path, onBytes) => ({
-      path,
-      ...(await attachFile(connection, item, path, onBytes, confirmReplace)),
-    }),
-    failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
-    onResult,
+  return recordAction(
+    forTransfer(given),
+    `${item.kind} attach`,
+    (connection) =>
+      runBatch<string, AttachResult>(connection, paths, {
+        step: 'sending',
+        nameOf: (path) => basename(path),
+        work: async (path, onBytes) => ({
+          path,
+          ...(await attachFile(connection, item, path, onBytes, confirmReplace)),
+        }),
+        failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
+        onResult,
+      }),
+    {
+      outcomesOf: (results) =>
+        results.flatMap((each) =>
+          each.result === 'failed' ? { subject: item.title, failure: each.failure } : [],
+        ),
+    },
+  );
+}
+
+/** Puts back a file that the history kept. On an artigo it replaces only `replaces`; any other namesake makes it `taken`. */
+export async function attachKept(
+  connection: Connection,
+  item: Saber,
+  { path, name: own }: { path: string; name: string },
+  replaces?: ContentItem,
+): Promise<{ result: Attached['result'] | 'taken'; name: string }> {
+  const source = statSync(path).size === 0 ? bytesSource(own, Buffer.alloc(0)) : await fileSource(path);
+  const digests = await digestFile(path, ['sha256', 'sha1', 'md5'], signalOf(connection));
+  let unsent: { result: 'skipped' | 'taken'; name: string } | undefined;
+  const attached = await attachBytes(connection, item, source, digests, async (current) => {
+    const { name, namesakes } = nameIn(current, own);
+    const twin = await twinOf(connection, { ...current, content: namesakes }, namesakes, {
+      size: source.size,
+      digests,
+    });
+    if (twin) unsent = { result: 'skipped', name: fileLabel(twin) };
+    else if (item.kind === 'artigo' && !isSameFile(namesakes[0], replaces))
+      unsent = { result: 'taken', name };
+    return unsent ? undefined : name;
   });
+  return unsent ?? attached;
 }
 
 async function attachFile(
@@ -86,44 +124,62 @@ async function attachFile(
 }
 
 /** Sends `source` under the name that `nameFor` gives, if it gives one, and checks that it is what the mucua stored. */
-export async function attachBytes(
-  connection: Connection,
+export function attachBytes(
+  given: Connection,
   id: Saber,
   source: ByteSource,
   digests: Digests,
   nameFor: (current: Saber) => Promise<string | undefined>,
 ): Promise<Attached> {
-  const { item, file } = await sendToItem(connection, id, {
-    keys: identityKeys({ digests }),
-    async payloadFor(current) {
-      const name = await nameFor(current);
-      return name === undefined
-        ? undefined
-        : { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
-    },
+  return recordWrite(given, `${id.kind} edit`, async (connection, record) => {
+    const bytes = { size: source.size, digests };
+    let change: (Change & { is: 'attached' }) | undefined;
+    const { item, file } = await sendToItem(connection, id, {
+      keys: identityKeys({ digests }),
+      async payloadFor(current) {
+        const name = await nameFor(current);
+        if (name === undefined) return undefined;
+        const namesakes = id.kind === 'artigo' ? nameIn(current, name).namesakes.slice(0, 1) : [];
+        const kept = await keepFiles(connection, record.keptFolder, current, namesakes, {
+          ifNotKept: () => Promise.resolve('delete'),
+        });
+        if (kept?.obstacle) connection.events.emit('unrecorded', kept.obstacle);
+        change = { is: 'attached', item: labelOf(current), name, bytes, replaced: kept?.files[0] };
+        record.announce(change);
+        return { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
+      },
+    });
+    if (!file) return { item, result: 'skipped', name: source.name };
+    if (change) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
+    const sums = new Sums(connection);
+    const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
+    if (isSuspect && (await sums.isSame(item, file, bytes)) === false)
+      throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
+    return { item, result: 'attached', name: fileLabel(file) };
   });
-  if (!file) return { item, result: 'skipped', name: source.name };
-  const sums = new Sums(connection);
-  const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
-  if (isSuspect && (await sums.isSame(item, file, { size: source.size, digests })) === false)
-    throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
-  return { item, result: 'attached', name: fileLabel(file) };
 }
 
 /** Only the mucua sees a remote file's bytes, so its name is all that tells a repeat. */
-async function attachAddress(connection: Connection, id: Saber, url: string): Promise<Attached> {
+async function attachAddress(given: Connection, id: Saber, url: string): Promise<Attached> {
   if (id.kind === 'artigo' || !URL.canParse(url))
     throw new Failure('address_not_attachable', { address: url });
   const last = new URL(url).pathname.split('/').at(-1) ?? '';
   const name = percentDecoded(last);
-  const { item, file } = await sendToItem(connection, id, {
-    keys: identityKeys({ url }),
-    payloadFor: ({ content }) =>
-      content.some((each) => each.name === name || each.name === last)
-        ? Promise.reject(new Failure('file_name_taken', { name }))
-        : Promise.resolve({ path: url, name, url }),
+  return recordWrite(given, 'midia attach', async (connection, record) => {
+    // The address stays out of the history, since it may hold a password.
+    const change = { is: 'attached', item: labelOf(id), name } as const;
+    const { item, file } = await sendToItem(connection, id, {
+      keys: identityKeys({ url }),
+      payloadFor({ content }) {
+        if (content.some((each) => each.name === name || each.name === last))
+          return Promise.reject(new Failure('file_name_taken', { name }));
+        record.announce(change);
+        return Promise.resolve({ path: url, name, url });
+      },
+    });
+    if (file) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
+    return { item, result: 'attached', name: file ? fileLabel(file) : name };
   });
-  return { item, result: 'attached', name: file ? fileLabel(file) : name };
 }
 
 /** On a midia a taken name is numbered, lest the mucua overwrite. An artigo's text may refer to the name. */

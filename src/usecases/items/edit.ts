@@ -1,9 +1,11 @@
-import { Failure, isFailure } from '../../domain/failure.js';
-import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
-import type { ContentItem, Fields, HeldFile, Saber } from '../../domain/saber.js';
-import { nameKey } from '../../files/safe-name.js';
+import { Failure } from '../../domain/failure.js';
+import { changedFields, type FieldName, FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import { fieldsOf, namesIn, type Values, valuesOf } from '../../domain/history.js';
+import { labelOf } from '../../domain/import.js';
+import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../core/connection.js';
-import { readFresh } from '../core/items.js';
+import { readFresh, settleStatus } from '../core/items.js';
+import { recordAction, recordWrite } from '../core/record.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 export interface Edited {
@@ -14,106 +16,92 @@ export interface Edited {
   unstored: FieldName[];
 }
 
-/** Changes the given fields and keeps every other as the mucua has it now. */
-export async function editFields(connection: Connection, item: Saber, wanted: Fields): Promise<Edited> {
+/**
+ * Changes the given fields and keeps every other as the mucua has it now. With `asSeen` it fails as
+ * `changed_meanwhile` if one of them is no longer as `item` has it.
+ */
+export async function editFields(
+  connection: Connection,
+  item: Saber,
+  wanted: Fields,
+  { asSeen = false } = {},
+): Promise<Edited> {
   if (wanted.title?.trim() === '') throw new Failure('title_needed', {});
-  let changes: Fields = {};
-  const countOf = (fields: Fields): number => Object.keys(fields).length;
-  const stored = await writeAndConfirm(connection, {
-    // A PUT erases what it omits, so each try rests on a read of its own.
-    async send() {
-      const current = await readFresh(connection, item);
-      changes = changedFields(current, wanted);
-      return countOf(changes) > 0 ? connection.client.saberes.update(current, changes) : current;
-    },
-    look: (looking) =>
-      readFresh(looking, item).then((now) => countOf(changedFields(now, changes)) < countOf(changes) && now),
-    mayResend: true,
+  return writeValues(connection, item, (current) => {
+    const changes = changedFields(current, wanted);
+    const moved = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
+    if (asSeen && moved.length > 0)
+      throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(moved) });
+    return changes;
   });
-  const names = Object.keys(changes) as FieldName[];
-  const unstored = unstoredFields(changes, stored);
-  return { item: stored, changed: names.filter((name) => !unstored.includes(name)), unstored };
 }
 
-export function fileLabel(file: HeldFile): string {
-  return file.name ?? file.hash_sum;
-}
-
-export function isSameFile(first: ContentItem | undefined, second: ContentItem | undefined): boolean {
-  return first?.hash_sum === second?.hash_sum && first?.name === second?.name;
-}
-
-/** By its name, its sum, or its number from 1. */
-export function fileIn(item: Saber, value: string): ContentItem {
-  const ways: ((file: ContentItem, index: number) => boolean)[] = [
-    (file) => file.name === value || (value !== '' && file.hash_sum === value),
-    (file) => file.name !== null && nameKey(file.name) === nameKey(value),
-    (_, index) => String(index + 1) === value,
-  ];
-  const [file, ...others] = ways.map((way) => item.content.filter(way)).find(({ length }) => length) ?? [];
-  const files = item.content.map((each, index) => `${index + 1} ${fileLabel(each)}`).join(', ') || '-';
-  if (!file) throw new Failure('no_such_file', { value, files });
-  if (others.length > 0) throw new Failure('ambiguous_file', { value, files });
-  return file;
-}
-
-/** A file is removed by its sum, so any other with the same bytes may go with it. */
-export function removedWith(item: Saber, file: ContentItem): ContentItem[] {
-  return item.content.filter(({ hash_sum }) => hash_sum === file.hash_sum);
-}
-
-/** The cover is the first file. */
-export function setCover(connection: Connection, midia: Saber, file: ContentItem): Promise<Saber> {
-  return rearrange(
-    connection,
-    midia,
-    file,
-    (content, chosen) => [chosen, ...content.filter((other) => other !== chosen)],
-    ({ content }) => isSameFile(content[0], file),
-  );
-}
-
-/** An empty caption removes it. */
-export function setCaption(
-  connection: Connection,
-  item: Saber,
-  file: ContentItem,
-  text: string,
-): Promise<Saber> {
-  const caption = text.normalize('NFC').trim() || null;
-  return rearrange(
-    connection,
-    item,
-    file,
-    (content, chosen) => content.map((other) => (other === chosen ? { ...other, caption } : other)),
-    ({ content }) => content.some((other) => isSameFile(other, file) && other.caption === caption),
-  );
-}
-
-/** How a mucua stores covers and captions is a guess, so only its reply shows whether it did. */
-async function rearrange(
-  connection: Connection,
-  item: Saber,
-  file: ContentItem,
-  arrange: (content: ContentItem[], chosen: ContentItem) => ContentItem[],
-  shows: (item: Saber) => boolean,
-): Promise<Saber> {
-  const stored = await writeAndConfirm(connection, {
-    async send() {
-      const current = await readFresh(connection, item);
-      const chosen = current.content.find((other) => isSameFile(other, file));
-      if (!chosen) throw new Failure('not_found', { what: fileLabel(file) });
-      if (shows(current)) return current;
-      return connection.client.saberes
-        .update(current, {}, arrange(current.content, chosen))
-        .catch((error: unknown) => {
-          if (isFailure(error, 'rejected') && error.facts.detail.startsWith('content')) return current;
-          throw error;
-        });
-    },
-    look: (looking) => readFresh(looking, item).then((now) => shows(now) && now),
-    mayResend: true,
+/** Writes what `valuesFor` makes of the item as it is just before, and records the values that this replaces. */
+export function writeValues(
+  given: Connection,
+  id: SaberId,
+  valuesFor: (current: Saber) => Values,
+): Promise<Edited> {
+  const command = `${id.kind} edit`;
+  const work = (within: Connection): Promise<Edited> =>
+    recordWrite(within, command, async (connection, record) => {
+      let sent: Fields = {};
+      let before: Values = {};
+      let wasInDoubt = false;
+      const written = await writeAndConfirm(connection, {
+        // A PUT erases what it omits, so each try rests on a read of its own.
+        async send() {
+          const current = await readFresh(connection, id);
+          const after = valuesFor(current);
+          if (namesIn(after).length === 0) return current;
+          [sent, before] = [fieldsOf(after), valuesOf(current, namesIn(after))];
+          record.announce({ is: 'fields', item: labelOf(current), before, after });
+          return put(connection, current, after);
+        },
+        async look(looking) {
+          wasInDoubt = true;
+          const now = await readFresh(looking, id);
+          return namesIn(changedFields(now, sent)).length < namesIn(sent).length && now;
+        },
+        mayResend: true,
+      });
+      // Publishing may be a second call, which a lost reply cut off.
+      const stored =
+        wasInDoubt && sent.status && sent.status !== written.status
+          ? await settleStatus(connection, id, sent.status)
+          : written;
+      const moved = namesIn(changedFields(stored, fieldsOf(before)));
+      record.amend({ is: 'fields', item: labelOf(stored), before, after: valuesOf(stored, moved) });
+      const unstored = unstoredFields(sent, stored);
+      return { item: stored, changed: namesIn(sent).filter((name) => !unstored.includes(name)), unstored };
+    });
+  return recordAction(given, command, work, {
+    outcomesOf: ({ item, unstored }) =>
+      unstored.length > 0 ? [{ subject: item.title, failure: notStored(unstored) }] : [],
   });
-  if (!shows(stored)) throw new Failure('change_not_stored', { ref: item.ref });
-  return stored;
+}
+
+export function notStored(names: FieldName[]): Failure {
+  return names.join() === 'status'
+    ? new Failure('status_not_stored', {})
+    : new Failure('fields_not_stored', { fields: columnsOf(names) });
+}
+
+function columnsOf(names: FieldName[]): string {
+  return FIELDS.flatMap(({ name, column }) => (names.includes(name) ? column : [])).join(', ');
+}
+
+/** A field goes back to `null` by being left out. A mucua that keeps what is left out gets an empty value instead. */
+async function put({ client }: Connection, current: Saber, values: Values): Promise<Saber> {
+  const absent = namesIn(values).filter((name) => values[name] === null);
+  // `update` would turn a missing description into an empty one.
+  const omitted: string[] =
+    current.raw.description === null && !('description' in values) ? [...absent, 'description'] : absent;
+  const without = (fields: object): object =>
+    Object.fromEntries(Object.entries(fields).filter(([name]) => !omitted.includes(name)));
+  const bare = { ...without(current), raw: without(current.raw) } as Saber;
+  const stored = await client.saberes.update(bare, without(values));
+  const left = absent.filter((name) => name !== 'status' && fieldText(stored, name) !== '');
+  if (left.length === 0) return stored;
+  return client.saberes.update(stored, fieldsOf(Object.fromEntries(left.map((name) => [name, null]))));
 }

@@ -1,11 +1,18 @@
-export { attachFiles, checkAttachments } from './attach.js';
-export { type Edited, editFields, fileIn, fileLabel, removedWith, setCaption, setCover } from './edit.js';
-export { chosenEditor, editDraft, editText } from './editor.js';
+export { attachFiles, attachKept, checkAttachments } from './attach.js';
 export {
-  applySheetEdit,
   type Difference,
-  planSheetEdit,
-  type RowEdit,
-  type SheetEdit,
-} from './sheet-edit.js';
+  editMany,
+  type EditRequest,
+  fieldsFor,
+  isPublishingFinal,
+  type ItemEdit,
+  planEdits,
+  planTagRename,
+} from './edit-many.js';
+export { type Edited, editFields, writeValues } from './edit.js';
+export { chosenEditor, editDraft, editText } from './editor.js';
+export { fileIn, fileLabel, isSameFile, rearrange, removedWith, setCaption, setCover } from './files.js';
+export { type KeepOptions, keptPath, keptRecord, type Obstacle } from './keep.js';
+export { deleteKeeping, deleteMany, type Deletion, fingerprintOf, removeFile } from './remove.js';
+export { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from './sheet-edit.js';
 export { frontMatterChanges, liveText, publishArtigo, replaceText, TEXT_NAME, textToEdit } from './text.js';

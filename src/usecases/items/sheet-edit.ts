@@ -1,27 +1,17 @@
 import { resolve } from 'node:path';
 import type { ColumnChoices } from '../../domain/columns.js';
 import type { Failure } from '../../domain/failure.js';
-import {
-  changedFields,
-  cleanText,
-  type FieldName,
-  FIELDS,
-  fieldText,
-  readField,
-} from '../../domain/fields.js';
+import { cleanText, type FieldName, FIELDS, fieldText, readField } from '../../domain/fields.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Fields, Saber } from '../../domain/saber.js';
 import { readSheet, type Sheet, type SheetProblem, type SheetRow } from '../../files/sheet/read.js';
 import { withoutControls } from '../../files/sheet/write.js';
-import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
-import { findSaber } from '../catalog/index.js';
+import { itemFinder } from '../catalog/index.js';
 import { runBatch } from '../core/batch.js';
-import { type Connection, forTransfer, requireLogin } from '../core/connection.js';
+import { type Connection, requireLogin } from '../core/connection.js';
 import { asMember } from '../core/items.js';
-import { editFields } from './edit.js';
+import { type Difference, editMany, type ItemEdit, planEdit } from './edit-many.js';
 
-/** A page of the listing costs about as much as this many single items. */
-const ITEMS_A_PAGE_COSTS = 10;
 /** The rows of a report that put nothing on the mucua. */
 const WITHOUT_ITEM = ['failed', 'ignored', 'planned'];
 const CLEARABLE = FIELDS.flatMap(({ name, shape }) => (shape === 'choice' || shape === 'switch' ? [] : name));
@@ -58,7 +48,10 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
   const { locale, columns } = request;
   const sheet = await readSheet(resolve(connection.host.cwd, request.path), { locale, columns, key: 'item' });
   await requireLogin(connection);
-  const find = await itemFinder(asMember(connection), sheet.rows);
+  const find = await itemFinder(
+    asMember(connection),
+    sheet.rows.flatMap(({ ref }) => ref ?? []),
+  );
   const edits: RowEdit[] = [];
   const rowsByItem = new Map<string, { item: Saber; rows: SheetRow[] }>();
 
@@ -85,23 +78,18 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
   };
 }
 
-/** Sends the planned rows one at a time, each over a fresh read of its item. */
-export function applySheetEdit(
-  given: Connection,
+/** Sends the planned rows. One whose field has changed since the plan fails alone. */
+export async function applySheetEdit(
+  connection: Connection,
   { edits }: SheetEdit,
   onResult: (edit: RowEdit) => unknown,
-): Promise<RowEdit[]> {
-  const connection = forTransfer(given);
-  const planned = edits.filter((edit): edit is RowEdit & { item: Saber } => edit.result === 'planned');
-  return runBatch<(typeof planned)[number], RowEdit>(connection, planned, {
-    step: 'editing',
-    nameOf: ({ item }) => item.title,
-    async work(edit) {
-      const { item, changed, unstored } = await editFields(connection, edit.item, edit.changes);
-      if (unstored.length > 0) return { ...edit, result: 'failed', item, unstored };
-      return { ...edit, result: changed.length > 0 ? 'updated' : 'unchanged', item };
-    },
-    failed: (edit, failure) => ({ ...edit, result: 'failed', failure }),
+): Promise<{ results: RowEdit[]; actionId?: string }> {
+  const planned = edits.filter(
+    (edit): edit is RowEdit & { item: Saber; result: 'planned' } => edit.result === 'planned',
+  );
+  return editMany<RowEdit & ItemEdit>(connection, planned, {
+    command: 'midia edit --sheet',
+    mustRecord: false,
     onResult,
   });
 }
@@ -135,33 +123,6 @@ function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowE
   return { row: number, ref, result, changes: {}, differences: [], problems: [] };
 }
 
-/** A long sheet is checked against the listing, for as long as that is cheaper than asking item by item. */
-async function itemFinder(
-  connection: Connection,
-  rows: SheetRow[],
-): Promise<(ref: string) => Promise<Saber>> {
-  const pending = new Set(rows.flatMap(({ ref }) => ref?.split('/').at(-1) ?? []));
-  const listed = new Map<string, Saber>();
-  let read = 0;
-  const pages = pending.size > ITEMS_A_PAGE_COSTS ? listAll(connection.client, { kind: 'midia' }) : [];
-  for await (const { items, item_count } of pages) {
-    for (const item of items) if (pending.delete(item.smid)) listed.set(item.ref, item).set(item.smid, item);
-    read += items.length;
-    if (pending.size <= Math.ceil((item_count - read) / LISTING_PAGE_SIZE) * ITEMS_A_PAGE_COSTS) break;
-  }
-  return async (ref) => {
-    const item = listed.get(ref) ?? (await findSaber(connection, ref));
-    listed.set(ref, item);
-    return item;
-  };
-}
-
-export interface Difference {
-  field: FieldName;
-  before: string;
-  after: string;
-}
-
 export interface Comparison {
   changes: Fields;
   differences: Difference[];
@@ -192,12 +153,7 @@ export function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[])
   }
   if (wanted.title === '') problems.push({ kind: 'no_title' });
 
-  const changes = changedFields(item, wanted);
-  const differences = (Object.keys(changes) as FieldName[]).map((field) => ({
-    field,
-    before: fieldText(item, field),
-    after: fieldText(changes, field),
-  }));
+  const { changes, differences } = planEdit(item, wanted);
   const blanks = columns.filter((name) => stored(name) && rows.every(({ cells }) => !cells[name])).length;
   return { changes, differences, problems, blanks };
 }

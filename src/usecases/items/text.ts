@@ -14,7 +14,7 @@ import { type Connection, forTransfer } from '../core/connection.js';
 import { readFresh } from '../core/items.js';
 import { planImport, type Reason, runImport } from '../import/index.js';
 import { attachBytes } from './attach.js';
-import { isSameFile } from './edit.js';
+import { isSameFile } from './files.js';
 
 export const TEXT_NAME = 'artigo.md';
 
@@ -99,7 +99,8 @@ export async function publishArtigo(
   if (text.trim() === '') throw new Failure('text_empty', {});
   const front = readFrontMatter(text, locale);
   const stem = path && parse(path).name;
-  const title = fields.title?.trim() || front.fields.title || headingOf(front.body) || stem;
+  const pageTitle = path && isHtml(path) && (await import('../../files/html-title.js')).htmlTitle(text);
+  const title = fields.title?.trim() || front.fields.title || pageTitle || headingOf(front.body) || stem;
   if (!title) throw new Failure('title_needed', {});
 
   const name = safeName(`${stem ?? title}.${path && isHtml(path) ? 'html' : 'md'}`, 'artigo');

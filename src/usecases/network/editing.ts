@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { type ByteSource, bytesSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
+import type { Change, ProfileLabel, Value } from '../../domain/history.js';
 import type { JsonObject } from '../../domain/json.js';
-import { tidied, unstoredFields } from '../../domain/network-fields.js';
+import { unstoredFields } from '../../domain/network-fields.js';
 import type { Mocambola, Named } from '../../domain/network.js';
 import type { ContentItem } from '../../domain/saber.js';
 import { readSum } from '../../domain/sums.js';
@@ -11,11 +12,13 @@ import { fold } from '../../domain/text.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
 import { type Connection, requireLogin } from '../core/connection.js';
+import { recordAction, recordWrite } from '../core/record.js';
 import type { Host } from '../core/target.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
 export interface Editable<T, F> {
+  label: ProfileLabel;
   read(): Promise<T>;
   update(current: T, changes: F): Promise<void>;
   addPicture(file: ByteSource): Promise<void>;
@@ -36,47 +39,79 @@ export interface Created<T> {
 }
 
 /** Reads the record, sends only what would change it, and checks each step against a fresh copy. */
-export async function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
-  connection: Connection,
+export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
+  given: Connection,
   target: Editable<T, F>,
   { fields, addPictures = [], removePictures = [] }: Edit<F>,
 ): Promise<T> {
-  await requireLogin(connection);
-  let record = await target.read();
-  const unwanted = removePictures
-    .map((value) => pictureIn(record.content, value))
-    .filter((file) => !addPictures.some((picture) => picture.isStoredAs(file)));
+  const profile = target.label;
+  const command = `${profile.kind}s edit`;
+  return recordAction(given, command, async (connection) => {
+    await requireLogin(connection);
+    let record = await target.read();
+    const unwanted = removePictures
+      .map((value) => pictureIn(record.content, value))
+      .filter((file) => !addPictures.some((picture) => picture.isStoredAs(file)));
 
-  async function step(write: () => Promise<void>, missingFrom: (after: T) => string[]): Promise<void> {
-    if (missingFrom(record).length === 0) return;
-    const look = async (): Promise<boolean> => missingFrom((record = await target.read())).length === 0;
-    const ifNotShown = (): Failure => new Failure('edit_ignored', { fields: missingFrom(record).join(', ') });
-    await writeAndConfirm<unknown>(connection, { send: write, look, ifNotShown });
-  }
+    /** `change` is asked again after the write, when `record` says what the mucua stored. */
+    async function step(
+      change: () => Change,
+      send: () => Promise<void>,
+      missingFrom: (after: T) => string[],
+    ): Promise<void> {
+      if (missingFrom(record).length === 0) return;
+      const look = async (): Promise<boolean> => missingFrom((record = await target.read())).length === 0;
+      const ifNotShown = (): Failure =>
+        new Failure('edit_ignored', { fields: missingFrom(record).join(', ') });
+      await recordWrite(connection, command, async (covered, { announce, amend }) => {
+        announce(change());
+        await writeAndConfirm<unknown>(covered, { send, look, ifNotShown });
+        amend(change());
+      });
+    }
 
-  if (fields) {
-    const changes = tidied(fields);
-    await step(
-      () => target.update(record, changes),
-      (after) => unstoredFields(changes, after),
-    );
-  }
-  // New pictures arrive before old ones go, so that a failure never leaves the record with none.
-  for (const { source, isStoredAs } of addPictures) {
-    const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
-    const isIt = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
-    await step(
-      () => target.addPicture(source),
-      ({ content }) => (content.some(isIt) ? [] : [source.name]),
-    );
-  }
-  for (const { hash_sum, name } of unwanted) {
-    await step(
-      () => target.removePicture(hash_sum),
-      ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
-    );
-  }
-  return record;
+    if (fields) {
+      const texts = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? '']));
+      const valuesIn = (source: JsonObject): Record<string, Value> =>
+        Object.fromEntries(
+          unstoredFields(texts, record).map((name) => [name, (source[name] ?? null) as Value]),
+        );
+      const change: Change = {
+        is: 'profile',
+        profile,
+        before: valuesIn(record.raw),
+        after: valuesIn(fields),
+      };
+      await step(
+        () => change,
+        () => target.update(record, fields),
+        (after) => unstoredFields(texts, after),
+      );
+    }
+    // New pictures arrive before old ones go, so that a failure never leaves the record with none.
+    for (const { source, isStoredAs } of addPictures) {
+      const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
+      const isIt = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
+      await step(
+        () => ({
+          is: 'picture_added',
+          profile,
+          name: source.name,
+          hash_sum: record.content.find(isIt)?.hash_sum,
+        }),
+        () => target.addPicture(source),
+        ({ content }) => (content.some(isIt) ? [] : [source.name]),
+      );
+    }
+    for (const { hash_sum, name } of unwanted) {
+      await step(
+        () => ({ is: 'picture_removed', profile, name: name ?? hash_sum }),
+        () => target.removePicture(hash_sum),
+        ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
+      );
+    }
+    return record;
+  });
 }
 
 export interface Picture {

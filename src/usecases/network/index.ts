@@ -1,4 +1,4 @@
-export { type Edit, readPicture } from './editing.js';
+export { applyEdit, type Edit, readPicture } from './editing.js';
 export {
   type Account,
   avatarOf,
@@ -11,3 +11,4 @@ export {
   signUp,
 } from './mocambolas.js';
 export { chooseDefault, createNamed, editNamed, listNamed, type NamedProfile, showNamed } from './named.js';
+export { withProfile } from './profile.js';

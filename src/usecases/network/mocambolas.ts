@@ -14,8 +14,9 @@ import type { Proof } from '../../sdk/resources/mocambolas.js';
 import { fixedToken } from '../../sdk/scope.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, placeFilter, type PlaceNames } from '../core/places.js';
+import { recordAction } from '../core/record.js';
 import { writeAndConfirm } from '../core/writes.js';
-import { applyEdit, type Created, type Edit } from './editing.js';
+import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
 import { matching } from './matching.js';
 
 export interface Account {
@@ -79,7 +80,12 @@ export async function signUp(connection: Connection, form: SignUp): Promise<Crea
     (await lookUpAccount(connection, fields.username))?.mocambola;
   const create = (): Promise<Mocambola | null> =>
     connection.client.mocambolas.create(place, { ...fields, password, recovery_answer });
-  const record = (await writeAndConfirm(connection, { send: create, look })) ?? (await look());
+  const record =
+    (await writeAndConfirm(connection, {
+      send: create,
+      look,
+      about: { command: 'mocambolas create', subject: fields.username, isSecret: true },
+    })) ?? (await look());
   if (!record) throw new Failure('edit_ignored', { fields: 'username' });
   const opens = await passwordOpens(connection, record.username, password);
   return { record, notStored: [...unstoredFields(fields, record), ...(opens ? [] : ['password'])] };
@@ -89,22 +95,57 @@ export async function signUp(connection: Connection, form: SignUp): Promise<Crea
 export async function editMocambola(
   connection: Connection,
   given: string | undefined,
-  edit: Edit<MocambolaFields>,
+  edit: Edit<MocambolaFields & { recovery_answer?: string }>,
 ): Promise<Mocambola> {
-  checkEmail(edit.fields?.email?.trim());
+  const { recovery_answer, ...said } = edit.fields ?? {};
+  const fields: MocambolaFields = tidied(said);
+  checkEmail(fields.email);
+  const account = await findAccount(connection, given);
+  return recordAction(connection, 'mocambolas edit', async (within) => {
+    // The question goes with its answer, so that no undo can bring back one without the other.
+    if (recovery_answer)
+      await setAnswer(
+        within,
+        account,
+        tidied({ recovery_question: fields.recovery_question }),
+        recovery_answer,
+      );
+    return applyEdit(within, editableMocambola(within, account), { ...edit, fields });
+  });
+}
+
+export function editableMocambola(
+  { client: { mocambolas } }: Connection,
+  { mocambola: { username }, place }: Account,
+): Editable<Mocambola, MocambolaFields> {
+  return {
+    label: { kind: 'mocambola', id: username, name: username },
+    read: () => mocambolas.get(place, username),
+    update: (current, changes) => mocambolas.update(place, current, changes),
+    addPicture: (file) => mocambolas.addPicture(place, username, file),
+    removePicture: (hash_sum) => mocambolas.removePicture(place, username, hash_sum),
+  };
+}
+
+/** No reply shows an answer, and a mucua may drop it in silence, so trying it is the only check. */
+async function setAnswer(
+  connection: Connection,
+  { mocambola, place }: Account,
+  question: MocambolaFields,
+  recovery_answer: string,
+): Promise<void> {
   const { mocambolas } = connection.client;
-  const { mocambola, place } = await findAccount(connection, given);
-  const { username } = mocambola;
-  return applyEdit<Mocambola, MocambolaFields>(
-    connection,
-    {
-      read: () => mocambolas.get(place, username),
-      update: (current, changes) => mocambolas.update(place, current, changes),
-      addPicture: (file) => mocambolas.addPicture(place, username, file),
-      removePicture: (hash_sum) => mocambolas.removePicture(place, username, hash_sum),
-    },
-    edit,
-  );
+  const changes = { ...question, recovery_answer };
+  await requireLogin(connection);
+  await writeAndConfirm<unknown>(connection, {
+    about: { command: 'mocambolas edit', subject: mocambola.username, isSecret: true },
+    send: () => mocambolas.update(place, mocambola, changes),
+    look: () =>
+      mocambolas
+        .recover(place, mocambola.username, recovery_answer)
+        .then(() => true, onFailure(['wrong_answer'], false)),
+    ifNotShown: () => new Failure('edit_ignored', { fields: 'recovery_answer' }),
+  });
 }
 
 /** No reply shows a password, so trying it is the only check. */
@@ -168,6 +209,10 @@ async function setPassword(
   const { mocambolas } = connection.client.using({ credentials: fixedToken(token) });
   const opens = (): Promise<boolean> => passwordOpens(connection, mocambola.username, password);
   const write = (): Promise<boolean> => mocambolas.setPassword(place, password, proof).then(opens);
-  const isSet = await writeAndConfirm(connection, { send: write, look: opens });
+  const isSet = await writeAndConfirm(connection, {
+    send: write,
+    look: opens,
+    about: { command: 'mocambolas password', subject: mocambola.username, isSecret: true },
+  });
   if (!isSet) throw new Failure('edit_ignored', { fields: 'password' });
 }

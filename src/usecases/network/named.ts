@@ -1,5 +1,6 @@
 /** Galaxias and mucuas, which are found, made and changed in the same way. */
 import { Failure, onFailure } from '../../domain/failure.js';
+import type { ProfileLabel } from '../../domain/history.js';
 import {
   checkName,
   type NamedFields,
@@ -58,6 +59,8 @@ export async function createNamed(
   connection: Connection,
   kind: NamedKind,
   given: NamedFields & { name: string },
+  /** For a galaxia: the smid of its default mucua, on a mucua that may have no galaxia yet. */
+  mucua?: string,
 ): Promise<Created<Named>> {
   const { client } = connection;
   const fields = tidied(given);
@@ -65,14 +68,20 @@ export async function createNamed(
   await requireLogin(connection);
   const taken = await namesake(connection, kind, fields.name);
   if (taken) throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
-  const place = await destination(connection);
+  const parent =
+    kind === 'galaxia'
+      ? (mucua ?? (await destination(connection)).mucua_smid)
+      : (await destination(connection)).galaxia_smid;
 
   const look = (): Promise<Named | undefined> => namesake(connection, kind, fields.name);
   const create = (): Promise<Named | null> =>
-    kind === 'galaxia'
-      ? client.galaxias.create(place.mucua_smid, fields)
-      : client.mucuas.create(place.galaxia_smid, fields);
-  const record = (await writeAndConfirm(connection, { send: create, look })) ?? (await look());
+    kind === 'galaxia' ? client.galaxias.create(parent, fields) : client.mucuas.create(parent, fields);
+  const record =
+    (await writeAndConfirm(connection, {
+      send: create,
+      look,
+      about: { command: `${kind}s create`, subject: fields.name },
+    })) ?? (await look());
   forgetDirectory(connection);
   if (!record) throw new Failure('edit_ignored', { fields: 'name' });
   return { record, notStored: unstoredFields(fields, record) };
@@ -90,10 +99,21 @@ export async function editNamed(
   const record = await resolved(connection, kind, value);
   if (taken && taken.smid !== record.smid && fold(taken.name) !== fold(record.name))
     throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
+  const fields = edit.fields && tidied(edit.fields);
+  return withNamed(connection, { kind, id: record.smid, name: record.name }, (target) =>
+    applyEdit(connection, target, { ...edit, fields }),
+  );
+}
+
+export async function withNamed<T>(
+  connection: Connection,
+  label: ProfileLabel,
+  work: (target: Editable<Named, NamedFields>) => Promise<T>,
+): Promise<T> {
   try {
-    return kind === 'galaxia'
-      ? await applyEdit(connection, editableGalaxia(connection, record.smid), edit)
-      : await applyEdit(connection, await editableMucua(connection, record.smid), edit);
+    return await work(
+      label.kind === 'galaxia' ? editableGalaxia(connection, label) : await editableMucua(connection, label),
+    );
   } finally {
     // Listing again renews the names that other commands show; the edit does not depend on it.
     forgetDirectory(connection);
@@ -142,8 +162,13 @@ async function galaxiaHolding(connection: Connection, mucua: string): Promise<st
   return (holding.find(({ smid }) => smid === galaxia_smid) ?? holding[0])?.smid ?? galaxia_smid;
 }
 
-function editableGalaxia({ client: { galaxias } }: Connection, smid: string): Editable<Galaxia, NamedFields> {
+function editableGalaxia(
+  { client: { galaxias } }: Connection,
+  label: ProfileLabel,
+): Editable<Galaxia, NamedFields> {
+  const smid = label.id;
   return {
+    label,
     read: () => galaxias.get(smid),
     update: (current, changes) => galaxias.update(current, changes),
     addPicture: (file) => galaxias.addPicture(smid, file),
@@ -151,10 +176,14 @@ function editableGalaxia({ client: { galaxias } }: Connection, smid: string): Ed
   };
 }
 
-async function editableMucua(connection: Connection, smid: string): Promise<Editable<Mucua, NamedFields>> {
+async function editableMucua(
+  connection: Connection,
+  label: ProfileLabel,
+): Promise<Editable<Mucua, NamedFields>> {
   const { mucuas } = connection.client;
-  const place = { galaxia_smid: await galaxiaHolding(connection, smid), mucua_smid: smid };
+  const place = { galaxia_smid: await galaxiaHolding(connection, label.id), mucua_smid: label.id };
   return {
+    label,
     read: () => mucuas.get(place),
     update: (current, changes) => mucuas.update(place.galaxia_smid, current, changes),
     addPicture: (file) => mucuas.addPicture(place, file),

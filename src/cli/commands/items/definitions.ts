@@ -11,11 +11,26 @@ export const MIDIA_SHOW_OPTIONS = [
   OFFLINE_OPTION,
 ] as const satisfies OptionList;
 
+export const DRY_RUN_OPTION = { flags: '--dry-run', help: 'option.edit_dry_run' } as const;
+
+export const TAG_OPTIONS = [
+  { flags: '--add-tag <tag>', help: 'option.add_tag', repeatable: true },
+  { flags: '--remove-tag <tag>', help: 'option.remove_tag', repeatable: true },
+] as const satisfies OptionList;
+
+export const KEEP_OPTIONS = [
+  { flags: '--keep-files', help: 'option.keep_files', conflicts: ['no-keep'] },
+  { flags: '--no-keep', help: 'option.no_keep' },
+] as const satisfies OptionList;
+
+export const DELETE_OPTIONS = [...KEEP_OPTIONS, DRY_RUN_OPTION] as const satisfies OptionList;
+
 export const MIDIA_EDIT_OPTIONS = [
   ...FIELD_OPTIONS,
+  ...TAG_OPTIONS,
   { flags: '--sheet <file>', help: 'option.edit_sheet' },
   COLUMN_OPTION,
-  { flags: '--dry-run', help: 'option.edit_dry_run' },
+  DRY_RUN_OPTION,
 ] as const satisfies OptionList;
 
 export const ARTIGO_OPTIONS = [
@@ -23,14 +38,22 @@ export const ARTIGO_OPTIONS = [
   ...ARTIGO_FIELD_OPTIONS,
 ] as const satisfies OptionList;
 
+export const ARTIGO_EDIT_OPTIONS = [
+  ...ARTIGO_OPTIONS,
+  ...TAG_OPTIONS,
+  DRY_RUN_OPTION,
+] as const satisfies OptionList;
+
 /** What midias and artigos have in common. */
 function sharedCommands(kind: SaberKind, ref: string): CommandSpec[] {
   return [
     {
       name: 'delete',
-      arguments: ['<ref>'],
-      examples: [`bbx ${kind} delete ${ref}`],
-      load: async () => (await import('./edit.js')).remove(kind),
+      arguments: ['<ref...>'],
+      details: 'command.item.delete.details',
+      options: DELETE_OPTIONS,
+      examples: [`bbx ${kind} delete ${ref}`, `bbx ${kind} delete - --dry-run < refs.txt`],
+      load: async () => (await import('./delete.js')).remove(kind),
     },
     {
       name: 'attach',
@@ -43,8 +66,9 @@ function sharedCommands(kind: SaberKind, ref: string): CommandSpec[] {
       arguments: ['<ref>', '<name>'],
       summary: 'command.item.detach',
       details: 'command.item.which_file',
+      options: KEEP_OPTIONS,
       examples: [`bbx ${kind} detach ${ref} roda.jpg`],
-      load: async () => (await import('./edit.js')).detach(kind),
+      load: async () => (await import('./delete.js')).detach(kind),
     },
     {
       name: 'caption',
@@ -86,10 +110,11 @@ export const itemsCommands: CommandSpec[] = [
       },
       {
         name: 'edit',
-        arguments: ['[ref]'],
+        arguments: ['[ref...]'],
         options: MIDIA_EDIT_OPTIONS,
         examples: [
           'bbx midia edit roda-de-jongo_4kQ7xWm --author "Dona Rosa" --tags jongo,festa',
+          'bbx search --tag jongo --all | bbx midia edit - --add-tag dança --yes',
           'bbx midia edit --sheet acervo.csv --dry-run',
         ],
         load: async () => (await import('./edit.js')).editMidia,
@@ -124,8 +149,8 @@ export const itemsCommands: CommandSpec[] = [
       },
       {
         name: 'edit',
-        arguments: ['<ref>'],
-        options: ARTIGO_OPTIONS,
+        arguments: ['<ref...>'],
+        options: ARTIGO_EDIT_OPTIONS,
         examples: ['bbx artigo edit a-festa_9mTz2Lp', 'bbx artigo edit a-festa_9mTz2Lp --status published'],
         load: async () => (await import('./write.js')).editArtigo,
       },

@@ -17,6 +17,7 @@ import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
+import { noteWayBack } from './many.js';
 
 export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
@@ -34,10 +35,11 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
   const planned = counted(plan.edits, 'planned');
   const isSent = planned > 0 && !options.dryRun;
   if (isSent) await confirm(invocation, t('sheet.edit.confirm', { count: planned }));
-  const edits = isSent ? await send(invocation, connection, plan) : plan.edits;
+  const { edits, actionId } = isSent ? await send(invocation, connection, plan) : { edits: plan.edits };
 
   if (output.mode.json) await output.json({ results: edits.map((edit) => editJson(edit, words)) });
   output.note(summary(edits, words));
+  if (counted(edits, 'updated') > 0) noteWayBack(invocation, actionId);
   return counted(edits, 'failed') > 0 ? EXIT.partial : EXIT.done;
 }
 
@@ -58,16 +60,20 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
   for (const edit of edits) warnIfFailed(invocation, edit);
 }
 
-async function send(invocation: Invocation, connection: Connection, plan: SheetEdit): Promise<RowEdit[]> {
+async function send(
+  invocation: Invocation,
+  connection: Connection,
+  plan: SheetEdit,
+): Promise<{ edits: RowEdit[]; actionId?: string }> {
   const { output, words } = invocation;
   const sent = new Map<number, RowEdit>();
   const edits = (): RowEdit[] => plan.edits.map((edit) => sent.get(edit.row) ?? edit);
   try {
-    await applySheetEdit(connection, plan, (edit) => {
+    const { actionId } = await applySheetEdit(connection, plan, (edit) => {
       sent.set(edit.row, edit);
       warnIfFailed(invocation, edit);
     });
-    return edits();
+    return { edits: edits(), actionId };
   } catch (error) {
     output.note(summary(edits(), words));
     throw error;

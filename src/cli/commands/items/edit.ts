@@ -1,26 +1,28 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
-import { type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import { parseTags } from '../../../domain/lists.js';
+import { type Fields, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { findSaber } from '../../../usecases/catalog/index.js';
 import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
-import { deleteItem, detachFile } from '../../../usecases/core/items.js';
 import {
   type Edited,
   editFields,
+  type EditRequest,
+  fieldsFor,
   fileIn,
   fileLabel,
-  removedWith,
   setCaption,
   setCover,
 } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
-import { confirm } from '../../prompt.js';
-import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
+import type { OptionsOf } from '../../options.js';
+import type { MIDIA_EDIT_OPTIONS, TAG_OPTIONS } from './definitions.js';
+import { isSingle } from './many.js';
 
 const HELP = 'bbx midia edit --help';
 
@@ -28,8 +30,8 @@ export async function editMidia(
   invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>,
 ): Promise<ExitCode | undefined> {
   const { options, args, words } = invocation;
-  const fields = fieldsFromFlags(options, words.locale);
-  const hasFields = Object.keys(fields).length > 0;
+  const request = editRequest(options, fieldsFromFlags(options, words.locale));
+  const hasFields = request !== undefined;
   if (options.sheet) {
     if (args.length > 0 || hasFields)
       throw new Failure('conflicting_options', {
@@ -38,11 +40,28 @@ export async function editMidia(
       });
     return (await import('./edit-sheet.js')).editFromSheet(invocation);
   }
-  if (options.dryRun || options.column) throw new Failure('flag_missing', { flag: '--sheet' });
+  if (options.column) throw new Failure('flag_missing', { flag: '--sheet' });
   if (args.length === 0) throw new Failure('missing_argument', { name: '<ref>', help: HELP });
-  if (!hasFields) throw new Failure('nothing_to_edit', { help: HELP });
+  if (!request) throw new Failure('nothing_to_edit', { help: HELP });
+  if (!isSingle(invocation)) return (await import('./edit-many.js')).editItems(invocation, 'midia', request);
   const { connection, item } = await itemToChange(invocation, 'midia');
-  return reportEdit(invocation, await editFields(connection, item, fields));
+  return reportEdit(invocation, await editOne(connection, item, request));
+}
+
+/** `undefined` when the flags ask for no change. */
+export function editRequest(options: OptionsOf<typeof TAG_OPTIONS>, fields: Fields): EditRequest | undefined {
+  if (fields.title === '') throw new Failure('title_needed', {});
+  const addTags = parseTags((options.addTag ?? []).join(';').normalize('NFC'));
+  // A stored tag may hold what `parseTags` takes for a separator.
+  const removeTags = (options.removeTag ?? []).flatMap((text) => [text.trim(), ...parseTags(text)]);
+  const isEmpty = Object.keys(fields).length + addTags.length + removeTags.length === 0;
+  return isEmpty ? undefined : { fields, addTags, removeTags };
+}
+
+/** Adding or removing a tag rests on the tags that were read, so those must not have changed since. */
+export function editOne(connection: Connection, item: Saber, request: EditRequest): Promise<Edited> {
+  const asSeen = Boolean(request.addTags?.length || request.removeTags?.length);
+  return editFields(connection, item, fieldsFor(item, request), { asSeen });
 }
 
 /** Fails when nothing that was sent got stored, and exits 3 when only part did. */
@@ -55,6 +74,7 @@ export async function reportEdit(
   const done = [...(hasNewText ? [t('item.text')] : []), ...labelsOf(changed, words)];
   if (unstored.length > 0) {
     const facts = { fields: labelsOf(unstored, words).join(', ') };
+    if (done.length === 0 && unstored.join() === 'status') throw new Failure('status_not_stored', {});
     if (done.length === 0) throw new Failure('fields_not_stored', facts);
     output.warn(t('failure.fields_not_stored', facts));
   }
@@ -72,29 +92,6 @@ export async function reportEdit(
 
 export function labelsOf(names: FieldName[], { t }: Words): string[] {
   return names.map((name) => t(name === 'is_public' ? 'field.visibility' : `field.${name}`));
-}
-
-export function remove(kind: SaberKind): Action {
-  return async (invocation): Promise<void> => {
-    const { output, words, t } = invocation;
-    const { connection, item } = await itemToChange(invocation, kind);
-    const title = titleOf(item, words);
-    await confirm(invocation, t('item.confirm_delete', { title, count: item.content.length }));
-    await deleteItem(connection, item);
-    await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
-  };
-}
-
-export function detach(kind: SaberKind): Action {
-  return async (invocation): Promise<void> => {
-    const { output, words, args, t } = invocation;
-    const { connection, item } = await itemToChange(invocation, kind);
-    const file = fileIn(item, args[1] ?? '');
-    const facts = { name: removedWith(item, file).map(fileLabel).join(', '), title: titleOf(item, words) };
-    await confirm(invocation, t('item.confirm_detach', facts));
-    const now = await detachFile(connection, item, file);
-    await output.done(t('item.detached', facts), saberJson(now));
-  };
 }
 
 export async function cover(invocation: Invocation): Promise<void> {

@@ -10,9 +10,9 @@ import { safeLine } from '../../../present/safe.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import { destination } from '../../../usecases/core/places.js';
+import { recordAction } from '../../../usecases/core/record.js';
 import {
   chosenEditor,
-  editFields,
   editText,
   frontMatterChanges,
   liveText,
@@ -24,8 +24,9 @@ import {
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, readStandardInput } from '../../prompt.js';
-import type { ARTIGO_OPTIONS } from './definitions.js';
-import { itemToChange, labelsOf, reportEdit } from './edit.js';
+import type { ARTIGO_EDIT_OPTIONS, ARTIGO_OPTIONS } from './definitions.js';
+import { editOne, editRequest, itemToChange, labelsOf, reportEdit } from './edit.js';
+import { isSingle } from './many.js';
 
 /** `kept` is bbx's copy of a text that exists nowhere else. */
 interface Written {
@@ -57,14 +58,22 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   if (!output.mode.json) await output.lines([safeLine(item.ref)]);
 }
 
-export async function editArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<ExitCode> {
+export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIONS>): Promise<ExitCode> {
   const { options, words } = invocation;
   const fields = fieldsFromFlags(options, words.locale);
-  if (fields.title === '') throw new Failure('title_needed', {});
+  const request = editRequest(options, fields);
+  if (!isSingle(invocation)) {
+    if (options.file !== undefined)
+      throw new Failure('conflicting_options', {
+        first: '--file',
+        second: options.dryRun ? '--dry-run' : 'REF…',
+      });
+    if (!request) throw new Failure('nothing_to_edit', { help: 'bbx artigo edit --help' });
+    return (await import('./edit-many.js')).editItems(invocation, 'artigo', request);
+  }
   const given = await givenText(invocation);
   const { connection, item } = await keeping(invocation, given, () => itemToChange(invocation, 'artigo'));
-  if (!given && Object.keys(fields).length > 0)
-    return reportEdit(invocation, await editFields(connection, item, fields));
+  if (!given && request) return reportEdit(invocation, await editOne(connection, item, request));
 
   const read = given ? liveText : textToEdit;
   const before = await keeping(invocation, given, () => read(connection, item));
@@ -73,9 +82,11 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>):
   const edited = await keeping(invocation, written, async () => {
     const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
     if (written.text.trim() === '' && hasNewText) throw new Failure('text_empty', {});
-    // Fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
-    const result = await editFields(connection, item, wanted);
-    return hasNewText ? { ...result, item: await replaceText(connection, item, written.text) } : result;
+    return recordAction(connection, 'artigo edit', async (within) => {
+      // Fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
+      const result = await editOne(within, item, { ...request, fields: wanted });
+      return hasNewText ? { ...result, item: await replaceText(within, item, written.text) } : result;
+    });
   });
   written.kept?.discard();
   return reportEdit(invocation, edited, hasNewText);

@@ -1,7 +1,7 @@
 import { Failure } from '../../../domain/failure.js';
 import { checkNewPassword, type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
 import { secretIn } from '../../../files/small-file.js';
-import { mocambolaRows } from '../../../present/network.js';
+import { mocambolaRows, rolesOf } from '../../../present/network.js';
 import { safeLine } from '../../../present/safe.js';
 import { directory } from '../../../usecases/core/places.js';
 import {
@@ -27,8 +27,9 @@ export async function list(invocation: Invocation): Promise<void> {
       { header: t('field.username'), value: ({ username }) => username },
       { header: t('field.name'), value: ({ name }) => name ?? '', flexible: true },
       { header: t('field.email'), value: ({ email }) => email ?? '', flexible: true, dim: true },
+      { header: t('field.roles'), value: rolesOf, flexible: true },
     ],
-    fields: ({ username, name, email }) => [username, name, email],
+    fields: (row) => [row.username, row.name, row.email, rolesOf(row)],
     json: (row) => recordJson(row),
     empty: t('search.none'),
   });
@@ -55,6 +56,7 @@ export async function create(invocation: Invocation<typeof MOCAMBOLA_OPTIONS>): 
   );
   const { record, notStored } = await signUp(connection, { ...fields, password, recovery_answer });
   warnOfUnstored(invocation, notStored);
+  if (!recovery_answer) output.warn(t('network.no_recovery', { username: record.username }));
   await output.done(t('network.signed_up', { username: record.username }), recordJson(record));
 }
 

@@ -1,0 +1,162 @@
+import { subjectOf } from '../../../domain/history.js';
+import type { JsonObject } from '../../../domain/json.js';
+import { refOf } from '../../../domain/saber.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { errorOf, explain } from '../../../present/explain.js';
+import {
+  actionRows,
+  actionText,
+  resultText,
+  stepsOf,
+  troubleText,
+  valueText,
+  writeLines,
+} from '../../../present/history.js';
+import type { Words } from '../../../present/i18n.js';
+import { safeLine } from '../../../present/safe.js';
+import {
+  clearHistory,
+  listHistory,
+  type PastAction,
+  type PastWrite,
+  showAction,
+} from '../../../usecases/history/index.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { confirm } from '../../prompt.js';
+import type { HISTORY_OPTIONS } from './definitions.js';
+
+const ROWS_ON_A_TERMINAL = 20;
+
+export async function list(invocation: Invocation<typeof HISTORY_OPTIONS>): Promise<void> {
+  const { options, output, words, t } = invocation;
+  const isForEyes = output.isTerminal && !output.mode.json;
+  const limit = options.limit ?? (isForEyes && !options.since ? ROWS_ON_A_TERMINAL : Infinity);
+  const found = listHistory(await invocation.connection(), {
+    since: options.since ? new Date(options.since) : undefined,
+    failed: options.failed,
+    limit: limit + 1,
+  });
+  const rows = found.slice(0, limit);
+  if (isForEyes && options.failed && rows.length > 0) {
+    // A reason is a sentence, which no column could hold.
+    const lines = rows.flatMap((row) => [
+      `${row.id}  ${words.format.dateTime(row.at)}  ${resultText(row, words)}  ${actionText(row, words)}`,
+      `  ${troubleText(row, words)}`,
+    ]);
+    await output.lines(fitted(invocation, lines));
+  } else {
+    await output.list({
+      rows,
+      columns: [
+        { header: t('history.id'), value: ({ id }) => id },
+        { header: t('history.when'), value: ({ at }) => words.format.dateTime(at), dim: true },
+        { header: t('history.outcome'), value: (row) => resultText(row, words) },
+        { header: t('history.action'), value: (row) => actionText(row, words), flexible: true },
+      ],
+      fields: (row) => [
+        row.id,
+        row.at,
+        row.command,
+        row.result,
+        row.undoable,
+        row.subject,
+        row.count,
+        troubleText(row, words),
+      ],
+      json: (row) => actionJson(row, words),
+      empty: t(options.failed ? 'history.no_failures' : 'history.empty'),
+    });
+  }
+  if (found.length > limit) output.note(t('history.more'));
+}
+
+export async function show(invocation: Invocation): Promise<void> {
+  const { args, output, words } = invocation;
+  const action = showAction(await invocation.connection(), args[0] ?? '');
+  if (action.kind === 'import') {
+    const imports = await import('../publish/imports.js');
+    if (!output.mode.json) return imports.show({ ...invocation, args: [action.id] });
+  }
+  const { writes, outcomes } = action;
+  if (output.mode.json) {
+    return output.json({
+      ...actionJson(action, words),
+      writes: writes.map((write) => writeJson(write, words)),
+      outcomes: outcomes.map(({ subject, failure }) => ({
+        subject,
+        error: failure ? errorOf(failure, words) : null,
+      })),
+    });
+  }
+  const reasons = outcomes.map(({ subject, failure }) => ({
+    subject,
+    result: failure ? ('failed' as const) : ('done' as const),
+    reason: failure ? Object.values(explain(failure, words)).join(' ') : '',
+  }));
+  if (!output.isTerminal) {
+    const rows = reasons.map(({ subject, result, reason }) => ['', subject, result, '', '', '', reason]);
+    return output.lines([...writes.flatMap((write) => writeRows(write, words)), ...rows.map(tabSeparated)]);
+  }
+  const lines = [
+    ...writes.flatMap((write) => writeLines(write, words)),
+    ...reasons.flatMap(({ subject, result, reason }) => [
+      `${safeLine(subject || action.command)} (${words.t(`history.result.${result}`)})`,
+      ...(reason ? [`  ${reason}`] : []),
+    ]),
+  ];
+  // What matters most comes last, where a long list cannot push it off the screen.
+  await output.lines([
+    ...fitted(invocation, lines),
+    '',
+    ...detailLines(actionRows(action, words), output.width, output.style),
+  ]);
+}
+
+export async function clear(invocation: Invocation): Promise<void> {
+  const { output, t } = invocation;
+  const connection = await invocation.connection();
+  await confirm(invocation, t('history.confirm_clear'));
+  await output.done(t('history.cleared'), { cleared: await clearHistory(connection) });
+}
+
+/** Headings in bold, and what is indented wrapped under them. */
+export function fitted({ output }: Invocation, lines: string[]): string[] {
+  return lines.flatMap((line) =>
+    line.startsWith('  ')
+      ? wrap(line.trim(), output.width - 2).map((part) => `  ${part}`)
+      : wrap(line, output.width).map(output.style.bold),
+  );
+}
+
+/** For a pipe: ref, subject, result, part, before, after, reason. */
+export function writeRows(write: PastWrite, words: Words): string[] {
+  const { change, result, failure } = write;
+  const steps = stepsOf(write).map(({ part, before, after }) => [part, valueText(before), valueText(after)]);
+  return (steps.length > 0 ? steps : [['', '', '']]).map((step) =>
+    tabSeparated([
+      refIn(write),
+      subjectOf(change),
+      result,
+      ...step,
+      failure && explain(failure, words).message,
+    ]),
+  );
+}
+
+export function writeJson(write: PastWrite, words: Words): JsonObject {
+  const { change, result, undo, failure } = write;
+  const error = failure ? errorOf(failure, words) : null;
+  return { ref: refIn(write), subject: subjectOf(change), result, undo, changes: stepsOf(write), error };
+}
+
+function refIn({ change }: PastWrite): string | null {
+  return 'item' in change ? refOf(change.item) : null;
+}
+
+function actionJson(action: PastAction, words: Words): JsonObject {
+  const { id, at, command, result, undoable, isUndone, subject, count, failure } = action;
+  const error = failure ? errorOf(failure, words) : null;
+  return { id, at, command, result, undoable, undone: isUndone, subject, count, error };
+}

@@ -1,0 +1,93 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import { actionText, undoSummary, undoText, writeLines } from '../../../present/history.js';
+import { requireLogin } from '../../../usecases/core/connection.js';
+import {
+  type ActionDetails,
+  latestToUndo,
+  showAction,
+  undoAction,
+  type UndoResult,
+  writesToUndo,
+} from '../../../usecases/history/index.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { confirm } from '../../prompt.js';
+import { keepOptions } from '../items/delete.js';
+import { firstFew } from '../items/many.js';
+import type { UNDO_OPTIONS } from './definitions.js';
+import { fitted, writeJson, writeRows } from './history.js';
+
+export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, words, t } = invocation;
+  const connection = await invocation.connection();
+  const action = args[0] === undefined ? latestToUndo(connection) : showAction(connection, args[0]);
+  const { id, command } = action;
+  const facts = { id, action: actionText(action, words), at: action.at };
+  if (action.isUndone) {
+    await output.done(t('undo.nothing_left'), { id, command, results: [] });
+    return EXIT.done;
+  }
+  if (!action.undoable) throw new Failure('not_undoable', { id, command });
+  if (options.dryRun) {
+    await showPlan(invocation, action);
+    output.note(t('undo.would', facts));
+    return EXIT.done;
+  }
+
+  await requireLogin(connection);
+  if (output.isTerminal && !output.mode.json && !options.yes) await showPlan(invocation, action);
+  const isImport = action.kind === 'import';
+  await confirm(invocation, t(isImport ? 'undo.confirm_import' : 'undo.confirm', facts));
+  if (options.yes) output.note(t('undo.starting', facts));
+
+  const results: UndoResult[] = [];
+  async function onResult(each: UndoResult): Promise<void> {
+    results.push(each);
+    const text = undoText(each, words);
+    if (isShort(each)) output.warn(text);
+    else if (text) output.note(text);
+    if (!output.mode.json && !output.isTerminal)
+      await output.lines([tabSeparated([each.recreated?.ref ?? each.ref, each.result, each.subject, text])]);
+  }
+  try {
+    await undoAction(connection, id, { ...keepOptions(invocation), force: options.force, onResult });
+  } catch (error) {
+    if (results.length > 0) output.note(`${undoSummary(results, words)} ${t('undo.go_on', { id })}`);
+    throw error;
+  }
+
+  if (output.mode.json) {
+    const entries = results.map((each) => {
+      const { ref = null, subject, result, left = [], lost = [], recreated } = each;
+      return {
+        ref,
+        subject,
+        result,
+        left,
+        lost,
+        new_ref: recreated?.ref ?? null,
+        message: undoText(each, words) || null,
+      };
+    });
+    await output.json({ id, command, results: entries });
+  }
+  output.note(undoSummary(results, words));
+  return results.some(isShort) ? EXIT.partial : EXIT.done;
+}
+
+function isShort({ result, lost = [] }: UndoResult): boolean {
+  return (result !== 'restored' && result !== 'already') || lost.length > 0;
+}
+
+async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: ActionDetails): Promise<void> {
+  const { output, words } = invocation;
+  const { id, command } = action;
+  const writes = writesToUndo(action);
+  if (output.mode.json)
+    return output.json({ id, command, writes: writes.map((write) => writeJson(write, words)) });
+  if (action.kind === 'import' && invocation.options.dryRun)
+    return (await import('../publish/imports.js')).show({ ...invocation, args: [id] });
+  if (!output.isTerminal) return output.lines(writes.flatMap((write) => writeRows(write, words)));
+  await firstFew(invocation, writes, (write) => fitted(invocation, writeLines(write, words, true)));
+}

@@ -1,0 +1,147 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { KEPT_DAYS } from '../../../domain/history.js';
+import type { Saber, SaberKind } from '../../../domain/saber.js';
+import { saberJson } from '../../../domain/saber.js';
+import { truncate } from '../../../present/columns.js';
+import { explain } from '../../../present/explain.js';
+import { titleOf } from '../../../present/saber.js';
+import { safeLine } from '../../../present/safe.js';
+import { Failure } from '../../../domain/failure.js';
+import {
+  deleteKeeping,
+  deleteMany,
+  type Deletion,
+  fileIn,
+  fileLabel,
+  type KeepOptions,
+  removedWith,
+  removeFile,
+} from '../../../usecases/items/index.js';
+import type { Action } from '../../definition.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { agrees, canPrompt, confirm } from '../../prompt.js';
+import type { DELETE_OPTIONS, KEEP_OPTIONS } from './definitions.js';
+import { itemToChange } from './edit.js';
+import { firstFew, isSingle, manyToChange, noteWayBack, resultJson } from './many.js';
+
+type Keeping = Invocation<typeof KEEP_OPTIONS>;
+
+/**
+ * Where files cannot be kept, a person is asked. With nobody to ask the item fails, except in the forms that scripts
+ * ran before anything was kept (`goesOn`): there `--yes` still deletes, with a warning.
+ */
+export function keepOptions(invocation: Keeping, { goesOn = false } = {}): KeepOptions {
+  const { options, output, words, t } = invocation;
+  const keep = options.noKeep ? 'nothing' : options.keepFiles && 'files';
+  if (canPrompt(invocation) && !options.yes) {
+    return {
+      keep,
+      async ifNotKept(_, why) {
+        output.say(explain(why, words).message);
+        if (
+          why.kind === 'too_big_to_keep' &&
+          (await agrees(invocation, t('item.keep_anyway'), '--keep-files'))
+        )
+          return 'keep';
+        return (await agrees(invocation, t('item.delete_anyway'), '--no-keep')) ? 'delete' : 'skip';
+      },
+    };
+  }
+  const warn: KeepOptions['ifNotKept'] = (_, why) => {
+    output.warn(`${explain(why, words).message} ${t('item.not_kept')}`);
+    return Promise.resolve('delete');
+  };
+  return { keep, ifNotKept: goesOn ? warn : undefined };
+}
+
+export function remove(kind: SaberKind): Action<typeof DELETE_OPTIONS> {
+  return (invocation) => (isSingle(invocation) ? removeOne : removeMany)(invocation, kind);
+}
+
+export function detach(kind: SaberKind): Action<typeof KEEP_OPTIONS> {
+  return async (invocation): Promise<void> => {
+    const { output, words, args, t } = invocation;
+    const { connection, item } = await itemToChange(invocation, kind);
+    const file = fileIn(item, args[1] ?? '');
+    const facts = { name: removedWith(item, file).map(fileLabel).join(', '), title: titleOf(item, words) };
+    await confirmRemoval(invocation, t('item.confirm_detach', facts));
+    const now = await removeFile(connection, item, file, keepOptions(invocation, { goesOn: true }));
+    await output.done(t('item.detached', facts), saberJson(now));
+  };
+}
+
+async function removeOne(invocation: Keeping, kind: SaberKind): Promise<ExitCode> {
+  const { output, words, t } = invocation;
+  const { connection, item } = await itemToChange(invocation, kind);
+  const title = titleOf(item, words);
+  await confirmRemoval(invocation, t('item.confirm_delete', { title, count: item.content.length }));
+  const { result } = await deleteKeeping(connection, item, keepOptions(invocation, { goesOn: true }));
+  if (result === 'skipped') throw new Failure('declined', {});
+  await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
+  return EXIT.done;
+}
+
+async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: SaberKind): Promise<ExitCode> {
+  const { options, output, words, t } = invocation;
+  const { connection, items, missing } = await manyToChange(invocation, kind);
+  const isPiped = !output.isTerminal && !output.mode.json;
+  const line = (item: Saber): string[] => [
+    truncate(
+      safeLine(`${item.smid}  ${titleOf(item, words)} (${t('many.files', { count: item.content.length })})`),
+      output.width,
+    ),
+  ];
+  if (output.isTerminal && !output.mode.json) await firstFew(invocation, items, line);
+  if (isPiped && !(options.yes && !options.dryRun))
+    await output.lines(items.map(({ ref, title }) => tabSeparated([ref, 'planned', title, ''])));
+
+  const ended = new Map<Saber, Deletion>();
+  const resultOf = (item: Saber): Deletion['result'] | 'planned' => ended.get(item)?.result ?? 'planned';
+  const countOf = (wanted: string): number =>
+    items.filter((item) => resultOf(item) === wanted).length + (wanted === 'failed' ? missing.length : 0);
+  const summary = (): string =>
+    (['deleted', 'planned', 'skipped', 'failed'] as const)
+      .filter((result) => countOf(result) > 0)
+      .map((result) => t(`many.${result === 'planned' ? 'to_delete' : result}`, { count: countOf(result) }))
+      .join(' ') || t('many.nothing');
+  async function onResult(deletion: Deletion): Promise<void> {
+    const { item, result, failure } = deletion;
+    ended.set(item, deletion);
+    const reason = failure && Object.values(explain(failure, words)).join(' ');
+    if (reason) output.warn(t('many.item_failed', { ref: item.ref, reason }));
+    if (isPiped) await output.lines([tabSeparated([item.ref, result, item.title, reason])]);
+  }
+
+  let id: string | undefined;
+  if (items.length > 0 && !options.dryRun) {
+    await confirmRemoval(invocation, t('many.confirm_delete', { count: items.length }));
+    const deleting = deleteMany(connection, items, { ...keepOptions(invocation), onResult });
+    ({ actionId: id } = await deleting.catch((error: unknown) => {
+      output.note(summary());
+      throw error;
+    }));
+  }
+
+  if (output.mode.json) {
+    const results = [
+      ...items.map((item) => ({
+        ...resultJson(item, resultOf(item), ended.get(item)?.failure, words),
+        kept: ended.get(item)?.kept ?? null,
+      })),
+      ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), kept: null })),
+    ];
+    await output.json({ results, history: id ?? null });
+  }
+  output.note(summary());
+  if (countOf('deleted') > 0 && !options.noKeep) noteWayBack(invocation, id);
+  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+}
+
+function confirmRemoval(invocation: Keeping, question: string): Promise<void> {
+  const { options, t } = invocation;
+  return confirm(
+    invocation,
+    `${question} ${t(options.noKeep ? 'item.no_way_back' : 'item.way_back', { days: KEPT_DAYS })}`,
+  );
+}

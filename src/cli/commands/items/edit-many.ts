@@ -1,0 +1,111 @@
+import { headerOf } from '../../../domain/columns.js';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import { parseTags } from '../../../domain/lists.js';
+import type { SaberKind } from '../../../domain/saber.js';
+import { explain } from '../../../present/explain.js';
+import { titleOf } from '../../../present/saber.js';
+import { changeLines } from '../../../present/sheet-edit.js';
+import { requireLogin } from '../../../usecases/core/connection.js';
+import {
+  editMany,
+  type EditRequest,
+  isPublishingFinal,
+  type ItemEdit,
+  planEdits,
+  planTagRename,
+} from '../../../usecases/items/index.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { confirm } from '../../prompt.js';
+import type { RENAME_OPTIONS } from '../history/definitions.js';
+import type { DRY_RUN_OPTION } from './definitions.js';
+import { firstFew, type Many, manyToChange, noteWayBack, resultJson } from './many.js';
+
+type Editing = Invocation<[typeof DRY_RUN_OPTION]>;
+
+export async function editItems(
+  invocation: Editing,
+  kind: SaberKind,
+  request: EditRequest,
+): Promise<ExitCode> {
+  const many = await manyToChange(invocation, kind);
+  return carryOut(invocation, many, planEdits(many.items, request));
+}
+
+export async function renameTags(invocation: Invocation<typeof RENAME_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, t } = invocation;
+  const to = parseTags((options.to ?? '').normalize('NFC'));
+  if (to.length === 0) throw new Failure('flag_missing', { flag: '--to' });
+  const connection = await invocation.connection();
+  await requireLogin(connection);
+  const old = args.map((tag) => tag.trim());
+  const { edits, isComplete } = await planTagRename(connection, old, to);
+  if (!isComplete) output.warn(t('search.incomplete'));
+  if (edits.length === 0) output.warn(t('many.no_such_tag', { tags: old.join(', ') }));
+  return carryOut(invocation, { connection, missing: [] }, edits, 'tags rename');
+}
+
+async function carryOut(
+  invocation: Editing,
+  { connection, missing }: Omit<Many, 'items'>,
+  plan: ItemEdit[],
+  command?: string,
+): Promise<ExitCode> {
+  const { options, output, words, t } = invocation;
+  const planned = plan.filter(({ result }) => result === 'planned');
+  await showPlan(invocation, planned);
+  if (await isPublishingFinal(connection, planned)) output.warn(t('many.publishing_is_final'));
+
+  const sent = new Map<string, ItemEdit>();
+  const edits = (): ItemEdit[] => plan.map((edit) => sent.get(edit.item.smid) ?? edit);
+  const countOf = (wanted: ItemEdit['result']): number =>
+    edits().filter(({ result }) => result === wanted).length + (wanted === 'failed' ? missing.length : 0);
+  const summary = (): string =>
+    (['updated', 'planned', 'unchanged', 'failed'] as const)
+      .flatMap((result) => (countOf(result) > 0 ? t(`many.${result}`, { count: countOf(result) }) : []))
+      .join(' ') || t('many.nothing');
+  function onResult(edit: ItemEdit): void {
+    const { item, failure } = edit;
+    sent.set(item.smid, edit);
+    if (failure)
+      output.warn(t('many.item_failed', { ref: item.ref, reason: explain(failure, words).message }));
+  }
+
+  let id: string | undefined;
+  if (planned.length > 0 && !options.dryRun) {
+    await confirm(invocation, t('sheet.edit.confirm', { count: planned.length }));
+    ({ actionId: id } = await editMany(connection, planned, { command, onResult }).catch((error: unknown) => {
+      output.note(summary());
+      throw error;
+    }));
+  }
+
+  if (output.mode.json) {
+    const results = [
+      ...edits().map(({ item, result, failure, differences }) => ({
+        ...resultJson(item, result, failure, words),
+        changes: differences.map(({ field, ...values }) => ({ field: headerOf(field), ...values })),
+      })),
+      ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), changes: [] })),
+    ];
+    await output.json({ results, history: id ?? null });
+  }
+  output.note(summary());
+  if (countOf('updated') > 0) noteWayBack(invocation, id);
+  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+}
+
+async function showPlan(invocation: Editing, planned: ItemEdit[]): Promise<void> {
+  const { output, words } = invocation;
+  if (output.mode.json || (output.mode.quiet && !invocation.options.dryRun && invocation.options.yes)) return;
+  if (output.isTerminal)
+    return firstFew(invocation, planned, ({ item, differences }) =>
+      changeLines(titleOf(item, words), differences, output.width, output.style, words),
+    );
+  await output.lines(
+    planned.flatMap(({ item, differences }) =>
+      differences.map(({ field, before, after }) => tabSeparated([item.ref, headerOf(field), before, after])),
+    ),
+  );
+}

@@ -1,0 +1,60 @@
+/** What the commands on many items share. */
+import type { Failure } from '../../../domain/failure.js';
+import type { JsonObject } from '../../../domain/json.js';
+import type { Saber, SaberKind } from '../../../domain/saber.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { chooseItems, type Missing } from '../../../usecases/catalog/index.js';
+import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
+import type { Invocation } from '../../invocation.js';
+import { refsFrom } from '../../selection.js';
+
+const SHOWN_BEFORE_ASKING = 10;
+
+export interface Many {
+  connection: Connection;
+  items: Saber[];
+  missing: Missing[];
+}
+
+/** One ref, typed out, is the form that asks nothing more and prints the item itself. */
+export function isSingle({ args, options }: Invocation & { options: { dryRun?: true } }): boolean {
+  return args.length === 1 && args[0] !== '-' && !options.dryRun;
+}
+
+/** Fixes the list, and warns of each ref that names nothing. */
+export async function manyToChange(invocation: Invocation, kind: SaberKind): Promise<Many> {
+  const refs = await refsFrom(invocation);
+  const connection = await invocation.connection();
+  if (refs.length === 0) return { connection, items: [], missing: [] };
+  await requireLogin(connection);
+  const { items, missing } = await chooseItems(connection, { refs, kind });
+  for (const { failure } of missing) invocation.output.warn(explain(failure, invocation.words).message);
+  return { connection, items, missing };
+}
+
+/** A question must stay in sight of what it is about, so only `--dry-run` lists everything on a terminal. */
+export async function firstFew<T>(
+  { options, output, t }: Invocation & { options: { dryRun?: true } },
+  things: T[],
+  linesOf: (thing: T) => string[],
+): Promise<void> {
+  const shown = options.dryRun ? things : things.slice(0, SHOWN_BEFORE_ASKING);
+  await output.lines(shown.flatMap(linesOf));
+  const count = things.length - shown.length;
+  if (count > 0) await output.lines([`${t('many.more', { count })} ${t('many.see_all')}`]);
+}
+
+export function resultJson(
+  { ref, smid, title }: Pick<Saber, 'ref'> & Partial<Saber>,
+  result: string,
+  failure: Failure | undefined,
+  words: Words,
+): JsonObject {
+  const reason = failure ? explain(failure, words).message : null;
+  return { ref, smid: smid ?? null, title: title ?? null, result, reason };
+}
+
+export function noteWayBack({ output, t }: Invocation, id: string | undefined): void {
+  if (id) output.note(t('many.way_back', { id }));
+}

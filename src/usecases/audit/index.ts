@@ -1,0 +1,54 @@
+import type { Sample } from '../../domain/audit.js';
+import type { Saber } from '../../domain/saber.js';
+import { chooseMany, type Missing, PackedItems, type Selection } from '../catalog/index.js';
+import { type Connection, forTransfer } from '../core/connection.js';
+import type { FilesRead } from './files.js';
+import { type Finding, findingsIn } from './records.js';
+
+export type { Finding } from './records.js';
+
+export interface Audit {
+  findings: Finding[];
+  count: number;
+  missing: Missing[];
+  isComplete: boolean;
+  /** Only when the files were asked for. `elsewhere` counts the items with no local copy to read. */
+  files?: Pick<FilesRead, 'read' | 'unverified' | 'unchecked'> & { elsewhere: number };
+}
+
+/** Looks for problems in the chosen records and, with `files`, in their bytes. It writes nothing. */
+export async function auditItems(
+  connection: Connection,
+  selection: Selection,
+  { files, sample = { share: 1 } }: { files?: boolean; sample?: Sample } = {},
+): Promise<Audit> {
+  const { items, missing, isComplete } = await chooseMany(connection, selection);
+  const chosen = { count: items.length, missing, isComplete };
+  if (!files) return { ...chosen, findings: findingsIn(items, new Map()) };
+
+  const { readFiles } = await import('./files.js');
+  const { drawn, elsewhere } = draw(items, sample);
+  const { findings, digests, ...counts } = await readFiles(forTransfer(connection), drawn);
+  return {
+    ...chosen,
+    findings: [...findingsIn(items, digests), ...findings],
+    files: { ...counts, elsewhere },
+  };
+}
+
+/** Of the items with files here, each has the same chance, so that nightly samples come to cover them all. */
+function draw(items: Iterable<Saber>, sample: Sample): { drawn: PackedItems; elsewhere: number } {
+  let [left, elsewhere] = [0, 0];
+  for (const { content, is_local } of items) {
+    if (content.length > 0 && is_local) left++;
+    else if (content.length > 0) elsewhere++;
+  }
+  let wanted = 'share' in sample ? Math.ceil(left * sample.share) : sample.count;
+  const drawn = new PackedItems();
+  for (const item of items) {
+    if (item.content.length === 0 || !item.is_local || Math.random() * left-- >= wanted) continue;
+    drawn.add(item);
+    wanted--;
+  }
+  return { drawn, elsewhere };
+}

@@ -26,10 +26,16 @@ const FIRST_CREATED = Date.UTC(2015, 0, 1);
 /** Matches one item in five, and only when accents are ignored. */
 export const SOUGHT = { word: 'cancao', share: 1 / SUBJECTS.length };
 
+/** The one file of a made-up midia. The mucua holds only its name and sum. */
+export function madeUpFile(index: number): { name: string; text: string } {
+  return { name: `registro-${index}.jpg`, text: String(index) };
+}
+
 /** A made-up midia's record, of about 700 bytes. The same index gives the same item. */
 export function madeUpMidia(index: number, place: Placed): Item {
-  const pick = (choices: string[], step = 1): string => choices[(index * step) % choices.length] ?? '';
-  const digest = createHash('md5').update(String(index)).digest('hex');
+  const pick = (choices: string[], step = 1): string => choices[Math.floor(index * step) % choices.length] ?? '';
+  const file = madeUpFile(index);
+  const digest = createHash('md5').update(file.text).digest('hex');
   const smid = digest.slice(-13);
   const title = `${pick(SUBJECTS)} ${pick(PLACES)} ${index}`;
   const created = new Date(FIRST_CREATED + index * 600_000).toISOString().slice(0, -1);
@@ -48,6 +54,6 @@ export function madeUpMidia(index: number, place: Placed): Item {
     is_local: true,
     created,
     last_update: created,
-    content: [{ path: `registro-${index}.jpg`, hash_sum: digest }],
+    content: [{ path: file.name, hash_sum: digest }],
   };
 }

@@ -1,4 +1,6 @@
 // mucua-process.ts FOLDER ITEMS: serves a practice mucua with that many midias, and prints its address.
+// Each line of input is the index of one more, as if a sync had brought it.
+import { createInterface } from 'node:readline';
 import { startPracticeMucua } from '../../src/demo/server.js';
 import { madeUpMidia } from './archive.js';
 
@@ -14,5 +16,9 @@ db.together(() => {
 });
 db.catchUp();
 console.log(url);
+for await (const line of createInterface(process.stdin)) {
+  db.put('acervo', madeUpMidia(Number(line), place));
+  console.log(line);
+}
 // Should the benchmark be killed outright, the end of input is the only sign.
-process.stdin.on('end', () => process.exit()).resume();
+process.exit();

@@ -8,6 +8,11 @@ const PROGRAM = fileURLToPath(new URL('mucua-process.ts', import.meta.url));
 
 /** A practice mucua in its own process, holding `items` midias. Gives its address. */
 export async function startMucua(rig: Rig, items = 0): Promise<string> {
+  return (await startChangingMucua(rig, items)).server;
+}
+
+/** `arrive` adds the made-up midia of that index, which may lie between two others. */
+export async function startChangingMucua(rig: Rig, items: number): Promise<{ server: string; arrive: (index: number) => Promise<unknown> }> {
   const argv = [
     process.execPath,
     '--import',
@@ -18,8 +23,14 @@ export async function startMucua(rig: Rig, items = 0): Promise<string> {
   ];
   const child = rig.start({ argv, env: { TSX_DISABLE_CACHE: '1' } });
   child.stderr.pipe(process.stderr);
-  for await (const line of createInterface(child.stdout)) return line;
-  throw new Error('The practice mucua did not start.');
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const first = await lines.next();
+  if (first.done) throw new Error('The practice mucua did not start.');
+  function arrive(index: number): Promise<unknown> {
+    child.stdin.write(`${index}\n`);
+    return lines.next();
+  }
+  return { server: first.value, arrive };
 }
 
 /** For setting up, checking and tidying, outside any measurement. */

@@ -41,6 +41,14 @@ export function curlUpload(server: string, token: string, midia: Saber, paths: s
   return { argv: ['curl', ...requests.slice(1)] };
 }
 
+/** Fetches every address into a folder, on six connections, with nothing to find out first. */
+export function curlParallel(rig: Rig, urls: string[], ...options: string[]): Command {
+  const folder = rig.folder();
+  const together = ['--parallel', '--parallel-immediate', '--parallel-max', '6'];
+  const requests = urls.flatMap((url, index) => ['-o', join(folder, String(index)), url]);
+  return { argv: ['curl', '-sS', '--fail', ...together, ...options, ...requests] };
+}
+
 function userWith(env: Record<string, string>): User {
   return (...args) => ({ argv: [process.execPath, BBX, ...args], env });
 }

@@ -2,7 +2,17 @@ import { type FieldName, FIELDS } from './field-list.js';
 import { fold } from './text.js';
 
 /** What bbx adds to the sheets it writes. None is ever read as a field. */
-const ADDED_COLUMNS = ['ref', 'smid', 'link', 'uploader', 'created', 'result', 'reason'] as const;
+const ADDED_COLUMNS = [
+  'ref',
+  'smid',
+  'link',
+  'uploader',
+  'created',
+  'result',
+  'reason',
+  'file_caption',
+  'file_name',
+] as const;
 export type AddedColumn = (typeof ADDED_COLUMNS)[number];
 
 export type ColumnName = FieldName | AddedColumn | 'file' | 'private' | 'latitude' | 'longitude';

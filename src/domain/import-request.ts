@@ -1,6 +1,7 @@
 import type { ColumnChoices } from './columns.js';
 import type { Locale } from './locale.js';
 import type { Fields } from './saber.js';
+import type { Timetable } from './timetable.js';
 
 export const GROUPINGS = ['file', 'folder', 'name'] as const;
 
@@ -49,6 +50,8 @@ export interface ImportRequest {
   minAgeSeconds?: number;
   /** By each entry's `path`. */
   choices?: Record<string, FileChoice>;
+  timetable?: Timetable;
+  /** The limit in the journals of earlier releases. */
   bytesPerSecond?: number;
   /** Where the report goes, so that it is not uploaded. */
   report?: string;

@@ -30,6 +30,8 @@ export class PartialFile {
         onSize?.(size);
       }
       await promisify(fsync)(file);
+    } catch (error) {
+      throw atPath(error, this.path);
     } finally {
       closeSync(file);
     }
@@ -52,4 +54,9 @@ export class PartialFile {
   remove(): Promise<void> {
     return rm(this.path, { force: true });
   }
+}
+
+/** A write to an open file fails with no path, and a full disk must be named. */
+export function atPath(error: unknown, path: string): unknown {
+  return error instanceof Error && 'syscall' in error ? Object.assign(error, { path }) : error;
 }

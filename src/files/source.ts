@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import mime from 'mime';
 import type { ByteSource } from '../domain/bytes.js';
 import { Failure } from '../domain/failure.js';
-import { RateLimit } from '../domain/rate-limit.js';
+import { type RateLimit, uploadLimit } from '../domain/rate-limit.js';
 import { blocksOf, stampOf } from './blocks.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
@@ -44,14 +44,8 @@ export async function fileSource(
   };
 }
 
-function limited(
-  blocks: AsyncIterable<Uint8Array>,
-  { limit, bytesPerSecond: up }: SourceOptions,
-): AsyncIterable<Uint8Array> {
-  return (
-    (limit ?? (up ? new RateLimit([{ minute: 0, up, down: null }], 'up') : undefined))?.paced(blocks) ??
-    blocks
-  );
+function limited(blocks: AsyncIterable<Uint8Array>, options: SourceOptions): AsyncIterable<Uint8Array> {
+  return (options.limit ?? uploadLimit(options))?.paced(blocks) ?? blocks;
 }
 
 /** Slices that each take about a tenth of a second keep progress smooth on any link. */

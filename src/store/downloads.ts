@@ -5,6 +5,7 @@ import type { MucuaFolders } from './folders.js';
 import { CacheFile } from './json-file.js';
 
 const DOWNLOADS_VERSION = 1;
+const INDEX_VERSION = 2;
 
 export interface SavedFile {
   name: string;
@@ -20,9 +21,18 @@ export function downloadRecord({ cache }: MucuaFolders, folder: string): Downloa
   return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.json`), DOWNLOADS_VERSION);
 }
 
-/** The rows last written to one folder's index, which tell bbx's own cells from those that someone typed. */
-export function indexRecord<Row>({ cache }: MucuaFolders, folder: string): CacheFile<{ rows: Row[] }> {
-  return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), DOWNLOADS_VERSION);
+/** A checksum of each cell of a file's row. */
+export type RowPrint = [file: string, print: string, isPublic: boolean];
+
+export interface IndexRecord {
+  prints?: RowPrint[];
+  /** Version 1 kept the cells themselves. */
+  rows?: { file: string; is_public?: string }[];
+}
+
+/** What was last written to one folder's index, which tells bbx's own cells from those that someone typed. */
+export function indexRecord({ cache }: MucuaFolders, folder: string): CacheFile<IndexRecord> {
+  return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), INDEX_VERSION);
 }
 
 /** A row that is forgotten only stops following later edits in its index. */
@@ -30,8 +40,12 @@ export function forgetPrivateIndexRows({ cache }: MucuaFolders): void {
   const folder = join(cache, 'downloads');
   const names = existsSync(folder) ? readdirSync(folder) : [];
   for (const name of names.filter((each) => each.endsWith('.index.json'))) {
-    const record = new CacheFile<{ rows: { is_public?: string }[] }>(join(folder, name), DOWNLOADS_VERSION);
-    record.write({ rows: record.read()?.rows.filter(({ is_public }) => is_public === 'true') ?? [] });
+    const record = new CacheFile<IndexRecord>(join(folder, name), INDEX_VERSION);
+    const { prints, rows } = record.read() ?? {};
+    record.write({
+      prints: prints?.filter(([, , isPublic]) => isPublic),
+      rows: rows?.filter(({ is_public }) => is_public === 'true'),
+    });
   }
 }
 

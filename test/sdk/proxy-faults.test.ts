@@ -13,6 +13,7 @@ async function startRefusingProxy(status) {
 
 test.each([
   ['http', 407, { kind: 'proxy_refused', facts: { status: 407 } }],
+  ['http', 403, { kind: 'proxy_refused', facts: { status: 403 } }],
   ['https', 407, { kind: 'proxy_refused', facts: { status: 407 } }],
   ['https', 403, { kind: 'proxy_refused', facts: { status: 403 } }],
   ['https', 503, { kind: 'unreachable', facts: { code: 'proxy: HTTP 503' } }],

@@ -6,7 +6,7 @@ import type { OutgoingBody } from './outgoing.js';
 /** Reads share a pool of connections. Writes have their own, so that they never queue behind a download. */
 export class Pools {
   readonly reads: Dispatcher;
-  readonly #open: () => Dispatcher;
+  readonly #open: (connections: number) => Dispatcher;
   #writes: Dispatcher | undefined;
   #lastWrite: OutgoingBody | undefined;
 
@@ -15,8 +15,8 @@ export class Pools {
     connections: number,
     onCertificate: (certificate: Certificate) => void,
   ) {
-    this.#open = () => createDispatcher(options, connections, onCertificate);
-    this.reads = this.#open();
+    this.#open = (most) => createDispatcher(options, most, onCertificate);
+    this.reads = this.#open(connections);
   }
 
   get isProxied(): boolean {
@@ -33,7 +33,7 @@ export class Pools {
       this.#writes = undefined;
     }
     this.#lastWrite = body;
-    return (this.#writes ??= this.#open());
+    return (this.#writes ??= this.#open(1));
   }
 
   async destroy(): Promise<void> {

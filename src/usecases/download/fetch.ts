@@ -26,8 +26,7 @@ export async function fetchFile(
   damaged: PartialFile,
   onBytes: OnBytes,
 ): Promise<{ mimeType: string | undefined; verified: boolean }> {
-  const { is_local, title, ref } = wanted.item;
-  if (!is_local) throw new Failure('no_local_copy', { title, ref });
+  checkLocal(wanted.item);
   for (let tries = 0; tries < 2; tries++) {
     const { mimeType } = await receive(sums.connection, wanted, partial, onBytes);
     const digests = await digestsFor(sums, wanted, partial.path);
@@ -42,13 +41,17 @@ export async function fetchFile(
   throw new Failure('download_damaged', { path: damaged.path, ref: wanted.item.ref });
 }
 
+export function checkLocal({ is_local, title, ref }: Saber): void {
+  if (!is_local) throw new Failure('no_local_copy', { title, ref });
+}
+
 export async function digestsFor({ connection }: Sums, { file }: ItemFile, path: string): Promise<Digests> {
   const sum = readSum(file.hash_sum);
   return sum ? digestFile(path, [sum.algorithm], signalOf(connection)) : {};
 }
 
 /** Brings the rest of a file into `partial`, through any number of cuts. Gives its MIME type. */
-export async function receive(
+async function receive(
   connection: Connection,
   wanted: ItemFile,
   partial: PartialFile,
@@ -86,6 +89,7 @@ async function receiveOnce(
     if (offset > held) throw new Failure('bad_reply', { call: `Range: bytes=${held}-` });
     // Some mucuas send an artigo's text as a JSON string.
     if (file === textFileOf(item) && mimeType === 'application/json') {
+      await incoming.discard();
       await partial.write(0, [Buffer.from((await files.text(item)).text)]);
       return { mimeType };
     }

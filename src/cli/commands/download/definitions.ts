@@ -1,12 +1,15 @@
 import type { CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
-import { FILTER_OPTIONS } from '../../search-flags.js';
+import { FILTER_OPTIONS, LIMIT_RATE_OPTION } from '../../search-flags.js';
 
 export const DOWNLOAD_OPTIONS = [
   { flags: '-o, --output <dir>', help: 'option.download_output' },
   { flags: '--search <words>', help: 'option.download_search' },
   { flags: '--all', help: 'option.download_all' },
   ...FILTER_OPTIONS,
+  { flags: '--site', help: 'option.download_site' },
+  LIMIT_RATE_OPTION,
+  { flags: '--dry-run', help: 'option.download_dry_run' },
 ] as const satisfies OptionList;
 
 export const downloadCommands: CommandSpec[] = [
@@ -18,6 +21,7 @@ export const downloadCommands: CommandSpec[] = [
       'bbx download --search jongo --type audio -o jongo',
       'bbx download roda-de-jongo_4kQ7xWm -o .',
       'bbx download --all --blog -o blog',
+      'bbx download --tag jongo --site -o pendrive',
     ],
     load: async () => (await import('./download.js')).download,
   },

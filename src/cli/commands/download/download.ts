@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import { parseReference } from '../../../domain/reference.js';
+import type { Saber } from '../../../domain/saber.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { chooseItems } from '../../../usecases/catalog/index.js';
+import { chooseMany } from '../../../usecases/catalog/index.js';
+import { limitReads, readsAtOnce } from '../../../usecases/core/batch.js';
 import { forTransfer } from '../../../usecases/core/connection.js';
 import { isOverSsh } from '../../../usecases/core/target.js';
 import {
@@ -17,54 +18,73 @@ import {
   type DownloadResult,
 } from '../../../usecases/download/index.js';
 import type { Invocation } from '../../invocation.js';
+import { printJsonList } from '../../json-list.js';
 import { tabSeparated } from '../../output.js';
-import { queryFrom } from '../../search-query.js';
+import { hasFilters, selectionFrom } from '../../selection.js';
 import type { DOWNLOAD_OPTIONS } from './definitions.js';
-
-const SEARCHING_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
-/** Beside a REF these only say where to look. */
-const PLACING_FLAGS = ['blog', 'galaxia', 'mucua'] as const;
 
 export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>): Promise<ExitCode> {
   const { options, args, output, words, t } = invocation;
-  const folder = options.output;
-  const searches = [...SEARCHING_FLAGS, ...(args.length > 0 ? [] : PLACING_FLAGS)].some(
-    (name) => options[name],
-  );
-  if (args.length === 0 && !searches) throw new Failure('nothing_to_download', {});
+  const { output: folder, dryRun: isDryRun } = options;
+  if (args.length === 0 && !hasFilters(invocation)) throw new Failure('nothing_to_download', {});
   if (!folder) throw new Failure('flag_missing', { flag: '-o DIR' });
-  args.forEach(parseReference);
 
-  const connection = await invocation.connection();
-  const { items, missing, isComplete } = await chooseItems(forTransfer(connection), {
-    refs: args,
-    kind: options.blog && 'artigo',
-    queries: searches ? [await queryFrom(forTransfer(connection), options, options.search)] : [],
-  });
+  const connection = forTransfer(await invocation.connection());
+  limitReads(connection, options.limitRate);
+  const selection = await selectionFrom(invocation, connection, { bothKinds: options.site });
+  const { items: chosen, missing, isComplete } = await chooseMany(connection, selection);
   if (!isComplete) output.warn(t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 
+  const withPrivate = options.visibility === 'private';
+  const isHidden = (item: Saber): boolean => !item.is_public && !withPrivate;
+  const hidden = options.site ? [...chosen].filter(isHidden) : [];
+  const items = hidden.length > 0 ? [...chosen].filter((item) => !isHidden(item)) : chosen;
+  if (hidden.length > 0) output.note(t('download.left_out', { count: hidden.length }));
+
   const outcome = await downloadItems(connection, items, {
     folder,
+    isDryRun,
     locale: words.locale,
+    parallel: readsAtOnce(connection),
     onResult: (result) => printResult(invocation, folder, result),
   });
+  if (!output.mode.json) summarise(invocation, outcome, missing.length);
+  warnOf(invocation, outcome);
+
+  const hasSite = options.site && !isDryRun && chosen.length > 0;
+  const site = hasSite
+    ? await (
+        await import('../backup/site.js')
+      ).addSite(invocation, connection, {
+        folder: outcome.folder,
+        items,
+        saved: outcome.saved,
+        hidden,
+        withPrivate,
+      })
+    : undefined;
 
   if (output.mode.json) {
-    const lost = missing.map(({ ref, failure }) => ({
-      ref,
-      result: 'failed',
-      ...reasonJson(failure, words),
-    }));
-    const results = outcome.results.map((result) => resultJson(result, folder, words));
-    await output.json({
-      folder: outcome.folder,
-      index: outcome.index ?? null,
-      results: [...results, ...lost],
-    });
-  } else summarise(invocation, outcome, missing.length);
+    await printJsonList(
+      output,
+      ['results', [...outcome.results, ...missing]],
+      (each) =>
+        'item' in each
+          ? resultJson(each, folder, words)
+          : { ref: each.ref, result: 'failed', ...reasonJson(each.failure, words) },
+      { folder: outcome.folder, index: outcome.index ?? null, site: site?.index },
+    );
+  }
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
-  return hasFailed || !isComplete ? EXIT.partial : EXIT.done;
+  return hasFailed || !isComplete || site?.strangers.length ? EXIT.partial : EXIT.done;
+}
+
+function warnOf({ output, t }: Invocation, { results, privateCount }: DownloadOutcome): void {
+  for (const each of results) {
+    if ('replaces' in each) output.warn(t('download.changed', { former: each.replaces, name: each.name }));
+  }
+  if (privateCount > 0) output.warn(t('download.private', { count: privateCount }));
 }
 
 async function printResult(
@@ -83,33 +103,50 @@ async function printResult(
   if (result.result === 'ignored') output.note(t('download.no_files', { title: titleOf(item, words) }));
   if (output.mode.quiet) return;
   if (!output.isTerminal) {
-    const path = 'verified' in result ? join(folder, result.name) : '';
+    const path = result.result !== 'failed' && 'name' in result ? join(folder, result.name) : '';
     await output.lines([tabSeparated([result.result, path, item.ref])]);
   } else if (result.result === 'downloaded') {
     await output.lines([`${output.style.good('✓')} ${safeLine(result.name)}`]);
+  } else if (result.result === 'planned') {
+    await output.lines([`${output.style.dim('+')} ${safeLine(result.name)}`]);
   }
 }
 
 function resultJson(result: DownloadResult, folder: string, words: Words): JsonObject {
-  const { ref, smid, title } = result.item;
-  const known = { path: null, result: result.result, ref, smid, title, verified: false, reason: null };
+  const { ref, smid, title, is_public } = result.item;
+  const known = {
+    path: null,
+    result: result.result,
+    ref,
+    smid,
+    title,
+    is_public,
+    verified: false,
+    reason: null,
+  };
   if (result.result === 'failed') return { ...known, ...reasonJson(result.failure, words) };
   if (result.result === 'ignored') return { ...known, reason: words.t('download.no_files', { title }) };
-  return { ...known, path: join(folder, result.name), verified: result.verified };
+  return { ...known, path: join(folder, result.name), verified: 'verified' in result && result.verified };
 }
 
 function reasonJson(failure: Failure, words: Words): JsonObject {
   return { kind: failure.kind, reason: explain(failure, words).message };
 }
 
-function summarise({ output, t, host }: Invocation, outcome: DownloadOutcome, missing: number): void {
+function summarise(
+  { output, t, host, options }: Invocation<typeof DOWNLOAD_OPTIONS>,
+  outcome: DownloadOutcome,
+  missing: number,
+): void {
   const { results, folder, index } = outcome;
   if (results.length + missing === 0) return output.note(t('search.none'));
   const count = (wanted: DownloadResult['result']): number =>
     results.filter(({ result }) => result === wanted).length;
   const failed = count('failed') + missing;
   const parts = [
-    t('download.saved', { count: count('downloaded') }),
+    options.dryRun
+      ? t('download.planned', { count: count('planned') })
+      : t('download.saved', { count: count('downloaded') }),
     count('skipped') > 0 && t('download.skipped', { count: count('skipped') }),
     failed > 0 && t('download.failed', { count: failed }),
   ];

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
+import { parseTimetable } from '../../../domain/timetable.js';
 import { detailLines } from '../../../present/details.js';
 import {
   entryReason,
@@ -131,9 +132,6 @@ function exitCodeOf(entries: Entry[]): ExitCode {
   return isUnknown ? EXIT.tryLater : EXIT.partial;
 }
 
-const RATE = /^(\d+(?:[.,]\d+)?)\s*([kmg]?)(?:b(?:\/s)?)?$/i;
-const SLOWEST_BYTES_PER_SECOND = 100;
-
 export function requestFrom({
   args,
   options,
@@ -162,16 +160,7 @@ export function requestFrom({
     usesFolderTags: options.folderTags,
     encoding: options.encoding,
     minAgeSeconds: options.minAge,
-    bytesPerSecond: rate === undefined ? undefined : bytesPerSecondIn(rate),
+    timetable: rate === undefined ? undefined : parseTimetable(rate),
     report: options.report,
   };
-}
-
-/** `200k`, `1.5M` or plain bytes. As in curl, 0 is no limit. */
-function bytesPerSecondIn(value: string): number | undefined {
-  const [, amount = '', unit = ''] = RATE.exec(value.trim()) ?? [];
-  const rate = parseFloat(amount.replace(',', '.')) * 1000 ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
-  if (rate === 0) return undefined;
-  if (!(rate >= SLOWEST_BYTES_PER_SECOND)) throw new Failure('bad_rate', { value });
-  return rate;
 }

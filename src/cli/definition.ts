@@ -70,3 +70,10 @@ export function longName(option: OptionDefinition): string {
 export function examplesOf(command: CommandDefinition): string[] {
   return command.examples ?? command.commands?.flatMap((child) => examplesOf(child).slice(0, 1)) ?? [];
 }
+
+/** `run.ts` then runs the command once for each profile. Its table's columns are in `overview.ts`. */
+export const ALL_PROFILES_OPTION = {
+  flags: '--all-profiles',
+  help: 'option.all_profiles',
+  conflicts: ['server', 'profile', 'demo', 'trust'],
+} as const;

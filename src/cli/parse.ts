@@ -79,7 +79,7 @@ function optionOf(definition: OptionDefinition, all: OptionList, argv: string[],
     if (repeatable) return [...((previous as string[] | undefined) ?? []), text];
     if (!checkChoice) return parse ? parse(text, name) : text;
 
-    const choice = choices.find((each) => fold(each) === fold(text)) ?? text;
+    const choice = choices.find((each) => fold(each) === fold(text)) ?? definition.meaning?.(text) ?? text;
     try {
       checkChoice(choice, previous);
     } catch (error) {

@@ -1,13 +1,14 @@
 import { EXIT, type ExitCode } from '../domain/exit.js';
 import { Failure, toFailure } from '../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale, LOCALES, parseLocale } from '../domain/locale.js';
-import { wordsFor } from '../present/i18n.js';
+import { type Words, wordsFor } from '../present/i18n.js';
 import { safeText } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
 import { openStore } from '../store/store.js';
 import type { Host } from '../usecases/core/target.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
+import type { Action } from './definition.js';
 import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
 import { Output } from './output.js';
 import { helpCommand, parseCommandLine } from './parse.js';
@@ -52,7 +53,17 @@ export async function runCommandLine(
         root: ROOT_COMMAND,
         openScreens,
       });
-      const code = (await (await load())(invocation as never)) ?? EXIT.done;
+      const action = (await load()) as Action;
+      const command = path
+        .slice(1)
+        .map(({ name }) => name)
+        .join(' ');
+      // A monitor's format joins the profiles in its own way.
+      const running =
+        'allProfiles' in options && !('format' in options)
+          ? (await import('./all-profiles.js')).runOnAllProfiles(invocation, command, action)
+          : action(invocation);
+      const code = (await running) ?? EXIT.done;
       // A script that asked for JSON finds an error for every failure, even one that the document explains.
       if (code !== EXIT.done && output.mode.json && !output.hasFailed) {
         output.fail(new Failure(code === EXIT.partial ? 'some_failed' : 'unsuccessful', {}));
@@ -64,6 +75,16 @@ export async function runCommandLine(
     const failure = toFailure(error);
     const output = invocation?.output ?? earlyOutput(argv, host, settings);
     if (argv.includes('--debug') && error instanceof Error) output.aside(safeText(error.stack ?? ''));
+    if (argv.includes('status') && /(^| )--format[ =]nagios( |$)/i.test(argv.join(' '))) {
+      // Nagios reads only standard output, and would take a usage error's exit code for a mucua in trouble.
+      const { nagiosReport } = await import('../present/monitors.js');
+      const { line, code } = nagiosReport(
+        [{ server: '', status: failure }],
+        invocation?.words ?? earlyWords(argv, host, settings),
+      );
+      await output.lines([line]);
+      return code;
+    }
     output.fail(failure);
     return failure.exitCode;
   } finally {
@@ -84,9 +105,12 @@ function chosenLocale(asked: string | undefined, settings: Settings | undefined)
 }
 
 /** Parsing may have stopped before it reached `--locale` or `--json`, so they are sought by eye. */
-function earlyOutput(argv: string[], host: Host, settings: Settings | undefined): Output {
+function earlyWords(argv: string[], host: Host, settings: Settings | undefined): Words {
   const asked = /(?:^| )--locale[ =](\S+)/.exec(argv.join(' '))?.[1];
   const candidates = [asked, host.env.BBX_LOCALE, settings?.locale].map((text) => parseLocale(text ?? ''));
-  const words = wordsFor(candidates.find(Boolean) ?? DEFAULT_LOCALE);
-  return new Output(host, words, { json: argv.includes('--json'), quiet: false });
+  return wordsFor(candidates.find(Boolean) ?? DEFAULT_LOCALE);
+}
+
+function earlyOutput(argv: string[], host: Host, settings: Settings | undefined): Output {
+  return new Output(host, earlyWords(argv, host, settings), { json: argv.includes('--json'), quiet: false });
 }

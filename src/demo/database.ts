@@ -13,6 +13,7 @@ interface Change {
 /** Records in memory over an append-only log, so that several runs can serve the same practice mucua at once. */
 export class Database {
   readonly #tables = new Map<keyof Tables, Map<string, unknown>>();
+  readonly #removed = new Map<string, keyof Tables>();
   #position = 0;
   #inode: number | undefined;
   #batch: string[] | undefined;
@@ -36,6 +37,11 @@ export class Database {
     this.#record({ version: FORMAT_VERSION, table, smid });
   }
 
+  /** The smids that were ever removed from `table`. */
+  removed(table: keyof Tables): string[] {
+    return [...this.#removed].flatMap(([smid, from]) => (from === table ? smid : []));
+  }
+
   /** Writes all that `work` changes in one piece. */
   together(work: () => void): void {
     const batch: string[] = (this.#batch = []);
@@ -54,6 +60,7 @@ export class Database {
       const { size, ino } = fstatSync(file);
       if (ino !== this.#inode || size < this.#position) {
         this.#tables.clear();
+        this.#removed.clear();
         this.#position = 0;
         this.#inode = ino;
       }
@@ -87,6 +94,7 @@ export class Database {
   #apply({ table, smid, record }: Change): void {
     if (record) this.#table(table).set(smid, record);
     else this.#table(table).delete(smid);
+    if (!record) this.#removed.set(smid, table);
   }
 
   #table<T extends keyof Tables>(table: T): Map<string, Tables[T]> {

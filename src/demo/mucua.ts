@@ -23,6 +23,8 @@ export class Mucua {
   constructor(
     folder: string,
     readonly behaviour: Behaviour,
+    /** Its name among the practice mucuas that can be linked. Without one it has an imaginary neighbour. */
+    readonly member?: string,
   ) {
     this.#blobs = join(folder, 'blobs');
     mkdirSync(this.#blobs, { recursive: true, mode: 0o700 });
@@ -65,12 +67,12 @@ export class Mucua {
     return join(this.#blobs, `${randomUUID()}.part`);
   }
 
-  keep({ name, temporary, size, digest }: Arrival): StoredFile {
+  keep({ name, temporary, size, digest }: Arrival, knownSum?: string): StoredFile {
     const sums: Partial<Record<Behaviour['hash'], string>> = {
       opaque: randomBytes(16).toString('hex'),
       annex: `SHA256E-s${size}--${digest}${extname(name)}`,
     };
-    const hash_sum = sums[this.behaviour.hash] ?? digest;
+    const hash_sum = knownSum ?? sums[this.behaviour.hash] ?? digest;
     renameSync(temporary, join(this.#blobs, digest));
     this.db.put('blobs', { smid: hash_sum, file: digest, size });
     return { path: name, hash_sum };

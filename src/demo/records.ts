@@ -50,6 +50,8 @@ export interface Tables {
   /** The neighbouring mucua's items, until a sync brings them. */
   neighbour: Item & { application: 'acervo' | 'blog' };
   rotas: Placed & { smid: string; name: string; uri: string };
+  /** By `hash_sum`: the other linked mucuas that hold it, as of the last sync. */
+  holders: { smid: string; mucuas: string[] };
   keys: { smid: string; key: string };
   pedidos: Placed & { smid: string; saber_smid: string; hash_sum: string; status: string; created: string };
   layers: { smid: string; name: string; data: unknown };

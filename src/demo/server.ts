@@ -7,6 +7,7 @@ import { type Behaviour, USUAL_BEHAVIOUR } from './behaviour.js';
 import { Faults } from './faults.js';
 import { frontDoor, type SeenRequest } from './front-door.js';
 import { Mucua } from './mucua.js';
+import { answerPeer } from './peers.js';
 import { PRACTICE_ACCOUNT, seedNetwork } from './seed/network.js';
 import { createSite } from './site.js';
 
@@ -16,6 +17,8 @@ export interface PracticeOptions {
   reset?: boolean;
   /** Start with accounts and places only, and no archive. */
   empty?: boolean;
+  /** One of the three that can be linked. Only `quintal` starts with an archive. */
+  member?: 'quintal' | 'porto' | 'serra';
   behaviour?: Partial<Behaviour>;
   onRequest?: (request: SeenRequest) => void;
 }
@@ -41,10 +44,11 @@ export async function startPracticeMucua(options: PracticeOptions): Promise<Prac
 
   try {
     if (options.reset) rmSync(options.folder, { recursive: true, force: true });
-    const mucua = new Mucua(options.folder, { ...USUAL_BEHAVIOUR, ...options.behaviour });
+    const mucua = new Mucua(options.folder, { ...USUAL_BEHAVIOUR, ...options.behaviour }, options.member);
     if (mucua.db.all('galaxias').length === 0) {
-      const content = options.empty ? undefined : await import('./seed/archive.js');
-      const neighbour = options.empty ? undefined : await import('./seed/neighbour.js');
+      const isEmpty = options.empty || (options.member ?? 'quintal') !== 'quintal';
+      const content = isEmpty ? undefined : await import('./seed/archive.js');
+      const neighbour = isEmpty || options.member ? undefined : await import('./seed/neighbour.js');
       mucua.db.together(() => {
         seedNetwork(mucua);
         content?.seedArchive(mucua);
@@ -53,7 +57,10 @@ export async function startPracticeMucua(options: PracticeOptions): Promise<Prac
     }
     const faults = new Faults();
     const site = createSite(mucua, frontDoor(mucua, faults, options.onRequest));
-    const listener = getRequestListener(site.fetch, { overrideGlobalObjects: false });
+    const listener = getRequestListener(
+      (request, bindings) => answerPeer(mucua, request) ?? site.fetch(request, bindings),
+      { overrideGlobalObjects: false },
+    );
     server.on('request', (request, response) => void listener(request, response));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
     const { username } = PRACTICE_ACCOUNT;

@@ -16,6 +16,7 @@ export type Step =
   | 'editing'
   | 'removing'
   | 'undoing'
+  | 'counting'
   | 'syncing'
   | 'pedidos';
 

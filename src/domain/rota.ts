@@ -19,3 +19,8 @@ export function parseRota(typedName: string, typedUri: string): Rota {
     throw new Failure('bad_rota_uri', { uri });
   return { name, uri };
 }
+
+/** A profile's name may hold a port, which a rota's may not. */
+export function rotaNameFor(profile: string): string {
+  return profile.replace(/[^\p{L}\d_.-]|\.(?=\.|$|lock$)/gu, '-');
+}

@@ -23,7 +23,13 @@ export function syncSummary({ galaxia, seconds, arrived }: GalaxiaSync, { t }: W
   return `${summary} ${t(isAll ? 'sync.new' : 'sync.new_among', { titles })}`;
 }
 
-export function processingSummary({ processed, pending }: Processing, { t }: Words): string {
+export function processingSummary(processing: Processing, words: Words): string {
+  const galaxias = processing.failures.map(({ galaxia }) => galaxia).join(', ');
+  const counts = countsOf(processing, words);
+  return galaxias ? `${counts} ${words.t('pedidos.failed_in', { galaxias })}` : counts;
+}
+
+function countsOf({ processed, pending }: Processing, { t }: Words): string {
   if (processed === null || pending === null) return t('pedidos.processed_unlisted');
   if (processed + pending === 0) return t('pedidos.none_pending');
   const done = t('pedidos.processed', { count: processed });

@@ -12,9 +12,15 @@ export interface Login {
   expiresAt?: number;
 }
 
+interface Saved {
+  logins?: Record<string, Login & { server: string }>;
+  /** The server that refused each profile's last login. It is forgotten at the next login or logout. */
+  expired?: Record<string, string>;
+}
+
 /** Tokens by profile, in a file that only its owner reads. Passwords are never stored. */
 export class CredentialStore {
-  readonly #file: JsonFile<{ logins?: Record<string, Login & { server: string }> }>;
+  readonly #file: JsonFile<Saved>;
 
   constructor(folders: Folders) {
     this.#file = new JsonFile(join(folders.config, 'credentials.json'), CREDENTIALS_VERSION);
@@ -27,11 +33,30 @@ export class CredentialStore {
   }
 
   write(profile: string, server: string, login: Login): void {
-    this.#file.write({ logins: { ...this.#file.read()?.logins, [profile]: { ...login, server } } });
+    const { logins, expired } = this.#without(profile);
+    this.#file.write({ logins: { ...logins, [profile]: { ...login, server } }, expired });
   }
 
   remove(profile: string): void {
-    const { [profile]: removed, ...logins } = this.#file.read()?.logins ?? {};
-    if (removed) this.#file.write({ logins });
+    const { logins, expired } = this.#file.read() ?? {};
+    if (logins?.[profile] ?? expired?.[profile]) this.#file.write(this.#without(profile));
+  }
+
+  /** Not if another run has saved a newer login meanwhile. */
+  markExpired(profile: string, server: string): void {
+    const saved = this.#file.read();
+    if (!saved?.logins?.[profile])
+      this.#file.write({ ...saved, expired: { ...saved?.expired, [profile]: server } });
+  }
+
+  hasExpired(profile: string, server: string): boolean {
+    return this.#file.read()?.expired?.[profile] === server;
+  }
+
+  #without(profile: string): Saved {
+    const others = <T>(table?: Record<string, T>): Record<string, T> | undefined =>
+      table && Object.fromEntries(Object.entries(table).filter(([name]) => name !== profile));
+    const saved = this.#file.read();
+    return { logins: others(saved?.logins), expired: others(saved?.expired) };
   }
 }

@@ -5,7 +5,7 @@ import { Failure } from '../domain/failure.js';
 import { isObject } from '../domain/json.js';
 import type { Locale } from '../domain/locale.js';
 import type { Folders } from './folders.js';
-import { checkVersion, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, checkVersion, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const SETTINGS_VERSION = 1;
 
@@ -55,7 +55,11 @@ export class SettingsStore {
     mkdirSync(this.folders.config, { recursive: true, mode: PRIVATE_FOLDER });
     const settings = await this.read();
     change(settings);
-    (await this.#open()).store = { version: SETTINGS_VERSION, ...settings };
+    try {
+      (await this.#open()).store = { version: SETTINGS_VERSION, ...settings };
+    } catch (error) {
+      throw atPath(error, this.path);
+    }
     return settings;
   }
 

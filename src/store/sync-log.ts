@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { StoredFailure } from '../domain/history.js';
 import type { MucuaFolders } from './folders.js';
 import { CacheFile } from './json-file.js';
 
@@ -11,9 +12,17 @@ export interface SyncRecord {
   lastAttempt: string;
   /** The kind of failure that ended the last attempt. */
   failure?: string;
+  facts?: StoredFailure['facts'];
 }
 
-/** By galaxia smid. Its loss must not stop a sync, and only makes `status` report one as overdue. */
-export function syncLogFile(folders: MucuaFolders): CacheFile<{ galaxias?: Record<string, SyncRecord> }> {
+interface SyncLog {
+  /** By smid. */
+  galaxias?: Record<string, SyncRecord>;
+  /** The one that a bare `sync` meant last time. */
+  usual?: string;
+}
+
+/** Its loss must not stop a sync, and only makes `status` report one as overdue. */
+export function syncLogFile(folders: MucuaFolders): CacheFile<SyncLog> {
   return new CacheFile(join(folders.state, 'syncs.json'), SYNC_LOG_VERSION);
 }

@@ -8,6 +8,7 @@ import { Client, createClient } from '../sdk/client.js';
 import type { ProxySettings, Trace } from '../sdk/http/options.js';
 import { type Environment, mucuaFolders } from '../store/folders.js';
 import { learnedFile } from '../store/learned.js';
+import { profileNamed } from '../store/settings.js';
 import type { Store } from '../store/store.js';
 import { changeRecorder, forgetPrivate } from './catalog/index.js';
 import { adapterFor } from './core/adapter.js';
@@ -20,7 +21,7 @@ import {
 } from './core/connection.js';
 import { destination } from './core/places.js';
 import { Session, type SessionSources } from './core/session.js';
-import type { Choices, Host, PracticeServer, Target } from './core/target.js';
+import { type Choices, type Host, hostForProfile, type PracticeServer, type Target } from './core/target.js';
 
 export interface ConnectionRequest {
   host: Host;
@@ -53,6 +54,9 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     practice ? practiceLogin(practice) : loginSources(request),
     () => forgetPrivate(folders),
   );
+  session.subscribe((change) => {
+    if (change === 'expiry' && target.name) store.credentials.markExpired(target.name, profile.server);
+  });
   const client: Client = createClient({
     server: practice?.url ?? profile.server,
     ca: caFile && (() => readAuthorities(caFile)),
@@ -97,6 +101,22 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     close,
   };
   return connection;
+}
+
+/** A connection to a saved profile, with the same patience. Whoever opens it closes it. */
+export async function connectToProfile(
+  { host, store, choices }: Connection,
+  name: string,
+): Promise<Connection> {
+  const profile = profileNamed(await store.settings.read(), name);
+  if (!profile) throw new Failure('unknown_profile', { name });
+  const { timeoutSeconds, waitSeconds, parallel, offline } = choices;
+  return connect({
+    host: hostForProfile(host, name, profile),
+    store,
+    target: { name, profile, isPractice: false },
+    choices: { profile: name, timeoutSeconds, waitSeconds, parallel, offline },
+  });
 }
 
 function practiceLogin({ account }: PracticeServer): SessionSources {

@@ -20,7 +20,7 @@ test('an admin joins the network, and brings the neighbour’s records and then 
   const holders = async () =>
     (await client.copies.whereis(item))[0].copies.map(({ description }) => description);
   expect(await holders()).toEqual(['Porto Imaginário']);
-  await expect(client.files.open(item, item.content[0])).rejects.toMatchObject({ kind: 'not_found' });
+  await expect(client.files.open(item, item.content[0])).rejects.toMatchObject({ kind: 'no_local_copy' });
 
   await bbx(`pedidos add ${item.ref}`);
   expect((await bbx('sync --pedidos --json')).json).toMatchObject({

@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
 import { type Application, itemOf } from '../items.js';
-import type { Tables } from '../records.js';
+import type { Mucua } from '../mucua.js';
+import { APPLICATIONS, fetchFile, holdersOf, isInGit, practiceKey, pullRecords } from '../peers.js';
+import type { Item, StoredFile, Tables } from '../records.js';
 import { type Asked, found, invalid, placeOf, Refusal, requiredText, type Route, SUCCESS } from '../route.js';
 
-const APPLICATIONS = ['acervo', 'blog'] as const;
+const UNTRUSTED = 'Serra do Faz de Conta';
 
 /** Rotas and pedidos belong to a galaxia. A route moved to a path without one covers them all. */
 function inGalaxia<T extends 'rotas' | 'pedidos'>(asked: Asked, table: T): Tables[T][] {
@@ -20,6 +21,26 @@ function named({ params, query }: Asked, name: string): string {
   return value;
 }
 
+/** A mucua that is not linked imagines a neighbour which holds all that is not its own. */
+function imaginedHolders({ db }: Mucua, item: Item): unknown[] {
+  const [home, neighbour] = db.all('mucuas').map(({ smid }) => smid);
+  const isFromHome = item.mucua_smid === home;
+  return [item.is_local && home, isFromHome ? !item.is_local && neighbour : item.mucua_smid];
+}
+
+function whereabouts(mucua: Mucua, item: Item, file: StoredFile): object {
+  const holders = mucua.member ? holdersOf(mucua, file) : imaginedHolders(mucua, item);
+  const copies = mucua.db
+    .all('mucuas')
+    .flatMap(({ smid, name }, index) =>
+      holders.includes(smid) ? { description: name, uuid: smid, here: index === 0 } : [],
+    );
+  const untrusted = copies.filter(
+    ({ description }) => mucua.behaviour.quirks.includes('annex') && description === UNTRUSTED,
+  );
+  return { file: file.path, whereis: copies.filter((copy) => !untrusted.includes(copy)), untrusted };
+}
+
 function copyRoutes(application: Application, noun: string): Route[] {
   return [
     {
@@ -27,20 +48,9 @@ function copyRoutes(application: Application, noun: string): Route[] {
       call: `GET /{g}/{m}/${application}/${noun}/{id}/whereis`,
       answer(asked) {
         const item = itemOf(asked, application);
-        const mucuas = asked.mucua.db.all('mucuas');
-        const [home, neighbour] = mucuas;
-        const isFromHome = item.mucua_smid === home?.smid;
-        const origin = isFromHome ? neighbour : mucuas.find(({ smid }) => smid === item.mucua_smid);
-        const holders = [item.is_local && home, (!item.is_local || !isFromHome) && origin];
-        const copies = holders.flatMap((holder) =>
-          holder ? { description: holder.name, uuid: holder.smid, here: holder === home } : [],
+        return item.content.flatMap((file) =>
+          isInGit(asked.mucua, file) ? [] : whereabouts(asked.mucua, item, file),
         );
-        const isAnnex = asked.mucua.behaviour.quirks.includes('annex');
-        const untrusted = copies.filter(({ uuid }) => isAnnex && uuid === mucuas[2]?.smid);
-        const whereis = copies.filter((copy) => !untrusted.includes(copy));
-        return item.content
-          .filter(({ path }) => !isAnnex || !/\.(md|csv|txt|html)$/.test(path))
-          .map(({ path }) => ({ file: path, whereis, untrusted }));
       },
     },
     {
@@ -70,9 +80,15 @@ const pedidoRoutes: Route[] = [
     name: 'process_pedidos',
     call: 'POST /{g}/{m}/pedidos/process',
     needs: 'editor',
-    answer(asked) {
-      const { db } = asked.mucua;
-      for (const { smid, saber_smid } of inGalaxia(asked, 'pedidos')) {
+    async answer(asked) {
+      const { mucua } = asked;
+      const { db } = mucua;
+      for (const { smid, saber_smid, galaxia_smid, hash_sum } of inGalaxia(asked, 'pedidos')) {
+        if (mucua.member) {
+          // What no neighbour holds stays pending.
+          if (await fetchFile(mucua, galaxia_smid, { path: '', hash_sum })) db.remove('pedidos', smid);
+          continue;
+        }
         for (const application of APPLICATIONS) {
           const item = db.get(application, saber_smid);
           if (item) db.put(application, { ...item, is_local: true });
@@ -136,10 +152,11 @@ const rotaRoutes: Route[] = [
     name: 'sync_galaxia',
     call: 'POST /{g}/galaxia/sync',
     needs: 'editor',
-    // Every rota leads to the neighbour: the practice mucua reaches nothing outside.
-    answer(asked) {
+    async answer(asked) {
       const { db } = asked.mucua;
       const galaxia = found(db.get('galaxias', placeOf(asked).galaxia_smid));
+      if (asked.mucua.member) await pullRecords(asked.mucua, galaxia.smid);
+      // Otherwise every rota leads to the imaginary neighbour.
       const offered = inGalaxia(asked, 'rotas').length > 0 ? db.all('neighbour') : [];
       for (const { application, ...item } of offered.filter(
         ({ galaxia_smid }) => galaxia_smid === galaxia.smid,
@@ -154,15 +171,8 @@ const rotaRoutes: Route[] = [
   },
 ];
 
-/** Well formed, and of no use: nobody holds its private half. */
-function practiceKey(): string {
-  const point = createHash('sha256').update('mucua de treino').digest();
-  const encoded = Buffer.concat([Buffer.from('\0\0\0\x0bssh-ed25519\0\0\0\x20'), point]).toString('base64');
-  return `ssh-ed25519 ${encoded} quintal-de-treino`;
-}
-
 const keyRoutes: Route[] = [
-  { name: 'pub_key', call: 'GET /mucua/pub_key', answer: () => ({ pub_key: practiceKey() }) },
+  { name: 'pub_key', call: 'GET /mucua/pub_key', answer: ({ mucua }) => ({ pub_key: practiceKey(mucua) }) },
   {
     name: 'list_keys',
     call: 'GET /mucua/authorized_keys',

@@ -53,7 +53,7 @@ export function seedArchive(mucua: Mucua): void {
         tags,
         location: titleIndex === 0 ? location : undefined,
         description: 'Registro fictício, criado por código para a mucua de treino.',
-        is_local: number % 12 !== 5,
+        is_local: mucua.member !== undefined || number % 12 !== 5,
         content: [
           mucua.keepBytes(
             `${item.slug.split('_')[0]}.${form.extension}`,

@@ -15,16 +15,19 @@ const ACCOUNTS = [
 /** Invented places and people. The first mucua is this one; the second is its neighbour. */
 export function seedNetwork(mucua: Mucua): void {
   const { db } = mucua;
-  const [home, neighbour] = ['Quintal de Treino', 'Porto Imaginário', 'Serra do Faz de Conta'].map((name) =>
-    db.put('mucuas', {
-      ...mucua.newRecord(name, name),
-      description: 'Uma mucua inventada.',
-      public_uri: null,
-    }),
-  );
+  const isHome = (name: string): number => Number(name.toLowerCase().startsWith(mucua.member ?? ''));
+  const [home, neighbour] = ['Quintal de Treino', 'Porto Imaginário', 'Serra do Faz de Conta']
+    .sort((first, second) => isHome(second) - isHome(first))
+    .map((name) =>
+      db.put('mucuas', {
+        ...mucua.newRecord(name, name),
+        description: 'Uma mucua inventada.',
+        public_uri: null,
+      }),
+    );
   const [galaxia] = [
     { name: 'Viveiro', default_mucua: home?.smid ?? '' },
-    { name: 'Cantorias', default_mucua: neighbour?.smid ?? '' },
+    { name: 'Cantorias', default_mucua: (mucua.member ? home : neighbour)?.smid ?? '' },
   ].map(({ name, default_mucua }) =>
     db.put('galaxias', {
       ...mucua.newRecord(name, name),

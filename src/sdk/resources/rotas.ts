@@ -28,5 +28,7 @@ function decodeRota(json: unknown): Rota | undefined {
   const fields = isObject(json) ? json : { uri: json };
   const uri = textOf(fields.uri ?? fields.url ?? fields.endereco ?? fields.address ?? fields.remote);
   const smid = textOf(fields.smid ?? fields.id);
-  return uri ? { name: textOf(fields.name ?? fields.nome) ?? uri, uri, ...(smid && { smid }) } : undefined;
+  return uri
+    ? { name: textOf(fields.name ?? fields.nome ?? fields.mucua_slug) ?? uri, uri, ...(smid && { smid }) }
+    : undefined;
 }

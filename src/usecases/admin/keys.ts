@@ -2,6 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
 import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
+import { recordAction } from '../core/record.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 export function ownKey({ client }: Connection): Promise<ListedKey> {
@@ -24,13 +25,16 @@ export async function authorizeKeys(
   keys: SshKey[],
   onResult?: (key: SshKey) => unknown,
 ): Promise<void> {
-  const work = (key: SshKey): Promise<SshKey> => authorizeKey(connection, key).then(() => key);
-  await runBatch(connection, keys, { step: 'sending', work, onResult });
+  await recordAction(connection, 'keys add', (within) => {
+    const work = (key: SshKey): Promise<SshKey> => authorizeKey(within, key).then(() => key);
+    return runBatch(within, keys, { step: 'sending', work, onResult });
+  });
 }
 
 async function authorizeKey(connection: Connection, key: SshKey): Promise<void> {
   const look = async (looking: Connection): Promise<boolean> => (await newKeys(looking, [key])).length === 0;
   await writeAndConfirm<unknown>(connection, {
+    about: { command: 'keys add', subject: `${key.fingerprint} ${key.comment}`.trim() },
     ifNotShown: () => new Failure('change_not_shown', { operation: 'addKey' }),
     send: () => connection.client.keys.authorize(key.line),
     look,

@@ -1,24 +1,19 @@
 import { isPending, type Pedido } from '../../domain/copies.js';
 import { Failure, onFailure, survivable } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
-import type { Place, Saber } from '../../domain/saber.js';
-import { withLock } from '../../store/lock.js';
-import { findSaber, type Missing } from '../catalog/index.js';
+import type { Place } from '../../domain/saber.js';
+import { pedidosSeenFile } from '../../store/pedidos-seen.js';
+import { findSaber } from '../catalog/index.js';
 import { runBatch } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { destination, directory } from '../core/places.js';
+import { recordAction } from '../core/record.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 const MOST_TITLES = 20;
 
 /** A pedido, and the place that listed it. */
 export type PlacedPedido = Pedido & Place;
-
-export interface Processing {
-  /** Pedidos that were pending before and no longer are. `null` on a mucua that does not list them. */
-  processed: number | null;
-  pending: number | null;
-}
 
 /** Every galaxia, the default first, since a pedido is filed with its item. `--galaxia` narrows it to one. */
 export async function pedidoPlaces(connection: Connection): Promise<Place[]> {
@@ -50,6 +45,24 @@ export function pendingPedidos(connection: Connection, places: Place[]): Promise
   );
 }
 
+/**
+ * How long each has surely waited. A mucua dates a pedido in its own unnamed zone, or not at all, so this is the
+ * shorter of two readings of that date, but never less than the time since bbx first saw it.
+ */
+export function secondsWaited({ client, folders, choices }: Connection, pending: Pedido[]): number[] {
+  const file = pedidosSeenFile(folders);
+  const known = file.read()?.since ?? {};
+  const now = Date.now();
+  const since = Object.fromEntries(pending.map(({ smid }) => [smid, Math.min(now, known[smid] ?? now)]));
+  const kept = choices.galaxia ? { ...known, ...since } : since;
+  if (JSON.stringify(kept) !== JSON.stringify(known)) file.write({ since: kept });
+  return pending.map(({ smid, created }) => {
+    const readings = [`${created}`, `${created}Z`].map((text) => Date.parse(text)).filter(Number.isFinite);
+    const dated = readings.length > 0 ? Math.max(...readings) - (client.clockOffset ?? 0) : now;
+    return Math.round((now - Math.min(dated, since[smid] ?? now)) / 1000);
+  });
+}
+
 /** Titles by item smid, for the first few pedidos only: each costs a search of the mucua. */
 export async function titlesOf(connection: Connection, pedidos: Pedido[]): Promise<Map<string, string>> {
   const titles = new Map<string, string>();
@@ -77,14 +90,14 @@ export function pedidosNamed(listed: PlacedPedido[], ids: string[]): PlacedPedid
 }
 
 export async function removePedidos(connection: Connection, pedidos: PlacedPedido[]): Promise<void> {
-  await runBatch(connection, pedidos, {
-    step: 'removing',
-    work: (pedido) => removePedido(connection, pedido),
-  });
+  await recordAction(connection, 'pedidos remove', (within) =>
+    runBatch(within, pedidos, { step: 'removing', work: (pedido) => removePedido(within, pedido) }),
+  );
 }
 
 function removePedido(connection: Connection, pedido: PlacedPedido): Promise<unknown> {
   return writeAndConfirm<unknown>(connection, {
+    about: { command: 'pedidos remove', subject: pedido.smid },
     ifNotShown: () => new Failure('change_not_shown', { operation: 'removePedido' }),
     send: () => connection.client.copies.withdraw(pedido, pedido),
     look: async ({ client }) =>
@@ -92,102 +105,4 @@ function removePedido(connection: Connection, pedido: PlacedPedido): Promise<unk
         (each) => each.smid === pedido.smid && each.status === pedido.status,
       ),
   });
-}
-
-/** Has the mucua fetch what was asked for. It fails as `locked` while another run does the same. */
-export function processPedidos(connection: Connection, places: Place[]): Promise<Processing> {
-  return withLock(connection.folders.state, 'pedidos', async () => {
-    const before = await pendingPedidos(connection, places);
-    await runBatch(connection, places, {
-      step: 'pedidos',
-      async work(place, _, index) {
-        const waiting = before?.filter(({ galaxia_smid }) => galaxia_smid === place.galaxia_smid);
-        // The first place is always asked, in case the listing leaves something out.
-        if (index === 0 || waiting?.length !== 0) await processAt(connection, place, waiting ?? []);
-      },
-    });
-    const after = before && (await pendingPedidos(connection, places));
-    if (!before || !after) return { processed: null, pending: null };
-    return { processed: before.length - among(before, after), pending: after.length };
-  });
-}
-
-async function processAt(connection: Connection, place: Place, waiting: Pedido[]): Promise<void> {
-  await writeAndConfirm<unknown>(connection, {
-    isSlow: true,
-    send: () => connection.client.copies.process(place),
-    async look(looking) {
-      const pending = await pendingPedidos(looking, [place]);
-      return pending !== undefined && among(waiting, pending) === 0;
-    },
-  });
-}
-
-function among(pedidos: Pedido[], others: Pedido[]): number {
-  const smids = new Set(others.map(({ smid }) => smid));
-  return pedidos.filter(({ smid }) => smids.has(smid)).length;
-}
-
-export interface CopyRequest {
-  ref: string;
-  title: string | null;
-  /** `pending`: it had been asked for already. `local`: the mucua has the files. */
-  result: 'requested' | 'pending' | 'local' | 'failed';
-  failure?: Failure;
-}
-
-export function lacksCopy(item: Saber): boolean {
-  return !item.is_local && item.content.length > 0;
-}
-
-/** Makes a pedido for each file that has none yet. `force` asks even when the record says that it is here. */
-export async function requestCopies(
-  connection: Connection,
-  items: (Saber | Missing)[],
-  onResult?: (result: CopyRequest) => unknown,
-  { force = false } = {},
-): Promise<CopyRequest[]> {
-  if (items.length === 0) return [];
-  const pending = await pendingPedidos(connection, await pedidoPlaces(connection));
-  const asked = new Set(pending?.map(keyOf));
-  return runBatch<Saber | Missing, CopyRequest>(connection, items, {
-    step: 'sending',
-    async work(item) {
-      if ('failure' in item) throw item.failure;
-      return {
-        ref: item.ref,
-        title: item.title,
-        result: item.is_local && !force ? 'local' : await requestFiles(connection, item, asked),
-      };
-    },
-    failed(item, failure) {
-      if (items.length === 1) throw failure;
-      return { ref: item.ref, title: 'title' in item ? item.title : null, result: 'failed', failure };
-    },
-    onResult,
-  });
-}
-
-async function requestFiles(
-  connection: Connection,
-  item: Saber,
-  asked: Set<string>,
-): Promise<CopyRequest['result']> {
-  const sums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
-  if (sums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
-  const missing = sums.filter((hash_sum) => !asked.has(keyOf({ saber_smid: item.smid, hash_sum })));
-  for (const hash_sum of missing) {
-    const key = keyOf({ saber_smid: item.smid, hash_sum });
-    await writeAndConfirm<unknown>(connection, {
-      send: () => connection.client.copies.request(item, hash_sum),
-      look: async (looking) =>
-        (await pendingPedidos(looking, await pedidoPlaces(looking)))?.map(keyOf).includes(key) ?? false,
-    });
-    asked.add(key);
-  }
-  return missing.length > 0 ? 'requested' : 'pending';
-}
-
-function keyOf({ saber_smid, hash_sum }: Pick<Pedido, 'saber_smid' | 'hash_sum'>): string {
-  return JSON.stringify([saber_smid, hash_sum]);
 }

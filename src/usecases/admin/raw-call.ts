@@ -1,9 +1,10 @@
 import { MAX_REPLY_BYTES } from '../../domain/bytes.js';
 import { readBytes } from '../../sdk/http/replies.js';
 import type { Method } from '../../sdk/operations.js';
-import { type RawCall, type RawReply, sendRaw } from '../../sdk/raw-call.js';
+import type { RawCall, RawReply } from '../../sdk/raw-call.js';
 import type { Connection } from '../core/connection.js';
 import { destination } from '../core/places.js';
+import { sendRecorded } from '../core/raw-write.js';
 
 const PLACEHOLDER = /\{(g|galaxia|m|mucua)\}/g;
 
@@ -18,8 +19,8 @@ export async function filledPath(connection: Connection, path: string): Promise<
   );
 }
 
-export function callApi({ client }: Connection, call: RawCall): Promise<ApiReply> {
-  return sendRaw(client.api, call);
+export function callApi(connection: Connection, call: RawCall): Promise<ApiReply> {
+  return sendRecorded(connection, call);
 }
 
 export async function replyText(reply: ApiReply, call: string): Promise<string> {

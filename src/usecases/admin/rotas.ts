@@ -1,11 +1,42 @@
-import { Failure } from '../../domain/failure.js';
+import { Failure, survivable } from '../../domain/failure.js';
+import type { Galaxia } from '../../domain/network.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
 import type { Connection } from '../core/connection.js';
+import { destination } from '../core/places.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 export function listRotas({ client }: Connection, place: Place): Promise<Rota[]> {
   return client.rotas.list(place);
+}
+
+/** Where `rotas --galaxia` reads and writes a galaxia's rotas. */
+export function rotaPlace(connection: Connection, galaxia: Galaxia): Promise<Place> {
+  return destination(connection, { galaxia: galaxia.smid, mucua: connection.choices.mucua });
+}
+
+/** `null` when they cannot be listed, as for a visitor. */
+export async function countRotas(connection: Connection, galaxia: Galaxia): Promise<number | null> {
+  if (connection.session.username === undefined) return null;
+  try {
+    return (await listRotas(connection, await rotaPlace(connection, galaxia))).length;
+  } catch (error) {
+    survivable(error);
+    return null;
+  }
+}
+
+/** The rota that already leads to this address. Fails if its name is taken by another address. */
+export async function existingRota(
+  connection: Connection,
+  place: Place,
+  rota: Rota,
+): Promise<Rota | undefined> {
+  const listed = await listRotas(connection, place);
+  const namesake = listed.find(({ name }) => name === rota.name);
+  if (namesake && namesake.uri !== rota.uri)
+    throw new Failure('rota_exists', { name: namesake.name, uri: namesake.uri });
+  return namesake ?? listed.find(({ uri }) => uri === rota.uri);
 }
 
 /** Takes what `parseRota` gave. An address that already has a rota, under any name, is left alone. */
@@ -14,16 +45,13 @@ export async function addRota(
   place: Place,
   rota: Rota,
 ): Promise<{ rota: Rota; isNew: boolean }> {
-  const listed = await listRotas(connection, place);
-  const namesake = listed.find(({ name }) => name === rota.name);
-  if (namesake && namesake.uri !== rota.uri)
-    throw new Failure('rota_exists', { name: namesake.name, uri: namesake.uri });
-  const existing = namesake ?? listed.find(({ uri }) => uri === rota.uri);
+  const existing = await existingRota(connection, place, rota);
   if (existing) return { rota: existing, isNew: false };
 
   const look = async (looking: Connection): Promise<boolean> =>
     (await listRotas(looking, place)).some(({ name, uri }) => name === rota.name || uri === rota.uri);
   await writeAndConfirm<unknown>(connection, {
+    about: { command: 'rotas add', subject: rota.name },
     ifNotShown: () => new Failure('change_not_shown', { operation: 'addRota' }),
     send: () => connection.client.rotas.add(place, rota),
     look,
@@ -42,6 +70,7 @@ export async function removeRota(connection: Connection, place: Place, name: str
   const look = async (looking: Connection): Promise<boolean> =>
     (await listRotas(looking, place)).every((each) => each.name !== rota.name);
   await writeAndConfirm<unknown>(connection, {
+    about: { command: 'rotas remove', subject: rota.name },
     ifNotShown: () => new Failure('change_not_shown', { operation: 'removeRota' }),
     send: () => connection.client.rotas.remove(place, rota),
     look,

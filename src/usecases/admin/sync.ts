@@ -5,9 +5,11 @@ import { syncLogFile } from '../../store/sync-log.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../core/places.js';
+import { recordRun } from '../core/record.js';
 import { writeAndConfirm } from '../core/writes.js';
 import { type Arrivals, arrivalsBetween, type Glimpse, glimpse, hasArrivals } from './arrivals.js';
-import { type Processing, processPedidos } from './pedidos.js';
+import { type Processing, processPedidos } from './process.js';
+import { recordFalseStart, recordSync } from './sync-record.js';
 
 export const SYNC_LOCK = 'sync';
 
@@ -39,31 +41,49 @@ export function syncGalaxias(
   request: SyncRequest,
   onResult?: (sync: GalaxiaSync) => unknown,
 ): Promise<SyncReport> {
-  return withLock(connection.folders.state, SYNC_LOCK, async () => {
-    await requireLogin(connection);
-    const galaxias = await chosenGalaxias(connection, request.galaxias ?? []);
-    // One sync may outlast the token that the next one needs.
-    const stopRefreshing = connection.session.keepAlive();
-    try {
-      const syncs = await runBatch(connection, galaxias, {
-        step: 'syncing',
-        nameOf: ({ name }) => name,
-        work: (galaxia) => syncOne(connection, galaxia),
-        onResult(sync) {
-          record(connection, sync);
-          return onResult?.(sync);
-        },
-      });
-      return { syncs, pedidos: request.pedidos ? await processAfter(connection, syncs) : undefined };
-    } finally {
-      stopRefreshing();
-      forgetDirectory(connection);
-    }
+  return recordRun(
+    connection,
+    'sync',
+    (within) => withLock(within.folders.state, SYNC_LOCK, () => syncEach(within, request, onResult)),
+    ({ syncs }) => syncs.map(({ galaxia, failure }) => ({ subject: galaxia.name, failure })),
+  );
+}
+
+async function syncEach(
+  connection: Connection,
+  { galaxias: names = [], pedidos }: SyncRequest,
+  onResult?: (sync: GalaxiaSync) => unknown,
+): Promise<SyncReport> {
+  const galaxias = await chosenGalaxias(connection, names).catch((error: unknown) => {
+    recordFalseStart(connection, names, survivable(error));
+    throw error;
   });
+  // One sync may outlast the token that the next one needs.
+  const stopRefreshing = connection.session.keepAlive();
+  try {
+    const syncs = await runBatch(connection, galaxias, {
+      step: 'syncing',
+      nameOf: ({ name }) => name,
+      work: (galaxia) => syncOne(connection, galaxia),
+      onResult(sync) {
+        recordSync(connection, sync.galaxia, sync.failure);
+        return onResult?.(sync);
+      },
+    });
+    return { syncs, pedidos: pedidos ? await processAfter(connection, syncs) : undefined };
+  } finally {
+    stopRefreshing();
+    forgetDirectory(connection);
+  }
 }
 
 async function chosenGalaxias(connection: Connection, names: string[] | 'all'): Promise<Galaxia[]> {
-  if (names.length === 0) return [(await destination(connection)).galaxia];
+  await requireLogin(connection);
+  if (names.length === 0) {
+    const { galaxia } = await destination(connection);
+    if (!connection.choices.galaxia) syncLogFile(connection.folders).merge({ usual: galaxia.smid });
+    return [galaxia];
+  }
   const listed = await directory(connection);
   return names === 'all' ? listed.galaxias : [...new Set(names.map((name) => galaxiaIn(listed, name)))];
 }
@@ -109,15 +129,6 @@ function glimpseIfAble(connection: Connection, galaxia: Galaxia): Promise<Glimps
     survivable(error);
     return null;
   });
-}
-
-function record({ folders }: Connection, { galaxia, failure }: GalaxiaSync): void {
-  const log = syncLogFile(folders);
-  const galaxias = log.read()?.galaxias ?? {};
-  const now = new Date().toISOString();
-  const lastGood = failure ? galaxias[galaxia.smid]?.lastGood : now;
-  const entry = { name: galaxia.name, lastGood, lastAttempt: now, failure: failure?.kind };
-  log.write({ galaxias: { ...galaxias, [galaxia.smid]: entry } });
 }
 
 async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promise<SyncReport['pedidos']> {

@@ -3,6 +3,7 @@ import { claimsOf } from '../../domain/token.js';
 import { type Credentials, fixedToken, type Scope } from '../../sdk/scope.js';
 import type { Client } from '../../sdk/client.js';
 import type { Login } from '../../store/credentials.js';
+import { tolerating } from '../../store/json-file.js';
 
 /** Where a login outlives this run. */
 export interface LoginKeeper {
@@ -169,7 +170,10 @@ export class Session implements Credentials {
 
   #take(token: string, username: string | undefined, change: SessionChange): void {
     const login = loginFrom(token, username, this.client().clockOffset ?? 0);
-    this.#sources.keeper?.write(login);
+    const save = (): void => this.#sources.keeper?.write(login);
+    // The token that was saved before still works for a while, so a full disk need not end this run.
+    if (change === 'refresh') tolerating(save);
+    else save();
     this.#set(login, change);
   }
 

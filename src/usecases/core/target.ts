@@ -62,6 +62,17 @@ export function chooseTarget(choices: Choices, host: Host, settings: Settings): 
   return { name: match, profile: { ...saved, ...certificateChoices(choices, host) }, isPractice: false };
 }
 
+/** These describe one mucua. */
+const MUCUA_VARIABLES = /^BBX_(SERVER|PROFILE|TOKEN|USERNAME|PASSWORD_FILE|GALAXIA|MUCUA|TRUST)$/;
+
+/** For work on several profiles: a password, token or default in the environment reaches only the one that it names. */
+export function hostForProfile(host: Host, name: string, { server }: Profile): Host {
+  const { BBX_SERVER, BBX_PROFILE } = host.env;
+  if (BBX_SERVER ? siteAddress(BBX_SERVER) === server : BBX_PROFILE === name) return host;
+  const shared = Object.entries(host.env).filter(([variable]) => !MUCUA_VARIABLES.test(variable));
+  return { ...host, env: Object.fromEntries(shared) };
+}
+
 /** One way of trusting, once chosen, replaces whichever was saved. */
 function certificateChoices(choices: Choices, { env, cwd }: Host): Partial<Profile> {
   const caFile = choices.caFile ?? env.BBX_CA_FILE;
@@ -78,6 +89,10 @@ export type InputStream = NodeJS.ReadableStream &
   AsyncIterable<Uint8Array> & { isTTY?: boolean; setRawMode?: (raw: boolean) => unknown };
 export type OutputStream = NodeJS.WritableStream & { isTTY?: boolean; columns?: number; rows?: number };
 
+/** The practice mucuas that can be linked to each other. */
+export const PRACTICE_MEMBERS = ['quintal', 'porto', 'serra'] as const;
+export type PracticeMember = (typeof PRACTICE_MEMBERS)[number];
+
 export interface PracticeServer {
   url: string;
   account: { username: string; password: string };
@@ -93,7 +108,12 @@ export interface Host {
   stderr: OutputStream;
   /** Fires on Ctrl+C, SIGTERM and a hang-up. */
   signal: AbortSignal;
-  startPractice(options: { folder: string; port?: number; reset?: boolean }): Promise<PracticeServer>;
+  startPractice(options: {
+    folder: string;
+    port?: number;
+    reset?: boolean;
+    member?: PracticeMember;
+  }): Promise<PracticeServer>;
 }
 
 export function isOverSsh(env: Environment): boolean {

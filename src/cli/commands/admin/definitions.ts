@@ -1,25 +1,55 @@
 import { parseAge } from '../../../domain/age.js';
-import { actionsIn, type CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
+import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
+import { integer, type OptionList } from '../../options.js';
 import { FILTER_OPTIONS } from '../../search-flags.js';
+
+const MOST_COPIES = 1000;
+
+export const COPIES_OPTIONS = [
+  { flags: '--fewer-than <n>', help: 'option.copies_fewer', parse: integer(1, MOST_COPIES) },
+  { flags: '--only-here', help: 'option.copies_here' },
+  { flags: '--search <words>', help: 'option.copies_search' },
+  ...FILTER_OPTIONS,
+] as const satisfies OptionList;
+
+export const LINK_OPTIONS = [
+  { flags: '--uri <uri>', help: 'option.link_uri' },
+  { flags: '--back-uri <uri>', help: 'option.link_back_uri' },
+  { flags: '--all', help: 'option.link_all', conflicts: ['galaxia'] },
+  { flags: '--dry-run', help: 'option.admin_dry_run' },
+] as const satisfies OptionList;
 
 export const PEDIDOS_ADD_OPTIONS = [
   { flags: '--search <words>', help: 'option.pedidos_search' },
   { flags: '--all', help: 'option.pedidos_all' },
+  { flags: '--fewer-than <n>', help: 'option.pedidos_fewer', parse: integer(1, MOST_COPIES) },
   { flags: '--force', help: 'option.pedidos_force' },
+  { flags: '--dry-run', help: 'option.admin_dry_run' },
   ...FILTER_OPTIONS,
 ] as const satisfies OptionList;
 
 export const SYNC_OPTIONS = [
   { flags: '--all', help: 'option.sync_all' },
   { flags: '--pedidos', help: 'option.sync_pedidos' },
+  ALL_PROFILES_OPTION,
 ] as const satisfies OptionList;
 
 export const STATUS_OPTIONS = [
   { flags: '--max-age <age>', help: 'option.max_age', parse: parseAge },
+  { flags: '--max-pedido-age <age>', help: 'option.max_pedido_age', parse: parseAge },
+  {
+    flags: '--format <format>',
+    help: 'option.status_format',
+    choices: ['prometheus', 'nagios'],
+    conflicts: ['json'],
+  },
+  ALL_PROFILES_OPTION,
 ] as const satisfies OptionList;
 
-export const DOCTOR_OPTIONS = [{ flags: '--all', help: 'option.doctor_all' }] as const satisfies OptionList;
+export const DOCTOR_OPTIONS = [
+  { flags: '--all', help: 'option.doctor_all' },
+  ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
 
 export const API_OPTIONS = [
   { flags: '-f, --raw-field <name=value>', help: 'call.option.raw_field', repeatable: true },
@@ -39,10 +69,18 @@ const pedidos: CommandSpec[] = actionsIn(
       name: 'add',
       arguments: ['[ref...]'],
       options: PEDIDOS_ADD_OPTIONS,
-      examples: ['bbx pedidos add --search jongo --type audio', 'bbx pedidos add --all'],
+      examples: [
+        'bbx pedidos add --search jongo --type audio',
+        'bbx pedidos add --all',
+        'bbx pedidos add --fewer-than 2 --dry-run',
+      ],
     },
     { name: 'remove', arguments: ['<id...>'], examples: ['bbx pedidos remove Kq7vTz2mXw9Lp'] },
-    { name: 'process', examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'] },
+    {
+      name: 'process',
+      options: [ALL_PROFILES_OPTION],
+      examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'],
+    },
   ],
 );
 
@@ -68,6 +106,22 @@ const rotas: CommandSpec[] = actionsIn(
   ],
 );
 
+/** The subcommands of `mucuas` that work on two profiles. */
+export const pairCommands: CommandSpec[] = actionsIn(
+  () => import('./pair.js'),
+  [
+    {
+      name: 'link',
+      arguments: ['<a>', '<b>'],
+      options: LINK_OPTIONS,
+      examples: [
+        'bbx mucuas link ipe rio --uri ssh://bbx@rio.example/data/viveiro --back-uri ssh://bbx@ipe.example/data/viveiro',
+      ],
+    },
+    { name: 'compare', arguments: ['<a>', '<b>'], examples: ['bbx mucuas compare ipe rio'] },
+  ],
+);
+
 export const adminCommands: CommandSpec[] = [
   {
     name: 'sync',
@@ -76,13 +130,28 @@ export const adminCommands: CommandSpec[] = [
     examples: ['bbx sync', 'bbx sync --all --pedidos --quiet --wait 1500'],
     load: async () => (await import('./sync.js')).sync,
   },
+  {
+    name: 'copies',
+    arguments: ['[ref...]'],
+    options: COPIES_OPTIONS,
+    examples: [
+      'bbx copies --fewer-than 2',
+      'bbx copies --only-here --profile ipe | bbx pedidos add - --profile rio',
+    ],
+    load: async () => (await import('./copies.js')).copies,
+  },
   { name: 'pedidos', commands: pedidos },
   { name: 'keys', commands: keys },
   { name: 'rotas', commands: rotas },
   {
     name: 'status',
     options: STATUS_OPTIONS,
-    examples: ['bbx status', 'bbx status --max-age 2h --quiet'],
+    examples: [
+      'bbx status',
+      'bbx status --max-age 2h --quiet',
+      'bbx status --all-profiles',
+      'bbx status --format nagios --max-age 3h --max-pedido-age 1d',
+    ],
     load: async () => (await import('./status.js')).status,
   },
   {

@@ -1,27 +1,28 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
-import { parseReference } from '../../../domain/reference.js';
-import { explain } from '../../../present/explain.js';
+import { errorOf, explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
 import { processingSummary } from '../../../present/sync.js';
 import {
+  chooseWanted,
   type CopyRequest,
-  lacksCopy,
   listPedidos,
   pedidoPlaces,
   pedidosNamed,
+  type Processing,
   processPedidos,
   removePedidos,
   requestCopies,
   titlesOf,
 } from '../../../usecases/admin/index.js';
-import { chooseItems, type Chosen } from '../../../usecases/catalog/index.js';
+import type { Selection } from '../../../usecases/catalog/index.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
-import { queryFrom } from '../../search-query.js';
+import { hasFilters, selectionFrom } from '../../selection.js';
 import type { PEDIDOS_ADD_OPTIONS } from './definitions.js';
 
-const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator', 'blog'] as const;
+const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
 
 export async function list(invocation: Invocation): Promise<void> {
   const {
@@ -63,13 +64,17 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<ExitCode> {
-  const { output, words, t } = invocation;
-  const { all } = await wantedItems(invocation);
+  const { args, options, output, words, t } = invocation;
+  const selection = await selectionOf(invocation);
+  const connection = await invocation.connection();
+  await requireLogin(connection);
+  const { wanted, isComplete } = await chooseWanted(connection, selection, options);
+  if (!isComplete) output.warn(t('search.incomplete'));
   const results = await requestCopies(
-    await invocation.connection(),
-    all,
+    connection,
+    wanted,
     (result) => showRequest(invocation, result),
-    { force: invocation.options.force },
+    options,
   );
   const having = (result: CopyRequest['result']): CopyRequest[] =>
     results.filter((each) => each.result === result);
@@ -81,35 +86,32 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
     }));
     await output.json({ items });
   }
-  if (results.length === 0) output.note(t('pedidos.nothing_missing'));
+  if (results.length === 0)
+    output.note(t(options.fewerThan ? 'pedidos.nothing_rare' : 'pedidos.nothing_missing'));
   if (having('requested').length > 0) output.note(t('pedidos.process_next'));
+  if (having('planned').length > 0) output.note(t('import.dry_run'));
   const failures = having('failed');
+  if (args.includes('-') && failures.some(({ failure }) => failure?.kind === 'not_found'))
+    output.warn(t('pedidos.sync_first'));
   if (failures.length < results.length) return failures.length > 0 ? EXIT.partial : EXIT.done;
   return failures[0]?.failure?.exitCode ?? EXIT.done;
 }
 
-async function wantedItems(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<Chosen> {
-  const { args, options, output, t } = invocation;
+async function selectionOf(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): Promise<Selection> {
+  const { args, options } = invocation;
   const searchFlag = SEARCH_FLAGS.find((flag) => options[flag]);
-  if (args.length > 0 && searchFlag)
+  if (args.length > 0 && !args.includes('-') && searchFlag)
     throw new Failure('conflicting_options', { first: '<ref>', second: `--${searchFlag}` });
-  if (args.length === 0 && !searchFlag)
-    throw new Failure('missing_argument', { name: '<ref>', help: 'bbx pedidos add --help' });
-  args.forEach(parseReference);
-  const connection = await invocation.connection();
-  await requireLogin(connection);
-  if (!searchFlag) return chooseItems(connection, { refs: args });
-
-  const query = await queryFrom(connection, options, options.search);
-  const coversBoth = options.all && !options.blog && !query.type;
-  const kinds = coversBoth ? (['midia', 'artigo'] as const) : [query.kind];
-  const queries = kinds.map((kind) => ({ ...query, kind }));
-  const chosen = await chooseItems(connection, {
-    queries,
-    where: (item) => (options.force ? item.content.length > 0 : lacksCopy(item)),
+  const orEverything = options.fewerThan !== undefined;
+  // A place alone is what a script with an empty list of refs looks like.
+  const isFiltered = hasFilters({
+    ...invocation,
+    options: { ...options, galaxia: undefined, mucua: undefined },
   });
-  if (!chosen.isComplete) output.warn(t('search.incomplete'));
-  return chosen;
+  if (args.length === 0 && !orEverything && !isFiltered)
+    throw new Failure('missing_argument', { name: '<ref>', help: 'bbx pedidos add --help' });
+  const bothKinds = orEverything || options.all;
+  return selectionFrom(invocation, await invocation.connection(), { orEverything, bothKinds });
 }
 
 async function showRequest(
@@ -131,9 +133,22 @@ export async function remove(invocation: Invocation): Promise<void> {
   await output.done(t('pedidos.removed', { count: pedidos.length }), { items: pedidos });
 }
 
-export async function process(invocation: Invocation): Promise<void> {
+export async function process(invocation: Invocation): Promise<ExitCode> {
   const { output, words } = invocation;
-  const connection = await invocation.connection();
-  const processing = await processPedidos(connection, await pedidoPlaces(connection));
-  await output.done(processingSummary(processing, words), processing);
+  const processing = await processPedidos(await invocation.connection());
+  if (output.mode.json) await output.json(processingJson(processing, words));
+  else await showProcessing(invocation, processing);
+  return processing.failures.length > 0 ? EXIT.partial : EXIT.done;
+}
+
+export async function showProcessing({ output, words }: Invocation, processing: Processing): Promise<void> {
+  const summary = processingSummary(processing, words);
+  if (processing.failures.length === 0) return output.done(summary, undefined);
+  for (const { failure } of processing.failures) output.fail(failure);
+  output.warn(summary);
+}
+
+export function processingJson({ failures, ...counts }: Processing, words: Words): object {
+  const failed = failures.map(({ galaxia, failure }) => ({ galaxia, error: errorOf(failure, words) }));
+  return { ...counts, ...(failed.length > 0 && { failed }) };
 }

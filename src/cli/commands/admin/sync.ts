@@ -2,16 +2,18 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure, isFailure } from '../../../domain/failure.js';
 import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { processingSummary, syncSummary } from '../../../present/sync.js';
+import { syncSummary } from '../../../present/sync.js';
 import { type GalaxiaSync, syncGalaxias, type SyncReport } from '../../../usecases/admin/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import type { SYNC_OPTIONS } from './definitions.js';
+import { processingJson, showProcessing } from './pedidos.js';
 
 export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise<ExitCode> {
   const { args, options, output } = invocation;
   if (options.all && args.length > 0)
     throw new Failure('conflicting_options', { first: '--all', second: '<galaxia>' });
+  if (options.galaxia && (options.all || args.length > 0)) output.warn(invocation.t('sync.galaxia_unused'));
   const request = { galaxias: options.all ? ('all' as const) : args, pedidos: options.pedidos };
   const connection = await invocation.connection();
   const report = await syncGalaxias(
@@ -26,7 +28,7 @@ export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise
     if (output.mode.json) output.fail(first);
     return first.exitCode;
   }
-  return first || isFailure(report.pedidos) ? EXIT.partial : EXIT.done;
+  return first || isFailure(report.pedidos) || report.pedidos?.failures.length ? EXIT.partial : EXIT.done;
 }
 
 function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): void {
@@ -35,12 +37,17 @@ function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): vo
   output.fail(outcome.failure);
 }
 
-async function finish({ output, words }: Invocation, { syncs, pedidos }: SyncReport): Promise<void> {
+async function finish(invocation: Invocation, { syncs, pedidos }: SyncReport): Promise<void> {
+  const { output, words } = invocation;
   const items = syncs.map((outcome) => jsonOf(outcome, words));
   if (output.mode.json) {
     return output.json({
       items,
-      pedidos: isFailure(pedidos) ? { error: errorOf(pedidos, words) } : (pedidos ?? null),
+      pedidos: isFailure(pedidos)
+        ? { error: errorOf(pedidos, words) }
+        : pedidos
+          ? processingJson(pedidos, words)
+          : null,
     });
   }
   if (!output.isTerminal && !output.mode.quiet) {
@@ -51,7 +58,7 @@ async function finish({ output, words }: Invocation, { syncs, pedidos }: SyncRep
     );
   }
   if (isFailure(pedidos)) output.fail(pedidos);
-  else if (pedidos) await output.done(processingSummary(pedidos, words), undefined);
+  else if (pedidos) await showProcessing(invocation, pedidos);
 }
 
 interface SyncJson extends Pick<GalaxiaSync, 'result' | 'seconds'> {

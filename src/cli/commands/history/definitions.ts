@@ -1,6 +1,6 @@
 import { parseSince } from '../../../domain/age.js';
 import { FINDING_KINDS, parseSample } from '../../../domain/audit.js';
-import type { CommandSpec } from '../../definition.js';
+import { ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 import { FILTER_OPTIONS, LIMIT_RATE_OPTION, OFFLINE_OPTION } from '../../search-flags.js';
 import { DRY_RUN_OPTION, KEEP_OPTIONS } from '../items/definitions.js';
@@ -9,6 +9,7 @@ export const HISTORY_OPTIONS = [
   { flags: '--since <when>', help: 'option.history.since', parse: (text: string) => parseSince(text) },
   { flags: '--failed', help: 'option.history.failed' },
   { flags: '--limit <n>', help: 'option.history.limit', parse: integer(1, 100_000) },
+  ALL_PROFILES_OPTION,
 ] as const satisfies OptionList;
 
 export const UNDO_OPTIONS = [

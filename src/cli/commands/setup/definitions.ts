@@ -1,3 +1,4 @@
+import { PRACTICE_MEMBERS } from '../../../usecases/core/target.js';
 import { actionsIn, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 
@@ -10,6 +11,7 @@ export const LOGIN_OPTIONS = [
 
 export const DEMO_OPTIONS = [
   { flags: '--port <n>', help: 'option.port', parse: integer(0, 65_535) },
+  { flags: '--as <name>', help: 'option.demo_as', choices: PRACTICE_MEMBERS },
   { flags: '--reset', help: 'option.reset' },
 ] as const satisfies OptionList;
 
@@ -62,7 +64,7 @@ export const setupCommands: CommandSpec[] = [
   {
     name: 'demo',
     options: DEMO_OPTIONS,
-    examples: ['bbx demo --port 8000'],
+    examples: ['bbx demo --port 8000', 'bbx demo --as porto --port 8002'],
     load: async () => (await import('./demo.js')).demo,
   },
   {

@@ -15,17 +15,16 @@ export async function demo({
   t,
 }: Invocation<typeof DEMO_OPTIONS>): Promise<void> {
   const port = options.port ?? 0;
-  const reset = options.reset;
-  const server = await host
-    .startPractice({ folder: practiceFolder(store), port, reset })
-    .catch((error: unknown) => {
-      throw ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? '') && port
-        ? new Failure('port_taken', { port })
-        : error;
-    });
+  const { reset, as: member } = options;
+  const folder = practiceFolder(store) + (member ? `-${member}` : '');
+  const server = await host.startPractice({ folder, port, reset, member }).catch((error: unknown) => {
+    throw ['EADDRINUSE', 'EACCES'].includes(codeOf(error) ?? '') && port
+      ? new Failure('port_taken', { port })
+      : error;
+  });
   try {
     if (reset) {
-      const { state, cache } = mucuaFolders(store.folders, PRACTICE);
+      const { state, cache } = mucuaFolders(store.folders, member ? server.url : PRACTICE);
       for (const folder of [state, cache]) rmSync(folder, { recursive: true, force: true });
     }
     await (output.mode.json

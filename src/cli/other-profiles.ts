@@ -1,0 +1,32 @@
+import { Failure } from '../domain/failure.js';
+import { profileNamed } from '../store/settings.js';
+import { hostForProfile, PRACTICE } from '../usecases/core/target.js';
+import { createInvocation, type Invocation } from './invocation.js';
+import type { Output } from './output.js';
+
+/** The same command line, aimed at a saved profile. Whoever asks for it closes it. */
+export function invocationFor(
+  invocation: Invocation,
+  name: string,
+  output: Output = invocation.output,
+): Invocation {
+  const { host, settings, options } = invocation;
+  const profile = name === PRACTICE ? undefined : profileNamed(settings, name);
+  if (!profile) throw new Failure('unknown_profile', { name });
+  return createInvocation({
+    ...invocation,
+    output,
+    host: hostForProfile(host, name, profile),
+    options: { ...options, profile: name },
+  });
+}
+
+export function everyProfile({ settings }: Invocation): string[] {
+  const names = Object.keys(settings.profiles).filter((name) => name !== PRACTICE);
+  if (names.length === 0) throw new Failure('no_profiles', {});
+  return names;
+}
+
+export function noteUnusedLogin({ host: { env }, output, t }: Invocation): void {
+  if (env.BBX_TOKEN || env.BBX_PASSWORD_FILE) output.note(t('overview.own_logins'));
+}

@@ -1,6 +1,6 @@
 // Bundles every dependency into dist, so that the package installs offline and starts quickly.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './install.js';
@@ -32,6 +32,8 @@ const { metafile, outputFiles } = await build({
     // write-file-atomic salts its temporary names with it, and a module has none.
     __filename: 'import.meta.url',
   },
+  // Its `module` entry is the browser's, which fetches the WASM instead of reading it.
+  alias: { 'mediainfo.js': './node_modules/mediainfo.js/dist/esm/index.js' },
   external: ['react-devtools-core'],
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
@@ -41,6 +43,11 @@ const { metafile, outputFiles } = await build({
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
 for (const file of outputFiles) writeFileSync(file.path, file.contents);
+// mediainfo.js looks for it one folder above its own code.
+copyFileSync(
+  join(root, 'node_modules/mediainfo.js/dist/MediaInfoModule.wasm'),
+  join(root, 'dist/MediaInfoModule.wasm'),
+);
 writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licensesOf(Object.keys(metafile.inputs)));
 
 if (process.argv.includes('--types')) {

@@ -23,7 +23,8 @@ export type ColumnChoices = Partial<Record<ColumnName, string>>;
 /** Portuguese, Spanish, Italian, English and Dublin Core. Where a sheet has two, the earlier name wins. */
 const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
   file: `file, arquivo, archivo, filename, nome do arquivo, nome arquivo, nombre del archivo, nombre de archivo,
-    nome file, nome del file, ficheiro, fichero, path, file path, caminho, ruta, percorso, files, arquivos, url`,
+    nome file, nome del file, ficheiro, fichero, path, file path, caminho, ruta, percorso, files, arquivos, url,
+    special document`,
   title: 'title, titulo, titolo, name, nome, nombre',
   description: `description, descricao, descripcion, descrizione, abstract, resumo, resumen, riassunto, summary,
     legenda, caption, didascalia`,
@@ -44,9 +45,13 @@ const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
   language: 'language, idioma, lingua, lengua',
   mocambo: 'mocambo',
   status: 'status, situacao, estado, stato',
-  is_public:
-    'public, is public, publico, publica, pubblico, visibility, visibilidade, visibilidad, visibilita',
-  private: 'private, is private, privado, privada, privato, restrito',
+  is_public: `public, is public, publico, publica, pubblico, visibility, visibilidade, visibilidad, visibilita,
+    visible, visivel, visibile, publish, published, publicar, publicado, pubblicare, pubblicato, dg publish, share,
+    divulgar, pode publicar, access, access rights, access level, acesso, nivel de acesso, condicoes de acesso, acceso,
+    accesso, privacy, privacidade, privacidad, special item status, post status`,
+  private: `private, is private, privado, privada, privato, restrito, restricted, restricao, restringido, reservado,
+    riservato, hidden, hide, oculto, ocultar, nascosto, secret, secreto, segreto, sigilo, sigiloso, confidential,
+    confidencial, unlisted, draft, rascunho, borrador, bozza, nao publicar, no publicar, non pubblicare, do not publish`,
   latitude: 'latitude, lat, latitud, latitudine',
   longitude: 'longitude, long, lon, lng, longitud, longitudine',
 };
@@ -68,9 +73,12 @@ export function headerKey(header: string): string {
   return fold(header).replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** Sees through `dc:title`, `dc.title[pt_BR]`, `Dublin Core:Title` and `Autor(a)`. A lower rank is a surer name. */
+/** Sees through `dc:title`, `dc.title[pt_BR]`, `Dublin Core:Title`, `Autor(a)` and Tainacan's `Título|core_title`. A lower rank is a surer name. */
 export function recogniseHeader(header: string): { name: ColumnName; rank: number } | undefined {
+  // Tainacan marks so the fields that it does not show.
+  if (header.includes('|status_private')) return undefined;
   const bare = header
+    .replace(/(?:\|[a-z_]+)+$/, '')
     .replace(/^\s*(?:dc|dcterms|dublin core)\s*[:._ ]/i, '')
     .replace(/\([^()]*\)|\[[^[\]]*\]/g, '')
     .replace(/^contributor\.(?=author)|(?<=^description)\.abstract|(?<=^language)\.iso/i, '');

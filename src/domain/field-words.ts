@@ -19,16 +19,25 @@ const ANSWERS = {
 };
 
 const VISIBILITIES = {
-  public: 'public publico publica pubblico pubblica',
-  private: 'private privado privada privato privata restrito restrita restricted',
+  public: `public publico publica pubblico pubblica open openaccess aberto aberta acessoaberto abierto abierta
+    accesoabierto aperto aperta accessoaperto livre acessolivre libre libero visible visivel visibile`,
+  private: `private privado privada privato privata restrito restrita restricted closed fechado fechada cerrado
+    chiuso protected protegido protegida protetto pending pendente`,
 };
+
+/** Anywhere in a phrase, these say "do not show". */
+const HIDING =
+  /\b(?:privat[eoa]|privad[oa]|restri(?:t[oa]|cted|ngid[oa])|r[ei]servad[oa]|riservat[oa]|hidden|hide|ocult[oa]r?|escondid[oa]|nascost[oa]|secret[oa]?|segredo|segret[oa]|sigilos[oa]|confiden[tcz]iale?|intern(?:al|[oa])|embarg\w+|unlisted|unpublished|despublicad[oa]|withdrawn|retirad[oa]|ritirat[oa]|trash(?:ed)?|lixeira|papelera|cestino|closed ?access|(?:nao|no|non|not|dont|never) (?:e |es |for |para )?(?:pub+l|divulg|mostr|show|exib|share|compart|condivid|autoriz|visi)\w*)\b/;
+/** A keyword may name a subject, so fewer words count. */
+const PRIVATE_TAG =
+  /^(?:privat[eo]|privado|confiden[tcz]iale?|(?:nao|no|non|do not) (?:pub+li(?:car|care|sh)|divulgare?))$/;
 
 function meaningOf<Meaning extends string>(
   text: string,
   table: Record<Meaning, string>,
 ): Meaning | undefined {
   const word = fold(text).replace(/\s/g, '');
-  return (Object.keys(table) as Meaning[]).find((meaning) => table[meaning].split(' ').includes(word));
+  return (Object.keys(table) as Meaning[]).find((meaning) => table[meaning].split(/\s+/).includes(word));
 }
 
 export function readType(text: string): MediaType | undefined {
@@ -43,16 +52,43 @@ export function readStatus(text: string): string | undefined {
 export function readVisibility(text: string, question: 'public' | 'private' = 'public'): boolean | undefined {
   const answer = meaningOf(text, ANSWERS);
   if (answer) return (answer === 'yes') === (question === 'public');
-  const visibility = meaningOf(text, VISIBILITIES);
-  return visibility && visibility === 'public';
+  if (saysHide(text)) return false;
+  const visibility = meaningOf(text, VISIBILITIES) ?? (question === 'public' ? readStatus(text) : undefined);
+  return visibility === undefined ? undefined : visibility === 'public' || visibility === 'published';
 }
 
-/** The answers to "public?" and "private?" as one answer to the first. The one that hides wins. */
+/** Whether a status, or any other phrase, says "do not show". */
+export function saysHide(text: string): boolean {
+  return HIDING.test(plainWords(text));
+}
+
+export function isPrivateTag(tag: string): boolean {
+  return PRIVATE_TAG.test(plainWords(tag));
+}
+
+function plainWords(text: string): string {
+  return fold(text)
+    .replace(/['’]/g, '')
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+}
+
+/**
+ * Every answer to "public?" and "private?", and the status, as one answer to the first. One that hides wins;
+ * next, one that is not understood, so that it is refused.
+ */
 export function visibilityText(
-  asPublic: string | undefined,
-  asPrivate: string | undefined,
+  asPublic: string[],
+  asPrivate: string[],
+  statuses: string[],
 ): string | undefined {
-  if (!asPrivate) return asPublic;
-  const isPublic = readVisibility(asPrivate, 'private');
-  return isPublic && asPublic ? asPublic : String(isPublic ?? asPrivate);
+  const answers = [
+    // Under `published`, a date says when.
+    ...asPublic.filter((text) => text && !/^\d{4}-\d\d-\d\d/.test(text)),
+    ...asPrivate.filter(Boolean).map((text) => String(readVisibility(text, 'private') ?? text)),
+    ...statuses.filter(saysHide),
+  ];
+  const first = (reading: boolean | undefined): string | undefined =>
+    answers.find((text) => readVisibility(text) === reading);
+  return first(false) ?? first(undefined) ?? first(true);
 }

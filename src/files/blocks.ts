@@ -13,6 +13,12 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}`;
 }
 
+/** When the file was last written. A camera with a wrong clock dates it in the future: then, when it arrived. */
+export function writtenAt(stamp: string): number {
+  const [, modified = 0, changed = 0] = stamp.split(':').map(Number);
+  return modified > Date.now() ? changed : modified;
+}
+
 /**
  * A file's bytes, read one block ahead into a few reused buffers: copy any block that you keep.
  * Fails as `file_changed` unless the file had `stamp` (or one same stamp) from start to end.

@@ -1,110 +1,103 @@
-import { constants, open } from 'node:fs/promises';
-import { extname } from 'node:path';
-import { readDate } from '../domain/dates.js';
-import { cleanText } from '../domain/fields.js';
-import { isObject, type JsonObject, numberOf, textOf } from '../domain/json.js';
-import type { Fields } from '../domain/saber.js';
-import { decodeText } from './text.js';
+/** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
+import { setImmediate as breathe } from 'node:timers/promises';
+import { codeOf, isFailure } from '../domain/failure.js';
+import { typeByName } from './media-type.js';
+import { combined, type Facts } from './metadata/facts.js';
+import { MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
+import type { Tracer } from './metadata/traces.js';
 
-export interface Embedded {
-  fields: Fields;
-  /** `lat,long`. Never among the fields: it can mark sacred or disputed land. */
-  gps?: string;
-}
+const PICTURE =
+  /^(?:\xff\xd8\xff|\x89PNG|GIF8|II[*+U]\0|IIR[OS]|MM\0[*+]|RIFF....WEBP|....ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])|\0\0\0\x0cJXL )/s;
+const RECORDING =
+  /^(?:....(?:ftyp(?!crx)|moov|mdat|wide)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|fLaC|ID3[\x02-\x04]|FLV\x01|0&\xb2u)/s;
+/** No parser of ours reads them, but they may hold XMP or a photo with its EXIF. */
+const CONTAINER = /^(?:%PDF-|8BPS|FUJIFILM|....ftypcrx)/s;
+/** Made to hold positions. GeoJSON is not among them: it is a map layer, published as such. */
+const TRACK = /\.(?:gpx|km[lz]|tcx|fit|nmea)$/i;
+const TEXT_SIDECAR = /\.(?:xmp|json|srt|vtt|ass|xml|aae|ini|pp3|dop)$/i;
+/** The marks of a JPEG that carries more pictures, or a video, after its own. */
+const MORE_IN_JPEG = ['MPF\0', 'MotionPhoto', 'MicroVideo', 'HasExtendedXMP'];
+const TAIL_BYTES = 64 * 1024;
+const BREATH_MS = 20;
 
-const PHOTO = /^\.(jpe?g|jpe|jfif|tiff?|png|hei[cf]|avif|dng|cr2|nef|arw)$/;
-const SOUND = /^\.(mp3|flac|og[ga]|opus|m4a|wav|aiff?|wma)$/;
-const PHOTO_HEAD_BYTES = 256 * 1024;
-/** Tags may come after a cover picture. */
-const SOUND_HEAD_BYTES = 4 * 1024 * 1024;
-const DAY_MS = 86_400_000;
+let lastBreath = 0;
+let parsers: ReturnType<typeof loadParsers> | undefined;
 
-const BOILERPLATE =
-  /^(?:.*\b(?:digital (?:still )?camera|camera digital)\b.*|(?:sony|minolta|konica|olympus|samsung|kodak|sanyo)\b.{0,12}|dcim\b.*|(?:dsc|img|pict?|sam)[_ -]?[\d_]*(?:\.\w+)?|(?:created|processed) with .*|default|untitled|unknown(?: artist)?|<unknown>|(?:artista )?desconhecido|no title|screenshot|exif_jpeg.*|jpeg|(?:oplus|oppo)_\d+|(?:audio ?)?(?:track|faixa|pista|traccia) ?\d+|[^\p{L}]*)$/iu;
-/** Where a camera's clock starts after its battery is changed. */
-const CLOCK_RESET = /^(?:19[78]0|200\d|201\d):01:01 00:|^(?:1970|1980|2000):01:01/;
-
-/** What a photo or a recording says about itself. A broken or unreadable file says nothing. */
-export async function readEmbedded(path: string | Buffer, name: string): Promise<Embedded> {
-  const extension = extname(name).toLowerCase();
-  try {
-    if (PHOTO.test(extension)) return await fromPhoto(await headOf(path, PHOTO_HEAD_BYTES));
-    if (SOUND.test(extension)) return await fromSound(await headOf(path, SOUND_HEAD_BYTES), name);
-  } catch {
-    // The upload itself reports a file that cannot be read.
-  }
-  return { fields: {} };
-}
-
-async function headOf(path: string | Buffer, most: number): Promise<Buffer> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const head = Buffer.allocUnsafe(Math.min(most, (await file.stat()).size));
-    return head.subarray(0, (await file.read(head, 0, head.length, 0)).bytesRead);
-  } finally {
-    await file.close();
-  }
+function loadParsers(): Promise<
+  [typeof import('./metadata/picture.js'), typeof import('./metadata/traces.js')]
+> {
+  return Promise.all([import('./metadata/picture.js'), import('./metadata/traces.js')]);
 }
 
 /**
- * Dates stay as written: the camera's day must not move with our time zone. exifr keeps every options object
- * that it is given, so there must be only one.
+ * It reads where the format keeps its tags, and both ends of the file; with `isThorough`, every byte.
+ * A damaged file is `isUnread`. Only a fault of the disk is thrown.
  */
-const EXIF_OPTIONS = { reviveValues: false, translateValues: false };
-
-async function fromPhoto(head: Buffer): Promise<Embedded> {
-  const { default: exifr } = await import('exifr');
-  const tags: unknown = await exifr.parse(head, EXIF_OPTIONS);
-  if (!isObject(tags)) return { fields: {} };
-  const date = [tags.DateTimeOriginal, tags.CreateDate].map(takenOn).find(Boolean);
-  const description = meaningful(tags.ImageDescription);
-  const isModel = description === textOf(tags.Model)?.trim() || description === textOf(tags.Make)?.trim();
-  return { fields: stated({ date, description: isModel ? undefined : description }), gps: gpsOf(tags) };
+export async function readEmbedded(
+  location: string | Buffer,
+  name: string,
+  isThorough = false,
+): Promise<Facts> {
+  // The reads do not wait, so keys and signals need their turn.
+  if (performance.now() - lastBreath > BREATH_MS) {
+    await breathe();
+    lastBreath = performance.now();
+  }
+  const file = new OpenFile(location);
+  try {
+    return await factsOf(file, name, isThorough);
+  } finally {
+    file.close();
+  }
 }
 
-function takenOn(written: unknown): string | undefined {
-  const text = textOf(written) ?? '';
-  return CLOCK_RESET.test(text) ? undefined : pastDate(text);
+async function factsOf(file: OpenFile, name: string, isThorough: boolean): Promise<Facts> {
+  if (TRACK.test(name)) return { hasPosition: true };
+  const format = formatOf(file, name);
+  if (!format) return {};
+  const [{ readPicture }, { Tracer }] = await (parsers ??= loadParsers());
+  const tracer = new Tracer(file);
+
+  let facts: Facts = {};
+  try {
+    if (format === 'picture') facts = await readPicture(file);
+    if (format === 'recording')
+      facts = await (await import('./metadata/recording.js')).readRecording(file, tracer);
+  } catch (error) {
+    if (isFailure(error) || /^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
+    facts = { isUnread: true };
+  }
+  if (facts.hasPosition) return facts;
+
+  if (isJpeg(file) && !facts.isUnread) tracer.skipFirstExif();
+  const mayHideMore = lookAtEnds(file, tracer) || format === 'other' || facts.isUnread;
+  if (!tracer.hasPosition && (isThorough || (mayHideMore && file.size <= MOST_READ_BYTES)))
+    await tracer.lookEverywhere();
+  return combined([facts, { hasPosition: tracer.hasPosition, isUnread: tracer.isOverwhelmed }]);
 }
 
-/** A receiver with no fix writes zeros. */
-function gpsOf(tags: JsonObject): string | undefined {
-  const pair = [numberOf(tags.latitude), numberOf(tags.longitude)].flatMap((degrees) => degrees ?? []);
-  return pair.length === 2 && pair.some(Boolean)
-    ? pair.map((degrees) => degrees.toFixed(6)).join()
-    : undefined;
+function formatOf({ head }: OpenFile, name: string): 'picture' | 'recording' | 'other' | undefined {
+  const start = head.toString('latin1', 0, 16);
+  if (PICTURE.test(start)) return 'picture';
+  if (CONTAINER.test(start)) return 'other';
+  const type = typeByName(name);
+  if (RECORDING.test(start) || type === 'video' || type === 'audio') return 'recording';
+  return type === 'imagem' || TEXT_SIDECAR.test(name) ? 'other' : undefined;
 }
 
-async function fromSound(head: Buffer, name: string): Promise<Embedded> {
-  const { parseBuffer } = await import('music-metadata');
-  const { common } = await parseBuffer(head, { path: name }, { skipCovers: true, duration: false });
-  const comments = common.comment?.filter(({ descriptor }) => !descriptor).map(({ text }) => text) ?? [];
-  return {
-    fields: stated({
-      title: meaningful(common.title),
-      description: comments.map(meaningful).find(Boolean),
-      author: meaningful(common.artist),
-      rights: meaningful(common.copyright),
-      date: pastDate(common.date ?? '') ?? pastDate(String(common.year)),
-    }),
-  };
+function isJpeg({ head }: OpenFile): boolean {
+  return head[0] === 0xff && head[1] === 0xd8;
 }
 
-function pastDate(text: string): string | undefined {
-  const date = /^\d{4}/.test(text) ? readDate(text, 'day_first') : undefined;
-  return date && !date.doubt && Date.parse(date.value) < Date.now() + DAY_MS ? date.value : undefined;
-}
-
-function meaningful(written: unknown): string | undefined {
-  const text = cleanText(textOf(written)?.replaceAll('\0', '') ?? '');
-  // Tags name no encoding, so UTF-8 often arrives read as Latin-1.
-  const mended =
-    /^[^\u0100-\uffff]*$/.test(text) && /[ÂÃ][\u0080-\u00bf]/.test(text)
-      ? decodeText(Buffer.from(text, 'latin1'))
-      : text;
-  return BOILERPLATE.test(mended) || mended.includes('\uFFFD') ? undefined : mended;
-}
-
-function stated(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+/** True for a JPEG that goes on after its picture. */
+function lookAtEnds(file: OpenFile, tracer: Tracer): boolean {
+  tracer.look(file.head, 0);
+  if (file.size === file.head.length) return false;
+  const start = file.size - TAIL_BYTES;
+  const tail = file.read(start, TAIL_BYTES);
+  tracer.look(tail, start);
+  // Some cameras pad the file with zeros.
+  const last = tail.findLastIndex((byte) => byte !== 0);
+  const endsAsJpeg = last < 0 || (tail[last] === 0xd9 && tail[last - 1] === 0xff);
+  return isJpeg(file) && (!endsAsJpeg || MORE_IN_JPEG.some((mark) => file.head.includes(mark)));
 }

@@ -1,14 +1,20 @@
+import { parse as parseToml } from 'smol-toml';
 import { parse } from 'yaml';
 import { recogniseHeader } from '../domain/columns.js';
 import { Failure } from '../domain/failure.js';
-import { readStatus, visibilityText } from '../domain/field-words.js';
+import { isPrivateTag, readStatus, visibilityText } from '../domain/field-words.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
 import type { Fields } from '../domain/saber.js';
 import { decodeText } from './text.js';
 
-const BLOCK = /^\s*---[ \t]*\r?\n(?:([^]{0,100000}?)\r?\n)??(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const MAX_CHARACTERS = 100_000;
+const OPENING = /^\s*(---|\+\+\+)[ \t]*\r?\n/;
+const CLOSING = { '---': /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/m, '+++': /^\+\+\+[ \t]*(?:\r?\n|$)/m };
+/** Only Jekyll has these keys, and it separates tags with spaces. */
+const JEKYLL_KEYS = ['layout', 'permalink'];
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
 const KEY_LINE = /^([\p{L}_][\p{L}\d_ .-]{0,40}):(?:[ \t]+(.*))?$/u;
 /** A list, a map or a quoted text, whole or going on below. */
 const YAML_VALUE = /^(?:\[[^\]]*\]?|\{.*|"(?:[^"\\]|\\.)*["\\]?|'(?:[^']|'')*'?)\s*(?:#.*)?$/;
@@ -20,13 +26,53 @@ export interface FrontMatter {
   body: string;
 }
 
-/** Keys have the names of a sheet's columns; others are ignored. A faulty value is a failure that names its field. */
+/** YAML or TOML. Keys have the names of a sheet's columns; others are ignored. A faulty value is a failure that names its field. */
 export function readFrontMatter(source: Buffer | string, locale: Locale = DEFAULT_LOCALE): FrontMatter {
   const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decodeText(source);
-  const [block, yaml = ''] = BLOCK.exec(text) ?? [];
-  const entries = block === undefined ? undefined : entriesOf(yaml);
-  if (block === undefined || !entries) return { isPresent: false, fields: {}, body: text };
-  return { isPresent: true, fields: fieldsFrom(textsOf(entries), locale), body: text.slice(block.length) };
+  const absent = { isPresent: false, fields: {}, body: text };
+  const [opening, mark] = OPENING.exec(text) ?? [];
+  if (opening === undefined) return absent;
+  const rest = text.slice(opening.length);
+  const closing = CLOSING[mark as keyof typeof CLOSING].exec(rest);
+  if (!closing || closing.index > MAX_CHARACTERS) {
+    // Passing over it could publish what it hides.
+    if (mark === '+++' || startsWithKey(rest))
+      throw new Failure('front_matter_too_long', { limit: MAX_CHARACTERS });
+    return absent;
+  }
+  const block = rest.slice(0, closing.index);
+  const entries = mark === '+++' ? tomlEntries(block) : entriesOf(block);
+  if (!entries) return absent;
+  const fields = fieldsFrom(textsOf(entries), locale);
+  if (fields.tags?.some(isPrivateTag)) fields.is_public = false;
+  return { isPresent: true, fields, body: rest.slice(closing.index + closing[0].length) };
+}
+
+/** Whether a text begins as front matter does, be it sound or not. */
+export function mayHaveFrontMatter(text: string): boolean {
+  try {
+    return readFrontMatter(text).isPresent;
+  } catch {
+    return true;
+  }
+}
+
+function startsWithKey(yaml: string): boolean {
+  return KEY_LINE.test(/^[^#\s].{0,200}/m.exec(yaml)?.[0] ?? '');
+}
+
+function tomlEntries(toml: string): JsonObject {
+  try {
+    // JSON turns dates into text, as they were written.
+    return JSON.parse(JSON.stringify(parseToml(toml))) as JsonObject;
+  } catch (error) {
+    throw unparsed(error);
+  }
+}
+
+function unparsed(error: unknown): Failure {
+  const detail = error instanceof Error ? (error.message.split(/ at line|\n/)[0] ?? '') : '';
+  return new Failure('bad_front_matter', { detail }, { cause: error });
 }
 
 /** `undefined` for prose between two rules. */
@@ -38,8 +84,7 @@ function entriesOf(yaml: string): JsonObject | undefined {
     const entries: unknown = parse(lines.map(asYaml).join('\n'), { schema: 'failsafe', logLevel: 'error' });
     return isObject(entries) ? entries : undefined;
   } catch (error) {
-    const detail = error instanceof Error ? (error.message.split(/ at line|\n/)[0] ?? '') : '';
-    throw new Failure('bad_front_matter', { detail }, { cause: error });
+    throw unparsed(error);
   }
 }
 
@@ -51,18 +96,31 @@ function asYaml(line: string): string {
 }
 
 function textsOf(entries: JsonObject): FieldTexts {
-  const known = Object.entries(entries)
-    .map(([key, value]) => ({ ...recogniseHeader(key), text: valueText(value) }))
+  // Hugo and Zola keep a site's own keys one level down.
+  const known = [entries, entries.params, entries.extra, entries.taxonomies]
+    .flatMap((each) => (isObject(each) ? Object.entries(each) : []))
+    .map(([key, value]) => ({ ...recogniseHeader(key), text: valueText(value), isList: isList(value) }))
     .filter(({ text }) => text !== '')
     .sort((first, second) => (first.rank ?? 0) - (second.rank ?? 0));
-  const valueOf = (name: string): string | undefined => known.find((entry) => entry.name === name)?.text;
-  const texts: FieldTexts = Object.fromEntries(FIELDS.map(({ name }) => [name, valueOf(name)]));
-  texts.is_public = visibilityText(texts.is_public, valueOf('private'));
+  const all = (name: string): string[] => known.flatMap((entry) => (entry.name === name ? entry.text : []));
+  const texts: FieldTexts = Object.fromEntries(FIELDS.map(({ name }) => [name, all(name)[0]]));
+  if (JEKYLL_KEYS.some((key) => key in entries)) {
+    const isSpaced = !known.find(({ name }) => name === 'tags')?.isList && !/[,;|#]/.test(texts.tags ?? '');
+    if (isSpaced) texts.tags = texts.tags?.replace(/\s+/g, ',');
+    texts.title = texts.title?.replace(/&(#?\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+  }
+  texts.is_public = visibilityText(all('is_public'), all('private'), all('status'));
   // Site generators have types and statuses of their own.
   return { ...texts, type: undefined, status: readStatus(texts.status ?? '') };
 }
 
+/** Of a map, such as an author with an address, only the name. */
 function valueText(value: unknown): string {
-  const text = isList(value) ? value.flatMap((entry) => textOf(entry) ?? []).join('; ') : textOf(value);
+  if (isList(value)) return value.map(valueText).filter(Boolean).join('; ');
+  const text = isObject(value)
+    ? textOf(value.name)
+    : typeof value === 'boolean' || typeof value === 'number'
+      ? String(value)
+      : textOf(value);
   return text === undefined || text === 'null' || text === '~' ? '' : text.trim();
 }

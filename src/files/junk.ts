@@ -19,7 +19,8 @@ const JUNK_NAMES = new Set([
   '@eadir',
   '#recycle',
 ]);
-const JUNK_PATTERN = /^(\._|~\$|\.~lock\.|\.trash-)|\.(crdownload|part)$/;
+const JUNK_PATTERN =
+  /^(\._|~\$|\.~lock\.|\.trash-)|\.(crdownload|part|partial|filepart|opdownload|!qb|!ut|ytdl)$/;
 
 /** What systems and programs leave beside people's files. */
 export function isJunk(name: string): boolean {

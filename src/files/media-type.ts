@@ -33,6 +33,13 @@ export async function typeByContent(location: string | Buffer): Promise<MediaTyp
   }
 }
 
+/** Whether browsers show a picture, a video or a sound of this name, provided that its codecs are theirs. */
+export function isWebFormat(name: string): boolean {
+  return /\.(jpe?g|jpe|jfif|a?png|gif|webp|avif|svg|bmp|ico|mp4|m4v|webm|mp3|m4a|aac|og[agv]|opus|flac|wav|weba)$/i.test(
+    name,
+  );
+}
+
 export function isMarkdown(name: string): boolean {
   return /\.(md|markdown)$/i.test(name);
 }

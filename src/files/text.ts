@@ -12,14 +12,22 @@ const MARKS = [
 const CODE_PAGES = ['windows-1252', 'macintosh', 'cp850'] as const;
 /** What the wrong code page leaves behind: rare signs, and capitals or signs in the middle of a word. */
 const MISREAD =
-  /[^\p{ASCII}à-ïñ-öù-üÀ-ÃÇ-ÎÑ-ÖÙ-Üºª°§©®£€¡¿«»“”‘’´–—…•·\u00a0]|[a-z][À-Ü¡¿]|[a-z][“‘•«°§£][a-z]|’[b-df-gj-np-tv-z][a-z]{2}/gu;
+  /[^\p{ASCII}à-ïñ-öø-üÀ-ÃÇ-ÎÑ-Üºª™½²°§©®£€¡¿«»“”‘’´–—…•·\u00a0]|[a-z][À-ÖØ-Ü¡¿]|[™½²]\p{L}|[a-z][“‘•«°§£][a-z]|’[b-df-gj-np-tv-z][a-z]{2}/gu;
 const SAMPLE_BYTES = 200_000;
 
 /** Text as people save it: UTF-8 or UTF-16, with or without a byte order mark, or an old code page. */
-export function decodeText(bytes: Buffer): string {
+export function decodeText(bytes: Buffer, codePage?: string): string {
+  return readText(bytes, codePage).text;
+}
+
+/** `guessed` is the code page that was assumed, when none was given. Lines in UTF-8 are read as such. */
+export function readText(bytes: Buffer, codePage?: string): { text: string; guessed?: string } {
   const wide = wideEncoding(bytes);
-  const text = wide ? iconv.decode(bytes, wide) : isUtf8(bytes) ? bytes.toString() : decodeByLine(bytes);
-  return text.replace(/^\uFEFF+/, '');
+  const read =
+    wide || isUtf8(bytes)
+      ? { text: wide ? iconv.decode(bytes, wide) : bytes.toString() }
+      : decodeByLine(bytes, codePage);
+  return { ...read, text: read.text.replace(/^\uFEFF+/, '') };
 }
 
 function wideEncoding(bytes: Buffer): (typeof MARKS)[number][0] | undefined {
@@ -34,13 +42,14 @@ function wideEncoding(bytes: Buffer): (typeof MARKS)[number][0] | undefined {
 }
 
 /** A file that two programs wrote to has lines in UTF-8 and lines in a code page. */
-function decodeByLine(bytes: Buffer): string {
+function decodeByLine(bytes: Buffer, given: string | undefined): { text: string; guessed?: string } {
   const lines = bytes
     .toString('latin1')
     .split(/(?<=[\r\n])/)
     .map((line) => Buffer.from(line, 'latin1'));
   const sample = Buffer.concat(lines.filter((line) => !isUtf8(line))).subarray(0, SAMPLE_BYTES);
   const faults = CODE_PAGES.map((page) => iconv.decode(sample, page).match(MISREAD)?.length ?? 0);
-  const page = CODE_PAGES[faults.indexOf(Math.min(...faults))] ?? CODE_PAGES[0];
-  return lines.map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, page))).join('');
+  const page = given ?? CODE_PAGES[faults.indexOf(Math.min(...faults))] ?? CODE_PAGES[0];
+  const text = lines.map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, page))).join('');
+  return { text, guessed: given ? undefined : page };
 }

@@ -23,7 +23,9 @@ export type Oddity =
   | 'excluded'
   | 'fresh'
   | 'hidden_row'
-  | 'left_out';
+  | 'left_out'
+  | 'sidecar'
+  | 'outside';
 
 /** `path` is for people. `location` is for the system: a Buffer when the name is not UTF-8. */
 export interface Spot {
@@ -61,6 +63,8 @@ export function inspect({ path, location }: Spot): Found {
 export interface WalkOptions {
   /** Locations never to offer, such as bbx's own folders. */
   except: Set<string>;
+  /** By a spot's `path`. A folder that it matches is not entered. */
+  isExcluded?: (path: string) => boolean;
   signal?: AbortSignal;
 }
 
@@ -80,18 +84,19 @@ export async function* walk(folder: Spot, options: WalkOptions): AsyncGenerator<
   for (const [index, name] of names.sort((first, second) => first.compare(second)).entries()) {
     if (index % ENTRIES_PER_BREATH === ENTRIES_PER_BREATH - 1) await breathe();
     if (options.signal?.aborted) throw new Failure('interrupted', {});
-    const found = inspectChild(childOf(folder, name), options.except);
+    const found = inspectChild(childOf(folder, name), options);
     if (found.is === 'folder') subfolders.push(found);
     else yield found;
   }
   for (const subfolder of subfolders) yield* walk(subfolder, options);
 }
 
-function inspectChild(spot: Spot, except: Set<string>): Found {
+function inspectChild(spot: Spot, { except, isExcluded }: WalkOptions): Found {
   const name = basename(spot.path);
   if (isJunk(name)) return { ...spot, is: 'odd', oddity: 'junk' };
   if (isHidden(name)) return { ...spot, is: 'odd', oddity: 'hidden' };
   if (except.has(spot.location.toString())) return { ...spot, is: 'odd', oddity: 'own' };
+  if (isExcluded?.(spot.path)) return { ...spot, is: 'odd', oddity: 'excluded' };
   const found = inspect(spot);
   const isFolderLink = found.is === 'folder' && lstatSync(spot.location).isSymbolicLink();
   return isFolderLink ? { ...spot, is: 'odd', oddity: 'folder_link' } : found;

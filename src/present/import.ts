@@ -3,6 +3,8 @@ import { MEDIA_TYPES } from '../domain/saber.js';
 import {
   countResults,
   type Entry,
+  hasLocation,
+  isPublic,
   type ImportDetails,
   type ImportPlan,
   type ImportReport,
@@ -14,6 +16,7 @@ import {
 } from '../usecases/import/index.js';
 import type { DetailRow } from './details.js';
 import { explain } from './explain.js';
+import { fileWarnings } from './file-warnings.js';
 import type { Words } from './i18n.js';
 import { safeLine } from './safe.js';
 import { atRow, problemText } from './sheet.js';
@@ -52,6 +55,16 @@ export function entryTitle({ item, becomes, row }: Entry): string | undefined {
   return item?.title ?? becomes?.fields.title ?? row?.fields.title;
 }
 
+/** `private, position`: who will see an entry, and whether it tells where it was made. */
+export function entryMarks(entry: Entry, { t }: Words): string {
+  const shown = isPublic(entry);
+  const marks = [
+    shown !== undefined && t(shown ? 'import.mark.public' : 'import.mark.private'),
+    hasLocation(entry) && t('import.mark.position'),
+  ];
+  return marks.filter(Boolean).join(', ');
+}
+
 /** The plan at a glance. */
 export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: Words): DetailRow[] {
   const { galaxia, mucua } = plan.destination;
@@ -74,6 +87,7 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
       items > 0 ? t('import.plan.public_items', { publicItems, count: items }) : undefined,
     ],
     [t('import.plan.gps'), some(summary.withGps)],
+    [t('import.plan.unshown'), some(summary.unshown)],
     [t('import.plan.duplicates'), some(summary.skipped)],
     [t('import.plan.ignored'), some(summary.ignored)],
     [t('import.plan.unlisted'), some(plan.sheet?.unlisted)],
@@ -82,16 +96,20 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
 }
 
 /** What someone must know before the first file goes. */
-export function planWarnings(plan: ImportPlan, { withGps }: PlanSummary, words: Words): string[] {
+export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: Words): string[] {
   const { t } = words;
-  const unread = plan.entries.filter(
-    ({ reason, row }) => !row && reason?.is === 'odd' && ['dangling', 'folder_link'].includes(reason.oddity),
-  );
+  const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
+    reason?.is === 'odd' && oddities.includes(reason.oddity);
+  const unread = plan.entries.filter((entry) => !entry.row && isOdd(entry, 'dangling', 'folder_link'));
   const { unlisted = 0, outside = [] } = plan.sheet ?? {};
-  const ignoredRows = plan.entries.filter(({ row, result }) => row && result === 'ignored');
+  const ignoredRows = plan.entries.filter(
+    (entry) =>
+      entry.row && entry.result === 'ignored' && !isOdd(entry, 'hidden_row', 'excluded', 'fresh', 'left_out'),
+  );
   return [
     outside.length > 0 && t('import.outside', { count: outside.length, path: outside[0] }),
-    withGps > 0 && t(plan.request.usesGps ? 'import.gps_published' : 'import.gps_kept', { count: withGps }),
+    ...fileWarnings(plan, words),
+    unshown > 0 && !plan.request.addsWebCopy && t('import.unshown', { count: unshown }),
     unread.length > 0 && t('import.links_not_followed', { count: unread.length, path: unread[0]?.path }),
     ...ignoredRows.slice(0, 1).map((first) =>
       t('import.rows_ignored', {

@@ -3,9 +3,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readEmbedded } from '../../src/files/embedded.js';
 import { readFrontMatter } from '../../src/files/front-matter.js';
+import { fieldsOf } from '../../src/files/metadata/facts.js';
 import { scratchFolder } from '../support/mucua.js';
 
-const embeddedIn = (name, bytes) => readEmbedded(join(scratchFolder({ [name]: bytes }), name), name);
+async function embeddedIn(name, bytes) {
+  const facts = await readEmbedded(join(scratchFolder({ [name]: bytes }), name), name);
+  return { fields: fieldsOf(facts), gps: facts.gps };
+}
 const hex = (size, ...numbers) =>
   Buffer.from(numbers.map((n) => n.toString(16).padStart(size * 2, '0')).join(''), 'hex');
 
@@ -71,7 +75,7 @@ describe('what a file says about itself', () => {
     );
   });
 
-  test('a damaged or missing file never fails', async () => {
+  test('a damaged file never fails, and a missing one is not taken for silent', async () => {
     const whole = fc.constantFrom(
       ['a.jpg', photo('Roda', '2019:04:03 10:00:00')],
       ['a.mp3', song({ TIT2: 'Roda' })],
@@ -91,7 +95,7 @@ describe('what a file says about itself', () => {
       ),
       { seed: 3, numRuns: 100 },
     );
-    expect(await readEmbedded(join(scratchFolder(), 'gone.jpg'), 'gone.jpg')).toEqual({ fields: {} });
+    await expect(readEmbedded(join(scratchFolder(), 'gone.jpg'), 'gone.jpg')).rejects.toThrow('ENOENT');
   });
 });
 

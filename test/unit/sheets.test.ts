@@ -7,11 +7,11 @@ import { fileMatcher } from '../../src/files/sheet/match.js';
 import { readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
 import { writeSheet } from '../../src/files/sheet/write.js';
-import { unzip, zip } from '../../src/files/sheet/zip.js';
 import { decodeText } from '../../src/files/text.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { sheetWarnings } from '../../src/present/sheet.js';
 import { scratchFolder } from '../support/mucua.js';
+import { xlsx, xlsxRows } from '../support/workbooks.js';
 
 const SEEDED = { seed: 3, numRuns: 80 };
 const read = (content, options = {}) =>
@@ -50,7 +50,9 @@ describe('a sheet as people save it', () => {
         const text =
           (declared ? `sep=${separator}${end}` : '') + grid.map((row) => row.join(separator)).join(end);
         const sheet = await read(iconv.encode(text, encoding, { addBOM }));
-        expect(sheet.notes).toEqual([]);
+        expect(sheet.notes).toEqual(
+          encoding.startsWith('utf') ? [] : [{ kind: 'encoding', value: encoding }],
+        );
         expect(sheet.rows.map(({ number, file, fields }) => [number - above.length, file, fields])).toEqual([
           [2, 'a.jpg', { title: '“Maçã” – é\npé', tags: ['x', 'y'], date: '2001-06-05' }],
           [4, 'b.jpg', { date: '2001-06-25' }],
@@ -80,7 +82,7 @@ describe('a sheet as people save it', () => {
 
   test('an xlsx keeps its row numbers', async () => {
     const sheet = await read(
-      workbookOf([[], ['', 'Fotos'], [], ['', 'arquivo', 'título'], [], ['', 'a.jpg', 'A & <b>']]),
+      await workbookOf([[], ['', 'Fotos'], [], ['', 'arquivo', 'título'], [], ['', 'a.jpg', 'A & <b>']]),
     );
     expect(sheet.rows).toMatchObject([{ number: 6, file: 'a.jpg', fields: { title: 'A & <b>' } }]);
   });
@@ -94,15 +96,9 @@ describe('a sheet as people save it', () => {
     vi.stubEnv('TZ', zone);
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(new Date(2019, 3, 3).getTimezoneOffset()).not.toBe(0);
-    const dates = ['03/04/2019', '43558', 'styled', 'typed'];
-    const parts = unzip(workbookOf([['file', 'date'], ...dates.map((date) => ['a.jpg', date])]), /./, 1e6);
-    const tab = 'xl/worksheets/sheet1.xml';
-    const cells = String(parts.get(tab))
-      .replace(/"B4" t=.*?<\/c>/, '"B4" s="1"><v>43558</v></c>')
-      .replace(/"B5" t=.*?<\/c>/, '"B5" t="d"><v>2019-04-03T00:00:00</v></c>');
-    const styles = '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>';
-    parts.set(tab, Buffer.from(cells)).set('xl/styles.xml', Buffer.from(styles));
-    const sheet = await read(zip(parts));
+    const dates = ['03/04/2019', '43558', '< s="1"><v>43558</v>', '< t="d"><v>2019-04-03T00:00:00</v>'];
+    const rows = xlsxRows([['file', 'date'], ...dates.map((date) => ['a.jpg', date])]);
+    const sheet = await read(xlsx([{ rows }], { formats: ['m/d/yyyy'] }));
     expect(fieldsOf(sheet)).toEqual(Array(4).fill({ date: '2019-04-03' }));
     expect(sheet.notes.find(({ kind }) => kind === 'serial').count).toBe(1);
   });
@@ -184,22 +180,12 @@ describe('nothing is guessed in silence', () => {
   });
 
   test('an xlsx cell that holds an error is not taken for empty', async () => {
-    const parts = unzip(
-      workbookOf([
-        ['file', 'public', 'date'],
-        ['a', '#REF!', '1905-06-09'],
-      ]),
-      /./,
-      1e6,
-    );
-    const tab = 'xl/worksheets/sheet1.xml';
-    parts.set(
-      tab,
-      Buffer.from(String(parts.get(tab)).replace(/"B2" t=.*?<\/c>/, '"B2" t="e"><v>#REF!</v></c>')),
-    );
-    const sheet = await read(zip(parts));
+    const rows = xlsxRows([
+      ['file', 'public', 'date'],
+      ['a', '< t="e"><v>#REF!</v>', '1905-06-09'],
+    ]);
+    const sheet = await read(xlsx([{ rows }]));
     expect([problemsOf(sheet), sheet.notes[0].kind]).toEqual([[[2, 'formula_error']], 'year_as_day']);
-    expect(() => unzip(zip(parts), /./, 100)).toThrow(/larger than/);
   });
 
   test('an open quote is refused, and a stray one is kept', async () => {

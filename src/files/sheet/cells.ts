@@ -2,7 +2,7 @@ import { type DateOrder, orderShownBy, readDate } from '../../domain/dates.js';
 import { type FieldName, readField } from '../../domain/fields.js';
 import type { Fields } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
-import type { RowNoteKind, SheetProblem } from './sheet.js';
+import { NOT_CALCULATED, type RowNoteKind, type SheetProblem } from './sheet.js';
 
 /** Written in a cell to say "none", since an empty cell says nothing. */
 const NONE = '-';
@@ -10,7 +10,7 @@ const NONE = '-';
 const UNKNOWN =
   /^(?:[?–—-]+|n[/.]?[ad]\.?|null|none|nan|s[/.] ?[dlf]\.?|sem (?:data|local)|sin fecha|senza data|unknown|undated|desconhecid[ao]|desconocid[ao]|sconosciut[ao])$/;
 const FORMULA_ERROR =
-  /^#(?:NAME\?|NOME\?|¿NOMBRE\?|REF!|RIF!|VALUE!|VALORE?!|¡\w+!|DIV\/0!|N\/[AD]|NUM!|ERROR!|#{3,})$/;
+  /^Err:\d{3}$|^#(?:NULL!|SPILL!|NAME\?|NOME\?|¿NOMBRE\?|REF!|RIF!|VALUE!|VALORE?!|¡\w+!|DIV\/0!|N\/[AD]|NUM!|ERROR!|#{3,})$/;
 /** Typed into a cell formatted as a date, 1987 becomes the 1987th day since 1900. */
 const YEAR_AS_DAY = /^1905-0[3-7]-/;
 const GARBLED = /\uFFFD|Ã[\u00a1-\u00bf]|â€/;
@@ -35,6 +35,7 @@ export function dateColumnOf(texts: Iterable<string>, usual: DateOrder): DateCol
 
 /** `text` is clean and not empty. */
 export function readCell(field: FieldName, text: string, dates: DateColumn): CellReading {
+  if (text === NOT_CALCULATED) return { problem: { kind: 'not_calculated', field, value: '' } };
   if (FORMULA_ERROR.test(text)) return { problem: { kind: 'formula_error', field, value: text } };
   if (text === NONE) return { value: readField(field, '', dates.order) };
   if ((field === 'date' || field === 'location') && UNKNOWN.test(fold(text))) return {};

@@ -6,11 +6,14 @@ export const HEADER_ROWS = 50;
 
 export const KEY_COLUMNS = { file: ['file'], item: ['ref', 'smid', 'link'] } as const;
 
+/** Any of them can hide an item, so all are read, however many there are. */
+export const VISIBILITY_COLUMNS: ColumnName[] = ['is_public', 'private', 'status'];
+
 export interface Header {
   /** Its index in the grid. */
   index: number;
   cells: string[];
-  /** Where each column is. Only a list may be spread over several. */
+  /** Where each column is. Only a list or a visibility may be spread over several. */
   positions: Map<ColumnName, number[]>;
   unknown: string[];
   notes: SheetNote[];
@@ -56,7 +59,7 @@ function headerAt(index: number, written: string[], key: SheetKey, choices: Colu
 }
 
 function isSpread(name: ColumnName, choices: ColumnChoices): boolean {
-  return (name === 'tags' || name === 'contributor') && !choices[name];
+  return ['tags', 'contributor', ...VISIBILITY_COLUMNS].includes(name) && !choices[name];
 }
 
 function labelOf(cell: string | undefined, at: number): string {

@@ -1,18 +1,21 @@
+import iconv from 'iconv-lite';
 import type { ColumnChoices } from '../../domain/columns.js';
 import { dateOrderOf } from '../../domain/dates.js';
 import { Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import { readSmallFile } from '../small-file.js';
-import { decodeText } from '../text.js';
+import { readText } from '../text.js';
 import { csvGrid } from './csv.js';
 import { findHeader, type Header, isSameHeader } from './header.js';
 import { readRows } from './rows.js';
-import type { Grid, Sheet, SheetKey, SheetNote } from './sheet.js';
-import type { Tab } from './xlsx.js';
+import type { Grid, Sheet, SheetKey, SheetNote, Tab } from './sheet.js';
+import { dropHiddenColumns, fillMerges } from './shown.js';
 
 export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';
 
 const MAX_SHEET_BYTES = 100_000_000;
+/** A zip, or an old Office file. */
+const WORKBOOK = /^(?:504b0304|d0cf11e0)/;
 const HEADERS_SHOWN = 200;
 
 export interface SheetOptions {
@@ -20,22 +23,34 @@ export interface SheetOptions {
   columns?: ColumnChoices;
   /** `file` unless given. */
   key?: SheetKey;
+  /** The code page of a text that is not Unicode; guessed unless given. */
+  encoding?: string;
 }
 
-/** Reads CSV, TSV or xlsx, told apart by content. Fails unless there is a header and a row below it. */
+/** Reads CSV, TSV, xlsx, ods or xls, told apart by content. Fails unless there is a header and a row below it. */
 export async function readSheet(
   path: string,
-  { locale, columns = {}, key = 'file' }: SheetOptions,
+  { locale, columns = {}, key = 'file', encoding }: SheetOptions,
 ): Promise<Sheet> {
+  if (encoding !== undefined && !iconv.encodingExists(encoding))
+    throw new Failure('bad_encoding', { value: encoding });
   const headerOf = (grid: Grid): Header => findHeader(grid, key, columns);
-  const tabs = (await readTabs(path, headerOf)).map((tab) => ({ ...tab, header: headerOf(tab.grid) }));
+  const tabs = (await readTabs(path, encoding, headerOf)).map((tab) => ({
+    ...tab,
+    header: headerOf(tab.grid),
+  }));
   const [first, ...others] = tabs.filter(({ header }) => header.hasKey);
   const tab = first ?? tabs.find(({ header }) => header.cells.some(Boolean));
   if (!tab) throw new Failure('sheet_empty', { path });
-  const { header, grid } = tab;
+  const { header, guessed } = tab;
   checkHeader(path, header, key, columns);
 
-  const { rows, notes } = readRows(grid, header, key, dateOrderOf(locale));
+  fillMerges(tab, header);
+  const assumed: SheetNote[] = [
+    ...dropHiddenColumns(tab, header),
+    ...(guessed ? [{ kind: 'encoding' as const, value: guessed }] : []),
+  ];
+  const { rows, notes } = readRows(tab, header, key, dateOrderOf(locale));
   if (rows.length === 0) throw new Failure('sheet_empty', { path });
   const unread = others.map(({ name }): SheetNote => ({ kind: 'other_tab', value: name, used: tab.name }));
   return {
@@ -43,17 +58,22 @@ export async function readSheet(
     columns: [...header.positions.keys()],
     unknownColumns: header.unknown,
     rows,
-    notes: [...unread, ...header.notes, ...notes],
+    notes: [...unread, ...assumed, ...header.notes, ...notes],
   };
 }
 
-async function readTabs(path: string, headerOf: (grid: Grid) => Header): Promise<Tab[]> {
+async function readTabs(
+  path: string,
+  encoding: string | undefined,
+  headerOf: (grid: Grid) => Header,
+): Promise<Tab[]> {
   const bytes = await readSmallFile(path, MAX_SHEET_BYTES);
-  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04')
-    return (await import('./xlsx.js')).xlsxTabs(path, bytes);
-  const text = decodeText(bytes).replace(/(?<!\0)\0+$/, '');
+  if (WORKBOOK.test(bytes.toString('hex', 0, 4)))
+    return (await import('./workbook.js')).workbookTabs(path, bytes);
+  const { text: padded, guessed } = readText(bytes, encoding);
+  const text = padded.replace(/(?<!\0)\0+$/, '');
   if (text.includes('\0') || text.startsWith('%PDF')) throw new Failure('sheet_format', { path });
-  return [{ name: '', grid: csvGrid(path, text, (start) => headerOf(start).rating) }];
+  return [{ name: '', guessed, grid: csvGrid(path, text, (start) => headerOf(start).rating) }];
 }
 
 function checkHeader(path: string, header: Header, key: SheetKey, columns: ColumnChoices): void {

@@ -1,6 +1,6 @@
 import type { ColumnName } from '../../domain/columns.js';
 import type { DateOrder } from '../../domain/dates.js';
-import { visibilityText } from '../../domain/field-words.js';
+import { readStatus, saysHide, visibilityText } from '../../domain/field-words.js';
 import { cleanText, FIELDS, type FieldTexts } from '../../domain/fields.js';
 import { joinCoordinates } from '../../domain/locations.js';
 import { dateColumnOf, type DateColumn, readCell } from './cells.js';
@@ -8,19 +8,20 @@ import { unguardCell } from './guard.js';
 import { type Header, KEY_COLUMNS } from './header.js';
 import {
   columnLetter,
-  type Grid,
   type RowNoteKind,
   type SheetKey,
   type SheetNote,
   type SheetRow,
+  type Tab,
 } from './sheet.js';
 
 type Remark = (kind: RowNoteKind, value: string, read?: string) => void;
-type Cell = (name: ColumnName) => string;
+/** The filled cells under a column's headers. */
+type Cells = (name: ColumnName) => string[];
 
 /** The rows below the header, without the blank ones. */
 export function readRows(
-  grid: Grid,
+  { grid, hiddenRows }: Tab,
   header: Header,
   key: SheetKey,
   usualOrder: DateOrder,
@@ -30,7 +31,7 @@ export function readRows(
     .slice(header.index + 1)
     .filter(({ cells }) => isData(cells, header));
   const dates = dateColumnOf(
-    lines.map(({ cells }) => cellsOf(cells, header)('date')),
+    lines.map(({ cells }) => cellsOf(cells, header)('date').join()),
     usualOrder,
   );
   // Some programs end every row with a separator.
@@ -38,11 +39,18 @@ export function readRows(
   const width = Math.max(header.cells.length, shortest);
   const remarks = new Map<RowNoteKind, Extract<SheetNote, { row: number }>>();
 
+  const isTainacan = header.cells[header.positions.get('file')?.[0] ?? -1] === 'special_document';
+
   const rows = lines.map(({ cells, number }) => {
-    const row = readRow(number, cellsOf(cells, header), dates, (kind, value, read) => {
+    const remark: Remark = (kind, value, read) => {
       const note = remarks.get(kind) ?? { kind, row: number, count: 0, value, read };
       remarks.set(kind, { ...note, count: note.count + 1 });
-    });
+    };
+    const row = readRow(number, cellsOf(cells, header), dates, remark);
+    if (isTainacan && row.file) row.file = row.file.replace(/^(?:file|url):(?!\/\/)/, '');
+    if (hiddenRows?.has(number - 1)) row.isHidden = true;
+    // An upload names each of them among its results.
+    if (row.isHidden && key === 'item') remark('hidden_row', '');
     // A separator typed inside a cell pushes all that follows into the wrong columns.
     if (cells.length > width || cells.slice(header.cells.length).some((cell) => cell.trim())) {
       row.problems.unshift({ kind: 'extra_cells', value: cells.join(' | ') });
@@ -56,7 +64,8 @@ export function readRows(
       ? [{ kind: 'unnamed_column', value: columnLetter(at) }]
       : [],
   );
-  return { rows, notes: [...unnamed, ...remarks.values()] };
+  const wanted = key === 'item' ? rows.filter(({ isHidden }) => !isHidden) : rows;
+  return { rows: wanted, notes: [...unnamed, ...remarks.values()] };
 }
 
 /** Not blank in the columns that are read, and not the header again, as where two sheets were joined. */
@@ -67,28 +76,30 @@ function isData(cells: string[], header: Header): boolean {
   return false;
 }
 
-function cellsOf(cells: string[], { positions }: Header): Cell {
-  return (name) => {
-    let joined = '';
-    for (const at of positions.get(name) ?? []) {
-      const text = unguardCell(cells[at]?.trim() ?? '');
-      if (text) joined = joined ? `${joined};${text}` : text;
-    }
-    return joined;
-  };
+function cellsOf(cells: string[], { positions }: Header): Cells {
+  return (name) => positions.get(name)?.flatMap((at) => unguardCell(cells[at]?.trim() ?? '') || []) ?? [];
 }
 
-function readRow(number: number, cell: Cell, dates: DateColumn, remark: Remark): SheetRow {
+function readRow(number: number, cells: Cells, dates: DateColumn, remark: Remark): SheetRow {
+  const cell = (name: ColumnName): string | undefined => cells(name)[0];
   const row: SheetRow = {
     number,
-    file: cell('file') || undefined,
+    file: cell('file'),
     ref: KEY_COLUMNS.item.map(cell).find(Boolean),
-    result: cell('result') || undefined,
+    result: cell('result'),
     fields: {},
-    cells: fieldCells(cell),
+    cells: fieldCells(cells),
     problems: [],
   };
-  placeByCoordinates(row, cell, remark);
+  const smid = cell('smid');
+  if (smid)
+    row.member = {
+      smid,
+      isIndexed: cell('created') !== undefined,
+      caption: cell('file_caption'),
+      name: cell('file_name'),
+    };
+  placeByCoordinates(row, cells, remark);
   for (const { name } of FIELDS) {
     const text = row.cells[name];
     if (text === undefined) continue;
@@ -100,19 +111,22 @@ function readRow(number: number, cell: Cell, dates: DateColumn, remark: Remark):
   return row;
 }
 
-function fieldCells(cell: Cell): FieldTexts {
+function fieldCells(cells: Cells): FieldTexts {
+  const statuses = cells('status');
+  const chosen: FieldTexts = {
+    is_public: visibilityText(cells('is_public'), cells('private'), statuses) ?? '',
+    status: statuses.find(readStatus) ?? statuses.find((text) => !saysHide(text)) ?? '',
+  };
   const texts: FieldTexts = {};
   for (const { name } of FIELDS) {
-    const text = cleanText(cell(name));
+    const text = cleanText(chosen[name] ?? cells(name).join(';'));
     if (text) texts[name] = text;
   }
-  const visibility = visibilityText(texts.is_public, cell('private'));
-  if (visibility) texts.is_public = visibility;
   return texts;
 }
 
-function placeByCoordinates(row: SheetRow, cell: Cell, remark: Remark): void {
-  const [latitude, longitude] = [cell('latitude'), cell('longitude')];
+function placeByCoordinates(row: SheetRow, cells: Cells, remark: Remark): void {
+  const [latitude, longitude] = [cells('latitude').join(), cells('longitude').join()];
   if (!/\d/.test(latitude + longitude)) return;
   const pair = joinCoordinates(latitude, longitude);
   if (!pair) {

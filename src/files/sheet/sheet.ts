@@ -6,29 +6,61 @@ import type { Fields } from '../../domain/saber.js';
 /** Cells by row, blank rows included, so that row 1 is at index 0. */
 export type Grid = string[][];
 
+/** Stands in a grid for a formula that was saved without its result. */
+export const NOT_CALCULATED = '#NOT_CALCULATED';
+
+/** What a workbook hides in one tab, and how it shows its numbers. Indexes start at 0. */
+export interface Layout {
+  isHidden: boolean;
+  hiddenRows: Set<number>;
+  hiddenColumns: Set<number>;
+  formatAt?: (row: number, column: number) => string | undefined;
+}
+
+export interface Tab extends Partial<Pick<Layout, 'hiddenRows' | 'hiddenColumns'>> {
+  name: string;
+  grid: Grid;
+  merges?: { startRow: number; endRow: number; startCol: number; endCol: number }[];
+  /** The code page that was assumed. */
+  guessed?: string;
+}
+
 /** The column that tells what a row is about: `file`, or for `item` one of `ref`, `smid` and `link`. */
 export type SheetKey = 'file' | 'item';
 
 /** Why a row cannot be used. */
 export type SheetProblem =
-  | { kind: 'no_file' | 'no_item' | 'no_title' }
+  | { kind: 'no_file' | 'no_item' | 'no_title' | 'no_text' }
   | { kind: 'extra_cells' | 'missing_file'; value: string }
   | { kind: 'ambiguous_file'; value: string; candidates: string }
   | {
       kind:
-        'bad_date' | 'mixed_dates' | 'bad_location' | 'bad_visibility' | 'formula_error' | 'rows_disagree';
+        | 'bad_date'
+        | 'mixed_dates'
+        | 'bad_location'
+        | 'bad_visibility'
+        | 'formula_error'
+        | 'not_calculated'
+        | 'rows_disagree';
       field: FieldName;
       value: string;
     };
 
 export type RowNoteKind =
-  DateDoubt | DateOrder | 'year_as_day' | 'foreign_type' | 'foreign_status' | 'place_dropped' | 'garbled';
+  | DateDoubt
+  | DateOrder
+  | 'year_as_day'
+  | 'foreign_type'
+  | 'foreign_status'
+  | 'place_dropped'
+  | 'garbled'
+  | 'hidden_row';
 
 /** What was assumed or left out. A note about rows gives the first of them and their count. */
 export type SheetNote =
   | { kind: RowNoteKind; row: number; count: number; value: string; read?: string }
   | { kind: 'repeated_column' | 'other_tab'; value: string; used: string }
-  | { kind: 'unnamed_column'; value: string };
+  | { kind: 'unnamed_column' | 'hidden_column' | 'encoding'; value: string };
 
 export interface SheetRow {
   /** As the spreadsheet shows it. */
@@ -39,6 +71,10 @@ export interface SheetRow {
   ref?: string;
   /** In an upload's report, what became of the row. */
   result?: string;
+  /** The row is hidden in its workbook. */
+  isHidden?: boolean;
+  /** The item that its file belongs to, and how. `isIndexed` in a download's index, which is the whole record. */
+  member?: { smid: string; isIndexed: boolean; caption?: string; name?: string };
   /** An empty cell says nothing, and `-` gives an empty value. */
   fields: Fields;
   /** The filled cells of the fields, as written. */

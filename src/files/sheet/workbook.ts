@@ -1,43 +1,87 @@
+/** Workbooks, through hucre: xlsx, ods and xls are read as their cells are shown. */
+import { type CellValue, formatValue, readOds, readXls, readXlsx, type Sheet, writeXlsx } from 'hucre';
+import { Failure, isFailure } from '../../domain/failure.js';
 import { guardCell } from './guard.js';
-import { columnLetter, type Grid } from './sheet.js';
-import { zip } from './zip.js';
+import { mendOds } from './ods.js';
+import { type Grid, type Layout, NOT_CALCULATED, type Tab } from './sheet.js';
+import { unpack } from './unpack.js';
+import { xlsLayouts } from './xls.js';
+import { mendXlsx } from './xlsx.js';
 
-const OPEN_XML = 'http://schemas.openxmlformats.org';
-const MAIN = `xmlns="${OPEN_XML}/spreadsheetml/2006/main"`;
-const RELATIONS = `${OPEN_XML}/officeDocument/2006/relationships`;
-const CONTENT = 'application/vnd.openxmlformats-';
+/** hucre's own limit. */
+const MAX_CELLS = 20_000_000;
+const DAY_MS = 86_400_000;
 
-/** The smallest xlsx there is: one tab, every cell text. */
-export function workbookOf(grid: Grid): Buffer {
-  const relation = (type: string, target: string): string =>
-    `<Relationships xmlns="${OPEN_XML}/package/2006/relationships"><Relationship Id="rId1" Type="${RELATIONS}/${type}" Target="${target}"/></Relationships>`;
-  const part = (name: string, type: string): string =>
-    `<Override PartName="/xl/${name}.xml" ContentType="${CONTENT}officedocument.spreadsheetml.${type}+xml"/>`;
-  return zipOf({
-    '[Content_Types].xml': `<Types xmlns="${OPEN_XML}/package/2006/content-types"><Default Extension="rels" ContentType="${CONTENT}package.relationships+xml"/>${part('workbook', 'sheet.main')}${part('worksheets/sheet1', 'worksheet')}</Types>`,
-    '_rels/.rels': relation('officeDocument', 'xl/workbook.xml'),
-    'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${RELATIONS}"><sheets><sheet name="bbx" sheetId="1" r:id="rId1"/></sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': relation('worksheet', 'worksheets/sheet1.xml'),
-    'xl/worksheets/sheet1.xml': `<worksheet ${MAIN}><sheetData>${grid.map(rowXml).join('')}</sheetData></worksheet>`,
-  });
+/** The tabs that are not hidden. */
+export async function workbookTabs(path: string, bytes: Buffer): Promise<Tab[]> {
+  try {
+    const { sheets, layouts } = await open(path, bytes);
+    return sheets.flatMap((sheet, index) => {
+      const layout = layouts?.[index] ?? layoutOf(sheet);
+      const { isHidden, hiddenRows, hiddenColumns } = layout;
+      return isHidden
+        ? []
+        : { name: sheet.name, grid: gridOf(sheet, layout), merges: sheet.merges, hiddenRows, hiddenColumns };
+    });
+  } catch (cause) {
+    if (isFailure(cause)) throw cause;
+    throw cause instanceof Error && /over the \d+ limit/.test(cause.message)
+      ? new Failure('sheet_too_large', { path, cells: MAX_CELLS })
+      : new Failure('sheet_format', { path }, { cause });
+  }
 }
 
-function rowXml(cells: string[], index: number): string {
-  const xml = cells.map((cell, at) => {
-    // A text cell needs no guard, but an apostrophe of its own must not be read as one.
-    const text = (cell.startsWith("'") ? guardCell(cell) : cell).replace(
-      /[&<>]/g,
-      (mark) => `&#${mark.charCodeAt(0)};`,
-    );
-    return (
-      text &&
-      `<c r="${columnLetter(at)}${index + 1}" t="inlineStr"><is><t xml:space="preserve">${text}</t></is></c>`
-    );
-  });
-  return `<row r="${index + 1}">${xml.join('')}</row>`;
+/** hucre tells what is hidden only for xlsx. */
+async function open(path: string, bytes: Buffer): Promise<{ sheets: Sheet[]; layouts?: Layout[] }> {
+  if (bytes.toString('latin1', 0, 2) !== 'PK')
+    return { ...(await readXls(bytes)), layouts: xlsLayouts(bytes) };
+  const parts = unpack(path, bytes);
+  if (!parts['content.xml']) return readXlsx(mendXlsx(parts), { readStyles: true });
+  const { mended, layouts } = mendOds(path, parts);
+  return { ...(await readOds(mended)), layouts };
 }
 
-function zipOf(parts: Record<string, string>): Buffer {
-  const declaration = '<?xml version="1.0" encoding="UTF-8"?>';
-  return zip(new Map(Object.entries(parts).map(([name, xml]) => [name, Buffer.from(declaration + xml)])));
+function layoutOf({ hidden, veryHidden, rowDefs, columns = [], cells }: Sheet): Layout {
+  return {
+    isHidden: Boolean(hidden || veryHidden),
+    hiddenRows: new Set([...(rowDefs ?? [])].flatMap(([index, row]) => (row.hidden ? index : []))),
+    hiddenColumns: new Set(columns.flatMap((column, index) => (column?.hidden ? index : []))),
+    formatAt: (row, column) => cells?.get(`${row},${column}`)?.style?.numFmt,
+  };
+}
+
+function gridOf({ rows, cells }: Sheet, { formatAt }: Layout): Grid {
+  for (const [place, { formula, value }] of cells ?? []) {
+    const [row = 0, column = 0] = place.split(',').map(Number);
+    if (formula !== undefined && value === null) (rows[row] ??= [])[column] = NOT_CALCULATED;
+  }
+  return Array.from(rows, (values: CellValue[] | undefined = [], row) =>
+    values
+      .slice(0, values.findLastIndex((value) => value !== null && value !== '') + 1)
+      .map((value, column) => (typeof value === 'string' ? value : shown(value, formatAt?.(row, column)))),
+  );
+}
+
+function shown(value: CellValue, format = 'General'): string {
+  if (value instanceof Date) return shownDate(value, format);
+  if (typeof value !== 'number') return String(value ?? '');
+  return /^general$|^@$/i.test(format) ? String(Number(value.toPrecision(15))) : formatValue(value, format);
+}
+
+/** As much of the date as the cell shows, in an order that cannot be misread. A date cell has no time zone. */
+function shownDate(date: Date, format: string): string {
+  const codes = format.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '').toLowerCase();
+  if (/[hs]/.test(codes) && !/[yd]/.test(codes)) return date.toJSON()?.slice(11, 19) ?? '';
+  // Only LibreOffice writes days before 1900, and it has no 29 February 1900 to make up for.
+  const day = new Date(date.getTime() - (date.getUTCFullYear() < 1900 ? DAY_MS : 0)).toJSON() ?? '';
+  return day.slice(0, !codes.includes('y') || codes.includes('d') ? 10 : codes.includes('m') ? 7 : 4);
+}
+
+/** One tab, every cell text. */
+export async function workbookOf(grid: Grid): Promise<Buffer> {
+  // A text cell needs no guard, but an apostrophe of its own must not be read as one.
+  const rows = grid.map((cells) =>
+    cells.map((cell) => (cell.startsWith("'") ? guardCell(cell) : cell || null)),
+  );
+  return Buffer.from(await writeXlsx({ sheets: [{ name: 'bbx', rows }] }));
 }

@@ -73,10 +73,17 @@ export async function writeSheet(
   if (extension === '.xlsx') {
     const { workbookOf } = await import('./workbook.js');
     const cells = Array.from(rows, (row) => cellsOf(row, layout.columns));
-    return writeFileAtomic(path, workbookOf([layout.columns.map(headerOf), ...cells]));
+    return replace(path, await workbookOf([layout.columns.map(headerOf), ...cells]));
   }
   const { header, lines } = sheetText(layout, extension === '.tsv' ? '\t' : undefined);
-  return writeFileAtomic(path, header + lines(rows));
+  return replace(path, header + lines(rows));
+}
+
+/** A full disk's error names no path. */
+async function replace(path: string, content: string | Buffer): Promise<void> {
+  await writeFileAtomic(path, content).catch((error: unknown) => {
+    throw Object.assign(error as Error, { path });
+  });
 }
 
 function cellsOf(row: WrittenRow, columns: readonly WrittenColumn[]): string[] {

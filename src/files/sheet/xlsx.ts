@@ -1,38 +1,34 @@
-import readWorkbook from 'read-excel-file/node';
-import { codeOf, Failure } from '../../domain/failure.js';
-import type { Grid } from './sheet.js';
-import { unzip, zip } from './zip.js';
+/** Takes out of an xlsx what would cost hucre minutes or gigabytes: a million rows that hold only formatting. */
+import { type Unzipped, zipSync } from 'fflate';
 
-const MAX_UNPACKED_BYTES = 300_000_000;
-/** The library gives an error cell as empty, and moves an ISO date by our time zone. */
-const MISREAD_CELL = /(<(?:\w+:)?c [^<>]*\bt=)"[ed]"/g;
+const PIECE_BYTES = 1_000_000;
+const EMPTY_CELL = /<(?:\w+:)?c r="[^<>]*(?:\/>|><\/(?:\w+:)?c>)/g;
+const EMPTY_ROW = /<(?:\w+:)?row r="[^<>]*(?:\/>|>\s*<\/(?:\w+:)?row>)/g;
+/** hucre keeps an object for each cell that has a style, and a text is shown the same in any. */
+const STYLE_OF_TEXT = / s="\d+"(?= t="(?:s|inlineStr)")/g;
+/** A text formula with no result at all, which would pass for an empty text. */
+const NO_RESULT = / t="str"(?=[^<>]*><f[^<>]*(?:\/>|>[^<]*<\/f>)<\/c>)/g;
 
-export interface Tab {
-  name: string;
-  grid: Grid;
-}
-
-export async function xlsxTabs(path: string, bytes: Buffer): Promise<Tab[]> {
-  try {
-    const tabs = await readWorkbook(mended(bytes));
-    return tabs.map(({ sheet, data }) => ({ name: sheet, grid: data.map((cells) => cells.map(cellText)) }));
-  } catch (cause) {
-    throw codeOf(cause) === 'ERR_BUFFER_TOO_LARGE'
-      ? new Failure('input_too_big', { path, limit: MAX_UNPACKED_BYTES })
-      : new Failure('sheet_format', { path }, { cause });
+export function mendXlsx(parts: Unzipped): Uint8Array {
+  for (const [name, xml] of Object.entries(parts)) {
+    if (/worksheets\/[^/]+\.xml$/i.test(name))
+      parts[name] = trimmed(Buffer.from(xml.buffer, xml.byteOffset, xml.length));
   }
+  return zipSync(parts, { level: 0 });
 }
 
-/** The workbook with such cells as text. Unpacking it also proves its size. */
-function mended(bytes: Buffer): Buffer {
-  const files = unzip(bytes, /\.(xml|rels)$/i, MAX_UNPACKED_BYTES);
-  const faulty = [...files].filter(([, xml]) => xml.includes(' t="e"') || xml.includes(' t="d"'));
-  for (const [name, xml] of faulty)
-    files.set(name, Buffer.from(xml.toString().replace(MISREAD_CELL, '$1"str"')));
-  return faulty.length > 0 ? zip(files) : bytes;
-}
-
-/** A date cell has no time zone; the library gives it as UTC. */
-function cellText(cell: unknown): string {
-  return cell instanceof Date ? (cell.toJSON()?.slice(0, 10) ?? '') : String(cell ?? '');
+/** In place and a piece at a time, since the whole may be 300 MB. */
+function trimmed(xml: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
+  let length = 0;
+  for (let start = 0; start < xml.length;) {
+    const nextRow = xml.indexOf('<row ', start + PIECE_BYTES);
+    const end = nextRow < 0 ? xml.length : nextRow;
+    const kept = [EMPTY_CELL, EMPTY_ROW, STYLE_OF_TEXT, NO_RESULT].reduce(
+      (text, pattern) => text.replace(pattern, ''),
+      xml.toString('latin1', start, end),
+    );
+    length += xml.write(kept, length, 'latin1');
+    start = end;
+  }
+  return xml.subarray(0, length);
 }

@@ -27,11 +27,14 @@ async function decodePng(bytes: Buffer): Promise<Pixels | undefined> {
 }
 
 async function decodeJpeg(bytes: Buffer): Promise<Pixels> {
-  const [{ default: jpeg }, { default: exifr }] = await Promise.all([import('jpeg-js'), import('exifr')]);
+  const [{ default: jpeg }, { orientationOf }] = await Promise.all([
+    import('jpeg-js'),
+    import('../../files/metadata/picture.js'),
+  ]);
   const stored = jpeg.decode(bytes, {
     useTArray: true,
     maxResolutionInMP: MAX_MEGAPIXELS,
     maxMemoryUsageInMB: MAX_DECODER_MEGABYTES,
   });
-  return upright(stored, await exifr.orientation(bytes).catch(() => undefined));
+  return upright(stored, orientationOf(bytes));
 }

@@ -3,6 +3,7 @@ import type { Facts } from '../../domain/failures/kind.js';
 import type { ItemLabel } from '../../domain/import.js';
 import type { Fields, MediaType } from '../../domain/saber.js';
 import type { SheetRow } from '../../files/sheet/read.js';
+import type { Sidecar } from '../../files/sidecars.js';
 import type { Oddity } from '../../files/walk.js';
 
 export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
@@ -26,6 +27,12 @@ export interface ItemPlan {
   hasGps: boolean;
   /** This entry is a picture, video or recording that browsers will not show. */
   isUnshown?: boolean;
+  /** This entry, or its sidecar, is too damaged or too large to be read properly. */
+  isUnread?: boolean;
+  /** The item is private because a file or a sidecar says so. */
+  isMarkedHidden?: boolean;
+  /** The names of this entry's sidecars that hold a position. */
+  sidecarsWithPosition?: string[];
 }
 
 /** An entry's place in an item of several files. The parts of an item follow one another, its lead first. */
@@ -34,6 +41,10 @@ export interface Part {
   key: string;
   /** The entry that gives the item its type and fields. Absent from the lead itself. */
   lead?: Sendable;
+  /** On the lead: the other parts. */
+  others?: Sendable[];
+  /** Why they are one item. */
+  by: 'name' | 'note' | 'sheet';
   /** The name to send it under, which an artigo's text links to. */
   name?: string;
   caption?: string;
@@ -52,8 +63,14 @@ export interface Entry {
   part?: Part;
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
+  /** For a note with pictures: its text with the links mended, to be sent in place of the file. */
+  text?: () => Promise<Buffer>;
+  /** The files beside it that describe it. They are never sent. */
+  sidecars?: Sidecar[];
   /** For a sidecar, which is never sent and so `becomes` nothing. */
   hasGps?: boolean;
+  /** From the folders between it and the one given. */
+  folderTags?: string[];
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }
@@ -76,9 +93,12 @@ export function isSendable(entry: Entry): entry is Sendable {
   return entry.origin !== undefined;
 }
 
-/** `undefined` for a file that was not opened, such as one that the mucua already holds. */
+/** In the file or in a sidecar. `undefined` for a file that is damaged or was not opened, such as one that the mucua already holds. */
 export function hasLocation({ becomes, hasGps }: Entry): boolean | undefined {
-  return becomes?.hasGps ?? hasGps;
+  if (!becomes) return hasGps;
+  return (
+    becomes.hasGps || becomes.sidecarsWithPosition !== undefined || (becomes.isUnread ? undefined : false)
+  );
 }
 
 /** Whether visitors see the entry's item. `undefined` when it has none. */
@@ -94,6 +114,11 @@ export function conclude(entry: Entry, result: Result, reason?: Reason, item?: I
   entry.reason = reason;
   entry.item = item;
   return entry;
+}
+
+/** Takes an entry out of what can be sent. */
+export function ignore(entry: Entry, reason: Reason): void {
+  conclude(entry, 'ignored', reason).origin = undefined;
 }
 
 export function reasonOf({ kind, facts }: Failure): Reason {

@@ -1,8 +1,16 @@
 import { parseAge } from '../../../domain/age.js';
+import { Failure } from '../../../domain/failure.js';
 import { GROUPINGS } from '../../../domain/import-request.js';
 import { actionsIn, type CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';
+
+/** For an option of baobaxia-publica that bbx spells otherwise. */
+function pointingTo(ours: string): (value: string, flag: string) => never {
+  return (_value, flag) => {
+    throw new Failure('publica_flag', { flag, ours });
+  };
+}
 
 export const UPLOAD_OPTIONS = [
   { flags: '--dry-run', help: 'option.upload.dry_run' },
@@ -27,6 +35,19 @@ export const UPLOAD_OPTIONS = [
   },
   { flags: '--keep-location', help: 'option.upload.keep_location' },
   ...FIELD_OPTIONS,
+  { flags: '--url <address>', help: 'option.upload.publica', hidden: true, parse: pointingTo('--server') },
+  {
+    flags: '--usuario <name>',
+    help: 'option.upload.publica',
+    hidden: true,
+    parse: pointingTo('bbx login / BBX_USERNAME'),
+  },
+  {
+    flags: '--senha <password>',
+    help: 'option.upload.publica',
+    hidden: true,
+    parse: pointingTo('bbx login / BBX_PASSWORD_FILE'),
+  },
 ] as const satisfies OptionList;
 
 export const VERIFY_OPTIONS = [

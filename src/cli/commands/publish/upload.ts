@@ -29,6 +29,7 @@ import {
 } from '../../../usecases/import/index.js';
 import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
+import { agrees, canPrompt } from '../../prompt.js';
 import type { UPLOAD_OPTIONS } from './definitions.js';
 import { printResults, resultTeller } from './results.js';
 
@@ -36,6 +37,9 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   const { options, output, words, t } = invocation;
   const request = requestFrom(invocation);
   const isDryRun = options.dryRun;
+  // baobaxia-publica separates people with commas, and catalogues write `Silva, Maria`.
+  const [name, other] = request.fields.contributor ?? [];
+  if (name?.includes(',') && !other) output.warn(t('import.comma_names', { name }));
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
   const tell = resultTeller(invocation);
@@ -63,13 +67,21 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
   showPlan(invocation, plan, summary);
-  const report = await runImport(connection, plan, tell);
+  const report = await runImport(connection, await askAboutResending(invocation, plan), tell);
   if (output.mode.json || !output.isTerminal)
     await printResults(invocation, report.entries, { import: report.id });
   showEnding(invocation, connection, report);
   await saveReport(connection, { ...plan, entries: report.entries });
   if (report.stoppedBy) throw report.stoppedBy;
   return exitCodeOf(report.entries);
+}
+
+/** Somebody may have deleted them for a reason. Without a terminal they go, since people wipe a disk after exit 0. */
+async function askAboutResending(invocation: Invocation, plan: ImportPlan): Promise<ImportPlan> {
+  const isResending = plan.entries.some(({ wasDeleted, result }) => wasDeleted && result === 'planned');
+  if (!isResending || invocation.options.yes || !canPrompt(invocation)) return plan;
+  if (await agrees(invocation, invocation.t('import.ask_resend'), '--yes')) return plan;
+  return { ...plan, request: { ...plan.request, neverResends: true } };
 }
 
 function isFailed({ result }: Entry): boolean {

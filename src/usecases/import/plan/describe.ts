@@ -1,17 +1,25 @@
-import { createReadStream } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { codeOf } from '../../../domain/failure.js';
+import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
+import { isPrivateTag } from '../../../domain/field-words.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
-import type { Fields } from '../../../domain/saber.js';
+import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
-import { type Embedded, readEmbedded } from '../../../files/embedded.js';
-import { isMarkdown, typeByContent, typeByName } from '../../../files/media-type.js';
+import { isHtml, isMarkdown, isWebFormat, typeByContent, typeByName } from '../../../files/media-type.js';
+import { combined, type Facts, fieldsOf } from '../../../files/metadata/facts.js';
 import { readableName } from '../../../files/names.js';
 import { unreadable } from '../../../files/small-file.js';
-import type { FileOrigin, ItemPlan, Sendable } from '../entry.js';
+import type { Entry, ItemPlan, Part, Sendable } from '../entry.js';
+import { frontMatterOf, type OwnWords, ownWords } from './own-words.js';
 
-const FRONT_MATTER_BYTES = 256 * 1024;
+/** What an item's files say of it, before a sheet or the request has its say. */
+interface Said {
+  type: ItemPlan['type'];
+  fields: Fields;
+  gps?: string;
+}
+
+/** By the lead's part, so that the files of one item are read once. */
+const saidOfItems = new WeakMap<Part, Promise<{ said: Said; words: Map<unknown, OwnWords> }>>();
 
 export function nameOf({ path, origin, part }: Sendable): string {
   if (part?.name) return part.name;
@@ -24,17 +32,32 @@ export function folderOf({ origin }: Sendable): string {
   return origin.url === undefined ? dirname(readableName(origin.location)) : '';
 }
 
-export function isGrouped({ origin }: Sendable, type: ItemPlan['type'], request: ImportRequest): boolean {
-  return request.group === 'folder' && origin.url === undefined && type !== 'artigo';
+export function isGrouped(
+  { origin, part }: Sendable,
+  type: ItemPlan['type'],
+  request: ImportRequest,
+): boolean {
+  return request.group === 'folder' && !part && origin.url === undefined && type !== 'artigo';
 }
 
-export function mayBeArtigo({ path }: Sendable, { asArtigos }: ImportRequest): boolean {
-  return asArtigos ?? isMarkdown(path);
+export function isArtigoRow({ row }: Entry): boolean {
+  return row?.cells.type?.toLowerCase() === 'artigo';
+}
+
+export function mayBeArtigo(entry: Sendable, { asArtigos }: ImportRequest): boolean {
+  return asArtigos ?? (isMarkdown(entry.path) || (isHtml(entry.path) && isArtigoRow(entry)));
+}
+
+/** A row that says "artigo" is one, whatever type the request gives the rest. */
+export function givenType(entry: Entry, { fields }: ImportRequest): MediaType | undefined {
+  const isText = isMarkdown(entry.path) || isHtml(entry.path);
+  return isText && isArtigoRow(entry) ? undefined : (entry.row?.fields.type ?? fields.type);
 }
 
 /** The title as far as it can be told without opening the file. */
 export function titleOf(entry: Sendable, request: ImportRequest, type: ItemPlan['type'] = 'arquivo'): string {
-  return givenFields(entry, request).title ?? titleByName(entry, type, request);
+  const lead = entry.part?.lead ?? entry;
+  return givenFields(lead, request).title ?? titleByName(lead, type, request);
 }
 
 /** What an entry becomes. Fields come from the sheet, then the request, then the file, then its name. */
@@ -46,33 +69,88 @@ export async function describe(entry: Sendable, request: ImportRequest): Promise
 }
 
 async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<ItemPlan> {
-  const { origin } = entry;
-  const name = nameOf(entry);
-  const given = givenFields(entry, request);
-  const file = origin.url === undefined ? origin : undefined;
-  const artigo = file && !given.type && mayBeArtigo(entry, request) && (await artigoFields(file, request));
-  if (artigo) {
-    const title = given.title ?? artigo.title ?? titleByName(entry, 'artigo', request);
-    return { type: 'artigo', fields: { ...artigo, ...given, title }, hasGps: false };
-  }
-
-  const type = given.type ?? typeByName(name) ?? (file ? await typeByContent(file.location) : 'arquivo');
-  const embedded: Embedded = file ? await readEmbedded(file.location, name) : { fields: {} };
-  const location = request.usesGps ? embedded.gps : undefined;
-  // What one photo says of itself is not true of its whole folder.
-  const own = isGrouped(entry, type, request) ? {} : { ...embedded.fields, ...(location && { location }) };
-  const title = given.title ?? own.title ?? titleByName(entry, type, request);
-  return { type, fields: { ...own, ...given, type, title }, hasGps: embedded.gps !== undefined };
+  const lead = entry.part?.lead ?? entry;
+  const reading = (lead.part && saidOfItems.get(lead.part)) ?? readItem(lead, request);
+  if (lead.part) saidOfItems.set(lead.part, reading);
+  const { said, words } = await reading;
+  const { facts, inFile, sidecarsWithPosition } = words.get(entry.origin) ?? (await ownWords(entry));
+  const { fields, isMarkedHidden } = fieldsFor(lead, said, request);
+  const becomes: ItemPlan = { type: said.type, fields, hasGps: inFile.hasPosition === true };
+  // Set only when true: a plan may hold 100,000 of these.
+  if (isUnshown(entry, said.type, inFile)) becomes.isUnshown = true;
+  if (facts.isUnread) becomes.isUnread = true;
+  if (isMarkedHidden) becomes.isMarkedHidden = true;
+  if (sidecarsWithPosition.length > 0) becomes.sidecarsWithPosition = sidecarsWithPosition;
+  return becomes;
 }
 
-/** `undefined` for Markdown that is just a file in a folder. */
-async function artigoFields(file: FileOrigin, { locale }: ImportRequest): Promise<Fields | undefined> {
-  const { readFrontMatter } = await import('../../../files/front-matter.js');
-  const head = await buffer(createReadStream(file.location, { end: FRONT_MATTER_BYTES - 1 }));
-  // A cut in mid-character would make the text look like another encoding.
-  const lines = file.size > head.length ? head.subarray(0, head.lastIndexOf('\n') + 1) : head;
-  const { isPresent, fields } = readFrontMatter(lines, locale);
-  return isPresent || file.isNamed ? fields : undefined;
+async function readItem(
+  lead: Sendable,
+  request: ImportRequest,
+): Promise<{ said: Said; words: Map<unknown, OwnWords> }> {
+  const words = new Map<unknown, OwnWords>([[lead.origin, await ownWords(lead)]]);
+  for (const other of lead.part?.others ?? []) {
+    // One that cannot be read fails in its own turn.
+    const own = await ownWords(other).catch((error: unknown) =>
+      isFailure(error) ? undefined : Promise.reject(error as Error),
+    );
+    if (own) words.set(other.origin, own);
+  }
+  const all = combined([...words.values()].map(({ facts }) => facts));
+  const fields = fieldsOf(all);
+  const hiding = fields.is_public === false ? { is_public: false } : {};
+
+  const file = lead.origin.url === undefined ? lead.origin : undefined;
+  const given = givenType(lead, request);
+  const note =
+    file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file, request.locale) : undefined;
+  if (file && note && !given && (note.isPresent || file.isNamed)) {
+    if (file.size > MAX_TEXT_BYTES)
+      throw new Failure('input_too_big', { path: lead.path, limit: MAX_TEXT_BYTES });
+    const date = words.get(lead.origin)?.facts.date;
+    return { said: { type: 'artigo', fields: { ...(date && { date }), ...note.fields, ...hiding } }, words };
+  }
+  if (note?.fields.is_public === false) fields.is_public = hiding.is_public = false;
+  const type = given ?? typeByName(nameOf(lead)) ?? (file ? await typeByContent(file.location) : 'arquivo');
+  // What one photo says of itself is not true of its whole folder. A download's index is the whole record.
+  const isSilent = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
+  return { said: isSilent ? { type, fields: hiding } : { type, fields, gps: all.gps }, words };
+}
+
+function fieldsFor(
+  lead: Sendable,
+  said: Said,
+  request: ImportRequest,
+): Pick<ItemPlan, 'fields' | 'isMarkedHidden'> {
+  const { type, gps } = said;
+  const stated = {
+    ...said.fields,
+    ...(request.usesGps && gps && { location: gps }),
+    ...givenFields(lead, request),
+  };
+  const fields: ItemPlan['fields'] = { ...stated, title: stated.title ?? titleByName(lead, type, request) };
+  if (type === 'artigo') delete fields.type;
+  else fields.type = type;
+  const { folderTags = [] } = lead;
+  if (folderTags.length > 0) fields.tags = [...new Set([...(fields.tags ?? []), ...folderTags])];
+
+  // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
+  const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
+  const isMarked = !isShown && (said.fields.is_public === false || folderTags.some(isPrivateTag));
+  const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
+  if (isMarked || isHiddenByPart) fields.is_public = false;
+  return { fields, isMarkedHidden: isMarked && request.fields.is_public !== false };
+}
+
+/** A RAW beside its JPEG needs no showing: the lead stands for the item. */
+function isUnshown(
+  { path, origin, part }: Sendable,
+  itemType: ItemPlan['type'],
+  { isUnplayable }: Facts,
+): boolean {
+  if (origin.url !== undefined || (part?.lead && part.by === 'name')) return false;
+  const type = typeByName(path) ?? (part?.lead ? 'arquivo' : itemType);
+  return type !== 'arquivo' && type !== 'artigo' && (!isWebFormat(path) || isUnplayable === true);
 }
 
 function givenFields({ row, path }: Sendable, { fields, choices }: ImportRequest): Fields {

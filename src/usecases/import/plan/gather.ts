@@ -1,16 +1,24 @@
-/** From what was asked to entries, without opening any file but the sheet. */
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+/** From what was asked to entries, without opening any file but the sheet and the notes that are new. */
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
+import { parseTags } from '../../../domain/lists.js';
+import { isMarkdown } from '../../../files/media-type.js';
 import { readableName } from '../../../files/names.js';
 import type { Sheet, SheetRow } from '../../../files/sheet/read.js';
+import { Sidecars } from '../../../files/sidecars.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../../files/walk.js';
 import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
-import { type Entry, type Origin, reasonOf } from '../entry.js';
+import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
+import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
+import { givenType } from './describe.js';
+import type { DeadLink, Note } from './notes.js';
 
 export interface Gathered {
   entries: Entry[];
+  /** What notes show, and is not in the folder given. */
+  deadLinks?: DeadLink[];
   sheet?: Omit<Sheet, 'rows'> & {
     /** Files in its folder that no row names. */
     unlisted: number;
@@ -21,28 +29,91 @@ export interface Gathered {
 
 export type RootedRequest = ImportRequest & { cwd: string };
 
+/** A folder that was given, or that of a file that was. */
+type Root = Note['root'];
+
+/** What every way of finding files shares. */
+interface Search extends WalkOptions {
+  excludes(root: Root, path: string): boolean;
+  /** Takes note of where an entry was found. */
+  found(entry: Entry, root: Root): Entry;
+}
+
 export async function gather(connection: Connection, request: RootedRequest): Promise<Gathered> {
-  const { paths, cwd, sheet, report } = request;
+  const { cwd, sheet, report, exclude } = request;
   const own = [sheet, report].flatMap((path) => (path ? [resolve(cwd, path)] : []));
   const { config, state, cache } = connection.store.folders;
-  const walking = { except: new Set([...own, config, state, cache]), signal: signalOf(connection) };
-  if (sheet !== undefined) return fromSheet(sheet, request, walking);
+  const excluded = exclude && (await import('../../../files/exclusions.js')).exclusions(exclude);
+  const notes: Note[] = [];
+  const search: Search = {
+    except: new Set([...own, config, state, cache]),
+    signal: signalOf(connection),
+    excludes: (root, path) => excluded?.(root.path, path) ?? false,
+    found(entry, root) {
+      if (!isSendable(entry) || entry.origin.url !== undefined) return entry;
+      if (request.usesFolderTags) entry.folderTags = folderTags(root, entry.path);
+      if (isMarkdown(entry.path) && !request.asArtigos && !givenType(entry, request))
+        notes.push({ entry, origin: entry.origin, root, isExcluded: (path) => search.excludes(root, path) });
+      return entry;
+    },
+  };
+  const gathered = await (sheet === undefined
+    ? fromPaths(connection, request, search)
+    : fromSheet(sheet, request, search));
 
+  if (sheet !== undefined) groupBySmid(gathered.entries);
+  // A download's index lists an artigo's attachments itself.
+  const alone = notes.filter(({ entry }) => !entry.part?.others?.length && !entry.row?.member?.isIndexed);
+  if (alone.length > 0)
+    Object.assign(
+      gathered,
+      await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone),
+    );
+  let entries = inOrder(gathered.entries);
+  attachSidecars(entries);
+  if (request.group === 'name') {
+    groupByName(entries, request);
+    entries = inOrder(entries);
+  }
+  holdBack(entries, request);
+  return { ...gathered, entries };
+}
+
+async function fromPaths(
+  connection: Connection,
+  { paths, cwd }: RootedRequest,
+  search: Search,
+): Promise<Gathered> {
   const named = [...new Set(paths)].map((path) =>
     isWebAddress(path) ? urlEntry(path) : existing(path, cwd),
   );
   const entries: Entry[] = [];
   for (const each of named) {
-    if (!('is' in each)) entries.push(each);
-    else if (each.is !== 'folder') entries.push(entryOf(each, true));
+    if (!('is' in each)) {
+      entries.push(each);
+      continue;
+    }
+    const parent = { path: dirname(each.path), location: resolve(cwd, dirname(each.path)) };
+    const root = each.is === 'folder' ? { path: each.path, location: resolve(cwd, each.path) } : parent;
+    if (search.excludes(parent, each.path))
+      entries.push(entryOf({ ...each, is: 'odd', oddity: 'excluded' }, true));
+    else if (each.is !== 'folder') entries.push(search.found(entryOf(each, true), root));
     else {
-      for await (const found of walk(each, walking)) {
-        entries.push(entryOf(found, false));
+      for await (const found of walk(each, {
+        ...search,
+        isExcluded: (path) => search.excludes(root, path),
+      })) {
+        entries.push(search.found(entryOf(found, false), root));
         reportProgress(connection, { step: 'reading', done: entries.length });
       }
     }
   }
   return { entries };
+}
+
+function folderTags(root: Root, path: string): string[] {
+  const folders = relative(root.path, dirname(path)).split('/');
+  return folders.includes('..') ? [] : parseTags(folders.join(',').normalize('NFC'));
 }
 
 /** Whether the file is still there, as it was planned. */
@@ -77,29 +148,37 @@ function entryOf(found: Found, isNamed: boolean): Entry {
   return { path, result: 'planned', reason: undefined, item: undefined, origin, becomes: undefined };
 }
 
-async function fromSheet(path: string, request: RootedRequest, walking: WalkOptions): Promise<Gathered> {
-  const { paths, cwd, locale, columns } = request;
+async function fromSheet(path: string, request: RootedRequest, search: Search): Promise<Gathered> {
+  const { paths, cwd, locale, columns, encoding } = request;
   const [{ readSheet }, { fileMatcher }] = await Promise.all([
     import('../../../files/sheet/read.js'),
     import('../../../files/sheet/match.js'),
   ]);
-  const { rows, ...sheet } = await readSheet(resolve(cwd, path), { locale, columns });
+  const { rows, ...sheet } = await readSheet(resolve(cwd, path), { locale, columns, encoding });
   const [start = dirname(path), extra] = paths;
   if (extra !== undefined || isWebAddress(start) || existing(start, cwd).is !== 'folder') {
     throw new Failure('sheet_needs_folder', { path: extra ?? start });
   }
   const folder = resolve(cwd, start);
+  const root = { path: start, location: folder };
   const match = fileMatcher(folder);
   const listed = new Set<string>();
   const outside: string[] = [];
 
   async function rowEntry(row: SheetRow): Promise<Entry> {
     const { file = '' } = row;
-    const failed = (at: string, problems: SheetRow['problems']): Entry => {
-      return { path: at, result: 'failed', reason: { is: 'row', problems }, row };
+    const failed = (at: string, problems: SheetRow['problems']): Entry =>
+      leftOut(at) ?? { path: at, result: 'failed', reason: { is: 'row', problems }, row };
+    const leftOut = (at: string): Entry | undefined => {
+      const oddity = row.isHidden
+        ? 'hidden_row'
+        : at && !isWebAddress(at) && search.excludes(root, at) && 'excluded';
+      return oddity ? { path: at, result: 'ignored', reason: { is: 'odd', oddity }, row } : undefined;
     };
     if (isWebAddress(file) && URL.canParse(file)) {
-      return row.problems.length > 0 ? failed(file, row.problems) : { ...urlEntry(file), row };
+      return row.problems.length > 0
+        ? failed(file, row.problems)
+        : (leftOut(file) ?? { ...urlEntry(file), row });
     }
     if (!file) return failed('', row.problems);
     const { location, problem } = await match(file);
@@ -110,7 +189,7 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
     listed.add(location.toString());
     return row.problems.length > 0
       ? failed(spot.path, row.problems)
-      : { ...entryOf(inspect(spot), true), row };
+      : (leftOut(spot.path) ?? search.found({ ...entryOf(inspect(spot), true), row }, root));
   }
   const entries: Entry[] = [];
   for (const row of rows) entries.push(await rowEntry(row));
@@ -118,14 +197,24 @@ async function fromSheet(path: string, request: RootedRequest, walking: WalkOpti
   // A report lies wherever it was saved, such as in a home folder, and speaks only for its files' own folder.
   const isReport = paths.length === 0 && sheet.columns.includes('result');
   const covered = isReport ? sharedFolder(listed, folder) : folder;
-  const unlisted = covered ? await countUnlisted(covered, listed, walking) : 0;
+  const unlisted = covered ? await countUnlisted(covered, listed, search) : 0;
   return { entries, sheet: { ...sheet, unlisted, outside } };
 }
 
-async function countUnlisted(folder: string, listed: Set<string>, walking: WalkOptions): Promise<number> {
+async function countUnlisted(folder: string, listed: Set<string>, search: Search): Promise<number> {
+  const root = { path: folder, location: folder };
+  const sidecars = new Sidecars();
   let count = 0;
-  for await (const { is, location } of walk({ path: folder, location: folder }, walking)) {
-    if (is === 'file' && !listed.has(location.toString())) count++;
+  for await (const { is, path, location } of walk(root, {
+    ...search,
+    isExcluded: (at) => search.excludes(root, at),
+  })) {
+    if (
+      is === 'file' &&
+      !listed.has(location.toString()) &&
+      !sidecars.beside(location).isCertain(basename(path))
+    )
+      count++;
   }
   return count;
 }

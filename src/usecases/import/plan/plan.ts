@@ -17,6 +17,7 @@ import {
   type Sendable,
 } from '../entry.js';
 import { IMPORT_LOCK } from '../past/history.js';
+import { markSidecars } from './companions.js';
 import { describe, groupKey } from './describe.js';
 import { Duplicates, LONG_READ_BYTES } from './duplicates.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
@@ -65,7 +66,10 @@ export async function planImport(
   asked: ImportRequest,
   options: PlanOptions = {},
 ): Promise<ImportPlan> {
-  const request = { ...asked, cwd: asked.cwd ?? given.host.cwd };
+  const stripsLocation = asked.stripsLocation ?? given.target.profile.stripLocation;
+  // A position that is taken out of a file must not come back as its item's location.
+  if (stripsLocation && asked.usesGps) throw new Failure('gps_or_strip', {});
+  const request = { ...asked, stripsLocation, cwd: asked.cwd ?? given.host.cwd };
   const holder = !options.isDryRun && !request.asArtigos && lockHolder(given.folders.state, IMPORT_LOCK);
   if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
 
@@ -89,6 +93,7 @@ export async function planImport(
   const uncompared = await previewResults(connection, entries, duplicates, request, options).finally(() =>
     cache.save(),
   );
+  markSidecars(gathered.entries);
   const plan = { ...gathered, request, destination: place, username: username ?? '', uncompared };
   if (username !== undefined) surveys.set(plan, surveyed);
   return plan;
@@ -125,8 +130,10 @@ export interface PlanSummary extends Record<Result, number> {
   /** The midias and artigos that the planned files go into. */
   items: number;
   publicItems: number;
-  /** Planned photos whose bytes tell where they were taken. */
+  /** Planned files whose bytes tell where they were made. */
   withGps: number;
+  /** Planned files that browsers will not show. */
+  unshown: number;
 }
 
 export function summarize({ entries, request }: ImportPlan): PlanSummary {
@@ -137,6 +144,7 @@ export function summarize({ entries, request }: ImportPlan): PlanSummary {
     items: 0,
     publicItems: 0,
     withGps: 0,
+    unshown: 0,
   };
   const groups = new Set<string | undefined>();
   for (const entry of entries) {
@@ -147,6 +155,7 @@ export function summarize({ entries, request }: ImportPlan): PlanSummary {
     tally.bytes += entry.origin.size;
     summary.bytes += entry.origin.size;
     if (becomes.hasGps) summary.withGps++;
+    if (becomes.isUnshown) summary.unshown++;
     const key = groupKey(entry, becomes, request);
     if (key && groups.has(key)) continue;
     groups.add(key);

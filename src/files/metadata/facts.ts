@@ -1,0 +1,146 @@
+/** What one source (a kind of tag, or a sidecar) says about a file, and how sources add up. */
+import { readDate } from '../../domain/dates.js';
+import { isPrivateTag } from '../../domain/field-words.js';
+import { cleanText } from '../../domain/fields.js';
+import type { Fields } from '../../domain/saber.js';
+import { fold } from '../../domain/text.js';
+import { decodeText } from '../text.js';
+
+export interface Facts {
+  title?: string;
+  description?: string;
+  author?: string;
+  rights?: string;
+  /** When it was made. */
+  date?: string;
+  /** Takeout's day, in UTC: it may be a day off the one that the camera wrote. */
+  takenAt?: string;
+  /** When it was scanned or encoded: used only when nothing else gives a date. */
+  fileDate?: string;
+  tags?: string[];
+  /** The people pictured. They are known only so as to keep them out of the fields. */
+  people?: string[];
+  /** `lat,long`. Never among the fields: it can mark sacred or disputed land. */
+  gps?: string;
+  /** Also true for a position that was found but not read. */
+  hasPosition?: boolean;
+  /** Somebody marked it as not to be shown. */
+  isHidden?: boolean;
+  /** Browsers do not play its codecs. */
+  isUnplayable?: boolean;
+  /** Too damaged or too large to be read properly, so it may hold more. */
+  isUnread?: boolean;
+}
+
+const DAY_MS = 86_400_000;
+const LONGEST_TEXT = 20_000;
+const LONGEST_TAG = 100;
+const MOST_TAGS = 200;
+
+const BOILERPLATE =
+  /^(?:.*\b(?:digital (?:still )?camera|camera digital)\b.*|(?:sony|minolta|konica|olympus|samsung|kodak|sanyo)\b(?:.{0,12}| camera pictures| techwin.*)|dcim\b.*|(?:dsc[nf]?|img|vid|pxl|dji|gopr|mvi|pict?|sam)[_ -]?[\d_]*(?:\.\w+)?|(?:(?:created|processed|made|encoded) (?:with|by) (?:gimp|vsco|lame|\S+ [\d.]+)|(?:created|processed) with|lavf\d|lavc\d|filter: ?-?\d|shot with dxo|this video is about).*|default|untitled|sem t[ií]tulo|unknown(?: artist)?|<unknown>|(?:artista )?desconhecido|no title|screenshot|picasa|user|usu[aá]rio|admin|owner|copyright,?(?: ?\d{4})?|exif_?jpeg.*|jpeg|(?:oplus|oppo)_\d+|(?:audio ?)?(?:track|faixa|pista|traccia) ?\d+|[\da-f]{8}(?:[ -]?[\da-f]{4}){5,}|[^\p{L}]*)$/iu;
+/** Where a clock starts after its battery is changed, or when a program leaves it at zero. */
+const CLOCK_RESET = /^(?:19[78]0|200\d|201\d).01.01[ T]00:|^(?:1904|1970|1980|2000).01.01[ T]/;
+/** The top of a tree of keywords, under which photo programs file the faces they have named. */
+const PEOPLE_BRANCH = /^(?:people|persons?|faces|pessoas?|personas?|persone|rostos)\s*[|/\\]/i;
+
+/** A text that a person typed, mended. `undefined` for what a camera or a program wrote, and for what is garbled. */
+export function meaningful(written: string | undefined): string | undefined {
+  if (!written || written.length > LONGEST_TEXT) return undefined;
+  const text = cleanText(mended(written).replace(/[^\P{Cc}\t\r\n]/gu, ''));
+  return BOILERPLATE.test(text) || text.includes('\uFFFD') ? undefined : text;
+}
+
+/** Tags name no encoding, so UTF-8 and Windows-1252 often arrive read as Latin-1. */
+function mended(text: string): string {
+  if (!/[\u0080-\u009f]|[ÂÃ][\u00a0-\u00bf]/.test(text) || /[\u0100-\uffff]/.test(text)) return text;
+  const bytes = Buffer.from(text, 'latin1');
+  return bytes.toString().includes('\uFFFD') ? decodeText(bytes, 'windows-1252') : bytes.toString();
+}
+
+/** The day as it was written, whatever our time zone. */
+export function pastDate(written: string | undefined): string | undefined {
+  const text = written?.trim() ?? '';
+  const day = CLOCK_RESET.test(text) ? undefined : /^\d{4}(?:[-:/.]?\d\d){0,2}(?![\d])/.exec(text)?.[0];
+  const date = day === undefined ? undefined : readDate(day, 'day_first');
+  return date && !date.doubt && Date.parse(date.value) < Date.now() + DAY_MS ? date.value : undefined;
+}
+
+/** `IMG-20190403-WA0001`, `VID_20190403_223000`, `2019-04-03 festa`. Eight digits alone may be a shelf mark. */
+export function dateInName(name: string): string | undefined {
+  const [, ...parts] =
+    /(?<!\d)((?:18|19|20)\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)/.exec(name) ??
+    /^(?:img|vid|aud|ptt|stk|doc|pxl|pano|mvimg|wp|dji|rec|screenshot)[-_ ]?((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{6})?(?!\d)/i.exec(
+      name,
+    ) ??
+    /(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)[-_T ][0-2]\d[0-5]\d[0-5]\d/.exec(name) ??
+    [];
+  return pastDate(parts.join('-'));
+}
+
+/** A receiver with no fix writes zeros. */
+export function positionAt(latitude = NaN, longitude = NaN): Facts {
+  if (!latitude && !longitude) return {};
+  const isWhole = Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180;
+  return { hasPosition: true, gps: isWhole ? `${latitude.toFixed(6)},${longitude.toFixed(6)}` : undefined };
+}
+
+/** The names in keywords such as `People|Family|Ana`. */
+export function peopleIn(keywords: string[]): string[] {
+  return keywords
+    .filter((path) => PEOPLE_BRANCH.test(path))
+    .flatMap((path) => [path, ...path.split(/[|/\\]/)]);
+}
+
+/** The first source that gives a text wins. Lists add up, and any source may raise a flag. */
+export function combined(sources: Facts[]): Facts {
+  const all: Record<string, unknown> = {};
+  for (const source of sources) {
+    for (const [name, value] of Object.entries(source)) {
+      if (Array.isArray(value)) all[name] = [all[name] ?? [], value].flat();
+      else all[name] ||= value;
+    }
+  }
+  return all;
+}
+
+export function fieldsOf(facts: Facts): Fields {
+  const keywords = facts.tags ?? [];
+  const people = new Set([...(facts.people ?? []), ...peopleIn(keywords)].map(nameKey));
+  const isPerson = (text: string): boolean => people.has(nameKey(text));
+  // Some programs write the list of faces as the caption.
+  const unlessPeople = (text: string | undefined): string | undefined =>
+    text && !isPerson(text) && !text.split(/[,;]/).every(isPerson) ? text : undefined;
+  const tags = new Map<string, string>();
+  for (const keyword of keywords.filter((each) => !isPerson(each))) {
+    for (const part of keyword.split(/[,;|]/)) {
+      const tag = /^\s*\d{4}\s*$/.test(part) ? part.trim() : unlessPeople(meaningful(part));
+      if (tag && tag.length <= LONGEST_TAG && !tags.has(fold(tag))) tags.set(fold(tag), tag);
+    }
+  }
+  const fields: Fields = {
+    title: unlessPeople(facts.title)?.replace(/\s+/g, ' '),
+    description: unlessPeople(facts.description),
+    tags: tags.size > 0 ? [...tags.values()].slice(0, MOST_TAGS) : undefined,
+    author: facts.author,
+    rights: facts.rights,
+    date: dateOf(facts),
+    is_public: facts.isHidden || [...tags.values()].some(isPrivateTag) ? false : undefined,
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** Takeout differs by more than a time zone only where somebody corrected the date. */
+function dateOf({ date, takenAt, fileDate }: Facts): string | undefined {
+  const isCorrected = date && takenAt && Math.abs(Date.parse(date) - Date.parse(takenAt)) > DAY_MS;
+  return isCorrected ? takenAt : (date ?? takenAt ?? fileDate);
+}
+
+/** `Silva, Maria` is `Maria Silva`. */
+function nameKey(name: string): string {
+  return fold(name)
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean)
+    .sort()
+    .join(' ');
+}

@@ -1,0 +1,62 @@
+/** The files that a Markdown text embeds, and the same text pointing at other names. */
+import { percentDecoded } from '../domain/text.js';
+import { typeByName } from './media-type.js';
+
+/** Code and comments come first, so that what they hold is passed over. */
+const EMBED = new RegExp(
+  [
+    /^ {0,3}(?<fence>```|~~~)[^]*?(?:^ {0,3}\k<fence>|(?![^]))|`[^`\n]{1,999}`|<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%/,
+    /!\[\[(?<wiki>[^[\]|#\n]{1,500})(?:#[^[\]|\n]{0,99})?(?:\|(?<label>[^[\]\n]{0,999}))?\]\]/,
+    /!\[(?<alt>(?:[^[\]\n]|\[[^[\]\n]{0,99}\]){0,999})\]\( ?(?:<(?<angled>[^<>\n]{1,500})>|(?<inline>(?:[^()"\n]|\([^()\n]{0,99}\)){1,500}?))(?<title> ["'][^\n]{0,999}?["'])? ?\)/,
+    /(?<tag><img\s[^<>]{0,999}?\bsrc=(?<quote>["']))(?<source>[^<>"'\n]{1,500})\k<quote>/,
+    /^(?<id> {0,3}\[[^[\]^\n]{1,99}\]: +)(?<defined>[^\s<>]{1,500})/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gm',
+);
+
+export interface Embed {
+  /** A path, as the text gives it. Obsidian gives only a file's name. */
+  target: string;
+  alt: string;
+}
+
+type Groups = Record<string, string | undefined>;
+
+/** Each once, in order. Web addresses, and embedded notes, are not among them. */
+export function embedsIn(text: string): Embed[] {
+  const found = new Map<string, Embed>();
+  for (const { groups = {} } of text.matchAll(EMBED)) {
+    const embed = embedOf(groups);
+    if (embed && !found.has(embed.target)) found.set(embed.target, embed);
+  }
+  return [...found.values()];
+}
+
+/** `names` is by target, and its names need no escaping. */
+export function relinked(text: string, names: Map<string, string>): string {
+  return text.replace(EMBED, (whole, ...rest: unknown[]) => {
+    const groups = rest.at(-1) as Groups;
+    const embed = embedOf(groups);
+    const name = embed && names.get(embed.target);
+    if (!name) return whole;
+    const { tag, quote, id, title = '' } = groups;
+    if (tag ?? id) return `${tag ?? id}${name}${quote ?? ''}`;
+    return typeByName(name) === 'imagem'
+      ? `![${embed.alt}](${name}${title})`
+      : `[${embed.alt || name}](${name}${title})`;
+  });
+}
+
+function embedOf({ wiki, label = '', alt, angled, inline, source, defined }: Groups): Embed | undefined {
+  const target =
+    wiki?.trim() ??
+    percentDecoded((angled ?? inline ?? source ?? defined ?? '').trim().replace(/[?#][^/.]*$/, ''));
+  const type = typeByName(target) ?? 'arquivo';
+  // A definition may serve a plain link too, so only a picture's is taken.
+  const isEmbeddable = defined ? type === 'imagem' : type !== 'arquivo' || /\.pdf$/i.test(target);
+  if (!isEmbeddable || /^(?:[a-z][a-z\d+.-]+:|\/\/)/i.test(target)) return undefined;
+  // After the bar Obsidian takes a width, or else a label.
+  return { target, alt: alt ?? (/^\d+(?:x\d+)?$/.test(label) ? '' : label) };
+}

@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import type { MucuaFolders } from './folders.js';
+import { CacheFile } from './json-file.js';
+
+const NOTES_VERSION = 1;
+
+/** What a Markdown file held when it had this stamp. */
+export interface KnownNote {
+  stamp: string;
+  hasFrontMatter: boolean;
+  hasWikiLinks: boolean;
+  embeds: { target: string; alt: string }[];
+}
+
+/** By path. It spares a rerun from opening every note to find its pictures. */
+export function noteCache({ cache }: MucuaFolders): CacheFile<{ notes: Record<string, KnownNote> }> {
+  return new CacheFile(join(cache, 'notes.json'), NOTES_VERSION);
+}

@@ -1,7 +1,7 @@
 import { Failure } from '../../domain/failure.js';
 import { changedFields, type FieldName, FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
 import { fieldsOf, namesIn, type Values, valuesOf } from '../../domain/history.js';
-import { labelOf } from '../../domain/import.js';
+import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../core/connection.js';
 import { readFresh, settleStatus } from '../core/items.js';
@@ -47,6 +47,7 @@ export function writeValues(
     recordWrite(within, command, async (connection, record) => {
       let sent: Fields = {};
       let before: Values = {};
+      let item: ItemLabel | undefined;
       let wasInDoubt = false;
       const written = await writeAndConfirm(connection, {
         // A PUT erases what it omits, so each try rests on a read of its own.
@@ -55,7 +56,8 @@ export function writeValues(
           const after = valuesFor(current);
           if (namesIn(after).length === 0) return current;
           [sent, before] = [fieldsOf(after), valuesOf(current, namesIn(after))];
-          record.announce({ is: 'fields', item: labelOf(current), before, after });
+          item = labelOf(current);
+          record.announce({ is: 'fields', item, before, after });
           return put(connection, current, after);
         },
         async look(looking) {
@@ -71,7 +73,7 @@ export function writeValues(
           ? await settleStatus(connection, id, sent.status)
           : written;
       const moved = namesIn(changedFields(stored, fieldsOf(before)));
-      record.amend({ is: 'fields', item: labelOf(stored), before, after: valuesOf(stored, moved) });
+      if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, moved) });
       const unstored = unstoredFields(sent, stored);
       return { item: stored, changed: namesIn(sent).filter((name) => !unstored.includes(name)), unstored };
     });

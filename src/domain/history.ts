@@ -64,9 +64,9 @@ export type Change =
       hash_sum?: string;
       replaced?: FormerFile;
     }
-  | { is: 'detached'; item: ItemLabel; files: FormerFile[]; order: HeldFile[] }
+  | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: HeldFile[] }
   /** `kept` names its record among the entry's kept files. */
-  | { is: 'deleted'; item: ItemLabel; files: FormerFile[]; kept?: string }
+  | { is: 'deleted'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; kept?: string }
   | { is: 'created'; item: ItemLabel; fingerprint: string }
   | { is: 'profile'; profile: ProfileLabel; before: Record<string, Value>; after: Record<string, Value> }
   | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string }

@@ -118,6 +118,16 @@ export function writeLines(write: PastWrite, words: Words, isReversed = false): 
   ].map(safeLine);
 }
 
+/** For an undo's question: what it would show to visitors again. Empty if nothing. */
+export function exposureText(writes: PastWrite[], { t }: Words): string {
+  const count = writes.filter(({ change, undo }) => {
+    if (undo === 'impossible') return false;
+    if (change.is !== 'fields' && change.is !== 'profile') return 'wasPublic' in change && change.wasPublic;
+    return change.before.is_public === true && change.after.is_public === false;
+  }).length;
+  return count > 0 ? t('undo.public_again', { count }) : '';
+}
+
 /** What a person must hear of one result; empty when it simply went back. */
 export function undoText(each: UndoResult, words: Words): string {
   const { t } = words;

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSample } from '../../src/domain/audit.js';
@@ -56,7 +56,11 @@ test('with --files it finds lost and damaged bytes, and public positions', async
   const lost = add('lost', 'lost');
   // The newest is read first, before any sum has been seen to match.
   const rotten = add('rotten', 'rotten');
-  rmSync(mucua.state.blobOf(lost.content[0]).path);
+  mucua.faults.set({
+    match: new RegExp(`download/${lost.smid}`),
+    do: () => Response.json({ detail: 'Internal Server Error' }, { status: 500 }),
+    times: 100,
+  });
   writeFileSync(mucua.state.blobOf(rotten.content[0]).path, 'rottex');
 
   const run = await bbx('audit --files --json --parallel 1');
@@ -68,6 +72,21 @@ test('with --files it finds lost and damaged bytes, and public positions', async
   ]);
   const again = await bbx(`audit ${rotten.ref} --files`);
   expect([again.code, again.rows.map(([, kind]) => kind)]).toEqual([1, ['damaged']]);
+});
+
+test('a file that is always cut short neither stops an audit nor keeps a script from deleting it', async () => {
+  const { mucua, bbx, stored } = await curator();
+  const [cut] = ['cut', 'whole'].map((title) =>
+    mucua.addMidia(title, { ...WHOLE, files: { 'a.txt': title } }),
+  );
+  mucua.faults.set({ match: new RegExp(`download/${cut.smid}`), do: 'reset', times: 100 });
+  const run = await bbx('audit --files --wait 0');
+  expect([run.code, run.stderr]).toEqual([
+    3,
+    expect.stringMatching(/a\.txt, of “cut”, could not be checked[^]*Read 1 file/),
+  ]);
+  expect((await bbx(`midia delete ${cut.ref} --yes --wait 0`)).stderr).toContain('cannot be kept');
+  expect(stored(cut)).toBeUndefined();
 });
 
 test('a sample reads only its share, and opaque sums are never called damage', async () => {

@@ -97,6 +97,16 @@ describe('fields', () => {
     expect(stored(roda).author).toBe('Zé');
   });
 
+  test('the question says what would be public again', async () => {
+    const { mucua, bbx } = await curator();
+    const items = [mucua.addMidia('A'), mucua.addMidia('B'), mucua.addMidia('C', { is_public: false })];
+    const question = async () => (await bbx('undo', { terminal: true, answers: ['n'] })).stderr;
+    await bbx(`midia edit ${items[0].ref} --private`);
+    expect(await question()).toContain('1 item or file becomes public again.');
+    await bbx('midia delete - --yes', piped(items));
+    expect(await question()).toContain('1 item or file becomes public again.');
+  });
+
   test('the old values are on disk before the write is sent, so a killed edit can be undone', async () => {
     const { mucua, bbx, stored, history, historyText } = await curator();
     const roda = mucua.addMidia('Roda', { author: 'Dona Rosa' });

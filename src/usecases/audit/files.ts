@@ -1,7 +1,7 @@
 /** What only the bytes show. Each file is fetched, judged and dropped. */
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
+import { isFailure, toFailure } from '../../domain/failure.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Digests, readSum } from '../../domain/sums.js';
 import { digestFile } from '../../files/digest.js';
@@ -13,6 +13,7 @@ import { type Many, type OnBytes, readsAtOnce, runBatch } from '../core/batch.js
 import { type Connection, signalOf } from '../core/connection.js';
 import { Sums } from '../core/sums.js';
 import { fetchFile } from '../download/index.js';
+import { isFilesOwnFault } from '../items/index.js';
 import { type Finding, type Named, namedOf, type Unchecked } from './records.js';
 
 const FAULTS = ['location', 'missing_file', 'damaged'] as const;
@@ -85,7 +86,7 @@ async function judge(
     if (item.is_public && (await carriesPosition(path, verdict.name))) verdict.faults.push('location');
   } catch (error) {
     const failure = toFailure(error);
-    if (stopsBatch(failure)) throw failure;
+    if (!(await isFilesOwnFault(sums.connection, item, failure))) throw failure;
     if (isFailure(error, 'bytes_missing')) verdict.faults.push('missing_file');
     else verdict.failure = failure;
   } finally {

@@ -81,7 +81,7 @@ interface Twin {
 }
 
 function twinOf(item: Saber, named: Named): Twin {
-  const fields = FIELDS.filter(({ name }) => fieldText(item, name) !== '');
+  const fields = FIELDS.filter(({ name }) => fieldText(item, name).trim() !== '');
   const described = fields.length + item.content.filter(({ caption }) => caption).length;
   return { named, isLocal: item.is_local, described, created: item.created ?? '' };
 }

@@ -15,14 +15,16 @@ export function similarTags(counts: TagCount[]): TagCount[][] {
     const key = essenceOf(each.tag);
     groups.set(key, [...(groups.get(key) ?? []), each]);
   }
-  for (const key of [...groups.keys()]) {
-    const other = slipsOf(key).find((slip) => slip !== key && groups.has(slip));
-    if (other === undefined) continue;
-    groups.get(other)?.push(...(groups.get(key) ?? []));
-    groups.delete(key);
+  for (const key of groups.keys()) {
+    for (const slip of slipsOf(key)) {
+      const [own, other] = [groups.get(key), groups.get(slip)];
+      if (!own || !other || own === other) continue;
+      for (const each of other) groups.set(essenceOf(each.tag), own);
+      own.push(...other);
+    }
   }
   const capitals = ({ tag }: TagCount): number => Number(tag !== tag.toLowerCase());
-  return [...groups.values()]
+  return [...new Set(groups.values())]
     .filter(({ length }) => length > 1)
     .map((group) =>
       group.sort((first, second) => second.count - first.count || capitals(first) - capitals(second)),

@@ -1,8 +1,8 @@
 /** Keeping what a write will remove, so that `undo` can bring it back. */
 import { randomUUID } from 'node:crypto';
-import { chmodSync, renameSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
+import { chmodSync, closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Failure, isFailure, toFailure } from '../../domain/failure.js';
 import { type FormerFile, MAX_KEPT_BYTES } from '../../domain/history.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { PartialFile } from '../../files/partial-file.js';
@@ -13,6 +13,7 @@ import type { Connection } from '../core/connection.js';
 import { asMember } from '../core/items.js';
 import { Sums } from '../core/sums.js';
 import { fetchFile } from '../download/index.js';
+import { isFilesOwnFault } from './own-fault.js';
 
 const RECORD_VERSION = 1;
 /** Left free, so that keeping never fills the disk that the mucua may share. */
@@ -60,6 +61,7 @@ export async function keepFiles(
 export function keepRecord(folder: string, item: Saber): string {
   const name = `${randomUUID()}.json`;
   new JsonFile(join(folder, name), RECORD_VERSION).write({ record: item.raw });
+  syncNames(folder);
   return name;
 }
 
@@ -74,6 +76,18 @@ export function keptPath(folder: string, name: string): string {
 export function discardKept(folder: string | undefined, things: { kept?: string }[]): void {
   for (const { kept } of things)
     if (folder && kept) tolerating(() => rmSync(keptPath(folder, kept), { force: true }));
+}
+
+/** Each file's bytes are already on the disk. After a power cut, their names must be there too. */
+function syncNames(folder: string): void {
+  for (const path of process.platform === 'win32' ? [] : [folder, dirname(folder)]) {
+    const descriptor = openSync(path, 'r');
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
 }
 
 function formerOf({ name, hash_sum, caption }: ContentItem, kept?: string): FormerFile {
@@ -113,12 +127,13 @@ async function download(
         renameSync(damaged.path, partial.path);
       });
       chmodSync(partial.path, PRIVATE_FILE);
+      syncNames(folder);
       used += await partial.size();
       kept.files.push(formerOf(file, basename(partial.path)));
     } catch (error) {
       discardKept(folder, [{ kept: partial.path }, { kept: damaged.path }]);
       const failure = toFailure(error);
-      if (failure.kind !== 'local_fault' && stopsBatch(failure)) {
+      if (failure.kind !== 'local_fault' && !(await isFilesOwnFault(sums.connection, item, failure))) {
         discardKept(folder, kept.files);
         throw failure;
       }

@@ -71,7 +71,13 @@ export function deleteKeeping(
           if (!kept.obstacle && (await options.ifNotKept?.(item, why)) !== 'delete') throw why;
         }
       }
-      announce({ is: 'deleted', item: labelOf(now), files: kept.files, kept: record });
+      announce({
+        is: 'deleted',
+        item: labelOf(now),
+        wasPublic: now.is_public,
+        files: kept.files,
+        kept: record,
+      });
       isSent = true;
       await deleteItem(connection, now);
     } catch (error) {
@@ -95,7 +101,13 @@ export function removeFile(
     if (files.length === 0) return now;
     const kept = await keepFiles(connection, keptFolder, now, files, options);
     if (!kept) throw new Failure('declined', {});
-    announce({ is: 'detached', item: labelOf(now), files: kept.files, order: now.content.map(heldOf) });
+    announce({
+      is: 'detached',
+      item: labelOf(now),
+      wasPublic: now.is_public,
+      files: kept.files,
+      order: now.content.map(heldOf),
+    });
     return detachFile(connection, now, file).catch((error: unknown) => {
       if (isRefusal(toFailure(error))) discardKept(keptFolder, kept.files);
       throw error;

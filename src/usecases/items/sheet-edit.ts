@@ -41,12 +41,18 @@ export interface SheetEditRequest {
   path: string;
   locale: Locale;
   columns?: ColumnChoices;
+  encoding?: string;
 }
 
 /** Compares a sheet with the mucua, and writes nothing. */
 export async function planSheetEdit(connection: Connection, request: SheetEditRequest): Promise<SheetEdit> {
-  const { locale, columns } = request;
-  const sheet = await readSheet(resolve(connection.host.cwd, request.path), { locale, columns, key: 'item' });
+  const { locale, columns, encoding } = request;
+  const sheet = await readSheet(resolve(connection.host.cwd, request.path), {
+    locale,
+    columns,
+    encoding,
+    key: 'item',
+  });
   await requireLogin(connection);
   const find = await itemFinder(
     asMember(connection),

@@ -22,6 +22,7 @@ import {
   type PastWrite,
   showAction,
 } from '../../../usecases/history/index.js';
+import { showImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
@@ -74,10 +75,16 @@ export async function list(invocation: Invocation<typeof HISTORY_OPTIONS>): Prom
 
 export async function show(invocation: Invocation): Promise<void> {
   const { args, output, words } = invocation;
-  const action = showAction(await invocation.connection(), args[0] ?? '');
+  const connection = await invocation.connection();
+  const action = showAction(connection, args[0] ?? '');
   if (action.kind === 'import') {
-    const imports = await import('../publish/imports.js');
-    if (!output.mode.json) return imports.show({ ...invocation, args: [action.id] });
+    if (!output.mode.json)
+      return (await import('../publish/imports.js')).show({ ...invocation, args: [action.id] });
+    const files = showImport(connection, action.id).files.map(({ file, item }) => ({
+      path: file.path,
+      ref: refOf(item),
+    }));
+    return output.json({ ...actionJson(action, words), files });
   }
   const { writes, outcomes } = action;
   if (output.mode.json) {

@@ -1,6 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
-import { actionText, undoSummary, undoText, writeLines } from '../../../present/history.js';
+import { actionText, exposureText, undoSummary, undoText, writeLines } from '../../../present/history.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import {
   type ActionDetails,
@@ -29,17 +29,19 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     return EXIT.done;
   }
   if (!action.undoable) throw new Failure('not_undoable', { id, command });
+  const exposure = exposureText(writesToUndo(action), words);
+  const told = (sentence: string): string => `${sentence} ${exposure}`.trim();
   if (options.dryRun) {
     await showPlan(invocation, action);
-    output.note(t('undo.would', facts));
+    output.note(told(t('undo.would', facts)));
     return EXIT.done;
   }
 
   await requireLogin(connection);
   if (output.isTerminal && !output.mode.json && !options.yes) await showPlan(invocation, action);
   const isImport = action.kind === 'import';
-  await confirm(invocation, t(isImport ? 'undo.confirm_import' : 'undo.confirm', facts));
-  if (options.yes) output.note(t('undo.starting', facts));
+  await confirm(invocation, told(t(isImport ? 'undo.confirm_import' : 'undo.confirm', facts)));
+  if (options.yes) output.note(told(t('undo.starting', facts)));
 
   const results: UndoResult[] = [];
   async function onResult(each: UndoResult): Promise<void> {

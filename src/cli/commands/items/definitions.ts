@@ -30,6 +30,7 @@ export const MIDIA_EDIT_OPTIONS = [
   ...TAG_OPTIONS,
   { flags: '--sheet <file>', help: 'option.edit_sheet' },
   COLUMN_OPTION,
+  { flags: '--encoding <name>', help: 'option.upload.encoding' },
   DRY_RUN_OPTION,
 ] as const satisfies OptionList;
 

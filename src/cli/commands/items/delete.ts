@@ -1,12 +1,11 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
-import type { Saber, SaberKind } from '../../../domain/saber.js';
-import { saberJson } from '../../../domain/saber.js';
+import { type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
 import { truncate } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { Failure } from '../../../domain/failure.js';
 import {
   deleteKeeping,
   deleteMany,

@@ -25,6 +25,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
   const plan = await planSheetEdit(connection, {
     path: options.sheet ?? '',
     locale: words.locale,
+    encoding: options.encoding,
     columns: columnsFromFlags(options.column),
   });
   await showPlan(invocation, plan);

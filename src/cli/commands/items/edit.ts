@@ -40,7 +40,7 @@ export async function editMidia(
       });
     return (await import('./edit-sheet.js')).editFromSheet(invocation);
   }
-  if (options.column) throw new Failure('flag_missing', { flag: '--sheet' });
+  if (options.column || options.encoding) throw new Failure('flag_missing', { flag: '--sheet' });
   if (args.length === 0) throw new Failure('missing_argument', { name: '<ref>', help: HELP });
   if (!request) throw new Failure('nothing_to_edit', { help: HELP });
   if (!isSingle(invocation)) return (await import('./edit-many.js')).editItems(invocation, 'midia', request);

@@ -1,6 +1,7 @@
 import type { NamedKind } from '../../../domain/network-fields.js';
 import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
+import { pairCommands } from '../admin/definitions.js';
 
 const NAME = { flags: '--name <name>', help: 'network.option.name', clears: true } as const;
 const PASSWORD_STDIN = { flags: '--password-stdin', help: 'network.option.stdin' } as const;
@@ -56,6 +57,7 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandSpe
       child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
       child('edit', '<name>', [`${known} --private`, `${known} --picture bandeira.jpg`], NAMED_EDIT_OPTIONS),
       child('use', '<name>', [known]),
+      ...(kind === 'mucua' ? pairCommands : []),
     ],
   };
 }

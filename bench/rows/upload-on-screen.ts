@@ -18,11 +18,11 @@ export async function* uploadOnScreen(rig: Rig): AsyncGenerator<Row> {
   const terminal = new Terminal(rig, { ...bbx('tui', 'createmidia', '--slow'), cwd: folder });
   await terminal.firstFrame();
   await terminal.settles();
-  // Open the picker, take the whole folder, submit, and accept the plan.
+  // Open the picker, take the whole folder, submit, and send what the review shows.
   for (const key of [ENTER, ENTER, SUBMIT]) await terminal.bytesFor(key);
   await terminal.receives('60');
   await terminal.settles();
-  terminal.type(ENTER);
+  terminal.type(SUBMIT);
   await terminal.receives('░');
 
   const carried = relay.bytes;

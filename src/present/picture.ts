@@ -2,6 +2,8 @@ import { decodePicture, type Pixels } from './picture/decode.js';
 import { halfBlockLine, rampLine, type Rgb } from './picture/paint.js';
 import type { ColourDepth } from './style.js';
 
+export { decodePicture };
+
 /** Enough samples to smooth a dot, without reading every pixel of a large photo. */
 const SAMPLES_A_SIDE = 8;
 
@@ -12,7 +14,10 @@ export async function pictureLines(
   rows: number,
   depth: ColourDepth,
 ): Promise<string[]> {
-  const pixels = await decodePicture(bytes);
+  return linesOfPixels(await decodePicture(bytes), columns, rows, depth);
+}
+
+export function linesOfPixels(pixels: Pixels, columns: number, rows: number, depth: ColourDepth): string[] {
   const scale = Math.min(columns / pixels.width, (rows * 2) / pixels.height);
   if (!(scale > 0)) return [];
   const across = Math.max(1, Math.round(pixels.width * scale));

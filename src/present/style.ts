@@ -27,7 +27,7 @@ export function isUtf8Locale(env: Environment): boolean | undefined {
 }
 
 export function createStyle(level: StyleLevel): Style {
-  const codes = (isOn: boolean, open: number, close: number) => (text: string) =>
+  const codes = (isOn: boolean, open: number | string, close: number) => (text: string) =>
     isOn && text ? `\x1b[${open}m${text}\x1b[${close}m` : text;
   const emphasis = level !== 'none';
   const colour = level === 'colour';
@@ -37,7 +37,8 @@ export function createStyle(level: StyleLevel): Style {
     italic: codes(emphasis, 3, 23),
     underline: codes(emphasis, 4, 24),
     inverse: codes(emphasis, 7, 27),
-    accent: codes(colour, 33, 39),
+    // Ochre. The terminal's own yellow is too faint on a light background.
+    accent: codes(colour, '38;5;130', 39),
     good: codes(colour, 32, 39),
     bad: codes(colour, 31, 39),
   };

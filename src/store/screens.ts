@@ -17,6 +17,8 @@ export interface Draft {
 /** The screens that were open when a session was cut short, from the first to the one on top. */
 export interface Trail {
   visits: { path: string; kept: Record<string, unknown> }[];
+  /** The other sections, as they were left. */
+  sections?: Trail['visits'];
 }
 
 export function draftFile({ state }: MucuaFolders, form: string): JsonFile<Draft> {

@@ -3,11 +3,12 @@ import type { Words } from '../present/i18n.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import { trailFile } from '../store/screens.js';
 import type { Settings } from '../store/settings.js';
-import { type Connection, scoped } from '../usecases/core/connection.js';
+import { type Connection, reportingTo, scoped } from '../usecases/core/connection.js';
 import { advise } from './kit/advice.js';
+import { eventText } from './kit/job-text.js';
 import { ROUTES } from './routes/table.js';
 import { Dialogs } from './state/dialogs.js';
-import { type Job, Jobs } from './state/jobs.js';
+import { type Job, Jobs, progressMs } from './state/jobs.js';
 import { Keyboard } from './state/keyboard.js';
 import { Navigation } from './state/navigation.js';
 import { Saver } from './state/saver.js';
@@ -22,6 +23,14 @@ export interface Flash {
   text: string;
   /** What to do about it. */
   next?: string;
+  /** Makes a wait one that Esc ends, and that no other key gets past. */
+  stop?(): void;
+}
+
+export interface Playing {
+  smid: string;
+  title: string;
+  stop(): void;
 }
 
 /** `quit` was asked for; `cancelled` is Ctrl+C; `cut` is a signal or a lost terminal, and is resumed next time. */
@@ -39,6 +48,7 @@ export class App {
   readonly edition = new Watched(0);
   /** A failure fills the screen, so nothing on it comes from the offline copy. */
   readonly isTroubled = new Watched(false);
+  readonly playing = new Watched<Playing | undefined>(undefined);
   readonly ending = new Watched<Ending | undefined>(undefined);
   readonly dialogs = new Dialogs();
   readonly keyboard = new Keyboard((error) => this.fail(error));
@@ -51,6 +61,10 @@ export class App {
     if (this.flash.get()?.tone !== 'busy') this.flash.set(undefined);
     this.keyboard.press(key);
   });
+  /** The entry of the history that a job's result offered to undo, until something else changes. */
+  undoId: string | undefined;
+  /** The mucua that the screens reopen on once they have ended, after a change of profile. */
+  successor: Connection | undefined;
   readonly #route: string | undefined;
 
   constructor({ connection, words, settings, isSlow, route }: ScreensRequest) {
@@ -74,6 +88,7 @@ export class App {
     const { session, folders } = this.connection;
     this.navigation.start(this.#route, trailFile(folders).read());
     this.watch.start();
+    this.connection.events.on('unrecorded', () => this.say('bad', this.words.get().t('history.unrecorded')));
     let username = session.username;
     session.subscribe((change) => {
       if (change === 'expiry' && !session.renewsItself) this.say('bad', this.words.get().t('session.ended'));
@@ -85,6 +100,10 @@ export class App {
 
   async stop(): Promise<void> {
     this.input.stop();
+    this.playing.get()?.stop();
+    this.flash.get()?.stop?.();
+    // A job may be waiting for an answer.
+    this.dialogs.current.get()?.close();
     this.watch.stop();
     this.saver.flush();
     const ending = this.ending.get();
@@ -98,6 +117,7 @@ export class App {
   }
 
   changed(): void {
+    this.undoId = undefined;
     this.edition.set(this.edition.get() + 1);
   }
 
@@ -121,6 +141,30 @@ export class App {
     }
   }
 
+  /** `busy` for what may take long: it shows the progress, and Esc stops it. */
+  async wait<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const words = this.words.get();
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort();
+    let text = words.t('screen.working');
+    const show = (): void => this.flash.set({ tone: 'busy', text, stop });
+    const ticker = setInterval(show, progressMs(this.isSlow));
+    show();
+    try {
+      const connection = scoped(this.connection, { signal: stopper.signal });
+      return await work(reportingTo(connection, (event) => (text = eventText(event, words))));
+    } finally {
+      clearInterval(ticker);
+      if (this.flash.get()?.stop === stop) this.flash.set(undefined);
+    }
+  }
+
+  /** For code that loads on a key: the keys typed after it wait, and so reach what it opens. */
+  lazy<T>(loading: Promise<T>): Promise<T> {
+    this.keyboard.hold(loading);
+    return loading;
+  }
+
   /** Waits for a change to the mucua, then has the screens load again and says `message`. */
   async finish(change: Promise<unknown>, message: string): Promise<void> {
     // Even a failed change may have been partly done.
@@ -142,12 +186,17 @@ export class App {
       { label: this.words.get().t('screen.cancel'), value: false },
       { label: yes, value: true },
     ];
-    return (await this.dialogs.choose(question, options, { text })) === true;
+    return (await this.dialogs.choose(question, options, { text, isQuestion: true })) === true;
   }
 
   #announce(job: Job): void {
     if (job.kind !== 'download') this.changed();
-    if (job.failure) this.fail(job.failure);
-    else if (job.result) this.say(job.result.isClean ? 'good' : 'bad', job.result.summary(this.words.get()));
+    const words = this.words.get();
+    const { failure, result } = job;
+    this.undoId = result?.undoId;
+    if (failure) return this.fail(failure);
+    if (!result) return;
+    const offer = result.undoId ? ` ${words.t('undoing.offer')}` : '';
+    this.say(result.isClean ? 'good' : 'bad', result.summary(words) + offer);
   }
 }

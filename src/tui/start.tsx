@@ -3,14 +3,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { render } from 'ink';
 import { Failure } from '../domain/failure.js';
 import type { ScreensRequest } from '../present/screens-request.js';
+import type { Connection } from '../usecases/core/connection.js';
 import { App } from './app.js';
 import { Root } from './frame/root.js';
 import type { Terminal } from './terminal/terminal.js';
 
 const LAST_KEYS_MS = 2000;
 
-/** Runs the screens until they end, and leaves the terminal as it was found, however they end. */
+/** Runs the screens until they end. A change of profile reopens them at the other mucua's status. */
 export async function startScreens(request: ScreensRequest): Promise<void> {
+  let next = await runScreens(request);
+  while (next) {
+    const connection = next;
+    next = await runScreens({ ...request, connection, route: 'status' }).finally(() => connection.close());
+  }
+}
+
+/** Leaves the terminal as it was found, however the screens end. */
+async function runScreens(request: ScreensRequest): Promise<Connection | undefined> {
   const app = new App(request);
   const { terminal, ending } = app;
   const { stdin, signal } = request.connection.host;
@@ -47,8 +57,11 @@ export async function startScreens(request: ScreensRequest): Promise<void> {
     ink.unmount();
     await app.stop();
     process.off('exit', onCrash);
+    signal.removeEventListener('abort', cut);
+    stdin.off('end', cut);
   }
   if (ending.get() !== 'quit') throw new Failure('interrupted', {});
+  return app.successor;
 }
 
 /** Ink never touches the real terminal: it draws into the painter and hears only what its widgets need. */

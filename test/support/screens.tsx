@@ -15,7 +15,9 @@ export const KEYS = {
   down: '\x1b[B',
   right: '\x1b[C',
   left: '\x1b[D',
+  home: '\x1b[H',
   end: '\x1b[F',
+  delete: '\x1b[3~',
   enter: '\r',
   tab: '\t',
   backspace: '\x7f',
@@ -30,7 +32,7 @@ export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
  */
 export async function openScreens(
   mucua,
-  { route, as, user = newUser({ mucua }), columns = 80, rows = 24, env = {}, choices = {} } = {},
+  { route, as, user = newUser({ mucua }), columns = 80, rows = 24, env = {}, choices = {}, isSlow = true } = {},
 ) {
   const host = {
     env: { ...user.env, ...env },
@@ -45,7 +47,7 @@ export async function openScreens(
   const target = chooseTarget(choices, host, settings);
   const connection = await connect({ host, store, target, choices: { waitSeconds: 0, ...choices } });
   if (as) await connection.session.logIn(as, { ana: 'semente', bento: 'raiz' }[as]);
-  const app = new App({ connection, words: wordsFor('en-US'), settings, isSlow: true, route });
+  const app = new App({ connection, words: wordsFor('en-US'), settings, isSlow, route });
   await app.start();
   const ink = render(<Root app={app} />);
 
@@ -64,6 +66,8 @@ export async function openScreens(
     app,
     user,
     text,
+    /** What was sent to the terminal beside the frames. */
+    written: host.stdout.text,
     raw: () => ink.lastFrame(),
     frames: ink.frames,
     /** Ends the screens as a dropped link does. */

@@ -88,7 +88,7 @@ it('fills a wide terminal with the credits and tags, and shows a whole edit form
   const mucua = await startMucua({ seeded: true });
   await (await openScreens(mucua, { columns: 100 })).sees(/Title +Type +Author +Tags/);
   const screen = await openScreens(mucua, { as: 'ana' });
-  await screen.sees(/1–15 of/);
+  await screen.sees(/1–10 of/);
   await screen.press('enter', 'e');
   await screen.sees(/Title \*[^]*Mocambo/);
 });

@@ -167,11 +167,11 @@ it('the gallery steps through images, videos and audios, and leaves out the file
   const screen = await openScreens(await startMucua({ seeded: true }), { route: 'archive/jongo' });
   await screen.sees(/1–6 of 6/);
   await screen.press('g');
-  await screen.sees(/Jongo até o sol nascer +1\/5[^]*Press “p”/);
+  await screen.sees(/Jongo até o sol nascer +1\/6[^]*Press “p”/);
   await screen.press('right', 'p');
-  await screen.sees(/Tambores ao pé da fogueira +2\/5[^]*▀/);
+  await screen.sees(/Tambores ao pé da fogueira +2\/6[^]*▀/);
   await screen.press('right');
-  await screen.sees(/3\/5[^]*no local copy/);
+  await screen.sees(/3\/6[^]*no local copy/);
   await screen.press('enter');
   await screen.sees(/Uploaded by/);
 });
@@ -213,7 +213,7 @@ describe('an artigo', () => {
     await screen.sees(name);
   });
 
-  it('is written in the editor and published', async () => {
+  it('is written in the editor and saved as the draft that its button promises', async () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, {
       route: 'createartigo',
@@ -223,9 +223,9 @@ describe('an artigo', () => {
     await screen.type('O baobá\x13');
     expect(screen.selected()).toMatch(/Text.*Required field/);
     await screen.press('enter');
-    await screen.sees(/3 words · Era uma vez/);
+    await screen.sees(/3 words · Era uma vez[^]*\[ Save as a draft \]/);
     await screen.press('ctrl+s');
-    await screen.sees(/Era uma vez\.[^]*is on the blog/);
+    await screen.sees(/Era uma vez\.[^]*saved on the blog as a draft/);
     const [artigo] = mucua.db.all('blog');
     expect(artigo).toMatchObject({ title: 'O baobá', is_public: true, status: 'draft' });
     expect(mucua.bytesOf(artigo.content[0]).toString()).toBe('Era uma vez.\n');

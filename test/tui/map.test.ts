@@ -48,12 +48,21 @@ it('pans, zooms and fits again', async () => {
   expect(views[3]).toBe(views[0]);
 });
 
-it('steps through the places, reads their details, and opens a midia', async () => {
+it('lists the places near the cursor, nearest first, steps through them and reads their details', async () => {
   const screen = await mapOf([ROCAS], { Farinhada: '-12.973,-38.5014' });
-  await screen.press('n');
-  expect(screen.text()).toMatch(/Sul +-22\.9064, -47\.0616 · 1\/3/);
+  expect(screen.text()).toMatch(/Near the cursor.*\n.*Farinhada +5\d\d km.*\n.*Sul +1,2\d\d km.*\n.*Norte +1,3\d\d km/);
+  await screen.press('n', 'n');
+  expect(screen.text()).toMatch(/Sul +-22\.9064, -47\.0616 · 2\/3/);
   await screen.press('enter');
   expect(screen.text()).toMatch(/famílias +12/);
   await screen.press('escape', 'p', 'enter');
   await screen.sees(/Farinhada[^]*Uploaded by/);
+});
+
+it('finds a place by name, puts the cursor on it, and opens it', async () => {
+  const screen = await mapOf([ROCAS], { 'Praça do Baobá': '-12.973,-38.5014' });
+  await screen.type('/nor\r');
+  expect(screen.text()).toMatch(/▸ Norte +0 m.*\n.*Praça/);
+  await screen.type('/baoba\r\r');
+  await screen.sees(/Praça do Baobá[^]*Uploaded by/);
 });

@@ -138,13 +138,13 @@ describe('mocambolas', () => {
   it('sign up, with the form’s complaints beside the fields and no password in the draft', async () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, { route: 'createmocambola' });
-    await screen.fill({ Username: 'dita', Password: 'segredo', again: 'outro', 'E-mail': 'dita' });
+    await screen.fill({ Nickname: 'dita', Password: 'segredo', again: 'outro', 'E-mail': 'dita' });
     await screen.press('ctrl+s');
     expect(screen.text()).toMatch(/Password again.*✗[^]*E-mail: field is invalid/);
     await screen.close();
 
     const again = await openScreens(mucua, { user: screen.user });
-    await again.sees(/Username \* +dita\n.*Password \*\s*\n/);
+    await again.sees(/Nickname \* +dita\n.*Password \*\s*\n/);
     await again.fill({ 'E-mail': 'dita@example.org', 'Password *': 'segredo', again: 'segredo' });
     await again.press('ctrl+s');
     await again.sees(/Log in[^]*The account dita was created/);
@@ -157,6 +157,19 @@ describe('mocambolas', () => {
     await screen.sees(/bento +Bento Exemplo/);
     await screen.press('j', 'enter');
     await screen.sees(/│ {3}B {3}│ +E-mail +bento@example.org/);
+  });
+
+  it('change their recovery question, which then needs its answer', async () => {
+    const mucua = await startMucua();
+    const screen = await openScreens(mucua, { route: 'mocambola/edit', as: 'ana' });
+    await screen.sees(/\[ Save \]/);
+    await screen.fill({ question: 'Qual rio?' });
+    await screen.press('ctrl+s');
+    expect(screen.selected()).toMatch(/answer.*Required field/);
+    await screen.type('Doce\x13');
+    await screen.sees(/Saved/);
+    const proof = await screen.app.connection.client.mocambolas.recover(mucua.home, 'ana', 'Doce');
+    expect(proof).toBeTruthy();
   });
 
   it('edit their profile, picture and password', async () => {

@@ -25,12 +25,12 @@ describe('the archive screen', () => {
   it('opens on the newest items with one request, and shows a page a screenful at a time', async () => {
     const { mucua, screen } = await archiveOf(100);
     expect(screen.selected()).toContain('Canção 100');
-    expect(screen.text()).toContain('1–15 of 100');
+    expect(screen.text()).toContain('1–10 of 100');
     expect(screen.text().split('\n')).toHaveLength(24);
 
-    await screen.type('j'.repeat(15));
-    expect(screen.selected()).toContain('Jongo 085');
-    expect(screen.text()).toContain('16–30 of 100');
+    await screen.type('j'.repeat(10));
+    expect(screen.selected()).toContain('Canção 090');
+    expect(screen.text()).toContain('11–20 of 100');
     expect(mucua.lines()).toEqual(['GET /api/v2/acervo/find']);
   });
 
@@ -38,8 +38,8 @@ describe('the archive screen', () => {
     const { mucua, screen } = await archiveOf(100);
     await screen.press('left');
     expect(screen.text()).toMatch(/ \[1\] 2 {2}3 ›/);
-    await screen.press('right', 'right', 'right', 'right', 'right');
-    await screen.sees(/91–100 of 100.*‹ 2 {2}3 \[4\]$/m);
+    await screen.press(...Array(12).fill('right'));
+    await screen.sees(/91–100 of 100.*‹ 8 {2}9 \[10\]$/m);
     expect(searches(mucua).map((query) => query.pag_atual)).not.toContain('5');
   });
 

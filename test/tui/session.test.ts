@@ -33,13 +33,22 @@ it('refreshes the session from under a dialog, where its notice shows too', asyn
   await screen.sees(/Menu[^]*✓ Session refreshed/);
 });
 
+it('never lets a message hide the warning that the session is expiring', async () => {
+  controlTime();
+  const { screen } = await loggedIn({ tokenSeconds: 200 });
+  await screen.press('ctrl+r');
+  await screen.sees(/✓ Session refreshed/);
+  await skip(screen, 100);
+  await screen.sees(/Session is expiring soon!/);
+});
+
 describe('logging in', () => {
   it('names what is missing beside each field, then a wrong password, and saves a good login', async () => {
     const mucua = await startMucua();
     const user = newUser({ mucua });
     const screen = await openScreens(mucua, { user, route: 'login' });
     await screen.press('ctrl+s');
-    expect(screen.text()).toMatch(/Username.*Nickname is missing!\n.*Password.*Password is missing!/);
+    expect(screen.text()).toMatch(/Nickname.*Nickname is missing!\n.*Password.*Password is missing!/);
 
     await screen.type('ana\rerrada\r');
     await screen.sees(/ana\n.*••••••[^]*Incorrect username or password/);

@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { picture } from '../../src/demo/seed/media.js';
 import { main } from '../../src/main.js';
 import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
 import { trailFile } from '../../src/store/screens.js';
@@ -43,12 +44,58 @@ function atTerminal(user, args = [], env = {}, typedAhead = '') {
 
 it('stays within its byte budgets', async () => {
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }));
-  await sees(/1–15 of 72/);
+  await sees(/1–10 of 72/);
   expect(Buffer.byteLength(stdout.text())).toBeLessThanOrEqual(6000);
-  expect(await bytesFor('j', /▸ Montando/)).toBeLessThanOrEqual(300);
-  expect(await bytesFor('\x1b[C', /31–45 of 72/)).toBeLessThanOrEqual(3500);
+  expect(await bytesFor('j', /▸ Montando/)).toBeLessThanOrEqual(500);
+  for (const range of ['11–20', '21–30', '31–40'])
+    expect(await bytesFor('\x1b[C', new RegExp(`${range} of 72`))).toBeLessThanOrEqual(3500);
   await bytesFor('/', /enter search/);
   expect(await bytesFor('x', /\/ x/)).toBeLessThanOrEqual(120);
+});
+
+it('moves within 500 bytes among the fullest records, and is silent when idle', async () => {
+  const mucua = await startMucua();
+  const long = (number, words) => `${number} ${words} `.repeat(40).slice(number);
+  for (let number = 0; number < 4; number++) {
+    const [description, author, mocambo, rights] = ['canção de roda', 'Conceição', 'Quilombo São José', 'CC BY'].map((words) => long(number, words));
+    mucua.addMidia(long(number, 'Jongo na praça'), { description, author, mocambo, rights, files: { [`${long(number, 'foto').slice(0, 90)}.jpg`]: 'x' } });
+  }
+  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua }));
+  await sees(/1–4 of 4/);
+  for (const row of [/▸ Jongo na praça 2/, /▸ +Jongo na praça 1/, /▸ 0 Jongo/]) expect(await bytesFor('j', row)).toBeLessThanOrEqual(500);
+  expect(mucua.lines()).toEqual(['GET /api/v2/acervo/find']);
+
+  vi.useFakeTimers({ toFake: ['setTimeout', 'setInterval'] });
+  onTestFinished(() => vi.useRealTimers());
+  await bytesFor('k', /▸ +Jongo na praça 1/);
+  const before = stdout.text();
+  for (let second = 0; second < 60; second++) await setImmediate(vi.advanceTimersByTime(1000));
+  expect(stdout.text()).toBe(before);
+});
+
+it('draws a picture on a big terminal within 10 kB in slow mode', async () => {
+  const mucua = await startMucua();
+  const { ref } = mucua.addMidia('Roda', { author: 'Coletivo', files: { 'roda.jpg': picture(1) } });
+  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua }), ['tui', `midia/${ref}`], { COLORTERM: 'truecolor' });
+  await sees(/roda\.jpg/);
+  Object.assign(stdout, { columns: 140, rows: 40 }).emit('resize');
+  await sees(/─{90}/);
+  expect(await bytesFor('p', /[▀▄]{3}/)).toBeLessThanOrEqual(10_000);
+});
+
+it('switches profile from the status screen, and leaves the commands’ own as it was', async () => {
+  const [ipe, rio] = [await startMucua(), await startMucua()];
+  const user = newUser();
+  await user(`profiles add ${rio.url} --profile rio`);
+  await user(`profiles add ${ipe.url} --profile ipe`);
+  await user('profiles use ipe');
+  const { stdin, sees, exit } = atTerminal(user, ['tui', 'status']);
+  await sees(ipe.url);
+  stdin.write('trio\r');
+  await sees(new RegExp(`rio · visitor[^]*${rio.url}`));
+  stdin.write('q');
+  expect(await exit).toBe(0);
+  expect((await user('profiles list --json')).json.items.find(({ current }) => current).name).toBe('ipe');
 });
 
 it.each([
@@ -74,7 +121,7 @@ it('acts on keys typed before the first frame', async () => {
 
 it('opens the practice mucua, marked as such, when none is saved, and titles the window', async () => {
   const { stdout, sees } = atTerminal(newUser(), [], { CI: 'true' });
-  await sees(/practice mucua · ana[^]*1–15 of 72/);
+  await sees(/practice mucua · ana[^]*1–10 of 72/);
   expect(stdout.text()).toContain('\x1b]2;Archive · bbx\x07');
 });
 
@@ -115,8 +162,8 @@ it('shows an upload in slow mode within 300 bytes a second', async () => {
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua, as: 'ana', files }), ['tui', 'createmidia']);
   await sees(/Upload file/);
   await bytesFor('\r', /This whole folder/);
-  await bytesFor('\r\x13', /Send now\?/);
-  await bytesFor('\r', /Upload +\w+/);
+  await bytesFor('\r\x13', /Before sending/);
+  await bytesFor('\x13', /Upload: /);
   async function secondAfter(sent) {
     await expect.poll(() => waiting.length).toBe(sent + 1);
     for (let tenth = 0; tenth < 10; tenth++) await setImmediate(vi.advanceTimersByTime(100));

@@ -1,6 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { picture } from '../../src/demo/seed/media.js';
+import { carriesPosition } from '../../src/files/position.js';
+import { findProgram } from '../../src/files/programs/program.js';
+import { photoWithGps } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { openScreens } from '../support/screens.js';
@@ -26,8 +30,8 @@ async function folderChosen(behaviour = {}) {
 
 async function send(screen) {
   await screen.press('ctrl+s');
-  await screen.sees(/Send now\?/);
-  await screen.press('enter');
+  await screen.sees(/Before sending/);
+  await screen.press('ctrl+s');
 }
 
 /** Holds the second file's upload until released. */
@@ -49,12 +53,46 @@ describe('the upload screen', () => {
     await screen.sees(/To send: 3 files[^]*Public: 0 of 3 items/);
     expect(mucua.lines(/^POST.*(midia|artigo)/)).toEqual([]);
 
-    await screen.press('enter');
+    await screen.press('ctrl+s');
+    await screen.sees(/3 uploaded/);
+    await screen.type(':transfers\r');
     await screen.sees(/festa, relato\.md +Upload +done[^]*3 uploaded/);
     expect(stored(mucua, 'acervo').sort()).toEqual(['roda', 'toque']);
     expect(stored(mucua, 'blog')).toEqual([FILES['relato.md']]);
     expect(mucua.db.all('acervo')[0]).toMatchObject({ tags: ['jongo', 'festa'], is_public: false });
     expect(screen.text().match(/relato\.md/g)).toHaveLength(1);
+  });
+
+  it('corrects a title, leaves a file out, names a duplicate, and ends at the new items', async () => {
+    const mucua = await startMucua();
+    mucua.addMidia('Antiga');
+    const files = { 'a.jpg': 'um', 'b.jpg': 'dois', 'c.jpg': 'um', 'd.jpg': '' };
+    const screen = await openScreens(mucua, { user: newUser({ mucua, files }), route: 'createmidia', as: 'ana' });
+    await screen.type('\r\r\x13');
+    await screen.sees(/a\.jpg +a +public +to send[^]*c\.jpg.*duplicate[^]*d\.jpg.*left out/);
+    await screen.type('\r\x15Roda de sábado\rjx');
+    expect(screen.text()).toMatch(/a\.jpg +Roda de sábado.*\n.*b\.jpg.*left out[^]*3\/4 · .*c\.jpg/);
+    await screen.press('escape', 'ctrl+s');
+    await screen.sees(/Before sending[^]*Roda de sábado/);
+    await screen.press('ctrl+s');
+    await screen.sees(/enter see these items/);
+    await screen.press('enter');
+    await screen.sees(/Only the chosen items[^]*▸ Roda de sábado[^]*1 item/);
+    expect(stored(mucua, 'acervo')).toEqual(['um']);
+  });
+
+  it.runIf(findProgram('exiftool', process.env))('names the files that carry a position, and removes it', async () => {
+    const mucua = await startMucua();
+    const user = newUser({ mucua, files: { 'casa.jpg': photoWithGps(), 'roda.jpg': picture(1) }, env: { PATH: process.env.PATH } });
+    const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
+    await screen.type('\r\r\x13');
+    await screen.sees(/1 file tells where it was made[^]*casa\.jpg.*! yes.*\n.*roda\.jpg +roda +public +to send/);
+    await screen.press('s');
+    expect(screen.selected()).toMatch(/casa\.jpg.*removed/);
+    await screen.press('ctrl+s');
+    await screen.sees(/2 uploaded/);
+    const [file] = mucua.db.all('acervo').find(({ title }) => title === 'casa').content;
+    expect(await carriesPosition(mucua.state.blobOf(file).path, 'casa.jpg')).toBe(false);
   });
 
   it('wants a file or an acceptable address', async () => {
@@ -77,6 +115,8 @@ describe('a transfer', () => {
     const { mucua, screen } = await folderChosen();
     const release = stall(mucua);
     await send(screen);
+    await screen.sees(/[█░]{20} 1\/2[^]*roda\.jpg.*✓ sent *\n.*toque\.wav.*► sending/);
+    await screen.type(':transfers\r');
     await screen.sees(/[█░]{20} 1\/2 · .*\n [█░]{20} toque\.wav/);
     await screen.press('tab');
     await screen.sees(/search the archive[^]*Upload · 1\/2/);
@@ -95,7 +135,7 @@ describe('a transfer', () => {
     await send(screen);
     await expect.poll(() => mucua.lines(/POST.*acervo\/midia/).length).toBeGreaterThan(2);
     await screen.press('x');
-    await screen.sees(/festa +Upload +cancelled/);
+    await screen.sees(/Upload \(cancelled\): festa/);
     await screen.close();
 
     mucua.faults.set();
@@ -112,8 +152,8 @@ describe('a transfer', () => {
     mucua.faults.set({ match: /acervo\/upload/, do: 413 });
     await send(screen);
     await screen.sees(/1 uploaded, 1 failed/);
-    await screen.press('enter');
-    expect(screen.text()).toMatch(/roda\.jpg[^]*client_max_body_size/);
+    expect(screen.selected()).toMatch(/roda\.jpg.*failed/);
+    expect(screen.text()).toContain('client_max_body_size');
   });
 
   it('keeps the login alive for longer than a token lives', async () => {

@@ -5,12 +5,13 @@ import { useKeys } from '../kit/use-keys.js';
 import { SECTIONS } from '../routes/route.js';
 import { isActive } from '../state/jobs.js';
 import type { Current } from '../state/navigation.js';
-import { openMenu } from './menu.js';
+import { openMenu, openPalette } from './menu.js';
 
 export function useGlobalKeys({ visit, canGoBack }: Current): void {
   const { app, t } = useScreen();
   const { navigation, connection, terminal } = app;
   const { username } = useWatched(app.watch.standing);
+  const playing = useWatched(app.playing);
   const section = SECTIONS.findIndex((each) => each === visit.route.section);
   const turnSection = (step: number) => () =>
     navigation.switchTo(SECTIONS.at((section + step) % SECTIONS.length) ?? 'archive');
@@ -25,6 +26,10 @@ export function useGlobalKeys({ visit, canGoBack }: Current): void {
       { keys: ['escape'], label: t('key.back'), hint: true, when: canGoBack, run: () => navigation.back() },
       { keys: ['tab'], label: t('key.section'), run: turnSection(1) },
       { keys: ['shift+tab'], run: turnSection(-1) },
+      { keys: ['P'], label: t('key.stop_playing'), when: Boolean(playing), run: () => playing?.stop() },
+      {
+ keys: ['u'], label: t('key.undo'), when: username !== undefined, run: async () => (await app.lazy(import('../screens/history/undo.js'))).askAndUndo(app, app.undoId) },
+      { keys: [':'], label: t('key.palette'), hint: true, run: () => openPalette(app) },
       { keys: ['m'], label: t('key.menu'), hint: true, run: () => openMenu(app) },
       { keys: ['?'], label: t('key.help'), hint: true, run: () => showKeys(app) },
       {

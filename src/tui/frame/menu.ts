@@ -10,22 +10,43 @@ type Entry = Option<() => unknown>;
 
 export async function openMenu(app: App): Promise<void> {
   const { t } = app.words.get();
-  const { session } = app.connection;
-  const audience = session.username === undefined ? 'visitors' : 'members';
-  const places = ROUTES.filter(({ menu }) => menu === 'everyone' || menu === audience).map(
-    (route): Entry => ({ label: t(route.title), value: () => visit(app, route) }),
-  );
-  const entries: Entry[] = [
-    ...places,
+  const places = ROUTES.filter(({ menu }) => menu === 'everyone' || menu === audienceOf(app));
+  const entries = [...places.map((route) => placeEntry(app, route)), ...menuActions(app)];
+  const act = await app.dialogs.choose(t('menu.title'), entries, { isSide: true });
+  await act?.();
+}
+
+/** The keys of the screen on view, every route that needs no item, and the menu's actions. */
+export async function openPalette(app: App): Promise<void> {
+  const { t } = app.words.get();
+  const keys = app.keyboard.actions
+    .filter(({ keys: shown }) => shown !== ':')
+    .map(({ label, keys: note, run }) => ({ label: label.replace(/^./u, (first) => first.toUpperCase()), note, value: run }));
+  const places = ROUTES.filter(
+    (route) => !entranceOf(route).includes(':') && (route.menu !== 'visitors' || audienceOf(app) === 'visitors'),
+  ).map((route) => placeEntry(app, route));
+  const act = await app.dialogs.choose(t('palette.title'), [...places, ...menuActions(app), ...keys]);
+  await act?.();
+}
+
+function audienceOf({ connection }: App): Route['menu'] {
+  return connection.session.username === undefined ? 'visitors' : 'members';
+}
+
+function placeEntry(app: App, route: Route): Entry {
+  return { label: app.words.get().t(route.title), value: () => visit(app, route) };
+}
+
+function menuActions(app: App): Entry[] {
+  const { t } = app.words.get();
+  return [
     {
       label: t('menu.catalog'),
       value: async () => (await import('../screens/transfers/catalog-job.js')).startCatalogUpdate(app),
     },
     { label: t('menu.language'), value: () => chooseLanguage(app) },
-    ...(audience === 'members' ? [{ label: t('menu.logout'), value: () => logOut(app) }] : []),
+    ...(audienceOf(app) === 'members' ? [{ label: t('menu.logout'), value: () => logOut(app) }] : []),
   ];
-  const act = await app.dialogs.choose(t('menu.title'), entries, { isSide: true });
-  await act?.();
 }
 
 function visit({ navigation }: App, route: Route): void {

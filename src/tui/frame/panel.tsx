@@ -1,11 +1,15 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { truncate, widthOf } from '../../present/columns.js';
+import { truncate, widthOf, wrap } from '../../present/columns.js';
+import { safeText } from '../../present/safe.js';
 import { useScreen } from '../kit/context.js';
 import { Lines } from '../kit/lines.js';
+import { useKeys } from '../kit/use-keys.js';
+import type { Dialog } from '../state/dialogs.js';
 
 /** Cells that the border and its padding take, across and down. */
 export const PANEL_EDGE = { width: 4, height: 2 };
+export const QUESTION_WIDTH = 56;
 
 interface PanelProps {
   title: string;
@@ -16,7 +20,7 @@ interface PanelProps {
   children: ReactNode;
 }
 
-/** A bordered box that covers whatever lies under it. */
+/** A bordered box on rows of its own, so that no scraps of the screen stand beside it. */
 export function Panel({ title, width, height, isSide, children }: PanelProps): ReactNode {
   const room = useScreen();
   const { dim, bold } = useScreen().style;
@@ -28,8 +32,13 @@ export function Panel({ title, width, height, isSide, children }: PanelProps): R
   ];
   const left = isSide ? 0 : Math.max(0, Math.floor((room.width - width - PANEL_EDGE.width) / 2));
   const top = isSide ? 0 : Math.max(0, Math.floor((room.height - height - PANEL_EDGE.height) / 2));
+  const margin = Math.min(1, top);
+  const blank = Array<string>(margin + border.length + 1).fill(' '.repeat(room.width));
   return (
     <>
+      <Box position="absolute" marginTop={top - margin} width={room.width}>
+        <Lines lines={blank} />
+      </Box>
       <Box position="absolute" marginLeft={left} marginTop={top} width={width + PANEL_EDGE.width}>
         <Lines lines={border} />
       </Box>
@@ -44,5 +53,20 @@ export function Panel({ title, width, height, isSide, children }: PanelProps): R
         {children}
       </Box>
     </>
+  );
+}
+
+/** What to read before answering, and a blank line, in at most `rows`. */
+export function introOf(text: string | undefined, width: number, rows: number): string[] {
+  const lines = text ? wrap(safeText(text), width) : [];
+  if (lines.length === 0 || rows < 1) return [];
+  return lines.length > rows ? [...lines.slice(0, rows - 1), '…'] : [...lines, ''].slice(0, rows);
+}
+
+export function useDismissal(dialog: Dialog, ...alsoBy: string[]): void {
+  const { t } = useScreen();
+  useKeys(
+    [{ keys: ['escape', ...alsoBy], label: t('key.close'), shown: 'esc', hint: true, run: () => dialog.close() }],
+    'overlay',
   );
 }

@@ -16,7 +16,7 @@ export function Busy({ label }: { label: string }): ReactNode {
   }, []);
   return (
     <Text wrap="truncate">
-      <Text color="yellow">{isSlow ? '·' : <Spinner type={terminal.isAscii ? 'line' : 'dots'} />}</Text>{' '}
+      <Text>{isSlow ? '·' : <Spinner type={terminal.isAscii ? 'line' : 'dots'} />}</Text>{' '}
       {terminal.style.dim(seconds > 0 ? `${label} ${format.duration(seconds)}` : label)}
     </Text>
   );

@@ -1,11 +1,13 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { fit, truncate, widthOf } from '../../present/columns.js';
+import type { Connection } from '../../usecases/core/connection.js';
 import type { Option } from '../state/dialogs.js';
 import { useScreen } from './context.js';
 import { fieldLine, TextField } from './text-field.js';
 import type { Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
+import { useLoad } from './use-load.js';
 
 const LEAST_VALUE_WIDTH = 24;
 
@@ -27,6 +29,8 @@ export interface FormField {
     summary(value: string): string;
     pick(value: string): Promise<string | undefined>;
   };
+  /** Values to complete, fetched when the field first has the focus. */
+  known?(connection: Connection): Promise<string[]>;
   /** A message when the value will not do. */
   check?(value: string, values: Values): string | undefined;
 }
@@ -52,6 +56,9 @@ export function FormRow({
 }: FormRowProps): ReactNode {
   const { t, style } = useScreen();
   const { options, picker } = field;
+  const known = useLoad(`known ${field.name}`, async (connection) => field.known?.(connection), {
+    isHeld: !hasFocus || !field.known,
+  });
   const at = options?.findIndex((option) => option.value === value) ?? 0;
   const turn = (step: number) => () =>
     onChange(options?.at((Math.max(0, at) + step) % options.length)?.value ?? '');
@@ -96,7 +103,7 @@ export function FormRow({
   return (
     <Box height={1} flexShrink={0}>
       <Box width={labelWidth + 4} flexShrink={0}>
-        <Text>{hasFocus ? style.accent(`▸ ${style.bold(label)}`) : `  ${style.dim(label)}`}</Text>
+        <Text>{hasFocus ? style.inverse(`▸ ${label}`) : `  ${style.dim(label)}`}</Text>
       </Box>
       <Box width={valueWidth} flexShrink={0}>
         {hasFocus && !options && !picker ? (
@@ -106,6 +113,7 @@ export function FormRow({
             width={valueWidth}
             isSecret={field.isSecret}
             isLong={field.isLong}
+ known={known.value}
           />
         ) : (
           <Text wrap="truncate">{value || options ? shown : style.dim(shown)}</Text>

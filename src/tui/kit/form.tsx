@@ -4,6 +4,7 @@ import { isFailure, toFailure } from '../../domain/failure.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
+import { learnAhead } from '../../usecases/core/adapter.js';
 import { type Connection, reportingTo, scoped } from '../../usecases/core/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
@@ -15,6 +16,7 @@ import { eventText } from './job-text.js';
 import { Lines } from './lines.js';
 import { useDraft, type Values } from './use-draft.js';
 import { useKeys } from './use-keys.js';
+import { useLoad } from './use-load.js';
 import { useKept } from './use-memory.js';
 import { useProgress } from './use-progress.js';
 
@@ -25,7 +27,7 @@ export interface FormProps {
   initial?: Values;
   /** Names the draft on disk. Without it, what is typed lasts only as long as the screen. */
   draft?: string;
-  submitLabel: string;
+  submitLabel: string | ((values: Values) => string);
   /** What was typed stays if this throws, or answers `false`. Esc stops what it asks of `connection`. */
   onSubmit(values: Values, connection: Connection): Promise<unknown>;
   keys?: Binding[];
@@ -39,7 +41,6 @@ export function Form({
   note = '',
   fields,
   initial = {},
-  submitLabel,
   onSubmit,
   keys = [],
   ...props
@@ -51,6 +52,9 @@ export function Form({
     { ...Object.fromEntries(fields.map(({ name }) => [name, ''])), ...initial },
     secrets,
   );
+  const submitLabel = typeof props.submitLabel === 'string' ? props.submitLabel : props.submitLabel(draft.values);
+  // On a slow link the mucua's description of its calls takes seconds, so it comes while one types.
+  useLoad('description', () => learnAhead(app.connection), { isHeld: !props.draft });
   const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
   const [errors, setErrors] = useState<Values>({});
   const [refusal, setRefusal] = useState<Explanation>();
@@ -171,7 +175,7 @@ export function Form({
           <Busy label={progress ?? t('screen.working')} />
         ) : (
           <Lines
-            lines={[isOnButton ? style.accent(`▸ ${style.bold(button)}`) : `  ${truncate(button, width)}`]}
+            lines={[isOnButton ? style.inverse(`▸ ${button}`) : `  ${truncate(button, width)}`]}
           />
         )}
       </Box>

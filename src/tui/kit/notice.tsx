@@ -47,15 +47,17 @@ export function Notice({
 export function Pending({
   load,
   height,
+  label,
 }: {
   load: Pick<Load<unknown>, 'failure' | 'reload'>;
+  label?: string;
   height?: number;
 }): ReactNode {
   const { t } = useScreen();
   if (load.failure) return <Trouble failure={load.failure} retry={load.reload} height={height} />;
   return (
     <Centred height={height}>
-      <Busy label={t('screen.loading')} />
+      <Busy label={label ?? t('screen.loading')} />
     </Centred>
   );
 }

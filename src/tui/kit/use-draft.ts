@@ -1,5 +1,7 @@
 import { useEffect, useState } from 'react';
 import { draftFile } from '../../store/screens.js';
+import type { App } from '../app.js';
+import type { Visit } from '../state/navigation.js';
 import { useScreen } from './context.js';
 import { useMemory } from './use-memory.js';
 
@@ -11,6 +13,13 @@ export interface DraftState {
   isTouched: boolean;
   change(changes: Values): void;
   discard(): void;
+}
+
+/** For a form whose work is accepted on a later screen. */
+export function discardDraft(app: App, { memory }: Visit, form: string): void {
+  const file = draftFile(app.connection.folders, form);
+  memory.delete(`draft ${form}`);
+  app.saver.soon(file.path, () => file.remove());
 }
 
 export function changedValues(values: Values, initial: Values): Values {

@@ -14,11 +14,7 @@ export function useKeys(bindings: Binding[], layer: Layer = 'screen'): void {
 const WIDGET_SEQUENCES: Record<string, string> = {
   up: '\x1b[A',
   down: '\x1b[B',
-  right: '\x1b[C',
-  left: '\x1b[D',
   enter: '\r',
-  backspace: '\x7f',
-  delete: '\x7f',
 };
 
 /** Ink's widgets read Ink's own input, which hears only the keys that the dispatcher passes on. */

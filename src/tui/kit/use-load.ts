@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Failure, toFailure } from '../../domain/failure.js';
 import { type Connection, scoped } from '../../usecases/core/connection.js';
+import type { Visit } from '../state/navigation.js';
 import { useApp, useVisit, useWatched } from './context.js';
 
 export interface Load<T> {
@@ -30,8 +31,14 @@ interface Loaded<T> {
 }
 
 /** Lets the screen before hand over what it already has, so that opening an item costs no request. */
-export function alreadyLoaded<T>(value: T, edition: number): Loaded<T> {
-  return { value, request: JSON.stringify(null), edition };
+export function alreadyLoaded<T>(value: T, edition: number, request: unknown = null): Loaded<T> {
+  return { value, request: JSON.stringify(request), edition };
+}
+
+/** What a screen behind this one has loaded under `key`, if it still answers `request`. */
+export function stillLoaded<T>({ memory }: Visit, key: string, edition: number, request: unknown): T | undefined {
+  const loaded = memory.get(key) as Loaded<T> | undefined;
+  return loaded?.edition === edition && loaded.request === JSON.stringify(request) ? loaded.value : undefined;
 }
 
 /** Loads once per visit and edition: going back asks for nothing, and a late reply never replaces a newer one. */

@@ -18,6 +18,7 @@ export function openItem(app: App, item: Saber, how: 'go' | 'replace' = 'go'): v
   app.navigation[how](itemPath(item), { item: alreadyLoaded(item, app.edition.get()) });
 }
 
-export function openGallery(app: App, items: Saber[], first: Saber | undefined, isDrawing?: true): void {
-  app.navigation.go('gallery', { items, smid: first?.smid, ...(isDrawing && { isDrawing }) });
+/** Opens one of an item's own pages: `edit`, `files` or `pictures`. */
+export function openPage(app: App, item: Saber, page: string): void {
+  app.navigation.go(itemPath(item, page), { item: alreadyLoaded(item, app.edition.get()) });
 }

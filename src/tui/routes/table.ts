@@ -13,7 +13,7 @@ export const ROUTES: readonly Route[] = [
   { patterns: ['mapa'], title: 'route.mapa', section: 'mapa', menu: 'everyone',
     load: async () => (await import('../screens/map/map.js')).MapScreen },
 
-  { patterns: ['createmidia'], title: 'route.upload', section: 'archive', members: true, menu: 'members',
+  { patterns: ['createmidia'], title: 'route.upload', section: 'archive', showsJobs: true, members: true, menu: 'members',
     load: async () => (await import('../screens/transfers/upload.js')).UploadScreen },
   { patterns: ['midia/:g/:m/:id'], title: 'route.midia', section: 'archive',
     load: async () => (await import('../screens/items/midia.js')).MidiaScreen },
@@ -21,6 +21,10 @@ export const ROUTES: readonly Route[] = [
     load: async () => (await import('../screens/items/midia-edit.js')).MidiaEditScreen },
   { patterns: ['midia/:g/:m/:id/files'], title: 'route.files', section: 'archive',
     load: async () => (await import('../screens/items/files.js')).MidiaFilesScreen },
+  { patterns: ['midia/:g/:m/:id/pictures'], title: 'pictures.title', section: 'archive',
+    load: async () => (await import('../screens/items/pictures.js')).MidiaPicturesScreen },
+  { patterns: ['blog/:g/:m/:id/pictures'], title: 'pictures.title', section: 'blog',
+    load: async () => (await import('../screens/items/pictures.js')).ArtigoPicturesScreen },
   { patterns: ['gallery'], title: 'route.gallery', section: 'archive',
     load: async () => (await import('../screens/items/gallery.js')).GalleryScreen },
 
@@ -36,6 +40,10 @@ export const ROUTES: readonly Route[] = [
   { patterns: ['transfers'], title: 'route.transfers', showsJobs: true, menu: 'everyone',
     load: async () => (await import('../screens/transfers/transfers.js')).TransfersScreen },
 
+  { patterns: ['history'], title: 'route.history', menu: 'members',
+    load: async () => (await import('../screens/history/history.js')).HistoryScreen },
+  { patterns: ['status'], title: 'route.status', menu: 'members',
+    load: async () => (await import('../screens/admin/status.js')).StatusScreen },
   { patterns: ['galaxias'], title: 'network.galaxias', menu: 'everyone',
     load: async () => (await import('../screens/network/named-list.js')).GalaxiasScreen },
   { patterns: ['galaxia/:galaxia'], title: 'route.galaxia',

@@ -42,7 +42,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
       title={t('route.login')}
       note={reason ? t('login.needed_for', { screen: reason }) : site}
       fields={[
-        { name: 'username', label: t('field.username'), required: t('failure.username_missing'), hint },
+        { name: 'username', label: t('login.nickname'), required: t('failure.username_missing'), hint },
         {
           name: 'password',
           label: t('field.password'),

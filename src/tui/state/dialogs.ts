@@ -5,18 +5,24 @@ export interface Option<T> {
   value: T;
   /** Shown dimly at the right, such as a count. */
   note?: string;
+  /** Gives way once something is typed, so that Enter never takes it by mistake. */
+  isUnfiltered?: boolean;
 }
 
-export interface ChoiceDialog {
+export interface ChoiceDialog<T = unknown> {
   kind: 'choice';
   title: string;
   /** Lines to read before choosing. */
   text?: string;
-  options: Option<unknown>[];
+  options: Option<T>[];
   initial: number;
   /** At the left edge, as the side menu. */
   isSide?: boolean;
-  close(index?: number): void;
+  /** A few answers to a question: typing does not filter them. */
+  isQuestion?: boolean;
+  /** What the typed text itself may stand for, offered after its matches. */
+  typed?(text: string): Option<T> | undefined;
+  close(option?: Option<T>): void;
 }
 
 export interface TextDialog {
@@ -25,6 +31,8 @@ export interface TextDialog {
   text?: string;
   initial: string;
   isSecret?: boolean;
+  /** Values that Tab completes. They may arrive while one types. */
+  known?: Watched<string[]>;
   close(text?: string): void;
 }
 
@@ -45,13 +53,13 @@ export class Dialogs {
   async choose<T>(
     title: string,
     options: Option<T>[],
-    { current, ...looks }: { current?: T } & Pick<ChoiceDialog, 'text' | 'isSide'> = {},
+    { current, ...looks }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isSide' | 'isQuestion' | 'typed'> = {},
   ): Promise<T | undefined> {
     const initial = Math.max(
       0,
       options.findIndex(({ value }) => value === current),
     );
-    const index = await this.#open<number>((close) => ({
+    const chosen = await this.#open<Option<T>>((close) => ({
       kind: 'choice',
       title,
       options,
@@ -59,13 +67,13 @@ export class Dialogs {
       ...looks,
       close,
     }));
-    return index === undefined ? undefined : options[index]?.value;
+    return chosen?.value;
   }
 
   ask(
     title: string,
     initial = '',
-    looks: Pick<TextDialog, 'text' | 'isSecret'> = {},
+    looks: Pick<TextDialog, 'text' | 'isSecret' | 'known'> = {},
   ): Promise<string | undefined> {
     return this.#open((close) => ({ kind: 'text', title, initial, ...looks, close }));
   }

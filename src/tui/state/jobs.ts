@@ -9,12 +9,14 @@ export interface JobReport {
   isClean: boolean;
   /** What ended it early, though there is still something to report. */
   stoppedBy?: Failure;
+  /** Its entry in the history, when `u` can take it back. */
+  undoId?: string;
   summary(words: Words): string;
   details?(words: Words): string[];
 }
 
 export interface JobRequest {
-  kind: 'upload' | 'download' | 'sync' | 'pedidos' | 'catalog';
+  kind: 'upload' | 'download' | 'sync' | 'pedidos' | 'catalog' | 'change' | 'census';
   title: string;
   /** Names the stored record of the same work, once there is one, so that it is not listed twice. */
   subject?(): string | undefined;

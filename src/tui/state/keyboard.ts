@@ -66,6 +66,15 @@ export class Keyboard {
     this.#draining ??= this.#drain().finally(() => (this.#draining = undefined));
   }
 
+  /** What can be done now, for the palette. Moving about is left out. */
+  get actions(): { label: string; keys: string; run(): unknown }[] {
+    return this.#listed().flatMap(({ keys, label, binding }) =>
+      binding.shown?.includes(' ') || /[–←]/.test(keys)
+        ? []
+        : [{ label, keys, run: () => binding.run({ name: binding.keys[0] ?? '' }) }],
+    );
+  }
+
   /** Keys typed ahead wait for `work`, so that they reach the screen they were meant for. */
   hold(work: Promise<unknown>): void {
     this.#held = Promise.allSettled([this.#held, work]);
@@ -115,23 +124,22 @@ export class Keyboard {
     );
   }
 
-  #describe(): void {
+  #listed(): (KeyHelp & { binding: Binding })[] {
     const taken = new Set<string>();
-    const help = this.#active().flatMap(({ layer, binding: { keys, label, hint = false, shown } }) => {
+    return this.#active().flatMap(({ layer, binding }) => {
+      const { keys, label, hint = false, shown } = binding;
       const free = keys.filter(
         (name) => !taken.has(name) && !(taken.has('text') && (name.length === 1 || name === 'space')),
       );
       keys.forEach((name) => taken.add(name));
       if (!label || free.length === 0) return [];
-      return [
-        {
-          keys: shown ?? free.map((name) => SYMBOLS[name] ?? name).join(' '),
-          label,
-          hint,
-          isGlobal: layer === 'global',
-        },
-      ];
+      const written = shown ?? free.map((name) => SYMBOLS[name] ?? name).join(' ');
+      return [{ keys: written, label, hint, isGlobal: layer === 'global', binding }];
     });
+  }
+
+  #describe(): void {
+    const help = this.#listed().map(({ binding, ...listed }) => listed);
     if (JSON.stringify(help) !== JSON.stringify(this.help.get())) this.help.set(help);
   }
 }

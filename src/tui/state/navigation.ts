@@ -68,14 +68,24 @@ export class Navigation {
 
   /** Opens at `route`, else where `trail` ended, else at the archive. */
   start(route: string | undefined, trail: Trail | undefined): void {
-    const known =
-      route === undefined ? (trail?.visits ?? []).filter(({ path }) => matchRoute(this.routes, path)) : [];
-    const visits = known.map(({ path, kept }) => ({ ...this.#visit(path), kept }));
+    const restored = (saved: Trail['visits'] = []): Visit[] =>
+      saved
+        .filter(({ path }) => route === undefined && matchRoute(this.routes, path))
+        .map(({ path, kept }) => ({ ...this.#visit(path), kept }));
+    for (const root of restored(trail?.sections)) this.#roots.set(root.path, root);
+    const visits = restored(trail?.visits);
     this.#show(visits.length > 0 ? visits : [this.#visit(route ?? HOME)]);
   }
 
+  /** The screen that Esc leads back to. */
+  get behind(): Visit | undefined {
+    return this.#stack.at(-2);
+  }
+
   get trail(): Trail {
-    return { visits: this.#stack.map(({ path, kept }) => ({ path, kept })) };
+    const saved = (visits: Visit[]): Trail['visits'] => visits.map(({ path, kept }) => ({ path, kept }));
+    const others = [...this.#roots.values()].filter((root) => root !== this.#stack[0]);
+    return { visits: saved(this.#stack), sections: saved(others) };
   }
 
   #visit(path: string, handed: Handed = {}): Visit {

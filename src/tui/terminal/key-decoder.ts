@@ -92,6 +92,8 @@ export class KeyDecoder {
       return end < 0 ? 0 : end + PASTE_END.length;
     }
     const rest = pending.slice(1);
+    // The Linux console's F1 to F5: `[[A` to `[[E`.
+    if (rest.startsWith('[[')) return rest.length > 2 ? 4 : 0;
     if (/^(\[[0-?]*[ -/]*|O)?$/.test(rest)) return 0;
     const [sequence, number = '', final = ''] = /^(?:\[(\d*)[0-?]*[ -/]*|O)([@-~])/.exec(rest) ?? [];
     const name = sequence ? SEQUENCES[final === '~' ? number + final : final] : 'escape';

@@ -44,7 +44,13 @@ export class Painter {
 function rowChanges(row: number, before: Cell[], after: Cell[]): string {
   const moveTo = (column: number): string => `\x1b[${row + 1}${column > 0 ? `;${column + 1}` : ''}H`;
   if (!isGrid(before) || !isGrid(after)) return moveTo(0) + ERASE_TO_END + realigned(after);
+  const patched = cellChanges(moveTo, before, after);
+  // Where a bar or a long text is gone, erasing is cheaper than writing spaces over it.
+  const rewritten = moveTo(0) + ERASE_TO_END + cellChanges(moveTo, [], after);
+  return rewritten.length < patched.length ? rewritten : patched;
+}
 
+function cellChanges(moveTo: (column: number) => string, before: Cell[], after: Cell[]): string {
   let bytes = '';
   let cursor = -1;
   for (let start = 0; start < after.length; start++) {

@@ -84,9 +84,17 @@ export class Terminal {
 
   setTitle(title: string): void {
     this.#title = title;
-    const hasTitles = !/^(vt\d|linux)/.test(this.host.env.TERM ?? '');
     const text = safeLine(this.isAscii ? toAscii(title) : title);
-    if (this.#isHeld && hasTitles && title) this.host.stdout.write(`\x1b]2;${text}\x07`);
+    if (this.#isHeld && this.#takesRequests && title) this.host.stdout.write(`\x1b]2;${text}\x07`);
+  }
+
+  /** Asks the terminal to put `text` in the clipboard, which works over SSH too. Some terminals ignore it. */
+  copy(text: string): void {
+    if (this.#takesRequests) this.host.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  get #takesRequests(): boolean {
+    return !/^(vt\d|linux)/.test(this.host.env.TERM ?? '');
   }
 
   readonly redraw = (): void => {

@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Place } from '../../../domain/saber.js';
-import { processingSummary } from '../../../present/sync.js';
 import {
   listPedidos,
   pedidoPlaces,
   type PlacedPedido,
-  processPedidos,
   removePedidos,
   titlesOf,
 } from '../../../usecases/admin/index.js';
@@ -15,6 +13,7 @@ import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { startProcessing } from './jobs.js';
 
 export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
   const { app, t, format } = useScreen();
@@ -27,16 +26,6 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
   const nameOf = ({ saber_smid, smid }: PlacedPedido): string =>
     titles.value?.get(saber_smid ?? '') ?? saber_smid ?? smid;
 
-  function process(): void {
-    app.jobs.start({
-      kind: 'pedidos',
-      title: t('pedidos.process'),
-      async run(connection) {
-        const processing = await processPedidos(connection, await placesOf(connection));
-        return { isClean: true, summary: (words) => processingSummary(processing, words) };
-      },
-    });
-  }
   const withdraw = (pedido: PlacedPedido): Promise<void> =>
     app.finish(removePedidos(app.connection, [pedido]), t('pedidos.removed', { count: 1 }));
 
@@ -60,7 +49,7 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
         },
       ]}
       keys={(pedido) => [
-        { keys: ['p'], label: t('pedidos.process').toLowerCase(), hint: true, run: process },
+        { keys: ['p'], label: t('pedidos.process').toLowerCase(), hint: true, run: () => startProcessing(app, placesOf) },
         {
           keys: ['x'],
           label: t('key.withdraw'),

@@ -4,6 +4,7 @@ import { wordsOf } from '../../../domain/text.js';
 import { titleOf } from '../../../present/saber.js';
 import { findSaber } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
+import { recordAction } from '../../../usecases/core/record.js';
 import {
   editDraft,
   editFields,
@@ -39,7 +40,7 @@ export function NewArtigoScreen(): ReactNode {
     app.changed();
     openItem(app, item, 'replace');
     if (unstored.length > 0) app.say(...savedNote(unstored, words));
-    else app.say('good', t('artigo.published', { title: item.title }));
+    else app.say('good', t(item.status === 'published' ? 'artigo.published' : 'artigo.drafted', { title: item.title }));
   }
   return (
     <Form
@@ -47,7 +48,7 @@ export function NewArtigoScreen(): ReactNode {
       fields={artigoFields(app, NEW_ITEM, 'markdown')}
       initial={NEW_ITEM}
       draft="artigo new"
-      submitLabel={t('form.publish')}
+      submitLabel={({ status }) => t(status === 'published' ? 'form.publish' : 'form.save_draft')}
       onSubmit={publish}
     />
   );
@@ -70,8 +71,10 @@ function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | un
   const initial = { ...valuesOf(item), text: original?.text ?? '' };
 
   async function save(values: Values, connection: Connection): Promise<void> {
-    if (values.text !== initial.text) await replaceText(connection, item, values.text ?? '');
-    const { unstored } = await editFields(connection, item, fieldsOf(values, initial, words));
+    const { unstored } = await recordAction(connection, 'artigo edit', async (recording) => {
+      if (values.text !== initial.text) await replaceText(recording, item, values.text ?? '');
+      return editFields(recording, item, fieldsOf(values, initial, words));
+    });
     app.leaveChanged(...savedNote(unstored, words));
   }
   return (

@@ -13,6 +13,7 @@ import { Detail } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';
 import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { badgeOf } from '../search/columns.js';
 import { itemKeys } from './item-keys.js';
 import { useItem, usePlaceNames } from './use-item.js';
 
@@ -55,6 +56,7 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   return (
     <Detail
       title={titleOf(item, words)}
+ note={badgeOf(item, words)}
       lines={[
         ...wrap(safeLine(byline.filter(Boolean).join(' · ')), width).map(style.dim),
         ...abstract,

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
+import { KEPT_DAYS } from '../../../domain/history.js';
 import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
-import { detachFile } from '../../../usecases/core/items.js';
-import { attachFiles, fileLabel, removedWith, setCaption, setCover } from '../../../usecases/items/index.js';
+import { attachFiles, fileLabel, removedWith, removeFile, setCaption, setCover } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -13,6 +13,7 @@ import { forMembers } from '../../kit/members.js';
 import type { ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';
 import { askAndDownload } from '../transfers/download.js';
+import { askingIfNotKept } from './delete.js';
 import { useItem } from './use-item.js';
 
 export const MidiaFilesScreen = ({ params }: ScreenProps): ReactNode => (
@@ -90,16 +91,18 @@ function fileKeys(app: App, item: Saber, file: ContentItem): Binding[] {
   }
   async function remove(): Promise<void> {
     const title = removedWith(item, file).map(fileLabel).join(', ');
-    if (
-      !(await app.confirm(
-        t('item.delete_question'),
-        t('item.delete'),
-        t('item.delete_consequence', { title }),
-      ))
-    )
-      return;
-    await app.finish(detachFile(connection, item, file), t('item.was_deleted', { title }));
+    const text = `• ${title}\n${t('bulk.delete_consequence', { days: KEPT_DAYS })}`;
+    if (!(await app.confirm(t('item.delete_question'), t('item.delete'), text))) return;
+    app.jobs.start({
+      kind: 'change',
+      title: `${t('item.delete')}: ${title}`,
+      async run(working) {
+        await removeFile(working, item, file, askingIfNotKept(app));
+        return { isClean: true, summary: (words) => words.t('item.was_deleted', { title }) };
+      },
+    });
   }
+
   const cover = (): Promise<void> => app.finish(setCover(connection, item, file), t('item.saved'));
   return [
     { keys: ['c'], label: t('key.caption'), hint: true, run: forMembers(app, caption) },
@@ -114,7 +117,6 @@ function fileKeys(app: App, item: Saber, file: ContentItem): Binding[] {
     {
       keys: ['d'],
       label: t('key.download_all'),
-      when: item.is_local,
       run: () => askAndDownload(app, [item]),
     },
   ];

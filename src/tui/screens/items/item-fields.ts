@@ -5,11 +5,15 @@ import {
   fieldsFrom,
   fieldText,
 } from '../../../domain/fields.js';
-import { type Fields, MEDIA_TYPES, type Saber } from '../../../domain/saber.js';
+import { type Fields, MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
 import type { Words } from '../../../present/i18n.js';
+import { topTags } from '../../../usecases/browse/index.js';
+import type { Connection } from '../../../usecases/core/connection.js';
 import { checkedBy } from '../../kit/checks.js';
 import type { FormField } from '../../kit/form-row.js';
 import type { Values } from '../../kit/use-draft.js';
+
+const TAGS_KNOWN = 200;
 
 /** A new item is public, and a draft. */
 export const NEW_ITEM: Values = { is_public: 'true', status: 'draft' };
@@ -42,7 +46,7 @@ export function itemFields(
   const extras: Partial<Record<FieldName, Partial<FormField>>> = {
     title: purpose === 'upload' ? { hint: t('form.hint.upload_title') } : { required: true },
     description: { isLong: true, ...(purpose === 'artigo' && { label: t('artigo.abstract') }) },
-    tags: { hint: t('form.hint.tags') },
+    tags: { hint: t('form.hint.tags'), known: (connection) => tagsInUse(connection, purpose === 'artigo' ? 'artigo' : 'midia') },
     contributor: { hint: t('form.hint.contributor') },
     date: { hint: t('form.hint.date') },
     location: { hint: t('form.hint.location') },
@@ -69,6 +73,11 @@ export function itemFields(
         ...extras[name],
       };
     });
+}
+
+/** What a field of tags completes, the most used first. */
+export async function tagsInUse(connection: Connection, kind: SaberKind): Promise<string[]> {
+  return (await topTags(connection, kind, undefined, TAGS_KNOWN)).map(({ tag }) => tag);
 }
 
 /** What to say after an edit: the mucua drops fields that it does not know without a word. */

@@ -7,8 +7,8 @@ import { safeText } from '../../../present/safe.js';
 import { useScreen } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';
-import { openGallery } from '../../routes/item-paths.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { badgeOf } from '../search/columns.js';
 import { itemKeys } from './item-keys.js';
 import { useItem, usePlaceNames } from './use-item.js';
 
@@ -29,22 +29,12 @@ function Midia({ item }: { item: Saber }): ReactNode {
     style,
   );
   const description = item.description.trim() ? [...wrap(safeText(item.description.trim()), width), ''] : [];
-  const hasPicture = item.is_local && (item.type === 'imagem' || item.type === 'video');
   return (
     <Detail
       title={titleOf(item, words)}
-      note={item.is_local ? '' : t('saber.no_local_copy')}
+      note={badgeOf(item, words)}
       lines={[...description, ...facts]}
-      keys={[
-        {
-          keys: ['p'],
-          label: t('key.picture'),
-          hint: true,
-          when: hasPicture,
-          run: () => openGallery(app, [item], item, true),
-        },
-        ...itemKeys(app, item),
-      ]}
+      keys={itemKeys(app, item)}
     />
   );
 }

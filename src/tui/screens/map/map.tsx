@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import { type ReactNode, useMemo } from 'react';
+import type { Feature } from '../../../domain/geojson.js';
 import { textOf } from '../../../domain/json.js';
 import { MIDIAS_LAYER } from '../../../domain/layer.js';
 import { detailLines } from '../../../present/details.js';
@@ -8,11 +9,15 @@ import { loadOutline, type Outline } from '../../../present/map/outline.js';
 import { FRAME_CELLS, framedMap } from '../../../present/map/sheet.js';
 import {
   anchorOf,
+  CELL,
   centerView,
   fitView,
   type MapView,
   panView,
+  placer,
+  type Point,
   revealFeature,
+  unproject,
   zoomView,
 } from '../../../present/map/view.js';
 import { useScreen } from '../../kit/context.js';
@@ -23,6 +28,7 @@ import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
 import { useKept } from '../../kit/use-memory.js';
 import { pathOf } from '../../routes/route.js';
+import { distanceText, nearestFirst, type NearPlace } from './nearby.js';
 import { LAYERS_WITH_A_KEY, sidebarLines } from './sidebar.js';
 import { type Layers, useLayers } from './use-layers.js';
 
@@ -56,6 +62,7 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
   const { layers, isAscii } = sources;
   const [hidden, setHidden] = useKept<string[]>('hidden', []);
   const [moved, setView] = useKept<MapView | null>('view', null);
+  const [left, setLeft] = useKept<Point | null>('cursor', null);
   const [step, setStep] = useKept('feature', -1);
 
   const sidebar = { width: Math.min(30, Math.floor(room.width * 0.3)), height: room.height - 1 };
@@ -64,19 +71,13 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
     [room.width, sidebar.width, sidebar.height],
   );
   const shown = useMemo(() => layers.filter(({ id }) => !hidden.includes(id)), [layers, hidden]);
-  const places = useMemo(
-    () => shown.flatMap((layer) => layer.features.map((feature) => ({ layer, feature }))),
-    [shown],
-  );
-  const view = useMemo(
-    () =>
-      moved ??
-      fitView(
-        places.map(({ feature }) => feature),
-        size,
-      ),
-    [moved, places, size],
-  );
+  const view = useMemo(() => moved ?? fitView(shown.flatMap(({ features }) => features), size), [moved, shown, size]);
+  // The cursor is the middle of the map, and stays behind while one steps away from it.
+  const center = left ?? view.center;
+  const places = useMemo(() => nearestFirst(shown, unproject(center)), [shown, center]);
+  const [x, y] = placer(view, size)(center);
+  const [column, row] = [Math.floor(x / CELL.width), Math.floor(y / CELL.height)];
+  const showsCursor = column >= 0 && row >= 0 && column < size.columns && row < size.rows && step < 0;
   const place = places[step];
   const selected = place?.feature;
   const drawing = useMemo(
@@ -84,11 +85,35 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
     [outline, shown, view, size, selected, isAscii, words, style],
   );
 
+  /** Moves the map, and the cursor to its middle. */
+  function show(next: MapView | null, selecting = -1): void {
+    setView(next);
+    setLeft(null);
+    setStep(selecting);
+  }
+
+  async function find(): Promise<void> {
+    const options = places.map((each) => ({
+      label: each.feature.name || t('saber.untitled'),
+      note: distanceText(each.metres, words),
+      value: each.feature,
+    }));
+    const found = await app.dialogs.choose(t('map.screen.find'), options);
+    if (found) centerOn(found, view);
+  }
+
+  function centerOn(feature: Feature, scale: MapView): void {
+    const next = centerView(scale, anchorOf(feature));
+    // Several places may share the spot.
+    show(next, nearestFirst(shown, unproject(next.center)).findIndex((each) => each.feature === feature));
+  }
+
+  const zoom = (levels: number) => () => selected ? centerOn(selected, zoomView(view, levels)) : show(zoomView(view, levels));
+
   function toggle(id: string | undefined): void {
     if (id === undefined) return;
     setHidden(hidden.includes(id) ? hidden.filter((other) => other !== id) : [...hidden, id]);
-    setView(view);
-    setStep(-1);
+    show(view);
   }
   async function chooseLayer(): Promise<void> {
     const options = layers.map((layer) => ({
@@ -101,13 +126,14 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
     const next = (Math.max(step, by > 0 ? -1 : 0) + by + places.length) % places.length;
     const feature = places[next]?.feature;
     setStep(next);
+    setLeft(center);
     if (feature) setView(revealFeature(view, size, feature));
   };
   function pan(key: string): void {
     const [east = 0, south = 0] = PANS[key] ?? [];
-    setView(panView(view, size, east * PAN_SHARE, south * PAN_SHARE));
+    show(panView(view, size, east * PAN_SHARE, south * PAN_SHARE));
   }
-  function open({ layer, feature }: (typeof places)[number]): unknown {
+  function open({ layer, feature }: NearPlace): unknown {
     const ref = layer.id === MIDIAS_LAYER ? textOf(feature.properties.ref) : undefined;
     if (ref) return app.navigation.go(pathOf('midia', ...ref.split('/')));
     return app.dialogs.show(layerName(layer, words), (width) =>
@@ -120,9 +146,10 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
       keys: ['enter'],
       label: t('key.details'),
       hint: true,
-      when: Boolean(place),
-      run: () => place && open(place),
+      when: places.length > 0,
+      run: () => open(place ?? (places[0] as NearPlace)),
     },
+    { keys: ['/'], label: t('key.search'), hint: true, when: places.length > 0, run: find },
     {
       keys: ['n', 'space'],
       label: t('key.places'),
@@ -137,9 +164,9 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
       label: t('key.zoom'),
       shown: '+ -',
       hint: true,
-      run: () => setView(zoomView(selected ? centerView(view, anchorOf(selected)) : view, 1)),
+      run: zoom(1),
     },
-    { keys: ['-'], run: () => setView(zoomView(view, -1)) },
+    { keys: ['-'], run: zoom(-1) },
     {
       keys: Object.keys(PANS),
       label: t('key.move'),
@@ -147,7 +174,7 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
       hint: true,
       run: ({ name }) => pan(name),
     },
-    { keys: ['f'], label: t('key.fit'), hint: true, run: () => setView(null) },
+    { keys: ['f'], label: t('key.fit'), hint: true, run: () => show(null) },
     {
       keys: Array.from({ length: LAYERS_WITH_A_KEY }, (_, index) => String(index + 1)),
       label: t('key.layer'),
@@ -171,11 +198,16 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
       <Box flexShrink={0}>
         <Box width={sidebar.width + 1} flexShrink={0}>
           <Lines
-            lines={sidebarLines({ ...sources, hidden }, sidebar, words, style)}
+            lines={sidebarLines({ ...sources, hidden, places, step }, sidebar, words, style)}
             height={sidebar.height}
           />
         </Box>
         <Lines lines={drawing} />
+        {showsCursor && (
+          <Box position="absolute" marginLeft={sidebar.width + 2 + column} marginTop={1 + row}>
+            <Lines lines={[style.inverse('+')]} />
+          </Box>
+        )}
       </Box>
       <Lines lines={[caption]} />
     </>

@@ -27,6 +27,18 @@ function profileFields(words: Words): FormField[] {
   ];
 }
 
+/** A new question needs its answer. Left empty beside the old question, the old answer stays. */
+function answerField({ t }: Words, oldQuestion: string): FormField {
+  return {
+    name: 'recovery_answer',
+    label: t('network.recovery_answer'),
+    isSecret: true,
+    hint: oldQuestion ? t('form.hint.keep_answer') : undefined,
+    check: (value, { recovery_question }) =>
+      recovery_question && recovery_question !== oldQuestion && !value ? t('form.required') : undefined,
+  };
+}
+
 export function SignUpScreen(): ReactNode {
   const { app, words, t } = useScreen();
 
@@ -58,19 +70,13 @@ export function SignUpScreen(): ReactNode {
       fields={[
         {
           name: 'username',
-          label: t('field.username'),
+          label: t('login.nickname'),
           required: t('failure.username_missing'),
           check: checkedBy(words, (value: string) => checkUsername(value.trim())),
         },
         ...newPasswordFields(words, t('field.password')),
         ...profileFields(words),
-        {
-          name: 'recovery_answer',
-          label: t('network.recovery_answer'),
-          isSecret: true,
-          check: (value, { recovery_question }) =>
-            recovery_question && !value ? t('form.required') : undefined,
-        },
+        answerField(words, ''),
       ]}
       draft="mocambola new"
       submitLabel={t('form.create')}
@@ -90,7 +96,7 @@ export function MocambolaEditScreen({ params }: ScreenProps): ReactNode {
           <Form
             title={words.t('route.edit_profile')}
             note={username}
-            fields={profileFields(words)}
+            fields={[...profileFields(words), answerField(words, initial.recovery_question)]}
             initial={initial}
             draft={`mocambola edit ${username}`}
             submitLabel={words.t('form.save')}

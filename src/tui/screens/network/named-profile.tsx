@@ -14,7 +14,7 @@ import { Loaded } from '../../kit/notice.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
-import { startSync } from '../admin/sync.js';
+import { startSync } from '../admin/jobs.js';
 import { defaultKey } from './named-keys.js';
 import { changePictures } from './pictures.js';
 

@@ -1,23 +1,18 @@
+import { parseSince } from '../../../domain/age.js';
 import { onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
-import { clampPerPage, orderOf, SORT_FIELDS, SORT_ORDERS, type TagCount } from '../../../domain/search.js';
+import { MEDIA_TYPES } from '../../../domain/saber.js';
+import { clampPerPage, COPY_STATES, MISSABLE_FIELDS, STATUSES, VISIBILITIES, orderOf, SORT_FIELDS, SORT_ORDERS, type TagCount } from '../../../domain/search.js';
 import { topTags } from '../../../usecases/browse/index.js';
 import { offlineOnly } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { directory, knownDirectory, placeFilter } from '../../../usecases/core/places.js';
 import type { App } from '../../app.js';
-import type { Criteria } from './use-search.js';
+import { type FilterName, filterTexts, NO_FILTERS } from './criteria.js';
+import type { Criteria } from './result.js';
 
 /** Asks for one change to a search. `undefined` when the question is dismissed. */
 export type Filter = (app: App, criteria: Criteria) => Promise<Partial<Criteria> | undefined>;
-
-export const NO_FILTERS: Partial<Criteria> = {
-  type: undefined,
-  tags: undefined,
-  creator: undefined,
-  galaxia: undefined,
-  mucua: undefined,
-};
 
 const isOffline = ({ watch }: App): boolean => watch.standing.get().isOffline;
 
@@ -32,6 +27,7 @@ export const chooseTag: Filter = async (app, criteria) => {
   const options = tags.map(({ tag, count }) => ({ label: tag, note: format.number(count), value: tag }));
   const tag = await app.dialogs.choose(t('field.tags'), [{ label: t('filter.any'), value: '' }, ...options], {
     current: criteria.tags?.[0],
+    typed: (text) => ({ label: text, value: text }),
   });
   return tag === undefined ? undefined : { tags: tag ? [tag] : undefined };
 };
@@ -65,11 +61,16 @@ function choosePlace(field: 'galaxia' | 'mucua'): Filter {
   };
 }
 
-const askCreator: Filter = async (app, { creator }) => {
-  const { t } = app.words.get();
-  const typed = await app.dialogs.ask(t('field.creator'), creator, { text: t('filter.creator_hint') });
-  return typed === undefined ? undefined : { creator: typed.trim() || undefined };
-};
+/** A filter that is typed. Nothing typed takes it off. */
+function askFor(name: 'creator' | 'author' | 'since', read = (typed: string) => typed): Filter {
+  return async (app, criteria) => {
+    const words = app.words.get();
+    const [label] = filterTexts(criteria, undefined, words)[name];
+    const initial = name === 'since' ? '' : criteria[name];
+    const typed = await app.dialogs.ask(label, initial, { text: words.t(`filter.${name}_hint`) });
+    return typed === undefined ? undefined : { [name]: typed.trim() ? read(typed.trim()) : undefined };
+  };
+}
 
 const askPerPage: Filter = async (app, { perPage }) => {
   const { t } = app.words.get();
@@ -80,16 +81,43 @@ const askPerPage: Filter = async (app, { perPage }) => {
   return undefined;
 };
 
+/** A filter with a few fixed values. */
+function chooseAmong<Name extends FilterName>(name: Name, values: readonly Criteria[Name][]): Filter {
+  return async (app, criteria) => {
+    const words = app.words.get();
+    const options = [undefined, ...values].map((value) => ({
+      label: filterTexts({ ...criteria, [name]: value }, undefined, words)[name][1] ?? words.t('filter.any'),
+      value: { [name]: value },
+    }));
+    const current = options.find(({ value }) => String(value[name]) === String(criteria[name]))?.value;
+    return app.dialogs.choose(filterTexts(criteria, undefined, words)[name][0], options, { current });
+  };
+}
+
+const FILTERS: Record<FilterName, Filter> = {
+  tags: chooseTag,
+  type: chooseAmong('type', MEDIA_TYPES),
+  galaxia: choosePlace('galaxia'),
+  mucua: choosePlace('mucua'),
+  creator: askFor('creator'),
+  author: askFor('author'),
+  missing: chooseAmong('missing', MISSABLE_FIELDS.map((field) => [field])),
+  visibility: chooseAmong('visibility', VISIBILITIES),
+  status: chooseAmong('status', STATUSES),
+  copy: chooseAmong('copy', COPY_STATES),
+  since: askFor('since', parseSince),
+};
+
 export const chooseFilter: Filter = async (app, criteria) => {
-  const { t } = app.words.get();
+  const words = app.words.get();
+  const { t } = words;
+  const texts = filterTexts(criteria, knownDirectory(app.connection), words);
+  const names = (Object.keys(FILTERS) as FilterName[]).filter((name) => name !== 'type' || criteria.kind === 'midia');
   const filter = await app.dialogs.choose<Filter>(t('filter.title'), [
-    { label: t('field.tags'), value: chooseTag },
-    { label: t('field.galaxia'), value: choosePlace('galaxia') },
-    { label: t('field.mucua'), value: choosePlace('mucua') },
-    { label: t('field.creator'), value: askCreator },
+    ...names.map((name) => ({ label: texts[name][0], note: texts[name][1], value: FILTERS[name] })),
     { label: t('filter.order'), value: chooseOrder },
     { label: t('filter.per_page'), note: String(criteria.perPage), value: askPerPage },
-    { label: t('filter.clear'), value: () => Promise.resolve(NO_FILTERS) },
+    { label: t('filter.clear'), value: () => Promise.resolve({ ...NO_FILTERS, galaxia: undefined, mucua: undefined }) },
   ]);
   return filter?.(app, criteria);
 };

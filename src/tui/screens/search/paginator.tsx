@@ -4,47 +4,42 @@ import { orderOf, paginatorPages } from '../../../domain/search.js';
 import { truncate, widthOf } from '../../../present/columns.js';
 import { Busy } from '../../kit/busy.js';
 import { useScreen } from '../../kit/context.js';
-import type { Screenful } from '../../kit/screenful.js';
+import { Lines } from '../../kit/lines.js';
+import { screenfulOf } from '../../kit/screenful.js';
 import type { Search } from './use-search.js';
 
-interface PaginatorProps {
-  search: Search;
-  shown: Screenful;
-  marked: number;
-}
-
-/** The last line of a search: what is on view, and at most three page numbers. */
-export function Paginator({ search: { criteria, load }, shown, marked }: PaginatorProps): ReactNode {
-  const { t, style, width } = useScreen();
+/** The line under a search's `rows`: what is on view, and at most three page numbers. A page is a screenful. */
+export function Paginator({ search, rows, width }: { search: Search; rows: number; width: number }): ReactNode {
+  const { t, style } = useScreen();
+  const { criteria, load, cursor, length } = search;
   const { page, perPage, sort = 'created' } = criteria;
   const result = load.value;
-  if (!result || result.item_count === 0 || (load.failure && !load.isCurrent)) return null;
+  if (!result || result.item_count === 0 || (load.failure && !load.isCurrent)) return <Lines lines={['']} />;
 
-  const numbers = paginatorPages(page, result.page_count).map((each) =>
-    each === page ? style.accent(style.bold(`[${each}]`)) : ` ${each} `,
-  );
-  const pages = `${page > 1 ? '‹' : ' '}${numbers.join('')}${page < result.page_count ? '›' : ' '}`;
+  const shown = screenfulOf(cursor.index, length, rows);
+  const screenfulsIn = (items: number): number =>
+    Math.floor(items / perPage) * Math.ceil(perPage / rows) + Math.ceil((items % perPage) / rows);
   const before = (page - 1) * perPage;
-  const range = {
-    first: before + shown.start + 1,
-    last: before + Math.min(result.items.length, shown.start + shown.size),
-  };
-  const summary = [
-    result.items.length > 0 && t('search.range', { ...range, count: result.item_count }),
-    marked > 0 && t('search.marked', { count: marked }),
+  const [current, count] = [screenfulsIn(before) + shown.number, screenfulsIn(result.item_count)];
+  const numbers = paginatorPages(current, count).map((each) =>
+    each === current ? style.accent(style.bold(`[${each}]`)) : ` ${each} `,
+  );
+  const pages = count > 1 ? `${current > 1 ? '‹' : ' '}${numbers.join('')}${current < count ? '›' : ' '}` : '';
+  const range = { first: before + shown.start + 1, last: before + Math.min(length, shown.start + shown.size) };
+  const facts = [
+    length > 0 && t('search.range', { ...range, count: result.item_count }),
+    result.isLoose && t('search.from_copy'),
     result.ignoredFilter && t('search.filtered_here'),
     load.failure && t('search.not_updated'),
-    t(`sort.${sort}.${orderOf(criteria)}`).toLowerCase(),
-  ].filter(Boolean);
+    !criteria.only && t(`sort.${sort}.${orderOf(criteria)}`).toLowerCase(),
+  ];
+  const summary = truncate(facts.filter(Boolean).join(' · '), width - widthOf(pages) - 4);
+  const rule = '─'.repeat(Math.max(0, width - widthOf(summary + pages) - 4));
 
   return (
-    <Box height={1} flexShrink={0} justifyContent="space-between">
-      {load.isLoading ? (
-        <Busy label={t('search.searching')} />
-      ) : (
-        <Text>{`  ${style.dim(truncate(summary.join(' · '), width - widthOf(pages) - 4))}`}</Text>
-      )}
-      {result.page_count > 1 && <Text>{pages}</Text>}
+    <Box height={1} width={width} flexShrink={0} justifyContent="space-between">
+      {load.isLoading ? <Busy label={search.progress ?? t('search.searching')} /> : <Text>{style.dim(`─ ${summary} ${rule}`)}</Text>}
+      <Text>{pages}</Text>
     </Box>
   );
 }

@@ -1,22 +1,22 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useMemo } from 'react';
-import { nameOf } from '../../../domain/network.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
 import { truncate, widthOf } from '../../../present/columns.js';
 import { knownDirectory } from '../../../usecases/core/places.js';
 import { useApp, useScreen } from '../../kit/context.js';
-import { Lines } from '../../kit/lines.js';
+import { Lines, spread } from '../../kit/lines.js';
 import { TextField } from '../../kit/text-field.js';
+import { filterTexts } from './criteria.js';
 import type { Search } from './use-search.js';
 
 const LEAST_FIELD_WIDTH = 16;
 
-/** Two lines: the field with the type filters, and the other filters in force. */
-export function SearchBar({ search, isTyping }: { search: Search; isTyping: boolean }): ReactNode {
+/** Two lines: the field with the type filters, then the other filters in force and the count of marks. */
+export function SearchBar({ search, isTyping, marked }: { search: Search; isTyping: boolean; marked: number }): ReactNode {
   const { connection } = useApp();
-  const { t, style, width } = useScreen();
+  const { words, t, style, width } = useScreen();
   const { criteria, text, load } = search;
-  const { kind, type, tags = [], creator, galaxia, mucua } = criteria;
+  const { kind, type, only, galaxia, mucua } = criteria;
 
   const toggles = MEDIA_TYPES.map((each, index) => {
     const label = `${index + 1} ${t(`type.${each}`)}`;
@@ -31,13 +31,15 @@ export function SearchBar({ search, isTyping }: { search: Search; isTyping: bool
     () => (needsNames ? knownDirectory(connection) : undefined),
     [connection, needsNames],
   );
+  const { type: typeText, tags, ...others } = filterTexts(criteria, places, words);
   const inForce = [
-    !showsToggles && type && t(`type.${type}`),
-    ...tags.map((tag) => `#${tag}`),
-    galaxia && `${t('field.galaxia')}: ${nameOf(places?.galaxias ?? [], galaxia)}`,
-    mucua && `${t('field.mucua')}: ${nameOf(places?.mucuas ?? [], mucua)}`,
-    creator && `${t('field.creator')}: ${creator}`,
+    only && t('search.only_these'),
+    !showsToggles && typeText[1],
+    tags[1],
+    ...Object.values(others).map(([label, value]) => value && `${label}: ${value}`),
   ].filter(Boolean);
+  const marks = marked > 0 ? `● ${t('search.marked', { count: marked })}` : '';
+  const filters = truncate(inForce.join(' · '), width - widthOf(marks) - 4);
 
   return (
     <>
@@ -56,7 +58,7 @@ export function SearchBar({ search, isTyping }: { search: Search; isTyping: bool
         </Box>
         {showsToggles && <Text>{toggles}</Text>}
       </Box>
-      <Lines lines={[`  ${style.accent(truncate(inForce.join(' · '), width - 2))}`]} />
+      <Lines lines={[spread(`  ${style.accent(filters)}`, style.accent(style.bold(marks)), width)]} />
     </>
   );
 }

@@ -1,56 +1,74 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { MEDIA_TYPES, type SaberKind } from '../../../domain/saber.js';
+import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
 import {
   clampPerPage,
   DEFAULT_PER_PAGE,
   SEARCH_DEBOUNCE_MS,
   searchesWhileTyping,
-  type SearchQuery,
 } from '../../../domain/search.js';
-import { knownPage, searchPage, type SearchResult } from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import { placeFilter, type PlaceNames } from '../../../usecases/core/places.js';
+import { type Connection, reportingTo } from '../../../usecases/core/connection.js';
 import { useApp } from '../../kit/context.js';
+import { eventText } from '../../kit/job-text.js';
 import { type Cursor, useCursor } from '../../kit/list.js';
+import { clamp } from '../../kit/screenful.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
-import { useKept } from '../../kit/use-memory.js';
+import { useKept, useMemory } from '../../kit/use-memory.js';
+import { useProgress } from '../../kit/use-progress.js';
 import type { ScreenProps } from '../../routes/route.js';
-
-/** A search as the screen holds it. The places may be slugs, as they come in a web address. */
-export type Criteria = Omit<SearchQuery, 'galaxia_smid' | 'mucua_smid'> &
-  PlaceNames & { page: number; perPage: number };
+import { type Criteria, knownResultPage, type ResultPage, resultPage } from './result.js';
 
 export interface Search {
   criteria: Criteria;
   /** What is in the field, which the search follows after a pause. */
   text: string;
-  load: Load<SearchResult>;
-  cursor: Cursor<SearchResult['items'][number]>;
+  load: Load<ResultPage>;
+  cursor: Cursor<Saber>;
+  /** The rows of this page. Keys move among them even while it loads. */
+  length: number;
+  /** How far the catalogue has got, for a filter that needs it. */
+  progress: string | undefined;
+  /** Saves the search with the visit, for the screens that step through it. */
+  keep(): void;
   type(text: string): void;
   /** Searches at once, from the first page unless `changes` names one. */
   refine(changes: Partial<Criteria>): void;
 }
 
 export function useSearch(kind: SaberKind, params: ScreenProps['params']): Search {
-  const { settings } = useApp();
-  const [criteria, setCriteria] = useKept('criteria', criteriaFrom(kind, params, settings.perPage));
+  const { settings, words } = useApp();
+  const [only] = useMemory<string[] | undefined>('only', () => undefined);
+  const [criteria, setCriteria] = useKept<Criteria>('criteria', { ...criteriaFrom(kind, params, settings.perPage), only });
   const [text, setText] = useState(criteria.keywords ?? '');
-  const load = useLoad(
-    'results',
-    async (connection) => searchPage(connection, await queryOf(connection, criteria)),
-    {
-      request: criteria,
-      known: async (connection) => knownPage(connection, await queryOf(connection, criteria)),
-    },
-  );
-  const cursor = useCursor(load.value?.items ?? []);
+  const [progress, tell] = useProgress();
+  const ask = (connection: Connection): Promise<ResultPage> =>
+    resultPage(reportingTo(connection, (event) => tell(eventText(event, words.get()))), criteria).finally(() => tell(undefined));
+  const load = useLoad('results', ask, {
+    request: criteria,
+    known: (connection) => knownResultPage(connection, criteria),
+  });
+
+  const { page, perPage } = criteria;
+  const { item_count = 0, page_count = 1 } = load.value ?? {};
+  const expected = (number: number): number => clamp(item_count - (number - 1) * perPage, 1, perPage);
+  // While a new search loads, the last one's rows stay. Another page's would only mislead.
+  const rows = load.value?.page === page ? load.value.items : undefined;
+  const length = rows?.length ?? expected(page);
+  const cursor = useCursor(rows ?? [], length);
+
+  function turnPage(by: number, rowAmong: (length: number) => number): boolean {
+    const next = clamp(page + by, 1, Math.max(1, page_count));
+    if (next === page) return false;
+    setCriteria({ ...criteria, page: next });
+    cursor.moveTo(rowAmong(expected(next)));
+    return true;
+  }
 
   function refine(changes: Partial<Criteria>): void {
     const next = { ...criteria, page: 1, ...changes };
     if ('keywords' in changes) setText(changes.keywords ?? '');
     next.keywords = next.keywords?.trim() || undefined;
     if (JSON.stringify(next) === JSON.stringify(criteria)) return;
-    setCriteria(next);
+    setCriteria('page' in changes ? next : { ...next, only: undefined });
     cursor.moveTo(0);
   }
 
@@ -66,11 +84,8 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
   const stepBack = useEffectEvent(() => refine({ page: lastPage }));
   useEffect(() => void (criteria.page > lastPage && stepBack()), [criteria.page, lastPage]);
 
-  return { criteria, text, load, cursor, type: setText, refine };
-}
-
-async function queryOf(connection: Connection, { galaxia, mucua, ...query }: Criteria): Promise<SearchQuery> {
-  return { ...query, ...(await placeFilter(connection, { galaxia, mucua })) };
+  const keep = (): void => setCriteria(criteria);
+  return { criteria, text, load, cursor: { ...cursor, turnPage }, length, progress, keep, type: setText, refine };
 }
 
 /** The website's own parameters. */

@@ -9,21 +9,46 @@ import { chooseItems } from '../../../usecases/catalog/index.js';
 import { isOverSsh } from '../../../usecases/core/target.js';
 import type { App } from '../../app.js';
 import { typedPath } from '../../kit/file-picker.js';
+import { firstTitles } from '../../kit/first-titles.js';
 
 /** Asks for a folder, then downloads in the background. False when the question was dismissed. */
-export async function askAndDownload(app: App, items: Saber[]): Promise<boolean> {
+export async function askAndDownload(app: App, chosen: Saber[]): Promise<boolean> {
+  const items = await thoseHere(app, chosen);
+  if (!items) return false;
+  if (items.length === 0) return true;
   const words = app.words.get();
   const { host, folders } = app.connection;
   const [first] = items;
   const usual = pastDownloads(folders)[0]?.folder ?? typedPath(app, 'baobaxia');
-  const text = isOverSsh(host.env)
+  const where = isOverSsh(host.env)
     ? words.t('save.where_remote', { machine: hostname() })
     : words.t('save.where');
+  const hidden = items.filter(({ is_public }) => !is_public).length;
+  const text = [firstTitles(items, words), hidden > 0 && words.t('save.private', { count: hidden }), where].filter(Boolean).join('\n');
   const typed = await app.dialogs.ask(words.t('save.question', { count: items.length }), usual, { text });
   if (!typed?.trim() || !first) return false;
   const title = titleOf(first, words) + (items.length > 1 ? ` +${items.length - 1}` : '');
   startDownload(app, { title, folder: typedPath(app, typed), refs: items.map(({ ref }) => ref) }, items);
   return true;
+}
+
+/** Says beforehand what has no local copy, and offers to ask for it. `undefined` when dismissed. */
+async function thoseHere(app: App, items: Saber[]): Promise<Saber[] | undefined> {
+  const remote = items.filter(({ is_local }) => !is_local);
+  if (remote.length === 0) return items;
+  const words = app.words.get();
+  const { t } = words;
+  const here = items.filter(({ is_local }) => is_local);
+  const options = [
+    { label: t(here.length > 0 ? 'save.ask_and_rest' : 'fetch.ask'), value: 'ask' },
+    here.length > 0 ? { label: t('save.only_rest'), value: 'rest' } : { label: t('screen.cancel'), value: undefined },
+  ];
+  const text = `${firstTitles(remote, words)}\n${t('save.remote_why')}`;
+  const answer = await app.dialogs.choose(t('save.remote', { count: remote.length }), options, { text, isQuestion: true });
+  if (answer !== 'ask') return answer ? here : undefined;
+  if (app.connection.session.username === undefined) return void app.navigation.go('login');
+  (await app.lazy(import('../items/ask-copies.js'))).startAsking(app, remote);
+  return here;
 }
 
 /** Without `items`, as when a past download is repeated, they are looked up again. */

@@ -81,7 +81,7 @@ function ofImport(
       showImport(app.connection, id).failures.map(
         (failure) => `${safeLine(failure.path)}: ${pastReason(failure, words)}`,
       ),
-    retry: request && isOpen ? () => startUpload(app, request, undefined, id) : undefined,
+    retry: request && isOpen ? () => startUpload(app, request, { pastId: id }) : undefined,
   };
 }
 

@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import { shareDone } from '../../../domain/progress.js';
-import { truncate, wrap } from '../../../present/columns.js';
+import { wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
 import { pastDownloads } from '../../../store/screens.js';
 import { listImports } from '../../../usecases/import/index.js';
 import { useScreen, useWatched } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
+import { progressBar } from '../../kit/progress-bar.js';
 import { useLoad } from '../../kit/use-load.js';
 import { transferOf } from '../../state/jobs.js';
 import { type Transfer, transferRows } from './transfer-rows.js';
 
-const BAR_CELLS = 20;
 const OUTRO_ROWS = 3;
 
 export function TransfersScreen(): ReactNode {
@@ -65,10 +65,7 @@ function standingLines({ job, summary }: Transfer, width: number, { format }: Wo
   const progress = job?.state === 'running' && transferOf(job);
   if (!progress) return wrap(summary, width);
   const { name = '', fileBytes = 0, fileSize } = progress;
-  const bar = (share: number, text: string): string => {
-    const filled = Math.round(Math.min(1, share) * BAR_CELLS);
-    return `${style.accent('█'.repeat(filled))}${style.dim('░'.repeat(BAR_CELLS - filled))} ${truncate(text, width - BAR_CELLS - 1)}`;
-  };
+  const bar = (share: number, text: string): string => progressBar(share, text, width, style);
   return [
     bar(shareDone(progress), summary),
     bar(fileSize ? fileBytes / fileSize : 0, fileSize ? `${name} · ${format.bytes(fileSize)}` : name),

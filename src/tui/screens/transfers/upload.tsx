@@ -1,63 +1,57 @@
 import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
-import type { ImportRequest } from '../../../domain/import-request.js';
+import { GROUPINGS, type ImportRequest } from '../../../domain/import-request.js';
 import type { Words } from '../../../present/i18n.js';
-import { entryReason, planRows, planWarnings, tallyText } from '../../../present/import.js';
 import type { Connection } from '../../../usecases/core/connection.js';
-import { planImport, summarize } from '../../../usecases/import/index.js';
+import { type Entry, type ImportPlan, planImport } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
-import { useScreen } from '../../kit/context.js';
+import { useScreen, useVisit } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
 import type { FormField } from '../../kit/form-row.js';
 import { Form } from '../../kit/form.js';
-import type { Values } from '../../kit/use-draft.js';
+import { discardDraft, type Values } from '../../kit/use-draft.js';
+import { useMemory } from '../../kit/use-memory.js';
 import { fieldsOf, itemFields, NEW_ITEM } from '../items/item-fields.js';
 import { startUpload } from './upload-job.js';
+import { type Sending, UploadProgress } from './upload-progress.js';
+import { UploadReview } from './upload-review.js';
 
 /** No path can hold it. */
 const BETWEEN_PATHS = '\0';
 
+const DRAFT = 'midia new';
+
+/** A form, then the table of its files: first to review them, then to watch them go. */
 export function UploadScreen(): ReactNode {
   const { app, words, t } = useScreen();
+  const visit = useVisit();
+  const [plan, setPlan] = useMemory<ImportPlan | undefined>('plan', () => undefined);
+  const [sending, setSending] = useMemory<Sending | undefined>('sending', () => undefined);
 
-  async function send(values: Values, connection: Connection): Promise<boolean> {
-    const request = requestFrom(values, words);
-    const plan = await planImport(connection, request, { isHurried: true });
-    const summary = summarize(plan);
-    const problems = plan.entries
-      .filter(({ result }) => result === 'failed')
-      .slice(0, 1)
-      .map((entry) => `${entry.path}: ${entryReason(entry, words)}`);
-    if (summary.planned === 0) {
-      app.say(
-        problems.length > 0 ? 'bad' : 'plain',
-        problems[0] ?? `${t('upload.nothing')} ${tallyText(plan.entries, words)}.`,
-      );
-      return false;
-    }
-    const facts = planRows(plan, summary, words).flatMap(([label, value]) =>
-      value ? `${label}: ${value}` : [],
-    );
-    const text = [...facts, ...planWarnings(plan, summary, words), ...problems].join('\n');
-    const options = [
-      { label: t('upload.send'), value: true },
-      { label: t('screen.cancel'), value: false },
-    ];
-    if (!(await app.dialogs.choose(t('upload.question'), options, { text }))) return false;
-    startUpload(app, request, plan);
-    app.navigation.replace('transfers');
-    return true;
+  async function review(values: Values, connection: Connection): Promise<boolean> {
+    setPlan(await planImport(connection, requestFrom(values, words), { isHurried: true }));
+    // The draft stays until the files are sent.
+    return false;
   }
 
+  function send(revised: ImportPlan): void {
+    const ended = new Map<string, Entry>();
+    const onResult = (entry: Entry): void => void ended.set(entry.path, { ...entry });
+    setSending({ plan: revised, ended, jobId: startUpload(app, revised.request, { shown: revised, onResult }) });
+    discardDraft(app, visit, DRAFT);
+  }
+
+  if (sending) return <UploadProgress {...sending} />;
+  if (plan) return <UploadReview first={plan} onSend={send} onBack={() => setPlan(undefined)} />;
   return (
     <Form
       title={t('route.upload')}
       fields={uploadFields(app, words)}
       initial={NEW_ITEM}
-      draft="midia new"
-      submitLabel={t('upload.send')}
-      onSubmit={send}
+      draft={DRAFT}
+      submitLabel={t('review.open')}
+      onSubmit={review}
     />
   );
 }
@@ -73,7 +67,8 @@ function requestFrom(values: Values, words: Words): ImportRequest {
     paths: [...pathsIn(values.files), ...(url ? [url] : [])],
     fields: fieldsOf(values, NEW_ITEM, words),
     locale: words.locale,
-    group: values.group === 'folder' ? 'folder' : 'file',
+    addsWebCopy: values.webCopy ? true : undefined,
+    group: GROUPINGS.find((group) => group === values.group) ?? 'file',
   };
 }
 
@@ -90,6 +85,7 @@ function uploadFields(app: App, words: Words): FormField[] {
   const grouping = [
     { value: '', label: t('upload.by_file') },
     { value: 'folder', label: t('upload.by_folder') },
+    { value: 'name', label: t('upload.by_name') },
   ];
   return [
     {
@@ -110,5 +106,6 @@ function uploadFields(app: App, words: Words): FormField[] {
     },
     ...itemFields('upload', NEW_ITEM, words),
     { name: 'group', label: t('upload.group'), options: grouping },
+    { name: 'webCopy', label: t('upload.web_copy'), hint: t('upload.web_copy_hint'), options: [{ value: '', label: t('upload.originals_only') }, { value: 'add', label: t('upload.add_web_copy') }] },
   ];
 }

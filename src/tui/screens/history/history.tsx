@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { actionRows, resultText, writeLines } from '../../../present/history.js';
+import { safeLine } from '../../../present/safe.js';
+import { listHistory, type PastAction, showAction } from '../../../usecases/history/index.js';
+import type { App } from '../../app.js';
+import { advise } from '../../kit/advice.js';
+import { useScreen } from '../../kit/context.js';
+import { ListScreen } from '../../kit/list-screen.js';
+import { forMembers } from '../../kit/members.js';
+import { useLoad } from '../../kit/use-load.js';
+import { useKept } from '../../kit/use-memory.js';
+import type { ScreenProps } from '../../routes/route.js';
+import { deedText } from './deed.js';
+import { askAndUndo } from './undo.js';
+
+const MOST_ENTRIES = 1000;
+const MOST_WRITES_SHOWN = 500;
+const OUTRO_ROWS = 3;
+
+/** What this computer did to the mucua, and the way back. */
+export function HistoryScreen({ params }: ScreenProps): ReactNode {
+  const { app, words, t, format, style, width } = useScreen();
+  const [failed, setFailed] = useKept('failed', params.failed !== undefined);
+  const load = useLoad('history', (connection) => Promise.resolve(listHistory(connection, { failed, limit: MOST_ENTRIES })), {
+    request: failed,
+  });
+
+  function outro({ failure }: PastAction): string[] {
+    const why = failure && advise(failure, words);
+    return why ? [...wrap(`✗ ${why.message}`, width).map(style.bad), ...wrap(why.next, width).map(style.dim)] : [];
+  }
+
+  return (
+    <ListScreen
+      title={failed ? t('board.failures') : t('route.history')}
+      load={load}
+      empty={{ text: t(failed ? 'past.no_failures' : 'past.none') }}
+      columns={[
+        { header: t('past.what'), value: (action) => deedText(action, words), flexible: true },
+        { header: t('past.result'), value: (action) => resultText(action, words) },
+        { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
+      ]}
+      open={{ label: t('key.details'), run: ({ id }) => showEntry(app, id) }}
+      outro={{ rows: OUTRO_ROWS, lines: outro }}
+      keys={(action) => [
+        {
+          keys: ['u'],
+          label: t('key.undo'),
+          hint: true,
+          run: action?.undoable ? forMembers(app, () => askAndUndo(app, action.id)) : () => app.say('plain', t('past.no_way_back')),
+        },
+        { keys: ['f'], label: t(failed ? 'key.everything' : 'key.only_failures'), hint: true, run: () => setFailed(!failed) },
+      ]}
+    />
+  );
+}
+
+export function showEntry(app: App, id: string): Promise<void> {
+  const words = app.words.get();
+  const action = showAction(app.connection, id);
+  const { writes, outcomes } = action;
+  const more = writes.length - MOST_WRITES_SHOWN;
+  const texts = [
+    ...outcomes.flatMap(({ subject, failure }) => {
+      const why = failure && advise(failure, words);
+      return why ? [`✗ ${subject && `${subject}: `}${why.message}`, why.next] : [];
+    }),
+    ...writes.slice(0, MOST_WRITES_SHOWN).flatMap((write) => writeLines(write, words)),
+    ...(more > 0 ? [words.t('marks.more', { more })] : []),
+  ];
+  return app.dialogs.show(deedText(action, words), (width) => [
+    ...detailLines(actionRows(action, words).filter(([label]) => label !== words.t('history.way_back')), width, app.terminal.style),
+    '',
+    ...texts.flatMap((text) => wrap(safeLine(text), width)),
+  ]);
+}

@@ -1,0 +1,32 @@
+import { undoSummary, undoText, writeLines } from '../../../present/history.js';
+import { latestToUndo, showAction, undoAction, writesToUndo } from '../../../usecases/history/index.js';
+import type { App } from '../../app.js';
+import { askingIfNotKept } from '../items/delete.js';
+import { deedText } from './deed.js';
+
+/** Asks, then takes an entry of the history back in the background: the latest, unless one is named. */
+export async function askAndUndo(app: App, id?: string): Promise<void> {
+  const words = app.words.get();
+  const { t, format } = words;
+  const action = id ? showAction(app.connection, id) : latestToUndo(app.connection);
+  if (!action.undoable) return app.say('plain', t('past.no_way_back'));
+  const title = deedText(action, words);
+  const consequence = action.kind === 'import' ? t('undoing.upload') : t('undoing.consequence');
+  // An undo may make things public again, so the question shows what the first write would become.
+  const example = writesToUndo(action).slice(-1).flatMap((write) => writeLines(write, words, true).slice(1, 3));
+  const text = [`${title} (${format.ago(action.at)})`, ...example, consequence].join('\n');
+  if (!(await app.confirm(t('undoing.question'), t('undoing.confirm'), text))) return;
+  app.jobs.start({
+    kind: 'change',
+    title: `${t('undoing.confirm')}: ${title}`,
+    async run(connection) {
+      const { results } = await undoAction(connection, action.id, askingIfNotKept(app, true));
+      const troubled = results.filter(({ result }) => result !== 'restored' && result !== 'already');
+      return {
+        isClean: troubled.length === 0,
+        summary: (ended) => [undoSummary(results, ended), troubled[0] && undoText(troubled[0], ended)].filter(Boolean).join(' '),
+        details: (ended) => results.map((result) => undoText(result, ended)).filter(Boolean),
+      };
+    },
+  });
+}

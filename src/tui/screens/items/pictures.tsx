@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react';
+import type { Saber } from '../../../domain/saber.js';
+import { titleOf } from '../../../present/saber.js';
+import { thumbnailOf } from '../../../usecases/browse/index.js';
+import { attachedPicture, picturesOf } from '../../../usecases/media/index.js';
+import { useScreen } from '../../kit/context.js';
+import { pageKeys } from '../../kit/detail.js';
+import { Loaded } from '../../kit/notice.js';
+import { useKeys } from '../../kit/use-keys.js';
+import { useKept } from '../../kit/use-memory.js';
+import type { ScreenProps } from '../../routes/route.js';
+import { hasThumbnail, linkKeys } from './look-keys.js';
+import { PictureFrame } from './picture-frame.js';
+import { useItem } from './use-item.js';
+
+export function MidiaPicturesScreen({ params }: ScreenProps): ReactNode {
+  return <Loaded load={useItem('midia', params)}>{(item) => <Pictures item={item} />}</Loaded>;
+}
+
+export function ArtigoPicturesScreen({ params }: ScreenProps): ReactNode {
+  return <Loaded load={useItem('artigo', params)}>{(item) => <Pictures item={item} />}</Loaded>;
+}
+
+/** One item's pictures. A midia's cover comes as its thumbnail, which is far smaller than the file. */
+function Pictures({ item }: { item: Saber }): ReactNode {
+  const { app, words, t } = useScreen();
+  const cover = hasThumbnail(item) ? item.content[0] : undefined;
+  const files = [...new Set([...(cover ? [cover] : []), ...picturesOf(item)])];
+  const [index, turnTo] = useKept('picture', 0);
+  const file = files[index];
+  useKeys([...pageKeys(index, files.length, turnTo, t('key.step')), ...linkKeys(app, item)]);
+  return (
+    <PictureFrame
+      title={titleOf(item, words)}
+      position={files.length > 1 ? `${index + 1}/${files.length}` : ''}
+      credits={[file?.caption ?? (cover ? undefined : file?.name), item.author, item.rights]}
+      name={file && `${item.smid} ${index}`}
+      fetch={async (connection) => (file === cover ? thumbnailOf(connection, item) : file && attachedPicture(connection, item, file))}
+      instead={{ text: t('gallery.no_picture'), hint: t('gallery.play_hint') }}
+    />
+  );
+}

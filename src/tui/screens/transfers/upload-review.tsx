@@ -1,0 +1,101 @@
+import { type ReactNode, useMemo } from 'react';
+import { requireProgram } from '../../../files/programs/program.js';
+import { truncate, wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import type { Words } from '../../../present/i18n.js';
+import { entryTitle, planRows, planWarnings, tallyText } from '../../../present/import.js';
+import { type Entry, type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../../usecases/import/index.js';
+import { useScreen } from '../../kit/context.js';
+import { useCursor } from '../../kit/list.js';
+import { useKeys } from '../../kit/use-keys.js';
+import { useKept } from '../../kit/use-memory.js';
+import { UploadTable } from './upload-table.js';
+
+interface Choices {
+  titles: Record<string, string>;
+  leftOut: string[];
+  stripLocation?: boolean;
+}
+
+interface UploadReviewProps {
+  /** As it was planned, before any correction. */
+  first: ImportPlan;
+  onSend(plan: ImportPlan): void;
+  onBack(): void;
+}
+
+/** Nothing has been sent yet. The corrections outlive a step back to the form, and a dropped link. */
+export function UploadReview({ first, onSend, onBack }: UploadReviewProps): ReactNode {
+  const { app, words, t, style, width } = useScreen();
+  const [choices, setChoices] = useKept<Choices>('choices', { titles: {}, leftOut: [] });
+  const { plan, summary } = useMemo(() => {
+    const revised = revisePlan(first, choices);
+    return { plan: revised, summary: summarize(revised) };
+  }, [first, choices]);
+  const cursor = useCursor(plan.entries as Entry[]);
+  const { row, index } = cursor;
+  const strips = Boolean(plan.request.stripsLocation);
+  const warnings = useMemo(() => warningsOf(plan, summary, words), [plan, summary, words]);
+
+  async function retitle(entry: Entry): Promise<void> {
+    const title = entry.result === 'planned' && (await app.dialogs.ask(t('field.title'), entryTitle(entry), { text: entry.path }));
+    if (title) setChoices({ ...choices, titles: { ...choices.titles, [entry.path]: title } });
+  }
+
+  function toggle({ path }: Entry): void {
+    const others = choices.leftOut.filter((each) => each !== path);
+    const leaves = others.length === choices.leftOut.length && first.entries[index]?.result === 'planned';
+    setChoices({ ...choices, leftOut: leaves ? [...others, path] : others });
+    cursor.moveTo(Math.min(index + 1, plan.entries.length - 1));
+  }
+
+  function toggleStripping(): void {
+    if (!strips) requireProgram('exiftool', app.connection.host.env);
+    setChoices({ ...choices, stripLocation: !strips });
+  }
+
+  function send(): void {
+    if (summary.planned > 0) onSend(plan);
+    else app.say('plain', `${t('upload.nothing')} ${tallyText(plan.entries, words)}.`);
+  }
+
+  const showPlan = (): Promise<void> =>
+    app.dialogs.show(t('review.title'), (room) => [
+      ...detailLines(planRows(plan, summary, words), room, style),
+      ...warnings.flatMap((warning) => ['', ...wrap(warning, room)]),
+    ]);
+
+  useKeys([
+    { keys: ['ctrl+s'], label: t('upload.send').toLowerCase(), hint: true, run: send },
+    { keys: ['space', 'x'], label: t('key.leave_out'), shown: 'x', hint: true, run: () => row && toggle(row) },
+    { keys: ['s'], label: t(strips ? 'key.keep_positions' : 'key.strip_positions'), when: summary.withGps > 0 || plan.uncompared > 0, run: toggleStripping },
+    { keys: ['e'], run: () => row && retitle(row) },
+    { keys: ['i'], label: t('key.details'), hint: true, run: showPlan },
+    { keys: ['escape'], label: t('key.back'), hint: true, run: onBack },
+  ]);
+
+  const { planned, bytes, items, publicItems, skipped, ignored, failed, withGps } = summary;
+  const facts = [
+    `${t(plan.uncompared > 0 ? 'import.plan.at_most' : 'import.plan.send')}: ${t('import.amount', { count: planned, bytes })}`,
+    `${t('import.plan.public')}: ${t('import.plan.public_items', { publicItems, count: items })}`,
+    skipped + ignored + failed > 0 && t('review.staying', { count: skipped + ignored + failed }),
+  ];
+  const positions = truncate(t(strips ? 'review.will_strip' : 'review.positions', { count: withGps }), width - 2);
+  const intro = [
+    truncate(facts.filter(Boolean).join(' · '), width),
+    ...(withGps > 0 ? [strips ? style.good(`✓ ${positions}`) : style.accent(style.bold(`! ${positions}`))] : []),
+    ...warnings.map((warning) => style.accent(truncate(`! ${warning}`, width))),
+  ];
+  return <UploadTable plan={plan} title={t('review.title')} intro={intro} cursor={cursor} open={{ label: t('field.title').toLowerCase(), run: retitle }} />;
+}
+
+/** The commands' warnings that advise a flag are said here in the screens' own terms. */
+function warningsOf(plan: ImportPlan, summary: PlanSummary, words: Words): string[] {
+  const { t } = words;
+  const resent = plan.entries.filter(({ result, wasDeleted }) => result === 'planned' && wasDeleted).length;
+  return [
+    ...(resent > 0 ? [t('review.resent', { count: resent })] : []),
+    ...planWarnings(plan, summary, words).filter((warning) => !/ --(strip-location|no-resend|web-copy)/.test(warning)),
+    ...(summary.unshown > 0 && !plan.request.addsWebCopy ? [t('review.unshown', { count: summary.unshown })] : []),
+  ];
+}

@@ -1,0 +1,2 @@
+export { attachedPicture, picturesOf } from './pictures.js';
+export { findPlayer, play, type Player } from './play.js';

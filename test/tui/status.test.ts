@@ -1,0 +1,24 @@
+import { expect, it } from 'vitest';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+import { openScreens } from '../support/screens.js';
+
+it('says why the last sync failed, syncs again, and counts the single copies', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Única', { files: { 'a.jpg': 'a' } });
+  const user = newUser({ mucua, as: 'ana' });
+  mucua.faults.set({ match: /galaxia\/sync/, do: 500 });
+  await user('sync');
+
+  const screen = await openScreens(mucua, { user, route: 'status' });
+  await screen.sees(/▸ Viveiro +✗ failed[^]*The sync of .* failed\. The mucua failed[^]*Last backup +none[^]*Recent failures .*Viveiro/);
+  await screen.press('h');
+  await screen.sees(/Recent failures[^]*▸ .*Viveiro[^]*✗ The mucua failed/);
+  await screen.press('escape', 's');
+  await screen.sees(/▸ Viveiro +✓/);
+  expect(mucua.lines(/galaxia\/sync/)).toHaveLength(2);
+  await screen.press('c');
+  await screen.sees(/Single copies +1 of 1/);
+  await screen.press('l');
+  await screen.sees(/Only the chosen items[^]*▸ Única/);
+});

@@ -212,7 +212,8 @@ describe('backup restore', () => {
     const { mucua, bag } = await backedUp({ hash: 'opaque' });
     const empty = await startMucua({ hash: 'opaque' });
     for (const result of ['restored', 'present']) {
-      const { rows } = await newUser({ mucua: empty, as: 'ana' })(['backup', 'restore', bag, '--yes']);
+      const { rows, stderr } = await newUser({ mucua: empty, as: 'ana' })(['backup', 'restore', bag, '--yes']);
+      expect(stderr.includes('2 items come back public')).toBe(result === 'restored');
       expect(rows.map(([first]) => first)).toEqual([result, result, result]);
     }
     expect(archiveOn(empty)).toEqual(archiveOn(mucua));

@@ -39,7 +39,7 @@ export function Cards({ context, items }: Listed): ReactElement {
               )}
               <strong>{safeLine(titleOf(item, words))}</strong>
               <small className="soft">
-                <Byline context={context} item={item} />
+                <Byline context={context} item={{ ...item, author: null }} />
               </small>
             </a>
           </li>

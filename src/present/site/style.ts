@@ -35,7 +35,7 @@ p.soft{margin:0 0 1rem}
 .private{color:var(--accent);font-weight:700}
 .pager{display:flex;gap:1rem;align-items:center;justify-content:center}
 figure{margin:1.3rem 0}
-figure img,figure video{display:block;max-height:80vh;margin:auto;border-radius:.5rem}
+figure img,figure video{display:block;width:100%;max-height:80vh;object-fit:contain;border-radius:.5rem;background:var(--line)}
 audio,video{width:100%}
 figcaption{margin-top:.4rem;font-size:.9rem}
 figcaption span{display:block;color:var(--ink);font-size:1rem}
@@ -55,4 +55,6 @@ dd{margin:0}
 .credits{padding:0;list-style:none}
 .credits li{padding:.6rem 0;border-bottom:1px solid var(--line)}
 .credits small{display:block}
+@media(max-width:40rem){header>div{padding-bottom:.5rem}header nav{font-size:.875rem;gap:0;margin:0 -.5rem}header nav a{padding:.5rem}
+main{padding-top:1.1rem}.chips:has(+.cards){flex-wrap:nowrap;overflow-x:auto;white-space:nowrap}}
 `.replaceAll('\n', '');

@@ -1,5 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { errorOf, explain } from '../../../present/explain.js';
+import { Failure } from '../../../domain/failure.js';
+import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { type BackupOutcome, createBackup, type Gap } from '../../../usecases/backup/index.js';
 import { limitReads } from '../../../usecases/core/batch.js';
@@ -40,7 +41,11 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       is_whole: isWhole,
       limits,
       not_held: notHeld,
-      failed: failed.map(({ failure, ...gap }) => ({ ...gap, error: errorOf(failure, words) })),
+      failed: failed.map(({ kind, facts, ...gap }) => ({
+        ...gap,
+        kind,
+        reason: explain(new Failure(kind, facts), words).message,
+      })),
     });
   } else summarise(invocation, outcome);
   return failed.length > 0 || limits.includes('incomplete') ? EXIT.partial : EXIT.done;
@@ -50,14 +55,17 @@ function warn({ options, output, t }: Creation, { limits, notHeld }: BackupOutco
   if (limits.includes('visitor')) output.warn(t('backup.visitor'));
   if (limits.includes('incomplete')) output.warn(t('backup.incomplete'));
   if (options.prune && limits.length > 0) output.warn(t('backup.not_pruned'));
-  if (notHeld.length > 0) output.warn(t('backup.not_held', { count: notHeld.length, names: someOf(notHeld.map(nameOf)) }));
+  if (notHeld.length > 0)
+    output.warn(t('backup.not_held', { count: notHeld.length, names: someOf(notHeld.map(nameOf)) }));
 }
 
 function summarise({ options, output, words, t }: Creation, outcome: BackupOutcome): void {
   const { folder, items, added, updated, fetched, bytes, mended, lost, pruned, failed } = outcome;
   for (const gap of failed) {
-    const { message, next } = explain(gap.failure, words);
-    output.aside(`${output.errorStyle.bad('✗')} ${safeLine(`${nameOf(gap)} (${gap.ref})`)}: ${message}\n  ${next}`);
+    const { message, next } = explain(new Failure(gap.kind, gap.facts), words);
+    output.aside(
+      `${output.errorStyle.bad('✗')} ${safeLine(`${nameOf(gap)} (${gap.ref})`)}: ${message}\n  ${next}`,
+    );
   }
   const prunes = pruned.items + pruned.files > 0;
   output.note(t('backup.items', { items, added, updated }));

@@ -27,7 +27,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   const refs = args.length > 0 ? await refsFrom(invocation, args) : undefined;
   const connection = await invocation.connection();
   const plan = await planRestore(connection, { folder, refs, includeDeleted: options.includeDeleted });
-  const { network, galaxias, count, bytes, deleted } = plan;
+  const { network, galaxias, count, publicCount, bytes, deleted } = plan;
 
   const rowOf = ({ result, old, now, folder: path, failure }: RestoreResult, listed: Directory): Row => ({
     result,
@@ -49,6 +49,8 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   if (deleted > 0) output.warn(t('backup.left_deleted', { count: deleted }));
   if (galaxias.length > 0) output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
 
+  if (publicCount > 0) output.note(t('backup.will_be_public', { count: publicCount }));
+
   let restored: Restored = plan;
   const facts = { count, bytes, server: connection.site };
   if (options.dryRun) output.note(t('backup.would_restore', facts));
@@ -69,24 +71,26 @@ function documentOf({ options }: Restoration, plan: RestorePlan, results: Restor
   return {
     dry_run: Boolean(options.dryRun),
     galaxias: plan.galaxias.map(({ name }) => name),
-    left_deleted: plan.deleted,
+    public_count: plan.publicCount,
+left_deleted: plan.deleted,
     results: results.map((result) => ({
       ...rowOf(result),
-      kind: result.failure?.kind,
+      is_public: result.old?.is_public,
+kind: result.failure?.kind,
       missing_files: result.missingFiles,
       not_stored: result.notStored,
     })),
   };
 }
 
-async function printResult({ output, words, t }: Restoration, { result, failure }: RestoreResult, row: Row): Promise<void> {
+async function printResult({ output, words, t }: Restoration, { result, old, failure }: RestoreResult, row: Row): Promise<void> {
   const title = safeLine(row.title ?? '');
   if (output.mode.json) return;
   if (failure) output.aside(`${output.errorStyle.bad('✗')} ${title}: ${row.reason}\n  ${explain(failure, words).next}`);
   if (output.mode.quiet) return;
   if (!output.isTerminal) return output.lines([tabSeparated([result, row.old_ref, row.new_ref, row.old_link, row.new_link])]);
   if (result === 'restored') return output.lines([`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`]);
-  if (result === 'planned') return output.lines([`+ ${title}`]);
+  if (result === 'planned') return output.lines([`+ ${title} (${t(old?.is_public ? 'saber.public' : 'saber.private')})`]);
   if (result === 'kept') return output.lines([`= ${title}: ${t('backup.kept')}`]);
 }
 

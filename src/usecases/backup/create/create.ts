@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { Failure, isFailure, onFailure } from '../../../domain/failure.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Failure, onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
@@ -9,12 +10,13 @@ import { directory } from '../../core/places.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { BACKUP_VERSION, jsonText, NETWORK } from '../bag/format.js';
 import { type BagWriter, withBagWriter } from '../bag/writer.js';
-import { type Fetched, fetchFiles, keyOf } from './fetch.js';
+import { type Fetches, fetchFiles, keyOf, type Setback } from './fetch.js';
 import { stageItem, stageLost } from './stage.js';
 import { EVERYTHING, type Gap, Listing, type Survey, survey } from './survey.js';
 
 /** A prune of more items than this, and of most of the bag, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
+const ITEMS_PER_TURN = 100;
 
 export interface BackupRequest {
   folder: string;
@@ -44,7 +46,7 @@ export interface BackupOutcome {
   lost: number;
   pruned: { items: number; files: number };
   notHeld: Gap[];
-  failed: (Gap & { failure: Failure })[];
+  failed: (Gap & Setback)[];
   /** Why the listing cannot say what the mucua has lost. While there is a reason, nothing is pruned. */
   limits: ('filtered' | 'visitor' | 'incomplete')[];
   isWhole: boolean;
@@ -84,7 +86,12 @@ export async function createBackup(given: Connection, request: BackupRequest): P
   return outcome;
 }
 
-async function planBackup(connection: Connection, bag: Bag, request: BackupRequest, isMember: boolean): Promise<Plan> {
+async function planBackup(
+  connection: Connection,
+  bag: Bag,
+  request: BackupRequest,
+  isMember: boolean,
+): Promise<Plan> {
   if (!(await bag.load(signalOf(connection)))) bag.recover();
   const queries = request.queries?.map((query): SearchQuery => ({ ...query, sort: 'created', order: 'asc' }));
   const [network, listing] = await Promise.all([
@@ -97,23 +104,36 @@ async function planBackup(connection: Connection, bag: Bag, request: BackupReque
     ...(listing.isComplete ? [] : (['incomplete'] as const)),
   ];
   const lost = (): string[] =>
-    limits().length > 0 ? [] : [...bag.folders].flatMap(([id, folder]) => (listing.ids.has(id) ? [] : [folder]));
+    limits().length > 0
+      ? []
+      : [...bag.folders].flatMap(([id, folder]) => (listing.ids.has(id) ? [] : [folder]));
   // One item deleted and another added while the pages turn hide a third, so a loss takes two listings.
-  if (lost().some((folder) => request.prune || !bag.entryAt(folder)?.lostAt)) await listing.read(connection, EVERYTHING);
+  if (lost().some((folder) => request.prune || !bag.entryAt(folder)?.lostAt))
+    await listing.read(connection, EVERYTHING);
   const prunes = Boolean(request.prune) && limits().length === 0;
-  return { ...(await survey(connection, bag, listing, prunes)), listing, network, lost: lost(), limits: limits(), prunes };
+  return {
+    ...(await survey(connection, bag, listing, prunes)),
+    listing,
+    network,
+    lost: lost(),
+    limits: limits(),
+    prunes,
+  };
 }
 
 /** The galaxias and mucuas, with those that the bag already knows: its older items may belong to them. */
 async function networkOf(connection: Connection, bag: Bag): Promise<Network> {
   const [listed, own] = await Promise.all([
     directory(connection),
-    connection.client.mucuas.default().catch(onFailure(['not_offered', 'not_found', 'server_error'], undefined)),
+    connection.client.mucuas
+      .default()
+      .catch(onFailure(['not_offered', 'not_found', 'server_error'], undefined)),
   ]);
   const before = bag.network();
   const isIntact = before?.sha256 === bag.manifest.get(NETWORK);
   const isSame = before?.server === connection.site || (own && before?.mucua === own.smid);
-  if (before && isIntact && !isSame) throw new Failure('backup_of_another', { path: bag.root, server: before.server });
+  if (before && isIntact && !isSame)
+    throw new Failure('backup_of_another', { path: bag.root, server: before.server });
   const merged = <T extends Named>(old: T[] = [], now: T[]): T[] => [
     ...new Map([...old, ...now].map((record) => [record.smid, record])).values(),
   ];
@@ -146,9 +166,14 @@ function outcomeOf(folder: string, plan: Plan): BackupOutcome {
 
 type Done = Pick<BackupOutcome, 'fetched' | 'bytes' | 'mended' | 'failed' | 'pruned'>;
 
-async function carryOut(connection: Connection, writer: BagWriter, plan: Plan, readme: string): Promise<Done> {
+async function carryOut(
+  connection: Connection,
+  writer: BagWriter,
+  plan: Plan,
+  readme: string,
+): Promise<Done> {
   const { listing, changed, network, rotten } = plan;
-  const fetched = new Map<string, Fetched | Failure>();
+  const fetched: Fetches = new Map();
 
   async function commit(prunes: boolean): Promise<Done> {
     const pruned = { items: prunes ? plan.lost.length : 0, files: 0 };
@@ -159,11 +184,17 @@ async function carryOut(connection: Connection, writer: BagWriter, plan: Plan, r
       // An item that the run did not get to stays as it was.
       if (!wanted?.every(({ file }) => fetched.has(keyOf(item, file)))) continue;
       reportProgress(connection, { step: 'closing_backup', done: staged++, total: changed.size });
+      // Node frees its buffers, and hears signals, only between turns.
+      if (staged % ITEMS_PER_TURN === 0) await nextTurn();
       pruned.files += await stageItem({ writer, listed: network, fetched, prunes }, item);
       for (const { at, file } of wanted) {
-        const result = fetched.get(keyOf(item, file));
-        if (isFailure(result)) done.failed.push({ ref: item.ref, title: item.title, file: file.name, failure: result });
-        if (!result || isFailure(result)) continue;
+        const key = keyOf(item, file);
+        const result = fetched.get(key);
+        if (result && 'kind' in result)
+          done.failed.push({ ref: item.ref, title: item.title, file: file.name, ...result });
+        if (!result || 'kind' in result) continue;
+        // Only the failures are wanted from here on, and the manifest needs the room.
+        fetched.delete(key);
         done.fetched++;
         done.bytes += result.size;
         if (rotten.has(`${item.smid} ${at}`)) done.mended++;
@@ -171,7 +202,9 @@ async function carryOut(connection: Connection, writer: BagWriter, plan: Plan, r
     }
     stageLost(writer, plan.lost, prunes);
     const [galaxias, mucuas] = [network.galaxias, network.mucuas].map((all) => all.map(({ raw }) => raw));
-    writer.putText(NETWORK, [jsonText({ format: 'bbx-backup', version: BACKUP_VERSION, ...network, galaxias, mucuas })]);
+    writer.putText(NETWORK, [
+      jsonText({ format: 'bbx-backup', version: BACKUP_VERSION, ...network, galaxias, mucuas }),
+    ]);
     writer.commit(readme);
     return done;
   }
@@ -188,7 +221,7 @@ async function carryOut(connection: Connection, writer: BagWriter, plan: Plan, r
   const mayBeWanted = (name: string): boolean =>
     (plan.limits.length > 0 && !name.startsWith('new-')) ||
     (name.endsWith('.damaged') && !plan.prunes) ||
-    (name.includes('.') && isFailure(fetched.get(name.replace(/\..*/, ''))));
+    (name.includes('.') && fetched.has(name.replace(/\..*/, '')));
   writer.tidy(mayBeWanted);
   return done;
 }

@@ -18,8 +18,14 @@ export interface Fetched {
   size: number;
   sha256: string;
   verified: boolean;
+  /** Only for a file that has no name. */
   mimeType?: string;
 }
+
+/** A failure without its stack: a run may hold one for every file of an archive. */
+export type Setback = Pick<Failure, 'kind' | 'facts'>;
+
+export type Fetches = Map<string, Fetched | Setback>;
 
 interface Wanted {
   item: Saber;
@@ -28,7 +34,9 @@ interface Wanted {
 
 /** The same from run to run until the file may have changed, so that a cut run's bytes are not fetched again. */
 export function keyOf(item: Saber, file: ContentItem): string {
-  return shortDigest(JSON.stringify([item.smid, file.name, file.hash_sum, isReplaceable(item, file) && item.last_update]));
+  return shortDigest(
+    JSON.stringify([item.smid, file.name, file.hash_sum, isReplaceable(item, file) && item.last_update]),
+  );
 }
 
 /** Fills `results` by key as it goes, so that they outlast what stops it. One file fails alone. */
@@ -37,7 +45,7 @@ export async function fetchFiles(
   writer: BagWriter,
   items: Iterable<Saber>,
   positions: Map<string, readonly number[]>,
-  results: Map<string, Fetched | Failure>,
+  results: Fetches,
 ): Promise<void> {
   const sums = new Sums(connection);
 
@@ -52,19 +60,31 @@ export async function fetchFiles(
     if (!digests || sums.contradicts(file, digests)) {
       rmSync(path, { force: true });
       const partial = new PartialFile(`${path}.part`);
-      ({ mimeType } = await fetchFile(sums, { item, file }, partial, new PartialFile(`${path}.damaged`), onBytes));
+      ({ mimeType } = await fetchFile(
+        sums,
+        { item, file },
+        partial,
+        new PartialFile(`${path}.damaged`),
+        onBytes,
+      ));
       // FAT has no modes.
       tolerating(() => chmodSync(partial.path, PRIVATE_FILE));
       renameSync(partial.path, path);
       digests = await digestsNow();
     }
     const verified = sums.proves(file, digests);
-    results.set(key, { size: statSync(path).size, sha256: digests.sha256 ?? '', verified, mimeType });
+    results.set(key, {
+      size: statSync(path).size,
+      sha256: digests.sha256 ?? '',
+      verified,
+      mimeType: file.name ? undefined : mimeType,
+    });
   }
 
   function* wanted(): Generator<Wanted> {
     for (const item of items)
-      for (const position of positions.get(item.smid) ?? []) yield { item, file: item.content[position] as ContentItem };
+      for (const position of positions.get(item.smid) ?? [])
+        yield { item, file: item.content[position] as ContentItem };
   }
 
   const fetchAll = (files: Many<Wanted>): Promise<unknown> =>
@@ -75,7 +95,7 @@ export async function fetchFiles(
       sizeOf: ({ file }) => file.size ?? undefined,
       work: fetchOne,
       stops: (failure) => failure.kind !== 'no_local_copy' && stopsBatch(failure),
-      failed: ({ item, file }, failure) => results.set(keyOf(item, file), failure),
+      failed: ({ item, file }, { kind, facts }) => results.set(keyOf(item, file), { kind, facts }),
     });
 
   const length = [...positions.values()].reduce((total, list) => total + list.length, 0);

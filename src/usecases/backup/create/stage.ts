@@ -1,6 +1,5 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure, isFailure } from '../../../domain/failure.js';
 import type { Directory } from '../../../domain/network.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import { nameKey, namesLike } from '../../../files/safe-name.js';
@@ -8,14 +7,14 @@ import { nameFor } from '../../download/index.js';
 import { entryText, FORMER, idOf, type KeptFile, keptAs, newFolderFor, RECORD } from '../bag/entry.js';
 import { nameInBag, staysInside } from '../bag/format.js';
 import type { BagWriter } from '../bag/writer.js';
-import { type Fetched, keyOf } from './fetch.js';
+import { type Fetched, type Fetches, keyOf } from './fetch.js';
 import { isReplaceable } from './survey.js';
 
 export interface Staging {
   writer: BagWriter;
   listed: Directory;
   /** A file that turns out not to be the one that it should mend becomes a failure here. */
-  fetched: Map<string, Fetched | Failure>;
+  fetched: Fetches;
   prunes: boolean;
 }
 
@@ -24,15 +23,18 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   const { bag } = writer;
   const folder = bag.folders.get(idOf(item)) ?? newFolderFor(item, listed);
   const before = bag.folders.has(idOf(item)) ? bag.entryAt(folder) : undefined;
-  const [held = [], former = []] = [before?.files, before?.former].map((list) => list?.filter(({ path }) => staysInside(path)));
+  const [held = [], former = []] = [before?.files, before?.former].map((list) =>
+    list?.filter(({ path }) => staysInside(path)),
+  );
 
   function arrivalOf(file: ContentItem): Fetched | undefined {
     const key = keyOf(item, file);
     const [arrived, kept] = [fetched.get(key), keptAs(held, file)];
-    if (!arrived || isFailure(arrived)) return undefined;
-    const mayHaveChanged = arrived.verified || (isReplaceable(item, file) && kept?.as_of !== item.last_update);
+    if (!arrived || 'kind' in arrived) return undefined;
+    const mayHaveChanged =
+      arrived.verified || (isReplaceable(item, file) && kept?.as_of !== item.last_update);
     if (!kept || kept.sha256 === arrived.sha256 || mayHaveChanged || !before?.isIntact) return arrived;
-    fetched.set(key, new Failure('backup_file_differs', { path: `${folder}/${kept.path}` }));
+    fetched.set(key, { kind: 'backup_file_differs', facts: { path: `${folder}/${kept.path}` } });
     return undefined;
   }
 
@@ -60,18 +62,34 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   }
 
   // While a present file is lacking, a former one may be the best that there is.
-  const holdsAll = item.content.every((file) => keptAs(files, file) ?? keptAs(arrivals.map(([each]) => each), file));
+  const holdsAll = item.content.every(
+    (file) =>
+      keptAs(files, file) ??
+      keptAs(
+        arrivals.map(([each]) => each),
+        file,
+      ),
+  );
   const leaving = held.filter((kept) => !staying.has(kept));
   const dropped = prunes && holdsAll ? [...former.splice(0), ...leaving.splice(0)] : [];
   for (const { path } of dropped) writer.remove(`${folder}/${path}`);
   for (const kept of leaving) {
     const path = freeName(`${FORMER}/${kept.path}`, kept.sha256);
-    if (writer.move(`${folder}/${kept.path}`, `${folder}/${path}`, kept.sha256)) former.push({ ...kept, path });
+    if (writer.move(`${folder}/${kept.path}`, `${folder}/${path}`, kept.sha256))
+      former.push({ ...kept, path });
   }
   for (const [file, { size, sha256, verified, mimeType }] of arrivals) {
     const path = freeName(nameInBag(await nameFor({ item, file }, mimeType), item.kind), sha256);
     writer.put(`${folder}/${path}`, keyOf(item, file), sha256);
-    files.push({ name: file.name, hash_sum: file.hash_sum, path, size, sha256, verified, as_of: item.last_update });
+    files.push({
+      name: file.name,
+      hash_sum: file.hash_sum,
+      path,
+      size,
+      sha256,
+      verified,
+      as_of: item.last_update,
+    });
   }
   writer.putText(`${folder}/${RECORD}`, [entryText({ item, files, former })]);
   return dropped.length;
@@ -89,6 +107,7 @@ export function stageLost(writer: BagWriter, folders: string[], prunes: boolean)
   for (const folder of folders) {
     const entry = bag.entryAt(folder);
     // Writing a rotten record again would hide its damage.
-    if (entry?.isIntact && !entry.lostAt) writer.putText(`${folder}/${RECORD}`, [entryText({ ...entry, lostAt })]);
+    if (entry?.isIntact && !entry.lostAt)
+      writer.putText(`${folder}/${RECORD}`, [entryText({ ...entry, lostAt })]);
   }
 }

@@ -56,10 +56,13 @@ export interface Survey {
   former: number;
 }
 
-const NONE: readonly number[] = [];
-
 /** It reads every file that the bag holds for these items, since rot leaves no other trace. */
-export async function survey(connection: Connection, bag: Bag, { items }: Listing, prunes: boolean): Promise<Survey> {
+export async function survey(
+  connection: Connection,
+  bag: Bag,
+  { items }: Listing,
+  prunes: boolean,
+): Promise<Survey> {
   const sums = new Sums(connection);
   const found: Survey = { changed: new Map(), added: 0, rotten: new Set(), notHeld: [], former: 0 };
 
@@ -71,7 +74,8 @@ export async function survey(connection: Connection, bag: Bag, { items }: Listin
     for (const [position, file] of item.content.entries()) {
       if (keptAs(item.content, file) !== file) continue;
       const kept = keptAs(entry?.files ?? [], file);
-      const isRotten = kept && (await bag.damageOf(`${folder}/${kept.path}`, kept.sha256, signalOf(connection)));
+      const isRotten =
+        kept && (await bag.damageOf(`${folder}/${kept.path}`, kept.sha256, signalOf(connection)));
       if (isRotten) found.rotten.add(`${item.smid} ${position}`);
       if (kept && !isRotten && !(item.is_local && mayDiffer(sums, item, file, kept))) continue;
       // A rotten file that cannot be fetched again must fail aloud.
@@ -83,13 +87,19 @@ export async function survey(connection: Connection, bag: Bag, { items }: Listin
     }
     const replaced = entry?.files.filter((kept) => !keptAs(item.content, kept)) ?? [];
     const former = prunes && holdsAll ? replaced.length + (entry?.former.length ?? 0) : 0;
-    const isSame = entry?.isIntact && !entry.lostAt && JSON.stringify(entry.item.raw) === JSON.stringify(item.raw);
+    const isSame =
+      entry?.isIntact && !entry.lostAt && JSON.stringify(entry.item.raw) === JSON.stringify(item.raw);
     found.former += former;
     if (!folder) found.added++;
-    if (!isSame || wanted.length + former > 0) found.changed.set(item.smid, wanted.length > 0 ? wanted : NONE);
+    // The copy has no spare room, which would add up over a whole archive.
+    if (!isSame || wanted.length + former > 0) found.changed.set(item.smid, wanted.slice());
   }
 
-  await runBatch(connection, items, { step: 'comparing_backup', nameOf: ({ title }) => title, work: compare });
+  await runBatch(connection, items, {
+    step: 'comparing_backup',
+    nameOf: ({ title }) => title,
+    work: compare,
+  });
   return found;
 }
 

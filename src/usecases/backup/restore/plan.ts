@@ -24,7 +24,7 @@ export interface RestoreRequest {
 }
 
 /** Enough of an item to name it and to link to it. */
-export type Label = Pick<Saber, 'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'galaxia_smid' | 'mucua_smid'>;
+export type Label = Pick<Saber, 'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'is_public' | 'galaxia_smid' | 'mucua_smid'>;
 
 export interface RestoreResult {
   /** `present` is on the mucua as in the bag; `kept` is there too, but has changed since. */
@@ -53,6 +53,7 @@ export interface RestorePlan {
   recreations: Map<RestoreResult, Omit<Recreation, 'place'>>;
   /** Of the items to create. */
   count: number;
+  publicCount: number;
   bytes: number;
   /** Items left out because the mucua had already lost them at the last backup. */
   deleted: number;
@@ -134,12 +135,13 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   });
   const planned = [...recreations].flatMap(([{ result }, recreation]) => (result === 'planned' ? recreation : []));
   const galaxias = places.lacking(request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all');
+  const publicCount = planned.filter(({ record }) => record.is_public).length;
   const bytes = planned.flatMap(({ files }) => files).reduce((total, { size }) => total + (size ?? 0), 0);
-  return { network, places, galaxias, results, recreations, count: planned.length, bytes, deleted };
+  return { network, places, galaxias, results, recreations, count: planned.length, publicCount, bytes, deleted };
 }
 
-export function labelOf({ kind, smid, slug, ref, title, galaxia_smid, mucua_smid }: Label): Label {
-  return { kind, smid, slug, ref, title, galaxia_smid, mucua_smid };
+export function labelOf({ kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid }: Label): Label {
+  return { kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid };
 }
 
 function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; deleted: number } {

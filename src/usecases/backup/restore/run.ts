@@ -2,7 +2,8 @@ import { Failure } from '../../../domain/failure.js';
 import type { Galaxia } from '../../../domain/network.js';
 import { type Connection, forTransfer } from '../../core/connection.js';
 import { recordAction } from '../../core/record.js';
-import { type Recreated, recreateItems } from '../../import/index.js';
+import { recreateRecorded } from '../../history/index.js';
+import type { Recreated } from '../../import/index.js';
 import { createNamed } from '../../network/index.js';
 import { Places } from './places.js';
 import { JOURNAL, labelOf, type RestorePlan, type RestoreResult } from './plan.js';
@@ -54,7 +55,7 @@ export async function restoreBackup(
       if (!place) throw new Failure('backup_galaxia_unknown', { galaxia: recreation.record.galaxia_smid });
       return { ...recreation, place };
     });
-    const results = await recreateItems(connection, JOURNAL, recreations, {
+    const results = await recreateRecorded(connection, JOURNAL, recreations, {
       onResult: (recreated) => {
         const result = take(recreated);
         return planned.get(recreated.key)?.result === 'planned' && onResult?.(result, places);
@@ -75,9 +76,5 @@ export async function restoreBackup(
 
 async function createGalaxia(connection: Connection, galaxia: Galaxia, mucua: string): Promise<void> {
   const { name, description, is_public } = galaxia;
-  await createNamed({ ...connection, choices: { ...connection.choices, mucua } }, 'galaxia', {
-    name,
-    description,
-    is_public: is_public ?? undefined,
-  });
+  await createNamed(connection, 'galaxia', { name, description, is_public: is_public ?? undefined }, mucua);
 }

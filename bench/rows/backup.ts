@@ -27,7 +27,10 @@ export async function* backup(rig: Rig): AsyncGenerator<Row> {
     ...['-o', smid, `${url}/api/v2/${galaxia_smid}/${mucua_smid}/acervo/download/${smid}`],
   ]);
   const parallel = ['--parallel', '--parallel-immediate', '--parallel-max', '6'];
-  const curl = await rig.time({ argv: ['curl', '-sS', '--fail', ...parallel, ...addresses], cwd: rig.folder() });
+  const curl = await rig.time({
+    argv: ['curl', '-sS', '--fail', ...parallel, ...addresses],
+    cwd: rig.folder(),
+  });
   const create = (await loggedInUser(rig, url))('backup', 'create', join(rig.folder(), 'bag'), '--json');
   const first = await rig.run(create);
   assert.equal(fetchedBy(first), FILES);
@@ -69,8 +72,13 @@ async function startArchive(rig: Rig, count: number, distinct: number, bytes: nu
   });
   const { mucua } = server;
   const { db } = mucua;
-  const place = { galaxia_smid: db.all('galaxias')[0]?.smid ?? '', mucua_smid: db.all('mucuas')[0]?.smid ?? '' };
-  const files = Array.from({ length: distinct }, (_, index) => mucua.keepBytes(`registro-${index}.jpg`, randomBytes(bytes)));
+  const place = {
+    galaxia_smid: db.all('galaxias')[0]?.smid ?? '',
+    mucua_smid: db.all('mucuas')[0]?.smid ?? '',
+  };
+  const files = Array.from({ length: distinct }, (_, index) =>
+    mucua.keepBytes(`registro-${index}.jpg`, randomBytes(bytes)),
+  );
   const items = Array.from({ length: count }, (_, index) => ({
     ...madeUpMidia(index, place),
     content: files.slice(index % distinct, (index % distinct) + 1),

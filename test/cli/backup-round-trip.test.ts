@@ -50,12 +50,23 @@ const story = fc.record({
 
 function fill(mucua, items) {
   const { db, state, home } = mucua;
-  const other = db.put('galaxias', { ...state.newRecord('Só aqui'), description: 'Nossa', default_mucua: home.mucua_smid });
+  const other = db.put('galaxias', {
+    ...state.newRecord('Só aqui'),
+    description: 'Nossa',
+    default_mucua: home.mucua_smid,
+  });
   // The first item has a twin, which must stay a second item.
   for (const { isArtigo, isElsewhere, title, files, ...fields } of [items[0], ...items]) {
-    const content = files.map(({ name, bytes, caption }) => ({ ...state.keepBytes(name, Buffer.from(bytes)), caption }));
+    const content = files.map(({ name, bytes, caption }) => ({
+      ...state.keepBytes(name, Buffer.from(bytes)),
+      caption,
+    }));
     if (!isArtigo && files.length > 0) content.push(state.keepBytes('_thumb.jpg', Buffer.from('thumb')));
-    (isArtigo ? mucua.addArtigo : mucua.addMidia)(title, { ...fields, content, ...(isElsewhere && { galaxia_smid: other.smid }) });
+    (isArtigo ? mucua.addArtigo : mucua.addMidia)(title, {
+      ...fields,
+      content,
+      ...(isElsewhere && { galaxia_smid: other.smid }),
+    });
   }
 }
 
@@ -85,7 +96,10 @@ test(
   'a backup restored into an empty mucua, through lost replies and power cuts, equals the original',
   async () => {
     const property = fc.asyncProperty(story, async ({ hash, quirks, items, attempts }) => {
-      const [original, empty] = [await startMucua({ hash, quirks }), await startMucua({ hash, quirks, sealsPublished: true })];
+      const [original, empty] = [
+        await startMucua({ hash, quirks }),
+        await startMucua({ hash, quirks, sealsPublished: true }),
+      ];
       fill(original, items);
       const bag = join(scratchFolder(), 'bag');
       expect((await newUser({ mucua: original, as: 'ana' })(['backup', 'create', bag])).code).toBe(0);
@@ -98,7 +112,10 @@ test(
       expect(await bbx(command)).toMatchObject({ code: 0 });
 
       // An item that failed in one attempt is made in a later one, and so is newer than its neighbours.
-      const sorted = (mucua) => archiveOn(mucua, { captions: quirks.length === 0 }).map((each) => JSON.stringify(each)).sort();
+      const sorted = (mucua) =>
+        archiveOn(mucua, { captions: quirks.length === 0 })
+          .map((each) => JSON.stringify(each))
+          .sort();
       const galaxiasOn = ({ db }) => db.all('galaxias').map(({ name, description }) => [name, description]);
       expect(sorted(empty)).toEqual(sorted(original));
       expect(galaxiasOn(empty)).toEqual(galaxiasOn(original));

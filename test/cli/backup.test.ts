@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -12,13 +22,21 @@ const ALL = ['# Texto', 'capa', 'figura', 'segredo', 'verso'];
 
 async function backedUp(behaviour = {}) {
   const mucua = await startMucua(behaviour);
-  const roda = mucua.addMidia('Roda de jongo', { tags: ['jongo'], tambor: { couro: 1 }, files: { 'capa.jpg': 'capa', 'verso.jpg': 'verso' } });
+  const roda = mucua.addMidia('Roda de jongo', {
+    tags: ['jongo'],
+    tambor: { couro: 1 },
+    files: { 'capa.jpg': 'capa', 'verso.jpg': 'verso' },
+  });
   const reza = mucua.addMidia('Reza', { is_public: false, files: { 'reza.mp3': 'segredo' } });
   const relato = mucua.addArtigo('Relato', { files: { 'texto.md': '# Texto', 'figura.png': 'figura' } });
   const bbx = newUser({ mucua, as: 'ana' });
   expect((await bbx('backup create bag')).code).toBe(0);
   const change = (table, { smid }, fields) =>
-    mucua.db.put(table, { ...mucua.db.get(table, smid), last_update: mucua.state.stamp(Date.now() + 1000), ...fields });
+    mucua.db.put(table, {
+      ...mucua.db.get(table, smid),
+      last_update: mucua.state.stamp(Date.now() + 1000),
+      ...fields,
+    });
   return { mucua, bbx, bag: join(bbx.cwd, 'bag'), roda, reza, relato, change };
 }
 
@@ -32,7 +50,12 @@ describe('backup create', () => {
     expect(['.', ...filesIn(bag)].filter((path) => statSync(join(bag, path)).mode & 0o077)).toEqual([]);
 
     const reads = mucua.lines(FILE_READ).length;
-    expect((await bbx('backup create bag --json')).json).toMatchObject({ items: 3, updated: 0, fetched: 0, is_whole: true });
+    expect((await bbx('backup create bag --json')).json).toMatchObject({
+      items: 3,
+      updated: 0,
+      fetched: 0,
+      is_whole: true,
+    });
     expect(mucua.lines(FILE_READ)).toHaveLength(reads);
     expect(mucua.lines(WRITE)).toEqual([]);
     await mucua.close();
@@ -41,7 +64,14 @@ describe('backup create', () => {
 
   test('keeps awkward names apart and inside the bag', async () => {
     const mucua = await startMucua();
-    const files = { 'record.json': 'a', former: 'b', '100%25 $HOME\n.txt': 'c', 'A.jpg': 'd', 'a.jpg': 'e', '..': 'f' };
+    const files = {
+      'record.json': 'a',
+      former: 'b',
+      '100%25 $HOME\n.txt': 'c',
+      'A.jpg': 'd',
+      'a.jpg': 'e',
+      '..': 'f',
+    };
     mucua.addMidia('../../%0A\u202e', { files });
     const bbx = newUser({ mucua, as: 'ana' });
     expect((await bbx('backup create bag')).code).toBe(0);
@@ -53,7 +83,9 @@ describe('backup create', () => {
     const { mucua, bbx, bag, roda, reza, relato, change } = await backedUp({ hash });
     mucua.db.remove('acervo', reza.smid);
     change('acervo', roda, { content: roda.content.slice(0, 1) });
-    change('blog', relato, { content: relato.content.with(0, mucua.state.keepBytes('texto.md', Buffer.from('# Novo'))) });
+    change('blog', relato, {
+      content: relato.content.with(0, mucua.state.keepBytes('texto.md', Buffer.from('# Novo'))),
+    });
     expect((await bbx('backup create bag --json')).json).toMatchObject({ updated: 2, lost: 1 });
     expectValidBag(bag);
     expect(textsIn(bag)).toEqual(['# Novo', ...ALL]);
@@ -71,8 +103,15 @@ describe('backup create', () => {
   test('a filtered, visitor’s or incomplete listing loses and prunes nothing', async () => {
     const { mucua, bbx, bag } = await backedUp();
     const visitor = newUser({ mucua });
-    const runs = [await bbx('backup create bag --prune --tag jongo --json'), await visitor(['backup', 'create', bag, '--prune', '--json'])];
-    mucua.faults.set({ match: LISTING, times: Infinity, do: () => Response.json({ items: [], item_count: 2 }) });
+    const runs = [
+      await bbx('backup create bag --prune --tag jongo --json'),
+      await visitor(['backup', 'create', bag, '--prune', '--json']),
+    ];
+    mucua.faults.set({
+      match: LISTING,
+      times: Infinity,
+      do: () => Response.json({ items: [], item_count: 2 }),
+    });
     runs.push(await bbx('backup create bag --prune --json'));
     expect(runs.map(({ code, json }) => [code, json.limits, json.lost, json.is_whole])).toEqual([
       [0, ['filtered'], 0, false],
@@ -103,7 +142,11 @@ describe('backup create', () => {
     const far = mucua.addMidia('Longe', { is_local: false, files: { 'longe.mp4': 'longe' } });
     const gone = mucua.addMidia('Sumiu', { content: [{ path: 'sumiu.jpg', hash_sum: 'f'.repeat(32) }] });
     const { code, json } = await bbx('backup create bag --prune --json');
-    expect([code, json.is_whole, json.not_held]).toEqual([3, false, [{ ref: far.ref, title: 'Longe', file: 'longe.mp4' }]]);
+    expect([code, json.is_whole, json.not_held]).toEqual([
+      3,
+      false,
+      [{ ref: far.ref, title: 'Longe', file: 'longe.mp4' }],
+    ]);
     expect(json.failed).toMatchObject([{ ref: gone.ref }]);
     expectValidBag(bag);
     expect(textsIn(bag)).toEqual(ALL);
@@ -141,7 +184,11 @@ describe('backup create', () => {
     const path = pathIn(bag, 'capa.jpg');
     mkdirSync(join(bag, '.bbx-backup'));
     renameSync(path, join(bag, '.bbx-backup/staged'));
-    const pending = [['data/old.jpg'], [path.slice(bag.length + 1), 'staged'], ['README.txt', 'moved-already']];
+    const pending = [
+      ['data/old.jpg'],
+      [path.slice(bag.length + 1), 'staged'],
+      ['README.txt', 'moved-already'],
+    ];
     writeFileSync(join(bag, 'data/old.jpg'), 'old');
     writeFileSync(join(bag, '.bbx-backup/pending.json'), JSON.stringify(pending));
     expect((await bbx('backup verify bag')).code).toBe(0);
@@ -152,10 +199,15 @@ describe('backup create', () => {
   test('writes in no folder but its own bag', async () => {
     const { bbx, bag } = await backedUp();
     const other = await startMucua();
-    const stranger = newUser({ mucua: other, as: 'ana', files: { 'fotos/bagit.txt': 'mine', 'file.txt': 'mine' } });
+    const stranger = newUser({
+      mucua: other,
+      as: 'ana',
+      files: { 'fotos/bagit.txt': 'mine', 'file.txt': 'mine' },
+    });
     other.faults.set({ match: /mucua\/default$/, do: () => Response.json({ smid: 'another' }) });
     const kinds = [];
-    for (const folder of ['fotos', 'file.txt', bag]) kinds.push((await stranger(['backup', 'create', folder, '--json'])).error.kind);
+    for (const folder of ['fotos', 'file.txt', bag])
+      kinds.push((await stranger(['backup', 'create', folder, '--json'])).error.kind);
     expect(kinds).toEqual(['backup_folder_taken', 'backup_folder_taken', 'backup_of_another']);
     await stranger('backup create new --dry-run');
     expect(filesIn(stranger.cwd)).toEqual(['file.txt', 'fotos/bagit.txt']);
@@ -181,15 +233,25 @@ describe('backup restore', () => {
     mucua.db.remove('acervo', reza.smid);
     change('acervo', roda, { title: 'Título novo' });
     const planned = await bbx('backup restore bag --dry-run');
-    expect(planned.rows.map((row) => row.slice(0, 2))).toEqual([['kept', roda.ref], ['planned', reza.ref], ['present', relato.ref]]);
+    expect(planned.rows.map((row) => row.slice(0, 2))).toEqual([
+      ['kept', roda.ref],
+      ['planned', reza.ref],
+      ['present', relato.ref],
+    ]);
     expect((await bbx('backup restore bag --json')).error.kind).toBe('needs_flag');
     expect(mucua.lines(WRITE)).toEqual([]);
 
-    expect((await bbx('backup restore bag --report links.csv', { terminal: true, answers: ['y'] })).code).toBe(0);
+    expect(
+      (await bbx('backup restore bag --report links.csv', { terminal: true, answers: ['y'] })).code,
+    ).toBe(0);
     const [kept, restored] = mucua.db.all('acervo');
     expect([kept.title, restored.title, restored.is_public]).toEqual(['Título novo', 'Reza', false]);
-    expect(readFileSync(join(bbx.cwd, 'links.csv'), 'utf8')).toMatch(new RegExp(`restored,Reza,${reza.ref},.*${restored.smid},http.*${reza.slug},http.*${restored.slug}`));
-    expect((await bbx('history --json')).json.items).toMatchObject([{ command: 'backup restore', result: 'done' }]);
+    expect(readFileSync(join(bbx.cwd, 'links.csv'), 'utf8')).toMatch(
+      new RegExp(`restored,Reza,${reza.ref},.*${restored.smid},http.*${reza.slug},http.*${restored.slug}`),
+    );
+    expect((await bbx('history --json')).json.items).toMatchObject([
+      { command: 'backup restore', result: 'done' },
+    ]);
     expect((await bbx('undo --yes')).code).toBe(0);
     expect(mucua.db.all('acervo')).toEqual([kept]);
   });
@@ -212,7 +274,12 @@ describe('backup restore', () => {
     const { mucua, bag } = await backedUp({ hash: 'opaque' });
     const empty = await startMucua({ hash: 'opaque' });
     for (const result of ['restored', 'present']) {
-      const { rows, stderr } = await newUser({ mucua: empty, as: 'ana' })(['backup', 'restore', bag, '--yes']);
+      const { rows, stderr } = await newUser({ mucua: empty, as: 'ana' })([
+        'backup',
+        'restore',
+        bag,
+        '--yes',
+      ]);
       expect(stderr.includes('2 items come back public')).toBe(result === 'restored');
       expect(rows.map(([first]) => first)).toEqual([result, result, result]);
     }
@@ -224,7 +291,9 @@ describe('backup restore', () => {
     const empty = await startMucua();
     const bbx = newUser({ mucua: empty, as: 'ana', files: { outside: 'segredo' } });
     cpSync(bag, join(bbx.cwd, 'listed'), { recursive: true });
-    writeFileSync(join(bbx.cwd, 'listed/manifest-sha256.txt'), `${sha256('segredo')}  data/../../outside\n`, { flag: 'a' });
+    writeFileSync(join(bbx.cwd, 'listed/manifest-sha256.txt'), `${sha256('segredo')}  data/../../outside\n`, {
+      flag: 'a',
+    });
     expect((await bbx('backup restore listed --yes --json')).error.kind).toBe('backup_path_outside');
     expect((await bbx('backup verify listed')).rows).toContainEqual(['outside', 'data/../../outside']);
 
@@ -233,7 +302,10 @@ describe('backup restore', () => {
     rmSync(linked);
     symlinkSync(join(bbx.cwd, 'outside'), linked);
     const { code, json } = await bbx(['backup', 'restore', bag, '--yes', '--json']);
-    expect([code, json.results.map(({ kind }) => kind)]).toEqual([3, ['backup_damaged', 'backup_path_outside', undefined]]);
+    expect([code, json.results.map(({ kind }) => kind)]).toEqual([
+      3,
+      ['backup_damaged', 'backup_path_outside', undefined],
+    ]);
     expect(itemsOn(empty)).toMatchObject([{ title: 'Relato' }]);
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
@@ -10,9 +10,15 @@ const SITE = 'download --all --site -o pen';
 
 function pagesIn(folder) {
   const read = (path) => readFileSync(join(folder, path), 'utf8');
-  const pages = filesIn(folder).filter((path) => path.endsWith('.html') && read(path).includes('<!-- bbx site'));
+  const pages = filesIn(folder).filter(
+    (path) => path.endsWith('.html') && read(path).includes('<!-- bbx site'),
+  );
   const elements = pages.flatMap((path) =>
-    DomUtils.findAll(() => true, parseDocument(read(path)).children).map(({ name, attribs }) => ({ path, name, attribs })),
+    DomUtils.findAll(() => true, parseDocument(read(path)).children).map(({ name, attribs }) => ({
+      path,
+      name,
+      attribs,
+    })),
   );
   return { pages, elements, text: pages.map(read).join('') };
 }
@@ -21,7 +27,11 @@ test('every link leads to a file in the folder, nothing runs, and nothing remote
   const mucua = await startMucua();
   const title = '<script>alert(1)</script>';
   const tags = ['../"x', 'Jongo', 'jongo'];
-  mucua.addMidia(title, { tags, rights: 'CC BY <b>', files: { 'a #1?%.jpg': 'a', 'canto.mp3': 'b', 'index.html': 'c' } });
+  mucua.addMidia(title, {
+    tags,
+    rights: 'CC BY <b>',
+    files: { 'a #1?%.jpg': 'a', 'canto.mp3': 'b', 'index.html': 'c' },
+  });
   for (let count = 0; count < 37; count++) mucua.addMidia(`Roda ${count}`, { tags: ['jongo'] });
   const html = [
     '<script>alert(1)</script><style>@import "//far.example"</style><link rel=stylesheet href=//far.example>',
@@ -30,23 +40,37 @@ test('every link leads to a file in the folder, nothing runs, and nothing remote
     '<p style="background:url(//far.example)">Texto <a href="https://mocambos.example">c</a>',
   ];
   mucua.addArtigo('Relato', { files: { 'texto.html': html.join(''), 'figura.png': 'd' } });
-  mucua.addArtigo('Receita', { files: { 'texto.md': '---\ntitle: Oculto\n---\n**Mandioca** ![](figura.png)', 'figura.png': 'e' } });
+  mucua.addArtigo('Receita', {
+    files: { 'texto.md': '---\ntitle: Oculto\n---\n**Mandioca** ![](figura.png)', 'figura.png': 'e' },
+  });
   const bbx = newUser({ mucua });
   expect((await bbx(`${SITE} --locale pt`)).code).toBe(0);
 
   const folder = join(bbx.cwd, 'pen');
   const { pages, elements, text } = pagesIn(folder);
-  expect(pages).toEqual(expect.arrayContaining(['index-2.html', 'site/all_2.html', 'site/credits.html', 'site/artigo.html']));
+  expect(pages).toEqual(
+    expect.arrayContaining(['index-2.html', 'site/all_2.html', 'site/credits.html', 'site/artigo.html']),
+  );
   const dead = elements.flatMap(({ path, attribs: { href, src = href } }) =>
     src && !existsSync(join(folder, dirname(path), decodeURIComponent(src))) ? src : [],
   );
   expect(dead).toEqual(['https://mocambos.example']);
   expect(elements.filter(({ name }) => /^(script|iframe|link|b)$/.test(name))).toEqual([]);
   expect(text).not.toMatch(/far\.example|onerror|Oculto/);
-  for (const part of ['<html lang="pt-BR">', 'Créditos', 'CC BY &lt;b&gt;', '<audio ', '<strong>Mandioca</strong>', 'Longe'])
+  for (const part of [
+    '<html lang="pt-BR">',
+    'Créditos',
+    'CC BY &lt;b&gt;',
+    '<audio ',
+    '<strong>Mandioca</strong>',
+    'Longe',
+  ])
     expect(text).toContain(part);
   const figures = elements.filter(({ path, name }) => name === 'img' && path.startsWith('site/artigo-'));
-  expect(figures.map(({ attribs }) => readFileSync(join(folder, 'site', attribs.src), 'utf8'))).toEqual(['e', 'd']);
+  expect(figures.map(({ attribs }) => readFileSync(join(folder, 'site', attribs.src), 'utf8'))).toEqual([
+    'e',
+    'd',
+  ]);
 });
 
 test('it shows private items only when asked, and names those that an earlier download left', async () => {
@@ -56,7 +80,9 @@ test('it shows private items only when asked, and names those that an earlier do
   const bbx = newUser({ mucua, as: 'ana' });
   const folder = join(bbx.cwd, 'pen');
   expect((await bbx(SITE)).code).toBe(0);
-  expect(filesIn(folder).filter((path) => /reza|segredo|sagrado/i.test(path + readFileSync(join(folder, path))))).toEqual([]);
+  expect(
+    filesIn(folder).filter((path) => /reza|segredo|sagrado/i.test(path + readFileSync(join(folder, path)))),
+  ).toEqual([]);
 
   await bbx(`${SITE} --visibility private`);
   expect(pagesIn(folder).text).toContain('Reza');
@@ -74,5 +100,12 @@ test('it never overwrites what somebody wrote or changed', async () => {
   const edited = 'pen/site-2/credits.html';
   writeFileSync(join(bbx.cwd, edited), 'mine');
   expect((await bbx(SITE)).stderr).toMatch(/site-2\/credits\.html[^]*index-2\.html/);
-  for (const path of [...Object.keys(mine), edited]) expect(readFileSync(join(bbx.cwd, path), 'utf8')).toBe('mine');
+  for (const path of [...Object.keys(mine), edited])
+    expect(readFileSync(join(bbx.cwd, path), 'utf8')).toBe('mine');
+
+  for (const path of Object.keys(mine)) rmSync(join(bbx.cwd, path));
+  await bbx(SITE);
+  expect(filesIn(bbx.cwd).filter((path) => path.includes('-2') && !path.includes('pen/site/'))).toEqual([
+    edited,
+  ]);
 });

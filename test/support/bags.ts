@@ -33,18 +33,25 @@ export function expectValidBag(bag) {
   const read = (path) => readFileSync(join(bag, path));
   const listed = (name) =>
     Object.fromEntries(
-      [...String(read(name)).matchAll(/^(\w{64}) {2}(.+)\n/gm)].map(([, sum, path]) => [decodeURIComponent(path), sum]),
+      [...String(read(name)).matchAll(/^(\w{64}) {2}(.+)\n/gm)].map(([, sum, path]) => [
+        decodeURIComponent(path),
+        sum,
+      ]),
     );
   const digests = (paths) => Object.fromEntries(paths.map((path) => [path, sha256(read(path))]));
   const payload = filesIn(bag).filter((path) => path.startsWith('data/'));
   expect(String(read('bagit.txt'))).toBe('BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n');
   expect(listed('manifest-sha256.txt')).toEqual(digests(payload));
-  expect(listed('tagmanifest-sha256.txt')).toEqual(digests(['bagit.txt', 'bag-info.txt', 'README.txt', 'manifest-sha256.txt']));
+  expect(listed('tagmanifest-sha256.txt')).toEqual(
+    digests(['bagit.txt', 'bag-info.txt', 'README.txt', 'manifest-sha256.txt']),
+  );
   const bytes = payload.reduce((total, path) => total + read(path).length, 0);
   expect(String(read('bag-info.txt'))).toContain(`Payload-Oxum: ${bytes}.${payload.length}\n`);
 }
 
-const FIELDS = 'title description type tags author contributor date rights location status is_public'.split(' ');
+const FIELDS = 'title description type tags author contributor date rights location status is_public'.split(
+  ' ',
+);
 
 /** All that a restore promises, in the mucua's order, and without what a mucua sets by itself. */
 export const archiveOn = (mucua, { captions = true } = {}) =>

@@ -59,7 +59,8 @@ function Figure({ context, file, title }: { context: Context; file: SiteFile; ti
   const player = playerOf(file);
   const src = context.href(file.saved);
   // A page or a drawing from outside could run its scripts if it were opened in place.
-  const isInert = /\.(jpe?g|png|gif|webp|pdf|txt)$/i.test(file.saved) || player === 'audio' || player === 'video';
+  const isInert =
+    /\.(jpe?g|png|gif|webp|pdf|txt)$/i.test(file.saved) || player === 'audio' || player === 'video';
   return (
     <figure className={player === 'picture' || player === 'video' ? undefined : 'file'}>
       {player === 'picture' && <img src={src} alt={safeLine(file.caption ?? title)} loading="lazy" />}

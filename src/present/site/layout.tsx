@@ -48,7 +48,11 @@ export function Layout({ context, menu, list, title, isNarrow, children }: Props
             </a>
             <nav>
               {menu.map((entry) => (
-                <a key={entry.list} href={href(listPage(site, entry.list))} aria-current={entry.list === list ? 'page' : undefined}>
+                <a
+                  key={entry.list}
+                  href={href(listPage(site, entry.list))}
+                  aria-current={entry.list === list ? 'page' : undefined}
+                >
                   {entry.label}
                 </a>
               ))}

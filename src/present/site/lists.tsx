@@ -59,7 +59,13 @@ export function Byline({ context: { words }, item }: { context: Context; item: S
   );
 }
 
-export function Tags({ context, tags }: { context: Context; tags: { tag: string; count?: number }[] }): ReactElement | null {
+export function Tags({
+  context,
+  tags,
+}: {
+  context: Context;
+  tags: { tag: string; count?: number }[];
+}): ReactElement | null {
   const { site, words, href } = context;
   if (tags.length === 0) return null;
   return (

@@ -25,7 +25,11 @@ interface Tagged {
 export async function* sitePages(site: Site, words: Words): AsyncGenerator<SitePage> {
   const { t } = words;
   const types = [...MEDIA_TYPES, 'artigo' as const]
-    .map((type) => ({ list: type, label: t(`site.type.${type}`), items: site.items.filter(({ item }) => item.type === type) }))
+    .map((type) => ({
+      list: type,
+      label: t(`site.type.${type}`),
+      items: site.items.filter(({ item }) => item.type === type),
+    }))
     .filter(({ items }) => items.length > 0);
   const tags = tagsOf(site.items);
   const menu: MenuEntry[] = [
@@ -35,10 +39,21 @@ export async function* sitePages(site: Site, words: Words): AsyncGenerator<SiteP
     { list: 'credits', label: t('site.credits') },
   ];
 
-  function page(path: string, title: string, list: string | undefined, body: (context: Context) => ReactNode): SitePage {
+  function page(
+    path: string,
+    title: string,
+    list: string | undefined,
+    body: (context: Context) => ReactNode,
+  ): SitePage {
     const context = contextAt(path, site, words);
     const html = renderToStaticMarkup(
-      <Layout context={context} menu={menu} list={list} title={safeLine(title)} isNarrow={!list || list === 'credits'}>
+      <Layout
+        context={context}
+        menu={menu}
+        list={list}
+        title={safeLine(title)}
+        isNarrow={!list || list === 'credits'}
+      >
         {body(context)}
       </Layout>,
     );
@@ -71,7 +86,9 @@ export async function* sitePages(site: Site, words: Words): AsyncGenerator<SiteP
   if (tags.length > 0) {
     const { compare } = new Intl.Collator(words.language);
     const sorted = tags.toSorted((first, second) => compare(first.tag, second.tag));
-    yield page(listPage(site, 'tags'), t('field.tags'), 'tags', (context) => <Tags context={context} tags={sorted} />);
+    yield page(listPage(site, 'tags'), t('field.tags'), 'tags', (context) => (
+      <Tags context={context} tags={sorted} />
+    ));
   }
   yield* listPages('credits', t('site.credits'), site.items);
   yield* listPages('all', t('site.collection'), site.items);

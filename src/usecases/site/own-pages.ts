@@ -43,3 +43,14 @@ export async function pagesFolderName(folder: string): Promise<string> {
     for (const entry of entries) if ((await stateOf(join(path, entry))) === 'ours') return name;
   }
 }
+
+/** Every path that this site, or an earlier one under other names, may have written. */
+export async function possiblePages(folder: string): Promise<string[]> {
+  let paths: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (/^index(-\d+)?\.html$/.test(entry.name)) paths.push(entry.name);
+    if (!entry.isDirectory() || !/^site(-\d+)?$/.test(entry.name)) continue;
+    paths = paths.concat((await readdir(join(folder, entry.name))).map((name) => `${entry.name}/${name}`));
+  }
+  return paths;
+}

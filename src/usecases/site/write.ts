@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { onFailure } from '../../domain/failure.js';
@@ -9,7 +9,7 @@ import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { type Connection, reportProgress, signalOf } from '../core/connection.js';
 import { directoryNaming } from '../core/places.js';
-import { indexName, pagesFolderName, sealed, stateOf } from './own-pages.js';
+import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './own-pages.js';
 import type { RenderSite, SiteItem } from './site.js';
 
 export interface SiteRequest {
@@ -40,20 +40,29 @@ export async function writeSite(
 ): Promise<SiteOutcome> {
   const { folder, withPrivate, saved } = request;
   const shown = [...request.items].filter((item) => withPrivate || item.is_public);
-  const listed = await directoryNaming(connection, ...new Map(shown.map((i) => [i.galaxia_smid, i])).values());
+  const listed = await directoryNaming(
+    connection,
+    ...new Map(shown.map((i) => [i.galaxia_smid, i])).values(),
+  );
   const smids = new Set(shown.map(({ galaxia_smid }) => galaxia_smid));
   const galaxias = listed.galaxias
     .filter(({ smid, is_public }) => smids.has(smid) && (withPrivate || is_public !== false))
     .map(({ name }) => name);
 
   await mkdir(folder, { recursive: true });
-  const index = await indexName(folder, new Set(Array.from(saved, ({ name }) => name)));
+  const downloaded = new Set(Array.from(saved, ({ name }) => name));
+  const index = await indexName(folder, downloaded);
   const pages = await pagesFolderName(folder);
   await mkdir(join(folder, pages), { recursive: true });
 
   const written = new Set<string>();
   const edited: string[] = [];
-  for await (const { path, html } of render({ galaxias, items: await itemsOf(request, shown), index, pages })) {
+  for await (const { path, html } of render({
+    galaxias,
+    items: await itemsOf(request, shown),
+    index,
+    pages,
+  })) {
     signalOf(connection)?.throwIfAborted();
     reportProgress(connection, { step: 'saving', done: written.size, name: path });
     written.add(path);
@@ -63,8 +72,8 @@ export async function writeSite(
   }
 
   const strangers = withPrivate ? [] : await privateFiles(request);
-  for (const path of (await readdir(join(folder, pages))).map((name) => `${pages}/${name}`)) {
-    const state = written.has(path) ? undefined : await stateOf(join(folder, path));
+  for (const path of await possiblePages(folder)) {
+    const state = written.has(path) || downloaded.has(path) ? undefined : await stateOf(join(folder, path));
     if (state === 'ours') await rm(join(folder, path));
     if (state === 'edited' && !withPrivate) strangers.push(path);
   }
@@ -72,7 +81,8 @@ export async function writeSite(
 }
 
 async function itemsOf({ folder, saved }: SiteRequest, shown: Saber[]): Promise<SiteItem[]> {
-  const keyOf = (item: Saber, file: ContentItem): string => JSON.stringify([item.smid, file.name, file.hash_sum]);
+  const keyOf = (item: Saber, file: ContentItem): string =>
+    JSON.stringify([item.smid, file.name, file.hash_sum]);
   const names = new Map(Array.from(saved, ({ item, file, name }) => [keyOf(item, file), name]));
   const items: SiteItem[] = [];
   for (const item of shown) {

@@ -23,7 +23,10 @@ export const backupCommands: CommandSpec[] = [
         name: 'create',
         arguments: ['<dir>'],
         options: CREATE_OPTIONS,
-        examples: ['bbx backup create copia', "bbx backup create copia --prune --limit-rate '07:00,50k 18:00,off'"],
+        examples: [
+          'bbx backup create copia',
+          "bbx backup create copia --prune --limit-rate '07:00,50k 18:00,off'",
+        ],
         load: async () => (await import('./create.js')).create,
       },
       {

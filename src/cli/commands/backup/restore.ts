@@ -7,7 +7,13 @@ import { guardCell } from '../../../files/sheet/guard.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { replaceReport } from '../../../store/reports.js';
-import { planRestore, restoreBackup, type Restored, type RestorePlan, type RestoreResult } from '../../../usecases/backup/index.js';
+import {
+  planRestore,
+  restoreBackup,
+  type Restored,
+  type RestorePlan,
+  type RestoreResult,
+} from '../../../usecases/backup/index.js';
 import { webPageOf } from '../../../usecases/core/web-page.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
@@ -39,15 +45,20 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
     reason: failure ? explain(failure, words).message : null,
   });
   const report = ({ results, places }: Restored): Promise<void> =>
-    writeReport(invocation, results.map((result) => rowOf(result, places.listed)));
+    writeReport(
+      invocation,
+      results.map((result) => rowOf(result, places.listed)),
+    );
   const print = (result: RestoreResult, { listed }: Restored['places']): Promise<void> =>
     printResult(invocation, result, rowOf(result, listed));
 
   // Written first too, so that a report that cannot be written stops nothing halfway.
   await report(plan);
-  for (const result of plan.results) if (options.dryRun || result.result !== 'planned') await print(result, plan.places);
+  for (const result of plan.results)
+    if (options.dryRun || result.result !== 'planned') await print(result, plan.places);
   if (deleted > 0) output.warn(t('backup.left_deleted', { count: deleted }));
-  if (galaxias.length > 0) output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
+  if (galaxias.length > 0)
+    output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
 
   if (publicCount > 0) output.note(t('backup.will_be_public', { count: publicCount }));
 
@@ -61,44 +72,60 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
 
   const { results, places } = restored;
   summarise(invocation, results);
-  if (output.mode.json) await output.json(documentOf(invocation, plan, results, (each) => rowOf(each, places.listed)));
+  if (output.mode.json)
+    await output.json(documentOf(invocation, plan, results, (each) => rowOf(each, places.listed)));
   const failed = results.filter(({ failure }) => failure).length;
   if (failed === 0) return EXIT.done;
   return failed === results.length ? EXIT.failed : EXIT.partial;
 }
 
-function documentOf({ options }: Restoration, plan: RestorePlan, results: RestoreResult[], rowOf: (result: RestoreResult) => Row): object {
+function documentOf(
+  { options }: Restoration,
+  plan: RestorePlan,
+  results: RestoreResult[],
+  rowOf: (result: RestoreResult) => Row,
+): object {
   return {
     dry_run: Boolean(options.dryRun),
     galaxias: plan.galaxias.map(({ name }) => name),
     public_count: plan.publicCount,
-left_deleted: plan.deleted,
+    left_deleted: plan.deleted,
     results: results.map((result) => ({
       ...rowOf(result),
       is_public: result.old?.is_public,
-kind: result.failure?.kind,
+      kind: result.failure?.kind,
       missing_files: result.missingFiles,
       not_stored: result.notStored,
     })),
   };
 }
 
-async function printResult({ output, words, t }: Restoration, { result, old, failure }: RestoreResult, row: Row): Promise<void> {
+async function printResult(
+  { output, words, t }: Restoration,
+  { result, old, failure }: RestoreResult,
+  row: Row,
+): Promise<void> {
   const title = safeLine(row.title ?? '');
   if (output.mode.json) return;
-  if (failure) output.aside(`${output.errorStyle.bad('✗')} ${title}: ${row.reason}\n  ${explain(failure, words).next}`);
+  if (failure)
+    output.aside(`${output.errorStyle.bad('✗')} ${title}: ${row.reason}\n  ${explain(failure, words).next}`);
   if (output.mode.quiet) return;
-  if (!output.isTerminal) return output.lines([tabSeparated([result, row.old_ref, row.new_ref, row.old_link, row.new_link])]);
-  if (result === 'restored') return output.lines([`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`]);
-  if (result === 'planned') return output.lines([`+ ${title} (${t(old?.is_public ? 'saber.public' : 'saber.private')})`]);
+  if (!output.isTerminal)
+    return output.lines([tabSeparated([result, row.old_ref, row.new_ref, row.old_link, row.new_link])]);
+  if (result === 'restored')
+    return output.lines([`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`]);
+  if (result === 'planned')
+    return output.lines([`+ ${title} (${t(old?.is_public ? 'saber.public' : 'saber.private')})`]);
   if (result === 'kept') return output.lines([`= ${title}: ${t('backup.kept')}`]);
 }
 
 function summarise({ options, output, t }: Restoration, results: RestoreResult[]): void {
-  const count = (wanted: RestoreResult['result']): number => results.filter(({ result }) => result === wanted).length;
+  const count = (wanted: RestoreResult['result']): number =>
+    results.filter(({ result }) => result === wanted).length;
   const missing = results.flatMap(({ missingFiles }) => missingFiles);
   const notStored = new Set(results.flatMap((result) => result.notStored));
-  if (missing.length > 0) output.warn(t('backup.missing_files', { count: missing.length, names: someOf(missing) }));
+  if (missing.length > 0)
+    output.warn(t('backup.missing_files', { count: missing.length, names: someOf(missing) }));
   if (notStored.size > 0) output.warn(t('backup.not_stored', { names: someOf([...notStored]) }));
   if (options.dryRun) return;
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
@@ -106,12 +133,20 @@ function summarise({ options, output, t }: Restoration, results: RestoreResult[]
   if (restored && !options.report) output.note(t('backup.new_links'));
 }
 
-async function writeReport({ options, host, store, output, words, t }: Restoration, rows: Row[]): Promise<void> {
+async function writeReport(
+  { options, host, store, output, words, t }: Restoration,
+  rows: Row[],
+): Promise<void> {
   if (!options.report) return;
   const path = resolve(host.cwd, options.report);
   const cells = rows.map((row) => COLUMNS.map((column) => guardCell(safeLine(row[column] ?? ''))));
   const delimiter = words.locale === 'en-US' ? ',' : ';';
-  const text = stringify([COLUMNS, ...cells], { bom: true, delimiter, record_delimiter: 'windows', quoted_match: /[,;]/ });
+  const text = stringify([COLUMNS, ...cells], {
+    bom: true,
+    delimiter,
+    record_delimiter: 'windows',
+    quoted_match: /[,;]/,
+  });
   const copy = await replaceReport(store.folders, path, () => writeFileAtomic(path, text));
   if (copy) output.warn(t('backup.report_copied', { path, copy }));
 }

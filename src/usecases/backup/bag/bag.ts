@@ -89,7 +89,9 @@ export class Bag {
     const staged = mayBeStaged && this.pending.put.get(path);
     const isStaged = staged && existsSync(join(this.root, format.WORK, staged));
     const location = isStaged ? join(this.root, format.WORK, staged) : join(this.root, path);
-    return !existsSync(location) || realpathSync.native(location).startsWith(join(this.root, sep)) ? location : undefined;
+    return !existsSync(location) || realpathSync.native(location).startsWith(join(this.root, sep))
+      ? location
+      : undefined;
   }
 
   async damageOf(path: string, sha256: string, signal?: AbortSignal): Promise<Damage | undefined> {
@@ -156,7 +158,8 @@ export class Bag {
       const line = format.readManifestLine(text);
       const isPayload = line?.path.startsWith('data/');
       if (!line) this.garbled.add(name);
-      else if (format.staysInside(line.path) && isPayload === (name === format.MANIFEST)) digests.set(line.path, line.sha256);
+      else if (format.staysInside(line.path) && isPayload === (name === format.MANIFEST))
+        digests.set(line.path, line.sha256);
       else this.outside.push(line.path);
     }
   }

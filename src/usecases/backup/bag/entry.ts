@@ -42,7 +42,8 @@ export function entryIn(json: unknown): Entry | undefined {
   if (!isObject(json) || json.version !== BACKUP_VERSION) return undefined;
   const { kind, record, files, former } = json;
   const [galaxia_smid = '', mucua_smid = ''] = textOf(json.ref)?.split('/') ?? [];
-  const item = (kind === 'midia' || kind === 'artigo') && decodeSaber(kind, record, { galaxia_smid, mucua_smid });
+  const item =
+    (kind === 'midia' || kind === 'artigo') && decodeSaber(kind, record, { galaxia_smid, mucua_smid });
   if (!item || !areKeptFiles(files) || !areKeptFiles(former)) return undefined;
   return { item, files, former, lostAt: textOf(json.lost_at) };
 }

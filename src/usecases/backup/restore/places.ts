@@ -27,7 +27,9 @@ export class Places {
 
   /** The galaxias among `smids` that have to be created first. */
   lacking(smids: Set<string> | 'all'): Galaxia[] {
-    const wanted = this.old.galaxias.filter(({ smid }) => (smids === 'all' || smids.has(smid)) && !this.#galaxia(smid));
+    const wanted = this.old.galaxias.filter(
+      ({ smid }) => (smids === 'all' || smids.has(smid)) && !this.#galaxia(smid),
+    );
     return wanted.filter((each) => wanted.find(({ name }) => fold(name) === fold(each.name)) === each);
   }
 
@@ -49,12 +51,15 @@ export class Places {
   }
 
   #mucua(smid: string): string {
-    return this.chosen.mucua_smid || (counterpart(smid, this.old.mucuas, this.listed.mucuas) ?? this.ownMucua);
+    return (
+      this.chosen.mucua_smid || (counterpart(smid, this.old.mucuas, this.listed.mucuas) ?? this.ownMucua)
+    );
   }
 }
 
 function counterpart(smid: string, old: Named[], now: Named[]): string | undefined {
   const name = old.find((record) => record.smid === smid)?.name.trim();
-  const namesake = name === undefined ? undefined : now.find((record) => fold(record.name.trim()) === fold(name));
+  const namesake =
+    name === undefined ? undefined : now.find((record) => fold(record.name.trim()) === fold(name));
   return (now.find((record) => record.smid === smid) ?? namesake)?.smid;
 }

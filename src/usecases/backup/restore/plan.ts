@@ -24,7 +24,10 @@ export interface RestoreRequest {
 }
 
 /** Enough of an item to name it and to link to it. */
-export type Label = Pick<Saber, 'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'is_public' | 'galaxia_smid' | 'mucua_smid'>;
+export type Label = Pick<
+  Saber,
+  'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'is_public' | 'galaxia_smid' | 'mucua_smid'
+>;
 
 export interface RestoreResult {
   /** `present` is on the mucua as in the bag; `kept` is there too, but has changed since. */
@@ -74,8 +77,12 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   await requireLogin(connection);
 
   const stored = bag.network();
-  const network = stored && stored.sha256 === bag.manifest.get(NETWORK) ? stored : { server: '', galaxias: [], mucuas: [] };
-  const [places, listing] = await Promise.all([Places.on(connection, network), new Listing().read(connection, EVERYTHING)]);
+  const network =
+    stored && stored.sha256 === bag.manifest.get(NETWORK) ? stored : { server: '', galaxias: [], mucuas: [] };
+  const [places, listing] = await Promise.all([
+    Places.on(connection, network),
+    new Listing().read(connection, EVERYTHING),
+  ]);
   if (!listing.isComplete) throw new Failure('backup_not_listed', {});
   const recreated = recreatedItems(connection, JOURNAL);
   const ours = new Set(Array.from(recreated.values(), ({ smid }) => smid));
@@ -98,7 +105,11 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   async function decide(each: Stored): Promise<RestoreResult> {
     const { folder, entry } = each;
     const original = entry && onMucua.get(entry.item.smid);
-    if (original) return { ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'), now: original };
+    if (original)
+      return {
+        ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'),
+        now: original,
+      };
     if (!entry?.isIntact) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
     const { item } = entry;
     const kept = item.content.flatMap((file) => {
@@ -118,10 +129,13 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
       const path = `${folder}/${file.path}`;
       const location = bag.locate(path);
       if (!location) throw new Failure('backup_path_outside', { path });
-      if (!madeBefore && (await bag.damageOf(path, sha256, signalOf(connection)))) throw new Failure('backup_damaged', { path });
+      if (!madeBefore && (await bag.damageOf(path, sha256, signalOf(connection))))
+        throw new Failure('backup_damaged', { path });
       files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
     }
-    const missingFiles = item.content.filter((file) => !keptAs(kept, file)).map((file) => file.name ?? file.hash_sum);
+    const missingFiles = item.content
+      .filter((file) => !keptAs(kept, file))
+      .map((file) => file.name ?? file.hash_sum);
     const result = { ...resultOf(each, madeBefore ? 'present' : 'planned'), now: madeBefore, missingFiles };
     recreations.set(result, { key: item.smid, record: item, files });
     return result;
@@ -133,11 +147,25 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     work: decide,
     failed: (each, failure) => ({ ...resultOf(each, 'failed'), failure }),
   });
-  const planned = [...recreations].flatMap(([{ result }, recreation]) => (result === 'planned' ? recreation : []));
-  const galaxias = places.lacking(request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all');
+  const planned = [...recreations].flatMap(([{ result }, recreation]) =>
+    result === 'planned' ? recreation : [],
+  );
+  const galaxias = places.lacking(
+    request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all',
+  );
   const publicCount = planned.filter(({ record }) => record.is_public).length;
   const bytes = planned.flatMap(({ files }) => files).reduce((total, { size }) => total + (size ?? 0), 0);
-  return { network, places, galaxias, results, recreations, count: planned.length, publicCount, bytes, deleted };
+  return {
+    network,
+    places,
+    galaxias,
+    results,
+    recreations,
+    count: planned.length,
+    publicCount,
+    bytes,
+    deleted,
+  };
 }
 
 export function labelOf({ kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid }: Label): Label {
@@ -150,13 +178,16 @@ function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: S
   let deleted = 0;
   for (const [id, folder] of bag.folders) {
     const entry = bag.entryAt(folder);
-    const isNamed = [id, entry?.item.smid, entry?.item.slug].filter((name) => name && unfound.delete(name)).length > 0;
+    const isNamed =
+      [id, entry?.item.smid, entry?.item.slug].filter((name) => name && unfound.delete(name)).length > 0;
     if (refs ? isNamed : includeDeleted || !entry?.lostAt) chosen.push({ folder, entry });
     else if (!refs) deleted++;
   }
   for (const ref of unfound.values()) throw new Failure('not_in_backup', { ref });
   const createdOf = ({ entry }: Stored): string => entry?.item.created ?? '';
-  chosen.sort((one, other) => Number(createdOf(one) > createdOf(other)) - Number(createdOf(one) < createdOf(other)));
+  chosen.sort(
+    (one, other) => Number(createdOf(one) > createdOf(other)) - Number(createdOf(one) < createdOf(other)),
+  );
   return { chosen, deleted };
 }
 

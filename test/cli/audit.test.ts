@@ -46,6 +46,17 @@ test('finds what is wrong in the records, and its refs feed the commands that me
   expect((await bbx('audit --json')).json).toEqual({ findings: [] });
 });
 
+test('a pipe never mixes the items that lack one field with those that lack another', async () => {
+  const { mucua, bbx } = await curator();
+  const anonymous = mucua.addMidia('A', { ...WHOLE, author: null, date: null });
+  mucua.addMidia('B', { ...WHOLE, date: null });
+  const mixed = await bbx('audit --only missing_field');
+  expect([mixed.code, mixed.stdout]).toEqual([2, '']);
+  expect((await bbx('audit --only missing_field --missing author')).rows.map(([ref]) => ref)).toEqual([
+    anonymous.ref,
+  ]);
+});
+
 test('with --files it finds lost and damaged bytes, and public positions', async () => {
   const { mucua, bbx } = await curator({ quirks: ['absent-500'] });
   const add = (title, bytes, fields) =>

@@ -335,7 +335,7 @@ describe('the history', () => {
       env: { NO_COLOR: '1' },
     });
     expect(shown.raw).toMatch(/Author: Rosa.* → A/);
-    expect(shown.raw).not.toMatch(/\x1b\]|\x1b\[31m/);
+    for (const code of ['\x1b]', '\x1b[31m']) expect(shown.raw).not.toContain(code);
     expect((await bbx('history show zzz')).code).toBe(5);
   });
 

@@ -25,7 +25,15 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { orEverything: true, bothKinds: true });
   const report = await auditItems(connection, selection, options);
-  const findings = report.findings.filter(({ kind }) => kind === (options.only ?? kind));
+  const wanted = (selection.queries?.[0] ?? selection.narrow)?.missing;
+  const findings = report.findings
+    .filter(({ kind }) => kind === (options.only ?? kind))
+    .filter((finding) => !(wanted && 'field' in finding) || wanted.includes(finding.field));
+
+  // Piped to `edit`, such a list would overwrite one field on the items that lack only another.
+  const fields = new Set(findings.flatMap((finding) => ('field' in finding ? finding.field : [])));
+  if (options.only && !options.missing && fields.size > 1 && !output.isTerminal && !output.mode.json)
+    throw new Failure('flag_missing', { flag: '--missing' });
 
   if (output.mode.json) {
     await output.json({ findings: findings.map((finding) => findingJson(invocation, finding)) });

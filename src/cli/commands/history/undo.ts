@@ -30,7 +30,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   }
   if (!action.undoable) throw new Failure('not_undoable', { id, command });
   const exposure = exposureText(writesToUndo(action), words);
-  const told = (sentence: string): string => `${sentence} ${exposure}`.trim();
+  const told = (sentence: string): string => `${sentence}\n${exposure}`.trim();
   if (options.dryRun) {
     await showPlan(invocation, action);
     output.note(told(t('undo.would', facts)));

@@ -141,6 +141,6 @@ function confirmRemoval(invocation: Keeping, question: string): Promise<void> {
   const { options, t } = invocation;
   return confirm(
     invocation,
-    `${question} ${t(options.noKeep ? 'item.no_way_back' : 'item.way_back', { days: KEPT_DAYS })}`,
+    `${question}\n${t(options.noKeep ? 'item.no_way_back' : 'item.way_back', { days: KEPT_DAYS })}`,
   );
 }

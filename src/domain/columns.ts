@@ -12,6 +12,7 @@ const ADDED_COLUMNS = [
   'reason',
   'file_caption',
   'file_name',
+  'has_location',
 ] as const;
 export type AddedColumn = (typeof ADDED_COLUMNS)[number];
 
@@ -60,7 +61,7 @@ const KNOWN = new Map<string, { name: ColumnName; rank: number }>([
   ...Object.entries(NAMES).flatMap(([name, names]) =>
     names.split(',').map((each, rank) => [headerKey(each), { name: name as ColumnName, rank }] as const),
   ),
-  ...ADDED_COLUMNS.map((name) => [name, { name, rank: 0 }] as const),
+  ...ADDED_COLUMNS.map((name) => [headerKey(name), { name, rank: 0 }] as const),
 ]);
 
 /** What `--column` may map. */

@@ -24,6 +24,12 @@ export interface SentFile {
   caption?: string;
   /** It goes before the item's other files. */
   isCover?: true;
+  /** It is a picture of an artigo, and so not in the archive. */
+  isAttachment?: true;
+  /** The page that this computer fetched it from. */
+  fetchedFrom?: string;
+  /** Stands for the file that it was converted from. */
+  webCopyOf?: string;
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
   /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */
@@ -31,6 +37,7 @@ export interface SentFile {
 }
 
 /** Two files that share a key are the same file. */
-export function identityKeys({ digests, url }: { digests?: Digests; url?: string }): string[] {
-  return url ? [`url:${url}`] : Object.entries(digests ?? {}).map((pair) => pair.join(':'));
+export function identityKeys({ digests, url, fetchedFrom }: Partial<SentFile>): string[] {
+  const keys = url ? [`url:${url}`] : Object.entries(digests ?? {}).map((pair) => pair.join(':'));
+  return fetchedFrom ? [...keys, `page:${fetchedFrom}`] : keys;
 }

@@ -19,6 +19,7 @@ import { explain } from './explain.js';
 import { fileWarnings } from './file-warnings.js';
 import type { Words } from './i18n.js';
 import { safeLine } from './safe.js';
+import { noticeWarnings } from './sending.js';
 import { atRow, problemText } from './sheet.js';
 
 export function reasonText(reason: Reason, words: Words): string {
@@ -123,13 +124,15 @@ export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: 
   ].filter((text) => text !== false);
 }
 
-export function reportWarnings({ entries, unstored, leftovers }: ImportReport, { t }: Words): string[] {
+export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport, words: Words): string[] {
+  const { t } = words;
   const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
   const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
   return [
     unstored.length > 0 && t('import.unstored', { fields: unstored.join(', ') }),
     elsewhere > 0 && t('import.elsewhere', { count: elsewhere }),
     exposed.length > 0 && t('import.exposed', { count: exposed.length, smid: exposed[0]?.item?.smid }),
+    ...noticeWarnings(notices, words),
     ...leftovers.map(({ title, smid, kind, isAdopted }) =>
       t(isAdopted ? 'import.adopted_empty' : 'import.leftover', { title, smid, kind }),
     ),

@@ -13,8 +13,8 @@ const MOST_ENTRIES = 300_000;
 /** Digests by a name that changes with the bytes. Losing it costs only time, so no fault here is an error. */
 export class DigestCache {
   readonly #file: LineFile;
-  readonly #known = new Map<string, Digests>();
-  #unsaved: [string, Digests][] = [];
+  readonly #known = new Map<string, object>();
+  #unsaved: [string, object][] = [];
   #savedAt = performance.now();
   #isFull = false;
 
@@ -31,16 +31,25 @@ export class DigestCache {
   }
 
   get(...name: (string | Buffer)[]): Digests | undefined {
-    const key = keyOf(name);
-    const digests = this.#known.get(key);
-    if (digests && this.#isFull) this.#unsaved.push([key, digests]);
-    return digests;
+    return this.getNote<Digests>(...name);
   }
 
   set(digests: Digests, ...name: (string | Buffer)[]): void {
+    this.setNote(digests, ...name);
+  }
+
+  /** Anything else that is learned only by reading a file. */
+  getNote<T extends object>(...name: (string | Buffer)[]): T | undefined {
     const key = keyOf(name);
-    this.#known.set(key, digests);
-    this.#unsaved.push([key, digests]);
+    const note = this.#known.get(key);
+    if (note && this.#isFull) this.#unsaved.push([key, note]);
+    return note as T | undefined;
+  }
+
+  setNote(note: object, ...name: (string | Buffer)[]): void {
+    const key = keyOf(name);
+    this.#known.set(key, note);
+    this.#unsaved.push([key, note]);
     if (performance.now() - this.#savedAt > SAVE_MS) this.save();
   }
 

@@ -10,7 +10,7 @@ import {
   readSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -55,6 +55,8 @@ export class LineFile {
       if (durable) fdatasyncSync(descriptor);
       if (durable && isNew) syncFolder(dirname(this.path));
       this.length += Buffer.byteLength(text);
+    } catch (error) {
+      throw atPath(error, this.path);
     } finally {
       closeSync(descriptor);
     }

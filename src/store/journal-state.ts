@@ -49,13 +49,17 @@ export type JournalEntry =
   | { is: 'cleared'; at: number }
   /** The item takes this import's files. */
   | ({ is: 'item'; item: ItemLabel } & Claim)
-  /** A recreated item has its files, their order and its status. */
+  /** The item has its files, their order and its status. */
   | { is: 'complete'; smid: string; fingerprint: string }
+  /** The item was created as a draft, and is to be published after its last file. */
+  | { is: 'publishes'; smid: string }
   | { is: 'sent' }
   | { is: 'bound'; smid: string; name: string; hash_sum: string; isPresumed?: true }
   | { is: 'dropped'; smid: string; name: string }
   /** A delete is about to be sent, was refused, or the item is no longer this import's. */
   | { is: 'discard' | 'spared' | 'gone'; smid: string }
+  /** An undo is about to take this import's files out of the item. */
+  | { is: 'undoing'; smid: string }
   /** An undo left the item standing for the sake of other files. Undoing the last of them deletes it. */
   | { is: 'bequeathed'; smid: string }
   | { is: 'ended'; at: number; ending: Ending }
@@ -73,6 +77,7 @@ interface Claim {
 
 export interface ImportedItem extends Claim {
   label: ItemLabel;
+  publishes?: boolean;
   isComplete?: boolean;
   /** No two have the same name. */
   files: SentFile[];
@@ -89,18 +94,20 @@ export interface JournalState {
   abandoned: Intent[];
   /** Items that an undo left standing, because they hold files of other imports. */
   leftByUndo: Set<string>;
+  /** Items as they were before an undo, so that a later import knows that their files were once sent. */
+  undoneItems: ImportedItem[];
   ending?: Ending;
   isUndone: boolean;
 }
 
 export function emptyState(): JournalState {
-  return { updatedAt: 0, items: new Map(), abandoned: [], leftByUndo: new Set(), isUndone: false };
+  return { updatedAt: 0, items: new Map(), abandoned: [], leftByUndo: new Set(), undoneItems: [], isUndone: false };
 }
 
 /** Nothing is left to send, watch for, check or clean up. */
 export function isFinished({ ending, isUndone, pending, abandoned, items }: JournalState): boolean {
-  const isChecked = ({ files, signature }: ImportedItem): boolean =>
-    files.length > 0 ? files.every(({ hash_sum }) => hash_sum !== undefined) : !signature;
+  const isChecked = ({ files, signature, publishes, isComplete }: ImportedItem): boolean =>
+    files.length > 0 ? files.every(({ hash_sum }) => hash_sum !== undefined) && (!publishes || Boolean(isComplete)) : !signature;
   const hasEnded = isUndone || (ending?.failed === 0 && !ending.wasStopped);
   return hasEnded && !pending && abandoned.length === 0 && [...items.values()].every(isChecked);
 }
@@ -152,6 +159,9 @@ export function applyEntry(state: JournalState, entry: JournalEntry): void {
     case 'undone':
       state.isUndone = true;
       break;
+    case 'undoing':
+      state.undoneItems.push(...[state.items.get(entry.smid)].filter((item) => item !== undefined));
+      break;
     case 'bequeathed':
     case 'gone':
       if (entry.is === 'bequeathed') state.leftByUndo.add(entry.smid);
@@ -173,5 +183,6 @@ function changeItem(item: ImportedItem | undefined, entry: Extract<JournalEntry,
   } else if (entry.is === 'complete')
     Object.assign(item, { isComplete: true, fingerprint: entry.fingerprint });
   else if (entry.is === 'discard' || entry.is === 'spared') item.isDiscarded = entry.is === 'discard';
+  else if (entry.is === 'publishes') item.publishes = true;
   else throw new TypeError('an unknown entry');
 }

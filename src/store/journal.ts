@@ -6,6 +6,7 @@ import { parseJson } from '../domain/json.js';
 import { shortDigest } from './downloads.js';
 import type { MucuaFolders } from './folders.js';
 import { LineFile } from './journal-lines.js';
+import { type SentLine, sentLinesOf } from './journal-sent.js';
 import {
   applyEntry,
   emptyState,
@@ -18,7 +19,7 @@ import { CacheFile, checkVersion } from './json-file.js';
 
 /** Version 2 only adds to the entries of version 1, which is read as it is. */
 const JOURNAL_VERSION = 2;
-const SUMMARY_VERSION = 1;
+const SUMMARY_VERSION = 2;
 const EXTENSION = '.jsonl';
 /** The entries that announce a write to the mucua. Losing any other costs only a look. */
 const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard'];
@@ -121,27 +122,31 @@ export interface OpenJournals {
   damaged: DamagedJournal[];
   /** What later runs need of the finished ones: the files that the mucua's sums do not identify. */
   unproven: ImportedItem[];
+  /** Of them all. */
+  sent: SentLine[];
 }
 
 /** A finished journal is replayed once, to leave a summary beside it. Any later write makes that summary void. */
 export function readOpenJournals(folders: MucuaFolders): OpenJournals {
-  const open: OpenJournals = { journals: [], damaged: [], unproven: [] };
+  const open: OpenJournals = { journals: [], damaged: [], unproven: [], sent: [] };
   for (const path of pathsOf(folders)) {
     const { size } = statSync(path);
-    const file = new CacheFile<{ size: number; unproven: ImportedItem[] }>(
+    const file = new CacheFile<{ size: number; unproven: ImportedItem[]; sent: SentLine[] }>(
       path.replace(/jsonl$/, 'summary.json'),
       SUMMARY_VERSION,
     );
     let summary = file.read();
-    if (summary?.size !== size) {
+    if (summary?.size !== size || !summary.sent) {
       const journal = readJournal(path);
       summary = undefined;
       if (journal && 'failure' in journal) open.damaged.push(journal);
       else if (journal && !isFinished(journal.state)) open.journals.push(journal);
-      else if (journal) file.write((summary = { size, unproven: unprovenIn(journal.state) }));
+      else if (journal) file.write((summary = { size, unproven: unprovenIn(journal.state), sent: sentLinesOf(journal.state) }));
     }
     for (const item of summary?.unproven ?? []) open.unproven.push(item);
+    for (const line of summary?.sent ?? []) open.sent.push(line);
   }
+  for (const { state } of open.journals) for (const line of sentLinesOf(state)) open.sent.push(line);
   return { ...open, journals: latestFirst(open.journals) };
 }
 

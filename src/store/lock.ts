@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
-import { CacheFile, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, CacheFile, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const LOCK_VERSION = 1;
 const ATTEMPTS = 4;
@@ -55,7 +55,11 @@ async function acquire(stateFolder: string, name: string, waiting?: Waiting): Pr
         since: new Date().toISOString(),
       };
       // A claim means nothing after a power cut, so it need not reach the disk.
-      writeFileAtomic.sync(path, JSON.stringify(claim), { mode: PRIVATE_FILE, fsync: false });
+      try {
+        writeFileAtomic.sync(path, JSON.stringify(claim), { mode: PRIVATE_FILE, fsync: false });
+      } catch (error) {
+        throw atPath(error, folder);
+      }
       rival = liveHolder(folder, path);
       if (!rival) return release;
       release();

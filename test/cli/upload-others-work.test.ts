@@ -115,6 +115,7 @@ test('nothing of a downloaded private item stays in the cache after logout', asy
       .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
       .join();
   await bbx('download --all -o fora');
+  await bbx('catalog update');
   expect(cached()).toContain('Segredo');
   await bbx('logout');
   expect(cached()).not.toContain('Segredo');

@@ -20,6 +20,13 @@ export const importFailures = {
   upload_damaged: kind<{ path: string }>(EXIT.failed),
   program_missing: kind<{ program: string; package: string }>(EXIT.usage),
   program_broken: kind<{ program: string; detail: string }>(EXIT.failed),
+  position_not_removable: kind<{ path: string; detail: string }>(EXIT.failed),
+  position_stays: kind<{ path: string }>(EXIT.failed),
+  address_not_cleaned: kind<{ url: string }>(EXIT.failed),
+  no_web_copy: kind<{ path: string; detail: string }>(EXIT.failed),
+  not_fetched: kind<{ url: string; detail: string }>(EXIT.failed),
+  many_videos: kind<{ url: string }>(EXIT.usage),
+  no_artigo_for_picture: kind<{ path: string; artigo: string }>(EXIT.failed),
 
   bad_date: kind<{ name: string; value: string }>(EXIT.usage),
   bad_location: kind<{ name: string; value: string }>(EXIT.usage),

@@ -29,14 +29,17 @@ export function fileMatcher(folder: string): (cell: string) => Promise<FileMatch
     const exact = resolve(root, path);
     const below = relative(root, exact);
     if (`${root}/`.startsWith(join(exact, '/'))) return [];
-    if (below.startsWith('../')) return (await exists(exact)) ? [rawOf(exact)] : [];
-    let found = [rawOf(root).replace(/\/$/, '')];
-    for (const name of below.split('/')) {
+    const isOutside = below.startsWith('../');
+    if (isOutside && (await exists(exact))) return [rawOf(exact)];
+    let found = [isOutside ? '' : rawOf(root).replace(/\/$/, '')];
+    for (const name of (isOutside ? exact.slice(1) : below).split('/')) {
       const inside = await Promise.all(found.map(listingOf));
       found = found.flatMap(
         (parent, at) => inside[at]?.get(looseName(name))?.map((entry) => `${parent}/${entry}`) ?? [],
       );
     }
+    // Outside the folder, only a name that is not UTF-8 on disk may differ from the cell.
+    if (isOutside) return found.filter((raw) => readableName(Buffer.from(raw, 'latin1')) === exact);
     return found.includes(rawOf(exact)) ? [rawOf(exact)] : found;
   }
 

@@ -32,6 +32,7 @@ export const REPORT_COLUMNS: WrittenColumn[] = [
   'ref',
   'smid',
   'link',
+  'has_location',
 ];
 
 export interface SheetLayout {

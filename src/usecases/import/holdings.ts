@@ -1,8 +1,9 @@
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
-import type { HeldFile, Saber, SaberId } from '../../domain/saber.js';
+import type { HeldFile, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { isHtml, isMarkdown } from '../../files/media-type.js';
+import { listAll } from '../../sdk/listing.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Connection } from '../core/connection.js';
 import { lookUp } from '../core/items.js';
@@ -30,6 +31,7 @@ export interface Sought {
   size: number;
   digests?: Digests;
   url?: string;
+  fetchedFrom?: string;
   /** The title that it would get. */
   title?: string;
 }
@@ -42,6 +44,7 @@ export class Holdings {
   readonly #imported = new Map<string, ImportedItem[]>();
   readonly #algorithms = new Set<Algorithm>();
   readonly #sizes = new Set<number | null>();
+  readonly #searched = new Set<string>();
 
   constructor(
     private connection: Connection,
@@ -61,6 +64,16 @@ export class Holdings {
   /** False when a file of this size is surely new. */
   mayHold(size: number): boolean {
     return this.#sizes.has(null) || this.#sizes.has(size);
+  }
+
+  /** In place of a listing: takes what the mucua finds for a title, once. */
+  async search(kind: SaberKind, title: string): Promise<void> {
+    const key = `${kind} ${title}`;
+    if (this.#searched.has(key)) return;
+    for await (const { items } of listAll(this.connection.client, { kind, keywords: title })) {
+      for (const saber of items) if (!this.get(saber.smid)) this.take(saber, true);
+    }
+    this.#searched.add(key);
   }
 
   /** Makes a journal's knowledge count from the next `take` of its item. */
@@ -93,7 +106,7 @@ export class Holdings {
   add(item: HeldItem, sent: SentFile): void {
     const file = { hash_sum: '', name: sent.name };
     item.content.push(file);
-    for (const key of identityKeys(sent)) this.#file(key, { item, file });
+    if (!sent.isAttachment) for (const key of identityKeys(sent)) this.#file(key, { item, file });
   }
 
   forget(smid: string): void {
@@ -132,7 +145,26 @@ export class Holdings {
     }
     const best = found.find(({ item }) => item.is_local) ?? found[0];
     if (best?.file && sought.digests) this.sums.proves(best.file, sought.digests);
-    return best ?? this.#findByName(sought);
+    return best ?? (sought.digests || sought.url ? this.#findByName(sought) : undefined);
+  }
+
+  /** Whether this very item holds the file, whatever others do. */
+  async findIn(id: HeldItem, sought: Omit<Sought, 'path'>): Promise<Holding | undefined> {
+    if (!this.get(id.smid)?.isFresh) await this.refresh(id);
+    const item = this.get(id.smid);
+    if (!item) return undefined;
+    const { name, size, digests } = sought;
+    const keys = identityKeys(sought);
+    const sent = this.#sentTo(item).filter((each) => identityKeys(each).some((key) => keys.includes(key)));
+    const [journaled] = placeFiles(item.content, sent).values();
+    const known = journaled ?? item.content.find((file) => digests && this.sums.proves(file, digests));
+    if (known) return { item, file: known };
+    for (const file of item.content) {
+      // A file with no sum yet is one that this run has just sent, and the journal knows those.
+      if (!file.hash_sum || looseName(file.name) !== looseName(name) || this.sums.isTelling(file)) continue;
+      if (!digests || (await this.sums.isSame(item, file, { size, digests }))) return { item, file };
+    }
+    return undefined;
   }
 
   async #findByName({ path, name, size, digests, url, title }: Sought): Promise<Holding | undefined> {
@@ -188,8 +220,8 @@ export class Holdings {
     for (const each of sent) {
       const file = placed.get(each);
       const keys = identityKeys(each);
-      const isFiled = file && keys.includes(sumKey(file.hash_sum) ?? '');
-      if (isFiled || (!file && item.isFresh)) continue;
+      const isFiled = file && keys.includes(sumKey(file.hash_sum) ?? '') && !each.fetchedFrom;
+      if (isFiled || each.isAttachment || (!file && item.isFresh)) continue;
       for (const key of keys) this.#file(key, { item, file });
       const [algorithm] = Object.keys(each.digests) as Algorithm[];
       if (algorithm) this.#algorithms.add(algorithm);

@@ -11,7 +11,7 @@ import { catalogRecords } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
 import { knownDirectory } from '../../core/places.js';
 import { webPageOf } from '../../core/web-page.js';
-import type { Entry } from '../entry.js';
+import { type Entry, hasLocation, isPublic } from '../entry.js';
 import type { ImportPlan } from '../plan/plan.js';
 
 /** Fails now rather than after hours of sending. Only an earlier report is replaced unasked. */
@@ -50,10 +50,12 @@ export async function writeReport(
   };
   const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
     const { item, becomes, row, result } = entry;
+    const shown = isPublic(entry);
     const meant = fieldsRow(becomes?.fields ?? { ...request.fields, ...row?.fields });
     return {
       ...((result === 'skipped' && stored.get(item?.smid)) || {
         ...meant,
+        ...(shown !== undefined && { is_public: String(shown) }),
         ...faultyCells(row?.problems ?? []),
       }),
       ...(item && {
@@ -64,6 +66,7 @@ export async function writeReport(
       file: fileCell(entry),
       result,
       reason: reasonText(entry),
+      has_location: String(hasLocation(entry) ?? ''),
     };
   });
   return replaceReport(connection.store.folders, path, () =>
@@ -102,7 +105,7 @@ async function storedFields(
   }
   for (const { result, item, becomes } of entries) {
     if (result === 'uploaded' && becomes && wanted.has(item?.smid ?? ''))
-      rows.set(item?.smid, fieldsRow(becomes.fields));
+      rows.set(item?.smid, fieldsRow({ is_public: true, ...becomes.fields }));
   }
   return rows;
 }

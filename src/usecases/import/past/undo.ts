@@ -76,6 +76,7 @@ async function undoItem(
   const { label, signature, isAdopted } = imported;
   const saber = await lookUp(connection, label);
   if (!saber) {
+    journal.write({ is: 'undoing', smid: label.smid });
     journal.write({ is: 'gone', smid: label.smid });
     return 'gone';
   }
@@ -85,6 +86,7 @@ async function undoItem(
     isCatalogued(saber, imported) || (others.length === 0 && outlasts(saber, imported, journal));
   if (wasEdited && !isForced) return 'kept';
 
+  journal.write({ is: 'undoing', smid: label.smid });
   const isCreator = Boolean(signature) && !isAdopted;
   if (others.length === 0 && (isCreator || journals.some(({ state }) => state.leftByUndo.has(label.smid)))) {
     await deleteOwn(connection, journal, label);

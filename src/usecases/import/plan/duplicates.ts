@@ -1,21 +1,34 @@
+import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
 import { conclude, type FileOrigin, type Origin, type Sendable } from '../entry.js';
-import type { Holding } from '../holdings.js';
-import { nameOf, titleOf } from './describe.js';
+import type { HeldItem, Holding, Sought } from '../holdings.js';
+import { describe, nameOf, titleOf } from './describe.js';
 import type { Survey } from './survey.js';
 
 /** Reading this much takes long enough to be worth doing while files are sent. */
 export const LONG_READ_BYTES = 64_000_000;
+
+/** Bytes that are sent in place of an entry's own: without its position, with other links, or fetched from its page. */
+export interface Copy {
+  size: number;
+  digests: Digests;
+  name: string;
+}
 
 /** Decides which entries are on the mucua already, or repeat an earlier one. It reads a file only when it must. */
 export class Duplicates {
   readonly #sharedSizes = new Set<number>();
   readonly #digests = new Map<Origin, Digests | undefined>();
   readonly #originals = new Map<string, Sendable>();
+  readonly #copies = new Map<Origin, Copy>();
+  readonly #heldAsCopy = new Set<Origin>();
+  readonly #deletedAt = new Map<Origin, number>();
+  readonly #gone = new Set<string>();
+  readonly #parts = new Map<string, Sendable[]>();
 
   constructor(
     private readonly survey: Survey,
@@ -25,18 +38,36 @@ export class Duplicates {
   ) {
     const sizes = new Set<number>();
     for (const { origin } of entries) (sizes.has(origin.size) ? this.#sharedSizes : sizes).add(origin.size);
+    for (const entry of entries) {
+      if (entry.part) this.#parts.set(entry.part.key, [...(this.#parts.get(entry.part.key) ?? []), entry]);
+    }
+  }
+
+  /** The entries of its item, itself among them, the lead first. */
+  partsWith(entry: Sendable): Sendable[] {
+    return this.#parts.get(entry.part?.key ?? '') ?? [entry];
+  }
+
+  /** With this run's result, unlike `part.lead`. */
+  leadOf(entry: Sendable): Sendable | undefined {
+    const lead = entry.part?.lead;
+    return lead && (this.partsWith(entry).find(({ origin }) => origin === lead.origin) ?? lead);
   }
 
   /** True when the file could be a duplicate and only reading it can tell. */
-  mustRead({ origin }: Sendable): boolean {
+  mustRead({ origin, part }: Sendable): boolean {
     if (origin.url !== undefined || this.knownDigests(origin)) return false;
-    return this.#sharedSizes.has(origin.size) || this.survey.holdings.mayHold(origin.size);
+    const { holdings, sentBefore } = this.survey;
+    if (this.request.isQuick || part || this.#sharedSizes.has(origin.size)) return true;
+    return holdings.mayHold(origin.size) || sentBefore.hasSize(origin.size);
   }
 
   /** A large file that could be a duplicate only under another name: it may set off while it is compared. */
   isProbablyNew(entry: Sendable): boolean {
     const { size } = entry.origin;
-    const isAlone = this.request.group !== 'folder' && !this.#sharedSizes.has(size);
+    const { group, stripsLocation, addsWebCopy, isQuick } = this.request;
+    if (stripsLocation || addsWebCopy || isQuick || entry.part) return false;
+    const isAlone = group !== 'folder' && !this.#sharedSizes.has(size);
     return (
       size > LONG_READ_BYTES &&
       isAlone &&
@@ -53,8 +84,29 @@ export class Duplicates {
   }
 
   /** Two entries that share one of these are the same file. */
-  keysOf({ origin }: Sendable): string[] {
-    return identityKeys({ url: origin.url, digests: this.digestsOf(origin) });
+  keysOf(entry: Sendable): string[] {
+    const own = identityKeys({ ...this.#addressOf(entry), digests: this.digestsOf(entry.origin) });
+    return [...own, ...identityKeys(this.#copyOf(entry) ?? {})];
+  }
+
+  #addressOf({ origin: { url } }: Sendable): { url?: string; fetchedFrom?: string } {
+    return this.request.usesYtDlp ? { fetchedFrom: url } : { url };
+  }
+
+  /** It counts also without --strip-location, so that forgetting the flag does not send the position after all. */
+  #copyOf({ origin }: Sendable): Copy | undefined {
+    if (origin.url !== undefined) return this.#copies.get(origin);
+    return this.survey.cache.getNote<Copy>('copy', origin.location, origin.stamp);
+  }
+
+  keepCopy({ origin }: Sendable, copy: Copy): void {
+    if (origin.url !== undefined) this.#copies.set(origin, copy);
+    else this.survey.cache.setNote(copy, 'copy', origin.location, origin.stamp);
+  }
+
+  /** For a skipped entry, when what the mucua holds is its copy. */
+  heldCopyOf(entry: Sendable): Copy | undefined {
+    return this.#heldAsCopy.has(entry.origin) ? this.#copyOf(entry) : undefined;
   }
 
   /** `undefined` unless they are enough to compare it with everything on the mucua. */
@@ -77,39 +129,90 @@ export class Duplicates {
     this.keep(origin, await digestStream(blocks, this.survey.holdings.algorithms, this.signal));
   }
 
-  async holdingOf(entry: Sendable): Promise<Holding | undefined> {
+  /** `within` is the only item that counts. */
+  async holdingOf(entry: Sendable, within?: HeldItem): Promise<Holding | undefined> {
+    const { holdings } = this.survey;
+    if (this.request.isQuick) {
+      const { type, fields } = await describe(entry, this.request);
+      await holdings.search(type === 'artigo' ? 'artigo' : 'midia', fields.title);
+    }
     await this.read(entry);
     const { path, origin } = entry;
-    if (this.keysOf(entry).length === 0) return undefined;
     const title = entry.becomes?.fields.title ?? titleOf(entry, this.request);
-    return this.survey.holdings.find({
-      ...origin,
-      digests: this.digestsOf(origin),
-      path,
-      name: nameOf(entry),
-      title,
-    });
+    const find = (sought: Sought): Promise<Holding | undefined> =>
+      within ? holdings.findIn(within, sought) : holdings.find(sought);
+
+    const own = { ...this.#addressOf(entry), size: origin.size, digests: this.digestsOf(origin) };
+    const copy = this.#copyOf(entry);
+    const held = copy && (await find({ ...copy, path, title }));
+    if (held) this.#heldAsCopy.add(origin);
+    return (
+      held ?? (identityKeys(own).length > 0 ? find({ ...own, path, name: nameOf(entry), title }) : undefined)
+    );
   }
 
-  /** Concludes the entry as skipped if it need not be sent. */
+  /** Concludes the entry as skipped or ignored if it is not to be sent. */
   async skips(entry: Sendable): Promise<boolean> {
-    const { item: held, file } = (await this.holdingOf(entry)) ?? {};
+    const lead = this.leadOf(entry);
+    if (lead?.result === 'ignored') return Boolean(conclude(entry, 'ignored', lead.reason));
+    // One picture may serve two artigos, and one file two items of a sheet.
+    if (lead && entry.part?.by !== 'name') return this.#skipsWithin(entry, lead);
+    const holding = (await this.holdingOf(entry)) ?? (await this.#sentBefore(entry));
     const original = this.keysOf(entry)
       .map((key) => this.#originals.get(key))
       .find((other) => other && other !== entry && other.result !== 'failed');
-    const isCopy = original && (held ? held.is_local : original.result === 'planned');
-    const isPrivate = this.request.fields.is_public === false || entry.row?.fields.is_public === false;
-    const isExposed = isPrivate && held?.is_public === true;
-    if (isCopy)
-      conclude(entry, 'skipped', { is: 'copy', original: original.path, isExposed }, held && labelOf(held));
-    else if (held)
-      conclude(
-        entry,
-        'skipped',
-        { is: 'held', isLocal: held.is_local, isExposed, hash_sum: file?.hash_sum },
-        labelOf(held),
-      );
     if (!original) for (const key of this.keysOf(entry)) this.#originals.set(key, entry);
-    return Boolean(isCopy || held);
+    const isCopy = original && (holding ? holding.item.is_local : original.result === 'planned');
+    return this.#conclude(entry, holding, isCopy ? original : undefined);
+  }
+
+  async #skipsWithin(entry: Sendable, lead: Sendable): Promise<boolean> {
+    const item = this.survey.holdings.get(lead.item?.smid ?? '');
+    if (!item && lead.result === 'failed' && lead.becomes?.type === 'artigo')
+      throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
+    if (!item) return false;
+    const holding = (await this.holdingOf(entry, item)) ?? (await this.#sentBefore(entry, item));
+    return this.#conclude(entry, holding);
+  }
+
+  /** Asks about the items that this computer once sent it to. If none has it any more, somebody deleted it. */
+  async #sentBefore(entry: Sendable, within?: HeldItem): Promise<Holding | undefined> {
+    const { holdings, sentBefore } = this.survey;
+    const records = sentBefore
+      .find(this.keysOf(entry))
+      .filter(({ item, isAttachment }) => (within ? item.smid === within.smid : !isAttachment));
+    this.#deletedAt.delete(entry.origin);
+    for (const { item: id, hash_sum } of records) {
+      const isListed = holdings.get(id.smid)?.isFresh || this.#gone.has(id.smid);
+      if (!isListed && !(await holdings.refresh(id))) this.#gone.add(id.smid);
+      const item = holdings.get(id.smid);
+      const file = item?.content.find((each) => each.hash_sum === hash_sum);
+      if (item && file) return (await this.holdingOf(entry, within)) ?? { item, file };
+    }
+    if (records[0]) this.#deletedAt.set(entry.origin, records[0].at);
+    return undefined;
+  }
+
+  #conclude(entry: Sendable, holding: Holding | undefined, original?: Sendable): boolean {
+    const { item: held, file } = holding ?? {};
+    const isPrivate = [this.request, entry.row, entry.becomes].some(
+      (each) => each?.fields.is_public === false,
+    );
+    const shown = {
+      isExposed: isPrivate && held?.is_public === true,
+      ...(held && { isPublic: held.is_public }),
+    };
+    const deletedAt = held ? undefined : this.#deletedAt.get(entry.origin);
+    if (original)
+      conclude(entry, 'skipped', { is: 'copy', original: original.path, ...shown }, held && labelOf(held));
+    else if (held) {
+      const reason = { is: 'held', isLocal: held.is_local, hash_sum: file?.hash_sum, ...shown } as const;
+      conclude(entry, 'skipped', reason, labelOf(held));
+    } else if (deletedAt !== undefined) {
+      entry.wasDeleted = true;
+      if (this.request.neverResends)
+        conclude(entry, 'ignored', { is: 'deleted', at: new Date(deletedAt).toISOString() });
+    }
+    return entry.result !== 'planned';
   }
 }

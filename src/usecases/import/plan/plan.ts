@@ -18,10 +18,11 @@ import {
 } from '../entry.js';
 import { IMPORT_LOCK } from '../past/history.js';
 import { markSidecars } from './companions.js';
+import { requirePrograms } from '../run/prepare.js';
 import { describe, groupKey } from './describe.js';
 import { Duplicates, LONG_READ_BYTES } from './duplicates.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
-import { type Survey, survey } from './survey.js';
+import { type ListingCost, type Survey, survey } from './survey.js';
 
 export interface PlanOptions {
   /** Only to be shown: it needs no login, and does not mind another import. */
@@ -30,6 +31,8 @@ export interface PlanOptions {
   isHurried?: boolean;
   /** Called before the first request, when the sheet's problems are known. */
   onGathered?: (gathered: Gathered) => void;
+  /** Called after the first page of a long listing. */
+  onLongListing?: (cost: ListingCost) => void;
 }
 
 /** A value: running it changes nothing in it. */
@@ -73,6 +76,7 @@ export async function planImport(
   const holder = !options.isDryRun && !request.asArtigos && lockHolder(given.folders.state, IMPORT_LOCK);
   if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
 
+  requirePrograms(request, given.host.env);
   const gathered = await gather(given, request);
   const entries = gathered.entries.filter(isSendable);
   options.onGathered?.(gathered);
@@ -86,7 +90,7 @@ export async function planImport(
   const connection = scoped(patient, { asMember: username !== undefined });
   const cache = new DigestCache(connection.folders.cache);
   const [surveyed, place] = await Promise.all([
-    survey(connection, request, entries, cache),
+    survey(connection, request, entries, cache, options.onLongListing),
     destination(connection, request.place),
   ]);
   const duplicates = new Duplicates(surveyed, request, entries, signalOf(connection));

@@ -3,6 +3,7 @@ import type { ImportRequest } from '../../../domain/import-request.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import { LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
 import type { DigestCache } from '../../../store/digest-cache.js';
+import { SentBefore } from '../../../store/journal-sent.js';
 import {
   type DamagedJournal,
   type Journal,
@@ -10,7 +11,7 @@ import {
   readOpenJournals,
 } from '../../../store/journal.js';
 import { catalogRecords, catalogStatus, updateCatalog } from '../../catalog/index.js';
-import type { Connection } from '../../core/connection.js';
+import { type Connection, reportingTo } from '../../core/connection.js';
 import { Sums } from '../../core/sums.js';
 import type { Sendable } from '../entry.js';
 import { Holdings } from '../holdings.js';
@@ -22,6 +23,14 @@ const VALID_MS = 5 * 60_000;
 const CHEAP_PAGES = 3;
 const SHARE_OF_UPLOAD = 0.1;
 const BYTES_PER_RECORD = 1000;
+/** A listing of more items than this is announced. */
+const LONG_LISTING = 2000;
+
+/** What it will take to read the archive's listing, as a rule at most. */
+export interface ListingCost {
+  items: number;
+  bytes: number;
+}
 
 /** The mucua and the journals, as of one moment. */
 export interface Survey {
@@ -30,6 +39,7 @@ export interface Survey {
   journals: Journal[];
   damaged: DamagedJournal[];
   cache: DigestCache;
+  sentBefore: SentBefore;
   stamp: string;
   at: number;
 }
@@ -39,10 +49,11 @@ export async function survey(
   request: ImportRequest,
   entries: Sendable[],
   cache: DigestCache,
+  onLongListing?: (cost: ListingCost) => void,
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
-  const { journals, damaged, unproven } = readOpenJournals(connection.folders);
+  const { journals, damaged, unproven, sent } = readOpenJournals(connection.folders);
 
   const holdings = new Holdings(connection, new Sums(connection, cache));
   for (const item of unproven) holdings.follow(item);
@@ -55,7 +66,7 @@ export async function survey(
     (bytes * SHARE_OF_UPLOAD) / BYTES_PER_RECORD,
   );
   const list = async (kind: SaberKind): Promise<void> => {
-    const update = await updateCatalog(connection, {
+    const update = await updateCatalog(announcing(connection, onLongListing), {
       kinds: [kind],
       full: (status[kind]?.count ?? 0) <= affordable,
     });
@@ -63,9 +74,26 @@ export async function survey(
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');
     for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
   };
-  await Promise.all(kindsOf(entries, request).map(list));
+  if (!request.isQuick) await Promise.all(kindsOf(entries, request).map(list));
   const own = journals.filter(({ state }) => lockOf(state.request) === lockOf(request));
-  return { holdings, journals: own, damaged, cache, stamp, at };
+  // No title leads to an item that someone has renamed. Checked files are found through `sentBefore`.
+  for (const { label, files } of request.isQuick
+    ? own.flatMap(({ state }) => [...state.items.values()])
+    : []) {
+    if (files.some(({ hash_sum }) => hash_sum === undefined)) await holdings.refresh(label);
+  }
+  return { holdings, journals: own, damaged, cache, sentBefore: new SentBefore(sent), stamp, at };
+}
+
+/** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */
+function announcing(connection: Connection, onLongListing?: (cost: ListingCost) => void): Connection {
+  let isTold = false;
+  return reportingTo(connection, (event) => {
+    const items = event.is === 'progress' ? (event.total ?? 0) : 0;
+    if (!isTold && items > LONG_LISTING) onLongListing?.({ items, bytes: items * BYTES_PER_RECORD });
+    isTold ||= items > LONG_LISTING;
+    connection.onEvent(event);
+  });
 }
 
 /** False once another import has run, or while a plan waited long for a yes. */

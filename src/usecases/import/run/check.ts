@@ -15,6 +15,8 @@ export interface Check {
   isFresh(smid: string, file: SentFile): boolean;
   /** Ask for each item, and never for a listing. */
   isOneByOne?: boolean;
+  /** Records that the mucua has just listed. */
+  listed?: Map<string, Saber>;
 }
 
 export function uncheckedIn(item: ImportedItem | undefined): SentFile[] {
@@ -54,7 +56,15 @@ export async function checkStored(
     const files = uncheckedIn(items.get(smid));
     return placeFiles(content, files).size === files.length;
   }
-  const ids = [...among].filter((item) => uncheckedIn(item).length > 0).map(({ label }) => label);
+  const ids: SaberId[] = [];
+  for (const { label } of [...among].filter((item) => uncheckedIn(item).length > 0)) {
+    const saber = check.listed?.get(label.smid);
+    if (saber && isCurrent(saber)) {
+      // The catalogue hears of a record that is read alone, but not of one in a page.
+      connection.client.api.link.onSaber?.({ event: 'read', id: label, item: saber });
+      onItem(label, saber);
+    } else ids.push(label);
+  }
   if (check.isOneByOne) for (const id of ids) onItem(id, await lookUp(connection, id));
   else await lookAtAll(connection, { ids, isCurrent, onItem });
 

@@ -53,11 +53,12 @@ async function makeWayForLateItem(
 }
 
 /** Whether someone has described the item since this import did. */
-export function isCatalogued(saber: Saber, { label, files, fingerprint }: ImportedItem): boolean {
+export function isCatalogued(saber: Saber, { label, files, fingerprint, publishes }: ImportedItem): boolean {
   const isCaptioned = [...placeFiles(saber.content, files)].some(
     ([file, { caption }]) => caption && caption !== file.caption,
   );
-  return isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(saber) : saber.title !== label.title);
+  const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
+  return isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(asCreated) : saber.title !== label.title);
 }
 
 async function removeLateDuplicate(

@@ -4,11 +4,14 @@ import { unstoredFields } from '../../../domain/fields.js';
 import { labelOf } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
+import { fieldsAtBirth } from '../../core/items.js';
 import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
 import { intactJournals } from '../past/history.js';
 import { folderOf, groupKey } from '../plan/describe.js';
 import { claim, createOnce, hasJust, isCreatedAround } from './recover.js';
+import { sourceKeyOf } from './payload.js';
+import { type MadeFile, WEB_COPY_NAME } from './prepare.js';
 import type { ImportRun } from './run.js';
 
 /** Gives each file the item that it goes into. It creates one only when none will do. */
@@ -16,8 +19,13 @@ export class Containers {
   readonly #groups = new Map<string, string>();
   /** Items that an earlier run created and left empty. */
   readonly #spares: { journal: Journal; smid: string; signature: string }[];
+  /** The item of each web copy that is in the journal, by the file that it was made from. */
+  readonly #webCopies = new Map<string, string>();
 
   constructor(private readonly run: ImportRun) {
+    for (const [smid, { files }] of run.journal.state.items) {
+      for (const { webCopyOf } of files) if (webCopyOf) this.#webCopies.set(webCopyOf, smid);
+    }
     this.#spares = run.journals.flatMap((journal) =>
       [...journal.state.items].flatMap(([smid, { signature, files, isDiscarded }]) =>
         signature && files.length === 0 && !isDiscarded ? [{ journal, smid, signature }] : [],
@@ -25,26 +33,73 @@ export class Containers {
     );
   }
 
-  async for(entry: Sendable, becomes: ItemPlan): Promise<HeldItem> {
+  /** `begun` and `webCopy` lead to the item of an earlier run that got no further than the web copy. */
+  async for(entry: Sendable, becomes: ItemPlan, begun?: HeldItem, webCopy?: MadeFile): Promise<HeldItem> {
     const key = groupKey(entry, becomes, this.run.plan.request);
     const shared = key && this.run.holdings.get(this.#groups.get(key) ?? '');
     const imported = shared && this.run.journal.state.items.get(shared.smid);
-    if (imported && !imported.isDiscarded) return shared;
-    const item = (key && (await this.#begun(entry, becomes))) || (await this.#empty(entry, becomes));
+    if (imported && !imported.isDiscarded && !begun) return shared;
+    const item =
+      this.#join(begun ?? (webCopy && (await this.#holdingOnly(webCopy, entry, becomes)))) ??
+      (entry.part ? this.#withParts(entry, becomes) : key ? await this.#begun(entry, becomes) : undefined) ??
+      (await this.#empty(entry, becomes));
     if (key) this.#groups.set(key, item.smid);
     return item;
   }
 
+  /** The item to which this import has sent the entry's web copy. */
+  begunByWebCopy(entry: Sendable): HeldItem | undefined {
+    const smid = this.#webCopies.size > 0 && this.#webCopies.get(sourceKeyOf(entry));
+    return smid ? this.run.holdings.get(smid) : undefined;
+  }
+
+  async #holdingOnly(webCopy: MadeFile, { path }: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
+    const { item } = (await this.run.holdings.find({ ...webCopy, path, title: becomes.fields.title })) ?? {};
+    return item?.content.length === 1 && this.#mayJoin(item, becomes) ? item : undefined;
+  }
+
+  /** The item that holds another part. A picture is of no use outside its artigo. */
+  #withParts(entry: Sendable, becomes: ItemPlan): HeldItem | undefined {
+    const { duplicates, holdings } = this.run;
+    const lead = duplicates.leadOf(entry);
+    const isArtigo = becomes.type === 'artigo';
+    const others = isArtigo ? (lead ? [lead] : []) : duplicates.partsWith(entry);
+    const items = others.flatMap(({ item }) => holdings.get(item?.smid ?? '') ?? []);
+    const item = this.#join(items.find((each) => this.#mayJoin(each, becomes)));
+    if (!item && lead && isArtigo) throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
+    return item;
+  }
+
+  /** Only the user's own item, and never one that would show a file meant to be private. */
+  #mayJoin(item: HeldItem, { type, fields }: ItemPlan): boolean {
+    const { username, plan } = this.run;
+    return (
+      (item.kind === 'artigo') === (type === 'artigo') &&
+      item.creator === username &&
+      !(item.is_public && fields.is_public === false) &&
+      item.galaxia_smid === plan.destination.galaxia_smid &&
+      item.mucua_smid === plan.destination.mucua_smid
+    );
+  }
+
+  /** Lets an item that already holds files take this import's. */
+  #join(item: HeldItem | undefined): HeldItem | undefined {
+    const { journal, holdings } = this.run;
+    if (item && !journal.state.items.has(item.smid)) journal.write({ is: 'item', item: labelOf(item) });
+    const imported = item && journal.state.items.get(item.smid);
+    if (imported) holdings.follow(imported);
+    return imported?.isDiscarded ? undefined : item;
+  }
+
   /** A folder's midia from an earlier upload: known by its title, and by holding mostly that folder's files. */
-  async #begun(entry: Sendable, { type, fields }: ItemPlan): Promise<HeldItem | undefined> {
-    const { holdings, plan, duplicates, journal } = this.run;
+  async #begun(entry: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
+    const { holdings, duplicates } = this.run;
+    const { type, fields } = becomes;
     const taken = new Set(this.#groups.values());
     const isAlike = (item: HeldItem): boolean =>
       item.type === type &&
-      item.creator === this.run.username &&
       item.is_public === (fields.is_public ?? true) &&
-      item.galaxia_smid === plan.destination.galaxia_smid &&
-      item.mucua_smid === plan.destination.mucua_smid &&
+      this.#mayJoin(item, becomes) &&
       !taken.has(item.smid);
     if (!holdings.titled(fields.title).some(isAlike)) return undefined;
 
@@ -55,12 +110,8 @@ export class Containers {
       votes.set(smid, (votes.get(smid) ?? 0) + 1);
     }
     const isMostly = ({ smid, content }: HeldItem): boolean =>
-      (votes.get(smid) ?? 0) >= Math.max(1, content.length / 2);
-    const item = holdings.titled(fields.title).find((each) => isAlike(each) && isMostly(each));
-    if (item && !journal.state.items.has(item.smid)) journal.write({ is: 'item', item: labelOf(item) });
-    const imported = item && journal.state.items.get(item.smid);
-    if (imported) holdings.follow(imported);
-    return imported?.isDiscarded ? undefined : item;
+      (votes.get(smid) ?? 0) >= Math.max(1, content.filter(({ name }) => !WEB_COPY_NAME.test(name ?? '')).length / 2);
+    return this.#join(holdings.titled(fields.title).find((each) => isAlike(each) && isMostly(each)));
   }
 
   async #empty(entry: Sendable, becomes: ItemPlan): Promise<HeldItem> {
@@ -71,13 +122,15 @@ export class Containers {
       .update(JSON.stringify([galaxia_smid, mucua_smid, this.run.username, becomes.type, becomes.fields]))
       .digest('base64url')
       .slice(0, 16);
+    const kind = becomes.type === 'artigo' ? 'artigo' : 'midia';
+    const born = { ...becomes, fields: await fieldsAtBirth(this.run.connection, kind, becomes.fields) };
     const saber =
       (await this.#spare(signature)) ??
-      (await this.#orphan(entry, becomes, signature)) ??
-      (await this.#create(becomes, signature));
-    if (becomes.fields.is_public === false && saber.is_public)
-      throw new Failure('not_kept_private', { path });
-    for (const name of unstoredFields(becomes.fields, saber)) unstored.add(name);
+      (await this.#orphan(entry, born, signature)) ??
+      (await this.#create(born, signature));
+    if (becomes.fields.is_public === false && saber.is_public) throw new Failure('not_kept_private', { path });
+    if (born.fields.status !== becomes.fields.status) this.run.journal.write({ is: 'publishes', smid: saber.smid });
+    for (const name of unstoredFields(born.fields, saber)) unstored.add(name);
     return holdings.get(saber.smid) ?? holdings.take(saber, true);
   }
 

@@ -8,11 +8,13 @@
  * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted, not even one that
  *    bbx adopted after a lost reply. Such an item loses only a file that is proven to be ours.
  *
- * So: lock, resolve, then for each file compare, intend, create, record, intend, send, record; then check and tidy.
+ * So: lock, resolve, then for each file compare, prepare, intend, create, record, intend, send, record; then
+ * arrange, check, publish and tidy.
  */
-import { type Failure, toFailure } from '../../../domain/failure.js';
+import { type Failure, survivable, toFailure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
 import { identityKeys, type SentFile } from '../../../domain/import.js';
+import type { Saber } from '../../../domain/saber.js';
 import { DigestCache } from '../../../store/digest-cache.js';
 import { type Journal, newJournal } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
@@ -34,11 +36,23 @@ import { type ImportPlan, takeSurvey } from '../plan/plan.js';
 import { isCurrent, survey } from '../plan/survey.js';
 import { checkStored } from './check.js';
 import { findLateWrites, type Leftover, type Loss, removeEmpties } from './cleanup.js';
+import { arrangeFiles, publishItems } from './finish.js';
 import { journalToContinue, keyOf, recordEnding } from './journal.js';
+import { sourceKeyOf } from './payload.js';
+import { Preparer, requirePrograms } from './prepare.js';
 import { sendEntries } from './queue.js';
 import { resolvePending, type Writer } from './recover.js';
+import { findTwins, newestRecords } from './twins.js';
 
 const CLEAN_UP_MS = 3000;
+
+/** What someone must know of a file that did not fail. */
+export type Notice = { path: string } & (
+  | { is: 'twin'; smid: string; other: string }
+  | { is: 'held_with_position'; smid: string }
+  | { is: 'no_web_copy'; detail: string }
+  | { is: 'resent' | 'no_caption' | 'not_first' }
+);
 
 export interface ImportReport {
   /** `null` when there was nothing to do. */
@@ -49,6 +63,7 @@ export interface ImportReport {
   /** Fields that the mucua did not store. */
   unstored: FieldName[];
   leftovers: Leftover[];
+  notices: Notice[];
 }
 
 /** One run of an import. */
@@ -59,10 +74,14 @@ export interface ImportRun extends Writer {
   username: string;
   journal: Journal;
   duplicates: Duplicates;
+  preparer: Preparer;
   /** When the journal's last run began, if that run never ended. */
   killedRunAt?: number;
   /** Fields that were sent and did not come back. */
   unstored: Set<FieldName>;
+  notices: Notice[];
+  /** As of the latest check. */
+  twins?: Notice[];
   /** The final check may give an entry a second result. */
   onResult?(entry: Entry): unknown;
 }
@@ -76,6 +95,7 @@ export function runImport(
   const lock = lockOf(plan.request);
   const work = async (): Promise<ImportReport> => {
     const connection = forTransfer(covered(given), { asMember: true });
+    requirePrograms(plan.request, connection.host.env);
     const username = await requireLogin(connection);
     const entries = plan.entries.map((entry) => ({ ...entry }));
     const sendable = entries.filter(isSendable);
@@ -96,6 +116,7 @@ export function runImport(
     const killedRunAt = journal.exists && !journal.state.ending ? journal.updatedAt : undefined;
     journal.write({ is: 'run', at: Date.now(), request: plan.request });
     const duplicates = new Duplicates(surveyed, plan.request, sendable, signalOf(connection));
+    const preparer = new Preparer(connection, plan.request, surveyed);
     const stopRefreshing = connection.session.keepAlive();
     try {
       return await follow({
@@ -107,12 +128,15 @@ export function runImport(
         entries,
         username,
         duplicates,
+        preparer,
         killedRunAt,
+        notices: [],
         unstored: new Set(),
         onResult,
       });
     } finally {
       stopRefreshing();
+      preparer.close();
       cache.save();
     }
   };
@@ -128,7 +152,8 @@ async function follow(run: ImportRun): Promise<ImportReport> {
     for (const each of journals) await resolvePending(run, each);
     await sendEntries(run, entries);
     const lost = await failLostEntries(run, entries);
-    if (lost.length > 0) await sendEntries(run, lost).then(() => failLostEntries(run, entries));
+    if (lost.length > 0) await sendEntries(run, [...new Set(lost)]).then(() => failLostEntries(run, entries));
+    await publishItems(run);
     const hasFailed = entries.some(({ result }) => result === 'failed');
     for (const each of journals) {
       const isAwaited = each === journal ? hasFailed : ['unfinished', 'partial'].includes(stateOf(each));
@@ -141,8 +166,18 @@ async function follow(run: ImportRun): Promise<ImportReport> {
   for (const entry of entries)
     if (entry.result === 'planned' || isCopyOfUnsent(entry)) conclude(entry, 'failed', { is: 'not_reached' });
   if (journal.exists && stoppedBy?.kind !== 'local_fault') recordEnding(run, stoppedBy);
+  const notices = [...run.notices, ...(run.twins ?? []), ...resentUnannounced(run)];
   const id = journal.exists ? journal.id : null;
-  return { id, entries: run.entries, stoppedBy, unstored: [...run.unstored], leftovers };
+  return { id, entries: run.entries, stoppedBy, unstored: [...run.unstored], leftovers, notices };
+}
+
+/** The plan has warned of those that it knew. */
+function resentUnannounced({ entries, plan }: ImportRun): Notice[] {
+  return entries.flatMap(({ wasDeleted, result, path }, index) =>
+    wasDeleted && result === 'uploaded' && !plan.entries[index]?.wasDeleted
+      ? { is: 'resent' as const, path }
+      : [],
+  );
 }
 
 function isCopyOfUnsent({ result, item }: Entry): boolean {
@@ -152,6 +187,7 @@ function isCopyOfUnsent({ result, item }: Entry): boolean {
 /** Fails the entries whose files the mucua turns out not to hold, and gives them. */
 async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sendable[]> {
   const entriesOf = (file: SentFile): Sendable[] => {
+    if (file.webCopyOf) return entries.filter((entry) => sourceKeyOf(entry) === file.webCopyOf);
     const keys = identityKeys(file);
     return entries.filter((entry) => run.duplicates.keysOf(entry).some((key) => keys.includes(key)));
   };
@@ -163,11 +199,16 @@ async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sen
   const isFresh = (smid: string, { path }: SentFile): boolean => sentNow.has(`${smid} ${path}`);
   const losses: Loss[] = [];
   for (const journal of run.journals) {
-    losses.push(
-      ...(await findLateWrites(run, journal, canResend)),
-      ...(await checkStored(run, journal, { canResend, isFresh })),
-    );
+    losses.push(...(await findLateWrites(run, journal, canResend)));
+    await arrangeFiles(run, journal);
   }
+  // The check can do without the listing, and the import without the warning.
+  const listed = await newestRecords(run).catch(
+    (error: unknown) => (survivable(error), new Map<string, Saber>()),
+  );
+  const check = { canResend, isFresh, listed, isOneByOne: run.plan.request.isQuick };
+  for (const journal of run.journals) losses.push(...(await checkStored(run, journal, check)));
+  run.twins = await findTwins(run, listed).catch((error: unknown) => (survivable(error), []));
   return losses.flatMap(({ file, failure, smid }) =>
     entriesOf(file)
       .filter(({ item }) => item?.smid === smid)

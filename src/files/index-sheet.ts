@@ -3,12 +3,10 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import writeFileAtomic from 'write-file-atomic';
-import { headerOf } from '../domain/columns.js';
-import { isFailure } from '../domain/failure.js';
 import type { Locale } from '../domain/locale.js';
+import { cellOf, eachRow, FOREIGN, type IndexFile, readIndexFile } from './index-file.js';
 import { atPath } from './partial-file.js';
 import { nameKey, namesLike } from './safe-name.js';
-import { csvGrid } from './sheet/csv.js';
 import { guardCell, unguardCell } from './sheet/guard.js';
 import {
   INDEX_COLUMNS,
@@ -17,16 +15,9 @@ import {
   type WrittenColumn,
   type WrittenRow,
 } from './sheet/write.js';
-import { readSmallFile } from './small-file.js';
-import { decodeText } from './text.js';
 
 const MAX_INDEX_BYTES = 100_000_000;
-/** Only a download's index has all of these. */
-const SIGNATURE: WrittenColumn[] = ['file', 'smid', 'uploader'];
-/** Stands for a column that someone added: an index never fills it. */
-const FOREIGN: WrittenColumn = 'reason';
-
-/** An earlier release's index gains these when a row first needs one. */
+/** An earlier release's index gains these when it is next written. */
 const LATER_COLUMNS: WrittenColumn[] = ['file_caption', 'file_name'];
 
 export type IndexRow = WrittenRow & { file: string };
@@ -40,19 +31,9 @@ export interface RowChange {
   replaces?: string;
 }
 
-interface Written {
-  text: string;
-  delimiter: string | undefined;
-  columns: WrittenColumn[];
-  /** Every cell as it stands, the header's first. */
-  grid: string[][];
-}
-
 /** Enough of a row to tell later whether each cell is still the same. */
 export function printOf(row: WrittenRow): string {
-  return INDEX_COLUMNS.map((column) => cellPrint(row[column]))
-    .join()
-    .replace(/,+$/, '');
+  return INDEX_COLUMNS.map((column) => cellPrint(row[column])).join();
 }
 
 /** A folder's `index.csv`. Whatever someone typed in it stays. */
@@ -60,7 +41,7 @@ export class IndexSheet {
   private constructor(
     private readonly folder: string,
     readonly name: string,
-    private readonly written: Written | undefined,
+    private readonly file: IndexFile | undefined,
   ) {}
 
   /** Beside an `index.csv` that is not ours, it is `index-2.csv`. */
@@ -69,81 +50,88 @@ export class IndexSheet {
     for (;;) {
       const name = names.next().value;
       const stats = await lstat(join(folder, name)).catch(() => undefined);
-      const written = stats?.isFile() ? await readIndex(join(folder, name)) : undefined;
-      if (!stats || written) return new IndexSheet(folder, name, written);
+      const file =
+        stats?.isFile() && stats.size <= MAX_INDEX_BYTES
+          ? await readIndexFile(join(folder, name))
+          : undefined;
+      if (!stats || file) return new IndexSheet(folder, name, file);
     }
   }
 
   /** The smid beside each file, by `nameKey`. */
-  owners(): Map<string, string> {
-    const { grid = [], columns = [] } = this.written ?? {};
-    const [file, smid] = [columns.indexOf('file'), columns.indexOf('smid')];
-    return new Map(
-      grid.slice(1).map((cells) => [nameKey(unguardCell(cells[file] ?? '')), unguardCell(cells[smid] ?? '')]),
-    );
+  owners(): ReadonlyMap<string, string> {
+    return this.file?.owners ?? new Map<string, string>();
   }
 
   rows(): WrittenRow[] {
-    const { grid = [], columns = [] } = this.written ?? {};
-    return grid
-      .slice(1)
-      .map((cells) => Object.fromEntries(columns.map((name, at) => [name, unguardCell(cells[at] ?? '')])));
+    const { file } = this;
+    const rows: WrittenRow[] = [];
+    if (file)
+      eachRow(file, (cells) =>
+        rows.push(Object.fromEntries(file.columns.map((name) => [name, cellOf(cells, file.columns, name)]))),
+      );
+    return rows;
   }
 
   /** Adds the rows of new files. In the others, only a cell that still holds what bbx wrote before changes. */
-  async list(changes: RowChange[], locale: Locale): Promise<void> {
-    const owners = this.owners();
-    const isListed = (name: string | undefined): boolean => name !== undefined && owners.has(nameKey(name));
-    const fresh = changes.flatMap(({ row, replaces }) =>
-      isListed(row.file) || isListed(replaces) ? [] : row,
-    );
-    const refreshed = this.written && refreshedSheet(this.written, changes);
+  async list(changes: Iterable<RowChange>, locale: Locale): Promise<void> {
+    const { file } = this;
+    const columns = file
+      ? [...file.columns, ...LATER_COLUMNS.filter((name) => !file.columns.includes(name))]
+      : INDEX_COLUMNS;
+    const { header, lines } = sheetText({ columns, locale }, file?.delimiter);
+    const listed = new Map<string, RowChange>();
+    const fresh: Buffer[] = [];
+    for (const change of changes) {
+      const name = [change.row.file, change.replaces].find((each) => each && file?.owners.has(nameKey(each)));
+      if (name) listed.set(name, change);
+      else fresh.push(Buffer.from(lines([change.row])));
+    }
+    const refreshed = file && refreshedLines(file, columns, listed);
     if (fresh.length === 0 && !refreshed) return;
-    const { text, columns = INDEX_COLUMNS, delimiter } = refreshed ?? this.written ?? {};
-    const { header, lines } = sheetText({ columns, locale }, delimiter);
-    const start = text === undefined ? header : `\uFEFF${text}${text.endsWith('\n') ? '' : '\r\n'}`;
+    const start = file
+      ? [Buffer.from('\uFEFF'), ...(refreshed ?? withLastBreak(file.bytes))]
+      : [Buffer.from(header)];
     const path = join(this.folder, this.name);
-    await writeFileAtomic(path, start + lines(fresh)).catch((error: unknown) => {
+    await writeFileAtomic(path, Buffer.concat([...start, ...fresh])).catch((error: unknown) => {
       throw atPath(error, path);
     });
   }
 }
 
 /** `undefined` when no cell changes, so that the sheet stays as it was saved. */
-function refreshedSheet(written: Written, changes: RowChange[]): Written | undefined {
-  const added = LATER_COLUMNS.filter(
-    (name) => !written.columns.includes(name) && changes.some(({ row }) => row[name]),
-  );
-  const width = written.grid.reduce((most, { length }) => Math.max(most, length), 0);
-  const columns = [...Array.from({ length: width }, (_, at) => written.columns[at] ?? FOREIGN), ...added];
-  const byFile = new Map(changes.map((change) => [change.replaces ?? change.row.file, change]));
-  const changed = new Set<number>();
-  const grid = written.grid.map((cells, number) => {
-    const change = number > 0 ? byFile.get(unguardCell(cells[columns.indexOf('file')] ?? '')) : undefined;
-    const isOwn = change && change.row.smid === unguardCell(cells[columns.indexOf('smid')] ?? '');
-    if (!isOwn && added.length === 0) return cells;
+function refreshedLines(
+  file: IndexFile,
+  columns: WrittenColumn[],
+  listed: Map<string, RowChange>,
+): Buffer[] | undefined {
+  const width = file.columns.length;
+  let changes = columns.length - width;
+  if (listed.size + changes === 0) return undefined;
+  const options = { delimiter: file.delimiter, record_delimiter: 'windows', quoted_match: /[,;\t\r\n]/ };
+  const lineOf = (cells: string[]): Buffer => Buffer.from(stringify([cells], options));
+  const lines = [lineOf(columns.map((name, at) => (at < width ? (file.header[at] ?? '') : name)))];
+  eachRow(file, (cells) => {
+    const change = listed.get(cellOf(cells, columns, 'file'));
+    const isOwn = change && change.row.smid === cellOf(cells, columns, 'smid');
     const before = change?.before?.split(',');
-    return columns.map((column, at) => {
+    const refreshed = columns.map((column, at) => {
       const cell = cells[at] ?? '';
-      const isAsWritten = (): boolean =>
-        cellPrint(unguardCell(cell)) === (before?.[INDEX_COLUMNS.indexOf(column)] ?? '');
-      const follows =
-        isOwn &&
-        column !== FOREIGN &&
-        (column === 'file' || at >= width || (before !== undefined && isAsWritten()));
-      const now = follows
-        ? plain(change.row[column])
-        : number === 0 && at >= width
-          ? headerOf(column)
-          : undefined;
-      if (now === undefined || now === plain(unguardCell(cell))) return cell;
-      changed.add(number);
+      if (!isOwn || column === FOREIGN) return cell;
+      const [held, now] = [plain(unguardCell(cell)), plain(change.row[column])];
+      const isOurs =
+        column === 'file' || at >= width || cellPrint(held) === before?.[INDEX_COLUMNS.indexOf(column)];
+      if (!isOurs || held === now) return cell;
+      changes++;
       return guardCell(now);
     });
+    lines.push(lineOf(refreshed));
   });
-  const { delimiter } = written;
-  const options = { delimiter, record_delimiter: 'windows', quoted_match: /[,;\t\r\n]/ };
-  return changed.size > 0 ? { text: stringify(grid, options), delimiter, columns, grid } : undefined;
+  return changes > 0 ? lines : undefined;
+}
+
+function withLastBreak(bytes: Buffer): Buffer[] {
+  return bytes.subarray(-1).includes('\n') ? [bytes] : [bytes, Buffer.from('\r\n')];
 }
 
 function plain(text = ''): string {
@@ -151,20 +139,6 @@ function plain(text = ''): string {
 }
 
 function cellPrint(text: string | undefined): string {
-  return text && plain(text) ? crc32(plain(text)).toString(36) : '';
-}
-
-async function readIndex(path: string): Promise<Written | undefined> {
-  try {
-    const text = decodeText(await readSmallFile(path, MAX_INDEX_BYTES));
-    const grid = csvGrid(path, text, (start) => start[0]?.length ?? 0);
-    const [header = []] = grid;
-    const columns = header.map((cell) => INDEX_COLUMNS.find((name) => headerOf(name) === cell) ?? FOREIGN);
-    if (!SIGNATURE.every((name) => columns.includes(name))) return undefined;
-    const delimiter = /[;,\t|](?="?smid)|(?<=smid"?)[;,\t|]/.exec(text)?.[0];
-    return { text, delimiter, columns, grid };
-  } catch (error) {
-    if (isFailure(error)) return undefined;
-    throw error;
-  }
+  const held = text && plain(text);
+  return held ? crc32(held).toString(36) : '';
 }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { catalogRecords, listingCost, updateCatalog } from '../../src/usecases/catalog/index.js';
+import { catalogRecords, updateCatalog } from '../../src/usecases/catalog/index.js';
 import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
 import { startMucua } from '../support/mucua.js';
@@ -73,7 +73,6 @@ test('a logout leaves nothing private, and does not cost the whole listing', asy
   const secret = mucua.addMidia('Segredo', { ...OLD, is_public: false });
   const logIn = () => bbx('login -u ana --password-stdin', { stdin: 'semente' });
   await logIn();
-  expect(await listingCost(await connectionOf(bbx), 'midia')).toMatchObject({ count: 801, items: 801 });
   await update(bbx);
   await bbx('logout');
   const files = readdirSync(bbx.home, { recursive: true, withFileTypes: true }).filter((entry) =>
@@ -84,7 +83,15 @@ test('a logout leaves nothing private, and does not cost the whole listing', asy
 
   await logIn();
   pagesRead();
-  expect(await listingCost(await connectionOf(bbx), 'midia')).toMatchObject({ items: 1 });
   expect(await update(bbx)).toMatchObject({ pass: 'incremental', count: 801, added: 1 });
   expect(pagesRead()).toBe(1);
+});
+
+test('a private item is found even where a public one has gone', async () => {
+  const { mucua, items, bbx } = await archiveOf(400);
+  await update(bbx);
+  mucua.addMidia('Segredo', { ...OLD, is_public: false });
+  mucua.db.remove('acervo', items[60].smid);
+  await bbx('login -u ana --password-stdin', { stdin: 'semente' });
+  expect(await update(bbx)).toMatchObject({ count: 400, added: 1, removed: 1 });
 });

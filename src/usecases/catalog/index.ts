@@ -8,7 +8,6 @@ export {
   type Missing,
   type Selection,
 } from './choose.js';
-export { type ListingCost, listingCost } from './cost.js';
 export { findSaber, viewSaber } from './find.js';
 export { itemFinder } from './finder.js';
 export { PackedItems } from './packed.js';

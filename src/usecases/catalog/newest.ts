@@ -3,6 +3,7 @@ import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
 import type { Client } from '../../sdk/client.js';
 import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
+import { fixedToken } from '../../sdk/scope.js';
 import type { Connection } from '../core/connection.js';
 import { findByHalving, isNewestFirst } from './halving.js';
 import type { Change } from '../../store/catalog-changes.js';
@@ -18,6 +19,8 @@ export interface Known {
   sums: ReadonlyMap<string, number>;
   /** Items that bbx wrote to without seeing the result. */
   stale: Change[];
+  /** A member is building on public items alone. */
+  lacksPrivate: boolean;
   /** When each was created, in the order that they were listed. */
   times(): Iterable<Pick<Saber, 'smid' | 'created'>>;
 }
@@ -45,12 +48,27 @@ export async function newsSince(
     const id = { kind, galaxia_smid, mucua_smid, smid };
     news.set(smid, await client.saberes.get(id).catch(onFailure(['not_found'], null)));
   }
-  if (countWith(known, news) === item_count) return news;
+  if (countWith(known, news) !== item_count) {
+    const found = await findByHalving(connection, {
+      kind,
+      known: newestFirst(known, news),
+      count: item_count,
+    });
+    if (!found) return undefined;
+    for (const item of found.read) news.set(item.smid, item);
+    for (const smid of found.gone) news.set(smid, null);
+  }
+  if (!known.lacksPrivate) return news;
+  // A private item could hide behind a public one that is gone, but then a visitor's count would disagree.
+  const privateCount = [...news.values()].filter((item) => item && !item.is_public).length;
+  return (await visitorsCount(client, kind)) === item_count - privateCount ? news : undefined;
+}
 
-  const found = await findByHalving(connection, { kind, known: newestFirst(known, news), count: item_count });
-  for (const item of found?.read ?? []) news.set(item.smid, item);
-  for (const smid of found?.gone ?? []) news.set(smid, null);
-  return found && news;
+function visitorsCount(client: Client, kind: SaberKind): Promise<number | undefined> {
+  const { saberes } = client.using({ credentials: fixedToken(undefined), asMember: false });
+  return saberes
+    .find({ kind, perPage: 1 })
+    .then(({ item_count }) => item_count, onFailure(['login_needed'], undefined));
 }
 
 function newestFirst(known: Known, news: News): string[] {

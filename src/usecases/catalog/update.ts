@@ -87,7 +87,12 @@ async function updateKind(
     const times = (): Iterable<Summary> => summariesOf(base);
     const news =
       base && canBuildOn(base.header, member) && !options.full
-        ? await newsSince(connection, kind, { sums: builder.unmet, stale, times }, onProgress)
+        ? await newsSince(
+            connection,
+            kind,
+            { sums: builder.unmet, stale, times, lacksPrivate: !base.isOwn && member !== null },
+            onProgress,
+          )
         : undefined;
 
     for (const [smid, item] of news ?? []) {
@@ -112,7 +117,7 @@ async function updateKind(
 }
 
 /** Of another's copy the public items serve, and halving finds the private ones. A short one is simply read again. */
-export function canBuildOn(header: StoredHeader, member: string | null): boolean {
+function canBuildOn(header: StoredHeader, member: string | null): boolean {
   return header.isComplete && (header.member === member || header.count > SHORT_LISTING);
 }
 

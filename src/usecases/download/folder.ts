@@ -28,7 +28,7 @@ export class DownloadFolder {
     names: string[],
     private readonly record: DownloadRecord,
     readonly indexName: string,
-    private readonly owners: Map<string, string>,
+    private readonly owners: ReadonlyMap<string, string>,
   ) {
     this.#present = new Map(names.map((name) => [nameKey(name), name]));
     this.#saved = new Map(Object.entries(record.read()?.files ?? {}));
@@ -43,8 +43,7 @@ export class DownloadFolder {
       throw error;
     });
     const index = await IndexSheet.open(folder);
-    const owners = index.owners();
-    return new DownloadFolder(folder, names, record, index.name, owners);
+    return new DownloadFolder(folder, names, record, index.name, index.owners());
   }
 
   partialOf({ key }: Wanted, ending = 'part'): PartialFile {

@@ -26,27 +26,27 @@ export async function listInIndex(
   const { prints: stored = [], rows = [] } = record.read() ?? {};
   const older = rows.map((row): RowPrint => [row.file, printOf(row), row.is_public === 'true']);
   const prints = new Map([...older, ...stored].map((entry) => [entry[0], entry]));
-  const changes: RowChange[] = [];
-  let count = 0;
-  for (const { item, file, name, replaces } of saved) {
-    const row: IndexRow = {
-      ...saberRow(item, webPageOf(item, listed, connection.site, locale)),
-      file: name,
-      file_caption: file.caption ?? '',
-      // An artigo's text refers to its attachments by their names on the mucua.
-      file_name: file.name === name ? '' : (file.name ?? ''),
-    };
-    const [before, print] = [prints.get(replaces ?? name)?.[1], printOf(row)];
-    count++;
-    if (before === print && folder.isListed(name)) continue;
-    changes.push({ row, before, replaces });
-    prints.delete(replaces ?? name);
-    prints.set(name, [name, print, item.is_public]);
+
+  function* changes(): Generator<RowChange> {
+    for (const { item, file, name, replaces } of saved) {
+      const row: IndexRow = Object.assign(saberRow(item, webPageOf(item, listed, connection.site, locale)), {
+        file: name,
+        file_caption: file.caption ?? '',
+        // An artigo's text refers to its attachments by their names on the mucua.
+        file_name: file.name === name ? '' : (file.name ?? ''),
+      });
+      const [before, print] = [prints.get(replaces ?? name)?.[1], printOf(row)];
+      if (before === print && folder.isListed(name)) continue;
+      yield { row, before, replaces };
+      prints.delete(replaces ?? name);
+      prints.set(name, [name, print, item.is_public]);
+    }
   }
-  if (changes.length === 0) return count > 0 ? folder.indexName : undefined;
+  if (saved[Symbol.iterator]().next().done) return undefined;
+  if (changes().next().done) return folder.indexName;
   // Read afresh: someone may have typed in it during a long download.
   const index = await IndexSheet.open(folder.folder);
-  await index.list(changes, locale);
+  await index.list(changes(), locale);
   record.write({ prints: [...prints.values()] });
   return index.name;
 }

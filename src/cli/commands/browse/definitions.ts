@@ -1,5 +1,5 @@
 import { MAX_PER_PAGE } from '../../../domain/search.js';
-import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
+import { type Action, actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 import { tagCommands } from '../history/definitions.js';
@@ -33,6 +33,7 @@ export const MAP_SHOW_OPTIONS = [
 
 export const CATALOG_UPDATE_OPTIONS = [
   { flags: '--full', help: 'option.catalog_full' },
+  ALL_PROFILES_OPTION,
 ] as const satisfies OptionList;
 
 export const browseCommands: CommandSpec[] = [

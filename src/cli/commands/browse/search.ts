@@ -3,11 +3,11 @@ import { DEFAULT_PER_PAGE, hasRecordFilters, type SearchQuery } from '../../../d
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
 import { titleOf } from '../../../present/saber.js';
-import { looseMatches, PackedItems, searchAll, searchPage } from '../../../usecases/catalog/index.js';
+import { looseMatches, searchAll, searchPage } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
-import { printJsonList } from '../../json-list.js';
+import { JsonList } from '../../json-list.js';
 import type { Listing } from '../../output.js';
 import { queryFrom } from '../../search-query.js';
 import type { SEARCH_OPTIONS } from './definitions.js';
@@ -72,18 +72,20 @@ async function printAll(
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
   const isStreamed = !output.mode.json && !output.isTerminal;
-  const held = new PackedItems();
+  const held: Saber[] = [];
+  const json = new JsonList();
   const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
     if (printSheet) await printSheet(items);
-    else if (!isStreamed) items.forEach((item) => held.add(item));
+    else if (output.mode.json) items.forEach((item) => json.add(saberJson(item)));
+    else if (!isStreamed) held.push(...items);
     else if (items.length > 0) await output.list(listingOf(items, words));
     return !output.isClosed;
   });
   if (!isComplete) output.warn(t('search.incomplete'));
   const rest = { item_count, page_count: Math.min(1, item_count), source };
   if (printSheet) await printSheet([]);
-  else if (output.mode.json) await printJsonList(output, ['items', held], saberJson, rest);
-  else if (!isStreamed || item_count === 0) await output.list(listingOf([...held], words));
+  else if (output.mode.json) await json.print(output, 'items', rest);
+  else if (!isStreamed || item_count === 0) await output.list(listingOf(held, words));
   return { item_count, source };
 }
 

@@ -18,7 +18,7 @@ import {
   type DownloadResult,
 } from '../../../usecases/download/index.js';
 import type { Invocation } from '../../invocation.js';
-import { printJsonList } from '../../json-list.js';
+import { JsonList } from '../../json-list.js';
 import { tabSeparated } from '../../output.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { DOWNLOAD_OPTIONS } from './definitions.js';
@@ -66,15 +66,15 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     : undefined;
 
   if (output.mode.json) {
-    await printJsonList(
-      output,
-      ['results', [...outcome.results, ...missing]],
-      (each) =>
-        'item' in each
-          ? resultJson(each, folder, words)
-          : { ref: each.ref, result: 'failed', ...reasonJson(each.failure, words) },
-      { folder: outcome.folder, index: outcome.index ?? null, site: site?.index },
-    );
+    const json = new JsonList();
+    for (const result of outcome.results) json.add(resultJson(result, folder, words));
+    for (const { ref, failure } of missing)
+      json.add({ ref, result: 'failed', ...reasonJson(failure, words) });
+    await json.print(output, 'results', {
+      folder: outcome.folder,
+      index: outcome.index ?? null,
+      site: site?.index,
+    });
   }
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
   return hasFailed || !isComplete || site?.strangers.length ? EXIT.partial : EXIT.done;

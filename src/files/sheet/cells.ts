@@ -35,7 +35,7 @@ export function dateColumnOf(texts: Iterable<string>, usual: DateOrder): DateCol
 
 /** `text` is clean and not empty. */
 export function readCell(field: FieldName, text: string, dates: DateColumn): CellReading {
-  if (text === NOT_CALCULATED) return { problem: { kind: 'not_calculated', field, value: '' } };
+  if (text === NOT_CALCULATED) return { problem: { kind: 'not_calculated', field, value: text } };
   if (FORMULA_ERROR.test(text)) return { problem: { kind: 'formula_error', field, value: text } };
   if (text === NONE) return { value: readField(field, '', dates.order) };
   if ((field === 'date' || field === 'location') && UNKNOWN.test(fold(text))) return {};

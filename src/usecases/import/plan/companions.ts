@@ -84,6 +84,7 @@ function stemOf(path: string): string {
 export function groupBySmid(entries: Entry[]): void {
   for (const rows of groupsOf(entries, ({ row }) => row?.member?.smid)) {
     hideTogether(rows);
+    if (rows.some(({ part }) => part)) continue;
     const parts = rows.filter(isSendable);
     for (const entry of parts) {
       const { caption, name } = entry.row?.member ?? {};

@@ -61,14 +61,14 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     ? fromPaths(connection, request, search)
     : fromSheet(sheet, request, search));
 
-  if (sheet !== undefined) groupBySmid(gathered.entries);
   // A download's index lists an artigo's attachments itself.
-  const alone = notes.filter(({ entry }) => !entry.part?.others?.length && !entry.row?.member?.isIndexed);
+  const alone = notes.filter(({ entry }) => !entry.row?.member?.isIndexed);
   if (alone.length > 0)
     Object.assign(
       gathered,
       await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone),
     );
+  if (sheet !== undefined) groupBySmid(gathered.entries);
   let entries = inOrder(gathered.entries);
   attachSidecars(entries);
   if (request.group === 'name') {
@@ -167,6 +167,8 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
 
   async function rowEntry(row: SheetRow): Promise<Entry> {
     const { file = '' } = row;
+    // A report shows every row. Fed back, it must not publish this one.
+    if (row.isHidden) row.fields.is_public = false;
     const failed = (at: string, problems: SheetRow['problems']): Entry =>
       leftOut(at) ?? { path: at, result: 'failed', reason: { is: 'row', problems }, row };
     const leftOut = (at: string): Entry | undefined => {

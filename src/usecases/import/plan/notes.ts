@@ -73,8 +73,8 @@ export async function attachPictures(
       };
       parts.set(part.path, part);
       names.set(target, part.part.name ?? '');
-      // A sheet's row for the picture stays an item of its own, unless it only repeats the note's, as in a report.
-      for (const each of listed) if (!each.row || isArtigoRow(each)) taken.add(each);
+      // A sheet's row for the picture stays an item of its own, unless bbx wrote it for this part, in a report.
+      for (const each of listed) if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
       if (entry.row && listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
     }
     if (parts.size === 0) continue;

@@ -102,9 +102,9 @@ const VIEWS: Record<string, View> = {
   history: {
     byItem: true,
     fields: [
-      key('overview.id', 'id', { width: 10 }),
+      key('overview.id', 'id', { width: 8 }),
       key('field.date', 'at', { width: 20, shown: (time, { format }) => format.dateTime(time) }),
-      key('overview.command', 'command', { width: 15 }),
+      key('overview.command', 'command', { width: 13 }),
       key('overview.result', 'result', { width: 12, shown: translated('history.result') }),
     ],
   },

@@ -160,10 +160,12 @@ function stepLine(step: LinkStep, { t }: Words): string {
   const facts = {
     from,
     to,
-    ...(step.kind === 'key' ? { fingerprint: step.key.fingerprint } : { galaxia: step.galaxia.name }),
-    ...(step.kind === 'rota' && { uri: step.rota.uri }),
+    ...('galaxia' in step && { galaxia: step.galaxia.name }),
+    ...('rota' in step && { uri: step.rota.uri }),
   };
-  return `${t(`link.result.${step.result}`)}: ${t(`link.step.${step.kind}`, facts)}`;
+  const line = `${t(`link.result.${step.result}`)}: ${t(`link.step.${step.kind}`, facts)}`;
+  // On a line of its own, a fingerprint is not broken at the terminal's edge.
+  return step.kind === 'key' ? `${line}\n  ${step.key.fingerprint}` : line;
 }
 
 async function showStep({ output, words }: Invocation, step: LinkStep): Promise<void> {

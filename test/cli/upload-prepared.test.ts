@@ -99,6 +99,25 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     expect(namesOn(mucua)).toEqual(['b.jpg', 'c.mp4']);
   });
 
+  test('a picture under a wrong extension is cleaned too', async () => {
+    const { bbx, held } = await ana({ 'a.png': photo() });
+    expect((await bbx('upload a.png --strip-location')).code).toBe(0);
+    expect(exiftool('a.jpg', held()['a.png'], '-s3', '-*GPS*', '-Description').said).toBe('Roda de jongo\n');
+  });
+
+  test('a PDF is not sent, since ExifTool would only hide its position', async () => {
+    const objects = ['<</Type/Catalog/Pages 2 0 R>>', '<</Type/Pages/Kids[]/Count 0>>'];
+    let pdf = '%PDF-1.4\n';
+    const offsets = objects.map((object, index) => {
+      const offset = String(pdf.length).padStart(10, '0');
+      pdf += `${index + 1} 0 obj\n${object}\nendobj\n`;
+      return `${offset} 00000 n \n`;
+    });
+    pdf += `xref\n0 3\n0000000000 65535 f \n${offsets.join('')}trailer\n<</Size 3/Root 1 0 R>>\nstartxref\n${pdf.length}\n%%EOF\n`;
+    const { mucua, bbx } = await ana({ 'a.pdf': exiftool('a.pdf', pdf, '-XMP:GPSLatitude=22.5').bytes });
+    expect([(await bbx('upload a.pdf --strip-location')).code, itemsOn(mucua)]).toEqual([3, []]);
+  });
+
   test('an address that the mucua would fetch is not sent', async () => {
     const { mucua, bbx } = await ana({});
     const { code } = await bbx('upload https://fotos.example/a.jpg --strip-location');
@@ -120,7 +139,7 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     });
     await killed.ended;
     const left = preparedIn(bbx);
-    expect(left.filter((path) => path.endsWith('copy.jpg'))).toHaveLength(1);
+    expect(left.filter((path) => path.endsWith('/copy'))).toHaveLength(1);
     expect(statSync(left[0]).mode & 0o077).toBe(0);
     const commandOf = (pid) =>
       existsSync(`/proc/${pid}/cmdline`) ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : '';

@@ -6,8 +6,22 @@ import { isList, isObject, parseJson } from '../../domain/json.js';
 import { lastLine, type ProgramOptions, startProgram } from './program.js';
 
 /** Every tag that can hold a position, in any group. */
-const POSITION_TAGS = ['*Latitude', '*Longitude', '*GPSLat*', '*GPSLon*', '*GPSCoordinates*', 'LocationInformation'];
-const REMOVALS = ['gps:all', 'xmp:*gps*', 'xmp:*Latitude', 'xmp:*Longitude', 'GPSCoordinates', 'LocationInformation'];
+const POSITION_TAGS = [
+  '*Latitude',
+  '*Longitude',
+  '*GPSLat*',
+  '*GPSLon*',
+  '*GPSCoordinates*',
+  'LocationInformation',
+];
+const REMOVALS = [
+  'gps:all',
+  'xmp:*gps*',
+  'xmp:*Latitude',
+  'xmp:*Longitude',
+  'GPSCoordinates',
+  'LocationInformation',
+];
 /** Pictures and clips inside a JPEG, which have tags of their own. */
 const INNER_REMOVALS = ['trailer:all', 'mpf:all', 'ifd1:all', 'PhotoshopThumbnail'];
 /** They say nothing without the number that they qualify. */
@@ -48,11 +62,18 @@ export class ExifTool {
     return Object.entries(found).flatMap((pair) => (isPosition(pair) ? pair[0] : []));
   }
 
+  /** By its content, such as `JPEG` or `PDF`. */
+  async typeOf(path: string): Promise<string> {
+    return (await this.#ask(['-fast3', '-s3', '-FileType', path])).stdout.trim();
+  }
+
   /** Writes `to`, which must not exist, and gives ExifTool's complaint. Only reading the copy proves it clean. */
   async copyWithoutPosition(from: string, to: string, { dropsInner = false } = {}): Promise<string> {
     const removals = [...REMOVALS, ...(dropsInner ? INNER_REMOVALS : [])].map((tag) => `-${tag}=`);
     const { stderr } = await this.#ask(['-m', ...removals, '-o', to, from]);
-    return lastLine(stderr).replace(` - ${from}`, '');
+    return lastLine(stderr)
+      .replace(` - ${from}`, '')
+      .replace(/^Error: /, '');
   }
 
   close(): void {

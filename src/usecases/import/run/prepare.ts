@@ -99,17 +99,22 @@ export class Preparer {
 
   /** The same bytes each time. It fails unless both readers find no position in the copy. */
   async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
-    const from = this.#linkTo(file);
+    // ExifTool refuses a wrong extension, and some versions that of WebP. RAW formats, though, are told by theirs.
+    const bare = this.#linkTo({ ...file, name: '' });
+    const type = await this.#exif().typeOf(bare);
+    // It only appends to a PDF, so the position would stay in it, out of sight.
+    if (['PDF', 'AI'].includes(type)) throw new Failure('position_stays', { path });
+    const from = ['JPEG', 'PNG', 'WEBP', 'HEIC'].some((each) => type.includes(each))
+      ? bare
+      : this.#linkTo(file);
     const to = join(dirname(from), `copy${extname(from)}`);
-    let complaint = '';
-    for (const dropsInner of /\.jpe?g$/i.test(file.name) ? [false, true] : [false]) {
+    for (const dropsInner of type === 'JPEG' ? [false, true] : [false]) {
       rmSync(to, { force: true });
-      complaint = await this.#exif().copyWithoutPosition(from, to, { dropsInner });
+      const detail = await this.#exif().copyWithoutPosition(from, to, { dropsInner });
       if (!isUnchanged(file)) throw new Failure('file_changed', { path });
-      if (!existsSync(to)) break;
+      if (!existsSync(to)) throw new Failure('position_not_removable', { path, detail });
       if (!(await this.#showsPosition(to, file.name))) return this.#made(to, file.name);
     }
-    if (!existsSync(to)) throw new Failure('position_not_removable', { path, detail: complaint });
     throw new Failure('position_stays', { path });
   }
 

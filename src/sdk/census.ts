@@ -1,5 +1,4 @@
 /** Which items a mucua lists, for settling whether one is absent. */
-import { Failure } from '../domain/failure.js';
 import type { Saber, SaberId, SaberKind } from '../domain/saber.js';
 import type { Page } from '../domain/search.js';
 import { LISTING_PAGE_SIZE, pagesOf } from './listing.js';
@@ -7,18 +6,23 @@ import { LISTING_PAGE_SIZE, pagesOf } from './listing.js';
 /** A longer listing would cost minutes on a slow link. */
 export const MAX_CENSUS_ITEMS = 2000;
 
+/** No smid looks like this. */
+export const NO_SUCH_SMID = 'bbx-no-such-item';
+
+/** `unsure` is an error that may mean only that the item is absent. */
+export type Peeked = Saber | 'absent' | 'unsure';
+
 export interface Lister {
   /** Newest first. */
   page(number: number): Promise<Page<Saber>>;
-  /** Asks for the record once more, or for another. */
-  isServed(id: SaberId): Promise<boolean>;
+  peek(id: SaberId): Promise<Peeked>;
 }
 
 /** Keeps the last whole listing's ids, so that a run of absent items costs one page each. */
 export class Census {
   readonly #slugs = new Map<SaberKind, Map<string, string>>();
 
-  /** Where the item is listed. `undefined` means absent; a failure, that nothing is settled. */
+  /** Where to ask for the item again. `undefined` means that it is absent. */
   async locate(id: SaberId, lister: Lister): Promise<SaberId | undefined> {
     const isIt = ({ smid, slug }: Pick<Saber, 'smid' | 'slug'>): boolean => [smid, slug].includes(id.smid);
     const first = await lister.page(1);
@@ -50,8 +54,12 @@ export class Census {
   }
 }
 
-/** With no whole listing, an item is absent when the mucua serves a listed one and still fails on this. */
+/** With no whole listing, an item is absent when the mucua serves a listed one, and fails alike on this and on none. */
 async function compared(id: SaberId, [other]: Saber[], lister: Lister): Promise<SaberId | undefined> {
-  if (!other || !(await lister.isServed(other))) throw new Failure('bad_reply', { call: id.kind });
-  return (await lister.isServed(id)) ? id : undefined;
+  const isAbsent =
+    other !== undefined &&
+    typeof (await lister.peek(other)) === 'object' &&
+    (await lister.peek({ ...other, smid: NO_SUCH_SMID })) === 'unsure' &&
+    typeof (await lister.peek(id)) !== 'object';
+  return isAbsent ? undefined : id;
 }

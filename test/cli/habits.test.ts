@@ -33,7 +33,9 @@ test('someone signs up, logs in and edits the profile', async () => {
   const bbx = newUser({ mucua });
   const stdin = 'uma senha longa\n';
   expect((await bbx('mocambolas create dandara --password-stdin', { stdin })).code).toBe(0);
-  expect((await bbx('mocambolas create dandara --password-stdin --json', { stdin })).error.kind).toBe('username_taken');
+  expect((await bbx('mocambolas create dandara --password-stdin --json', { stdin })).error.kind).toBe(
+    'username_taken',
+  );
   expect((await bbx('login --username dandara --password-stdin', { stdin })).code).toBe(0);
   expect((await bbx('mocambolas edit --name Dandara')).code).toBe(0);
   expect((await bbx('mocambolas show ninguem --json')).error.kind).toBe('unknown_mocambola');
@@ -41,7 +43,10 @@ test('someone signs up, logs in and edits the profile', async () => {
 
 test('an item is found by a word, or by its smid wherever it lives', async () => {
   const { bbx, mucua, ok } = await start();
-  const far = { galaxia_smid: mucua.db.all('galaxias').at(-1).smid, mucua_smid: mucua.db.all('mucuas').at(-1).smid };
+  const far = {
+    galaxia_smid: mucua.db.all('galaxias').at(-1).smid,
+    mucua_smid: mucua.db.all('mucuas').at(-1).smid,
+  };
   const [{ smid }, other] = [mucua.addMidia('Jongo', far), mucua.addMidia('Outra', far)];
   expect((await ok(`midia show ${smid} --json`)).json.title).toBe('Jongo');
   expect(mucua.lines(/find/)).toEqual([]);
@@ -66,7 +71,11 @@ test('files are sent, looked at, edited, published, fetched, verified and undone
   expect((await bbx(`midia edit ${text.smid} --status draft`)).code).toBe(5);
 
   await ok('download --all -o copia --yes');
-  expect(readdirSync(join(bbx.cwd, 'copia')).filter((name) => !name.startsWith('.')).sort()).toEqual(['index.csv', 'roda.png', 'roda_thumb.jpg', 'toque.txt']);
+  expect(
+    readdirSync(join(bbx.cwd, 'copia'))
+      .filter((name) => !name.startsWith('.'))
+      .sort(),
+  ).toEqual(['index.csv', 'roda.png', 'roda_thumb.jpg', 'toque.txt']);
   expect(readFileSync(join(bbx.cwd, 'copia/roda.png'))).toEqual(FILES['caixa/roda.png']);
 
   const id = (await ok('imports list')).rows.at(-1)[0];
@@ -81,12 +90,14 @@ test('files are sent, looked at, edited, published, fetched, verified and undone
 test('what is sent as published gets its files first, where a published midia takes none', async () => {
   const { mucua, ok } = await start({ sealsPublished: true });
   await ok('upload caixa --yes --status published');
-  expect(itemsOn(mucua).map(({ status, content }) => [status, content.length])).toEqual(Array(3).fill(['published', 1]));
+  expect(itemsOn(mucua).map(({ status, content }) => [status, content.length])).toEqual(
+    Array(3).fill(['published', 1]),
+  );
 });
 
 test('an artigo is written and published', async () => {
   const { mucua, ok } = await start();
-  await ok('artigo new - --title Relato', { stdin: 'Foi assim.\n' });
+  await ok('artigo new --file - --title Relato', { stdin: 'Foi assim.\n' });
   const [{ smid }] = itemsOn(mucua);
   await ok(`artigo edit ${smid} --status published`);
   expect(itemsOn(mucua)).toMatchObject([{ status: 'published' }]);
@@ -97,7 +108,9 @@ test('an artigo is written and published', async () => {
 
 test('the thumbnail goes with the file that it shows, and with no other', async () => {
   const { mucua, ok } = await start();
-  const { smid } = mucua.addMidia('Roda', { files: { 'a.jpg': 'a', '_thumb.jpg': 't', 'b.jpg': 'b', 'c.jpg': 'c' } });
+  const { smid } = mucua.addMidia('Roda', {
+    files: { 'a.jpg': 'a', '_thumb.jpg': 't', 'b.jpg': 'b', 'c.jpg': 'c' },
+  });
   await ok(`midia detach ${smid} c.jpg --yes`);
   expect(namesOf(mucua.db.get('acervo', smid))).toEqual(['a.jpg', '_thumb.jpg', 'b.jpg']);
   await ok(`midia detach ${smid} a.jpg --yes`);
@@ -110,16 +123,24 @@ test('a sync brings a record, and a pedido its file', async () => {
   const before = new Set(mucua.db.all('acervo').map(({ smid }) => smid));
   await ok('sync');
   const { smid } = mucua.db.all('acervo').find((item) => !before.has(item.smid));
-  expect((await ok(`midia whereis ${smid}`)).rows.map((row) => row[3])).toContain('untrusted');
+  expect((await ok(`midia whereis ${smid}`)).rows.map((row) => row[3])).toEqual(['remote']);
   await ok(`pedidos add ${smid}`);
   await ok('pedidos process');
-  expect((await ok(`download ${smid}`)).rows[0][0]).toBe('downloaded');
+  expect((await ok(`download ${smid} -o copia`)).rows[0][0]).toBe('downloaded');
+});
+
+test('an untrusted copy is shown as such', async () => {
+  const { mucua, addDistant, ok } = await start();
+  const { smid, name } = mucua.db.all('mucuas')[2];
+  const { ref } = addDistant('Longe', { mucua_smid: smid });
+  expect((await ok(`midia whereis ${ref}`)).rows).toEqual([['a.jpg', name, smid, 'untrusted']]);
+  expect((await ok(`midia whereis ${ref}`, { terminal: true })).stdout).toContain(`${name} (untrusted)`);
 });
 
 test('a file that the mucua lost is called missing', async () => {
   const { bbx, mucua, ok } = await start();
   const { ref } = mucua.addMidia('Roda', { content: [{ path: 'a.jpg', hash_sum: 'lost' }] });
-  const { code, stderr } = await bbx(`download ${ref}`);
+  const { code, stderr } = await bbx(`download ${ref} -o copia`);
   expect(code).not.toBe(0);
   expect(stderr).toMatch(/a\.jpg is missing[^]*pedidos add --force/);
   await ok(`pedidos add --force ${ref}`);
@@ -134,7 +155,9 @@ test('a write by `bbx api` waits for its turn, and is in the history without its
   const editing = bbx(`midia edit ${smid} --title Outra`);
   await expect.poll(() => mucua.lines(WRITE)).toHaveLength(1);
   const calling = bbx('api POST /{g}/{m}/rota?segredo=1 -f name=rio -f uri=a@b:c');
-  await expect.poll(() => readdirSync(bbx.home, { recursive: true }).filter((path) => /write-next\/.*json$/.test(path))).toHaveLength(1);
+  await expect
+    .poll(() => readdirSync(bbx.home, { recursive: true }).filter((path) => /write-next\/.*json$/.test(path)))
+    .toHaveLength(1);
   expect(mucua.lines(WRITE)).toHaveLength(1);
   release();
   expect([(await editing).code, (await calling).code]).toEqual([0, 0]);

@@ -21,6 +21,8 @@ test.runIf(hasScript)(
         env: {
           ...env,
           PATH: process.env.PATH,
+          // Ink takes it as a call for React's developer tools.
+          DEV: 'true',
           SHELL: '/bin/sh',
           TERM: 'xterm-256color',
           NODE: process.execPath,

@@ -57,6 +57,10 @@ describe('a 500 for what is absent', () => {
     expect(mucua.lines(FIND)).toHaveLength(1);
     mucua.faults.set({ match: new RegExp(oldest.smid), do: 500 });
     expect(await client.saberes.get(oldest)).toMatchObject({ title: 'Velha' });
+    // On a mucua that knows how to say 404, a 500 is never an absence.
+    mucua.behaviour.quirks = [];
+    mucua.faults.set({ match: new RegExp(oldest.smid), do: 500, times: 99 });
+    expect(await kindOf(client.saberes.get(oldest))).toBe('server_error');
   });
 
   test('is understood for a null, an upload, a mocambola, a galaxia and a mucua', async () => {

@@ -53,7 +53,7 @@ export class FileCalls {
 
   /** A JPEG about 600 px wide. */
   thumbnail(midia: SaberId): Promise<Buffer> {
-    return this.#fetch('midiaThumbnail', { path: itemPath(midia) }, false, picture).catch(
+    return this.#fetch('midiaThumbnail', { path: itemPath(midia), mayBeAbsent: true }, false, picture).catch(
       noPicture(midia.smid),
     );
   }

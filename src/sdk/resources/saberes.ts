@@ -21,7 +21,7 @@ import {
 import { wordsOf } from '../../domain/text.js';
 import { is500, probe, readRecord, type RecordRead } from '../absence.js';
 import type { Api, SaberNews } from '../api.js';
-import { Census } from '../census.js';
+import { Census, type Peeked } from '../census.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
 import { LISTING_PAGE_SIZE } from '../listing.js';
 import type { CallInput } from '../request.js';
@@ -106,8 +106,8 @@ export class SaberCalls {
     return this.#told('read', await readRecord(this.api, readOf(id), refOf(id), listed));
   }
 
-  /** One request, for an item that may well be elsewhere. `unsure` is an error that only `get` can settle. */
-  async peek(id: SaberId): Promise<Saber | 'absent' | 'unsure'> {
+  /** One request, for an item that may well be elsewhere. Only `get` can settle an `unsure`. */
+  async peek(id: SaberId): Promise<Peeked> {
     const item = await probe(this.api, readOf(id)).catch(onFailure(['not_found'], undefined));
     if (item instanceof Failure) return 'unsure';
     return item ? this.#told('read', item) : 'absent';
@@ -203,7 +203,7 @@ export class SaberCalls {
   #locate(id: SaberId): Promise<SaberId | undefined> {
     return (this.api.link.census ??= new Census()).locate(id, {
       page: (page) => this.find({ kind: id.kind, page, perPage: LISTING_PAGE_SIZE }),
-      isServed: async (other) => typeof (await this.peek(other)) === 'object',
+      peek: (other) => this.peek(other),
     });
   }
 

@@ -3,11 +3,11 @@ import type { Endpoint } from '../../domain/endpoint.js';
 import { survivable } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { verdictOn } from '../../sdk/adapt/verdict.js';
+import { NO_SUCH_SMID } from '../../sdk/census.js';
 import type { Client } from '../../sdk/client.js';
 import { thumbnailsOf } from '../../sdk/decode.js';
 
 const SAMPLE = 30;
-const NO_SUCH_SMID = 'bbxDoctorNone';
 
 export type HabitName =
   'absent-500' | 'saber-param' | 'exact-search' | 'publish-call' | 'thumb-file' | 'annex' | 'quiet-sync';

@@ -1,8 +1,12 @@
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
 
+const BIN = fileURLToPath(new URL('../../bin/bbx.js', import.meta.url));
 const { engines } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
 test.each([
@@ -18,4 +22,20 @@ test.each([
     stdout: '',
     stderr: `bbx needs Node ${needed} or later, and this is Node ${found}.\n`,
   });
+});
+
+test('where no byte can be written, a cache fails nothing, and what must be saved is named', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Canoas', { location: '-1.8,-55.9' });
+  const { cwd, env, home } = newUser({ mucua, as: 'ana', files: { 'a.txt': 'a' } });
+  // A file size limit of 0 fails each write as a full disk does.
+  const run = (command) =>
+    new Promise((resolve) => {
+      const args = ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, BIN, ...command.split(' ')];
+      execFile('/bin/sh', args, { cwd, env }, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }));
+    });
+  expect(await run('map show')).toMatchObject({ code: 0, stdout: expect.stringContaining('Canoas') });
+  expect(await run('upload a.txt --dry-run')).toMatchObject({ code: 0, stdout: expect.stringContaining('planned') });
+  for (const command of ['upload a.txt --yes', 'config set per-page 5'])
+    expect(await run(command)).toMatchObject({ code: 1, stderr: expect.stringContaining(`on ${home}`) });
 });

@@ -11,5 +11,4 @@ export function refuse(needed) {
   process.stderr.write(
     `${sentence.replace('{{needed}}', needed).replace('{{found}}', process.versions.node)}\n`,
   );
-  process.exitCode = 1;
 }

@@ -10,6 +10,7 @@ export async function runProcess(): Promise<void> {
   process.stdout.on('error', () => undefined);
   if (argv.length === 1 && (argv[0] === '--version' || argv[0] === '-V')) {
     process.stdout.write(`${VERSION}\n`);
+    process.exitCode = 0;
     return;
   }
   process.stderr.on('error', () => undefined);

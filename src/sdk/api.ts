@@ -3,7 +3,7 @@ import { Failure, isFailure, isOutage } from '../domain/failure.js';
 import { isTooDeep, MAX_JSON_DEPTH } from '../domain/json.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import { sendAuthorized } from './authorize.js';
-import type { Census } from './census.js';
+import type { ListedIds } from './listed-ids.js';
 import { changesState, type RawRequest, type Reader } from './exchange.js';
 import { callOf } from './http/message.js';
 import { readJson } from './http/replies.js';
@@ -43,7 +43,7 @@ export interface Link {
   onSaber?: (news: SaberNews) => void;
   /** The mucua commits each write to git without a lock, so they queue here. */
   lastWrite?: Promise<unknown>;
-  census?: Census;
+  listedIds?: ListedIds;
 }
 
 /** Makes the calls of the table, and decides which may be repeated. */

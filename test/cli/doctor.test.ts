@@ -86,7 +86,7 @@ test('--json holds no token, password or local path, whatever goes wrong', async
   const token = mucua.requests.find(({ headers }) => headers.authorization).headers.authorization.slice(7);
   const echo = () => Response.json({ detail: `semente ${token}` }, { status: 500 });
   for (const match of [/token/, /logged/]) {
-    mucua.faults.set({ match, do: echo });
+    mucua.faults.set({ match, do: echo, times: 3 });
     runs.push(await bbx('doctor --json'));
   }
   for (const name of ['BBX_PASSWORD_FILE', 'BBX_CA_FILE'])

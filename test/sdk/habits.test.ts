@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { QUIRKS } from '../../src/demo/behaviour.js';
-import { MAX_CENSUS_ITEMS } from '../../src/sdk/census.js';
+import { MAX_QUICK_LISTING } from '../../src/sdk/listed-ids.js';
 import { bytesSource } from '../../src/sdk/index.js';
 import { memberOf, startMucua } from '../support/mucua.js';
 
@@ -49,14 +49,21 @@ describe('a 500 for what is absent', () => {
     expect(await kindOf(client.saberes.get(idOf('a')))).toBe('server_error');
   });
 
-  test('costs one page in a large archive', async () => {
+  test('costs one page in a large archive, unless it must be proven', async () => {
     const { mucua, client, idOf, add, fill } = await start();
     const oldest = add('Velha');
-    fill(MAX_CENSUS_ITEMS);
+    fill(MAX_QUICK_LISTING);
     expect(await kindOf(client.saberes.get(idOf('a')))).toBe('not_found');
     expect(mucua.lines(FIND)).toHaveLength(1);
     mucua.faults.set({ match: new RegExp(oldest.smid), do: 500 });
     expect(await client.saberes.get(oldest)).toMatchObject({ title: 'Velha' });
+    // A damaged record is not taken for a deleted one by whoever needs proof.
+    mucua.faults.set({ match: new RegExp(oldest.smid), do: 500, times: 99 });
+    const { saberes } = client.using({ asMember: true });
+    expect([await kindOf(saberes.get(oldest)), await kindOf(saberes.get(idOf('a')))]).toEqual([
+      'server_error',
+      'not_found',
+    ]);
     // On a mucua that knows how to say 404, a 500 is never an absence.
     mucua.behaviour.quirks = [];
     mucua.faults.set({ match: new RegExp(oldest.smid), do: 500, times: 99 });

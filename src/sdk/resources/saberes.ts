@@ -21,7 +21,7 @@ import {
 import { wordsOf } from '../../domain/text.js';
 import { is500, probe, readRecord, type RecordRead } from '../absence.js';
 import type { Api, SaberNews } from '../api.js';
-import { Census, type Peeked } from '../census.js';
+import { ListedIds, type Peeked } from '../listed-ids.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
 import { LISTING_PAGE_SIZE } from '../listing.js';
 import type { CallInput } from '../request.js';
@@ -166,7 +166,7 @@ export class SaberCalls {
   async delete(id: SaberId): Promise<void> {
     this.#tell('writing', id);
     await this.api.act(CALLS[id.kind].delete, { path: itemPath(id) });
-    this.api.link.census?.forget(id);
+    this.api.link.listedIds?.forget(id);
     this.#tell('deleted', id);
   }
 
@@ -201,9 +201,11 @@ export class SaberCalls {
   }
 
   #locate(id: SaberId): Promise<SaberId | undefined> {
-    return (this.api.link.census ??= new Census()).locate(id, {
+    return (this.api.link.listedIds ??= new ListedIds()).locate(id, {
       page: (page) => this.find({ kind: id.kind, page, perPage: LISTING_PAGE_SIZE }),
       peek: (other) => this.peek(other),
+      // Whoever insists on seeing private items is about to write, or to vouch for a write.
+      needsProof: this.api.scope.asMember === true,
     });
   }
 

@@ -5,6 +5,7 @@ import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/opera
 import { fixedToken } from '../../sdk/scope.js';
 import type { Environment } from '../../store/folders.js';
 import type { Store } from '../../store/store.js';
+import { countRotas } from '../admin/index.js';
 import { learnDescription } from '../core/adapter.js';
 import { type Connection, scoped } from '../core/connection.js';
 import { directory } from '../core/places.js';
@@ -95,15 +96,10 @@ function habitsOutcome(habits: Habits): Outcome {
 
 /** A galaxia with no rota syncs with nobody, and every sync still succeeds. */
 async function checkRotas(connection: Connection): Promise<Outcome> {
-  const { client } = connection;
-  const [{ galaxias }, { smid: mucua_smid }] = await Promise.all([
-    directory(connection),
-    client.mucuas.default(),
-  ]);
-  const rotas = await Promise.all(
-    galaxias.map(({ smid }) => client.rotas.list({ galaxia_smid: smid, mucua_smid })),
-  );
-  const lonely = galaxias.filter((_, index) => rotas[index]?.length === 0).map(({ name }) => name);
+  const { galaxias } = await directory(connection);
+  const counts = await Promise.all(galaxias.map((galaxia) => countRotas(connection, galaxia)));
+  const lonely = galaxias.filter((_, index) => counts[index] === 0).map(({ name }) => name);
+  if (lonely.length === 0 && counts.includes(null)) return ROTAS_UNKNOWN;
   return lonely.length > 0
     ? { status: 'warn', finding: 'no_rotas', facts: { count: lonely.length, names: lonely.join(', ') } }
     : { status: 'ok', finding: 'has_rotas' };

@@ -3,7 +3,7 @@ import type { Endpoint } from '../../domain/endpoint.js';
 import { survivable } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { verdictOn } from '../../sdk/adapt/verdict.js';
-import { NO_SUCH_SMID } from '../../sdk/census.js';
+import { NO_SUCH_SMID } from '../../sdk/listed-ids.js';
 import type { Client } from '../../sdk/client.js';
 import { thumbnailsOf } from '../../sdk/decode.js';
 

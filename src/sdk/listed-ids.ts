@@ -3,8 +3,8 @@ import type { Saber, SaberId, SaberKind } from '../domain/saber.js';
 import type { Page } from '../domain/search.js';
 import { LISTING_PAGE_SIZE, pagesOf } from './listing.js';
 
-/** A longer listing would cost minutes on a slow link. */
-export const MAX_CENSUS_ITEMS = 2000;
+/** A longer listing would cost minutes on a slow link, so it is read only for proof. */
+export const MAX_QUICK_LISTING = 2000;
 
 /** No smid looks like this. */
 export const NO_SUCH_SMID = 'bbx-no-such-item';
@@ -16,10 +16,12 @@ export interface Lister {
   /** Newest first. */
   page(number: number): Promise<Page<Saber>>;
   peek(id: SaberId): Promise<Peeked>;
+  /** Only a whole listing will do, however long. */
+  needsProof: boolean;
 }
 
 /** Keeps the last whole listing's ids, so that a run of absent items costs one page each. */
-export class Census {
+export class ListedIds {
   readonly #slugs = new Map<SaberKind, Map<string, string>>();
 
   /** Where to ask for the item again. `undefined` means that it is absent. */
@@ -28,7 +30,10 @@ export class Census {
     const first = await lister.page(1);
     const newest = first.items.find(isIt);
     if (newest) return newest;
-    if (first.item_count > MAX_CENSUS_ITEMS) return compared(id, first.items, lister);
+    if (first.item_count > MAX_QUICK_LISTING) {
+      if (!(await seemsAbsent(id, first.items, lister))) return id;
+      if (!lister.needsProof) return undefined;
+    }
 
     const kept = this.#slugs.get(id.kind);
     const isCurrent = kept?.size === first.item_count && first.items.every(({ smid }) => kept.has(smid));
@@ -39,7 +44,7 @@ export class Census {
       number === 1 ? Promise.resolve(first) : lister.page(number);
     for (const pages = pagesOf(fetch, ({ smid }) => smid, LISTING_PAGE_SIZE); ;) {
       const step = await pages.next();
-      if (step.done && !step.value) return compared(id, first.items, lister);
+      if (step.done && !step.value) return id;
       if (step.done) break;
       const found = step.value.items.find(isIt);
       if (found) return pages.return(true).then(() => found);
@@ -54,12 +59,12 @@ export class Census {
   }
 }
 
-/** With no whole listing, an item is absent when the mucua serves a listed one, and fails alike on this and on none. */
-async function compared(id: SaberId, [other]: Saber[], lister: Lister): Promise<SaberId | undefined> {
-  const isAbsent =
+/** The mucua serves a listed item, and fails alike on this one and on none. A damaged record would seem absent too. */
+async function seemsAbsent(id: SaberId, [other]: Saber[], lister: Lister): Promise<boolean> {
+  return (
     other !== undefined &&
     typeof (await lister.peek(other)) === 'object' &&
     (await lister.peek({ ...other, smid: NO_SUCH_SMID })) === 'unsure' &&
-    typeof (await lister.peek(id)) !== 'object';
-  return isAbsent ? undefined : id;
+    typeof (await lister.peek(id)) !== 'object'
+  );
 }

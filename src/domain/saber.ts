@@ -85,7 +85,13 @@ export function textFileOf(artigo: Saber): ContentItem | undefined {
 
 /** The record for `--json`: everything the mucua sent, under the fields that bbx promises. */
 export function saberJson({ raw, content, ...fields }: Saber): JsonObject {
-  return { ...raw, ...fields, content: content.map(({ raw: sent, ...file }) => ({ ...sent, ...file })) };
+  // Begun with a spread, V8 would make new hidden classes for every record.
+  return {
+    smid: fields.smid,
+    ...raw,
+    ...(fields as object),
+    content: content.map(({ raw: sent, ...file }) => ({ ...sent, ...file })),
+  };
 }
 
 export const MAX_TEXT_BYTES = 16_000_000;

@@ -113,7 +113,7 @@ describe('choosing and grouping', () => {
   test('a download’s index gives each item back whole, and of its kind', async () => {
     const from = await ana({ 'f/a.jpg': 'a', 'f/a.cr2': 'raw', 'f/n.md': '---\ntitle: Nota\n---\n![A roda](p/r.png)', 'f/p/r.png': 'picture', 'p.html': '<p>Olá</p>' });
     await from.bbx('upload f --group name');
-    await from.bbx('artigo new p.html --title Página');
+    await from.bbx('artigo new --file p.html --title Página');
     await from.bbx(['download', ...itemsOn(from.mucua).map(({ smid }) => smid), '-o', 'pen']);
     const to = await ana({});
     expect((await to.bbx(['upload', '--sheet', join(from.bbx.cwd, 'pen/index.csv')])).code).toBe(0);

@@ -26,7 +26,7 @@ const TRACES = (
       String.raw`GPS ?\(${SOME_DEGREES}[\d.]*[EW]?, ?[+-]?\d|GPSCoordinates(?:=["']|>)${SOME_DEGREES}|GPS5l\x14|GPS9\?\x20`,
     ],
     // QuickTime, as Android, iTunes and 3GPP write it.
-    ['\xa9xyz', String.raw`\xa9xyz[^]{4,20}[+-](?![0.]+[+-][0.]+[+/-])\d\d`],
+    ['\xa9xyz', String.raw`\xa9xyz[^]{4}(?:data[^]{8})?[+-](?![0.]+[+-][0.]+[+/-])\d\d`],
     ['loci', String.raw`\0\0[^]{2}loci\0{4}[^]{2}[^\0]*\0[\0-\x02](?!\0{8})`],
     ['ISO6709', String.raw`location\.ISO6709[^]*data\0\0\0\x01[^]{4}[+-](?![0.]+[+-][0.]+[+/-])\d\d`],
     // NMEA, from dashboard cameras and loggers.

@@ -47,7 +47,7 @@ export function fieldsRow(fields: Saber | Fields): WrittenRow {
 
 export function saberRow(item: Saber, link?: string): WrittenRow {
   const { ref, smid, creator, created } = item;
-  return { ...fieldsRow(item), ref, smid, link, uploader: creator ?? '', created: created ?? '' };
+  return { ref, smid, link, uploader: creator ?? '', created: created ?? '', ...fieldsRow(item) };
 }
 
 /** CSV in pieces: `header` once, then `lines` for each batch of rows. */

@@ -123,14 +123,11 @@ function fieldsFor(
   request: ImportRequest,
 ): Pick<ItemPlan, 'fields' | 'isMarkedHidden'> {
   const { type, gps } = said;
-  const stated = {
-    ...said.fields,
-    ...(request.usesGps && gps && { location: gps }),
-    ...givenFields(lead, request),
-  };
-  const fields: ItemPlan['fields'] = { ...stated, title: stated.title ?? titleByName(lead, type, request) };
-  if (type === 'artigo') delete fields.type;
-  else fields.type = type;
+  // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
+  const stated: Fields = Object.assign({}, said.fields, request.usesGps && gps ? { location: gps } : {}, givenFields(lead, request));
+  if (type === 'artigo') delete stated.type;
+  else stated.type = type;
+  const fields = Object.assign(stated, { title: stated.title ?? titleByName(lead, type, request) });
   const { folderTags = [] } = lead;
   if (folderTags.length > 0) fields.tags = [...new Set([...(fields.tags ?? []), ...folderTags])];
 

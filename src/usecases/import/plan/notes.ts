@@ -113,7 +113,9 @@ async function textOf({ location, stamp }: FileOrigin): Promise<string> {
 function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefined {
   const found = inspect(spot);
   const isLeftOut = note.isExcluded(spot.path) || listed.some(({ row }) => row?.isHidden);
-  if (found.is !== 'file' || isLeftOut) return undefined;
+  // A report may lie far above the folder that was given, so its notes take only the pictures that it lists.
+  const isUnlisted = note.entry.row?.result !== undefined && listed.length === 0;
+  if (found.is !== 'file' || isLeftOut || isUnlisted) return undefined;
   const real = (location: string | Buffer): string => realpathSync.native(location, 'latin1');
   if (!real(spot.location).startsWith(joinPath(real(note.root.location), '/'))) {
     // As a midia of its own it would be public, whatever the note says.

@@ -1,10 +1,13 @@
-import { constants, type Stats } from 'node:fs';
+import { constants, readFileSync, type Stats, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { Failure } from '../domain/failure.js';
+import { breathe } from './breath.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
 
 const BLOCK_BYTES = 1024 * 1024;
+/** Up to this, waiting for a thread costs more than the reading. */
+const SMALL_BYTES = 64 * 1024;
 // One being filled, one in the reader's hands, and one whose end may still wait in a socket.
 const BUFFERS = 3;
 
@@ -28,6 +31,12 @@ export async function* blocksOf(location: string | Buffer, stamp?: string): Asyn
   const refuse = (error: unknown): never => {
     throw unreadable(error, path);
   };
+  await breathe();
+  const small = stamp && readIfSmall(location, stamp);
+  if (small) {
+    yield small;
+    return;
+  }
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const handle = await open(location, constants.O_RDONLY | constants.O_NONBLOCK).catch(refuse);
   try {
@@ -58,6 +67,18 @@ export async function* blocksOf(location: string | Buffer, stamp?: string): Asyn
     if (stampOf(after) !== stampOf(before)) throw new Failure('file_changed', { path });
   } finally {
     await handle.close().catch(() => undefined);
+  }
+}
+
+/** `undefined` also at any trouble, which the usual way then meets and names. */
+function readIfSmall(location: string | Buffer, stamp: string): Buffer | undefined {
+  const isAsPlanned = (): boolean => stampOf(statSync(location)) === stamp;
+  try {
+    const size = parseInt(stamp);
+    const bytes = size > 0 && size <= SMALL_BYTES && isAsPlanned() ? readFileSync(location) : undefined;
+    return bytes && isAsPlanned() ? bytes : undefined;
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 /** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
-import { setImmediate as breathe } from 'node:timers/promises';
 import { codeOf, isFailure } from '../domain/failure.js';
+import { breathe } from './breath.js';
 import { typeByName } from './media-type.js';
 import { combined, type Facts } from './metadata/facts.js';
 import { MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
@@ -18,9 +18,7 @@ const TEXT_SIDECAR = /\.(?:xmp|json|srt|vtt|ass|xml|aae|ini|pp3|dop)$/i;
 /** The marks of a JPEG that carries more pictures, or a video, after its own. */
 const MORE_IN_JPEG = ['MPF\0', 'MotionPhoto', 'MicroVideo', 'HasExtendedXMP'];
 const TAIL_BYTES = 64 * 1024;
-const BREATH_MS = 20;
 
-let lastBreath = 0;
 let parsers: ReturnType<typeof loadParsers> | undefined;
 
 function loadParsers(): Promise<
@@ -38,11 +36,7 @@ export async function readEmbedded(
   name: string,
   isThorough = false,
 ): Promise<Facts> {
-  // The reads do not wait, so keys and signals need their turn.
-  if (performance.now() - lastBreath > BREATH_MS) {
-    await breathe();
-    lastBreath = performance.now();
-  }
+  await breathe();
   const file = new OpenFile(location);
   try {
     return await factsOf(file, name, isThorough);

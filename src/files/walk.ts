@@ -2,14 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, lstatSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { codeOf, Failure } from '../domain/failure.js';
 import { stampOf } from './blocks.js';
+import { breathe } from './breath.js';
 import { isHidden, isJunk } from './junk.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
-
-const ENTRIES_PER_BREATH = 200;
 
 export type Oddity =
   | 'junk'
@@ -81,8 +79,8 @@ export async function* walk(folder: Spot, options: WalkOptions): AsyncGenerator<
     return;
   }
   const subfolders: Spot[] = [];
-  for (const [index, name] of names.sort((first, second) => first.compare(second)).entries()) {
-    if (index % ENTRIES_PER_BREATH === ENTRIES_PER_BREATH - 1) await breathe();
+  for (const name of names.sort((first, second) => first.compare(second))) {
+    await breathe();
     if (options.signal?.aborted) throw new Failure('interrupted', {});
     const found = inspectChild(childOf(folder, name), options);
     if (found.is === 'folder') subfolders.push(found);

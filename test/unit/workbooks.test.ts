@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
@@ -30,7 +31,11 @@ const WORKBOOKS = {
     {
       rows: [
         `<table:table-header-rows>${odsRow(HEADER)}</table:table-header-rows>`,
-        odsRow(['a.jpg', ['table:number-rows-spanned="2"', 'não'], ['office:value-type="float" office:value="42"', '0042']]),
+        odsRow([
+          'a.jpg',
+          ['table:number-rows-spanned="2"', 'não'],
+          ['office:value-type="float" office:value="42"', '0042'],
+        ]),
         `<table:table-row-group>${odsRow(['b.jpg'])}${odsRow(['c.jpg'], 'table:visibility="filter"')}</table:table-row-group>`,
         odsRow(['d.jpg']),
       ].join(''),
@@ -38,7 +43,11 @@ const WORKBOOKS = {
   ]),
   xls: xls([
     { rows: OLD, isHidden: true },
-    { rows: [HEADER, ['a.jpg', 'não', 42], ['b.jpg'], ['c.jpg'], ['d.jpg']], hiddenRows: [3], merges: [[1, 2, 1, 1]] },
+    {
+      rows: [HEADER, ['a.jpg', 'não', 42], ['b.jpg'], ['c.jpg'], ['d.jpg']],
+      hiddenRows: [3],
+      merges: [[1, 2, 1, 1]],
+    },
   ]),
 };
 
@@ -62,20 +71,34 @@ describe('a workbook', () => {
     const mac = xlsx([{ rows: dates(42096, 1) }], { formats, properties: '<workbookPr date1904="true"/>' });
     expect(fieldsOf(await read(mac))).toEqual([wanted[0]]);
     const typed = 'office:value-type="date" office:date-value="2019-04-03"';
-    const rows = odsRow(['file', 'date']) + ['04/03/19', 'abr/19', '2019'].map((text) => odsRow(['a', [typed, text]])).join('');
+    const rows =
+      odsRow(['file', 'date']) +
+      ['04/03/19', 'abr/19', '2019'].map((text) => odsRow(['a', [typed, text]])).join('');
     expect(fieldsOf(await read(ods([{ rows }])))).toEqual(wanted);
   });
 
   test('a formula without a result fails its row', async () => {
     const cells = ['<><f>A1</f>', '< t="str"><f>A1</f>', '< t="str"><f>A1</f><v></v>'];
-    const { rows } = await read(xlsx([{ rows: xlsxRows([['file', 'public'], ...cells.map((cell) => ['a', cell])]) }]));
-    expect(rows.map(({ problems }) => problems[0]?.kind)).toEqual(['not_calculated', 'not_calculated', undefined]);
+    const { rows } = await read(
+      xlsx([{ rows: xlsxRows([['file', 'public'], ...cells.map((cell) => ['a', cell])]) }]),
+    );
+    expect(rows.map(({ problems }) => problems[0]?.kind)).toEqual([
+      'not_calculated',
+      'not_calculated',
+      undefined,
+    ]);
   });
 
   test('a hidden column is not published, but may hide', async () => {
-    const rows = xlsxRows([['file', 'description', 'private'], ['a', 'Só para nós', 'yes']]);
+    const rows = xlsxRows([
+      ['file', 'description', 'private'],
+      ['a', 'Só para nós', 'yes'],
+    ]);
     const sheet = await read(xlsx([{ rows, before: '<cols><col min="2" max="3" hidden="1"/></cols>' }]));
-    expect([fieldsOf(sheet), sheet.notes]).toEqual([[{ is_public: false }], [{ kind: 'hidden_column', value: 'description' }]]);
+    expect([fieldsOf(sheet), sheet.notes]).toEqual([
+      [{ is_public: false }],
+      [{ kind: 'hidden_column', value: 'description' }],
+    ]);
   });
 
   test('formatting far below costs nothing, and a stray cell is refused', async () => {
@@ -87,8 +110,9 @@ describe('a workbook', () => {
   });
 
   test('one that unpacks to too much is refused unopened', async () => {
-    const bomb = Buffer.from(WORKBOOKS.xlsx);
-    bomb.writeUInt32LE(400_000_000, bomb.lastIndexOf('PK\x01\x02') + 24);
+    const bomb = xlsx([{ rows: randomBytes(400_000).toString('base64') }]);
+    // The size that its last part declares.
+    bomb.writeUInt32LE(310_000_000, bomb.lastIndexOf('PK\x01\x02') + 24);
     await expect(read(bomb)).rejects.toThrow('input_too_big');
   });
 
@@ -124,16 +148,24 @@ describe('visibility', () => {
   });
 
   test('Tainacan’s export is understood, without its private fields', async () => {
-    const sheet = await read('Título|core_title,Autor|text|status_private,special_document\nRito,Ana,file:a.jpg\n');
+    const sheet = await read(
+      'Título|core_title,Autor|text|status_private,special_document\nRito,Ana,file:a.jpg\n',
+    );
     expect(sheet.rows).toMatchObject([{ file: 'a.jpg' }]);
     expect(fieldsOf(sheet)).toEqual([{ title: 'Rito' }]);
   });
 });
 
-test.each(['10×15', 'Tambor™', 'Søren'])('%s is read from Windows-1252, and the guess is named', async (title) => {
-  const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
-  expect([fieldsOf(sheet), sheet.notes]).toEqual([[{ title }], [{ kind: 'encoding', value: 'windows-1252' }]]);
-});
+test.each(['10×15', 'Tambor™', 'Søren'])(
+  '%s is read from Windows-1252, and the guess is named',
+  async (title) => {
+    const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
+    expect([fieldsOf(sheet), sheet.notes]).toEqual([
+      [{ title }],
+      [{ kind: 'encoding', value: 'windows-1252' }],
+    ]);
+  },
+);
 
 test('a given code page is obeyed, and an unknown one refused', async () => {
   const saved = iconv.encode('file,title\na,avô\n', 'macintosh');

@@ -2,7 +2,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { safeJson } from '../present/safe.js';
 import type { Output } from './output.js';
 
-const ENTRIES_A_PIECE = 100;
+const ENTRIES_A_PIECE = 50;
 
 /** A long list for `--json`. A document must be whole or absent, so its text waits here, compressed. */
 export class JsonList {

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import mime from 'mime';
 import type { ByteSource } from '../domain/bytes.js';
 import { Failure } from '../domain/failure.js';
-import { type RateLimit, uploadLimit } from '../domain/rate-limit.js';
+import type { RateLimit } from '../domain/rate-limit.js';
 import { blocksOf, stampOf } from './blocks.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
@@ -17,7 +17,6 @@ export interface SourceOptions {
   onProgress?(sent: number): void;
   /** Shared by every transfer of a run. */
   limit?: RateLimit;
-  bytesPerSecond?: number;
   /** Fails as `file_changed` unless the file still has this stamp. */
   stamp?: string;
 }
@@ -40,12 +39,11 @@ export async function fileSource(
     name: basename(path).normalize('NFC'),
     size: stats.size,
     mimeType: mime.getType(path) ?? undefined,
-    open: () => sliced(limited(blocksOf(location, stampOf(stats)), options), options),
+    open() {
+ const blocks = blocksOf(location, stampOf(stats));
+ return sliced(options.limit?.paced(blocks) ?? blocks, options);
+},
   };
-}
-
-function limited(blocks: AsyncIterable<Uint8Array>, options: SourceOptions): AsyncIterable<Uint8Array> {
-  return (options.limit ?? uploadLimit(options))?.paced(blocks) ?? blocks;
 }
 
 /** Slices that each take about a tenth of a second keep progress smooth on any link. */

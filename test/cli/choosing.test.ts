@@ -13,7 +13,12 @@ async function archive(behaviour) {
   const items = [
     mucua.addMidia('Jongo', { author: 'Dona Conceição', tags: ['roda'], files: { 'a.jpg': 'a' } }),
     mucua.addMidia('Segredo', { is_public: false, author: ' ', files: { 'b.jpg': 'b' } }),
-    mucua.addMidia('Longe', { is_local: false, status: 'draft', type: 'audio', created: '2025-06-01T12:00:00' }),
+    mucua.addMidia('Longe', {
+      is_local: false,
+      status: 'draft',
+      type: 'audio',
+      created: '2025-06-01T12:00:00',
+    }),
   ];
   return { mucua, items, bbx: newUser({ mucua, as: 'ana' }) };
 }
@@ -40,10 +45,21 @@ describe('filters', () => {
     expect(titles(await bbx(`search --json --visibility public ${flag}`))).toEqual(['Longe']);
   });
 
+  test('that rest on visibility do not turn to the copy in an outage', async () => {
+    const { mucua, bbx } = await archive();
+    await bbx('catalog update');
+    mucua.faults.set({ match: /find/, do: 502, times: Infinity });
+    for (const line of ['search --all --visibility public', 'download --all --site -o out'])
+      expect(await bbx(`${line} --wait 0`)).toMatchObject({ code: 6, stdout: '' });
+    expect((await bbx('search --all --visibility public --offline')).rows).toHaveLength(2);
+  });
+
   test('work when the cache cannot be written, which only catalog update minds', async () => {
     const { bbx } = await archive();
     await bbx('catalog update');
-    const [catalog] = readdirSync(bbx.home, { recursive: true }).filter((path) => path.endsWith('/catalog') && !path.includes('locks'));
+    const [catalog] = readdirSync(bbx.home, { recursive: true }).filter(
+      (path) => path.endsWith('/catalog') && !path.includes('locks'),
+    );
     await bbx('catalog clear');
     writeFileSync(join(bbx.home, catalog), 'in the way');
     expect(titles(await bbx('search --json --status draft'))).toEqual(['Longe']);
@@ -56,7 +72,10 @@ describe('lists', () => {
     const { bbx } = await archive();
     expect((await bbx('search', { terminal: true })).stdout).toContain('(private) Segredo');
     const { rows, stderr } = await bbx('search --per-page 2 --quiet');
-    expect([rows.map((row) => row[6]), stderr]).toEqual([['public', 'private'], expect.stringContaining('--all')]);
+    expect([rows.map((row) => row[6]), stderr]).toEqual([
+      ['public', 'private'],
+      expect.stringContaining('--all'),
+    ]);
     expect((await bbx('search')).stderr).toBe('');
   });
 
@@ -64,7 +83,11 @@ describe('lists', () => {
     const { bbx } = await archive({ quirks: ['exact-search'] });
     expect((await bbx('search jongo')).stderr).toContain('case and accents');
     await bbx('catalog update');
-    expect(await bbx('search jongo')).toMatchObject({ code: 0, stdout: '', stderr: expect.stringMatching(/--offline.*\n +Jongo/) });
+    expect(await bbx('search jongo')).toMatchObject({
+      code: 0,
+      stdout: '',
+      stderr: expect.stringMatching(/--offline.*\n +Jongo/),
+    });
   });
 
   test('clean a sheet for a terminal, and keep it whole for a file', async () => {
@@ -79,7 +102,8 @@ describe('refs', () => {
   test('come from a pipe, once each, and filters only narrow them', async () => {
     const { items, bbx } = await archive();
     const stdin = `${(await bbx('search --copy local')).stdout}\r\n${items[0].ref}\n`;
-    const refsFor = async (flags) => (await bbx(`download - -o out ${flags}`, { stdin })).rows.map((row) => row[2]);
+    const refsFor = async (flags) =>
+      (await bbx(`download - -o out ${flags}`, { stdin })).rows.map((row) => row[2]);
     expect(await refsFor('')).toEqual([items[1].ref, items[0].ref]);
     expect(await refsFor('--tag roda')).toEqual([items[0].ref]);
     expect(await refsFor('--type audio')).toEqual([]);
@@ -87,7 +111,10 @@ describe('refs', () => {
 
   test('that are none mean nothing', async () => {
     const { bbx } = await archive();
-    expect(await bbx('download - -o out --type imagem', { stdin: '\n' })).toMatchObject({ code: 0, stdout: '' });
+    expect(await bbx('download - -o out --type imagem', { stdin: '\n' })).toMatchObject({
+      code: 0,
+      stdout: '',
+    });
     expect((await bbx('download - -o out --all', { stdin: '' })).code).toBe(2);
     expect(existsSync(join(bbx.cwd, 'out'))).toBe(false);
   });

@@ -28,7 +28,7 @@ describe('search', () => {
       stdout: expect.stringMatching(/Title.*Nova.*Velha/s),
       stderr: '2 items, page 1 of 1.\n',
     });
-    expect(await bbx('search nada')).toMatchObject({ code: 0, raw: '', stderr: 'Nothing found.\n' });
+    expect(await bbx('search nada')).toMatchObject({ code: 0, raw: '', stderr: expect.stringMatching(/^Nothing found\.\n.*case and accents/) });
   });
 
   test.each(['a&b', '100%', 'música', 'c++', '#1?', '-22.9,-47.0'])('passes %s as typed', async (word) => {

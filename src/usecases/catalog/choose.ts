@@ -24,6 +24,8 @@ export interface Selection {
   queries?: SearchQuery[];
   /** Of the searches' matches, the ones to keep. */
   where?(item: Saber): boolean;
+  /** For work that trusts each record's visibility: in an outage, the catalogue does not stand in. */
+  mustBeLive?: boolean;
 }
 
 export interface Missing {
@@ -66,7 +68,7 @@ export async function chooseMany(connection: Connection, selection: Selection): 
 
 async function choose(
   connection: Connection,
-  { refs: given = [], kind, narrow = {}, queries = [], where }: Selection,
+  { refs: given = [], kind, narrow = {}, queries = [], where, mustBeLive }: Selection,
   take: (each: Saber | Missing) => unknown,
 ): Promise<boolean> {
   given.forEach(parseReference);
@@ -86,11 +88,16 @@ async function choose(
   });
   let isComplete = true;
   for (const query of queries) {
-    const end = await searchAll(connection, query, (page) => {
-      for (const item of page) if (where?.(item) ?? true) takeOnce(item);
-      reportProgress(connection, { step: 'choosing', done: seen.size });
-      return true;
-    });
+    const end = await searchAll(
+      connection,
+      query,
+      (page) => {
+        for (const item of page) if (where?.(item) ?? true) takeOnce(item);
+        reportProgress(connection, { step: 'choosing', done: seen.size });
+        return true;
+      },
+      mustBeLive,
+    );
     isComplete &&= end.isComplete && end.source === 'live';
   }
   return isComplete;

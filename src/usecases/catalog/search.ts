@@ -60,8 +60,17 @@ export function knownPage(connection: Connection, query: SearchQuery): Promise<S
   return Promise.resolve(answer && resultOf(answer));
 }
 
-/** Hands every match to `take`, a page at a time, and stops fetching when it answers false. */
-export async function searchAll(connection: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+/**
+ * Hands every match to `take`, a page at a time, and stops fetching when it answers false. With `mustBeLive`, an
+ * outage fails rather than turn to the catalogue, where an item may still look public.
+ */
+export async function searchAll(
+  connection: Connection,
+  query: SearchQuery,
+  take: Taker,
+  mustBeLive = false,
+): Promise<SearchEnd> {
+  const mayCopy = connection.choices.offline === true || !(mustBeLive || query.visibility);
   let hasBegun = false;
   const live = (): Promise<SearchEnd> =>
     (hasRecordFilters(query) ? takeFiltered : takeLive)(connection, query, (items) => {
@@ -70,7 +79,8 @@ export async function searchAll(connection: Connection, query: SearchQuery, take
     });
   const copied = (): Answer<Catalog> | undefined => {
     // Live and copied items are never mixed in one list.
-    const catalog = hasBegun ? undefined : Catalog.open(connection.folders, query.kind, memberOf(connection));
+    const catalog =
+      hasBegun || !mayCopy ? undefined : Catalog.open(connection.folders, query.kind, memberOf(connection));
     return catalog && { value: catalog, copiedAt: catalog.header.copiedAt };
   };
   const result = await liveOrOffline<SearchEnd | Catalog>(connection, live, copied, 'no_catalog');

@@ -32,7 +32,11 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const connection = forTransfer(await invocation.connection());
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { bothKinds: options.site });
-  const { items: chosen, missing, isComplete } = await chooseMany(connection, selection);
+  const {
+    items: chosen,
+    missing,
+    isComplete,
+  } = await chooseMany(connection, { ...selection, mustBeLive: options.site });
   if (!isComplete) output.warn(t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 

@@ -29,7 +29,7 @@ export async function runProcess(): Promise<void> {
     import('node:events'),
     import('./main.js'),
   ]);
-  subscribe('undici:client:beforeConnect', keepWebAssemblyPlain);
+  subscribe('undici:client:beforeConnect', tuneEngine);
   EventEmitter.setMaxListeners(0, interruption.signal);
 
   // With DEV=true, Ink would look for React's developer tools. The programs that bbx starts still get it.
@@ -50,8 +50,9 @@ export async function runProcess(): Promise<void> {
 
 /**
  * Optimising undici's WebAssembly parser takes longer than most commands run, and holds up the exit.
+ * And a heap that may grow fourfold between collections would take a small computer's memory on a long listing.
  * This comes as late as it can, since any V8 flag voids the code cache of the Node modules loaded after it.
  */
-function keepWebAssemblyPlain(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only');
+function tuneEngine(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only --heap-growing-percent=30');
 }

@@ -90,7 +90,7 @@ export function saberJson({ raw, content, ...fields }: Saber): JsonObject {
     smid: fields.smid,
     ...raw,
     ...(fields as object),
-    content: content.map(({ raw: sent, ...file }) => ({ ...sent, ...file })),
+    content: content.map(({ raw: sent, ...file }) => Object.assign({}, sent, file)),
   };
 }
 

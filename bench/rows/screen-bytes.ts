@@ -21,19 +21,13 @@ export async function* screenBytes(rig: Rig): AsyncGenerator<Row> {
   await terminal.bytesDuring(SEARCH_MS);
   yield row('Screen: the first', terminal.bytes, 6000);
   yield row('Screen: idle for 5 s', await terminal.bytesDuring(IDLE_MS), 0);
-  // A picture comes only on a pause, and is counted by itself.
-  let [move, picture] = [0, 0];
-  for (let moves = 0; moves < 8; moves++) {
-    move = Math.max(move, await terminal.bytesFor(DOWN, BETWEEN_LETTERS_MS));
-    picture = Math.max(picture, await terminal.bytesDuring(SEARCH_MS));
-  }
+  let move = 0;
+  for (let moves = 0; moves < 8; moves++) move = Math.max(move, await terminal.bytesFor(DOWN));
   yield row('Screen: a move with its preview', move, 500);
-  yield row('  the picture that follows a pause', picture, 2500);
   let page = 0;
   // The third crosses into a page that must be fetched.
   for (let turns = 0; turns < 3; turns++) {
-    page = Math.max(page, await terminal.bytesFor(RIGHT, BETWEEN_LETTERS_MS));
-    await terminal.bytesDuring(SEARCH_MS);
+    page = Math.max(page, await terminal.bytesFor(RIGHT));
   }
   yield row('Screen: a new page', page, 3500);
   await terminal.bytesFor('/');

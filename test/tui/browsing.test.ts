@@ -11,7 +11,8 @@ async function archiveOf(count, options = {}, fieldsOf = () => ({})) {
   for (let number = 1; number <= count; number++) mucua.addMidia(`Item ${number}.`, fieldsOf(number));
   const screen = await openScreens(mucua, options);
   await screen.sees(/▸ Item/);
-  const numbers = () => [...screen.text().matchAll(/^ [▸ ][● ]Item (\d+)/gm)].map(([, number]) => Number(number));
+  const numbers = () =>
+    [...screen.text().matchAll(/^ [▸ ][● ]Item (\d+)/gm)].map(([, number]) => Number(number));
   return { mucua, screen, numbers };
 }
 const from = (most) => Array.from({ length: most }, (_, index) => most - index);
@@ -22,7 +23,11 @@ describe('paging', () => {
     [60, 15, 13],
     [140, 40, 7],
   ])('shows every row once, either way, at %ix%i with %i to a page', async (columns, rows, perPage) => {
-    const { screen, numbers } = await archiveOf(33, { columns, rows, route: `archive?pag_tamanho=${perPage}` });
+    const { screen, numbers } = await archiveOf(33, {
+      columns,
+      rows,
+      route: `archive?pag_tamanho=${perPage}`,
+    });
     for (const [key, last, join] of [
       ['right', 1, (seen) => [...seen, ...numbers()]],
       ['left', 33, (seen) => [...numbers(), ...seen]],
@@ -50,7 +55,9 @@ describe('paging', () => {
   });
 
   it('steps a detail and the gallery through the whole result, and the list follows', async () => {
-    const { screen } = await archiveOf(5, { route: 'archive?pag_tamanho=2' }, (number) => ({ type: number === 2 ? 'arquivo' : 'imagem' }));
+    const { screen } = await archiveOf(5, { route: 'archive?pag_tamanho=2' }, (number) => ({
+      type: number === 2 ? 'arquivo' : 'imagem',
+    }));
     await screen.type('\r]]');
     await screen.sees(/^ Item 3\.[^]*Uploaded by/m);
     await screen.type('[');
@@ -78,7 +85,9 @@ describe('the list', () => {
   it.each([80, 140])('previews the selection at %i columns, with no request', async (columns) => {
     const { mucua, screen } = await archiveOf(2, { columns }, described);
     await screen.press('j');
-    expect(screen.text()).toMatch(/Sobre o 1[^]*Author +Coletivo[^]*Community +Tainã[^]*Rights +CC BY[^]*1\.jpg/);
+    expect(screen.text()).toMatch(
+      /Sobre o 1[^]*Author +Coletivo[^]*Community +Tainã[^]*Rights +CC BY[^]*1\.jpg/,
+    );
     expect(mucua.lines()).toHaveLength(1);
     await screen.press('v');
     expect(screen.text()).not.toContain('Sobre');
@@ -102,7 +111,10 @@ describe('the list', () => {
   });
 
   it('filters by what only the catalogue can answer', async () => {
-    const { screen, numbers } = await archiveOf(4, { as: 'ana' }, (number) => ({ is_public: number > 2, rights: number % 2 ? 'CC BY' : null }));
+    const { screen, numbers } = await archiveOf(4, { as: 'ana' }, (number) => ({
+      is_public: number > 2,
+      rights: number % 2 ? 'CC BY' : null,
+    }));
     await screen.type('fvisib\rpriv\r');
     await screen.sees(/Visibility: private[^]*1–2 of 2/);
     await screen.type('fmiss\rrights\r');
@@ -125,7 +137,11 @@ describe('playing', () => {
     const read = (file) => existsSync(join(folder, file)) && readFileSync(join(folder, file), 'latin1');
     return { env: { PATH: folder, BBX_SECRET: 'segredo' }, read };
   }
-  const sound = (bytes) => () => ({ type: 'audio', is_public: false, files: { 'capa.jpg': 'x', 'toque.m4a': bytes } });
+  const sound = (bytes) => () => ({
+    type: 'audio',
+    is_public: false,
+    files: { 'capa.jpg': 'x', 'toque.m4a': bytes },
+  });
 
   it.each([
     ['mpv', 'tum tá', false],
@@ -144,14 +160,18 @@ describe('playing', () => {
     const { screen } = await archiveOf(1, { as: 'ana', env }, sound('tum'));
     await screen.press('p', 'tab');
     await expect.poll(() => read('heard')).toBe('tum');
-    await screen.sees(/search the blog[^]*♪ P stops · Item 1/);
+    await screen.sees(/search the blog[^]*♪ Playing.*Item 1/);
     await screen.press('P');
     expect(screen.text()).not.toMatch(/♪|✗/);
   });
 
   it('offers the link over SSH, and y copies it', async () => {
     const { env, read } = fakePlayer('mpv');
-    const { mucua, screen } = await archiveOf(1, { as: 'ana', env: { ...env, SSH_TTY: '/dev/pts/0' } }, sound('tum'));
+    const { mucua, screen } = await archiveOf(
+      1,
+      { as: 'ana', env: { ...env, SSH_TTY: '/dev/pts/0' } },
+      sound('tum'),
+    );
     await screen.press('p');
     await screen.sees(/Over SSH[^]*\/en-US\/midia\//);
     await screen.press('y');
@@ -159,6 +179,20 @@ describe('playing', () => {
     expect(atob(screen.written().split(']52;c;')[1].slice(0, -1))).toContain(`${mucua.url}/en-US/midia/`);
     expect(read('given')).toBe(false);
   });
+});
+
+it('offers the catalogue’s matches where the mucua minds the capitals', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Canção');
+  const screen = await openScreens(mucua, { route: 'about' });
+  await screen.user('catalog update');
+  mucua.faults.set({
+    match: /find/,
+    times: Infinity,
+    do: () => Response.json({ items: [], item_count: 0, page_count: 0 }),
+  });
+  await screen.type('\t/cancao\r');
+  await screen.sees(/▸ Canção[^]*only in the offline copy/);
 });
 
 it('shows an artigo’s attached picture', async () => {

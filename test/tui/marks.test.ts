@@ -9,7 +9,8 @@ async function archiveOf(fields, options = {}) {
     mucua.addMidia(title, { files: { 'a.jpg': title }, tags: ['roda'], ...each });
   const screen = await openScreens(mucua, { as: 'ana', ...options });
   await screen.sees(/▸ /);
-  const stored = (field) => Object.fromEntries(mucua.db.all('acervo').map((item) => [item.title, item[field]]));
+  const stored = (field) =>
+    Object.fromEntries(mucua.db.all('acervo').map((item) => [item.title, item[field]]));
   return { mucua, screen, stored };
 }
 const FIVE = { Um: {}, Dois: {}, Três: {}, Quatro: {}, Cinco: {} };
@@ -50,16 +51,19 @@ describe('marks', () => {
     await later.sees(/● 1 marked[^]*●Um/);
   });
 
-  it('make a whole result private, and u takes it back', async () => {
-    const { screen, stored } = await archiveOf({ ...FIVE, Seis: { is_public: false } }, { route: 'archive?pag_tamanho=2' });
+  it('make a whole result private, and Ctrl+Z takes it back', async () => {
+    const { screen, stored } = await archiveOf(
+      { ...FIVE, Seis: { is_public: false } },
+      { route: 'archive?pag_tamanho=2' },
+    );
     await screen.press('a');
     await screen.sees(/● 6 marked/);
     await screen.type('eprivate\r');
     await screen.sees(/Edit 6 items\?[^]*• Um[^]*• Três[^]*and 3 more/);
     await screen.choose('Make private');
-    await screen.sees(/Um +private[^]*5 items changed\. “u” undoes it/);
+    await screen.sees(/Um +private[^]*5 items changed\. ctrl\+z undoes it/);
     expect(Object.values(stored('is_public'))).toEqual(Array(6).fill(false));
-    await screen.press('u');
+    await screen.press('ctrl+z');
     await screen.choose('Undo');
     await expect.poll(() => Object.values(stored('is_public')).filter(Boolean)).toHaveLength(5);
     expect(stored('is_public').Seis).toBe(false);
@@ -88,7 +92,11 @@ describe('marks', () => {
     expect(screen.text()).toMatch(/Dois/);
     await screen.press('escape', 'u');
     await screen.choose('Undo');
-    const bytes = () => Object.values(stored('content')).flat().map((file) => String(mucua.bytesOf(file))).sort();
+    const bytes = () =>
+      Object.values(stored('content'))
+        .flat()
+        .map((file) => String(mucua.bytesOf(file)))
+        .sort();
     await expect.poll(bytes).toEqual(['Dois', 'Três', 'Um']);
   });
 });

@@ -67,7 +67,11 @@ describe('the upload screen', () => {
     const mucua = await startMucua();
     mucua.addMidia('Antiga');
     const files = { 'a.jpg': 'um', 'b.jpg': 'dois', 'c.jpg': 'um', 'd.jpg': '' };
-    const screen = await openScreens(mucua, { user: newUser({ mucua, files }), route: 'createmidia', as: 'ana' });
+    const screen = await openScreens(mucua, {
+      user: newUser({ mucua, files }),
+      route: 'createmidia',
+      as: 'ana',
+    });
     await screen.type('\r\r\x13');
     await screen.sees(/a\.jpg +a +public +to send[^]*c\.jpg.*duplicate[^]*d\.jpg.*left out/);
     await screen.type('\r\x15Roda de sábado\rjx');
@@ -79,21 +83,49 @@ describe('the upload screen', () => {
     await screen.press('enter');
     await screen.sees(/Only the chosen items[^]*▸ Roda de sábado[^]*1 item/);
     expect(stored(mucua, 'acervo')).toEqual(['um']);
+    await screen.type(':history\r');
+    await screen.sees(/▸ Upload/);
+    await screen.press('v');
+    await screen.sees(/What the mucua holds[^]*× proven/);
   });
 
-  it.runIf(findProgram('exiftool', process.env))('names the files that carry a position, and removes it', async () => {
+  it('never sends the copy of a file that was left out', async () => {
     const mucua = await startMucua();
-    const user = newUser({ mucua, files: { 'casa.jpg': photoWithGps(), 'roda.jpg': picture(1) }, env: { PATH: process.env.PATH } });
-    const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
+    const files = { 'a.jpg': 'segredo', 'b.jpg': 'segredo', 'c.jpg': 'roda' };
+    const screen = await openScreens(mucua, {
+      user: newUser({ mucua, files }),
+      route: 'createmidia',
+      as: 'ana',
+    });
     await screen.type('\r\r\x13');
-    await screen.sees(/1 file tells where it was made[^]*casa\.jpg.*! yes.*\n.*roda\.jpg +roda +public +to send/);
-    await screen.press('s');
-    expect(screen.selected()).toMatch(/casa\.jpg.*removed/);
-    await screen.press('ctrl+s');
-    await screen.sees(/2 uploaded/);
-    const [file] = mucua.db.all('acervo').find(({ title }) => title === 'casa').content;
-    expect(await carriesPosition(mucua.state.blobOf(file).path, 'casa.jpg')).toBe(false);
+    await screen.sees(/b\.jpg.*duplicate/);
+    await screen.type('x\x13');
+    await screen.sees(/b\.jpg.*left out[^]*see these items/);
+    expect(stored(mucua, 'acervo')).toEqual(['roda']);
   });
+
+  it.runIf(findProgram('exiftool', process.env))(
+    'names the files that carry a position, and removes it',
+    async () => {
+      const mucua = await startMucua();
+      const user = newUser({
+        mucua,
+        files: { 'casa.jpg': photoWithGps(), 'roda.jpg': picture(1) },
+        env: { PATH: process.env.PATH },
+      });
+      const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
+      await screen.type('\r\r\x13');
+      await screen.sees(
+        /1 file tells where it was made[^]*casa\.jpg.*! yes.*\n.*roda\.jpg +roda +public +to send/,
+      );
+      await screen.press('s');
+      expect(screen.selected()).toMatch(/casa\.jpg.*removed/);
+      await screen.press('ctrl+s');
+      await screen.sees(/2 uploaded/);
+      const [file] = mucua.db.all('acervo').find(({ title }) => title === 'casa').content;
+      expect(await carriesPosition(mucua.state.blobOf(file).path, 'casa.jpg')).toBe(false);
+    },
+  );
 
   it('wants a file or an acceptable address', async () => {
     const mucua = await startMucua();

@@ -28,7 +28,11 @@ export function useGlobalKeys({ visit, canGoBack }: Current): void {
       { keys: ['shift+tab'], run: turnSection(-1) },
       { keys: ['P'], label: t('key.stop_playing'), when: Boolean(playing), run: () => playing?.stop() },
       {
- keys: ['u'], label: t('key.undo'), when: username !== undefined, run: async () => (await app.lazy(import('../screens/history/undo.js'))).askAndUndo(app, app.undoId) },
+        keys: ['ctrl+z'],
+        label: t('key.undo'),
+        when: username !== undefined,
+        run: async () => (await app.lazy(import('../screens/history/undo.js'))).askAndUndo(app, app.undoId),
+      },
       { keys: [':'], label: t('key.palette'), hint: true, run: () => openPalette(app) },
       { keys: ['m'], label: t('key.menu'), hint: true, run: () => openMenu(app) },
       { keys: ['?'], label: t('key.help'), hint: true, run: () => showKeys(app) },

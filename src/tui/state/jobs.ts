@@ -9,7 +9,7 @@ export interface JobReport {
   isClean: boolean;
   /** What ended it early, though there is still something to report. */
   stoppedBy?: Failure;
-  /** Its entry in the history, when `u` can take it back. */
+  /** Its entry in the history, when Ctrl+Z can take it back. */
   undoId?: string;
   summary(words: Words): string;
   details?(words: Words): string[];

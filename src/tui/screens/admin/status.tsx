@@ -20,17 +20,18 @@ import { switchProfile } from './switch-profile.js';
 
 /** How the mucua stands, for whoever looks after it. */
 export function StatusScreen(): ReactNode {
-  const { app, t } = useScreen();
+  const { t } = useScreen();
   const load = useLoad('status', (connection) => {
     // The list of galaxias is what shows that the mucua answers.
     forgetDirectory(connection);
     return readStatus(connection);
   });
-  useKeys([
-    { keys: ['t'], label: t('board.switch').toLowerCase(), hint: true, run: () => switchProfile(app) },
-    { keys: ['r'], label: t('key.reload'), when: !load.failure, run: load.reload },
-  ]);
-  return load.value && !load.failure ? <Board status={load.value} isLoading={load.isLoading} /> : <Pending load={load} />;
+  useKeys([{ keys: ['r'], label: t('key.reload'), when: !load.failure, run: load.reload }]);
+  return load.value && !load.failure ? (
+    <Board status={load.value} isLoading={load.isLoading} />
+  ) : (
+    <Pending load={load} />
+  );
 }
 
 function Board({ status, isLoading }: { status: Status; isLoading: boolean }): ReactNode {
@@ -43,19 +44,48 @@ function Board({ status, isLoading }: { status: Status; isLoading: boolean }): R
   const { row } = cursor;
 
   useKeys([
-    { keys: ['s'], label: t('key.sync'), hint: true, when: Boolean(row), run: forMembers(app, () => row && startSync(app, [row])) },
-    { keys: ['l'], label: t('key.rare_items'), hint: true, when: Boolean(rare?.length), run: () => navigation.go('archive', { only: rare }) },
+    {
+      keys: ['s'],
+      label: t('key.sync'),
+      hint: true,
+      when: Boolean(row),
+      run: forMembers(app, () => row && startSync(app, [row])),
+    },
+    {
+      keys: ['l'],
+      label: t('key.rare_items'),
+      hint: true,
+      when: Boolean(rare?.length),
+      run: () => navigation.go('archive', { only: rare }),
+    },
     { keys: ['p'], label: t('key.process'), hint: true, run: forMembers(app, () => startProcessing(app)) },
-    { keys: ['a'], label: t('key.sync_all'), when: galaxias.length > 1, run: forMembers(app, () => startSync(app, galaxias)) },
-    { keys: ['c'], label: t('key.count_copies'), run: () => startCensus(app, (refs) => memory.set('rare', refs)) },
+    { keys: ['t'], label: t('board.switch').toLowerCase(), hint: true, run: () => switchProfile(app) },
+    {
+      keys: ['a'],
+      label: t('key.sync_all'),
+      when: galaxias.length > 1,
+      run: forMembers(app, () => startSync(app, galaxias)),
+    },
+    {
+      keys: ['c'],
+      label: t('key.count_copies'),
+      run: () => startCensus(app, (refs) => memory.set('rare', refs)),
+    },
     { keys: ['h'], label: t('board.failures').toLowerCase(), run: () => navigation.go('history?failed') },
-    { keys: ['g'], label: t('key.galaxia_page'), when: Boolean(row), run: () => row && navigation.go(pathOf('galaxia', row.smid)) },
+    {
+      keys: ['g'],
+      label: t('key.galaxia_page'),
+      when: Boolean(row),
+      run: () => row && navigation.go(pathOf('galaxia', row.smid)),
+    },
   ]);
 
   const why = status.failure && advise(status.failure, words);
   const top = [
     headingLine(t('route.status'), isLoading ? t('screen.loading') : connection.site, width, style),
-    ...(why ? [...wrap(`✗ ${why.message}`, width).map(style.bad), style.dim(truncate(why.next, width))] : ['']),
+    ...(why
+      ? [...wrap(`✗ ${why.message}`, width).map(style.bad), style.dim(truncate(why.next, width))]
+      : ['']),
   ];
   const listHeight = clamp(galaxias.length, 1, Math.floor(height / 4)) + 1;
   const general = mucuaLines(status, width, words, style);
@@ -64,14 +94,24 @@ function Board({ status, isLoading }: { status: Status; isLoading: boolean }): R
   const troubleRows = Math.min(longest, Math.max(2, height - top.length - listHeight - general.length - 2));
   const details = (galaxia: GalaxiaStatus): Promise<void> =>
     app.dialogs.show(galaxia.name, (room) => [
-      ...wrap(galaxia.last_sync ? t('board.synced_at', { time: galaxia.last_sync }) : t('monitor.never'), room),
+      ...wrap(
+        galaxia.last_sync ? t('board.synced_at', { time: galaxia.last_sync }) : t('monitor.never'),
+        room,
+      ),
       ...troubleLines(galaxia, room, words, style),
     ]);
   return (
     <>
       <Lines lines={top} />
-      <List cursor={cursor} columns={columnsOf(words)} height={listHeight} open={{ label: t('key.details'), run: details }} />
-      {row && troubleRows > 0 && <Lines lines={['', ...troubleLines(row, width, words, style)]} height={troubleRows + 1} />}
+      <List
+        cursor={cursor}
+        columns={columnsOf(words)}
+        height={listHeight}
+        open={{ label: t('key.details'), run: details }}
+      />
+      {row && troubleRows > 0 && (
+        <Lines lines={['', ...troubleLines(row, width, words, style)]} height={troubleRows + 1} />
+      )}
       <Lines lines={[style.dim('─'.repeat(width)), ...general]} />
     </>
   );
@@ -84,14 +124,23 @@ function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
     {
       header: t('board.last_sync'),
       value: ({ last_failure, last_attempt, last_sync }) =>
-        last_failure ? `✗ ${t('board.failed_ago', { time: last_attempt ?? '' })}` : last_sync ? `✓ ${format.ago(last_sync)}` : t('board.never'),
+        last_failure
+          ? `✗ ${t('board.failed_ago', { time: last_attempt ?? '' })}`
+          : last_sync
+            ? `✓ ${format.ago(last_sync)}`
+            : t('board.never'),
       flexible: true,
     },
-    { header: t('board.rotas'), value: ({ rotas }) => (rotas === 0 ? '! 0' : counted(rotas)), alignRight: true },
+    {
+      header: t('board.rotas'),
+      value: ({ rotas }) => (rotas === 0 ? '! 0' : counted(rotas)),
+      alignRight: true,
+    },
     {
       header: t('job.kind.pedidos'),
       value: ({ pending_pedidos, oldest_pedido_seconds: seconds }) =>
-        counted(pending_pedidos) + (seconds === null ? '' : ` (${format.ago(new Date(Date.now() - seconds * 1000).toISOString())})`),
+        counted(pending_pedidos) +
+        (seconds === null ? '' : ` (${format.ago(new Date(Date.now() - seconds * 1000).toISOString())})`),
     },
   ];
 }

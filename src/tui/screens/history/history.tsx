@@ -14,6 +14,7 @@ import { useKept } from '../../kit/use-memory.js';
 import type { ScreenProps } from '../../routes/route.js';
 import { deedText } from './deed.js';
 import { askAndUndo } from './undo.js';
+import { verifyUpload } from './verify.js';
 
 const MOST_ENTRIES = 1000;
 const MOST_WRITES_SHOWN = 500;
@@ -23,13 +24,19 @@ const OUTRO_ROWS = 3;
 export function HistoryScreen({ params }: ScreenProps): ReactNode {
   const { app, words, t, format, style, width } = useScreen();
   const [failed, setFailed] = useKept('failed', params.failed !== undefined);
-  const load = useLoad('history', (connection) => Promise.resolve(listHistory(connection, { failed, limit: MOST_ENTRIES })), {
-    request: failed,
-  });
+  const load = useLoad(
+    'history',
+    (connection) => Promise.resolve(listHistory(connection, { failed, limit: MOST_ENTRIES })),
+    {
+      request: failed,
+    },
+  );
 
   function outro({ failure }: PastAction): string[] {
     const why = failure && advise(failure, words);
-    return why ? [...wrap(`✗ ${why.message}`, width).map(style.bad), ...wrap(why.next, width).map(style.dim)] : [];
+    return why
+      ? [...wrap(`✗ ${why.message}`, width).map(style.bad), ...wrap(why.next, width).map(style.dim)]
+      : [];
   }
 
   return (
@@ -46,12 +53,27 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
       outro={{ rows: OUTRO_ROWS, lines: outro }}
       keys={(action) => [
         {
-          keys: ['u'],
+          keys: ['u', 'ctrl+z'],
+          shown: 'u',
           label: t('key.undo'),
           hint: true,
-          run: action?.undoable ? forMembers(app, () => askAndUndo(app, action.id)) : () => app.say('plain', t('past.no_way_back')),
+          run: action?.undoable
+            ? forMembers(app, () => askAndUndo(app, action.id))
+            : () => app.say('plain', t('past.no_way_back')),
         },
-        { keys: ['f'], label: t(failed ? 'key.everything' : 'key.only_failures'), hint: true, run: () => setFailed(!failed) },
+        {
+          keys: ['v'],
+          label: t('key.verify'),
+          hint: true,
+          when: action?.kind === 'import',
+          run: forMembers(app, () => action && verifyUpload(app, action.id)),
+        },
+        {
+          keys: ['f'],
+          label: t(failed ? 'key.everything' : 'key.only_failures'),
+          hint: true,
+          run: () => setFailed(!failed),
+        },
       ]}
     />
   );
@@ -71,7 +93,11 @@ export function showEntry(app: App, id: string): Promise<void> {
     ...(more > 0 ? [words.t('marks.more', { more })] : []),
   ];
   return app.dialogs.show(deedText(action, words), (width) => [
-    ...detailLines(actionRows(action, words).filter(([label]) => label !== words.t('history.way_back')), width, app.terminal.style),
+    ...detailLines(
+      actionRows(action, words).filter(([label]) => label !== words.t('history.way_back')),
+      width,
+      app.terminal.style,
+    ),
     '',
     ...texts.flatMap((text) => wrap(safeLine(text), width)),
   ]);

@@ -25,7 +25,11 @@ export function GalleryScreen(): ReactNode {
   const [list] = useState(() => listBehind(app) ?? own);
   const load = useLoad('first', async () => {
     list.kept.criteria ??= NEWEST;
-    return (await walk(app, list, 1, undefined, isShown)) ?? (await walk(app, list, -1, undefined, isShown)) ?? null;
+    return (
+      (await walk(app, list, 1, undefined, isShown)) ??
+      (await walk(app, list, -1, undefined, isShown)) ??
+      null
+    );
   });
   return (
     <Loaded load={load}>
@@ -36,7 +40,10 @@ export function GalleryScreen(): ReactNode {
 
 function Gallery({ list, first }: { list: Visit; first: Stop }): ReactNode {
   const { app, words, t, format } = useScreen();
-  const [{ item, position, total }, setStop] = useMemory('stop', () => first);
+  // After a change to the mucua `first` is found anew, at the same row: the item on view may be gone.
+  const [walked, setWalked] = useMemory<{ from: Stop; to: Stop } | undefined>('walked', () => undefined);
+  const { item, position, total } = walked?.from === first ? walked.to : first;
+  const setStop = (to: Stop): void => setWalked({ from: first, to });
   // A picture costs many screens' worth of bytes, so a slow link gets one only on request.
   const [isDrawing, setDrawing] = useMemory('isDrawing', () => !app.isSlow);
   const isDrawable = hasThumbnail(item);
@@ -44,11 +51,23 @@ function Gallery({ list, first }: { list: Visit; first: Stop }): ReactNode {
   const move = (by: 1 | -1) => () => step(app, walk(app, list, by, item, isShown), setStop);
 
   useKeys([
-    { keys: ['right', 'j', 'down', 'space', ']'], label: t('key.step'), shown: '← →', hint: true, run: move(1) },
+    {
+      keys: ['right', 'j', 'down', 'space', ']'],
+      label: t('key.step'),
+      shown: '← →',
+      hint: true,
+      run: move(1),
+    },
     { keys: ['left', 'k', 'up', '['], run: move(-1) },
     { keys: ['enter'], label: t('key.details'), hint: true, run: () => openItem(app, item) },
     { keys: ['p'], label: t('key.play'), hint: true, when: plays, run: () => showOrPlay(app, item) },
-    { keys: ['p'], label: t(isDrawing ? 'key.hide_picture' : 'key.picture'), hint: true, when: isDrawable, run: () => setDrawing(!isDrawing) },
+    {
+      keys: ['p'],
+      label: t(isDrawing ? 'key.hide_picture' : 'key.picture'),
+      hint: true,
+      when: isDrawable,
+      run: () => setDrawing(!isDrawing),
+    },
     { keys: ['d'], label: t('key.download'), hint: true, run: () => askAndDownload(app, [item]) },
     ...linkKeys(app, item),
   ]);

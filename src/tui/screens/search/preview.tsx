@@ -31,7 +31,14 @@ interface PreviewProps extends Room {
 }
 
 /** The selected item, from the record that the list already has. */
-export function Preview({ item, searched, isBeside, isPictureAsked, width, height }: PreviewProps): ReactNode {
+export function Preview({
+  item,
+  searched,
+  isBeside,
+  isPictureAsked,
+  width,
+  height,
+}: PreviewProps): ReactNode {
   const { app, words, t, style } = useScreen();
   const { isOffline } = useWatched(app.watch.standing);
   const isPaused = usePause(item.smid, !app.isSlow && !isOffline);
@@ -41,7 +48,7 @@ export function Preview({ item, searched, isBeside, isPictureAsked, width, heigh
   const { mucuas } = learned.value ?? known;
   const community = item.mocambo || mucuas.find(({ smid }) => smid === item.mucua_smid)?.name;
   const facts: DetailRow[] = [
-    [t('field.author'), item.author ?? item.creator],
+    [t('field.author'), item.author],
     [t('preview.community'), community],
     [t('field.rights'), item.rights],
     [t('field.files'), filesText(item, words)],
@@ -84,7 +91,9 @@ export function Preview({ item, searched, isBeside, isPictureAsked, width, heigh
   return (
     <Box height={height} flexShrink={0} justifyContent="space-between">
       <Lines lines={lines} />
-      {isDrawing && <Picture item={item} width={SMALL_PICTURE.width} height={height} bytes={SMALL_PICTURE.bytes} />}
+      {isDrawing && (
+        <Picture item={item} width={SMALL_PICTURE.width} height={height} bytes={SMALL_PICTURE.bytes} />
+      )}
     </Box>
   );
 }
@@ -114,7 +123,9 @@ function usePause(smid: string, isWanted: boolean): boolean {
 
 function clipped(text: string, width: number, rows: number): string[] {
   const lines = wrap(text, width);
-  return lines.length > rows ? [...lines.slice(0, rows - 1), truncate(lines.slice(rows - 1).join(' '), width)] : lines;
+  return lines.length > rows
+    ? [...lines.slice(0, rows - 1), truncate(lines.slice(rows - 1).join(' '), width)]
+    : lines;
 }
 
 /** `3 · 12 MB · a.jpg, b.jpg, c.jpg` */

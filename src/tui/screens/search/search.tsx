@@ -26,8 +26,12 @@ const LEAST_FOR_PREVIEW = { width: 110, height: 17 };
 const PREVIEW_SHARE = 0.38;
 const DIVIDER = ' │ ';
 
-export const ArchiveScreen = ({ params }: ScreenProps): ReactNode => <SearchScreen kind="midia" params={params} />;
-export const BlogScreen = ({ params }: ScreenProps): ReactNode => <SearchScreen kind="artigo" params={params} />;
+export const ArchiveScreen = ({ params }: ScreenProps): ReactNode => (
+  <SearchScreen kind="midia" params={params} />
+);
+export const BlogScreen = ({ params }: ScreenProps): ReactNode => (
+  <SearchScreen kind="artigo" params={params} />
+);
 
 function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): ReactNode {
   const { app, words, t, style, ...room } = useScreen();
@@ -53,32 +57,42 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   };
   useKeys(
     [
-      { keys: ['enter', 'down', 'tab'], label: t('key.search'), shown: 'enter', hint: true, when: isTyping, run: finishTyping(text) },
+      {
+        keys: ['enter', 'down', 'tab'],
+        label: t('key.search'),
+        shown: 'enter',
+        hint: true,
+        when: isTyping,
+        run: finishTyping(text),
+      },
       { keys: ['escape'], label: t('key.clear'), hint: true, when: isTyping, run: finishTyping('') },
     ],
     'field',
   );
 
-  function leaveFor(open: () => void): void {
-    search.keep();
-    open();
-  }
-
   /** Beside the list there is room for a picture that a slow link did not get by itself. */
   function look(item: Saber): unknown {
-    const fitsBeside = isBeside && app.isSlow && hasThumbnail(item) && !isPlayable(item) && pictureOf !== item.smid;
+    const fitsBeside =
+      isBeside && app.isSlow && hasThumbnail(item) && !isPlayable(item) && pictureOf !== item.smid;
     return fitsBeside ? askPicture(item.smid) : showOrPlay(app, item);
   }
 
   const keys: Binding[] = [
     ...actionKeys(app, search, marks),
     { keys: ['/'], label: t('key.search'), hint: true, run: () => setTyping(true) },
-    ...searchKeys(app, search),
     ...markKeys(app, search, marks),
+    ...searchKeys(app, search),
     // One label for every type, so that a move leaves the footer alone.
-    ...(row ? [{ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }, ...linkKeys(app, row)] : []),
+    ...(row
+      ? [{ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }, ...linkKeys(app, row)]
+      : []),
     { keys: ['v'], label: t('key.preview'), run: () => setPreview(!hasPreview) },
-    { keys: ['g'], label: t('key.gallery'), when: kind === 'midia' && Boolean(row), run: () => leaveFor(() => app.navigation.go('gallery')) },
+    {
+      keys: ['g'],
+      label: t('key.gallery'),
+      when: kind === 'midia' && Boolean(row),
+      run: () => app.navigation.go('gallery'),
+    },
     { keys: ['n'], label: t(`key.new_${kind}`), run: () => app.navigation.go(`create${kind}`) },
     { keys: ['r'], label: t('key.reload'), when: !(isPending && load.failure), run: load.reload },
     ...(row && !isPending ? [] : moveKeys(cursor, search.length, height - 1, t)),
@@ -112,7 +126,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
               isMarked={marks.has}
               badge={(item) => badgeOf(item, words)}
               searched={criteria.keywords}
-              open={{ run: (item) => leaveFor(() => openItem(app, item)) }}
+              open={{ run: (item) => openItem(app, item) }}
             />
           )}
           {!isPending && !row && (

@@ -27,8 +27,6 @@ export interface Search {
   length: number;
   /** How far the catalogue has got, for a filter that needs it. */
   progress: string | undefined;
-  /** Saves the search with the visit, for the screens that step through it. */
-  keep(): void;
   type(text: string): void;
   /** Searches at once, from the first page unless `changes` names one. */
   refine(changes: Partial<Criteria>): void;
@@ -37,11 +35,17 @@ export interface Search {
 export function useSearch(kind: SaberKind, params: ScreenProps['params']): Search {
   const { settings, words } = useApp();
   const [only] = useMemory<string[] | undefined>('only', () => undefined);
-  const [criteria, setCriteria] = useKept<Criteria>('criteria', { ...criteriaFrom(kind, params, settings.perPage), only });
+  const [criteria, setCriteria] = useKept<Criteria>('criteria', {
+    ...criteriaFrom(kind, params, settings.perPage),
+    only,
+  });
   const [text, setText] = useState(criteria.keywords ?? '');
   const [progress, tell] = useProgress();
   const ask = (connection: Connection): Promise<ResultPage> =>
-    resultPage(reportingTo(connection, (event) => tell(eventText(event, words.get()))), criteria).finally(() => tell(undefined));
+    resultPage(
+      reportingTo(connection, (event) => tell(eventText(event, words.get()))),
+      criteria,
+    ).finally(() => tell(undefined));
   const load = useLoad('results', ask, {
     request: criteria,
     known: (connection) => knownResultPage(connection, criteria),
@@ -84,8 +88,10 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
   const stepBack = useEffectEvent(() => refine({ page: lastPage }));
   useEffect(() => void (criteria.page > lastPage && stepBack()), [criteria.page, lastPage]);
 
-  const keep = (): void => setCriteria(criteria);
-  return { criteria, text, load, cursor: { ...cursor, turnPage }, length, progress, keep, type: setText, refine };
+  // Kept even while unchanged: the screens that step through the result read it from the visit.
+  useEffect(() => setCriteria(criteria), [criteria, setCriteria]);
+
+  return { criteria, text, load, cursor: { ...cursor, turnPage }, length, progress, type: setText, refine };
 }
 
 /** The website's own parameters. */

@@ -4,7 +4,13 @@ import { truncate, wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import type { Words } from '../../../present/i18n.js';
 import { entryTitle, planRows, planWarnings, tallyText } from '../../../present/import.js';
-import { type Entry, type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../../usecases/import/index.js';
+import {
+  type Entry,
+  type ImportPlan,
+  type PlanSummary,
+  revisePlan,
+  summarize,
+} from '../../../usecases/import/index.js';
 import { useScreen } from '../../kit/context.js';
 import { useCursor } from '../../kit/list.js';
 import { useKeys } from '../../kit/use-keys.js';
@@ -38,14 +44,19 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   const warnings = useMemo(() => warningsOf(plan, summary, words), [plan, summary, words]);
 
   async function retitle(entry: Entry): Promise<void> {
-    const title = entry.result === 'planned' && (await app.dialogs.ask(t('field.title'), entryTitle(entry), { text: entry.path }));
+    const title =
+      entry.result === 'planned' &&
+      (await app.dialogs.ask(t('field.title'), entryTitle(entry), { text: entry.path }));
     if (title) setChoices({ ...choices, titles: { ...choices.titles, [entry.path]: title } });
   }
 
   function toggle({ path }: Entry): void {
-    const others = choices.leftOut.filter((each) => each !== path);
-    const leaves = others.length === choices.leftOut.length && first.entries[index]?.result === 'planned';
-    setChoices({ ...choices, leftOut: leaves ? [...others, path] : others });
+    // Its copies go with it, or one of them would be sent in its place.
+    const copies = first.entries.filter(({ reason }) => reason?.is === 'copy' && reason.original === path);
+    const paths = [path, ...copies.map((copy) => copy.path)];
+    const others = choices.leftOut.filter((each) => !paths.includes(each));
+    if (first.entries[index]?.result === 'planned')
+      setChoices({ ...choices, leftOut: choices.leftOut.includes(path) ? others : [...others, ...paths] });
     cursor.moveTo(Math.min(index + 1, plan.entries.length - 1));
   }
 
@@ -67,8 +78,19 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
 
   useKeys([
     { keys: ['ctrl+s'], label: t('upload.send').toLowerCase(), hint: true, run: send },
-    { keys: ['space', 'x'], label: t('key.leave_out'), shown: 'x', hint: true, run: () => row && toggle(row) },
-    { keys: ['s'], label: t(strips ? 'key.keep_positions' : 'key.strip_positions'), when: summary.withGps > 0 || plan.uncompared > 0, run: toggleStripping },
+    {
+      keys: ['space', 'x'],
+      label: t('key.leave_out'),
+      shown: 'x',
+      hint: true,
+      run: () => row && toggle(row),
+    },
+    {
+      keys: ['s'],
+      label: t(strips ? 'key.keep_positions' : 'key.strip_positions'),
+      when: summary.withGps > 0 || plan.uncompared > 0,
+      run: toggleStripping,
+    },
     { keys: ['e'], run: () => row && retitle(row) },
     { keys: ['i'], label: t('key.details'), hint: true, run: showPlan },
     { keys: ['escape'], label: t('key.back'), hint: true, run: onBack },
@@ -80,13 +102,26 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
     `${t('import.plan.public')}: ${t('import.plan.public_items', { publicItems, count: items })}`,
     skipped + ignored + failed > 0 && t('review.staying', { count: skipped + ignored + failed }),
   ];
-  const positions = truncate(t(strips ? 'review.will_strip' : 'review.positions', { count: withGps }), width - 2);
+  const positions = truncate(
+    t(strips ? 'review.will_strip' : 'review.positions', { count: withGps }),
+    width - 2,
+  );
   const intro = [
     truncate(facts.filter(Boolean).join(' · '), width),
-    ...(withGps > 0 ? [strips ? style.good(`✓ ${positions}`) : style.accent(style.bold(`! ${positions}`))] : []),
+    ...(withGps > 0
+      ? [strips ? style.good(`✓ ${positions}`) : style.accent(style.bold(`! ${positions}`))]
+      : []),
     ...warnings.map((warning) => style.accent(truncate(`! ${warning}`, width))),
   ];
-  return <UploadTable plan={plan} title={t('review.title')} intro={intro} cursor={cursor} open={{ label: t('field.title').toLowerCase(), run: retitle }} />;
+  return (
+    <UploadTable
+      plan={plan}
+      title={t('review.title')}
+      intro={intro}
+      cursor={cursor}
+      open={{ label: t('field.title').toLowerCase(), run: retitle }}
+    />
+  );
 }
 
 /** The commands' warnings that advise a flag are said here in the screens' own terms. */
@@ -95,7 +130,11 @@ function warningsOf(plan: ImportPlan, summary: PlanSummary, words: Words): strin
   const resent = plan.entries.filter(({ result, wasDeleted }) => result === 'planned' && wasDeleted).length;
   return [
     ...(resent > 0 ? [t('review.resent', { count: resent })] : []),
-    ...planWarnings(plan, summary, words).filter((warning) => !/ --(strip-location|no-resend|web-copy)/.test(warning)),
-    ...(summary.unshown > 0 && !plan.request.addsWebCopy ? [t('review.unshown', { count: summary.unshown })] : []),
+    ...planWarnings({ ...plan, request: { ...plan.request, stripsLocation: false } }, summary, words).filter(
+      (warning) => !/ --(strip-location|no-resend|web-copy)/.test(warning),
+    ),
+    ...(summary.unshown > 0 && !plan.request.addsWebCopy
+      ? [t('review.unshown', { count: summary.unshown })]
+      : []),
   ];
 }

@@ -11,7 +11,16 @@ import { Lines } from '../../kit/lines.js';
 import { List, type ListProps } from '../../kit/list.js';
 import { uploadTitle, whyText } from './upload-job.js';
 
-const STATES = ['planned', 'again', 'sending', 'uploaded', 'skipped', 'ignored', 'failed', 'waiting'] as const;
+const STATES = [
+  'planned',
+  'again',
+  'sending',
+  'uploaded',
+  'skipped',
+  'ignored',
+  'failed',
+  'waiting',
+] as const;
 const LEAST_HEIGHT_FOR_ALL = 16;
 
 interface UploadTableProps extends Pick<ListProps<Entry>, 'cursor' | 'open' | 'isFollowing'> {
@@ -29,13 +38,21 @@ export function UploadTable({ plan, title, intro, sending, ...list }: UploadTabl
   const { row, index, rows } = list.cursor;
   const { galaxia, mucua } = plan.destination;
   const isRoomy = height >= LEAST_HEIGHT_FOR_ALL;
-  const heading = headingLine(`${title}: ${uploadTitle(plan.request)}`, `→ ${galaxia.name} / ${mucua.name}`, width, style);
+  const heading = headingLine(
+    `${title}: ${uploadTitle(plan.request)}`,
+    `→ ${galaxia.name} / ${mucua.name}`,
+    width,
+    style,
+  );
   const top = [heading, ...(isRoomy ? [...intro.slice(0, 5), ''] : intro.slice(0, 2))];
   const outroRows = isRoomy ? 3 : 2;
   const place = `${format.number(index + 1)}/${format.number(rows.length)} · `;
   const outro =
     row && !list.isFollowing
-      ? [style.dim(place + pathEnd(row.path, width - place.length)), ...wrap(safeLine(whyText(row, words)), width)]
+      ? [
+          style.dim(place + pathEnd(row.path, width - place.length)),
+          ...wrap(safeLine(whyText(row, words)), width),
+        ]
       : [];
   // The column keeps its width as the states change, or every row would be sent again.
   const stateWidth = Math.max(...STATES.map((state) => widthOf(t(`review.state.${state}`))));
@@ -52,7 +69,7 @@ export function UploadTable({ plan, title, intro, sending, ...list }: UploadTabl
   return (
     <>
       <Lines lines={top} />
-      <List {...list} columns={columns} width={width} height={height - top.length - outroRows} />
+      <List {...list} columns={columns} height={height - top.length - outroRows} />
       <Lines lines={outro} height={outroRows} />
     </>
   );

@@ -1,10 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { picture } from '../../src/demo/seed/media.js';
 import { carriesPosition } from '../../src/files/position.js';
 import { findProgram } from '../../src/files/programs/program.js';
-import { photoWithGps } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { openScreens } from '../support/screens.js';
@@ -110,9 +110,11 @@ describe('the upload screen', () => {
       const mucua = await startMucua();
       const user = newUser({
         mucua,
-        files: { 'casa.jpg': photoWithGps(), 'roda.jpg': picture(1) },
+        files: { 'casa.jpg': picture(2), 'roda.jpg': picture(1) },
         env: { PATH: process.env.PATH },
       });
+      const position = ['-GPSLatitude=22.5', '-GPSLatitudeRef=S', '-GPSLongitude=47.2', '-GPSLongitudeRef=W'];
+      execFileSync('exiftool', [...position, '-overwrite_original', join(user.cwd, 'casa.jpg')]);
       const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
       await screen.type('\r\r\x13');
       await screen.sees(

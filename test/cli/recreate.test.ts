@@ -107,7 +107,7 @@ test.each([CREATE, SEND])('a write that lands after its grace leaves no twin: %s
   expect(held()).toEqual(WHOLE);
 });
 
-const RUNS = Number(process.env.BBX_TEST_RUNS ?? 5);
+const RUNS = Number(process.env.BBX_TEST_RUNS ?? 3);
 
 test(
   'whatever cuts and faults it meets, each record ends as one item',

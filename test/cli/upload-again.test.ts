@@ -46,6 +46,16 @@ test('--no-resend still sends a file that the mucua never kept', async () => {
   expect(textsOn(mucua)).toEqual(['aaa', 'bb']);
 });
 
+test('without it, a deleted file is sent again with a warning, and a terminal asks', async () => {
+  const { mucua, bbx } = await ana();
+  await bbx('upload caixa');
+  mucua.db.remove('acervo', itemsOn(mucua)[0].smid);
+  await bbx('upload caixa', { terminal: true, answers: ['n'] });
+  expect(textsOn(mucua)).toEqual(['bb']);
+  expect((await bbx('upload caixa')).stderr).toMatch(/warning: .*caixa\/a\.jpg/);
+  expect(textsOn(mucua)).toEqual(['aaa', 'bb']);
+});
+
 test('a long listing is announced, and --quick does without it', async () => {
   const { mucua, bbx } = await ana({}, { ...FILES, 'c.jpg': 'c' });
   mucua.addMidia('a', { files: { 'other name.jpg': 'aaa' } });

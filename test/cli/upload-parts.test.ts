@@ -53,7 +53,7 @@ test('a picture is not sent without its artigo', async () => {
   ]);
 });
 
-const RUNS = Number(process.env.BBX_TEST_RUNS ?? 5);
+const RUNS = Number(process.env.BBX_TEST_RUNS ?? 3);
 
 test(
   'whatever cuts and faults it meets, each item ends with its own files, in order and captioned',

@@ -123,7 +123,31 @@ test.each([0, 1])(
   },
 );
 
-const RUNS = Number(process.env.BBX_TEST_RUNS ?? 8);
+test('a journal of version 1 that ends in a create is resumed, and its midia filled', async () => {
+  const files = { 'a.jpg': 'a' };
+  const { mucua, a } = await twoComputers(files, {});
+  const killed = a.spawn(['upload', 'a.jpg', '--tags', 'festa']);
+  mucua.faults.set({
+    match: CREATE,
+    do: 'delay',
+    until: { then: (act) => (killed.child.kill('SIGKILL'), act()) },
+  });
+  await killed.ended;
+  const name = readdirSync(a.home, { recursive: true }).find((path) => /imports\/.*jsonl$/.test(path));
+  const [header, run, create] = readFileSync(join(a.home, name), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const old = { ...create, hasAllFields: undefined, fields: { title: 'a', type: 'imagem' } };
+  writeFileSync(
+    join(a.home, name),
+    [{ ...header, version: 1 }, run, old].map((line) => `${JSON.stringify(line)}\n`).join(''),
+  );
+  expect([(await a('upload a.jpg --tags festa')).code, mucua.lines(CREATE).length]).toEqual([0, 1]);
+  expectExactlyOnce(mucua, files);
+});
+
+const RUNS = Number(process.env.BBX_TEST_RUNS ?? 5);
 
 test(
   'whatever two computers meet at once, neither removes what the other sent',

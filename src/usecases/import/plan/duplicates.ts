@@ -58,7 +58,9 @@ export class Duplicates {
   mustRead({ origin, part }: Sendable): boolean {
     if (origin.url !== undefined || this.knownDigests(origin)) return false;
     const { holdings, sentBefore } = this.survey;
-    if (this.request.isQuick || part || this.#sharedSizes.has(origin.size)) return true;
+    // An original that goes as a copy is not read on its way, and a rerun should find its digests cached.
+    if (this.request.isQuick || this.request.stripsLocation || part || this.#sharedSizes.has(origin.size))
+      return true;
     return holdings.mayHold(origin.size) || sentBefore.hasSize(origin.size);
   }
 

@@ -1,5 +1,5 @@
 import { Failure, isFailure, stopsBatch, toFailure } from '../../../domain/failure.js';
-import { type ItemLabel, labelOf, type SentFile } from '../../../domain/import.js';
+import { type ItemLabel, type SentFile } from '../../../domain/import.js';
 import type { HeldFile, Saber, SaberId } from '../../../domain/saber.js';
 import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
@@ -58,7 +58,9 @@ export function isCatalogued(saber: Saber, { label, files, fingerprint, publishe
     ([file, { caption }]) => caption && caption !== file.caption,
   );
   const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
-  return isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(asCreated) : saber.title !== label.title);
+  return (
+    isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(asCreated) : saber.title !== label.title)
+  );
 }
 
 async function removeLateDuplicate(

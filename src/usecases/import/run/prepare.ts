@@ -99,14 +99,12 @@ export class Preparer {
 
   /** The same bytes each time. It fails unless both readers find no position in the copy. */
   async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
-    // ExifTool refuses a wrong extension, and some versions that of WebP. RAW formats, though, are told by theirs.
+    // ExifTool refuses a wrong extension, and some versions that of WebP, which is RIFF. RAW formats, though, are told by theirs.
     const bare = this.#linkTo({ ...file, name: '' });
     const type = await this.#exif().typeOf(bare);
     // It only appends to a PDF, so the position would stay in it, out of sight.
     if (['PDF', 'AI'].includes(type)) throw new Failure('position_stays', { path });
-    const from = ['JPEG', 'PNG', 'WEBP', 'HEIC'].some((each) => type.includes(each))
-      ? bare
-      : this.#linkTo(file);
+    const from = ['JPEG', 'PNG', 'RIFF'].includes(type) ? bare : this.#linkTo(file);
     const to = join(dirname(from), `copy${extname(from)}`);
     for (const dropsInner of type === 'JPEG' ? [false, true] : [false]) {
       rmSync(to, { force: true });

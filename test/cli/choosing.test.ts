@@ -72,10 +72,7 @@ describe('lists', () => {
     const { bbx } = await archive();
     expect((await bbx('search', { terminal: true })).stdout).toContain('(private) Segredo');
     const { rows, stderr } = await bbx('search --per-page 2 --quiet');
-    expect([rows.map((row) => row[6]), stderr]).toEqual([
-      ['public', 'private'],
-      expect.stringContaining('--all'),
-    ]);
+    expect([rows.length, stderr]).toEqual([2, expect.stringContaining('--all')]);
     expect((await bbx('search')).stderr).toBe('');
   });
 

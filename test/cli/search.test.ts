@@ -17,7 +17,7 @@ describe('search', () => {
   test('gives a table, tab-separated lines or one document, newest first', async () => {
     const { items, bbx } = await archiveOf(['Velha', 'Nova']);
     const { ref, smid, slug, created } = items[1];
-    expect((await bbx('search')).rows[0]).toEqual([ref, 'imagem', 'Nova', created, '', 'local', 'public']);
+    expect((await bbx('search')).rows[0]).toEqual([ref, 'imagem', 'Nova', created, '', 'local']);
     expect((await bbx('search --json')).json).toMatchObject({
       items: [{ ref, smid, slug, title: 'Nova', type: 'imagem', tags: [], created }, { title: 'Velha' }],
       item_count: 2,
@@ -28,7 +28,11 @@ describe('search', () => {
       stdout: expect.stringMatching(/Title.*Nova.*Velha/s),
       stderr: '2 items, page 1 of 1.\n',
     });
-    expect(await bbx('search nada')).toMatchObject({ code: 0, raw: '', stderr: expect.stringMatching(/^Nothing found\.\n.*case and accents/) });
+    expect(await bbx('search nada')).toMatchObject({
+      code: 0,
+      raw: '',
+      stderr: expect.stringMatching(/^Nothing found\.\n.*case and accents/),
+    });
   });
 
   test.each(['a&b', '100%', 'música', 'c++', '#1?', '-22.9,-47.0'])('passes %s as typed', async (word) => {
@@ -44,7 +48,7 @@ describe('search', () => {
     const shown = await bbx('search', { terminal: true, env: { NO_COLOR: '1' } });
     expect(shown.raw).not.toMatch(/[^\P{Cc}\n]/u);
     expect(Math.max(...shown.raw.split('\n').map((line) => stringWidth(line)))).toBeLessThanOrEqual(80);
-    expect((await bbx('search')).rows.map((row) => row.length)).toEqual([7]);
+    expect((await bbx('search')).rows.map((row) => row.length)).toEqual([6]);
     expect(titles(await bbx('search --json'))).toEqual([title]);
   });
 

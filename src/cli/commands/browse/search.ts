@@ -149,7 +149,6 @@ function listingOf(rows: Saber[], words: Words): Listing<Saber> {
       item.created,
       item.tags.join(','),
       item.is_local ? 'local' : 'remote',
-      item.is_public ? 'public' : 'private',
     ],
     empty: t('search.none'),
   };

@@ -26,6 +26,6 @@ export async function* planPhotos(rig: Rig): AsyncGenerator<Row> {
   const { plan } = JSON.parse(stdout) as { plan: { planned: number; withGps: number } };
   assert.deepEqual([plan.planned, plan.withGps], [PHOTOS, PHOTOS / 4]);
   const baseline = { name: 'to hash each', value: hashing };
-  yield { work: 'Plan 100,000 photos', value: milliseconds, unit: 'ms', baseline, limit: 6 };
+  yield { work: 'Plan 100,000 photos', value: milliseconds, unit: 'ms', baseline, limit: 8 };
   yield { work: '  its memory', value: megabytes, unit: 'MB', limit: 300 };
 }

@@ -13,7 +13,8 @@ const BUFFERS = 3;
 
 /** Changes whenever the file's bytes may have. */
 export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
-  return `${size}:${mtimeMs}:${ctimeMs}`;
+  // Joined, it is one string; a template would keep its five pieces for each of 100,000 files.
+  return [size, mtimeMs, ctimeMs].join(':');
 }
 
 /** When the file was last written. A camera with a wrong clock dates it in the future: then, when it arrived. */

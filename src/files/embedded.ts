@@ -6,10 +6,12 @@ import { combined, type Facts } from './metadata/facts.js';
 import { MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
 import type { Tracer } from './metadata/traces.js';
 
+/* eslint-disable no-control-regex -- these are the first bytes of binary formats */
 const PICTURE =
   /^(?:\xff\xd8\xff|\x89PNG|GIF8|II[*+U]\0|IIR[OS]|MM\0[*+]|RIFF....WEBP|....ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])|\0\0\0\x0cJXL )/s;
 const RECORDING =
   /^(?:....(?:ftyp(?!crx)|moov|mdat|wide)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|fLaC|ID3[\x02-\x04]|FLV\x01|0&\xb2u)/s;
+/* eslint-enable no-control-regex */
 /** No parser of ours reads them, but they may hold XMP or a photo with its EXIF. */
 const CONTAINER = /^(?:%PDF-|8BPS|FUJIFILM|....ftypcrx)/s;
 /** Made to hold positions. GeoJSON is not among them: it is a map layer, published as such. */

@@ -1,6 +1,7 @@
 /** Finds a picture's tags with exifreader. `picture-tags.ts` says what they mean. */
 import { DOMParser } from '@xmldom/xmldom';
 import ExifReader, { type ExpandedTags } from 'exifreader';
+import { isObject } from '../../domain/json.js';
 import { combined, type Facts } from './facts.js';
 import { type OpenFile, PagedView } from './open-file.js';
 import { factsIn } from './picture-tags.js';
@@ -74,7 +75,7 @@ export function exifHasPosition(block: Buffer, isGpsDirectory: boolean): boolean
   try {
     const tags = ExifReader.load(block, { ...OPTIONS, includeUnknown: isGpsDirectory });
     if (!isGpsDirectory) return factsIn(tags).hasPosition === true;
-    const latitude: unknown = Object.values(tags.exif ?? {}).find(({ id }) => id === 2)?.value;
+    const latitude = Object.values(tags.exif ?? {}).filter(isObject).find(({ id }) => id === 2)?.value;
     return Array.isArray(latitude) && latitude.some((part) => Array.isArray(part) && part[0] !== 0);
   } catch {
     // Four bytes of a picture that happen to look like EXIF.

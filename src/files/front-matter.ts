@@ -48,15 +48,6 @@ export function readFrontMatter(source: Buffer | string, locale: Locale = DEFAUL
   return { isPresent: true, fields, body: rest.slice(closing.index + closing[0].length) };
 }
 
-/** Whether a text begins as front matter does, be it sound or not. */
-export function mayHaveFrontMatter(text: string): boolean {
-  try {
-    return readFrontMatter(text).isPresent;
-  } catch {
-    return true;
-  }
-}
-
 function startsWithKey(yaml: string): boolean {
   return KEY_LINE.test(/^[^#\s].{0,200}/m.exec(yaml)?.[0] ?? '');
 }

@@ -2,6 +2,8 @@
 import { percentDecoded } from '../domain/text.js';
 import { typeByName } from './media-type.js';
 
+const LONGEST_NAME = 255;
+
 /** Code and comments come first, so that what they hold is passed over. */
 const EMBED = new RegExp(
   [
@@ -32,6 +34,23 @@ export function embedsIn(text: string): Embed[] {
     if (embed && !found.has(embed.target)) found.set(embed.target, embed);
   }
   return [...found.values()];
+}
+
+/**
+ * Wherever the text may name a file, in a link, in its front matter or in prose: the words that lead up to each
+ * known extension, and the notes that wiki links name. A file's name is any ending of one of these.
+ */
+export function mentionsIn(written: string): string[] {
+  const text = written
+    .replace(/(?:%[\da-f]{2})+/gi, percentDecoded)
+    .replace(/\\(?=[ _()[\]])|(?<=&)amp;/g, '');
+  const found = new Set<string>();
+  for (const { 0: extension, index } of text.matchAll(/\.[a-z\d]{1,8}(?![a-z\d])/gi)) {
+    if (typeByName(`a${extension}`))
+      found.add(text.slice(Math.max(0, index - LONGEST_NAME), index).replace(/^[^]*[/\\\n]/, '') + extension);
+  }
+  for (const [, note] of text.matchAll(/\[\[([^[\]|#\n]{1,500})/g)) found.add(`${note?.trim()}.md`);
+  return [...found];
 }
 
 /** `names` is by target, and its names need no escaping. */

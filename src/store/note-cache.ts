@@ -8,6 +8,9 @@ const NOTES_VERSION = 1;
 export interface KnownNote {
   stamp: string;
   hasFrontMatter: boolean;
+  /** Its front matter hides it, or is faulty and may have meant to. */
+  isPrivate: boolean;
+  mentions: string[];
   hasWikiLinks: boolean;
   embeds: { target: string; alt: string }[];
 }

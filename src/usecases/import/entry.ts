@@ -71,6 +71,8 @@ export interface Entry {
   hasGps?: boolean;
   /** From the folders between it and the one given. */
   folderTags?: string[];
+  /** A private note names it. */
+  isNamedInPrivate?: boolean;
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }

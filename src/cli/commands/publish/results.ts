@@ -13,7 +13,7 @@ const ROWS_ON_A_TERMINAL = 200;
 export async function printResults(
   { output, words }: Invocation,
   entries: readonly Entry[],
-  head: { import: string | null; plan?: object },
+  head: object,
 ): Promise<void> {
   const json = (entry: Entry): object => ({
     path: entry.path,
@@ -29,7 +29,7 @@ export async function printResults(
     fields: entry.result === 'planned' ? entry.becomes?.fields : undefined,
   });
   const line = (entry: Entry): string =>
-    `${tabSeparated([entry.path, entry.result, entry.item?.smid, entryTitle(entry), entryReason(entry, words), ...(head.plan ? marksOf(entry) : [])])}\n`;
+    `${tabSeparated([entry.path, entry.result, entry.item?.smid, entryTitle(entry), entryReason(entry, words)])}\n`;
   async function inBatches(textOf: (entry: Entry) => string, separator: string): Promise<void> {
     for (let start = 0; start < entries.length && !output.isClosed; start += BATCH) {
       const texts = entries.slice(start, start + BATCH).map(textOf);
@@ -64,12 +64,6 @@ export async function printResults(
   });
   if (entries.length > ROWS_ON_A_TERMINAL)
     output.note(t('import.more', { count: entries.length - ROWS_ON_A_TERMINAL }));
-}
-
-/** The last two columns of a plan. They are for scripts, so never translated. */
-function marksOf(entry: Entry): string[] {
-  const shown = isPublic(entry);
-  return [shown === undefined ? '' : shown ? 'public' : 'private', hasLocation(entry) ? 'position' : ''];
 }
 
 /** Tells each entry's result on standard error: a line a file for a terminal, and failures, once, for anyone. */

@@ -124,7 +124,12 @@ function fieldsFor(
 ): Pick<ItemPlan, 'fields' | 'isMarkedHidden'> {
   const { type, gps } = said;
   // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
-  const stated: Fields = Object.assign({}, said.fields, request.usesGps && gps ? { location: gps } : {}, givenFields(lead, request));
+  const stated: Fields = Object.assign(
+    {},
+    said.fields,
+    request.usesGps && gps ? { location: gps } : {},
+    givenFields(lead, request),
+  );
   if (type === 'artigo') delete stated.type;
   else stated.type = type;
   const fields = Object.assign(stated, { title: stated.title ?? titleByName(lead, type, request) });
@@ -133,10 +138,17 @@ function fieldsFor(
 
   // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
   const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
-  const isMarked = !isShown && (said.fields.is_public === false || folderTags.some(isPrivateTag));
+  const isMarked =
+    !isShown &&
+    (said.fields.is_public === false || [lead, ...(lead.part?.others ?? [])].some(isInPrivatePlace));
   const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
   if (isMarked || isHiddenByPart) fields.is_public = false;
   return { fields, isMarkedHidden: isMarked && request.fields.is_public !== false };
+}
+
+/** In a folder whose name hides, or named by a private note. */
+export function isInPrivatePlace({ folderTags, isNamedInPrivate }: Entry): boolean {
+  return isNamedInPrivate === true || folderTags?.some(isPrivateTag) === true;
 }
 
 /** A RAW beside its JPEG needs no showing: the lead stands for the item. */

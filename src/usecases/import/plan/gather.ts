@@ -12,7 +12,6 @@ import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../..
 import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
 import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
 import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
-import { givenType } from './describe.js';
 import type { DeadLink, Note } from './notes.js';
 
 export interface Gathered {
@@ -51,9 +50,17 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     excludes: (root, path) => excluded?.(root.path, path) ?? false,
     found(entry, root) {
       if (!isSendable(entry) || entry.origin.url !== undefined) return entry;
-      if (request.usesFolderTags) entry.folderTags = folderTags(root, entry.path);
-      if (isMarkdown(entry.path) && !request.asArtigos && !givenType(entry, request))
-        notes.push({ entry, origin: entry.origin, root, isExcluded: (path) => search.excludes(root, path) });
+      const folderTagsOf = (path: string): string[] | undefined =>
+        request.usesFolderTags ? folderTags(root, path) : undefined;
+      if (request.usesFolderTags) entry.folderTags = folderTagsOf(entry.path);
+      if (isMarkdown(entry.path) && !request.asArtigos)
+        notes.push({
+          entry,
+          origin: entry.origin,
+          root,
+          folderTagsOf,
+          isExcluded: (path) => search.excludes(root, path),
+        });
       return entry;
     },
   };
@@ -66,7 +73,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
   if (alone.length > 0)
     Object.assign(
       gathered,
-      await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone),
+      await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
   let entries = inOrder(gathered.entries);

@@ -2,12 +2,14 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, extname, join as joinPath, relative } from 'node:path';
 import { isFailure } from '../../../domain/failure.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import type { Locale } from '../../../domain/locale.js';
 import { MAX_TEXT_BYTES } from '../../../domain/saber.js';
 import { blocksOf } from '../../../files/blocks.js';
-import { mayHaveFrontMatter } from '../../../files/front-matter.js';
+import { readFrontMatter } from '../../../files/front-matter.js';
 import { isHidden } from '../../../files/junk.js';
 import { readableName } from '../../../files/names.js';
-import { embedsIn, relinked } from '../../../files/note-links.js';
+import { embedsIn, mentionsIn, relinked } from '../../../files/note-links.js';
 import { fileMatcher } from '../../../files/sheet/match.js';
 import { decodeText } from '../../../files/text.js';
 import { inspect, type Spot } from '../../../files/walk.js';
@@ -15,7 +17,7 @@ import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import { type Entry, type FileOrigin, ignore, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
-import { isArtigoRow } from './describe.js';
+import { givenType, isArtigoRow, isInPrivatePlace } from './describe.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
 export interface Note {
@@ -23,6 +25,7 @@ export interface Note {
   origin: FileOrigin;
   root: { path: string; location: string };
   isExcluded(path: string): boolean;
+  folderTagsOf(path: string): string[] | undefined;
 }
 
 export interface DeadLink {
@@ -35,12 +38,14 @@ export async function attachPictures(
   { folders }: Connection,
   entries: Entry[],
   notes: Note[],
+  request: ImportRequest,
 ): Promise<{ entries: Entry[]; deadLinks: DeadLink[] }> {
   const cache = noteCache(folders);
   const known = new Map(Object.entries(cache.read()?.notes ?? {}));
   const finder = new PictureFinder(entries);
   const taken = new Set<Entry>();
   const deadLinks: DeadLink[] = [];
+  const secrets: { entry: Entry; mentions: string[] }[] = [];
   let hasLearned = false;
 
   for (const note of notes) {
@@ -48,11 +53,14 @@ export async function attachPictures(
     const id = readableName(origin.location);
     let read = known.get(id);
     if (read?.stamp !== origin.stamp) {
-      read = await readNote(origin);
+      read = await readNote(origin, request.locale);
       if (read) known.set(id, read);
       hasLearned = true;
     }
-    if (!read || !(read.hasFrontMatter || origin.isNamed)) continue;
+    if (!read) continue;
+    if (read.isPrivate || isHiddenByRow(entry) || isInPrivatePlace(entry))
+      secrets.push({ entry, mentions: read.mentions });
+    if (givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 
     const names = new Map<string, string>();
     const parts = new Map<string, Sendable>();
@@ -82,30 +90,56 @@ export async function attachPictures(
     if ([...names].some(([target, name]) => target !== name) || read.hasWikiLinks)
       entry.text = async () => Buffer.from(relinked(await textOf(origin), names));
   }
+  hideMentioned(entries, secrets);
   if (hasLearned) cache.write({ notes: Object.fromEntries(known) });
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
 }
 
-/** `undefined` for a note that fails later, in its own turn. */
-async function readNote(origin: FileOrigin): Promise<KnownNote | undefined> {
-  if (origin.size > MAX_TEXT_BYTES) return undefined;
-  try {
-    const text = await textOf(origin);
-    return {
-      stamp: origin.stamp,
-      hasFrontMatter: mayHaveFrontMatter(text),
-      hasWikiLinks: text.includes('![['),
-      embeds: embedsIn(text),
-    };
-  } catch (error) {
-    if (isFailure(error)) return undefined;
-    throw error;
+/** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
+function hideMentioned(entries: Entry[], secrets: { entry: Entry; mentions: string[] }[]): void {
+  const namedBy = new Map<string, Entry[]>();
+  for (const { entry, mentions } of secrets) {
+    for (const mention of mentions.map(nameKey)) {
+      for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
+        namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
+    }
+  }
+  for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
+    // A note's own pictures already share its visibility.
+    if (namedBy.get(nameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
+      entry.isNamedInPrivate = true;
   }
 }
 
+/** `undefined` for a note that cannot be read, which fails later, in its own turn. */
+async function readNote(origin: FileOrigin, locale: Locale): Promise<KnownNote | undefined> {
+  const text = await textOf(origin).catch((error: unknown) => {
+    if (!isFailure(error)) throw error;
+  });
+  if (text === undefined) return undefined;
+  const links = { hasWikiLinks: text.includes('![['), embeds: embedsIn(text), mentions: mentionsIn(text) };
+  try {
+    const { isPresent, fields } = readFrontMatter(text, locale);
+    return {
+      stamp: origin.stamp,
+      hasFrontMatter: isPresent,
+      isPrivate: fields.is_public === false,
+      ...links,
+    };
+  } catch {
+    // With no stamp it is read again: the fault may depend on the locale.
+    return { stamp: '', hasFrontMatter: true, isPrivate: true, ...links };
+  }
+}
+
+/** Of a text past the limit, which is never sent, only the start. */
 async function textOf({ location, stamp }: FileOrigin): Promise<string> {
   const blocks: Buffer[] = [];
-  for await (const block of blocksOf(location, stamp)) blocks.push(Buffer.from(block));
+  let size = 0;
+  for await (const block of blocksOf(location, stamp)) {
+    blocks.push(Buffer.from(block));
+    if ((size += block.length) > MAX_TEXT_BYTES) break;
+  }
   return decodeText(Buffer.concat(blocks));
 }
 
@@ -123,7 +157,12 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
     return undefined;
   }
   const { location, size, stamp } = found;
-  return { path: spot.path, result: 'planned', origin: { location, size, stamp, isNamed: false } };
+  return {
+    path: spot.path,
+    result: 'planned',
+    origin: { location, size, stamp, isNamed: false },
+    folderTags: note.folderTagsOf(spot.path),
+  };
 }
 
 /** A name that no server changes and that a link needs no escapes for. */

@@ -91,3 +91,32 @@ test('a report in another folder finds a file with a Latin-1 name', async () => 
   expect((await bbx('upload --sheet reports/r.csv')).code).toBe(0);
   expect(textsOn(mucua)).toEqual(['a', 'old']);
 });
+
+test.each([
+  ['its folder', { 'c/privado/x.jpg': 'same' }],
+  ['a sidecar', { 'c/outra/x.jpg': 'same', 'c/outra/.picasa.ini': '[x.jpg]\nhidden=yes\n' }],
+])('a copy that %s hides makes the file private, or is named if it is already public', async (_, hidden) => {
+  const files = { 'c/festa/x.jpg': 'same', 'c/festa/y.jpg': 'sane', ...hidden };
+  const { mucua, bbx } = await ana({}, files);
+  expect((await bbx('upload c --folder-tags')).code).toBe(0);
+  expect(itemsOn(mucua).map(({ title, is_public }) => `${title} ${is_public}`)).toEqual([
+    'x false',
+    'y true',
+  ]);
+
+  const { smid } = mucua.db.put('acervo', { ...itemsOn(mucua)[0], is_public: true });
+  expect((await bbx('upload c --folder-tags')).stderr).toMatch(new RegExp(`warning: .*public.*${smid}`, 's'));
+});
+
+test.each(['md5', 'opaque'])(
+  'verify and undo follow an item that an undo brought back (%s)',
+  async (hash) => {
+    const { mucua, bbx } = await ana({ hash });
+    const [[, , smid]] = (await bbx('upload caixa')).rows;
+    await bbx(`midia delete ${smid} --yes`);
+    await bbx('undo --yes');
+    expect([textsOn(mucua), (await bbx('imports verify')).code]).toEqual([['aaa', 'bb'], 0]);
+    await bbx('undo --yes');
+    expect(itemsOn(mucua)).toEqual([]);
+  },
+);

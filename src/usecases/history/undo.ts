@@ -1,14 +1,14 @@
 import { Failure } from '../../domain/failure.js';
 import { subjectOf } from '../../domain/history.js';
-import { type ItemLabel, labelOf } from '../../domain/import.js';
-import { refOf, type Saber } from '../../domain/saber.js';
+import { labelOf } from '../../domain/import.js';
+import { refOf } from '../../domain/saber.js';
 import { HistoryEntry, removeHistory } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
 import { tolerating } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
 import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../core/connection.js';
-import { lookUp } from '../core/items.js';
+import { type FindItem, itemFollower } from '../core/moves.js';
 import { recordAction } from '../core/record.js';
 import { undoImport, type Undone } from '../import/index.js';
 import type { KeepOptions } from '../items/index.js';
@@ -168,11 +168,9 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
   });
 }
 
-type Find = (label: ItemLabel) => Promise<Saber | undefined>;
-
 async function reverse(
   reversing: Reversing,
-  find: Find,
+  find: FindItem,
   { number, change, result }: PastWrite,
   id: string,
 ): Promise<Reversal | undefined> {
@@ -196,22 +194,4 @@ async function reverse(
     case 'created':
       return reverseCreation(reversing, item, change);
   }
-}
-
-/** Finds an item, also after an undo has brought it back under another smid. */
-function itemFollower(connection: Connection): Find {
-  let moves: Map<string | undefined, ItemLabel | undefined> | undefined;
-  const find: Find = async (label) => {
-    const item = await lookUp(connection, label);
-    if (item) return item;
-    moves ??= new Map(HistoryEntry.all(connection.folders).flatMap(movesIn));
-    const next = moves.get(label.smid);
-    return next && find(next);
-  };
-  return find;
-}
-
-function movesIn(entry: HistoryEntry): [string | undefined, ItemLabel | undefined][] {
-  const marks = entry.group === 'writes' && detailsOf(entry)?.writes.length ? entry.marks() : [];
-  return marks.map(({ was, now }) => [was, now]);
 }

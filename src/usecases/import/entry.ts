@@ -61,6 +61,8 @@ export interface Entry {
   origin?: Origin;
   row?: SheetRow;
   part?: Part;
+  /** Another entry has the same bytes, and is marked as hidden. */
+  isHiddenByCopy?: true;
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
   /** For a note with pictures: its text with the links mended, to be sent in place of the file. */

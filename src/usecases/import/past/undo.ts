@@ -1,19 +1,20 @@
 import type { Failure } from '../../../domain/failure.js';
-import type { ItemLabel } from '../../../domain/import.js';
+import { type ItemLabel, labelOf } from '../../../domain/import.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import type { ImportedItem } from '../../../store/journal-state.js';
 import { type Journal, readJournals } from '../../../store/journal.js';
 import { withLock } from '../../../store/lock.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
-import { detachFile, lookUp } from '../../core/items.js';
+import { detachFile } from '../../core/items.js';
+import { itemFollower } from '../../core/moves.js';
 import { recordAction } from '../../core/record.js';
 import { Sums } from '../../core/sums.js';
 import { inTurn } from '../../core/writes.js';
 import { Holdings } from '../holdings.js';
 import { placeFiles, provenCopies } from '../placement.js';
 import { deleteOwn, findLateWrites, isCatalogued } from '../run/cleanup.js';
-import { resolvePending } from '../run/recover.js';
+import { resolvePending, type Writer } from '../run/recover.js';
 import { ARTIGO_LOCK, IMPORT_LOCK, journalIn } from './history.js';
 
 export interface Undone {
@@ -53,12 +54,17 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
   for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
   await findLateWrites({ connection, holdings, journals }, journal, () => false);
 
+  const find = itemFollower(connection);
   const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
     step: 'undoing',
-    work: async (imported) => ({
-      item: imported.label,
-      result: await undoItem(connection, holdings.sums, journals, journal, imported, options),
-    }),
+    async work(imported) {
+      const saber = await find(imported.label);
+      const item = saber && saber.smid !== imported.label.smid ? labelOf(saber) : imported.label;
+      return {
+        item,
+        result: await undoItem({ connection, holdings, journals }, journal, imported, saber, options),
+      };
+    },
     failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
   });
   if (journal.state.items.size === 0) journal.write({ is: 'undone', at: Date.now() });
@@ -66,15 +72,13 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
 }
 
 async function undoItem(
-  connection: Connection,
-  sums: Sums,
-  journals: Journal[],
+  { connection, holdings: { sums }, journals }: Writer,
   journal: Journal,
   imported: ImportedItem,
+  saber: Saber | undefined,
   { isForced }: UndoOptions,
 ): Promise<Undone['result']> {
   const { label, signature, isAdopted } = imported;
-  const saber = await lookUp(connection, label);
   if (!saber) {
     journal.write({ is: 'undoing', smid: label.smid });
     journal.write({ is: 'gone', smid: label.smid });
@@ -89,12 +93,12 @@ async function undoItem(
   journal.write({ is: 'undoing', smid: label.smid });
   const isCreator = Boolean(signature) && !isAdopted;
   if (others.length === 0 && (isCreator || journals.some(({ state }) => state.leftByUndo.has(label.smid)))) {
-    await deleteOwn(connection, journal, label);
+    await deleteOwn(connection, journal, label, saber);
     return 'deleted';
   }
   for (const { hash_sum } of ours) {
     // The mucua removes by sum, which would take someone else's copy too.
-    if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, label, { hash_sum });
+    if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, saber, { hash_sum });
   }
   journal.write({ is: isCreator ? 'bequeathed' : 'gone', smid: label.smid });
   return others.length === 0 ? 'emptied' : 'detached';

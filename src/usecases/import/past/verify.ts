@@ -5,6 +5,7 @@ import { readJournals } from '../../../store/journal.js';
 import { lookAtAll } from '../../catalog/index.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, scoped } from '../../core/connection.js';
+import { itemMoves } from '../../core/moves.js';
 import { Sums } from '../../core/sums.js';
 import { placeFiles } from '../placement.js';
 import { type ImportState, journalIn, stateOf } from './history.js';
@@ -41,7 +42,12 @@ export async function verifyImport(
   const journal = journalIn(readJournals(given.folders), id);
   const { items: sent, ending } = journal.state;
   const borrowed = ending?.borrowed?.map(({ item, file }) => ({ label: item, files: [file] })) ?? [];
-  const items = [...sent.values(), ...borrowed];
+  const moves = itemMoves(given);
+  const latest = (label: ItemLabel): ItemLabel => {
+    const next = moves.get(label.smid);
+    return next ? latest(next) : label;
+  };
+  const items = [...sent.values(), ...borrowed].map(({ label, files }) => ({ label: latest(label), files }));
   // A visitor would take private items for missing.
   const connection = (downloads ? forTransfer : scoped)(given, { asMember: true });
   const sums = new Sums(connection);

@@ -138,9 +138,10 @@ function fieldsFor(
 
   // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
   const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
+  const parts = [lead, ...(lead.part?.others ?? [])];
   const isMarked =
-    !isShown &&
-    (said.fields.is_public === false || [lead, ...(lead.part?.others ?? [])].some(isInPrivatePlace));
+    parts.some(({ isHiddenByCopy }) => isHiddenByCopy) ||
+    (!isShown && (said.fields.is_public === false || parts.some(isInPrivatePlace)));
   const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
   if (isMarked || isHiddenByPart) fields.is_public = false;
   return { fields, isMarkedHidden: isMarked && request.fields.is_public !== false };

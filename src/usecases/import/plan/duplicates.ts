@@ -4,9 +4,10 @@ import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
-import { conclude, type FileOrigin, type Origin, type Sendable } from '../entry.js';
+import { conclude, type FileOrigin, isOwnFault, type Origin, type Sendable } from '../entry.js';
 import type { HeldItem, Holding, Sought } from '../holdings.js';
 import { describe, nameOf, titleOf } from './describe.js';
+import { isHiddenFromOutside } from './hiding.js';
 import type { Survey } from './survey.js';
 
 /** Reading this much takes long enough to be worth doing while files are sent. */
@@ -131,6 +132,32 @@ export class Duplicates {
     this.keep(origin, await digestStream(blocks, this.survey.holdings.algorithms, this.signal));
   }
 
+  /** Only one of several copies is sent, so a mark on any hides them all. Even a hurried plan reads these files. */
+  async hideCopies(entries: Sendable[]): Promise<void> {
+    if (this.request.fields.is_public === false) return;
+    const alike = entries.filter(
+      ({ origin }) => origin.url === undefined && this.#sharedSizes.has(origin.size),
+    );
+    const hidden = new Set<Sendable>();
+    for (const entry of alike) if (await this.#isMarkedHidden(entry)) hidden.add(entry);
+    const sizes = new Set([...hidden].map(({ origin }) => origin.size));
+    const suspects = alike.filter(({ origin }) => sizes.has(origin.size));
+    for (const entry of suspects) {
+      // One that cannot be read fails in its own turn.
+      await this.read(entry).catch((error: unknown) =>
+        isOwnFault(error) ? undefined : Promise.reject(error as Error),
+      );
+    }
+    const keys = new Set([...hidden].flatMap((entry) => this.keysOf(entry)));
+    for (const entry of suspects) {
+      if (!hidden.has(entry) && this.keysOf(entry).some((key) => keys.has(key))) entry.isHiddenByCopy = true;
+    }
+  }
+
+  #isMarkedHidden(entry: Sendable): Promise<boolean> {
+    return isHiddenFromOutside(entry, this.survey.cache);
+  }
+
   /** `within` is the only item that counts. */
   async holdingOf(entry: Sendable, within?: HeldItem): Promise<Holding | undefined> {
     const { holdings } = this.survey;
@@ -195,13 +222,13 @@ export class Duplicates {
     return undefined;
   }
 
-  #conclude(entry: Sendable, holding: Holding | undefined, original?: Sendable): boolean {
+  async #conclude(entry: Sendable, holding: Holding | undefined, original?: Sendable): Promise<boolean> {
     const { item: held, file } = holding ?? {};
     const isPrivate = [this.request, entry.row, entry.becomes].some(
       (each) => each?.fields.is_public === false,
     );
     const shown = {
-      isExposed: isPrivate && held?.is_public === true,
+      isExposed: held?.is_public === true && (isPrivate || (await this.#isMarkedHidden(entry))),
       ...(held && { isPublic: held.is_public }),
     };
     const deletedAt = held ? undefined : this.#deletedAt.get(entry.origin);

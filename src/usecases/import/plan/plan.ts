@@ -112,6 +112,7 @@ async function previewResults(
 ): Promise<number> {
   let allowance = isHurried ? LONG_READ_BYTES : Infinity;
   let uncompared = 0;
+  await duplicates.hideCopies(entries);
   await runBatch<Sendable, unknown>(connection, entries, {
     step: 'comparing',
     async work(entry) {

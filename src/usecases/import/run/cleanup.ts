@@ -144,13 +144,18 @@ export async function deleteIfAllowed(
   }
 }
 
-/** Deletes an item that this journal's import created. */
-export async function deleteOwn(connection: Connection, journal: Journal, id: SaberId): Promise<void> {
+/** Deletes an item that this journal's import created. `now` is what it has become, if an undo brought it back. */
+export async function deleteOwn(
+  connection: Connection,
+  journal: Journal,
+  id: SaberId,
+  now = id,
+): Promise<void> {
   const { smid } = id;
   const wasDiscarded = journal.state.items.get(smid)?.isDiscarded;
   journal.write({ is: 'discard', smid });
   try {
-    await deleteItem(connection, id);
+    await deleteItem(connection, now);
   } catch (error) {
     if (!wasDiscarded && isFailure(error, 'not_allowed', 'not_offered', 'rejected')) {
       journal.write({ is: 'spared', smid });

@@ -309,3 +309,26 @@ describe('backup restore', () => {
     expect(itemsOn(empty)).toMatchObject([{ title: 'Relato' }]);
   });
 });
+
+test('a prune that would empty even a small bag needs a yes', async () => {
+  const { mucua, bbx, bag } = await backedUp();
+  for (const table of ['acervo', 'blog'])
+    for (const { smid } of mucua.db.all(table)) mucua.db.remove(table, smid);
+  expect((await bbx('backup create bag --prune --json')).error.kind).toBe('needs_flag');
+  expect(textsIn(bag)).toEqual(ALL);
+});
+
+test('an item that an undo brought back, and that was then hidden, gets no public twin', async () => {
+  const { mucua, bbx, bag, roda } = await backedUp();
+  await bbx(`midia delete ${roda.ref} --yes`);
+  await bbx('undo --yes');
+  const { smid } = mucua.db.all('acervo').at(-1);
+  await bbx(`midia edit ${smid} --private`);
+  const elsewhere = await newUser({ mucua, as: 'ana' })(['backup', 'restore', bag, '--yes']);
+  await bbx(`midia edit ${smid} --title Outro`);
+  expect([elsewhere, await bbx('backup restore bag --yes')].map(({ rows }) => rows[0][0])).toEqual([
+    'kept',
+    'kept',
+  ]);
+  expect(mucua.db.all('acervo').map(({ is_public }) => is_public)).toEqual([false, false]);
+});

@@ -109,3 +109,18 @@ test('it never overwrites what somebody wrote or changed', async () => {
     edited,
   ]);
 });
+
+test('it names the files of items that were hidden or deleted since, and those that it knows nothing of', async () => {
+  const mucua = await startMucua();
+  const [, , hidden, gone] = ['a', 'b', 'c', 'd'].map((name) =>
+    mucua.addMidia(name, { tags: [name], files: { [`${name}.jpg`]: name } }),
+  );
+  const bbx = newUser({ mucua, as: 'ana' });
+  await bbx(SITE);
+  expect((await bbx('download --tag a --site -o pen')).code).toBe(0);
+  mucua.db.put('acervo', { ...hidden, is_public: false });
+  mucua.db.remove('acervo', gone.smid);
+  writeFileSync(join(bbx.cwd, 'pen/old.md'), 'old');
+  const { code, stderr } = await bbx('download --tag a --site -o pen');
+  expect([code, stderr]).toEqual([3, expect.stringContaining(': c.jpg, d.jpg, old.md, index.csv.')]);
+});

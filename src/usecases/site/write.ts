@@ -1,16 +1,15 @@
-import { existsSync } from 'node:fs';
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { onFailure } from '../../domain/failure.js';
 import { type ContentItem, MAX_TEXT_BYTES, type Saber, textFileOf } from '../../domain/saber.js';
-import { IndexSheet } from '../../files/index-sheet.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { type Connection, reportProgress, signalOf } from '../core/connection.js';
 import { directoryNaming } from '../core/places.js';
 import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './own-pages.js';
 import type { RenderSite, SiteItem } from './site.js';
+import { strangersIn } from './strangers.js';
 
 export interface SiteRequest {
   /** An absolute path. */
@@ -50,7 +49,9 @@ export async function writeSite(
     .map(({ name }) => name);
 
   await mkdir(folder, { recursive: true });
-  const downloaded = new Set(Array.from(saved, ({ name }) => name));
+  const downloaded = new Set(
+    [...saved].flatMap(({ item, name }) => (withPrivate || item.is_public ? name : [])),
+  );
   const index = await indexName(folder, downloaded);
   const pages = await pagesFolderName(folder);
   await mkdir(join(folder, pages), { recursive: true });
@@ -71,12 +72,13 @@ export async function writeSite(
     else edited.push(path);
   }
 
-  const strangers = withPrivate ? [] : await privateFiles(request);
   for (const path of await possiblePages(folder)) {
     const state = written.has(path) || downloaded.has(path) ? undefined : await stateOf(join(folder, path));
     if (state === 'ours') await rm(join(folder, path));
-    if (state === 'edited' && !withPrivate) strangers.push(path);
   }
+  const ours = new Set([...written, ...downloaded]);
+  const read = [...request.items, ...(request.hidden ?? [])];
+  const strangers = withPrivate ? [] : await strangersIn(connection, folder, ours, read);
   return { index: join(folder, index), pages: written.size, strangers, edited };
 }
 
@@ -107,13 +109,4 @@ function textReader(path: string): SiteItem['readText'] {
       (bytes) => ({ text: decodeText(bytes), format }),
       onFailure(['file_missing', 'file_unreadable'], undefined),
     );
-}
-
-/** The files that the folder's index credits to private items, and the index itself, which describes them. */
-async function privateFiles({ folder, items, hidden = [] }: SiteRequest): Promise<string[]> {
-  const isPublic = new Map([...items, ...hidden].map(({ smid, is_public }) => [smid, is_public]));
-  const index = await IndexSheet.open(folder);
-  const rows = index.rows().filter((row) => !(isPublic.get(row.smid ?? '') ?? row.is_public === 'true'));
-  const files = rows.flatMap(({ file }) => (file && existsSync(join(folder, file)) ? [file] : []));
-  return rows.length > 0 ? [...files, index.name] : [];
 }

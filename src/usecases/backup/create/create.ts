@@ -14,7 +14,7 @@ import { type Fetches, fetchFiles, keyOf, type Setback } from './fetch.js';
 import { stageItem, stageLost } from './stage.js';
 import { EVERYTHING, type Gap, Listing, type Survey, survey } from './survey.js';
 
-/** A prune of more items than this, and of most of the bag, looks like a mucua that was wiped. */
+/** A prune of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
 const ITEMS_PER_TURN = 100;
 const MANY_ITEMS = 5000;
@@ -75,7 +75,8 @@ export async function createBackup(given: Connection, request: BackupRequest): P
   const outcome = await withBagWriter(folder, async (writer) => {
     const plan = await planBackup(connection, writer.bag, request, isMember);
     const [lost, held] = [plan.lost.length, writer.bag.folders.size];
-    if (plan.prunes && lost > FEW_ITEMS && lost > held / 2) await request.confirmPrune(lost, held);
+    const looksWiped = lost > 0 && (lost === held || (lost > FEW_ITEMS && lost > held / 2));
+    if (plan.prunes && looksWiped) await request.confirmPrune(lost, held);
     return { ...outcomeOf(folder, plan), ...(await carryOut(connection, writer, plan, request.readme)) };
   });
   outcome.isWhole &&= outcome.failed.length === 0;

@@ -6,6 +6,7 @@ import type { Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf } from '../../core/connection.js';
+import { itemMoves } from '../../core/moves.js';
 import { recreatedItems, type Recreation } from '../../import/index.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
@@ -85,7 +86,8 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   ]);
   if (!listing.isComplete) throw new Failure('backup_not_listed', {});
   const recreated = recreatedItems(connection, JOURNAL);
-  const ours = new Set(Array.from(recreated.values(), ({ smid }) => smid));
+  const moves = itemMoves(connection);
+  const ours = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
   const onMucua = new Map<string, Label & { digest: string }>();
   const twins = new Twins(connection);
   for (const item of listing.items) {
@@ -102,6 +104,12 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     notStored: [],
   });
 
+  /** What an undo brought back in an item's place, perhaps more than once. */
+  function successorOf(smid = ''): (Label & { digest: string }) | undefined {
+    const next = moves.get(smid)?.smid;
+    return next ? (onMucua.get(next) ?? successorOf(next)) : undefined;
+  }
+
   async function decide(each: Stored): Promise<RestoreResult> {
     const { folder, entry } = each;
     const original = entry && onMucua.get(entry.item.smid);
@@ -110,6 +118,9 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
         ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'),
         now: original,
       };
+    const successor =
+      entry && (successorOf(entry.item.smid) ?? successorOf(recreated.get(entry.item.smid)?.smid));
+    if (successor) return { ...resultOf(each, 'kept'), now: successor };
     if (!entry?.isIntact) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
     const { item } = entry;
     const kept = item.content.flatMap((file) => {
@@ -121,7 +132,11 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     const madeBefore = earlier?.isComplete ? onMucua.get(earlier.smid) : undefined;
     const isUnfinished = earlier && !earlier.isComplete;
     const twin = !madeBefore && !isUnfinished && place && (await twins.take(item, kept, place));
-    if (twin) return { ...resultOf(each, 'present'), now: labelOf(twin) };
+    if (twin)
+      return {
+        ...resultOf(each, twin.is_public === item.is_public ? 'present' : 'kept'),
+        now: labelOf(twin),
+      };
 
     const files: Recreation['files'] = [];
     for (const file of kept) {

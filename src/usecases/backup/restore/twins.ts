@@ -37,8 +37,9 @@ export class Twins {
   }
 }
 
+/** Without the visibility: an item that was hidden since must not get a public twin. */
 function likenessOf(item: Saber, { galaxia_smid }: Place): string {
-  const { type, title, description, tags, contributor, author, date, rights, is_public } = item;
-  const fields = [galaxia_smid, type, title, description, tags, contributor, author, date, rights, is_public];
+  const { type, title, description, tags, contributor, author, date, rights } = item;
+  const fields = [galaxia_smid, type, title, description, tags, contributor, author, date, rights];
   return shortDigest(JSON.stringify(fields).normalize('NFC'));
 }

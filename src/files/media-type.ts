@@ -51,3 +51,7 @@ export function isHtml(name: string): boolean {
 function familyOf(mimeType: string): MediaType {
   return BY_FAMILY[mimeType.split('/')[0] ?? ''] ?? 'arquivo';
 }
+
+export function isSheet(name: string): boolean {
+  return /\.(?:csv|tsv|xlsx?|ods)$/i.test(name);
+}

@@ -1,9 +1,9 @@
+import { isSheet } from '../files/media-type.js';
 import type { Entry, ImportPlan } from '../usecases/import/index.js';
 import type { Words } from './i18n.js';
 
 /** Past this, the list of results and the report name the rest. */
 const MOST_NAMED = 20;
-const SHEET = /\.(?:csv|tsv|xlsx?|ods)$/i;
 
 /** Names the files that could show more than was meant, and those that are hidden or left out for that reason. */
 export function fileWarnings({ entries, request, deadLinks = [] }: ImportPlan, { t }: Words): string[] {
@@ -13,7 +13,7 @@ export function fileWarnings({ entries, request, deadLinks = [] }: ImportPlan, {
   ];
   const inFile = paths(({ becomes }) => becomes?.hasGps);
   const beside = paths(({ becomes }) => becomes?.sidecarsWithPosition && !becomes.hasGps);
-  const sheets = paths(({ path, origin }) => SHEET.test(path) && origin?.location && !origin.isNamed);
+  const sheets = paths(({ path, origin }) => isSheet(path) && origin?.location && !origin.isNamed);
   const lists = {
     gps_published: request.usesGps ? [...inFile, ...beside] : [],
     gps_stripped: request.stripsLocation ? inFile : [],

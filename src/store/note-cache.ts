@@ -19,3 +19,10 @@ export interface KnownNote {
 export function noteCache({ cache }: MucuaFolders): CacheFile<{ notes: Record<string, KnownNote> }> {
   return new CacheFile(join(cache, 'notes.json'), NOTES_VERSION);
 }
+
+/** The same for the sheets that lie in a folder: the files that each one hides. */
+export function sheetCache({
+  cache,
+}: MucuaFolders): CacheFile<{ sheets: Record<string, { stamp: string; hidden: string[] }> }> {
+  return new CacheFile(join(cache, 'sheets.json'), NOTES_VERSION);
+}

@@ -249,6 +249,22 @@ describe('a note', () => {
     expect(names()).toEqual(sent);
   });
 
+  test('a sheet that lies in the folder hides what it marks, and itself', async () => {
+    const pictures = Object.fromEntries([...'abcde'].map((name) => [`d/f/${name}.jpg`, name]));
+    const { mucua, bbx } = await ana({
+      ...pictures,
+      'd/lista.csv': 'arquivo;acesso\nf\\A.jpg;privado\nf/b.jpg;talvez\nf/c.jpg;\n',
+      'd/abas.xlsx': xlsx([
+        { rows: xlsxRows([['file'], ['f/e.jpg']]) },
+        { rows: xlsxRows([['file'], ['f/d.jpg']]), state: 'hidden' },
+      ]),
+      'd/contas.csv': 'ano,total\n2020,3\n',
+    });
+    expect((await bbx('upload d')).code).toBe(0);
+    const shown = mucua.db.all('acervo').filter(({ is_public }) => is_public);
+    expect(shown.map(({ title }) => title).sort()).toEqual(['c', 'contas', 'e']);
+  });
+
   test.each([
     '---\ndraft: true\n---\n',
     '---\npublished: false\n---\n',

@@ -1,14 +1,16 @@
+import { readFile, stat } from 'node:fs/promises';
 import iconv from 'iconv-lite';
 import type { ColumnChoices } from '../../domain/columns.js';
 import { dateOrderOf } from '../../domain/dates.js';
 import { Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
+import { readableName } from '../names.js';
 import { readSmallFile } from '../small-file.js';
 import { readText } from '../text.js';
 import { csvGrid } from './csv.js';
 import { findHeader, type Header, isSameHeader } from './header.js';
 import { readRows } from './rows.js';
-import type { Grid, Sheet, SheetKey, SheetNote, Tab } from './sheet.js';
+import type { Grid, Sheet, SheetKey, SheetNote, SheetRow, Tab } from './sheet.js';
 import { dropHiddenColumns, fillMerges } from './shown.js';
 
 export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';
@@ -35,10 +37,13 @@ export async function readSheet(
   if (encoding !== undefined && !iconv.encodingExists(encoding))
     throw new Failure('bad_encoding', { value: encoding });
   const headerOf = (grid: Grid): Header => findHeader(grid, key, columns);
-  const tabs = (await readTabs(path, encoding, headerOf)).map((tab) => ({
-    ...tab,
-    header: headerOf(tab.grid),
-  }));
+  const all = await readTabs(path, await readSmallFile(path, MAX_SHEET_BYTES), encoding, headerOf);
+  const tabs = all
+    .filter(({ isHidden }) => !isHidden)
+    .map((tab) => ({
+      ...tab,
+      header: headerOf(tab.grid),
+    }));
   const [first, ...others] = tabs.filter(({ header }) => header.hasKey);
   const tab = first ?? tabs.find(({ header }) => header.cells.some(Boolean));
   if (!tab) throw new Failure('sheet_empty', { path });
@@ -62,12 +67,35 @@ export async function readSheet(
   };
 }
 
+/** The files that a sheet does not want shown, in any tab: by a value, a value not understood, or by being hidden. */
+export async function filesHiddenIn(location: string | Buffer, locale: Locale): Promise<string[]> {
+  if ((await stat(location)).size > MAX_SHEET_BYTES) return [];
+  const headerOf = (grid: Grid): Header => findHeader(grid, 'file', {});
+  const tabs = await readTabs(readableName(location), await readFile(location), undefined, headerOf);
+  return tabs.flatMap((tab) => {
+    const header = headerOf(tab.grid);
+    if (!header.hasKey) return [];
+    fillMerges(tab, header);
+    return readRows(tab, header, 'file', dateOrderOf(locale)).rows.flatMap((row) =>
+      row.file && (tab.isHidden || row.isHidden || mayHide(row)) ? row.file : [],
+    );
+  });
+}
+
+function mayHide({ fields, problems }: SheetRow): boolean {
+  // A cell that could not be read, or that fell off its row, may have said "private".
+  const isDoubtful = problems.some(
+    (problem) => !('field' in problem) || ['is_public', 'status'].includes(problem.field ?? ''),
+  );
+  return fields.is_public === false || isDoubtful;
+}
+
 async function readTabs(
   path: string,
+  bytes: Buffer,
   encoding: string | undefined,
   headerOf: (grid: Grid) => Header,
 ): Promise<Tab[]> {
-  const bytes = await readSmallFile(path, MAX_SHEET_BYTES);
   if (WORKBOOK.test(bytes.toString('hex', 0, 4)))
     return (await import('./workbook.js')).workbookTabs(path, bytes);
   const { text: padded, guessed } = readText(bytes, encoding);

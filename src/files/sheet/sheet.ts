@@ -17,7 +17,7 @@ export interface Layout {
   formatAt?: (row: number, column: number) => string | undefined;
 }
 
-export interface Tab extends Partial<Pick<Layout, 'hiddenRows' | 'hiddenColumns'>> {
+export interface Tab extends Partial<Pick<Layout, 'isHidden' | 'hiddenRows' | 'hiddenColumns'>> {
   name: string;
   grid: Grid;
   merges?: { startRow: number; endRow: number; startCol: number; endCol: number }[];

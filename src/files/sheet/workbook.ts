@@ -12,16 +12,13 @@ import { mendXlsx } from './xlsx.js';
 const MAX_CELLS = 20_000_000;
 const DAY_MS = 86_400_000;
 
-/** The tabs that are not hidden. */
 export async function workbookTabs(path: string, bytes: Buffer): Promise<Tab[]> {
   try {
     const { sheets, layouts } = await open(path, bytes);
-    return sheets.flatMap((sheet, index) => {
+    return sheets.map((sheet, index) => {
       const layout = layouts?.[index] ?? layoutOf(sheet);
-      const { isHidden, hiddenRows, hiddenColumns } = layout;
-      return isHidden
-        ? []
-        : { name: sheet.name, grid: gridOf(sheet, layout), merges: sheet.merges, hiddenRows, hiddenColumns };
+      const { formatAt, ...hidden } = layout;
+      return { name: sheet.name, grid: gridOf(sheet, layout), merges: sheet.merges, ...hidden };
     });
   } catch (cause) {
     if (isFailure(cause)) throw cause;

@@ -1,4 +1,4 @@
-/** From what was asked to entries, without opening any file but the sheet and the notes that are new. */
+/** From what was asked to entries, without opening any file but the sheet, and the notes and loose sheets that are new. */
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { Failure } from '../../../domain/failure.js';
@@ -12,6 +12,7 @@ import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../..
 import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
 import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
 import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
+import { hideByLooseSheets } from './hiding.js';
 import type { DeadLink, Note } from './notes.js';
 
 export interface Gathered {
@@ -76,6 +77,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
       await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
+  else await hideByLooseSheets(connection, gathered.entries, request.locale);
   let entries = inOrder(gathered.entries);
   attachSidecars(entries);
   if (request.group === 'name') {

@@ -1,10 +1,16 @@
 /** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
 import { basename } from 'node:path';
+import { codeOf, isFailure } from '../../../domain/failure.js';
+import type { Locale } from '../../../domain/locale.js';
 import { fieldsOf } from '../../../files/metadata/facts.js';
 import { readSidecar } from '../../../files/metadata/sidecar.js';
+import { isSheet } from '../../../files/media-type.js';
+import { readableName } from '../../../files/names.js';
 import { inspect } from '../../../files/walk.js';
 import type { DigestCache } from '../../../store/digest-cache.js';
-import type { Entry } from '../entry.js';
+import { sheetCache } from '../../../store/note-cache.js';
+import type { Connection } from '../../core/connection.js';
+import type { Entry, FileOrigin } from '../entry.js';
 import { isInPrivatePlace } from './describe.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
@@ -23,4 +29,55 @@ export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Pro
     if (note.hides) return true;
   }
   return false;
+}
+
+/** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
+export function hideMentioned(entries: Entry[], secrets: { entry: Entry; mentions: string[] }[]): void {
+  const namedBy = new Map<string, Entry[]>();
+  for (const { entry, mentions } of secrets) {
+    for (const mention of mentions.map(baseNameKey)) {
+      for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
+        namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
+    }
+  }
+  for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
+    // A note's own pictures already share its visibility.
+    if (namedBy.get(baseNameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
+      entry.isNamedInPrivate = true;
+  }
+}
+
+export function baseNameKey(path: string): string {
+  return basename(path).normalize('NFC').toLowerCase();
+}
+
+/** A sheet that merely lies among the files gives them no fields, but what it hides stays hidden, and so does the sheet. */
+export async function hideByLooseSheets(
+  { folders }: Connection,
+  entries: Entry[],
+  locale: Locale,
+): Promise<void> {
+  const sheets = entries.filter(({ path, origin }) => origin?.location && isSheet(path));
+  if (sheets.length === 0) return;
+  const { filesHiddenIn } = await import('../../../files/sheet/read.js');
+  const cache = sheetCache(folders);
+  const known = cache.read()?.sheets ?? {};
+  const secrets: { entry: Entry; mentions: string[] }[] = [];
+  for (const entry of sheets) {
+    const { location, stamp } = entry.origin as FileOrigin;
+    const id = readableName(location);
+    if (known[id]?.stamp !== stamp) {
+      const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
+        // Not every table lists files. One that cannot be read fails later, in its own turn.
+        if (!isFailure(error) && !codeOf(error)) throw error;
+        return [];
+      });
+      known[id] = { stamp, hidden };
+    }
+    const mentions = known[id].hidden.map((file) => file.replaceAll('\\', '/'));
+    if (mentions.length > 0) entry.isNamedInPrivate = true;
+    secrets.push({ entry, mentions });
+  }
+  cache.write({ sheets: known });
+  hideMentioned(entries, secrets);
 }

@@ -18,6 +18,7 @@ import type { Connection } from '../../core/connection.js';
 import { type Entry, type FileOrigin, ignore, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
 import { givenType, isArtigoRow, isInPrivatePlace } from './describe.js';
+import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
 export interface Note {
@@ -93,22 +94,6 @@ export async function attachPictures(
   hideMentioned(entries, secrets);
   if (hasLearned) cache.write({ notes: Object.fromEntries(known) });
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
-}
-
-/** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
-function hideMentioned(entries: Entry[], secrets: { entry: Entry; mentions: string[] }[]): void {
-  const namedBy = new Map<string, Entry[]>();
-  for (const { entry, mentions } of secrets) {
-    for (const mention of mentions.map(nameKey)) {
-      for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
-        namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
-    }
-  }
-  for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
-    // A note's own pictures already share its visibility.
-    if (namedBy.get(nameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
-      entry.isNamedInPrivate = true;
-  }
 }
 
 /** `undefined` for a note that cannot be read, which fails later, in its own turn. */
@@ -189,7 +174,7 @@ class PictureFinder {
 
   constructor(entries: Entry[]) {
     for (const entry of entries) {
-      const key = nameKey(entry.path);
+      const key = baseNameKey(entry.path);
       const namesakes = this.#byName.get(key);
       if (namesakes) namesakes.push(entry);
       else this.#byName.set(key, [entry]);
@@ -202,7 +187,7 @@ class PictureFinder {
     this.#matchers.set(root.location, match);
     const path = target.replaceAll('\\', '/');
     const beside = relative(root.location, dirname(readableName(origin.location)));
-    const namesakes = path.includes('/') ? [] : (this.#byName.get(nameKey(path)) ?? []);
+    const namesakes = path.includes('/') ? [] : (this.#byName.get(baseNameKey(path)) ?? []);
     const candidates = [
       ...(path.startsWith('/') ? [] : [joinPath(beside, path)]),
       joinPath('.', path),
@@ -220,10 +205,6 @@ class PictureFinder {
   }
 
   entriesAt({ path }: Spot): Entry[] {
-    return (this.#byName.get(nameKey(path)) ?? []).filter((entry) => relative(entry.path, path) === '');
+    return (this.#byName.get(baseNameKey(path)) ?? []).filter((entry) => relative(entry.path, path) === '');
   }
-}
-
-function nameKey(path: string): string {
-  return basename(path).normalize('NFC').toLowerCase();
 }

@@ -17,7 +17,6 @@ import { EVERYTHING, type Gap, Listing, type Survey, survey } from './survey.js'
 /** A prune of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
 const ITEMS_PER_TURN = 100;
-const MANY_ITEMS = 5000;
 
 export interface BackupRequest {
   folder: string;
@@ -100,9 +99,6 @@ async function planBackup(
     networkOf(connection, bag),
     new Listing().read(connection, queries ?? EVERYTHING),
   ]);
-  // Left alone, V8 lets garbage grow to several times what is in use, and a mucua's computer is small.
-  if (listing.items.length > MANY_ITEMS)
-    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=20');
   const limits = (): Plan['limits'] => [
     ...(queries ? (['filtered'] as const) : []),
     ...(isMember ? [] : (['visitor'] as const)),

@@ -36,6 +36,8 @@ export async function* blocksOf(location: string | Buffer, stamp?: string): Asyn
   const small = stamp && readIfSmall(location, stamp);
   if (small) {
     yield small;
+    const after = statSync(location, { throwIfNoEntry: false });
+    if (after && stampOf(after) !== stamp) throw new Failure('file_changed', { path });
     return;
   }
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.

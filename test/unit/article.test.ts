@@ -105,7 +105,7 @@ describe('an artigo in a terminal', () => {
         const codes = line.split('\x1b[').slice(1);
         const closing = codes.filter((code) => /^(2[2-7]|39)m/.test(code));
         expect(stringWidth(line)).toBeLessThanOrEqual(width);
-        expect(codes.every((code) => /^\d+m/.test(code))).toBe(true);
+        expect(codes.every((code) => /^(38;5;)?\d+m/.test(code))).toBe(true);
         expect(closing.length * 2).toBe(codes.length);
         expect(stripVTControlCharacters(line)).not.toMatch(/[\p{Cc}\u202e]/u);
       }

@@ -291,8 +291,16 @@ describe('uploading a sheet', () => {
     const planned = await bbx('upload --sheet d/s.csv --dry-run');
     expect(planned.stderr).toContain(`a file outside the folder: ${join(bbx.cwd, 'diary.txt')}`);
     expect(planned.stderr).toContain('d/empty.jpg is in the sheet, but is left out. An empty file.');
+    await bbx('upload d/a.jpg');
     const { stderr } = await bbx('upload --sheet d/s.csv');
     expect(stderr).toContain(`To hide it: bbx midia edit ${itemsOn(mucua)[0].smid} --private`);
+  });
+
+  test('a row that hides a copy hides the file', async () => {
+    const sheet = 'file,public\na.jpg,\ncopy.jpg,no\n';
+    const { mucua, bbx } = await ana({ 'a.jpg': 'a', 'copy.jpg': 'a', 's.csv': sheet });
+    await bbx('upload --sheet s.csv');
+    expect(itemsOn(mucua)).toMatchObject([{ is_public: false }]);
   });
 
   test('a dry run’s report is a starter sheet', async () => {

@@ -11,7 +11,7 @@ const ADDED_COLUMNS = [
   'result',
   'reason',
   'file_caption',
-  'file_name',
+  'stored_name',
   'has_location',
 ] as const;
 export type AddedColumn = (typeof ADDED_COLUMNS)[number];

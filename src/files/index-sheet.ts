@@ -18,7 +18,7 @@ import {
 
 const MAX_INDEX_BYTES = 100_000_000;
 /** An earlier release's index gains these when it is next written. */
-const LATER_COLUMNS: WrittenColumn[] = ['file_caption', 'file_name'];
+const LATER_COLUMNS: WrittenColumn[] = ['file_caption', 'stored_name'];
 
 export type IndexRow = WrittenRow & { file: string };
 

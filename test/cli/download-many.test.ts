@@ -23,7 +23,9 @@ function holdBack(mucua, match, times = 1) {
 
 test('files come together, yet names and results follow the order of the items', async () => {
   const { mucua, bbx, read } = await setUp();
-  const items = ['A', 'B', 'C', 'D', 'E'].map((title) => mucua.addMidia(title, { files: { 'a.jpg': title } }));
+  const items = ['A', 'B', 'C', 'D', 'E'].map((title) =>
+    mucua.addMidia(title, { files: { 'a.jpg': title } }),
+  );
   const release = holdBack(mucua, new RegExp(`download/${items[0].smid}`));
   const running = bbx('download --all --order asc -o out --parallel 3');
   await expect.poll(() => mucua.lines(DOWNLOAD)).toHaveLength(3);
@@ -46,12 +48,17 @@ test('another BBX_HOME in the same folder exits 7', async () => {
 test('a dry run gives the plan, and fetches and makes nothing', async () => {
   const { mucua, bbx, out } = await setUp();
   mucua.addMidia('A', { files: { 'a.jpg': 'a' } });
-  expect((await bbx('download --all -o out --dry-run')).rows).toMatchObject([['planned', 'out/a.jpg', expect.any(String)]]);
+  expect((await bbx('download --all -o out --dry-run')).rows).toMatchObject([
+    ['planned', 'out/a.jpg', expect.any(String)],
+  ]);
   expect([existsSync(out), mucua.lines(DOWNLOAD)]).toEqual([false, []]);
   await bbx('download --all -o out --limit-rate 1M');
   mucua.addMidia('B', { files: { 'b.jpg': 'b' } });
   const { json } = await bbx('download --all -o out --dry-run --json');
-  expect([json.results.map(({ result }) => result), readdirSync(out)]).toEqual([['planned', 'skipped'], ['a.jpg', 'index.csv']]);
+  expect([json.results.map(({ result }) => result), readdirSync(out)]).toEqual([
+    ['planned', 'skipped'],
+    ['a.jpg', 'index.csv'],
+  ]);
 });
 
 test('private files are counted in a warning, and left out of a site', async () => {
@@ -59,9 +66,15 @@ test('private files are counted in a warning, and left out of a site', async () 
   mucua.addMidia('Segredo', { is_public: false, files: { 's.jpg': 's', 't.jpg': 't' } });
   mucua.addMidia('A', { files: { 'a.jpg': 'a' } });
   mucua.addArtigo('Festa', { files: { 'festa.md': '# Festa' } });
-  expect((await bbx('download --all -o out --quiet')).stderr).toContain('2 of these files belong to private items');
+  expect((await bbx('download --all -o out --quiet')).stderr).toContain(
+    '2 of these files belong to private items',
+  );
   const { code, json } = await bbx('download --all -o pen --site --json');
-  expect([code, json.results.map(({ path }) => path), existsSync(json.site)]).toEqual([0, ['pen/a.jpg', 'pen/festa.md'], true]);
+  expect([code, json.results.map(({ path }) => path), existsSync(json.site)]).toEqual([
+    0,
+    ['pen/a.jpg', 'pen/festa.md'],
+    true,
+  ]);
   expect(readdirSync(join(bbx.cwd, 'pen'))).not.toContain('s.jpg');
 });
 
@@ -87,10 +100,15 @@ test('the index holds each file’s item, kind, caption and own name, also when 
   const midia = mucua.addMidia('A', { files: { 'foto.jpg': 'a' } });
   await bbx('download --all -o out');
   writeFileSync(join(out, 'index.csv'), read('index.csv').replace(/,[^,]*,[^,]*\r\n/g, '\r\n'));
-  const { smid, content } = mucua.addArtigo('Festa', { files: { 'festa.html': '<p>Oi</p>', 'foto.jpg': 'b' } });
-  mucua.db.put('blog', { ...mucua.db.get('blog', smid), content: [content[0], { ...content[1], caption: 'A roda' }] });
+  const { smid, content } = mucua.addArtigo('Festa', {
+    files: { 'festa.html': '<p>Oi</p>', 'foto.jpg': 'b' },
+  });
+  mucua.db.put('blog', {
+    ...mucua.db.get('blog', smid),
+    content: [content[0], { ...content[1], caption: 'A roda' }],
+  });
   await bbx('download --all --blog -o out');
-  expect(rows().map((row) => [row.smid, row.type, row.file_caption, row.file_name])).toEqual([
+  expect(rows().map((row) => [row.smid, row.type, row.file_caption, row.stored_name])).toEqual([
     [midia.smid, 'imagem', '', ''],
     [smid, 'artigo', '', ''],
     [smid, 'artigo', 'A roda', 'foto.jpg'],

@@ -97,7 +97,7 @@ function readRow(number: number, cells: Cells, dates: DateColumn, remark: Remark
       smid,
       isIndexed: cell('created') !== undefined,
       caption: cell('file_caption'),
-      name: cell('file_name'),
+      name: cell('stored_name'),
     };
   placeByCoordinates(row, cells, remark);
   for (const { name } of FIELDS) {

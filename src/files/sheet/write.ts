@@ -22,7 +22,7 @@ export const EXPORT_COLUMNS: WrittenColumn[] = [
   'created',
 ];
 /** For a download's `index.csv`. */
-export const INDEX_COLUMNS: WrittenColumn[] = ['file', ...EXPORT_COLUMNS, 'file_caption', 'file_name'];
+export const INDEX_COLUMNS: WrittenColumn[] = ['file', ...EXPORT_COLUMNS, 'file_caption', 'stored_name'];
 /** For an upload's report. */
 export const REPORT_COLUMNS: WrittenColumn[] = [
   'file',

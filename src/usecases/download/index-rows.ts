@@ -33,7 +33,7 @@ export async function listInIndex(
         file: name,
         file_caption: file.caption ?? '',
         // An artigo's text refers to its attachments by their names on the mucua.
-        file_name: file.name === name ? '' : (file.name ?? ''),
+        stored_name: file.name === name ? '' : (file.name ?? ''),
       });
       const [before, print] = [prints.get(replaces ?? name)?.[1], printOf(row)];
       if (before === print && folder.isListed(name)) continue;

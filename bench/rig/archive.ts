@@ -33,7 +33,8 @@ export function madeUpFile(index: number): { name: string; text: string } {
 
 /** A made-up midia's record, of about 700 bytes. The same index gives the same item. */
 export function madeUpMidia(index: number, place: Placed): Item {
-  const pick = (choices: string[], step = 1): string => choices[Math.floor(index * step) % choices.length] ?? '';
+  const pick = (choices: string[], step = 1): string =>
+    choices[Math.floor(index * step) % choices.length] ?? '';
   const file = madeUpFile(index);
   const digest = createHash('md5').update(file.text).digest('hex');
   const smid = digest.slice(-13);

@@ -12,7 +12,10 @@ export async function startMucua(rig: Rig, items = 0): Promise<string> {
 }
 
 /** `arrive` adds the made-up midia of that index, which may lie between two others. */
-export async function startChangingMucua(rig: Rig, items: number): Promise<{ server: string; arrive: (index: number) => Promise<unknown> }> {
+export async function startChangingMucua(
+  rig: Rig,
+  items: number,
+): Promise<{ server: string; arrive: (index: number) => Promise<unknown> }> {
   const argv = [
     process.execPath,
     '--import',

@@ -31,9 +31,21 @@ function exif(hasPosition: boolean): Buffer {
   const ratios = (id: number, ...values: number[]): Tag => [id, 5, values.length / 2, numbers(4, ...values)];
   const pointer = (id: number, directory: number): Tag => [id, 4, 1, numbers(4, 8 + directory * 300)];
   const directories = [
-    [text(0x10f, 'Camera'), text(0x110, 'Model 1'), pointer(0x8769, 1), ...(hasPosition ? [pointer(0x8825, 2)] : [])],
-    [ratios(0x829a, 1, 250), ratios(0x829d, 28, 10), text(0x9003, '2019:04:03 10:00:00'), ratios(0x920a, 35, 1)],
-    hasPosition ? [text(1, 'S'), ratios(2, 22, 1, 30, 1, 0, 1), text(3, 'W'), ratios(4, 47, 1, 0, 1, 0, 1)] : [],
+    [
+      text(0x10f, 'Camera'),
+      text(0x110, 'Model 1'),
+      pointer(0x8769, 1),
+      ...(hasPosition ? [pointer(0x8825, 2)] : []),
+    ],
+    [
+      ratios(0x829a, 1, 250),
+      ratios(0x829d, 28, 10),
+      text(0x9003, '2019:04:03 10:00:00'),
+      ratios(0x920a, 35, 1),
+    ],
+    hasPosition
+      ? [text(1, 'S'), ratios(2, 22, 1, 30, 1, 0, 1), text(3, 'W'), ratios(4, 47, 1, 0, 1, 0, 1)]
+      : [],
   ];
   const tiff = Buffer.concat([Buffer.from('MM\0*'), numbers(4, 8)], 908);
   directories.forEach((tags, index) => {

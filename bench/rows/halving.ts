@@ -13,7 +13,9 @@ export async function* halving(rig: Rig): AsyncGenerator<Row> {
   const bbx = await loggedInUser(rig, relay.url);
   async function bytesToLearn(expected: { added: number; removed: number }): Promise<number> {
     const before = relay.bytes;
-    const { added, removed } = JSON.parse((await rig.run(bbx('catalog', 'update', '--json'))).stdout) as typeof expected;
+    const { added, removed } = JSON.parse(
+      (await rig.run(bbx('catalog', 'update', '--json'))).stdout,
+    ) as typeof expected;
     assert.deepEqual({ added, removed }, expected);
     return relay.bytes - before;
   }
@@ -21,9 +23,14 @@ export async function* halving(rig: Rig): AsyncGenerator<Row> {
   const row = { unit: 'B', baseline, limit: 0.1 } as const;
 
   await asMember(server, async ({ saberes }) => {
-    for (const item of (await saberes.find({ kind: 'midia', page: 3333, perPage: 1 })).items) await saberes.delete(item);
+    for (const item of (await saberes.find({ kind: 'midia', page: 3333, perPage: 1 })).items)
+      await saberes.delete(item);
   });
-  yield { ...row, work: 'Refreshing 5,000 after one deletion', value: await bytesToLearn({ added: 0, removed: 1 }) };
+  yield {
+    ...row,
+    work: 'Refreshing 5,000 after one deletion',
+    value: await bytesToLearn({ added: 0, removed: 1 }),
+  };
   await arrive(1234.5);
   yield { ...row, work: '  after one old arrival', value: await bytesToLearn({ added: 1, removed: 0 }) };
 }

@@ -15,10 +15,14 @@ export async function* parallelDownload(rig: Rig): AsyncGenerator<Row> {
   const server = await startMucua(rig);
   const uploader = await loggedInUser(rig, server);
   await rig.run(uploader('upload', randomFiles(rig, FILES, 20_000).folder, '--yes'));
-  const { items } = await asMember(server, (client) => client.saberes.find({ kind: 'midia', perPage: FILES }));
+  const { items } = await asMember(server, (client) =>
+    client.saberes.find({ kind: 'midia', perPage: FILES }),
+  );
   const { url } = await startRelay(rig, server, SLOW_LINK);
   const bbx = await loggedInUser(rig, url);
-  const urls = items.map((item) => `${url}/api/v2/${item.galaxia_smid}/${item.mucua_smid}/acervo/download/${item.smid}`);
+  const urls = items.map(
+    (item) => `${url}/api/v2/${item.galaxia_smid}/${item.mucua_smid}/acervo/download/${item.smid}`,
+  );
 
   const times = await medians(ROUNDS, {
     curl: () => rig.time(curlParallel(rig, urls)),

@@ -12,7 +12,8 @@ const PICASA = /^\.?picasa\.ini$/;
 const TAKEOUT = /^(.+?)(\.s[a-z-]*|\.)?(\(\d+\))?\.json$/;
 const TAKEOUT_SUFFIX = '.supplemental-metadata';
 const TAKEOUT_STEM_LENGTH = 46;
-const TAKEOUT_ALBUM = /^(?:metada(?:ta|dos|tos|ti)(?:\(\d+\))?|print-subscriptions|shared_album_comments|user-generated-memory-titles)\.json$/;
+const TAKEOUT_ALBUM =
+  /^(?:metada(?:ta|dos|tos|ti)(?:\(\d+\))?|print-subscriptions|shared_album_comments|user-generated-memory-titles)\.json$/;
 const EDITED = /-(?:edited|editad[ao]|ha editado|modificato)$/;
 
 export interface Sidecar {
@@ -66,7 +67,14 @@ export class FolderSidecars {
     const stem = stemOf(key);
     const original = stem.replace(EDITED, '') + extname(key);
     const subjects = isMedia(key)
-      ? [key, stem, original, key.slice(0, TAKEOUT_STEM_LENGTH), typeByName(key) === 'video' ? `${stem}/video` : '', '/']
+      ? [
+          key,
+          stem,
+          original,
+          key.slice(0, TAKEOUT_STEM_LENGTH),
+          typeByName(key) === 'video' ? `${stem}/video` : '',
+          '/',
+        ]
       : [key, stem];
     const found = new Set(subjects.flatMap((subject) => this.#bySubject.get(subject) ?? []));
     return [...found]

@@ -40,9 +40,9 @@ export async function fileSource(
     size: stats.size,
     mimeType: mime.getType(path) ?? undefined,
     open() {
- const blocks = blocksOf(location, stampOf(stats));
- return sliced(options.limit?.paced(blocks) ?? blocks, options);
-},
+      const blocks = blocksOf(location, stampOf(stats));
+      return sliced(options.limit?.paced(blocks) ?? blocks, options);
+    },
   };
 }
 

@@ -9,7 +9,10 @@ export function censusLines(summary: CensusSummary, { t, format }: Words): strin
   const width = format.number(summary.files).length + 2;
   const line = (count: number, text: string): string => `${format.number(count).padStart(width)}  ${text}`;
   const holders = summary.singleHolders.map(({ name, here, count }) =>
-    line(count, t(here ? 'copies.single_here' : 'copies.single_on', { name })).replace(/^/, ' '.repeat(width)),
+    line(count, t(here ? 'copies.single_here' : 'copies.single_on', { name })).replace(
+      /^/,
+      ' '.repeat(width),
+    ),
   );
   return [
     t('copies.counted', { count: summary.files }),

@@ -124,7 +124,10 @@ export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: 
   ].filter((text) => text !== false);
 }
 
-export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport, words: Words): string[] {
+export function reportWarnings(
+  { entries, unstored, leftovers, notices }: ImportReport,
+  words: Words,
+): string[] {
   const { t } = words;
   const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
   const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);

@@ -27,7 +27,16 @@ export function sentLinesOf({ items, undoneItems, abandoned, updatedAt }: Journa
       if (file.hash_sum === undefined || file.webCopyOf) return [];
       const item = { kind, galaxia_smid, mucua_smid, smid };
       const keys = identityKeys(file).map(shortKey);
-      return [JSON.stringify([keys, file.size, item, updatedAt, file.hash_sum, Boolean(file.isAttachment)] satisfies Row)];
+      return [
+        JSON.stringify([
+          keys,
+          file.size,
+          item,
+          updatedAt,
+          file.hash_sum,
+          Boolean(file.isAttachment),
+        ] satisfies Row),
+      ];
     };
     return files.flatMap(lineOf);
   });

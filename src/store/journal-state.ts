@@ -101,13 +101,22 @@ export interface JournalState {
 }
 
 export function emptyState(): JournalState {
-  return { updatedAt: 0, items: new Map(), abandoned: [], leftByUndo: new Set(), undoneItems: [], isUndone: false };
+  return {
+    updatedAt: 0,
+    items: new Map(),
+    abandoned: [],
+    leftByUndo: new Set(),
+    undoneItems: [],
+    isUndone: false,
+  };
 }
 
 /** Nothing is left to send, watch for, check or clean up. */
 export function isFinished({ ending, isUndone, pending, abandoned, items }: JournalState): boolean {
   const isChecked = ({ files, signature, publishes, isComplete }: ImportedItem): boolean =>
-    files.length > 0 ? files.every(({ hash_sum }) => hash_sum !== undefined) && (!publishes || Boolean(isComplete)) : !signature;
+    files.length > 0
+      ? files.every(({ hash_sum }) => hash_sum !== undefined) && (!publishes || Boolean(isComplete))
+      : !signature;
   const hasEnded = isUndone || (ending?.failed === 0 && !ending.wasStopped);
   return hasEnded && !pending && abandoned.length === 0 && [...items.values()].every(isChecked);
 }

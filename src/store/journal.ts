@@ -141,7 +141,10 @@ export function readOpenJournals(folders: MucuaFolders): OpenJournals {
       summary = undefined;
       if (journal && 'failure' in journal) open.damaged.push(journal);
       else if (journal && !isFinished(journal.state)) open.journals.push(journal);
-      else if (journal) file.write((summary = { size, unproven: unprovenIn(journal.state), sent: sentLinesOf(journal.state) }));
+      else if (journal)
+        file.write(
+          (summary = { size, unproven: unprovenIn(journal.state), sent: sentLinesOf(journal.state) }),
+        );
     }
     for (const item of summary?.unproven ?? []) open.unproven.push(item);
     for (const line of summary?.sent ?? []) open.sent.push(line);

@@ -27,15 +27,33 @@ test.each([
 test('where no byte can be written, a cache fails nothing, and what must be saved is named', async () => {
   const mucua = await startMucua();
   mucua.addMidia('Canoas', { location: '-1.8,-55.9' });
-  const { cwd, env, home } = newUser({ mucua, as: 'ana', files: { 'a.txt': 'a', 'calm.cjs': "process.on('SIGXFSZ', () => {});" } });
+  const { cwd, env, home } = newUser({
+    mucua,
+    as: 'ana',
+    files: { 'a.txt': 'a', 'calm.cjs': "process.on('SIGXFSZ', () => {});" },
+  });
   // A file size limit of 0 fails each write as a full disk does, once its signal is ignored.
   const run = (command) =>
     new Promise((resolve) => {
-      const args = ['-c', 'ulimit -f 0; exec "$@"', 'sh', process.execPath, '-r', './calm.cjs', BIN, ...command.split(' ')];
-      execFile('/bin/sh', args, { cwd, env }, (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }));
+      const args = [
+        '-c',
+        'ulimit -f 0; exec "$@"',
+        'sh',
+        process.execPath,
+        '-r',
+        './calm.cjs',
+        BIN,
+        ...command.split(' '),
+      ];
+      execFile('/bin/sh', args, { cwd, env }, (error, stdout, stderr) =>
+        resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+      );
     });
   expect(await run('map show')).toMatchObject({ code: 0, stdout: expect.stringContaining('Canoas') });
-  expect(await run('upload a.txt --dry-run')).toMatchObject({ code: 0, stdout: expect.stringContaining('planned') });
+  expect(await run('upload a.txt --dry-run')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('planned'),
+  });
   for (const command of ['upload a.txt --yes', 'config set per-page 5'])
     expect(await run(command)).toMatchObject({ code: 1, stderr: expect.stringContaining(`on ${home}`) });
 });

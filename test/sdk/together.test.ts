@@ -25,7 +25,11 @@ async function listing(pageOf, options) {
   };
   return { seen, read };
 }
-const pageWith = (smid, item_count) => ({ items: [{ smid: String(smid) }], item_count, page_count: item_count });
+const pageWith = (smid, item_count) => ({
+  items: [{ smid: String(smid) }],
+  item_count,
+  page_count: item_count,
+});
 const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
 
 describe('the pager', () => {
@@ -82,7 +86,12 @@ test.each([
 ])('a read that answers 500 %i times is tried three times', async (times, outcome) => {
   const mucua = await startMucua();
   mucua.faults.set({ match: /galaxia/, do: 500, times });
-  const result = await clientFor(mucua.url).galaxias.list().then(() => 'done', ({ kind }) => kind);
+  const result = await clientFor(mucua.url)
+    .galaxias.list()
+    .then(
+      () => 'done',
+      ({ kind }) => kind,
+    );
   expect([result, mucua.lines().length]).toEqual([outcome, 3]);
 });
 
@@ -114,5 +123,7 @@ test.each([
   ['https://rede.test', 'rede.test:80', false],
   ['https://rede.test', '*', true],
 ])('%s with no_proxy=%s goes direct: %s', (server, bypass, isDirect) => {
-  expect(proxyFor(server, { http: 'proxy.test:3128', bypass })).toBe(isDirect ? undefined : 'http://proxy.test:3128');
+  expect(proxyFor(server, { http: 'proxy.test:3128', bypass })).toBe(
+    isDirect ? undefined : 'http://proxy.test:3128',
+  );
 });

@@ -32,7 +32,16 @@ export const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
  */
 export async function openScreens(
   mucua,
-  { route, as, user = newUser({ mucua }), columns = 80, rows = 24, env = {}, choices = {}, isSlow = true } = {},
+  {
+    route,
+    as,
+    user = newUser({ mucua }),
+    columns = 80,
+    rows = 24,
+    env = {},
+    choices = {},
+    isSlow = true,
+  } = {},
 ) {
   const host = {
     env: { ...user.env, ...env },

@@ -8,18 +8,29 @@ export const big = (size, ...numbers) =>
 export const ascii = (id, value) => [id, 2, value.length + 1, bytes(value, '\0')];
 export const windowsTag = (id, value) => [id, 1, value.length * 2 + 2, Buffer.from(`${value}\0`, 'utf16le')];
 /** 22°30′S, 47°W. */
-export const GPS = [ascii(1, 'S'), [2, 5, 3, big(4, 22, 1, 30, 1, 0, 1)], ascii(3, 'W'), [4, 5, 3, big(4, 47, 1, 0, 1, 0, 1)]];
+export const GPS = [
+  ascii(1, 'S'),
+  [2, 5, 3, big(4, 22, 1, 30, 1, 0, 1)],
+  ascii(3, 'W'),
+  [4, 5, 3, big(4, 47, 1, 0, 1, 0, 1)],
+];
 
 /** EXIF, or a TIFF without pixels. Its three directories start after `gap` bytes. */
 export function tiff({ main = [], exif = [], gps = [], gap = 0 }) {
   const startOf = (index) => 8 + gap + index * 500;
-  const pointers = [[0x8769, 4, 1, big(4, startOf(1))], [0x8825, 4, 1, big(4, startOf(2))]];
+  const pointers = [
+    [0x8769, 4, 1, big(4, startOf(1))],
+    [0x8825, 4, 1, big(4, startOf(2))],
+  ];
   const all = Buffer.concat([bytes('MM\0*'), big(4, startOf(0))], startOf(3));
   [[...main, ...pointers], exif, gps].forEach((tags, index) => {
     let free = startOf(index) + 150;
     all.writeUInt16BE(tags.length, startOf(index));
     tags.forEach(([id, type, count, value], at) => {
-      bytes(big(2, id, type), big(4, count), value.length > 4 ? big(4, free) : value).copy(all, startOf(index) + 2 + at * 12);
+      bytes(big(2, id, type), big(4, count), value.length > 4 ? big(4, free) : value).copy(
+        all,
+        startOf(index) + 2 + at * 12,
+      );
       free += value.copy(all, free);
     });
   });
@@ -37,7 +48,9 @@ export const XMP_POSITION = xmp('', 'exif:GPSLatitude="22,30.0S" exif:GPSLongitu
 /** `iptc` holds pairs of a dataset's number and its text. */
 export function jpeg({ exif, xmp: packet, iptc, pixels = 20 } = {}) {
   const segment = (marker, ...parts) => bytes(big(2, marker, bytes(...parts).length + 2), ...parts);
-  const records = bytes(...(iptc ?? []).map(([id, text]) => bytes('\x1c\x02', big(1, id), big(2, text.length), text)));
+  const records = bytes(
+    ...(iptc ?? []).map(([id, text]) => bytes('\x1c\x02', big(1, id), big(2, text.length), text)),
+  );
   return bytes(
     '\xff\xd8',
     exif ? segment(0xffe1, 'Exif\0\0', tiff(exif)) : '',
@@ -66,7 +79,9 @@ export const box = (type, ...parts) => bytes(big(4, bytes(...parts).length + 8),
 
 /** An MP4 with no tracks, whose `tags` come after `size` bytes of media. */
 export function movie(tags, { size = 100, extra = '' } = {}) {
-  const entries = Object.entries(tags).map(([name, text]) => box(`\xa9${name}`, big(2, Buffer.byteLength(text), 0x15c7), Buffer.from(text)));
+  const entries = Object.entries(tags).map(([name, text]) =>
+    box(`\xa9${name}`, big(2, Buffer.byteLength(text), 0x15c7), Buffer.from(text)),
+  );
   return bytes(
     box('ftyp', 'isom\0\0\0\0isom'),
     box('mdat', Buffer.alloc(size, 7)),

@@ -19,7 +19,10 @@ test('on a mucua with every habit, a visitor signs up', async () => {
 
 test('on a mucua with every habit, a midia is published, and downloaded without the thumbnail', async () => {
   const mucua = await startMucua({ quirks: QUIRKS });
-  const { smid, ref } = mucua.addMidia('Roda', { status: 'draft', files: { 'a.txt': 'a', '_thumb.jpg': 't' } });
+  const { smid, ref } = mucua.addMidia('Roda', {
+    status: 'draft',
+    files: { 'a.txt': 'a', '_thumb.jpg': 't' },
+  });
   const screen = await openScreens(mucua, { as: 'ana', route: `midia/${ref}` });
   await screen.sees(/a\.txt/);
   expect(screen.text()).not.toContain('_thumb');

@@ -50,7 +50,9 @@ it('pans, zooms and fits again', async () => {
 
 it('lists the places near the cursor, nearest first, steps through them and reads their details', async () => {
   const screen = await mapOf([ROCAS], { Farinhada: '-12.973,-38.5014' });
-  expect(screen.text()).toMatch(/Near the cursor.*\n.*Farinhada +5\d\d km.*\n.*Sul +1,2\d\d km.*\n.*Norte +1,3\d\d km/);
+  expect(screen.text()).toMatch(
+    /Near the cursor.*\n.*Farinhada +5\d\d km.*\n.*Sul +1,2\d\d km.*\n.*Norte +1,3\d\d km/,
+  );
   await screen.press('n', 'n');
   expect(screen.text()).toMatch(/Sul +-22\.9064, -47\.0616 · 2\/3/);
   await screen.press('enter');

@@ -11,7 +11,9 @@ it('says why the last sync failed, syncs again, and counts the single copies', a
   await user('sync');
 
   const screen = await openScreens(mucua, { user, route: 'status' });
-  await screen.sees(/▸ Viveiro +✗ failed[^]*The sync of .* failed\. The mucua failed[^]*Last backup +none[^]*Recent failures .*Viveiro/);
+  await screen.sees(
+    /▸ Viveiro +✗ failed[^]*The sync of .* failed\. The mucua failed[^]*Last backup +none[^]*Recent failures .*Viveiro/,
+  );
   await screen.press('h');
   await screen.sees(/Recent failures[^]*▸ .*Viveiro[^]*✗ The mucua failed/);
   await screen.press('escape', 's');

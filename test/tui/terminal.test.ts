@@ -57,12 +57,24 @@ it('moves within 500 bytes among the fullest records, and is silent when idle', 
   const mucua = await startMucua();
   const long = (number, words) => `${number} ${words} `.repeat(40).slice(number);
   for (let number = 0; number < 4; number++) {
-    const [description, author, mocambo, rights] = ['canção de roda', 'Conceição', 'Quilombo São José', 'CC BY'].map((words) => long(number, words));
-    mucua.addMidia(long(number, 'Jongo na praça'), { description, author, mocambo, rights, files: { [`${long(number, 'foto').slice(0, 90)}.jpg`]: 'x' } });
+    const [description, author, mocambo, rights] = [
+      'canção de roda',
+      'Conceição',
+      'Quilombo São José',
+      'CC BY',
+    ].map((words) => long(number, words));
+    mucua.addMidia(long(number, 'Jongo na praça'), {
+      description,
+      author,
+      mocambo,
+      rights,
+      files: { [`${long(number, 'foto').slice(0, 90)}.jpg`]: 'x' },
+    });
   }
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua }));
   await sees(/1–4 of 4/);
-  for (const row of [/▸ Jongo na praça 2/, /▸ +Jongo na praça 1/, /▸ 0 Jongo/]) expect(await bytesFor('j', row)).toBeLessThanOrEqual(500);
+  for (const row of [/▸ Jongo na praça 2/, /▸ +Jongo na praça 1/, /▸ 0 Jongo/])
+    expect(await bytesFor('j', row)).toBeLessThanOrEqual(500);
   expect(mucua.lines()).toEqual(['GET /api/v2/acervo/find']);
 
   vi.useFakeTimers({ toFake: ['setTimeout', 'setInterval'] });
@@ -76,7 +88,9 @@ it('moves within 500 bytes among the fullest records, and is silent when idle', 
 it('draws a picture on a big terminal within 10 kB in slow mode', async () => {
   const mucua = await startMucua();
   const { ref } = mucua.addMidia('Roda', { author: 'Coletivo', files: { 'roda.jpg': picture(1) } });
-  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua }), ['tui', `midia/${ref}`], { COLORTERM: 'truecolor' });
+  const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua }), ['tui', `midia/${ref}`], {
+    COLORTERM: 'truecolor',
+  });
   await sees(/roda\.jpg/);
   Object.assign(stdout, { columns: 140, rows: 40 }).emit('resize');
   await sees(/─{90}/);

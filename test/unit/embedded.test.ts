@@ -77,7 +77,11 @@ describe('what a file says about itself', () => {
 
   test('Windows-1252 and UTF-8 are mended where a tag claims Latin-1, and a slash is kept', async () => {
     const tags = { TIT2: 'Olho d\x92água \x96 \x93ponto\x94', TPE1: 'Ida/Volta', TCOP: 'CanÃ§Ã£o' };
-    expect((await embeddedIn('a.mp3', song(tags))).fields).toEqual({ title: 'Olho d’água – “ponto”', author: 'Ida/Volta', rights: 'Canção' });
+    expect((await embeddedIn('a.mp3', song(tags))).fields).toEqual({
+      title: 'Olho d’água – “ponto”',
+      author: 'Ida/Volta',
+      rights: 'Canção',
+    });
   });
 
   test('a damaged file never fails, and a missing one is not taken for silent', async () => {

@@ -5,7 +5,20 @@ import { expect, test } from 'vitest';
 import { readEmbedded } from '../../src/files/embedded.js';
 import { carriesPosition } from '../../src/files/position.js';
 import { scratchFolder } from '../support/mucua.js';
-import { ascii, big, box, bytes, GPS, jpeg, movie, png, tiff, xmp, XMP_POSITION, xmpList } from '../support/tagged-files.js';
+import {
+  ascii,
+  big,
+  box,
+  bytes,
+  GPS,
+  jpeg,
+  movie,
+  png,
+  tiff,
+  xmp,
+  XMP_POSITION,
+  xmpList,
+} from '../support/tagged-files.js';
 
 const LATE = 400_000;
 const FILLER = Buffer.alloc(LATE, 7);
@@ -55,7 +68,10 @@ test('the proof reads every byte, also across two blocks', async () => {
 test('tags that come late are read as those of a small file', async () => {
   const scan = saved('a.tif', tiff({ main: [ascii(0x10e, 'Casa de farinha')], gap: LATE }));
   truncateSync(scan, 3_000_000_000);
-  expect(await readEmbedded(scan, 'a.tif')).toMatchObject({ description: 'Casa de farinha', isUnread: false });
+  expect(await readEmbedded(scan, 'a.tif')).toMatchObject({
+    description: 'Casa de farinha',
+    isUnread: false,
+  });
   const sound = saved('a.m4a', movie({ nam: 'Ponto', ART: 'Grupo Ida/Volta' }, { size: 5_000_000 }));
   expect(await readEmbedded(sound, 'a.m4a')).toMatchObject({ title: 'Ponto', author: 'Grupo Ida/Volta' });
 });
@@ -69,11 +85,17 @@ test('damage never fails the reading', async () => {
   const small = Object.entries(WITH_POSITION).filter(([, content]) => content.length < 10_000);
   const files = fc.constantFrom(...small, ['a.mp4', movie(SPOT)], ['a.png', png(tiff({ gps: GPS }), 10)]);
   await fc.assert(
-    fc.asyncProperty(files, fc.nat(200), fc.nat(255), fc.nat(2000), async ([name, content], at, byte, end) => {
-      const damaged = Buffer.from(content).subarray(0, end);
-      if (at < damaged.length) damaged[at] = byte;
-      expect(await readEmbedded(saved(name, damaged), name)).not.toHaveProperty('location');
-    }),
+    fc.asyncProperty(
+      files,
+      fc.nat(200),
+      fc.nat(255),
+      fc.nat(2000),
+      async ([name, content], at, byte, end) => {
+        const damaged = Buffer.from(content).subarray(0, end);
+        if (at < damaged.length) damaged[at] = byte;
+        expect(await readEmbedded(saved(name, damaged), name)).not.toHaveProperty('location');
+      },
+    ),
     { seed: 5, numRuns: Number(process.env.BBX_TEST_RUNS ?? 100) },
   );
 });

@@ -8,7 +8,8 @@ import { parseTimetable, rateAt } from '../../src/domain/timetable.js';
 const SEEDED = { seed: 11, numRuns: 300 };
 /** 7 January 2024 was a Sunday. */
 const at = (day, minute) => new Date(2024, 0, 7 + day, 0, minute);
-const clock = (minute) => [Math.floor(minute / 60), minute % 60].map((n) => String(n).padStart(2, '0')).join(':');
+const clock = (minute) =>
+  [Math.floor(minute / 60), minute % 60].map((n) => String(n).padStart(2, '0')).join(':');
 
 test.each([
   ['200k', 'up', 3, 0, 200_000],
@@ -24,9 +25,12 @@ test.each([
   expect(rateAt(parseTimetable(text), direction, at(day, minute))).toBe(rate);
 });
 
-test.each(['', 'fast', '99', '24:00,1k', '07:00', '07:00,50k 1k', 'Mo-07:00,1k', '07:60,1k', '1k:1k:1k'])('“%s” is refused', (text) => {
-  expect(() => parseTimetable(text)).toThrow(/^bad_(rate|timetable)/);
-});
+test.each(['', 'fast', '99', '24:00,1k', '07:00', '07:00,50k 1k', 'Mo-07:00,1k', '07:60,1k', '1k:1k:1k'])(
+  '“%s” is refused',
+  (text) => {
+    expect(() => parseTimetable(text)).toThrow(/^bad_(rate|timetable)/);
+  },
+);
 
 test('the slot that began last holds, in whatever order they are written', () => {
   const minute = fc.nat(1439);
@@ -43,7 +47,21 @@ test('the slot that began last holds, in whatever order they are written', () =>
 });
 
 test('any text is understood or refused by name', () => {
-  const pieces = ['07:00', ',', ' ', '50', 'k', 'off', ':', 'Sat-', '2024', '-02', '-30', 'd', '9'.repeat(400)];
+  const pieces = [
+    '07:00',
+    ',',
+    ' ',
+    '50',
+    'k',
+    'off',
+    ':',
+    'Sat-',
+    '2024',
+    '-02',
+    '-30',
+    'd',
+    '9'.repeat(400),
+  ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces)), (parts) => {
       const outcome = (read) => {
@@ -62,7 +80,9 @@ test('any text is understood or refused by name', () => {
 
 test('--since takes an age or a date that exists', () => {
   const now = Date.UTC(2024, 2, 9);
-  expect(['1w', '2024', '2024-03-09 14:00', '2024-03-09T14:00Z'].map((text) => Date.parse(parseSince(text, now)))).toEqual([
+  expect(
+    ['1w', '2024', '2024-03-09 14:00', '2024-03-09T14:00Z'].map((text) => Date.parse(parseSince(text, now))),
+  ).toEqual([
     Date.UTC(2024, 2, 2),
     +new Date(2024, 0, 1),
     +new Date(2024, 2, 9, 14),

@@ -75,7 +75,9 @@ export function exifHasPosition(block: Buffer, isGpsDirectory: boolean): boolean
   try {
     const tags = ExifReader.load(block, { ...OPTIONS, includeUnknown: isGpsDirectory });
     if (!isGpsDirectory) return factsIn(tags).hasPosition === true;
-    const latitude = Object.values(tags.exif ?? {}).filter(isObject).find(({ id }) => id === 2)?.value;
+    const latitude = Object.values(tags.exif ?? {})
+      .filter(isObject)
+      .find(({ id }) => id === 2)?.value;
     return Array.isArray(latitude) && latitude.some((part) => Array.isArray(part) && part[0] !== 0);
   } catch {
     // Four bytes of a picture that happen to look like EXIF.

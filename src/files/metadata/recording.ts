@@ -44,7 +44,10 @@ async function read(file: OpenFile, tracer: Tracer): Promise<Facts> {
     // Ogg keeps the tags of a video with its tracks. The titles of other tracks are their handlers' names.
     ...tags.slice(0, tags[0]?.get('format') === 'Ogg' ? undefined : 1).map((each) => described(each, file)),
     ...tags.map(positionIn),
-    { isUnplayable: tracks.some((track) => !isPlayed(track, tags[0]?.get('format'))), isUnread: room <= 0 || isCutOff },
+    {
+      isUnplayable: tracks.some((track) => !isPlayed(track, tags[0]?.get('format'))),
+      isUnread: room <= 0 || isCutOff,
+    },
   ]);
 }
 
@@ -56,7 +59,10 @@ function tagsOf(track: JsonObject): Map<string, string> {
 
 function described(tags: Map<string, string>, { head }: OpenFile): Facts {
   const all = (...names: string[]): string[] => names.flatMap((name) => restored(tags.get(name), head) ?? []);
-  const first = (...names: string[]): string | undefined => all(...names).map(meaningful).find(Boolean);
+  const first = (...names: string[]): string | undefined =>
+    all(...names)
+      .map(meaningful)
+      .find(Boolean);
   return {
     title: first('title', 'com_apple_quicktime_title', 'com_apple_quicktime_displayname'),
     description: first('description', 'comment', 'title_more', 'com_apple_quicktime_description'),
@@ -72,7 +78,9 @@ function described(tags: Map<string, string>, { head }: OpenFile): Facts {
 /** MediaInfo loses the accents of Windows Media tags. They are in the file's head, in UTF-16. */
 function restored(text: string | undefined, head: Buffer): string | undefined {
   if (!text?.includes('\uFFFD') || text.length > 1000) return text;
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\uFFFD', '[^\\0-\\x7f]'));
+  const pattern = new RegExp(
+    text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\uFFFD', '[^\\0-\\x7f]'),
+  );
   return [0, 1].map((start) => pattern.exec(head.toString('utf16le', start))?.[0]).find(Boolean);
 }
 
@@ -99,7 +107,8 @@ function xmpOf(file: OpenFile, { xmpAt }: Tracer): Facts {
 
 function isPlayed(track: JsonObject, container: string | undefined): boolean {
   const format = textOf(track.Format) ?? '';
-  if (track['@type'] === 'Audio') return PLAYED_SOUND.test(format) || (format === 'PCM' && container === 'Wave');
+  if (track['@type'] === 'Audio')
+    return PLAYED_SOUND.test(format) || (format === 'PCM' && container === 'Wave');
   if (track['@type'] !== 'Video') return true;
   const isPlain = (track.BitDepth ?? '8') === '8' && (track.ChromaSubsampling ?? '4:2:0') === '4:2:0';
   return PLAYED_VIDEO.test(format) && (format !== 'AVC' || isPlain);

@@ -30,6 +30,10 @@ export async function convertForWeb(
 ): Promise<string | undefined> {
   const input = ['-protocol_whitelist', 'file', '-format_whitelist', READABLE, '-i', fileArgument(from)];
   const output = [...`${WEB_FORMATS[type].args} ${PLAIN}`.split(' '), fileArgument(to)];
-  const { code, stderr } = await runProgram('ffmpeg', ['-nostdin', '-v', 'error', ...input, ...output], options);
+  const { code, stderr } = await runProgram(
+    'ffmpeg',
+    ['-nostdin', '-v', 'error', ...input, ...output],
+    options,
+  );
   return code === 0 ? undefined : lastLine(stderr).replace(`${from}: `, '') || `exit ${code}`;
 }

@@ -39,18 +39,24 @@ export function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   );
   const width = Math.min(room.width - PANEL_EDGE.width, natural);
   const inside = room.height - PANEL_EDGE.height;
-  const prompt = typed ? truncate(typed.slice(3 - width), width - 3) + style.inverse(' ') : style.dim(t('picker.filter'));
+  const prompt = typed
+    ? truncate(typed.slice(3 - width), width - 3) + style.inverse(' ')
+    : style.dim(t('picker.filter'));
   // The menu needs its every row, so it shows the filter only once there is one.
- const top = isQuestion || (dialog.isSide && !typed)
-    ? introOf(text, width, inside - Math.min(3, options.length))
-    : [...introOf(text, width, inside - 4), `${style.dim('/')} ${prompt}`];
+  const top =
+    isQuestion || (dialog.isSide && !typed)
+      ? introOf(text, width, inside - Math.min(3, options.length))
+      : [...introOf(text, width, inside - 4), `${style.dim('/')} ${prompt}`];
   const rows = clamp(dialog.options.length, 1, inside - top.length);
   const { start, size, number, count } = screenfulOf(index, options.length, rows);
   const items = options.slice(start, start + size).map(({ label, note = '' }, offset) => {
     const shownNote = truncate(note, Math.floor(width / 2));
     const name = fit(label, width - 2 - widthOf(shownNote));
     const value = start + offset;
-    return { value, label: value === index ? style.inverse(`▸ ${name}${shownNote}`) : `  ${name}${style.dim(shownNote)}` };
+    return {
+      value,
+      label: value === index ? style.inverse(`▸ ${name}${shownNote}`) : `  ${name}${style.dim(shownNote)}`,
+    };
   });
 
   /** The widget moves within a screenful; crossing to another is ours. */
@@ -72,10 +78,22 @@ export function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   useKeys(
     [
       ...(isQuestion ? [] : typing),
-      { keys: ['enter'], label: t('key.choose'), hint: true, run: () => options.length > 0 && widget.press('enter') },
+      {
+        keys: ['enter'],
+        label: t('key.choose'),
+        hint: true,
+        run: () => options.length > 0 && widget.press('enter'),
+      },
       { keys: ['down', 'j', 'tab'], label: t('key.move'), shown: '↑ ↓', hint: true, run: move(1) },
       { keys: ['up', 'k', 'shift+tab'], run: move(-1) },
-      { keys: ['right', 'pagedown'], label: t('key.page'), shown: '← →', hint: true, when: count > 1, run: turn(1) },
+      {
+        keys: ['right', 'pagedown'],
+        label: t('key.page'),
+        shown: '← →',
+        hint: true,
+        when: count > 1,
+        run: turn(1),
+      },
       { keys: ['left', 'pageup'], when: count > 1, run: turn(-1) },
     ],
     'overlay',

@@ -21,9 +21,14 @@ export async function openPalette(app: App): Promise<void> {
   const { t } = app.words.get();
   const keys = app.keyboard.actions
     .filter(({ keys: shown }) => shown !== ':')
-    .map(({ label, keys: note, run }) => ({ label: label.replace(/^./u, (first) => first.toUpperCase()), note, value: run }));
+    .map(({ label, keys: note, run }) => ({
+      label: label.replace(/^./u, (first) => first.toUpperCase()),
+      note,
+      value: run,
+    }));
   const places = ROUTES.filter(
-    (route) => !entranceOf(route).includes(':') && (route.menu !== 'visitors' || audienceOf(app) === 'visitors'),
+    (route) =>
+      !entranceOf(route).includes(':') && (route.menu !== 'visitors' || audienceOf(app) === 'visitors'),
   ).map((route) => placeEntry(app, route));
   const act = await app.dialogs.choose(t('palette.title'), [...places, ...menuActions(app), ...keys]);
   await act?.();

@@ -40,7 +40,14 @@ function Question({ dialog }: { dialog: TextDialog }): ReactNode {
   return (
     <Panel title={dialog.title} width={width} height={intro.length + 1}>
       <Lines lines={intro} />
-      <TextField value={value} onChange={setValue} width={width} isSecret={dialog.isSecret} known={known} layer="overlay" />
+      <TextField
+        value={value}
+        onChange={setValue}
+        width={width}
+        isSecret={dialog.isSecret}
+        known={known}
+        layer="overlay"
+      />
     </Panel>
   );
 }

@@ -66,7 +66,15 @@ export function introOf(text: string | undefined, width: number, rows: number): 
 export function useDismissal(dialog: Dialog, ...alsoBy: string[]): void {
   const { t } = useScreen();
   useKeys(
-    [{ keys: ['escape', ...alsoBy], label: t('key.close'), shown: 'esc', hint: true, run: () => dialog.close() }],
+    [
+      {
+        keys: ['escape', ...alsoBy],
+        label: t('key.close'),
+        shown: 'esc',
+        hint: true,
+        run: () => dialog.close(),
+      },
+    ],
     'overlay',
   );
 }

@@ -24,7 +24,8 @@ export function Status(): ReactNode {
     <Lines lines={[paint(truncate(text, width))]} />
   );
 
-  if (flash?.tone === 'busy') return flash.stop ? <Wait label={flash.text} stop={flash.stop} /> : <Busy label={flash.text} />;
+  if (flash?.tone === 'busy')
+    return flash.stop ? <Wait label={flash.text} stop={flash.stop} /> : <Busy label={flash.text} />;
   if (flash) return <Message flash={flash} warning={warning} />;
   if (warning) return line(warning, style.accent);
   if (job && !route.showsJobs) return line(jobLine(job, words), style.dim);
@@ -47,7 +48,11 @@ function Message({ flash: { tone, text, next }, warning }: { flash: Flash; warni
     wrap(safeLine(paragraph), width - mark.length).map(
       (row, index) => (index === 0 ? lead : indent) + fit(row, width - mark.length),
     );
-  const rows = [...rowsOf(text, mark).map(paint), ...(next ? rowsOf(next, indent).map(style.dim) : []), ...(warning ? [style.accent(fit(warning, width))] : [])];
+  const rows = [
+    ...rowsOf(text, mark).map(paint),
+    ...(next ? rowsOf(next, indent).map(style.dim) : []),
+    ...(warning ? [style.accent(fit(warning, width))] : []),
+  ];
   const lines = (rows.length > 1 ? [style.dim('─'.repeat(width)), ...rows] : rows).slice(0, height);
   return (
     <Box marginTop={1 - lines.length} flexShrink={0}>

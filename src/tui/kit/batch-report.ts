@@ -18,8 +18,12 @@ export function batchReport(
     stoppedBy: results.length === 1 ? failed[0]?.failure : undefined,
     undoId,
     summary: (words) =>
-      failed.length > 0 ? `${summary(words)} ${words.t('save.failed', { count: failed.length })}` : summary(words),
+      failed.length > 0
+        ? `${summary(words)} ${words.t('save.failed', { count: failed.length })}`
+        : summary(words),
     details: (words) =>
-      failed.map(({ item, failure }) => `${safeLine(titleOf(item, words))}: ${advise(failure, words).message}`),
+      failed.map(
+        ({ item, failure }) => `${safeLine(titleOf(item, words))}: ${advise(failure, words).message}`,
+      ),
   };
 }

@@ -26,7 +26,9 @@ export async function pickFile(app: App, { allowFolders = false } = {}): Promise
     const title =
       folder.length > MOST_TITLE_CHARACTERS ? `…${folder.slice(1 - MOST_TITLE_CHARACTERS)}` : folder;
     const options: Option<Step>[] = [
-      ...(allowFolders ? [{ label: t('picker.this_folder'), value: { take: folder }, isUnfiltered: true }] : []),
+      ...(allowFolders
+        ? [{ label: t('picker.this_folder'), value: { take: folder }, isUnfiltered: true }]
+        : []),
       { label: t('picker.type'), value: 'type', isUnfiltered: true },
       { label: '../', value: { open: dirname(folder) } },
       ...entries,

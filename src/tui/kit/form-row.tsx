@@ -113,7 +113,7 @@ export function FormRow({
             width={valueWidth}
             isSecret={field.isSecret}
             isLong={field.isLong}
- known={known.value}
+            known={known.value}
           />
         ) : (
           <Text wrap="truncate">{value || options ? shown : style.dim(shown)}</Text>

@@ -52,7 +52,8 @@ export function Form({
     { ...Object.fromEntries(fields.map(({ name }) => [name, ''])), ...initial },
     secrets,
   );
-  const submitLabel = typeof props.submitLabel === 'string' ? props.submitLabel : props.submitLabel(draft.values);
+  const submitLabel =
+    typeof props.submitLabel === 'string' ? props.submitLabel : props.submitLabel(draft.values);
   // On a slow link the mucua's description of its calls takes seconds, so it comes while one types.
   useLoad('description', () => learnAhead(app.connection), { isHeld: !props.draft });
   const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
@@ -174,9 +175,7 @@ export function Form({
         {isSending && !isAsking ? (
           <Busy label={progress ?? t('screen.working')} />
         ) : (
-          <Lines
-            lines={[isOnButton ? style.inverse(`▸ ${button}`) : `  ${truncate(button, width)}`]}
-          />
+          <Lines lines={[isOnButton ? style.inverse(`▸ ${button}`) : `  ${truncate(button, width)}`]} />
         )}
       </Box>
       <Lines lines={size < room ? ['', ...footnote] : footnote} />

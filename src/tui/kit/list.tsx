@@ -45,7 +45,12 @@ export function moveKeys(cursor: Cursor<unknown>, length: number, height: number
   return [
     { keys: ['up', 'k'], label: t('key.move'), shown: '↑ ↓ j k', run: move(index - 1, -1, last) },
     { keys: ['down', 'j'], run: move(index + 1, 1, first) },
-    { keys: ['left', 'pageup'], label: t('key.page'), shown: '← →', run: move(start - size, -1, lastScreenful) },
+    {
+      keys: ['left', 'pageup'],
+      label: t('key.page'),
+      shown: '← →',
+      run: move(start - size, -1, lastScreenful),
+    },
     { keys: ['right', 'pagedown'], run: move(start + size, 1, first) },
     { keys: ['home'], label: t('key.ends'), shown: 'home end', run: move(-1, -Infinity, first) },
     { keys: ['end'], run: move(length, Infinity, last) },
@@ -102,7 +107,11 @@ export function List<Row>(props: ListProps<Row>): ReactNode {
   const lines = shown.map((row, offset) => {
     const words = truncate(badge?.(row) ?? '', first.width - LEAST_TITLE_WIDTH);
     const note = words && ` ${words}`;
-    const title = highlighted(fit(columns[0]?.value(row) ?? '', first.width - widthOf(note)), searched, style);
+    const title = highlighted(
+      fit(columns[0]?.value(row) ?? '', first.width - widthOf(note)),
+      searched,
+      style,
+    );
     const mark = isMarked?.(row) ? '●' : ' ';
     if (start + offset !== index || props.isFollowing)
       return ` ${style.accent(mark)}${title}${style.accent(note)}${GAP}${rowLine(others, row, style)}`.trimEnd();

@@ -21,7 +21,9 @@ export function highlighted(line: string, searched: string | undefined, { bold, 
   const words = wordsOf(fold(searched ?? ''));
   if (words.length === 0) return line;
   // Letter by letter, so that a place in `folded` is the same place in `line`.
-  const folded = line.replace(/./gsu, (letter) => (fold(letter).length === letter.length ? fold(letter) : letter));
+  const folded = line.replace(/./gsu, (letter) =>
+    fold(letter).length === letter.length ? fold(letter) : letter,
+  );
   let flags = ' '.repeat(line.length);
   for (const word of words)
     for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + 1))

@@ -35,7 +35,15 @@ export function fieldLine(value: string, isSecret = false): string {
  * The field that has the focus. The widget cannot move its cursor as a shell does, so it is given only the
  * text before the cursor, and types at its end.
  */
-export function TextField({ value, onChange, width, isSecret, isLong, layer = 'field', known = [] }: TextFieldProps): ReactNode {
+export function TextField({
+  value,
+  onChange,
+  width,
+  isSecret,
+  isLong,
+  layer = 'field',
+  known = [],
+}: TextFieldProps): ReactNode {
   const { app, t, style } = useScreen();
   const widget = useWidgetInput();
   const isCovered = useWatched(app.dialogs.current) !== undefined && layer !== 'overlay';
@@ -89,7 +97,14 @@ export function TextField({ value, onChange, width, isSecret, isLong, layer = 'f
     <>
       <Text wrap="truncate">{before + (isCovered ? under : style.inverse(under)) + rest}</Text>
       <Box display="none">
-        <TextInput key={head.length} value={head} mask=" " showCursor={false} focus={!isCovered} onChange={accept} />
+        <TextInput
+          key={head.length}
+          value={head}
+          mask=" "
+          showCursor={false}
+          focus={!isCovered}
+          onChange={accept}
+        />
       </Box>
     </>
   );

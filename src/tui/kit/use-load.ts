@@ -36,7 +36,12 @@ export function alreadyLoaded<T>(value: T, edition: number, request: unknown = n
 }
 
 /** What a screen behind this one has loaded under `key`, if it still answers `request`. */
-export function stillLoaded<T>({ memory }: Visit, key: string, edition: number, request: unknown): T | undefined {
+export function stillLoaded<T>(
+  { memory }: Visit,
+  key: string,
+  edition: number,
+  request: unknown,
+): T | undefined {
   const loaded = memory.get(key) as Loaded<T> | undefined;
   return loaded?.edition === edition && loaded.request === JSON.stringify(request) ? loaded.value : undefined;
 }

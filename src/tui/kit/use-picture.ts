@@ -27,9 +27,12 @@ export function usePicture(
     ]);
     if (!bytes) return [];
     const pixels = await decodePicture(bytes);
-    for (let share = 1; ; ) {
+    for (let share = 1; ;) {
       const lines = linesOfPixels(pixels, Math.floor(width * share), Math.floor(height * share), depth);
-      const cost = lines.reduce((sum, line) => sum + Buffer.byteLength(textOfCells(cellsOf(line, true))) + 8, 0);
+      const cost = lines.reduce(
+        (sum, line) => sum + Buffer.byteLength(textOfCells(cellsOf(line, true))) + 8,
+        0,
+      );
       if (cost <= budget) return lines;
       share *= Math.min(SHRINK, Math.sqrt(budget / cost));
     }

@@ -53,7 +53,10 @@ export class Dialogs {
   async choose<T>(
     title: string,
     options: Option<T>[],
-    { current, ...looks }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isSide' | 'isQuestion' | 'typed'> = {},
+    {
+      current,
+      ...looks
+    }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isSide' | 'isQuestion' | 'typed'> = {},
   ): Promise<T | undefined> {
     const initial = Math.max(
       0,

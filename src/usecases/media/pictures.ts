@@ -8,7 +8,11 @@ export function picturesOf(item: Saber): ContentItem[] {
 }
 
 /** The file itself, since the mucua makes thumbnails only of midias. `undefined` when it is too big to draw. */
-export async function attachedPicture({ client }: Connection, item: Saber, file: ContentItem): Promise<Buffer | undefined> {
+export async function attachedPicture(
+  { client }: Connection,
+  item: Saber,
+  file: ContentItem,
+): Promise<Buffer | undefined> {
   const incoming = await client.files.open(item, file);
   if ((incoming.size ?? 0) > MAX_PICTURE_BYTES) return incoming.discard().then(() => undefined);
   const chunks: Uint8Array[] = [];

@@ -22,7 +22,9 @@ export function findPlayer({ env }: Host): Player | undefined {
 
 /** Plays an item until it ends or the connection's signal stops it. False when the player could not play it. */
 export async function play(connection: Connection, player: Player, item: Saber): Promise<boolean> {
-  const file = item.content.find(({ name }) => /^(audio|video)\//.test(mime.getType(name ?? '') ?? '')) ?? item.content[0];
+  const file =
+    item.content.find(({ name }) => /^(audio|video)\//.test(mime.getType(name ?? '') ?? '')) ??
+    item.content[0];
   if (!file) throw new Failure('not_found', { what: item.ref });
   const incoming = await connection.client.files.open(item, file);
   const bytes = Readable.from(incoming.body, { objectMode: false });
@@ -69,12 +71,30 @@ async function unnamedCopy(folder: string, bytes: Readable): Promise<FileHandle>
 /** A file may be a playlist in disguise, so neither player may follow what it names. */
 function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[] {
   if (player === 'mpv')
-    return ['--no-terminal', '--access-references=no', '--ytdl=no', ...(type === 'audio' ? ['--no-video'] : []), '-'];
+    return [
+      '--no-terminal',
+      '--access-references=no',
+      '--ytdl=no',
+      ...(type === 'audio' ? ['--no-video'] : []),
+      '-',
+    ];
   const source = isFile ? ['file', '-f', 'mov', '/dev/stdin'] : ['pipe', 'pipe:0'];
-  return ['-autoexit', '-loglevel', 'quiet', ...(type === 'audio' ? ['-nodisp'] : []), '-protocol_whitelist', ...source];
+  return [
+    '-autoexit',
+    '-loglevel',
+    'quiet',
+    ...(type === 'audio' ? ['-nodisp'] : []),
+    '-protocol_whitelist',
+    ...source,
+  ];
 }
 
-async function run(connection: Connection, player: Player, args: string[], input: number | Readable): Promise<boolean> {
+async function run(
+  connection: Connection,
+  player: Player,
+  args: string[],
+  input: number | Readable,
+): Promise<boolean> {
   const child = startProgram(player, args, {
     env: connection.host.env,
     stdio: [typeof input === 'number' ? input : 'pipe', 'ignore', 'ignore'],

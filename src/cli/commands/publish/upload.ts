@@ -48,7 +48,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     isDryRun,
     isHurried: !isDryRun,
     onLongListing: ({ items, bytes }) =>
- output.note(t('import.long_listing', { count: items, size: words.format.bytes(bytes) })),
+      output.note(t('import.long_listing', { count: items, size: words.format.bytes(bytes) })),
     onGathered({ sheet, entries }) {
       if (sheet) sheetWarnings(sheet, words).forEach((text) => output.warn(text));
       // With no usable row there is no document to carry the causes.

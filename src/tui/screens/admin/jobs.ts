@@ -31,7 +31,10 @@ export function startProcessing(app: App, placesOf?: (connection: Connection) =>
     title: app.words.get().t('pedidos.process'),
     async run(connection) {
       const processing = await processPedidos(connection, await placesOf?.(connection));
-      return { isClean: processing.failures.length === 0, summary: (words) => processingSummary(processing, words) };
+      return {
+        isClean: processing.failures.length === 0,
+        summary: (words) => processingSummary(processing, words),
+      };
     },
   });
 }
@@ -47,7 +50,12 @@ export function startCensus(app: App, onCounted: (refs: string[]) => void): void
       return {
         isClean: failures.length === 0,
         summary: ({ t }) =>
-          [t('board.rare', { count: files.length }), failures.length > 0 && t('board.uncounted', { count: failures.length })].filter(Boolean).join(' '),
+          [
+            t('board.rare', { count: files.length }),
+            failures.length > 0 && t('board.uncounted', { count: failures.length }),
+          ]
+            .filter(Boolean)
+            .join(' '),
       };
     },
   });

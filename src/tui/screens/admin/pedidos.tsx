@@ -49,7 +49,12 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
         },
       ]}
       keys={(pedido) => [
-        { keys: ['p'], label: t('pedidos.process').toLowerCase(), hint: true, run: () => startProcessing(app, placesOf) },
+        {
+          keys: ['p'],
+          label: t('pedidos.process').toLowerCase(),
+          hint: true,
+          run: () => startProcessing(app, placesOf),
+        },
         {
           keys: ['x'],
           label: t('key.withdraw'),

@@ -26,7 +26,9 @@ export function mucuaLines(status: Status, width: number, words: Words, style: S
   const { t, format } = words;
   const { census, lastBackup: backup, recentFailures, unfinishedImports, syncingSince } = status;
   const more = recentFailures.length - FAILURES_NAMED;
-  const failures = recentFailures.slice(0, FAILURES_NAMED).map((action) => `${format.ago(action.at)}: ${deedText(action, words)}`);
+  const failures = recentFailures
+    .slice(0, FAILURES_NAMED)
+    .map((action) => `${format.ago(action.at)}: ${deedText(action, words)}`);
   const rows: DetailRow[] = [
     [t('monitor.syncing'), syncingSince && format.dateTime(syncingSince)],
     [
@@ -37,10 +39,20 @@ export function mucuaLines(status: Status, width: number, words: Words, style: S
     ],
     [
       t('board.backup'),
-      backup ? [format.ago(backup.at), !backup.isWhole && t('board.partial'), backup.folder].filter(Boolean).join(' · ') : t('board.no_backup'),
+      backup
+        ? [format.ago(backup.at), !backup.isWhole && t('board.partial'), backup.folder]
+            .filter(Boolean)
+            .join(' · ')
+        : t('board.no_backup'),
     ],
-    [t('monitor.imports'), unfinishedImports.length > 0 ? format.number(unfinishedImports.length) : undefined],
-    [t('board.failures'), [...failures, ...(more > 0 ? [t('marks.more', { more })] : [])].join('\n') || t('board.no_failures')],
+    [
+      t('monitor.imports'),
+      unfinishedImports.length > 0 ? format.number(unfinishedImports.length) : undefined,
+    ],
+    [
+      t('board.failures'),
+      [...failures, ...(more > 0 ? [t('marks.more', { more })] : [])].join('\n') || t('board.no_failures'),
+    ],
   ];
   return detailLines(rows, width, style);
 }

@@ -13,7 +13,9 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
   const title = deedText(action, words);
   const consequence = action.kind === 'import' ? t('undoing.upload') : t('undoing.consequence');
   // An undo may make things public again, so the question shows what the first write would become.
-  const example = writesToUndo(action).slice(-1).flatMap((write) => writeLines(write, words, true).slice(1, 3));
+  const example = writesToUndo(action)
+    .slice(-1)
+    .flatMap((write) => writeLines(write, words, true).slice(1, 3));
   const text = [`${title} (${format.ago(action.at)})`, ...example, consequence].join('\n');
   if (!(await app.confirm(t('undoing.question'), t('undoing.confirm'), text))) return;
   app.jobs.start({
@@ -24,7 +26,10 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
       const troubled = results.filter(({ result }) => result !== 'restored' && result !== 'already');
       return {
         isClean: troubled.length === 0,
-        summary: (ended) => [undoSummary(results, ended), troubled[0] && undoText(troubled[0], ended)].filter(Boolean).join(' '),
+        summary: (ended) =>
+          [undoSummary(results, ended), troubled[0] && undoText(troubled[0], ended)]
+            .filter(Boolean)
+            .join(' '),
         details: (ended) => results.map((result) => undoText(result, ended)).filter(Boolean),
       };
     },

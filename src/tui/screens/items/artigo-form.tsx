@@ -40,7 +40,11 @@ export function NewArtigoScreen(): ReactNode {
     app.changed();
     openItem(app, item, 'replace');
     if (unstored.length > 0) app.say(...savedNote(unstored, words));
-    else app.say('good', t(item.status === 'published' ? 'artigo.published' : 'artigo.drafted', { title: item.title }));
+    else
+      app.say(
+        'good',
+        t(item.status === 'published' ? 'artigo.published' : 'artigo.drafted', { title: item.title }),
+      );
   }
   return (
     <Form

@@ -56,7 +56,7 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   return (
     <Detail
       title={titleOf(item, words)}
- note={badgeOf(item, words)}
+      note={badgeOf(item, words)}
       lines={[
         ...wrap(safeLine(byline.filter(Boolean).join(' · ')), width).map(style.dim),
         ...abstract,

@@ -12,7 +12,9 @@ export async function askForCopies(app: App, items: Saber[]): Promise<boolean> {
   const count = remote.length;
   if (count === 0) app.say('plain', t('fetch.all_here', { count: items.length }));
   const isWanted =
-    count > 0 && (items.length === 1 || (await app.confirm(t('fetch.question', { count }), t('fetch.ask'), firstTitles(remote, words))));
+    count > 0 &&
+    (items.length === 1 ||
+      (await app.confirm(t('fetch.question', { count }), t('fetch.ask'), firstTitles(remote, words))));
   if (isWanted) startAsking(app, remote);
   return isWanted;
 }

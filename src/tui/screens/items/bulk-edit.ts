@@ -36,7 +36,9 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
   const edit = await choose?.();
   if (!edit) return false;
   const edits = planEdits(items, edit.request);
-  const isFinal = edit.request.fields?.status === 'published' && (await app.wait((connection) => isPublishingFinal(connection, edits)));
+  const isFinal =
+    edit.request.fields?.status === 'published' &&
+    (await app.wait((connection) => isPublishingFinal(connection, edits)));
   const text = firstTitles(items, words) + (isFinal ? `\n${t('bulk.publishing_is_final')}` : '');
   if (!(await app.confirm(`${title}?`, edit.label, text))) return false;
 
@@ -47,11 +49,18 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
       // A mark may be old, so "nothing to change" is believed only of a fresh record.
       const refs = edits.filter(({ result }) => result === 'unchanged').map(({ item }) => item.ref);
       const fresh = await chooseItems(connection, { refs });
-      const planned = [...edits.filter(({ result }) => result === 'planned'), ...planEdits(fresh.items, edit.request)];
+      const planned = [
+        ...edits.filter(({ result }) => result === 'planned'),
+        ...planEdits(fresh.items, edit.request),
+      ];
       const { results, actionId } = await editMany(connection, planned);
       const count = results.filter(({ result }) => result === 'updated').length;
       const missing = fresh.missing.map(({ ref, failure }) => ({ item: { title: ref }, failure }));
-      return batchReport([...results, ...missing], (ended) => ended.t('many.updated', { count }), count > 0 ? actionId : undefined);
+      return batchReport(
+        [...results, ...missing],
+        (ended) => ended.t('many.updated', { count }),
+        count > 0 ? actionId : undefined,
+      );
     },
   });
   return true;
@@ -61,10 +70,15 @@ async function askTags(app: App, [first]: Saber[]): Promise<BulkEdit | undefined
   const { t, locale } = app.words.get();
   const known = new Watched<string[]>([]);
   // Typing never waits for them, and goes on without.
-  tagsInUse(app.connection, first?.kind ?? 'midia').then((tags) => known.set(tags), () => undefined);
+  tagsInUse(app.connection, first?.kind ?? 'midia').then(
+    (tags) => known.set(tags),
+    () => undefined,
+  );
   const typed = await app.dialogs.ask(t('bulk.add_tags'), '', { text: t('form.hint.tags'), known });
   const addTags = fieldsFrom({ tags: typed }, locale).tags ?? [];
-  return addTags.length > 0 ? { label: `${t('bulk.add_tags')}: ${addTags.join(', ')}`, request: { addTags } } : undefined;
+  return addTags.length > 0
+    ? { label: `${t('bulk.add_tags')}: ${addTags.join(', ')}`, request: { addTags } }
+    : undefined;
 }
 
 async function chooseTag(app: App, items: Saber[]): Promise<BulkEdit | undefined> {
@@ -75,5 +89,7 @@ async function chooseTag(app: App, items: Saber[]): Promise<BulkEdit | undefined
     .sort((first, second) => second[1] - first[1])
     .map(([tag, count]) => ({ label: tag, note: format.number(count), value: tag }));
   const tag = await app.dialogs.choose(t('bulk.remove_tag'), options);
-  return tag === undefined ? undefined : { label: `${t('bulk.remove_tag')}: ${tag}`, request: { removeTags: [tag] } };
+  return tag === undefined
+    ? undefined
+    : { label: `${t('bulk.remove_tag')}: ${tag}`, request: { removeTags: [tag] } };
 }

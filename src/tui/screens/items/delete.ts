@@ -22,13 +22,19 @@ export async function askAndDelete(app: App, items: Saber[]): Promise<boolean> {
     kind: 'change',
     title: `${t('item.delete')}: ${firstTitles(items, words).replaceAll('\n', ' ')}`,
     async run(connection) {
-      const { results, actionId } = await deleteMany(connection, items, askingIfNotKept(app, items.length > 1));
+      const { results, actionId } = await deleteMany(
+        connection,
+        items,
+        askingIfNotKept(app, items.length > 1),
+      );
       const deleted = results.filter(({ result }) => result === 'deleted');
       const [only] = items.length === 1 ? deleted : [];
       return batchReport(
         results,
         (ended) =>
-          only ? ended.t('item.was_deleted', { title: titleOf(only.item, ended) }) : ended.t('many.deleted', { count: deleted.length }),
+          only
+            ? ended.t('item.was_deleted', { title: titleOf(only.item, ended) })
+            : ended.t('many.deleted', { count: deleted.length }),
         deleted.some(({ kept }) => kept !== 'nothing') ? actionId : undefined,
       );
     },
@@ -45,15 +51,14 @@ export function askingIfNotKept(app: App, isMany = false): KeepOptions {
       if (settled) return settled;
       const words = app.words.get();
       const { t } = words;
-      const answers: Answer[] = why.kind === 'too_big_to_keep' ? ['skip', 'keep', 'delete'] : ['skip', 'delete'];
+      const answers: Answer[] =
+        why.kind === 'too_big_to_keep' ? ['skip', 'keep', 'delete'] : ['skip', 'delete'];
       const options = (isMany ? [false, true] : [false]).flatMap((isForAll) =>
-        answers.map(
-          (answer): Option<{ answer: Answer; isForAll: boolean }> => ({
-            label: t(`unkept.${answer}`),
-            note: isForAll ? t('unkept.for_all') : undefined,
-            value: { answer, isForAll },
-          }),
-        ),
+        answers.map((answer): Option<{ answer: Answer; isForAll: boolean }> => ({
+          label: t(`unkept.${answer}`),
+          note: isForAll ? t('unkept.for_all') : undefined,
+          value: { answer, isForAll },
+        })),
       );
       const text = `${firstTitles([item], words)}\n${explain(why, words).message}`;
       const chosen = await app.dialogs.choose(t('unkept.question'), options, { text, isQuestion: true });

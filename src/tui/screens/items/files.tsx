@@ -4,7 +4,14 @@ import { isWebAddress } from '../../../domain/address.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
 import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
 import { titleOf } from '../../../present/saber.js';
-import { attachFiles, fileLabel, removedWith, removeFile, setCaption, setCover } from '../../../usecases/items/index.js';
+import {
+  attachFiles,
+  fileLabel,
+  removedWith,
+  removeFile,
+  setCaption,
+  setCover,
+} from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';

@@ -46,7 +46,10 @@ export function itemFields(
   const extras: Partial<Record<FieldName, Partial<FormField>>> = {
     title: purpose === 'upload' ? { hint: t('form.hint.upload_title') } : { required: true },
     description: { isLong: true, ...(purpose === 'artigo' && { label: t('artigo.abstract') }) },
-    tags: { hint: t('form.hint.tags'), known: (connection) => tagsInUse(connection, purpose === 'artigo' ? 'artigo' : 'midia') },
+    tags: {
+      hint: t('form.hint.tags'),
+      known: (connection) => tagsInUse(connection, purpose === 'artigo' ? 'artigo' : 'midia'),
+    },
     contributor: { hint: t('form.hint.contributor') },
     date: { hint: t('form.hint.date') },
     location: { hint: t('form.hint.location') },

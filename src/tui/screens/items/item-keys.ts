@@ -27,7 +27,13 @@ export function itemKeys(app: App, item: Saber): Binding[] {
   }
 
   return [
-    { keys: ['c'], label: t('key.ask_copy'), hint: true, when: !item.is_local, run: forMembers(app, () => askForCopies(app, [item])) },
+    {
+      keys: ['c'],
+      label: t('key.ask_copy'),
+      hint: true,
+      when: !item.is_local,
+      run: forMembers(app, () => askForCopies(app, [item])),
+    },
     {
       keys: ['p'],
       label: t(isPlayable(item) ? 'key.play' : 'key.picture'),
@@ -37,10 +43,25 @@ export function itemKeys(app: App, item: Saber): Binding[] {
     },
     { keys: [']'], label: t('key.step'), shown: '[ ]', hint: true, when: Boolean(list), run: move(1) },
     { keys: ['['], when: Boolean(list), run: move(-1) },
-    { keys: ['d'], label: t('key.download'), hint: item.is_local && (isMidia || !isMember), run: () => askAndDownload(app, [item]) },
+    {
+      keys: ['d'],
+      label: t('key.download'),
+      hint: item.is_local && (isMidia || !isMember),
+      run: () => askAndDownload(app, [item]),
+    },
     { keys: ['e'], label: t('key.edit'), hint: isMember, run: () => openPage(app, item, 'edit') },
-    { keys: ['f'], label: t(isMidia ? 'key.files' : 'key.attachments'), hint: true, run: () => openPage(app, item, 'files') },
-    { keys: ['v'], label: t('key.picture'), when: isPlayable(item) && hasThumbnail(item), run: () => openPage(app, item, 'pictures') },
+    {
+      keys: ['f'],
+      label: t(isMidia ? 'key.files' : 'key.attachments'),
+      hint: true,
+      run: () => openPage(app, item, 'files'),
+    },
+    {
+      keys: ['v'],
+      label: t('key.picture'),
+      when: isPlayable(item) && hasThumbnail(item),
+      run: () => openPage(app, item, 'pictures'),
+    },
     ...linkKeys(app, item),
     { keys: ['w'], label: t('key.whereis'), run: () => showWhereis(app, item) },
     { keys: ['x'], label: t('key.delete'), run: forMembers(app, remove) },
@@ -51,11 +72,12 @@ async function showWhereis(app: App, item: Saber): Promise<void> {
   const { t } = app.words.get();
   const files = await app.busy(copiesOf(app.connection, item));
   const rows = files.map((each) => {
-    const holders = holdersOf(each, app.words.get()).map(({ text, standing }) => (standing === 'here' ? `${text} (${t('saber.local')})` : text));
+    const holders = holdersOf(each, app.words.get()).map(({ text, standing }) =>
+      standing === 'here' ? `${text} (${t('saber.local')})` : text,
+    );
     return [each.file ?? '', holders.join('\n')] as const;
   });
   await app.dialogs.show(t('item.whereis'), (width) =>
     rows.length > 0 ? detailLines(rows, width, app.terminal.style) : [t('item.no_files')],
   );
 }
-

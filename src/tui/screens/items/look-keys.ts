@@ -4,7 +4,8 @@ import { openPage } from '../../routes/item-paths.js';
 import type { Binding } from '../../state/keyboard.js';
 
 export const isPlayable = ({ type }: Saber): boolean => type === 'audio' || type === 'video';
-export const hasThumbnail = ({ type, is_local }: Saber): boolean => is_local && (type === 'imagem' || type === 'video');
+export const hasThumbnail = ({ type, is_local }: Saber): boolean =>
+  is_local && (type === 'imagem' || type === 'video');
 
 /** Plays a sound or a video, and shows any other item's pictures. */
 export async function showOrPlay(app: App, item: Saber): Promise<void> {

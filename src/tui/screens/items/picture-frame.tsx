@@ -20,7 +20,14 @@ interface PictureFrameProps {
 }
 
 /** A picture as large as the screen allows, between its title and its credits. */
-export function PictureFrame({ title, position, credits, name, fetch, instead }: PictureFrameProps): ReactNode {
+export function PictureFrame({
+  title,
+  position,
+  credits,
+  name,
+  fetch,
+  instead,
+}: PictureFrameProps): ReactNode {
   const { style, width, ...room } = useScreen();
   const height = room.height - 2;
   const picture = usePicture(name, { width, height }, fetch);

@@ -35,7 +35,9 @@ function Pictures({ item }: { item: Saber }): ReactNode {
       position={files.length > 1 ? `${index + 1}/${files.length}` : ''}
       credits={[file?.caption ?? (cover ? undefined : file?.name), item.author, item.rights]}
       name={file && `${item.smid} ${index}`}
-      fetch={async (connection) => (file === cover ? thumbnailOf(connection, item) : file && attachedPicture(connection, item, file))}
+      fetch={async (connection) =>
+        file === cover ? thumbnailOf(connection, item) : file && attachedPicture(connection, item, file)
+      }
       instead={{ text: t('gallery.no_picture'), hint: t('gallery.play_hint') }}
     />
   );

@@ -71,7 +71,15 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
     [room.width, sidebar.width, sidebar.height],
   );
   const shown = useMemo(() => layers.filter(({ id }) => !hidden.includes(id)), [layers, hidden]);
-  const view = useMemo(() => moved ?? fitView(shown.flatMap(({ features }) => features), size), [moved, shown, size]);
+  const view = useMemo(
+    () =>
+      moved ??
+      fitView(
+        shown.flatMap(({ features }) => features),
+        size,
+      ),
+    [moved, shown, size],
+  );
   // The cursor is the middle of the map, and stays behind while one steps away from it.
   const center = left ?? view.center;
   const places = useMemo(() => nearestFirst(shown, unproject(center)), [shown, center]);
@@ -105,10 +113,14 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
   function centerOn(feature: Feature, scale: MapView): void {
     const next = centerView(scale, anchorOf(feature));
     // Several places may share the spot.
-    show(next, nearestFirst(shown, unproject(next.center)).findIndex((each) => each.feature === feature));
+    show(
+      next,
+      nearestFirst(shown, unproject(next.center)).findIndex((each) => each.feature === feature),
+    );
   }
 
-  const zoom = (levels: number) => () => selected ? centerOn(selected, zoomView(view, levels)) : show(zoomView(view, levels));
+  const zoom = (levels: number) => () =>
+    selected ? centerOn(selected, zoomView(view, levels)) : show(zoomView(view, levels));
 
   function toggle(id: string | undefined): void {
     if (id === undefined) return;

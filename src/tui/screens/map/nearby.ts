@@ -13,7 +13,9 @@ export interface NearPlace {
 
 export function nearestFirst(layers: MarkedLayer[], cursor: Position): NearPlace[] {
   return layers
-    .flatMap((layer) => layer.features.map((feature) => ({ layer, feature, metres: distance(cursor, anchorOf(feature)) })))
+    .flatMap((layer) =>
+      layer.features.map((feature) => ({ layer, feature, metres: distance(cursor, anchorOf(feature)) })),
+    )
     .sort((first, second) => first.metres - second.metres);
 }
 

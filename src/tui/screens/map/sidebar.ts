@@ -26,13 +26,15 @@ export function sidebarLines(
   style: Style,
 ): string[] {
   const { t, format } = words;
-  const switches = layers.slice(0, Math.min(LAYERS_WITH_A_KEY, Math.floor(height / 3))).map((layer, index) => {
-    const count = layer.geojson ? format.number(layer.features.length) : '✗';
-    const label = `${fit(layerName(layer, words), width - 7 - widthOf(count))} `;
-    return hidden.includes(layer.id)
-      ? style.dim(`${index + 1} [ ] ${label}${count}`)
-      : `${style.dim(`${index + 1} [`)}${style[layer.colour](layer.mark)}${style.dim(']')} ${label}${style.dim(count)}`;
-  });
+  const switches = layers
+    .slice(0, Math.min(LAYERS_WITH_A_KEY, Math.floor(height / 3)))
+    .map((layer, index) => {
+      const count = layer.geojson ? format.number(layer.features.length) : '✗';
+      const label = `${fit(layerName(layer, words), width - 7 - widthOf(count))} `;
+      return hidden.includes(layer.id)
+        ? style.dim(`${index + 1} [ ] ${label}${count}`)
+        : `${style.dim(`${index + 1} [`)}${style[layer.colour](layer.mark)}${style.dim(']')} ${label}${style.dim(count)}`;
+    });
   const more = layers.length - switches.length;
   const top = [
     style.bold(t('map.screen.layers')),

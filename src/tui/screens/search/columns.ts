@@ -4,25 +4,52 @@ import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 
 const LEAST_WIDTH_FOR_CREDITS = 88;
-const TYPE_SIGNS: Record<Saber['type'], string> = { imagem: '▣', video: '►', audio: '♪', arquivo: '▤', artigo: '▤' };
+const TYPE_SIGNS: Record<Saber['type'], string> = {
+  imagem: '▣',
+  video: '►',
+  audio: '♪',
+  arquivo: '▤',
+  artigo: '▤',
+};
 
 export function columnsOf(kind: SaberKind, width: number, words: Words): Column<Saber>[] {
   const { t, format } = words;
-  const type: Column<Saber> = { header: t('field.type'), value: (item) => `${TYPE_SIGNS[item.type]} ${t(`type.${item.type}`)}` };
-  const author: Column<Saber> = { header: t('field.author'), value: (item) => item.author ?? item.creator ?? '', flexible: true };
-  const tags: Column<Saber> = { header: t('field.tags'), value: (item) => item.tags.join(', '), flexible: true, optional: true };
+  const type: Column<Saber> = {
+    header: t('field.type'),
+    value: (item) => `${TYPE_SIGNS[item.type]} ${t(`type.${item.type}`)}`,
+  };
+  const author: Column<Saber> = {
+    header: t('field.author'),
+    value: (item) => item.author ?? item.creator ?? '',
+    flexible: true,
+  };
+  const tags: Column<Saber> = {
+    header: t('field.tags'),
+    value: (item) => item.tags.join(', '),
+    flexible: true,
+    optional: true,
+  };
   const narrow = kind === 'midia' ? [type] : [author];
   const wide = kind === 'midia' ? [type, author, tags] : [author, tags];
   return [
     { header: t('field.title'), value: (item) => titleOf(item, words), flexible: true },
     ...(width >= LEAST_WIDTH_FOR_CREDITS ? wide : narrow).map((column) => ({ ...column, dim: true })),
-    { header: t('field.created'), value: (item) => format.date(item.created ?? ''), dim: true, optional: true },
+    {
+      header: t('field.created'),
+      value: (item) => format.date(item.created ?? ''),
+      dim: true,
+      optional: true,
+    },
   ];
 }
 
 /** What sets an item apart, the weightiest first. */
 export function badgeOf(item: Saber, { t }: Words): string {
-  return [!item.is_public && t('badge.private'), item.status === 'draft' && t('status.draft'), !item.is_local && t('badge.remote')]
+  return [
+    !item.is_public && t('badge.private'),
+    item.status === 'draft' && t('status.draft'),
+    !item.is_local && t('badge.remote'),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -36,7 +36,10 @@ export function filterTexts(
     creator: [t('field.creator'), creator],
     author: [t('field.author'), author],
     missing: [t('filter.missing'), missing?.map((field) => t(`field.${field}`).toLowerCase()).join(', ')],
-    visibility: [t('field.visibility'), visibility && t(visibility === 'public' ? 'saber.public' : 'badge.private')],
+    visibility: [
+      t('field.visibility'),
+      visibility && t(visibility === 'public' ? 'saber.public' : 'badge.private'),
+    ],
     status: [t('field.status'), status && t(`status.${status}`)],
     copy: [t('field.copy'), copy && t(copy === 'local' ? 'saber.local' : 'saber.no_local_copy')],
     since: [t('filter.since'), since && format.date(since)],

@@ -2,7 +2,17 @@ import { parseSince } from '../../../domain/age.js';
 import { onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
-import { clampPerPage, COPY_STATES, MISSABLE_FIELDS, STATUSES, VISIBILITIES, orderOf, SORT_FIELDS, SORT_ORDERS, type TagCount } from '../../../domain/search.js';
+import {
+  clampPerPage,
+  COPY_STATES,
+  MISSABLE_FIELDS,
+  STATUSES,
+  VISIBILITIES,
+  orderOf,
+  SORT_FIELDS,
+  SORT_ORDERS,
+  type TagCount,
+} from '../../../domain/search.js';
 import { topTags } from '../../../usecases/browse/index.js';
 import { offlineOnly } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
@@ -101,7 +111,10 @@ const FILTERS: Record<FilterName, Filter> = {
   mucua: choosePlace('mucua'),
   creator: askFor('creator'),
   author: askFor('author'),
-  missing: chooseAmong('missing', MISSABLE_FIELDS.map((field) => [field])),
+  missing: chooseAmong(
+    'missing',
+    MISSABLE_FIELDS.map((field) => [field]),
+  ),
   visibility: chooseAmong('visibility', VISIBILITIES),
   status: chooseAmong('status', STATUSES),
   copy: chooseAmong('copy', COPY_STATES),
@@ -112,12 +125,17 @@ export const chooseFilter: Filter = async (app, criteria) => {
   const words = app.words.get();
   const { t } = words;
   const texts = filterTexts(criteria, knownDirectory(app.connection), words);
-  const names = (Object.keys(FILTERS) as FilterName[]).filter((name) => name !== 'type' || criteria.kind === 'midia');
+  const names = (Object.keys(FILTERS) as FilterName[]).filter(
+    (name) => name !== 'type' || criteria.kind === 'midia',
+  );
   const filter = await app.dialogs.choose<Filter>(t('filter.title'), [
     ...names.map((name) => ({ label: texts[name][0], note: texts[name][1], value: FILTERS[name] })),
     { label: t('filter.order'), value: chooseOrder },
     { label: t('filter.per_page'), note: String(criteria.perPage), value: askPerPage },
-    { label: t('filter.clear'), value: () => Promise.resolve({ ...NO_FILTERS, galaxia: undefined, mucua: undefined }) },
+    {
+      label: t('filter.clear'),
+      value: () => Promise.resolve({ ...NO_FILTERS, galaxia: undefined, mucua: undefined }),
+    },
   ]);
   return filter?.(app, criteria);
 };

@@ -30,7 +30,13 @@ export function actionKeys(app: App, { cursor: { row } }: Search, marks: Marks):
   const download = act(async () => (await import('../transfers/download.js')).askAndDownload);
   const askCopies = act(async () => (await import('../items/ask-copies.js')).askForCopies);
   return [
-    { keys: ['e'], label: t('key.edit'), hint, when, run: hint ? forMembers(app, edit) : () => row && openPage(app, row, 'edit') },
+    {
+      keys: ['e'],
+      label: t('key.edit'),
+      hint,
+      when,
+      run: hint ? forMembers(app, edit) : () => row && openPage(app, row, 'edit'),
+    },
     { keys: ['d'], label: t('key.download'), hint, when, run: download },
     { keys: ['x'], label: t('key.delete'), hint, when, run: forMembers(app, remove) },
     { keys: ['escape'], label: t('key.unmark'), hint, when: hint, run: () => marks.remove(marks.all) },
@@ -55,14 +61,23 @@ export function markKeys(app: App, { criteria, cursor, load }: Search, marks: Ma
     const tooMany = (): void => app.say('bad', t('marks.too_many', { limit: MOST_MARKS }));
     if (load.isCurrent && (load.value?.item_count ?? 0) > MOST_MARKS) return tooMany();
     if (isLoaded && load.value?.page_count === 1) return marks.add(rows);
-    const { items, isComplete } = await app.wait((connection) => wholeResult(load.value?.isLoose ? offlineOnly(connection) : connection, criteria));
+    const { items, isComplete } = await app.wait((connection) =>
+      wholeResult(load.value?.isLoose ? offlineOnly(connection) : connection, criteria),
+    );
     if (items.length > MOST_MARKS) return tooMany();
     marks.add(items);
     if (!isComplete) app.say('plain', t('marks.incomplete'));
   }
 
   return [
-    { keys: ['space'], label: t('key.mark'), shown: t('key.space'), hint: true, when: Boolean(row), run: () => row && toggle(row) },
+    {
+      keys: ['space'],
+      label: t('key.mark'),
+      shown: t('key.space'),
+      hint: true,
+      when: Boolean(row),
+      run: () => row && toggle(row),
+    },
     { keys: ['a'], label: t('key.mark_all'), run: markAll },
   ];
 }

@@ -9,7 +9,15 @@ import { screenfulOf } from '../../kit/screenful.js';
 import type { Search } from './use-search.js';
 
 /** The line under a search's `rows`: what is on view, and at most three page numbers. A page is a screenful. */
-export function Paginator({ search, rows, width }: { search: Search; rows: number; width: number }): ReactNode {
+export function Paginator({
+  search,
+  rows,
+  width,
+}: {
+  search: Search;
+  rows: number;
+  width: number;
+}): ReactNode {
   const { t, style } = useScreen();
   const { criteria, load, cursor, length } = search;
   const { page, perPage, sort = 'created' } = criteria;
@@ -24,8 +32,12 @@ export function Paginator({ search, rows, width }: { search: Search; rows: numbe
   const numbers = paginatorPages(current, count).map((each) =>
     each === current ? style.accent(style.bold(`[${each}]`)) : ` ${each} `,
   );
-  const pages = count > 1 ? `${current > 1 ? '‹' : ' '}${numbers.join('')}${current < count ? '›' : ' '}` : '';
-  const range = { first: before + shown.start + 1, last: before + Math.min(length, shown.start + shown.size) };
+  const pages =
+    count > 1 ? `${current > 1 ? '‹' : ' '}${numbers.join('')}${current < count ? '›' : ' '}` : '';
+  const range = {
+    first: before + shown.start + 1,
+    last: before + Math.min(length, shown.start + shown.size),
+  };
   const facts = [
     length > 0 && t('search.range', { ...range, count: result.item_count }),
     result.isLoose && t('search.from_copy'),
@@ -38,7 +50,11 @@ export function Paginator({ search, rows, width }: { search: Search; rows: numbe
 
   return (
     <Box height={1} width={width} flexShrink={0} justifyContent="space-between">
-      {load.isLoading ? <Busy label={search.progress ?? t('search.searching')} /> : <Text>{style.dim(`─ ${summary} ${rule}`)}</Text>}
+      {load.isLoading ? (
+        <Busy label={search.progress ?? t('search.searching')} />
+      ) : (
+        <Text>{style.dim(`─ ${summary} ${rule}`)}</Text>
+      )}
       <Text>{pages}</Text>
     </Box>
   );

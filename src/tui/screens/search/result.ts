@@ -2,7 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Saber } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
-import { chooseItems, knownPage, looseMatches, offlineOnly, searchPage, type SearchResult } from '../../../usecases/catalog/index.js';
+import {
+  chooseItems,
+  knownPage,
+  looseMatches,
+  offlineOnly,
+  searchPage,
+  type SearchResult,
+} from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { placeFilter, type PlaceNames } from '../../../usecases/core/places.js';
 import type { App } from '../../app.js';
@@ -41,17 +48,26 @@ async function searched(connection: Connection, query: SearchQuery): Promise<Omi
   return { ...(await searchPage(offlineOnly(connection), query)), isLoose: true };
 }
 
-export async function knownResultPage(connection: Connection, criteria: Criteria): Promise<ResultPage | undefined> {
+export async function knownResultPage(
+  connection: Connection,
+  criteria: Criteria,
+): Promise<ResultPage | undefined> {
   const known = !criteria.only && (await knownPage(connection, await queryOf(connection, criteria)));
   return known ? { ...known, page: criteria.page } : undefined;
 }
 
-export async function wholeResult(connection: Connection, criteria: Criteria): ReturnType<typeof chooseItems> {
+export async function wholeResult(
+  connection: Connection,
+  criteria: Criteria,
+): ReturnType<typeof chooseItems> {
   const { page, perPage, ...query } = await queryOf(connection, criteria);
   return chooseItems(connection, criteria.only ? { refs: criteria.only } : { queries: [query] });
 }
 
-async function queryOf(connection: Connection, { galaxia, mucua, only, ...query }: Criteria): Promise<SearchQuery> {
+async function queryOf(
+  connection: Connection,
+  { galaxia, mucua, only, ...query }: Criteria,
+): Promise<SearchQuery> {
   return { ...query, ...(await placeFilter(connection, { galaxia, mucua })) };
 }
 
@@ -104,7 +120,11 @@ export async function walk(
 }
 
 /** A key's `walk`. `arrive` is not called once the screen has been left, and the result's end is said. */
-export async function step(app: App, walking: Promise<Stop | undefined>, arrive: (stop: Stop) => void): Promise<void> {
+export async function step(
+  app: App,
+  walking: Promise<Stop | undefined>,
+  arrive: (stop: Stop) => void,
+): Promise<void> {
   const screen = app.navigation.current.get();
   app.keyboard.hold(Promise.race([walking, sleep(STEP_PATIENCE_MS, undefined, { ref: false })]));
   const stop = await walking;

@@ -12,7 +12,15 @@ import type { Search } from './use-search.js';
 const LEAST_FIELD_WIDTH = 16;
 
 /** Two lines: the field with the type filters, then the other filters in force and the count of marks. */
-export function SearchBar({ search, isTyping, marked }: { search: Search; isTyping: boolean; marked: number }): ReactNode {
+export function SearchBar({
+  search,
+  isTyping,
+  marked,
+}: {
+  search: Search;
+  isTyping: boolean;
+  marked: number;
+}): ReactNode {
   const { connection } = useApp();
   const { words, t, style, width } = useScreen();
   const { criteria, text, load } = search;

@@ -16,10 +16,28 @@ export function searchKeys(app: App, { criteria, text, refine }: Search): Bindin
     refine({ type: type === criteria.type ? undefined : type });
   }
   return [
-    { keys: ['escape'], label: t('key.clear'), hint: true, when: text !== '', run: () => refine({ keywords: '' }) },
-    { keys: ['escape'], label: t('key.clear_filters'), hint: true, when: hasFilters(criteria), run: () => refine(NO_FILTERS) },
+    {
+      keys: ['escape'],
+      label: t('key.clear'),
+      hint: true,
+      when: text !== '',
+      run: () => refine({ keywords: '' }),
+    },
+    {
+      keys: ['escape'],
+      label: t('key.clear_filters'),
+      hint: true,
+      when: hasFilters(criteria),
+      run: () => refine(NO_FILTERS),
+    },
     { keys: ['f'], label: t('key.filters'), hint: true, run: apply('chooseFilter') },
-    { keys: ['1', '2', '3', '4'], label: t('key.type'), shown: '1–4', when: criteria.kind === 'midia', run: ({ name }) => toggleType(name) },
+    {
+      keys: ['1', '2', '3', '4'],
+      label: t('key.type'),
+      shown: '1–4',
+      when: criteria.kind === 'midia',
+      run: ({ name }) => toggleType(name),
+    },
     { keys: ['t'], label: t('key.tags'), run: apply('chooseTag') },
     { keys: ['s'], label: t('key.sort'), run: apply('chooseOrder') },
   ];

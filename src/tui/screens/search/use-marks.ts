@@ -39,7 +39,8 @@ export function useMarks(onView: Saber[]): Marks {
     async items() {
       learn(onView.filter(has));
       const unknown = [...refs].filter((ref) => !records.has(ref));
-      if (unknown.length > 0) learn((await app.wait((connection) => chooseItems(connection, { refs: unknown }))).items);
+      if (unknown.length > 0)
+        learn((await app.wait((connection) => chooseItems(connection, { refs: unknown }))).items);
       return all.flatMap(({ ref }) => records.get(ref) ?? []);
     },
   };

@@ -24,7 +24,9 @@ export async function askAndDownload(app: App, chosen: Saber[]): Promise<boolean
     ? words.t('save.where_remote', { machine: hostname() })
     : words.t('save.where');
   const hidden = items.filter(({ is_public }) => !is_public).length;
-  const text = [firstTitles(items, words), hidden > 0 && words.t('save.private', { count: hidden }), where].filter(Boolean).join('\n');
+  const text = [firstTitles(items, words), hidden > 0 && words.t('save.private', { count: hidden }), where]
+    .filter(Boolean)
+    .join('\n');
   const typed = await app.dialogs.ask(words.t('save.question', { count: items.length }), usual, { text });
   if (!typed?.trim() || !first) return false;
   const title = titleOf(first, words) + (items.length > 1 ? ` +${items.length - 1}` : '');
@@ -41,10 +43,15 @@ async function thoseHere(app: App, items: Saber[]): Promise<Saber[] | undefined>
   const here = items.filter(({ is_local }) => is_local);
   const options = [
     { label: t(here.length > 0 ? 'save.ask_and_rest' : 'fetch.ask'), value: 'ask' },
-    here.length > 0 ? { label: t('save.only_rest'), value: 'rest' } : { label: t('screen.cancel'), value: undefined },
+    here.length > 0
+      ? { label: t('save.only_rest'), value: 'rest' }
+      : { label: t('screen.cancel'), value: undefined },
   ];
   const text = `${firstTitles(remote, words)}\n${t('save.remote_why')}`;
-  const answer = await app.dialogs.choose(t('save.remote', { count: remote.length }), options, { text, isQuestion: true });
+  const answer = await app.dialogs.choose(t('save.remote', { count: remote.length }), options, {
+    text,
+    isQuestion: true,
+  });
   if (answer !== 'ask') return answer ? here : undefined;
   if (app.connection.session.username === undefined) return void app.navigation.go('login');
   (await app.lazy(import('../items/ask-copies.js'))).startAsking(app, remote);

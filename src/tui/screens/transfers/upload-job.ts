@@ -20,7 +20,11 @@ interface UploadStart {
 }
 
 /** Runs an import in the background. A retry plans afresh, and so sends only what is still missing. */
-export function startUpload(app: App, request: ImportRequest, { shown, pastId, onResult }: UploadStart = {}): number {
+export function startUpload(
+  app: App,
+  request: ImportRequest,
+  { shown, pastId, onResult }: UploadStart = {},
+): number {
   let unused = shown;
   let id = pastId;
   return app.jobs.start({

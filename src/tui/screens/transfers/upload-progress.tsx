@@ -27,14 +27,43 @@ export function UploadProgress({ plan, jobId: firstId, ended }: Sending): ReactN
   const rows = plan.entries.map((entry) => ended.get(entry.path) ?? entry);
   const isRunning = job !== undefined && isActive(job);
   const current = isRunning ? rows.findIndex(({ result }) => result === 'planned') : -1;
-  const index = moved ?? (isRunning ? (current < 0 ? rows.length - 1 : current) : Math.max(0, rows.findIndex(({ result }) => result === 'failed')));
-  const refs = isRunning ? [] : rows.flatMap(({ result, item }) => (item && result === 'uploaded' ? refOf(item) : []));
+  const index =
+    moved ??
+    (isRunning
+      ? current < 0
+        ? rows.length - 1
+        : current
+      : Math.max(
+          0,
+          rows.findIndex(({ result }) => result === 'failed'),
+        ));
+  const refs = isRunning
+    ? []
+    : rows.flatMap(({ result, item }) => (item && result === 'uploaded' ? refOf(item) : []));
   const see = (): void => app.navigation.go('archive', { only: [...new Set(refs)] });
 
   useKeys([
-    { keys: ['x'], label: t('screen.cancel').toLowerCase(), hint: true, when: isRunning, run: () => app.jobs.cancel(jobId) },
-    { keys: ['r'], label: t('key.retry'), hint: true, when: job?.state === 'failed' || job?.state === 'cancelled', run: () => job && setJobId(app.jobs.retry(job)) },
-    { keys: ['n'], label: t('key.new_midia'), hint: true, when: !isRunning, run: () => app.navigation.replace('createmidia') },
+    {
+      keys: ['x'],
+      label: t('screen.cancel').toLowerCase(),
+      hint: true,
+      when: isRunning,
+      run: () => app.jobs.cancel(jobId),
+    },
+    {
+      keys: ['r'],
+      label: t('key.retry'),
+      hint: true,
+      when: job?.state === 'failed' || job?.state === 'cancelled',
+      run: () => job && setJobId(app.jobs.retry(job)),
+    },
+    {
+      keys: ['n'],
+      label: t('key.new_midia'),
+      hint: true,
+      when: !isRunning,
+      run: () => app.navigation.replace('createmidia'),
+    },
   ]);
 
   const standing = job ? jobStanding(job, words) : '';

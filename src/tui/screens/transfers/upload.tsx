@@ -38,7 +38,11 @@ export function UploadScreen(): ReactNode {
   function send(revised: ImportPlan): void {
     const ended = new Map<string, Entry>();
     const onResult = (entry: Entry): void => void ended.set(entry.path, { ...entry });
-    setSending({ plan: revised, ended, jobId: startUpload(app, revised.request, { shown: revised, onResult }) });
+    setSending({
+      plan: revised,
+      ended,
+      jobId: startUpload(app, revised.request, { shown: revised, onResult }),
+    });
     discardDraft(app, visit, DRAFT);
   }
 
@@ -106,6 +110,14 @@ function uploadFields(app: App, words: Words): FormField[] {
     },
     ...itemFields('upload', NEW_ITEM, words),
     { name: 'group', label: t('upload.group'), options: grouping },
-    { name: 'webCopy', label: t('upload.web_copy'), hint: t('upload.web_copy_hint'), options: [{ value: '', label: t('upload.originals_only') }, { value: 'add', label: t('upload.add_web_copy') }] },
+    {
+      name: 'webCopy',
+      label: t('upload.web_copy'),
+      hint: t('upload.web_copy_hint'),
+      options: [
+        { value: '', label: t('upload.originals_only') },
+        { value: 'add', label: t('upload.add_web_copy') },
+      ],
+    },
   ];
 }

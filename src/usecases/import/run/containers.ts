@@ -53,7 +53,11 @@ export class Containers {
     return smid ? this.run.holdings.get(smid) : undefined;
   }
 
-  async #holdingOnly(webCopy: MadeFile, { path }: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
+  async #holdingOnly(
+    webCopy: MadeFile,
+    { path }: Sendable,
+    becomes: ItemPlan,
+  ): Promise<HeldItem | undefined> {
     const { item } = (await this.run.holdings.find({ ...webCopy, path, title: becomes.fields.title })) ?? {};
     return item?.content.length === 1 && this.#mayJoin(item, becomes) ? item : undefined;
   }
@@ -66,7 +70,8 @@ export class Containers {
     const others = isArtigo ? (lead ? [lead] : []) : duplicates.partsWith(entry);
     const items = others.flatMap(({ item }) => holdings.get(item?.smid ?? '') ?? []);
     const item = this.#join(items.find((each) => this.#mayJoin(each, becomes)));
-    if (!item && lead && isArtigo) throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
+    if (!item && lead && isArtigo)
+      throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
     return item;
   }
 
@@ -110,7 +115,8 @@ export class Containers {
       votes.set(smid, (votes.get(smid) ?? 0) + 1);
     }
     const isMostly = ({ smid, content }: HeldItem): boolean =>
-      (votes.get(smid) ?? 0) >= Math.max(1, content.filter(({ name }) => !WEB_COPY_NAME.test(name ?? '')).length / 2);
+      (votes.get(smid) ?? 0) >=
+      Math.max(1, content.filter(({ name }) => !WEB_COPY_NAME.test(name ?? '')).length / 2);
     return this.#join(holdings.titled(fields.title).find((each) => isAlike(each) && isMostly(each)));
   }
 
@@ -128,8 +134,10 @@ export class Containers {
       (await this.#spare(signature)) ??
       (await this.#orphan(entry, born, signature)) ??
       (await this.#create(born, signature));
-    if (becomes.fields.is_public === false && saber.is_public) throw new Failure('not_kept_private', { path });
-    if (born.fields.status !== becomes.fields.status) this.run.journal.write({ is: 'publishes', smid: saber.smid });
+    if (becomes.fields.is_public === false && saber.is_public)
+      throw new Failure('not_kept_private', { path });
+    if (born.fields.status !== becomes.fields.status)
+      this.run.journal.write({ is: 'publishes', smid: saber.smid });
     for (const name of unstoredFields(born.fields, saber)) unstored.add(name);
     return holdings.get(saber.smid) ?? holdings.take(saber, true);
   }

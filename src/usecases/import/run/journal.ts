@@ -69,7 +69,12 @@ function borrowedFiles({ entries, journal, duplicates }: ImportRun): Ending['bor
   return entries.filter(isSendable).flatMap((entry) => {
     const { path, reason, item, origin } = entry;
     if (reason?.is !== 'held' || !item || duplicates.keysOf(entry).some((key) => own.has(key))) return [];
-    const asItIs = { name: nameOf(entry), size: origin.size, digests: duplicates.digestsOf(origin) ?? {}, url: origin.url };
+    const asItIs = {
+      name: nameOf(entry),
+      size: origin.size,
+      digests: duplicates.digestsOf(origin) ?? {},
+      url: origin.url,
+    };
     return {
       item,
       file: { path, ...(duplicates.heldCopyOf(entry) ?? asItIs), position: 0, hash_sum: reason.hash_sum },

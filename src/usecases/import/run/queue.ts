@@ -32,13 +32,18 @@ export async function sendEntries(run: ImportRun, entries: Sendable[]): Promise<
   }
 
   // What the plan skipped comes last, once the originals of its copies are in, and counts in no total.
-  const isDue = (entry: Sendable): boolean => duplicates.partsWith(entry).some(({ result }) => result === 'planned' || result === 'failed');
+  const isDue = (entry: Sendable): boolean =>
+    duplicates.partsWith(entry).some(({ result }) => result === 'planned' || result === 'failed');
   const skipped = entries.filter((entry) => !isDue(entry));
   const due = entries.filter(isDue);
   for (const part of [due, skipped]) {
     await runBatch<Sendable, Entry>(connection, part, {
       ...(part === due
-        ? { step: 'sending', nameOf, sizeOf: ({ origin, result }) => (result === 'skipped' ? 0 : origin.size) }
+        ? {
+            step: 'sending',
+            nameOf,
+            sizeOf: ({ origin, result }) => (result === 'skipped' ? 0 : origin.size),
+          }
         : { step: 'checking' }),
       work: (entry, onBytes, index) => take(entry, onBytes, part[index + 1]).catch(asUnconfirmed),
       stops,

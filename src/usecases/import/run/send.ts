@@ -19,7 +19,11 @@ import { resolvePending, writeOnce, type Writer } from './recover.js';
 const LONG_UPLOAD_BYTES = 1_000_000;
 
 /** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
-export type Payload = Pick<SentFile, 'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf'> & ({ url: string } | Bytes);
+export type Payload = Pick<
+  SentFile,
+  'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf'
+> &
+  ({ url: string } | Bytes);
 
 interface Bytes {
   source: ByteSource;
@@ -47,7 +51,17 @@ export async function sendFile(
   await writeOnce(writer, journal, 'url' in payload ? 0 : payload.source.size, async (announce) => {
     let file: SentFile | undefined;
     const intend = (facts: Pick<SentFile, 'size' | 'digests' | 'url'>): void => {
-      const intended = { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf, ...place, ...facts };
+      const intended = {
+        path,
+        name,
+        caption,
+        isCover,
+        isAttachment,
+        fetchedFrom,
+        webCopyOf,
+        ...place,
+        ...facts,
+      };
       announce({ is: 'send', smid: item.smid, file: intended });
       file = intended;
     };

@@ -16,7 +16,7 @@ test('under cron, with no HOME and LANG=C, a reader that starts late gets the wh
   const { mucua, bbx } = await largeArchive();
   const { child, ended } = bbx.spawn(['search', '--all', '--json'], { env: { LANG: 'C' } });
   child.stdout.pause();
-  await expect.poll(() => child.stdout.readableLength > 0 && mucua.lines().length).toBe(4);
+  await expect.poll(() => child.stdout.readableLength > 0 && mucua.lines().length >= 4).toBe(true);
   child.stdout.resume();
   const { code, json } = await ended;
   expect([code, json.items.length, json.items[0].title.slice(0, 10)]).toEqual([0, 400, 'Canção 399']);
@@ -34,11 +34,14 @@ test('an update that is killed leaves the old copy, and the next run proceeds', 
   const { mucua, bbx } = await largeArchive();
   await bbx('catalog update');
   mucua.requests.length = 0;
-  mucua.faults.set({ match: /find/, skip: 2, do: 'silence' });
+  mucua.faults.set({ match: /find/, skip: 2, times: Infinity, do: 'silence' });
   const { child, ended } = bbx.spawn(['catalog', 'update', '--full']);
-  await expect.poll(() => mucua.lines()).toHaveLength(3);
+  // Pages are asked for together, so the count may jump.
+  await expect.poll(() => mucua.lines().length).toBeGreaterThanOrEqual(3);
   child.kill('SIGKILL');
   await ended;
+  expect(child.signalCode).toBe('SIGKILL');
+  mucua.faults.set();
   expect((await bbx('search --offline --json')).json.item_count).toBe(400);
   expect((await bbx('catalog update')).code).toBe(0);
 });

@@ -8,14 +8,9 @@ export function zshScript(table: CompletionTable): string {
 ${lookupFunctions(table, (name, help) => `${name}:${help}`)}
 
 _bbx() {
-  local at=bbx flag= word paths
-  local -a children flags values
-  for word in "\${(@)words[2,CURRENT-1]}"; do
-    if [[ -n $flag ]]; then flag=
-    elif _bbx_value "$at" "$word"; then flag=$word
-    elif _bbx_command "$at $word"; then at="$at $word"
-    fi
-  done
+  local at=bbx flag= later= paths stored
+  local -a children flags values target
+  _bbx_read "\${(@Q)words[2,CURRENT-1]}"
   if [[ -z $flag && $PREFIX == --*=* ]]; then
     flag=\${PREFIX%%=*}
     compset -P 1 '*='
@@ -24,14 +19,14 @@ _bbx() {
   if [[ -n $flag ]]; then
     _bbx_value "$at" "$flag" || return 1
   else
-    _bbx_command "$at"
+    _bbx_command "$at" "$later"
     if [[ $PREFIX == -* ]]; then _describe -t options option flags; return; fi
     if (( $#children )); then _describe -t commands command children; return; fi
   fi
   case $paths in
     file) _files ;;
     dir) _files -/ ;;
-    *) compadd -a values ;;
+    *) _bbx_stored; compadd -a values ;;
   esac
 }
 

@@ -58,7 +58,7 @@ const OF_PROFILE: Record<
 };
 
 const OPERATION_PREFIX = 'operations.';
-const SETTING_NAMES = [...Object.keys(GENERAL), ...Object.keys(OF_PROFILE)];
+export const SETTING_NAMES = [...Object.keys(GENERAL), ...Object.keys(OF_PROFILE)];
 
 export function readSettings(settings: Settings, profile: Profile | undefined): Record<string, SettingValue> {
   const overrides = Object.entries(profile?.operations ?? {});

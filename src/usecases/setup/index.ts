@@ -1,5 +1,5 @@
 export { checkSession, knock, logIn, rolesOf, webLoginAddress, whoIsLoggedIn } from './account.js';
-export { checkSettingName, readSettings, writeSetting } from './config.js';
+export { checkSettingName, readSettings, SETTING_NAMES, writeSetting } from './config.js';
 export {
   checkProfileName,
   listProfiles,

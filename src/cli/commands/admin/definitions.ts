@@ -112,13 +112,13 @@ export const pairCommands: CommandSpec[] = actionsIn(
   [
     {
       name: 'link',
-      arguments: ['<a>', '<b>'],
+      arguments: ['<profile-a>', '<profile-b>'],
       options: LINK_OPTIONS,
       examples: [
         'bbx mucuas link ipe rio --uri ssh://bbx@rio.example/data/viveiro --back-uri ssh://bbx@ipe.example/data/viveiro',
       ],
     },
-    { name: 'compare', arguments: ['<a>', '<b>'], examples: ['bbx mucuas compare ipe rio'] },
+    { name: 'compare', arguments: ['<profile-a>', '<profile-b>'], examples: ['bbx mucuas compare ipe rio'] },
   ],
 );
 

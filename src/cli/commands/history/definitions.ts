@@ -68,7 +68,7 @@ export const historyCommands: CommandSpec[] = [
 export const tagCommands: CommandSpec[] = [
   {
     name: 'rename',
-    arguments: ['<old...>'],
+    arguments: ['<old-tags...>'],
     options: RENAME_OPTIONS,
     examples: ['bbx tags rename Jongo jongos --to jongo'],
     load: async () => (await import('../items/edit-many.js')).renameTags,

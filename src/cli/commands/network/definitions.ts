@@ -53,10 +53,15 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandSpe
     name: noun,
     commands: [
       child('list', '[words...]', ['', known]),
-      child('show', '[name]', [known]),
+      child('show', `[${kind}]`, [known]),
       child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
-      child('edit', '<name>', [`${known} --private`, `${known} --picture bandeira.jpg`], NAMED_EDIT_OPTIONS),
-      child('use', '<name>', [known]),
+      child(
+        'edit',
+        `<${kind}>`,
+        [`${known} --private`, `${known} --picture bandeira.jpg`],
+        NAMED_EDIT_OPTIONS,
+      ),
+      child('use', `<${kind}>`, [known]),
       ...(kind === 'mucua' ? pairCommands : []),
     ],
   };

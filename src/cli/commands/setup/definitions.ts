@@ -2,6 +2,9 @@ import { PRACTICE_MEMBERS } from '../../../usecases/core/target.js';
 import { actionsIn, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 
+export const STORED_NAMES = ['profile', 'galaxia', 'mucua', 'tag', 'setting'] as const;
+export type StoredName = (typeof STORED_NAMES)[number];
+
 export const LOGIN_OPTIONS = [
   { flags: '-u, --username <username>', help: 'option.username' },
   { flags: '--password-stdin', help: 'option.password_stdin', conflicts: ['with-token', 'web'] },
@@ -13,6 +16,11 @@ export const DEMO_OPTIONS = [
   { flags: '--port <n>', help: 'option.port', parse: integer(0, 65_535) },
   { flags: '--as <name>', help: 'option.demo_as', choices: PRACTICE_MEMBERS },
   { flags: '--reset', help: 'option.reset' },
+] as const satisfies OptionList;
+
+/** The scripts ask for stored names with it. */
+export const COMPLETION_OPTIONS = [
+  { flags: '--names <kind>', help: 'command.completion', choices: STORED_NAMES, hidden: true },
 ] as const satisfies OptionList;
 
 export const setupCommands: CommandSpec[] = [
@@ -42,8 +50,8 @@ export const setupCommands: CommandSpec[] = [
             'bbx profiles add http://mucua.local --profile escola',
           ],
         },
-        { name: 'use', arguments: ['<name>'], examples: ['bbx profiles use mucua.example'] },
-        { name: 'remove', arguments: ['<name>'], examples: ['bbx profiles remove mucua.example'] },
+        { name: 'use', arguments: ['<profile>'], examples: ['bbx profiles use mucua.example'] },
+        { name: 'remove', arguments: ['<profile>'], examples: ['bbx profiles remove mucua.example'] },
       ],
     ),
   },
@@ -52,10 +60,10 @@ export const setupCommands: CommandSpec[] = [
     commands: actionsIn(
       () => import('./config.js'),
       [
-        { name: 'get', arguments: ['[key]'], examples: ['bbx config get', 'bbx config get locale'] },
+        { name: 'get', arguments: ['[setting]'], examples: ['bbx config get', 'bbx config get locale'] },
         {
           name: 'set',
-          arguments: ['<key>', '<value>'],
+          arguments: ['<setting>', '<value>'],
           examples: ['bbx config set locale en', 'bbx config set slow on'],
         },
       ],
@@ -70,6 +78,7 @@ export const setupCommands: CommandSpec[] = [
   {
     name: 'completion',
     arguments: ['<bash|zsh|fish>'],
+    options: COMPLETION_OPTIONS,
     examples: [
       'bbx completion bash > ~/.bbx.bash && echo ". ~/.bbx.bash" >> ~/.bashrc',
       'bbx completion zsh > "${fpath[1]}/_bbx"',

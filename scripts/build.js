@@ -63,7 +63,12 @@ function licensesOf(inputs) {
     .filter(Boolean)
     .sort()
     .map((folder) => {
-      const { name, version, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+      const {
+        name,
+        version,
+        licenses,
+        license = licenses?.[0].type,
+      } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
       const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
       return `== ${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
     })

@@ -11,6 +11,7 @@ type Messages = typeof import('../../locales/pt-BR/core.json') &
   typeof import('../../locales/pt-BR/history.json') &
   typeof import('../../locales/pt-BR/sending.json') &
   typeof import('../../locales/pt-BR/catalog.json') &
+  typeof import('../../locales/pt-BR/debian.json') &
   typeof import('../../locales/pt-BR/screens.json') &
   typeof import('../../locales/pt-BR/screens-content.json') &
   typeof import('../../locales/pt-BR/screens-network.json') &

@@ -8,19 +8,22 @@ import { startMucua } from '../support/mucua.js';
 
 const BIN = fileURLToPath(new URL('../../bin/bbx.js', import.meta.url));
 const { engines } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const HOW_TO_GET_NODE = `Get Node 22 for Linux from https://nodejs.org/dist/latest-v22.x/ and unpack it in /usr/local:
+  sudo tar -xJf node-v22*.tar.xz -C /usr/local --strip-components=1 --no-same-owner
+`;
 
 test.each([
   ['18.19.0', engines.node.slice(2)],
   ['20.18.1', engines.node.slice(2)],
   ['22.2.0', '22.3'],
-])('Node %s is told in one sentence that %s is needed, also for --version', async (found, needed) => {
+])('Node %s is told that %s is needed and how to get it, also for --version', async (found, needed) => {
   const pretend = `Object.defineProperty(process.versions, 'node', { value: '${found}' });`;
   const bbx = newUser({ files: { 'old.cjs': pretend } });
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(bbx.cwd, 'old.cjs'))}` };
   expect(await bbx.spawn(['--version'], { env }).ended).toMatchObject({
     code: 1,
     stdout: '',
-    stderr: `bbx needs Node ${needed} or later, and this is Node ${found}.\n`,
+    stderr: `bbx needs Node ${needed} or later, and this is Node ${found}.\n${HOW_TO_GET_NODE}`,
   });
 });
 

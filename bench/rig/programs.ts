@@ -49,6 +49,6 @@ export function curlParallel(rig: Rig, urls: string[], ...options: string[]): Co
   return { argv: ['curl', '-sS', '--fail', ...together, ...options, ...requests] };
 }
 
-function userWith(env: Record<string, string>): User {
+export function userWith(env: Record<string, string>): User {
   return (...args) => ({ argv: [process.execPath, BBX, ...args], env });
 }

@@ -35,6 +35,10 @@ export class Terminal {
     return this.#received.length;
   }
 
+  get output(): Buffer {
+    return this.#received;
+  }
+
   /** Milliseconds from the program's start until its first frame is whole. */
   async firstFrame(): Promise<number> {
     await this.receives(LAST_ROW);

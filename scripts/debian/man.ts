@@ -38,6 +38,7 @@ export function manPages(words: Words, date: Date): Record<string, string> {
     const name = path.map((command) => command.name).join('-');
     const lines = [
       `.TH ${name.toUpperCase()} 1 ${date.toISOString().slice(0, 10)} "bbx ${VERSION}" "${t('man.title')}"`,
+      '.nr HY 0',
       '.nh',
       '.ad l',
       ...section('man.name', [text(`${name} - ${summary}`).slice(2)]),

@@ -9,7 +9,7 @@ const ROOT = new URL('../../', import.meta.url);
 const PAGES = [
   'README.md',
   'README.pt-BR.md',
-  ...readdirSync(new URL('docs', ROOT)).map((name) => `docs/${name}`),
+  ...readdirSync(new URL('docs', ROOT)).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');
 const everyCommand = (command) => [command, ...(command.commands ?? []).flatMap(everyCommand)];
@@ -39,7 +39,20 @@ it('every example in the manual is a command line that bbx takes', () => {
     expect(() => parseCommandLine(ROOT_COMMAND, argv), argv.join(' ')).not.toThrow();
 });
 
-it.each(PAGES)('the links in %s lead somewhere', (path) => {
-  const targets = [...read(path).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(new URL(target, new URL(path, ROOT))))).toEqual([]);
+const anchorsIn = (text) =>
+  [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\d -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+it.each(PAGES)('the links in %s lead to a page and a heading', (path) => {
+  const broken = [...read(path).matchAll(/\]\((?!https?:)([^)]+)/g)].flatMap(([, target]) => {
+    const url = new URL(target, new URL(path, ROOT));
+    const isThere =
+      existsSync(url) && (!url.hash || anchorsIn(read(url)).includes(decodeURI(url.hash.slice(1))));
+    return isThere ? [] : target;
+  });
+  expect(broken).toEqual([]);
 });

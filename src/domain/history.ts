@@ -93,9 +93,9 @@ export function isInDoubt({ kind }: Failure): boolean {
   return ['outcome_unknown', 'sync_unconfirmed', 'interrupted'].includes(kind);
 }
 
-/** The mucua surely did not do it. */
+/** The mucua surely did not do it. A login that ended is no proof: it may have ended just after the write. */
 export function isRefusal({ kind, exitCode }: Failure): boolean {
-  return kind === 'too_large' || [EXIT.usage, EXIT.login, EXIT.notFound].some((code) => code === exitCode);
+  return ['too_large', 'not_allowed'].includes(kind) || exitCode === EXIT.usage || exitCode === EXIT.notFound;
 }
 
 export function subjectOf(change: Change): string {

@@ -366,3 +366,52 @@ describe('the history', () => {
     expect((await bbx(`midia delete ${roda.ref} --yes`)).code).toBe(0);
   });
 });
+
+describe('a removed file stays kept', () => {
+  const ended = () => Response.json({ detail: 'Token inválido' }, { status: 401 });
+
+  test('when the login ends just after the mucua removed it', async () => {
+    const { mucua, bbx, stored, filesOf } = await curator();
+    const album = mucua.addMidia('Álbum', { files: { 'a.jpg': 'a', 'b.jpg': 'b' } });
+    mucua.faults.set({ match: /^DELETE/, do: () => mucua.faults.set({ match: /./, do: ended, times: 9 }) });
+    expect((await bbx(`midia detach ${album.ref} b.jpg --yes`)).code).not.toBe(0);
+    mucua.faults.set();
+    await bbx('undo --yes');
+    expect(filesOf(stored(album))).toEqual(filesOf(album));
+  });
+
+  test('when a removal lands late, so that the second one finds nothing', async () => {
+    const { mucua, bbx, stored, filesOf, change } = await curator();
+    const album = mucua.addMidia('Álbum', { files: { 'a.jpg': 'a', 'b.jpg': 'b' } });
+    const land = () => {
+      change(album, { content: album.content.slice(0, 1) });
+      return Response.json({ detail: 'Arquivo não encontrado' }, { status: 404 });
+    };
+    mucua.faults.set({ match: /^DELETE/, do: 504 }, { match: /^DELETE/, do: land });
+    expect((await bbx(`midia detach ${album.ref} b.jpg --yes --wait 0.05`)).code).toBe(0);
+    await bbx('undo --yes');
+    expect(filesOf(stored(album))).toEqual(filesOf(album));
+  });
+
+  test('when the login ends just after a text was replaced', async () => {
+    const { mucua, bbx, stored, filesOf } = await curator({}, { 'new.md': 'new' });
+    const artigo = mucua.addArtigo('Festa', { files: { 'a.md': 'old' } });
+    const end = () => mucua.faults.set({ match: /./, do: ended, times: 9 });
+    mucua.faults.set({ match: /^POST .*blog\/content/, do: end });
+    expect((await bbx(`artigo edit ${artigo.ref} --file new.md`)).code).not.toBe(0);
+    mucua.faults.set();
+    await bbx('undo --yes');
+    expect(filesOf(stored(artigo))).toEqual(filesOf(artigo));
+  });
+});
+
+test('--keep-files deletes no item whose record cannot be kept', async () => {
+  const { mucua, bbx, stored, historyFiles } = await curator();
+  const roda = mucua.addMidia('Roda');
+  await bbx(`midia edit ${roda.ref} --author Zé`);
+  const folder = dirname(historyFiles()[0]);
+  renameSync(folder, `${folder}-aside`);
+  writeFileSync(folder, '');
+  expect((await bbx(`midia delete ${roda.ref} --keep-files --yes`)).code).not.toBe(0);
+  expect(stored(roda)).toBeDefined();
+});

@@ -87,7 +87,9 @@ function removeSum(connection: Connection, before: Saber, hash_sum: string): Pro
   const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
   if (!hash_sum) throw ifNotShown();
   return writeAndConfirm(connection, {
-    send: () => connection.client.saberes.detach(before, hash_sum).then(() => before),
+    // An earlier try may have landed late, so only the look can tell what "not found" means.
+    send: () =>
+      connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
     look: (looking) =>
       readFresh(looking, before).then((now) => countOf(now, hash_sum) < countOf(before, hash_sum) && now),
     mayResend: true,

@@ -1,5 +1,6 @@
 /** Reading the history. It makes no request. */
 import { existsSync } from 'node:fs';
+import { EXIT } from '../../domain/exit.js';
 import { Failure, toFailure } from '../../domain/failure.js';
 import {
   type ActionResult,
@@ -156,6 +157,8 @@ function pastWrite(write: StoredWrite, hasKept: boolean): PastWrite {
 
 export function mayHaveLanded({ change, failure }: Pick<PastWrite, 'change' | 'failure'>): boolean {
   if (change.is === 'fields' && Object.keys(change.after).length === 0) return false;
+  // A change to an item is announced after a read as a member. Any other may have had no login from the start.
+  if (!('item' in change) && failure?.exitCode === EXIT.login) return false;
   // Publishing may be a second call, refused after the other fields were stored.
   const isTwoCalls =
     change.is === 'fields' && 'status' in change.after && Object.keys(change.after).length > 1;

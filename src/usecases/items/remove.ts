@@ -68,6 +68,7 @@ export function deleteKeeping(
           record = keepRecord(keptFolder, now);
         } catch (cause) {
           const why = new Failure('no_room_to_keep', { title: item.title, path: keptFolder }, { cause });
+          if (options.keep === 'files') throw why;
           if (!kept.obstacle && (await options.ifNotKept?.(item, why)) !== 'delete') throw why;
         }
       }

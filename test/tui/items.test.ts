@@ -241,6 +241,22 @@ describe('an artigo', () => {
     await second.sees(/3 words · Era uma vez/);
   });
 
+  it('is hidden before it gets a text for members', async () => {
+    const mucua = await startMucua();
+    const { ref } = mucua.addArtigo('Reza', { files: { 'texto.md': 'Rezar.\n\n' } });
+    const env = editorAdding('Segredo.');
+    const screen = await openScreens(mucua, { route: `blog/${ref}/edit`, as: 'ana', env });
+    await screen.sees(/Abstract/);
+    await screen.moveTo('Text');
+    await screen.press('enter');
+    await screen.sees(/2 words/);
+    await screen.moveTo('Visibility');
+    await screen.press('right', 'ctrl+s');
+    const writes = () => mucua.lines(/^(PUT|POST) .*blog/).map((line) => line.split(' ')[0]);
+    await expect.poll(writes).toEqual(['PUT', 'POST']);
+    expect(mucua.db.all('blog')[0].is_public).toBe(false);
+  });
+
   it('is edited in the editor, and shown as it now stands', async () => {
     const mucua = await startMucua();
     const { ref } = mucua.addArtigo('Farinha', { tags: ['roça'], files: { 'texto.md': 'Ralar.\n\n' } });

@@ -16,4 +16,11 @@ export { type KeepOptions, keptPath, keptRecord, type Obstacle } from './keep.js
 export { isFilesOwnFault } from './own-fault.js';
 export { deleteKeeping, deleteMany, type Deletion, fingerprintOf, removeFile } from './remove.js';
 export { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from './sheet-edit.js';
-export { frontMatterChanges, liveText, publishArtigo, replaceText, TEXT_NAME, textToEdit } from './text.js';
+export {
+  editFieldsAndText,
+  frontMatterChanges,
+  liveText,
+  publishArtigo,
+  TEXT_NAME,
+  textToEdit,
+} from './text.js';

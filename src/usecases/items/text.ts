@@ -12,8 +12,10 @@ import { shortDigest } from '../../store/downloads.js';
 import { keepWriting } from '../../store/writings.js';
 import { type Connection, forTransfer } from '../core/connection.js';
 import { readFresh } from '../core/items.js';
+import { recordAction } from '../core/record.js';
 import { planImport, type Reason, runImport } from '../import/index.js';
 import { attachBytes } from './attach.js';
+import { type Edited, editFields, notStored } from './edit.js';
 import { isSameFile } from './files.js';
 
 export const TEXT_NAME = 'artigo.md';
@@ -33,9 +35,30 @@ export async function textToEdit(connection: Connection, artigo: Saber): Promise
   return article;
 }
 
-/** Replaces the text that `artigo` had when it was read. Fails as `text_changed` if someone else got there first. */
-export async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
+/** Changes fields and, if given, the text, in the order that never shows a members' text to visitors. */
+export async function editFieldsAndText(
+  given: Connection,
+  artigo: Saber,
+  fields: Fields,
+  text: string | undefined,
+  options?: { asSeen?: boolean },
+): Promise<Edited> {
+  if (text === undefined) return editFields(given, artigo, fields, options);
   if (text.trim() === '') throw new Failure('text_empty', {});
+  return recordAction(given, 'artigo edit', async (connection) => {
+    if (fields.is_public && !artigo.is_public) {
+      await replaceText(connection, artigo, text);
+      return editFields(connection, artigo, fields, options);
+    }
+    // Otherwise fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
+    const edited = await editFields(connection, artigo, fields, options);
+    if (fields.is_public === false && edited.item.is_public) throw notStored(['is_public']);
+    return { ...edited, item: await replaceText(connection, artigo, text) };
+  });
+}
+
+/** Replaces the text that `artigo` had when it was read. Fails as `text_changed` if someone else got there first. */
+async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
   const connection = forTransfer(given);
   const bytes = Buffer.from(text);
   const digests = digester(['md5', 'sha1', 'sha256']);
@@ -62,11 +85,12 @@ export async function replaceText(given: Connection, artigo: Saber, text: string
 /** The fields that an edit changed in the front matter. The rest of it may be stale, and says nothing. */
 export function frontMatterChanges(before: string, after: string, locale: Locale): Fields {
   const now = readFrontMatter(after, locale).fields;
-  let old: Fields = {};
+  let old: Fields;
   try {
     old = readFrontMatter(before, locale).fields;
   } catch {
-    // The edit may be the very one that mends it.
+    // The edit may be the very one that mends it. What it said is unknown, so it may hide the artigo but not show it.
+    old = { is_public: true, status: 'published' };
   }
   const names = (Object.keys(now) as FieldName[]).filter(
     (name) => fieldText(now, name) !== fieldText(old, name),

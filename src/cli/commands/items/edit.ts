@@ -9,7 +9,7 @@ import { findSaber } from '../../../usecases/catalog/index.js';
 import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
 import {
   type Edited,
-  editFields,
+  editFieldsAndText,
   type EditRequest,
   fieldsFor,
   fileIn,
@@ -59,9 +59,14 @@ export function editRequest(options: OptionsOf<typeof TAG_OPTIONS>, fields: Fiel
 }
 
 /** Adding or removing a tag rests on the tags that were read, so those must not have changed since. */
-export function editOne(connection: Connection, item: Saber, request: EditRequest): Promise<Edited> {
+export function editOne(
+  connection: Connection,
+  item: Saber,
+  request: EditRequest,
+  text?: string,
+): Promise<Edited> {
   const asSeen = Boolean(request.addTags?.length || request.removeTags?.length);
-  return editFields(connection, item, fieldsFor(item, request), { asSeen });
+  return editFieldsAndText(connection, item, fieldsFor(item, request), text, { asSeen });
 }
 
 /** Fails when nothing that was sent got stored, and exits 3 when only part did. */

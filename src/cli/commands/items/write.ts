@@ -10,14 +10,12 @@ import { safeLine } from '../../../present/safe.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
 import { requireLogin } from '../../../usecases/core/connection.js';
 import { destination } from '../../../usecases/core/places.js';
-import { recordAction } from '../../../usecases/core/record.js';
 import {
   chosenEditor,
   editText,
   frontMatterChanges,
   liveText,
   publishArtigo,
-  replaceText,
   TEXT_NAME,
   textToEdit,
 } from '../../../usecases/items/index.js';
@@ -79,14 +77,9 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIO
   const before = await keeping(invocation, given, () => read(connection, item));
   const written = given ?? typedText(invocation, before);
   const hasNewText = written.text !== before.text;
-  const edited = await keeping(invocation, written, async () => {
+  const edited = await keeping(invocation, written, () => {
     const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
-    if (written.text.trim() === '' && hasNewText) throw new Failure('text_empty', {});
-    return recordAction(connection, 'artigo edit', async (within) => {
-      // Fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
-      const result = await editOne(within, item, { ...request, fields: wanted });
-      return hasNewText ? { ...result, item: await replaceText(within, item, written.text) } : result;
-    });
+    return editOne(connection, item, { ...request, fields: wanted }, hasNewText ? written.text : undefined);
   });
   written.kept?.discard();
   return reportEdit(invocation, edited, hasNewText);

@@ -4,14 +4,7 @@ import { wordsOf } from '../../../domain/text.js';
 import { titleOf } from '../../../present/saber.js';
 import { findSaber } from '../../../usecases/catalog/index.js';
 import type { Connection } from '../../../usecases/core/connection.js';
-import { recordAction } from '../../../usecases/core/record.js';
-import {
-  editDraft,
-  editFields,
-  publishArtigo,
-  replaceText,
-  textToEdit,
-} from '../../../usecases/items/index.js';
+import { editDraft, editFieldsAndText, publishArtigo, textToEdit } from '../../../usecases/items/index.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import type { FormField } from '../../kit/form-row.js';
@@ -75,10 +68,8 @@ function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | un
   const initial = { ...valuesOf(item), text: original?.text ?? '' };
 
   async function save(values: Values, connection: Connection): Promise<void> {
-    const { unstored } = await recordAction(connection, 'artigo edit', async (recording) => {
-      if (values.text !== initial.text) await replaceText(recording, item, values.text ?? '');
-      return editFields(recording, item, fieldsOf(values, initial, words));
-    });
+    const text = values.text === initial.text ? undefined : values.text;
+    const { unstored } = await editFieldsAndText(connection, item, fieldsOf(values, initial, words), text);
     app.leaveChanged(...savedNote(unstored, words));
   }
   return (

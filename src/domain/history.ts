@@ -63,6 +63,8 @@ export type Change =
       bytes?: { size: number; digests: Digests };
       hash_sum?: string;
       replaced?: FormerFile;
+      /** Of the item, when a file was replaced. */
+      wasPublic?: boolean;
     }
   | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: HeldFile[] }
   /** `kept` names its record among the entry's kept files. */

@@ -47,6 +47,46 @@ test('a text is not sent to an artigo that the mucua would not hide', async () =
   expect(shown()).toEqual(['aberto']);
 });
 
+test('an undo that cannot take a private text back leaves the artigo private, until it can', async () => {
+  const { bbx, artigo, stored, watch, shown } = await watchedArtigo('aberto', true);
+  await bbx(`artigo edit ${artigo.ref} --file secret.md --private`);
+  watch(refuse(SEND));
+  expect((await bbx('undo --yes')).code).toBe(3);
+  watch();
+  expect([(await bbx('undo --yes')).code, stored(artigo).is_public]).toEqual([0, true]);
+  expect(shown()).toEqual(['aberto']);
+});
+
+test('an undo that leaves a field written for members leaves the item private too', async () => {
+  const { mucua, bbx, stored, change } = await curator();
+  const roda = mucua.addMidia('Roda');
+  await bbx(`midia edit ${roda.ref} --private --description gruta --author Zé`);
+  change(roda, { description: 'a gruta, atrás da cachoeira' });
+  expect((await bbx('undo --yes')).code).toBe(3);
+  expect([stored(roda).is_public, stored(roda).author || null]).toEqual([false, null]);
+});
+
+test('what left a private item does not come back once the item is public', async () => {
+  const { mucua, bbx, artigo, history, stored, shown } = await watchedArtigo('segredo', false);
+  const album = mucua.addMidia('Álbum', { is_public: false, files: { 'a.jpg': 'a', 'b.jpg': 'segredo' } });
+  await bbx(`artigo edit ${artigo.ref} --file open.md`);
+  await bbx(`midia detach ${album.ref} b.jpg --yes`);
+  const actions = await history();
+  await bbx(`artigo edit ${artigo.ref} --public`);
+  await bbx(`midia edit ${album.ref} --public`);
+  for (const { id } of actions) expect((await bbx(`undo ${id} --yes`)).code).toBe(3);
+  expect([shown(), stored(album).content.length]).toEqual([['aberto'], 1]);
+
+  await bbx(`midia edit ${album.ref} --private`);
+  expect([(await bbx(`undo ${actions[0].id} --yes`)).code, stored(album).content.length]).toEqual([0, 2]);
+});
+
+test('the question says that a replaced text would be public again', async () => {
+  const { bbx, artigo } = await watchedArtigo('segredo', true);
+  await bbx(`artigo edit ${artigo.ref} --file open.md`);
+  expect((await bbx('undo --dry-run')).stderr).toContain('1 item or file becomes public again.');
+});
+
 test('mending a front matter does not act on a visibility that it always had', async () => {
   const text = (date) => `---\ndate: ${date}\npublic: true\nstatus: published\n---\nsegredo`;
   const { mucua, bbx, stored } = await curator({}, { 'a.md': text('2020-01-30') });
@@ -54,4 +94,21 @@ test('mending a front matter does not act on a visibility that it always had', a
   const artigo = mucua.addArtigo('Reza', { is_public: false, status: 'draft', files });
   expect((await bbx(`artigo edit ${artigo.ref} --file a.md`)).code).toBe(0);
   expect(stored(artigo)).toMatchObject({ is_public: false, status: 'draft' });
+});
+
+async function backedUpMidia() {
+  const tools = await curator();
+  const roda = tools.mucua.addMidia('Roda', { files: { 'a.jpg': 'a' } });
+  await tools.bbx('backup create bag');
+  const all = () => tools.mucua.db.all('acervo');
+  return { ...tools, roda, all, visibilities: () => all().map(({ is_public }) => is_public) };
+}
+
+test('an item that a restore brought back gets no twin from an undo of its deletion', async () => {
+  const { bbx, roda, history, all, visibilities } = await backedUpMidia();
+  await bbx(`midia delete ${roda.ref} --yes`);
+  const [{ id }] = await history();
+  await bbx('backup restore bag --yes');
+  await bbx(`midia edit ${all()[0].smid} --private`);
+  expect([(await bbx(`undo ${id} --yes`)).code, visibilities()]).toEqual([3, [false]]);
 });

@@ -64,6 +64,7 @@ describe('marks', () => {
     await screen.sees(/Um +private[^]*5 items changed\. ctrl\+z undoes it/);
     expect(Object.values(stored('is_public'))).toEqual(Array(6).fill(false));
     await screen.press('ctrl+z');
+    await screen.sees('5 items or files become public again.');
     await screen.choose('Undo');
     await expect.poll(() => Object.values(stored('is_public')).filter(Boolean)).toHaveLength(5);
     expect(stored('is_public').Seis).toBe(false);
@@ -114,6 +115,9 @@ it('asks again before deleting what cannot be kept, and a stray Enter deletes no
   await screen.sees(/The files have not been kept/);
   await screen.choose('Delete for good');
   await screen.sees(/“Longe” was deleted/);
+  await screen.press('ctrl+z');
+  await screen.choose('Undo');
+  await screen.sees(/1 change undone\. “Longe” is back/);
 });
 
 it('says before a download what has no local copy, and asks for it', async () => {

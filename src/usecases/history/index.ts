@@ -1,3 +1,9 @@
-export { type ActionDetails, listHistory, type PastAction, type PastWrite, showAction } from './list.js';
-export { recreateRecorded } from './recreate.js';
-export { clearHistory, latestToUndo, undoAction, type UndoResult, writesToUndo } from './undo.js';
+export {
+  type ActionDetails,
+  listHistory,
+  type PastAction,
+  type PastWrite,
+  showAction,
+} from './list.js';
+export { recreateRecorded, RESTORE_JOURNAL } from './recreate.js';
+export { clearHistory, isShort, latestToUndo, undoAction, type UndoResult, writesToUndo } from './undo.js';

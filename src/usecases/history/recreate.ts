@@ -9,6 +9,7 @@ import { fileLabel, fingerprintOf, keptPath, keptRecord } from '../items/index.j
 import type { Reversal, Reversing } from './reverse.js';
 
 export const UNDO_JOURNAL = 'undo';
+export const RESTORE_JOURNAL = 'restore';
 
 /** `recreateItems`, with each item that it makes noted in the history. Its own journal is what precedes the writes. */
 export function recreateRecorded(
@@ -17,7 +18,7 @@ export function recreateRecorded(
   records: readonly Recreation[],
   options: NonNullable<Parameters<typeof recreateItems>[3]> = {},
 ): Promise<Recreated[]> {
-  const command = journalName === 'restore' ? 'backup restore' : journalName;
+  const command = journalName === RESTORE_JOURNAL ? 'backup restore' : journalName;
   return recordAction(given, command, (connection) =>
     recreateItems(connection, journalName, records, {
       ...options,

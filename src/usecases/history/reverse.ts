@@ -2,7 +2,7 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import { type Change, fieldsOf, type FormerFile, namesIn, type Values } from '../../domain/history.js';
-import type { ContentItem, HeldFile, Saber } from '../../domain/saber.js';
+import { type ContentItem, type HeldFile, refOf, type Saber } from '../../domain/saber.js';
 import type { Connection } from '../core/connection.js';
 import { Sums } from '../core/sums.js';
 import {
@@ -34,15 +34,17 @@ export interface Reversing {
   connection: Connection;
   keptFolder: string;
   keeping: KeepOptions;
+  /** The refs of the items in which a later write of this action could not be taken back. */
+  notReverted: Set<string>;
 }
 
 type ChangeOf<Kind> = Extract<Change, { is: Kind }>;
 
 /** `isConfirmed` says that `after` is what the mucua stored, rather than what it was sent. */
 export async function reverseFields(
-  { connection }: Reversing,
+  { connection, notReverted }: Reversing,
   item: Saber,
-  { before, after }: ChangeOf<'fields'>,
+  { item: label, before, after }: ChangeOf<'fields'>,
   isConfirmed: boolean,
 ): Promise<Reversal> {
   let left: FieldName[] = [];
@@ -52,6 +54,9 @@ export async function reverseFields(
       ? namesIn(changedFields(now, fieldsOf(after)))
       : unstoredFields(fieldsOf(after), now);
     left = moved.filter((name) => others.includes(name));
+    // What stays may have been written for members only.
+    const mustStayPrivate = !now.is_public && (left.length > 0 || notReverted.has(refOf(label)));
+    if (mustStayPrivate) left = moved.filter((name) => name === 'is_public' || left.includes(name));
     const ours = moved.filter((name) => !left.includes(name));
     return Object.fromEntries(ours.map((name) => [name, before[name]])) as Values;
   });

@@ -1,7 +1,7 @@
 import { Failure } from '../../domain/failure.js';
 import { subjectOf } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
-import { refOf } from '../../domain/saber.js';
+import { refOf, type SaberId } from '../../domain/saber.js';
 import { HistoryEntry, removeHistory } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
 import { tolerating } from '../../store/json-file.js';
@@ -10,7 +10,7 @@ import { runBatch } from '../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../core/connection.js';
 import { type FindItem, itemFollower } from '../core/moves.js';
 import { recordAction } from '../core/record.js';
-import { undoImport, type Undone } from '../import/index.js';
+import { recreatedItems, undoImport, type Undone } from '../import/index.js';
 import type { KeepOptions } from '../items/index.js';
 import {
   type ActionDetails,
@@ -20,7 +20,7 @@ import {
   type PastWrite,
   showAction,
 } from './list.js';
-import { reverseDeletion, UNDO_JOURNAL } from './recreate.js';
+import { RESTORE_JOURNAL, reverseDeletion, UNDO_JOURNAL } from './recreate.js';
 import {
   type Reversal,
   reverseAttachment,
@@ -43,6 +43,11 @@ export interface UndoResult extends Omit<Reversal, 'result'> {
   /** `impossible`: the write has no way back. */
   result: Reversal['result'] | 'failed' | 'impossible';
   failure?: Failure;
+}
+
+/** Something of it did not go back. */
+export function isShort({ result, lost = [] }: UndoResult): boolean {
+  return (result !== 'restored' && result !== 'already') || lost.length > 0;
 }
 
 export interface UndoOptions extends KeepOptions {
@@ -140,8 +145,14 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
   const entry = HistoryEntry.all(connection.folders).find((each) => each.id === id);
   const action = entry && detailsOf(entry);
   if (!entry || !action) throw new Failure('unknown_action', { id });
-  const reversing: Reversing = { connection, keptFolder: entry.keptFolder, keeping: options };
+  const notReverted = new Set<string>();
+  const reversing: Reversing = { connection, keptFolder: entry.keptFolder, keeping: options, notReverted };
   const find = itemFollower(connection);
+  let restored: Map<string, SaberId> | undefined;
+  const isRestored = async ({ smid }: SaberId): Promise<boolean> => {
+    const label = (restored ??= recreatedItems(connection, RESTORE_JOURNAL)).get(smid);
+    return Boolean(label && (await find(label)));
+  };
   const named = ({ change }: PastWrite): Pick<UndoResult, 'subject' | 'ref'> => ({
     subject: subjectOf(change),
     ref: 'item' in change ? refOf(change.item) : undefined,
@@ -152,7 +163,8 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
     nameOf: ({ change }) => subjectOf(change),
     async work(write) {
       const { number, change } = write;
-      const reversal = write.undo === 'impossible' ? undefined : await reverse(reversing, find, write, id);
+      const reversal =
+        write.undo === 'impossible' ? undefined : await reverse(reversing, { find, isRestored }, write, id);
       if (!reversal) return { ...named(write), result: 'impossible' };
       const { result, recreated } = reversal;
       const moved = recreated && 'item' in change && { was: change.item.smid, now: labelOf(recreated) };
@@ -164,22 +176,31 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
       connection.action?.note({ subject: subjectOf(write.change), failure });
       return { ...named(write), result: 'failed', failure };
     },
-    onResult: options.onResult,
+    onResult(each) {
+      if (each.ref && isShort(each)) notReverted.add(each.ref);
+      return options.onResult?.(each);
+    },
   });
 }
 
 async function reverse(
   reversing: Reversing,
-  find: FindItem,
+  { find, isRestored }: { find: FindItem; isRestored(id: SaberId): Promise<boolean> },
   { number, change, result }: PastWrite,
   id: string,
 ): Promise<Reversal | undefined> {
   if (change.is === 'profile' || change.is === 'picture_added') return reverseProfile(reversing, change);
   if (!('item' in change)) return undefined;
   const item = await find(change.item);
-  if (change.is === 'deleted')
-    return item ? { result: 'already' } : reverseDeletion(reversing, change, `${id}:${number}`);
+  if (change.is === 'deleted') {
+    if (item) return { result: 'already' };
+    // A backup's copy may be older than what was kept, so this stays open for the day that the copy is deleted.
+    if (await isRestored(change.item)) return { result: 'left' };
+    return reverseDeletion(reversing, change, `${id}:${number}`);
+  }
   if (!item) return { result: change.is === 'created' ? 'already' : 'left' };
+  // The file may have been taken out just so that the item could be shown.
+  if ('wasPublic' in change && change.wasPublic === false && item.is_public) return { result: 'left' };
   switch (change.is) {
     case 'fields':
       return reverseFields(reversing, item, change, result === 'done');

@@ -144,7 +144,9 @@ export function attachBytes(
           ifNotKept: () => Promise.resolve('delete'),
         });
         if (kept?.obstacle) connection.events.emit('unrecorded', kept.obstacle);
-        change = { is: 'attached', item: labelOf(current), name, bytes, replaced: kept?.files[0] };
+        const replaced = kept?.files[0];
+        const wasPublic = replaced && current.is_public;
+        change = { is: 'attached', item: labelOf(current), name, bytes, replaced, wasPublic };
         record.announce(change);
         return { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
       },

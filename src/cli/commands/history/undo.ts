@@ -4,6 +4,7 @@ import { actionText, exposureText, undoSummary, undoText, writeLines } from '../
 import { requireLogin } from '../../../usecases/core/connection.js';
 import {
   type ActionDetails,
+  isShort,
   latestToUndo,
   showAction,
   undoAction,
@@ -76,10 +77,6 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   }
   output.note(undoSummary(results, words));
   return results.some(isShort) ? EXIT.partial : EXIT.done;
-}
-
-function isShort({ result, lost = [] }: UndoResult): boolean {
-  return (result !== 'restored' && result !== 'already') || lost.length > 0;
 }
 
 async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: ActionDetails): Promise<void> {

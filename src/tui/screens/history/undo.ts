@@ -1,5 +1,11 @@
-import { undoSummary, undoText, writeLines } from '../../../present/history.js';
-import { latestToUndo, showAction, undoAction, writesToUndo } from '../../../usecases/history/index.js';
+import { exposureText, undoSummary, undoText, writeLines } from '../../../present/history.js';
+import {
+  isShort,
+  latestToUndo,
+  showAction,
+  undoAction,
+  writesToUndo,
+} from '../../../usecases/history/index.js';
 import type { App } from '../../app.js';
 import { askingIfNotKept } from '../items/delete.js';
 import { deedText } from './deed.js';
@@ -12,18 +18,18 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
   if (!action.undoable) return app.say('plain', t('past.no_way_back'));
   const title = deedText(action, words);
   const consequence = action.kind === 'import' ? t('undoing.upload') : t('undoing.consequence');
-  // An undo may make things public again, so the question shows what the first write would become.
-  const example = writesToUndo(action)
-    .slice(-1)
-    .flatMap((write) => writeLines(write, words, true).slice(1, 3));
-  const text = [`${title} (${format.ago(action.at)})`, ...example, consequence].join('\n');
+  const writes = writesToUndo(action);
+  const example = writes.slice(-1).flatMap((write) => writeLines(write, words, true).slice(1, 3));
+  const text = [`${title} (${format.ago(action.at)})`, ...example, exposureText(writes, words), consequence]
+    .filter(Boolean)
+    .join('\n');
   if (!(await app.confirm(t('undoing.question'), t('undoing.confirm'), text))) return;
   app.jobs.start({
     kind: 'change',
     title: `${t('undoing.confirm')}: ${title}`,
     async run(connection) {
       const { results } = await undoAction(connection, action.id, askingIfNotKept(app, true));
-      const troubled = results.filter(({ result }) => result !== 'restored' && result !== 'already');
+      const troubled = results.filter(isShort);
       return {
         isClean: troubled.length === 0,
         summary: (ended) =>

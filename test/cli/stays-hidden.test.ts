@@ -112,3 +112,26 @@ test('an item that a restore brought back gets no twin from an undo of its delet
   await bbx(`midia edit ${all()[0].smid} --private`);
   expect([(await bbx(`undo ${id} --yes`)).code, visibilities()]).toEqual([3, [false]]);
 });
+
+test('an item that was hidden after the backup is restored private', async () => {
+  const { mucua, bbx, roda, visibilities } = await backedUpMidia();
+  await bbx(`midia edit ${roda.ref} --private`);
+  mucua.db.remove('acervo', roda.smid);
+  const { stderr } = await bbx('backup restore bag --yes');
+  expect(visibilities()).toEqual([false]);
+  expect(stderr).toContain('1 item is public in the backup, but');
+});
+
+test('a backup that holds an item before and after it came back restores only the later', async () => {
+  const { mucua, bbx, roda, change, all, visibilities } = await backedUpMidia();
+  await bbx(`midia delete ${roda.ref} --yes`);
+  await bbx('undo --yes');
+  change(all()[0], { is_public: false });
+  await bbx('backup create bag');
+  await bbx('history clear --yes');
+  await bbx('backup restore bag --include-deleted --yes');
+  expect(visibilities()).toEqual([false]);
+  mucua.db.remove('acervo', all()[0].smid);
+  await bbx('backup restore bag --include-deleted --yes');
+  expect(visibilities()).toEqual([false]);
+});

@@ -1,5 +1,6 @@
 export {
   type ActionDetails,
+  knownVisibility,
   listHistory,
   type PastAction,
   type PastWrite,

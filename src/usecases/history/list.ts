@@ -90,6 +90,21 @@ export function showAction(connection: Connection, id: string): ActionDetails {
   return { writes: [], outcomes: [], ...found };
 }
 
+/** Whether each item was public when this computer last changed that, or deleted it. By smid. */
+export function knownVisibility({ folders }: Connection): Map<string, boolean> {
+  const known = new Map<string, boolean>();
+  for (const entry of HistoryEntry.all(folders).reverse()) {
+    for (const { change, result } of (entry.group === 'writes' && detailsOf(entry)?.writes) || []) {
+      if (change.is !== 'fields' && change.is !== 'deleted') continue;
+      const isPublic = change.is === 'fields' ? change.after.is_public : change.wasPublic;
+      // A wish to hide counts even if it failed.
+      if (isPublic === false || (isPublic && result === 'done'))
+        known.set(change.item.smid, Boolean(isPublic));
+    }
+  }
+  return known;
+}
+
 /** A damaged entry is listed as such, and spoils no other. */
 export function detailsOf(entry: HistoryEntry): ActionDetails | undefined {
   const known = {

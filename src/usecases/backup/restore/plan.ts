@@ -7,15 +7,14 @@ import { shortDigest } from '../../../store/downloads.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf } from '../../core/connection.js';
 import { itemMoves } from '../../core/moves.js';
+import { knownVisibility, RESTORE_JOURNAL } from '../../history/index.js';
 import { recreatedItems, type Recreation } from '../../import/index.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
 import { NETWORK } from '../bag/format.js';
 import { EVERYTHING, Listing } from '../create/survey.js';
 import { Places } from './places.js';
-import { Twins } from './twins.js';
-
-export const JOURNAL = 'restore';
+import { cameBackIn, Twins } from './twins.js';
 
 export interface RestoreRequest {
   folder: string;
@@ -61,6 +60,10 @@ export interface RestorePlan {
   bytes: number;
   /** Items left out because the mucua had already lost them at the last backup. */
   deleted: number;
+  /** Deleted items left out because the bag also holds them as they came back. */
+  superseded: number;
+  /** Of the items to create, those that are public in the bag but that this computer last knew as private. */
+  hiddenSince: number;
 }
 
 interface Stored {
@@ -85,7 +88,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     new Listing().read(connection, EVERYTHING),
   ]);
   if (!listing.isComplete) throw new Failure('backup_not_listed', {});
-  const recreated = recreatedItems(connection, JOURNAL);
+  const recreated = recreatedItems(connection, RESTORE_JOURNAL);
   const moves = itemMoves(connection);
   const ours = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
   const onMucua = new Map<string, Label & { digest: string }>();
@@ -108,6 +111,28 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   function successorOf(smid = ''): (Label & { digest: string }) | undefined {
     const next = moves.get(smid)?.smid;
     return next ? (onMucua.get(next) ?? successorOf(next)) : undefined;
+  }
+
+  /** Every smid that an undo or a restore of this computer has given an item since. */
+  function laterSmids(smid: string): string[] {
+    const next = [moves.get(smid), recreated.get(smid)].flatMap((label) => label?.smid ?? []);
+    return next.flatMap((each) => [each, ...laterSmids(each)]);
+  }
+
+  const cameBack = cameBackIn(request.refs ? [] : chosen.flatMap(({ entry }) => entry ?? []), network);
+  function isSuperseded({ entry }: Stored): boolean {
+    if (request.refs || !entry?.lostAt) return false;
+    const later = laterSmids(entry.item.smid);
+    // One that is on the mucua gets its result, with the new link.
+    if ([entry.item.smid, ...later].some((smid) => onMucua.has(smid))) return false;
+    return cameBack.has(entry.item.smid) || later.some((smid) => bag.folders.has(idOf({ smid })));
+  }
+
+  const visibility = knownVisibility(connection);
+  let hiddenSince = 0;
+  function isHiddenSince({ smid, is_public }: Saber): boolean {
+    const known = [smid, ...laterSmids(smid)].flatMap((each) => visibility.get(each) ?? []);
+    return is_public && known.at(-1) === false;
   }
 
   async function decide(each: Stored): Promise<RestoreResult> {
@@ -151,12 +176,20 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     const missingFiles = item.content
       .filter((file) => !keptAs(kept, file))
       .map((file) => file.name ?? file.hash_sum);
-    const result = { ...resultOf(each, madeBefore ? 'present' : 'planned'), now: madeBefore, missingFiles };
-    recreations.set(result, { key: item.smid, record: item, files });
+    const record = isHiddenSince(item) ? { ...item, is_public: false } : item;
+    if (record !== item && !madeBefore) hiddenSince++;
+    const result = {
+      ...resultOf(each, madeBefore ? 'present' : 'planned'),
+      old: labelOf(record),
+      now: madeBefore,
+      missingFiles,
+    };
+    recreations.set(result, { key: item.smid, record, files });
     return result;
   }
 
-  const results = await runBatch<Stored, RestoreResult>(connection, chosen, {
+  const wanted = chosen.filter((each) => !isSuperseded(each));
+  const results = await runBatch<Stored, RestoreResult>(connection, wanted, {
     step: 'comparing_backup',
     nameOf: ({ entry, folder }) => entry?.item.title ?? folder,
     work: decide,
@@ -180,6 +213,8 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     publicCount,
     bytes,
     deleted,
+    superseded: chosen.length - wanted.length,
+    hiddenSince,
   };
 }
 

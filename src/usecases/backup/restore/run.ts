@@ -2,11 +2,11 @@ import { Failure } from '../../../domain/failure.js';
 import type { Galaxia } from '../../../domain/network.js';
 import { type Connection, forTransfer } from '../../core/connection.js';
 import { recordAction } from '../../core/record.js';
-import { recreateRecorded } from '../../history/index.js';
+import { recreateRecorded, RESTORE_JOURNAL } from '../../history/index.js';
 import type { Recreated } from '../../import/index.js';
 import { createNamed } from '../../network/index.js';
 import { Places } from './places.js';
-import { JOURNAL, labelOf, type RestorePlan, type RestoreResult } from './plan.js';
+import { labelOf, type RestorePlan, type RestoreResult } from './plan.js';
 
 export interface Restored {
   /** The plan's, as they ended. In a run that was stopped, the rest are still `planned`. */
@@ -55,7 +55,7 @@ export async function restoreBackup(
       if (!place) throw new Failure('backup_galaxia_unknown', { galaxia: recreation.record.galaxia_smid });
       return { ...recreation, place };
     });
-    const results = await recreateRecorded(connection, JOURNAL, recreations, {
+    const results = await recreateRecorded(connection, RESTORE_JOURNAL, recreations, {
       onResult: (recreated) => {
         const result = take(recreated);
         return planned.get(recreated.key)?.result === 'planned' && onResult?.(result, places);

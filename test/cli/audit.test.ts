@@ -144,3 +144,23 @@ test('a sample is a share or a count, and nothing else', () => {
     { seed: 13 },
   );
 });
+
+test.each(['md5', 'opaque'])('a good copy is no duplicate of a damaged one (%s sums)', async (hash) => {
+  const { mucua, bbx } = await curator({ hash });
+  const add = (title, bytes) => mucua.addMidia(title, { ...WHOLE, files: { 'a.txt': bytes } });
+  const [rotten, good] = [add('rotten', 'samx'), add('good', 'same')];
+  const content = [{ ...rotten.content[0], hash_sum: good.content[0].hash_sum }];
+  mucua.db.put('acervo', { ...rotten, content });
+  mucua.faults.set({
+    match: new RegExp(`download/${rotten.smid}`),
+    do: () => new Response('samx'),
+    times: 9,
+  });
+  expect((await bbx('audit --files --only duplicate')).rows).toEqual([]);
+  mucua.faults.set({
+    match: new RegExp(`download/${rotten.smid}`),
+    do: () => Response.json({ detail: 'Not Found' }, { status: 404 }),
+    times: 9,
+  });
+  expect((await bbx('audit --files --only duplicate')).rows).toEqual([]);
+});

@@ -24,14 +24,20 @@ export async function auditItems(
 ): Promise<Audit> {
   const { items, missing, isComplete } = await chooseMany(connection, selection);
   const chosen = { count: items.length, missing, isComplete };
-  if (!files) return { ...chosen, findings: findingsIn(items, new Map()) };
+  if (!files) return { ...chosen, findings: findingsIn(items) };
 
   const { readFiles } = await import('./files.js');
   const { drawn, elsewhere } = draw(items, sample);
   const { findings, digests, ...counts } = await readFiles(forTransfer(connection), drawn);
+  const unsound = new Set(
+    [
+      ...findings.flatMap((finding) => (finding.kind === 'location' ? [] : finding.items)),
+      ...counts.unchecked.map(({ item }) => item),
+    ].map(({ ref }) => ref),
+  );
   return {
     ...chosen,
-    findings: [...findingsIn(items, digests), ...findings],
+    findings: [...findingsIn(items, digests, unsound), ...findings],
     files: { ...counts, elsewhere },
   };
 }

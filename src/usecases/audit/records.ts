@@ -30,8 +30,15 @@ export function namedOf({ ref, title, kind }: Named): Named {
   return { ref, title, kind };
 }
 
-/** `digests` are those of the items whose files were all read, by ref. They find twins where sums cannot. */
-export function findingsIn(items: Iterable<Saber>, digests: Map<string, string[]>): Finding[] {
+/**
+ * `digests` are those of the items whose files were all read, by ref. They find twins where sums cannot, and overrule
+ * equal sums. The `unsound` have a file that is damaged or could not be read, so no other copy is spare beside them.
+ */
+export function findingsIn(
+  items: Iterable<Saber>,
+  digests = new Map<string, string[]>(),
+  unsound = new Set<string>(),
+): Finding[] {
   const lacking = new Map<string, Named[]>();
   const tagged = new Map<string, Named[]>();
   const twins = new Map<string, Twin[]>();
@@ -47,7 +54,8 @@ export function findingsIn(items: Iterable<Saber>, digests: Map<string, string[]
     const digest = digests.get(item.ref)?.toSorted().join();
     let key = sums.length > 0 && sums.every(Boolean) ? sums.sort().join() : digest;
     if (digest && key) sumOfDigest.set(digest, (key = sumOfDigest.get(digest) ?? key));
-    if (key) add(twins, `${item.kind} ${shortDigest(key)}${key.slice(0, 32)}`, twinOf(item, named));
+    if (key && !unsound.has(item.ref))
+      add(twins, `${item.kind} ${shortDigest(key)}${key.slice(0, 32)}`, twinOf(item, named, digest));
   }
 
   const of = (field: string): Named[][] =>
@@ -57,7 +65,7 @@ export function findingsIn(items: Iterable<Saber>, digests: Map<string, string[]
   const counts = [...tagged].map(([tag, { length }]) => ({ tag, count: length }));
   return [
     ...[...twins.values()]
-      .filter(({ length }) => length > 1)
+      .filter((group) => group.length > 1 && new Set(group.flatMap(({ digest }) => digest ?? [])).size <= 1)
       .map((group): Finding => ({
         kind: 'duplicate',
         items: group.sort(bestFirst).map(({ named }) => named),
@@ -78,12 +86,13 @@ interface Twin {
   isLocal: boolean;
   described: number;
   created: string;
+  digest: string | undefined;
 }
 
-function twinOf(item: Saber, named: Named): Twin {
+function twinOf(item: Saber, named: Named, digest: string | undefined): Twin {
   const fields = FIELDS.filter(({ name }) => fieldText(item, name).trim() !== '');
   const described = fields.length + item.content.filter(({ caption }) => caption).length;
-  return { named, isLocal: item.is_local, described, created: item.created ?? '' };
+  return { named, isLocal: item.is_local, described, created: item.created ?? '', digest };
 }
 
 /** The one whose files are here, then the best described, then the oldest. */

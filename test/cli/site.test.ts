@@ -1,4 +1,12 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
@@ -123,4 +131,29 @@ test('it names the files of items that were hidden or deleted since, and those t
   writeFileSync(join(bbx.cwd, 'pen/old.md'), 'old');
   const { code, stderr } = await bbx('download --tag a --site -o pen');
   expect([code, stderr]).toEqual([3, expect.stringContaining(': c.jpg, d.jpg, old.md, index.csv.')]);
+});
+
+test('it names a file that a public item has lost, an edited page, and a bin that holds something', async () => {
+  const mucua = await startMucua();
+  const album = mucua.addMidia('Álbum', { files: { 'a.jpg': 'a', 'lugar.jpg': 'sagrado' } });
+  const bbx = newUser({ mucua, files: { 'pen/.DS_Store': '', 'pen/$RECYCLE.BIN/S-1/desktop.ini': '' } });
+  expect((await bbx(SITE)).code).toBe(0);
+  mucua.db.put('acervo', { ...album, content: album.content.slice(0, 1) });
+  const named = async () => /may be private: (.*)\. The/.exec((await bbx(SITE)).stderr)?.[1];
+  expect(await named()).toBe('lugar.jpg');
+
+  mkdirSync(join(bbx.cwd, 'pen/.Trash-1000/files'), { recursive: true });
+  renameSync(join(bbx.cwd, 'pen/lugar.jpg'), join(bbx.cwd, 'pen/.Trash-1000/files/lugar.jpg'));
+  appendFileSync(join(bbx.cwd, 'pen/site/credits.html'), 'mine');
+  expect(await named()).toBe('.Trash-1000, site/credits.html');
+});
+
+test('it names the earlier copy of a file that was replaced under its name', async () => {
+  const mucua = await startMucua();
+  const foto = mucua.addMidia('Foto', { files: { 'a.jpg': 'com posição' } });
+  const bbx = newUser({ mucua });
+  await bbx(SITE);
+  mucua.db.put('acervo', { ...foto, content: [mucua.state.keepBytes('a.jpg', Buffer.from('limpa'))] });
+  const { code, stderr } = await bbx(SITE);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('may be private: a.jpg.')]);
 });

@@ -1,3 +1,4 @@
+import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { survivable } from '../../domain/failure.js';
@@ -6,6 +7,9 @@ import { IndexSheet } from '../../files/index-sheet.js';
 import { isJunk } from '../../files/junk.js';
 import { chooseItems } from '../catalog/index.js';
 import type { Connection } from '../core/connection.js';
+
+/** Bins and caches of thumbnails, which outlast the files that were removed from the folder. */
+const HOLDS_COPIES = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
 
 /**
  * All in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
@@ -19,25 +23,38 @@ export async function strangersIn(
 ): Promise<string[]> {
   const index = await IndexSheet.open(folder);
   const rows = index.rows();
-  const isPublic = new Map(listed.map(({ smid, is_public }) => [smid, is_public]));
+  const now = new Map(listed.map((item) => [item.smid, item]));
   // The index says only what an item was when it was saved. One that cannot be read now counts as private.
-  const refs = rows.flatMap(({ smid = '', ref }) => (isPublic.has(smid) ? [] : ref || smid || []));
+  const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
   const { items } = await chooseItems(connection, { refs, mustBeLive: true }).catch((error: unknown) => {
     survivable(error);
     return { items: [] };
   });
-  for (const { smid, is_public } of items) isPublic.set(smid, is_public);
-  const open = rows.filter(({ smid = '' }) => isPublic.get(smid));
-  const known = new Set([...ours, index.name, ...open.map(({ file }) => file)]);
+  for (const item of items) now.set(item.smid, item);
+  const open = rows.filter(({ smid = '' }) => now.get(smid)?.is_public);
+  // A file may have been taken out of a public item just because it must not be shown.
+  const attached = open.filter(({ smid = '', file, stored_name }) =>
+    now.get(smid)?.content.some(({ name }) => name === null || name === (stored_name || file)),
+  );
+  const known = new Set([...ours, index.name, ...attached.map(({ file }) => file)]);
 
   const strangers: string[] = [];
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const { name } = entry;
     const holdsPages = entry.isDirectory() && /^site(-\d+)?$/.test(name);
     const paths = holdsPages ? (await readdir(join(folder, name))).map((each) => `${name}/${each}`) : [name];
-    // What bbx left half downloaded is no junk here: it may be part of a private file.
-    const isHarmless = name === '.bbx-lock' || (isJunk(name) && !name.startsWith('.bbx-'));
-    for (const path of paths) if (!isHarmless && !known.has(path)) strangers.push(path);
+    if (!(await isHarmless(folder, entry))) strangers.push(...paths.filter((path) => !known.has(path)));
   }
   return open.length < rows.length ? [...strangers, index.name] : strangers;
+}
+
+async function isHarmless(folder: string, entry: Dirent): Promise<boolean> {
+  const { name } = entry;
+  // What bbx left half downloaded is no junk here: it may be part of a private file.
+  if (name.startsWith('.bbx-')) return name === '.bbx-lock';
+  if (!isJunk(name) || !HOLDS_COPIES.test(name)) return isJunk(name);
+  if (!entry.isDirectory()) return false;
+  // A system makes its bin on every stick, and may let nobody read it.
+  const inside = await readdir(join(folder, name), { recursive: true, withFileTypes: true }).catch(() => []);
+  return inside.every((each) => each.isDirectory() || isJunk(each.name));
 }

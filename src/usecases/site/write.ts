@@ -76,7 +76,8 @@ export async function writeSite(
     const state = written.has(path) || downloaded.has(path) ? undefined : await stateOf(join(folder, path));
     if (state === 'ours') await rm(join(folder, path));
   }
-  const ours = new Set([...written, ...downloaded]);
+  // An edited page may still show an item that has been hidden since.
+  const ours = new Set([...written, ...downloaded].filter((path) => !edited.includes(path)));
   const read = [...request.items, ...(request.hidden ?? [])];
   const strangers = withPrivate ? [] : await strangersIn(connection, folder, ours, read);
   return { index: join(folder, index), pages: written.size, strangers, edited };

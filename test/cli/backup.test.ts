@@ -332,3 +332,25 @@ test('an item that an undo brought back, and that was then hidden, gets no publi
   ]);
   expect(mucua.db.all('acervo').map(({ is_public }) => is_public)).toEqual([false, false]);
 });
+
+test('a prune spares a former file while the present one is rotten and cannot be fetched', async () => {
+  const { mucua, bbx, bag, reza, change } = await backedUp();
+  change('acervo', reza, { content: [mucua.state.keepBytes('nova.mp3', Buffer.from('nova'))] });
+  await bbx('backup create bag');
+  writeFileSync(pathIn(bag, 'nova.mp3'), 'nOva');
+  change('acervo', reza, { is_local: false });
+  expect((await bbx('backup create bag --prune')).code).toBe(3);
+  expect(textsIn(bag)).toContain('segredo');
+});
+
+test('a rotten record is rebuilt with the files that only the bag still holds', async () => {
+  const { mucua, bbx, bag, roda, change } = await backedUp();
+  const before = archiveOn(mucua)[0];
+  writeFileSync(join(dirname(pathIn(bag, 'capa.jpg')), 'record.json'), 'rot');
+  change('acervo', roda, { is_local: false });
+  await bbx('backup create bag');
+  expectValidBag(bag);
+  mucua.db.remove('acervo', roda.smid);
+  await bbx('backup restore bag --yes');
+  expect(archiveOn(mucua)).toContainEqual(before);
+});

@@ -2,8 +2,11 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Directory } from '../../../domain/network.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
+import { readSum, sumMatches } from '../../../domain/sums.js';
+import { digestFile } from '../../../files/digest.js';
 import { nameKey, namesLike } from '../../../files/safe-name.js';
 import { nameFor } from '../../download/index.js';
+import type { Bag } from '../bag/bag.js';
 import { entryText, FORMER, idOf, type KeptFile, keptAs, newFolderFor, RECORD } from '../bag/entry.js';
 import { nameInBag, staysInside } from '../bag/format.js';
 import type { BagWriter } from '../bag/writer.js';
@@ -23,7 +26,9 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   const { bag } = writer;
   const folder = bag.folders.get(idOf(item)) ?? newFolderFor(item, listed);
   const before = bag.folders.has(idOf(item)) ? bag.entryAt(folder) : undefined;
-  const [held = [], former = []] = [before?.files, before?.former].map((list) =>
+  const isRecordRotten = bag.folders.has(idOf(item)) && !before;
+  const recorded = isRecordRotten && !item.is_local ? await provenFiles(bag, folder, item) : before?.files;
+  const [held = [], former = []] = [recorded, before?.former].map((list) =>
     list?.filter(({ path }) => staysInside(path)),
   );
 
@@ -62,14 +67,10 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   }
 
   // While a present file is lacking, a former one may be the best that there is.
-  const holdsAll = item.content.every(
-    (file) =>
-      keptAs(files, file) ??
-      keptAs(
-        arrivals.map(([each]) => each),
-        file,
-      ),
-  );
+  const holdsAll = item.content.every((file) => {
+    const result = fetched.get(keyOf(item, file));
+    return result ? !('kind' in result) : keptAs(files, file);
+  });
   const leaving = held.filter((kept) => !staying.has(kept));
   const dropped = prunes && holdsAll ? [...former.splice(0), ...leaving.splice(0)] : [];
   for (const { path } of dropped) writer.remove(`${folder}/${path}`);
@@ -93,6 +94,30 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   }
   writer.putText(`${folder}/${RECORD}`, [entryText({ item, files, former })]);
   return dropped.length;
+}
+
+/** The files in an item's folder whose bytes match its sums. The mucua cannot give them again, and their record has rotted. */
+async function provenFiles(bag: Bag, folder: string, item: Saber): Promise<KeptFile[]> {
+  const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
+  const proven: KeptFile[] = [];
+  for (const inBag of bag.payload(folder)) {
+    const [location, sha256] = [bag.locate(inBag), bag.manifest.get(inBag)];
+    if (!location || !sha256 || (await bag.damageOf(inBag, sha256))) continue;
+    const digests = await digestFile(location, ['sha256', ...algorithms]);
+    const file = item.content.find((each) => !keptAs(proven, each) && sumMatches(each.hash_sum, digests));
+    if (!file) continue;
+    const [path, { size }] = [inBag.slice(folder.length + 1), lstatSync(location)];
+    proven.push({
+      name: file.name,
+      hash_sum: file.hash_sum,
+      path,
+      size,
+      sha256,
+      verified: true,
+      as_of: item.last_update,
+    });
+  }
+  return proven;
 }
 
 /** Marks the items that the mucua no longer has, or drops them. */

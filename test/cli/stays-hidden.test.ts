@@ -96,6 +96,15 @@ test('mending a front matter does not act on a visibility that it always had', a
   expect(stored(artigo)).toMatchObject({ is_public: false, status: 'draft' });
 });
 
+test('a sheet says how many private items it would make public', async () => {
+  const { mucua, bbx, change } = await curator();
+  const roda = mucua.addMidia('Roda', { files: { 'a.jpg': 'a' } });
+  await bbx(`download ${roda.ref} -o old`);
+  change(roda, { is_public: false });
+  const { stderr } = await bbx('midia edit --sheet old/index.csv --dry-run');
+  expect(stderr).toContain('1 private item becomes public.');
+});
+
 async function backedUpMidia() {
   const tools = await curator();
   const roda = tools.mucua.addMidia('Roda', { files: { 'a.jpg': 'a' } });

@@ -57,6 +57,9 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
     );
   }
   for (const warning of sheetWarnings(sheet, words)) output.warn(warning);
+  // An old export still says "public" of an item that has been hidden since.
+  const exposed = edits.filter(({ result, changes }) => result === 'planned' && changes.is_public).length;
+  if (exposed > 0) output.warn(t('many.become_public', { count: exposed }));
   if (blanks > 0) output.warn(t('sheet.edit.blanks', { count: blanks }));
   for (const edit of edits) warnIfFailed(invocation, edit);
 }

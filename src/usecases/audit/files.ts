@@ -13,7 +13,7 @@ import { type Many, type OnBytes, readsAtOnce, runBatch } from '../core/batch.js
 import { type Connection, signalOf } from '../core/connection.js';
 import { Sums } from '../core/sums.js';
 import { fetchFile } from '../download/index.js';
-import { isFilesOwnFault } from '../items/index.js';
+import { fileLabel, isFilesOwnFault } from '../items/index.js';
 import { type Finding, type Named, namedOf, type Unchecked } from './records.js';
 
 const FAULTS = ['location', 'missing_file', 'damaged'] as const;
@@ -65,7 +65,7 @@ async function judge(
   path: string,
   onBytes: OnBytes,
 ): Promise<Verdict> {
-  const verdict: Verdict = { name: file.name ?? file.hash_sum, faults: [] };
+  const verdict: Verdict = { name: fileLabel(file), faults: [] };
   const [partial, damaged] = [new PartialFile(path), new PartialFile(`${path}.damaged`)];
   try {
     const { verified } = await fetchFile(sums, { item, file }, partial, damaged, onBytes).catch(

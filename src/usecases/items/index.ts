@@ -12,7 +12,7 @@ export {
 export { type Edited, editFields, writeValues } from './edit.js';
 export { chosenEditor, editDraft, editText } from './editor.js';
 export { fileIn, fileLabel, isSameFile, rearrange, removedWith, setCaption, setCover } from './files.js';
-export { type KeepOptions, keptPath, keptRecord, type Obstacle } from './keep.js';
+export { type KeepOptions, keptPath, keptRecord } from './keep.js';
 export { isFilesOwnFault } from './own-fault.js';
 export { deleteKeeping, deleteMany, type Deletion, fingerprintOf, removeFile } from './remove.js';
 export { applySheetEdit, planSheetEdit, type RowEdit, type SheetEdit } from './sheet-edit.js';

@@ -13,13 +13,14 @@ import type { Connection } from '../core/connection.js';
 import { asMember } from '../core/items.js';
 import { Sums } from '../core/sums.js';
 import { fetchFile } from '../download/index.js';
+import { fileLabel } from './files.js';
 import { isFilesOwnFault } from './own-fault.js';
 
 const RECORD_VERSION = 1;
 /** Left free, so that keeping never fills the disk that the mucua may share. */
 const SPARE_BYTES = 50_000_000;
 
-export type Obstacle = Failure<'too_big_to_keep' | 'no_room_to_keep' | 'nothing_to_keep'>;
+type Obstacle = Failure<'too_big_to_keep' | 'no_room_to_keep' | 'nothing_to_keep'>;
 
 export interface KeepOptions {
   /** `files` keeps them whatever their size. `nothing` keeps not even the record. */
@@ -148,5 +149,5 @@ function obstacleOf(failure: unknown, title: string, file: ContentItem, path: st
   if (isFailure(failure, 'too_big_to_keep', 'no_room_to_keep')) return failure;
   return isFailure(failure, 'local_fault')
     ? new Failure('no_room_to_keep', { title, path })
-    : new Failure('nothing_to_keep', { title, name: file.name ?? file.hash_sum });
+    : new Failure('nothing_to_keep', { title, name: fileLabel(file) });
 }

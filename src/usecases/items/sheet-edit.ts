@@ -129,7 +129,7 @@ function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowE
   return { row: number, ref, result, changes: {}, differences: [], problems: [] };
 }
 
-export interface Comparison {
+interface Comparison {
   changes: Fields;
   differences: Difference[];
   problems: SheetProblem[];
@@ -138,7 +138,7 @@ export interface Comparison {
 }
 
 /** What the rows that name one item would change in it. `columns` are the sheet's fields that can be cleared. */
-export function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[]): Comparison {
+function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[]): Comparison {
   const stored = (name: FieldName): string => cleanText(withoutControls(fieldText(item, name)));
   // An export may hold values that bbx would refuse as input. Untouched, they are no fault.
   const problems = rows

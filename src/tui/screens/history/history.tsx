@@ -79,7 +79,7 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
   );
 }
 
-export function showEntry(app: App, id: string): Promise<void> {
+function showEntry(app: App, id: string): Promise<void> {
   const words = app.words.get();
   const action = showAction(app.connection, id);
   const { writes, outcomes } = action;

@@ -9,6 +9,7 @@ import { type Connection, forTransfer, requireLogin, signalOf } from '../../core
 import { itemMoves } from '../../core/moves.js';
 import { knownVisibility, RESTORE_JOURNAL } from '../../history/index.js';
 import { recreatedItems, type Recreation } from '../../import/index.js';
+import { fileLabel } from '../../items/index.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
 import { NETWORK } from '../bag/format.js';
@@ -107,12 +108,6 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     notStored: [],
   });
 
-  /** What an undo brought back in an item's place, perhaps more than once. */
-  function successorOf(smid = ''): (Label & { digest: string }) | undefined {
-    const next = moves.get(smid)?.smid;
-    return next ? (onMucua.get(next) ?? successorOf(next)) : undefined;
-  }
-
   /** Every smid that an undo or a restore of this computer has given an item since. */
   function laterSmids(smid: string): string[] {
     const next = [moves.get(smid), recreated.get(smid)].flatMap((label) => label?.smid ?? []);
@@ -143,8 +138,11 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
         ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'),
         now: original,
       };
-    const successor =
-      entry && (successorOf(entry.item.smid) ?? successorOf(recreated.get(entry.item.smid)?.smid));
+    // What an earlier run made of this very item may be unfinished, so it is dealt with below.
+    const earlier = entry && recreated.get(entry.item.smid);
+    const successor = (entry ? laterSmids(entry.item.smid) : [])
+      .map((smid) => onMucua.get(smid))
+      .find((later) => later && later.smid !== earlier?.smid);
     if (successor) return { ...resultOf(each, 'kept'), now: successor };
     if (!entry?.isIntact) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
     const { item } = entry;
@@ -152,7 +150,6 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
       const held = keptAs(entry.files, file);
       return held ? [{ ...held, caption: file.caption }] : [];
     });
-    const earlier = recreated.get(item.smid);
     const place = places.of(item);
     const madeBefore = earlier?.isComplete ? onMucua.get(earlier.smid) : undefined;
     const isUnfinished = earlier && !earlier.isComplete;
@@ -173,9 +170,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
         throw new Failure('backup_damaged', { path });
       files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
     }
-    const missingFiles = item.content
-      .filter((file) => !keptAs(kept, file))
-      .map((file) => file.name ?? file.hash_sum);
+    const missingFiles = item.content.filter((file) => !keptAs(kept, file)).map(fileLabel);
     const record = isHiddenSince(item) ? { ...item, is_public: false } : item;
     if (record !== item && !madeBefore) hiddenSince++;
     const result = {

@@ -7,4 +7,11 @@ export {
   showAction,
 } from './list.js';
 export { recreateRecorded, RESTORE_JOURNAL } from './recreate.js';
-export { clearHistory, isShort, latestToUndo, undoAction, type UndoResult, writesToUndo } from './undo.js';
+export {
+  clearHistory,
+  isIncomplete,
+  latestToUndo,
+  undoAction,
+  type UndoResult,
+  writesToUndo,
+} from './undo.js';

@@ -45,8 +45,7 @@ export interface UndoResult extends Omit<Reversal, 'result'> {
   failure?: Failure;
 }
 
-/** Something of it did not go back. */
-export function isShort({ result, lost = [] }: UndoResult): boolean {
+export function isIncomplete({ result, lost = [] }: UndoResult): boolean {
   return (result !== 'restored' && result !== 'already') || lost.length > 0;
 }
 
@@ -177,7 +176,7 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
       return { ...named(write), result: 'failed', failure };
     },
     onResult(each) {
-      if (each.ref && isShort(each)) notReverted.add(each.ref);
+      if (each.ref && isIncomplete(each)) notReverted.add(each.ref);
       return options.onResult?.(each);
     },
   });

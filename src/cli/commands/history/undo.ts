@@ -4,7 +4,7 @@ import { actionText, exposureText, undoSummary, undoText, writeLines } from '../
 import { requireLogin } from '../../../usecases/core/connection.js';
 import {
   type ActionDetails,
-  isShort,
+  isIncomplete,
   latestToUndo,
   showAction,
   undoAction,
@@ -48,7 +48,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   async function onResult(each: UndoResult): Promise<void> {
     results.push(each);
     const text = undoText(each, words);
-    if (isShort(each)) output.warn(text);
+    if (isIncomplete(each)) output.warn(text);
     else if (text) output.note(text);
     if (!output.mode.json && !output.isTerminal)
       await output.lines([tabSeparated([each.recreated?.ref ?? each.ref, each.result, each.subject, text])]);
@@ -76,7 +76,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     await output.json({ id, command, results: entries });
   }
   output.note(undoSummary(results, words));
-  return results.some(isShort) ? EXIT.partial : EXIT.done;
+  return results.some(isIncomplete) ? EXIT.partial : EXIT.done;
 }
 
 async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: ActionDetails): Promise<void> {

@@ -28,9 +28,9 @@ type Keeping = Invocation<typeof KEEP_OPTIONS>;
 
 /**
  * Where files cannot be kept, a person is asked. With nobody to ask the item fails, except in the forms that scripts
- * ran before anything was kept (`goesOn`): there `--yes` still deletes, with a warning.
+ * ran before anything was kept (`deletesAnyway`): there `--yes` still deletes, with a warning.
  */
-export function keepOptions(invocation: Keeping, { goesOn = false } = {}): KeepOptions {
+export function keepOptions(invocation: Keeping, { deletesAnyway = false } = {}): KeepOptions {
   const { options, output, words, t } = invocation;
   const keep = options.noKeep ? 'nothing' : options.keepFiles && 'files';
   if (canPrompt(invocation) && !options.yes) {
@@ -51,7 +51,7 @@ export function keepOptions(invocation: Keeping, { goesOn = false } = {}): KeepO
     output.warn(`${explain(why, words).message} ${t('item.not_kept')}`);
     return Promise.resolve('delete');
   };
-  return { keep, ifNotKept: goesOn ? warn : undefined };
+  return { keep, ifNotKept: deletesAnyway ? warn : undefined };
 }
 
 export function remove(kind: SaberKind): Action<typeof DELETE_OPTIONS> {
@@ -65,7 +65,7 @@ export function detach(kind: SaberKind): Action<typeof KEEP_OPTIONS> {
     const file = fileIn(item, args[1] ?? '');
     const facts = { name: removedWith(item, file).map(fileLabel).join(', '), title: titleOf(item, words) };
     await confirmRemoval(invocation, t('item.confirm_detach', facts));
-    const now = await removeFile(connection, item, file, keepOptions(invocation, { goesOn: true }));
+    const now = await removeFile(connection, item, file, keepOptions(invocation, { deletesAnyway: true }));
     await output.done(t('item.detached', facts), saberJson(now));
   };
 }
@@ -75,7 +75,7 @@ async function removeOne(invocation: Keeping, kind: SaberKind): Promise<ExitCode
   const { connection, item } = await itemToChange(invocation, kind);
   const title = titleOf(item, words);
   await confirmRemoval(invocation, t('item.confirm_delete', { title, count: item.content.length }));
-  const { result } = await deleteKeeping(connection, item, keepOptions(invocation, { goesOn: true }));
+  const { result } = await deleteKeeping(connection, item, keepOptions(invocation, { deletesAnyway: true }));
   if (result === 'skipped') throw new Failure('declined', {});
   await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
   return EXIT.done;

@@ -36,13 +36,13 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   const { options, words, output, t } = invocation;
   const fields = fieldsFromFlags(options, words.locale);
   const given = await givenText(invocation);
-  const [connection, place] = await keeping(invocation, given, async () => {
+  const [connection, place] = await sayingWhereKept(invocation, given, async () => {
     const opened = await invocation.connection();
     await requireLogin(opened);
     return [opened, await destination(opened)] as const;
   });
   const written = given ?? typedText(invocation, { text: '', format: 'markdown' });
-  const { item, isNew, unstored } = await keeping(invocation, written, () =>
+  const { item, isNew, unstored } = await sayingWhereKept(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,
       path: written.kept ? undefined : options.file,
@@ -70,14 +70,16 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIO
     return (await import('./edit-many.js')).editItems(invocation, 'artigo', request);
   }
   const given = await givenText(invocation);
-  const { connection, item } = await keeping(invocation, given, () => itemToChange(invocation, 'artigo'));
+  const { connection, item } = await sayingWhereKept(invocation, given, () =>
+    itemToChange(invocation, 'artigo'),
+  );
   if (!given && request) return reportEdit(invocation, await editOne(connection, item, request));
 
   const read = given ? liveText : textToEdit;
-  const before = await keeping(invocation, given, () => read(connection, item));
+  const before = await sayingWhereKept(invocation, given, () => read(connection, item));
   const written = given ?? typedText(invocation, before);
   const hasNewText = written.text !== before.text;
-  const edited = await keeping(invocation, written, () => {
+  const edited = await sayingWhereKept(invocation, written, () => {
     const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
     return editOne(connection, item, { ...request, fields: wanted }, hasNewText ? written.text : undefined);
   });
@@ -105,8 +107,7 @@ function typedText(invocation: Invocation, { text, format }: ArtigoText): Writte
   return { text: kept.text, kept };
 }
 
-/** Should `work` fail, says where the text is. */
-async function keeping<T>(
+async function sayingWhereKept<T>(
   { output, t }: Invocation,
   written: Written | undefined,
   work: () => Promise<T>,

@@ -1,6 +1,6 @@
 import { exposureText, undoSummary, undoText, writeLines } from '../../../present/history.js';
 import {
-  isShort,
+  isIncomplete,
   latestToUndo,
   showAction,
   undoAction,
@@ -29,7 +29,7 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
     title: `${t('undoing.confirm')}: ${title}`,
     async run(connection) {
       const { results } = await undoAction(connection, action.id, askingIfNotKept(app, true));
-      const troubled = results.filter(isShort);
+      const troubled = results.filter(isIncomplete);
       return {
         isClean: troubled.length === 0,
         summary: (ended) =>

@@ -63,6 +63,8 @@ export type Change =
       bytes?: { size: number; digests: Digests };
       hash_sum?: string;
       replaced?: FormerFile;
+      /** Of the item, when a file was replaced. */
+      wasPublic?: boolean;
     }
   | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: HeldFile[] }
   /** `kept` names its record among the entry's kept files. */
@@ -93,9 +95,9 @@ export function isInDoubt({ kind }: Failure): boolean {
   return ['outcome_unknown', 'sync_unconfirmed', 'interrupted'].includes(kind);
 }
 
-/** The mucua surely did not do it. */
+/** The mucua surely did not do it. A login that ended is no proof: it may have ended just after the write. */
 export function isRefusal({ kind, exitCode }: Failure): boolean {
-  return kind === 'too_large' || [EXIT.usage, EXIT.login, EXIT.notFound].some((code) => code === exitCode);
+  return ['too_large', 'not_allowed'].includes(kind) || exitCode === EXIT.usage || exitCode === EXIT.notFound;
 }
 
 export function subjectOf(change: Change): string {

@@ -1,5 +1,6 @@
 /** Reading the history. It makes no request. */
 import { existsSync } from 'node:fs';
+import { EXIT } from '../../domain/exit.js';
 import { Failure, toFailure } from '../../domain/failure.js';
 import {
   type ActionResult,
@@ -89,6 +90,21 @@ export function showAction(connection: Connection, id: string): ActionDetails {
   return { writes: [], outcomes: [], ...found };
 }
 
+/** Whether each item was public when this computer last changed that, or deleted it. By smid. */
+export function knownVisibility({ folders }: Connection): Map<string, boolean> {
+  const known = new Map<string, boolean>();
+  for (const entry of HistoryEntry.all(folders).reverse()) {
+    for (const { change, result } of (entry.group === 'writes' && detailsOf(entry)?.writes) || []) {
+      if (change.is !== 'fields' && change.is !== 'deleted') continue;
+      const isPublic = change.is === 'fields' ? change.after.is_public : change.wasPublic;
+      // A wish to hide counts even if it failed.
+      if (isPublic === false || (isPublic && result === 'done'))
+        known.set(change.item.smid, Boolean(isPublic));
+    }
+  }
+  return known;
+}
+
 /** A damaged entry is listed as such, and spoils no other. */
 export function detailsOf(entry: HistoryEntry): ActionDetails | undefined {
   const known = {
@@ -156,6 +172,8 @@ function pastWrite(write: StoredWrite, hasKept: boolean): PastWrite {
 
 export function mayHaveLanded({ change, failure }: Pick<PastWrite, 'change' | 'failure'>): boolean {
   if (change.is === 'fields' && Object.keys(change.after).length === 0) return false;
+  // A change to an item is announced after a read as a member. Any other may have had no login from the start.
+  if (!('item' in change) && failure?.exitCode === EXIT.login) return false;
   // Publishing may be a second call, refused after the other fields were stored.
   const isTwoCalls =
     change.is === 'fields' && 'status' in change.after && Object.keys(change.after).length > 1;

@@ -74,7 +74,8 @@ export async function pullRecords(mucua: Mucua, galaxia: string): Promise<void> 
   }
   for (const { galaxia_smid, content } of APPLICATIONS.flatMap((table) => mucua.db.all(table)))
     for (const file of content)
-      if (galaxia_smid === galaxia && isInGit(mucua, file)) await fetchFile(mucua, galaxia, file);
+      if (galaxia_smid === galaxia && isInGit(mucua, file) && !mucua.blobOf(file))
+        await fetchFile(mucua, galaxia, file);
   if (failed.length > 0) throw new Error(`Could not read from remote repository: ${failed.join(', ')}`);
 }
 
@@ -87,11 +88,11 @@ export async function fetchFile(mucua: Mucua, galaxia: string, file: StoredFile)
       await pipeline(await askPeer(mucua, uri, `files/${file.hash_sum}`), createWriteStream(temporary));
       const digest = createHash('sha256').update(file.hash_sum).digest('hex');
       mucua.keep({ name: file.path, temporary, size: statSync(temporary).size, digest }, file.hash_sum);
-      markLocal(mucua);
     } catch {
       rmSync(temporary, { force: true });
     }
   }
+  markLocal(mucua);
   return mucua.blobOf(file) !== undefined;
 }
 

@@ -62,6 +62,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   if (galaxias.length > 0)
     output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
 
+  if (plan.refills.size > 0) output.note(t('backup.refills', { count: plan.refills.size }));
   if (publicCount > 0) output.note(t('backup.will_be_public', { count: publicCount }));
 
   let restored: Restored = plan;
@@ -69,7 +70,11 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   if (options.dryRun) output.note(t('backup.would_restore', facts));
   else {
     if (count + galaxias.length > 0) await confirm(invocation, t('backup.ask_restore', facts));
-    restored = await restoreBackup(connection, plan, { onResult: print, onEnd: report });
+    restored = await restoreBackup(connection, plan, {
+      carrierTitle: t('backup.carrier'),
+      onResult: print,
+      onEnd: report,
+    });
   }
 
   const { results, places } = restored;
@@ -104,7 +109,7 @@ function documentOf(
 
 async function printResult(
   { output, words, t }: Restoration,
-  { result, old, failure }: RestoreResult,
+  { result, old, now, failure }: RestoreResult,
   row: Row,
 ): Promise<void> {
   const title = safeLine(row.title ?? '');
@@ -116,6 +121,7 @@ async function printResult(
     return output.lines([tabSeparated([result, row.old_ref, row.new_ref, row.old_link, row.new_link])]);
   if (result === 'restored')
     return output.lines([`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`]);
+  if (result === 'planned' && now) return output.lines([`+ ${title} (${t('backup.files_only')})`]);
   if (result === 'planned')
     return output.lines([`+ ${title} (${t(old?.is_public ? 'saber.public' : 'saber.private')})`]);
   if (result === 'kept') return output.lines([`= ${title}: ${t('backup.kept')}`]);
@@ -132,7 +138,10 @@ function summarise({ options, output, t }: Restoration, results: RestoreResult[]
   if (options.dryRun) return;
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
   output.note(t('backup.restored', { restored, present, kept, failed }));
-  if (restored && !options.report) output.note(t('backup.new_links'));
+  const hasNewLinks = results.some(
+    ({ result, old, now }) => result === 'restored' && old?.smid !== now?.smid,
+  );
+  if (hasNewLinks && !options.report) output.note(t('backup.new_links'));
 }
 
 async function writeReport(

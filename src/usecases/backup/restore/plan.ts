@@ -1,20 +1,23 @@
 import { resolve } from 'node:path';
 import { Failure } from '../../../domain/failure.js';
+import type { ItemLabel } from '../../../domain/import.js';
 import type { Galaxia } from '../../../domain/network.js';
 import { parseReference } from '../../../domain/reference.js';
 import type { Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf } from '../../core/connection.js';
+import { readFresh } from '../../core/items.js';
 import { itemMoves } from '../../core/moves.js';
 import { knownVisibility, RESTORE_JOURNAL } from '../../history/index.js';
 import { recreatedItems, type Recreation } from '../../import/index.js';
 import { fileLabel } from '../../items/index.js';
 import { Bag, type Network } from '../bag/bag.js';
-import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
+import { type Entry, idOf, keptAs, type KeptFile, RECORD } from '../bag/entry.js';
 import { NETWORK } from '../bag/format.js';
 import { EVERYTHING, Listing } from '../create/survey.js';
 import { Places } from './places.js';
+import { CARRIER_JOURNAL, lackedFiles, type Refill } from './refill.js';
 import { cameBackIn, Twins } from './twins.js';
 
 export interface RestoreRequest {
@@ -55,7 +58,11 @@ export interface RestorePlan {
   results: RestoreResult[];
   /** For each `planned` result, and for what an earlier run made: a write that landed late may have left it a twin. */
   recreations: Map<RestoreResult, Omit<Recreation, 'place'>>;
-  /** Of the items to create. */
+  /** For each `planned` result whose item is on the mucua without its files. */
+  refills: Map<RestoreResult, Refill>;
+  /** The carriers that a cut refill left on the mucua. */
+  leftovers: ItemLabel[];
+  /** Of the items to create or refill. */
   count: number;
   publicCount: number;
   bytes: number;
@@ -91,11 +98,12 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   if (!listing.isComplete) throw new Failure('backup_not_listed', {});
   const recreated = recreatedItems(connection, RESTORE_JOURNAL);
   const moves = itemMoves(connection);
-  const ours = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
-  const onMucua = new Map<string, Label & { digest: string }>();
+  const carriers = [...recreatedItems(connection, CARRIER_JOURNAL).values()];
+  const ours = new Set([...recreated.values(), ...moves.values(), ...carriers].map(({ smid }) => smid));
+  const onMucua = new Map<string, Label & { digest: string; isLocal: boolean }>();
   const twins = new Twins(connection);
   for (const item of listing.items) {
-    onMucua.set(item.smid, { ...labelOf(item), digest: contentsDigest(item) });
+    onMucua.set(item.smid, { ...labelOf(item), digest: contentsDigest(item), isLocal: item.is_local });
     if (!bag.folders.has(idOf(item)) && !ours.has(item.smid)) twins.add(item);
   }
 
@@ -130,14 +138,50 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     return is_public && known.at(-1) === false;
   }
 
+  async function filesOf(
+    folder: string,
+    kept: (KeptFile & { caption?: string | null })[],
+    checksBytes: boolean,
+  ): Promise<Recreation['files']> {
+    const files: Recreation['files'] = [];
+    for (const file of kept) {
+      const { size, sha256, caption } = file;
+      const path = `${folder}/${file.path}`;
+      const location = bag.locate(path);
+      if (!location) throw new Failure('backup_path_outside', { path });
+      if (checksBytes && (await bag.damageOf(path, sha256, signalOf(connection))))
+        throw new Failure('backup_damaged', { path });
+      files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
+    }
+    return files;
+  }
+
+  const refills: RestorePlan['refills'] = new Map();
+  async function planRefill(
+    each: Stored,
+    { files, former }: Entry,
+    now: Label,
+  ): Promise<RestoreResult | undefined> {
+    if (files.length + former.length === 0) return undefined;
+    const item = await readFresh(connection, now);
+    const kept = await lackedFiles(connection, item, [...files, ...former], Boolean(request.refs));
+    if (kept.length === 0) return undefined;
+    // Where sums are not made from the bytes, the same bytes would become another file.
+    if (kept.some(({ verified }) => !verified)) throw new Failure('backup_not_refilled', { ref: item.ref });
+    const result = { ...resultOf(each, 'planned'), now };
+    refills.set(result, { item, kept, files: await filesOf(each.folder, kept, true) });
+    return result;
+  }
+
   async function decide(each: Stored): Promise<RestoreResult> {
     const { folder, entry } = each;
     const original = entry && onMucua.get(entry.item.smid);
-    if (original)
-      return {
-        ...resultOf(each, original.digest === contentsDigest(entry.item) ? 'present' : 'kept'),
-        now: original,
-      };
+    if (original) {
+      const mayLackFiles = entry.isIntact && (request.refs ?? !original.isLocal);
+      const isSame = original.digest === contentsDigest(entry.item);
+      const planned = mayLackFiles && (await planRefill(each, entry, original));
+      return planned || { ...resultOf(each, isSame ? 'present' : 'kept'), now: original };
+    }
     // What an earlier run made of this very item may be unfinished, so it is dealt with below.
     const earlier = entry && recreated.get(entry.item.smid);
     const successor = (entry ? laterSmids(entry.item.smid) : [])
@@ -160,16 +204,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
         now: labelOf(twin),
       };
 
-    const files: Recreation['files'] = [];
-    for (const file of kept) {
-      const { size, sha256, caption } = file;
-      const path = `${folder}/${file.path}`;
-      const location = bag.locate(path);
-      if (!location) throw new Failure('backup_path_outside', { path });
-      if (!madeBefore && (await bag.damageOf(path, sha256, signalOf(connection))))
-        throw new Failure('backup_damaged', { path });
-      files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
-    }
+    const files = await filesOf(folder, kept, !madeBefore);
     const missingFiles = item.content.filter((file) => !keptAs(kept, file)).map(fileLabel);
     const record = isHiddenSince(item) ? { ...item, is_public: false } : item;
     if (record !== item && !madeBefore) hiddenSince++;
@@ -197,14 +232,18 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all',
   );
   const publicCount = planned.filter(({ record }) => record.is_public).length;
-  const bytes = planned.flatMap(({ files }) => files).reduce((total, { size }) => total + (size ?? 0), 0);
+  const bytes = [...planned, ...refills.values()]
+    .flatMap(({ files }) => files)
+    .reduce((total, { size }) => total + (size ?? 0), 0);
   return {
     network,
     places,
     galaxias,
     results,
     recreations,
-    count: planned.length,
+    refills,
+    leftovers: carriers.filter(({ smid }) => onMucua.has(smid)),
+    count: planned.length + refills.size,
     publicCount,
     bytes,
     deleted,

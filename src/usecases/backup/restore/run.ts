@@ -7,6 +7,7 @@ import type { Recreated } from '../../import/index.js';
 import { createNamed } from '../../network/index.js';
 import { Places } from './places.js';
 import { labelOf, type RestorePlan, type RestoreResult } from './plan.js';
+import { refill } from './refill.js';
 
 export interface Restored {
   /** The plan's, as they ended. In a run that was stopped, the rest are still `planned`. */
@@ -15,17 +16,19 @@ export interface Restored {
   places: Places;
 }
 
-export interface RestoreWatcher {
+export interface RestoreOptions {
+  /** What members see of a refill's temporary item. */
+  carrierTitle: string;
   onResult?(result: RestoreResult, places: Places): unknown;
   /** Called also when the run is stopped. */
   onEnd?(restored: Restored): unknown;
 }
 
-/** Creates the galaxias and then the items of a plan, as one entry of the history. It changes nothing that exists. */
+/** Creates the galaxias and then the items of a plan, as one entry of the history. It changes no record that exists. */
 export async function restoreBackup(
   given: Connection,
   plan: RestorePlan,
-  { onResult, onEnd }: RestoreWatcher = {},
+  { carrierTitle, onResult, onEnd }: RestoreOptions,
 ): Promise<Restored> {
   const planned = new Map(Array.from(plan.recreations, ([result, { key }]) => [key, result]));
   const ended = new Map<RestoreResult, RestoreResult>();
@@ -64,8 +67,22 @@ export async function restoreBackup(
     return results.map(take);
   }
 
+  async function refillAll(connection: Connection): Promise<void> {
+    const { refills, leftovers } = plan;
+    const failures = await refill(connection, [...refills.values()], { leftovers, carrierTitle });
+    for (const [before, { item }] of refills) {
+      const failure = failures.get(item.smid);
+      const after: RestoreResult = { ...before, result: failure ? 'failed' : 'restored', failure };
+      ended.set(before, after);
+      await onResult?.(after, places);
+    }
+  }
+
+  const member = forTransfer(given, { asMember: true });
   try {
-    await recordAction(forTransfer(given, { asMember: true }), 'backup restore', restore, {
+    // First, so that the history's last entry is the one that `undo` can take back.
+    await refillAll(member);
+    await recordAction(member, 'backup restore', restore, {
       outcomesOf: (results) => results.map(({ old, failure }) => ({ subject: old?.title, failure })),
     });
   } finally {

@@ -1,0 +1,101 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { QUIRKS } from '../../src/demo/behaviour.js';
+import { WRITE } from '../support/archive.js';
+import { pathIn } from '../support/bags.js';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+import { startNetwork } from '../support/network.js';
+
+const UNATTENDED = '--wait 0 --yes --json';
+
+/** quintal is backed up and lost. porto has its records by sync, and none of its files. */
+async function lostDisk(behaviour = { quirks: QUIRKS }) {
+  const files = { 'roda.jpg': 'roda', 'reza.mp3': 'reza' };
+  const { bbx, link, quintal, porto } = await startNetwork(undefined, { behaviour, files });
+  await bbx('upload roda.jpg --profile quintal');
+  await bbx('upload reza.mp3 --private --profile quintal');
+  await bbx('backup create bag --profile quintal');
+  await link('quintal', 'porto');
+  await quintal.close();
+  await bbx('profiles use porto');
+  const records = () => porto.db.all('acervo').map(({ is_local, ...record }) => record);
+  return { bbx, porto, records, before: records() };
+}
+
+test('items whose records came by sync get their files back, and keep their links', async () => {
+  const { bbx, porto, records, before } = await lostDisk();
+  const plan = await bbx('backup restore bag --dry-run');
+  expect(plan.stderr).toContain('2 items are on the mucua without their files');
+  expect(plan.stderr).not.toContain('public');
+
+  const carriers = [];
+  const watch = () => void carriers.push(...records().slice(2));
+  porto.faults.set({ match: /^DELETE/, do: watch });
+  const { code, json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect(code).toBe(0);
+  expect(json.results.map(({ result, old_ref, new_ref }) => [result, old_ref === new_ref])).toEqual([
+    ['restored', true],
+    ['restored', true],
+  ]);
+  expect(carriers).toMatchObject([{ is_public: false }, { is_public: false }]);
+  expect(records()).toEqual(before);
+  expect(porto.db.all('pedidos')).toEqual([]);
+  expect((await bbx('download --all -o out')).code).toBe(0);
+
+  porto.requests.length = 0;
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results).toMatchObject([
+    { result: 'present' },
+    { result: 'present' },
+  ]);
+  expect(porto.requests.filter(({ line }) => WRITE.test(line))).toEqual([]);
+});
+
+test('the next run removes the carriers that a cut left, even if the files have been noticed since', async () => {
+  const { bbx, porto, records, before } = await lostDisk();
+  porto.faults.set({ match: /^DELETE/, do: 503, times: Infinity });
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).code).not.toBe(0);
+  expect(records()).toHaveLength(4);
+
+  porto.faults.set();
+  await bbx('pedidos add --all');
+  await bbx('pedidos process');
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).code).toBe(0);
+  expect(records()).toEqual(before);
+});
+
+test('a file that rotted in the bag is not sent', async () => {
+  const { bbx } = await lostDisk();
+  writeFileSync(pathIn(join(bbx.cwd, 'bag'), 'roda.jpg'), 'rota');
+  const { code, json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect([code, ...json.results.map(({ result, kind }) => kind ?? result).sort()]).toEqual([
+    3,
+    'backup_damaged',
+    'restored',
+  ]);
+});
+
+test('where sums are not made from the bytes, it sends nothing and does not claim success', async () => {
+  const { bbx, records, before } = await lostDisk({ hash: 'opaque' });
+  const { code, json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect([code, json.results[0].kind]).toEqual([1, 'backup_not_refilled']);
+  expect(records()).toEqual(before);
+});
+
+test('the findings of an audit are mended from the bag', async () => {
+  const mucua = await startMucua();
+  const { content } = mucua.addMidia('Roda', {
+    files: { 'a.jpg': 'gone', 'b.jpg': 'rots', 'c.jpg': 'fine' },
+  });
+  const bbx = newUser({ mucua, as: 'ana' });
+  await bbx('backup create bag');
+  mucua.db.remove('blobs', content[0].hash_sum);
+  writeFileSync(mucua.state.blobOf(content[1]).path, 'rats');
+
+  const { raw: stdin } = await bbx('audit --files --only damaged');
+  expect((await bbx('backup restore bag - --yes', { stdin })).code).toBe(0);
+  expect(content.map((file) => String(mucua.bytesOf(file)))).toEqual(['gone', 'rots', 'fine']);
+  expect(mucua.lines(/^POST .*upload/)).toHaveLength(2);
+  expect(mucua.db.all('acervo')).toMatchObject([{ content }]);
+});

@@ -20,7 +20,7 @@ export async function runOnAllProfiles(
   action: Action,
 ): Promise<ExitCode> {
   const { output, settings, host } = invocation;
-  const names = everyProfile(invocation);
+  const names = profilesFor(command, invocation);
   noteUnusedLogin(invocation);
   const table = output.mode.json || output.mode.quiet ? undefined : overview(invocation, command, names);
   await output.lines(table?.header ?? []);
@@ -51,6 +51,13 @@ export async function runOnAllProfiles(
   else for (const run of runs) tellTrouble(invocation, run);
   const [first = EXIT.done, ...others] = new Set(runs.map(({ exit_code }) => exit_code));
   return others.length === 0 ? first : EXIT.partial;
+}
+
+/** A profile without a backup folder wants no backup. If none has one, each says so. */
+function profilesFor(command: string, invocation: Invocation): string[] {
+  const names = everyProfile(invocation);
+  const backedUp = names.filter((name) => invocation.settings.profiles[name]?.backupFolder);
+  return command === 'backup create' && backedUp.length > 0 ? backedUp : names;
 }
 
 async function runOn(invocation: Invocation, profile: string, action: Action): Promise<ProfileRun> {

@@ -99,6 +99,7 @@ const VIEWS: Record<string, View> = {
       key('overview.removed', 'removed'),
     ],
   },
+  'backup create': { fields: [key('overview.added', 'added'), key('overview.changed', 'updated')] },
   history: {
     byItem: true,
     fields: [

@@ -24,6 +24,8 @@ export interface Profile {
   passwordFile?: string;
   /** Uploads are sent without their position, unless a flag says otherwise. */
   stripLocation?: boolean;
+  /** An absolute path: the backup that `backup create` updates when it is given none. */
+  backupFolder?: string;
   /** `METHOD /path` by operation name, for a mucua that differs from the table. */
   operations?: Record<string, string>;
 }

@@ -55,6 +55,10 @@ const OF_PROFILE: Record<
     return { passwordFile };
   },
   'strip-location': (text) => ({ stripLocation: switchOf('strip-location', text) || undefined }),
+  'backup-folder': async (text, { host }) => {
+    const { existingBackup } = await import('../backup/index.js');
+    return { backupFolder: text ? existingBackup(resolve(host.cwd, text)) : undefined };
+  },
 };
 
 const OPERATION_PREFIX = 'operations.';
@@ -74,6 +78,7 @@ export function readSettings(settings: Settings, profile: Profile | undefined): 
     username: profile?.username ?? null,
     'password-file': profile?.passwordFile ?? null,
     'strip-location': profile?.stripLocation ?? null,
+    'backup-folder': profile?.backupFolder ?? null,
     ...Object.fromEntries(overrides.map(([name, call]) => [OPERATION_PREFIX + name, call])),
   };
 }

@@ -15,13 +15,15 @@ type Creation = Invocation<typeof CREATE_OPTIONS>;
 
 export async function create(invocation: Creation): Promise<ExitCode> {
   const { options, args, output, words, t } = invocation;
+  if (args[0] !== undefined && options.allProfiles)
+    throw new Failure('conflicting_options', { first: args[0], second: '--all-profiles' });
   const connection = await invocation.connection();
   limitReads(connection, options.limitRate);
   const selection = hasFilters(invocation)
     ? await selectionFrom(invocation, forTransfer(connection), { args: [], bothKinds: true })
     : undefined;
   const outcome = await createBackup(connection, {
-    folder: args[0] ?? '',
+    folder: args[0],
     queries: selection?.queries,
     prune: options.prune,
     dryRun: options.dryRun,

@@ -1,4 +1,4 @@
-import type { CommandSpec } from '../../definition.js';
+import { ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS, LIMIT_RATE_OPTION } from '../../search-flags.js';
 
@@ -6,6 +6,7 @@ export const CREATE_OPTIONS = [
   { flags: '--prune', help: 'option.backup.prune' },
   { flags: '--dry-run', help: 'option.backup.dry_run' },
   LIMIT_RATE_OPTION,
+  ALL_PROFILES_OPTION,
   ...FILTER_OPTIONS.filter(({ flags }) => !/^--(sort|order) /.test(flags)),
 ] as const satisfies OptionList;
 
@@ -21,11 +22,12 @@ export const backupCommands: CommandSpec[] = [
     commands: [
       {
         name: 'create',
-        arguments: ['<dir>'],
+        arguments: ['[dir]'],
         options: CREATE_OPTIONS,
         examples: [
           'bbx backup create copia',
           "bbx backup create copia --prune --limit-rate '07:00,50k 18:00,off'",
+          'bbx backup create --all-profiles',
         ],
         load: async () => (await import('./create.js')).create,
       },

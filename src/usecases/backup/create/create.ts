@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Failure, onFailure } from '../../../domain/failure.js';
+import { Failure, isFailure, onFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
@@ -19,7 +19,8 @@ const FEW_ITEMS = 10;
 const ITEMS_PER_TURN = 100;
 
 export interface BackupRequest {
-  folder: string;
+  /** Without it, the profile's `backup-folder`. */
+  folder?: string;
   /** Without them, everything. */
   queries?: SearchQuery[];
   prune?: boolean;
@@ -63,7 +64,10 @@ interface Plan extends Survey {
 
 /** Makes a bag, or brings it up to date. A run that is stopped keeps what it got, and the next goes on from there. */
 export async function createBackup(given: Connection, request: BackupRequest): Promise<BackupOutcome> {
-  const folder = resolve(given.host.cwd, request.folder);
+  const folder =
+    request.folder === undefined
+      ? existingBackup(given.target.profile.backupFolder)
+      : resolve(given.host.cwd, request.folder);
   const isMember = Boolean(await given.session.token(forTransfer(given).client.api.scope));
   // A login that ends halfway must fail the run: to a visitor, every private item looks lost.
   const connection = forTransfer(given, { asMember: isMember });
@@ -85,6 +89,17 @@ export async function createBackup(given: Connection, request: BackupRequest): P
   const at = new Date().toISOString();
   last.write({ at, folder, items, isWhole, wholeAt: isWhole ? at : last.read()?.wholeAt });
   return outcome;
+}
+
+/** A saved folder must already hold a backup: with its disk unplugged, a new one would fill the system's disk. */
+export function existingBackup(folder: string | undefined): string {
+  if (!folder) throw new Failure('backup_folder_unset', {});
+  try {
+    Bag.at(folder);
+  } catch (error) {
+    throw isFailure(error, 'not_a_backup') ? new Failure('backup_not_there', { path: folder }) : error;
+  }
+  return folder;
 }
 
 async function planBackup(

@@ -134,6 +134,12 @@ export function isOwnFault(error: unknown): error is Failure {
   return isFailure(error) && !stopsBatch(error) && !['local_fault', 'not_offered'].includes(error.kind);
 }
 
+/** For a look at an entry outside its turn, in which its own fault will be met and reported. */
+export function unlessOwnFault(error: unknown): undefined {
+  if (isOwnFault(error)) return undefined;
+  throw error;
+}
+
 export function countResults(entries: readonly Entry[]): Record<Result, number> {
   const counts = { planned: 0, uploaded: 0, skipped: 0, ignored: 0, failed: 0 };
   for (const { result } of entries) counts[result]++;

@@ -4,7 +4,7 @@ import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
-import { conclude, type FileOrigin, isOwnFault, type Origin, type Sendable } from '../entry.js';
+import { conclude, type FileOrigin, unlessOwnFault, type Origin, type Sendable } from '../entry.js';
 import type { HeldItem, Holding, Sought } from '../holdings.js';
 import { describe, nameOf, titleOf } from './describe.js';
 import { isHiddenFromOutside } from './hiding.js';
@@ -139,23 +139,24 @@ export class Duplicates {
       ({ origin }) => origin.url === undefined && this.#sharedSizes.has(origin.size),
     );
     const hidden = new Set<Sendable>();
-    for (const entry of alike) if (await this.#isMarkedHidden(entry)) hidden.add(entry);
+    for (const entry of alike) if (await this.#hidesCopies(entry)) hidden.add(entry);
     const sizes = new Set([...hidden].map(({ origin }) => origin.size));
     const suspects = alike.filter(({ origin }) => sizes.has(origin.size));
-    for (const entry of suspects) {
-      // One that cannot be read fails in its own turn.
-      await this.read(entry).catch((error: unknown) =>
-        isOwnFault(error) ? undefined : Promise.reject(error as Error),
-      );
-    }
+    for (const entry of suspects) await this.read(entry).catch(unlessOwnFault);
     const keys = new Set([...hidden].flatMap((entry) => this.keysOf(entry)));
-    for (const entry of suspects) {
-      if (!hidden.has(entry) && this.keysOf(entry).some((key) => keys.has(key))) entry.isHiddenByCopy = true;
-    }
+    const copies = suspects.filter(
+      (entry) => !hidden.has(entry) && this.keysOf(entry).some((key) => keys.has(key)),
+    );
+    for (const entry of copies) entry.isHiddenByCopy = true;
+    // A copy hides its whole item, whose other files may have copies too.
+    if (copies.some(({ part }) => part)) await this.hideCopies(entries);
   }
 
-  #isMarkedHidden(entry: Sendable): Promise<boolean> {
-    return isHiddenFromOutside(entry, this.survey.cache);
+  async #hidesCopies(entry: Sendable): Promise<boolean> {
+    if (entry.isHiddenByCopy || (await isHiddenFromOutside(entry, this.survey.cache))) return true;
+    // Described apart from the entry, which must not keep a visibility that may yet change.
+    const item = entry.part && (await describe({ ...entry }, this.request).catch(unlessOwnFault));
+    return item?.fields.is_public === false;
   }
 
   /** `within` is the only item that counts. */
@@ -228,7 +229,8 @@ export class Duplicates {
       (each) => each?.fields.is_public === false,
     );
     const shown = {
-      isExposed: held?.is_public === true && (isPrivate || (await this.#isMarkedHidden(entry))),
+      isExposed:
+        held?.is_public === true && (isPrivate || (await isHiddenFromOutside(entry, this.survey.cache))),
       ...(held && { isPublic: held.is_public }),
     };
     const deletedAt = held ? undefined : this.#deletedAt.get(entry.origin);

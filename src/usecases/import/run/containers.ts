@@ -5,7 +5,7 @@ import { labelOf } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
 import { fieldsAtBirth } from '../../core/items.js';
-import { isOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
+import { unlessOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
 import { intactJournals } from '../past/history.js';
 import { folderOf, groupKey } from '../plan/describe.js';
@@ -175,12 +175,6 @@ export class Containers {
       lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
     });
   }
-}
-
-/** A sibling that cannot be read fails in its own turn. */
-function unlessOwnFault(error: unknown): undefined {
-  if (isOwnFault(error)) return undefined;
-  throw error;
 }
 
 /** How long after one file's item the next one's may have been created: the time to send that file. */

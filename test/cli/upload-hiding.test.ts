@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { itemsOn } from '../support/archive.js';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+import { jpeg, xmp, xmpList } from '../support/tagged-files.js';
+
+const PRIVATE_NOTE = '---\nprivate: true\n---\n![](a.jpg)\n';
+const PRIVATE_XMP = xmp(xmpList('dc:subject', 'privado'));
+
+async function ana(files) {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files });
+  /** The names of the files that visitors see. */
+  const shown = () =>
+    itemsOn(mucua)
+      .filter(({ is_public }) => is_public)
+      .flatMap(({ content }) => content.map(({ path }) => path));
+  return { mucua, bbx, shown };
+}
+
+test.each([
+  ['a private note’s picture', { 'f/n.md': PRIVATE_NOTE, 'f/a.jpg': 'secret' }],
+  ['a hidden file’s namesake', { 'f/z.jpg': 'secret', 'f/z.cr2': 'raw', 'f/z.cr2.xmp': PRIVATE_XMP }],
+  ['a tagged file’s namesake', { 'f/z.png': 'secret', 'f/z.jpg': jpeg({ xmp: PRIVATE_XMP }) }],
+  [
+    'a hidden copy’s namesake',
+    { 'f/y.jpg': 'secret', 'f/y.cr2': 'raw', 'f/z.cr2': 'raw', 'f/z.xmp': PRIVATE_XMP },
+  ],
+])('a copy of %s is private', async (_, files) => {
+  const { bbx, shown } = await ana({ ...files, 'f/copy.jpg': 'secret', 'f/open.jpg': 'public' });
+  expect((await bbx('upload f --group name')).code).toBe(0);
+  expect(shown()).toEqual(['open.jpg']);
+});

@@ -31,3 +31,12 @@ test.each([
   expect((await bbx('upload f --group name')).code).toBe(0);
   expect(shown()).toEqual(['open.jpg']);
 });
+
+test.each(['f/privado', 'f/privado/a.jpg'])(
+  'with --folder-tags, %s is private when it is named',
+  async (path) => {
+    const { bbx, shown } = await ana({ 'f/privado/a.jpg': 'secret', 'f/b.jpg': 'open' });
+    expect((await bbx(`upload ${path} f/b.jpg --folder-tags`)).code).toBe(0);
+    expect(shown()).toEqual(['b.jpg']);
+  },
+);

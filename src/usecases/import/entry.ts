@@ -73,8 +73,8 @@ export interface Entry {
   hasGps?: boolean;
   /** From the folders between it and the one given. */
   folderTags?: string[];
-  /** A private note names it. */
-  isNamedInPrivate?: boolean;
+  /** Its folder's name hides it, or a private note or a loose sheet names it. */
+  isHiddenByOthers?: true;
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }

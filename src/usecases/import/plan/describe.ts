@@ -1,6 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
 import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
-import { isPrivateTag } from '../../../domain/field-words.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
@@ -141,15 +140,10 @@ function fieldsFor(
   const parts = [lead, ...(lead.part?.others ?? [])];
   const isMarked =
     parts.some(({ isHiddenByCopy }) => isHiddenByCopy) ||
-    (!isShown && (said.fields.is_public === false || parts.some(isInPrivatePlace)));
+    (!isShown && (said.fields.is_public === false || parts.some(({ isHiddenByOthers }) => isHiddenByOthers)));
   const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
   if (isMarked || isHiddenByPart) fields.is_public = false;
   return { fields, isMarkedHidden: isMarked && request.fields.is_public !== false };
-}
-
-/** In a folder whose name hides, or named by a private note. */
-export function isInPrivatePlace({ folderTags, isNamedInPrivate }: Entry): boolean {
-  return isNamedInPrivate === true || folderTags?.some(isPrivateTag) === true;
 }
 
 /** A RAW beside its JPEG needs no showing: the lead stands for the item. */

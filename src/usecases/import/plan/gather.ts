@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { Failure } from '../../../domain/failure.js';
+import { isPrivateTag } from '../../../domain/field-words.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { parseTags } from '../../../domain/lists.js';
 import { isMarkdown } from '../../../files/media-type.js';
@@ -13,7 +14,7 @@ import { type Connection, reportProgress, signalOf } from '../../core/connection
 import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
 import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
 import { hideByLooseSheets } from './hiding.js';
-import type { DeadLink, Note } from './notes.js';
+import type { DeadLink, FolderMarks, Note } from './notes.js';
 
 export interface Gathered {
   entries: Entry[];
@@ -50,16 +51,16 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     signal: signalOf(connection),
     excludes: (root, path) => excluded?.(root.path, path) ?? false,
     found(entry, root) {
+      const fromFolders = (path: string): FolderMarks | undefined =>
+        request.usesFolderTags ? folderMarks(root, path) : undefined;
+      Object.assign(entry, fromFolders(entry.path));
       if (!isSendable(entry) || entry.origin.url !== undefined) return entry;
-      const folderTagsOf = (path: string): string[] | undefined =>
-        request.usesFolderTags ? folderTags(root, path) : undefined;
-      if (request.usesFolderTags) entry.folderTags = folderTagsOf(entry.path);
       if (isMarkdown(entry.path) && !request.asArtigos)
         notes.push({
           entry,
           origin: entry.origin,
           root,
-          folderTagsOf,
+          fromFolders,
           isExcluded: (path) => search.excludes(root, path),
         });
       return entry;
@@ -120,9 +121,14 @@ async function fromPaths(
   return { entries };
 }
 
-function folderTags(root: Root, path: string): string[] {
+/** The folder given is no tag, but it hides too: a shell's `disco/*` gives each folder by itself. */
+function folderMarks(root: Root, path: string): FolderMarks {
+  const tagsOf = (names: string[]): string[] => parseTags(names.join(',').normalize('NFC'));
   const folders = relative(root.path, dirname(path)).split('/');
-  return folders.includes('..') ? [] : parseTags(folders.join(',').normalize('NFC'));
+  return {
+    folderTags: folders.includes('..') ? [] : tagsOf(folders),
+    isHiddenByOthers: tagsOf([basename(root.location), ...folders]).some(isPrivateTag) || undefined,
+  };
 }
 
 /** Whether the file is still there, as it was planned. */

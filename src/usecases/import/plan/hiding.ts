@@ -11,13 +11,12 @@ import type { DigestCache } from '../../../store/digest-cache.js';
 import { sheetCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import type { Entry, FileOrigin } from '../entry.js';
-import { isInPrivatePlace } from './describe.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
   const { path, row, sidecars = [] } = entry;
   if (row?.fields.is_public !== undefined) return !row.fields.is_public;
-  if (isInPrivatePlace(entry)) return true;
+  if (entry.isHiddenByOthers) return true;
   for (const sidecar of sidecars) {
     const found = inspect({ path: '', location: sidecar.location });
     const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
@@ -43,7 +42,7 @@ export function hideMentioned(entries: Entry[], secrets: { entry: Entry; mention
   for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
     // A note's own pictures already share its visibility.
     if (namedBy.get(baseNameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
-      entry.isNamedInPrivate = true;
+      entry.isHiddenByOthers = true;
   }
 }
 
@@ -75,7 +74,7 @@ export async function hideByLooseSheets(
       known[id] = { stamp, hidden };
     }
     const mentions = known[id].hidden.map((file) => file.replaceAll('\\', '/'));
-    if (mentions.length > 0) entry.isNamedInPrivate = true;
+    if (mentions.length > 0) entry.isHiddenByOthers = true;
     secrets.push({ entry, mentions });
   }
   cache.write({ sheets: known });

@@ -17,7 +17,7 @@ import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import { type Entry, type FileOrigin, ignore, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
-import { givenType, isArtigoRow, isInPrivatePlace } from './describe.js';
+import { givenType, isArtigoRow } from './describe.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
@@ -26,8 +26,10 @@ export interface Note {
   origin: FileOrigin;
   root: { path: string; location: string };
   isExcluded(path: string): boolean;
-  folderTagsOf(path: string): string[] | undefined;
+  fromFolders(path: string): FolderMarks | undefined;
 }
+
+export type FolderMarks = Pick<Entry, 'folderTags' | 'isHiddenByOthers'>;
 
 export interface DeadLink {
   path: string;
@@ -59,7 +61,7 @@ export async function attachPictures(
       hasLearned = true;
     }
     if (!read) continue;
-    if (read.isPrivate || isHiddenByRow(entry) || isInPrivatePlace(entry))
+    if (read.isPrivate || isHiddenByRow(entry) || entry.isHiddenByOthers)
       secrets.push({ entry, mentions: read.mentions });
     if (givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 
@@ -146,7 +148,7 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
     path: spot.path,
     result: 'planned',
     origin: { location, size, stamp, isNamed: false },
-    folderTags: note.folderTagsOf(spot.path),
+    ...note.fromFolders(spot.path),
   };
 }
 

@@ -6,6 +6,7 @@ import { jpeg, xmp, xmpList } from '../support/tagged-files.js';
 
 const PRIVATE_NOTE = '---\nprivate: true\n---\n![](a.jpg)\n';
 const PRIVATE_XMP = xmp(xmpList('dc:subject', 'privado'));
+const PRIVATE_SHEET = 'file,public\na.jpg,no\n';
 
 async function ana(files) {
   const mucua = await startMucua();
@@ -40,3 +41,16 @@ test.each(['f/privado', 'f/privado/a.jpg'])(
     expect(shown()).toEqual(['b.jpg']);
   },
 );
+
+test.each([
+  'f --exclude *.md --exclude t.csv',
+  'f/n.md f/a.jpg f/b.jpg --exclude *.md',
+  'f/s.csv f/a.jpg f/b.jpg --exclude *.csv',
+  '--sheet f/t.csv --exclude *.md',
+])('an excluded note or sheet still hides what it names: upload %s', async (args) => {
+  const marks = args.includes('s.csv') ? { 'f/s.csv': PRIVATE_SHEET } : { 'f/n.md': PRIVATE_NOTE };
+  const files = { 'f/a.jpg': 'secret', 'f/b.jpg': 'open', 'f/t.csv': 'file\nn.md\na.jpg\nb.jpg\n' };
+  const { mucua, bbx, shown } = await ana({ ...marks, ...files });
+  expect((await bbx(`upload ${args}`)).code).toBe(0);
+  expect([shown(), itemsOn(mucua).length]).toEqual([['b.jpg'], 2]);
+});

@@ -11,9 +11,9 @@ import type { Sheet, SheetRow } from '../../../files/sheet/read.js';
 import { Sidecars } from '../../../files/sidecars.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../../files/walk.js';
 import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
-import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
+import { type Entry, type Origin, reasonOf } from '../entry.js';
 import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
-import { hideByLooseSheets } from './hiding.js';
+import { hideByLooseSheets, markingFile } from './hiding.js';
 import type { DeadLink, FolderMarks, Note } from './notes.js';
 
 export interface Gathered {
@@ -54,11 +54,11 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
       const fromFolders = (path: string): FolderMarks | undefined =>
         request.usesFolderTags ? folderMarks(root, path) : undefined;
       Object.assign(entry, fromFolders(entry.path));
-      if (!isSendable(entry) || entry.origin.url !== undefined) return entry;
-      if (isMarkdown(entry.path) && !request.asArtigos)
+      const origin = isMarkdown(entry.path) && !request.asArtigos && markingFile(entry, cwd);
+      if (origin)
         notes.push({
           entry,
-          origin: entry.origin,
+          origin,
           root,
           fromFolders,
           isExcluded: (path) => search.excludes(root, path),
@@ -78,7 +78,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
       await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
-  else await hideByLooseSheets(connection, gathered.entries, request.locale);
+  else await hideByLooseSheets(connection, gathered.entries, request);
   let entries = inOrder(gathered.entries);
   attachSidecars(entries);
   if (request.group === 'name') {
@@ -106,7 +106,7 @@ async function fromPaths(
     const parent = { path: dirname(each.path), location: resolve(cwd, dirname(each.path)) };
     const root = each.is === 'folder' ? { path: each.path, location: resolve(cwd, each.path) } : parent;
     if (search.excludes(parent, each.path))
-      entries.push(entryOf({ ...each, is: 'odd', oddity: 'excluded' }, true));
+      entries.push(search.found(entryOf({ ...each, is: 'odd', oddity: 'excluded' }, true), root));
     else if (each.is !== 'folder') entries.push(search.found(entryOf(each, true), root));
     else {
       for await (const found of walk(each, {
@@ -204,9 +204,8 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
     const spot: Spot = { path: join(start, below), location };
     if (below.startsWith('../')) outside.push(readableName(location));
     listed.add(location.toString());
-    return row.problems.length > 0
-      ? failed(spot.path, row.problems)
-      : (leftOut(spot.path) ?? search.found({ ...entryOf(inspect(spot), true), row }, root));
+    const entry = row.problems.length > 0 ? failed(spot.path, row.problems) : leftOut(spot.path);
+    return search.found(entry ?? { ...entryOf(inspect(spot), true), row }, root);
   }
   const entries: Entry[] = [];
   for (const row of rows) entries.push(await rowEntry(row));

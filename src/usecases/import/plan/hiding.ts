@@ -1,5 +1,5 @@
 /** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { codeOf, isFailure } from '../../../domain/failure.js';
 import type { Locale } from '../../../domain/locale.js';
 import { fieldsOf } from '../../../files/metadata/facts.js';
@@ -50,20 +50,30 @@ export function baseNameKey(path: string): string {
   return basename(path).normalize('NFC').toLowerCase();
 }
 
+/** The file of a note or a sheet. One that is excluded is read too, or leaving it out would publish what it hides. */
+export function markingFile({ path, origin, reason }: Entry, cwd: string): FileOrigin | undefined {
+  if (origin?.location) return origin;
+  if (reason?.is !== 'odd' || reason.oddity !== 'excluded') return undefined;
+  const found = inspect({ path, location: resolve(cwd, path) });
+  return found.is === 'file' ? { ...found, isNamed: false } : undefined;
+}
+
 /** A sheet that merely lies among the files gives them no fields, but what it hides stays hidden, and so does the sheet. */
 export async function hideByLooseSheets(
   { folders }: Connection,
   entries: Entry[],
-  locale: Locale,
+  { cwd, locale }: { cwd: string; locale: Locale },
 ): Promise<void> {
-  const sheets = entries.filter(({ path, origin }) => origin?.location && isSheet(path));
+  const sheets = entries.flatMap((entry) => {
+    const file = isSheet(entry.path) && markingFile(entry, cwd);
+    return file ? { entry, ...file } : [];
+  });
   if (sheets.length === 0) return;
   const { filesHiddenIn } = await import('../../../files/sheet/read.js');
   const cache = sheetCache(folders);
   const known = cache.read()?.sheets ?? {};
   const secrets: { entry: Entry; mentions: string[] }[] = [];
-  for (const entry of sheets) {
-    const { location, stamp } = entry.origin as FileOrigin;
+  for (const { entry, location, stamp } of sheets) {
     const id = readableName(location);
     if (known[id]?.stamp !== stamp) {
       const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {

@@ -15,14 +15,14 @@ import { decodeText } from '../../../files/text.js';
 import { inspect, type Spot } from '../../../files/walk.js';
 import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
-import { type Entry, type FileOrigin, ignore, type Sendable } from '../entry.js';
+import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
 import { givenType, isArtigoRow } from './describe.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
 export interface Note {
-  entry: Sendable;
+  entry: Entry;
   origin: FileOrigin;
   root: { path: string; location: string };
   isExcluded(path: string): boolean;
@@ -63,7 +63,7 @@ export async function attachPictures(
     if (!read) continue;
     if (read.isPrivate || isHiddenByRow(entry) || entry.isHiddenByOthers)
       secrets.push({ entry, mentions: read.mentions });
-    if (givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
+    if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 
     const names = new Map<string, string>();
     const parts = new Map<string, Sendable>();

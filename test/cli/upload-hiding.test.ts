@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { itemsOn } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -53,4 +55,28 @@ test.each([
   const { mucua, bbx, shown } = await ana({ ...marks, ...files });
   expect((await bbx(`upload ${args}`)).code).toBe(0);
   expect([shown(), itemsOn(mucua).length]).toEqual([['b.jpg'], 2]);
+});
+
+describe('a report', () => {
+  test.each([
+    ['its folder', 'f/privado/a.jpg', {}],
+    ['a sheet', 'f/a.jpg', { 'f/s.csv': PRIVATE_SHEET }],
+  ])('keeps private a file that %s hid and that could not be sent', async (_, path, files) => {
+    const { bbx, shown } = await ana({ [path]: '', 'f/b.jpg': 'open', ...files });
+    await bbx('upload f --folder-tags --dry-run --report r.csv');
+    writeFileSync(join(bbx.cwd, path), 'secret');
+    expect((await bbx('upload --sheet r.csv')).code).toBe(0);
+    expect(shown()).toEqual(['b.jpg']);
+  });
+
+  test.each([true, false])('of --quick says how a skipped item is seen now (catalogue: %s)', async (has) => {
+    const { mucua, bbx, shown } = await ana({ 'a.jpg': 'secret' });
+    const { smid } = mucua.addMidia('a', { files: { 'a.jpg': 'secret' } });
+    if (has) await bbx('catalog update');
+    mucua.db.put('acervo', { ...itemsOn(mucua).find((item) => item.smid === smid), is_public: false });
+    expect((await bbx('upload a.jpg --quick --report r.csv')).code).toBe(0);
+    expect(readFileSync(join(bbx.cwd, 'r.csv'), 'utf8')).toContain(smid);
+    await bbx('midia edit --sheet r.csv --yes');
+    expect(shown()).toEqual([]);
+  });
 });

@@ -7,11 +7,12 @@ import { refOf } from '../../../domain/saber.js';
 import { readSheet, type SheetProblem } from '../../../files/sheet/read.js';
 import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../../files/sheet/write.js';
 import { replaceReport } from '../../../store/reports.js';
-import { catalogRecords } from '../../catalog/index.js';
+import { catalogRecords, catalogStatus } from '../../catalog/index.js';
 import type { Connection } from '../../core/connection.js';
 import { knownDirectory } from '../../core/places.js';
 import { webPageOf } from '../../core/web-page.js';
 import { type Entry, hasLocation, isPublic } from '../entry.js';
+import { givenFields } from '../plan/describe.js';
 import type { ImportPlan } from '../plan/plan.js';
 
 /** Fails now rather than after hours of sending. Only an earlier report is replaced unasked. */
@@ -50,14 +51,16 @@ export async function writeReport(
   };
   const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
     const { item, becomes, row, result } = entry;
-    const shown = isPublic(entry);
-    const meant = fieldsRow(becomes?.fields ?? { ...request.fields, ...row?.fields });
+    // Fed back, the row may be all that is left of a mark from outside the file.
+    const isMarked = entry.isHiddenByCopy ?? (entry.isHiddenByOthers && row?.fields.is_public !== true);
+    const shown = isPublic(entry) ?? (isMarked ? false : undefined);
     return {
-      ...((result === 'skipped' && stored.get(item?.smid)) || {
-        ...meant,
-        ...(shown !== undefined && { is_public: String(shown) }),
-        ...faultyCells(row?.problems ?? []),
-      }),
+      ...(result === 'skipped' && item
+        ? (stored.get(item.smid) ?? { title: item.title })
+        : fieldsRow(becomes?.fields ?? givenFields(entry, request))),
+      // The catalogue may be older than what the mucua said during this import.
+      ...(shown !== undefined && { is_public: String(shown) }),
+      ...faultyCells(row?.problems ?? []),
       ...(item && {
         ref: refOf(item),
         smid: item.smid,
@@ -98,7 +101,10 @@ async function storedFields(
   const held = entries.flatMap(({ result, item }) => (result === 'skipped' && item ? [item] : []));
   const wanted = new Set(held.map(({ smid }) => smid));
   const rows = new Map<string | undefined, WrittenRow>();
+  // A --quick import makes no catalogue.
+  const status = catalogStatus(connection);
   for (const kind of new Set(held.map((item) => item.kind))) {
+    if (!status[kind]?.isOwn) continue;
     for await (const saber of catalogRecords(connection, kind)) {
       if (wanted.has(saber.smid)) rows.set(saber.smid, fieldsRow(saber));
     }

@@ -157,7 +157,7 @@ function isUnshown(
   return type !== 'arquivo' && type !== 'artigo' && (!isWebFormat(path) || isUnplayable === true);
 }
 
-function givenFields({ row, path }: Sendable, { fields, choices }: ImportRequest): Fields {
+export function givenFields({ row, path }: Entry, { fields, choices }: ImportRequest): Fields {
   const stated = [fields, row?.fields ?? {}, { title: choices?.[path]?.title }].flatMap((each) =>
     Object.entries(each),
   );

@@ -210,6 +210,26 @@ describe.skipIf(lacks('--web-copy', 'ffmpeg'))('--web-copy', () => {
       expect(namesOn(mucua)).toEqual(['a-web.mp4 a.avi']);
     },
   );
+
+  test('a rerun with --private does not finish a public midia, and names it', async () => {
+    const { mucua, bbx } = await ana({ 'a.avi': oldClip() });
+    mucua.faults.set({ match: SEND, skip: 1, do: 413 });
+    await bbx('upload a.avi --web-copy');
+    const [{ smid }] = itemsOn(mucua);
+    const { code, stderr } = await bbx('upload a.avi --private');
+    const items = itemsOn(mucua).map(({ is_public, content }) => [
+      is_public,
+      ...content.map(({ path }) => path),
+    ]);
+    expect([code, items.sort()]).toEqual([
+      0,
+      [
+        [false, 'a.avi'],
+        [true, 'a-web.mp4'],
+      ],
+    ]);
+    expect(stderr).toContain(`bbx midia edit ${smid} --private`);
+  });
 });
 
 describe.skipIf(lacks('--yt-dlp', 'yt-dlp', 'ffmpeg'))('--yt-dlp', () => {

@@ -47,10 +47,13 @@ export class Containers {
     return item;
   }
 
-  /** The item to which this import has sent the entry's web copy. */
-  begunByWebCopy(entry: Sendable): HeldItem | undefined {
+  /** The item to which this import has sent the entry's web copy, unless the entry has become private since. */
+  begunByWebCopy(entry: Sendable, { fields }: ItemPlan): HeldItem | undefined {
     const smid = this.#webCopies.size > 0 && this.#webCopies.get(sourceKeyOf(entry));
-    return smid ? this.run.holdings.get(smid) : undefined;
+    const item = smid ? this.run.holdings.get(smid) : undefined;
+    if (!item?.is_public || fields.is_public !== false) return item;
+    this.run.notices.push({ is: 'web_copy_exposed', path: entry.path, smid: item.smid });
+    return undefined;
   }
 
   async #holdingOnly(

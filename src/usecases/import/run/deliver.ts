@@ -38,7 +38,7 @@ export async function deliver(entry: Sendable, turn: Turn): Promise<Entry> {
   }
   const becomes = await describe(entry, plan.request);
   const payload = await payloadFor(run, entry, file, onBytes, isComparedWhileSent ? isDuplicate : undefined);
-  const begun = containers.begunByWebCopy(entry);
+  const begun = containers.begunByWebCopy(entry, becomes);
   const webCopy = original && !begun ? await webCopyFor(run, entry, original, becomes) : undefined;
   turn.onReady();
 

@@ -49,7 +49,7 @@ const CLEAN_UP_MS = 3000;
 /** What someone must know of a file that did not fail. */
 export type Notice = { path: string } & (
   | { is: 'twin'; smid: string; other: string }
-  | { is: 'held_with_position'; smid: string }
+  | { is: 'held_with_position' | 'web_copy_exposed'; smid: string }
   | { is: 'no_web_copy'; detail: string }
   | { is: 'resent' | 'no_caption' | 'not_first' }
 );

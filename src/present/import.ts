@@ -136,8 +136,8 @@ export function reportWarnings(
     elsewhere > 0 && t('import.elsewhere', { count: elsewhere }),
     exposed.length > 0 && t('import.exposed', { count: exposed.length, smid: exposed[0]?.item?.smid }),
     ...noticeWarnings(notices, words),
-    ...leftovers.map(({ title, smid, kind, isAdopted }) =>
-      t(isAdopted ? 'import.adopted_empty' : 'import.leftover', { title, smid, kind }),
+    ...leftovers.map(({ title, smid, kind, isSpared }) =>
+      t(isSpared ? 'import.adopted_empty' : 'import.leftover', { title, smid, kind }),
     ),
   ].filter((text) => text !== false);
 }

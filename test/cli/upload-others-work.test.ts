@@ -131,3 +131,14 @@ test('an artigo that is revised while its import still runs keeps the revision',
   await bbx('upload a.md b.txt');
   expect(textsOn(mucua)).toContain('# Revisto');
 });
+
+test('an empty item that someone has described is named, and not cleaned up', async () => {
+  const { mucua, bbx } = await ana({ 'a.txt': 'first' });
+  const describeIt = () => mucua.db.put('acervo', { ...mucua.db.all('acervo')[0], description: 'By Bento' });
+  mucua.faults.set({ match: SEND, do: () => (describeIt(), new Response('', { status: 413 })) });
+  const { stderr } = await bbx('upload a.txt');
+  expect(mucua.db.all('acervo')).toMatchObject([{ description: 'By Bento' }]);
+  expect(stderr).toContain('is left without files');
+  expect((await bbx('upload a.txt')).code).toBe(0);
+  expect([mucua.db.all('acervo').length, textsOn(mucua)]).toEqual([1, ['first']]);
+});

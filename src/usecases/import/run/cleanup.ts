@@ -111,13 +111,14 @@ export async function removeEmpties(
   isAwaited = false,
 ): Promise<Leftover[]> {
   const leftovers: Leftover[] = [];
-  for (const { label, signature, files, isAdopted } of [...journal.state.items.values()]) {
+  for (const imported of [...journal.state.items.values()]) {
+    const { label, signature, files, isAdopted } = imported;
     if (!signature || files.length > 0) continue;
     const saber = await lookUp(writer.connection, label);
     // If someone else has put a file in it, it is theirs now.
     if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
-    else if (isAdopted) {
-      leftovers.push({ ...label, isAdopted });
+    else if (isAdopted || isCatalogued(saber, imported)) {
+      leftovers.push({ ...label, isSpared: true });
       // While its file may still come, it is kept for the next run to fill.
       if (!isAwaited) journal.write({ is: 'gone', smid: label.smid });
     } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.holdings.forget(label.smid);
@@ -126,8 +127,8 @@ export async function removeEmpties(
   return leftovers;
 }
 
-/** An empty item that the mucua would not delete, or that bbx may not. */
-export type Leftover = ItemLabel & Pick<ImportedItem, 'isAdopted'>;
+/** An empty item that the mucua would not delete, or that bbx spares since it may be someone else's work. */
+export type Leftover = ItemLabel & { isSpared?: true };
 
 export async function deleteIfAllowed(
   connection: Connection,

@@ -5,8 +5,9 @@
  * 2. A result is recorded only after the mucua has confirmed it, by a reply or by a look.
  * 3. No write follows an intent without a result, in any journal under its lock: that intent is settled first.
  * 4. A file is skipped only on what the mucua said during this import, and sent only after a complete listing.
- * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted, not even one that
- *    bbx adopted after a lost reply. Such an item loses only a file that is proven to be ours.
+ * 5. An item that bbx created either gets its file or is deleted, unless someone has described it. No other item is
+ *    ever deleted, not even one that bbx adopted after a lost reply. Such an item loses only a file that is proven
+ *    to be ours.
  *
  * So: lock, resolve, then for each file compare, prepare, intend, create, record, intend, send, record; then
  * arrange, check, publish and tidy.

@@ -88,3 +88,17 @@ test('undo keeps the files that another import added, and the last undo takes th
   await bbx('imports undo --yes');
   expect(itemsOn(mucua)).toEqual([]);
 });
+
+test.each([true, false])(
+  'undo keeps a joined midia that was described since (its creator undone: %s)',
+  async (isUndone) => {
+    const { mucua, bbx } = await ana();
+    const first = (await bbx('upload d --group folder --json')).json.import;
+    writeFileSync(join(bbx.cwd, 'd/e.jpg'), 'e');
+    const second = (await bbx('upload d --group folder --json')).json.import;
+    if (isUndone) await bbx(`imports undo ${first} --yes`);
+    mucua.db.put('acervo', { ...itemsOn(mucua)[0], description: 'By Bento' });
+    expect((await bbx(`imports undo ${second} --yes --json`)).json.items).toMatchObject([{ result: 'kept' }]);
+    expect(textsOn(mucua)).toContain('e');
+  },
+);

@@ -4,12 +4,12 @@ import { unstoredFields } from '../../../domain/fields.js';
 import { labelOf } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { Journal } from '../../../store/journal.js';
-import { fieldsAtBirth } from '../../core/items.js';
+import { fieldsAtBirth, lookUp } from '../../core/items.js';
 import { unlessOwnFault, isSendable, type ItemPlan, type Sendable } from '../entry.js';
 import type { HeldItem } from '../holdings.js';
 import { intactJournals } from '../past/history.js';
 import { folderOf, groupKey } from '../plan/describe.js';
-import { claim, createOnce, hasJust, isCreatedAround } from './recover.js';
+import { claim, createOnce, fingerprintOf, hasJust, isCreatedAround } from './recover.js';
 import { sourceKeyOf } from './payload.js';
 import { type MadeFile, WEB_COPY_NAME } from './prepare.js';
 import type { ImportRun } from './run.js';
@@ -40,8 +40,12 @@ export class Containers {
     const imported = shared && this.run.journal.state.items.get(shared.smid);
     if (imported && !imported.isDiscarded && !begun) return shared;
     const item =
-      this.#join(begun ?? (webCopy && (await this.#holdingOnly(webCopy, entry, becomes)))) ??
-      (entry.part ? this.#withParts(entry, becomes) : key ? await this.#begun(entry, becomes) : undefined) ??
+      (await this.#join(begun ?? (webCopy && (await this.#holdingOnly(webCopy, entry, becomes))))) ??
+      (entry.part
+        ? await this.#withParts(entry, becomes)
+        : key
+          ? await this.#begun(entry, becomes)
+          : undefined) ??
       (await this.#empty(entry, becomes));
     if (key) this.#groups.set(key, item.smid);
     return item;
@@ -66,13 +70,13 @@ export class Containers {
   }
 
   /** The item that holds another part. A picture is of no use outside its artigo. */
-  #withParts(entry: Sendable, becomes: ItemPlan): HeldItem | undefined {
+  async #withParts(entry: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
     const { duplicates, holdings } = this.run;
     const lead = duplicates.leadOf(entry);
     const isArtigo = becomes.type === 'artigo';
     const others = isArtigo ? (lead ? [lead] : []) : duplicates.partsWith(entry);
     const items = others.flatMap(({ item }) => holdings.get(item?.smid ?? '') ?? []);
-    const item = this.#join(items.find((each) => this.#mayJoin(each, becomes)));
+    const item = await this.#join(items.find((each) => this.#mayJoin(each, becomes)));
     if (!item && lead && isArtigo)
       throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
     return item;
@@ -91,9 +95,14 @@ export class Containers {
   }
 
   /** Lets an item that already holds files take this import's. */
-  #join(item: HeldItem | undefined): HeldItem | undefined {
+  async #join(item: HeldItem | undefined): Promise<HeldItem | undefined> {
     const { journal, holdings } = this.run;
-    if (item && !journal.state.items.has(item.smid)) journal.write({ is: 'item', item: labelOf(item) });
+    if (item && !journal.state.items.has(item.smid)) {
+      // Its fingerprint tells an undo whether someone has described it since.
+      const saber = await lookUp(this.run.connection, item);
+      if (!saber) return undefined;
+      journal.write({ is: 'item', item: labelOf(saber), fingerprint: fingerprintOf(saber) });
+    }
     const imported = item && journal.state.items.get(item.smid);
     if (imported) holdings.follow(imported);
     return imported?.isDiscarded ? undefined : item;

@@ -119,9 +119,11 @@ function refreshedLines(
       const cell = cells[at] ?? '';
       if (!isOwn || column === FOREIGN) return cell;
       const [held, now] = [plain(unguardCell(cell)), plain(change.row[column])];
-      const isOurs =
-        column === 'file' || at >= width || cellPrint(held) === before?.[INDEX_COLUMNS.indexOf(column)];
-      if (!isOurs || held === now) return cell;
+      const written = before?.[INDEX_COLUMNS.indexOf(column)];
+      const isOurs = column === 'file' || at >= width || cellPrint(held) === written;
+      // Uploaded again, a stale "yes" would publish the item.
+      const isNewlyPrivate = column === 'is_public' && now === 'false' && written !== cellPrint(now);
+      if (!(isOurs || isNewlyPrivate) || held === now) return cell;
       changes++;
       return guardCell(now);
     });

@@ -132,6 +132,25 @@ describe('download', () => {
     expect(String(read('index.csv'))).toMatch(/,notes\r\na\.jpg,"?'=Roda.*,"for class, 5th"\r\n$/);
   });
 
+  it.each([
+    [
+      'Excel has respelled the cell',
+      ({ out, read }) =>
+        writeFileSync(join(out, 'index.csv'), String(read('index.csv')).replace(',true,', ',TRUE,')),
+    ],
+    ['another computer wrote the index', ({ bbx }) => rmSync(join(bbx.home, 'cache'), { recursive: true })],
+  ])('says in the index that an item has become private, even if %s', async (_, change) => {
+    const world = await setUp();
+    const { ref } = world.mucua.addMidia('Reza', { files: { 'a.jpg': 'a' } });
+    const { env } = newUser({ mucua: world.mucua, as: 'ana' });
+    const bbx = (args) => world.bbx(args, { env: { ...env, BBX_HOME: world.bbx.home } });
+    await bbx(`download ${ref} -o out`);
+    change(world);
+    await bbx(`midia edit ${ref} --private`);
+    await bbx(`download ${ref} -o out`);
+    expect(await world.rows()).toMatchObject([{ fields: { is_public: false } }]);
+  });
+
   it('never gives a name that the index credits to one item to another', async () => {
     const { mucua, bbx, out, rows } = await setUp();
     const [first, second] = ['A', 'B'].map((title) => mucua.addMidia(title, { files: { 'a.jpg': title } }));

@@ -63,6 +63,15 @@ describe.each([
     expect(names()).toEqual(['b.jpg']);
   });
 
+  test('it is made public only once its picture is gone', async () => {
+    const { mucua, bbx } = await start();
+    await bbx([noun, 'edit', other, '--private', '--picture', 'a.jpg']);
+    const edit = () => bbx([noun, 'edit', other, '--public', '--remove-picture', 'a.jpg', '-y']);
+    mucua.faults.set({ match: /^DELETE/, do: 400 });
+    expect([(await edit()).code > 0, stored(mucua).is_public]).toEqual([true, false]);
+    expect([(await edit()).code, stored(mucua).is_public, stored(mucua).content]).toEqual([0, true, []]);
+  });
+
   test('use saves the default', async () => {
     const { bbx } = await start(null);
     expect((await bbx([noun, 'use', other])).code).toBe(0);

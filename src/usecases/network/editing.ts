@@ -70,7 +70,8 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
       });
     }
 
-    if (fields) {
+    async function setFields(): Promise<void> {
+      if (!fields) return;
       const texts = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? '']));
       const valuesIn = (source: JsonObject): Record<string, Value> =>
         Object.fromEntries(
@@ -88,6 +89,10 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
         (after) => unstoredFields(texts, after),
       );
     }
+
+    // Visitors must never see a picture that this very edit removes.
+    const isPublishing = fields?.is_public === true;
+    if (!isPublishing) await setFields();
     // New pictures arrive before old ones go, so that a failure never leaves the record with none.
     for (const { source, isStoredAs } of addPictures) {
       const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
@@ -110,6 +115,7 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
         ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
       );
     }
+    if (isPublishing) await setFields();
     return record;
   });
 }

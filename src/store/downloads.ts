@@ -12,6 +12,7 @@ export interface SavedFile {
   /** Its size and time when it was saved: any other stamp means that someone has changed it. */
   stamp: string;
   verified: boolean;
+  isPrivate?: true;
 }
 
 /** What was saved in one folder, so that a rerun need not read or fetch it again. */
@@ -35,10 +36,15 @@ export function indexRecord({ cache }: MucuaFolders, folder: string): CacheFile<
   return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), INDEX_VERSION);
 }
 
-/** A row that is forgotten only stops following later edits in its index. */
-export function forgetPrivateIndexRows({ cache }: MucuaFolders): void {
+/** A file that is forgotten is compared again, and its row stops following later edits in its index. */
+export function forgetPrivateDownloads({ cache }: MucuaFolders): void {
   const folder = join(cache, 'downloads');
   const names = existsSync(folder) ? readdirSync(folder) : [];
+  for (const name of names.filter((each) => /^\w+\.json$/.test(each))) {
+    const record: DownloadRecord = new CacheFile(join(folder, name), DOWNLOADS_VERSION);
+    const files = Object.entries(record.read()?.files ?? {});
+    record.write({ files: Object.fromEntries(files.filter(([, { isPrivate }]) => !isPrivate)) });
+  }
   for (const name of names.filter((each) => each.endsWith('.index.json'))) {
     const record = new CacheFile<IndexRecord>(join(folder, name), INDEX_VERSION);
     const { prints, rows } = record.read() ?? {};

@@ -108,7 +108,7 @@ test('a report that someone typed in is kept when it is replaced', async () => {
 
 test('nothing of a downloaded private item stays in the cache after logout', async () => {
   const { mucua, bbx } = await ana({});
-  mucua.addMidia('Reza', { description: 'Segredo', is_public: false, files: { 'a.jpg': 'a' } });
+  mucua.addMidia('Reza', { description: 'Segredo', is_public: false, files: { 'Segredo.jpg': 'a' } });
   const cached = () =>
     readdirSync(join(bbx.home, 'cache'), { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())

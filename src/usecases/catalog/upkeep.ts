@@ -15,7 +15,7 @@ import {
   removeKind,
   storedHeader,
 } from '../../store/catalog-file.js';
-import { forgetPrivateIndexRows } from '../../store/downloads.js';
+import { forgetPrivateDownloads } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { tolerating } from '../../store/json-file.js';
 import { learnedFile } from '../../store/learned.js';
@@ -61,7 +61,7 @@ export function changeRecorder(
 
 /** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */
 export function forgetPrivate(folders: MucuaFolders): void {
-  forgetPrivateIndexRows(folders);
+  forgetPrivateDownloads(folders);
   forgetUnsaved(folders);
   if (existsSync(catalogFolder(folders))) forgetPrivateRecords(folders);
   const learned = learnedFile(folders);

@@ -115,8 +115,9 @@ export class DownloadFolder {
     return this.#claimed.size < this.#claimed.add(name).size;
   }
 
-  async remember({ key }: Wanted, name: string, verified: boolean): Promise<void> {
-    this.#saved.set(key, { name, verified, stamp: (await this.#stampOf(name)) ?? '' });
+  async remember({ key, item }: Wanted, name: string, verified: boolean): Promise<void> {
+    const stamp = (await this.#stampOf(name)) ?? '';
+    this.#saved.set(key, { name, verified, stamp, isPrivate: !item.is_public || undefined });
     this.#isRecorded = false;
     if (performance.now() - this.#recordedAt > RECORD_EVERY_MS) this.writeRecord();
   }

@@ -118,6 +118,19 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     expect([(await bbx('upload a.pdf --strip-location')).code, itemsOn(mucua)]).toEqual([3, []]);
   });
 
+  test('the setting also cleans the picture of an account', async () => {
+    const { mucua, bbx } = await ana({ 'a.jpg': photo() });
+    await bbx('login');
+    await bbx('config set strip-location on');
+    for (const _ of [1, 2]) expect((await bbx('mocambolas edit ana --picture a.jpg')).code).toBe(0);
+    const { content } = mucua.db.all('mocambolas').find(({ username }) => username === 'ana');
+    const sent = content.filter(({ path }) => path === 'a.jpg').map(mucua.bytesOf);
+    expect(sent.map((bytes) => exiftool('a.jpg', bytes, '-s3', '-GPSLatitude', '-Description').said)).toEqual(
+      ['Roda de jongo\n'],
+    );
+    expect(preparedIn(bbx)).toEqual([]);
+  });
+
   test('an address that the mucua would fetch is not sent', async () => {
     const { mucua, bbx } = await ana({});
     const { code } = await bbx('upload https://fotos.example/a.jpg --strip-location');

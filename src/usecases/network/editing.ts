@@ -13,7 +13,6 @@ import { readSmallFile } from '../../files/small-file.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { recordAction, recordWrite } from '../core/record.js';
-import type { Host } from '../core/target.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
@@ -127,12 +126,15 @@ export interface Picture {
 }
 
 /** Read and checked before anything is sent. */
-export async function readPicture({ cwd }: Host, path: string): Promise<Picture> {
-  const bytes = await readSmallFile(resolve(cwd, path), MAX_PICTURE_BYTES);
+export async function readPicture(connection: Connection, path: string): Promise<Picture> {
+  const read = (location: string): Promise<Buffer> => readSmallFile(location, MAX_PICTURE_BYTES);
+  let bytes = await read(resolve(connection.host.cwd, path));
   const { fileTypeFromBuffer } = await import('file-type');
   const isSvg = /\.svg$/i.test(path) && bytes.includes('<svg');
   const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
   if (!mimeType?.startsWith('image/')) throw new Failure('not_a_picture', { path });
+  if (connection.target.profile.stripLocation)
+    bytes = await (await import('../import/index.js')).withCleanCopy(connection, path, read);
   return {
     source: bytesSource(basename(path), bytes, mimeType),
     isStoredAs({ hash_sum }) {

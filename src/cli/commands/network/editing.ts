@@ -11,8 +11,10 @@ export async function editFrom<F extends JsonObject>(
   noun: string,
   fields: F,
 ): Promise<Edit<F>> {
-  const { options, host, t } = invocation;
-  const addPictures = await Promise.all((options.picture ?? []).map((path) => readPicture(host, path)));
+  const { options, t } = invocation;
+  const connection = await invocation.connection();
+  const addPictures = [];
+  for (const path of options.picture ?? []) addPictures.push(await readPicture(connection, path));
   const removePictures = options.removePicture ?? [];
   if (
     addPictures.length + removePictures.length === 0 &&

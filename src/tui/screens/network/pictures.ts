@@ -20,10 +20,7 @@ export async function changePictures(
   if (choice === 'add') {
     const path = await pickFile(app);
     if (path)
-      await app.finish(
-        apply({ addPictures: [await readPicture(app.connection.host, path)] }),
-        t('item.saved'),
-      );
+      await app.finish(apply({ addPictures: [await readPicture(app.connection, path)] }), t('item.saved'));
   } else if (
     choice &&
     (await app.confirm(t('item.delete_question'), t('item.delete'), choice.name ?? undefined))

@@ -30,7 +30,7 @@ export async function deliver(entry: Sendable, turn: Turn): Promise<Entry> {
   isDuplicate.catch(() => undefined);
   if (!isComparedWhileSent && (await isDuplicate)) return afterSkip(entry, turn);
 
-  const original = await preparer.originalOf(entry);
+  const original = await preparer.originalOf(entry, plan.request);
   const file = original && (await fileToSend(run, entry, original));
   if (file?.digests) {
     duplicates.keepCopy(entry, { size: file.size, digests: file.digests, name: file.name });

@@ -1,6 +1,6 @@
 /** The bytes that are sent in place of the user's own file, or beside it. The original is only ever read. */
 import { existsSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { Failure, survivable } from '../../../domain/failure.js';
 import { cleanText } from '../../../domain/fields.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
@@ -14,14 +14,14 @@ import { convertForWeb, WEB_FORMATS } from '../../../files/programs/ffmpeg.js';
 import { type ProgramOptions, requireProgram } from '../../../files/programs/program.js';
 import { fetchVideo } from '../../../files/programs/yt-dlp.js';
 import { safeName } from '../../../files/safe-name.js';
-import type { DigestCache } from '../../../store/digest-cache.js';
+import { DigestCache } from '../../../store/digest-cache.js';
 import type { Environment } from '../../../store/folders.js';
 import { tolerating } from '../../../store/json-file.js';
 import { PreparedFolder } from '../../../store/prepared.js';
 import { type Connection, signalOf } from '../../core/connection.js';
+import { inTurn } from '../../core/writes.js';
 import type { FileOrigin, ItemPlan, Sendable } from '../entry.js';
 import type { Holdings } from '../holdings.js';
-import { lockOf } from '../past/history.js';
 import { describe, nameOf } from '../plan/describe.js';
 import { isUnchanged } from '../plan/gather.js';
 
@@ -32,7 +32,7 @@ export interface LocalFile extends FileOrigin {
   digests?: Digests;
 }
 
-export type MadeFile = LocalFile & { digests: Digests };
+export type MadeFile = LocalFile & { location: string; digests: Digests };
 
 export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
 
@@ -46,6 +46,31 @@ export function requirePrograms(
   if (usesYtDlp) requireProgram('yt-dlp', env);
 }
 
+const CLEANING_LOCK = 'cleaning';
+
+/** The `strip-location` setting outside an import: `work` gets a clean copy of the file, or the file if it is clean. */
+export async function withCleanCopy<T>(
+  connection: Connection,
+  path: string,
+  work: (location: string) => Promise<T>,
+): Promise<T> {
+  const location = resolve(connection.host.cwd, path);
+  requireProgram('exiftool', connection.host.env);
+  const stats = statSync(location);
+  const file = { location, name: basename(path), size: stats.size, stamp: stampOf(stats), isNamed: true };
+  return inTurn(connection, CLEANING_LOCK, async () => {
+    const preparer = new Preparer(connection, CLEANING_LOCK, {
+      cache: new DigestCache(connection.folders.cache),
+    });
+    try {
+      const clean = (await preparer.hasPosition(file)) ? await preparer.withoutPosition(file, path) : file;
+      return await work(clean.location);
+    } finally {
+      preparer.close();
+    }
+  });
+}
+
 /** Prepares one entry at a time: `discard` its copies before the next. */
 export class Preparer {
   readonly #folder: PreparedFolder;
@@ -55,31 +80,31 @@ export class Preparer {
 
   constructor(
     connection: Connection,
-    private readonly request: ImportRequest,
-    private readonly known: { holdings: Holdings; cache: DigestCache },
+    lock: string,
+    private readonly known: { holdings?: Holdings; cache: DigestCache },
   ) {
-    this.#folder = new PreparedFolder(connection.folders, lockOf(request));
+    this.#folder = new PreparedFolder(connection.folders, lock);
     this.#options = { env: connection.host.env, signal: signalOf(connection) };
     tolerating(() => this.#folder.clear());
   }
 
   /** The entry's own file, or the video of its page, which then describes it. `undefined` when the mucua is to fetch it. */
-  async originalOf(entry: Sendable): Promise<LocalFile | undefined> {
+  async originalOf(entry: Sendable, request: ImportRequest): Promise<LocalFile | undefined> {
     const { origin } = entry;
     if (origin.url === undefined) return { ...origin, name: nameOf(entry) };
-    if (!this.request.usesYtDlp && this.request.stripsLocation)
+    if (!request.usesYtDlp && request.stripsLocation)
       throw new Failure('address_not_cleaned', { url: origin.url });
-    if (!this.request.usesYtDlp) return undefined;
+    if (!request.usesYtDlp) return undefined;
     const video = await fetchVideo(origin.url, this.#newFolder(), this.#options);
     const title = cleanText(video.title ?? '').replace(/[\p{Cc}\s]+/gu, ' ');
     const file = await this.#made(video.path, safeName(title + extname(video.path), 'video'));
 
     const asFile = { ...entry, path: file.name, origin: file, becomes: undefined };
-    const described = await describe(asFile, { ...this.request, group: 'file' });
-    const given = { ...this.request.fields, ...entry.row?.fields };
+    const described = await describe(asFile, { ...request, group: 'file' });
+    const given = { ...request.fields, ...entry.row?.fields };
     const fields = {
       ...described.fields,
-      title: this.request.choices?.[entry.path]?.title || given.title || title || described.fields.title,
+      title: request.choices?.[entry.path]?.title || given.title || title || described.fields.title,
       description: given.description ?? (cleanText(video.description ?? '') || described.fields.description),
     };
     entry.becomes = { ...described, fields };
@@ -171,7 +196,7 @@ export class Preparer {
 
   async #made(location: string, name: string): Promise<MadeFile> {
     const stats = statSync(location);
-    const algorithms = ['md5' as const, 'sha256' as const, ...this.known.holdings.algorithms];
+    const algorithms = ['md5' as const, 'sha256' as const, ...(this.known.holdings?.algorithms ?? [])];
     const digests = await digestFile(location, algorithms, this.#options.signal);
     return { location, name, size: stats.size, stamp: stampOf(stats), isNamed: true, digests };
   }

@@ -117,7 +117,7 @@ export function runImport(
     const killedRunAt = journal.exists && !journal.state.ending ? journal.updatedAt : undefined;
     journal.write({ is: 'run', at: Date.now(), request: plan.request });
     const duplicates = new Duplicates(surveyed, plan.request, sendable, signalOf(connection));
-    const preparer = new Preparer(connection, plan.request, surveyed);
+    const preparer = new Preparer(connection, lock, surveyed);
     const stopRefreshing = connection.session.keepAlive();
     try {
       return await follow({

@@ -24,6 +24,7 @@ const LATE = 400_000;
 const FILLER = Buffer.alloc(LATE, 7);
 const SPOT = { xyz: '-22.5000-047.0000/' };
 const saved = (name, content) => join(scratchFolder({ [name]: content }), name);
+const inBase64 = (before, exif) => bytes(before, jpeg({ exif })).toString('base64');
 
 const WITH_POSITION = {
   'exif.jpg': jpeg({ exif: { gps: GPS } }),
@@ -39,6 +40,9 @@ const WITH_POSITION = {
   'scans.pdf': bytes('%PDF-1.4\n', FILLER, jpeg({ exif: { gps: GPS } }), FILLER),
   'late.mp4': movie(SPOT, { size: 5_000_000 }),
   'xmp.mp4': movie({}, { size: LATE, extra: box('uuid', Buffer.alloc(16), XMP_POSITION) }),
+  'drawing.svg': `<svg><image href="data:image/jpeg;base64,${inBase64('', { gps: GPS }).replace(/.{76}/g, '$&&#10;')}"/></svg>`,
+  'cover.ogg': `OggS METADATA_BLOCK_PICTURE=${inBase64('1', { gps: GPS })}`,
+  'cover.opus': `OggS METADATA_BLOCK_PICTURE=${inBase64('12', { gps: GPS })}`,
   'alone.xmp': XMP_POSITION,
   'takeout.json': '{"geoData": {"latitude": -22.5, "longitude": -47}}',
   'drone.srt': '1\n00:00:00,000 --> 00:00:01,000\n[latitude: -22.5] [longitude: -47.0]\n',
@@ -54,6 +58,7 @@ test.each([
   ['caption.jpg', jpeg({ xmp: xmp(xmpList('dc:title', 'GPS e latitude: 22 alunos')) })],
   ['no-fix.mp4', movie({ xyz: '+00.0000+000.0000/' })],
   ['takeout.json', '{"geoData": {"latitude": 0.0, "longitude": 0.0}}'],
+  ['drawing.svg', `<svg><image href="data:image/jpeg;base64,${inBase64('', {})}"/></svg>`],
   ['text.jpg', 'not a picture'],
 ])('%s has none', async (name, content) => {
   expect(await carriesPosition(saved(name, content), name)).toBe(false);

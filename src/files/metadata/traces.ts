@@ -37,6 +37,12 @@ const TRACES = (
 ).map(([mark, pattern]) => ({ mark: Buffer.from(mark, 'latin1'), pattern: new RegExp(pattern) }));
 
 const EXIF_MARKS = [Buffer.from('II*\0'), Buffer.from('MM\0*')];
+/** `Exif\0\0` in base64, as in an Ogg file's cover or a photo in an SVG. Each lies `lead` letters into a group of four. */
+const BASE64_MARKS = [
+  { mark: Buffer.from('RXhpZgAA'), lead: 0 },
+  { mark: Buffer.from('V4aWYAA'), lead: 2 },
+  { mark: Buffer.from('FeGlmAA'), lead: 3 },
+];
 const XMP_START = Buffer.from('<x:xmpmeta');
 
 /** Looks through the parts of one file that it is shown. */
@@ -62,7 +68,11 @@ export class Tracer {
     this.hasPosition ||=
       TRACES.some(({ mark, pattern }) =>
         someAt(bytes, mark, (at) => pattern.test(this.#around(bytes, at, start))),
-      ) || EXIF_MARKS.some((mark) => someAt(bytes, mark, (at) => this.#exifHolds(start + at)));
+      ) ||
+      EXIF_MARKS.some((mark) => someAt(bytes, mark, (at) => this.#exifHolds(start + at))) ||
+      BASE64_MARKS.some(({ mark, lead }) =>
+        someAt(bytes, mark, (at) => this.#base64Holds(start + at - lead)),
+      );
   }
 
   async lookEverywhere(): Promise<void> {
@@ -84,12 +94,27 @@ export class Tracer {
   }
 
   #exifHolds(at: number): boolean {
-    if (at < 4 || this.#seen.has(at)) return false;
-    this.isOverwhelmed = this.#seen.size >= MOST_EXIF_BLOCKS;
-    if (this.isOverwhelmed) return false;
-    this.#seen.add(at);
+    if (!this.#isNew(at)) return false;
     const bytes = this.file.read(at - 4, EXIF_BYTES);
     return exifHasPosition(bytes.subarray(4), bytes.toString('latin1', 0, 4) === 'CMT4');
+  }
+
+  #base64Holds(at: number): boolean {
+    if (!this.#isNew(at)) return false;
+    // Inkscape breaks its lines with an entity.
+    const text = this.file
+      .read(at, 2 * EXIF_BYTES)
+      .toString('latin1')
+      .replace(/&#\w+;/g, '');
+    const bytes = Buffer.from(text, 'base64');
+    return exifHasPosition(bytes.subarray(bytes.indexOf('Exif\0\0') + 6), false);
+  }
+
+  #isNew(at: number): boolean {
+    if (at < 4 || this.#seen.has(at)) return false;
+    this.isOverwhelmed = this.#seen.size >= MOST_EXIF_BLOCKS;
+    if (!this.isOverwhelmed) this.#seen.add(at);
+    return !this.isOverwhelmed;
   }
 }
 

@@ -48,6 +48,11 @@ export function isHtml(name: string): boolean {
   return /\.html?$/i.test(name);
 }
 
+/** It could be an artigo's text. */
+export function isProse(name: string): boolean {
+  return isMarkdown(name) || isHtml(name);
+}
+
 function familyOf(mimeType: string): MediaType {
   return BY_FAMILY[mimeType.split('/')[0] ?? ''] ?? 'arquivo';
 }

@@ -12,6 +12,13 @@ export function unreadable(error: unknown, path: string): Failure {
     : new Failure('file_unreadable', { path, code });
 }
 
+/** For a `catch`: a fault of the disk becomes that failure, and any other error stays as it is. */
+export function asUnreadable(path: string): (error: unknown) => never {
+  return (error) => {
+    throw codeOf(error) ? unreadable(error, path) : error;
+  };
+}
+
 /** Reads a whole stream, refusing as soon as it passes `limit`. `path` names it in errors. */
 export async function readLimited(
   stream: AsyncIterable<Uint8Array>,

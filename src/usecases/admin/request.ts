@@ -27,7 +27,7 @@ export interface RequestRules {
   dryRun?: boolean;
 }
 
-export function lacksCopy(item: Saber): boolean {
+function lacksCopy(item: Saber): boolean {
   return !item.is_local && item.content.length > 0;
 }
 

@@ -157,7 +157,7 @@ export interface Differences {
 }
 
 /** The catalogue being written, and how it differs from the old one. */
-export class CatalogBuilder {
+class CatalogBuilder {
   /** Checksums of the old records that have not been met again. */
   readonly unmet = new Map<string, number>();
   readonly places = new Map<string, Place>();

@@ -2,7 +2,7 @@ import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
 import type { HeldFile, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
-import { isHtml, isMarkdown } from '../../files/media-type.js';
+import { isProse } from '../../files/media-type.js';
 import { listAll } from '../../sdk/listing.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import type { Connection } from '../core/connection.js';
@@ -91,7 +91,7 @@ export class Holdings {
     for (const { size } of saber.content) this.#sizes.add(size);
     if (!isFresh) this.#sizes.add(null);
     // An artigo's pictures are not in the archive.
-    const isText = ({ name }: HeldFile): boolean => name === null || isMarkdown(name) || isHtml(name);
+    const isText = ({ name }: HeldFile): boolean => name === null || isProse(name);
     for (const file of item.kind === 'midia' ? content : content.filter(isText)) {
       const algorithm = readSum(file.hash_sum)?.algorithm;
       if (algorithm) this.#algorithms.add(algorithm);

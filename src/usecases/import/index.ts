@@ -1,5 +1,6 @@
 export { countResults, type Entry, hasLocation, isPublic, type Reason } from './entry.js';
 export {
+  canContinue,
   type ImportDetails,
   listImports,
   type PastImport,

@@ -145,7 +145,7 @@ export async function readPicture(connection: Connection, path: string): Promise
 }
 
 /** By sum or by name. One without a sum is never given: a removal must name its file. */
-export function pictureIn(content: ContentItem[], value: string): ContentItem {
+function pictureIn(content: ContentItem[], value: string): ContentItem {
   const [picture, ...others] = content.filter(
     ({ hash_sum, name }) => hash_sum && (hash_sum === value || fold(name ?? hash_sum) === fold(value)),
   );

@@ -149,7 +149,7 @@ async function setAnswer(
 }
 
 /** No reply shows a password, so trying it is the only check. */
-export function passwordOpens({ client }: Connection, username: string, password: string): Promise<boolean> {
+function passwordOpens({ client }: Connection, username: string, password: string): Promise<boolean> {
   return client.session.login(username, password).then(() => true, onFailure(['wrong_password'], false));
 }
 

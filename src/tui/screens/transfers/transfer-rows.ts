@@ -2,7 +2,7 @@ import type { Words } from '../../../present/i18n.js';
 import { pastReason } from '../../../present/import.js';
 import { safeLine } from '../../../present/safe.js';
 import type { PastDownload } from '../../../store/screens.js';
-import { type PastImport, showImport } from '../../../usecases/import/index.js';
+import { canContinue, type PastImport, showImport } from '../../../usecases/import/index.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 import { jobStanding } from '../../kit/job-text.js';
@@ -70,7 +70,6 @@ function ofImport(
   words: Words,
 ): Transfer {
   const { t } = words;
-  const isOpen = state === 'unfinished' || state === 'partial';
   return {
     kind: 'upload',
     title: request ? uploadTitle(request) : id,
@@ -81,7 +80,7 @@ function ofImport(
       showImport(app.connection, id).failures.map(
         (failure) => `${safeLine(failure.path)}: ${pastReason(failure, words)}`,
       ),
-    retry: request && isOpen ? () => startUpload(app, request, { pastId: id }) : undefined,
+    retry: request && canContinue(state) ? () => startUpload(app, request, { pastId: id }) : undefined,
   };
 }
 

@@ -19,6 +19,10 @@ export function lockOf(request: ImportRequest | undefined): string {
 /** `partial` ended with some files failed; `unfinished` was stopped. The same request continues either. */
 export type ImportState = 'running' | 'unfinished' | 'partial' | 'done' | 'undone' | 'damaged';
 
+export function canContinue(state: ImportState): boolean {
+  return state === 'unfinished' || state === 'partial';
+}
+
 export interface PastImport {
   id: string;
   state: ImportState;
@@ -49,9 +53,7 @@ export function listImports(connection: Connection): PastImport[] {
 /** The ids of those that were stopped, or ended with files that failed. It replays no finished journal. */
 export function unfinishedImports(connection: Connection): string[] {
   const { journals } = readOpenJournals(connection.folders);
-  return summariesOf(connection, journals).flatMap(({ id, state }) =>
-    ['unfinished', 'partial'].includes(state) ? id : [],
-  );
+  return summariesOf(connection, journals).flatMap(({ id, state }) => (canContinue(state) ? id : []));
 }
 
 export function intactJournals({ folders }: Connection): Journal[] {

@@ -2,10 +2,10 @@
 import { basename, extname } from 'node:path';
 import { writtenAt } from '../../../files/blocks.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
-import { isHtml, isMarkdown, isWebFormat, typeByName } from '../../../files/media-type.js';
+import { isProse, isWebFormat, typeByName } from '../../../files/media-type.js';
 import { Sidecars } from '../../../files/sidecars.js';
 import { inspect } from '../../../files/walk.js';
-import { conclude, type Entry, ignore, isSendable, type Part, type Sendable } from '../entry.js';
+import { conclude, type Entry, groupsOf, ignore, isSendable, type Part, type Sendable } from '../entry.js';
 import { folderOf, isArtigoRow, mayBeArtigo } from './describe.js';
 
 /** `roda.pt-BR.srt` goes with `roda.mp4`. */
@@ -66,7 +66,7 @@ export function groupByName(entries: Entry[], request: ImportRequest): void {
     .filter((entry) => entry.origin.url === undefined && !entry.part && !mayBeArtigo(entry, request));
   const rank = ({ path }: Entry): number =>
     LEADING_TYPES.indexOf(typeByName(path) ?? 'arquivo') * 2 + Number(!isWebFormat(path));
-  for (const namesakes of groupsOf(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`)) {
+  for (const namesakes of groupsOf(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`).values()) {
     if (namesakes.length > 1)
       join(
         namesakes.sort((one, other) => rank(one) - rank(other)),
@@ -82,7 +82,7 @@ function stemOf(path: string): string {
 
 /** Rows of one smid, as in a download's index, are one item, in their order. An artigo's text leads it. */
 export function groupBySmid(entries: Entry[]): void {
-  for (const rows of groupsOf(entries, ({ row }) => row?.member?.smid)) {
+  for (const rows of groupsOf(entries, ({ row }) => row?.member?.smid).values()) {
     hideTogether(rows);
     if (rows.some(({ part }) => part)) continue;
     const parts = rows.filter(isSendable);
@@ -91,7 +91,7 @@ export function groupBySmid(entries: Entry[]): void {
       if (caption ?? name) entry.part = { key: '', by: 'sheet', caption, name: name && basename(name) };
     }
     if (rows.some(isArtigoRow)) {
-      const text = rows.find(({ path }) => isMarkdown(path) || isHtml(path));
+      const text = rows.find(({ path }) => isProse(path));
       if (text && isSendable(text)) join([text, ...parts.filter((part) => part !== text)], 'sheet');
       else
         for (const part of parts)
@@ -127,16 +127,4 @@ export function holdBack(entries: Entry[], { minAgeSeconds, choices }: ImportReq
       if (mustWait || isLeftOut) ignore(part, { is: 'odd', oddity: isLeftOut ? 'left_out' : 'fresh' });
     }
   }
-}
-
-function groupsOf<T>(items: T[], keyOf: (item: T) => string | undefined): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }

@@ -1,12 +1,19 @@
 import { basename, dirname, extname } from 'node:path';
-import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
+import { Failure, isFailure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
-import { isHtml, isMarkdown, isWebFormat, typeByContent, typeByName } from '../../../files/media-type.js';
+import {
+  isHtml,
+  isMarkdown,
+  isProse,
+  isWebFormat,
+  typeByContent,
+  typeByName,
+} from '../../../files/media-type.js';
 import { combined, type Facts, fieldsOf } from '../../../files/metadata/facts.js';
 import { readableName } from '../../../files/names.js';
-import { unreadable } from '../../../files/small-file.js';
+import { asUnreadable } from '../../../files/small-file.js';
 import type { Entry, ItemPlan, Part, Sendable } from '../entry.js';
 import { frontMatterOf, type OwnWords, ownWords } from './own-words.js';
 
@@ -31,11 +38,7 @@ export function folderOf({ origin }: Sendable): string {
   return origin.url === undefined ? dirname(readableName(origin.location)) : '';
 }
 
-export function isGrouped(
-  { origin, part }: Sendable,
-  type: ItemPlan['type'],
-  request: ImportRequest,
-): boolean {
+function isGrouped({ origin, part }: Sendable, type: ItemPlan['type'], request: ImportRequest): boolean {
   return request.group === 'folder' && !part && origin.url === undefined && type !== 'artigo';
 }
 
@@ -49,8 +52,7 @@ export function mayBeArtigo(entry: Sendable, { asArtigos }: ImportRequest): bool
 
 /** A row that says "artigo" is one, whatever type the request gives the rest. */
 export function givenType(entry: Entry, { fields }: ImportRequest): MediaType | undefined {
-  const isText = isMarkdown(entry.path) || isHtml(entry.path);
-  return isText && isArtigoRow(entry) ? undefined : (entry.row?.fields.type ?? fields.type);
+  return isProse(entry.path) && isArtigoRow(entry) ? undefined : (entry.row?.fields.type ?? fields.type);
 }
 
 /** The title as far as it can be told without opening the file. */
@@ -61,9 +63,7 @@ export function titleOf(entry: Sendable, request: ImportRequest, type: ItemPlan[
 
 /** What an entry becomes. Fields come from the sheet, then the request, then the file, then its name. */
 export async function describe(entry: Sendable, request: ImportRequest): Promise<ItemPlan> {
-  entry.becomes ??= await itemPlanOf(entry, request).catch((error: unknown) => {
-    throw codeOf(error) ? unreadable(error, entry.path) : error;
-  });
+  entry.becomes ??= await itemPlanOf(entry, request).catch(asUnreadable(entry.path));
   return entry.becomes;
 }
 

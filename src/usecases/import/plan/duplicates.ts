@@ -4,7 +4,7 @@ import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
-import { conclude, type FileOrigin, unlessOwnFault, type Origin, type Sendable } from '../entry.js';
+import { conclude, type FileOrigin, groupsOf, unlessOwnFault, type Origin, type Sendable } from '../entry.js';
 import type { HeldItem, Holding, Sought } from '../holdings.js';
 import { describe, nameOf, titleOf } from './describe.js';
 import { isHiddenFromOutside } from './hiding.js';
@@ -29,7 +29,7 @@ export class Duplicates {
   readonly #heldAsCopy = new Set<Origin>();
   readonly #deletedAt = new Map<Origin, number>();
   readonly #gone = new Set<string>();
-  readonly #parts = new Map<string, Sendable[]>();
+  readonly #parts: Map<string, Sendable[]>;
 
   constructor(
     private readonly survey: Survey,
@@ -39,9 +39,7 @@ export class Duplicates {
   ) {
     const sizes = new Set<number>();
     for (const { origin } of entries) (sizes.has(origin.size) ? this.#sharedSizes : sizes).add(origin.size);
-    for (const entry of entries) {
-      if (entry.part) this.#parts.set(entry.part.key, [...(this.#parts.get(entry.part.key) ?? []), entry]);
-    }
+    this.#parts = groupsOf(entries, ({ part }) => part?.key);
   }
 
   /** The entries of its item, itself among them, the lead first. */

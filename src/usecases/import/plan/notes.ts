@@ -15,7 +15,7 @@ import { decodeText } from '../../../files/text.js';
 import { inspect, type Spot } from '../../../files/walk.js';
 import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
-import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from '../entry.js';
+import { type Entry, type FileOrigin, groupsOf, ignore, isSendable, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
 import { givenType, isArtigoRow } from './describe.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
@@ -171,16 +171,11 @@ function linkName(path: string, taken: string[]): string {
 }
 
 class PictureFinder {
-  readonly #byName = new Map<string, Entry[]>();
+  readonly #byName: Map<string, Entry[]>;
   readonly #matchers = new Map<string, ReturnType<typeof fileMatcher>>();
 
   constructor(entries: Entry[]) {
-    for (const entry of entries) {
-      const key = baseNameKey(entry.path);
-      const namesakes = this.#byName.get(key);
-      if (namesakes) namesakes.push(entry);
-      else this.#byName.set(key, [entry]);
-    }
+    this.#byName = groupsOf(entries, ({ path }) => baseNameKey(path));
   }
 
   /** Beside the note, then from the top of the folder, then anywhere in it by name, as Obsidian does. */

@@ -2,14 +2,13 @@
 import { createReadStream } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { codeOf } from '../../../domain/failure.js';
 import type { Locale } from '../../../domain/locale.js';
 import { readEmbedded } from '../../../files/embedded.js';
 import type { FrontMatter } from '../../../files/front-matter.js';
 import { isHtml } from '../../../files/media-type.js';
 import { combined, dateInName, type Facts } from '../../../files/metadata/facts.js';
 import { readSidecar } from '../../../files/metadata/sidecar.js';
-import { unreadable } from '../../../files/small-file.js';
+import { asUnreadable } from '../../../files/small-file.js';
 import type { Entry, FileOrigin } from '../entry.js';
 
 /** Room for the longest front matter, in any encoding. */
@@ -26,7 +25,7 @@ export interface OwnWords {
 export async function ownWords({ path, origin, sidecars = [] }: Entry): Promise<OwnWords> {
   const name = basename(path);
   const file = origin?.location;
-  const inFile = file ? await readEmbedded(file, name).catch(refusing(path)) : {};
+  const inFile = file ? await readEmbedded(file, name).catch(asUnreadable(path)) : {};
   const beside: Facts[] = [];
   for (const sidecar of sidecars) beside.push(await readSidecar(sidecar, name));
   const facts = combined([...beside, inFile, { date: file && dateInName(name) }]);
@@ -40,7 +39,7 @@ export async function ownWords({ path, origin, sidecars = [] }: Entry): Promise<
 export async function frontMatterOf(path: string, file: FileOrigin, locale: Locale): Promise<FrontMatter> {
   const { readFrontMatter } = await import('../../../files/front-matter.js');
   const head = await buffer(createReadStream(file.location, { end: FRONT_MATTER_BYTES - 1 })).catch(
-    refusing(path),
+    asUnreadable(path),
   );
   // A cut in mid-character would make the text look like another encoding.
   const end = head.lastIndexOf('\n') + 1;
@@ -51,10 +50,4 @@ export async function frontMatterOf(path: string, file: FileOrigin, locale: Loca
     if (title) front.fields.title = title;
   }
   return front;
-}
-
-function refusing(path: string): (error: unknown) => never {
-  return (error) => {
-    throw codeOf(error) ? unreadable(error, path) : error;
-  };
 }

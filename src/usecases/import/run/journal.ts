@@ -6,7 +6,7 @@ import { identityKeys } from '../../../domain/import.js';
 import type { Ending } from '../../../store/journal-state.js';
 import type { Journal } from '../../../store/journal.js';
 import { countResults, isSendable } from '../entry.js';
-import { stateOf } from '../past/history.js';
+import { canContinue, stateOf } from '../past/history.js';
 import { nameOf } from '../plan/describe.js';
 import type { ImportPlan } from '../plan/plan.js';
 import type { Survey } from '../plan/survey.js';
@@ -24,7 +24,7 @@ export function journalToContinue(plan: ImportPlan, { journals, damaged }: Surve
   const key = keyOf(plan);
   const own = damaged.find((each) => each.key === key);
   if (own) throw own.failure;
-  const open = journals.filter((each) => ['unfinished', 'partial'].includes(stateOf(each)));
+  const open = journals.filter((each) => canContinue(stateOf(each)));
   return open.find(({ header }) => header.key === key) ?? open.find((each) => isReportOf(each, plan));
 }
 

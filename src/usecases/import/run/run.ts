@@ -30,7 +30,7 @@ import {
 import { covered } from '../../core/record.js';
 import { inTurn } from '../../core/writes.js';
 import { conclude, type Entry, isSendable, reasonOf, type Sendable } from '../entry.js';
-import { ARTIGO_LOCK, lockOf, stateOf } from '../past/history.js';
+import { ARTIGO_LOCK, canContinue, lockOf, stateOf } from '../past/history.js';
 import { Duplicates } from '../plan/duplicates.js';
 import { isUnchanged } from '../plan/gather.js';
 import { type ImportPlan, takeSurvey } from '../plan/plan.js';
@@ -157,7 +157,7 @@ async function follow(run: ImportRun): Promise<ImportReport> {
     await publishItems(run);
     const hasFailed = entries.some(({ result }) => result === 'failed');
     for (const each of journals) {
-      const isAwaited = each === journal ? hasFailed : ['unfinished', 'partial'].includes(stateOf(each));
+      const isAwaited = each === journal ? hasFailed : canContinue(stateOf(each));
       leftovers.push(...(await removeEmpties(run, each, isAwaited)));
     }
   } catch (error) {

@@ -122,7 +122,7 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     const { mucua, bbx } = await ana({ 'a.jpg': photo() });
     await bbx('login');
     await bbx('config set strip-location on');
-    for (const _ of [1, 2]) expect((await bbx('mocambolas edit ana --picture a.jpg')).code).toBe(0);
+    for (const each of [bbx, bbx]) expect((await each('mocambolas edit ana --picture a.jpg')).code).toBe(0);
     const { content } = mucua.db.all('mocambolas').find(({ username }) => username === 'ana');
     const sent = content.filter(({ path }) => path === 'a.jpg').map(mucua.bytesOf);
     expect(sent.map((bytes) => exiftool('a.jpg', bytes, '-s3', '-GPSLatitude', '-Description').said)).toEqual(

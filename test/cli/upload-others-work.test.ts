@@ -108,7 +108,7 @@ test('a report that someone typed in is kept when it is replaced', async () => {
 
 test('nothing of a downloaded private item stays in the cache after logout', async () => {
   const { mucua, bbx } = await ana({});
-  mucua.addMidia('Reza', { description: 'Segredo', is_public: false, files: { 'a.jpg': 'a' } });
+  mucua.addMidia('Reza', { description: 'Segredo', is_public: false, files: { 'Segredo.jpg': 'a' } });
   const cached = () =>
     readdirSync(join(bbx.home, 'cache'), { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
@@ -130,4 +130,15 @@ test('an artigo that is revised while its import still runs keeps the revision',
   mucua.faults.set({ match: /POST .*acervo\/midia$/, do: revise });
   await bbx('upload a.md b.txt');
   expect(textsOn(mucua)).toContain('# Revisto');
+});
+
+test('an empty item that someone has described is named, and not cleaned up', async () => {
+  const { mucua, bbx } = await ana({ 'a.txt': 'first' });
+  const describeIt = () => mucua.db.put('acervo', { ...mucua.db.all('acervo')[0], description: 'By Bento' });
+  mucua.faults.set({ match: SEND, do: () => (describeIt(), new Response('', { status: 413 })) });
+  const { stderr } = await bbx('upload a.txt');
+  expect(mucua.db.all('acervo')).toMatchObject([{ description: 'By Bento' }]);
+  expect(stderr).toContain('is left without files');
+  expect((await bbx('upload a.txt')).code).toBe(0);
+  expect([mucua.db.all('acervo').length, textsOn(mucua)]).toEqual([1, ['first']]);
 });

@@ -118,6 +118,19 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     expect([(await bbx('upload a.pdf --strip-location')).code, itemsOn(mucua)]).toEqual([3, []]);
   });
 
+  test('the setting also cleans the picture of an account', async () => {
+    const { mucua, bbx } = await ana({ 'a.jpg': photo() });
+    await bbx('login');
+    await bbx('config set strip-location on');
+    for (const each of [bbx, bbx]) expect((await each('mocambolas edit ana --picture a.jpg')).code).toBe(0);
+    const { content } = mucua.db.all('mocambolas').find(({ username }) => username === 'ana');
+    const sent = content.filter(({ path }) => path === 'a.jpg').map(mucua.bytesOf);
+    expect(sent.map((bytes) => exiftool('a.jpg', bytes, '-s3', '-GPSLatitude', '-Description').said)).toEqual(
+      ['Roda de jongo\n'],
+    );
+    expect(preparedIn(bbx)).toEqual([]);
+  });
+
   test('an address that the mucua would fetch is not sent', async () => {
     const { mucua, bbx } = await ana({});
     const { code } = await bbx('upload https://fotos.example/a.jpg --strip-location');
@@ -210,6 +223,26 @@ describe.skipIf(lacks('--web-copy', 'ffmpeg'))('--web-copy', () => {
       expect(namesOn(mucua)).toEqual(['a-web.mp4 a.avi']);
     },
   );
+
+  test('a rerun with --private does not finish a public midia, and names it', async () => {
+    const { mucua, bbx } = await ana({ 'a.avi': oldClip() });
+    mucua.faults.set({ match: SEND, skip: 1, do: 413 });
+    await bbx('upload a.avi --web-copy');
+    const [{ smid }] = itemsOn(mucua);
+    const { code, stderr } = await bbx('upload a.avi --private');
+    const items = itemsOn(mucua).map(({ is_public, content }) => [
+      is_public,
+      ...content.map(({ path }) => path),
+    ]);
+    expect([code, items.sort()]).toEqual([
+      0,
+      [
+        [false, 'a.avi'],
+        [true, 'a-web.mp4'],
+      ],
+    ]);
+    expect(stderr).toContain(`bbx midia edit ${smid} --private`);
+  });
 });
 
 describe.skipIf(lacks('--yt-dlp', 'yt-dlp', 'ffmpeg'))('--yt-dlp', () => {

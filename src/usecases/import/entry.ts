@@ -73,8 +73,8 @@ export interface Entry {
   hasGps?: boolean;
   /** From the folders between it and the one given. */
   folderTags?: string[];
-  /** A private note names it. */
-  isNamedInPrivate?: boolean;
+  /** Its folder's name hides it, or a private note or a loose sheet names it. */
+  isHiddenByOthers?: true;
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }
@@ -134,8 +134,27 @@ export function isOwnFault(error: unknown): error is Failure {
   return isFailure(error) && !stopsBatch(error) && !['local_fault', 'not_offered'].includes(error.kind);
 }
 
+/** For a look at an entry outside its turn, in which its own fault will be met and reported. */
+export function unlessOwnFault(error: unknown): undefined {
+  if (isOwnFault(error)) return undefined;
+  throw error;
+}
+
 export function countResults(entries: readonly Entry[]): Record<Result, number> {
   const counts = { planned: 0, uploaded: 0, skipped: 0, ignored: 0, failed: 0 };
   for (const { result } of entries) counts[result]++;
   return counts;
+}
+
+/** An entry with no key is in no group. */
+export function groupsOf<T>(entries: T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(entry);
+    else groups.set(key, [entry]);
+  }
+  return groups;
 }

@@ -1,5 +1,6 @@
 export { countResults, type Entry, hasLocation, isPublic, type Reason } from './entry.js';
 export {
+  canContinue,
   type ImportDetails,
   listImports,
   type PastImport,
@@ -11,6 +12,7 @@ export { undoImport, type Undone } from './past/undo.js';
 export { VERDICTS, type Verified, verifyImport } from './past/verify.js';
 export { type ImportPlan, planImport, type PlanSummary, summarize } from './plan/plan.js';
 export { revisePlan } from './plan/revise.js';
+export { withCleanCopy } from './run/prepare.js';
 export { type Recreated, recreatedItems, recreateItems, type Recreation } from './run/recreate.js';
 export { type ImportReport, type Notice, runImport } from './run/run.js';
 export { sendToItem } from './run/send.js';

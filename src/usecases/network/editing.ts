@@ -13,7 +13,6 @@ import { readSmallFile } from '../../files/small-file.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
 import { type Connection, requireLogin } from '../core/connection.js';
 import { recordAction, recordWrite } from '../core/record.js';
-import type { Host } from '../core/target.js';
 import { writeAndConfirm } from '../core/writes.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
@@ -70,7 +69,8 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
       });
     }
 
-    if (fields) {
+    async function setFields(): Promise<void> {
+      if (!fields) return;
       const texts = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? '']));
       const valuesIn = (source: JsonObject): Record<string, Value> =>
         Object.fromEntries(
@@ -88,6 +88,10 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
         (after) => unstoredFields(texts, after),
       );
     }
+
+    // Visitors must never see a picture that this very edit removes.
+    const isPublishing = fields?.is_public === true;
+    if (!isPublishing) await setFields();
     // New pictures arrive before old ones go, so that a failure never leaves the record with none.
     for (const { source, isStoredAs } of addPictures) {
       const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
@@ -110,6 +114,7 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
         ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
       );
     }
+    if (isPublishing) await setFields();
     return record;
   });
 }
@@ -121,12 +126,15 @@ export interface Picture {
 }
 
 /** Read and checked before anything is sent. */
-export async function readPicture({ cwd }: Host, path: string): Promise<Picture> {
-  const bytes = await readSmallFile(resolve(cwd, path), MAX_PICTURE_BYTES);
+export async function readPicture(connection: Connection, path: string): Promise<Picture> {
+  const read = (location: string): Promise<Buffer> => readSmallFile(location, MAX_PICTURE_BYTES);
+  let bytes = await read(resolve(connection.host.cwd, path));
   const { fileTypeFromBuffer } = await import('file-type');
   const isSvg = /\.svg$/i.test(path) && bytes.includes('<svg');
   const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
   if (!mimeType?.startsWith('image/')) throw new Failure('not_a_picture', { path });
+  if (connection.target.profile.stripLocation)
+    bytes = await (await import('../import/index.js')).withCleanCopy(connection, path, read);
   return {
     source: bytesSource(basename(path), bytes, mimeType),
     isStoredAs({ hash_sum }) {
@@ -137,7 +145,7 @@ export async function readPicture({ cwd }: Host, path: string): Promise<Picture>
 }
 
 /** By sum or by name. One without a sum is never given: a removal must name its file. */
-export function pictureIn(content: ContentItem[], value: string): ContentItem {
+function pictureIn(content: ContentItem[], value: string): ContentItem {
   const [picture, ...others] = content.filter(
     ({ hash_sum, name }) => hash_sum && (hash_sum === value || fold(name ?? hash_sum) === fold(value)),
   );

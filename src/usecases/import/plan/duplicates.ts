@@ -4,7 +4,7 @@ import { identityKeys, labelOf } from '../../../domain/import.js';
 import type { Digests } from '../../../domain/sums.js';
 import { blocksOf } from '../../../files/blocks.js';
 import { digestStream } from '../../../files/digest.js';
-import { conclude, type FileOrigin, isOwnFault, type Origin, type Sendable } from '../entry.js';
+import { conclude, type FileOrigin, groupsOf, unlessOwnFault, type Origin, type Sendable } from '../entry.js';
 import type { HeldItem, Holding, Sought } from '../holdings.js';
 import { describe, nameOf, titleOf } from './describe.js';
 import { isHiddenFromOutside } from './hiding.js';
@@ -29,7 +29,7 @@ export class Duplicates {
   readonly #heldAsCopy = new Set<Origin>();
   readonly #deletedAt = new Map<Origin, number>();
   readonly #gone = new Set<string>();
-  readonly #parts = new Map<string, Sendable[]>();
+  readonly #parts: Map<string, Sendable[]>;
 
   constructor(
     private readonly survey: Survey,
@@ -39,9 +39,7 @@ export class Duplicates {
   ) {
     const sizes = new Set<number>();
     for (const { origin } of entries) (sizes.has(origin.size) ? this.#sharedSizes : sizes).add(origin.size);
-    for (const entry of entries) {
-      if (entry.part) this.#parts.set(entry.part.key, [...(this.#parts.get(entry.part.key) ?? []), entry]);
-    }
+    this.#parts = groupsOf(entries, ({ part }) => part?.key);
   }
 
   /** The entries of its item, itself among them, the lead first. */
@@ -139,23 +137,24 @@ export class Duplicates {
       ({ origin }) => origin.url === undefined && this.#sharedSizes.has(origin.size),
     );
     const hidden = new Set<Sendable>();
-    for (const entry of alike) if (await this.#isMarkedHidden(entry)) hidden.add(entry);
+    for (const entry of alike) if (await this.#hidesCopies(entry)) hidden.add(entry);
     const sizes = new Set([...hidden].map(({ origin }) => origin.size));
     const suspects = alike.filter(({ origin }) => sizes.has(origin.size));
-    for (const entry of suspects) {
-      // One that cannot be read fails in its own turn.
-      await this.read(entry).catch((error: unknown) =>
-        isOwnFault(error) ? undefined : Promise.reject(error as Error),
-      );
-    }
+    for (const entry of suspects) await this.read(entry).catch(unlessOwnFault);
     const keys = new Set([...hidden].flatMap((entry) => this.keysOf(entry)));
-    for (const entry of suspects) {
-      if (!hidden.has(entry) && this.keysOf(entry).some((key) => keys.has(key))) entry.isHiddenByCopy = true;
-    }
+    const copies = suspects.filter(
+      (entry) => !hidden.has(entry) && this.keysOf(entry).some((key) => keys.has(key)),
+    );
+    for (const entry of copies) entry.isHiddenByCopy = true;
+    // A copy hides its whole item, whose other files may have copies too.
+    if (copies.some(({ part }) => part)) await this.hideCopies(entries);
   }
 
-  #isMarkedHidden(entry: Sendable): Promise<boolean> {
-    return isHiddenFromOutside(entry, this.survey.cache);
+  async #hidesCopies(entry: Sendable): Promise<boolean> {
+    if (entry.isHiddenByCopy || (await isHiddenFromOutside(entry, this.survey.cache))) return true;
+    // Described apart from the entry, which must not keep a visibility that may yet change.
+    const item = entry.part && (await describe({ ...entry }, this.request).catch(unlessOwnFault));
+    return item?.fields.is_public === false;
   }
 
   /** `within` is the only item that counts. */
@@ -228,7 +227,8 @@ export class Duplicates {
       (each) => each?.fields.is_public === false,
     );
     const shown = {
-      isExposed: held?.is_public === true && (isPrivate || (await this.#isMarkedHidden(entry))),
+      isExposed:
+        held?.is_public === true && (isPrivate || (await isHiddenFromOutside(entry, this.survey.cache))),
       ...(held && { isPublic: held.is_public }),
     };
     const deletedAt = held ? undefined : this.#deletedAt.get(entry.origin);

@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { Failure } from '../../../domain/failure.js';
+import { isPrivateTag } from '../../../domain/field-words.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { parseTags } from '../../../domain/lists.js';
 import { isMarkdown } from '../../../files/media-type.js';
@@ -10,10 +11,10 @@ import type { Sheet, SheetRow } from '../../../files/sheet/read.js';
 import { Sidecars } from '../../../files/sidecars.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../../files/walk.js';
 import { type Connection, reportProgress, signalOf } from '../../core/connection.js';
-import { type Entry, isSendable, type Origin, reasonOf } from '../entry.js';
+import { type Entry, type Origin, reasonOf } from '../entry.js';
 import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
-import { hideByLooseSheets } from './hiding.js';
-import type { DeadLink, Note } from './notes.js';
+import { hideByLooseSheets, markingFile } from './hiding.js';
+import type { DeadLink, FolderMarks, Note } from './notes.js';
 
 export interface Gathered {
   entries: Entry[];
@@ -50,16 +51,16 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     signal: signalOf(connection),
     excludes: (root, path) => excluded?.(root.path, path) ?? false,
     found(entry, root) {
-      if (!isSendable(entry) || entry.origin.url !== undefined) return entry;
-      const folderTagsOf = (path: string): string[] | undefined =>
-        request.usesFolderTags ? folderTags(root, path) : undefined;
-      if (request.usesFolderTags) entry.folderTags = folderTagsOf(entry.path);
-      if (isMarkdown(entry.path) && !request.asArtigos)
+      const fromFolders = (path: string): FolderMarks | undefined =>
+        request.usesFolderTags ? folderMarks(root, path) : undefined;
+      Object.assign(entry, fromFolders(entry.path));
+      const origin = isMarkdown(entry.path) && !request.asArtigos && markingFile(entry, cwd);
+      if (origin)
         notes.push({
           entry,
-          origin: entry.origin,
+          origin,
           root,
-          folderTagsOf,
+          fromFolders,
           isExcluded: (path) => search.excludes(root, path),
         });
       return entry;
@@ -77,7 +78,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
       await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
-  else await hideByLooseSheets(connection, gathered.entries, request.locale);
+  else await hideByLooseSheets(connection, gathered.entries, request);
   let entries = inOrder(gathered.entries);
   attachSidecars(entries);
   if (request.group === 'name') {
@@ -105,7 +106,7 @@ async function fromPaths(
     const parent = { path: dirname(each.path), location: resolve(cwd, dirname(each.path)) };
     const root = each.is === 'folder' ? { path: each.path, location: resolve(cwd, each.path) } : parent;
     if (search.excludes(parent, each.path))
-      entries.push(entryOf({ ...each, is: 'odd', oddity: 'excluded' }, true));
+      entries.push(search.found(entryOf({ ...each, is: 'odd', oddity: 'excluded' }, true), root));
     else if (each.is !== 'folder') entries.push(search.found(entryOf(each, true), root));
     else {
       for await (const found of walk(each, {
@@ -120,9 +121,14 @@ async function fromPaths(
   return { entries };
 }
 
-function folderTags(root: Root, path: string): string[] {
+/** The folder given is no tag, but it hides too: a shell's `disco/*` gives each folder by itself. */
+function folderMarks(root: Root, path: string): FolderMarks {
+  const tagsOf = (names: string[]): string[] => parseTags(names.join(',').normalize('NFC'));
   const folders = relative(root.path, dirname(path)).split('/');
-  return folders.includes('..') ? [] : parseTags(folders.join(',').normalize('NFC'));
+  return {
+    folderTags: folders.includes('..') ? [] : tagsOf(folders),
+    isHiddenByOthers: tagsOf([basename(root.location), ...folders]).some(isPrivateTag) || undefined,
+  };
 }
 
 /** Whether the file is still there, as it was planned. */
@@ -198,9 +204,8 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
     const spot: Spot = { path: join(start, below), location };
     if (below.startsWith('../')) outside.push(readableName(location));
     listed.add(location.toString());
-    return row.problems.length > 0
-      ? failed(spot.path, row.problems)
-      : (leftOut(spot.path) ?? search.found({ ...entryOf(inspect(spot), true), row }, root));
+    const entry = row.problems.length > 0 ? failed(spot.path, row.problems) : leftOut(spot.path);
+    return search.found(entry ?? { ...entryOf(inspect(spot), true), row }, root);
   }
   const entries: Entry[] = [];
   for (const row of rows) entries.push(await rowEntry(row));

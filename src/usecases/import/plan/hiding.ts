@@ -1,5 +1,5 @@
 /** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { codeOf, isFailure } from '../../../domain/failure.js';
 import type { Locale } from '../../../domain/locale.js';
 import { fieldsOf } from '../../../files/metadata/facts.js';
@@ -11,13 +11,12 @@ import type { DigestCache } from '../../../store/digest-cache.js';
 import { sheetCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import type { Entry, FileOrigin } from '../entry.js';
-import { isInPrivatePlace } from './describe.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
   const { path, row, sidecars = [] } = entry;
   if (row?.fields.is_public !== undefined) return !row.fields.is_public;
-  if (isInPrivatePlace(entry)) return true;
+  if (entry.isHiddenByOthers) return true;
   for (const sidecar of sidecars) {
     const found = inspect({ path: '', location: sidecar.location });
     const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
@@ -43,7 +42,7 @@ export function hideMentioned(entries: Entry[], secrets: { entry: Entry; mention
   for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
     // A note's own pictures already share its visibility.
     if (namedBy.get(baseNameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
-      entry.isNamedInPrivate = true;
+      entry.isHiddenByOthers = true;
   }
 }
 
@@ -51,20 +50,30 @@ export function baseNameKey(path: string): string {
   return basename(path).normalize('NFC').toLowerCase();
 }
 
+/** The file of a note or a sheet. One that is excluded is read too, or leaving it out would publish what it hides. */
+export function markingFile({ path, origin, reason }: Entry, cwd: string): FileOrigin | undefined {
+  if (origin?.location) return origin;
+  if (reason?.is !== 'odd' || reason.oddity !== 'excluded') return undefined;
+  const found = inspect({ path, location: resolve(cwd, path) });
+  return found.is === 'file' ? { ...found, isNamed: false } : undefined;
+}
+
 /** A sheet that merely lies among the files gives them no fields, but what it hides stays hidden, and so does the sheet. */
 export async function hideByLooseSheets(
   { folders }: Connection,
   entries: Entry[],
-  locale: Locale,
+  { cwd, locale }: { cwd: string; locale: Locale },
 ): Promise<void> {
-  const sheets = entries.filter(({ path, origin }) => origin?.location && isSheet(path));
+  const sheets = entries.flatMap((entry) => {
+    const file = isSheet(entry.path) && markingFile(entry, cwd);
+    return file ? { entry, ...file } : [];
+  });
   if (sheets.length === 0) return;
   const { filesHiddenIn } = await import('../../../files/sheet/read.js');
   const cache = sheetCache(folders);
   const known = cache.read()?.sheets ?? {};
   const secrets: { entry: Entry; mentions: string[] }[] = [];
-  for (const entry of sheets) {
-    const { location, stamp } = entry.origin as FileOrigin;
+  for (const { entry, location, stamp } of sheets) {
     const id = readableName(location);
     if (known[id]?.stamp !== stamp) {
       const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
@@ -75,7 +84,7 @@ export async function hideByLooseSheets(
       known[id] = { stamp, hidden };
     }
     const mentions = known[id].hidden.map((file) => file.replaceAll('\\', '/'));
-    if (mentions.length > 0) entry.isNamedInPrivate = true;
+    if (mentions.length > 0) entry.isHiddenByOthers = true;
     secrets.push({ entry, mentions });
   }
   cache.write({ sheets: known });

@@ -15,19 +15,21 @@ import { decodeText } from '../../../files/text.js';
 import { inspect, type Spot } from '../../../files/walk.js';
 import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
-import { type Entry, type FileOrigin, ignore, type Sendable } from '../entry.js';
+import { type Entry, type FileOrigin, groupsOf, ignore, isSendable, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
-import { givenType, isArtigoRow, isInPrivatePlace } from './describe.js';
+import { givenType, isArtigoRow } from './describe.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
 export interface Note {
-  entry: Sendable;
+  entry: Entry;
   origin: FileOrigin;
   root: { path: string; location: string };
   isExcluded(path: string): boolean;
-  folderTagsOf(path: string): string[] | undefined;
+  fromFolders(path: string): FolderMarks | undefined;
 }
+
+export type FolderMarks = Pick<Entry, 'folderTags' | 'isHiddenByOthers'>;
 
 export interface DeadLink {
   path: string;
@@ -59,9 +61,9 @@ export async function attachPictures(
       hasLearned = true;
     }
     if (!read) continue;
-    if (read.isPrivate || isHiddenByRow(entry) || isInPrivatePlace(entry))
+    if (read.isPrivate || isHiddenByRow(entry) || entry.isHiddenByOthers)
       secrets.push({ entry, mentions: read.mentions });
-    if (givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
+    if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 
     const names = new Map<string, string>();
     const parts = new Map<string, Sendable>();
@@ -146,7 +148,7 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
     path: spot.path,
     result: 'planned',
     origin: { location, size, stamp, isNamed: false },
-    folderTags: note.folderTagsOf(spot.path),
+    ...note.fromFolders(spot.path),
   };
 }
 
@@ -169,16 +171,11 @@ function linkName(path: string, taken: string[]): string {
 }
 
 class PictureFinder {
-  readonly #byName = new Map<string, Entry[]>();
+  readonly #byName: Map<string, Entry[]>;
   readonly #matchers = new Map<string, ReturnType<typeof fileMatcher>>();
 
   constructor(entries: Entry[]) {
-    for (const entry of entries) {
-      const key = baseNameKey(entry.path);
-      const namesakes = this.#byName.get(key);
-      if (namesakes) namesakes.push(entry);
-      else this.#byName.set(key, [entry]);
-    }
+    this.#byName = groupsOf(entries, ({ path }) => baseNameKey(path));
   }
 
   /** Beside the note, then from the top of the folder, then anywhere in it by name, as Obsidian does. */

@@ -5,8 +5,9 @@
  * 2. A result is recorded only after the mucua has confirmed it, by a reply or by a look.
  * 3. No write follows an intent without a result, in any journal under its lock: that intent is settled first.
  * 4. A file is skipped only on what the mucua said during this import, and sent only after a complete listing.
- * 5. An item that bbx created either gets its file or is deleted. No other item is ever deleted, not even one that
- *    bbx adopted after a lost reply. Such an item loses only a file that is proven to be ours.
+ * 5. An item that bbx created either gets its file or is deleted, unless someone has described it. No other item is
+ *    ever deleted, not even one that bbx adopted after a lost reply. Such an item loses only a file that is proven
+ *    to be ours.
  *
  * So: lock, resolve, then for each file compare, prepare, intend, create, record, intend, send, record; then
  * arrange, check, publish and tidy.
@@ -29,7 +30,7 @@ import {
 import { covered } from '../../core/record.js';
 import { inTurn } from '../../core/writes.js';
 import { conclude, type Entry, isSendable, reasonOf, type Sendable } from '../entry.js';
-import { ARTIGO_LOCK, lockOf, stateOf } from '../past/history.js';
+import { ARTIGO_LOCK, canContinue, lockOf, stateOf } from '../past/history.js';
 import { Duplicates } from '../plan/duplicates.js';
 import { isUnchanged } from '../plan/gather.js';
 import { type ImportPlan, takeSurvey } from '../plan/plan.js';
@@ -49,7 +50,7 @@ const CLEAN_UP_MS = 3000;
 /** What someone must know of a file that did not fail. */
 export type Notice = { path: string } & (
   | { is: 'twin'; smid: string; other: string }
-  | { is: 'held_with_position'; smid: string }
+  | { is: 'held_with_position' | 'web_copy_exposed'; smid: string }
   | { is: 'no_web_copy'; detail: string }
   | { is: 'resent' | 'no_caption' | 'not_first' }
 );
@@ -116,7 +117,7 @@ export function runImport(
     const killedRunAt = journal.exists && !journal.state.ending ? journal.updatedAt : undefined;
     journal.write({ is: 'run', at: Date.now(), request: plan.request });
     const duplicates = new Duplicates(surveyed, plan.request, sendable, signalOf(connection));
-    const preparer = new Preparer(connection, plan.request, surveyed);
+    const preparer = new Preparer(connection, lock, surveyed);
     const stopRefreshing = connection.session.keepAlive();
     try {
       return await follow({
@@ -156,7 +157,7 @@ async function follow(run: ImportRun): Promise<ImportReport> {
     await publishItems(run);
     const hasFailed = entries.some(({ result }) => result === 'failed');
     for (const each of journals) {
-      const isAwaited = each === journal ? hasFailed : ['unfinished', 'partial'].includes(stateOf(each));
+      const isAwaited = each === journal ? hasFailed : canContinue(stateOf(each));
       leftovers.push(...(await removeEmpties(run, each, isAwaited)));
     }
   } catch (error) {

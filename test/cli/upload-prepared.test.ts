@@ -118,6 +118,20 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     expect([(await bbx('upload a.pdf --strip-location')).code, itemsOn(mucua)]).toEqual([3, []]);
   });
 
+  test('the setting also cleans what is attached, once, and refuses an address', async () => {
+    const { mucua, bbx } = await ana({ 'a.jpg': photo() });
+    const { smid } = mucua.addMidia('Roda');
+    await bbx('login');
+    await bbx('config set strip-location on');
+    for (const _ of [1, 2]) expect((await bbx(`midia attach ${smid} a.jpg`)).code).toBe(0);
+    const { error } = await bbx(`midia attach ${smid} ${mucua.url}/b.jpg --json`);
+    expect(error.kind).toBe('address_not_cleaned');
+    const { content } = mucua.db.get('acervo', smid);
+    expect(content.map(({ path }) => path)).toEqual(['a.jpg']);
+    const { said } = exiftool('a.jpg', mucua.bytesOf(content[0]), '-s3', '-GPSLatitude', '-Description');
+    expect(said).toBe('Roda de jongo\n');
+  });
+
   test('the setting also cleans the picture of an account', async () => {
     const { mucua, bbx } = await ana({ 'a.jpg': photo() });
     await bbx('login');

@@ -17,7 +17,7 @@ import { type Connection, forTransfer, signalOf } from '../core/connection.js';
 import { recordAction, recordWrite } from '../core/record.js';
 import { Sums } from '../core/sums.js';
 import type { Host } from '../core/target.js';
-import { sendToItem } from '../import/index.js';
+import { sendToItem, withCleanCopy } from '../import/index.js';
 import { fileLabel, isSameFile } from './files.js';
 import { keepFiles } from './keep.js';
 
@@ -103,9 +103,27 @@ async function attachFile(
   onBytes: OnBytes,
   confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
-  if (isWebAddress(location)) return attachAddress(connection, item, location);
-  const path = resolve(connection.host.cwd, location);
-  const source: ByteSource = await fileSource(path, { onProgress: (bytes) => onBytes(bytes, source.size) });
+  const { stripLocation } = connection.target.profile;
+  if (isWebAddress(location)) {
+    if (stripLocation) throw new Failure('address_not_cleaned', { url: location });
+    return attachAddress(connection, item, location);
+  }
+  const original = resolve(connection.host.cwd, location);
+  const { name, mimeType } = await fileSource(original);
+  const attach = async (path: string): Promise<Attached> => {
+    const bytes: ByteSource = await fileSource(path, { onProgress: (sent) => onBytes(sent, bytes.size) });
+    return attachSource(connection, item, path, { ...bytes, name, mimeType }, confirmReplace);
+  };
+  return stripLocation ? withCleanCopy(connection, location, attach) : attach(original);
+}
+
+async function attachSource(
+  connection: Connection,
+  item: Saber,
+  path: string,
+  source: ByteSource,
+  confirmReplace: AttachOptions['confirmReplace'],
+): Promise<Attached> {
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
 

@@ -80,3 +80,15 @@ describe('a report', () => {
     expect(shown()).toEqual([]);
   });
 });
+
+test('a private tag in a row hides, and a row that overrules a mark is named', async () => {
+  const { bbx, shown } = await ana({
+    's.csv': 'file,tags,public\na.jpg,privado,\nprivado/b.jpg,,true\nc.jpg,,true\n',
+    'a.jpg': 'secret',
+    'privado/b.jpg': 'meant',
+    'c.jpg': 'open',
+  });
+  const { stderr } = await bbx('upload --sheet s.csv --folder-tags');
+  expect(stderr).toMatch(/1 item has a private mark, but will be PUBLIC.*b\.jpg\n/);
+  expect(shown().sort()).toEqual(['b.jpg', 'c.jpg']);
+});

@@ -29,8 +29,8 @@ export interface ItemPlan {
   isUnshown?: boolean;
   /** This entry, or its sidecar, is too damaged or too large to be read properly. */
   isUnread?: boolean;
-  /** The item is private because a file or a sidecar says so. */
-  isMarkedHidden?: boolean;
+  /** A private mark makes it private, unless its row says that it is public. */
+  mark?: 'hides' | 'overruled';
   /** The names of this entry's sidecars that hold a position. */
   sidecarsWithPosition?: string[];
 }

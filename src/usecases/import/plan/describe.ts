@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path';
 import { Failure, isFailure } from '../../../domain/failure.js';
+import { isPrivateTag } from '../../../domain/field-words.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
@@ -73,12 +74,12 @@ async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<Item
   if (lead.part) saidOfItems.set(lead.part, reading);
   const { said, words } = await reading;
   const { facts, inFile, sidecarsWithPosition } = words.get(entry.origin) ?? (await ownWords(entry));
-  const { fields, isMarkedHidden } = fieldsFor(lead, said, request);
+  const { fields, mark } = fieldsFor(lead, said, request);
   const becomes: ItemPlan = { type: said.type, fields, hasGps: inFile.hasPosition === true };
   // Set only when true: a plan may hold 100,000 of these.
   if (isUnshown(entry, said.type, inFile)) becomes.isUnshown = true;
   if (facts.isUnread) becomes.isUnread = true;
-  if (isMarkedHidden) becomes.isMarkedHidden = true;
+  if (mark) becomes.mark = mark;
   if (sidecarsWithPosition.length > 0) becomes.sidecarsWithPosition = sidecarsWithPosition;
   return becomes;
 }
@@ -116,11 +117,7 @@ async function readItem(
   return { said: isSilent ? { type, fields: hiding } : { type, fields, gps: all.gps }, words };
 }
 
-function fieldsFor(
-  lead: Sendable,
-  said: Said,
-  request: ImportRequest,
-): Pick<ItemPlan, 'fields' | 'isMarkedHidden'> {
+function fieldsFor(lead: Sendable, said: Said, request: ImportRequest): Pick<ItemPlan, 'fields' | 'mark'> {
   const { type, gps } = said;
   // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
   const stated: Fields = Object.assign(
@@ -138,12 +135,17 @@ function fieldsFor(
   // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
   const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
   const parts = [lead, ...(lead.part?.others ?? [])];
-  const isMarked =
-    parts.some(({ isHiddenByCopy }) => isHiddenByCopy) ||
-    (!isShown && (said.fields.is_public === false || parts.some(({ isHiddenByOthers }) => isHiddenByOthers)));
+  const hasMark = said.fields.is_public === false || parts.some(hasOuterMark);
+  const isMarked = parts.some(({ isHiddenByCopy }) => isHiddenByCopy) || (hasMark && !isShown);
   const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
   if (isMarked || isHiddenByPart) fields.is_public = false;
-  return { fields, isMarkedHidden: isMarked && request.fields.is_public !== false };
+  if (isMarked && request.fields.is_public !== false) return { fields, mark: 'hides' };
+  return { fields, mark: hasMark && fields.is_public && !request.asArtigos ? 'overruled' : undefined };
+}
+
+/** A mark that is not in the file: its folder, a note, a loose sheet, or a tag in its row. */
+export function hasOuterMark({ isHiddenByOthers, row }: Entry): boolean {
+  return isHiddenByOthers ?? row?.fields.tags?.some(isPrivateTag) ?? false;
 }
 
 /** A RAW beside its JPEG needs no showing: the lead stands for the item. */

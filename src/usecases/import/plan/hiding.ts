@@ -11,12 +11,13 @@ import type { DigestCache } from '../../../store/digest-cache.js';
 import { sheetCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import type { Entry, FileOrigin } from '../entry.js';
+import { hasOuterMark } from './describe.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
   const { path, row, sidecars = [] } = entry;
   if (row?.fields.is_public !== undefined) return !row.fields.is_public;
-  if (entry.isHiddenByOthers) return true;
+  if (hasOuterMark(entry)) return true;
   for (const sidecar of sidecars) {
     const found = inspect({ path: '', location: sidecar.location });
     const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];

@@ -157,3 +157,16 @@ test('it names the earlier copy of a file that was replaced under its name', asy
   const { code, stderr } = await bbx(SITE);
   expect([code, stderr]).toEqual([3, expect.stringContaining('may be private: a.jpg.')]);
 });
+
+test('a run that chooses nothing warns of the earlier site, which may show what is now private', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua });
+  expect((await bbx(SITE)).code).toBe(0);
+  const item = mucua.addMidia('Reza', { files: { 'reza.mp3': 'reza' } });
+  await bbx(SITE);
+  mucua.db.put('acervo', { ...mucua.db.get('acervo', item.smid), is_public: false });
+  expect(await bbx(SITE)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('earlier site is still'),
+  });
+});

@@ -54,3 +54,9 @@ export async function possiblePages(folder: string): Promise<string[]> {
   }
   return paths;
 }
+
+export async function holdsSite(folder: string): Promise<boolean> {
+  for (const page of await possiblePages(folder).catch(() => []))
+    if ((await stateOf(join(folder, page))) === 'ours') return true;
+  return false;
+}

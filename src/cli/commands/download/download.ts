@@ -17,6 +17,7 @@ import {
   type DownloadOutcome,
   type DownloadResult,
 } from '../../../usecases/download/index.js';
+import { holdsSite } from '../../../usecases/site/index.js';
 import type { Invocation } from '../../invocation.js';
 import { JsonList } from '../../json-list.js';
 import { tabSeparated } from '../../output.js';
@@ -69,6 +70,9 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
       })
     : undefined;
 
+  const isStale = options.site && chosen.length === 0 && (await holdsSite(outcome.folder));
+  if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
+
   if (output.mode.json) {
     const json = new JsonList();
     for (const result of outcome.results) json.add(resultJson(result, folder, words));
@@ -81,7 +85,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     });
   }
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
-  return hasFailed || !isComplete || site?.strangers.length ? EXIT.partial : EXIT.done;
+  return hasFailed || !isComplete || isStale || site?.strangers.length ? EXIT.partial : EXIT.done;
 }
 
 function warnOf({ output, t }: Invocation, { results, privateCount }: DownloadOutcome): void {

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
 import { GROUPINGS, type ImportRequest } from '../../../domain/import-request.js';
@@ -30,7 +30,9 @@ export function UploadScreen(): ReactNode {
   const [sending, setSending] = useMemory<Sending | undefined>('sending', () => undefined);
 
   async function review(values: Values, connection: Connection): Promise<boolean> {
-    setPlan(await planImport(connection, requestFrom(values, words), { isHurried: true }));
+    setPlan(
+      await planImport(connection, requestFrom(values, words, connection.host.cwd), { isHurried: true }),
+    );
     // The draft stays until the files are sent.
     return false;
   }
@@ -65,10 +67,14 @@ function pathsIn(value = ''): string[] {
 }
 
 /** What was left as it stood is left unsaid, so that a file's own front matter still counts. */
-function requestFrom(values: Values, words: Words): ImportRequest {
+function requestFrom(values: Values, words: Words, cwd: string): ImportRequest {
+  // Short paths leave room for the file's own name in a warning.
+  const files = pathsIn(values.files).map((path) =>
+    path.startsWith(cwd + sep) ? relative(cwd, path) : path,
+  );
   const url = values.url?.trim();
   return {
-    paths: [...pathsIn(values.files), ...(url ? [url] : [])],
+    paths: [...files, ...(url ? [url] : [])],
     fields: fieldsOf(values, NEW_ITEM, words),
     locale: words.locale,
     addsWebCopy: values.webCopy ? true : undefined,

@@ -3,14 +3,13 @@ import {
   closeSync,
   fdatasyncSync,
   fstatSync,
-  fsyncSync,
   ftruncateSync,
   mkdirSync,
   openSync,
   readSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { flushToDisk, atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -53,22 +52,12 @@ export class LineFile {
       if (fstatSync(descriptor).size > this.length) ftruncateSync(descriptor, this.length);
       appendFileSync(descriptor, text);
       if (durable) fdatasyncSync(descriptor);
-      if (durable && isNew) syncFolder(dirname(this.path));
+      if (durable && isNew) flushToDisk(dirname(this.path));
       this.length += Buffer.byteLength(text);
     } catch (error) {
       throw atPath(error, this.path);
     } finally {
       closeSync(descriptor);
     }
-  }
-}
-
-function syncFolder(path: string): void {
-  if (process.platform === 'win32') return;
-  const descriptor = openSync(path, 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
   }
 }

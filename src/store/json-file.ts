@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
@@ -84,5 +84,16 @@ export class CacheFile<T extends object> extends JsonFile<T> {
 
   merge(changes: Partial<T>): void {
     this.write({ ...this.read(), ...changes } as T);
+  }
+}
+
+/** Makes a file's bytes, or the names in a folder, outlast a power cut. Windows cannot do so for what is opened to be read. */
+export function flushToDisk(path: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -1,13 +1,13 @@
 /** Keeping what a write will remove, so that `undo` can bring it back. */
 import { randomUUID } from 'node:crypto';
-import { chmodSync, closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure, isFailure, toFailure } from '../../domain/failure.js';
 import { type FormerFile, MAX_KEPT_BYTES } from '../../domain/history.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { PartialFile } from '../../files/partial-file.js';
 import { probeFolder } from '../../store/folders.js';
-import { JsonFile, PRIVATE_FILE, tolerating } from '../../store/json-file.js';
+import { flushToDisk, JsonFile, PRIVATE_FILE, tolerating } from '../../store/json-file.js';
 import type { OnBytes } from '../core/batch.js';
 import type { Connection } from '../core/connection.js';
 import { asMember } from '../core/items.js';
@@ -81,14 +81,7 @@ export function discardKept(folder: string | undefined, things: { kept?: string 
 
 /** Each file's bytes are already on the disk. After a power cut, their names must be there too. */
 function syncNames(folder: string): void {
-  for (const path of process.platform === 'win32' ? [] : [folder, dirname(folder)]) {
-    const descriptor = openSync(path, 'r');
-    try {
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-  }
+  for (const path of [folder, dirname(folder)]) flushToDisk(path);
 }
 
 function formerOf({ name, hash_sum, caption }: ContentItem, kept?: string): FormerFile {

@@ -6,7 +6,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure } from '../../../domain/failure.js';
 import { digester } from '../../../files/digest.js';
-import { atPath, PRIVATE_FILE, PRIVATE_FOLDER, tolerating } from '../../../store/json-file.js';
+import { flushToDisk, atPath, PRIVATE_FILE, PRIVATE_FOLDER, tolerating } from '../../../store/json-file.js';
 import { withLock } from '../../../store/lock.js';
 import { VERSION } from '../../../version.js';
 import { Bag } from './bag.js';
@@ -68,7 +68,7 @@ export class BagWriter {
       const staged = `new-${this.#count++}`;
       fs.rmSync(this.workPath(staged), { force: true });
       fs.copyFileSync(location, this.workPath(staged), fs.constants.COPYFILE_FICLONE);
-      flush(this.workPath(staged));
+      flushToDisk(this.workPath(staged));
       this.put(to, staged, sha256);
     }
     this.remove(from);
@@ -106,7 +106,7 @@ export class BagWriter {
 
     writePieces(this.workPath('new-pending'), pendingLines(bag), true);
     fs.renameSync(this.workPath('new-pending'), join(bag.root, format.PENDING));
-    tolerating(() => flush(this.workPath('')));
+    tolerating(() => flushToDisk(this.workPath('')));
     applyPending(bag);
   }
 
@@ -184,15 +184,6 @@ function writePieces(path: string, pieces: Iterable<string>, mustLast: boolean):
     fs.closeSync(file);
   }
   return digest.finish().sha256 ?? '';
-}
-
-function flush(path: string): void {
-  const file = fs.openSync(path, 'r');
-  try {
-    fs.fsyncSync(file);
-  } finally {
-    fs.closeSync(file);
-  }
 }
 
 /** Removes `folder`, and then each one above it, as far as they are empty. */

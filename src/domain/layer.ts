@@ -7,7 +7,7 @@ import { fold } from './text.js';
 export const MIDIAS_LAYER = 'midias';
 
 /** Leaves room for the reply around it, within the limit for all JSON. */
-export const MAX_LAYER_DEPTH = 100;
+const MAX_LAYER_DEPTH = 100;
 
 /** A layer as the mucua keeps it. `data` should be GeoJSON, perhaps as text. */
 export interface StoredLayer {

@@ -22,7 +22,7 @@ export interface Sidecar {
 }
 
 /** The sidecars of one folder. */
-export class FolderSidecars {
+class FolderSidecars {
   /** By the lower-case name or stem that they describe. */
   readonly #bySubject = new Map<string, Sidecar[]>();
   /** Sidecars even when their file is missing, as where a Takeout is split over several archives. */

@@ -77,8 +77,8 @@ export async function* pagesOf<T>(
   throw new Failure('listing_broken', {});
 }
 
-/** How many pages to ask for at once, as the mucua is coping. */
-export function widthOf({ link }: Api): () => number {
+/** It changes with how the mucua is coping. */
+function pagesAtOnce({ link }: Api): () => number {
   return () => link.transport.traffic.width;
 }
 
@@ -100,7 +100,7 @@ export async function everyPage<T>(
     fetch,
     (item) => JSON.stringify(item),
     LISTING_PAGE_SIZE,
-    widthOf(api),
+    pagesAtOnce(api),
   ))
     all.push(...items);
   return all;
@@ -122,7 +122,7 @@ export async function* listAll(
     const counts = new Set<number>();
     const fetch = (page: number): Promise<Page<Saber>> =>
       (pass === 1 && page === 1 ? client : later).saberes.find({ ...query, page, perPage });
-    for (const pages = pagesOf(fetch, ({ smid }) => smid, perPage, widthOf(client.api)); ;) {
+    for (const pages = pagesOf(fetch, ({ smid }) => smid, perPage, pagesAtOnce(client.api)); ;) {
       const step = await pages.next();
       if (step.done && step.value) return { isComplete: true };
       if (step.done) break;

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 
-export const READS_AT_ONCE = 6;
+const READS_AT_ONCE = 6;
 
 /** What the requests to one mucua know together: how it is coping, and when it was last heard. */
 export class Traffic {

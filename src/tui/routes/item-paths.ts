@@ -3,7 +3,7 @@ import type { App } from '../app.js';
 import { alreadyLoaded } from '../kit/use-load.js';
 import { pathOf } from './route.js';
 
-export function itemPath(item: Saber, ...rest: string[]): string {
+function itemPath(item: Saber, ...rest: string[]): string {
   return pathOf(
     item.kind === 'midia' ? 'midia' : 'blog',
     item.galaxia_smid,

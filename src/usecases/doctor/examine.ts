@@ -163,7 +163,7 @@ const RENEWAL_DAYS = 14;
 const TOLERATED_GAP_SECONDS = 120;
 const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-export async function checkLink(connection: Connection): Promise<Check[]> {
+async function checkLink(connection: Connection): Promise<Check[]> {
   const { client } = connection;
   const started = performance.now();
   const failure = await knock(connection).then(() => undefined, survivable);

@@ -146,7 +146,7 @@ function exitCodeOf(entries: Entry[]): ExitCode {
   return isUnknown ? EXIT.tryLater : EXIT.partial;
 }
 
-export function requestFrom({
+function requestFrom({
   args,
   options,
   words: { locale },

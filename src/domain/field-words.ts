@@ -31,6 +31,15 @@ const HIDING =
 /** A keyword may name a subject, so fewer words count. */
 const PRIVATE_TAG =
   /^(?:privat[eo]|privado|confiden[tcz]iale?|(?:nao|no|non|do not) (?:pub+li(?:car|care|sh)|divulgare?))$/;
+/** In free text, "secret" may be the subject. Only an order counts. */
+const NOT_TO_SHOW =
+  /\b(?:nao|no|non|not|dont|never) (?:pode |podem |deve |devem |para )?(?:pub+li(?:car|care|sh)|divulgare?|mostrare?|exibir|show|share|compartilhar|compartir|condividere)\b/;
+/** Words in a column's heading, by the question that they ask. */
+const QUESTIONS = {
+  private: /\b(?:sagrad[oa]|sacr(?:[oa]|ed)|sigilo\w*|(?:nao|no|non|not) (?:pub+l|divulg|mostr)\w*)\b/,
+  public:
+    /\b(?:divulg\w+|mostrare?|pub+lica(?:r|re|d[oa])|autoriz\w+|authori[sz]\w+|consen[st]\w*|uso de imagem|permiss\w+|permiso)\b/,
+};
 
 function meaningOf<Meaning extends string>(
   text: string,
@@ -60,6 +69,14 @@ export function readVisibility(text: string, question: 'public' | 'private' = 'p
 /** Whether a status, or any other phrase, says "do not show". */
 export function saysHide(text: string): boolean {
   return HIDING.test(plainWords(text));
+}
+
+export function saysNotToShow(remark: string): boolean {
+  return isPrivateTag(remark) || NOT_TO_SHOW.test(plainWords(remark));
+}
+
+export function questionIn(heading: string): keyof typeof QUESTIONS | undefined {
+  return (['private', 'public'] as const).find((question) => QUESTIONS[question].test(plainWords(heading)));
 }
 
 export function isPrivateTag(tag: string): boolean {

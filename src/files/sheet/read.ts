@@ -77,17 +77,11 @@ export async function filesHiddenIn(location: string | Buffer, locale: Locale): 
     if (!header.hasKey) return [];
     fillMerges(tab, header);
     return readRows(tab, header, 'file', dateOrderOf(locale)).rows.flatMap((row) =>
-      row.file && (tab.isHidden || row.isHidden || mayHide(row)) ? row.file : [],
+      row.file && (tab.isHidden || row.isHidden || row.hasMark || row.fields.is_public === false)
+        ? row.file
+        : [],
     );
   });
-}
-
-function mayHide({ fields, problems }: SheetRow): boolean {
-  // A cell that could not be read, or that fell off its row, may have said "private".
-  const isDoubtful = problems.some(
-    (problem) => !('field' in problem) || ['is_public', 'status'].includes(problem.field ?? ''),
-  );
-  return fields.is_public === false || isDoubtful;
 }
 
 async function readTabs(

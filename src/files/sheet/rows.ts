@@ -1,6 +1,13 @@
-import type { ColumnName } from '../../domain/columns.js';
+import { type ColumnName, recogniseHeader } from '../../domain/columns.js';
 import type { DateOrder } from '../../domain/dates.js';
-import { readStatus, saysHide, visibilityText } from '../../domain/field-words.js';
+import {
+  questionIn,
+  readStatus,
+  readVisibility,
+  saysHide,
+  saysNotToShow,
+  visibilityText,
+} from '../../domain/field-words.js';
 import { cleanText, FIELDS, type FieldTexts } from '../../domain/fields.js';
 import { joinCoordinates } from '../../domain/locations.js';
 import { dateColumnOf, type DateColumn, readCell } from './cells.js';
@@ -41,6 +48,9 @@ export function readRows(
 
   const isTainacan = header.cells[header.positions.get('file')?.[0] ?? -1] === 'special_document';
 
+  const read = new Set([...header.positions.values()].flat());
+  const unread = [...header.cells.keys()].filter((at) => !read.has(at));
+
   const rows = lines.map(({ cells, number }) => {
     const remark: Remark = (kind, value, read) => {
       const note = remarks.get(kind) ?? { kind, row: number, count: 0, value, read };
@@ -56,6 +66,8 @@ export function readRows(
       row.problems.unshift({ kind: 'extra_cells', value: cells.join(' | ') });
     }
     if (!(key === 'file' ? row.file : row.ref)) row.problems.unshift({ kind: `no_${key}` });
+    if (isDoubtful(row) || unread.some((at) => forbidsShowing(header.cells[at] ?? '', cells[at] ?? '')))
+      row.hasMark = true;
     return row;
   });
 
@@ -66,6 +78,21 @@ export function readRows(
   );
   const wanted = key === 'item' ? rows.filter(({ isHidden }) => !isHidden) : rows;
   return { rows: wanted, notes: [...unnamed, ...remarks.values()] };
+}
+
+/** A cell that could not be read, or that fell off its row, may have said "private". */
+function isDoubtful({ problems }: SheetRow): boolean {
+  return problems.some(
+    (problem) => !('field' in problem) || ['is_public', 'status'].includes(problem.field ?? ''),
+  );
+}
+
+/** For a column that is not read: a remark such as "do not publish", or "no" to a question such as "May we show it?". */
+function forbidsShowing(heading: string, cell: string): boolean {
+  if (!cell) return false;
+  const name = recogniseHeader(heading)?.name;
+  const question = name === 'private' ? 'private' : name === 'is_public' ? 'public' : questionIn(heading);
+  return saysNotToShow(cell) || (question !== undefined && readVisibility(cell, question) === false);
 }
 
 /** Not blank in the columns that are read, and not the header again, as where two sheets were joined. */

@@ -73,6 +73,8 @@ export interface SheetRow {
   result?: string;
   /** The row is hidden in its workbook. */
   isHidden?: boolean;
+  /** It may mean "private" in a cell that gives no field: one that is faulty, or under a column that is not read. */
+  hasMark?: true;
   /** The item that its file belongs to, and how. `isIndexed` in a download's index, which is the whole record. */
   member?: { smid: string; isIndexed: boolean; caption?: string; name?: string };
   /** An empty cell says nothing, and `-` gives an empty value. */

@@ -12,7 +12,7 @@ import type { Connection } from '../../core/connection.js';
 import { knownDirectory } from '../../core/places.js';
 import { webPageOf } from '../../core/web-page.js';
 import { type Entry, hasLocation, isPublic } from '../entry.js';
-import { givenFields } from '../plan/describe.js';
+import { givenFields, hasOuterMark } from '../plan/describe.js';
 import type { ImportPlan } from '../plan/plan.js';
 
 /** Fails now rather than after hours of sending. Only an earlier report is replaced unasked. */
@@ -52,7 +52,7 @@ export async function writeReport(
   const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
     const { item, becomes, row, result } = entry;
     // Fed back, the row may be all that is left of a mark from outside the file.
-    const isMarked = entry.isHiddenByCopy ?? (entry.isHiddenByOthers && row?.fields.is_public !== true);
+    const isMarked = entry.isHiddenByCopy ?? (hasOuterMark(entry) && row?.fields.is_public !== true);
     const shown = isPublic(entry) ?? (isMarked ? false : undefined);
     return {
       ...(result === 'skipped' && item

@@ -143,9 +143,9 @@ function fieldsFor(lead: Sendable, said: Said, request: ImportRequest): Pick<Ite
   return { fields, mark: hasMark && fields.is_public && !request.asArtigos ? 'overruled' : undefined };
 }
 
-/** A mark that is not in the file: its folder, a note, a loose sheet, or a tag in its row. */
+/** A mark that is not in the file: its folder, a note, a loose sheet, or a tag or a remark in its row. */
 export function hasOuterMark({ isHiddenByOthers, row }: Entry): boolean {
-  return isHiddenByOthers ?? row?.fields.tags?.some(isPrivateTag) ?? false;
+  return isHiddenByOthers ?? row?.hasMark ?? row?.fields.tags?.some(isPrivateTag) ?? false;
 }
 
 /** A RAW beside its JPEG needs no showing: the lead stands for the item. */

@@ -10,7 +10,7 @@ import { inspect } from '../../../files/walk.js';
 import type { DigestCache } from '../../../store/digest-cache.js';
 import { sheetCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
-import type { Entry, FileOrigin } from '../entry.js';
+import type { Entry, FileOrigin, Sendable } from '../entry.js';
 import { hasOuterMark } from './describe.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
@@ -90,4 +90,15 @@ export async function hideByLooseSheets(
   }
   cache.write({ sheets: known });
   hideMentioned(entries, secrets);
+}
+
+/** The files that are not sent this time, such as those of faulty rows. Their marks still hide their copies. */
+export function bystanders(entries: Entry[], cwd: string): Sendable[] {
+  return entries.flatMap((entry) => {
+    const { path, origin, row, reason } = entry;
+    const isLeftForLater = reason?.is === 'odd' && reason.oddity === 'fresh';
+    if (origin || !(row ?? entry.isHiddenByOthers ?? isLeftForLater)) return [];
+    const found = inspect({ path, location: resolve(cwd, path) });
+    return found.is === 'file' ? { ...entry, part: undefined, origin: { ...found, isNamed: false } } : [];
+  });
 }

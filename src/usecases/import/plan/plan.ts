@@ -22,6 +22,7 @@ import { requirePrograms } from '../run/prepare.js';
 import { describe, groupKey } from './describe.js';
 import { Duplicates, LONG_READ_BYTES } from './duplicates.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
+import { bystanders } from './hiding.js';
 import { type ListingCost, type Survey, survey } from './survey.js';
 
 export interface PlanOptions {
@@ -93,7 +94,9 @@ export async function planImport(
     survey(connection, request, entries, cache, options.onLongListing),
     destination(connection, request.place),
   ]);
-  const duplicates = new Duplicates(surveyed, request, entries, signalOf(connection));
+  const files = [...entries, ...bystanders(gathered.entries, request.cwd)];
+  const duplicates = new Duplicates(surveyed, request, files, signalOf(connection));
+  await duplicates.hideCopies(files);
   const uncompared = await previewResults(connection, entries, duplicates, request, options).finally(() =>
     cache.save(),
   );
@@ -112,7 +115,6 @@ async function previewResults(
 ): Promise<number> {
   let allowance = isHurried ? LONG_READ_BYTES : Infinity;
   let uncompared = 0;
-  await duplicates.hideCopies(entries);
   await runBatch<Sendable, unknown>(connection, entries, {
     step: 'comparing',
     async work(entry) {

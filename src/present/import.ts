@@ -91,7 +91,7 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
     [t('import.plan.unshown'), some(summary.unshown)],
     [t('import.plan.duplicates'), some(summary.skipped)],
     [t('import.plan.ignored'), some(summary.ignored)],
-    [t('import.plan.unlisted'), some(plan.sheet?.unlisted)],
+    [t('import.plan.unlisted'), some(plan.sheet?.unlisted.length)],
     [t('import.plan.problems'), some(summary.failed)],
   ];
 }
@@ -102,7 +102,7 @@ export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: 
   const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
     reason?.is === 'odd' && oddities.includes(reason.oddity);
   const unread = plan.entries.filter((entry) => !entry.row && isOdd(entry, 'dangling', 'folder_link'));
-  const { unlisted = 0, outside = [] } = plan.sheet ?? {};
+  const { outside = [] } = plan.sheet ?? {};
   const ignoredRows = plan.entries.filter(
     (entry) =>
       entry.row && entry.result === 'ignored' && !isOdd(entry, 'hidden_row', 'excluded', 'fresh', 'left_out'),
@@ -119,7 +119,6 @@ export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: 
         reason: entryReason(first, words),
       }),
     ),
-    unlisted > 0 && t('import.unlisted', { count: unlisted }),
     !plan.username && t('import.as_visitor'),
   ].filter((text) => text !== false);
 }

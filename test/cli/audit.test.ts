@@ -3,7 +3,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSample } from '../../src/domain/audit.js';
 import { similarTags } from '../../src/usecases/audit/tags.js';
+import { newUser } from '../support/bbx.js';
 import { curator } from '../support/history.js';
+import { startMucua } from '../support/mucua.js';
 
 const WHOLE = { author: 'Rosa', description: 'Na roça', tags: ['jongo'], date: '1987', rights: 'CC BY' };
 
@@ -163,4 +165,16 @@ test.each(['md5', 'opaque'])('a good copy is no duplicate of a damaged one (%s s
     times: 9,
   });
   expect((await bbx('audit --files --only duplicate')).rows).toEqual([]);
+});
+
+test('a pipe is told of the artigos in it, and a tie between tags keeps the accent', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Roda', { tags: ['danca'] });
+  mucua.addArtigo('Relato', { tags: ['dança'] });
+  const bbx = newUser({ mucua, as: 'ana' });
+  expect((await bbx('audit --only empty')).stderr).toContain('1 of these is an article');
+  expect((await bbx('audit --only empty --blog')).stderr).not.toContain('of these');
+  expect((await bbx('audit --only similar_tags --json')).json.findings[0].mend.command).toMatch(
+    /--to '?dança/,
+  );
 });

@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { itemsOn } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -91,4 +91,58 @@ test('a private tag in a row hides, and a row that overrules a mark is named', a
   const { stderr } = await bbx('upload --sheet s.csv --folder-tags');
   expect(stderr).toMatch(/1 item has a private mark, but will be PUBLIC.*b\.jpg\n/);
   expect(shown().sort()).toEqual(['b.jpg', 'c.jpg']);
+});
+
+test.each([
+  ['a faulty date', 'file,date,public\na.jpg,31/02/2019,no\ncopy.jpg,,\nb.jpg,,\n'],
+  ['an unclear answer', 'file,public\na.jpg,só iniciados\ncopy.jpg,\nb.jpg,\n'],
+  ['a stray separator', 'file,title,public\na.jpg,Rito,velho,no\ncopy.jpg,,\nb.jpg,,\n'],
+])('a row that fails for %s still hides the copies of its file', async (_, sheet) => {
+  const { bbx, shown } = await ana({
+    's.csv': sheet,
+    'a.jpg': 'secret',
+    'copy.jpg': 'secret',
+    'b.jpg': 'public',
+  });
+  expect((await bbx('upload --sheet s.csv')).code).toBe(3);
+  expect(shown()).toEqual(['b.jpg']);
+});
+
+test('a file that waits for --min-age hides its older copy', async () => {
+  const { bbx, shown } = await ana({
+    'f/privado/a.jpg': 'secret',
+    'f/copy.jpg': 'secret',
+    'f/b.jpg': 'public',
+  });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  utimesSync(join(bbx.cwd, 'f/privado/a.jpg'), new Date(), new Date());
+  expect((await bbx('upload f --folder-tags --min-age 10m')).rows.map(([, result]) => result)).toContain(
+    'ignored',
+  );
+  expect(shown()).toEqual(['b.jpg']);
+});
+
+test.each([
+  ['Obs.', 'NÃO PUBLICAR - família pediu', 'o segredo da farinha', ''],
+  ['Pode mostrar?', 'não', 'sim', ''],
+  ['Uso de imagem', 'n', '', ''],
+  ['Sagrado', 'sim', 'não', ''],
+  ['Pode publicar?', 'não', 'sim', ' --column public=Outra'],
+])('the unread column %s hides a row that says %s', async (heading, hides, shows, flags) => {
+  const sheet = `file;${heading};Outra\na.jpg;${hides};\nb.jpg;${shows};\n`;
+  const { bbx, shown } = await ana({ 's.csv': sheet, 'a.jpg': 'secret', 'b.jpg': 'open' });
+  expect((await bbx(`upload --sheet s.csv${flags}`)).code).toBe(0);
+  expect(shown()).toEqual(['b.jpg']);
+});
+
+test('the plan, the audit and a site each name typed coordinates; the plan also a private folder and files with no row', async () => {
+  const sheet = 'file;local\nrio.jpg;-23.45, -45.12\nprivado/a.jpg;Ubatuba\n';
+  const { bbx } = await ana({ 's.csv': sheet, 'rio.jpg': 'rio', 'privado/a.jpg': 'a', 'sem.jpg': 'sem' });
+  const { stderr, rows } = await bbx('upload --sheet s.csv');
+  expect(stderr).toMatch(/1 public item will have coordinates.*: rio\.jpg\./);
+  expect(stderr).toContain('but will be PUBLIC: privado/a.jpg.');
+  expect(stderr).toContain('is left out: sem.jpg\n');
+  expect((await bbx('audit --files --only location')).stderr).toContain(`location field: ${rows[0][2]}.`);
+  expect((await bbx('download --all --site -o pen')).stderr).toContain('coordinates of 1 item: rio\n');
 });

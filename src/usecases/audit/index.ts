@@ -1,4 +1,5 @@
 import type { Sample } from '../../domain/audit.js';
+import { isCoordinates } from '../../domain/locations.js';
 import type { Saber } from '../../domain/saber.js';
 import { chooseMany, type Missing, PackedItems, type Selection } from '../catalog/index.js';
 import { type Connection, forTransfer } from '../core/connection.js';
@@ -10,6 +11,8 @@ export type { Finding } from './records.js';
 export interface Audit {
   findings: Finding[];
   count: number;
+  /** The smids of the public items whose location field holds coordinates. It may be meant, so it is no finding. */
+  placed: string[];
   missing: Missing[];
   isComplete: boolean;
   /** Only when the files were asked for. `elsewhere` counts the items with no local copy to read. */
@@ -23,7 +26,10 @@ export async function auditItems(
   { files, sample = { share: 1 } }: { files?: boolean; sample?: Sample } = {},
 ): Promise<Audit> {
   const { items, missing, isComplete } = await chooseMany(connection, selection);
-  const chosen = { count: items.length, missing, isComplete };
+  const placed: string[] = [];
+  for (const { smid, is_public, location } of items)
+    if (is_public && isCoordinates(location)) placed.push(smid);
+  const chosen = { count: items.length, placed, missing, isComplete };
   if (!files) return { ...chosen, findings: findingsIn(items) };
 
   const { readFiles } = await import('./files.js');

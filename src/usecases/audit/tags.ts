@@ -24,10 +24,17 @@ export function similarTags(counts: TagCount[]): TagCount[][] {
     }
   }
   const capitals = ({ tag }: TagCount): number => Number(tag !== tag.toLowerCase());
+  // People drop accents far more often than they add them.
+  const accents = ({ tag }: TagCount): number => Number(tag.toLowerCase() !== fold(tag));
   return [...new Set(groups.values())]
     .filter(({ length }) => length > 1)
     .map((group) =>
-      group.sort((first, second) => second.count - first.count || capitals(first) - capitals(second)),
+      group.sort(
+        (first, second) =>
+          second.count - first.count ||
+          capitals(first) - capitals(second) ||
+          accents(second) - accents(first),
+      ),
     );
 }
 

@@ -9,7 +9,7 @@ import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { CREATE_OPTIONS } from './definitions.js';
-import { someOf } from './names.js';
+import { someOf } from '../../some-of.js';
 
 type Creation = Invocation<typeof CREATE_OPTIONS>;
 

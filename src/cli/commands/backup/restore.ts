@@ -20,7 +20,7 @@ import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import type { RESTORE_OPTIONS } from './definitions.js';
-import { someOf } from './names.js';
+import { someOf } from '../../some-of.js';
 
 const COLUMNS = ['result', 'title', 'old_ref', 'new_ref', 'old_link', 'new_link', 'reason'] as const;
 

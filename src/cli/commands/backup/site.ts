@@ -1,8 +1,9 @@
+import { isCoordinates } from '../../../domain/locations.js';
 import { sitePages } from '../../../present/site/pages.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { type SiteOutcome, type SiteRequest, writeSite } from '../../../usecases/site/index.js';
 import type { Invocation } from '../../invocation.js';
-import { someOf } from './names.js';
+import { someOf } from '../../some-of.js';
 
 /** The second half of `download --site`. It writes nothing on standard output. */
 export async function addSite(
@@ -13,7 +14,9 @@ export async function addSite(
   const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
   const { index, strangers, edited } = outcome;
   if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
+  const placed = [...request.items].flatMap(({ title, location }) => (isCoordinates(location) ? title : []));
+  if (placed.length > 0) output.warn(t('site.placed', { count: placed.length, names: someOf(placed) }));
   if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));
-  output.note(t('site.ready', { index }));
+  output.note(t(strangers.length > 0 ? 'site.first_page' : 'site.ready', { index }));
   return outcome;
 }

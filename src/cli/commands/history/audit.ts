@@ -10,6 +10,7 @@ import { limitReads } from '../../../usecases/core/batch.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { selectionFrom } from '../../selection.js';
+import { someOf } from '../../some-of.js';
 import type { AUDIT_OPTIONS } from './definitions.js';
 
 const ITEMS_SHOWN = 3;
@@ -51,6 +52,15 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
     }
   }
   summarize(invocation, report, findings.length);
+  const { placed } = report;
+  if (options.only === 'location' && placed.length > 0)
+    output.warn(t('audit.placed', { count: placed.length, names: someOf(placed) }));
+  // `midia edit -` would answer only that it did not find them.
+  const artigos = new Set(
+    findings.flatMap(itemsToMend).flatMap(({ kind, ref }) => (kind === 'artigo' ? ref : [])),
+  );
+  if (options.only && !options.blog && !output.isTerminal && !output.mode.json && artigos.size > 0)
+    output.warn(t('audit.artigos', { count: artigos.size }));
   if (!connection.session.username && !connection.host.env.BBX_TOKEN) output.note(t('audit.as_visitor'));
   if (output.isTerminal && findings.length > 0) output.note(t('audit.how_to_pipe'));
 

@@ -146,11 +146,7 @@ function exitCodeOf(entries: Entry[]): ExitCode {
   return isUnknown ? EXIT.tryLater : EXIT.partial;
 }
 
-function requestFrom({
-  args,
-  options,
-  words: { locale },
-}: Invocation<typeof UPLOAD_OPTIONS>): ImportRequest {
+function requestFrom({ args, options, words: { locale } }: Invocation<typeof UPLOAD_OPTIONS>): ImportRequest {
   const sheet = options.sheet;
   if (args.length === 0 && !sheet) {
     throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });

@@ -22,7 +22,7 @@ export interface Gathered {
   deadLinks?: DeadLink[];
   sheet?: Omit<Sheet, 'rows'> & {
     /** Files in its folder that no row names. */
-    unlisted: number;
+    unlisted: string[];
     /** Files that its rows name outside its folder. */
     outside: string[];
   };
@@ -213,14 +213,16 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
   // A report lies wherever it was saved, such as in a home folder, and speaks only for its files' own folder.
   const isReport = paths.length === 0 && sheet.columns.includes('result');
   const covered = isReport ? sharedFolder(listed, folder) : folder;
-  const unlisted = covered ? await countUnlisted(covered, listed, search) : 0;
+  const unlisted = covered
+    ? (await unlistedIn(covered, listed, search)).map((at) => join(start, relative(folder, at)))
+    : [];
   return { entries, sheet: { ...sheet, unlisted, outside } };
 }
 
-async function countUnlisted(folder: string, listed: Set<string>, search: Search): Promise<number> {
+async function unlistedIn(folder: string, listed: Set<string>, search: Search): Promise<string[]> {
   const root = { path: folder, location: folder };
   const sidecars = new Sidecars();
-  let count = 0;
+  const paths: string[] = [];
   for await (const { is, path, location } of walk(root, {
     ...search,
     isExcluded: (at) => search.excludes(root, at),
@@ -230,9 +232,9 @@ async function countUnlisted(folder: string, listed: Set<string>, search: Search
       !listed.has(location.toString()) &&
       !sidecars.beside(location).isCertain(basename(path))
     )
-      count++;
+      paths.push(path);
   }
-  return count;
+  return paths;
 }
 
 /** The deepest folder that holds all of the files that are under `root`. */

@@ -7,7 +7,7 @@ import { isObject, type JsonObject, parseJson, textOf } from '../domain/json.js'
 import { safeLine } from '../present/safe.js';
 import type { Action } from './definition.js';
 import type { Invocation } from './invocation.js';
-import { everyProfile, invocationFor, noteUnusedLogin } from './other-profiles.js';
+import { backedUpProfiles, everyProfile, invocationFor, noteUnusedLogin } from './other-profiles.js';
 import { Output } from './output.js';
 import { overview, type ProfileRun } from './overview.js';
 
@@ -20,7 +20,7 @@ export async function runOnAllProfiles(
   action: Action,
 ): Promise<ExitCode> {
   const { output, settings, host } = invocation;
-  const names = profilesFor(command, invocation);
+  const names = command === 'backup create' ? backedUpProfiles(invocation) : everyProfile(invocation);
   noteUnusedLogin(invocation);
   const table = output.mode.json || output.mode.quiet ? undefined : overview(invocation, command, names);
   await output.lines(table?.header ?? []);
@@ -51,13 +51,6 @@ export async function runOnAllProfiles(
   else for (const run of runs) tellTrouble(invocation, run);
   const [first = EXIT.done, ...others] = new Set(runs.map(({ exit_code }) => exit_code));
   return others.length === 0 ? first : EXIT.partial;
-}
-
-/** A profile without a backup folder wants no backup. If none has one, each says so. */
-function profilesFor(command: string, invocation: Invocation): string[] {
-  const names = everyProfile(invocation);
-  const backedUp = names.filter((name) => invocation.settings.profiles[name]?.backupFolder);
-  return command === 'backup create' && backedUp.length > 0 ? backedUp : names;
 }
 
 async function runOn(invocation: Invocation, profile: string, action: Action): Promise<ProfileRun> {

@@ -27,6 +27,13 @@ export function everyProfile({ settings }: Invocation): string[] {
   return names;
 }
 
+/** A profile without a backup folder wants no backup. If none has one, all count, so that it does not pass in silence. */
+export function backedUpProfiles(invocation: Invocation): string[] {
+  const names = everyProfile(invocation);
+  const backedUp = names.filter((name) => invocation.settings.profiles[name]?.backupFolder);
+  return backedUp.length > 0 ? backedUp : names;
+}
+
 export function noteUnusedLogin({ host: { env }, output, t }: Invocation): void {
   if (env.BBX_TOKEN || env.BBX_PASSWORD_FILE) output.note(t('overview.own_logins'));
 }

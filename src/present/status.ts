@@ -61,8 +61,11 @@ export function concernText(concern: Concern, words: Words): string {
       return t('monitor.no_rotas', { name: concern.galaxia.name });
     case 'old_pedido':
       return t('monitor.old_pedido', { seconds: concern.seconds });
+    case 'old_backup':
+      return t(concern.at ? 'monitor.old_backup' : 'monitor.never_backed_up', { time: concern.at ?? '' });
     case 'pedidos_unknown':
-      return t('monitor.pedidos_unknown');
+    case 'backup_failed':
+      return t(`monitor.${concern.kind}`);
     default:
       return t(`monitor.concern.${concern.kind}`, { count: concern.count });
   }

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { textsIn } from '../support/bags.js';
 import { startNetwork } from '../support/network.js';
 
 async function savedBackup() {
-  const { bbx } = await startNetwork(undefined, { files: { 'roda.jpg': 'roda' } });
+  const { bbx, quintal } = await startNetwork(undefined, { files: { 'roda.jpg': 'roda' } });
   await bbx('backup create disk/bag --profile quintal');
   expect((await bbx('config set backup-folder disk/bag --profile quintal')).code).toBe(0);
-  return { bbx, bag: join(bbx.cwd, 'disk/bag') };
+  return { bbx, quintal, bag: join(bbx.cwd, 'disk/bag') };
 }
 
 test('--all-profiles updates the saved backups, and passes over a profile with none', async () => {
@@ -35,4 +35,34 @@ test('a timer with no folder to use fails, and so does saving a folder that hold
     stderr: expect.stringContaining('bbx config set backup-folder'),
   });
   expect((await bbx('config set backup-folder . --json')).error.kind).toBe('backup_not_there');
+});
+
+test('a timer leaves the backup of a wiped mucua as it is, and the monitors hear of it', async () => {
+  const { bbx, quintal } = await savedBackup();
+  const concerns = async () =>
+    (await bbx('status --profile quintal --json')).json.concerns.filter(({ kind }) =>
+      kind.includes('backup'),
+    );
+  await bbx('upload roda.jpg --profile quintal');
+  await bbx('backup create --profile quintal');
+  quintal.db.remove('acervo', quintal.db.all('acervo')[0].smid);
+
+  expect((await bbx('backup create --profile quintal --json')).error.kind).toBe('backup_looks_wiped');
+  expect(await concerns()).toMatchObject([{ kind: 'backup_failed', level: 'warn' }]);
+  expect((await bbx('history --failed --profile quintal')).stdout).toContain('backup create');
+  expect((await bbx('backup restore disk/bag --yes --profile quintal')).rows[0][0]).toBe('restored');
+
+  await bbx('backup create disk/bag --profile quintal');
+  expect((await bbx('backup create --profile quintal')).code).toBe(0);
+  expect(await concerns()).toEqual([]);
+});
+
+test('--max-backup-age fails on an old backup or none, but not for a profile that wants none', async () => {
+  const { bbx } = await savedBackup();
+  expect((await bbx('status --all-profiles --max-backup-age 2d')).code).toBe(0);
+  expect((await bbx('status --profile porto --max-backup-age 2d')).stderr).toContain('never made');
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3 * 86_400_000 });
+  onTestFinished(() => vi.useRealTimers());
+  const { code, stdout } = await bbx('status --all-profiles --max-backup-age 2d --format nagios');
+  expect([code, stdout]).toEqual([2, expect.stringContaining('backup is too old')]);
 });

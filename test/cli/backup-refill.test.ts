@@ -27,7 +27,7 @@ async function lostDisk(behaviour = { quirks: QUIRKS }) {
 test('items whose records came by sync get their files back, and keep their links', async () => {
   const { bbx, porto, records, before } = await lostDisk();
   const plan = await bbx('backup restore bag --dry-run');
-  expect(plan.stderr).toContain('2 items are on the mucua without their files');
+  expect(plan.stderr).toContain('2 items on the mucua have lost or damaged files');
   expect(plan.stderr).not.toContain('public');
 
   const carriers = [];
@@ -98,4 +98,48 @@ test('the findings of an audit are mended from the bag', async () => {
   expect(content.map((file) => String(mucua.bytesOf(file)))).toEqual(['gone', 'rots', 'fine']);
   expect(mucua.lines(/^POST .*upload/)).toHaveLength(2);
   expect(mucua.db.all('acervo')).toMatchObject([{ content }]);
+});
+
+async function backedUp(fields = {}) {
+  const mucua = await startMucua({ quirks: QUIRKS });
+  const item = mucua.addMidia('Reza', { files: { 'a.mp3': 'reza' }, ...fields });
+  const bbx = newUser({ mucua, as: 'ana' });
+  const record = mucua.db.get('acervo', item.smid);
+  const loseFile = () => mucua.db.remove('blobs', item.content[0].hash_sum);
+  const isServed = () => mucua.state.blobOf(item.content[0]) !== undefined;
+  await bbx('backup create bag');
+  return { mucua, bbx, record, loseFile, isServed };
+}
+
+test('a record that still says "local" is not believed, even if a backup found the item gone meanwhile', async () => {
+  const { mucua, bbx, record, loseFile, isServed } = await backedUp();
+  mucua.db.remove('acervo', record.smid);
+  loseFile();
+  await bbx('backup create bag');
+  mucua.db.put('acervo', record);
+  const { code, json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect([code, json.left_deleted, json.results[0].result, isServed()]).toEqual([0, 0, 'restored', true]);
+});
+
+test.each([
+  ['the bag', async (bbx) => [await bbx('backup create bag'), await bbx('history clear --yes')]],
+  ['the history', () => undefined],
+])('an item that came back public gets no file while %s knows it as private', async (_, after) => {
+  const { mucua, bbx, record, loseFile, isServed } = await backedUp({ last_update: '2024-01-01T00:00:00' });
+  await bbx(`midia edit ${record.smid} --private`);
+  await after(bbx);
+  mucua.db.put('acervo', record);
+  loseFile();
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].kind).toBe('backup_was_private');
+  expect(isServed()).toBe(false);
+
+  await bbx(`midia edit ${record.smid} --private`);
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).code).toBe(0);
+  expect(isServed()).toBe(true);
+});
+
+test('a record that is older than the bag’s is named', async () => {
+  const { mucua, bbx, record } = await backedUp();
+  mucua.db.put('acervo', { ...record, title: 'Resa', last_update: '2020-01-01T00:00:00' });
+  expect((await bbx('backup restore bag')).stderr).toContain('older than the backup’s: Reza.');
 });

@@ -11,6 +11,8 @@ export const backupFailures = {
   backup_path_outside: kind<{ path: string }>(EXIT.failed),
   backup_galaxia_unknown: kind<{ galaxia: string }>(EXIT.failed),
   backup_not_refilled: kind<{ ref: string }>(EXIT.failed),
+  backup_was_private: kind<{ kind: string; ref: string }>(EXIT.failed),
+  backup_looks_wiped: kind<{ lost: number; path: string }>(EXIT.failed),
   backup_folder_unset: kind(EXIT.usage),
   backup_not_there: kind<{ path: string }>(EXIT.usage),
   not_in_backup: kind<{ ref: string }>(EXIT.notFound),

@@ -15,5 +15,5 @@ export { type Processing, processPedidos } from './process.js';
 export { type ApiReply, callApi, filledPath, METHODS, replyText } from './raw-call.js';
 export { chooseWanted, type CopyRequest, requestCopies } from './request.js';
 export { addRota, countRotas, listRotas, removeRota } from './rotas.js';
-export { type Concern, type GalaxiaStatus, readStatus, type Status } from './status.js';
+export { type AgeLimits, type Concern, type GalaxiaStatus, readStatus, type Status } from './status.js';
 export { type GalaxiaSync, syncGalaxias, type SyncReport } from './sync.js';

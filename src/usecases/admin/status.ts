@@ -38,7 +38,8 @@ export interface GalaxiaStatus {
 export type Concern = { level: 'fail' | 'warn' | 'note' } & (
   | { kind: 'stale' | 'no_rotas' | 'sync_failed'; galaxia: GalaxiaStatus }
   | { kind: 'old_pedido'; seconds: number }
-  | { kind: 'pedidos_unknown' }
+  | { kind: 'old_backup'; at: string | undefined }
+  | { kind: 'pedidos_unknown' | 'backup_failed' }
   | { kind: 'imports' | 'single_copies' | 'uncounted'; count: number }
 );
 
@@ -70,12 +71,14 @@ interface Answers {
   failure?: Failure;
 }
 
-/** A galaxia is stale when its last good sync is older than `maxAgeSeconds`. */
-export async function readStatus(
-  connection: Connection,
-  maxAgeSeconds?: number,
-  maxPedidoSeconds?: number,
-): Promise<Status> {
+/** The most seconds since the last good sync, the oldest pedido and the last whole backup. */
+export interface AgeLimits {
+  maxAge?: number;
+  maxPedidoAge?: number;
+  maxBackupAge?: number;
+}
+
+export async function readStatus(connection: Connection, limits: AgeLimits = {}): Promise<Status> {
   const { folders } = connection;
   const answers = await askMucua(connection);
   const reachable =
@@ -86,7 +89,7 @@ export async function readStatus(
     reachable,
     failure,
     login,
-    galaxias: galaxiaStatuses(connection, answers, maxAgeSeconds),
+    galaxias: galaxiaStatuses(connection, answers, limits.maxAge),
     pendingPedidos: answers.pending?.length ?? null,
     oldestPedidoSeconds: oldestOf(answers.pending),
     unfinishedImports: unfinishedImports(connection),
@@ -95,7 +98,7 @@ export async function readStatus(
     lastBackup: lastBackupFile(folders).read() ?? null,
     recentFailures: listHistory(connection, { failed: true, since: new Date(Date.now() - DAY_MS) }),
   };
-  const concerns = [...concernsOf(facts, maxPedidoSeconds)];
+  const concerns = [...concernsOf(facts, limits)];
   return { ...facts, concerns, isHealthy: !failure && concerns.every(({ level }) => level !== 'fail') };
 }
 
@@ -188,7 +191,7 @@ function watched(galaxias: GalaxiaStatus[]): GalaxiaStatus[] {
 
 function* concernsOf(
   status: Omit<Status, 'concerns' | 'isHealthy'>,
-  maxPedidoSeconds?: number,
+  { maxPedidoAge, maxBackupAge }: AgeLimits,
 ): Generator<Concern> {
   const { galaxias, census, oldestPedidoSeconds: seconds } = status;
   for (const galaxia of galaxias) {
@@ -197,10 +200,15 @@ function* concernsOf(
     if (galaxia.rotas === 0)
       yield { kind: 'no_rotas', level: watched(galaxias).includes(galaxia) ? 'warn' : 'note', galaxia };
   }
-  if (maxPedidoSeconds !== undefined) {
+  if (maxPedidoAge !== undefined) {
     if (status.pendingPedidos === null && !status.failure) yield { kind: 'pedidos_unknown', level: 'fail' };
-    if (seconds !== null && seconds > maxPedidoSeconds) yield { kind: 'old_pedido', level: 'fail', seconds };
+    if (seconds !== null && seconds > maxPedidoAge) yield { kind: 'old_pedido', level: 'fail', seconds };
   }
+  const { at = '', wholeAt } = status.lastBackup ?? {};
+  if (maxBackupAge !== undefined && !isWithin(wholeAt ?? null, maxBackupAge))
+    yield { kind: 'old_backup', level: 'fail', at: wholeAt };
+  if (status.recentFailures.some((each) => each.command === 'backup create' && each.at >= at))
+    yield { kind: 'backup_failed', level: 'warn' };
   const counts = [
     ['imports', status.unfinishedImports.length],
     ['single_copies', census ? census.none + census.one : 0],

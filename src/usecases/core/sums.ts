@@ -70,12 +70,23 @@ export class Sums {
     return isSame;
   }
 
-  #fetch(item: SaberId, file: HeldFile, size: number, algorithms: Algorithm[]): Promise<Digests | undefined> {
+  /** Starts the download and drops it. */
+  async isServed(item: SaberId, file: HeldFile): Promise<boolean> {
+    return (await this.#fetch(item, file, undefined, [])) !== undefined;
+  }
+
+  #fetch(
+    item: SaberId,
+    file: HeldFile,
+    size: number | undefined,
+    algorithms: Algorithm[],
+  ): Promise<Digests | undefined> {
     const { scope } = this.connection.client.api;
     const { files } = this.connection.client.using({ waitSeconds: 0 });
     const attempt = async (): Promise<Digests> => {
       const incoming = await files.open(item, file);
-      if ((incoming.size ?? size) === size) return digestStream(incoming.body, algorithms, scope.signal);
+      if (size !== undefined && (incoming.size ?? size) === size)
+        return digestStream(incoming.body, algorithms, scope.signal);
       await incoming.discard();
       return {};
     };

@@ -37,6 +37,7 @@ export const SYNC_OPTIONS = [
 export const STATUS_OPTIONS = [
   { flags: '--max-age <age>', help: 'option.max_age', parse: parseAge },
   { flags: '--max-pedido-age <age>', help: 'option.max_pedido_age', parse: parseAge },
+  { flags: '--max-backup-age <age>', help: 'option.max_backup_age', parse: parseAge },
   {
     flags: '--format <format>',
     help: 'option.status_format',

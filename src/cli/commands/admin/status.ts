@@ -4,9 +4,10 @@ import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { nagiosReport, prometheusLines, type Reading } from '../../../present/monitors.js';
 import { concernText, statusRows } from '../../../present/status.js';
-import { readStatus, type Status } from '../../../usecases/admin/index.js';
+import { type AgeLimits, readStatus, type Status } from '../../../usecases/admin/index.js';
+import type { Target } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
-import { everyProfile, invocationFor } from '../../other-profiles.js';
+import { backedUpProfiles, everyProfile, invocationFor } from '../../other-profiles.js';
 import { tabSeparated } from '../../output.js';
 import { censusJson } from './copies.js';
 import type { STATUS_OPTIONS } from './definitions.js';
@@ -17,7 +18,7 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   const { options, output, words } = invocation;
   if (options.format) return forMonitor(invocation);
   const connection = await invocation.connection();
-  const found = await readStatus(connection, options.maxAge, options.maxPedidoAge);
+  const found = await readStatus(connection, limitsOf(invocation, connection.target));
   const server = connection.site;
 
   if (output.mode.json || (output.isTerminal && !output.mode.quiet))
@@ -39,7 +40,7 @@ async function forMonitor(invocation: StatusInvocation): Promise<ExitCode> {
     each.map(async (own): Promise<Reading> => {
       const target = own.target();
       const read = async (): Promise<Status> =>
-        readStatus(await own.silentConnection(), options.maxAge, options.maxPedidoAge);
+        readStatus(await own.silentConnection(), limitsOf(invocation, target));
       const found = await (target ? read().catch(survivable) : read()).finally(() => own.close());
       return { profile: target?.name, server: target?.profile.server ?? '', status: found };
     }),
@@ -52,6 +53,12 @@ async function forMonitor(invocation: StatusInvocation): Promise<ExitCode> {
   const { line, code } = nagiosReport(readings, words);
   await output.lines([line]);
   return code;
+}
+
+function limitsOf(invocation: StatusInvocation, target: Target | undefined): AgeLimits {
+  const { options } = invocation;
+  const isBackedUp = !options.allProfiles || backedUpProfiles(invocation).includes(target?.name ?? '');
+  return isBackedUp ? options : { ...options, maxBackupAge: undefined };
 }
 
 function linesOf(found: Status, server: string): string[] {

@@ -35,6 +35,7 @@ function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): vo
   if (!outcome.failure) return void output.done(syncSummary(outcome, words), undefined);
   if (outcome.result === 'failed') output.aside(t('sync.failed', { galaxia: outcome.galaxia.name }));
   output.fail(outcome.failure);
+  if (outcome.failure.kind === 'server_error') output.aside(t('sync.check_neighbours'));
 }
 
 async function finish(invocation: Invocation, { syncs, pedidos }: SyncReport): Promise<void> {

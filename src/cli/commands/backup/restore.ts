@@ -33,7 +33,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   const refs = args.length > 0 ? await refsFrom(invocation, args) : undefined;
   const connection = await invocation.connection();
   const plan = await planRestore(connection, { folder, refs, includeDeleted: options.includeDeleted });
-  const { network, galaxias, count, publicCount, bytes, deleted, superseded, hiddenSince } = plan;
+  const { network, galaxias, count, publicCount, bytes, deleted, superseded, hiddenSince, outdated } = plan;
 
   const rowOf = ({ result, old, now, folder: path, failure }: RestoreResult, listed: Directory): Row => ({
     result,
@@ -59,6 +59,8 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   if (deleted > 0) output.warn(t('backup.left_deleted', { count: deleted }));
   if (superseded > 0) output.warn(t('backup.superseded', { count: superseded }));
   if (hiddenSince > 0) output.warn(t('backup.hidden_since', { count: hiddenSince }));
+  if (outdated.length > 0)
+    output.warn(t('backup.outdated', { count: outdated.length, names: someOf(outdated) }));
   if (galaxias.length > 0)
     output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
 

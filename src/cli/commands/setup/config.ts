@@ -1,3 +1,5 @@
+import { parseLocale } from '../../../domain/locale.js';
+import { wordsFor } from '../../../present/i18n.js';
 import { checkSettingName, readSettings, writeSetting } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
@@ -23,9 +25,11 @@ export async function get(invocation: Invocation): Promise<void> {
 }
 
 export async function set(invocation: Invocation): Promise<void> {
-  const { args, store, output, t } = invocation;
+  const { args, store, output } = invocation;
   const [key = '', value = ''] = args;
   await writeSetting(store, () => invocation.connection(), key, value);
+  const chosen = key === 'locale' && parseLocale(value);
+  const { t } = chosen ? wordsFor(chosen) : invocation;
   await output.done(t(value ? 'config.saved' : 'config.cleared', { key, value }), {
     key,
     value: value || null,

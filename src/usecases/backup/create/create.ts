@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Failure, isFailure, onFailure } from '../../../domain/failure.js';
+import { Failure, isFailure, onFailure, toFailure } from '../../../domain/failure.js';
 import type { Named } from '../../../domain/network.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
 import { lastBackupFile } from '../../../store/last-backup.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../core/connection.js';
 import { directory } from '../../core/places.js';
+import { recordRun } from '../../core/record.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { BACKUP_VERSION, jsonText, NETWORK } from '../bag/format.js';
 import { type BagWriter, withBagWriter } from '../bag/writer.js';
@@ -14,7 +15,7 @@ import { type Fetches, fetchFiles, keyOf, type Setback } from './fetch.js';
 import { stageItem, stageLost } from './stage.js';
 import { EVERYTHING, type Gap, Listing, type Survey, survey } from './survey.js';
 
-/** A prune of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
+/** The loss of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
 const ITEMS_PER_TURN = 100;
 
@@ -63,7 +64,22 @@ interface Plan extends Survey {
 }
 
 /** Makes a bag, or brings it up to date. A run that is stopped keeps what it got, and the next goes on from there. */
-export async function createBackup(given: Connection, request: BackupRequest): Promise<BackupOutcome> {
+export async function createBackup(connection: Connection, request: BackupRequest): Promise<BackupOutcome> {
+  const outcome = await backUp(connection, request).catch(toFailure);
+  const failure = isFailure(outcome) ? outcome : outcome.failed.length > 0 && new Failure('some_failed', {});
+  // Nobody reads a timer's output, so `status` and the history must know.
+  if (failure && !request.dryRun && failure.kind !== 'declined')
+    await recordRun(
+      connection,
+      'backup create',
+      () => Promise.resolve(),
+      () => [{ failure }],
+    );
+  if (isFailure(outcome)) throw outcome;
+  return outcome;
+}
+
+async function backUp(given: Connection, request: BackupRequest): Promise<BackupOutcome> {
   const folder =
     request.folder === undefined
       ? existingBackup(given.target.profile.backupFolder)
@@ -78,8 +94,11 @@ export async function createBackup(given: Connection, request: BackupRequest): P
   const outcome = await withBagWriter(folder, async (writer) => {
     const plan = await planBackup(connection, writer.bag, request, isMember);
     const [lost, held] = [plan.lost.length, writer.bag.folders.size];
-    const looksWiped = lost > 0 && (lost === held || (lost > FEW_ITEMS && lost > held / 2));
-    if (plan.prunes && looksWiped) await request.confirmPrune(lost, held);
+    if (plan.prunes && looksWiped(lost, held)) await request.confirmPrune(lost, held);
+    // Marked as deleted, they would be left out of the restore that is about to be needed.
+    const earlier = plan.lost.filter((each) => writer.bag.entryAt(each)?.lostAt).length;
+    if (request.folder === undefined && !plan.prunes && looksWiped(lost - earlier, held - earlier))
+      throw new Failure('backup_looks_wiped', { lost: lost - earlier, path: folder });
     return { ...outcomeOf(folder, plan), ...(await carryOut(connection, writer, plan, request.readme)) };
   });
   outcome.isWhole &&= outcome.failed.length === 0;
@@ -89,6 +108,10 @@ export async function createBackup(given: Connection, request: BackupRequest): P
   const at = new Date().toISOString();
   last.write({ at, folder, items, isWhole, wholeAt: isWhole ? at : last.read()?.wholeAt });
   return outcome;
+}
+
+function looksWiped(lost: number, held: number): boolean {
+  return lost > 0 && (lost === held || (lost > FEW_ITEMS && lost > held / 2));
 }
 
 /** A saved folder must already hold a backup: with its disk unplugged, a new one would fill the system's disk. */

@@ -7,17 +7,18 @@ import type { Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf } from '../../core/connection.js';
-import { readFresh } from '../../core/items.js';
 import { itemMoves } from '../../core/moves.js';
 import { knownVisibility, RESTORE_JOURNAL } from '../../history/index.js';
 import { recreatedItems, type Recreation } from '../../import/index.js';
 import { fileLabel } from '../../items/index.js';
 import { Bag, type Network } from '../bag/bag.js';
-import { type Entry, idOf, keptAs, type KeptFile, RECORD } from '../bag/entry.js';
+import { type Entry, idOf, keptAs, RECORD } from '../bag/entry.js';
 import { NETWORK } from '../bag/format.js';
 import { EVERYTHING, Listing } from '../create/survey.js';
+import { filesToSend } from './files.js';
+import { findLacks, isOlder, type Refill } from './lacks.js';
 import { Places } from './places.js';
-import { CARRIER_JOURNAL, lackedFiles, type Refill } from './refill.js';
+import { CARRIER_JOURNAL } from './refill.js';
 import { cameBackIn, Twins } from './twins.js';
 
 export interface RestoreRequest {
@@ -60,6 +61,8 @@ export interface RestorePlan {
   recreations: Map<RestoreResult, Omit<Recreation, 'place'>>;
   /** For each `planned` result whose item is on the mucua without its files. */
   refills: Map<RestoreResult, Refill>;
+  /** The titles of the items whose record on the mucua is older than the bag's. */
+  outdated: string[];
   /** The carriers that a cut refill left on the mucua. */
   leftovers: ItemLabel[];
   /** Of the items to create or refill. */
@@ -85,7 +88,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   const bag = Bag.at(resolve(connection.host.cwd, request.folder));
   if (!(await bag.load(signalOf(connection)))) bag.recover();
   if (bag.outside[0]) throw new Failure('backup_path_outside', { path: bag.outside[0] });
-  const { chosen, deleted } = choose(bag, request);
+  const { chosen, lost } = choose(bag, request);
   await requireLogin(connection);
 
   const stored = bag.network();
@@ -100,12 +103,16 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   const moves = itemMoves(connection);
   const carriers = [...recreatedItems(connection, CARRIER_JOURNAL).values()];
   const ours = new Set([...recreated.values(), ...moves.values(), ...carriers].map(({ smid }) => smid));
-  const onMucua = new Map<string, Label & { digest: string; isLocal: boolean }>();
+  const onMucua = new Map<string, Label & Pick<Saber, 'last_update'> & { digest: string }>();
   const twins = new Twins(connection);
   for (const item of listing.items) {
-    onMucua.set(item.smid, { ...labelOf(item), digest: contentsDigest(item), isLocal: item.is_local });
+    onMucua.set(item.smid, { ...labelOf(item), digest: contentsDigest(item), last_update: item.last_update });
     if (!bag.folders.has(idOf(item)) && !ours.has(item.smid)) twins.add(item);
   }
+
+  // A backup may have run between the loss of a disk and the sync that brought the records back.
+  const back = lost.filter((folder) => onMucua.has(bag.entryAt(folder)?.item.smid ?? ''));
+  for (const folder of back) chosen.push({ folder, entry: bag.entryAt(folder) });
 
   const recreations: RestorePlan['recreations'] = new Map();
   const resultOf = ({ folder, entry }: Stored, result: RestoreResult['result']): RestoreResult => ({
@@ -138,49 +145,30 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     return is_public && known.at(-1) === false;
   }
 
-  async function filesOf(
-    folder: string,
-    kept: (KeptFile & { caption?: string | null })[],
-    checksBytes: boolean,
-  ): Promise<Recreation['files']> {
-    const files: Recreation['files'] = [];
-    for (const file of kept) {
-      const { size, sha256, caption } = file;
-      const path = `${folder}/${file.path}`;
-      const location = bag.locate(path);
-      if (!location) throw new Failure('backup_path_outside', { path });
-      if (checksBytes && (await bag.damageOf(path, sha256, signalOf(connection))))
-        throw new Failure('backup_damaged', { path });
-      files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
-    }
-    return files;
-  }
-
+  const lacks = await findLacks(connection, listing.items, {
+    bag,
+    stored: new Map(
+      chosen.flatMap(({ folder, entry }) =>
+        entry?.isIntact ? [[entry.item.smid, { folder, entry }] as const] : [],
+      ),
+    ),
+    visibility,
+    readsBytes: request.refs !== undefined,
+  });
   const refills: RestorePlan['refills'] = new Map();
-  async function planRefill(
-    each: Stored,
-    { files, former }: Entry,
-    now: Label,
-  ): Promise<RestoreResult | undefined> {
-    if (files.length + former.length === 0) return undefined;
-    const item = await readFresh(connection, now);
-    const kept = await lackedFiles(connection, item, [...files, ...former], Boolean(request.refs));
-    if (kept.length === 0) return undefined;
-    // Where sums are not made from the bytes, the same bytes would become another file.
-    if (kept.some(({ verified }) => !verified)) throw new Failure('backup_not_refilled', { ref: item.ref });
-    const result = { ...resultOf(each, 'planned'), now };
-    refills.set(result, { item, kept, files: await filesOf(each.folder, kept, true) });
-    return result;
-  }
+  const outdated: string[] = [];
 
   async function decide(each: Stored): Promise<RestoreResult> {
     const { folder, entry } = each;
     const original = entry && onMucua.get(entry.item.smid);
     if (original) {
-      const mayLackFiles = entry.isIntact && (request.refs ?? !original.isLocal);
+      const lack = lacks.get(original.smid);
+      if (lack instanceof Failure) throw lack;
       const isSame = original.digest === contentsDigest(entry.item);
-      const planned = mayLackFiles && (await planRefill(each, entry, original));
-      return planned || { ...resultOf(each, isSame ? 'present' : 'kept'), now: original };
+      if (!isSame && isOlder(original, entry.item)) outdated.push(entry.item.title);
+      const result = { ...resultOf(each, lack ? 'planned' : isSame ? 'present' : 'kept'), now: original };
+      if (lack) refills.set(result, lack);
+      return result;
     }
     // What an earlier run made of this very item may be unfinished, so it is dealt with below.
     const earlier = entry && recreated.get(entry.item.smid);
@@ -204,7 +192,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
         now: labelOf(twin),
       };
 
-    const files = await filesOf(folder, kept, !madeBefore);
+    const files = await filesToSend(connection, { bag, folder }, kept, !madeBefore);
     const missingFiles = item.content.filter((file) => !keptAs(kept, file)).map(fileLabel);
     const record = isHiddenSince(item) ? { ...item, is_public: false } : item;
     if (record !== item && !madeBefore) hiddenSince++;
@@ -242,11 +230,12 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     results,
     recreations,
     refills,
+    outdated,
     leftovers: carriers.filter(({ smid }) => onMucua.has(smid)),
     count: planned.length + refills.size,
     publicCount,
     bytes,
-    deleted,
+    deleted: lost.length - back.length,
     superseded: chosen.length - wanted.length,
     hiddenSince,
   };
@@ -256,23 +245,23 @@ export function labelOf({ kind, smid, slug, ref, title, is_public, galaxia_smid,
   return { kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid };
 }
 
-function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; deleted: number } {
+function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; lost: string[] } {
   const unfound = new Map(refs?.map((ref) => [parseReference(ref).id, ref]));
   const chosen: Stored[] = [];
-  let deleted = 0;
+  const lost: string[] = [];
   for (const [id, folder] of bag.folders) {
     const entry = bag.entryAt(folder);
     const isNamed =
       [id, entry?.item.smid, entry?.item.slug].filter((name) => name && unfound.delete(name)).length > 0;
     if (refs ? isNamed : includeDeleted || !entry?.lostAt) chosen.push({ folder, entry });
-    else if (!refs) deleted++;
+    else if (!refs) lost.push(folder);
   }
   for (const ref of unfound.values()) throw new Failure('not_in_backup', { ref });
   const createdOf = ({ entry }: Stored): string => entry?.item.created ?? '';
   chosen.sort(
     (one, other) => Number(createdOf(one) > createdOf(other)) - Number(createdOf(one) < createdOf(other)),
   );
-  return { chosen, deleted };
+  return { chosen, lost };
 }
 
 /** Of all that a person can change. `last_update` would not do: making a thumbnail may move it. */

@@ -11,36 +11,10 @@ import { runBatch } from '../../core/batch.js';
 import type { Connection } from '../../core/connection.js';
 import { deleteItem, readFresh } from '../../core/items.js';
 import { covered } from '../../core/record.js';
-import { Sums } from '../../core/sums.js';
-import { recreateItems, type Recreation } from '../../import/index.js';
-import type { KeptFile } from '../bag/entry.js';
+import { recreateItems } from '../../import/index.js';
+import { lackedFiles, type Refill } from './lacks.js';
 
 export const CARRIER_JOURNAL = 'carriers';
-
-export interface Refill {
-  /** As the mucua has it. */
-  item: Saber;
-  kept: KeptFile[];
-  files: Recreation['files'];
-}
-
-/** Those of `kept` that the item lists and the mucua lacks. Its record is believed, unless it `readsBytes`. */
-export async function lackedFiles(
-  connection: Connection,
-  item: Saber,
-  kept: KeptFile[],
-  readsBytes: boolean,
-): Promise<KeptFile[]> {
-  const sums = new Sums(connection);
-  const lacked: KeptFile[] = [];
-  for (const file of item.content) {
-    const held = kept.find(({ hash_sum }) => hash_sum && hash_sum === file.hash_sum);
-    if (!held || (item.is_local && !readsBytes)) continue;
-    const bytes = { size: held.size, digests: { sha256: held.sha256 } };
-    if (!item.is_local || !(await sums.isSame(item, file, bytes))) lacked.push(held);
-  }
-  return lacked;
-}
 
 /** Gives the failures, by smid. `leftovers` are the carriers of a run that was cut. */
 export async function refill(
@@ -71,9 +45,9 @@ export async function refill(
   await runBatch<Refill, unknown>(connection, sent, {
     step: 'comparing_backup',
     nameOf: ({ item }) => item.title,
-    async work({ item, kept }) {
-      const lacked = await lackedFiles(connection, await readFresh(connection, item), kept, item.is_local);
-      if (lacked.length > 0) throw new Failure('backup_not_refilled', { ref: item.ref });
+    async work({ item, lacked, readsBytes }) {
+      const left = await lackedFiles(connection, await readFresh(connection, item), lacked, readsBytes);
+      if (left.length > 0) throw new Failure('backup_not_refilled', { ref: item.ref });
     },
     failed: ({ item }, failure) => failures.set(item.smid, failure),
   });

@@ -1,0 +1,82 @@
+/** What the items that the mucua still has lack, beside the bag. It writes nothing. */
+import { Failure } from '../../../domain/failure.js';
+import type { Saber } from '../../../domain/saber.js';
+import { type Many, readsAtOnce, runBatch } from '../../core/batch.js';
+import type { Connection } from '../../core/connection.js';
+import { Sums } from '../../core/sums.js';
+import type { Recreation } from '../../import/index.js';
+import type { Bag } from '../bag/bag.js';
+import type { Entry, KeptFile } from '../bag/entry.js';
+import { filesToSend } from './files.js';
+
+export interface Refill {
+  /** As the mucua has it. */
+  item: Saber;
+  lacked: KeptFile[];
+  files: Recreation['files'];
+  /** Whether its files are compared, or only asked for. */
+  readsBytes: boolean;
+}
+
+export interface Comparison {
+  bag: Bag;
+  /** The chosen items, by smid. */
+  stored: Map<string, { folder: string; entry: Entry }>;
+  /** Whether this computer last knew each smid as public. */
+  visibility: Map<string, boolean>;
+  readsBytes: boolean;
+}
+
+/** By smid: the files to give back, or why that must not be done. */
+export async function findLacks(
+  connection: Connection,
+  items: Many<Saber>,
+  { bag, stored, visibility, readsBytes }: Comparison,
+): Promise<Map<string, Refill | Failure>> {
+  const lacks = new Map<string, Refill | Failure>();
+  await runBatch<Saber, unknown>(connection, items, {
+    step: 'comparing_backup',
+    parallel: readsAtOnce(connection),
+    async work(item) {
+      const { folder = '', entry } = stored.get(item.smid) ?? {};
+      if (!entry) return;
+      const lacked = await lackedFiles(connection, item, entry.files, readsBytes);
+      // A neighbour's sync may have brought back the record as it was before it was hidden.
+      const wasHidden = isOlder(item, entry.item) && !entry.item.is_public;
+      if (item.is_public && (wasHidden || (lacked.length > 0 && visibility.get(item.smid) === false)))
+        throw new Failure('backup_was_private', { kind: item.kind, ref: item.ref });
+      if (lacked.length === 0) return;
+      // Where sums are not made from the bytes, the same bytes would become another file.
+      if (lacked.some(({ verified }) => !verified))
+        throw new Failure('backup_not_refilled', { ref: item.ref });
+      const files = await filesToSend(connection, { bag, folder }, lacked);
+      lacks.set(item.smid, { item, lacked, files, readsBytes });
+    },
+    failed: ({ smid }, failure) => lacks.set(smid, failure),
+  });
+  return lacks;
+}
+
+/** Those of `kept` that the item lists and the mucua does not serve. After a lost disk, a record may still say "local". */
+export async function lackedFiles(
+  connection: Connection,
+  item: Saber,
+  kept: KeptFile[],
+  readsBytes: boolean,
+): Promise<KeptFile[]> {
+  const sums = new Sums(connection);
+  const lacked: KeptFile[] = [];
+  for (const file of item.content) {
+    const held = kept.find(({ hash_sum }) => hash_sum && hash_sum === file.hash_sum);
+    if (!held) continue;
+    const bytes = { size: held.size, digests: { sha256: held.sha256 } };
+    const isThere =
+      item.is_local && (await (readsBytes ? sums.isSame(item, file, bytes) : sums.isServed(item, file)));
+    if (!isThere) lacked.push(held);
+  }
+  return lacked;
+}
+
+export function isOlder(record: Pick<Saber, 'last_update'>, other: Pick<Saber, 'last_update'>): boolean {
+  return Date.parse(record.last_update ?? '') < Date.parse(other.last_update ?? '');
+}

@@ -170,3 +170,23 @@ test('a run that chooses nothing warns of the earlier site, which may show what 
     stderr: expect.stringContaining('earlier site is still'),
   });
 });
+
+test('a second choice names the earlier files that the pages no longer show', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Ponto', { tags: ['jongo'], files: { 'ponto.mp3': 'ponto' } });
+  mucua.addMidia('Forno', { tags: ['farinha'], files: { 'forno.jpg': 'forno' } });
+  const bbx = newUser({ mucua });
+  expect((await bbx('download --tag jongo --site -o pen')).stderr).not.toContain('leaves out');
+  expect((await bbx('download --tag farinha --site -o pen')).stderr).toContain('leaves out: ponto.mp3.');
+});
+
+test('a download by words says when the catalogue finds more than an exact mucua', async () => {
+  const mucua = await startMucua({ quirks: ['exact-search'] });
+  for (const title of ['Jongo 1', 'Jongo 2', 'Roda de jongo'])
+    mucua.addMidia(title, { files: { 'a.jpg': title } });
+  const bbx = newUser({ mucua });
+  await bbx('catalog update');
+  expect((await bbx('download --search jongo -o pen')).stderr).toContain('finds more items: 3.');
+  const { raw: stdin } = await bbx('search jongo --offline --all');
+  expect((await bbx('download - --site -o pen', { stdin })).rows).toHaveLength(3);
+});

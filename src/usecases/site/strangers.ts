@@ -1,4 +1,4 @@
-import type { Dirent } from 'node:fs';
+import { type Dirent, existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { survivable } from '../../domain/failure.js';
@@ -12,15 +12,15 @@ import type { Connection } from '../core/connection.js';
 const HOLDS_COPIES = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
 
 /**
- * All in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
+ * The `strangers` are all in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
  * that were just read. The index is named when it describes an item that is private or gone.
  */
-export async function strangersIn(
+export async function othersIn(
   connection: Connection,
   folder: string,
   ours: Set<string>,
   listed: Saber[],
-): Promise<string[]> {
+): Promise<{ strangers: string[]; unshown: string[] }> {
   const index = await IndexSheet.open(folder);
   const rows = index.rows();
   const now = new Map(listed.map((item) => [item.smid, item]));
@@ -45,7 +45,11 @@ export async function strangersIn(
     const paths = holdsPages ? (await readdir(join(folder, name))).map((each) => `${name}/${each}`) : [name];
     if (!(await isHarmless(folder, entry))) strangers.push(...paths.filter((path) => !known.has(path)));
   }
-  return open.length < rows.length ? [...strangers, index.name] : strangers;
+  if (open.length < rows.length) strangers.push(index.name);
+  const unshown = attached.flatMap(({ file }) =>
+    file && !ours.has(file) && existsSync(join(folder, file)) ? file : [],
+  );
+  return { strangers, unshown };
 }
 
 async function isHarmless(folder: string, entry: Dirent): Promise<boolean> {

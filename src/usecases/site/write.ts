@@ -9,7 +9,7 @@ import { type Connection, reportProgress, signalOf } from '../core/connection.js
 import { directoryNaming } from '../core/places.js';
 import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './own-pages.js';
 import type { RenderSite, SiteItem } from './site.js';
-import { strangersIn } from './strangers.js';
+import { othersIn } from './strangers.js';
 
 export interface SiteRequest {
   /** An absolute path. */
@@ -27,6 +27,8 @@ export interface SiteOutcome {
   pages: number;
   /** What lies in the folder and may be private. No page links to it, but it would travel with them. */
   strangers: string[];
+  /** Public files of earlier downloads, which this site does not show. */
+  unshown: string[];
   /** Pages that somebody has changed, which are left as they are. */
   edited: string[];
 }
@@ -79,8 +81,10 @@ export async function writeSite(
   // An edited page may still show an item that has been hidden since.
   const ours = new Set([...written, ...downloaded].filter((path) => !edited.includes(path)));
   const read = [...request.items, ...(request.hidden ?? [])];
-  const strangers = withPrivate ? [] : await strangersIn(connection, folder, ours, read);
-  return { index: join(folder, index), pages: written.size, strangers, edited };
+  const others = withPrivate
+    ? { strangers: [], unshown: [] }
+    : await othersIn(connection, folder, ours, read);
+  return { index: join(folder, index), pages: written.size, edited, ...others };
 }
 
 async function itemsOf({ folder, saved }: SiteRequest, shown: Saber[]): Promise<SiteItem[]> {

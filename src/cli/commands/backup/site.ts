@@ -12,8 +12,9 @@ export async function addSite(
   request: SiteRequest,
 ): Promise<SiteOutcome> {
   const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
-  const { index, strangers, edited } = outcome;
+  const { index, strangers, unshown, edited } = outcome;
   if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
+  if (unshown.length > 0) output.warn(t('site.unshown', { names: someOf(unshown) }));
   const placed = [...request.items].flatMap(({ title, location }) => (isCoordinates(location) ? title : []));
   if (placed.length > 0) output.warn(t('site.placed', { count: placed.length, names: someOf(placed) }));
   if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));

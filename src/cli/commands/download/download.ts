@@ -4,13 +4,14 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber } from '../../../domain/saber.js';
+import { hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { chooseMany } from '../../../usecases/catalog/index.js';
+import { chooseMany, looseMatches } from '../../../usecases/catalog/index.js';
 import { limitReads, readsAtOnce } from '../../../usecases/core/batch.js';
-import { forTransfer } from '../../../usecases/core/connection.js';
+import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
 import { isOverSsh } from '../../../usecases/core/target.js';
 import {
   downloadItems,
@@ -40,6 +41,8 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   } = await chooseMany(connection, { ...selection, mustBeLive: options.site });
   if (!isComplete) output.warn(t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
+
+  offerLooseMatches(invocation, connection, selection.queries ?? [], chosen.length + missing.length);
 
   const withPrivate = options.visibility === 'private';
   const isHidden = (item: Saber): boolean => !item.is_public && !withPrivate;
@@ -86,6 +89,23 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   }
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
   return hasFailed || !isComplete || isStale || site?.strangers.length ? EXIT.partial : EXIT.done;
+}
+
+/** A mucua may match words by their exact case and accents, and so leave most of a subject behind. */
+function offerLooseMatches(
+  { output, t }: Invocation,
+  connection: Connection,
+  queries: SearchQuery[],
+  found: number,
+): void {
+  const words = queries[0]?.keywords?.trim();
+  if (!words || queries.some(hasRecordFilters)) return;
+  const count = queries.reduce(
+    (sum, query) => sum + (looseMatches(connection, query, 0)?.item_count ?? 0),
+    0,
+  );
+  if (count > found) output.warn(t('download.loose', { matches: count }));
+  else if (found === 0) output.note(t('search.exact_hint'));
 }
 
 function warnOf({ output, t }: Invocation, { results, privateCount }: DownloadOutcome): void {

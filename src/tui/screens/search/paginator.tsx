@@ -41,6 +41,7 @@ export function Paginator({
   const facts = [
     length > 0 && t('search.range', { ...range, count: result.item_count }),
     result.isLoose && t('search.from_copy'),
+    result.moreOffline && t('search.more_offline', { more: result.moreOffline }),
     result.ignoredFilter && t('search.filtered_here'),
     load.failure && t('search.not_updated'),
     !criteria.only && t(`sort.${sort}.${orderOf(criteria)}`).toLowerCase(),

@@ -32,6 +32,8 @@ export type ResultPage = SearchResult & {
   page: number;
   /** The mucua found nothing, perhaps for a capital or an accent, so these are the catalogue's matches. */
   isLoose?: boolean;
+  /** How many more the catalogue finds. */
+  moreOffline?: number;
 };
 
 export async function resultPage(connection: Connection, criteria: Criteria): Promise<ResultPage> {
@@ -44,7 +46,10 @@ export async function resultPage(connection: Connection, criteria: Criteria): Pr
 
 async function searched(connection: Connection, query: SearchQuery): Promise<Omit<ResultPage, 'page'>> {
   const result = await searchPage(connection, query);
-  if (result.item_count > 0 || !query.keywords || !looseMatches(connection, query, 0)) return result;
+  const loose =
+    query.keywords && result.source === 'live' && looseMatches(connection, query, result.item_count);
+  if (!loose) return result;
+  if (result.item_count > 0) return { ...result, moreOffline: loose.item_count - result.item_count };
   return { ...(await searchPage(offlineOnly(connection), query)), isLoose: true };
 }
 

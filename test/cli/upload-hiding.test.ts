@@ -146,3 +146,9 @@ test('the plan, the audit and a site each name typed coordinates; the plan also 
   expect((await bbx('audit --files --only location')).stderr).toContain(`location field: ${rows[0][2]}.`);
   expect((await bbx('download --all --site -o pen')).stderr).toContain('coordinates of 1 item: rio\n');
 });
+
+test('a note’s picture is not named as left out of the sheet', async () => {
+  const note = '---\ntitle: Roda\n---\n![](a.jpg)\n';
+  const { bbx } = await ana({ 'f/s.csv': 'file\nn.md\n', 'f/n.md': note, 'f/a.jpg': 'a', 'f/b.jpg': 'b' });
+  expect((await bbx('upload --sheet f/s.csv --dry-run')).stderr).toContain('is left out: f/b.jpg\n');
+});

@@ -86,6 +86,11 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     entries = inOrder(entries);
   }
   holdBack(entries, request);
+  if (gathered.sheet) {
+    // A note's pictures go with it, and need no row.
+    const paths = new Set(entries.map(({ path }) => path));
+    gathered.sheet.unlisted = gathered.sheet.unlisted.filter((path) => !paths.has(path));
+  }
   return { ...gathered, entries };
 }
 

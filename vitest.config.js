@@ -1,13 +1,21 @@
 import { defineConfig } from 'vitest/config';
 
+const ALL = 'test/**/*.test.{ts,tsx}';
+/** They replace a module, which the next file in the same worker would inherit. */
+const ISOLATED = ['test/cli/keeps.test.ts'];
+
 export default defineConfig({
   oxc: { jsx: { runtime: 'automatic' } },
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
+    projects: [
+      // The files share one copy of the source, since loading it for each is slow.
+      { extends: true, test: { name: 'shared', include: [ALL], exclude: ISOLATED, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+    ],
     coverage: { include: ['src/**'], reporter: ['text', 'html'] },
     globalSetup: 'test/support/seed-once.ts',
     // Tests mostly wait on their own servers, so even two cores have room for more than one at a time.
-    maxWorkers: 2,
+    maxWorkers: 3,
     // Only a guard against hangs: no test measures time.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -142,7 +142,7 @@ test('on a terminal, the command to copy has a line of its own, and what was not
     `bbx config set trust ${certificate.fingerprint} --server ${url}`,
   ]);
   expect(lines.slice(-2).join(' ')).toMatch(
-    /^Not checked until that is mended: Portal, Clock, .*API, Habits, Rotas\.$/,
+    /^Not checked until that is fixed: Portal, Clock, .*API, Habits, Rotas\.$/,
   );
 });
 

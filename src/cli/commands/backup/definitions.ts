@@ -44,7 +44,7 @@ export const backupCommands: CommandSpec[] = [
         examples: [
           'bbx backup restore copia --dry-run',
           'bbx backup restore copia --report links.csv --yes',
-          'bbx backup restore copia roda-de-jongo_4kQ7xWm',
+          'bbx backup restore copia k3hWZtWcj7r7b',
         ],
         load: async () => (await import('./restore.js')).restore,
       },

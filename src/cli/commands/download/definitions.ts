@@ -19,7 +19,7 @@ export const downloadCommands: CommandSpec[] = [
     options: DOWNLOAD_OPTIONS,
     examples: [
       'bbx download --search jongo --type audio -o jongo',
-      'bbx download roda-de-jongo_4kQ7xWm -o .',
+      'bbx download k3hWZtWcj7r7b -o .',
       'bbx download --all --blog -o blog',
       'bbx download --tag jongo --site -o pendrive',
     ],

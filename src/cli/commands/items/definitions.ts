@@ -106,7 +106,7 @@ export const itemsCommands: CommandSpec[] = [
         arguments: ['<ref>'],
         details: 'command.item.which_item',
         options: MIDIA_SHOW_OPTIONS,
-        examples: ['bbx midia show roda-de-jongo_4kQ7xWm --picture'],
+        examples: ['bbx midia show k3hWZtWcj7r7b --picture'],
         load: async () => (await import('./show.js')).showMidia,
       },
       {
@@ -114,7 +114,7 @@ export const itemsCommands: CommandSpec[] = [
         arguments: ['[ref...]'],
         options: MIDIA_EDIT_OPTIONS,
         examples: [
-          'bbx midia edit roda-de-jongo_4kQ7xWm --author "Dona Rosa" --tags jongo,festa',
+          'bbx midia edit k3hWZtWcj7r7b --author "Dona Rosa" --tags jongo,festa',
           'bbx search --tag jongo --all | bbx midia edit - --add-tag dança --yes',
           'bbx midia edit --sheet acervo.csv --dry-run',
         ],
@@ -124,10 +124,10 @@ export const itemsCommands: CommandSpec[] = [
         name: 'cover',
         arguments: ['<ref>', '<name>'],
         details: 'command.item.which_file',
-        examples: ['bbx midia cover roda-de-jongo_4kQ7xWm tambor.jpg'],
+        examples: ['bbx midia cover k3hWZtWcj7r7b tambor.jpg'],
         load: async () => (await import('./edit.js')).cover,
       },
-      ...sharedCommands('midia', 'roda-de-jongo_4kQ7xWm'),
+      ...sharedCommands('midia', 'k3hWZtWcj7r7b'),
     ],
   },
   {
@@ -139,7 +139,7 @@ export const itemsCommands: CommandSpec[] = [
         arguments: ['<ref>'],
         details: 'command.item.which_item',
         options: [OFFLINE_OPTION],
-        examples: ['bbx artigo show a-festa_9mTz2Lp'],
+        examples: ['bbx artigo show nsg5DdqgxxCEC'],
         load: async () => (await import('./show.js')).showArtigo,
       },
       {
@@ -152,10 +152,10 @@ export const itemsCommands: CommandSpec[] = [
         name: 'edit',
         arguments: ['<ref...>'],
         options: ARTIGO_EDIT_OPTIONS,
-        examples: ['bbx artigo edit a-festa_9mTz2Lp', 'bbx artigo edit a-festa_9mTz2Lp --status published'],
+        examples: ['bbx artigo edit nsg5DdqgxxCEC', 'bbx artigo edit nsg5DdqgxxCEC --status published'],
         load: async () => (await import('./write.js')).editArtigo,
       },
-      ...sharedCommands('artigo', 'a-festa_9mTz2Lp'),
+      ...sharedCommands('artigo', 'nsg5DdqgxxCEC'),
     ],
   },
 ];

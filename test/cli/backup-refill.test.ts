@@ -143,3 +143,96 @@ test('a record that is older than the bag’s is named', async () => {
   mucua.db.put('acervo', { ...record, title: 'Resa', last_update: '2020-01-01T00:00:00' });
   expect((await bbx('backup restore bag')).stderr).toContain('older than the backup’s: Reza.');
 });
+
+test.each([
+  ['a file', (bbx, smid) => bbx(`midia attach ${smid} nova.jpg`)],
+  ['a title', (bbx, smid) => bbx(`midia edit ${smid} --title Ladainha`)],
+])('a carrier that somebody gave %s is not deleted', async (_, change) => {
+  const { mucua, bbx, record, loseFile } = await backedUp();
+  writeFileSync(join(bbx.cwd, 'nova.jpg'), 'the only copy');
+  loseFile();
+  mucua.faults.set({ match: /^DELETE/, do: 503, times: Infinity });
+  await bbx(`backup restore bag ${UNATTENDED}`);
+  mucua.faults.set();
+  const { smid } = mucua.db.all('acervo').find((each) => each.smid !== record.smid);
+  expect((await change(bbx, smid)).code).toBe(0);
+
+  const { code, stderr } = await bbx('backup restore bag');
+  expect(mucua.db.get('acervo', smid)).toBeDefined();
+  expect([code, stderr]).toEqual([0, expect.stringContaining(smid)]);
+  loseFile();
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].result).toBe('restored');
+  expect(mucua.db.all('acervo').map((each) => each.smid)).toEqual([record.smid, smid]);
+});
+
+const refuse = () => Response.json({ detail: 'Mocambola não é um pajé' }, { status: 403 });
+
+test.each([
+  ['delete', /^DELETE/, 'restored'],
+  ['process pedidos', /process/, 'not_allowed'],
+])('an account that may not %s still gets its deleted items back', async (_, match, outcome) => {
+  const { mucua, bbx, record, loseFile } = await backedUp();
+  const deleted = mucua.addMidia('Roda', { files: { 'b.jpg': 'roda' } });
+  await bbx('backup create bag');
+  mucua.db.remove('acervo', deleted.smid);
+  loseFile();
+  mucua.db.put('acervo', { ...record, is_local: outcome === 'restored' });
+  mucua.faults.set({ match, do: refuse, times: Infinity });
+  const { json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect(json.results.map(({ result, kind }) => kind ?? result)).toEqual([outcome, 'restored']);
+});
+
+test('a carrier that got only some of its files is deleted too', async () => {
+  const { mucua, bbx, record } = await backedUp({ files: { 'a.mp3': 'reza', 'b.mp3': 'canto' } });
+  for (const { hash_sum } of record.content) mucua.db.remove('blobs', hash_sum);
+  mucua.faults.set({ match: /^POST .*upload/, do: 413, skip: 1, times: Infinity });
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].result).toBe('failed');
+  expect(mucua.db.all('acervo')).toHaveLength(1);
+});
+
+test.each([
+  ['this computer', () => undefined],
+  ['another computer', (mucua) => newUser({ mucua, as: 'ana' })],
+])('an item that was restored under a new smid gets its files back from %s', async (_, other) => {
+  const { mucua, bbx, record, loseFile, isServed } = await backedUp();
+  const restore = ['backup', 'restore', join(bbx.cwd, 'bag'), ...UNATTENDED.split(' ')];
+  mucua.db.remove('acervo', record.smid);
+  await bbx(restore);
+  loseFile();
+  const { json } = await (other(mucua) ?? bbx)(restore);
+  expect([json.results[0].result, isServed(), mucua.db.all('acervo').length]).toEqual(['restored', true, 1]);
+});
+
+test('an item that is private in the bag gets no file, though its public record is newer', async () => {
+  const { mucua, bbx, record, loseFile, isServed } = await backedUp({ is_public: false });
+  mucua.db.put('acervo', { ...record, is_public: true, last_update: '2090-01-01T00:00:00' });
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].result).toBe('kept');
+  loseFile();
+  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].kind).toBe('backup_was_private');
+  expect(isServed()).toBe(false);
+});
+
+test('an item that this computer published after the backup gets its files', async () => {
+  const { bbx, record, loseFile, isServed } = await backedUp({ is_public: false });
+  await bbx(`midia edit ${record.smid} --public --yes`);
+  loseFile();
+  expect([(await bbx(`backup restore bag ${UNATTENDED}`)).code, isServed()]).toEqual([0, true]);
+});
+
+test('a lost file that the bag never held is named', async () => {
+  const { mucua, bbx, record } = await backedUp();
+  const later = mucua.state.keepBytes('nova.jpg', Buffer.from('nova'));
+  const { content } = mucua.db.put('acervo', { ...record, content: [...record.content, later] });
+  for (const { hash_sum } of content) mucua.db.remove('blobs', hash_sum);
+  const { json } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect(json.results[0].missing_files).toEqual(['nova.jpg']);
+});
+
+test('--galaxia does not keep the files of another galaxia from being noticed', async () => {
+  const { mucua, bbx, record, loseFile } = await backedUp();
+  expect((await bbx('galaxias create Outra --yes')).code).toBe(0);
+  loseFile();
+  mucua.db.put('acervo', { ...record, is_local: false });
+  const { json } = await bbx(`backup restore bag --galaxia Outra ${UNATTENDED}`);
+  expect(json.results.map(({ result, kind }) => kind ?? result)).toEqual(['restored']);
+});

@@ -74,6 +74,8 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
     if (count + galaxias.length > 0) await confirm(invocation, t('backup.ask_restore', facts));
     restored = await restoreBackup(connection, plan, {
       carrierTitle: t('backup.carrier'),
+      onCarriersLeft: (left) =>
+        output.warn(t('backup.carriers_left', { names: someOf(left.map(({ smid }) => smid)) })),
       onResult: print,
       onEnd: report,
     });

@@ -5,6 +5,7 @@ import { type Many, readsAtOnce, runBatch } from '../../core/batch.js';
 import type { Connection } from '../../core/connection.js';
 import { Sums } from '../../core/sums.js';
 import type { Recreation } from '../../import/index.js';
+import { fileLabel } from '../../items/index.js';
 import type { Bag } from '../bag/bag.js';
 import type { Entry, KeptFile } from '../bag/entry.js';
 import { filesToSend } from './files.js';
@@ -14,13 +15,15 @@ export interface Refill {
   item: Saber;
   lacked: KeptFile[];
   files: Recreation['files'];
+  /** The names of its lost files that the bag never held. */
+  missingFiles: string[];
   /** Whether its files are compared, or only asked for. */
   readsBytes: boolean;
 }
 
 export interface Comparison {
   bag: Bag;
-  /** The chosen items, by smid. */
+  /** The chosen items, by the smid that each has on the mucua. */
   stored: Map<string, { folder: string; entry: Entry }>;
   /** Whether this computer last knew each smid as public. */
   visibility: Map<string, boolean>;
@@ -43,14 +46,17 @@ export async function findLacks(
       const lacked = await lackedFiles(connection, item, entry.files, readsBytes);
       // A neighbour's sync may have brought back the record as it was before it was hidden.
       const wasHidden = isOlder(item, entry.item) && !entry.item.is_public;
-      if (item.is_public && (wasHidden || (lacked.length > 0 && visibility.get(item.smid) === false)))
+      // A newer record proves nothing: a neighbour that never heard of the hiding may have edited it.
+      const mayShow = visibility.get(item.smid) ?? entry.item.is_public;
+      if (item.is_public && (wasHidden || (lacked.length > 0 && !mayShow)))
         throw new Failure('backup_was_private', { kind: item.kind, ref: item.ref });
       if (lacked.length === 0) return;
       // Where sums are not made from the bytes, the same bytes would become another file.
       if (lacked.some(({ verified }) => !verified))
         throw new Failure('backup_not_refilled', { ref: item.ref });
       const files = await filesToSend(connection, { bag, folder }, lacked);
-      lacks.set(item.smid, { item, lacked, files, readsBytes });
+      const missingFiles = await lostForGood(connection, item, entry.files);
+      lacks.set(item.smid, { item, lacked, files, missingFiles, readsBytes });
     },
     failed: ({ smid }, failure) => lacks.set(smid, failure),
   });
@@ -75,6 +81,17 @@ export async function lackedFiles(
     if (!isThere) lacked.push(held);
   }
   return lacked;
+}
+
+/** An item with no local copy is not asked about: its pedidos may yet bring the rest. */
+async function lostForGood(connection: Connection, item: Saber, kept: KeptFile[]): Promise<string[]> {
+  const sums = new Sums(connection);
+  const names: string[] = [];
+  for (const file of item.is_local ? item.content : []) {
+    const isKept = kept.some(({ hash_sum }) => hash_sum === file.hash_sum);
+    if (!isKept && !(await sums.isServed(item, file))) names.push(fileLabel(file));
+  }
+  return names;
 }
 
 export function isOlder(record: Pick<Saber, 'last_update'>, other: Pick<Saber, 'last_update'>): boolean {

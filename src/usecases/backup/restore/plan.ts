@@ -145,30 +145,15 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     return is_public && known.at(-1) === false;
   }
 
-  const lacks = await findLacks(connection, listing.items, {
-    bag,
-    stored: new Map(
-      chosen.flatMap(({ folder, entry }) =>
-        entry?.isIntact ? [[entry.item.smid, { folder, entry }] as const] : [],
-      ),
-    ),
-    visibility,
-    readsBytes: request.refs !== undefined,
-  });
-  const refills: RestorePlan['refills'] = new Map();
   const outdated: string[] = [];
 
   async function decide(each: Stored): Promise<RestoreResult> {
     const { folder, entry } = each;
     const original = entry && onMucua.get(entry.item.smid);
     if (original) {
-      const lack = lacks.get(original.smid);
-      if (lack instanceof Failure) throw lack;
       const isSame = original.digest === contentsDigest(entry.item);
       if (!isSame && isOlder(original, entry.item)) outdated.push(entry.item.title);
-      const result = { ...resultOf(each, lack ? 'planned' : isSame ? 'present' : 'kept'), now: original };
-      if (lack) refills.set(result, lack);
-      return result;
+      return { ...resultOf(each, isSame ? 'present' : 'kept'), now: original };
     }
     // What an earlier run made of this very item may be unfinished, so it is dealt with below.
     const earlier = entry && recreated.get(entry.item.smid);
@@ -213,6 +198,26 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     work: decide,
     failed: (each, failure) => ({ ...resultOf(each, 'failed'), failure }),
   });
+
+  // An item that came back under a new smid can lose its files too. Its own record in the bag goes first.
+  const found = new Map<string, { folder: string; entry: Entry; result: RestoreResult }>();
+  for (const [index, result] of results.entries()) {
+    const { folder, entry } = wanted[index] as Stored;
+    const smid = result.now?.smid;
+    if (smid && entry?.isIntact && (smid === entry.item.smid || !found.has(smid)))
+      found.set(smid, { folder, entry, result });
+  }
+  const readsBytes = request.refs !== undefined;
+  const lacks = await findLacks(connection, listing.items, { bag, stored: found, visibility, readsBytes });
+  const refills: RestorePlan['refills'] = new Map();
+  for (const [smid, { result }] of found) {
+    const lack = lacks.get(smid);
+    if (!lack) continue;
+    recreations.delete(result);
+    if (lack instanceof Failure) Object.assign(result, { result: 'failed', now: undefined, failure: lack });
+    else refills.set(Object.assign(result, { result: 'planned', missingFiles: lack.missingFiles }), lack);
+  }
+
   const planned = [...recreations].flatMap(([{ result }, recreation]) =>
     result === 'planned' ? recreation : [],
   );

@@ -7,7 +7,7 @@ import type { Recreated } from '../../import/index.js';
 import { createNamed } from '../../network/index.js';
 import { Places } from './places.js';
 import { labelOf, type RestorePlan, type RestoreResult } from './plan.js';
-import { refill } from './refill.js';
+import { type CarrierOptions, refill } from './refill.js';
 
 export interface Restored {
   /** The plan's, as they ended. In a run that was stopped, the rest are still `planned`. */
@@ -16,9 +16,7 @@ export interface Restored {
   places: Places;
 }
 
-export interface RestoreOptions {
-  /** What members see of a refill's temporary item. */
-  carrierTitle: string;
+export interface RestoreOptions extends CarrierOptions {
   onResult?(result: RestoreResult, places: Places): unknown;
   /** Called also when the run is stopped. */
   onEnd?(restored: Restored): unknown;
@@ -28,7 +26,7 @@ export interface RestoreOptions {
 export async function restoreBackup(
   given: Connection,
   plan: RestorePlan,
-  { carrierTitle, onResult, onEnd }: RestoreOptions,
+  { onResult, onEnd, ...carriers }: RestoreOptions,
 ): Promise<Restored> {
   const planned = new Map(Array.from(plan.recreations, ([result, { key }]) => [key, result]));
   const ended = new Map<RestoreResult, RestoreResult>();
@@ -69,7 +67,7 @@ export async function restoreBackup(
 
   async function refillAll(connection: Connection): Promise<void> {
     const { refills, leftovers } = plan;
-    const failures = await refill(connection, [...refills.values()], { leftovers, carrierTitle });
+    const failures = await refill(connection, [...refills.values()], { leftovers, ...carriers });
     for (const [before, { item }] of refills) {
       const failure = failures.get(item.smid);
       const after: RestoreResult = { ...before, result: failure ? 'failed' : 'restored', failure };

@@ -66,3 +66,16 @@ test('--max-backup-age fails on an old backup or none, but not for a profile tha
   const { code, stdout } = await bbx('status --all-profiles --max-backup-age 2d --format nagios');
   expect([code, stdout]).toEqual([2, expect.stringContaining('backup is too old')]);
 });
+
+test('a run whose listing was incomplete is a failure for the monitors too', async () => {
+  const { bbx, quintal } = await savedBackup();
+  const page = () =>
+    Response.json({ items: [], item_count: 5, page_count: 1, page_number: 1, page_size: 100 });
+  quintal.faults.set({ match: /acervo\/find/, do: page, times: Infinity });
+  const { code, json } = await bbx('backup create --profile quintal --json');
+  expect([code, json.limits]).toEqual([3, ['incomplete']]);
+  quintal.faults.set();
+  expect((await bbx('status --profile quintal --json')).json.concerns).toContainEqual(
+    expect.objectContaining({ kind: 'backup_failed' }),
+  );
+});

@@ -66,7 +66,7 @@ interface Plan extends Survey {
 /** Makes a bag, or brings it up to date. A run that is stopped keeps what it got, and the next goes on from there. */
 export async function createBackup(connection: Connection, request: BackupRequest): Promise<BackupOutcome> {
   const outcome = await backUp(connection, request).catch(toFailure);
-  const failure = isFailure(outcome) ? outcome : outcome.failed.length > 0 && new Failure('some_failed', {});
+  const failure = isFailure(outcome) ? outcome : shortfallOf(outcome);
   // Nobody reads a timer's output, so `status` and the history must know.
   if (failure && !request.dryRun && failure.kind !== 'declined')
     await recordRun(
@@ -77,6 +77,10 @@ export async function createBackup(connection: Connection, request: BackupReques
     );
   if (isFailure(outcome)) throw outcome;
   return outcome;
+}
+
+function shortfallOf({ failed, limits }: BackupOutcome): Failure | undefined {
+  return failed.length > 0 || limits.includes('incomplete') ? new Failure('some_failed', {}) : undefined;
 }
 
 async function backUp(given: Connection, request: BackupRequest): Promise<BackupOutcome> {

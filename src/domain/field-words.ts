@@ -36,7 +36,8 @@ const NOT_TO_SHOW =
   /\b(?:nao|no|non|not|dont|never) (?:pode |podem |deve |devem |para )?(?:pub+li(?:car|care|sh)|divulgare?|mostrare?|exibir|show|share|compartilhar|compartir|condividere)\b/;
 /** Words in a column's heading, by the question that they ask. */
 const QUESTIONS = {
-  private: /\b(?:sagrad[oa]|sacr(?:[oa]|ed)|sigilo\w*|(?:nao|no|non|not) (?:pub+l|divulg|mostr)\w*)\b/,
+  private:
+    /\b(?:sagrad[oa]|sacr(?:[oa]|ed)|sigilo\w*|(?:nao|no|non|not) (?:podem? |devem? )?(?:pub+l|divulg|mostr|autoriz|authori)\w*)\b/g,
   public:
     /\b(?:divulg\w+|mostrare?|pub+lica(?:r|re|d[oa])|autoriz\w+|authori[sz]\w+|consen[st]\w*|uso de imagem|permiss\w+|permiso)\b/,
 };
@@ -75,8 +76,14 @@ export function saysNotToShow(remark: string): boolean {
   return isPrivateTag(remark) || NOT_TO_SHOW.test(plainWords(remark));
 }
 
-export function questionIn(heading: string): keyof typeof QUESTIONS | undefined {
-  return (['private', 'public'] as const).find((question) => QUESTIONS[question].test(plainWords(heading)));
+/** A heading such as "Autorizado / não autorizado" asks both, so either answer hides. */
+export function questionsIn(heading: string): (keyof typeof QUESTIONS)[] {
+  const words = plainWords(heading);
+  const rest = words.replace(QUESTIONS.private, '');
+  return [
+    ...(rest === words ? [] : (['private'] as const)),
+    ...(QUESTIONS.public.test(rest) ? (['public'] as const) : []),
+  ];
 }
 
 export function isPrivateTag(tag: string): boolean {

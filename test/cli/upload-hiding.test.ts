@@ -2,6 +2,7 @@ import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { itemsOn } from '../support/archive.js';
+import { pathIn } from '../support/bags.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { jpeg, xmp, xmpList } from '../support/tagged-files.js';
@@ -128,12 +129,42 @@ test.each([
   ['Pode mostrar?', 'não', 'sim', ''],
   ['Uso de imagem', 'n', '', ''],
   ['Sagrado', 'sim', 'não', ''],
+  ['Pode mostrar?', 'Não.', 'Sim.', ''],
+  ['Autorizado', 'não, só para a família', 'sim, no site', ''],
+  ['Sagrado', 'Sim (terreiro)', 'no terreiro', ''],
+  ['Não pode mostrar', 'x', 'não', ''],
+  ['Não autorizado', 'sim', 'não', ''],
+  ['Autorizado / não autorizado', 'não', '', ''],
   ['Pode publicar?', 'não', 'sim', ' --column public=Outra'],
 ])('the unread column %s hides a row that says %s', async (heading, hides, shows, flags) => {
   const sheet = `file;${heading};Outra\na.jpg;${hides};\nb.jpg;${shows};\n`;
   const { bbx, shown } = await ana({ 's.csv': sheet, 'a.jpg': 'secret', 'b.jpg': 'open' });
   expect((await bbx(`upload --sheet s.csv${flags}`)).code).toBe(0);
   expect(shown()).toEqual(['b.jpg']);
+});
+
+test.each(['Descrição', 'Direitos', 'Título'])('a remark under %s hides its row too', async (heading) => {
+  const sheet = `file;${heading};public\na.jpg;Reza. NÃO PUBLICAR;\nb.jpg;O segredo;\nc.jpg;Não mostrar medo;sim\n`;
+  const files = { 'f/s.csv': sheet, 'f/a.jpg': 'secret', 'f/b.jpg': 'open', 'f/c.jpg': 'chosen' };
+  for (const command of ['upload --sheet f/s.csv', 'upload f']) {
+    const { bbx, shown } = await ana(files);
+    expect((await bbx(command)).code).toBe(0);
+    expect(shown().sort()).toEqual(['b.jpg', 'c.jpg']);
+  }
+});
+
+test('a sheet that an earlier release found harmless is read again', async () => {
+  const { bbx, shown } = await ana({ 'f/s.csv': PRIVATE_SHEET, 'f/a.jpg': 'secret' });
+  await bbx('upload f --dry-run');
+  const path = pathIn(bbx.home, 'sheets.json');
+  writeFileSync(
+    path,
+    readFileSync(path, 'utf8')
+      .replace(/ rules \d+/, '')
+      .replace('"a.jpg"', ''),
+  );
+  await bbx('upload f');
+  expect(shown()).toEqual([]);
 });
 
 test('the plan, the audit and a site each name typed coordinates; the plan also a private folder and files with no row', async () => {

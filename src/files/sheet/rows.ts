@@ -1,7 +1,7 @@
 import { type ColumnName, recogniseHeader } from '../../domain/columns.js';
 import type { DateOrder } from '../../domain/dates.js';
 import {
-  questionIn,
+  questionsIn,
   readStatus,
   readVisibility,
   saysHide,
@@ -49,7 +49,9 @@ export function readRows(
   const isTainacan = header.cells[header.positions.get('file')?.[0] ?? -1] === 'special_document';
 
   const read = new Set([...header.positions.values()].flat());
-  const unread = [...header.cells.keys()].filter((at) => !read.has(at));
+  const unread = [...header.cells.keys()].flatMap((at) =>
+    read.has(at) ? [] : { at, forbids: forbidsShowing(header.cells[at] ?? '') },
+  );
 
   const rows = lines.map(({ cells, number }) => {
     const remark: Remark = (kind, value, read) => {
@@ -66,7 +68,7 @@ export function readRows(
       row.problems.unshift({ kind: 'extra_cells', value: cells.join(' | ') });
     }
     if (!(key === 'file' ? row.file : row.ref)) row.problems.unshift({ kind: `no_${key}` });
-    if (isDoubtful(row) || unread.some((at) => forbidsShowing(header.cells[at] ?? '', cells[at] ?? '')))
+    if (isDoubtful(row) || hasRemark(row) || unread.some(({ at, forbids }) => forbids(cells[at] ?? '')))
       row.hasMark = true;
     return row;
   });
@@ -88,11 +90,28 @@ function isDoubtful({ problems }: SheetRow): boolean {
 }
 
 /** For a column that is not read: a remark such as "do not publish", or "no" to a question such as "May we show it?". */
-function forbidsShowing(heading: string, cell: string): boolean {
-  if (!cell) return false;
+function forbidsShowing(heading: string): (cell: string) => boolean {
   const name = recogniseHeader(heading)?.name;
-  const question = name === 'private' ? 'private' : name === 'is_public' ? 'public' : questionIn(heading);
-  return saysNotToShow(cell) || (question !== undefined && readVisibility(cell, question) === false);
+  const questions =
+    name === 'private'
+      ? (['private'] as const)
+      : name === 'is_public'
+        ? (['public'] as const)
+        : questionsIn(heading);
+  // An answer may go on, as in "no, only for the family".
+  const hides = (cell: string, question: 'public' | 'private'): boolean =>
+    [cell, cell.replace(/(?:[,.;:!(–—]|\s-).*/s, '')].some(
+      (text) => readVisibility(text, question) === false,
+    );
+  return (cell) =>
+    cell !== '' && (saysNotToShow(cell) || questions.some((question) => hides(cell, question)));
+}
+
+/** In a row that answers "public?", such as those that bbx writes, these are only the item's own words. */
+function hasRemark({ fields, cells: { title, description, rights } }: SheetRow): boolean {
+  return (
+    fields.is_public === undefined && [title, description, rights].some((text) => text && saysNotToShow(text))
+  );
 }
 
 /** Not blank in the columns that are read, and not the header again, as where two sheets were joined. */

@@ -13,6 +13,9 @@ import type { Connection } from '../../core/connection.js';
 import type { Entry, FileOrigin, Sendable } from '../entry.js';
 import { hasOuterMark } from './describe.js';
 
+/** Raise it when more cells come to hide a file, or a sheet that was read before would keep its old verdict. */
+const SHEET_RULES = 2;
+
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
   const { path, row, sidecars = [] } = entry;
@@ -74,7 +77,8 @@ export async function hideByLooseSheets(
   const cache = sheetCache(folders);
   const known = cache.read()?.sheets ?? {};
   const secrets: { entry: Entry; mentions: string[] }[] = [];
-  for (const { entry, location, stamp } of sheets) {
+  for (const { entry, location, stamp: fileStamp } of sheets) {
+    const stamp = `${fileStamp} rules ${SHEET_RULES}`;
     const id = readableName(location);
     if (known[id]?.stamp !== stamp) {
       const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {

@@ -67,6 +67,15 @@ describe.each(Object.keys(DRIVERS))('%s', (shell) => {
   });
 });
 
+test('bash offers no tag after a quote that is open inside the word', async () => {
+  const { mucua, bbx } = await userWithCatalogue();
+  mucua.addMidia('Água', { tags: ["d'&id #ã"] });
+  await bbx('catalog update');
+  const tab = await tabIn('bash', bbx);
+  expect(tab("bbx search --tag d'")).toBeUndefined();
+  expect(tab("bbx search --tag d\\'")).toHaveLength(1);
+});
+
 test('stored names need no mucua, and a logout takes the private tags away', async () => {
   const { mucua, bbx } = await userWithCatalogue();
   await bbx('logout');

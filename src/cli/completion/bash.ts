@@ -28,6 +28,8 @@ _bbx() {
   _bbx_stored
 
   [[ $current == [\\'\\"]* ]] && quote=1 current=\${current:1}
+  # A quote that opens inside the word would undo the quoting below.
+  [[ \${current//\\\\?/} == *[\\'\\"]* ]] && values=()
   current=\${current//\\\\/}
   COMPREPLY=()
   for word in "\${values[@]}"; do

@@ -123,7 +123,7 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     const { smid } = mucua.addMidia('Roda');
     await bbx('login');
     await bbx('config set strip-location on');
-    for (const _ of [1, 2]) expect((await bbx(`midia attach ${smid} a.jpg`)).code).toBe(0);
+    for (const run of [1, 2]) expect((await bbx(`midia attach ${smid} a.jpg`)).code, `run ${run}`).toBe(0);
     const { error } = await bbx(`midia attach ${smid} ${mucua.url}/b.jpg --json`);
     expect(error.kind).toBe('address_not_cleaned');
     const { content } = mucua.db.get('acervo', smid);
@@ -306,8 +306,10 @@ test.skipIf(lacks('interrupted prepared copies', 'exiftool', 'ffmpeg'))(
       for (const each of attempts) await runWithCut(mucua, bbx, (signal) => bbx(command, { signal }), each);
       mucua.faults.set();
       expect((await bbx(command)).code).toBe(0);
-      expect([namesOn(mucua), preparedIn(bbx)]).toEqual([['a.jpg', 'b-web.mp4 b.avi'], []]);
-      expect(held()['a.jpg'].includes('GPSLatitude')).toBe(false);
+      // The two photos are the same file, so c.jpg goes instead when a.jpg is refused.
+      const name = 'a.jpg' in held() ? 'a.jpg' : 'c.jpg';
+      expect([namesOn(mucua), preparedIn(bbx)]).toEqual([[name, 'b-web.mp4 b.avi'].sort(), []]);
+      expect(held()[name].includes('GPSLatitude')).toBe(false);
       await bbx('imports undo --yes');
       expect(held()).toEqual({});
       await mucua.close();

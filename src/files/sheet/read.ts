@@ -10,7 +10,7 @@ import { readText } from '../text.js';
 import { csvGrid } from './csv.js';
 import { findHeader, type Header, isSameHeader } from './header.js';
 import { readRows } from './rows.js';
-import type { Grid, Sheet, SheetKey, SheetNote, SheetRow, Tab } from './sheet.js';
+import type { Grid, Sheet, SheetKey, SheetNote, Tab } from './sheet.js';
 import { dropHiddenColumns, fillMerges } from './shown.js';
 
 export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';

@@ -52,8 +52,8 @@ export function readGeoJson(data: unknown): Reading | undefined {
 }
 
 /** A midia's `location`, when it holds coordinates rather than a place's name. */
-export function positionIn(location: string): Position | undefined {
-  const parts = readLocation(location)?.split(',');
+export function positionIn(location: string | null | undefined): Position | undefined {
+  const parts = location ? readLocation(location)?.split(',') : undefined;
   return parts?.length === 2 ? positionOf(parts.reverse()) : undefined;
 }
 

@@ -22,11 +22,6 @@ export function readLocation(text: string): string | undefined {
   return readings.size === 1 ? [...readings][0] : undefined;
 }
 
-/** Rather than a place's name. */
-export function isCoordinates(location: string | null | undefined): boolean {
-  return /^-?[\d.]+,-?[\d.]+$/.test((location && readLocation(location)) ?? '');
-}
-
 export function joinCoordinates(latitude: string, longitude: string): string | undefined {
   const north = readDegrees(plainCoordinates(latitude), 'latitude');
   const east = readDegrees(plainCoordinates(longitude), 'longitude');

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { isPrivateTag } from '../domain/field-words.js';
-import { isCoordinates } from '../domain/locations.js';
+import { positionIn } from '../domain/geojson.js';
 import { isSheet } from '../files/media-type.js';
 import { type Entry, type ImportPlan, isPublic } from '../usecases/import/index.js';
 import type { Words } from './i18n.js';
@@ -26,7 +26,7 @@ export function fileWarnings(
     gps_kept: request.stripsLocation || request.usesGps ? [] : inFile,
     gps_beside: request.usesGps ? [] : beside,
     coordinates: paths(
-      (entry) => isPublic(entry) && !request.usesGps && isCoordinates(entry.becomes?.fields.location),
+      (entry) => isPublic(entry) && !request.usesGps && positionIn(entry.becomes?.fields.location),
     ),
     private_folder: paths((entry) => isPublic(entry) && !request.usesFolderTags && inPrivateFolder(entry)),
     unread: paths(({ becomes }) => becomes?.isUnread),

@@ -1,5 +1,5 @@
 import type { Sample } from '../../domain/audit.js';
-import { isCoordinates } from '../../domain/locations.js';
+import { positionIn } from '../../domain/geojson.js';
 import type { Saber } from '../../domain/saber.js';
 import { chooseMany, type Missing, PackedItems, type Selection } from '../catalog/index.js';
 import { type Connection, forTransfer } from '../core/connection.js';
@@ -27,8 +27,7 @@ export async function auditItems(
 ): Promise<Audit> {
   const { items, missing, isComplete } = await chooseMany(connection, selection);
   const placed: string[] = [];
-  for (const { smid, is_public, location } of items)
-    if (is_public && isCoordinates(location)) placed.push(smid);
+  for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
   const chosen = { count: items.length, placed, missing, isComplete };
   if (!files) return { ...chosen, findings: findingsIn(items) };
 

@@ -2,7 +2,7 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { type BackupOutcome, createBackup, type Gap } from '../../../usecases/backup/index.js';
+import { type BackupOutcome, createBackup, type Gap, isPartial } from '../../../usecases/backup/index.js';
 import { limitReads } from '../../../usecases/core/batch.js';
 import { forTransfer } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
@@ -50,7 +50,7 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       })),
     });
   } else summarise(invocation, outcome);
-  return failed.length > 0 || limits.includes('incomplete') ? EXIT.partial : EXIT.done;
+  return isPartial(outcome) ? EXIT.partial : EXIT.done;
 }
 
 function warn({ options, output, t }: Creation, { limits, notHeld }: BackupOutcome): void {

@@ -1,4 +1,4 @@
-import { isCoordinates } from '../../../domain/locations.js';
+import { positionIn } from '../../../domain/geojson.js';
 import { sitePages } from '../../../present/site/pages.js';
 import type { Connection } from '../../../usecases/core/connection.js';
 import { type SiteOutcome, type SiteRequest, writeSite } from '../../../usecases/site/index.js';
@@ -15,7 +15,7 @@ export async function addSite(
   const { index, strangers, unshown, edited } = outcome;
   if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
   if (unshown.length > 0) output.warn(t('site.unshown', { names: someOf(unshown) }));
-  const placed = [...request.items].flatMap(({ title, location }) => (isCoordinates(location) ? title : []));
+  const placed = [...request.items].flatMap(({ title, location }) => (positionIn(location) ? title : []));
   if (placed.length > 0) output.warn(t('site.placed', { count: placed.length, names: someOf(placed) }));
   if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));
   output.note(t(strangers.length > 0 ? 'site.first_page' : 'site.ready', { index }));

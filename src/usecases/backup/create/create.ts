@@ -66,7 +66,7 @@ interface Plan extends Survey {
 /** Makes a bag, or brings it up to date. A run that is stopped keeps what it got, and the next goes on from there. */
 export async function createBackup(connection: Connection, request: BackupRequest): Promise<BackupOutcome> {
   const outcome = await backUp(connection, request).catch(toFailure);
-  const failure = isFailure(outcome) ? outcome : shortfallOf(outcome);
+  const failure = isFailure(outcome) ? outcome : isPartial(outcome) && new Failure('some_failed', {});
   // Nobody reads a timer's output, so `status` and the history must know.
   if (failure && !request.dryRun && failure.kind !== 'declined')
     await recordRun(
@@ -79,8 +79,8 @@ export async function createBackup(connection: Connection, request: BackupReques
   return outcome;
 }
 
-function shortfallOf({ failed, limits }: BackupOutcome): Failure | undefined {
-  return failed.length > 0 || limits.includes('incomplete') ? new Failure('some_failed', {}) : undefined;
+export function isPartial({ failed, limits }: BackupOutcome): boolean {
+  return failed.length > 0 || limits.includes('incomplete');
 }
 
 async function backUp(given: Connection, request: BackupRequest): Promise<BackupOutcome> {

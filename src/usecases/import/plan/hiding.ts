@@ -57,7 +57,10 @@ export function baseNameKey(path: string): string {
 /** The file of a note or a sheet. One that is excluded is read too, or leaving it out would publish what it hides. */
 export function markingFile({ path, origin, reason }: Entry, cwd: string): FileOrigin | undefined {
   if (origin?.location) return origin;
-  if (reason?.is !== 'odd' || reason.oddity !== 'excluded') return undefined;
+  return reason?.is === 'odd' && reason.oddity === 'excluded' ? fileAt(path, cwd) : undefined;
+}
+
+function fileAt(path: string, cwd: string): FileOrigin | undefined {
   const found = inspect({ path, location: resolve(cwd, path) });
   return found.is === 'file' ? { ...found, isNamed: false } : undefined;
 }
@@ -102,7 +105,7 @@ export function bystanders(entries: Entry[], cwd: string): Sendable[] {
     const { path, origin, row, reason } = entry;
     const isLeftForLater = reason?.is === 'odd' && reason.oddity === 'fresh';
     if (origin || !(row ?? entry.isHiddenByOthers ?? isLeftForLater)) return [];
-    const found = inspect({ path, location: resolve(cwd, path) });
-    return found.is === 'file' ? { ...entry, part: undefined, origin: { ...found, isNamed: false } } : [];
+    const file = fileAt(path, cwd);
+    return file ? { ...entry, part: undefined, origin: file } : [];
   });
 }

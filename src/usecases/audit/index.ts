@@ -11,12 +11,12 @@ export type { Finding } from './records.js';
 export interface Audit {
   findings: Finding[];
   count: number;
-  /** The smids of the public items whose location field holds coordinates. It may be meant, so it is no finding. */
-  placed: string[];
   missing: Missing[];
   isComplete: boolean;
   /** Only when the files were asked for. `elsewhere` counts the items with no local copy to read. */
   files?: Pick<FilesRead, 'read' | 'unverified' | 'unchecked'> & { elsewhere: number };
+  /** With them, the smids of the public items whose location field holds coordinates. It may be meant, so it is no finding. */
+  placed?: string[];
 }
 
 /** Looks for problems in the chosen records and, with `files`, in their bytes. It writes nothing. */
@@ -26,11 +26,11 @@ export async function auditItems(
   { files, sample = { share: 1 } }: { files?: boolean; sample?: Sample } = {},
 ): Promise<Audit> {
   const { items, missing, isComplete } = await chooseMany(connection, selection);
-  const placed: string[] = [];
-  for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
-  const chosen = { count: items.length, placed, missing, isComplete };
+  const chosen = { count: items.length, missing, isComplete };
   if (!files) return { ...chosen, findings: findingsIn(items) };
 
+  const placed: string[] = [];
+  for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
   const { readFiles } = await import('./files.js');
   const { drawn, elsewhere } = draw(items, sample);
   const { findings, digests, ...counts } = await readFiles(forTransfer(connection), drawn);
@@ -44,6 +44,7 @@ export async function auditItems(
     ...chosen,
     findings: [...findingsIn(items, digests, unsound), ...findings],
     files: { ...counts, elsewhere },
+    placed,
   };
 }
 

@@ -18,7 +18,6 @@ import {
   type DownloadOutcome,
   type DownloadResult,
 } from '../../../usecases/download/index.js';
-import { holdsSite } from '../../../usecases/site/index.js';
 import type { Invocation } from '../../invocation.js';
 import { JsonList } from '../../json-list.js';
 import { tabSeparated } from '../../output.js';
@@ -73,7 +72,10 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
       })
     : undefined;
 
-  const isStale = options.site && chosen.length === 0 && (await holdsSite(outcome.folder));
+  const isStale =
+    options.site &&
+    chosen.length === 0 &&
+    (await (await import('../../../usecases/site/index.js')).holdsSite(outcome.folder));
   if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
 
   if (output.mode.json) {

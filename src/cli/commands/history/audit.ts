@@ -52,20 +52,24 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
     }
   }
   summarize(invocation, report, findings.length);
-  const { placed } = report;
+  const { placed = [] } = report;
   if (options.only === 'location' && placed.length > 0)
     output.warn(t('audit.placed', { count: placed.length, names: someOf(placed) }));
-  // `midia edit -` would answer only that it did not find them.
-  const artigos = new Set(
-    findings.flatMap(itemsToMend).flatMap(({ kind, ref }) => (kind === 'artigo' ? ref : [])),
-  );
-  if (options.only && !options.blog && !output.isTerminal && !output.mode.json && artigos.size > 0)
-    output.warn(t('audit.artigos', { count: artigos.size }));
+  if (options.only && !options.blog && !output.isTerminal && !output.mode.json)
+    warnOfArtigos(invocation, findings);
   if (!connection.session.username && !connection.host.env.BBX_TOKEN) output.note(t('audit.as_visitor'));
   if (output.isTerminal && findings.length > 0) output.note(t('audit.how_to_pipe'));
 
   if (report.findings.some(({ kind }) => kind === 'missing_file' || kind === 'damaged')) return EXIT.failed;
   return report.missing.length > 0 || report.files?.unchecked.length ? EXIT.partial : EXIT.done;
+}
+
+/** `midia edit -` would answer only that it did not find them. */
+function warnOfArtigos({ output, t }: Auditing, findings: Finding[]): void {
+  const artigos = new Set(
+    findings.flatMap(itemsToMend).flatMap(({ kind, ref }) => (kind === 'artigo' ? ref : [])),
+  );
+  if (artigos.size > 0) output.warn(t('audit.artigos', { count: artigos.size }));
 }
 
 function summarize({ output, words, options, t }: Auditing, report: Audit, shown: number): void {

@@ -99,10 +99,12 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
     const plan = await planBackup(connection, writer.bag, request, isMember);
     const [lost, held] = [plan.lost.length, writer.bag.folders.size];
     if (plan.prunes && looksWiped(lost, held)) await request.confirmPrune(lost, held);
-    // Marked as deleted, they would be left out of the restore that is about to be needed.
-    const earlier = plan.lost.filter((each) => writer.bag.entryAt(each)?.lostAt).length;
-    if (request.folder === undefined && !plan.prunes && looksWiped(lost - earlier, held - earlier))
-      throw new Failure('backup_looks_wiped', { lost: lost - earlier, path: folder });
+    if (request.folder === undefined && !plan.prunes) {
+      // Marked as deleted, they would be left out of the restore that is about to be needed.
+      const earlier = plan.lost.filter((each) => writer.bag.entryAt(each)?.lostAt).length;
+      if (looksWiped(lost - earlier, held - earlier))
+        throw new Failure('backup_looks_wiped', { lost: lost - earlier, path: folder });
+    }
     return { ...outcomeOf(folder, plan), ...(await carryOut(connection, writer, plan, request.readme)) };
   });
   outcome.isWhole &&= outcome.failed.length === 0;

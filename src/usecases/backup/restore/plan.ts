@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { Failure } from '../../../domain/failure.js';
-import type { ItemLabel } from '../../../domain/import.js';
 import type { Galaxia } from '../../../domain/network.js';
 import { parseReference } from '../../../domain/reference.js';
 import type { Saber } from '../../../domain/saber.js';
@@ -63,8 +62,8 @@ export interface RestorePlan {
   refills: Map<RestoreResult, Refill>;
   /** The titles of the items whose record on the mucua is older than the bag's. */
   outdated: string[];
-  /** The carriers that a cut refill left on the mucua. */
-  leftovers: ItemLabel[];
+  /** A cut refill left carriers on the mucua. */
+  hasCarriersLeft: boolean;
   /** Of the items to create or refill. */
   count: number;
   publicCount: number;
@@ -111,8 +110,8 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   }
 
   // A backup may have run between the loss of a disk and the sync that brought the records back.
-  const back = lost.filter((folder) => onMucua.has(bag.entryAt(folder)?.item.smid ?? ''));
-  for (const folder of back) chosen.push({ folder, entry: bag.entryAt(folder) });
+  const back = lost.filter(({ entry }) => entry && onMucua.has(entry.item.smid));
+  for (const each of back) chosen.push(each);
 
   const recreations: RestorePlan['recreations'] = new Map();
   const resultOf = ({ folder, entry }: Stored, result: RestoreResult['result']): RestoreResult => ({
@@ -236,7 +235,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
     recreations,
     refills,
     outdated,
-    leftovers: carriers.filter(({ smid }) => onMucua.has(smid)),
+    hasCarriersLeft: carriers.some(({ smid }) => onMucua.has(smid)),
     count: planned.length + refills.size,
     publicCount,
     bytes,
@@ -250,16 +249,16 @@ export function labelOf({ kind, smid, slug, ref, title, is_public, galaxia_smid,
   return { kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid };
 }
 
-function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; lost: string[] } {
+function choose(bag: Bag, { refs, includeDeleted }: RestoreRequest): { chosen: Stored[]; lost: Stored[] } {
   const unfound = new Map(refs?.map((ref) => [parseReference(ref).id, ref]));
   const chosen: Stored[] = [];
-  const lost: string[] = [];
+  const lost: Stored[] = [];
   for (const [id, folder] of bag.folders) {
     const entry = bag.entryAt(folder);
     const isNamed =
       [id, entry?.item.smid, entry?.item.slug].filter((name) => name && unfound.delete(name)).length > 0;
     if (refs ? isNamed : includeDeleted || !entry?.lostAt) chosen.push({ folder, entry });
-    else if (!refs) lost.push(folder);
+    else if (!refs) lost.push({ folder, entry });
   }
   for (const ref of unfound.values()) throw new Failure('not_in_backup', { ref });
   const createdOf = ({ entry }: Stored): string => entry?.item.created ?? '';

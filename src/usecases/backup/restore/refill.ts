@@ -22,14 +22,13 @@ export interface CarrierOptions {
   onCarriersLeft?(carriers: ItemLabel[]): unknown;
 }
 
-/** Gives the failures, by smid. `leftovers` are the carriers of a run that was cut. */
+/** Gives the failures, by smid. It also removes the carriers of a run that was cut. */
 export async function refill(
   connection: Connection,
   refills: Refill[],
-  { leftovers, carrierTitle, onCarriersLeft }: CarrierOptions & { leftovers: ItemLabel[] },
+  { carrierTitle, onCarriersLeft }: CarrierOptions,
 ): Promise<Map<string, Failure>> {
   const failures = new Map<string, Failure>();
-  if (refills.length + leftovers.length === 0) return failures;
   const loads = refills.map(({ item, files }) => {
     const fields = { smid: item.smid, title: carrierTitle, type: 'arquivo', is_public: false };
     return { key: item.smid, record: decodeSaber('midia', fields, item) as Saber, place: item, files };

@@ -66,8 +66,9 @@ export async function restoreBackup(
   }
 
   async function refillAll(connection: Connection): Promise<void> {
-    const { refills, leftovers } = plan;
-    const failures = await refill(connection, [...refills.values()], { leftovers, ...carriers });
+    const { refills, hasCarriersLeft } = plan;
+    if (refills.size === 0 && !hasCarriersLeft) return;
+    const failures = await refill(connection, [...refills.values()], carriers);
     for (const [before, { item }] of refills) {
       const failure = failures.get(item.smid);
       const after: RestoreResult = { ...before, result: failure ? 'failed' : 'restored', failure };

@@ -1,18 +1,12 @@
-import { type ColumnName, recogniseHeader } from '../../domain/columns.js';
+import type { ColumnName } from '../../domain/columns.js';
 import type { DateOrder } from '../../domain/dates.js';
-import {
-  questionsIn,
-  readStatus,
-  readVisibility,
-  saysHide,
-  saysNotToShow,
-  visibilityText,
-} from '../../domain/field-words.js';
+import { readStatus, saysHide, visibilityText } from '../../domain/field-words.js';
 import { cleanText, FIELDS, type FieldTexts } from '../../domain/fields.js';
 import { joinCoordinates } from '../../domain/locations.js';
 import { dateColumnOf, type DateColumn, readCell } from './cells.js';
 import { unguardCell } from './guard.js';
 import { type Header, KEY_COLUMNS } from './header.js';
+import { markFinder } from './marks.js';
 import {
   columnLetter,
   type RowNoteKind,
@@ -48,10 +42,7 @@ export function readRows(
 
   const isTainacan = header.cells[header.positions.get('file')?.[0] ?? -1] === 'special_document';
 
-  const read = new Set([...header.positions.values()].flat());
-  const unread = [...header.cells.keys()].flatMap((at) =>
-    read.has(at) ? [] : { at, forbids: forbidsShowing(header.cells[at] ?? '') },
-  );
+  const hasMark = markFinder(header);
 
   const rows = lines.map(({ cells, number }) => {
     const remark: Remark = (kind, value, read) => {
@@ -68,8 +59,7 @@ export function readRows(
       row.problems.unshift({ kind: 'extra_cells', value: cells.join(' | ') });
     }
     if (!(key === 'file' ? row.file : row.ref)) row.problems.unshift({ kind: `no_${key}` });
-    if (isDoubtful(row) || hasRemark(row) || unread.some(({ at, forbids }) => forbids(cells[at] ?? '')))
-      row.hasMark = true;
+    if (hasMark(row, cells)) row.hasMark = true;
     return row;
   });
 
@@ -80,38 +70,6 @@ export function readRows(
   );
   const wanted = key === 'item' ? rows.filter(({ isHidden }) => !isHidden) : rows;
   return { rows: wanted, notes: [...unnamed, ...remarks.values()] };
-}
-
-/** A cell that could not be read, or that fell off its row, may have said "private". */
-function isDoubtful({ problems }: SheetRow): boolean {
-  return problems.some(
-    (problem) => !('field' in problem) || ['is_public', 'status'].includes(problem.field ?? ''),
-  );
-}
-
-/** For a column that is not read: a remark such as "do not publish", or "no" to a question such as "May we show it?". */
-function forbidsShowing(heading: string): (cell: string) => boolean {
-  const name = recogniseHeader(heading)?.name;
-  const questions =
-    name === 'private'
-      ? (['private'] as const)
-      : name === 'is_public'
-        ? (['public'] as const)
-        : questionsIn(heading);
-  // An answer may go on, as in "no, only for the family".
-  const hides = (cell: string, question: 'public' | 'private'): boolean =>
-    [cell, cell.replace(/(?:[,.;:!(–—]|\s-).*/s, '')].some(
-      (text) => readVisibility(text, question) === false,
-    );
-  return (cell) =>
-    cell !== '' && (saysNotToShow(cell) || questions.some((question) => hides(cell, question)));
-}
-
-/** In a row that answers "public?", such as those that bbx writes, these are only the item's own words. */
-function hasRemark({ fields, cells: { title, description, rights } }: SheetRow): boolean {
-  return (
-    fields.is_public === undefined && [title, description, rights].some((text) => text && saysNotToShow(text))
-  );
 }
 
 /** Not blank in the columns that are read, and not the header again, as where two sheets were joined. */

@@ -73,7 +73,7 @@ export interface SheetRow {
   result?: string;
   /** The row is hidden in its workbook. */
   isHidden?: boolean;
-  /** It may mean "private" in a cell that gives no field: one that is faulty, or under a column that is not read. */
+  /** A faulty cell, a remark, or a column that is not read may mean "private". */
   hasMark?: true;
   /** The item that its file belongs to, and how. `isIndexed` in a download's index, which is the whole record. */
   member?: { smid: string; isIndexed: boolean; caption?: string; name?: string };

@@ -13,12 +13,7 @@ export { VERDICTS, type Verified, verifyImport } from './past/verify.js';
 export { type ImportPlan, planImport, type PlanSummary, summarize } from './plan/plan.js';
 export { revisePlan } from './plan/revise.js';
 export { withCleanCopy } from './run/prepare.js';
-export {
-  type Recreated,
-  recreatedItems,
-  recreateItems,
-  type Recreation,
-  removeRecreated,
-} from './run/recreate.js';
+export { type Recreated, recreatedItems, recreateItems, type Recreation } from './run/recreate.js';
+export { removeRecreated } from './run/remove-recreated.js';
 export { type ImportReport, type Notice, runImport } from './run/run.js';
 export { sendToItem } from './run/send.js';

@@ -7,7 +7,7 @@ import { FIELDS, fieldText, unstoredFields } from '../../../domain/fields.js';
 import type { ItemLabel } from '../../../domain/import.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Fields, Place, Saber, SaberKind } from '../../../domain/saber.js';
-import { type Algorithm, type Digests, sumMatches } from '../../../domain/sums.js';
+import type { Algorithm, Digests } from '../../../domain/sums.js';
 import { fileSource } from '../../../files/source.js';
 import { wireFileName } from '../../../sdk/http/multipart.js';
 import { LISTING_PAGE_SIZE } from '../../../sdk/listing.js';
@@ -17,7 +17,7 @@ import { withLock } from '../../../store/lock.js';
 import { lookAtAll } from '../../catalog/index.js';
 import { type OnBytes, runBatch } from '../../core/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../core/connection.js';
-import { lookUp, readFresh } from '../../core/items.js';
+import { readFresh } from '../../core/items.js';
 import { covered } from '../../core/record.js';
 import { Sums } from '../../core/sums.js';
 import { isOwnFault } from '../entry.js';
@@ -25,7 +25,7 @@ import { Holdings } from '../holdings.js';
 import { freeName } from '../placement.js';
 import { arrange, setStatus, unarranged } from './arrange.js';
 import { checkStored } from './check.js';
-import { deleteIfAllowed, findLateWrites, isCatalogued } from './cleanup.js';
+import { deleteIfAllowed, findLateWrites } from './cleanup.js';
 import { createOnce, fingerprintOf, resolvePending, type Writer } from './recover.js';
 import { type Payload, sendFile } from './send.js';
 
@@ -78,39 +78,22 @@ export function recreateItems(
   records: readonly Recreation[],
   { onResult }: { onResult?(result: Recreated): unknown } = {},
 ): Promise<Recreated[]> {
-  return withLock(given.folders.state, `recreate-${name}`, async () => {
-    const connection = forTransfer(covered(given), { asMember: true });
+  return underJournal(given, name, async (connection) => {
     const recreator = new Recreator(connection, name, await requireLogin(connection));
     const stopRefreshing = connection.session.keepAlive();
     return recreator.run(records, onResult).finally(stopRefreshing);
   });
 }
 
-/** Deletes all that the journal `name` made, finished or not. Gives what stays: somebody changed it, or the mucua refused. */
-export function removeRecreated(given: Connection, name: string): Promise<ItemLabel[]> {
-  return withLock(given.folders.state, `recreate-${name}`, async () => {
-    const connection = forTransfer(covered(given), { asMember: true });
-    const journal = recreationJournal(connection.folders, name);
-    const left = await runBatch<ImportedItem, ItemLabel[]>(connection, [...journal.state.items.values()], {
-      step: 'removing',
-      async work(imported) {
-        const { label } = imported;
-        const saber = await lookUp(connection, label);
-        if (saber && isUntouched(saber, imported))
-          return (await deleteIfAllowed(connection, journal, label)) ? [] : [label];
-        journal.write({ is: 'gone', smid: label.smid });
-        return saber ? [label] : [];
-      },
-    });
-    if (journal.exists) journal.flush();
-    return left.flat();
-  });
-}
-
-function isUntouched(saber: Saber, imported: ImportedItem): boolean {
-  const isOurs = (sum: string): boolean =>
-    imported.files.some(({ hash_sum, digests }) => sum === hash_sum || sumMatches(sum, digests));
-  return !isCatalogued(saber, imported) && saber.content.every(({ hash_sum }) => isOurs(hash_sum));
+/** One run at a time writes under the journal `name`, which is its record instead of the history. */
+export function underJournal<T>(
+  given: Connection,
+  name: string,
+  work: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  return withLock(given.folders.state, `recreate-${name}`, () =>
+    work(forTransfer(covered(given), { asMember: true })),
+  );
 }
 
 class Recreator implements Writer {

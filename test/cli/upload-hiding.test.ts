@@ -183,3 +183,14 @@ test('a note’s picture is not named as left out of the sheet', async () => {
   const { bbx } = await ana({ 'f/s.csv': 'file\nn.md\n', 'f/n.md': note, 'f/a.jpg': 'a', 'f/b.jpg': 'b' });
   expect((await bbx('upload --sheet f/s.csv --dry-run')).stderr).toContain('is left out: f/b.jpg\n');
 });
+
+test('a note that a remark in its row hides also hides the files that it names', async () => {
+  const { bbx, shown } = await ana({
+    's.csv': 'file;Obs.\nn.md;não publicar\na.jpg;\nb.jpg;\n',
+    'n.md': '---\ntitle: Reza\n---\nVeja a.jpg\n',
+    'a.jpg': 'secret',
+    'b.jpg': 'open',
+  });
+  expect((await bbx('upload --sheet s.csv')).code).toBe(0);
+  expect(shown()).toEqual(['b.jpg']);
+});

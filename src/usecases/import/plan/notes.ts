@@ -17,7 +17,7 @@ import { type KnownNote, noteCache } from '../../../store/note-cache.js';
 import type { Connection } from '../../core/connection.js';
 import { type Entry, type FileOrigin, groupsOf, ignore, isSendable, type Sendable } from '../entry.js';
 import { isHiddenByRow, join } from './companions.js';
-import { givenType, isArtigoRow } from './describe.js';
+import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
@@ -61,7 +61,7 @@ export async function attachPictures(
       hasLearned = true;
     }
     if (!read) continue;
-    if (read.isPrivate || isHiddenByRow(entry) || entry.isHiddenByOthers)
+    if (read.isPrivate || isHiddenByRow(entry) || hasOuterMark(entry))
       secrets.push({ entry, mentions: read.mentions });
     if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import reactHooks from 'eslint-plugin-react-hooks';
@@ -11,41 +10,26 @@ const layers = {
   sdk: ['domain'],
   store: ['domain'],
   files: ['domain'],
-  usecases: ['domain', 'sdk', 'store', 'files'],
-  present: ['domain', 'store', 'files', 'usecases'],
-  cli: ['domain', 'store', 'files', 'usecases', 'present'],
-  tui: ['domain', 'store', 'files', 'usecases', 'present'],
+  engine: ['domain', 'sdk', 'store', 'files'],
+  features: ['domain', 'sdk', 'store', 'files', 'engine'],
+  present: ['domain', 'store', 'files', 'engine', 'features'],
+  cli: ['domain', 'store', 'files', 'engine', 'features', 'present'],
+  tui: ['domain', 'store', 'files', 'engine', 'features', 'present'],
   demo: [],
 };
 
 /** Libraries that belong to one folder. */
 const owners = { undici: 'sdk', conf: 'store', commander: 'cli', ink: 'tui', hono: 'demo' };
 
-const features = readdirSync(new URL('src/usecases', import.meta.url), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && entry.name !== 'core')
-  .map(({ name }) => name)
-  .join('|');
-
-function importRules(layer, files, ...more) {
+function importRules(layer) {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !layers[layer].includes(other));
   const foreign = Object.keys(owners).filter((library) => owners[library] !== layer);
-  const toFeature = layer === 'usecases' ? '^(\\./|(\\.\\./)+)' : '/usecases/';
   const patterns = [
     { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'See "Layers" in docs/architecture.md.' },
     { regex: `^(${foreign.join('|')})(/|$)`, message: 'This library belongs to another layer.' },
-    { regex: `${toFeature}(${features})/(?!index\\.js$)`, message: 'Enter a feature by its index.ts.' },
-    ...more,
   ];
-  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
-
-const importDirections = [
-  ...Object.keys(layers).map((layer) => importRules(layer, `src/${layer}/**`)),
-  importRules('usecases', 'src/usecases/core/**', {
-    regex: `^\\.\\./(${features})/`,
-    message: 'core imports no feature.',
-  }),
-];
 
 export default defineConfig(
   { ignores: ['dist', 'coverage'] },
@@ -76,7 +60,7 @@ export default defineConfig(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
-  importDirections,
+  Object.keys(layers).map(importRules),
   {
     files: ['src/{cli,tui,present}/**'],
     rules: {
@@ -85,7 +69,7 @@ export default defineConfig(
         {
           selector:
             ':matches(MemberExpression[property.name=client], ObjectPattern > Property[key.name=client])',
-          message: 'Front ends call use cases, never the SDK.',
+          message: 'Front ends call features, never the SDK.',
         },
       ],
     },

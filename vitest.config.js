@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const ALL = 'test/**/*.test.{ts,tsx}';
 /** They replace a module, which the next file in the same worker would inherit. */
-const ISOLATED = ['test/cli/keeps.test.ts'];
+const ISOLATED = ['test/upload/refused-deletions.test.ts'];
 
 export default defineConfig({
   oxc: { jsx: { runtime: 'automatic' } },

@@ -1,6 +1,6 @@
 import { runCommandLine } from './cli/run.js';
 import type { ExitCode } from './domain/exit.js';
-import type { Host } from './usecases/core/target.js';
+import type { Host } from './engine/target.js';
 
 /** Joins the parts that may not import each other, each loaded only when needed. */
 export function main(argv: string[], surroundings: Omit<Host, 'startPractice'>): Promise<ExitCode> {

@@ -11,7 +11,7 @@ export type Action<List extends OptionList = []> = (
 
 type AnyAction = (invocation: never) => ReturnType<Action>;
 
-export const COMMAND_GROUPS = ['browse', 'items', 'publish', 'network', 'admin', 'setup'] as const;
+export const COMMAND_GROUPS = ['browse', 'items', 'upload', 'directory', 'admin', 'setup'] as const;
 export type CommandGroup = (typeof COMMAND_GROUPS)[number];
 
 /** A command as data. Help, completion and the manual all derive from it; its code loads only when it runs. */

@@ -1,5 +1,5 @@
+import { type Connection, reportingTo, reportProgress } from '../engine/connection.js';
 import { explain } from '../present/explain.js';
-import { type Connection, reportingTo, reportProgress } from '../usecases/core/connection.js';
 import type { Invocation } from './invocation.js';
 
 const QUIET_OUTAGE_SECONDS = 5;
@@ -33,7 +33,7 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
 
   return reportingTo(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);
-    else output.note(t(event.mayResend ? 'import.doubt' : 'sync.lost_reply', { seconds: event.seconds }));
+    else output.note(t(event.mayResend ? 'upload.doubt' : 'sync.lost_reply', { seconds: event.seconds }));
   });
 }
 

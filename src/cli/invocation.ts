@@ -1,12 +1,12 @@
 import { Failure } from '../domain/failure.js';
+import type { ConnectionRequest } from '../engine/connect.js';
+import type { Connection } from '../engine/connection.js';
+import { type Choices, chooseTarget, type Host, isOverSsh, type Target } from '../engine/target.js';
 import type { Words } from '../present/i18n.js';
 import { safeLine } from '../present/safe.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import type { Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import type { ConnectionRequest } from '../usecases/connect.js';
-import type { Connection } from '../usecases/core/connection.js';
-import { type Choices, chooseTarget, type Host, isOverSsh, type Target } from '../usecases/core/target.js';
 import type { CommandDefinition } from './definition.js';
 import type { GlobalOptions } from './global-options.js';
 import type { OptionList, OptionsOf } from './options.js';
@@ -61,7 +61,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
     const chosen = target(overrides);
     if (!chosen) throw new Failure('no_server', {});
     output.mucua = chosen.name ?? chosen.profile.server.replace(/^\w+:\/\//, '');
-    const { connect } = await import('../usecases/connect.js');
+    const { connect } = await import('../engine/connect.js');
     const connection = await connect({
       host,
       store,

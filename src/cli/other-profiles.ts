@@ -1,6 +1,6 @@
 import { Failure } from '../domain/failure.js';
+import { hostForProfile, PRACTICE } from '../engine/target.js';
 import { profileNamed } from '../store/settings.js';
-import { hostForProfile, PRACTICE } from '../usecases/core/target.js';
 import { createInvocation, type Invocation } from './invocation.js';
 import type { Output } from './output.js';
 

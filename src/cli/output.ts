@@ -1,6 +1,7 @@
 import type { Failure } from '../domain/failure.js';
 import { isObject } from '../domain/json.js';
 import type { Progress } from '../domain/progress.js';
+import type { Host } from '../engine/target.js';
 import type { Column } from '../present/columns.js';
 import type { DetailRow } from '../present/details.js';
 import { errorOf, explain } from '../present/explain.js';
@@ -8,7 +9,6 @@ import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
 import { safeJson, safeLine } from '../present/safe.js';
 import { createStyle, type Style, styleLevel } from '../present/style.js';
-import type { Host } from '../usecases/core/target.js';
 
 export interface Listing<Row> {
   rows: Row[];

@@ -1,9 +1,9 @@
 import { Format, type Options, type Params, SingleBar } from 'cli-progress';
 import { type Progress, RateMeter, shareDone, type Step } from '../domain/progress.js';
+import type { OutputStream } from '../engine/target.js';
 import { truncate } from '../present/columns.js';
 import type { Words } from '../present/i18n.js';
 import { progressText } from '../present/progress.js';
-import type { OutputStream } from '../usecases/core/target.js';
 import type { Output } from './output.js';
 
 const BAR_CELLS = 14;

@@ -1,11 +1,11 @@
 import { EXIT, type ExitCode } from '../domain/exit.js';
 import { Failure, toFailure } from '../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale, LOCALES, parseLocale } from '../domain/locale.js';
+import type { Host } from '../engine/target.js';
 import { type Words, wordsFor } from '../present/i18n.js';
 import { safeText } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
 import { openStore } from '../store/store.js';
-import type { Host } from '../usecases/core/target.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
 import type { Action } from './definition.js';
@@ -77,7 +77,7 @@ export async function runCommandLine(
     if (argv.includes('--debug') && error instanceof Error) output.aside(safeText(error.stack ?? ''));
     if (argv.includes('status') && /(^| )--format[ =]nagios( |$)/i.test(argv.join(' '))) {
       // Nagios reads only standard output, and would take a usage error's exit code for a mucua in trouble.
-      const { nagiosReport } = await import('../present/monitors.js');
+      const { nagiosReport } = await import('../present/network/monitors.js');
       const { line, code } = nagiosReport(
         [{ server: '', status: failure }],
         invocation?.words ?? earlyWords(argv, host, settings),

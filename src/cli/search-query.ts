@@ -1,7 +1,7 @@
 import { MISSABLE_FIELDS, type SearchQuery } from '../domain/search.js';
 import { chosen } from '../domain/text.js';
-import type { Connection } from '../usecases/core/connection.js';
-import { placeFilter } from '../usecases/core/places.js';
+import type { Connection } from '../engine/connection.js';
+import { placeFilter } from '../engine/places.js';
 import type { OptionsOf } from './options.js';
 import type { FILTER_OPTIONS } from './search-flags.js';
 

@@ -1,8 +1,8 @@
 import { Failure } from '../domain/failure.js';
 import { parseReference } from '../domain/reference.js';
 import { RECORD_FILTERS } from '../domain/search.js';
-import type { Selection } from '../usecases/catalog/index.js';
-import type { Connection } from '../usecases/core/connection.js';
+import type { Connection } from '../engine/connection.js';
+import type { Selection } from '../features/search/select.js';
 import type { Invocation } from './invocation.js';
 import type { OptionsOf } from './options.js';
 import { readStandardInput } from './prompt.js';

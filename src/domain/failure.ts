@@ -1,22 +1,30 @@
 import { EXIT, type ExitCode } from './exit.js';
-import { adminFailures } from './failures/admin.js';
 import { backupFailures } from './failures/backup.js';
-import { contentFailures } from './failures/content.js';
 import { coreFailures } from './failures/core.js';
+import { directoryFailures } from './failures/directory.js';
+import { downloadFailures } from './failures/download.js';
 import { filesFailures } from './failures/files.js';
-import { importFailures } from './failures/import.js';
+import { historyFailures } from './failures/history.js';
+import { itemsFailures } from './failures/items.js';
+import { mapFailures } from './failures/map.js';
 import { networkFailures } from './failures/network.js';
-import { readingFailures } from './failures/reading.js';
+import { searchFailures } from './failures/search.js';
+import { setupFailures } from './failures/setup.js';
+import { uploadFailures } from './failures/upload.js';
 
 export const FAILURE_KINDS = {
-  ...coreFailures,
   ...backupFailures,
+  ...coreFailures,
+  ...directoryFailures,
+  ...downloadFailures,
   ...filesFailures,
-  ...readingFailures,
-  ...importFailures,
-  ...contentFailures,
-  ...adminFailures,
+  ...historyFailures,
+  ...itemsFailures,
+  ...mapFailures,
   ...networkFailures,
+  ...searchFailures,
+  ...setupFailures,
+  ...uploadFailures,
 };
 
 export type FailureKind = keyof typeof FAILURE_KINDS;
@@ -94,4 +102,9 @@ export interface Outage {
   failure: Failure;
   /** Until bbx gives up. */
   secondsLeft: number;
+}
+
+/** A fault of one file, which the others need not share. */
+export function isOwnFault(error: unknown): error is Failure {
+  return isFailure(error) && !stopsBatch(error) && !['local_fault', 'not_offered'].includes(error.kind);
 }

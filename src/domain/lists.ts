@@ -13,3 +13,16 @@ export function parseTags(text: string): string[] {
 export function parseNames(text: string): string[] {
   return tidy(text.split(/[;|\n]/));
 }
+
+/** An entry with no key is in no group. */
+export function groupsOf<T>(entries: T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(entry);
+    else groups.set(key, [entry]);
+  }
+  return groups;
+}

@@ -103,3 +103,7 @@ export interface ArtigoText {
 
 /** Enough of a file to ask for it, and to compare it with another. */
 export type HeldFile = Pick<ContentItem, 'hash_sum' | 'name'>;
+
+export function fileLabel(file: HeldFile): string {
+  return file.name ?? file.hash_sum;
+}

@@ -1,5 +1,5 @@
+import type { Connection } from '../engine/connection.js';
 import type { Settings } from '../store/settings.js';
-import type { Connection } from '../usecases/core/connection.js';
 import type { Words } from './i18n.js';
 
 /** What the commands hand to the screens. */

@@ -1,9 +1,9 @@
 import { toFailure } from '../domain/failure.js';
+import { type Connection, reportingTo, scoped } from '../engine/connection.js';
 import type { Words } from '../present/i18n.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import { trailFile } from '../store/screens.js';
 import type { Settings } from '../store/settings.js';
-import { type Connection, reportingTo, scoped } from '../usecases/core/connection.js';
 import { advise } from './kit/advice.js';
 import { eventText } from './kit/job-text.js';
 import { ROUTES } from './routes/table.js';
@@ -196,7 +196,7 @@ export class App {
     this.undoId = result?.undoId;
     if (failure) return this.fail(failure);
     if (!result) return;
-    const offer = result.undoId ? ` ${words.t('undoing.offer')}` : '';
+    const offer = result.undoId ? ` ${words.t('undo.dialog.offer')}` : '';
     this.say(result.isClean ? 'good' : 'bad', result.summary(words) + offer);
   }
 }

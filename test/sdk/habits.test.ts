@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { QUIRKS } from '../../src/demo/behaviour.js';
-import { MAX_QUICK_LISTING } from '../../src/sdk/listed-ids.js';
 import { bytesSource } from '../../src/sdk/index.js';
+import { MAX_QUICK_LISTING } from '../../src/sdk/listed-ids.js';
 import { memberOf, startMucua } from '../support/mucua.js';
 
 const FIND = /acervo\/find/;

@@ -1,35 +1,68 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import { clientFor } from '../support/mucua.js';
+import { expect, test } from 'vitest';
+import { memberOf, startMucua } from '../support/mucua.js';
+import { publicKey } from '../support/ssh-keys.js';
 
-const place = { galaxia_smid: 'G', mucua_smid: 'M' };
-const raw = { name: 'A', future: 1 };
+test('the administration calls go out as specified', async () => {
+  const mucua = await startMucua();
+  const client = await memberOf(mucua);
+  const { home } = mucua;
+  const item = mucua.addMidia('Longe', { is_local: false, files: { 'a.jpg': 'a' } });
+  const id = { ...home, kind: 'midia', smid: item.smid };
+  const [{ hash_sum }] = item.content;
+  const rota = { name: 'vizinha', uri: 'a@b:c' };
+  mucua.requests.length = 0;
 
-// prettier-ignore
-test.each([
-  ['POST /galaxia/M {"description":"","is_public":true,"name":"A"}', (c) => c.galaxias.create('M', { name: 'A' })],
-  ['PUT /galaxia/G {"name":"B","future":1}', (c) => c.galaxias.update({ smid: 'G', raw: { ...raw, default_mucua: 'M' } }, { name: 'B' })],
-  ['DELETE /G/galaxia/content?hash_sum=h', (c) => c.galaxias.removePicture('G', 'h')],
-  ['POST /G/mucua {"description":"","is_public":true,"name":"A"}', (c) => c.mucuas.create('G', { name: 'A' })],
-  ['PUT /G/mucua/M {"name":"A","future":1,"is_public":false}', (c) => c.mucuas.update('G', { smid: 'M', raw }, { is_public: false })],
-  ['DELETE /G/M/mucua/content?hash_sum=h', (c) => c.mucuas.removePicture(place, 'h')],
-  ['GET /mucua/find?keywords=ip%C3%AA&pag_atual=1&pag_tamanho=100', (c) => c.mucuas.find('ipê')],
-  ['GET /users', (c) => c.mocambolas.list()],
-  ['POST /G/M/mocambola {"username":"u","password":"p"}', (c) => c.mocambolas.create(place, { username: 'u', password: 'p' })],
-  ['POST /G/M/mocambola/password new_password=n%26&password=p', (c) => c.mocambolas.setPassword(place, 'n&', { password: 'p' })],
-  ['POST /G/M/mocambola/recover username=u&recovery_answer=a', (c) => c.mocambolas.recover(place, 'u', 'a')],
-  ['DELETE /G/M/mocambola/content/u/h', (c) => c.mocambolas.removePicture(place, 'u', 'h')],
-  ['GET /mapa/find?pag_atual=1&pag_tamanho=100', (c) => c.layers.list()],
-])('%s', async (expected, call) => {
-  const seen = [];
-  const server = createServer(async (request, response) => {
-    seen.push(`${request.method} ${request.url.replace('/api/v2', '')} ${await text(request)}`.trim());
-    response.end('{"items": [], "access_token": "t"}');
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  await call(clientFor(`http://127.0.0.1:${server.address().port}`, { token: 't' }));
-  expect(seen).toEqual([expected]);
+  await client.keys.authorize(publicKey(1));
+  await client.rotas.add(home, rota);
+  await client.sync.galaxia(home.galaxia_smid);
+  await client.rotas.remove(home, rota);
+  await client.copies.request(id, hash_sum);
+  const [pedido] = await client.copies.pedidos(home);
+  await client.copies.withdraw(home, pedido);
+  await client.copies.process(home);
+  expect(await client.copies.whereis(id)).toMatchObject([
+    { file: 'a.jpg', copies: [{ description: 'Porto Imaginário', here: false }] },
+  ]);
+
+  const at = `/api/v2/${home.galaxia_smid}/${home.mucua_smid}`;
+  expect(mucua.requests.map(({ line, query, body }) => [line, { ...query }, body])).toEqual([
+    ['POST /api/v2/mucua/authorized_keys', {}, { pub_key: publicKey(1) }],
+    [`POST ${at}/rota`, {}, rota],
+    [`POST /api/v2/${home.galaxia_smid}/galaxia/sync`, {}, {}],
+    [`DELETE ${at}/rota`, { name: 'vizinha' }, {}],
+    [`POST ${at}/acervo/content/copy/${item.smid}/hash_sum/${hash_sum}`, {}, {}],
+    [`GET ${at}/pedidos`, {}, {}],
+    [`DELETE ${at}/pedido/${pedido.smid}`, {}, {}],
+    [`POST ${at}/pedidos/process`, {}, {}],
+    [`GET ${at}/acervo/midia/${item.smid}/whereis`, {}, {}],
+  ]);
+});
+
+test('lists are read bare, wrapped or in pages, and nonsense is never an empty list', async () => {
+  const mucua = await startMucua();
+  const client = await memberOf(mucua);
+  const answer = (...replies) =>
+    mucua.faults.set(...replies.map((json) => ({ match: /./, do: () => Response.json(json) })));
+  const line = publicKey(1);
+
+  for (const reply of [[line], { authorized_keys: [line] }, { keys: `# ours\n${line}\n` }, [{ key: line }]]) {
+    answer(reply);
+    expect(await client.keys.authorized()).toMatchObject([{ line }]);
+  }
+  answer({ rotas: ['a@b:c', { nome: 'n', url: 'u' }] });
+  expect(await client.rotas.list(mucua.home)).toEqual([
+    { name: 'a@b:c', uri: 'a@b:c' },
+    { name: 'n', uri: 'u' },
+  ]);
+  answer({ items: [{ smid: 'a' }], item_count: 2 }, { items: [{ id: 7 }], item_count: 2 });
+  expect(await client.copies.pedidos(mucua.home)).toMatchObject([{ smid: 'a' }, { smid: '7' }]);
+
+  for (const list of [
+    () => client.keys.authorized(),
+    () => client.rotas.list(mucua.home),
+    () => client.copies.pedidos(mucua.home),
+  ]) {
+    answer({ detail: 'success' });
+    await expect(list()).rejects.toMatchObject({ kind: 'bad_reply' });
+  }
 });

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
+import { connect } from '../../src/engine/connect.js';
+import { chooseTarget } from '../../src/engine/target.js';
 import { openStore } from '../../src/store/store.js';
-import { connect } from '../../src/usecases/connect.js';
-import { chooseTarget } from '../../src/usecases/core/target.js';
 
 /** What a command run by `bbx`, a user from `newUser`, would be given: for calling use cases directly. */
 export async function connectionOf(

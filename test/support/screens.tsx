@@ -2,12 +2,12 @@ import { PassThrough } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished } from 'vitest';
+import { connect } from '../../src/engine/connect.js';
+import { chooseTarget } from '../../src/engine/target.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { openStore } from '../../src/store/store.js';
 import { App } from '../../src/tui/app.js';
 import { Root } from '../../src/tui/frame/root.js';
-import { connect } from '../../src/usecases/connect.js';
-import { chooseTarget } from '../../src/usecases/core/target.js';
 import { newUser, recordingStream } from './bbx.js';
 
 export const KEYS = {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { midiasLayer } from '../../src/usecases/browse/map.js';
+import { midiasLayer } from '../../src/features/map/map.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { openScreens } from '../support/screens.js';

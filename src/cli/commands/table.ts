@@ -1,21 +1,22 @@
 import { type CommandDefinition, type CommandGroup, type CommandSpec, defined } from '../definition.js';
-import { adminCommands } from './admin/definitions.js';
 import { backupCommands } from './backup/definitions.js';
-import { browseCommands, openScreens } from './browse/definitions.js';
+import { directoryCommands } from './directory/definitions.js';
 import { downloadCommands } from './download/definitions.js';
 import { historyCommands } from './history/definitions.js';
-import { itemsCommands } from './items/definitions.js';
+import { auditCommand, itemsCommands } from './items/definitions.js';
+import { mapCommands } from './map/definitions.js';
 import { networkCommands } from './network/definitions.js';
-import { publishCommands } from './publish/definitions.js';
-import { setupCommands } from './setup/definitions.js';
+import { searchCommands } from './search/definitions.js';
+import { diagnosisCommands, openScreens, screensCommand, setupCommands } from './setup/definitions.js';
+import { uploadCommands } from './upload/definitions.js';
 
-/** Each folder's commands, in the order of the help. */
+/** The headings of the help, each with its commands in order. */
 const GROUPS: [CommandGroup, CommandSpec[]][] = [
-  ['browse', browseCommands],
-  ['items', [...downloadCommands, ...itemsCommands, ...historyCommands]],
-  ['publish', publishCommands],
-  ['network', networkCommands],
-  ['admin', [...adminCommands, ...backupCommands]],
+  ['browse', [screensCommand, ...searchCommands, ...mapCommands]],
+  ['items', [...downloadCommands, ...itemsCommands, auditCommand, ...historyCommands]],
+  ['upload', uploadCommands],
+  ['directory', directoryCommands],
+  ['admin', [...networkCommands, ...diagnosisCommands, ...backupCommands]],
   ['setup', setupCommands],
 ];
 

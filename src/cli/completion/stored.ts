@@ -1,7 +1,9 @@
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { catalogTags } from '../../engine/catalog/queries.js';
+import { knownDirectory } from '../../engine/places.js';
+import { SETTING_NAMES } from '../../features/setup/config.js';
+import { listProfiles } from '../../features/setup/profiles.js';
 import { safeLine } from '../../present/safe.js';
-import { catalogTags, SABER_KINDS } from '../../usecases/catalog/index.js';
-import { knownDirectory } from '../../usecases/core/places.js';
-import { listProfiles, SETTING_NAMES } from '../../usecases/setup/index.js';
 import type { StoredName } from '../commands/setup/definitions.js';
 import type { Invocation } from '../invocation.js';
 

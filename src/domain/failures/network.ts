@@ -2,33 +2,21 @@ import { EXIT } from '../exit.js';
 import { kind } from './kind.js';
 
 export const networkFailures = {
-  // Galaxias, mucuas and mocambolas
-  name_missing: kind(EXIT.usage),
-  name_taken: kind<{ name: string; slug: string }>(EXIT.usage),
-  bad_username: kind<{ value: string }>(EXIT.usage),
-  username_taken: kind<{ username: string }>(EXIT.usage),
-  bad_email: kind<{ value: string }>(EXIT.usage),
-  recovery_incomplete: kind(EXIT.usage),
-  passwords_differ: kind(EXIT.usage),
-  secret_lines: kind<{ expected: string }>(EXIT.usage),
-  no_edit_given: kind<{ help: string }>(EXIT.usage),
-  not_a_picture: kind<{ path: string }>(EXIT.usage),
-  ambiguous_picture: kind<{ value: string; candidates: string }>(EXIT.usage),
-  wrong_answer: kind(EXIT.login),
-  unknown_mocambola: kind<{ username: string }>(EXIT.notFound),
-  unknown_picture: kind<{ value: string }>(EXIT.notFound),
-  edit_ignored: kind<{ fields: string }>(EXIT.notFound),
-
-  // The map
-  unknown_layer: kind<{ value: string }>(EXIT.notFound),
-  unknown_feature: kind<{ value: string }>(EXIT.notFound),
-  ambiguous_layer: kind<{ value: string; candidates: string }>(EXIT.usage),
-  bad_center: kind<{ value: string }>(EXIT.usage),
-  broken_layer: kind<{ name: string }>(EXIT.failed),
-
-  // Any call
-  foreign_call: kind<{ value: string; server: string }>(EXIT.usage),
-  bad_call_field: kind<{ name: string }>(EXIT.usage),
-  field_too_deep: kind<{ limit: number }>(EXIT.usage),
-  bad_call_header: kind<{ name: string }>(EXIT.usage),
+  private_key: kind(EXIT.usage),
+  broken_key: kind<{ line: number }>(EXIT.usage),
+  no_key: kind(EXIT.usage),
+  bad_rota_name: kind<{ name: string }>(EXIT.usage),
+  bad_rota_uri: kind<{ uri: string }>(EXIT.usage),
+  rota_exists: kind<{ name: string; uri: string }>(EXIT.usage),
+  same_mucua: kind<{ first: string; second: string }>(EXIT.usage),
+  uri_needs_galaxia: kind(EXIT.usage),
+  no_profiles: kind(EXIT.usage),
+  galaxia_not_shared: kind<{ first: string; second: string }>(EXIT.notFound),
+  bad_age: kind<{ value: string }>(EXIT.usage),
+  unknown_rota: kind<{ name: string }>(EXIT.notFound),
+  unknown_pedido: kind<{ id: string }>(EXIT.notFound),
+  nothing_to_copy: kind<{ title: string }>(EXIT.notFound),
+  ambiguous_call: kind<{ operation: string; calls: string }>(EXIT.notFound),
+  change_not_shown: kind<{ operation: string }>(EXIT.failed),
+  sync_unconfirmed: kind<{ galaxia: string; code: string }>(EXIT.tryLater),
 };

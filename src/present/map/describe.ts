@@ -4,7 +4,7 @@ import { type Feature, namingProperty, type Position } from '../../domain/geojso
 import { isList, textOf } from '../../domain/json.js';
 import { faultOf, type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
-import type { LoadedMap } from '../../usecases/browse/index.js';
+import type { LoadedMap } from '../../features/map/map.js';
 import type { DetailRow } from '../details.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';

@@ -11,7 +11,7 @@ import {
   useWatched,
   VisitContext,
 } from '../kit/context.js';
-import { LoginForm } from '../screens/login.js';
+import { LoginForm } from '../screens/setup/login.js';
 import type { Current } from '../state/navigation.js';
 import { Footer } from './footer.js';
 import { useGlobalKeys } from './global-keys.js';

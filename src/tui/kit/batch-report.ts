@@ -1,7 +1,7 @@
 import type { Failure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import type { Words } from '../../present/i18n.js';
-import { titleOf } from '../../present/saber.js';
+import { titleOf } from '../../present/items/saber.js';
 import { safeLine } from '../../present/safe.js';
 import type { JobReport } from '../state/jobs.js';
 import { advise } from './advice.js';
@@ -19,7 +19,7 @@ export function batchReport(
     undoId,
     summary: (words) =>
       failed.length > 0
-        ? `${summary(words)} ${words.t('save.failed', { count: failed.length })}`
+        ? `${summary(words)} ${words.t('download.screen.failed', { count: failed.length })}`
         : summary(words),
     details: (words) =>
       failed.map(

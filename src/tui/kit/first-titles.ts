@@ -1,7 +1,7 @@
 import type { Saber } from '../../domain/saber.js';
 import { truncate } from '../../present/columns.js';
 import type { Words } from '../../present/i18n.js';
-import { titleOf } from '../../present/saber.js';
+import { titleOf } from '../../present/items/saber.js';
 
 const TITLES_NAMED = 3;
 const MOST_TITLE_WIDTH = 50;

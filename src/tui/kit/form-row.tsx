@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
+import type { Connection } from '../../engine/connection.js';
 import { fit, truncate, widthOf } from '../../present/columns.js';
-import type { Connection } from '../../usecases/core/connection.js';
 import type { Option } from '../state/dialogs.js';
 import { useScreen } from './context.js';
 import { fieldLine, TextField } from './text-field.js';

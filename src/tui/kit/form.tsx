@@ -1,11 +1,11 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { isFailure, toFailure } from '../../domain/failure.js';
+import { learnAhead } from '../../engine/adapter.js';
+import { type Connection, reportingTo, scoped } from '../../engine/connection.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
-import { learnAhead } from '../../usecases/core/adapter.js';
-import { type Connection, reportingTo, scoped } from '../../usecases/core/connection.js';
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';

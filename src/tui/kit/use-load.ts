@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Failure, toFailure } from '../../domain/failure.js';
-import { type Connection, scoped } from '../../usecases/core/connection.js';
+import { type Connection, scoped } from '../../engine/connection.js';
 import type { Visit } from '../state/navigation.js';
 import { useApp, useVisit, useWatched } from './context.js';
 

@@ -1,5 +1,5 @@
 import { onFailure } from '../../domain/failure.js';
-import type { Connection } from '../../usecases/core/connection.js';
+import type { Connection } from '../../engine/connection.js';
 import { cellsOf, textOfCells } from '../terminal/cells.js';
 import { type Room, useApp } from './context.js';
 import { type Load, useLoad } from './use-load.js';
@@ -23,7 +23,7 @@ export function usePicture(
   async function draw(connection: Connection): Promise<string[]> {
     const [bytes, { decodePicture, linesOfPixels }] = await Promise.all([
       fetch(connection),
-      import('../../present/picture.js'),
+      import('../../present/items/picture/picture.js'),
     ]);
     if (!bytes) return [];
     const pixels = await decodePicture(bytes);

@@ -1,7 +1,7 @@
 import { type Failure, type Outage, toFailure } from '../../domain/failure.js';
 import { type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
+import { type Connection, forTransfer, reportingTo } from '../../engine/connection.js';
 import type { Words } from '../../present/i18n.js';
-import { type Connection, forTransfer, reportingTo } from '../../usecases/core/connection.js';
 import { Watched } from './watched.js';
 
 /** How a job ended, in whichever language is chosen by the time it is read. */

@@ -1,3 +1,4 @@
+import type { Host } from '../../engine/target.js';
 import { safeLine } from '../../present/safe.js';
 import {
   type ColourDepth,
@@ -8,7 +9,6 @@ import {
   styleLevel,
 } from '../../present/style.js';
 import type { Environment } from '../../store/folders.js';
-import type { Host } from '../../usecases/core/target.js';
 import { Watched } from '../state/watched.js';
 import { toAscii } from './ascii.js';
 import { Painter } from './painter.js';

@@ -1,15 +1,16 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
+import { limitReads } from '../../../engine/batch.js';
+import { forTransfer } from '../../../engine/connection.js';
+import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create/create.js';
+import type { Gap } from '../../../features/backup/create/survey.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { type BackupOutcome, createBackup, type Gap, isPartial } from '../../../usecases/backup/index.js';
-import { limitReads } from '../../../usecases/core/batch.js';
-import { forTransfer } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
-import type { CREATE_OPTIONS } from './definitions.js';
 import { someOf } from '../../some-of.js';
+import type { CREATE_OPTIONS } from './definitions.js';
 
 type Creation = Invocation<typeof CREATE_OPTIONS>;
 

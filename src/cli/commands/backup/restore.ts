@@ -3,24 +3,19 @@ import { stringify } from 'csv-stringify/sync';
 import writeFileAtomic from 'write-file-atomic';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import type { Directory } from '../../../domain/network.js';
+import { webPageOf } from '../../../engine/web-page.js';
+import { planRestore, type RestorePlan, type RestoreResult } from '../../../features/backup/restore/plan.js';
+import { restoreBackup, type Restored } from '../../../features/backup/restore/run.js';
 import { guardCell } from '../../../files/sheet/guard.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { replaceReport } from '../../../store/reports.js';
-import {
-  planRestore,
-  restoreBackup,
-  type Restored,
-  type RestorePlan,
-  type RestoreResult,
-} from '../../../usecases/backup/index.js';
-import { webPageOf } from '../../../usecases/core/web-page.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
-import type { RESTORE_OPTIONS } from './definitions.js';
 import { someOf } from '../../some-of.js';
+import type { RESTORE_OPTIONS } from './definitions.js';
 
 const COLUMNS = ['result', 'title', 'old_ref', 'new_ref', 'old_link', 'new_link', 'reason'] as const;
 

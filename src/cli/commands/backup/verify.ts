@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { verifyBackup } from '../../../features/backup/verify.js';
 import { safeLine } from '../../../present/safe.js';
-import { verifyBackup } from '../../../usecases/backup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { progressLine } from '../../progress.js';

@@ -5,19 +5,20 @@ import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber } from '../../../domain/saber.js';
 import { hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
-import { explain } from '../../../present/explain.js';
-import type { Words } from '../../../present/i18n.js';
-import { titleOf } from '../../../present/saber.js';
-import { safeLine } from '../../../present/safe.js';
-import { chooseMany, looseMatches } from '../../../usecases/catalog/index.js';
-import { limitReads, readsAtOnce } from '../../../usecases/core/batch.js';
-import { type Connection, forTransfer } from '../../../usecases/core/connection.js';
-import { isOverSsh } from '../../../usecases/core/target.js';
+import { limitReads, readsAtOnce } from '../../../engine/batch.js';
+import { looseMatches } from '../../../engine/catalog/queries.js';
+import { type Connection, forTransfer } from '../../../engine/connection.js';
+import { isOverSsh } from '../../../engine/target.js';
 import {
   downloadItems,
   type DownloadOutcome,
   type DownloadResult,
-} from '../../../usecases/download/index.js';
+} from '../../../features/download/download.js';
+import { chooseMany } from '../../../features/search/select.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { titleOf } from '../../../present/items/saber.js';
+import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
 import { JsonList } from '../../json-list.js';
 import { tabSeparated } from '../../output.js';
@@ -62,7 +63,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const hasSite = options.site && !isDryRun && chosen.length > 0;
   const site = hasSite
     ? await (
-        await import('../backup/site.js')
+        await import('./site.js')
       ).addSite(invocation, connection, {
         folder: outcome.folder,
         items,
@@ -75,7 +76,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const isStale =
     options.site &&
     chosen.length === 0 &&
-    (await (await import('../../../usecases/site/index.js')).holdsSite(outcome.folder));
+    (await (await import('../../../features/download/site/own-pages.js')).holdsSite(outcome.folder));
   if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
 
   if (output.mode.json) {

@@ -1,8 +1,6 @@
 import { parseSince } from '../../../domain/age.js';
-import { FINDING_KINDS, parseSample } from '../../../domain/audit.js';
 import { ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
-import { FILTER_OPTIONS, LIMIT_RATE_OPTION, OFFLINE_OPTION } from '../../search-flags.js';
 import { DRY_RUN_OPTION, KEEP_OPTIONS } from '../items/definitions.js';
 
 export const HISTORY_OPTIONS = [
@@ -18,28 +16,7 @@ export const UNDO_OPTIONS = [
   { flags: '--force', help: 'option.undo.force' },
 ] as const satisfies OptionList;
 
-export const AUDIT_OPTIONS = [
-  { flags: '--files', help: 'option.audit.files', conflicts: ['offline'] },
-  { flags: '--sample <share>', help: 'option.audit.sample', parse: parseSample },
-  { flags: '--only <kind>', help: 'option.audit.only', choices: FINDING_KINDS },
-  ...FILTER_OPTIONS,
-  LIMIT_RATE_OPTION,
-  OFFLINE_OPTION,
-] as const satisfies OptionList;
-
-export const RENAME_OPTIONS = [
-  { flags: '--to <tag>', help: 'option.rename_to' },
-  DRY_RUN_OPTION,
-] as const satisfies OptionList;
-
 export const historyCommands: CommandSpec[] = [
-  {
-    name: 'audit',
-    arguments: ['[refs...]'],
-    options: AUDIT_OPTIONS,
-    examples: ['bbx audit', 'bbx audit --files --sample 5%', 'bbx audit --files --only location'],
-    load: async () => (await import('./audit.js')).audit,
-  },
   {
     name: 'history',
     options: HISTORY_OPTIONS,
@@ -61,16 +38,5 @@ export const historyCommands: CommandSpec[] = [
     options: UNDO_OPTIONS,
     examples: ['bbx undo', 'bbx undo 3f9a1c20 --dry-run'],
     load: async () => (await import('./undo.js')).undo,
-  },
-];
-
-/** The subcommands of `tags`. */
-export const tagCommands: CommandSpec[] = [
-  {
-    name: 'rename',
-    arguments: ['<old-tags...>'],
-    options: RENAME_OPTIONS,
-    examples: ['bbx tags rename Jongo jongos --to jongo'],
-    load: async () => (await import('../items/edit-many.js')).renameTags,
   },
 ];

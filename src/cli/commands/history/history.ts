@@ -1,6 +1,9 @@
 import { subjectOf } from '../../../domain/history.js';
 import type { JsonObject } from '../../../domain/json.js';
 import { refOf } from '../../../domain/saber.js';
+import { listHistory, type PastAction, type PastWrite, showAction } from '../../../features/history/list.js';
+import { clearHistory } from '../../../features/history/undo.js';
+import { showImport } from '../../../features/upload/imports.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { errorOf, explain } from '../../../present/explain.js';
@@ -12,17 +15,9 @@ import {
   troubleText,
   valueText,
   writeLines,
-} from '../../../present/history.js';
+} from '../../../present/history/history.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
-import {
-  clearHistory,
-  listHistory,
-  type PastAction,
-  type PastWrite,
-  showAction,
-} from '../../../usecases/history/index.js';
-import { showImport } from '../../../usecases/import/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
@@ -79,7 +74,7 @@ export async function show(invocation: Invocation): Promise<void> {
   const action = showAction(connection, args[0] ?? '');
   if (action.kind === 'import') {
     if (!output.mode.json)
-      return (await import('../publish/imports.js')).show({ ...invocation, args: [action.id] });
+      return (await import('../upload/imports.js')).show({ ...invocation, args: [action.id] });
     const files = showImport(connection, action.id).files.map(({ file, item }) => ({
       path: file.path,
       ref: refOf(item),

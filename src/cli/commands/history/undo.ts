@@ -1,16 +1,21 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
-import { actionText, exposureText, undoSummary, undoText, writeLines } from '../../../present/history.js';
-import { requireLogin } from '../../../usecases/core/connection.js';
+import { requireLogin } from '../../../engine/connection.js';
+import { type ActionDetails, showAction } from '../../../features/history/list.js';
 import {
-  type ActionDetails,
   isIncomplete,
   latestToUndo,
-  showAction,
   undoAction,
   type UndoResult,
   writesToUndo,
-} from '../../../usecases/history/index.js';
+} from '../../../features/history/undo.js';
+import {
+  actionText,
+  exposureText,
+  undoSummary,
+  undoText,
+  writeLines,
+} from '../../../present/history/history.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
@@ -86,7 +91,7 @@ async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: Act
   if (output.mode.json)
     return output.json({ id, command, writes: writes.map((write) => writeJson(write, words)) });
   if (action.kind === 'import' && invocation.options.dryRun)
-    return (await import('../publish/imports.js')).show({ ...invocation, args: [id] });
+    return (await import('../upload/imports.js')).show({ ...invocation, args: [id] });
   if (!output.isTerminal) return output.lines(writes.flatMap((write) => writeRows(write, words)));
   await firstFew(invocation, writes, (write) => fitted(invocation, writeLines(write, words, true)));
 }

@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { saberJson, type SaberKind } from '../../../domain/saber.js';
+import { attachFiles, checkAttachments } from '../../../features/items/attach.js';
 import { explain } from '../../../present/explain.js';
-import { attachFiles, checkAttachments } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { confirm } from '../../prompt.js';
 import { itemToChange } from './edit.js';

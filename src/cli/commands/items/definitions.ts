@@ -1,8 +1,9 @@
+import { FINDING_KINDS, parseSample } from '../../../domain/audit.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import type { CommandSpec } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
 import type { OptionList } from '../../options.js';
-import { OFFLINE_OPTION } from '../../search-flags.js';
+import { FILTER_OPTIONS, LIMIT_RATE_OPTION, OFFLINE_OPTION } from '../../search-flags.js';
 
 const ARTIGO_FIELD_OPTIONS = FIELD_OPTIONS.filter(({ flags }) => !flags.startsWith('--type'));
 
@@ -159,3 +160,36 @@ export const itemsCommands: CommandSpec[] = [
     ],
   },
 ];
+
+export const AUDIT_OPTIONS = [
+  { flags: '--files', help: 'option.audit.files', conflicts: ['offline'] },
+  { flags: '--sample <share>', help: 'option.audit.sample', parse: parseSample },
+  { flags: '--only <kind>', help: 'option.audit.only', choices: FINDING_KINDS },
+  ...FILTER_OPTIONS,
+  LIMIT_RATE_OPTION,
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const RENAME_OPTIONS = [
+  { flags: '--to <tag>', help: 'option.rename_to' },
+  DRY_RUN_OPTION,
+] as const satisfies OptionList;
+
+/** The subcommands of `tags`. */
+export const tagCommands: CommandSpec[] = [
+  {
+    name: 'rename',
+    arguments: ['<old-tags...>'],
+    options: RENAME_OPTIONS,
+    examples: ['bbx tags rename Jongo jongos --to jongo'],
+    load: async () => (await import('./edit-many.js')).renameTags,
+  },
+];
+
+export const auditCommand: CommandSpec = {
+  name: 'audit',
+  arguments: ['[refs...]'],
+  options: AUDIT_OPTIONS,
+  examples: ['bbx audit', 'bbx audit --files --sample 5%', 'bbx audit --files --only location'],
+  load: async () => (await import('./audit.js')).audit,
+};

@@ -1,21 +1,14 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
-import { type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import { fileLabel, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import type { KeepOptions } from '../../../engine/keep.js';
+import { fileIn, removedWith } from '../../../features/items/files.js';
+import { deleteKeeping, deleteMany, type Deletion, removeFile } from '../../../features/items/remove.js';
 import { truncate } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
-import { titleOf } from '../../../present/saber.js';
+import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import {
-  deleteKeeping,
-  deleteMany,
-  type Deletion,
-  fileIn,
-  fileLabel,
-  type KeepOptions,
-  removedWith,
-  removeFile,
-} from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';

@@ -3,10 +3,7 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { parseTags } from '../../../domain/lists.js';
 import type { SaberKind } from '../../../domain/saber.js';
-import { explain } from '../../../present/explain.js';
-import { titleOf } from '../../../present/saber.js';
-import { changeLines } from '../../../present/sheet-edit.js';
-import { requireLogin } from '../../../usecases/core/connection.js';
+import { requireLogin } from '../../../engine/connection.js';
 import {
   editMany,
   type EditRequest,
@@ -14,12 +11,14 @@ import {
   type ItemEdit,
   planEdits,
   planTagRename,
-} from '../../../usecases/items/index.js';
+} from '../../../features/items/edit-many.js';
+import { explain } from '../../../present/explain.js';
+import { titleOf } from '../../../present/items/saber.js';
+import { changeLines } from '../../../present/items/sheet-edit.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
-import type { RENAME_OPTIONS } from '../history/definitions.js';
-import type { DRY_RUN_OPTION } from './definitions.js';
+import type { DRY_RUN_OPTION, RENAME_OPTIONS } from './definitions.js';
 import { firstFew, type Many, manyToChange, noteWayBack, resultJson } from './many.js';
 
 type Editing = Invocation<[typeof DRY_RUN_OPTION]>;

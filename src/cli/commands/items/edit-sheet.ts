@@ -2,16 +2,16 @@ import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import type { Words } from '../../../present/i18n.js';
-import { differenceLines, editReason } from '../../../present/sheet-edit.js';
-import { atRow, sheetWarnings } from '../../../present/sheet.js';
-import type { Connection } from '../../../usecases/core/connection.js';
+import type { Connection } from '../../../engine/connection.js';
 import {
   applySheetEdit,
   planSheetEdit,
   type RowEdit,
   type SheetEdit,
-} from '../../../usecases/items/index.js';
+} from '../../../features/items/sheet-edit.js';
+import type { Words } from '../../../present/i18n.js';
+import { differenceLines, editReason } from '../../../present/items/sheet-edit.js';
+import { atRow, sheetWarnings } from '../../../present/upload/sheet.js';
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';

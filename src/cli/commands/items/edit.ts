@@ -2,21 +2,15 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
 import { parseTags } from '../../../domain/lists.js';
-import { type Fields, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import { type Fields, fileLabel, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import { findSaber } from '../../../engine/catalog/find.js';
+import { type Connection, requireLogin } from '../../../engine/connection.js';
+import type { Edited } from '../../../features/items/edit.js';
+import { type EditRequest, fieldsFor } from '../../../features/items/edit-many.js';
+import { fileIn, setCaption, setCover } from '../../../features/items/files.js';
+import { editFieldsAndText } from '../../../features/items/text.js';
 import type { Words } from '../../../present/i18n.js';
-import { titleOf } from '../../../present/saber.js';
-import { findSaber } from '../../../usecases/catalog/index.js';
-import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
-import {
-  type Edited,
-  editFieldsAndText,
-  type EditRequest,
-  fieldsFor,
-  fileIn,
-  fileLabel,
-  setCaption,
-  setCover,
-} from '../../../usecases/items/index.js';
+import { titleOf } from '../../../present/items/saber.js';
 import type { Action } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';

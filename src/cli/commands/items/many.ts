@@ -2,10 +2,10 @@
 import type { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
+import { type Connection, requireLogin } from '../../../engine/connection.js';
+import { chooseItems, type Missing } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { chooseItems, type Missing } from '../../../usecases/catalog/index.js';
-import { type Connection, requireLogin } from '../../../usecases/core/connection.js';
 import type { Invocation } from '../../invocation.js';
 import { refsFrom } from '../../selection.js';
 

@@ -1,26 +1,27 @@
 import { onFailure, survivable } from '../../../domain/failure.js';
 import {
   type ContentItem,
+  fileLabel,
   type Saber,
   saberJson,
   type SaberKind,
   textFileOf,
 } from '../../../domain/saber.js';
+import { findSaber, viewSaber } from '../../../engine/catalog/find.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import type { Connection } from '../../../engine/connection.js';
+import { directoryNaming } from '../../../engine/places.js';
+import { openOnDesktop, webPageOf } from '../../../engine/web-page.js';
+import { copiesOf, readText, thumbnailOf } from '../../../features/items/show.js';
 import { wrap } from '../../../present/columns.js';
-import { holdersOf } from '../../../present/copies.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { pictureLines } from '../../../present/picture.js';
-import { saberRows, titleOf } from '../../../present/saber.js';
+import { pictureLines } from '../../../present/items/picture/picture.js';
+import { saberRows, titleOf } from '../../../present/items/saber.js';
+import { holdersOf } from '../../../present/items/whereis.js';
 import { safeLine, safeText } from '../../../present/safe.js';
 import { colourDepth } from '../../../present/style.js';
-import { copiesOf, readText, thumbnailOf } from '../../../usecases/browse/index.js';
-import { findSaber, offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import { directoryNaming } from '../../../usecases/core/places.js';
-import { openOnDesktop, webPageOf } from '../../../usecases/core/web-page.js';
-import { fileLabel } from '../../../usecases/items/index.js';
 import type { Action } from '../../definition.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
@@ -73,7 +74,7 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
   // Tabs are harmless, and mean something in Markdown.
   if (!output.isTerminal) return output.write(article.text.split('\t').map(safeText).join('\t'));
 
-  const { articleLines, withoutTitle } = await import('../../../present/article.js');
+  const { articleLines, withoutTitle } = await import('../../../present/items/article/article.js');
   const width = Math.min(output.width, READING_WIDTH);
   const { style } = output;
   const facts = [

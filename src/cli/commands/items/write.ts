@@ -3,22 +3,21 @@ import { resolve } from 'node:path';
 import type { ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { type ArtigoText, MAX_TEXT_BYTES, saberJson } from '../../../domain/saber.js';
-import { readSmallFile } from '../../../files/small-file.js';
-import { decodeText } from '../../../files/text.js';
-import { titleOf } from '../../../present/saber.js';
-import { safeLine } from '../../../present/safe.js';
-import { keepWriting, type Writing } from '../../../store/writings.js';
-import { requireLogin } from '../../../usecases/core/connection.js';
-import { destination } from '../../../usecases/core/places.js';
+import { requireLogin } from '../../../engine/connection.js';
+import { destination } from '../../../engine/places.js';
+import { chosenEditor, editText } from '../../../features/items/editor.js';
 import {
-  chosenEditor,
-  editText,
   frontMatterChanges,
   liveText,
   publishArtigo,
   TEXT_NAME,
   textToEdit,
-} from '../../../usecases/items/index.js';
+} from '../../../features/items/text.js';
+import { readSmallFile } from '../../../files/small-file.js';
+import { decodeText } from '../../../files/text.js';
+import { titleOf } from '../../../present/items/saber.js';
+import { safeLine } from '../../../present/safe.js';
+import { keepWriting, type Writing } from '../../../store/writings.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { canPrompt, readStandardInput } from '../../prompt.js';

@@ -1,114 +1,143 @@
-import type { NamedKind } from '../../../domain/network-fields.js';
-import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
-import { pairCommands } from '../admin/definitions.js';
+import { parseAge } from '../../../domain/age.js';
+import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
+import { integer, type OptionList } from '../../options.js';
+import { FILTER_OPTIONS } from '../../search-flags.js';
 
-const NAME = { flags: '--name <name>', help: 'network.option.name', clears: true } as const;
-const PASSWORD_STDIN = { flags: '--password-stdin', help: 'network.option.stdin' } as const;
+const MOST_COPIES = 1000;
 
-export const PICTURES = [
-  { flags: '--picture <file>', help: 'network.option.picture', repeatable: true },
-  { flags: '--remove-picture <name>', help: 'network.option.remove_picture', repeatable: true },
+export const COPIES_OPTIONS = [
+  { flags: '--fewer-than <n>', help: 'option.copies_fewer', parse: integer(1, MOST_COPIES) },
+  { flags: '--only-here', help: 'option.copies_here' },
+  { flags: '--search <words>', help: 'option.copies_search' },
+  ...FILTER_OPTIONS,
 ] as const satisfies OptionList;
 
-const NAMED_FIELDS = [
-  { flags: '--description <text>', help: 'network.option.description', clears: true },
-  { flags: '--public', help: 'network.option.public', conflicts: ['private'] },
-  { flags: '--private', help: 'network.option.private' },
+export const LINK_OPTIONS = [
+  { flags: '--uri <uri>', help: 'option.link_uri' },
+  { flags: '--back-uri <uri>', help: 'option.link_back_uri' },
+  { flags: '--all', help: 'option.link_all', conflicts: ['galaxia'] },
+  { flags: '--dry-run', help: 'option.admin_dry_run' },
 ] as const satisfies OptionList;
 
-const MOCAMBOLA_FIELDS = [
-  NAME,
-  { flags: '--email <address>', help: 'network.option.email', clears: true },
-  { flags: '--recovery-question <text>', help: 'network.option.question', clears: true },
+export const PEDIDOS_ADD_OPTIONS = [
+  { flags: '--search <words>', help: 'option.pedidos_search' },
+  { flags: '--all', help: 'option.pedidos_all' },
+  { flags: '--fewer-than <n>', help: 'option.pedidos_fewer', parse: integer(1, MOST_COPIES) },
+  { flags: '--force', help: 'option.pedidos_force' },
+  { flags: '--dry-run', help: 'option.admin_dry_run' },
+  ...FILTER_OPTIONS,
 ] as const satisfies OptionList;
 
-export const NAMED_EDIT_OPTIONS = [NAME, ...NAMED_FIELDS, ...PICTURES] as const satisfies OptionList;
+export const SYNC_OPTIONS = [
+  { flags: '--all', help: 'option.sync_all' },
+  { flags: '--pedidos', help: 'option.sync_pedidos' },
+  ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
 
-export const MOCAMBOLA_OPTIONS = [...MOCAMBOLA_FIELDS, PASSWORD_STDIN] as const satisfies OptionList;
+export const STATUS_OPTIONS = [
+  { flags: '--max-age <age>', help: 'option.max_age', parse: parseAge },
+  { flags: '--max-pedido-age <age>', help: 'option.max_pedido_age', parse: parseAge },
+  { flags: '--max-backup-age <age>', help: 'option.max_backup_age', parse: parseAge },
+  {
+    flags: '--format <format>',
+    help: 'option.status_format',
+    choices: ['prometheus', 'nagios'],
+    conflicts: ['json'],
+  },
+  ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
 
-export const MOCAMBOLA_EDIT_OPTIONS = [...MOCAMBOLA_FIELDS, ...PICTURES] as const satisfies OptionList;
-
-export const PASSWORD_OPTIONS = [PASSWORD_STDIN] as const satisfies OptionList;
-
-/** `known` and `fresh` are the names in its examples. */
-function namedCommand(kind: NamedKind, known: string, fresh: string): CommandSpec {
-  const noun = `${kind}s` as const;
-  const child = (
-    name: 'list' | 'show' | 'create' | 'edit' | 'use',
-    argument: string,
-    examples: string[],
-    options?: OptionList,
-  ): CommandSpec => ({
-    name,
-    arguments: [argument],
-    options,
-    examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
-    async load(): Promise<Action<typeof NAMED_EDIT_OPTIONS>> {
-      const actions = await import('./named.js');
-      return (invocation) => actions[name](kind, invocation);
+const pedidos: CommandSpec[] = actionsIn(
+  () => import('./pedidos.js'),
+  [
+    { name: 'list' },
+    {
+      name: 'add',
+      arguments: ['[ref...]'],
+      options: PEDIDOS_ADD_OPTIONS,
+      examples: [
+        'bbx pedidos add --search jongo --type audio',
+        'bbx pedidos add --all',
+        'bbx pedidos add --fewer-than 2 --dry-run',
+      ],
     },
-  });
-  return {
-    name: noun,
-    commands: [
-      child('list', '[words...]', ['', known]),
-      child('show', `[${kind}]`, [known]),
-      child('create', '<name>', [`${fresh} --description 'Saberes da roça'`], NAMED_FIELDS),
-      child(
-        'edit',
-        `<${kind}>`,
-        [`${known} --private`, `${known} --picture bandeira.jpg`],
-        NAMED_EDIT_OPTIONS,
-      ),
-      child('use', `<${kind}>`, [known]),
-      ...(kind === 'mucua' ? pairCommands : []),
-    ],
-  };
-}
+    { name: 'remove', arguments: ['<id...>'], examples: ['bbx pedidos remove Kq7vTz2mXw9Lp'] },
+    {
+      name: 'process',
+      options: [ALL_PROFILES_OPTION],
+      examples: ['bbx pedidos process', 'bbx pedidos process --quiet --wait 240'],
+    },
+  ],
+);
 
-const mocambolasCommand: CommandSpec = {
-  name: 'mocambolas',
-  commands: actionsIn(
-    () => import('./mocambolas.js'),
-    [
-      {
-        name: 'list',
-        arguments: ['[words...]'],
-        examples: ['bbx mocambolas list', 'bbx mocambolas list bento'],
-      },
-      { name: 'show', arguments: ['[username]'], examples: ['bbx mocambolas show bento'] },
-      {
-        name: 'create',
-        arguments: ['<username>'],
-        options: MOCAMBOLA_OPTIONS,
-        examples: [
-          "bbx mocambolas create dandara --name 'Dandara Exemplo'",
-          'bbx mocambolas create dandara --password-stdin < senha.txt',
-        ],
-      },
-      {
-        name: 'edit',
-        arguments: ['[username]'],
-        options: MOCAMBOLA_EDIT_OPTIONS,
-        examples: [
-          'bbx mocambolas edit --email ana@mucua.example',
-          'bbx mocambolas edit --picture retrato.jpg --remove-picture antigo.jpg',
-        ],
-      },
-      { name: 'password', options: PASSWORD_OPTIONS, examples: ['bbx mocambolas password'] },
-      {
-        name: 'recover',
-        arguments: ['[username]'],
-        options: PASSWORD_OPTIONS,
-        examples: ['bbx mocambolas recover bento'],
-      },
-    ],
-  ),
-};
+const keys: CommandSpec[] = actionsIn(
+  () => import('./keys.js'),
+  [
+    { name: 'show' },
+    { name: 'list' },
+    { name: 'add', arguments: ['<file>'], examples: ['bbx keys add vizinha.pub', 'bbx keys add - --yes'] },
+  ],
+);
+
+const rotas: CommandSpec[] = actionsIn(
+  () => import('./rotas.js'),
+  [
+    { name: 'list' },
+    {
+      name: 'add',
+      arguments: ['<name>', '<uri>'],
+      examples: ['bbx rotas add vizinha ssh://bbx@vizinha.mucua.example/data/viveiro'],
+    },
+    { name: 'remove', arguments: ['<name>'], examples: ['bbx rotas remove vizinha'] },
+  ],
+);
+
+/** The subcommands of `mucuas` that work on two profiles. */
+export const pairCommands: CommandSpec[] = actionsIn(
+  () => import('./link.js'),
+  [
+    {
+      name: 'link',
+      arguments: ['<profile-a>', '<profile-b>'],
+      options: LINK_OPTIONS,
+      examples: [
+        'bbx mucuas link ipe rio --uri ssh://bbx@rio.example/data/viveiro --back-uri ssh://bbx@ipe.example/data/viveiro',
+      ],
+    },
+    { name: 'compare', arguments: ['<profile-a>', '<profile-b>'], examples: ['bbx mucuas compare ipe rio'] },
+  ],
+);
 
 export const networkCommands: CommandSpec[] = [
-  namedCommand('galaxia', 'Viveiro', 'Sementes'),
-  namedCommand('mucua', "'Porto Imaginário'", 'Terreiro'),
-  mocambolasCommand,
+  {
+    name: 'sync',
+    arguments: ['[galaxia...]'],
+    options: SYNC_OPTIONS,
+    examples: ['bbx sync', 'bbx sync --all --pedidos --quiet --wait 1500'],
+    load: async () => (await import('./sync.js')).sync,
+  },
+  {
+    name: 'copies',
+    arguments: ['[ref...]'],
+    options: COPIES_OPTIONS,
+    examples: [
+      'bbx copies --fewer-than 2',
+      'bbx copies --only-here --profile ipe | bbx pedidos add - --profile rio',
+    ],
+    load: async () => (await import('./copies.js')).copies,
+  },
+  { name: 'pedidos', commands: pedidos },
+  { name: 'keys', commands: keys },
+  { name: 'rotas', commands: rotas },
+  {
+    name: 'status',
+    options: STATUS_OPTIONS,
+    examples: [
+      'bbx status',
+      'bbx status --max-age 2h --quiet',
+      'bbx status --all-profiles',
+      'bbx status --format nagios --max-age 3h --max-pedido-age 1d',
+    ],
+    load: async () => (await import('./status.js')).status,
+  },
 ];

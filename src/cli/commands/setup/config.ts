@@ -1,6 +1,6 @@
 import { parseLocale } from '../../../domain/locale.js';
+import { checkSettingName, readSettings, writeSetting } from '../../../features/setup/config.js';
 import { wordsFor } from '../../../present/i18n.js';
-import { checkSettingName, readSettings, writeSetting } from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 

@@ -1,6 +1,7 @@
-import { PRACTICE_MEMBERS } from '../../../usecases/core/target.js';
-import { actionsIn, type CommandSpec } from '../../definition.js';
+import { PRACTICE_MEMBERS } from '../../../engine/target.js';
+import { type Action, actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
+import { OFFLINE_OPTION } from '../../search-flags.js';
 
 export const STORED_NAMES = ['profile', 'galaxia', 'mucua', 'tag', 'setting'] as const;
 export type StoredName = (typeof STORED_NAMES)[number];
@@ -85,5 +86,51 @@ export const setupCommands: CommandSpec[] = [
       'mkdir -p ~/.config/fish/completions && bbx completion fish > ~/.config/fish/completions/bbx.fish',
     ],
     load: async () => (await import('./completion.js')).completion,
+  },
+];
+
+export const openScreens = async (): Promise<Action> => (await import('./tui.js')).screens;
+
+export const screensCommand: CommandSpec = {
+  name: 'tui',
+  arguments: ['[route]'],
+  options: [OFFLINE_OPTION],
+  examples: ['bbx tui archive/jongo', 'bbx tui mapa'],
+  load: openScreens,
+};
+
+export const DOCTOR_OPTIONS = [
+  { flags: '--all', help: 'option.doctor_all' },
+  ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
+
+export const API_OPTIONS = [
+  { flags: '-f, --raw-field <name=value>', help: 'api.option.raw_field', repeatable: true },
+  { flags: '-F, --field <name=value>', help: 'api.option.field', repeatable: true },
+  { flags: '--form', help: 'api.option.form', conflicts: ['input', 'upload'] },
+  { flags: '--input <file>', help: 'api.option.input', conflicts: ['upload'] },
+  { flags: '--upload <file>', help: 'api.option.upload' },
+  { flags: '-H, --header <name:value>', help: 'api.option.header', repeatable: true },
+  { flags: '-i, --include', help: 'api.option.include' },
+] as const satisfies OptionList;
+
+export const diagnosisCommands: CommandSpec[] = [
+  {
+    name: 'doctor',
+    options: DOCTOR_OPTIONS,
+    examples: ['bbx doctor', 'bbx doctor --json'],
+    checksSettings: true,
+    load: async () => (await import('./doctor.js')).doctor,
+  },
+  {
+    name: 'api',
+    arguments: ['<method>', '<endpoint>'],
+    options: API_OPTIONS,
+    examples: [
+      'bbx api GET /galaxia',
+      'bbx api GET /acervo/find -f keywords=jongo -F pag_tamanho=5',
+      "bbx api POST '/{galaxia}/mucua' -f name=Terreiro -F is_public=true",
+    ],
+    load: async () => (await import('./api.js')).api,
   },
 ];

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { codeOf, Failure } from '../../../domain/failure.js';
+import { practiceFolder } from '../../../engine/connection.js';
+import { PRACTICE } from '../../../engine/target.js';
 import { mucuaFolders } from '../../../store/folders.js';
-import { practiceFolder } from '../../../usecases/core/connection.js';
-import { PRACTICE } from '../../../usecases/core/target.js';
 import type { Invocation } from '../../invocation.js';
 import type { DEMO_OPTIONS } from './definitions.js';
 

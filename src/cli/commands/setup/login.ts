@@ -1,18 +1,12 @@
 import { Failure, isFailure } from '../../../domain/failure.js';
 import { pastedToken } from '../../../domain/token.js';
+import type { Connection } from '../../../engine/connection.js';
+import type { Choices } from '../../../engine/target.js';
+import { openOnDesktop } from '../../../engine/web-page.js';
+import { knock, logIn, webLoginAddress, whoIsLoggedIn } from '../../../features/setup/account.js';
+import { checkProfileName, rememberMucua } from '../../../features/setup/profiles.js';
 import { secretIn } from '../../../files/small-file.js';
 import { explain } from '../../../present/explain.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import type { Choices } from '../../../usecases/core/target.js';
-import { openOnDesktop } from '../../../usecases/core/web-page.js';
-import {
-  checkProfileName,
-  knock,
-  logIn,
-  rememberMucua,
-  webLoginAddress,
-  whoIsLoggedIn,
-} from '../../../usecases/setup/index.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, ask, canPrompt, readStandardInput } from '../../prompt.js';
 import type { LOGIN_OPTIONS } from './definitions.js';

@@ -4,7 +4,7 @@ import {
   rememberMucua,
   removeProfile,
   selectProfile,
-} from '../../../usecases/setup/index.js';
+} from '../../../features/setup/profiles.js';
 import type { Invocation } from '../../invocation.js';
 import { announceCurrent, reach } from './login.js';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { listHistory, type PastAction, showAction } from '../../../features/history/list.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
-import { actionRows, resultText, writeLines } from '../../../present/history.js';
+import { actionRows, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
-import { listHistory, type PastAction, showAction } from '../../../usecases/history/index.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 import { useScreen } from '../../kit/context.js';
@@ -12,9 +12,9 @@ import { forMembers } from '../../kit/members.js';
 import { useLoad } from '../../kit/use-load.js';
 import { useKept } from '../../kit/use-memory.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { verifyUpload } from '../upload/verify.js';
 import { deedText } from './deed.js';
 import { askAndUndo } from './undo.js';
-import { verifyUpload } from './verify.js';
 
 const MOST_ENTRIES = 1000;
 const MOST_WRITES_SHOWN = 500;
@@ -41,12 +41,12 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
 
   return (
     <ListScreen
-      title={failed ? t('board.failures') : t('route.history')}
+      title={failed ? t('status.failures') : t('route.history')}
       load={load}
-      empty={{ text: t(failed ? 'past.no_failures' : 'past.none') }}
+      empty={{ text: t(failed ? 'history.screen.no_failures' : 'history.none') }}
       columns={[
-        { header: t('past.what'), value: (action) => deedText(action, words), flexible: true },
-        { header: t('past.result'), value: (action) => resultText(action, words) },
+        { header: t('history.what'), value: (action) => deedText(action, words), flexible: true },
+        { header: t('history.result'), value: (action) => resultText(action, words) },
         { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
       ]}
       open={{ label: t('key.details'), run: ({ id }) => showEntry(app, id) }}
@@ -59,7 +59,7 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
           hint: true,
           run: action?.undoable
             ? forMembers(app, () => askAndUndo(app, action.id))
-            : () => app.say('plain', t('past.no_way_back')),
+            : () => app.say('plain', t('history.screen.no_way_back')),
         },
         {
           keys: ['v'],

@@ -1,11 +1,6 @@
-import { exposureText, undoSummary, undoText, writeLines } from '../../../present/history.js';
-import {
-  isIncomplete,
-  latestToUndo,
-  showAction,
-  undoAction,
-  writesToUndo,
-} from '../../../usecases/history/index.js';
+import { showAction } from '../../../features/history/list.js';
+import { isIncomplete, latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
+import { exposureText, undoSummary, undoText, writeLines } from '../../../present/history/history.js';
 import type { App } from '../../app.js';
 import { askingIfNotKept } from '../items/delete.js';
 import { deedText } from './deed.js';
@@ -15,18 +10,18 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
   const words = app.words.get();
   const { t, format } = words;
   const action = id ? showAction(app.connection, id) : latestToUndo(app.connection);
-  if (!action.undoable) return app.say('plain', t('past.no_way_back'));
+  if (!action.undoable) return app.say('plain', t('history.screen.no_way_back'));
   const title = deedText(action, words);
-  const consequence = action.kind === 'import' ? t('undoing.upload') : t('undoing.consequence');
+  const consequence = action.kind === 'import' ? t('undo.dialog.upload') : t('undo.dialog.consequence');
   const writes = writesToUndo(action);
   const example = writes.slice(-1).flatMap((write) => writeLines(write, words, true).slice(1, 3));
   const text = [`${title} (${format.ago(action.at)})`, ...example, exposureText(writes, words), consequence]
     .filter(Boolean)
     .join('\n');
-  if (!(await app.confirm(t('undoing.question'), t('undoing.confirm'), text))) return;
+  if (!(await app.confirm(t('undo.dialog.question'), t('undo.dialog.confirm'), text))) return;
   app.jobs.start({
     kind: 'change',
-    title: `${t('undoing.confirm')}: ${title}`,
+    title: `${t('undo.dialog.confirm')}: ${title}`,
     async run(connection) {
       const { results } = await undoAction(connection, action.id, askingIfNotKept(app, true));
       const troubled = results.filter(isIncomplete);

@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { articleLines, withoutTitle } from '../../../present/article.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { readText } from '../../../features/items/show.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
-import { saberRows, titleOf } from '../../../present/saber.js';
+import { articleLines, withoutTitle } from '../../../present/items/article/article.js';
+import { saberRows, titleOf } from '../../../present/items/saber.js';
 import { safeLine, safeText } from '../../../present/safe.js';
-import { readText } from '../../../usecases/browse/index.js';
-import { offlineOnly } from '../../../usecases/catalog/index.js';
 import { advise } from '../../kit/advice.js';
 import { useScreen } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';

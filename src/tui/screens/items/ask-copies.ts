@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { requestCopies } from '../../../usecases/admin/index.js';
+import { requestCopies } from '../../../features/network/request.js';
 import type { App } from '../../app.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';
@@ -10,11 +10,15 @@ export async function askForCopies(app: App, items: Saber[]): Promise<boolean> {
   const { t } = words;
   const remote = items.filter(({ is_local }) => !is_local);
   const count = remote.length;
-  if (count === 0) app.say('plain', t('fetch.all_here', { count: items.length }));
+  if (count === 0) app.say('plain', t('pedidos.ask.all_here', { count: items.length }));
   const isWanted =
     count > 0 &&
     (items.length === 1 ||
-      (await app.confirm(t('fetch.question', { count }), t('fetch.ask'), firstTitles(remote, words))));
+      (await app.confirm(
+        t('pedidos.ask.question', { count }),
+        t('pedidos.ask.ask'),
+        firstTitles(remote, words),
+      )));
   if (isWanted) startAsking(app, remote);
   return isWanted;
 }
@@ -22,7 +26,7 @@ export async function askForCopies(app: App, items: Saber[]): Promise<boolean> {
 export function startAsking(app: App, items: Saber[]): void {
   app.jobs.start({
     kind: 'pedidos',
-    title: app.words.get().t('fetch.question', { count: items.length }),
+    title: app.words.get().t('pedidos.ask.question', { count: items.length }),
     async run(connection) {
       const requests = await requestCopies(connection, items);
       const [first] = requests;
@@ -32,7 +36,7 @@ export function startAsking(app: App, items: Saber[]): void {
         ({ t }) =>
           requests.length === 1 && first && first.result !== 'failed'
             ? t(`pedidos.result.${first.result}`, { title: first.title ?? '' })
-            : t('fetch.asked', { count: asked }),
+            : t('pedidos.ask.asked', { count: asked }),
       );
     },
   });

@@ -1,8 +1,13 @@
-import type { Saber } from '../../../domain/saber.js';
 import { fieldsFrom } from '../../../domain/fields.js';
-import { chooseItems } from '../../../usecases/catalog/index.js';
-import { learnAhead } from '../../../usecases/core/adapter.js';
-import { editMany, type EditRequest, isPublishingFinal, planEdits } from '../../../usecases/items/index.js';
+import type { Saber } from '../../../domain/saber.js';
+import { learnAhead } from '../../../engine/adapter.js';
+import {
+  editMany,
+  type EditRequest,
+  isPublishingFinal,
+  planEdits,
+} from '../../../features/items/edit-many.js';
+import { chooseItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';

@@ -1,8 +1,9 @@
 import { KEPT_DAYS } from '../../../domain/history.js';
 import type { Saber } from '../../../domain/saber.js';
+import type { KeepOptions } from '../../../engine/keep.js';
+import { deleteMany } from '../../../features/items/remove.js';
 import { explain } from '../../../present/explain.js';
-import { titleOf } from '../../../present/saber.js';
-import { deleteMany, type KeepOptions } from '../../../usecases/items/index.js';
+import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';

@@ -2,16 +2,11 @@ import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { isWebAddress } from '../../../domain/address.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
-import type { ContentItem, Saber, SaberKind } from '../../../domain/saber.js';
-import { titleOf } from '../../../present/saber.js';
-import {
-  attachFiles,
-  fileLabel,
-  removedWith,
-  removeFile,
-  setCaption,
-  setCover,
-} from '../../../usecases/items/index.js';
+import { type ContentItem, fileLabel, type Saber, type SaberKind } from '../../../domain/saber.js';
+import { attachFiles } from '../../../features/items/attach.js';
+import { removedWith, setCaption, setCover } from '../../../features/items/files.js';
+import { removeFile } from '../../../features/items/remove.js';
+import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -19,7 +14,7 @@ import { ListScreen } from '../../kit/list-screen.js';
 import { forMembers } from '../../kit/members.js';
 import type { ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';
-import { askAndDownload } from '../transfers/download.js';
+import { askAndDownload } from '../download/download.js';
 import { askingIfNotKept } from './delete.js';
 import { useItem } from './use-item.js';
 

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import { DEFAULT_PER_PAGE } from '../../../domain/search.js';
-import { titleOf } from '../../../present/saber.js';
-import { thumbnailOf } from '../../../usecases/browse/index.js';
+import { thumbnailOf } from '../../../features/items/show.js';
+import { titleOf } from '../../../present/items/saber.js';
 import { useScreen, useVisit } from '../../kit/context.js';
 import { Loaded, Notice } from '../../kit/notice.js';
 import { useKeys } from '../../kit/use-keys.js';
@@ -10,8 +10,8 @@ import { useLoad } from '../../kit/use-load.js';
 import { useMemory } from '../../kit/use-memory.js';
 import { openItem } from '../../routes/item-paths.js';
 import type { Visit } from '../../state/navigation.js';
+import { askAndDownload } from '../download/download.js';
 import { type Criteria, listBehind, step, type Stop, walk } from '../search/result.js';
-import { askAndDownload } from '../transfers/download.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from './look-keys.js';
 import { PictureFrame } from './picture-frame.js';
 

@@ -6,9 +6,9 @@ import {
   fieldText,
 } from '../../../domain/fields.js';
 import { type Fields, MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
+import type { Connection } from '../../../engine/connection.js';
+import { topTags } from '../../../features/items/show.js';
 import type { Words } from '../../../present/i18n.js';
-import { topTags } from '../../../usecases/browse/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
 import { checkedBy } from '../../kit/checks.js';
 import type { FormField } from '../../kit/form-row.js';
 import type { Values } from '../../kit/use-draft.js';
@@ -56,7 +56,10 @@ export function itemFields(
     type: { options: purpose === 'upload' ? [{ value: '', label: t('form.from_file') }, ...types] : types },
     status: {
       hint: t('form.hint.status'),
-      options: (['draft', 'published'] as const).map((value) => ({ value, label: t(`status.${value}`) })),
+      options: (['draft', 'published'] as const).map((value) => ({
+        value,
+        label: t(`field.status.${value}`),
+      })),
     },
     is_public: {
       options: [

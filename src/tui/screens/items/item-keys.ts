@@ -1,14 +1,14 @@
 import type { Saber } from '../../../domain/saber.js';
-import { holdersOf } from '../../../present/copies.js';
+import { picturesOf } from '../../../features/items/pictures.js';
+import { copiesOf } from '../../../features/items/show.js';
 import { detailLines } from '../../../present/details.js';
-import { copiesOf } from '../../../usecases/browse/index.js';
-import { picturesOf } from '../../../usecases/media/index.js';
+import { holdersOf } from '../../../present/items/whereis.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
 import { openItem, openPage } from '../../routes/item-paths.js';
 import type { Binding } from '../../state/keyboard.js';
+import { askAndDownload } from '../download/download.js';
 import { listBehind, step, walk } from '../search/result.js';
-import { askAndDownload } from '../transfers/download.js';
 import { askForCopies } from './ask-copies.js';
 import { askAndDelete } from './delete.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from './look-keys.js';

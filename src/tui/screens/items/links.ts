@@ -1,6 +1,6 @@
 import type { Saber } from '../../../domain/saber.js';
-import { directoryNaming } from '../../../usecases/core/places.js';
-import { openOnDesktop, shortPageOf, webPageOf } from '../../../usecases/core/web-page.js';
+import { directoryNaming } from '../../../engine/places.js';
+import { openOnDesktop, shortPageOf, webPageOf } from '../../../engine/web-page.js';
 import type { App } from '../../app.js';
 
 const MARGINS = 2;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { titleOf } from '../../../present/saber.js';
-import { editFields } from '../../../usecases/items/index.js';
+import { editFields } from '../../../features/items/edit.js';
+import { titleOf } from '../../../present/items/saber.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';

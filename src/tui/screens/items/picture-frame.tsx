@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import type { Connection } from '../../../engine/connection.js';
 import { truncate } from '../../../present/columns.js';
-import type { Connection } from '../../../usecases/core/connection.js';
 import { useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { titleOf } from '../../../present/saber.js';
-import { thumbnailOf } from '../../../usecases/browse/index.js';
-import { attachedPicture, picturesOf } from '../../../usecases/media/index.js';
+import { attachedPicture, picturesOf } from '../../../features/items/pictures.js';
+import { thumbnailOf } from '../../../features/items/show.js';
+import { titleOf } from '../../../present/items/saber.js';
 import { useScreen } from '../../kit/context.js';
 import { pageKeys } from '../../kit/detail.js';
 import { Loaded } from '../../kit/notice.js';

@@ -1,8 +1,8 @@
 import type { Saber } from '../../../domain/saber.js';
-import { titleOf } from '../../../present/saber.js';
-import { scoped } from '../../../usecases/core/connection.js';
-import { isOverSsh } from '../../../usecases/core/target.js';
-import { findPlayer, play } from '../../../usecases/media/index.js';
+import { scoped } from '../../../engine/connection.js';
+import { isOverSsh } from '../../../engine/target.js';
+import { findPlayer, play } from '../../../features/items/play.js';
+import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { offerLink } from './links.js';
 

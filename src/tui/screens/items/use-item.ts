@@ -1,7 +1,8 @@
 import type { Directory } from '../../../domain/network.js';
 import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
-import { offlineOnly, viewSaber } from '../../../usecases/catalog/index.js';
-import { directoryNaming, knownDirectory } from '../../../usecases/core/places.js';
+import { viewSaber } from '../../../engine/catalog/find.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { directoryNaming, knownDirectory } from '../../../engine/places.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 

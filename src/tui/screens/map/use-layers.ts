@@ -1,11 +1,11 @@
 import { useMemo } from 'react';
 import { type Failure, isFailure } from '../../../domain/failure.js';
 import type { Layer } from '../../../domain/layer.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import type { Connection } from '../../../engine/connection.js';
+import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
 import { mapProblems } from '../../../present/map/describe.js';
 import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
-import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../usecases/browse/index.js';
-import { offlineOnly } from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
 import { advise } from '../../kit/advice.js';
 import { useApp, useScreen } from '../../kit/context.js';
 import { useLoad } from '../../kit/use-load.js';

@@ -1,7 +1,7 @@
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import type { Column } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
-import { titleOf } from '../../../present/saber.js';
+import { titleOf } from '../../../present/items/saber.js';
 
 const LEAST_WIDTH_FOR_CREDITS = 88;
 const TYPE_SIGNS: Record<Saber['type'], string> = {
@@ -47,7 +47,7 @@ export function columnsOf(kind: SaberKind, width: number, words: Words): Column<
 export function badgeOf(item: Saber, { t }: Words): string {
   return [
     !item.is_public && t('badge.private'),
-    item.status === 'draft' && t('status.draft'),
+    item.status === 'draft' && t('field.status.draft'),
     !item.is_local && t('badge.remote'),
   ]
     .filter(Boolean)

@@ -40,7 +40,7 @@ export function filterTexts(
       t('field.visibility'),
       visibility && t(visibility === 'public' ? 'saber.public' : 'badge.private'),
     ],
-    status: [t('field.status'), status && t(`status.${status}`)],
+    status: [t('field.status'), status && t(`field.status.${status}`)],
     copy: [t('field.copy'), copy && t(copy === 'local' ? 'saber.local' : 'saber.no_local_copy')],
     since: [t('filter.since'), since && format.date(since)],
   };

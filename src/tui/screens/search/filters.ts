@@ -6,17 +6,17 @@ import {
   clampPerPage,
   COPY_STATES,
   MISSABLE_FIELDS,
-  STATUSES,
-  VISIBILITIES,
   orderOf,
   SORT_FIELDS,
   SORT_ORDERS,
+  STATUSES,
   type TagCount,
+  VISIBILITIES,
 } from '../../../domain/search.js';
-import { topTags } from '../../../usecases/browse/index.js';
-import { offlineOnly } from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import { directory, knownDirectory, placeFilter } from '../../../usecases/core/places.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import type { Connection } from '../../../engine/connection.js';
+import { directory, knownDirectory, placeFilter } from '../../../engine/places.js';
+import { topTags } from '../../../features/items/show.js';
 import type { App } from '../../app.js';
 import { type FilterName, filterTexts, NO_FILTERS } from './criteria.js';
 import type { Criteria } from './result.js';

@@ -1,6 +1,6 @@
 import type { Saber } from '../../../domain/saber.js';
-import { titleOf } from '../../../present/saber.js';
-import { offlineOnly } from '../../../usecases/catalog/index.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
 import { openPage } from '../../routes/item-paths.js';
@@ -27,7 +27,7 @@ export function actionKeys(app: App, { cursor: { row } }: Search, marks: Marks):
   };
   const edit = act(async () => (await import('../items/bulk-edit.js')).askAndEdit);
   const remove = act(async () => (await import('../items/delete.js')).askAndDelete);
-  const download = act(async () => (await import('../transfers/download.js')).askAndDownload);
+  const download = act(async () => (await import('../download/download.js')).askAndDownload);
   const askCopies = act(async () => (await import('../items/ask-copies.js')).askForCopies);
   return [
     {

@@ -1,12 +1,12 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Saber } from '../../../domain/saber.js';
+import { directory, knownDirectory } from '../../../engine/places.js';
 import { fit, truncate, widthOf, wrap } from '../../../present/columns.js';
-import { type DetailRow, detailLines } from '../../../present/details.js';
+import { detailLines, type DetailRow } from '../../../present/details.js';
 import type { Words } from '../../../present/i18n.js';
-import { titleOf } from '../../../present/saber.js';
+import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { directory, knownDirectory } from '../../../usecases/core/places.js';
 import { type Room, useScreen, useWatched } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { highlighted } from '../../kit/matching.js';
@@ -102,7 +102,7 @@ function Picture({ item, bytes, ...room }: Room & { item: Saber; bytes?: number 
   const picture = usePicture(
     item.smid,
     room,
-    async (connection) => (await import('../../../usecases/browse/index.js')).thumbnailOf(connection, item),
+    async (connection) => (await import('../../../features/items/show.js')).thumbnailOf(connection, item),
     bytes,
   );
   return picture.isCurrent && <Lines lines={picture.value ?? []} />;

@@ -2,16 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Saber } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
-import {
-  chooseItems,
-  knownPage,
-  looseMatches,
-  offlineOnly,
-  searchPage,
-  type SearchResult,
-} from '../../../usecases/catalog/index.js';
-import type { Connection } from '../../../usecases/core/connection.js';
-import { placeFilter, type PlaceNames } from '../../../usecases/core/places.js';
+import { looseMatches } from '../../../engine/catalog/queries.js';
+import { offlineOnly } from '../../../engine/catalog/remember.js';
+import type { Connection } from '../../../engine/connection.js';
+import { placeFilter, type PlaceNames } from '../../../engine/places.js';
+import { knownPage, searchPage, type SearchResult } from '../../../features/search/search.js';
+import { chooseItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { alreadyLoaded, stillLoaded } from '../../kit/use-load.js';
 import type { Visit } from '../../state/navigation.js';

@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import { type ReactNode, useMemo } from 'react';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
+import { knownDirectory } from '../../../engine/places.js';
 import { truncate, widthOf } from '../../../present/columns.js';
-import { knownDirectory } from '../../../usecases/core/places.js';
 import { useApp, useScreen } from '../../kit/context.js';
 import { Lines, spread } from '../../kit/lines.js';
 import { TextField } from '../../kit/text-field.js';

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { chooseItems } from '../../../usecases/catalog/index.js';
+import { chooseItems } from '../../../features/search/select.js';
 import { useApp } from '../../kit/context.js';
 import { useKept, useMemory } from '../../kit/use-memory.js';
 

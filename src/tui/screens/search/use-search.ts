@@ -6,7 +6,7 @@ import {
   SEARCH_DEBOUNCE_MS,
   searchesWhileTyping,
 } from '../../../domain/search.js';
-import { type Connection, reportingTo } from '../../../usecases/core/connection.js';
+import { type Connection, reportingTo } from '../../../engine/connection.js';
 import { useApp } from '../../kit/context.js';
 import { eventText } from '../../kit/job-text.js';
 import { type Cursor, useCursor } from '../../kit/list.js';

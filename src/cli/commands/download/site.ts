@@ -1,0 +1,23 @@
+import { positionIn } from '../../../domain/geojson.js';
+import type { Connection } from '../../../engine/connection.js';
+import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site/write.js';
+import { sitePages } from '../../../present/download/site/pages.js';
+import type { Invocation } from '../../invocation.js';
+import { someOf } from '../../some-of.js';
+
+/** The second half of `download --site`. It writes nothing on standard output. */
+export async function addSite(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  request: SiteRequest,
+): Promise<SiteOutcome> {
+  const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
+  const { index, strangers, unshown, edited } = outcome;
+  if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
+  if (unshown.length > 0) output.warn(t('site.unshown', { names: someOf(unshown) }));
+  const placed = [...request.items].flatMap(({ title, location }) => (positionIn(location) ? title : []));
+  if (placed.length > 0) output.warn(t('site.placed', { count: placed.length, names: someOf(placed) }));
+  if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));
+  output.note(t(strangers.length > 0 ? 'site.first_page' : 'site.ready', { index }));
+  return outcome;
+}

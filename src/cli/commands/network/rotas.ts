@@ -1,0 +1,46 @@
+import { parseRota } from '../../../domain/rota.js';
+import { destination } from '../../../engine/places.js';
+import { addRota, listRotas, removeRota } from '../../../features/network/rotas.js';
+import type { Invocation } from '../../invocation.js';
+
+export async function list(invocation: Invocation): Promise<void> {
+  const { t } = invocation;
+  const connection = await invocation.connection();
+  const place = await destination(connection);
+  await invocation.output.list({
+    rows: await listRotas(connection, place),
+    columns: [
+      { header: t('field.name'), value: ({ name }) => name },
+      { header: t('field.server'), value: ({ uri }) => uri, flexible: true },
+    ],
+    fields: ({ name, uri }) => [name, uri],
+    empty: t('rotas.none', { galaxia: place.galaxia.name }),
+  });
+}
+
+export async function add(invocation: Invocation): Promise<void> {
+  const {
+    output,
+    words,
+    args: [name = '', uri = ''],
+  } = invocation;
+  const wanted = parseRota(name, uri);
+  const connection = await invocation.connection();
+  const place = await destination(connection);
+  const { rota, isNew } = await addRota(connection, place, wanted);
+  await output.done(
+    words.t(isNew ? 'rotas.added' : 'rotas.already', { ...rota, galaxia: place.galaxia.name }),
+    { ...rota, result: isNew ? 'added' : 'skipped' },
+  );
+}
+
+export async function remove(invocation: Invocation): Promise<void> {
+  const {
+    output,
+    words,
+    args: [name = ''],
+  } = invocation;
+  const connection = await invocation.connection();
+  const rota = await removeRota(connection, await destination(connection), name);
+  await output.done(words.t('rotas.removed', { ...rota }), { ...rota, result: 'removed' });
+}

@@ -1,0 +1,65 @@
+import { MAX_PER_PAGE } from '../../../domain/search.js';
+import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
+import { integer, type OptionList } from '../../options.js';
+import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
+import { tagCommands } from '../items/definitions.js';
+
+const MAX_PAGE = 1_000_000;
+
+export const SEARCH_OPTIONS = [
+  ...FILTER_OPTIONS,
+  { flags: '--page <n>', help: 'option.page', parse: integer(1, MAX_PAGE) },
+  { flags: '--per-page <n>', help: 'option.per_page', parse: integer(0, MAX_PER_PAGE) },
+  { flags: '--all', help: 'option.all_pages', conflicts: ['page'] },
+  { flags: '--csv', help: 'option.search_csv', conflicts: ['json'] },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const TAGS_OPTIONS = [
+  BLOG_OPTION,
+  { flags: '--limit <n>', help: 'option.tag_limit', parse: integer(1, MAX_PER_PAGE) },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const CATALOG_UPDATE_OPTIONS = [
+  { flags: '--full', help: 'option.catalog_full' },
+  ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
+
+export const searchCommands: CommandSpec[] = [
+  {
+    name: 'search',
+    arguments: ['[words...]'],
+    options: SEARCH_OPTIONS,
+    examples: [
+      'bbx search jongo --type audio',
+      'bbx search --blog --sort title',
+      'bbx search --tag memória --all --json',
+      'bbx search --all --csv > acervo.csv',
+      'bbx search cancao --offline',
+    ],
+    load: async () => (await import('./search.js')).search,
+  },
+  {
+    name: 'tags',
+    commands: tagCommands,
+    options: TAGS_OPTIONS,
+    examples: ['bbx tags', 'bbx tags --blog --limit 10'],
+    load: async () => (await import('./search.js')).tags,
+  },
+  {
+    name: 'catalog',
+    commands: actionsIn(
+      () => import('./catalog.js'),
+      [
+        {
+          name: 'update',
+          options: CATALOG_UPDATE_OPTIONS,
+          examples: ['bbx catalog update', 'bbx catalog update --full --quiet'],
+        },
+        { name: 'status' },
+        { name: 'clear' },
+      ],
+    ),
+  },
+];

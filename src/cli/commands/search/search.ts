@@ -1,0 +1,172 @@
+import { type Saber, saberJson } from '../../../domain/saber.js';
+import { DEFAULT_PER_PAGE, hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
+import { looseMatches } from '../../../engine/catalog/queries.js';
+import type { Connection } from '../../../engine/connection.js';
+import { placeFilter } from '../../../engine/places.js';
+import { topTags } from '../../../features/items/show.js';
+import { searchAll, searchPage } from '../../../features/search/search.js';
+import type { Words } from '../../../present/i18n.js';
+import { titleOf } from '../../../present/items/saber.js';
+import { safeLine } from '../../../present/safe.js';
+import { awaitMucua } from '../../events.js';
+import type { Invocation } from '../../invocation.js';
+import { JsonList } from '../../json-list.js';
+import type { Listing } from '../../output.js';
+import { queryFrom } from '../../search-query.js';
+import type { SEARCH_OPTIONS, TAGS_OPTIONS } from './definitions.js';
+
+const MATCHES_OFFERED = 5;
+
+interface Found {
+  item_count: number;
+  source: 'live' | 'cache';
+}
+
+export async function search(invocation: Invocation<typeof SEARCH_OPTIONS>): Promise<void> {
+  const { options, args } = invocation;
+  const { page } = options;
+  const perPage = options.perPage === 0 ? 1 : options.perPage;
+  const connection = await invocation.connection();
+  const query = { ...(await queryFrom(connection, options, args.join(' '))), page, perPage };
+  const { item_count, source } = await (options.all ? printAll : printPage)(invocation, connection, query);
+  if (source === 'live') offerLooseMatches(invocation, connection, query, item_count);
+}
+
+export async function printPage(
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
+  connection: Connection,
+  query: SearchQuery,
+): Promise<Found> {
+  const { output, words, settings, t } = invocation;
+  const { page = 1, perPage = settings.perPage ?? DEFAULT_PER_PAGE } = query;
+  const { items, item_count, page_count, source, ignoredFilter, mayLackItems } = await awaitMucua(
+    connection,
+    searchPage(connection, { ...query, perPage }),
+  );
+  if (ignoredFilter) output.warn(t('search.ignored_filter'));
+  if (mayLackItems) output.warn(t('search.incomplete'));
+  if (output.mode.json) {
+    await output.json({ items: items.map(saberJson), item_count, page_count, source });
+    return { item_count, source };
+  }
+
+  const isPastTheEnd = item_count > 0 && page > page_count;
+  const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
+  const printSheet = await sheetPrinterIfAsked(invocation, connection);
+  await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
+  if (items.length === 0) return { item_count, source };
+  const position = t('search.position', { count: item_count, page, pages: page_count });
+  const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
+  if (output.isTerminal) output.note(output.errorStyle.dim(position + more));
+  // One page in a pipe must not pass for the whole result, even with --quiet.
+  else if (page_count > 1) output.say(position + more);
+  return { item_count, source };
+}
+
+async function printAll(
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
+  connection: Connection,
+  query: SearchQuery,
+): Promise<Found> {
+  const { output, words, t } = invocation;
+  const printSheet = await sheetPrinterIfAsked(invocation, connection);
+  // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
+  const isStreamed = !output.mode.json && !output.isTerminal;
+  const held: Saber[] = [];
+  const json = new JsonList();
+  const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
+    if (printSheet) await printSheet(items);
+    else if (output.mode.json) items.forEach((item) => json.add(saberJson(item)));
+    else if (!isStreamed) held.push(...items);
+    else if (items.length > 0) await output.list(listingOf(items, words));
+    return !output.isClosed;
+  });
+  if (!isComplete) output.warn(t('search.incomplete'));
+  const rest = { item_count, page_count: Math.min(1, item_count), source };
+  if (printSheet) await printSheet([]);
+  else if (output.mode.json) await json.print(output, 'items', rest);
+  else if (!isStreamed || item_count === 0) await output.list(listingOf(held, words));
+  return { item_count, source };
+}
+
+/** A mucua may match words by their exact case and accents, which the catalogue ignores. */
+function offerLooseMatches(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  query: SearchQuery,
+  found: number,
+): void {
+  if (!query.keywords?.trim() || hasRecordFilters(query) || output.isClosed) return;
+  const loose = looseMatches(connection, { ...query, perPage: MATCHES_OFFERED }, found);
+  if (!loose) return found === 0 ? output.note(t('search.exact_hint')) : undefined;
+  const titles = loose.items.map((item) => `\n  ${safeLine(titleOf(item, words))}`);
+  output.warn(t('search.loose', { count: loose.item_count }) + (found === 0 ? titles.join('') : ''));
+}
+
+async function sheetPrinterIfAsked(
+  invocation: Invocation<typeof SEARCH_OPTIONS>,
+  connection: Connection,
+): Promise<((items: Saber[]) => Promise<void>) | undefined> {
+  return invocation.options.csv
+    ? (await import('./search-csv.js')).sheetPrinter(invocation, connection)
+    : undefined;
+}
+
+function listingOf(rows: Saber[], words: Words): Listing<Saber> {
+  const { t, format } = words;
+  const title = (item: Saber): string =>
+    [
+      !item.is_public && `(${t('search.private')})`,
+      !item.is_local && `(${t('saber.no_local_copy')})`,
+      titleOf(item, words),
+    ]
+      .filter(Boolean)
+      .join(' ');
+  return {
+    rows,
+    columns: [
+      { header: t('field.smid'), value: (item) => item.smid, dim: true },
+      { header: t('field.type'), value: (item) => t(`type.${item.type}`) },
+      { header: t('field.title'), value: title, flexible: true },
+      {
+        header: t('field.created'),
+        value: (item) => format.date(item.created ?? ''),
+        dim: true,
+        optional: true,
+      },
+      {
+        header: t('field.tags'),
+        value: (item) => item.tags.join(', '),
+        dim: true,
+        optional: true,
+        flexible: true,
+      },
+    ],
+    fields: (item) => [
+      item.ref,
+      item.type,
+      item.title,
+      item.created,
+      item.tags.join(','),
+      item.is_local ? 'local' : 'remote',
+    ],
+    empty: t('search.none'),
+  };
+}
+
+export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise<void> {
+  const { options, output, words, choices, t } = invocation;
+  const limit = options.limit;
+  const connection = await invocation.connection();
+  const place = await placeFilter(connection, choices);
+  const kind = options.blog ? 'artigo' : 'midia';
+  await output.list({
+    rows: await awaitMucua(connection, topTags(connection, kind, place, limit)),
+    columns: [
+      { header: t('tags.tag'), value: ({ tag }) => tag, flexible: true },
+      { header: t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },
+    ],
+    fields: ({ tag, count }) => [tag, count],
+    empty: t('tags.none'),
+  });
+}

@@ -1,0 +1,83 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { type Check, isSkipped } from '../../../features/setup/doctor/check.js';
+import { examine, isLacking, type OperationCheck } from '../../../features/setup/doctor/examine.js';
+import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
+import { splitCommand } from '../../../present/prose.js';
+import { withoutPrivateFacts, wordCheck } from '../../../present/setup/doctor.js';
+import { VERSION } from '../../../version.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import type { DOCTOR_OPTIONS } from './definitions.js';
+
+const MARKS = { ok: '✓', warn: '!', fail: '✗' };
+const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
+
+export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Promise<ExitCode> {
+  const { store, host, options, output, words } = invocation;
+  const {
+    checks,
+    operations,
+    habits = null,
+    programs,
+  } = await examine(store, host.env, () => invocation.silentConnection());
+  const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
+  if (output.mode.json) {
+    const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
+    await output.json({ version: VERSION, checks: safe, operations, habits, programs });
+    return code;
+  }
+
+  const shown = checks.filter(({ status }) => !output.mode.quiet || status === 'fail');
+  await output.lines(
+    output.isTerminal
+      ? checkLines(invocation, shown)
+      : shown
+          .map((check) => wordCheck(check, words))
+          .map(({ name, status, message, next }) => tabSeparated([name, status, message, next])),
+  );
+  const notable = operations.filter((each) => options.all || each.status === 'adapted' || isLacking(each));
+  if (notable.length > 0 && !output.mode.quiet) await showOperations(invocation, notable);
+  return code;
+}
+
+function checkLines({ output: { style, width }, words }: Invocation, checks: Check[]): string[] {
+  const labelOf = ({ name }: Check): string => words.t(`doctor.check.${name}`);
+  const labelWidth = Math.max(...checks.map((check) => widthOf(labelOf(check)))) + COLUMN_GAP;
+  const indent = labelWidth + 2;
+  const linesOf = (check: Check): string[] => {
+    const { status, message, next = '' } = wordCheck(check, words);
+    const head = `${style[COLOURS[status]](MARKS[status])} ${fit(labelOf(check), labelWidth)}`;
+    const { prose: advice, command } = splitCommand(next);
+    const prose = [
+      ...wrap(message, width - indent),
+      ...wrap(advice, width - indent)
+        .filter(Boolean)
+        .map(style.dim),
+    ];
+    // The command is never wrapped, so that it can be copied.
+    return [
+      ...prose.map((line, index) => (index === 0 ? head : ' '.repeat(indent)) + line),
+      ...(command ? [command] : []),
+    ];
+  };
+  const names = checks.filter(isSkipped).map(labelOf).join(', ');
+  return [
+    ...checks.filter((check) => !isSkipped(check)).flatMap(linesOf),
+    ...(names ? wrap(words.t('doctor.skipped_names', { names }), width).map(style.dim) : []),
+  ];
+}
+
+async function showOperations({ output, t }: Invocation, rows: OperationCheck[]): Promise<void> {
+  const callOf = ({ call, rivals }: OperationCheck): string => rivals?.join(', ') ?? call;
+  if (output.isTerminal) await output.lines(['']);
+  await output.list({
+    rows,
+    columns: [
+      { header: t('doctor.operation'), value: ({ name }) => name },
+      { header: t('field.status'), value: ({ status }) => t(`doctor.operation.${status}`) },
+      { header: t('doctor.call'), value: callOf, flexible: true },
+    ],
+    fields: (row) => [`operations.${row.name}`, row.status, callOf(row)],
+    empty: '',
+  });
+}

@@ -1,0 +1,36 @@
+import { isWebAddress } from '../../../domain/address.js';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure, isFailure } from '../../../domain/failure.js';
+import type { Choices } from '../../../engine/target.js';
+import type { Invocation } from '../../invocation.js';
+
+/** The one place that falls back to the practice mucua, so that a first run has something to show. */
+export async function screens(invocation: Invocation): Promise<ExitCode> {
+  const { host, args, output, words, settings, isSlow, choices, t } = invocation;
+  const [route] = args;
+  const namesMucua = choices.server ?? choices.profile ?? (choices.demo || undefined);
+  const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
+  const overrides = invocation.target(address) ? address : { demo: true };
+
+  if (host.stdin.isTTY && host.stdout.isTTY && host.env.TERM !== 'dumb' && !output.mode.json) {
+    // Keys typed while the screens load then wait for them, unechoed.
+    host.stdin.setRawMode?.(true);
+    try {
+      const connection = await invocation.silentConnection(overrides);
+      await invocation.openScreens({ connection, words, settings, isSlow, route });
+      return EXIT.done;
+    } catch (error) {
+      // Ctrl+C is a way to leave, and there is nothing to run again.
+      if (isFailure(error, 'interrupted')) return EXIT.interrupted;
+      throw error;
+    } finally {
+      if (host.stdin.readable) host.stdin.setRawMode?.(false);
+    }
+  }
+  if (route) throw new Failure('needs_terminal', {});
+  const connection = await invocation.connection(overrides);
+  if (connection.target.isPractice) output.note(t('demo.fallback'));
+  const { printPage } = await import('../search/search.js');
+  await printPage(invocation, connection, { kind: 'midia' });
+  return EXIT.done;
+}

@@ -1,0 +1,97 @@
+import { parseAge } from '../../../domain/age.js';
+import { Failure } from '../../../domain/failure.js';
+import { GROUPINGS } from '../../../domain/import-request.js';
+import { actionsIn, type CommandSpec } from '../../definition.js';
+import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
+import type { OptionList } from '../../options.js';
+
+/** For an option of baobaxia-publica that bbx spells otherwise. */
+function pointingTo(ours: string): (value: string, flag: string) => never {
+  return (_value, flag) => {
+    throw new Failure('publica_flag', { flag, ours });
+  };
+}
+
+export const UPLOAD_OPTIONS = [
+  { flags: '--dry-run', help: 'option.upload.dry_run' },
+  { flags: '--sheet <file>', help: 'option.upload.sheet' },
+  COLUMN_OPTION,
+  { flags: '--encoding <name>', help: 'option.upload.encoding' },
+  { flags: '--group <by>', help: 'option.upload.group', choices: GROUPINGS },
+  { flags: '--exclude <glob>', help: 'option.upload.exclude', repeatable: true },
+  { flags: '--folder-tags', help: 'option.upload.folder_tags' },
+  { flags: '--min-age <age>', help: 'option.upload.min_age', parse: parseAge },
+  { flags: '--no-resend', help: 'option.upload.no_resend' },
+  { flags: '--quick', help: 'option.upload.quick' },
+  { flags: '--web-copy', help: 'option.upload.web_copy' },
+  { flags: '--yt-dlp', help: 'option.upload.yt_dlp' },
+  { flags: '--report <file>', help: 'option.upload.report' },
+  { flags: '--limit-rate <rate>', help: 'option.upload.limit_rate' },
+  { flags: '--use-gps', help: 'option.upload.use_gps' },
+  {
+    flags: '--strip-location',
+    help: 'option.upload.strip_location',
+    conflicts: ['use-gps', 'keep-location'],
+  },
+  { flags: '--keep-location', help: 'option.upload.keep_location' },
+  ...FIELD_OPTIONS,
+  { flags: '--url <address>', help: 'option.upload.publica', hidden: true, parse: pointingTo('--server') },
+  {
+    flags: '--usuario <name>',
+    help: 'option.upload.publica',
+    hidden: true,
+    parse: pointingTo('bbx login / BBX_USERNAME'),
+  },
+  {
+    flags: '--senha <password>',
+    help: 'option.upload.publica',
+    hidden: true,
+    parse: pointingTo('bbx login / BBX_PASSWORD_FILE'),
+  },
+] as const satisfies OptionList;
+
+export const VERIFY_OPTIONS = [
+  { flags: '--download', help: 'option.imports.download' },
+] as const satisfies OptionList;
+
+export const UNDO_OPTIONS = [
+  { flags: '--force', help: 'option.imports.force' },
+] as const satisfies OptionList;
+
+export const uploadCommands: CommandSpec[] = [
+  {
+    name: 'upload',
+    arguments: ['[paths...]'],
+    options: UPLOAD_OPTIONS,
+    examples: [
+      'bbx upload fotos --tags jongo,festa',
+      'bbx upload fotos --dry-run --report acervo.csv',
+      'bbx upload disco --strip-location --group name --folder-tags --exclude "*.tmp"',
+      'bbx upload --sheet acervo.csv --limit-rate 200k',
+      'bbx upload roda --group folder --title "Roda de sábado" --private',
+    ],
+    load: async () => (await import('./upload.js')).upload,
+  },
+  {
+    name: 'imports',
+    commands: actionsIn(
+      () => import('./imports.js'),
+      [
+        { name: 'list' },
+        { name: 'show', arguments: ['[id]'], examples: ['bbx imports show', 'bbx imports show --json'] },
+        {
+          name: 'verify',
+          arguments: ['[id]'],
+          options: VERIFY_OPTIONS,
+          examples: ['bbx imports verify', 'bbx imports verify --download'],
+        },
+        {
+          name: 'undo',
+          arguments: ['[id]'],
+          options: UNDO_OPTIONS,
+          examples: ['bbx imports undo', 'bbx imports undo --yes'],
+        },
+      ],
+    ),
+  },
+];

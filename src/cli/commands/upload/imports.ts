@@ -1,0 +1,150 @@
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { refOf } from '../../../domain/saber.js';
+import { type ImportDetails, listImports, showImport } from '../../../features/upload/imports.js';
+import { undoImport, type Undone } from '../../../features/upload/undo.js';
+import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
+import { wrap } from '../../../present/columns.js';
+import { detailLines } from '../../../present/details.js';
+import { explain } from '../../../present/explain.js';
+import { safeLine } from '../../../present/safe.js';
+import { importRows, pastReason, sourceText, verdictsText } from '../../../present/upload/upload.js';
+import type { Invocation } from '../../invocation.js';
+import { tabSeparated } from '../../output.js';
+import { confirm } from '../../prompt.js';
+import type { UNDO_OPTIONS, VERIFY_OPTIONS } from './definitions.js';
+
+export async function list(invocation: Invocation): Promise<void> {
+  const { t, format } = invocation.words;
+  await invocation.output.list({
+    rows: listImports(await invocation.connection()),
+    columns: [
+      { header: t('imports.id'), value: ({ id }) => id },
+      { header: t('imports.started'), value: ({ started }) => format.dateTime(started), dim: true },
+      { header: t('imports.state'), value: ({ state }) => t(`imports.state.${state}`) },
+      { header: t('field.files'), value: ({ uploaded }) => format.number(uploaded), alignRight: true },
+      {
+        header: t('imports.size'),
+        value: ({ bytes }) => format.bytes(bytes),
+        alignRight: true,
+        optional: true,
+      },
+      { header: t('imports.source'), value: (past) => sourceText(past), flexible: true },
+    ],
+    fields: (row) => [row.id, row.started, row.state, row.uploaded, row.bytes, row.failed, sourceText(row)],
+    empty: t('failure.no_imports'),
+  });
+}
+
+export async function show(invocation: Invocation): Promise<void> {
+  const { args, output, words } = invocation;
+  const details = showImport(await invocation.connection(), args[0]);
+  const { files, failures, ...past } = details;
+  if (output.isTerminal && !output.mode.json) return showOnTerminal(invocation, details);
+  const results = [
+    ...files.map(({ file: { path }, item }) => {
+      return { path, result: 'uploaded', smid: item.smid, title: item.title, reason: null, ref: refOf(item) };
+    }),
+    ...failures.map((failure) => {
+      const reason = pastReason(failure, words);
+      return { path: failure.path, result: 'failed', smid: null, title: null, reason, ref: null };
+    }),
+  ];
+  if (output.mode.json) return output.json({ import: past.id, ...past, results });
+  await output.lines(
+    results.map(({ path, result, smid, title, reason }) => tabSeparated([path, result, smid, title, reason])),
+  );
+}
+
+/** What matters most comes last, where a long list cannot push it off the screen. */
+async function showOnTerminal({ output, words }: Invocation, details: ImportDetails): Promise<void> {
+  const { t } = words;
+  await output.list({
+    rows: details.files,
+    columns: [
+      { header: t('upload.column.file'), value: ({ file }) => file.path, flexible: true },
+      { header: t('field.smid'), value: ({ item }) => item.smid, dim: true },
+      { header: t('field.title'), value: ({ item }) => item.title, flexible: true },
+    ],
+    fields: () => [],
+    empty: t('imports.nothing_sent'),
+  });
+  const failures = details.failures.flatMap((failure) => [
+    `${output.style.bad('✗')} ${safeLine(failure.path)}`,
+    ...wrap(pastReason(failure, words), output.width - 2).map((line) => `  ${line}`),
+  ]);
+  await output.lines(['', ...detailLines(importRows(details, words), output.width, output.style)]);
+  if (failures.length > 0) await output.lines(['', ...failures]);
+}
+
+export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, t, words } = invocation;
+  const connection = await invocation.connection();
+  const past = showImport(connection, args[0]);
+  const { id, uploaded: count } = past;
+  if (past.state === 'undone') {
+    await output.done(t('imports.already_undone', { id }), { import: id, items: [] });
+    return EXIT.done;
+  }
+  await confirm(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
+
+  const results = await undoImport(connection, id, { isForced: options.force });
+  const items = results.map(({ item: { smid, title }, result, failure }) => {
+    return { smid, title, result, reason: failure ? explain(failure, words).message : null };
+  });
+  const countOf = (wanted: Undone['result']): number =>
+    items.filter(({ result }) => result === wanted).length;
+
+  if (!output.mode.json && !output.isTerminal) {
+    await output.lines(
+      items.map(({ smid, result, title, reason }) => tabSeparated([smid, result, title, reason])),
+    );
+  }
+  for (const { title, reason } of items) if (reason) output.warn(t('imports.not_removed', { title, reason }));
+  for (const { item, result } of results) {
+    const { title, smid, kind } = item;
+    if (result === 'kept') output.warn(t('imports.catalogued', { title, smid, id }));
+    if (result === 'emptied') output.warn(t('upload.adopted_empty', { title, smid, kind }));
+  }
+  if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
+  await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });
+  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+}
+
+export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
+  const { args, options, output, t, words } = invocation;
+
+  const connection = await invocation.connection();
+  const { id, request, state, files } = await verifyImport(connection, args[0], {
+    downloads: options.download,
+  });
+  const items = files.map(({ file: { path }, item, verdict: status }) => {
+    return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
+  });
+  const has = (...statuses: string[]): boolean => items.some(({ status }) => statuses.includes(status));
+
+  if (output.mode.json) await output.json({ import: id, state, items });
+  else {
+    await output.list({
+      // On a terminal the worst come last, where a long list cannot push them off the screen.
+      rows: output.isTerminal
+        ? VERDICTS.flatMap((verdict) => items.filter(({ status }) => status === verdict))
+        : items,
+      columns: [
+        { header: t('upload.column.file'), value: ({ path }) => path, flexible: true },
+        { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
+        { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+      ],
+      fields: ({ path, status, smid, title }) => [path, status, smid, title],
+      empty: t('imports.nothing_sent'),
+    });
+  }
+  if (files.length > 0)
+    output.note(
+      t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),
+    );
+  if (has('present') && !options.download) output.note(t('imports.prove_more'));
+  if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
+  const isWhole = state === 'done' || state === 'undone';
+  if (!isWhole) output.warn(t('imports.not_finished'));
+  return has('missing', 'damaged') || !isWhole ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,169 @@
+import { resolve } from 'node:path';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import { parseTimetable } from '../../../domain/timetable.js';
+import type { Connection } from '../../../engine/connection.js';
+import { knownDirectory } from '../../../engine/places.js';
+import { webPageOf } from '../../../engine/web-page.js';
+import type { Entry } from '../../../features/upload/entry.js';
+import { type ImportPlan, planImport, type PlanSummary, summarize } from '../../../features/upload/plan.js';
+import { checkReportPath, writeReport } from '../../../features/upload/report.js';
+import { type ImportReport, runImport } from '../../../features/upload/run.js';
+import { detailLines } from '../../../present/details.js';
+import { sheetWarnings } from '../../../present/upload/sheet.js';
+import {
+  entryReason,
+  planRows,
+  planWarnings,
+  reasonText,
+  reportWarnings,
+  tallyText,
+} from '../../../present/upload/upload.js';
+import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
+import type { Invocation } from '../../invocation.js';
+import { agrees, canPrompt } from '../../prompt.js';
+import type { UPLOAD_OPTIONS } from './definitions.js';
+import { printResults, resultTeller } from './results.js';
+
+export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Promise<ExitCode> {
+  const { options, output, words, t } = invocation;
+  const request = requestFrom(invocation);
+  const isDryRun = options.dryRun;
+  // baobaxia-publica separates people with commas, and catalogues write `Silva, Maria`.
+  const [name, other] = request.fields.contributor ?? [];
+  if (name?.includes(',') && !other) output.warn(t('upload.comma_names', { name }));
+  const saveReport = await reportSaver(invocation);
+  const connection = await invocation.connection();
+  const tell = resultTeller(invocation);
+
+  const plan = await planImport(connection, request, {
+    isDryRun,
+    isHurried: !isDryRun,
+    onLongListing: ({ items, bytes }) =>
+      output.note(t('upload.long_listing', { count: items, size: words.format.bytes(bytes) })),
+    onGathered({ sheet, entries }) {
+      if (sheet) sheetWarnings(sheet, words).forEach((text) => output.warn(text));
+      // With no usable row there is no document to carry the causes.
+      if (output.mode.json && sheet && !entries.some(({ origin }) => origin)) {
+        entries.forEach((entry) => output.warn(entryReason(entry, words)));
+      }
+      entries.forEach(tell);
+    },
+  });
+  plan.entries.forEach(tell);
+  const summary = summarize(plan);
+
+  if (isDryRun) {
+    await saveReport(connection, plan);
+    await printResults(invocation, plan.entries, { import: null, plan: summary });
+    showPlan(invocation, plan, summary);
+    output.note(t('upload.dry_run'));
+    return summary.failed > 0 ? EXIT.partial : EXIT.done;
+  }
+  showPlan(invocation, plan, summary);
+  const report = await runImport(connection, await askAboutResending(invocation, plan), tell);
+  if (output.mode.json || !output.isTerminal)
+    await printResults(invocation, report.entries, { import: report.id });
+  showEnding(invocation, connection, report);
+  await saveReport(connection, { ...plan, entries: report.entries });
+  if (report.stoppedBy) throw report.stoppedBy;
+  return exitCodeOf(report.entries);
+}
+
+/** Somebody may have deleted them for a reason. Without a terminal they go, since people wipe a disk after exit 0. */
+async function askAboutResending(invocation: Invocation, plan: ImportPlan): Promise<ImportPlan> {
+  const isResending = plan.entries.some(({ wasDeleted, result }) => wasDeleted && result === 'planned');
+  if (!isResending || invocation.options.yes || !canPrompt(invocation)) return plan;
+  if (await agrees(invocation, invocation.t('upload.ask_resend'), '--yes')) return plan;
+  return { ...plan, request: { ...plan.request, neverResends: true } };
+}
+
+function isFailed({ result }: Entry): boolean {
+  return result === 'failed';
+}
+
+async function reportSaver({
+  options,
+  host,
+  output,
+  words,
+  t,
+}: Invocation<typeof UPLOAD_OPTIONS>): Promise<(connection: Connection, plan: ImportPlan) => Promise<void>> {
+  const named = options.report;
+  if (named === undefined) return () => Promise.resolve();
+  const path = resolve(host.cwd, named);
+  await checkReportPath(path, words.locale, Boolean(options.yes));
+  return async (connection, plan) => {
+    const copy = await writeReport(connection, plan, path, ({ reason }) =>
+      reason ? reasonText(reason, words) : '',
+    );
+    if (copy) output.warn(t('upload.report_kept', { path: named, copy }));
+    output.note(t('upload.report_saved', { path: named }));
+  };
+}
+
+function showPlan(
+  { options, output, words }: Invocation<typeof UPLOAD_OPTIONS>,
+  plan: ImportPlan,
+  summary: PlanSummary,
+): void {
+  if (options.dryRun || summary.planned > 1) {
+    const lines = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
+    output.note((options.dryRun && output.isTerminal ? ['', ...lines] : lines).join('\n'));
+  }
+  planWarnings(plan, summary, words).forEach((text) => output.warn(text));
+}
+
+function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport): void {
+  const { id, entries, stoppedBy } = report;
+  const tally = tallyText(entries, words);
+  reportWarnings(report, words).forEach((text) => output.warn(text));
+  output.note(id ? t('upload.ended', { id, tally }) : `${tally}.`);
+  if (!id && !stoppedBy && entries.some(({ result }) => result === 'skipped'))
+    output.note(t('upload.none_made'));
+  const [first, second] = entries;
+  if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
+  if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
+    output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
+  }
+  if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
+}
+
+function exitCodeOf(entries: Entry[]): ExitCode {
+  const failed = entries.filter(isFailed);
+  if (failed.length === 0) return EXIT.done;
+  const isUnknown = failed.every(
+    ({ reason }) => reason?.is === 'failure' && reason.kind === 'write_unconfirmed',
+  );
+  return isUnknown ? EXIT.tryLater : EXIT.partial;
+}
+
+function requestFrom({ args, options, words: { locale } }: Invocation<typeof UPLOAD_OPTIONS>): ImportRequest {
+  const sheet = options.sheet;
+  if (args.length === 0 && !sheet) {
+    throw new Failure('missing_argument', { name: '<paths>', help: 'bbx upload --help' });
+  }
+  if ((options.column || options.encoding) && !sheet) throw new Failure('flag_missing', { flag: '--sheet' });
+  const rate = options.limitRate;
+  return {
+    paths: args,
+    fields: fieldsFromFlags(options, locale),
+    locale,
+    sheet,
+    columns: columnsFromFlags(options.column),
+    group: options.group,
+    usesGps: options.useGps,
+    stripsLocation: options.keepLocation ? false : options.stripLocation,
+    addsWebCopy: options.webCopy,
+    usesYtDlp: options.ytDlp,
+    isQuick: options.quick,
+    neverResends: options.noResend,
+    exclude: options.exclude,
+    usesFolderTags: options.folderTags,
+    encoding: options.encoding,
+    minAgeSeconds: options.minAge,
+    timetable: rate === undefined ? undefined : parseTimetable(rate),
+    report: options.report,
+  };
+}

@@ -1,0 +1,30 @@
+import { EXIT } from '../exit.js';
+import { kind } from './kind.js';
+
+export const itemsFailures = {
+  sheet_unusable: kind<{ path: string }>(EXIT.usage),
+  bad_download_folder: kind<{ path: string; code: string }>(EXIT.usage),
+  download_damaged: kind<{ path: string; ref: string }>(EXIT.failed),
+  bad_picture: kind<{ megapixels: number }>(EXIT.failed),
+  nothing_to_edit: kind<{ help: string }>(EXIT.usage),
+  title_needed: kind(EXIT.usage),
+  no_such_file: kind<{ value: string; files: string }>(EXIT.notFound),
+  ambiguous_file: kind<{ value: string; files: string }>(EXIT.usage),
+  file_name_taken: kind<{ name: string }>(EXIT.usage),
+  address_not_attachable: kind<{ address: string }>(EXIT.usage),
+  attachment_damaged: kind<{ name: string; kind: string; ref: string }>(EXIT.failed),
+  fields_not_stored: kind<{ fields: string }>(EXIT.notFound),
+  status_not_stored: kind(EXIT.notFound),
+  change_not_stored: kind<{ ref: string }>(EXIT.notFound),
+  text_empty: kind(EXIT.usage),
+  not_text: kind<{ path: string }>(EXIT.usage),
+  text_not_editable: kind<{ ref: string }>(EXIT.usage),
+  text_changed: kind<{ ref: string }>(EXIT.failed),
+  editor_failed: kind<{ path: string }>(EXIT.failed),
+  changed_meanwhile: kind<{ title: string; fields: string }>(EXIT.failed),
+  too_big_to_keep: kind<{ title: string; limit: number }>(EXIT.failed),
+  no_room_to_keep: kind<{ title: string; path: string }>(EXIT.failed),
+  nothing_to_keep: kind<{ title: string; name: string }>(EXIT.failed),
+  bad_sample: kind<{ value: string }>(EXIT.usage),
+  not_copied: kind(EXIT.notFound),
+};

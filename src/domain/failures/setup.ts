@@ -1,0 +1,9 @@
+import { EXIT } from '../exit.js';
+import { kind } from './kind.js';
+
+export const setupFailures = {
+  foreign_call: kind<{ value: string; server: string }>(EXIT.usage),
+  bad_call_field: kind<{ name: string }>(EXIT.usage),
+  field_too_deep: kind<{ limit: number }>(EXIT.usage),
+  bad_call_header: kind<{ name: string }>(EXIT.usage),
+};

@@ -1,0 +1,30 @@
+import { EXIT } from '../exit.js';
+import { kind } from './kind.js';
+
+export const uploadFailures = {
+  gps_or_strip: kind(EXIT.usage),
+  publica_flag: kind<{ flag: string; ours: string }>(EXIT.usage),
+  not_a_file: kind<{ path: string }>(EXIT.usage),
+  bad_rate: kind<{ value: string }>(EXIT.usage),
+  bad_url: kind<{ value: string }>(EXIT.usage),
+  sheet_needs_folder: kind<{ path: string }>(EXIT.usage),
+  no_usable_row: kind<{ path: string }>(EXIT.usage),
+  report_in_the_way: kind<{ path: string }>(EXIT.usage),
+  report_unwritable: kind<{ path: string; code: string }>(EXIT.usage),
+  unknown_import: kind<{ id: string }>(EXIT.notFound),
+  no_imports: kind(EXIT.notFound),
+  listing_unsteady: kind(EXIT.tryLater),
+  write_unconfirmed: kind<{ code: string }>(EXIT.tryLater),
+  cannot_compare: kind<{ path: string; smid: string }>(EXIT.failed),
+  not_kept_private: kind<{ path: string }>(EXIT.failed),
+  upload_not_kept: kind<{ path: string }>(EXIT.failed),
+  upload_damaged: kind<{ path: string }>(EXIT.failed),
+  position_not_removable: kind<{ path: string; detail: string }>(EXIT.failed),
+  position_stays: kind<{ path: string }>(EXIT.failed),
+  address_not_cleaned: kind<{ url: string }>(EXIT.failed),
+  no_web_copy: kind<{ path: string; detail: string }>(EXIT.failed),
+  no_artigo_for_picture: kind<{ path: string; artigo: string }>(EXIT.failed),
+  bad_date: kind<{ name: string; value: string }>(EXIT.usage),
+  bad_location: kind<{ name: string; value: string }>(EXIT.usage),
+  bad_column: kind<{ value: string; choices: string }>(EXIT.usage),
+};

@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Endpoint } from '../domain/endpoint.js';
+import { Failure } from '../domain/failure.js';
+import type { Place } from '../domain/saber.js';
+import { PLACE_VALUES, type Plan } from '../sdk/adapt/bind.js';
+import { describeMucua, type Description } from '../sdk/adapt/describe.js';
+import { rewrite } from '../sdk/adapt/rewrite.js';
+import { addressOf, type Verdict, verdictOn } from '../sdk/adapt/verdict.js';
+import { WANTS } from '../sdk/adapt/wants.js';
+import type { Adapter, Api } from '../sdk/api.js';
+import { type OperationName, OPERATIONS } from '../sdk/operations.js';
+import type { Call } from '../sdk/request.js';
+import { placePath } from '../sdk/resources/saberes.js';
+import type { MucuaFolders } from '../store/folders.js';
+import { descriptionFile } from '../store/learned.js';
+import type { Profile } from '../store/settings.js';
+import type { Connection } from './connection.js';
+
+/** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */
+const KEPT_FOR_MS = 24 * 3_600_000;
+/** A run of 404s for missing records must not fetch the document each time. */
+const FRESH_FOR_MS = 60_000;
+
+/** Asks the mucua for its description, and keeps the answer for later runs. */
+export async function learnDescription(api: Api, folders: MucuaFolders): Promise<Description> {
+  const description = await describeMucua(api);
+  const { endpoints, isCertain } = description;
+  if (isCertain) descriptionFile(folders).write({ endpoints, readAt: new Date().toISOString() });
+  return description;
+}
+
+/**
+ * Fits uncertain calls to what the mucua says of itself, and applies the profile's `operations.NAME` settings.
+ * `findPlace` is asked when an endpoint requires a galaxia or a mucua that our own call does not name.
+ */
+export function adapterFor(
+  profile: Profile,
+  folders: MucuaFolders,
+  findPlace: (api: Api) => Promise<Place>,
+): Adapter {
+  let known: { endpoints?: Endpoint[] } | undefined;
+  let lookedAt = -Infinity;
+  let looking: Promise<void> | undefined;
+  const lastSent = new Map<OperationName, Verdict>();
+
+  const verdict = (name: OperationName): Verdict =>
+    verdictOn(name, known?.endpoints, profile.operations?.[name]);
+
+  async function look(api: Api): Promise<void> {
+    if (performance.now() - lookedAt < FRESH_FOR_MS) return;
+    looking ??= learnDescription(api, folders)
+      .then((description) => {
+        known ??= {};
+        if (!description.isCertain) return;
+        known = description;
+        lookedAt = performance.now();
+      })
+      .finally(() => (looking = undefined));
+    await looking;
+  }
+
+  async function adapt(name: OperationName, call: Call, api: Api): Promise<Call> {
+    const override = profile.operations?.[name];
+    if (!WANTS[name]) return override ? { ...call, ...addressOf(override) } : call;
+
+    // A call that the specification names is tried as it stands before any document is fetched.
+    const { evidence, optional } = OPERATIONS[name];
+    const needsVerdict = evidence === 'guess' || optional === true || override !== undefined;
+    known ??= keptDescription(folders);
+    if (needsVerdict && (!known || (verdict(name).status === 'missing' && !optional))) await look(api);
+
+    const chosen = verdict(name);
+    lastSent.set(name, chosen);
+    if (chosen.rivals)
+      throw new Failure('ambiguous_call', { operation: name, calls: chosen.rivals.join(', ') });
+    if (needsVerdict && chosen.status === 'missing')
+      throw new Failure('not_offered', { operation: name, call: chosen.call });
+    if (!chosen.plan) return call;
+    const place = lacksPlace(call, chosen.plan) && placePath(await findPlace(api));
+    return rewrite({ ...call, values: { ...place, ...call.values } }, chosen.plan);
+  }
+
+  async function reconsider(name: OperationName, api: Api): Promise<boolean> {
+    const before = lastSent.get(name);
+    if (!before) return false;
+    await look(api);
+    const { plan, rivals } = verdict(name);
+    return rivals !== undefined || !isDeepStrictEqual(plan, before.plan);
+  }
+
+  async function describes(name: OperationName, api: Api): Promise<boolean> {
+    known ??= keptDescription(folders);
+    if (!known) await look(api);
+    return ['confirmed', 'adapted'].includes(verdict(name).status);
+  }
+
+  return Object.assign(adapt, { reconsider, describes });
+}
+
+/** Fetches the description now, if an edit would have to wait for it. A failure is left for that edit to meet. */
+export async function learnAhead({ client: { api } }: Connection): Promise<void> {
+  await api.link.adapter?.describes?.('updateMidia', api.using({ waitSeconds: 0 })).catch(() => undefined);
+}
+
+function keptDescription(folders: MucuaFolders): { endpoints?: Endpoint[] } | undefined {
+  const kept = descriptionFile(folders).read();
+  return kept && Math.abs(Date.now() - Date.parse(kept.readAt)) < KEPT_FOR_MS ? kept : undefined;
+}
+
+function lacksPlace({ values }: Call, { bindings }: Plan): boolean {
+  return bindings.some(
+    ({ value, isRequired }) => isRequired && PLACE_VALUES.includes(value) && !values[value],
+  );
+}

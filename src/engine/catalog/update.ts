@@ -1,0 +1,211 @@
+import { Failure, isFailure } from '../../domain/failure.js';
+import type { Place, Saber, SaberKind } from '../../domain/saber.js';
+import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
+import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
+import { isIntact, lineOf, type Summary, summaryIn } from '../../store/catalog-row.js';
+import { withLock } from '../../store/lock.js';
+import { type Connection, forTransfer, reportProgress, scoped } from '../connection.js';
+import { directoryNaming } from '../places.js';
+import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
+import { newsSince } from './newest.js';
+
+const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
+
+export interface UpdateOptions {
+  /** Both unless given. */
+  kinds?: readonly SaberKind[];
+  /** Read everything again, which also finds what was edited elsewhere. */
+  full?: boolean;
+  /** Fail if the copy cannot be saved. Otherwise it is then held in memory, for this connection. */
+  mustSave?: boolean;
+}
+
+export interface Tally extends Differences {
+  /** False when the listing kept shifting: what is not in the catalogue may still be on the mucua. */
+  isComplete: boolean;
+}
+
+export interface KindUpdate extends Tally {
+  kind: SaberKind;
+  pass: 'full' | 'incremental';
+}
+
+/** The totals, and each kind's share. */
+export interface CatalogUpdate extends Tally {
+  kinds: KindUpdate[];
+}
+
+/** An update that someone asked for. It fails as `locked` while another runs. */
+export function updateCatalogAlone(connection: Connection, options?: UpdateOptions): Promise<CatalogUpdate> {
+  return withLock(connection.folders.state, 'catalog', () =>
+    updateCatalog(connection, { ...options, mustSave: true }),
+  );
+}
+
+/** Brings the offline catalogue up to date. If it fails or is interrupted, the old catalogue stays as it was. */
+export async function updateCatalog(
+  connection: Connection,
+  options: UpdateOptions = {},
+): Promise<CatalogUpdate> {
+  // A member whose session ends midway must not go on listing as a visitor.
+  const steady = scoped(connection, {
+    asMember: memberOf(connection) !== null || connection.client.api.scope.asMember,
+  });
+  const kinds: KindUpdate[] = [];
+  for (const kind of options.kinds ?? SABER_KINDS) kinds.push(await updateKind(steady, kind, options));
+  const total = (field: keyof Differences): number => kinds.reduce((sum, each) => sum + each[field], 0);
+  return {
+    isComplete: kinds.every(({ isComplete }) => isComplete),
+    count: total('count'),
+    added: total('added'),
+    changed: total('changed'),
+    removed: total('removed'),
+    kinds,
+  };
+}
+
+async function updateKind(
+  connection: Connection,
+  kind: SaberKind,
+  options: UpdateOptions,
+): Promise<KindUpdate> {
+  const { folders } = connection;
+  const member = memberOf(connection);
+  const copiedAt = new Date().toISOString();
+  const started = performance.now();
+  const onProgress = (done: number, total: number): void => {
+    const secondsEach = (performance.now() - started) / 1000 / done;
+    const secondsLeft = done >= LISTING_PAGE_SIZE ? secondsEach * (total - done) : undefined;
+    reportProgress(connection, { step: `listing_${kind}`, done, total, secondsLeft });
+  };
+  const builder = new CatalogBuilder(new CatalogWriter(folders, kind, { orInMemory: !options.mustSave }));
+  let old: Catalog | undefined;
+  try {
+    old = Catalog.open(folders, kind, member);
+    const base = builder.startFrom(old);
+    const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
+    const times = (): Iterable<Summary> => summariesOf(base);
+    const news =
+      base && canBuildOn(base.header, member) && !options.full
+        ? await newsSince(
+            connection,
+            kind,
+            { sums: builder.unmet, stale, times, lacksPrivate: !base.isOwn && member !== null },
+            onProgress,
+          )
+        : undefined;
+
+    for (const [smid, item] of news ?? []) {
+      if (item) builder.put(item);
+      else builder.drop(smid);
+    }
+    const isComplete = news !== undefined || (await readEverything(connection, kind, builder, onProgress));
+    // Only a whole pass proves that what it did not meet is gone.
+    if (base && (news || !isComplete)) builder.keepRestOf(base);
+
+    if (!isOvertaken(connection, kind, copiedAt)) {
+      const fullPassAt = news && base ? base.header.fullPassAt : copiedAt;
+      builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
+      if (builder.writer.isOnDisk) old?.log.removeIfRead();
+    }
+    await directoryNaming(connection, ...builder.places.values());
+    return { kind, pass: news ? 'incremental' : 'full', isComplete, ...builder.tally() };
+  } finally {
+    builder.writer.close();
+    old?.close();
+  }
+}
+
+/** Of another's copy the public items serve, and halving finds the private ones. A short one is simply read again. */
+function canBuildOn(header: StoredHeader, member: string | null): boolean {
+  return header.isComplete && (header.member === member || header.count > SHORT_LISTING);
+}
+
+function* summariesOf(catalog: Catalog | undefined): Generator<Summary> {
+  for (const { summary } of catalog?.rows() ?? []) yield summary;
+}
+
+async function readEverything(
+  connection: Connection,
+  kind: SaberKind,
+  builder: CatalogBuilder,
+  onProgress: (done: number, total: number) => void,
+): Promise<boolean> {
+  // A mucua that is down from the start fails soon; a long pass that has begun is worth waiting for.
+  const pages = listAll(connection.client, { kind }, forTransfer(connection).client);
+  for (let done = 0; ;) {
+    const step = await pages.next();
+    if (step.done) return step.value.isComplete;
+    for (const item of step.value.items) builder.put(item);
+    done += step.value.items.length;
+    onProgress(done, Math.max(done, step.value.item_count));
+  }
+}
+
+/** Another run began later and has finished: its catalogue is the fresher one. */
+function isOvertaken(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
+  const stored = storedHeader(connection.folders, kind);
+  if (!stored?.isComplete || stored.member !== memberOf(connection)) return false;
+  return stored.copiedAt > copiedAt && stored.copiedAt <= new Date().toISOString();
+}
+
+export interface Differences {
+  count: number;
+  added: number;
+  changed: number;
+  removed: number;
+}
+
+/** The catalogue being written, and how it differs from the old one. */
+class CatalogBuilder {
+  /** Checksums of the old records that have not been met again. */
+  readonly unmet = new Map<string, number>();
+  readonly places = new Map<string, Place>();
+  readonly #tally = { count: 0, added: 0, changed: 0, removed: 0 };
+
+  constructor(readonly writer: CatalogWriter) {}
+
+  /** Gives `old` back unless it is damaged. */
+  startFrom(old: Catalog | undefined): Catalog | undefined {
+    try {
+      for (const { summary, line } of old?.rows() ?? []) {
+        if (!isIntact(line, summary)) throw new Failure('catalog_damaged', {});
+        this.unmet.set(summary.smid, summary.sum);
+      }
+      return old;
+    } catch (error) {
+      if (!isFailure(error, 'catalog_damaged')) throw error;
+      this.unmet.clear();
+      return undefined;
+    }
+  }
+
+  put(item: Saber): void {
+    const { smid, galaxia_smid, mucua_smid } = item;
+    const line = lineOf(item);
+    const sum = this.unmet.get(smid);
+    if (sum === undefined) this.#tally.added++;
+    else if (sum !== summaryIn(line).sum) this.#tally.changed++;
+    this.places.set(`${galaxia_smid}/${mucua_smid}`, { galaxia_smid, mucua_smid });
+    this.#write(smid, line);
+  }
+
+  drop(smid: string): void {
+    if (this.unmet.delete(smid)) this.#tally.removed++;
+  }
+
+  keepRestOf(old: Catalog): void {
+    for (const { summary, line } of old.rows())
+      if (this.unmet.has(summary.smid)) this.#write(summary.smid, line);
+  }
+
+  tally(): Differences {
+    return { ...this.#tally, removed: this.#tally.removed + this.unmet.size };
+  }
+
+  #write(smid: string, line: Buffer): void {
+    this.unmet.delete(smid);
+    this.writer.add(line);
+    this.#tally.count++;
+  }
+}

@@ -1,0 +1,119 @@
+/** What keeps the catalogue honest between updates. */
+import { existsSync } from 'node:fs';
+import { codeOf, isFailure } from '../../domain/failure.js';
+import type { Named } from '../../domain/network.js';
+import type { SaberId, SaberKind } from '../../domain/saber.js';
+import type { SaberNews } from '../../sdk/api.js';
+import { answerFile, removeMembersAnswers } from '../../store/catalog-answers.js';
+import { type Change, ChangeLog } from '../../store/catalog-changes.js';
+import {
+  catalogFolder,
+  CatalogWriter,
+  forgetUnsaved,
+  removeCatalog,
+  removeDrafts,
+  removeKind,
+  storedHeader,
+} from '../../store/catalog-file.js';
+import { forgetPrivateDownloads } from '../../store/downloads.js';
+import type { MucuaFolders } from '../../store/folders.js';
+import { tolerating } from '../../store/json-file.js';
+import { learnedFile } from '../../store/learned.js';
+import type { Connection } from '../connection.js';
+import { Catalog, SABER_KINDS } from './catalog.js';
+import { forgetPages } from './remember.js';
+
+/** The name under which an artigo's text is remembered. */
+export function textAnswerName({ smid }: SaberId): string {
+  return `text of ${smid}`;
+}
+
+/** Listens to the SDK, so that bbx's own edits and deletions show in the catalogue at once. */
+export function changeRecorder(
+  folders: MucuaFolders,
+  member: () => string | null,
+): (news: SaberNews) => void {
+  const awaited = new Set<string>();
+
+  function record({ id, event, item }: SaberNews): void {
+    const { kind, smid, galaxia_smid, mucua_smid } = id;
+    // A read matters only when it shows the result of a write.
+    if (!awaited.delete(smid) && event === 'read') return;
+    if (event === 'writing') awaited.add(smid);
+    forgetPages(folders, member());
+    if (kind === 'artigo' && (event === 'deleted' || item?.is_public === false)) {
+      for (const asker of event === 'deleted' ? [null, member()] : [null])
+        answerFile(folders, asker, textAnswerName(id)).remove();
+    }
+    if (!storedHeader(folders, kind)) return;
+    const latest = event === 'deleted' ? null : item?.raw;
+    new ChangeLog(folders, kind).append({
+      smid,
+      galaxia_smid,
+      mucua_smid,
+      record: latest,
+      isStale: event === 'writing',
+    });
+  }
+
+  return (news) => tolerating(() => record(news));
+}
+
+/** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */
+export function forgetPrivate(folders: MucuaFolders): void {
+  forgetPrivateDownloads(folders);
+  forgetUnsaved(folders);
+  if (existsSync(catalogFolder(folders))) forgetPrivateRecords(folders);
+  const learned = learnedFile(folders);
+  const listed = learned.read()?.directory;
+  const isShown = ({ is_public }: Named): boolean => is_public !== false;
+  if (listed) {
+    learned.merge({
+      directory: { galaxias: listed.galaxias.filter(isShown), mucuas: listed.mucuas.filter(isShown) },
+    });
+  }
+}
+
+/** The records, the articles read and every remembered answer. */
+export function clearCatalog({ folders }: Connection): void {
+  removeCatalog(folders);
+}
+
+function forgetPrivateRecords(folders: MucuaFolders): void {
+  removeMembersAnswers(folders);
+  removeDrafts(folders);
+  for (const kind of SABER_KINDS) {
+    let stale: Change[] = [];
+    try {
+      stale = keepOnlyPublic(folders, kind);
+    } catch (error) {
+      if (!codeOf(error) && !isFailure(error)) throw error;
+      removeKind(folders, kind);
+    }
+    const log = new ChangeLog(folders, kind);
+    log.remove();
+    for (const change of stale) log.append(change);
+  }
+}
+
+/** Gives the public items that the next update must still ask for. */
+function keepOnlyPublic(folders: MucuaFolders, kind: SaberKind): Change[] {
+  const catalog = Catalog.open(folders, kind, null);
+  const stale: Change[] = [];
+  let writer: CatalogWriter | undefined;
+  try {
+    if (!catalog) removeKind(folders, kind);
+    if (!catalog || (catalog.isOwn && catalog.changes.size === 0)) return stale;
+    writer = new CatalogWriter(folders, kind);
+    for (const { line, summary } of catalog.rows()) {
+      const { smid, galaxia_smid, mucua_smid } = summary;
+      writer.add(line);
+      if (catalog.changes.get(smid)?.isStale) stale.push({ smid, galaxia_smid, mucua_smid, isStale: true });
+    }
+    writer.commit({ ...catalog.header, member: null });
+    return stale;
+  } finally {
+    writer?.close();
+    catalog?.close();
+  }
+}

@@ -1,0 +1,102 @@
+import { Failure, isFailure, onFailure } from '../domain/failure.js';
+import {
+  type ContentItem,
+  type Fields,
+  refOf,
+  type Saber,
+  type SaberId,
+  type SaberKind,
+} from '../domain/saber.js';
+import { thumbnailsOf } from '../sdk/decode.js';
+import { type Connection, scoped } from './connection.js';
+import { writeAndConfirm } from './write.js';
+
+/** As a visitor, a private item would look deleted. */
+export function asMember(connection: Connection): Connection {
+  return scoped(connection, { asMember: true });
+}
+
+/** The item as it is now, which is all that a write may rest on. */
+export async function readFresh(connection: Connection, id: SaberId): Promise<Saber> {
+  const item = await lookUp(asMember(connection), id);
+  if (!item) throw new Failure('not_found', { what: refOf(id) });
+  return item;
+}
+
+/** `undefined` only when the mucua itself says that the item is not there. */
+export function lookUp({ client }: Connection, id: SaberId): Promise<Saber | undefined> {
+  return client.saberes.get(id).catch(onFailure(['not_found'], undefined));
+}
+
+/**
+ * The fields to create an item with, when files will follow. Where publishing is a call of its own, a published item may
+ * take no files, so it starts as a draft. Call `settleStatus` after its last file.
+ */
+export async function fieldsAtBirth<F extends Fields>(
+  { client }: Connection,
+  kind: SaberKind,
+  fields: F,
+): Promise<F> {
+  const waits = fields.status === 'published' && (await client.saberes.hasPublishCall(kind));
+  return waits ? { ...fields, status: 'draft' } : fields;
+}
+
+/** Gives the item as it now stands, which shows whether the mucua took the status. It writes only if need be. */
+export function settleStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
+  return writeAndConfirm(connection, {
+    async send() {
+      const current = await readFresh(connection, id);
+      return current.status === status ? current : connection.client.saberes.update(current, { status });
+    },
+    look: (looking) => readFresh(looking, id).then((now) => now.status === status && now),
+    mayResend: true,
+  });
+}
+
+/** Removes the item on every mucua. Ask first. */
+export async function deleteItem(connection: Connection, id: SaberId): Promise<void> {
+  const look = async (looking: Connection): Promise<boolean> => !(await lookUp(asMember(looking), id));
+  await writeAndConfirm<unknown>(connection, {
+    send: () =>
+      connection.client.saberes.delete(id).catch(async (error: unknown) => {
+        if (!isFailure(error, 'not_found') || !(await look(connection))) throw error;
+      }),
+    look,
+    mayResend: true,
+  });
+}
+
+/** Removes a file by its sum, so any other with the same bytes may go with it. Gives the item as it now stands. */
+export async function detachFile(
+  connection: Connection,
+  id: SaberId,
+  { hash_sum }: Pick<ContentItem, 'hash_sum'>,
+): Promise<Saber> {
+  const before = await readFresh(connection, id);
+  if (countOf(before, hash_sum) === 0) return before;
+  // The mucua's thumbnail shows the first file, and would pass for a file itself if it came first.
+  const stale = (before.content[0]?.hash_sum === hash_sum ? thumbnailsOf(before) : [])
+    .map((file) => file.hash_sum)
+    .filter((sum) => sum && !before.content.some((file) => file.hash_sum === sum));
+  let item = before;
+  for (const sum of [...stale, hash_sum]) item = await removeSum(connection, item, sum);
+  return item;
+}
+
+function removeSum(connection: Connection, before: Saber, hash_sum: string): Promise<Saber> {
+  const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
+  if (!hash_sum) throw ifNotShown();
+  return writeAndConfirm(connection, {
+    // An earlier try may have landed late, so only the look can tell what "not found" means.
+    send: () =>
+      connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
+    look: (looking) =>
+      readFresh(looking, before).then((now) => countOf(now, hash_sum) < countOf(before, hash_sum) && now),
+    mayResend: true,
+    ifNotShown,
+  });
+}
+
+function countOf(item: Saber, hash_sum: string): number {
+  return [...item.content, ...thumbnailsOf(item)].filter((file) => file.hash_sum === hash_sum).length;
+}

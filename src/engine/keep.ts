@@ -1,0 +1,144 @@
+/** Keeping what a write will remove, so that `undo` can bring it back. */
+import { randomUUID } from 'node:crypto';
+import { chmodSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Failure, isFailure, toFailure } from '../domain/failure.js';
+import { type FormerFile, MAX_KEPT_BYTES } from '../domain/history.js';
+import { type ContentItem, fileLabel, type Saber } from '../domain/saber.js';
+import { PartialFile } from '../files/partial-file.js';
+import { probeFolder } from '../store/folders.js';
+import { flushToDisk, JsonFile, PRIVATE_FILE, tolerating } from '../store/json-file.js';
+import type { OnBytes } from './batch.js';
+import { Sums } from './checksums.js';
+import type { Connection } from './connection.js';
+import { fetchFile, isFilesOwnFault } from './fetch.js';
+import { asMember } from './items.js';
+
+const RECORD_VERSION = 1;
+/** Left free, so that keeping never fills the disk that the mucua may share. */
+const SPARE_BYTES = 50_000_000;
+
+type Obstacle = Failure<'too_big_to_keep' | 'no_room_to_keep' | 'nothing_to_keep'>;
+
+export interface KeepOptions {
+  /** `files` keeps them whatever their size. `nothing` keeps not even the record. */
+  keep?: 'files' | 'nothing';
+  /** Decides when the files cannot all be kept. Without it the item fails, and stays. */
+  ifNotKept?(item: Saber, why: Obstacle): Promise<'keep' | 'delete' | 'skip'>;
+}
+
+export interface Kept {
+  files: FormerFile[];
+  /** Why some file was not kept. */
+  obstacle?: Obstacle;
+}
+
+/** Downloads `files` into `folder`. Gives `undefined` when the answer was to skip the item. */
+export async function keepFiles(
+  connection: Connection,
+  folder: string | undefined,
+  item: Saber,
+  files: ContentItem[],
+  { keep, ifNotKept }: KeepOptions,
+  onBytes: OnBytes = () => undefined,
+): Promise<Kept | undefined> {
+  if (!folder || keep === 'nothing') return { files: files.map((file) => formerOf(file)) };
+  const kept = await download(connection, folder, item, files, keep ? Infinity : MAX_KEPT_BYTES, onBytes);
+  if (!kept.obstacle) return kept;
+  let answer: string | undefined;
+  try {
+    if (keep || !ifNotKept) throw kept.obstacle;
+    answer = await ifNotKept(item, kept.obstacle);
+  } finally {
+    if (answer !== 'delete') discardKept(folder, kept.files);
+  }
+  if (answer === 'keep') return keepFiles(connection, folder, item, files, { keep: 'files' }, onBytes);
+  return answer === 'delete' ? kept : undefined;
+}
+
+/** Gives the name under which the record is kept. */
+export function keepRecord(folder: string, item: Saber): string {
+  const name = `${randomUUID()}.json`;
+  new JsonFile(join(folder, name), RECORD_VERSION).write({ record: item.raw });
+  syncNames(folder);
+  return name;
+}
+
+export function keptRecord(folder: string, name: string): unknown {
+  return new JsonFile<{ record: unknown }>(keptPath(folder, name), RECORD_VERSION).read()?.record;
+}
+
+export function keptPath(folder: string, name: string): string {
+  return join(folder, basename(name));
+}
+
+export function discardKept(folder: string | undefined, things: { kept?: string }[]): void {
+  for (const { kept } of things)
+    if (folder && kept) tolerating(() => rmSync(keptPath(folder, kept), { force: true }));
+}
+
+/** Each file's bytes are already on the disk. After a power cut, their names must be there too. */
+function syncNames(folder: string): void {
+  for (const path of [folder, dirname(folder)]) flushToDisk(path);
+}
+
+function formerOf({ name, hash_sum, caption }: ContentItem, kept?: string): FormerFile {
+  return { name, hash_sum, caption, kept };
+}
+
+/** A file that cannot be kept does not stop the others: a text may still fit beside a long video. */
+async function download(
+  connection: Connection,
+  folder: string,
+  item: Saber,
+  files: ContentItem[],
+  limit: number,
+  onBytes: OnBytes,
+): Promise<Kept> {
+  const sums = new Sums(asMember(connection));
+  const { title } = item;
+  const kept: Kept = { files: [] };
+  let used = 0;
+  for (const file of files) {
+    const partial = new PartialFile(join(folder, randomUUID()));
+    const damaged = new PartialFile(`${partial.path}.damaged`);
+    try {
+      const room = probeFolder(folder) - SPARE_BYTES;
+      const check = (size: number): void => {
+        if (used + size > limit) throw new Failure('too_big_to_keep', { title, limit });
+        if (size > room) throw new Failure('no_room_to_keep', { title, path: folder });
+      };
+      check(file.size ?? 0);
+      // An item that is not all here may still have some of its files here.
+      await fetchFile(sums, { item: { ...item, is_local: true }, file }, partial, damaged, (bytes, size) => {
+        check(size ?? bytes);
+        onBytes(used + bytes);
+      }).catch((error: unknown) => {
+        // Bytes that contradict their sum are still what the mucua holds.
+        if (!isFailure(error, 'download_damaged')) throw error;
+        renameSync(damaged.path, partial.path);
+      });
+      chmodSync(partial.path, PRIVATE_FILE);
+      syncNames(folder);
+      used += await partial.size();
+      kept.files.push(formerOf(file, basename(partial.path)));
+    } catch (error) {
+      discardKept(folder, [{ kept: partial.path }, { kept: damaged.path }]);
+      const failure = toFailure(error);
+      if (failure.kind !== 'local_fault' && !(await isFilesOwnFault(sums.connection, item, failure))) {
+        discardKept(folder, kept.files);
+        throw failure;
+      }
+      kept.obstacle ??= obstacleOf(failure, title, file, folder);
+      kept.files.push(formerOf(file));
+    }
+  }
+  return kept;
+}
+
+function obstacleOf(failure: unknown, title: string, file: ContentItem, path: string): Obstacle {
+  if (isFailure(failure, 'too_big_to_keep', 'no_room_to_keep')) return failure;
+  return isFailure(failure, 'local_fault')
+    ? new Failure('no_room_to_keep', { title, path })
+    : new Failure('nothing_to_keep', { title, name: fileLabel(file) });
+}

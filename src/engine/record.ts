@@ -1,0 +1,187 @@
+/** Recording in the history. An action is one command, or one deed on a screen; it holds any number of writes. */
+import { type Failure, toFailure } from '../domain/failure.js';
+import type { Change, StoredFailure } from '../domain/history.js';
+import { type Header, HistoryEntry, type Line } from '../store/history.js';
+import { tolerating } from '../store/json-file.js';
+
+export interface Outcome {
+  /** A galaxia's name, an item's title. */
+  subject?: string;
+  failure?: Failure;
+}
+
+export interface ActionOptions<T> {
+  /** How each part went, for work that returns its failures instead of throwing them. */
+  outcomesOf?(result: T): Outcome[];
+  /** Refuses to write what cannot be recorded. Otherwise a full disk only warns. */
+  mustRecord?: boolean;
+  undoes?: string;
+}
+
+/** The part of a `Connection` that recording needs. */
+export interface Recorded {
+  folders: { state: string; cache: string };
+  events: { emit(name: 'unrecorded', failure: Failure): unknown };
+  action?: Action;
+  /** Its writes are already recorded: as one larger write, as a run, or in an import's journal. */
+  isCovered?: boolean;
+}
+
+/** Makes one entry of all the writes of `work`, and none if there are none. Inside another action, it joins that one. */
+export function recordAction<C extends Recorded, T>(
+  connection: C,
+  command: string,
+  work: (connection: C) => Promise<T>,
+  options: ActionOptions<T> = {},
+): Promise<T> {
+  return inAction(connection, { command, isRun: false }, work, options);
+}
+
+/** For a sync or the processing of pedidos. It leaves an entry even when it fails before any write. */
+export function recordRun<C extends Recorded, T>(
+  connection: C,
+  command: string,
+  work: (connection: C) => Promise<T>,
+  outcomesOf?: ActionOptions<T>['outcomesOf'],
+): Promise<T> {
+  return inAction(covered(connection), { command, isRun: true }, work, { outcomesOf });
+}
+
+/** For work that keeps a record of its own, as an import does. */
+export function covered<C extends Recorded>(connection: C): C {
+  return { ...connection, isCovered: true };
+}
+
+/** The entry of one write. */
+export interface WriteRecord {
+  /** Call it just before sending. It returns once the change is on the disk. */
+  announce(change: Change): void;
+  /** Corrects the last announcement with what the mucua stored. */
+  amend(change: Change): void;
+  /** For the bytes that the write will remove. It may not exist yet. */
+  keptFolder: string | undefined;
+}
+
+/** Records `work` as one write, however many calls it takes. `command` names it when it is an action by itself. */
+export function recordWrite<C extends Recorded, T>(
+  connection: C,
+  command: string,
+  work: (connection: C, record: WriteRecord) => Promise<T>,
+): Promise<T> {
+  const { action, isCovered } = connection;
+  if (isCovered) return work(connection, { announce() {}, amend() {}, keptFolder: undefined });
+  if (!action) return recordAction(connection, command, (within) => recordWrite(within, command, work));
+  return action.write((record) => work(covered(connection), record));
+}
+
+async function inAction<C extends Recorded, T>(
+  connection: C,
+  { command, isRun }: { command: string; isRun: boolean },
+  work: (connection: C) => Promise<T>,
+  { outcomesOf, mustRecord = false, undoes }: ActionOptions<T>,
+): Promise<T> {
+  const action = connection.action ?? new Action(connection, { command, undoes }, isRun, mustRecord);
+  if (isRun) action.begin();
+  try {
+    const result = await work({ ...connection, action });
+    for (const outcome of outcomesOf?.(result) ?? []) action.note(outcome);
+    return result;
+  } catch (error) {
+    // An enclosing action hears of it by itself, unless its work goes on without this part.
+    if (isRun || !connection.action) action.note({ failure: toFailure(error) });
+    throw error;
+  } finally {
+    if (!connection.action) action.end();
+  }
+}
+
+export class Action {
+  readonly #entry: HistoryEntry;
+  readonly #told = new WeakSet<Failure>();
+  /** Lines that wait for the first write, so that an action with nothing to do leaves no entry. */
+  #held: Line[] = [];
+  #writes = 0;
+  #hasFailed = false;
+  #hasWarned = false;
+
+  constructor(
+    private readonly connection: Recorded,
+    private readonly header: Header,
+    private readonly isRun: boolean,
+    private readonly mustRecord: boolean,
+  ) {
+    this.#entry = HistoryEntry.fresh(connection.folders, isRun);
+  }
+
+  /** `undefined` while there is no entry. */
+  get id(): string | undefined {
+    return this.#entry.exists ? this.#entry.id : undefined;
+  }
+
+  begin(): void {
+    this.#save([]);
+  }
+
+  async write<T>(work: (record: WriteRecord) => Promise<T>): Promise<T> {
+    const announced: { number: number; change: Change }[] = [];
+    let failure: Failure | undefined;
+    const announce = (change: Change): void => {
+      // A write that is sent again is still one write.
+      if (JSON.stringify(change) === JSON.stringify(announced.at(-1)?.change)) return;
+      const write = { number: ++this.#writes, change };
+      if (this.#save([{ is: 'write', ...write }])) announced.push(write);
+    };
+    const amend = (change: Change): void => {
+      const last = announced.at(-1);
+      if (last && JSON.stringify(change) !== JSON.stringify(last.change))
+        this.#add({ is: 'write', number: last.number, change });
+    };
+    try {
+      return await work({ announce, amend, keptFolder: this.#entry.keptFolder });
+    } catch (error) {
+      throw (failure = toFailure(error));
+    } finally {
+      for (const { number, change } of announced)
+        this.#add({ is: 'result', number, failure: failure && this.#stored(failure, 'isSecret' in change) });
+    }
+  }
+
+  note({ subject, failure }: Outcome): void {
+    if (failure ? !this.#told.has(failure) : this.isRun)
+      this.#add({ is: 'outcome', subject, failure: failure && this.#stored(failure) });
+  }
+
+  end(): void {
+    if (!this.#entry.exists) return;
+    this.#add({ is: 'ended' });
+    if (this.isRun && !this.#hasFailed) tolerating(() => this.#entry.fileAsGoodRun());
+    // Listing removes what has outlived its time.
+    tolerating(() => HistoryEntry.all(this.connection.folders));
+  }
+
+  #stored(failure: Failure, isSecret = false): StoredFailure {
+    this.#told.add(failure);
+    this.#hasFailed = true;
+    return { kind: failure.kind, facts: { ...failure.facts, ...(isSecret && { detail: '…' }) } };
+  }
+
+  /** Losing one of these lines costs only the knowledge of how a write ended. */
+  #add(line: Line): void {
+    if (this.#entry.exists) tolerating(() => this.#entry.append(this.header, [line], false));
+    else this.#held.push(line);
+  }
+
+  #save(lines: Line[]): boolean {
+    try {
+      this.#entry.append(this.header, [...this.#held, ...lines], true);
+      this.#held = [];
+      return true;
+    } catch (error) {
+      const failure = toFailure(error);
+      if (this.mustRecord || failure.kind !== 'local_fault') throw failure;
+      if (!this.#hasWarned) this.connection.events.emit('unrecorded', failure);
+      this.#hasWarned = true;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,181 @@
+import { Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
+import type { ItemLabel, SentFile } from '../../domain/import.js';
+import type { HeldFile, Saber, SaberId } from '../../domain/saber.js';
+import type { Journal } from '../../store/journal.js';
+import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
+import type { Connection } from '../connection.js';
+import { deleteItem, detachFile, fieldsAtBirth, lookUp } from '../items.js';
+import { placeFiles, provenCopies } from './placement.js';
+import { adoptCreated, fingerprintOf, type Writer } from './recover.js';
+
+/** No mucua is still working on a write this old. */
+const WATCH_MS = 3_600_000;
+
+/** Looks again for the writes that were given up.  */
+export async function findLateWrites(
+  writer: Writer,
+  journal: Journal,
+  canResend: CanResend,
+): Promise<Loss[]> {
+  const losses: Loss[] = [];
+  for (const intent of journal.state.abandoned) {
+    const isOld = Math.abs(Date.now() - intent.at) > WATCH_MS;
+    if (intent.is === 'send') losses.push(...(await removeLateDuplicate(writer, journal, intent, canResend)));
+    const isFound = intent.is === 'create' && (await adoptCreated(writer, journal, intent));
+    if (isFound) losses.push(...(await makeWayForLateItem(writer, journal, intent, canResend)));
+    if (isFound || isOld) journal.write({ is: 'cleared', at: intent.at });
+  }
+  return losses;
+}
+
+/**
+ * A late item is adopted, and so cannot be deleted. The one that was created in its place can: its files are then
+ * sent again, into the late one, and nothing is left empty.
+ */
+async function makeWayForLateItem(
+  { connection, holdings }: Writer,
+  journal: Journal,
+  { signature }: CreateIntent,
+  canResend: CanResend,
+): Promise<Loss[]> {
+  const own = [...journal.state.items.values()].findLast(
+    (item) => item.signature === signature && !item.isAdopted,
+  );
+  const saber = own?.files.every(canResend) && (await holdings.refresh(own.label));
+  if (!own || !saber || isCatalogued(saber, own) || saber.content.length !== own.files.length) return [];
+  for (const file of own.files) {
+    if ((await provenCopies(holdings.sums, saber, file, own.files)).length === 0) return [];
+  }
+  const isDeleted = await deleteIfAllowed(connection, journal, own.label);
+  if (!isDeleted) return [];
+  holdings.forget(saber.smid);
+  return own.files.map((file) => lossOf(saber.smid, file, 'upload_not_kept'));
+}
+
+/** Whether someone has described the item since this import did. */
+export function isCatalogued(saber: Saber, { label, files, fingerprint, publishes }: ImportedItem): boolean {
+  const isCaptioned = [...placeFiles(saber.content, files)].some(
+    ([file, { caption }]) => caption && caption !== file.caption,
+  );
+  const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
+  return (
+    isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(asCreated) : saber.title !== label.title)
+  );
+}
+
+async function removeLateDuplicate(
+  { connection, holdings }: Writer,
+  journal: Journal,
+  intent: Intent & SendIntent,
+  canResend: CanResend,
+): Promise<Loss[]> {
+  const { smid, file } = intent;
+  const imported = journal.state.items.get(smid);
+  const saber = imported && (await holdings.refresh(imported.label));
+  if (!saber) return [];
+  const [first, ...others] = await provenCopies(holdings.sums, saber, file, imported.files);
+  if (!first) return [];
+  if (!imported.files.some(({ name }) => name === file.name)) {
+    journal.write(intent, { is: 'sent' });
+    holdings.take(saber, true);
+  }
+  const second = others.find(({ name }) => name === first.name);
+  if (!second?.hash_sum || !canResend(file)) return [];
+
+  // The mucua removes by sum. Every file with that sum may go, and is then sent once more.
+  const placed = placeFiles(saber.content, imported.files);
+  const atRisk = imported.files.filter((each) => placed.get(each)?.hash_sum === second.hash_sum);
+  if (!atRisk.every(canResend)) return [];
+  if (first.hash_sum === second.hash_sum && (await isSealed(connection, saber))) return [];
+  await detachFile(connection, saber, second);
+  const mended = (await holdings.refresh(saber))?.content ?? [];
+  const isLeft = ({ name }: HeldFile): boolean => mended.some((held) => held.name === name);
+  if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
+  const lost = imported.files.filter((each) => {
+    const held = each.name === file.name ? first : placed.get(each);
+    return held && !isLeft(held);
+  });
+  for (const { name } of lost) journal.write({ is: 'dropped', smid, name });
+  return lost.map((each) => lossOf(smid, each, 'upload_not_kept'));
+}
+
+/** Where an item must be born a draft, it may take no file once it is published. */
+async function isSealed(connection: Connection, { kind, status }: Saber): Promise<boolean> {
+  return status === 'published' && (await fieldsAtBirth(connection, kind, { status })).status !== status;
+}
+
+/** Deletes the items that this import created and that hold nothing. Gives the empty ones that stay. */
+export async function removeEmpties(
+  writer: Writer,
+  journal: Journal,
+  isAwaited = false,
+): Promise<Leftover[]> {
+  const leftovers: Leftover[] = [];
+  for (const imported of [...journal.state.items.values()]) {
+    const { label, signature, files, isAdopted } = imported;
+    if (!signature || files.length > 0) continue;
+    const saber = await lookUp(writer.connection, label);
+    // If someone else has put a file in it, it is theirs now.
+    if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
+    else if (isAdopted || isCatalogued(saber, imported)) {
+      leftovers.push({ ...label, isSpared: true });
+      // While its file may still come, it is kept for the next run to fill.
+      if (!isAwaited) journal.write({ is: 'gone', smid: label.smid });
+    } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.holdings.forget(label.smid);
+    else leftovers.push(label);
+  }
+  return leftovers;
+}
+
+/** An empty item that the mucua would not delete, or that bbx spares since it may be someone else's work. */
+export type Leftover = ItemLabel & { isSpared?: true };
+
+export async function deleteIfAllowed(
+  connection: Connection,
+  journal: Journal,
+  id: SaberId,
+): Promise<boolean> {
+  try {
+    await deleteOwn(connection, journal, id);
+    return true;
+  } catch (error) {
+    const failure = toFailure(error);
+    if (stopsBatch(failure) && failure.kind !== 'not_allowed') throw failure;
+    return false;
+  }
+}
+
+/** Deletes an item that this journal's import created. `now` is what it has become, if an undo brought it back. */
+export async function deleteOwn(
+  connection: Connection,
+  journal: Journal,
+  id: SaberId,
+  now = id,
+): Promise<void> {
+  const { smid } = id;
+  const wasDiscarded = journal.state.items.get(smid)?.isDiscarded;
+  journal.write({ is: 'discard', smid });
+  try {
+    await deleteItem(connection, now);
+  } catch (error) {
+    if (!wasDiscarded && isFailure(error, 'not_allowed', 'not_offered', 'rejected')) {
+      journal.write({ is: 'spared', smid });
+    }
+    throw error;
+  }
+  journal.write({ is: 'gone', smid });
+}
+
+/** A file that a journal called sent, and that is not on the mucua after all. */
+export interface Loss {
+  smid: string;
+  file: SentFile;
+  failure: Failure;
+}
+
+export function lossOf(smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): Loss {
+  return { smid, file, failure: new Failure(kind, { path: file.path }) };
+}
+
+/** Whether this run still has the file and can send it again. Nothing is ever taken off the mucua otherwise. */
+export type CanResend = (file: SentFile) => boolean;

@@ -1,0 +1,106 @@
+import { extname } from 'node:path';
+import { identityKeys, type SentFile } from '../../domain/import.js';
+import type { ContentItem, HeldFile, Saber } from '../../domain/saber.js';
+import { readSum } from '../../domain/sums.js';
+import { fold } from '../../domain/text.js';
+import type { Sums } from '../checksums.js';
+
+/** The identity key that a `hash_sum` would be, if it is a digest at all. */
+export function sumKey(hash_sum: string): string | undefined {
+  const sum = readSum(hash_sum);
+  return sum && `${sum.algorithm}:${sum.digest}`;
+}
+
+/** What is left of a name once a mucua has made it safe, or `freeName` has numbered it. */
+export function looseName(name: string | null): string {
+  return fold(name ?? '')
+    .replace(/ \(\d+\)(?=(\.[^.]*)?$)/, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** A mucua may replace a file with another of the same name. */
+export function freeName(name: string, content: Pick<HeldFile, 'name'>[]): string {
+  const extension = extname(name);
+  const stem = name.slice(0, name.length - extension.length);
+  let candidate = name;
+  for (let number = 2; content.some((file) => file.name === candidate); number++) {
+    candidate = `${stem} (${number})${extension}`;
+  }
+  return candidate;
+}
+
+/**
+ * Which of an item's files each sent file became: by digest, else by the sum that it was seen to have,
+ * else by name among those that came after it was sent.
+ */
+export function placeFiles<T extends HeldFile>(content: T[], sent: SentFile[]): Map<SentFile, T> {
+  const placed = new Map<SentFile, T>();
+  if (sent.length === 0) return placed;
+  const bySum = new Map<string | undefined, T[]>();
+  for (const file of content) {
+    for (const key of [sumKey(file.hash_sum), file.hash_sum])
+      bySum.set(key, [...(bySum.get(key) ?? []), file]);
+  }
+  const taken = new Set<T>();
+  for (const file of sent) {
+    const keys = [...identityKeys(file), ...(file.hash_sum ? [file.hash_sum] : [])];
+    // An item may hold the same bytes under two names.
+    const same = keys.flatMap((key) => bySum.get(key) ?? []);
+    const isSiblings = (held: T): boolean => sent.some(({ name }) => name === held.name);
+    const found = same.find(({ name }) => name === file.name) ?? same.find((held) => !isSiblings(held));
+    if (found) taken.add(found);
+    if (found) placed.set(file, found);
+  }
+
+  for (const file of sent.filter((each) => !placed.has(each) && !each.hash_sum)) {
+    const name = looseName(file.name);
+    const found = content.find(
+      (held, index) =>
+        index >= file.position &&
+        !taken.has(held) &&
+        (file.url || !held.name || looseName(held.name) === name),
+    );
+    if (found) taken.add(found);
+    if (found) placed.set(file, found);
+  }
+  return placed;
+}
+
+/** A file that the mucua accepted may also be known by its place alone, should the mucua rename files. */
+export function placeAll(saber: Saber | undefined, files: SentFile[]): Map<SentFile, ContentItem> {
+  const placed = placeFiles(saber?.content ?? [], files);
+  const taken = new Set(placed.values());
+  for (const file of files) {
+    const held = saber?.content[file.position];
+    if (held && !placed.has(file) && !taken.has(held)) placed.set(file, held);
+  }
+  return placed;
+}
+
+/**
+ * The item's files that are proven to be `file`, by their sum or else by their bytes. A name is no proof: another
+ * computer may have sent a namesake. `siblings` are the other files that went into the item.
+ */
+export async function provenCopies(
+  sums: Sums,
+  saber: Saber,
+  file: SentFile,
+  siblings: SentFile[],
+): Promise<ContentItem[]> {
+  if (file.url) {
+    const first = placeFiles(saber.content, [file]).get(file);
+    return first
+      ? saber.content.slice(saber.content.indexOf(first)).filter(({ name }) => name === first.name)
+      : [];
+  }
+  const copies: ContentItem[] = [];
+  for (const [index, held] of saber.content.entries()) {
+    const isNamesake = held.name === file.name;
+    if (!isNamesake && siblings.some(({ name }) => name === held.name)) continue;
+    // The mucua may have renamed it.
+    const mayBeIt = isNamesake || (index >= file.position && !sums.isTelling(held));
+    if (sums.proves(held, file.digests) || (mayBeIt && (await sums.isSame(saber, held, file))))
+      copies.push(held);
+  }
+  return copies;
+}

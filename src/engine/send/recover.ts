@@ -1,0 +1,173 @@
+/** Finding out what became of a write whose reply never came. */
+import { Failure } from '../../domain/failure.js';
+import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import { labelOf } from '../../domain/import.js';
+import type { Fields, Saber } from '../../domain/saber.js';
+import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
+import { shortDigest } from '../../store/downloads.js';
+import type { Journal } from '../../store/journal.js';
+import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
+import type { Connection } from '../connection.js';
+import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../write.js';
+import type { HeldItem, Holdings } from './holdings.js';
+import { provenCopies } from './placement.js';
+
+/** `created` names no time zone, so it places an item only within a day. */
+const CREATED_SLACK_MS = 24 * 3_600_000;
+
+/** What it takes to ask the mucua and to keep the answer. */
+export interface Writer {
+  connection: Connection;
+  holdings: Holdings;
+  journals: Journal[];
+}
+
+/** Puts the intent on disk. Call it just before the mucua could act. */
+export type Announce = (intent: CreateIntent | SendIntent) => void;
+
+/**
+ * `writeAndConfirm` under a journal. `send` records its own success; after any other ending the intent is either
+ * resolved here or left pending for the next run. Gives the item if a look found the write done.
+ */
+export function writeOnce<T>(
+  writer: Writer,
+  journal: Journal,
+  size: number,
+  send: (announce: Announce) => Promise<T>,
+): Promise<T | Saber> {
+  return writeAndConfirm<T | Saber>(writer.connection, {
+    send() {
+      let isOver = false;
+      return send((intent) => {
+        // A reply may come before the body has been read to its end: that body must never be completed.
+        if (isOver) throw new Failure('interrupted', {});
+        journal.write({ ...intent, at: Date.now(), graceSeconds: graceSecondsFor(size) });
+      }).finally(() => (isOver = true));
+    },
+    look: () => lookForPending(writer, journal),
+    mayResend: true,
+    size,
+    journal: {
+      isPending: () => journal.state.pending !== undefined,
+      lost: (graceSeconds) => journal.write({ is: 'lost', at: Date.now(), graceSeconds }),
+      missed: (mayLand) => journal.write({ is: 'missed', mayLand }),
+    },
+  });
+}
+
+/** Records the result of the write that an earlier run left pending, after watching for what is left of its grace. */
+export async function resolvePending(writer: Writer, journal: Journal): Promise<void> {
+  const { connection } = writer;
+  const { pending } = journal.state;
+  if (!pending) return;
+  const graceLeft = pending.graceSeconds - Math.max(0, Date.now() - pending.at) / 1000;
+  const seconds = Math.min(graceLeft, waitSecondsOf(connection));
+  const done = await watchFor(connection, () => lookForPending(writer, journal), seconds, true);
+  if (!done) journal.write({ is: 'missed', mayLand: true });
+}
+
+async function lookForPending(writer: Writer, journal: Journal): Promise<Saber | undefined> {
+  const intent = journal.state.pending;
+  return (
+    intent &&
+    (intent.is === 'create' ? adoptCreated(writer, journal, intent) : confirmSent(writer, journal, intent))
+  );
+}
+
+/** Creates an empty item exactly once, and claims it. `extra` holds fields that bbx does not know. */
+export function createOnce(
+  writer: Writer,
+  journal: Journal,
+  intent: Omit<CreateIntent, 'is' | 'hasAllFields'>,
+  extra: object = {},
+): Promise<Saber> {
+  const { kind, place, fields, signature } = intent;
+  return writeOnce(writer, journal, 0, async (announce) => {
+    announce({ is: 'create', ...intent, hasAllFields: true });
+    const saber = await writer.connection.client.saberes.create(kind, place, { ...extra, ...fields });
+    claim(writer, journal, saber, { signature });
+    return saber;
+  });
+}
+
+/** Changes when someone edits any field. */
+export function fingerprintOf(saber: Saber): string {
+  const texts = FIELDS.map(({ name }) => (name === 'tags' ? saber.tags.toSorted() : fieldText(saber, name)));
+  return shortDigest(JSON.stringify(texts));
+}
+
+/** Records an empty item as the place for this import's files. */
+export function claim(
+  { holdings }: Writer,
+  journal: Journal,
+  saber: Saber,
+  { signature, isAdopted, fingerprint = fingerprintOf(saber) }: Omit<ImportedItem, 'label' | 'files'>,
+): HeldItem {
+  journal.write({ is: 'item', item: labelOf(saber), signature, isAdopted, fingerprint });
+  const imported = journal.state.items.get(saber.smid);
+  if (imported) holdings.follow(imported);
+  return holdings.take(saber, true);
+}
+
+/** Adopts the empty item that a create seems to have made. Another computer on this account may have made it instead. */
+export async function adoptCreated(
+  writer: Writer,
+  journal: Journal,
+  intent: Intent & CreateIntent,
+): Promise<Saber | undefined> {
+  const { client } = writer.connection;
+  const at = intent.at + (client.clockOffset ?? 0);
+  const isIt = (saber: Saber): boolean =>
+    answers(saber, intent) &&
+    isCreatedAround(saber, at) &&
+    !writer.journals.some(({ state }) => state.items.has(saber.smid));
+
+  const query = { kind: intent.kind, creator: intent.creator };
+  const newest = await client.saberes.find({ ...query, perPage: LISTING_PAGE_SIZE });
+  let found = newest.items.find(isIt);
+  // The mucua may ignore the order that was asked for.
+  if (!found && newest.items.length < newest.item_count) {
+    for await (const { items } of listAll(client, { ...query, keywords: intent.fields.title })) {
+      found ??= items.find(isIt);
+    }
+  }
+  if (found) claim(writer, journal, found, { signature: intent.signature, isAdopted: true });
+  return found;
+}
+
+/** `at` is by the mucua's clock. */
+export function isCreatedAround({ created }: Saber, at: number): boolean {
+  return !(Math.abs(Date.parse(created ?? '') - at) > CREATED_SLACK_MS);
+}
+
+function answers(saber: Saber, { place, creator, fields, hasAllFields, lookalikes }: CreateIntent): boolean {
+  return (
+    saber.content.length === 0 &&
+    saber.galaxia_smid === place.galaxia_smid &&
+    saber.mucua_smid === place.mucua_smid &&
+    (!creator || (saber.creator ?? creator).toLowerCase() === creator.toLowerCase()) &&
+    (hasAllFields
+      ? hasJust(saber, fields)
+      : unstoredFields({ description: '', ...fields }, saber).length === 0) &&
+    !lookalikes.includes(saber.smid)
+  );
+}
+
+/** Whether a create with these fields would give this record. A mucua leaves out the fields that it does not know. */
+export function hasJust(saber: Saber, fields: Fields): boolean {
+  const sent: Fields = { is_public: true, status: 'draft', ...fields };
+  return (
+    unstoredFields(sent, saber).every((name) => name !== 'title' && !(name in saber.raw)) &&
+    FIELDS.every(({ name }) => name === 'type' || sent[name] !== undefined || fieldText(saber, name) === '')
+  );
+}
+
+async function confirmSent(writer: Writer, journal: Journal, intent: SendIntent): Promise<Saber | undefined> {
+  const imported = journal.state.items.get(intent.smid);
+  const saber = imported && (await writer.holdings.refresh(imported.label));
+  if (!saber || (await provenCopies(writer.holdings.sums, saber, intent.file, imported.files)).length === 0)
+    return undefined;
+  journal.write({ is: 'sent' });
+  writer.holdings.take(saber, true);
+  return saber;
+}

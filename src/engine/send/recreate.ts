@@ -1,0 +1,289 @@
+/** Makes items again from their records and files, under the import's invariants: create as a draft, send, arrange, publish. */
+import { isDeepStrictEqual } from 'node:util';
+import mime from 'mime';
+import type { ByteSource } from '../../domain/bytes.js';
+import { Failure, isFailure, isOwnFault } from '../../domain/failure.js';
+import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import type { ItemLabel } from '../../domain/import.js';
+import type { JsonObject } from '../../domain/json.js';
+import type { Fields, Place, Saber, SaberKind } from '../../domain/saber.js';
+import type { Algorithm, Digests } from '../../domain/sums.js';
+import { fileSource } from '../../files/source.js';
+import { wireFileName } from '../../sdk/http/multipart.js';
+import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
+import { type Journal, recreationJournal } from '../../store/journal.js';
+import type { ImportedItem } from '../../store/journal-state.js';
+import { withLock } from '../../store/lock.js';
+import { type OnBytes, runBatch } from '../batch.js';
+import { lookAtAll } from '../catalog/look-up-many.js';
+import { Sums } from '../checksums.js';
+import { type Connection, forTransfer, requireLogin } from '../connection.js';
+import { readFresh } from '../items.js';
+import { covered } from '../record.js';
+import { arrange, setStatus, unarranged } from './arrange.js';
+import { checkStored } from './check.js';
+import { deleteIfAllowed, findLateWrites } from './cleanup.js';
+import { Holdings } from './holdings.js';
+import { freeName } from './placement.js';
+import { createOnce, fingerprintOf, resolvePending, type Writer } from './recover.js';
+import { type Payload, sendFile } from './send.js';
+
+export interface Recreation {
+  /** The same in every run. Two keys are two items, however alike. */
+  key: string;
+  /** The old record. Its `content` is not read. */
+  record: Saber;
+  place: Place;
+  /** In order: the first is the cover. Bytes that do not match `digests` are not stored. */
+  files: { path: string; name: string; caption?: string | null; size?: number | null; digests?: Digests }[];
+}
+
+export type Recreated = { key: string } & (
+  | {
+      result: 'created' | 'already';
+      item: Saber;
+      /** Fields that the mucua did not keep, `caption` and `order` among them. */
+      notStored: string[];
+    }
+  | { result: 'failed'; failure: Failure }
+);
+
+/** What a mucua sets by itself. */
+const OWN_KEYS =
+  'smid slug name path application content creator created last_update is_local galaxia_smid mucua_smid';
+const KNOWN_KEYS = new Set([...OWN_KEYS.split(' '), 'kind', 'ref', ...FIELDS.map(({ name }) => name)]);
+
+/** What the journal `name` has recreated, by key. It makes no request, so an item may since have been deleted. */
+export function recreatedItems(
+  connection: Connection,
+  name: string,
+): Map<string, ItemLabel & { isComplete: boolean }> {
+  const items = [...byKey(recreationJournal(connection.folders, name))];
+  return new Map(items.map(([key, { label, isComplete = false }]) => [key, { ...label, isComplete }]));
+}
+
+/** Of two items with one key, the later is a create that landed late, and stays empty. */
+function byKey({ state }: Journal): Map<string, ImportedItem> {
+  return new Map([...state.items.values()].reverse().map((item) => [item.signature ?? '', item]));
+}
+
+/**
+ * Each record becomes one item, however often this is called with its key and whatever stops it, unless that item
+ * is deleted. It throws only what stops them all. An item that is made again after a late write gets a second result.
+ */
+export function recreateItems(
+  given: Connection,
+  name: string,
+  records: readonly Recreation[],
+  { onResult }: { onResult?(result: Recreated): unknown } = {},
+): Promise<Recreated[]> {
+  return underJournal(given, name, async (connection) => {
+    const recreator = new Recreator(connection, name, await requireLogin(connection));
+    const stopRefreshing = connection.session.keepAlive();
+    return recreator.run(records, onResult).finally(stopRefreshing);
+  });
+}
+
+/** One run at a time writes under the journal `name`, which is its record instead of the history. */
+export function underJournal<T>(
+  given: Connection,
+  name: string,
+  work: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  return withLock(given.folders.state, `recreate-${name}`, () =>
+    work(forTransfer(covered(given), { asMember: true })),
+  );
+}
+
+class Recreator implements Writer {
+  readonly holdings: Holdings;
+  readonly journal: Journal;
+  readonly journals: Journal[];
+  #items = new Map<string, ImportedItem>();
+  readonly #finished = new Map<string, Saber>();
+  readonly #empties = new Map<SaberKind, Saber[]>();
+
+  constructor(
+    readonly connection: Connection,
+    name: string,
+    private readonly username: string,
+  ) {
+    this.holdings = new Holdings(connection, new Sums(connection));
+    this.journal = recreationJournal(connection.folders, name);
+    this.journals = [this.journal];
+  }
+
+  async run(records: readonly Recreation[], onResult?: (result: Recreated) => unknown): Promise<Recreated[]> {
+    const { journal } = this;
+    await resolvePending(this, journal);
+    await this.#findLateWrites(records);
+    await this.#lookAtEarlier(records);
+    const results = new Map((await this.#makeAll(records, onResult)).map((result) => [result.key, result]));
+
+    const made = records.filter(({ key }) => results.get(key)?.result !== 'failed');
+    await this.#findLateWrites(made);
+    this.#items = byKey(journal);
+    const undone = made.filter(({ key }) => !this.#items.get(key)?.isComplete);
+    for (const result of await this.#makeAll(undone, onResult)) results.set(result.key, result);
+    if (journal.exists) journal.flush();
+    return records.flatMap(({ key }) => results.get(key) ?? []);
+  }
+
+  async #findLateWrites(records: readonly Recreation[]): Promise<void> {
+    const paths = new Set(records.flatMap(({ files }) => files.map(({ path }) => path)));
+    await findLateWrites(this, this.journal, ({ path }) => paths.has(path));
+  }
+
+  async #lookAtEarlier(records: readonly Recreation[]): Promise<void> {
+    const known = byKey(this.journal);
+    await lookAtAll(this.connection, {
+      ids: records.flatMap(({ key }) => known.get(key)?.label ?? []),
+      onItem: ({ smid }, saber) => {
+        if (saber) this.#finished.set(smid, saber);
+        else this.journal.write({ is: 'gone', smid });
+      },
+    });
+    this.#items = byKey(this.journal);
+  }
+
+  #makeAll(records: readonly Recreation[], onResult?: (result: Recreated) => unknown): Promise<Recreated[]> {
+    return runBatch<Recreation, Recreated>(this.connection, records, {
+      step: 'sending',
+      nameOf: ({ record }) => record.title,
+      sizeOf: ({ key, files }) =>
+        this.#items.get(key)?.isComplete ? 0 : files.reduce((sum, { size }) => sum + (size ?? 0), 0),
+      work: (recreation, onBytes) => this.#make(recreation, onBytes),
+      // No write may follow one whose outcome is unknown.
+      stops: (failure) => this.journal.state.pending !== undefined || !isOwnFault(failure),
+      failed: ({ key }, failure) => ({ key, result: 'failed', failure }),
+      onResult,
+    });
+  }
+
+  async #make(recreation: Recreation, onBytes: OnBytes): Promise<Recreated> {
+    const { connection, journal } = this;
+    const { key, record } = recreation;
+    const earlier = this.#items.get(key);
+    if (earlier?.isComplete) {
+      const item = this.#finished.get(earlier.label.smid) ?? (await readFresh(connection, earlier.label));
+      return { key, result: 'already', item, notStored: [] };
+    }
+    // Made before the item is, so that a missing file leaves no empty one.
+    const payloads = await payloadsOf(recreation, onBytes);
+    const empty = earlier ? await readFresh(connection, earlier.label) : await this.#create(recreation);
+    const imported = journal.state.items.get(empty.smid) as ImportedItem;
+    this.#items.set(key, imported);
+    try {
+      if (!record.is_public && empty.is_public) throw new Failure('not_kept_private', { path: record.title });
+      await this.#fill(imported, empty, payloads);
+    } catch (error) {
+      if (isOwnFault(error) && !journal.state.pending) await this.#takeBack(imported);
+      throw error;
+    }
+
+    const files = payloads.flatMap(({ name }) => imported.files.filter((file) => file.name === name));
+    let item = files.length > 0 ? await arrange(connection, empty, files, files) : empty;
+    if (record.status && record.status !== item.status)
+      item = await setStatus(connection, item, record.status);
+    journal.write({ is: 'complete', smid: item.smid, fingerprint: fingerprintOf(item) });
+    const unknown = Object.entries(unknownFieldsOf(record));
+    const notStored = [
+      ...unstoredFields(fieldsOf(record), item),
+      ...unknown.flatMap(([name, value]) => (isDeepStrictEqual(item.raw[name], value) ? [] : name)),
+      ...unarranged(item, files, files),
+    ];
+    return { key, result: 'created', item, notStored };
+  }
+
+  async #create({ key, record, place: { galaxia_smid, mucua_smid } }: Recreation): Promise<Saber> {
+    const { kind, title } = record;
+    let empties = this.#empties.get(kind);
+    if (!empties) {
+      const query = { kind, creator: this.username, perPage: LISTING_PAGE_SIZE };
+      const { items } = await this.connection.client.saberes.find(query);
+      this.#empties.set(kind, (empties = items.filter(({ content }) => content.length === 0)));
+    }
+    const intent = {
+      kind,
+      place: { galaxia_smid, mucua_smid },
+      creator: this.username,
+      // An upload to a published midia may fail.
+      fields: { ...fieldsOf(record), status: 'draft' },
+      signature: key,
+      lookalikes: empties.flatMap((other) => (other.title === title ? other.smid : [])),
+    };
+    return createOnce(this, this.journal, intent, unknownFieldsOf(record));
+  }
+
+  /** Sends what the journal does not have yet, and once more what the mucua turns out not to have kept. */
+  async #fill(imported: ImportedItem, saber: Saber, payloads: Payload[]): Promise<void> {
+    const { holdings, journal } = this;
+    const { smid } = saber;
+    const sentNow = new Set<string>();
+    holdings.take(saber, true);
+    for (let isLastTry = false; ; isLastTry = true) {
+      for (const payload of payloads) {
+        if (imported.files.some(({ name }) => name === payload.name)) continue;
+        await sendFile(this, holdings.get(smid) ?? holdings.take(saber, true), payload);
+        sentNow.add(payload.name);
+      }
+      const check = { canResend: () => true, isOneByOne: true };
+      const [loss] = await checkStored(
+        this,
+        journal,
+        { ...check, isFresh: (_, { name }) => sentNow.has(name) },
+        [imported],
+      );
+      if (!loss) return;
+      if (isLastTry) throw loss.failure;
+    }
+  }
+
+  /** An item that has some of its files stays, for the next run to finish. */
+  async #takeBack({ label, isAdopted, files }: ImportedItem): Promise<void> {
+    const saber = files.length === 0 && !isAdopted && (await this.holdings.refresh(label));
+    if (saber && saber.content.length === 0) await deleteIfAllowed(this.connection, this.journal, label);
+  }
+}
+
+function fieldsOf(record: Saber): Fields & { title: string } {
+  const stated = FIELDS.filter(
+    ({ name }) => fieldText(record, name) !== '' && !(name === 'type' && record.kind === 'artigo'),
+  );
+  const fields = Object.fromEntries(stated.map(({ name }) => [name, record[name]]));
+  return { ...fields, title: record.title };
+}
+
+function unknownFieldsOf({ raw }: Saber): JsonObject {
+  return Object.fromEntries(
+    Object.entries(raw).filter(([name, value]) => !KNOWN_KEYS.has(name) && value !== null),
+  );
+}
+
+async function payloadsOf({ files }: Recreation, onBytes: OnBytes): Promise<Payload[]> {
+  const payloads: Payload[] = [];
+  let total = 0;
+  for (const { path, name, caption, digests: expected = {} } of files) {
+    const before = total;
+    const onProgress = (bytes: number): void => onBytes(before + bytes, total);
+    const source = await fileSource(path, { onProgress }).catch((error: unknown): ByteSource => {
+      if (!isFailure(error, 'file_empty')) throw error;
+      return { name, size: 0, open: async function* () {} };
+    });
+    total += source.size;
+    const algorithms = Object.keys(expected) as Algorithm[];
+    payloads.push({
+      path,
+      name: freeName(wireFileName(name), payloads),
+      caption: caption || undefined,
+      source: { ...source, mimeType: mime.getType(name) ?? undefined },
+      algorithms: ['md5', 'sha256', ...algorithms],
+      digestsFrom(computed) {
+        if (algorithms.some((each) => computed[each] !== expected[each]))
+          throw new Failure('file_changed', { path });
+        return computed;
+      },
+    });
+  }
+  return payloads;
+}

@@ -1,0 +1,163 @@
+import type { ByteSource } from '../../domain/bytes.js';
+import { Failure } from '../../domain/failure.js';
+import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
+import type { HeldFile, Saber } from '../../domain/saber.js';
+import type { Algorithm, Digests } from '../../domain/sums.js';
+import { digester } from '../../files/digest.js';
+import { shortDigest } from '../../store/downloads.js';
+import { attachmentJournal, type Journal } from '../../store/journal.js';
+import { Sums } from '../checksums.js';
+import type { Connection } from '../connection.js';
+import { asMember, readFresh } from '../items.js';
+import { inTurn } from '../write.js';
+import { findLateWrites } from './cleanup.js';
+import { type HeldItem, Holdings } from './holdings.js';
+import { placeAll } from './placement.js';
+import { resolvePending, writeOnce, type Writer } from './recover.js';
+
+/** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
+const LONG_UPLOAD_BYTES = 1_000_000;
+
+/** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
+export type Payload = Pick<
+  SentFile,
+  'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf'
+> &
+  ({ url: string } | Bytes);
+
+interface Bytes {
+  source: ByteSource;
+  /** The digests to compute on the way. */
+  algorithms: Algorithm[];
+  /** The digests of what was sent, given those computed. */
+  digestsFrom(computed: Digests): Digests;
+  /** The request is completed only once this has answered false. */
+  isCalledOff?: Promise<boolean>;
+}
+
+/** The one sender: puts a file into an item exactly once, and records it in the journal. */
+export async function sendFile(
+  writer: Writer & { journal: Journal },
+  item: HeldItem,
+  payload: Payload,
+): Promise<void> {
+  const { connection, journal, holdings } = writer;
+  const { client, session } = connection;
+  const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf } = payload;
+  const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
+  const place =
+    replaced < 0 ? { position: item.content.length } : { position: replaced, isReplacement: true as const };
+
+  await writeOnce(writer, journal, 'url' in payload ? 0 : payload.source.size, async (announce) => {
+    let file: SentFile | undefined;
+    const intend = (facts: Pick<SentFile, 'size' | 'digests' | 'url'>): void => {
+      const intended = {
+        path,
+        name,
+        caption,
+        isCover,
+        isAttachment,
+        fetchedFrom,
+        webCopyOf,
+        ...place,
+        ...facts,
+      };
+      announce({ is: 'send', smid: item.smid, file: intended });
+      file = intended;
+    };
+    if ('url' in payload) {
+      intend({ size: 0, digests: {}, url: payload.url });
+      await client.saberes.attachUrl(item, payload.url);
+    } else {
+      const { size } = payload.source;
+      if (size > LONG_UPLOAD_BYTES) await session.freshen(client.api.scope);
+      const open = (): AsyncIterable<Uint8Array> => body(payload, (digests) => intend({ size, digests }));
+      await client.saberes.attach(item, { ...payload.source, name, open });
+    }
+    // Whatever said yes before the body was whole cannot have stored it.
+    if (!file) throw new Failure('upload_not_kept', { path });
+    journal.write({ is: 'sent' });
+    holdings.add(holdings.get(item.smid) ?? item, file);
+  });
+}
+
+/**
+ * The mucua stores nothing until the request's closing boundary, which follows the bytes. So the intent is due
+ * only at their end: it then holds the digests, and a cut before it leaves nothing in doubt.
+ */
+async function* body(
+  { source, algorithms, digestsFrom, isCalledOff }: Bytes,
+  intend: (digests: Digests) => void,
+): AsyncGenerator<Uint8Array> {
+  const digests = digester(algorithms);
+  let mustStop = false;
+  const verdict = isCalledOff?.catch(() => true).then((answer) => (mustStop = answer));
+  for await (const chunk of source.open()) {
+    if (mustStop) break;
+    yield chunk;
+    digests.update(chunk);
+  }
+  if (await verdict) throw new Failure('upload_not_kept', { path: source.name });
+  intend(digestsFrom(digests.finish()));
+}
+
+export interface SingleFile {
+  /** Its `identityKeys`. */
+  keys: string[];
+  /** Gets the item once no earlier file is in doubt. `undefined` when there is nothing to send. */
+  payloadFor(item: Saber): Promise<Payload | undefined>;
+}
+
+/** Gives the item as it now stands, and the file if one was sent. */
+export function sendToItem(
+  connection: Connection,
+  id: ItemLabel,
+  single: SingleFile,
+): Promise<{ item: Saber; file?: HeldFile }> {
+  return inTurn(connection, `attach-${shortDigest(id.smid)}`, async () => {
+    const journal = attachmentJournal(connection.folders, id.smid);
+    const member = asMember(connection);
+    const holdings = new Holdings(member, new Sums(member));
+    try {
+      return await sendUnder({ connection: member, holdings, journals: [journal], journal }, id, single);
+    } finally {
+      if (!journal.state.pending && journal.state.abandoned.length === 0) journal.remove();
+    }
+  });
+}
+
+async function sendUnder(
+  writer: Writer & { journal: Journal },
+  id: ItemLabel,
+  { keys, payloadFor }: SingleFile,
+): Promise<{ item: Saber; file?: HeldFile }> {
+  const { connection, holdings, journal } = writer;
+  const { state } = journal;
+  const sent = (): SentFile[] => state.items.get(id.smid)?.files ?? [];
+  const canResend = (file: SentFile): boolean => identityKeys(file).some((key) => keys.includes(key));
+  if (!state.items.has(id.smid)) journal.write({ is: 'item', item: labelOf(id) });
+  // A run with a short --wait gave up before the grace was over.
+  const last = state.abandoned.at(-1);
+  if (!state.pending && last?.is === 'send' && !sent().some(({ name }) => name === last.file.name))
+    journal.write(last);
+  await resolvePending(writer, journal);
+  await findLateWrites(writer, journal, canResend);
+
+  const before = await readFresh(connection, id);
+  const payload = await payloadFor(before);
+  if (!payload) return { item: before };
+  await sendFile(writer, holdings.take(before, true), payload);
+  // Removing a late twin may take this file with it.
+  if ((await findLateWrites(writer, journal, canResend)).length > 0)
+    await sendFile(writer, holdings.take(await readFresh(connection, id), true), payload);
+
+  const item = await readFresh(connection, id);
+  const [file] = placeAll(
+    item,
+    sent()
+      .filter(({ name }) => name === payload.name)
+      .slice(-1),
+  ).values();
+  if (!file) throw new Failure('change_not_stored', { ref: item.ref });
+  return { item, file };
+}

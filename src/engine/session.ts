@@ -1,0 +1,205 @@
+import { Failure, isFailure } from '../domain/failure.js';
+import { claimsOf } from '../domain/token.js';
+import type { Client } from '../sdk/client.js';
+import { type Credentials, fixedToken, type Scope } from '../sdk/scope.js';
+import type { Login } from '../store/credentials.js';
+import { tolerating } from '../store/json-file.js';
+
+/** Where a login outlives this run. */
+export interface LoginKeeper {
+  read(): Login | undefined;
+  write(login: Login | undefined): void;
+}
+
+export interface SessionSources {
+  keeper?: LoginKeeper;
+  /** A token given for this run. If it is refused, there is no going on as a visitor. */
+  token?: string;
+  /** Lets bbx log in whenever it must. */
+  account?: Account;
+}
+
+interface Account {
+  username: string;
+  password(): Promise<string>;
+}
+
+export type SessionChange = 'login' | 'refresh' | 'logout' | 'expiry';
+
+const KEEP_ALIVE_CHECKS_PER_LIFETIME = 8;
+const ASSUMED_LIFETIME_MS = 3_600_000;
+
+/** Who is logged in, and keeping it so. Only the mucua ends a session: our clock may be wrong. */
+export class Session implements Credentials {
+  #login: Login | undefined;
+  #sources: SessionSources;
+  #renewal: Promise<void> | undefined;
+  #canRefresh = true;
+  readonly #listeners = new Set<(change: SessionChange) => void>();
+
+  constructor(
+    private readonly client: () => Client,
+    sources: SessionSources,
+    /** Called when the login is given up or finally refused. */
+    private readonly onEnd: () => void = () => undefined,
+  ) {
+    this.#sources = sources;
+    this.#login = sources.token ? loginFrom(sources.token, undefined, 0) : sources.keeper?.read();
+  }
+
+  get current(): Login | undefined {
+    return this.#login;
+  }
+
+  /** Known without a request, even before an unattended login has happened. */
+  get username(): string | undefined {
+    return this.#login?.username ?? this.#sources.account?.username;
+  }
+
+  /** Whether it has an account, and so logs in again by itself. */
+  get renewsItself(): boolean {
+    return this.#sources.account !== undefined;
+  }
+
+  subscribe(listener: (change: SessionChange) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Saves the login from now on, beginning with the present one. */
+  keepIn(keeper: LoginKeeper): void {
+    this.#sources = { ...this.#sources, keeper };
+    if (this.#login) keeper.write(this.#login);
+  }
+
+  async logIn(username: string, password: string, scope: Scope = {}): Promise<void> {
+    this.#take(await this.client().using(scope).session.login(username, password), username, 'login');
+  }
+
+  /** Takes a token obtained elsewhere, once the mucua has accepted it. */
+  async adopt(token: string, scope: Scope = {}): Promise<void> {
+    const user = await this.#as(token, scope).session.logged();
+    this.#take(token, user?.username, 'login');
+  }
+
+  async refresh(scope: Scope = {}): Promise<void> {
+    const login = this.#login;
+    if (!login) throw new Failure('login_needed', {});
+    const token = await this.#as(login.token, scope).session.refresh();
+    if (this.#login === login) this.#take(token, login.username, 'refresh');
+  }
+
+  logOut(change: 'logout' | 'expiry' = 'logout'): void {
+    const { keeper } = this.#sources;
+    if (change === 'logout') this.#sources = { keeper };
+    // Another run may have saved a newer login, which has not expired.
+    if (change === 'logout' || keeper?.read()?.token === this.#login?.token) keeper?.write(undefined);
+    this.onEnd();
+    this.#set(undefined, change);
+  }
+
+  /** Before a long upload: the mucua checks the token only once the whole body has arrived. */
+  async freshen(scope: Scope = {}): Promise<void> {
+    await this.#renew(0.02, scope);
+  }
+
+  /** Refreshes in the background until the returned function is called, for work that outlasts a token. */
+  keepAlive(): () => void {
+    const interval = Math.max(250, lifetimeOf(this.#login) / KEEP_ALIVE_CHECKS_PER_LIFETIME);
+    // A failure here shows on the next real call.
+    const timer = setInterval(
+      () => void this.#renew(0.5, {}).catch(() => undefined),
+      Math.min(interval, 60_000),
+    );
+    timer.unref();
+    return () => clearInterval(timer);
+  }
+
+  async token(scope: Scope): Promise<string | undefined> {
+    if (!scope.passive || !this.#login) await this.#renew(0.5, scope);
+    return this.#login?.token;
+  }
+
+  async replace(refused: string, scope: Scope): Promise<string | undefined> {
+    const { keeper, account, token } = this.#sources;
+    const saved = keeper?.read();
+    if (this.#login?.token === refused && saved && saved.token !== refused) this.#set(saved, 'refresh');
+    if (this.#login?.token === refused) {
+      if (account) await this.#logInAs(account, scope);
+      else if (token) {
+        this.onEnd();
+        throw new Failure('session_ended', {});
+      } else this.logOut('expiry');
+    }
+    return this.#login?.token;
+  }
+
+  /** Logs in if it can and must, or refreshes a token that has used `share` of its life. */
+  async #renew(share: number, scope: Scope): Promise<void> {
+    const { account } = this.#sources;
+    const login = this.#login;
+    if (!login && account) {
+      await this.#logInAs(account, scope);
+    } else if (login && this.#canRefresh && hasUsed(login, share)) {
+      await this.#once(scope, () => this.refresh(scope)).catch((error: unknown) => {
+        // The token may still be good; if not, the call that needs it finds out.
+        if (isFailure(error, 'not_offered', 'server_error', 'bad_reply')) this.#canRefresh = false;
+        else if (!isFailure(error, 'session_ended')) throw error;
+      });
+    }
+  }
+
+  #logInAs(account: Account, scope: Scope): Promise<void> {
+    return this.#once(scope, async () => this.logIn(account.username, await account.password(), scope));
+  }
+
+  /** Calls made together share one login or refresh. Cancelling the one that began it cancels no other. */
+  async #once(scope: Scope, renew: () => Promise<void>): Promise<void> {
+    if (!this.#renewal) return (this.#renewal = renew().finally(() => (this.#renewal = undefined)));
+    try {
+      await this.#renewal;
+    } catch (error) {
+      if (!isFailure(error, 'interrupted') || scope.signal?.aborted) throw error;
+      await this.#once(scope, renew);
+    }
+  }
+
+  #as(token: string, scope: Scope): Client {
+    return this.client().using({ ...scope, credentials: fixedToken(token) });
+  }
+
+  #take(token: string, username: string | undefined, change: SessionChange): void {
+    const login = loginFrom(token, username, this.client().clockOffset ?? 0);
+    const save = (): void => this.#sources.keeper?.write(login);
+    // The token that was saved before still works for a while, so a full disk need not end this run.
+    if (change === 'refresh') tolerating(save);
+    else save();
+    this.#set(login, change);
+  }
+
+  #set(login: Login | undefined, change: SessionChange): void {
+    this.#login = login;
+    for (const listener of this.#listeners) listener(change);
+  }
+}
+
+/** The token's `exp` is on the mucua's clock; `clockOffset` brings it to ours. */
+function loginFrom(token: string, username: string | undefined, clockOffset: number): Login {
+  const claims = claimsOf(token);
+  return {
+    username: username ?? claims.username ?? '',
+    token,
+    obtainedAt: Date.now(),
+    expiresAt: claims.expiresAt === undefined ? undefined : claims.expiresAt - clockOffset,
+  };
+}
+
+function lifetimeOf(login: Login | undefined): number {
+  return login?.expiresAt === undefined ? ASSUMED_LIFETIME_MS : login.expiresAt - login.obtainedAt;
+}
+
+/** A login from the future means that our clock was reset, so its age is unknown. */
+function hasUsed(login: Login, share: number): boolean {
+  const age = Date.now() - login.obtainedAt;
+  return age < 0 || age >= lifetimeOf(login) * share;
+}

@@ -1,0 +1,156 @@
+import { createHash } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import { type ByteSource, bytesSource } from '../../domain/bytes.js';
+import { Failure } from '../../domain/failure.js';
+import type { Change, ProfileLabel, Value } from '../../domain/history.js';
+import type { JsonObject } from '../../domain/json.js';
+import type { Mocambola, Named } from '../../domain/network.js';
+import { unstoredFields } from '../../domain/network-fields.js';
+import type { ContentItem } from '../../domain/saber.js';
+import { readSum } from '../../domain/sums.js';
+import { fold } from '../../domain/text.js';
+import { type Connection, requireLogin } from '../../engine/connection.js';
+import { recordAction, recordWrite } from '../../engine/record.js';
+import { writeAndConfirm } from '../../engine/write.js';
+import { readSmallFile } from '../../files/small-file.js';
+import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
+
+/** The calls that change one galaxia, mucua or mocambola. */
+export interface Editable<T, F> {
+  label: ProfileLabel;
+  read(): Promise<T>;
+  update(current: T, changes: F): Promise<void>;
+  addPicture(file: ByteSource): Promise<void>;
+  removePicture(hash_sum: string): Promise<void>;
+}
+
+export interface Edit<F> {
+  fields?: F;
+  addPictures?: Picture[];
+  /** By name or sum. This cannot be undone: ask first. */
+  removePictures?: string[];
+}
+
+export interface Created<T> {
+  record: T;
+  /** Fields that the mucua took and did not keep. */
+  notStored: string[];
+}
+
+/** Reads the record, sends only what would change it, and checks each step against a fresh copy. */
+export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
+  given: Connection,
+  target: Editable<T, F>,
+  { fields, addPictures = [], removePictures = [] }: Edit<F>,
+): Promise<T> {
+  const profile = target.label;
+  const command = `${profile.kind}s edit`;
+  return recordAction(given, command, async (connection) => {
+    await requireLogin(connection);
+    let record = await target.read();
+    const unwanted = removePictures
+      .map((value) => pictureIn(record.content, value))
+      .filter((file) => !addPictures.some((picture) => picture.isStoredAs(file)));
+
+    /** `change` is asked again after the write, when `record` says what the mucua stored. */
+    async function step(
+      change: () => Change,
+      send: () => Promise<void>,
+      missingFrom: (after: T) => string[],
+    ): Promise<void> {
+      if (missingFrom(record).length === 0) return;
+      const look = async (): Promise<boolean> => missingFrom((record = await target.read())).length === 0;
+      const ifNotShown = (): Failure =>
+        new Failure('edit_ignored', { fields: missingFrom(record).join(', ') });
+      await recordWrite(connection, command, async (covered, { announce, amend }) => {
+        announce(change());
+        await writeAndConfirm<unknown>(covered, { send, look, ifNotShown });
+        amend(change());
+      });
+    }
+
+    async function setFields(): Promise<void> {
+      if (!fields) return;
+      const texts = Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? '']));
+      const valuesIn = (source: JsonObject): Record<string, Value> =>
+        Object.fromEntries(
+          unstoredFields(texts, record).map((name) => [name, (source[name] ?? null) as Value]),
+        );
+      const change: Change = {
+        is: 'profile',
+        profile,
+        before: valuesIn(record.raw),
+        after: valuesIn(fields),
+      };
+      await step(
+        () => change,
+        () => target.update(record, fields),
+        (after) => unstoredFields(texts, after),
+      );
+    }
+
+    // Visitors must never see a picture that this very edit removes.
+    const isPublishing = fields?.is_public === true;
+    if (!isPublishing) await setFields();
+    // New pictures arrive before old ones go, so that a failure never leaves the record with none.
+    for (const { source, isStoredAs } of addPictures) {
+      const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
+      const isIt = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
+      await step(
+        () => ({
+          is: 'picture_added',
+          profile,
+          name: source.name,
+          hash_sum: record.content.find(isIt)?.hash_sum,
+        }),
+        () => target.addPicture(source),
+        ({ content }) => (content.some(isIt) ? [] : [source.name]),
+      );
+    }
+    for (const { hash_sum, name } of unwanted) {
+      await step(
+        () => ({ is: 'picture_removed', profile, name: name ?? hash_sum }),
+        () => target.removePicture(hash_sum),
+        ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
+      );
+    }
+    if (isPublishing) await setFields();
+    return record;
+  });
+}
+
+export interface Picture {
+  source: ByteSource;
+  /** Whether a stored file is this very picture, where the mucua's sums can tell. */
+  isStoredAs(file: ContentItem): boolean;
+}
+
+/** Read and checked before anything is sent. */
+export async function readPicture(connection: Connection, path: string): Promise<Picture> {
+  const read = (location: string): Promise<Buffer> => readSmallFile(location, MAX_PICTURE_BYTES);
+  let bytes = await read(resolve(connection.host.cwd, path));
+  const { fileTypeFromBuffer } = await import('file-type');
+  const isSvg = /\.svg$/i.test(path) && bytes.includes('<svg');
+  const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
+  if (!mimeType?.startsWith('image/')) throw new Failure('not_a_picture', { path });
+  if (connection.target.profile.stripLocation)
+    bytes = await (await import('../upload/prepare.js')).withCleanCopy(connection, path, read);
+  return {
+    source: bytesSource(basename(path), bytes, mimeType),
+    isStoredAs({ hash_sum }) {
+      const sum = readSum(hash_sum);
+      return sum !== undefined && createHash(sum.algorithm).update(bytes).digest('hex') === sum.digest;
+    },
+  };
+}
+
+/** By sum or by name. One without a sum is never given: a removal must name its file. */
+function pictureIn(content: ContentItem[], value: string): ContentItem {
+  const [picture, ...others] = content.filter(
+    ({ hash_sum, name }) => hash_sum && (hash_sum === value || fold(name ?? hash_sum) === fold(value)),
+  );
+  if (!picture) throw new Failure('unknown_picture', { value });
+  if (others.every(({ hash_sum }) => hash_sum === picture.hash_sum)) return picture;
+  const candidates = [picture, ...others].map(({ hash_sum }) => hash_sum).join(', ');
+  throw new Failure('ambiguous_picture', { value, candidates });
+}

@@ -1,0 +1,17 @@
+import type { ProfileLabel } from '../../domain/history.js';
+import type { JsonObject } from '../../domain/json.js';
+import type { Mocambola, Named } from '../../domain/network.js';
+import type { Connection } from '../../engine/connection.js';
+import type { Editable } from './editing.js';
+import { editableMocambola, findAccount } from './mocambolas.js';
+import { withNamed } from './named.js';
+
+/** Gives `work` the calls that change the galaxia, mucua or mocambola that the history names. */
+export async function withProfile<T>(
+  connection: Connection,
+  label: ProfileLabel,
+  work: (target: Editable<Named | Mocambola, JsonObject>) => Promise<T>,
+): Promise<T> {
+  if (label.kind !== 'mocambola') return withNamed(connection, label, work);
+  return work(editableMocambola(connection, await findAccount(connection, label.id)));
+}

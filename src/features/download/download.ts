@@ -1,0 +1,161 @@
+import { access, constants, mkdir, realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { codeOf, Failure } from '../../domain/failure.js';
+import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
+import type { Saber } from '../../domain/saber.js';
+import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
+import { Sums } from '../../engine/checksums.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { downloadRecord } from '../../store/downloads.js';
+import { withFolderLock } from '../../store/folder-lock.js';
+import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
+import { listInIndex, type SavedItemFile } from './index-rows.js';
+import { planFile, type Planned, type Saved, saveFile } from './save.js';
+
+/** How one file ended. An item with no files is `ignored`; one with no local copy has `failed`. */
+export type DownloadResult = { item: Pick<Saber, 'ref' | 'smid' | 'title' | 'is_public'> } & (
+  Saved | Planned | { result: 'failed'; name: string | null; failure: Failure } | { result: 'ignored' }
+);
+
+export interface DownloadOptions {
+  folder: string;
+  /** Chooses the index's separator and the language of its links. */
+  locale?: Locale;
+  /** Only says what would be done. */
+  isDryRun?: boolean;
+  /** Files at once. Unless given, half of the connections stay free for other work. */
+  parallel?: number;
+  onResult?(result: DownloadResult): unknown;
+}
+
+export interface DownloadOutcome {
+  /** An absolute path. */
+  folder: string;
+  /** The sheet's name in the folder. Absent when there is nothing to list. */
+  index?: string;
+  results: DownloadResult[];
+  /** The files of private items that are now in the folder, or would be. */
+  privateCount: number;
+  /** Every file that is now in the folder, with its whole record. */
+  saved: Iterable<SavedItemFile>;
+}
+
+/** By each file's key. */
+type Results = Map<string, DownloadResult>;
+
+/**
+ * Saves every file of `items` and lists them in the folder's index. One file fails alone. What would fail
+ * them all is thrown, once the index is written, and the same call later goes on from there.
+ */
+export async function downloadItems(
+  given: Connection,
+  items: Many<Saber>,
+  options: DownloadOptions,
+): Promise<DownloadOutcome> {
+  const { locale = DEFAULT_LOCALE, isDryRun = false, onResult } = options;
+  const connection = forTransfer(given);
+  const named = resolve(connection.host.cwd, options.folder);
+  if (items.length === 0) return { folder: named, results: [], privateCount: 0, saved: [] };
+  const path = await usableFolder(named, isDryRun);
+
+  async function fill(): Promise<DownloadOutcome> {
+    const folder = await DownloadFolder.open(path, downloadRecord(connection.folders, path));
+    const results: Results = new Map();
+    const empty: DownloadResult[] = [];
+    let length = 0;
+    for (const item of items) {
+      length += wantedFiles(item).length;
+      if (item.content.length === 0) empty.push({ item: labelOf(item), result: 'ignored' });
+    }
+    const files = { length, [Symbol.iterator]: () => filesOf(items) };
+    const saved = { [Symbol.iterator]: () => savedAmong(files, results) };
+    for (const result of empty) await onResult?.(result);
+    let index: string | undefined;
+    try {
+      await saveAll(connection, folder, files, results, options);
+    } finally {
+      folder.writeRecord();
+      for (const result of results.values()) {
+        // Another of the item's files may have turned out to be that one.
+        if ('replaces' in result && folder.isClaimed(result.replaces ?? '')) delete result.replaces;
+      }
+      if (!isDryRun) index = await listInIndex(connection, folder, saved, locale);
+    }
+    const all = [...results.values()];
+    const privateCount = all.filter(({ item, result }) => !item.is_public && result !== 'failed').length;
+    return { folder: path, index, results: [...all, ...empty], privateCount, saved };
+  }
+  return isDryRun ? fill() : withFolderLock(path, fill);
+}
+
+async function usableFolder(path: string, isDryRun: boolean): Promise<string> {
+  try {
+    if (!isDryRun) await mkdir(path, { recursive: true });
+    await access(`${path}/`, constants.W_OK);
+    return await realpath(path);
+  } catch (error) {
+    if (isDryRun && codeOf(error) === 'ENOENT') return path;
+    throw new Failure('bad_download_folder', { path, code: codeOf(error) ?? 'EIO' });
+  }
+}
+
+async function saveAll(
+  connection: Connection,
+  folder: DownloadFolder,
+  files: Many<Wanted>,
+  results: Results,
+  { isDryRun, parallel = Math.ceil(readsAtOnce(connection) / 2), onResult }: DownloadOptions,
+): Promise<void> {
+  const sums = new Sums(connection);
+  const handle = (wanted: Wanted, onBytes: OnBytes): Promise<Saved | Planned> =>
+    isDryRun ? planFile(sums, folder, wanted) : saveFile(sums, folder, wanted, onBytes);
+  const save = (chosen: Many<Wanted>): Promise<unknown> =>
+    runBatch<Wanted, [string, DownloadResult]>(connection, chosen, {
+      step: isDryRun ? 'comparing' : 'saving',
+      parallel: isDryRun ? 1 : parallel,
+      nameOf: ({ item, file }) => file.name ?? item.title,
+      sizeOf: isDryRun ? undefined : ({ file }) => file.size ?? undefined,
+      work: async (wanted, onBytes) => [
+        wanted.key,
+        { item: labelOf(wanted.item), ...(await handle(wanted, onBytes)) },
+      ],
+      failed: ({ key, item, file }, failure) => [
+        key,
+        { item: labelOf(item), result: 'failed', name: file.name, failure },
+      ],
+      onResult([key, result]) {
+        results.set(key, result);
+        return onResult?.(result);
+      },
+    });
+
+  await save(files);
+  // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
+  const suspects: Wanted[] = [];
+  const isUnverified = (each?: DownloadResult): each is DownloadResult & Saved =>
+    each?.result === 'downloaded' && !each.verified;
+  for (const wanted of [...results.values()].some(isUnverified) ? files : []) {
+    const result = results.get(wanted.key);
+    if (!isUnverified(result) || !sums.isTelling(wanted.file)) continue;
+    await folder.removePlaced(result.name);
+    results.delete(wanted.key);
+    suspects.push(wanted);
+  }
+  await save(suspects);
+}
+
+function* filesOf(items: Iterable<Saber>): Generator<Wanted> {
+  for (const item of items) yield* wantedFiles(item);
+}
+
+function* savedAmong(files: Iterable<Wanted>, results: Results): Generator<SavedItemFile> {
+  for (const { key, item, file } of files) {
+    const result = results.get(key);
+    if (result && 'verified' in result) yield { item, file, name: result.name, replaces: result.replaces };
+  }
+}
+
+/** A result outlives its record, which is far larger. */
+function labelOf({ ref, smid, title, is_public }: Saber): DownloadResult['item'] {
+  return { ref, smid, title, is_public };
+}

@@ -1,0 +1,176 @@
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf } from '../../domain/failure.js';
+import type { Saber } from '../../domain/saber.js';
+import type { ItemFile } from '../../engine/fetch.js';
+import { stampOf } from '../../files/blocks.js';
+import { IndexSheet } from '../../files/index-sheet.js';
+import { PartialFile } from '../../files/partial-file.js';
+import { nameKey, namesLike, safeName } from '../../files/safe-name.js';
+import { type DownloadRecord, type SavedFile, shortDigest } from '../../store/downloads.js';
+
+const RECORD_EVERY_MS = 5000;
+
+/** The folder that a download fills: which names are taken, and by whom. Several files may be at work in it. */
+export class DownloadFolder {
+  /** The names on disk, by `nameKey`. */
+  readonly #present: Map<string, string>;
+  /** Names that this run has already matched to a file. */
+  readonly #claimed = new Set<string>();
+  readonly #saved: Map<string, SavedFile>;
+  /** The last file in line for each name. */
+  readonly #lines = new Map<string, Promise<unknown>>();
+  #recordedAt = performance.now();
+  #isRecorded = true;
+
+  private constructor(
+    readonly folder: string,
+    names: string[],
+    private readonly record: DownloadRecord,
+    readonly indexName: string,
+    private readonly owners: ReadonlyMap<string, string>,
+  ) {
+    this.#present = new Map(names.map((name) => [nameKey(name), name]));
+    this.#saved = new Map(Object.entries(record.read()?.files ?? {}));
+    this.#present.set(nameKey(indexName), indexName);
+    this.#claimed.add(indexName);
+  }
+
+  /** It changes nothing, and the folder need not exist yet. */
+  static async open(folder: string, record: DownloadRecord): Promise<DownloadFolder> {
+    const names = await readdir(folder).catch((error: unknown) => {
+      if (codeOf(error) === 'ENOENT') return [];
+      throw error;
+    });
+    const index = await IndexSheet.open(folder);
+    return new DownloadFolder(folder, names, record, index.name, index.owners());
+  }
+
+  partialOf({ key }: Wanted, ending = 'part'): PartialFile {
+    return new PartialFile(join(this.folder, `.bbx-${key}.${ending}`));
+  }
+
+  /** Whether the index had a row for this name when the run began. */
+  isListed(name: string): boolean {
+    return this.owners.has(nameKey(name));
+  }
+
+  isClaimed(name: string): boolean {
+    return this.#claimed.has(name);
+  }
+
+  /** Files that want one name get it in the order of the items, whichever arrives first: `work` awaits `ahead`. */
+  inLine<T>({ item, file }: Wanted, work: (ahead: Promise<unknown>) => Promise<T>): Promise<T> {
+    const key = nameKey(safeName(file.name ?? '', item.title));
+    const ahead = this.#lines.get(key) ?? Promise.resolve();
+    const result = work(ahead);
+    const end: Promise<unknown> = Promise.allSettled([ahead, result]).then(
+      () => this.#lines.get(key) === end && this.#lines.delete(key),
+    );
+    this.#lines.set(key, end);
+    return result;
+  }
+
+  /** What an earlier run saved, if nobody has touched it since. */
+  async recall({ key }: Wanted): Promise<SavedFile | undefined> {
+    const saved = this.#saved.get(key);
+    if (!saved || (await this.#stampOf(saved.name)) !== saved.stamp) return undefined;
+    return saved;
+  }
+
+  /** Claims a file under `name`, or a name that it would have been given instead, that `isSame` accepts. */
+  async find(
+    wanted: Wanted,
+    name: string,
+    isSame: (path: string) => Promise<boolean>,
+  ): Promise<string | undefined> {
+    for (const present of this.#unclaimedLike(wanted, name)) {
+      if (!(await this.#stampOf(present)) || !(await isSame(join(this.folder, present)))) continue;
+      if (this.claim(present)) return present;
+    }
+    return undefined;
+  }
+
+  /** The file that stood for this one until now, and whose bytes are other than the mucua's. */
+  formerName(wanted: Wanted, name: string): string | undefined {
+    const saved = this.#saved.get(wanted.key)?.name;
+    const likes = [...this.#unclaimedLike(wanted, name)];
+    return likes.find((each) => each === saved) ?? likes.find((each) => this.isListed(each));
+  }
+
+  /** Gives a whole file the first free name. With `isPlan`, it only sets the name aside. */
+  async place(wanted: Wanted, name: string, { isPlan = false } = {}): Promise<string> {
+    const names = namesLike(name, wanted.item.smid);
+    for (;;) {
+      const candidate = names.next().value;
+      if (this.#present.has(nameKey(candidate)) || this.#isAnothers(wanted, candidate)) continue;
+      this.#present.set(nameKey(candidate), candidate);
+      this.claim(candidate);
+      if (isPlan || (await this.partialOf(wanted).finishAs(join(this.folder, candidate)))) return candidate;
+    }
+  }
+
+  /** False when another file of this run has it. */
+  claim(name: string): boolean {
+    return this.#claimed.size < this.#claimed.add(name).size;
+  }
+
+  async remember({ key, item }: Wanted, name: string, verified: boolean): Promise<void> {
+    const stamp = (await this.#stampOf(name)) ?? '';
+    this.#saved.set(key, { name, verified, stamp, isPrivate: !item.is_public || undefined });
+    this.#isRecorded = false;
+    if (performance.now() - this.#recordedAt > RECORD_EVERY_MS) this.writeRecord();
+  }
+
+  /** Only for a file that this very run has placed. */
+  async removePlaced(name: string): Promise<void> {
+    await rm(join(this.folder, name));
+    this.#present.delete(nameKey(name));
+    this.#claimed.delete(name);
+  }
+
+  writeRecord(): void {
+    if (!this.#isRecorded) this.record.write({ files: Object.fromEntries(this.#saved) });
+    this.#isRecorded = true;
+    this.#recordedAt = performance.now();
+  }
+
+  *#unclaimedLike(wanted: Wanted, name: string): Generator<string> {
+    for (const candidate of namesLike(name, wanted.item.smid)) {
+      const present = this.#present.get(nameKey(candidate));
+      if (!present && candidate !== name) return;
+      if (present && !this.#claimed.has(present) && !this.#isAnothers(wanted, present)) yield present;
+    }
+  }
+
+  /** A name that the index credits to another item stays that item's, even if its file is gone. */
+  #isAnothers({ item }: Wanted, name: string): boolean {
+    return (this.owners.get(nameKey(name)) ?? item.smid) !== item.smid;
+  }
+
+  /** `undefined` for anything but a file. */
+  async #stampOf(name: string): Promise<string | undefined> {
+    const stats = await stat(join(this.folder, name)).catch(() => undefined);
+    return stats?.isFile() ? stampOf(stats) : undefined;
+  }
+}
+
+export interface Wanted extends ItemFile {
+  /** The same from run to run, until the file's bytes change. */
+  key: string;
+}
+
+export function wantedFiles(item: Saber): Wanted[] {
+  const keyed = item.content.map((file): [string, Wanted] => {
+    const key = shortDigest(JSON.stringify([item.smid, file.name, file.hash_sum || item.last_update]));
+    return [key, { item, file, key }];
+  });
+  return [...new Map(keyed).values()];
+}
+
+/** The file's own name, which an artigo's text may refer to. Failing that, the title. */
+export async function nameFor({ item, file }: ItemFile, mimeType?: string): Promise<string> {
+  if (file.name) return safeName(file.name, item.title || item.smid);
+  const { default: mime } = await import('mime/lite');
+  return safeName(`${item.title}.${mime.getExtension(mimeType ?? '') ?? 'bin'}`, item.smid);
+}

@@ -1,0 +1,62 @@
+/** Each page ends with the digest of itself, which tells it from a file that somebody wrote or changed. */
+import { lstat, readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { namesLike } from '../../../files/safe-name.js';
+import { shortDigest } from '../../../store/downloads.js';
+
+const SEAL = /<!-- bbx site 1 (\w+) -->\n$/;
+const MAX_PAGE_BYTES = 100_000_000;
+
+export type PageState = 'absent' | 'ours' | 'edited' | 'foreign';
+
+export function sealed(html: string): string {
+  return `${html}<!-- bbx site 1 ${shortDigest(html)} -->\n`;
+}
+
+export async function stateOf(path: string): Promise<PageState> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats) return 'absent';
+  if (!stats.isFile() || !path.endsWith('.html') || stats.size > MAX_PAGE_BYTES) return 'foreign';
+  const text = await readFile(path, 'utf8').catch(() => '');
+  if (text === sealed(text.replace(SEAL, ''))) return 'ours';
+  return text.includes('<!-- bbx site 1 ') ? 'edited' : 'foreign';
+}
+
+/** `index.html`, or `index-2.html` beside one that is not ours. `taken` are the downloaded files. */
+export async function indexName(folder: string, taken: Set<string>): Promise<string> {
+  for (const names = namesLike('index.html'); ;) {
+    const name = names.next().value;
+    if (!taken.has(name) && ['absent', 'ours'].includes(await stateOf(join(folder, name)))) return name;
+  }
+}
+
+/** `site`, or `site-2` beside one that is not ours. */
+export async function pagesFolderName(folder: string): Promise<string> {
+  for (const names = namesLike('site'); ;) {
+    const name = names.next().value;
+    const path = join(folder, name);
+    const stats = await lstat(path).catch(() => undefined);
+    if (!stats) return name;
+    if (!stats.isDirectory()) continue;
+    const entries = await readdir(path);
+    if (entries.length === 0) return name;
+    for (const entry of entries) if ((await stateOf(join(path, entry))) === 'ours') return name;
+  }
+}
+
+/** Every path that this site, or an earlier one under other names, may have written. */
+export async function possiblePages(folder: string): Promise<string[]> {
+  let paths: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (/^index(-\d+)?\.html$/.test(entry.name)) paths.push(entry.name);
+    if (!entry.isDirectory() || !/^site(-\d+)?$/.test(entry.name)) continue;
+    paths = paths.concat((await readdir(join(folder, entry.name))).map((name) => `${entry.name}/${name}`));
+  }
+  return paths;
+}
+
+export async function holdsSite(folder: string): Promise<boolean> {
+  for (const page of await possiblePages(folder).catch(() => []))
+    if ((await stateOf(join(folder, page))) === 'ours') return true;
+  return false;
+}

@@ -1,0 +1,61 @@
+import { Failure } from '../../domain/failure.js';
+import type { Change } from '../../domain/history.js';
+import { labelOf } from '../../domain/import.js';
+import { fileLabel } from '../../domain/saber.js';
+import type { Connection } from '../../engine/connection.js';
+import { keptPath, keptRecord } from '../../engine/keep.js';
+import { recordAction, recordWrite } from '../../engine/record.js';
+import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
+import { decodeSaber } from '../../sdk/decode.js';
+import { fingerprintOf } from '../items/remove.js';
+import type { Reversal, Reversing } from './reverse.js';
+
+export const UNDO_JOURNAL = 'undo';
+export const RESTORE_JOURNAL = 'restore';
+
+/** `recreateItems`, with each item that it makes noted in the history. Its own journal is what precedes the writes. */
+export function recreateRecorded(
+  given: Connection,
+  journalName: string,
+  records: readonly Recreation[],
+  options: NonNullable<Parameters<typeof recreateItems>[3]> = {},
+): Promise<Recreated[]> {
+  const command = journalName === RESTORE_JOURNAL ? 'backup restore' : journalName;
+  return recordAction(given, command, (connection) =>
+    recreateItems(connection, journalName, records, {
+      ...options,
+      async onResult(each) {
+        if (each.result === 'failed') {
+          const subject = records.find(({ key }) => key === each.key)?.record.title;
+          connection.action?.note({ subject, failure: each.failure });
+        } else if (each.result === 'created') {
+          const change = {
+            is: 'created',
+            item: labelOf(each.item),
+            fingerprint: fingerprintOf(each.item),
+          } as const;
+          await recordWrite(connection, command, (_, record) => Promise.resolve(record.announce(change)));
+        }
+        await options.onResult?.(each);
+      },
+    }),
+  );
+}
+
+/** `key` is the same each time that this deletion is undone, so that it makes one item. */
+export async function reverseDeletion(
+  { connection, keptFolder }: Reversing,
+  { item, files, kept = '' }: Extract<Change, { is: 'deleted' }>,
+  key: string,
+): Promise<Reversal> {
+  const record = decodeSaber(item.kind, keptRecord(keptFolder, kept), item);
+  if (!record) throw new Failure('file_missing', { path: keptPath(keptFolder, kept) });
+  const sources = files.flatMap((file) =>
+    file.kept ? { path: keptPath(keptFolder, file.kept), name: fileLabel(file), caption: file.caption } : [],
+  );
+  const place = { galaxia_smid: item.galaxia_smid, mucua_smid: item.mucua_smid };
+  const [made] = await recreateRecorded(connection, UNDO_JOURNAL, [{ key, record, place, files: sources }]);
+  if (!made || made.result === 'failed') throw made?.failure ?? new Failure('internal', { detail: key });
+  const lost = [...files.filter((file) => !file.kept).map(fileLabel), ...made.notStored];
+  return { result: 'restored', recreated: made.item, lost };
+}

@@ -1,0 +1,210 @@
+/** Taking back one write. Each step looks at the mucua first, so it can be repeated, and spares later work. */
+import { Failure, isFailure } from '../../domain/failure.js';
+import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
+import { type Change, fieldsOf, type FormerFile, namesIn, type Values } from '../../domain/history.js';
+import { type ContentItem, fileLabel, type HeldFile, refOf, type Saber } from '../../domain/saber.js';
+import { Sums } from '../../engine/checksums.js';
+import type { Connection } from '../../engine/connection.js';
+import { type KeepOptions, keptPath } from '../../engine/keep.js';
+import { applyEdit } from '../directory/editing.js';
+import { withProfile } from '../directory/profile.js';
+import { attachKept } from '../items/attach.js';
+import { writeValues } from '../items/edit.js';
+import { isSameFile, rearrange } from '../items/files.js';
+import { deleteKeeping, fingerprintOf, removeFile } from '../items/remove.js';
+
+export interface Reversal {
+  /** `already`: it was as before. `left`: it stays, wholly or in the parts named. */
+  result: 'restored' | 'already' | 'left';
+  /** The fields or files that were left alone. */
+  left?: string[];
+  /** The files, captions or fields that could not come back. */
+  lost?: string[];
+  /** A deleted item that came back, with a new link. */
+  recreated?: Saber;
+}
+
+export interface Reversing {
+  connection: Connection;
+  keptFolder: string;
+  keeping: KeepOptions;
+  /** The refs of the items in which a later write of this action could not be taken back. */
+  notReverted: Set<string>;
+}
+
+type ChangeOf<Kind> = Extract<Change, { is: Kind }>;
+
+/** `isConfirmed` says that `after` is what the mucua stored, rather than what it was sent. */
+export async function reverseFields(
+  { connection, notReverted }: Reversing,
+  item: Saber,
+  { item: label, before, after }: ChangeOf<'fields'>,
+  isConfirmed: boolean,
+): Promise<Reversal> {
+  let left: FieldName[] = [];
+  const { changed, unstored } = await writeValues(connection, item, (now) => {
+    const moved = namesIn(changedFields(now, fieldsOf(before))).filter((name) => name in after);
+    const others = isConfirmed
+      ? namesIn(changedFields(now, fieldsOf(after)))
+      : unstoredFields(fieldsOf(after), now);
+    left = moved.filter((name) => others.includes(name));
+    // What stays may have been written for members only.
+    const mustStayPrivate = !now.is_public && (left.length > 0 || notReverted.has(refOf(label)));
+    if (mustStayPrivate) left = moved.filter((name) => name === 'is_public' || left.includes(name));
+    const ours = moved.filter((name) => !left.includes(name));
+    return Object.fromEntries(ours.map((name) => [name, before[name]])) as Values;
+  });
+  // A record that had no status gets the mucua's usual one.
+  const lost = unstored.filter((name) => name !== 'status' || before.status !== null);
+  return lost.length > 0
+    ? { result: 'left', left, lost }
+    : reversalOf(changed.length + unstored.length > 0, left);
+}
+
+export async function reverseCaption(
+  { connection }: Reversing,
+  item: Saber,
+  { file, before, after }: ChangeOf<'caption'>,
+): Promise<Reversal> {
+  let reversal: Reversal = { result: 'already' };
+  await rearrange(connection, item, 'caption', (content) => {
+    const now = fileLike(content, file);
+    if (now?.caption === before) return content;
+    const isOurs = now?.caption === after;
+    reversal = reversalOf(isOurs, isOurs ? [] : [fileLabel(file)]);
+    return content.map((each) => (isOurs && each === now ? { ...each, caption: before } : each));
+  });
+  return reversal;
+}
+
+export async function reverseOrder(
+  { connection }: Reversing,
+  item: Saber,
+  { before, after }: ChangeOf<'order'>,
+): Promise<Reversal> {
+  let reversal: Reversal = { result: 'already' };
+  await rearrange(connection, item, 'cover', (content) => {
+    const isAs = (order: HeldFile[]): boolean =>
+      ordered(content, order).every((file, at) => file === content[at]);
+    if (isAs(before)) return content;
+    reversal = isAs(after) ? { result: 'restored' } : { result: 'left', left: ['files'] };
+    return isAs(after) ? ordered(content, before) : content;
+  });
+  return reversal;
+}
+
+export async function reverseAttachment(
+  { connection, keptFolder, keeping }: Reversing,
+  item: Saber,
+  { name, hash_sum = '', bytes, replaced }: ChangeOf<'attached'>,
+): Promise<Reversal> {
+  const file =
+    fileLike(item.content, { name, hash_sum }) ?? item.content.find((each) => fileLabel(each) === name);
+  if (!file) return reversalOf(false, replaced ? [name] : []);
+  const sums = new Sums(connection);
+  const isOurs =
+    (hash_sum !== '' && file.hash_sum === hash_sum) ||
+    (bytes ? sums.proves(file, bytes.digests) || (await sums.isSame(item, file, bytes)) : hash_sum === '');
+  if (replaced?.kept) {
+    const former = { path: keptPath(keptFolder, replaced.kept), name };
+    const { result } = await attachKept(connection, item, former, isOurs ? file : undefined);
+    return reversalOf(result === 'attached', result === 'taken' ? [name] : []);
+  }
+  // The mucua removes by sum, which would take a twin too.
+  if (!isOurs || item.content.some((other) => other !== file && other.hash_sum === file.hash_sum))
+    return reversalOf(false, [name]);
+  await removeFile(connection, item, file, keeping);
+  return { result: 'restored' };
+}
+
+export async function reverseDetachment(
+  { connection, keptFolder }: Reversing,
+  item: Saber,
+  { files, order }: ChangeOf<'detached'>,
+): Promise<Reversal> {
+  const lost = files.filter(({ kept }) => !kept).map(fileLabel);
+  const left: string[] = [];
+  const back: { former: FormerFile; name: string }[] = [];
+  let isRestored = false;
+  for (const former of files) {
+    if (!former.kept) continue;
+    const source = { path: keptPath(keptFolder, former.kept), name: fileLabel(former) };
+    const { result, name } = await attachKept(connection, item, source);
+    if (result === 'taken') left.push(name);
+    else back.push({ former, name });
+    isRestored ||= result === 'attached';
+  }
+  await rearrange(connection, item, 'caption', (content) => {
+    const captioned = content.map((file) => {
+      const caption = file.caption ?? back.find(({ name }) => name === file.name)?.former.caption ?? null;
+      return { ...file, caption };
+    });
+    // Each goes back to its old place, and the others keep the order that they have now.
+    const arranged = captioned.filter((file) => !back.some(({ name }) => name === file.name));
+    for (const { former, name } of back) {
+      const place = order.findIndex((file) => isSameFile(file, former));
+      arranged.splice(
+        place,
+        0,
+        ...captioned.filter((file) => file.name === name && !arranged.includes(file)),
+      );
+    }
+    return arranged;
+  }).catch((error: unknown) => {
+    if (!isFailure(error, 'change_not_stored')) throw error;
+    lost.push(back.some(({ former }) => former.caption) ? 'caption' : 'order');
+  });
+  return { ...reversalOf(isRestored, left), lost };
+}
+
+export async function reverseCreation(
+  { connection, keeping }: Reversing,
+  item: Saber,
+  { fingerprint }: ChangeOf<'created'>,
+): Promise<Reversal> {
+  if (fingerprintOf(item) !== fingerprint) return { result: 'left' };
+  const { result } = await deleteKeeping(connection, item, keeping);
+  if (result === 'skipped') throw new Failure('declined', {});
+  return { result: 'restored' };
+}
+
+export function reverseProfile(
+  { connection }: Reversing,
+  change: ChangeOf<'profile' | 'picture_added'>,
+): Promise<Reversal> {
+  return withProfile(connection, change.profile, async (target) => {
+    const { raw, content } = await target.read();
+    if (change.is === 'picture_added') {
+      const { hash_sum, name } = change;
+      const picture = content.find((file) => (hash_sum ? file.hash_sum === hash_sum : file.name === name));
+      if (picture) await applyEdit(connection, target, { removePictures: [picture.hash_sum] });
+      return reversalOf(picture !== undefined, []);
+    }
+    const { before, after } = change;
+    const moved = Object.keys(after).filter((name) => (raw[name] ?? '') !== (before[name] ?? ''));
+    const ours = moved.filter((name) => (raw[name] ?? '') === (after[name] ?? ''));
+    const fields = Object.fromEntries(ours.map((name) => [name, before[name]]));
+    if (ours.length > 0) await applyEdit(connection, target, { fields });
+    return reversalOf(
+      ours.length > 0,
+      moved.filter((name) => !ours.includes(name)),
+    );
+  });
+}
+
+function reversalOf(isRestored: boolean, left: string[]): Reversal {
+  return left.length > 0 ? { result: 'left', left } : { result: isRestored ? 'restored' : 'already' };
+}
+
+/** A file that came back from a deletion may have another sum. */
+function fileLike(content: ContentItem[], file: HeldFile): ContentItem | undefined {
+  return (
+    content.find((each) => isSameFile(each, file)) ??
+    content.find(({ name }) => name !== null && name === file.name)
+  );
+}
+
+/** Files that `order` does not know come last. */
+function ordered(content: ContentItem[], order: HeldFile[]): ContentItem[] {
+  return [...new Set([...order.flatMap((file) => fileLike(content, file) ?? []), ...content])];
+}

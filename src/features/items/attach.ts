@@ -1,0 +1,239 @@
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { isWebAddress } from '../../domain/address.js';
+import { type ByteSource, bytesSource } from '../../domain/bytes.js';
+import { Failure } from '../../domain/failure.js';
+import type { Change } from '../../domain/history.js';
+import { identityKeys, labelOf } from '../../domain/import.js';
+import { type ContentItem, fileLabel, type Saber } from '../../domain/saber.js';
+import { type Digests, readSum } from '../../domain/sums.js';
+import { percentDecoded } from '../../domain/text.js';
+import { type OnBytes, runBatch } from '../../engine/batch.js';
+import { Sums } from '../../engine/checksums.js';
+import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
+import { keepFiles } from '../../engine/keep.js';
+import { recordAction, recordWrite } from '../../engine/record.js';
+import { sendToItem } from '../../engine/send/send.js';
+import type { Host } from '../../engine/target.js';
+import { digestFile } from '../../files/digest.js';
+import { namesLike } from '../../files/safe-name.js';
+import { fileSource } from '../../files/source.js';
+import { wireFileName } from '../../sdk/http/multipart.js';
+import { withCleanCopy } from '../upload/prepare.js';
+import { isSameFile } from './files.js';
+
+export interface AttachOptions {
+  /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
+  confirmReplace?(name: string): Promise<void>;
+  onResult?(result: AttachResult): unknown;
+}
+
+export type AttachResult = { path: string } & (Attached | { result: 'failed'; failure: Failure });
+
+export interface Attached {
+  item: Saber;
+  /** `skipped` when the item already holds these bytes. */
+  result: 'attached' | 'skipped';
+  /** Its name on the mucua. */
+  name: string;
+}
+
+/** Refuses a mistyped name before anything is sent. */
+export async function checkAttachments({ cwd }: Host, paths: string[]): Promise<void> {
+  for (const path of paths) if (!isWebAddress(path)) await fileSource(resolve(cwd, path));
+}
+
+/** Adds local files, or to a midia web addresses, each at most once however often it is called. */
+export function attachFiles(
+  given: Connection,
+  item: Saber,
+  paths: string[],
+  { confirmReplace, onResult }: AttachOptions = {},
+): Promise<AttachResult[]> {
+  return recordAction(
+    forTransfer(given),
+    `${item.kind} attach`,
+    (connection) =>
+      runBatch<string, AttachResult>(connection, paths, {
+        step: 'sending',
+        nameOf: (path) => basename(path),
+        work: async (path, onBytes) => ({
+          path,
+          ...(await attachFile(connection, item, path, onBytes, confirmReplace)),
+        }),
+        failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
+        onResult,
+      }),
+    {
+      outcomesOf: (results) =>
+        results.flatMap((each) =>
+          each.result === 'failed' ? { subject: item.title, failure: each.failure } : [],
+        ),
+    },
+  );
+}
+
+/** Puts back a file that the history kept. On an artigo it replaces only `replaces`; any other namesake makes it `taken`. */
+export async function attachKept(
+  connection: Connection,
+  item: Saber,
+  { path, name: own }: { path: string; name: string },
+  replaces?: ContentItem,
+): Promise<{ result: Attached['result'] | 'taken'; name: string }> {
+  const source = statSync(path).size === 0 ? bytesSource(own, Buffer.alloc(0)) : await fileSource(path);
+  const digests = await digestFile(path, ['sha256', 'sha1', 'md5'], signalOf(connection));
+  let unsent: { result: 'skipped' | 'taken'; name: string } | undefined;
+  const attached = await attachBytes(connection, item, source, digests, async (current) => {
+    const { name, namesakes } = nameIn(current, own);
+    const twin = await twinOf(connection, { ...current, content: namesakes }, namesakes, {
+      size: source.size,
+      digests,
+    });
+    if (twin) unsent = { result: 'skipped', name: fileLabel(twin) };
+    else if (item.kind === 'artigo' && !isSameFile(namesakes[0], replaces))
+      unsent = { result: 'taken', name };
+    return unsent ? undefined : name;
+  });
+  return unsent ?? attached;
+}
+
+async function attachFile(
+  connection: Connection,
+  item: Saber,
+  location: string,
+  onBytes: OnBytes,
+  confirmReplace: AttachOptions['confirmReplace'],
+): Promise<Attached> {
+  const { stripLocation } = connection.target.profile;
+  if (isWebAddress(location)) {
+    if (stripLocation) throw new Failure('address_not_cleaned', { url: location });
+    return attachAddress(connection, item, location);
+  }
+  const original = resolve(connection.host.cwd, location);
+  const { name, mimeType } = await fileSource(original);
+  const attach = async (path: string): Promise<Attached> => {
+    const bytes: ByteSource = await fileSource(path, { onProgress: (sent) => onBytes(sent, bytes.size) });
+    return attachSource(connection, item, path, { ...bytes, name, mimeType }, confirmReplace);
+  };
+  return stripLocation ? withCleanCopy(connection, location, attach) : attach(original);
+}
+
+async function attachSource(
+  connection: Connection,
+  item: Saber,
+  path: string,
+  source: ByteSource,
+  confirmReplace: AttachOptions['confirmReplace'],
+): Promise<Attached> {
+  const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
+  const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
+
+  let twin: ContentItem | undefined;
+  const attached = await attachBytes(connection, item, source, digests, async (current) => {
+    const { name, namesakes } = nameIn(current, wireFileName(source.name));
+    twin = await twinOf(connection, current, namesakes, { size: source.size, digests });
+    if (twin) return undefined;
+    if (item.kind === 'artigo' && namesakes.length > 0) {
+      if (!confirmReplace) throw new Failure('file_name_taken', { name });
+      await confirmReplace(name);
+    }
+    return name;
+  });
+  return twin ? { ...attached, name: fileLabel(twin) } : attached;
+}
+
+/** Sends `source` under the name that `nameFor` gives, if it gives one, and checks that it is what the mucua stored. */
+export function attachBytes(
+  given: Connection,
+  id: Saber,
+  source: ByteSource,
+  digests: Digests,
+  nameFor: (current: Saber) => Promise<string | undefined>,
+): Promise<Attached> {
+  return recordWrite(given, `${id.kind} edit`, async (connection, record) => {
+    const bytes = { size: source.size, digests };
+    let change: (Change & { is: 'attached' }) | undefined;
+    const { item, file } = await sendToItem(connection, id, {
+      keys: identityKeys({ digests }),
+      async payloadFor(current) {
+        const name = await nameFor(current);
+        if (name === undefined) return undefined;
+        const namesakes = id.kind === 'artigo' ? nameIn(current, name).namesakes.slice(0, 1) : [];
+        const kept = await keepFiles(connection, record.keptFolder, current, namesakes, {
+          ifNotKept: () => Promise.resolve('delete'),
+        });
+        if (kept?.obstacle) connection.events.emit('unrecorded', kept.obstacle);
+        const replaced = kept?.files[0];
+        const wasPublic = replaced && current.is_public;
+        change = { is: 'attached', item: labelOf(current), name, bytes, replaced, wasPublic };
+        record.announce(change);
+        return { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
+      },
+    });
+    if (!file) return { item, result: 'skipped', name: source.name };
+    if (change) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
+    const sums = new Sums(connection);
+    const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
+    if (isSuspect && (await sums.isSame(item, file, bytes)) === false)
+      throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
+    return { item, result: 'attached', name: fileLabel(file) };
+  });
+}
+
+/** Only the mucua sees a remote file's bytes, so its name is all that tells a repeat. */
+async function attachAddress(given: Connection, id: Saber, url: string): Promise<Attached> {
+  if (id.kind === 'artigo' || !URL.canParse(url))
+    throw new Failure('address_not_attachable', { address: url });
+  const last = new URL(url).pathname.split('/').at(-1) ?? '';
+  const name = percentDecoded(last);
+  return recordWrite(given, 'midia attach', async (connection, record) => {
+    // The address stays out of the history, since it may hold a password.
+    const change = { is: 'attached', item: labelOf(id), name } as const;
+    const { item, file } = await sendToItem(connection, id, {
+      keys: identityKeys({ url }),
+      payloadFor({ content }) {
+        if (content.some((each) => each.name === name || each.name === last))
+          return Promise.reject(new Failure('file_name_taken', { name }));
+        record.announce(change);
+        return Promise.resolve({ path: url, name, url });
+      },
+    });
+    if (file) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
+    return { item, result: 'attached', name: file ? fileLabel(file) : name };
+  });
+}
+
+/** On a midia a taken name is numbered, lest the mucua overwrite. An artigo's text may refer to the name. */
+function nameIn(item: Saber, own: string): { name: string; namesakes: ContentItem[] } {
+  const namesakes: ContentItem[] = [];
+  const names = namesLike(own);
+  for (;;) {
+    const name = names.next().value;
+    const holders = item.content.filter((file) => file.name?.normalize('NFC') === name);
+    namesakes.push(...holders);
+    if (holders.length === 0 || item.kind === 'artigo') return { name, namesakes };
+  }
+}
+
+/** The file that already holds these bytes. Without a matching sum, a namesake is fetched and compared. */
+async function twinOf(
+  connection: Connection,
+  item: Saber,
+  namesakes: ContentItem[],
+  ours: { size: number; digests: Digests },
+): Promise<ContentItem | undefined> {
+  const sums = new Sums(connection);
+  const proven = (item.kind === 'artigo' ? namesakes : item.content).find((file) =>
+    sums.proves(file, ours.digests),
+  );
+  if (proven) return proven;
+  const nameless = item.content.filter(({ name }) => name === null);
+  // A sum that says "other bytes" is checked too, since being wrong would leave the file there twice.
+  for (const file of [...namesakes, ...nameless.filter((each) => !sums.isTelling(each))]) {
+    const isSame = await sums.isSame(item, file, ours);
+    if (isSame) return file;
+    if (isSame === undefined && !sums.isTelling(file))
+      throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
+  }
+  return undefined;
+}

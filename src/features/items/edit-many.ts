@@ -1,0 +1,133 @@
+/** Editing many items: a plan that can be shown, then the writes. */
+import { Failure } from '../../domain/failure.js';
+import { changedFields, type FieldName, fieldText } from '../../domain/fields.js';
+import { namesIn } from '../../domain/history.js';
+import type { Fields, Saber } from '../../domain/saber.js';
+import { runBatch } from '../../engine/batch.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { asMember } from '../../engine/items.js';
+import { placeFilter } from '../../engine/places.js';
+import { recordAction } from '../../engine/record.js';
+import { chooseItems } from '../search/select.js';
+import { editFields, notStored } from './edit.js';
+
+export interface EditRequest {
+  fields?: Fields;
+  addTags?: string[];
+  /** As spelled, since an accent may make another word. */
+  removeTags?: string[];
+}
+
+export interface Difference {
+  field: FieldName;
+  before: string;
+  after: string;
+}
+
+export interface ItemEdit {
+  item: Saber;
+  /** `planned` until it is sent. */
+  result: 'planned' | 'updated' | 'unchanged' | 'failed';
+  changes: Fields;
+  differences: Difference[];
+  failure?: Failure;
+  /** Sent, and dropped by the mucua without a word. */
+  unstored?: FieldName[];
+}
+
+export interface EditManyOptions<Edit> {
+  /** Its name in the history. */
+  command?: string;
+  /** False lets the edits go on when the history cannot record them. */
+  mustRecord?: boolean;
+  onResult?(edit: Edit): unknown;
+}
+
+/** The fields that `request` gives to one item. */
+export function fieldsFor(item: Saber, { fields, addTags = [], removeTags = [] }: EditRequest): Fields {
+  if (addTags.length + removeTags.length === 0) return { ...fields };
+  const kept = (fields?.tags ?? item.tags).filter((tag) => !isAmong(tag, removeTags));
+  return { ...fields, tags: [...kept, ...addTags.filter((tag) => !isAmong(tag, kept))] };
+}
+
+export function planEdits(items: Saber[], request: EditRequest): ItemEdit[] {
+  if (request.fields?.title?.trim() === '') throw new Failure('title_needed', {});
+  return items.map((item) => planEdit(item, fieldsFor(item, request)));
+}
+
+export function planEdit(item: Saber, wanted: Fields): ItemEdit {
+  const changes = changedFields(item, wanted);
+  const differences = namesIn(changes).map((field) => ({
+    field,
+    before: fieldText(item, field),
+    after: fieldText(changes, field),
+  }));
+  return { item, result: differences.length > 0 ? 'planned' : 'unchanged', changes, differences };
+}
+
+/** In the archive and the blog, within `--galaxia` and `--mucua`. The new tags take the place of the first old one. */
+export async function planTagRename(
+  connection: Connection,
+  old: string[],
+  to: string[],
+): Promise<{ edits: ItemEdit[]; isComplete: boolean }> {
+  const place = await placeFilter(connection, connection.choices);
+  // The mucua compares bytes, and an accent can be stored in two ways.
+  const filters = old.every((tag) => /^[\w -]+$/.test(tag)) ? old.map((tag) => [tag]) : [undefined];
+  const { items, isComplete } = await chooseItems(asMember(connection), {
+    queries: SABER_KINDS.flatMap((kind) => filters.map((tags) => ({ kind, tags, ...place }))),
+    where: ({ tags }) => tags.some((tag) => isAmong(tag, old)),
+  });
+  const renamed = ({ tags }: Saber): string[] => [
+    ...new Set(tags.flatMap((tag) => (isAmong(tag, old) ? to : tag))),
+  ];
+  return { edits: items.map((item) => planEdit(item, { tags: renamed(item) })), isComplete };
+}
+
+/** Sends the planned edits one at a time. One whose field has changed since the plan fails alone. */
+export function editMany<Edit extends ItemEdit>(
+  given: Connection,
+  edits: Edit[],
+  options: EditManyOptions<Edit> = {},
+): Promise<{ results: Edit[]; actionId?: string }> {
+  const { command = `${edits[0]?.item.kind ?? 'midia'} edit`, mustRecord = true, onResult } = options;
+  const planned = edits.filter(({ result }) => result === 'planned');
+
+  async function work(connection: Connection): Promise<{ results: Edit[]; actionId?: string }> {
+    const sent = await runBatch<Edit, Edit>(connection, planned, {
+      step: 'editing',
+      nameOf: ({ item }) => item.title,
+      async work(edit) {
+        const { item, changed, unstored } = await editFields(connection, edit.item, edit.changes, {
+          asSeen: true,
+        });
+        if (unstored.length > 0)
+          return { ...edit, result: 'failed', item, unstored, failure: notStored(unstored) };
+        return { ...edit, result: changed.length > 0 ? 'updated' : 'unchanged', item };
+      },
+      failed(edit, failure) {
+        connection.action?.note({ subject: edit.item.title, failure });
+        return { ...edit, result: 'failed', failure };
+      },
+      onResult,
+    });
+    const ended = new Map(planned.map((edit, index) => [edit, sent[index]]));
+    return { results: edits.map((edit) => ended.get(edit) ?? edit), actionId: connection.action?.id };
+  }
+  return recordAction(forTransfer(given), command, work, { mustRecord });
+}
+
+/** Whether some edit publishes an item on a mucua that has a call for that, and none to take it back. */
+export async function isPublishingFinal({ client }: Connection, edits: ItemEdit[]): Promise<boolean> {
+  const kind = edits.find(({ changes }) => changes.status === 'published')?.item.kind;
+  if (!kind || !(await client.saberes.hasPublishCall(kind))) return false;
+  return !(await client.api.link.adapter?.describes?.(
+    kind === 'midia' ? 'unpublishMidia' : 'unpublishArtigo',
+    client.api,
+  ));
+}
+
+function isAmong(tag: string, tags: string[]): boolean {
+  return tags.some((other) => other.normalize('NFC') === tag.normalize('NFC'));
+}

@@ -1,0 +1,109 @@
+import { Failure } from '../../domain/failure.js';
+import { changedFields, type FieldName, FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import { fieldsOf, namesIn, type Values, valuesOf } from '../../domain/history.js';
+import { type ItemLabel, labelOf } from '../../domain/import.js';
+import type { Fields, Saber, SaberId } from '../../domain/saber.js';
+import type { Connection } from '../../engine/connection.js';
+import { readFresh, settleStatus } from '../../engine/items.js';
+import { recordAction, recordWrite } from '../../engine/record.js';
+import { writeAndConfirm } from '../../engine/write.js';
+
+export interface Edited {
+  item: Saber;
+  /** Sent and stored. Both lists are empty when there was nothing to change. */
+  changed: FieldName[];
+  /** Sent, and dropped by the mucua without a word. */
+  unstored: FieldName[];
+}
+
+/**
+ * Changes the given fields and keeps every other as the mucua has it now. With `asSeen` it fails as
+ * `changed_meanwhile` if one of them is no longer as `item` has it.
+ */
+export async function editFields(
+  connection: Connection,
+  item: Saber,
+  wanted: Fields,
+  { asSeen = false } = {},
+): Promise<Edited> {
+  if (wanted.title?.trim() === '') throw new Failure('title_needed', {});
+  return writeValues(connection, item, (current) => {
+    const changes = changedFields(current, wanted);
+    const moved = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
+    if (asSeen && moved.length > 0)
+      throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(moved) });
+    return changes;
+  });
+}
+
+/** Writes what `valuesFor` makes of the item as it is just before, and records the values that this replaces. */
+export function writeValues(
+  given: Connection,
+  id: SaberId,
+  valuesFor: (current: Saber) => Values,
+): Promise<Edited> {
+  const command = `${id.kind} edit`;
+  const work = (within: Connection): Promise<Edited> =>
+    recordWrite(within, command, async (connection, record) => {
+      let sent: Fields = {};
+      let before: Values = {};
+      let item: ItemLabel | undefined;
+      let wasInDoubt = false;
+      const written = await writeAndConfirm(connection, {
+        // A PUT erases what it omits, so each try rests on a read of its own.
+        async send() {
+          const current = await readFresh(connection, id);
+          const after = valuesFor(current);
+          if (namesIn(after).length === 0) return current;
+          [sent, before] = [fieldsOf(after), valuesOf(current, namesIn(after))];
+          item = labelOf(current);
+          record.announce({ is: 'fields', item, before, after });
+          return put(connection, current, after);
+        },
+        async look(looking) {
+          wasInDoubt = true;
+          const now = await readFresh(looking, id);
+          return namesIn(changedFields(now, sent)).length < namesIn(sent).length && now;
+        },
+        mayResend: true,
+      });
+      // Publishing may be a second call, which a lost reply cut off.
+      const stored =
+        wasInDoubt && sent.status && sent.status !== written.status
+          ? await settleStatus(connection, id, sent.status)
+          : written;
+      const moved = namesIn(changedFields(stored, fieldsOf(before)));
+      if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, moved) });
+      const unstored = unstoredFields(sent, stored);
+      return { item: stored, changed: namesIn(sent).filter((name) => !unstored.includes(name)), unstored };
+    });
+  return recordAction(given, command, work, {
+    outcomesOf: ({ item, unstored }) =>
+      unstored.length > 0 ? [{ subject: item.title, failure: notStored(unstored) }] : [],
+  });
+}
+
+export function notStored(names: FieldName[]): Failure {
+  return names.join() === 'status'
+    ? new Failure('status_not_stored', {})
+    : new Failure('fields_not_stored', { fields: columnsOf(names) });
+}
+
+function columnsOf(names: FieldName[]): string {
+  return FIELDS.flatMap(({ name, column }) => (names.includes(name) ? column : [])).join(', ');
+}
+
+/** A field goes back to `null` by being left out. A mucua that keeps what is left out gets an empty value instead. */
+async function put({ client }: Connection, current: Saber, values: Values): Promise<Saber> {
+  const absent = namesIn(values).filter((name) => values[name] === null);
+  // `update` would turn a missing description into an empty one.
+  const omitted: string[] =
+    current.raw.description === null && !('description' in values) ? [...absent, 'description'] : absent;
+  const without = (fields: object): object =>
+    Object.fromEntries(Object.entries(fields).filter(([name]) => !omitted.includes(name)));
+  const bare = { ...without(current), raw: without(current.raw) } as Saber;
+  const stored = await client.saberes.update(bare, without(values));
+  const left = absent.filter((name) => name !== 'status' && fieldText(stored, name) !== '');
+  if (left.length === 0) return stored;
+  return client.saberes.update(stored, fieldsOf(Object.fromEntries(left.map((name) => [name, null]))));
+}

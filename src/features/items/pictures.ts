@@ -1,0 +1,25 @@
+import type { ContentItem, Saber } from '../../domain/saber.js';
+import type { Connection } from '../../engine/connection.js';
+import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
+
+/** The files of an item that bbx can draw. */
+export function picturesOf(item: Saber): ContentItem[] {
+  return item.content.filter(({ name }) => /\.(jpe?g|png)$/i.test(name ?? ''));
+}
+
+/** The file itself, since the mucua makes thumbnails only of midias. `undefined` when it is too big to draw. */
+export async function attachedPicture(
+  { client }: Connection,
+  item: Saber,
+  file: ContentItem,
+): Promise<Buffer | undefined> {
+  const incoming = await client.files.open(item, file);
+  if ((incoming.size ?? 0) > MAX_PICTURE_BYTES) return incoming.discard().then(() => undefined);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of incoming.body) {
+    if ((size += chunk.length) > MAX_PICTURE_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

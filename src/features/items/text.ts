@@ -1,0 +1,158 @@
+import { parse } from 'node:path';
+import { bytesSource } from '../../domain/bytes.js';
+import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js';
+import { type FieldName, fieldText } from '../../domain/fields.js';
+import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
+import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { readFresh } from '../../engine/items.js';
+import { recordAction } from '../../engine/record.js';
+import { digester } from '../../files/digest.js';
+import { readFrontMatter } from '../../files/front-matter.js';
+import { isHtml } from '../../files/media-type.js';
+import { safeName } from '../../files/safe-name.js';
+import { shortDigest } from '../../store/downloads.js';
+import { keepWriting } from '../../store/writings.js';
+import type { Reason } from '../upload/entry.js';
+import { planImport } from '../upload/plan.js';
+import { runImport } from '../upload/run.js';
+import { attachBytes } from './attach.js';
+import { type Edited, editFields, notStored } from './edit.js';
+import { isSameFile } from './files.js';
+
+export const TEXT_NAME = 'artigo.md';
+
+/** The text as the mucua has it now, never from the offline catalogue. */
+export async function liveText({ client }: Connection, artigo: Saber): Promise<ArtigoText> {
+  const hasText = textFileOf(artigo) ?? artigo.content.some(({ name }) => name === null);
+  if (!hasText) return { text: '', format: 'markdown' };
+  if (!artigo.is_local) throw new Failure('no_local_copy', { title: artigo.title, ref: artigo.ref });
+  return client.files.text(artigo);
+}
+
+/** The text for an editor. One that did not decode is refused, since saving it would spoil it. */
+export async function textToEdit(connection: Connection, artigo: Saber): Promise<ArtigoText> {
+  const article = await liveText(connection, artigo);
+  if (article.text.includes('\uFFFD')) throw new Failure('text_not_editable', { ref: artigo.ref });
+  return article;
+}
+
+/** Changes fields and, if given, the text, in the order that never shows a members' text to visitors. */
+export async function editFieldsAndText(
+  given: Connection,
+  artigo: Saber,
+  fields: Fields,
+  text: string | undefined,
+  options?: { asSeen?: boolean },
+): Promise<Edited> {
+  if (text === undefined) return editFields(given, artigo, fields, options);
+  if (text.trim() === '') throw new Failure('text_empty', {});
+  return recordAction(given, 'artigo edit', async (connection) => {
+    if (fields.is_public && !artigo.is_public) {
+      await replaceText(connection, artigo, text);
+      return editFields(connection, artigo, fields, options);
+    }
+    // Otherwise fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
+    const edited = await editFields(connection, artigo, fields, options);
+    if (fields.is_public === false && edited.item.is_public) throw notStored(['is_public']);
+    return { ...edited, item: await replaceText(connection, artigo, text) };
+  });
+}
+
+/** Replaces the text that `artigo` had when it was read. Fails as `text_changed` if someone else got there first. */
+async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
+  const connection = forTransfer(given);
+  const bytes = Buffer.from(text);
+  const digests = digester(['md5', 'sha1', 'sha256']);
+  digests.update(bytes);
+  const source = bytesSource(TEXT_NAME, bytes);
+  const { item, result } = await attachBytes(
+    connection,
+    artigo,
+    source,
+    digests.finish(),
+    async (current) => {
+      if ((await liveText(connection, current)).text === text) return undefined;
+      const file = textFileOf(current);
+      if (!isSameFile(file, textFileOf(artigo))) throw new Failure('text_changed', { ref: artigo.ref });
+      return file?.name ?? TEXT_NAME;
+    },
+  );
+  // That a file of the same name replaces the text is a guess.
+  if (result === 'attached' && (await liveText(connection, item)).text !== text)
+    throw new Failure('change_not_stored', { ref: item.ref });
+  return item;
+}
+
+/** The fields that an edit changed in the front matter. The rest of it may be stale, and says nothing. */
+export function frontMatterChanges(before: string, after: string, locale: Locale): Fields {
+  const now = readFrontMatter(after, locale).fields;
+  let old: Fields;
+  try {
+    old = readFrontMatter(before, locale).fields;
+  } catch {
+    // The edit may be the very one that mends it. What it said is unknown, so it may hide the artigo but not show it.
+    old = { is_public: true, status: 'published' };
+  }
+  const names = (Object.keys(now) as FieldName[]).filter(
+    (name) => fieldText(now, name) !== fieldText(old, name),
+  );
+  return Object.fromEntries(names.map((name) => [name, now[name]]));
+}
+
+export interface PublishOptions {
+  /** Settles how a date in the front matter is read. */
+  locale?: Locale;
+  /** The file that the text came from, which lends it a name and tells HTML from Markdown. */
+  path?: string;
+}
+
+export interface Published {
+  item: Saber;
+  /** False when the mucua already had this very text. */
+  isNew: boolean;
+  unstored: FieldName[];
+}
+
+/** Publishes a text as an import of one file, so that trying again after any failure never makes two artigos. */
+export async function publishArtigo(
+  connection: Connection,
+  fields: Fields,
+  text: string,
+  place?: Place,
+  { locale = DEFAULT_LOCALE, path }: PublishOptions = {},
+): Promise<Published> {
+  if (text.trim() === '') throw new Failure('text_empty', {});
+  const front = readFrontMatter(text, locale);
+  const stem = path && parse(path).name;
+  const pageTitle = path && isHtml(path) && (await import('../../files/html-title.js')).htmlTitle(text);
+  const title = fields.title?.trim() || front.fields.title || pageTitle || headingOf(front.body) || stem;
+  if (!title) throw new Failure('title_needed', {});
+
+  const name = safeName(`${stem ?? title}.${path && isHtml(path) ? 'html' : 'md'}`, 'artigo');
+  const writing = keepWriting(connection.store.folders, name, text, shortDigest(text));
+  const plan = await planImport(connection, {
+    paths: [writing.path],
+    fields: { ...fields, title, type: undefined },
+    asArtigos: true,
+    locale,
+    place: place && { galaxia: place.galaxia_smid, mucua: place.mucua_smid },
+  });
+  const { entries, stoppedBy, unstored } = await runImport(connection, plan);
+  const [entry] = entries;
+  if (stoppedBy) throw stoppedBy;
+  if (!entry?.item || entry.result === 'failed') throw failureOf(entry?.reason);
+  writing.discard();
+  const item = await readFresh(connection, entry.item);
+  return { item, isNew: entry.result === 'uploaded', unstored };
+}
+
+function headingOf(body: string): string | undefined {
+  return /^#{1,6}[ \t]+(.+)/.exec(body.trimStart())?.[1]?.replace(/ #+$/, '').trim();
+}
+
+function failureOf(reason: Reason | undefined): Failure {
+  return reason?.is === 'failure'
+    ? new Failure(reason.kind, reason.facts as FactsOf<FailureKind>)
+    : new Failure('internal', { detail: JSON.stringify(reason) });
+}

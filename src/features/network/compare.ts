@@ -1,0 +1,160 @@
+import { survivable } from '../../domain/failure.js';
+import type { Galaxia } from '../../domain/network.js';
+import type { Saber } from '../../domain/saber.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { type Connection, reportProgress } from '../../engine/connection.js';
+import { directory, galaxiaIn } from '../../engine/places.js';
+import { searchAll } from '../search/search.js';
+import { authorizedKeys, ownKey } from './keys.js';
+import { checkPair, onBoth, type Pair, profileOf } from './pair.js';
+import { countRotas } from './rotas.js';
+
+/** What a sync carries. Whether the files are here is each mucua's own business. */
+const FIELDS = [
+  ...([
+    'title',
+    'description',
+    'type',
+    'tags',
+    'contributor',
+    'author',
+    'date',
+    'rights',
+    'publisher',
+  ] as const),
+  ...(['relation', 'location', 'language', 'mocambo', 'status', 'is_public', 'content'] as const),
+];
+
+export interface Difference {
+  ref: string;
+  title: string;
+  /** Those that differ, for an item that both know. */
+  fields: string[];
+}
+
+/** Why the two may differ, or why the comparison may be wrong. `profile` is the side to mend. */
+export interface LinkProblem {
+  kind: 'visitor' | 'incomplete' | 'no_galaxia' | 'no_rotas' | 'key_missing';
+  profile: string;
+  other: string;
+  galaxia?: string;
+}
+
+export interface Comparison {
+  onlyA: Difference[];
+  onlyB: Difference[];
+  different: Difference[];
+  problems: LinkProblem[];
+  /** The items that both know alike. */
+  same: number;
+}
+
+interface Side {
+  connection: Connection;
+  galaxias: Galaxia[];
+  /** By smid. `values` is the JSON of `FIELDS`, which takes far less memory than the record. */
+  items: Map<string, { ref: string; title: string; values: string }>;
+  isComplete: boolean;
+}
+
+export function areAlike({ onlyA, onlyB, different }: Comparison): boolean {
+  return onlyA.length + onlyB.length + different.length === 0;
+}
+
+/** Compares the records, in `only` those galaxias, else in `--galaxia`, else in all. It writes nothing. */
+export async function compareMucuas(pair: Pair, only?: Galaxia[]): Promise<Comparison> {
+  checkPair(pair);
+  const { galaxia: named } = pair[0].choices;
+  const chosen = only ?? (named ? [galaxiaIn(await directory(pair[0]), named)] : undefined);
+  const [a, b] = await onBoth(pair, (connection) => readSide(connection, chosen));
+
+  const lacking = (side: Side, other: Side): Difference[] =>
+    [...side.items].flatMap(([smid, { ref, title }]) =>
+      other.items.has(smid) ? [] : { ref, title, fields: [] },
+    );
+  const different = [...a.items].flatMap(([smid, { ref, title, values }]) => {
+    const theirs = b.items.get(smid)?.values ?? values;
+    return theirs === values ? [] : { ref, title, fields: differingFields(values, theirs) };
+  });
+  const [onlyA, onlyB] = [lacking(a, b), lacking(b, a)];
+  const unsettled = new Set([...onlyA, ...onlyB, ...different].map(({ ref }) => ref.split('/')[0]));
+  const problems = await Promise.all([problemsOf(a, b, unsettled), problemsOf(b, a, unsettled)]);
+  return {
+    onlyA,
+    onlyB,
+    different,
+    problems: problems.flat(),
+    same: a.items.size - onlyA.length - different.length,
+  };
+}
+
+async function readSide(connection: Connection, only?: Galaxia[]): Promise<Side> {
+  const isWanted = (smid: string): boolean => only?.some((galaxia) => galaxia.smid === smid) ?? true;
+  const galaxias = (await directory(connection)).galaxias.filter(({ smid }) => isWanted(smid));
+  const side: Side = { connection, galaxias, items: new Map(), isComplete: true };
+  const galaxia_smid = only?.length === 1 ? galaxias[0]?.smid : undefined;
+  for (const kind of SABER_KINDS) {
+    const end = await searchAll(connection, { kind, galaxia_smid }, (page) => {
+      for (const item of page.filter((each) => isWanted(each.galaxia_smid)))
+        side.items.set(item.smid, { ref: item.ref, title: item.title, values: valuesOf(item) });
+      reportProgress(connection, { step: 'choosing', done: side.items.size });
+      return true;
+    });
+    side.isComplete &&= end.isComplete && end.source === 'live';
+  }
+  return side;
+}
+
+function valuesOf(item: Saber): string {
+  const content = item.content.map(({ hash_sum, name, caption }) => [hash_sum, name, caption]);
+  return JSON.stringify(FIELDS.map((field) => (field === 'content' ? content : item[field])));
+}
+
+function differingFields(...sides: [string, string]): string[] {
+  const [ours, theirs] = sides.map((values) =>
+    (JSON.parse(values) as unknown[]).map((each) => JSON.stringify(each)),
+  );
+  return FIELDS.filter((_, index) => ours?.[index] !== theirs?.[index]);
+}
+
+/** Two mucuas may agree through a third, so a missing key or rota matters only where the records differ. */
+async function problemsOf(
+  side: Side,
+  other: Side,
+  unsettled: Set<string | undefined>,
+): Promise<LinkProblem[]> {
+  const { connection } = side;
+  const knows = ({ smid }: Galaxia): boolean => side.galaxias.some((galaxia) => galaxia.smid === smid);
+  const shared = other.galaxias.filter(knows);
+  const [rotas, isLetIn] = await Promise.all([
+    Promise.all(shared.map((galaxia) => countRotas(connection, galaxia))),
+    unsettled.size === 0 || letsIn(connection, other.connection),
+  ]);
+  const isAlone = rotas.every((count) => count === 0);
+  const unrouted = shared.filter(({ smid }, index) => rotas[index] === 0 && (isAlone || unsettled.has(smid)));
+
+  const names = { profile: profileOf(connection), other: profileOf(other.connection) };
+  const problem = (kind: LinkProblem['kind'], galaxia?: Galaxia): LinkProblem => ({
+    kind,
+    ...names,
+    galaxia: galaxia?.name,
+  });
+  return [
+    ...(connection.session.username === undefined ? [problem('visitor')] : []),
+    ...(side.isComplete ? [] : [problem('incomplete')]),
+    ...other.galaxias.filter((galaxia) => !knows(galaxia)).map((galaxia) => problem('no_galaxia', galaxia)),
+    ...unrouted.map((galaxia) => problem('no_rotas', galaxia)),
+    ...(isLetIn ? [] : [problem('key_missing')]),
+  ];
+}
+
+/** True too when the keys cannot be read: that is no finding. */
+async function letsIn(host: Connection, guest: Connection): Promise<boolean> {
+  try {
+    const [keys, key] = await Promise.all([authorizedKeys(host), ownKey(guest)]);
+    return keys.some(({ fingerprint }) => fingerprint === key.fingerprint);
+  } catch (error) {
+    survivable(error);
+    return true;
+  }
+}

@@ -1,0 +1,228 @@
+import { Failure, isFailure, isOutage, onFailure, survivable } from '../../domain/failure.js';
+import { revived } from '../../domain/history.js';
+import type { Directory } from '../../domain/network.js';
+import type { Connection } from '../../engine/connection.js';
+import { directory, galaxiaIn, knownDirectory } from '../../engine/places.js';
+import { type LastBackup, lastBackupFile } from '../../store/last-backup.js';
+import { type LastCensus, lastCensusFile } from '../../store/last-census.js';
+import { lockHolder } from '../../store/lock.js';
+import { syncLogFile } from '../../store/sync-log.js';
+import { listHistory, type PastAction } from '../history/list.js';
+import { knock } from '../setup/account.js';
+import { unfinishedImports } from '../upload/imports.js';
+import { pedidoPlaces, pendingPedidos, secondsWaited } from './pedidos.js';
+import { countRotas } from './rotas.js';
+import { SYNC_LOCK } from './sync.js';
+
+const CLOCK_SLACK_SECONDS = 300;
+const DAY_MS = 86_400_000;
+
+/** The syncs are those that were run from this account on this computer: the mucua keeps no record of them. */
+export interface GalaxiaStatus {
+  smid: string;
+  name: string;
+  last_sync: string | null;
+  last_attempt: string | null;
+  /** The kind of failure that ended the last attempt. */
+  last_failure: string | null;
+  /** The same with its facts, which older records lack. */
+  failure?: Failure;
+  stale: boolean;
+  /** These three are `null` when they cannot be listed; the last also when there are none. */
+  rotas: number | null;
+  pending_pedidos: number | null;
+  oldest_pedido_seconds: number | null;
+}
+
+/** Something amiss. `fail` makes the status unhealthy, `warn` is for a monitor to show, and `note` only for people. */
+export type Concern = { level: 'fail' | 'warn' | 'note' } & (
+  | { kind: 'stale' | 'no_rotas' | 'sync_failed'; galaxia: GalaxiaStatus }
+  | { kind: 'old_pedido'; seconds: number }
+  | { kind: 'old_backup'; at: string | undefined }
+  | { kind: 'pedidos_unknown' | 'backup_failed' }
+  | { kind: 'imports' | 'single_copies' | 'uncounted'; count: number }
+);
+
+export interface Status {
+  reachable: boolean;
+  /** Why the mucua, or its pedidos, could not be read. */
+  failure?: Failure;
+  login: 'member' | 'visitor' | 'expired' | 'refused' | 'unknown';
+  galaxias: GalaxiaStatus[];
+  /** `null` without a login that may list them. */
+  pendingPedidos: number | null;
+  oldestPedidoSeconds: number | null;
+  /** The ids of those that were stopped, or ended with files that failed. */
+  unfinishedImports: string[];
+  syncingSince: string | null;
+  census: LastCensus | null;
+  lastBackup: LastBackup | null;
+  /** Of the last day, the newest first. */
+  recentFailures: PastAction[];
+  concerns: Concern[];
+  isHealthy: boolean;
+}
+
+interface Answers {
+  listed?: Directory;
+  pending?: { galaxia_smid: string; seconds: number }[];
+  /** By galaxia smid. */
+  rotas: Map<string, number | null>;
+  failure?: Failure;
+}
+
+/** The most seconds since the last good sync, the oldest pedido and the last whole backup. */
+export interface AgeLimits {
+  maxAge?: number;
+  maxPedidoAge?: number;
+  maxBackupAge?: number;
+}
+
+export async function readStatus(connection: Connection, limits: AgeLimits = {}): Promise<Status> {
+  const { folders } = connection;
+  const answers = await askMucua(connection);
+  const reachable =
+    answers.listed !== undefined || (!isOutage(answers.failure) && (await answersVisitors(connection)));
+  const login = loginOf(connection, answers, reachable);
+  const failure = answers.failure ?? (login === 'expired' ? new Failure('session_ended', {}) : undefined);
+  const facts = {
+    reachable,
+    failure,
+    login,
+    galaxias: galaxiaStatuses(connection, answers, limits.maxAge),
+    pendingPedidos: answers.pending?.length ?? null,
+    oldestPedidoSeconds: oldestOf(answers.pending),
+    unfinishedImports: unfinishedImports(connection),
+    syncingSince: lockHolder(folders.state, SYNC_LOCK)?.since ?? null,
+    census: lastCensusFile(folders).read() ?? null,
+    lastBackup: lastBackupFile(folders).read() ?? null,
+    recentFailures: listHistory(connection, { failed: true, since: new Date(Date.now() - DAY_MS) }),
+  };
+  const concerns = [...concernsOf(facts, limits)];
+  return { ...facts, concerns, isHealthy: !failure && concerns.every(({ level }) => level !== 'fail') };
+}
+
+async function askMucua(connection: Connection): Promise<Answers> {
+  const answers: Answers = { rotas: new Map() };
+  try {
+    answers.listed = await directory(connection);
+    if (connection.session.username === undefined) return answers;
+    const { galaxia: only } = connection.choices;
+    const galaxias = only ? [galaxiaIn(answers.listed, only)] : answers.listed.galaxias;
+    const [pending] = await Promise.all([
+      pedidoPlaces(connection)
+        .then((places) => pendingPedidos(connection, places))
+        // An account without roles is enough to watch the syncs.
+        .catch(onFailure(['not_allowed'], undefined)),
+      ...galaxias.map(async (galaxia) =>
+        answers.rotas.set(galaxia.smid, await countRotas(connection, galaxia)),
+      ),
+    ]);
+    const waits = pending && secondsWaited(connection, pending);
+    answers.pending = pending?.map(({ galaxia_smid }, index) => ({
+      galaxia_smid,
+      seconds: waits?.[index] ?? 0,
+    }));
+  } catch (error) {
+    if (isFailure(error, 'unknown_galaxia', 'unknown_mucua')) throw error;
+    answers.failure = survivable(error);
+  }
+  return answers;
+}
+
+/** Tells a login that fails from a mucua that does. */
+function answersVisitors(connection: Connection): Promise<boolean> {
+  return knock(connection).then(
+    () => true,
+    (error: unknown) => !survivable(error),
+  );
+}
+
+function loginOf(
+  { session, store, target }: Connection,
+  { listed, failure }: Answers,
+  reachable: boolean,
+): Status['login'] {
+  const { name, profile } = target;
+  if (session.username === undefined)
+    return name !== undefined && store.credentials.hasExpired(name, profile.server) ? 'expired' : 'visitor';
+  if (isFailure(failure, 'session_ended')) return 'expired';
+  if (listed) return 'member';
+  return reachable && !session.current ? 'refused' : 'unknown';
+}
+
+function galaxiaStatuses(connection: Connection, answers: Answers, maxAgeSeconds?: number): GalaxiaStatus[] {
+  const { folders, choices } = connection;
+  const listed = answers.listed ?? knownDirectory(connection);
+  const log = syncLogFile(folders).read()?.galaxias ?? {};
+  const logged = Object.entries(log).map(([smid, { name }]) => ({ smid, name }));
+  const isListed = listed.galaxias.length > 0;
+  const galaxias = !isListed
+    ? logged
+    : choices.galaxia
+      ? [galaxiaIn(listed, choices.galaxia)]
+      : listed.galaxias;
+  const statuses = galaxias.map(({ smid, name }): GalaxiaStatus => {
+    const { lastGood, lastAttempt, failure: kind, facts } = log[smid] ?? {};
+    const pending = answers.pending?.filter(({ galaxia_smid }) => galaxia_smid === smid);
+    return {
+      smid,
+      name,
+      last_sync: lastGood ?? null,
+      last_attempt: lastAttempt ?? null,
+      last_failure: kind ?? null,
+      failure: kind && facts ? revived({ kind, facts }) : undefined,
+      stale: false,
+      rotas: answers.rotas.get(smid) ?? null,
+      pending_pedidos: pending?.length ?? null,
+      oldest_pedido_seconds: oldestOf(pending),
+    };
+  });
+  if (maxAgeSeconds !== undefined)
+    for (const each of watched(statuses)) each.stale = !isWithin(each.last_sync, maxAgeSeconds);
+  return statuses;
+}
+
+/** A galaxia that nobody syncs from here raises no alarm, unless none is synced at all. */
+function watched(galaxias: GalaxiaStatus[]): GalaxiaStatus[] {
+  const tried = galaxias.filter(({ last_attempt }) => last_attempt);
+  return tried.length > 0 ? tried : galaxias;
+}
+
+function* concernsOf(
+  status: Omit<Status, 'concerns' | 'isHealthy'>,
+  { maxPedidoAge, maxBackupAge }: AgeLimits,
+): Generator<Concern> {
+  const { galaxias, census, oldestPedidoSeconds: seconds } = status;
+  for (const galaxia of galaxias) {
+    if (galaxia.stale) yield { kind: 'stale', level: 'fail', galaxia };
+    if (galaxia.last_failure) yield { kind: 'sync_failed', level: 'warn', galaxia };
+    if (galaxia.rotas === 0)
+      yield { kind: 'no_rotas', level: watched(galaxias).includes(galaxia) ? 'warn' : 'note', galaxia };
+  }
+  if (maxPedidoAge !== undefined) {
+    if (status.pendingPedidos === null && !status.failure) yield { kind: 'pedidos_unknown', level: 'fail' };
+    if (seconds !== null && seconds > maxPedidoAge) yield { kind: 'old_pedido', level: 'fail', seconds };
+  }
+  const { at = '', wholeAt } = status.lastBackup ?? {};
+  if (maxBackupAge !== undefined && !isWithin(wholeAt ?? null, maxBackupAge))
+    yield { kind: 'old_backup', level: 'fail', at: wholeAt };
+  if (status.recentFailures.some((each) => each.command === 'backup create' && each.at >= at))
+    yield { kind: 'backup_failed', level: 'warn' };
+  const counts = [
+    ['imports', status.unfinishedImports.length],
+    ['single_copies', census ? census.none + census.one : 0],
+    ['uncounted', census?.unknown ?? 0],
+  ] as const;
+  for (const [kind, count] of counts) if (count > 0) yield { kind, level: 'warn', count };
+}
+
+function oldestOf(pending: Answers['pending']): number | null {
+  return pending?.length ? pending.reduce((most, { seconds }) => Math.max(most, seconds), 0) : null;
+}
+
+/** A sync in the future means that the clock was reset, so its age is unknown. */
+function isWithin(time: string | null, seconds: number): boolean {
+  const age = (Date.now() - Date.parse(time ?? '')) / 1000;
+  return age >= -CLOCK_SLACK_SECONDS && age <= seconds;
+}

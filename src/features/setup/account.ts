@@ -1,0 +1,45 @@
+import { onFailure } from '../../domain/failure.js';
+import type { Connection } from '../../engine/connection.js';
+import { fixedToken } from '../../sdk/scope.js';
+
+export interface Identity {
+  username: string | undefined;
+  name: string | null;
+  email: string | null;
+  /** `null` when the mucua does not say. */
+  roles: string[] | null;
+}
+
+export function rolesOf({ client }: Connection): Promise<string[] | null> {
+  return client.session.permissions().catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null));
+}
+
+export async function whoIsLoggedIn(connection: Connection): Promise<Identity> {
+  const { client, session } = connection;
+  const [user, roles] = await Promise.all([client.session.logged(), rolesOf(connection)]);
+  return {
+    username: user?.username ?? session.username,
+    name: user?.name ?? null,
+    email: user?.email ?? null,
+    roles,
+  };
+}
+
+/** Fails unless a mucua answers there. It asks as a visitor, so that a bad login is not taken for a bad address. */
+export async function knock({ client }: Connection): Promise<void> {
+  const visitor = client.using({ credentials: fixedToken(undefined) });
+  await visitor.galaxias.list().catch(onFailure(['login_needed'], undefined));
+}
+
+export function logIn({ session, client }: Connection, username: string, password: string): Promise<void> {
+  return session.logIn(username.trim(), password, client.api.scope);
+}
+
+/** A refusal ends the session. */
+export async function checkSession({ client }: Connection): Promise<void> {
+  await client.using({ waitSeconds: 0 }).session.logged();
+}
+
+export function webLoginAddress({ client }: Connection): Promise<string> {
+  return client.session.webLoginAddress();
+}

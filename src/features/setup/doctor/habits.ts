@@ -1,0 +1,68 @@
+/** The habits of a real server that show without a write. It never asks for a thumbnail, which may be one. */
+import type { Endpoint } from '../../../domain/endpoint.js';
+import { survivable } from '../../../domain/failure.js';
+import type { Saber } from '../../../domain/saber.js';
+import { verdictOn } from '../../../sdk/adapt/verdict.js';
+import type { Client } from '../../../sdk/client.js';
+import { thumbnailsOf } from '../../../sdk/decode.js';
+import { NO_SUCH_SMID } from '../../../sdk/listed-ids.js';
+
+const SAMPLE = 30;
+
+export type HabitName =
+  'absent-500' | 'saber-param' | 'exact-search' | 'publish-call' | 'thumb-file' | 'annex' | 'quiet-sync';
+
+/** `null` when looking could not tell. */
+export type Habits = Record<HabitName, boolean | null>;
+
+export async function habitsOf(client: Client, endpoints: Endpoint[] | undefined): Promise<Habits> {
+  const newest = async (kind: Saber['kind'], perPage: number): Promise<Saber[]> =>
+    (await orUnknown(client.saberes.find({ kind, perPage })))?.items ?? [];
+  const [midias, artigos] = await Promise.all([newest('midia', SAMPLE), newest('artigo', 1)]);
+  const items = [...midias, ...artigos];
+  const withFiles = [midias, artigos].flatMap((each) => each.find(({ content }) => content.length > 0) ?? []);
+  const [absent, exact, annex] = await Promise.all([
+    orUnknown(errsOnAbsent(client, items[0])),
+    orUnknown(mindsCase(client, items)),
+    orUnknown(showsAnnex(client, withFiles)),
+  ]);
+  return {
+    'absent-500': absent,
+    'saber-param': endpoints?.some(({ path }) => /\/acervo\/midia\/\{saber/.test(path)) ?? null,
+    'exact-search': exact,
+    'publish-call': endpoints ? verdictOn('publishMidia', endpoints).status !== 'missing' : null,
+    'thumb-file': midias.some((midia) => thumbnailsOf(midia).length > 0) || null,
+    annex,
+    // Only a sync would show it.
+    'quiet-sync': null,
+  };
+}
+
+function orUnknown<T>(looking: Promise<T>): Promise<T | null> {
+  return looking.catch((error: unknown) => survivable(error) && null);
+}
+
+async function errsOnAbsent({ saberes }: Client, item: Saber | undefined): Promise<boolean | null> {
+  if (!item || typeof (await saberes.peek(item)) !== 'object') return null;
+  return (await saberes.peek({ ...item, smid: NO_SUCH_SMID })) === 'unsure';
+}
+
+/** Only a public title's word is used, since addresses end up in logs. */
+async function mindsCase({ saberes }: Client, items: Saber[]): Promise<boolean | null> {
+  const wordOf = ({ title }: Saber): string | undefined => /[A-Za-z]{3,}/.exec(title)?.[0];
+  const item = items.find((each) => each.is_public && wordOf(each));
+  const word = item && wordOf(item);
+  if (!word) return null;
+  const swapped = word.replace(/./g, (letter) =>
+    letter < 'a' ? letter.toLowerCase() : letter.toUpperCase(),
+  );
+  const countOf = async (keywords: string): Promise<number> =>
+    (await saberes.find({ kind: item.kind, keywords, perPage: 1 })).item_count;
+  const [asWritten, otherwise] = await Promise.all([countOf(word), countOf(swapped)]);
+  return asWritten > 0 ? asWritten !== otherwise : null;
+}
+
+async function showsAnnex({ copies }: Client, items: Saber[]): Promise<true | null> {
+  const files = (await Promise.all(items.map((item) => copies.whereis(item)))).flat();
+  return files.some(({ untrusted, kept }) => untrusted.length > 0 || kept === 'git') || null;
+}

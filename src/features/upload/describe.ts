@@ -1,0 +1,189 @@
+import { basename, dirname, extname } from 'node:path';
+import { Failure, isFailure } from '../../domain/failure.js';
+import { isPrivateTag } from '../../domain/field-words.js';
+import type { ImportRequest } from '../../domain/import-request.js';
+import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
+import { percentDecoded } from '../../domain/text.js';
+import {
+  isHtml,
+  isMarkdown,
+  isProse,
+  isWebFormat,
+  typeByContent,
+  typeByName,
+} from '../../files/media-type.js';
+import { combined, type Facts, fieldsOf } from '../../files/metadata/facts.js';
+import { readableName } from '../../files/names.js';
+import { asUnreadable } from '../../files/small-file.js';
+import type { Entry, ItemPlan, Part, Sendable } from './entry.js';
+import { frontMatterOf, type OwnWords, ownWords } from './own-words.js';
+
+/** What an item's files say of it, before a sheet or the request has its say. */
+interface Said {
+  type: ItemPlan['type'];
+  fields: Fields;
+  gps?: string;
+}
+
+/** By the lead's part, so that the files of one item are read once. */
+const saidOfItems = new WeakMap<Part, Promise<{ said: Said; words: Map<unknown, OwnWords> }>>();
+
+export function nameOf({ path, origin, part }: Sendable): string {
+  if (part?.name) return part.name;
+  if (origin.url === undefined) return basename(path).normalize('NFC');
+  const { pathname, hostname } = new URL(origin.url);
+  return percentDecoded(basename(pathname)).normalize('NFC') || hostname;
+}
+
+export function folderOf({ origin }: Sendable): string {
+  return origin.url === undefined ? dirname(readableName(origin.location)) : '';
+}
+
+function isGrouped({ origin, part }: Sendable, type: ItemPlan['type'], request: ImportRequest): boolean {
+  return request.group === 'folder' && !part && origin.url === undefined && type !== 'artigo';
+}
+
+export function isArtigoRow({ row }: Entry): boolean {
+  return row?.cells.type?.toLowerCase() === 'artigo';
+}
+
+export function mayBeArtigo(entry: Sendable, { asArtigos }: ImportRequest): boolean {
+  return asArtigos ?? (isMarkdown(entry.path) || (isHtml(entry.path) && isArtigoRow(entry)));
+}
+
+/** A row that says "artigo" is one, whatever type the request gives the rest. */
+export function givenType(entry: Entry, { fields }: ImportRequest): MediaType | undefined {
+  return isProse(entry.path) && isArtigoRow(entry) ? undefined : (entry.row?.fields.type ?? fields.type);
+}
+
+/** The title as far as it can be told without opening the file. */
+export function titleOf(entry: Sendable, request: ImportRequest, type: ItemPlan['type'] = 'arquivo'): string {
+  const lead = entry.part?.lead ?? entry;
+  return givenFields(lead, request).title ?? titleByName(lead, type, request);
+}
+
+/** What an entry becomes. Fields come from the sheet, then the request, then the file, then its name. */
+export async function describe(entry: Sendable, request: ImportRequest): Promise<ItemPlan> {
+  entry.becomes ??= await itemPlanOf(entry, request).catch(asUnreadable(entry.path));
+  return entry.becomes;
+}
+
+async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<ItemPlan> {
+  const lead = entry.part?.lead ?? entry;
+  const reading = (lead.part && saidOfItems.get(lead.part)) ?? readItem(lead, request);
+  if (lead.part) saidOfItems.set(lead.part, reading);
+  const { said, words } = await reading;
+  const { facts, inFile, sidecarsWithPosition } = words.get(entry.origin) ?? (await ownWords(entry));
+  const { fields, mark } = fieldsFor(lead, said, request);
+  const becomes: ItemPlan = { type: said.type, fields, hasGps: inFile.hasPosition === true };
+  // Set only when true: a plan may hold 100,000 of these.
+  if (isUnshown(entry, said.type, inFile)) becomes.isUnshown = true;
+  if (facts.isUnread) becomes.isUnread = true;
+  if (mark) becomes.mark = mark;
+  if (sidecarsWithPosition.length > 0) becomes.sidecarsWithPosition = sidecarsWithPosition;
+  return becomes;
+}
+
+async function readItem(
+  lead: Sendable,
+  request: ImportRequest,
+): Promise<{ said: Said; words: Map<unknown, OwnWords> }> {
+  const words = new Map<unknown, OwnWords>([[lead.origin, await ownWords(lead)]]);
+  for (const other of lead.part?.others ?? []) {
+    // One that cannot be read fails in its own turn.
+    const own = await ownWords(other).catch((error: unknown) =>
+      isFailure(error) ? undefined : Promise.reject(error as Error),
+    );
+    if (own) words.set(other.origin, own);
+  }
+  const all = combined([...words.values()].map(({ facts }) => facts));
+  const fields = fieldsOf(all);
+  const hiding = fields.is_public === false ? { is_public: false } : {};
+
+  const file = lead.origin.url === undefined ? lead.origin : undefined;
+  const given = givenType(lead, request);
+  const note =
+    file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file, request.locale) : undefined;
+  if (file && note && !given && (note.isPresent || file.isNamed)) {
+    if (file.size > MAX_TEXT_BYTES)
+      throw new Failure('input_too_big', { path: lead.path, limit: MAX_TEXT_BYTES });
+    const date = words.get(lead.origin)?.facts.date;
+    return { said: { type: 'artigo', fields: { ...(date && { date }), ...note.fields, ...hiding } }, words };
+  }
+  if (note?.fields.is_public === false) fields.is_public = hiding.is_public = false;
+  const type = given ?? typeByName(nameOf(lead)) ?? (file ? await typeByContent(file.location) : 'arquivo');
+  // What one photo says of itself is not true of its whole folder. A download's index is the whole record.
+  const isSilent = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
+  return { said: isSilent ? { type, fields: hiding } : { type, fields, gps: all.gps }, words };
+}
+
+function fieldsFor(lead: Sendable, said: Said, request: ImportRequest): Pick<ItemPlan, 'fields' | 'mark'> {
+  const { type, gps } = said;
+  // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
+  const stated: Fields = Object.assign(
+    {},
+    said.fields,
+    request.usesGps && gps ? { location: gps } : {},
+    givenFields(lead, request),
+  );
+  if (type === 'artigo') delete stated.type;
+  else stated.type = type;
+  const fields = Object.assign(stated, { title: stated.title ?? titleByName(lead, type, request) });
+  const { folderTags = [] } = lead;
+  if (folderTags.length > 0) fields.tags = [...new Set([...(fields.tags ?? []), ...folderTags])];
+
+  // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
+  const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
+  const parts = [lead, ...(lead.part?.others ?? [])];
+  const hasMark = said.fields.is_public === false || parts.some(hasOuterMark);
+  const isMarked = parts.some(({ isHiddenByCopy }) => isHiddenByCopy) || (hasMark && !isShown);
+  const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
+  if (isMarked || isHiddenByPart) fields.is_public = false;
+  if (isMarked && request.fields.is_public !== false) return { fields, mark: 'hides' };
+  return { fields, mark: hasMark && fields.is_public && !request.asArtigos ? 'overruled' : undefined };
+}
+
+/** A mark that is not in the file: its folder, a note, a loose sheet, or a tag or a remark in its row. */
+export function hasOuterMark({ isHiddenByOthers, row }: Entry): boolean {
+  return isHiddenByOthers ?? row?.hasMark ?? row?.fields.tags?.some(isPrivateTag) ?? false;
+}
+
+/** A RAW beside its JPEG needs no showing: the lead stands for the item. */
+function isUnshown(
+  { path, origin, part }: Sendable,
+  itemType: ItemPlan['type'],
+  { isUnplayable }: Facts,
+): boolean {
+  if (origin.url !== undefined || (part?.lead && part.by === 'name')) return false;
+  const type = typeByName(path) ?? (part?.lead ? 'arquivo' : itemType);
+  return type !== 'arquivo' && type !== 'artigo' && (!isWebFormat(path) || isUnplayable === true);
+}
+
+export function givenFields({ row, path }: Entry, { fields, choices }: ImportRequest): Fields {
+  const stated = [fields, row?.fields ?? {}, { title: choices?.[path]?.title }].flatMap((each) =>
+    Object.entries(each),
+  );
+  const given: Fields = Object.fromEntries(
+    stated.filter(([name, value]) => value !== undefined && !(name === 'title' && value === '')),
+  );
+  return fields.is_public === false ? { ...given, is_public: false } : given;
+}
+
+function titleByName(entry: Sendable, type: ItemPlan['type'], request: ImportRequest): string {
+  const name = nameOf(entry);
+  const stem = isGrouped(entry, type, request) ? basename(folderOf(entry)) : basename(name, extname(name));
+  const tidy = (text: string): string =>
+    text
+      .replace(/[\p{Cc}\s]+/gu, ' ')
+      .trim()
+      .normalize('NFC');
+  return tidy(stem) || tidy(name) || '_';
+}
+
+/** Entries with the same key share a midia. `undefined` for an entry that has an item to itself. */
+export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequest): string | undefined {
+  if (entry.part) return entry.part.key;
+  return isGrouped(entry, becomes.type, request)
+    ? JSON.stringify([folderOf(entry), becomes.fields])
+    : undefined;
+}

@@ -1,0 +1,142 @@
+import { type Failure, type FailureKind, isOwnFault } from '../../domain/failure.js';
+import type { Facts } from '../../domain/failures/kind.js';
+import type { ItemLabel } from '../../domain/import.js';
+import type { Fields, MediaType } from '../../domain/saber.js';
+import type { SheetRow } from '../../files/sheet/read.js';
+import type { Sidecar } from '../../files/sidecars.js';
+import type { Oddity } from '../../files/walk.js';
+
+export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
+
+/** Plain data, since journals keep it. */
+export type Reason =
+  | { is: 'odd'; oddity: Oddity }
+  | { is: 'sidecar'; of: string }
+  | { is: 'held'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
+  | { is: 'copy'; original: string; isExposed: boolean; isPublic?: boolean }
+  | { is: 'deleted'; at: string }
+  | { is: 'failure'; kind: FailureKind; facts: Facts }
+  | { is: 'row'; problems: SheetRow['problems'] }
+  | { is: 'not_reached' };
+
+/** The item that an entry would become, or join. The parts of one item have the same type and fields. */
+export interface ItemPlan {
+  type: MediaType | 'artigo';
+  fields: Fields & { title: string };
+  /** This entry's own bytes carry a position. */
+  hasGps: boolean;
+  /** This entry is a picture, video or recording that browsers will not show. */
+  isUnshown?: boolean;
+  /** This entry, or its sidecar, is too damaged or too large to be read properly. */
+  isUnread?: boolean;
+  /** A private mark makes it private, unless its row says that it is public. */
+  mark?: 'hides' | 'overruled';
+  /** The names of this entry's sidecars that hold a position. */
+  sidecarsWithPosition?: string[];
+}
+
+/** An entry's place in an item of several files. The parts of an item follow one another, its lead first. */
+export interface Part {
+  /** The same for all the parts of one item. */
+  key: string;
+  /** The entry that gives the item its type and fields. Absent from the lead itself. */
+  lead?: Sendable;
+  /** On the lead: the other parts. */
+  others?: Sendable[];
+  /** Why they are one item. */
+  by: 'name' | 'note' | 'sheet';
+  /** The name to send it under, which an artigo's text links to. */
+  name?: string;
+  caption?: string;
+}
+
+/** One file, web address or sheet row, from the plan to its result. */
+export interface Entry {
+  path: string;
+  result: Result;
+  reason?: Reason;
+  /** Where it went, or where it already was. */
+  item?: ItemLabel;
+  /** Absent from an entry that can never be sent. */
+  origin?: Origin;
+  row?: SheetRow;
+  part?: Part;
+  /** Another entry has the same bytes, and is marked as hidden. */
+  isHiddenByCopy?: true;
+  /** This computer once sent it, and somebody has since deleted it. */
+  wasDeleted?: boolean;
+  /** For a note with pictures: its text with the links mended, to be sent in place of the file. */
+  text?: () => Promise<Buffer>;
+  /** The files beside it that describe it. They are never sent. */
+  sidecars?: Sidecar[];
+  /** For a sidecar, which is never sent and so `becomes` nothing. */
+  hasGps?: boolean;
+  /** From the folders between it and the one given. */
+  folderTags?: string[];
+  /** Its folder's name hides it, or a private note or a loose sheet names it. */
+  isHiddenByOthers?: true;
+  /** Absent until needed, since it costs a look inside the file. */
+  becomes?: ItemPlan;
+}
+
+/** What identifies an entry: the user's own file, or an address. The bytes sent for it are its `Payload`. */
+export type Origin = Readonly<FileOrigin | { url: string; location?: undefined; size: 0 }>;
+
+export interface FileOrigin {
+  url?: undefined;
+  location: string | Buffer;
+  size: number;
+  stamp: string;
+  /** Named by the user or a sheet, rather than found in a folder. */
+  isNamed: boolean;
+}
+
+export type Sendable = Entry & { origin: Origin };
+
+export function isSendable(entry: Entry): entry is Sendable {
+  return entry.origin !== undefined;
+}
+
+/** In the file or in a sidecar. `undefined` for a file that is damaged or was not opened, such as one that the mucua already holds. */
+export function hasLocation({ becomes, hasGps }: Entry): boolean | undefined {
+  if (!becomes) return hasGps;
+  return (
+    becomes.hasGps || becomes.sidecarsWithPosition !== undefined || (becomes.isUnread ? undefined : false)
+  );
+}
+
+/** Whether visitors see the entry's item. `undefined` when it has none. */
+export function isPublic({ result, reason, becomes }: Entry): boolean | undefined {
+  if (reason && 'isPublic' in reason) return reason.isPublic;
+  return becomes && (result === 'planned' || result === 'uploaded')
+    ? becomes.fields.is_public !== false
+    : undefined;
+}
+
+export function conclude(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {
+  entry.result = result;
+  entry.reason = reason;
+  entry.item = item;
+  return entry;
+}
+
+/** Takes an entry out of what can be sent. */
+export function ignore(entry: Entry, reason: Reason): void {
+  conclude(entry, 'ignored', reason).origin = undefined;
+}
+
+export function reasonOf({ kind, facts }: Failure): Reason {
+  return { is: 'failure', kind, facts };
+}
+
+/** For a look at an entry outside its turn, in which its own fault will be met and reported. */
+export function unlessOwnFault(error: unknown): undefined {
+  if (isOwnFault(error)) return undefined;
+  throw error;
+}
+
+export function countResults(entries: readonly Entry[]): Record<Result, number> {
+  const counts = { planned: 0, uploaded: 0, skipped: 0, ignored: 0, failed: 0 };
+  for (const { result } of entries) counts[result]++;
+  return counts;
+}

@@ -1,0 +1,111 @@
+/** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
+import { basename, resolve } from 'node:path';
+import { codeOf, isFailure } from '../../domain/failure.js';
+import type { Locale } from '../../domain/locale.js';
+import type { Connection } from '../../engine/connection.js';
+import { isSheet } from '../../files/media-type.js';
+import { fieldsOf } from '../../files/metadata/facts.js';
+import { readSidecar } from '../../files/metadata/sidecar.js';
+import { readableName } from '../../files/names.js';
+import { inspect } from '../../files/walk.js';
+import type { DigestCache } from '../../store/digest-cache.js';
+import { sheetCache } from '../../store/note-cache.js';
+import { hasOuterMark } from './describe.js';
+import type { Entry, FileOrigin, Sendable } from './entry.js';
+
+/** Raise it when more cells come to hide a file, or a sheet that was read before would keep its old verdict. */
+const SHEET_RULES = 2;
+
+/** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
+export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
+  const { path, row, sidecars = [] } = entry;
+  if (row?.fields.is_public !== undefined) return !row.fields.is_public;
+  if (hasOuterMark(entry)) return true;
+  for (const sidecar of sidecars) {
+    const found = inspect({ path: '', location: sidecar.location });
+    const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
+    let note = cache.getNote<{ hides: boolean }>(...key);
+    if (!note) {
+      note = { hides: fieldsOf(await readSidecar(sidecar, basename(path))).is_public === false };
+      cache.setNote(note, ...key);
+    }
+    if (note.hides) return true;
+  }
+  return false;
+}
+
+/** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
+export function hideMentioned(entries: Entry[], secrets: { entry: Entry; mentions: string[] }[]): void {
+  const namedBy = new Map<string, Entry[]>();
+  for (const { entry, mentions } of secrets) {
+    for (const mention of mentions.map(baseNameKey)) {
+      for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
+        namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
+    }
+  }
+  for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
+    // A note's own pictures already share its visibility.
+    if (namedBy.get(baseNameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
+      entry.isHiddenByOthers = true;
+  }
+}
+
+export function baseNameKey(path: string): string {
+  return basename(path).normalize('NFC').toLowerCase();
+}
+
+/** The file of a note or a sheet. One that is excluded is read too, or leaving it out would publish what it hides. */
+export function markingFile({ path, origin, reason }: Entry, cwd: string): FileOrigin | undefined {
+  if (origin?.location) return origin;
+  return reason?.is === 'odd' && reason.oddity === 'excluded' ? fileAt(path, cwd) : undefined;
+}
+
+function fileAt(path: string, cwd: string): FileOrigin | undefined {
+  const found = inspect({ path, location: resolve(cwd, path) });
+  return found.is === 'file' ? { ...found, isNamed: false } : undefined;
+}
+
+/** A sheet that merely lies among the files gives them no fields, but what it hides stays hidden, and so does the sheet. */
+export async function hideByLooseSheets(
+  { folders }: Connection,
+  entries: Entry[],
+  { cwd, locale }: { cwd: string; locale: Locale },
+): Promise<void> {
+  const sheets = entries.flatMap((entry) => {
+    const file = isSheet(entry.path) && markingFile(entry, cwd);
+    return file ? { entry, ...file } : [];
+  });
+  if (sheets.length === 0) return;
+  const { filesHiddenIn } = await import('../../files/sheet/read.js');
+  const cache = sheetCache(folders);
+  const known = cache.read()?.sheets ?? {};
+  const secrets: { entry: Entry; mentions: string[] }[] = [];
+  for (const { entry, location, stamp: fileStamp } of sheets) {
+    const stamp = `${fileStamp} rules ${SHEET_RULES}`;
+    const id = readableName(location);
+    if (known[id]?.stamp !== stamp) {
+      const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
+        // Not every table lists files. One that cannot be read fails later, in its own turn.
+        if (!isFailure(error) && !codeOf(error)) throw error;
+        return [];
+      });
+      known[id] = { stamp, hidden };
+    }
+    const mentions = known[id].hidden.map((file) => file.replaceAll('\\', '/'));
+    if (mentions.length > 0) entry.isHiddenByOthers = true;
+    secrets.push({ entry, mentions });
+  }
+  cache.write({ sheets: known });
+  hideMentioned(entries, secrets);
+}
+
+/** The files that are not sent this time, such as those of faulty rows. Their marks still hide their copies. */
+export function bystanders(entries: Entry[], cwd: string): Sendable[] {
+  return entries.flatMap((entry) => {
+    const { path, origin, row, reason } = entry;
+    const isLeftForLater = reason?.is === 'odd' && reason.oddity === 'fresh';
+    if (origin || !(row ?? entry.isHiddenByOthers ?? isLeftForLater)) return [];
+    const file = fileAt(path, cwd);
+    return file ? { ...entry, part: undefined, origin: file } : [];
+  });
+}

@@ -1,0 +1,208 @@
+/** A Markdown artigo brings the pictures that it shows, from inside the folder given and from nowhere else. */
+import { realpathSync } from 'node:fs';
+import { basename, dirname, extname, join as joinPath, relative } from 'node:path';
+import { isFailure } from '../../domain/failure.js';
+import type { ImportRequest } from '../../domain/import-request.js';
+import { groupsOf } from '../../domain/lists.js';
+import type { Locale } from '../../domain/locale.js';
+import { MAX_TEXT_BYTES } from '../../domain/saber.js';
+import type { Connection } from '../../engine/connection.js';
+import { blocksOf } from '../../files/blocks.js';
+import { readFrontMatter } from '../../files/front-matter.js';
+import { isHidden } from '../../files/junk.js';
+import { readableName } from '../../files/names.js';
+import { embedsIn, mentionsIn, relinked } from '../../files/note-links.js';
+import { fileMatcher } from '../../files/sheet/match.js';
+import { decodeText } from '../../files/text.js';
+import { inspect, type Spot } from '../../files/walk.js';
+import { type KnownNote, noteCache } from '../../store/note-cache.js';
+import { isHiddenByRow, join } from './companions.js';
+import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
+import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from './entry.js';
+import { baseNameKey, hideMentioned } from './hiding.js';
+
+/** A Markdown file that may be an artigo, and the folder that it was found in. */
+export interface Note {
+  entry: Entry;
+  origin: FileOrigin;
+  root: { path: string; location: string };
+  isExcluded(path: string): boolean;
+  fromFolders(path: string): FolderMarks | undefined;
+}
+
+export type FolderMarks = Pick<Entry, 'folderTags' | 'isHiddenByOthers'>;
+
+export interface DeadLink {
+  path: string;
+  target: string;
+}
+
+/** The entries, less the pictures that notes took. Those are now parts, each of every note that shows it. */
+export async function attachPictures(
+  { folders }: Connection,
+  entries: Entry[],
+  notes: Note[],
+  request: ImportRequest,
+): Promise<{ entries: Entry[]; deadLinks: DeadLink[] }> {
+  const cache = noteCache(folders);
+  const known = new Map(Object.entries(cache.read()?.notes ?? {}));
+  const finder = new PictureFinder(entries);
+  const taken = new Set<Entry>();
+  const deadLinks: DeadLink[] = [];
+  const secrets: { entry: Entry; mentions: string[] }[] = [];
+  let hasLearned = false;
+
+  for (const note of notes) {
+    const { entry, origin } = note;
+    const id = readableName(origin.location);
+    let read = known.get(id);
+    if (read?.stamp !== origin.stamp) {
+      read = await readNote(origin, request.locale);
+      if (read) known.set(id, read);
+      hasLearned = true;
+    }
+    if (!read) continue;
+    if (read.isPrivate || isHiddenByRow(entry) || hasOuterMark(entry))
+      secrets.push({ entry, mentions: read.mentions });
+    if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
+
+    const names = new Map<string, string>();
+    const parts = new Map<string, Sendable>();
+    for (const { target, alt } of read.embeds) {
+      const spot = await finder.find(note, target);
+      const listed = spot ? finder.entriesAt(spot) : [];
+      const picture = spot && pictureAt(spot, note, listed);
+      if (!picture) {
+        deadLinks.push({ path: entry.path, target });
+        continue;
+      }
+      const part = parts.get(picture.path) ?? picture;
+      part.part ??= {
+        key: '',
+        by: 'note',
+        caption: alt.trim() || undefined,
+        name: linkName(part.path, [...names.values()]),
+      };
+      parts.set(part.path, part);
+      names.set(target, part.part.name ?? '');
+      // A sheet's row for the picture stays an item of its own, unless bbx wrote it for this part, in a report.
+      for (const each of listed) if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
+      if (entry.row && listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
+    }
+    if (parts.size === 0) continue;
+    join([entry, ...parts.values()], 'note');
+    if ([...names].some(([target, name]) => target !== name) || read.hasWikiLinks)
+      entry.text = async () => Buffer.from(relinked(await textOf(origin), names));
+  }
+  hideMentioned(entries, secrets);
+  if (hasLearned) cache.write({ notes: Object.fromEntries(known) });
+  return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
+}
+
+/** `undefined` for a note that cannot be read, which fails later, in its own turn. */
+async function readNote(origin: FileOrigin, locale: Locale): Promise<KnownNote | undefined> {
+  const text = await textOf(origin).catch((error: unknown) => {
+    if (!isFailure(error)) throw error;
+  });
+  if (text === undefined) return undefined;
+  const links = { hasWikiLinks: text.includes('![['), embeds: embedsIn(text), mentions: mentionsIn(text) };
+  try {
+    const { isPresent, fields } = readFrontMatter(text, locale);
+    return {
+      stamp: origin.stamp,
+      hasFrontMatter: isPresent,
+      isPrivate: fields.is_public === false,
+      ...links,
+    };
+  } catch {
+    // With no stamp it is read again: the fault may depend on the locale.
+    return { stamp: '', hasFrontMatter: true, isPrivate: true, ...links };
+  }
+}
+
+/** Of a text past the limit, which is never sent, only the start. */
+async function textOf({ location, stamp }: FileOrigin): Promise<string> {
+  const blocks: Buffer[] = [];
+  let size = 0;
+  for await (const block of blocksOf(location, stamp)) {
+    blocks.push(Buffer.from(block));
+    if ((size += block.length) > MAX_TEXT_BYTES) break;
+  }
+  return decodeText(Buffer.concat(blocks));
+}
+
+/** A new entry for the picture, if it may be sent. */
+function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefined {
+  const found = inspect(spot);
+  const isLeftOut = note.isExcluded(spot.path) || listed.some(({ row }) => row?.isHidden);
+  // A report may lie far above the folder that was given, so its notes take only the pictures that it lists.
+  const isUnlisted = note.entry.row?.result !== undefined && listed.length === 0;
+  if (found.is !== 'file' || isLeftOut || isUnlisted) return undefined;
+  const real = (location: string | Buffer): string => realpathSync.native(location, 'latin1');
+  if (!real(spot.location).startsWith(joinPath(real(note.root.location), '/'))) {
+    // As a midia of its own it would be public, whatever the note says.
+    for (const entry of listed) if (!entry.row) ignore(entry, { is: 'odd', oddity: 'outside' });
+    return undefined;
+  }
+  const { location, size, stamp } = found;
+  return {
+    path: spot.path,
+    result: 'planned',
+    origin: { location, size, stamp, isNamed: false },
+    ...note.fromFolders(spot.path),
+  };
+}
+
+/** A name that no server changes and that a link needs no escapes for. */
+function linkName(path: string, taken: string[]): string {
+  const plain = (text: string): string =>
+    text
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .replace(/[^\w.]+/g, '-');
+  const extension = extname(path);
+  const stem =
+    plain(basename(path, extension))
+      .replace(/^[-.]+|-$/g, '')
+      .slice(0, 100) || 'file';
+  let name = stem + extension;
+  for (let number = 2; taken.some((each) => each.toLowerCase() === name.toLowerCase()); number++)
+    name = `${stem}-${number}${extension}`;
+  return name;
+}
+
+class PictureFinder {
+  readonly #byName: Map<string, Entry[]>;
+  readonly #matchers = new Map<string, ReturnType<typeof fileMatcher>>();
+
+  constructor(entries: Entry[]) {
+    this.#byName = groupsOf(entries, ({ path }) => baseNameKey(path));
+  }
+
+  /** Beside the note, then from the top of the folder, then anywhere in it by name, as Obsidian does. */
+  async find({ origin, root }: Note, target: string): Promise<Spot | undefined> {
+    const match = this.#matchers.get(root.location) ?? fileMatcher(root.location);
+    this.#matchers.set(root.location, match);
+    const path = target.replaceAll('\\', '/');
+    const beside = relative(root.location, dirname(readableName(origin.location)));
+    const namesakes = path.includes('/') ? [] : (this.#byName.get(baseNameKey(path)) ?? []);
+    const candidates = [
+      ...(path.startsWith('/') ? [] : [joinPath(beside, path)]),
+      joinPath('.', path),
+      // Where Hugo and Zola keep what a site links to from its top.
+      ...(path.startsWith('/') ? [joinPath('static', path)] : []),
+      ...namesakes.map((entry) => relative(root.path, entry.path)),
+    ];
+    for (const candidate of candidates) {
+      if (candidate.split('/').some((part) => part === '..' || isHidden(part))) continue;
+      const { location } = await match(candidate);
+      if (location)
+        return { path: joinPath(root.path, relative(root.location, readableName(location))), location };
+    }
+    return undefined;
+  }
+
+  entriesAt({ path }: Spot): Entry[] {
+    return (this.#byName.get(baseNameKey(path)) ?? []).filter((entry) => relative(entry.path, path) === '');
+  }
+}

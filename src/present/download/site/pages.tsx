@@ -1,0 +1,109 @@
+import type { ReactNode } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import { MEDIA_TYPES } from '../../../domain/saber.js';
+import type { Site, SiteItem, SitePage } from '../../../features/download/site/site.js';
+import type { Words } from '../../i18n.js';
+import { titleOf } from '../../items/saber.js';
+import { safeLine } from '../../safe.js';
+import { Item } from './item.js';
+import { Layout, type MenuEntry } from './layout.js';
+import { type Context, contextAt, itemPage, listPage, tagList } from './links.js';
+import { Cards, Credits, Pager, Tags } from './lists.js';
+
+/** A card shows the photo itself, and a phone holds only so many. */
+const CARDS_PER_PAGE = 36;
+const CREDITS_PER_PAGE = 500;
+const TAGS_ON_INDEX = 8;
+
+interface Tagged {
+  tag: string;
+  count: number;
+  items: SiteItem[];
+}
+
+/** Every page of the site. The first page comes last, so that it never leads to one that is not there yet. */
+export async function* sitePages(site: Site, words: Words): AsyncGenerator<SitePage> {
+  const { t } = words;
+  const types = [...MEDIA_TYPES, 'artigo' as const]
+    .map((type) => ({
+      list: type,
+      label: t(`site.type.${type}`),
+      items: site.items.filter(({ item }) => item.type === type),
+    }))
+    .filter(({ items }) => items.length > 0);
+  const tags = tagsOf(site.items);
+  const menu: MenuEntry[] = [
+    { list: 'all', label: t('site.all') },
+    ...types,
+    ...(tags.length > 0 ? [{ list: 'tags', label: t('field.tags') }] : []),
+    { list: 'credits', label: t('site.credits') },
+  ];
+
+  function page(
+    path: string,
+    title: string,
+    list: string | undefined,
+    body: (context: Context) => ReactNode,
+  ): SitePage {
+    const context = contextAt(path, site, words);
+    const html = renderToStaticMarkup(
+      <Layout
+        context={context}
+        menu={menu}
+        list={list}
+        title={safeLine(title)}
+        isNarrow={!list || list === 'credits'}
+      >
+        {body(context)}
+      </Layout>,
+    );
+    return { path, html: `<!doctype html>\n${html}\n` };
+  }
+
+  function* listPages(list: string, title: string, items: SiteItem[]): Generator<SitePage> {
+    const [List, perPage] = list === 'credits' ? [Credits, CREDITS_PER_PAGE] : [Cards, CARDS_PER_PAGE];
+    const pages = Math.max(1, Math.ceil(items.length / perPage));
+    for (let number = pages; number >= 1; number--) {
+      yield page(listPage(site, list, number), title, list, (context) => (
+        <>
+          <p className="soft">{t('site.items', { count: items.length })}</p>
+          {list === 'all' && <Tags context={context} tags={tags.slice(0, TAGS_ON_INDEX)} />}
+          <List context={context} items={items.slice((number - 1) * perPage, number * perPage)} />
+          <Pager context={context} list={list} page={number} pages={pages} />
+        </>
+      ));
+    }
+  }
+
+  for (const entry of site.items) {
+    const text = await entry.readText?.();
+    yield page(itemPage(site, entry), titleOf(entry.item, words), undefined, (context) => (
+      <Item context={context} entry={entry} text={text} />
+    ));
+  }
+  for (const { tag, items } of tags) yield* listPages(tagList(tag), tag, items);
+  for (const { list, label, items } of types) yield* listPages(list, label, items);
+  if (tags.length > 0) {
+    const { compare } = new Intl.Collator(words.language);
+    const sorted = tags.toSorted((first, second) => compare(first.tag, second.tag));
+    yield page(listPage(site, 'tags'), t('field.tags'), 'tags', (context) => (
+      <Tags context={context} tags={sorted} />
+    ));
+  }
+  yield* listPages('credits', t('site.credits'), site.items);
+  yield* listPages('all', t('site.collection'), site.items);
+}
+
+/** The most used first. Spellings that differ only in case or accents are one tag. */
+function tagsOf(items: SiteItem[]): Tagged[] {
+  const tags = new Map<string, Tagged>();
+  for (const entry of items) {
+    for (const tag of entry.item.tags) {
+      const list = tagList(tag);
+      const tagged = tags.get(list) ?? { tag, count: 0, items: [] };
+      if (tagged.items.at(-1) !== entry) tagged.count = tagged.items.push(entry);
+      tags.set(list, tagged);
+    }
+  }
+  return [...tags.values()].sort((first, second) => second.count - first.count);
+}

@@ -1,0 +1,15 @@
+import type { Named } from '../../../domain/network.js';
+import type { NamedKind } from '../../../domain/network-fields.js';
+import { chooseDefault } from '../../../features/directory/named.js';
+import type { App } from '../../app.js';
+import type { Binding } from '../../state/keyboard.js';
+
+export function defaultKey(app: App, kind: NamedKind, { smid }: Named): Binding {
+  const { t } = app.words.get();
+  async function choose(): Promise<void> {
+    const { galaxia, mucua } = await app.busy(chooseDefault(app.connection, kind, smid));
+    app.changed();
+    app.say('good', t('directory.using', { galaxia: galaxia.name, mucua: mucua.name }));
+  }
+  return { keys: ['u'], label: t('key.set_default'), hint: true, run: choose };
+}

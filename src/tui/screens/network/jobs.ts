@@ -1,0 +1,64 @@
+import type { Named } from '../../../domain/network.js';
+import type { Place } from '../../../domain/saber.js';
+import type { Connection } from '../../../engine/connection.js';
+import { takeCensus } from '../../../features/network/census.js';
+import { processPedidos } from '../../../features/network/process.js';
+import { type GalaxiaSync, syncGalaxias } from '../../../features/network/sync.js';
+import { explain } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
+import { processingSummary, syncSummary } from '../../../present/network/sync.js';
+import type { App } from '../../app.js';
+
+/** A sync may take an hour, so it runs as a job, with its step on the status line. */
+export function startSync(app: App, galaxias: Pick<Named, 'smid' | 'name'>[]): void {
+  const outcomeOf = (sync: GalaxiaSync, words: Words): string =>
+    sync.failure ? explain(sync.failure, words).message : syncSummary(sync, words);
+  app.jobs.start({
+    kind: 'sync',
+    title: galaxias.map(({ name }) => name).join(', '),
+    async run(connection) {
+      const { syncs } = await syncGalaxias(connection, { galaxias: galaxias.map(({ smid }) => smid) });
+      const failedFirst = syncs.toSorted((first, second) => Number(!first.failure) - Number(!second.failure));
+      return {
+        isClean: syncs.every(({ failure }) => !failure),
+        summary: (words) => failedFirst.map((sync) => outcomeOf(sync, words)).join(' '),
+      };
+    },
+  });
+}
+
+export function startProcessing(app: App, placesOf?: (connection: Connection) => Promise<Place[]>): void {
+  app.jobs.start({
+    kind: 'pedidos',
+    title: app.words.get().t('pedidos.process'),
+    async run(connection) {
+      const processing = await processPedidos(connection, await placesOf?.(connection));
+      return {
+        isClean: processing.failures.length === 0,
+        summary: (words) => processingSummary(processing, words),
+      };
+    },
+  });
+}
+
+/** Counts the copies of every file. `onCounted` gets the refs of the items that one lost disk would end. */
+export function startCensus(app: App, onCounted: (refs: string[]) => void): void {
+  app.jobs.start({
+    kind: 'census',
+    title: app.words.get().t('key.count_copies'),
+    async run(connection) {
+      const { files, failures } = await takeCensus(connection, { fewerThan: 2 });
+      onCounted([...new Set(files.map(({ item }) => item.ref))]);
+      return {
+        isClean: failures.length === 0,
+        summary: ({ t }) =>
+          [
+            t('status.rare', { count: files.length }),
+            failures.length > 0 && t('status.uncounted', { count: failures.length }),
+          ]
+            .filter(Boolean)
+            .join(' '),
+      };
+    },
+  });
+}

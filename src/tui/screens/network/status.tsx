@@ -1,0 +1,146 @@
+import type { ReactNode } from 'react';
+import { forgetDirectory } from '../../../engine/places.js';
+import { type GalaxiaStatus, readStatus, type Status } from '../../../features/network/status.js';
+import { type Column, truncate, wrap } from '../../../present/columns.js';
+import type { Words } from '../../../present/i18n.js';
+import { advise } from '../../kit/advice.js';
+import { useScreen, useVisit } from '../../kit/context.js';
+import { headingLine } from '../../kit/heading.js';
+import { Lines } from '../../kit/lines.js';
+import { List, useCursor } from '../../kit/list.js';
+import { forMembers } from '../../kit/members.js';
+import { Pending } from '../../kit/notice.js';
+import { clamp } from '../../kit/screenful.js';
+import { useKeys } from '../../kit/use-keys.js';
+import { useLoad } from '../../kit/use-load.js';
+import { pathOf } from '../../routes/route.js';
+import { startCensus, startProcessing, startSync } from './jobs.js';
+import { mucuaLines, troubleLines } from './status-lines.js';
+import { switchProfile } from './switch-profile.js';
+
+/** How the mucua stands, for whoever looks after it. */
+export function StatusScreen(): ReactNode {
+  const { t } = useScreen();
+  const load = useLoad('status', (connection) => {
+    // The list of galaxias is what shows that the mucua answers.
+    forgetDirectory(connection);
+    return readStatus(connection);
+  });
+  useKeys([{ keys: ['r'], label: t('key.reload'), when: !load.failure, run: load.reload }]);
+  return load.value && !load.failure ? (
+    <Board status={load.value} isLoading={load.isLoading} />
+  ) : (
+    <Pending load={load} />
+  );
+}
+
+function Board({ status, isLoading }: { status: Status; isLoading: boolean }): ReactNode {
+  const { app, words, t, style, width, height } = useScreen();
+  const { navigation, connection } = app;
+  const { memory } = useVisit();
+  const rare = memory.get('rare') as string[] | undefined;
+  const { galaxias } = status;
+  const cursor = useCursor(galaxias);
+  const { row } = cursor;
+
+  useKeys([
+    {
+      keys: ['s'],
+      label: t('key.sync'),
+      hint: true,
+      when: Boolean(row),
+      run: forMembers(app, () => row && startSync(app, [row])),
+    },
+    {
+      keys: ['l'],
+      label: t('key.rare_items'),
+      hint: true,
+      when: Boolean(rare?.length),
+      run: () => navigation.go('archive', { only: rare }),
+    },
+    { keys: ['p'], label: t('key.process'), hint: true, run: forMembers(app, () => startProcessing(app)) },
+    { keys: ['t'], label: t('status.switch').toLowerCase(), hint: true, run: () => switchProfile(app) },
+    {
+      keys: ['a'],
+      label: t('key.sync_all'),
+      when: galaxias.length > 1,
+      run: forMembers(app, () => startSync(app, galaxias)),
+    },
+    {
+      keys: ['c'],
+      label: t('key.count_copies'),
+      run: () => startCensus(app, (refs) => memory.set('rare', refs)),
+    },
+    { keys: ['h'], label: t('status.failures').toLowerCase(), run: () => navigation.go('history?failed') },
+    {
+      keys: ['g'],
+      label: t('key.galaxia_page'),
+      when: Boolean(row),
+      run: () => row && navigation.go(pathOf('galaxia', row.smid)),
+    },
+  ]);
+
+  const why = status.failure && advise(status.failure, words);
+  const top = [
+    headingLine(t('route.status'), isLoading ? t('screen.loading') : connection.site, width, style),
+    ...(why
+      ? [...wrap(`✗ ${why.message}`, width).map(style.bad), style.dim(truncate(why.next, width))]
+      : ['']),
+  ];
+  const listHeight = clamp(galaxias.length, 1, Math.floor(height / 4)) + 1;
+  const general = mucuaLines(status, width, words, style);
+  // Room for the longest, so that the rest stays put as the selection moves.
+  const longest = Math.max(0, ...galaxias.map((each) => troubleLines(each, width, words, style).length));
+  const troubleRows = Math.min(longest, Math.max(2, height - top.length - listHeight - general.length - 2));
+  const details = (galaxia: GalaxiaStatus): Promise<void> =>
+    app.dialogs.show(galaxia.name, (room) => [
+      ...wrap(
+        galaxia.last_sync ? t('status.synced_at', { time: galaxia.last_sync }) : t('monitor.never'),
+        room,
+      ),
+      ...troubleLines(galaxia, room, words, style),
+    ]);
+  return (
+    <>
+      <Lines lines={top} />
+      <List
+        cursor={cursor}
+        columns={columnsOf(words)}
+        height={listHeight}
+        open={{ label: t('key.details'), run: details }}
+      />
+      {row && troubleRows > 0 && (
+        <Lines lines={['', ...troubleLines(row, width, words, style)]} height={troubleRows + 1} />
+      )}
+      <Lines lines={[style.dim('─'.repeat(width)), ...general]} />
+    </>
+  );
+}
+
+function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
+  const counted = (count: number | null): string => (count === null ? '?' : format.number(count));
+  return [
+    { header: t('field.galaxia'), value: ({ name }) => name, flexible: true },
+    {
+      header: t('status.last_sync'),
+      value: ({ last_failure, last_attempt, last_sync }) =>
+        last_failure
+          ? `✗ ${t('status.failed_ago', { time: last_attempt ?? '' })}`
+          : last_sync
+            ? `✓ ${format.ago(last_sync)}`
+            : t('status.never'),
+      flexible: true,
+    },
+    {
+      header: t('status.rotas'),
+      value: ({ rotas }) => (rotas === 0 ? '! 0' : counted(rotas)),
+      alignRight: true,
+    },
+    {
+      header: t('job.kind.pedidos'),
+      value: ({ pending_pedidos, oldest_pedido_seconds: seconds }) =>
+        counted(pending_pedidos) +
+        (seconds === null ? '' : ` (${format.ago(new Date(Date.now() - seconds * 1000).toISOString())})`),
+    },
+  ];
+}

@@ -1,0 +1,19 @@
+import { updateCatalogAlone } from '../../../engine/catalog/update.js';
+import type { App } from '../../app.js';
+import { isActive } from '../../state/jobs.js';
+
+/** The first copy may take minutes on a slow link, so it goes on while one browses. */
+export function startCatalogUpdate(app: App): void {
+  if (app.jobs.all.get().some((job) => job.kind === 'catalog' && isActive(job))) return;
+  app.jobs.start({
+    kind: 'catalog',
+    title: app.words.get().t('menu.catalog'),
+    async run(connection) {
+      const { count, isComplete } = await updateCatalogAlone(connection);
+      return {
+        isClean: isComplete,
+        summary: ({ t }) => (isComplete ? t('catalog.ready', { count }) : t('search.incomplete')),
+      };
+    },
+  });
+}

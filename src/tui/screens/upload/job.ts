@@ -1,0 +1,61 @@
+import { basename } from 'node:path';
+import { Failure } from '../../../domain/failure.js';
+import type { ImportRequest } from '../../../domain/import-request.js';
+import type { Entry } from '../../../features/upload/entry.js';
+import { type ImportPlan, planImport } from '../../../features/upload/plan.js';
+import { runImport } from '../../../features/upload/run.js';
+import type { Words } from '../../../present/i18n.js';
+import { safeLine } from '../../../present/safe.js';
+import { entryReason, reportWarnings, tallyText } from '../../../present/upload/upload.js';
+import type { App } from '../../app.js';
+import { advise } from '../../kit/advice.js';
+
+export function uploadTitle({ paths, sheet }: ImportRequest): string {
+  return [...(sheet ? [sheet] : []), ...paths].map((path) => basename(path)).join(', ');
+}
+
+interface UploadStart {
+  /** The plan that was reviewed. */
+  shown?: ImportPlan;
+  pastId?: string;
+  onResult?(entry: Entry): void;
+}
+
+/** Runs an import in the background. A retry plans afresh, and so sends only what is still missing. */
+export function startUpload(
+  app: App,
+  request: ImportRequest,
+  { shown, pastId, onResult }: UploadStart = {},
+): number {
+  let unused = shown;
+  let id = pastId;
+  return app.jobs.start({
+    kind: 'upload',
+    title: uploadTitle(request),
+    subject: () => id,
+    async run(connection) {
+      const plan = unused ?? (await planImport(connection, request, { isHurried: true }));
+      unused = undefined;
+      const outcome = await runImport(connection, plan, onResult);
+      const { entries, stoppedBy } = outcome;
+      const failed = entries.filter(
+        ({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached',
+      );
+      id = outcome.id ?? id;
+      return {
+        isClean: !stoppedBy && failed.length === 0,
+        stoppedBy,
+        summary: (words) => [`${tallyText(entries, words)}.`, ...reportWarnings(outcome, words)].join(' '),
+        details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${whyText(entry, words)}`),
+      };
+    },
+  });
+}
+
+/** Why an entry has its result, with a next step for the screens. */
+export function whyText(entry: Entry, words: Words): string {
+  const { reason } = entry;
+  if (reason?.is !== 'failure') return entryReason(entry, words);
+  const { message, next } = advise(new Failure(reason.kind, reason.facts as never), words);
+  return `${message} ${next}`;
+}

@@ -1,0 +1,98 @@
+import { basename } from 'node:path';
+import type { ReactNode } from 'react';
+import { type Entry, hasLocation, isPublic } from '../../../features/upload/entry.js';
+import type { ImportPlan } from '../../../features/upload/plan.js';
+import { type Column, fit, truncate, widthOf, wrap } from '../../../present/columns.js';
+import type { Words } from '../../../present/i18n.js';
+import { safeLine } from '../../../present/safe.js';
+import { entryTitle } from '../../../present/upload/upload.js';
+import { useScreen } from '../../kit/context.js';
+import { headingLine } from '../../kit/heading.js';
+import { Lines } from '../../kit/lines.js';
+import { List, type ListProps } from '../../kit/list.js';
+import { uploadTitle, whyText } from './job.js';
+
+const STATES = [
+  'planned',
+  'again',
+  'sending',
+  'uploaded',
+  'skipped',
+  'ignored',
+  'failed',
+  'waiting',
+] as const;
+const LEAST_HEIGHT_FOR_ALL = 16;
+
+interface UploadTableProps extends Pick<ListProps<Entry>, 'cursor' | 'open' | 'isFollowing'> {
+  plan: ImportPlan;
+  title: string;
+  /** Styled lines above the table, the weightiest first. */
+  intro: string[];
+  /** The entry that is on its way. */
+  sending?: Entry;
+}
+
+/** A row for each file, and under them the selected one's whole path and the reason for its state. */
+export function UploadTable({ plan, title, intro, sending, ...list }: UploadTableProps): ReactNode {
+  const { words, t, format, style, width, height } = useScreen();
+  const { row, index, rows } = list.cursor;
+  const { galaxia, mucua } = plan.destination;
+  const isRoomy = height >= LEAST_HEIGHT_FOR_ALL;
+  const heading = headingLine(
+    `${title}: ${uploadTitle(plan.request)}`,
+    `→ ${galaxia.name} / ${mucua.name}`,
+    width,
+    style,
+  );
+  const top = [heading, ...(isRoomy ? [...intro.slice(0, 5), ''] : intro.slice(0, 2))];
+  const outroRows = isRoomy ? 3 : 2;
+  const place = `${format.number(index + 1)}/${format.number(rows.length)} · `;
+  const outro =
+    row && !list.isFollowing
+      ? [
+          style.dim(place + pathEnd(row.path, width - place.length)),
+          ...wrap(safeLine(whyText(row, words)), width),
+        ]
+      : [];
+  // The column keeps its width as the states change, or every row would be sent again.
+  const stateWidth = Math.max(...STATES.map((state) => widthOf(t(`upload.review.state.${state}`))));
+  const columns: Column<Entry>[] = [
+    { header: t('upload.review.file'), value: ({ path }) => basename(path), flexible: true },
+    { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
+    { header: t('upload.review.seen'), value: (entry) => visibilityText(entry, words) },
+    { header: t('upload.review.position'), value: (entry) => positionText(entry, plan, words) },
+    {
+      header: fit(t('field.status'), stateWidth),
+      value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),
+    },
+  ];
+  return (
+    <>
+      <Lines lines={top} />
+      <List {...list} columns={columns} height={height - top.length - outroRows} />
+      <Lines lines={outro} height={outroRows} />
+    </>
+  );
+}
+
+function stateOf({ result, reason, wasDeleted }: Entry): (typeof STATES)[number] {
+  if (reason?.is === 'not_reached') return 'waiting';
+  return result === 'planned' && wasDeleted ? 'again' : result;
+}
+
+function visibilityText(entry: Entry, { t }: Words): string {
+  const isSeen = isPublic(entry);
+  return isSeen === undefined ? '' : t(isSeen ? 'saber.public' : 'badge.private');
+}
+
+function positionText(entry: Entry, { request }: ImportPlan, { t }: Words): string {
+  if (!hasLocation(entry)) return '';
+  const isSent = entry.result === 'planned' || entry.result === 'uploaded';
+  return t(request.stripsLocation && isSent ? 'upload.review.stripped' : 'upload.review.has_position');
+}
+
+/** The end of a path says most. */
+function pathEnd(path: string, width: number): string {
+  return truncate(path.length > width ? `…${path.slice(1 - width)}` : path, width);
+}

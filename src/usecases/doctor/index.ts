@@ -1,2 +1,0 @@
-export { type Check, isSkipped } from './check.js';
-export { examine, isLacking, type OperationCheck } from './examine.js';

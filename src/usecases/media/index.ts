@@ -1,2 +1,0 @@
-export { attachedPicture, picturesOf } from './pictures.js';
-export { findPlayer, play, type Player } from './play.js';

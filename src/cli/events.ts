@@ -1,4 +1,4 @@
-import { type Connection, reportingTo, reportProgress } from '../engine/connection.js';
+import { type Connection, reportProgress, withListener } from '../engine/connection.js';
 import { explain } from '../present/explain.js';
 import type { Invocation } from './invocation.js';
 
@@ -31,7 +31,7 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
   );
   connection.session.subscribe((change) => change === 'expiry' && output.warn(t('output.session_ended')));
 
-  return reportingTo(connection, (event) => {
+  return withListener(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);
     else output.note(t(event.mayResend ? 'upload.doubt' : 'sync.lost_reply', { seconds: event.seconds }));
   });

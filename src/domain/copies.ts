@@ -1,4 +1,4 @@
-import type { HeldFile } from './saber.js';
+import type { StoredFile } from './saber.js';
 
 /** A repository that holds a file's bytes, as git-annex names it. */
 export interface Copy {
@@ -23,7 +23,7 @@ export interface FileCopies {
 const TEXT_FILE = /\.(md|markdown|txt|html?|csv|tsv|json|geojson|xml|svg|srt|vtt|ya?ml)$/i;
 
 /** One entry for each of an item's files, since `whereis` leaves out texts and includes the mucua's thumbnail. */
-export function forEveryFile(content: HeldFile[], listed: FileCopies[]): FileCopies[] {
+export function forEveryFile(content: StoredFile[], listed: FileCopies[]): FileCopies[] {
   const left = [...listed];
   const named = content.map(({ name }) => {
     const index = left.findIndex(({ file }) => file?.normalize() === name?.split('/').at(-1)?.normalize());

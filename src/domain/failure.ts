@@ -85,7 +85,7 @@ export function toFailure(error: unknown): Failure {
 }
 
 /** For work that goes on without what failed. Only an interruption, or a fault in bbx, is thrown. */
-export function survivable(error: unknown): Failure {
+export function recoverable(error: unknown): Failure {
   if (!isFailure(error) || error.kind === 'interrupted') throw error;
   return error;
 }
@@ -105,6 +105,6 @@ export interface Outage {
 }
 
 /** A fault of one file, which the others need not share. */
-export function isOwnFault(error: unknown): error is Failure {
+export function failsAlone(error: unknown): error is Failure {
   return isFailure(error) && !stopsBatch(error) && !['local_fault', 'not_offered'].includes(error.kind);
 }

@@ -1,10 +1,10 @@
 /** What the history says of a write. None of it may hold a password, a recovery answer or a token. */
 import { EXIT } from './exit.js';
-import { FAILURE_KINDS, Failure, type FailureKind } from './failure.js';
+import { Failure, FAILURE_KINDS, type FailureKind } from './failure.js';
 import type { Facts } from './failures/kind.js';
 import { type FieldName, FIELDS } from './field-list.js';
 import type { ItemLabel } from './import.js';
-import type { Fields, HeldFile, Saber } from './saber.js';
+import type { Fields, Saber, StoredFile } from './saber.js';
 import type { Digests } from './sums.js';
 
 /** Above this, keeping an item's files for `undo` is asked about. */
@@ -38,7 +38,7 @@ export function fieldsOf(values: Values): Fields {
 }
 
 /** A file that a write removes or replaces. */
-export interface FormerFile extends HeldFile {
+export interface FormerFile extends StoredFile {
   caption: string | null;
   /** Its bytes among the entry's kept files, if they could be kept. */
   kept?: string;
@@ -53,8 +53,8 @@ export interface ProfileLabel {
 
 export type Change =
   | { is: 'fields'; item: ItemLabel; before: Values; after: Values }
-  | { is: 'caption'; item: ItemLabel; file: HeldFile; before: string | null; after: string | null }
-  | { is: 'order'; item: ItemLabel; before: HeldFile[]; after: HeldFile[] }
+  | { is: 'caption'; item: ItemLabel; file: StoredFile; before: string | null; after: string | null }
+  | { is: 'order'; item: ItemLabel; before: StoredFile[]; after: StoredFile[] }
   | {
       is: 'attached';
       item: ItemLabel;
@@ -66,7 +66,7 @@ export type Change =
       /** Of the item, when a file was replaced. */
       wasPublic?: boolean;
     }
-  | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: HeldFile[] }
+  | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: StoredFile[] }
   /** `kept` names its record among the entry's kept files. */
   | { is: 'deleted'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; kept?: string }
   | { is: 'created'; item: ItemLabel; fingerprint: string }

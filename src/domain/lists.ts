@@ -15,7 +15,7 @@ export function parseNames(text: string): string[] {
 }
 
 /** An entry with no key is in no group. */
-export function groupsOf<T>(entries: T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
+export function groupBy<T>(entries: T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const entry of entries) {
     const key = keyOf(entry);
@@ -25,4 +25,11 @@ export function groupsOf<T>(entries: T[], keyOf: (entry: T) => string | undefine
     else groups.set(key, [entry]);
   }
   return groups;
+}
+
+/** Adds `value` to the set. False when it was there already. */
+export function addIfNew<T>(set: Set<T>, value: T): boolean {
+  if (set.has(value)) return false;
+  set.add(value);
+  return true;
 }

@@ -102,8 +102,8 @@ export interface ArtigoText {
 }
 
 /** Enough of a file to ask for it, and to compare it with another. */
-export type HeldFile = Pick<ContentItem, 'hash_sum' | 'name'>;
+export type StoredFile = Pick<ContentItem, 'hash_sum' | 'name'>;
 
-export function fileLabel(file: HeldFile): string {
+export function fileLabel(file: StoredFile): string {
   return file.name ?? file.hash_sum;
 }

@@ -1,6 +1,6 @@
 import { onFailure } from '../domain/failure.js';
 import { identityKeys } from '../domain/import.js';
-import type { HeldFile, SaberId } from '../domain/saber.js';
+import type { SaberId, StoredFile } from '../domain/saber.js';
 import { type Algorithm, type Digests, readSum, sumMatches } from '../domain/sums.js';
 import { digestStream } from '../files/digest.js';
 import { throughOutage } from '../sdk/http/retry.js';
@@ -12,7 +12,7 @@ import type { Connection } from './connection.js';
  * The one judge of a mucua's sums, whose algorithm nobody documents. A match is proof. A mismatch means other bytes
  * only once a sum has matched, and never again after one has failed to match bytes that are known to be intact.
  */
-export class Sums {
+export class Checksums {
   #trustsSums: boolean | undefined;
 
   constructor(
@@ -23,25 +23,25 @@ export class Sums {
   }
 
   /** Whether a mismatch of this sum is enough to say that two files differ. */
-  isTelling({ hash_sum }: HeldFile): boolean {
+  isReliable({ hash_sum }: StoredFile): boolean {
     return this.#trustsSums === true && readSum(hash_sum) !== undefined;
   }
 
-  contradicts(file: HeldFile, digests: Digests): boolean {
+  contradicts(file: StoredFile, digests: Digests): boolean {
     const sum = readSum(file.hash_sum);
     return (
       this.#trustsSums === true && sum !== undefined && (digests[sum.algorithm] ?? sum.digest) !== sum.digest
     );
   }
 
-  proves({ hash_sum }: HeldFile, digests: Digests): boolean {
+  proves({ hash_sum }: StoredFile, digests: Digests): boolean {
     const matches = sumMatches(hash_sum, digests);
     if (matches) this.#learn(true);
     return matches;
   }
 
   /** For bytes that came from the mucua. They are intact, whatever their sum, if this computer sent just these. */
-  showsDamage({ smid }: SaberId, file: HeldFile, digests: Digests): boolean {
+  showsDamage({ smid }: SaberId, file: StoredFile, digests: Digests): boolean {
     if (!this.contradicts(file, digests)) return false;
     const { journals, unproven } = readOpenJournals(this.connection.folders);
     const keys = identityKeys({ digests });
@@ -54,9 +54,9 @@ export class Sums {
   }
 
   /** Downloads the file, unless it did so before or the size differs. `undefined` when there is none to be had. */
-  async isSame(
+  async hasSameBytes(
     item: SaberId,
-    file: HeldFile,
+    file: StoredFile,
     ours: { size: number; digests: Digests },
   ): Promise<boolean | undefined> {
     const algorithms = Object.keys(ours.digests) as Algorithm[];
@@ -65,19 +65,19 @@ export class Sums {
     if (!digests) return undefined;
     if (file.hash_sum) this.cache?.set(digests, ...name);
     const algorithm = readSum(file.hash_sum)?.algorithm;
-    const isSame = algorithms.every((each) => digests[each] === ours.digests[each]);
-    if (!this.proves(file, digests) && isSame && algorithm && digests[algorithm]) this.#learn(false);
-    return isSame;
+    const hasSameBytes = algorithms.every((each) => digests[each] === ours.digests[each]);
+    if (!this.proves(file, digests) && hasSameBytes && algorithm && digests[algorithm]) this.#learn(false);
+    return hasSameBytes;
   }
 
   /** Starts the download and drops it. */
-  async isServed(item: SaberId, file: HeldFile): Promise<boolean> {
+  async isServed(item: SaberId, file: StoredFile): Promise<boolean> {
     return (await this.#fetch(item, file, undefined, [])) !== undefined;
   }
 
   #fetch(
     item: SaberId,
-    file: HeldFile,
+    file: StoredFile,
     size: number | undefined,
     algorithms: Algorithm[],
   ): Promise<Digests | undefined> {

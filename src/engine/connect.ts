@@ -15,7 +15,7 @@ import { changeRecorder, forgetPrivate } from './catalog/upkeep.js';
 import {
   type Connection,
   type ConnectionEvents,
-  keeperOf,
+  loginStoreOf,
   practiceFolder,
   readAuthorities,
 } from './connection.js';
@@ -135,9 +135,9 @@ function loginSources({ host, store, target }: ConnectionRequest): SessionSource
   if (username && passwordFile) return { token, account: accountOf(username, passwordFile) };
   const { name, profile } = target;
   if (token || !name) return { token };
-  const keeper = keeperOf(store, name, profile.server);
-  const saved = profile.passwordFile && (profile.username ?? keeper.read()?.username);
-  return saved && profile.passwordFile ? { account: accountOf(saved, profile.passwordFile) } : { keeper };
+  const loginStore = loginStoreOf(store, name, profile.server);
+  const saved = profile.passwordFile && (profile.username ?? loginStore.read()?.username);
+  return saved && profile.passwordFile ? { account: accountOf(saved, profile.passwordFile) } : { loginStore };
 }
 
 function proxyFrom(env: Environment): ProxySettings {

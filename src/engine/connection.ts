@@ -11,7 +11,7 @@ import type { CacheFile } from '../store/json-file.js';
 import type { Learned } from '../store/learned.js';
 import type { Store } from '../store/store.js';
 import type { Action } from './record.js';
-import type { LoginKeeper, Session } from './session.js';
+import type { LoginStore, Session } from './session.js';
 import type { Choices, Host, Target } from './target.js';
 
 const TRANSFER_WAIT_SECONDS = 600;
@@ -47,18 +47,18 @@ export interface Connection {
   events: EventEmitter<ConnectionEvents>;
   /** Set by `recordAction`: the history's entry that its writes go to. */
   action?: Action;
-  /** Set by `covered`. */
-  isCovered?: boolean;
+  /** Set by `withoutHistory`. */
+  skipsHistory?: boolean;
   close(): Promise<void>;
 }
 
 /** The same connection with another signal, patience or identity. */
-export function scoped(connection: Connection, scope: Scope): Connection {
+export function withScope(connection: Connection, scope: Scope): Connection {
   return { ...connection, client: connection.client.using(scope) };
 }
 
 /** The same connection, with its events going to `onEvent`. */
-export function reportingTo(connection: Connection, onEvent: Connection['onEvent']): Connection {
+export function withListener(connection: Connection, onEvent: Connection['onEvent']): Connection {
   return { ...connection, onEvent };
 }
 
@@ -73,7 +73,7 @@ export function signalOf({ client }: Connection): AbortSignal | undefined {
 /** For uploads, downloads and other long work: waits out long outages and refreshes the token. */
 export function forTransfer(connection: Connection, scope: Scope = {}): Connection {
   const waitSeconds = connection.choices.waitSeconds ?? TRANSFER_WAIT_SECONDS;
-  return scoped(connection, { waitSeconds, passive: false, ...scope });
+  return withScope(connection, { waitSeconds, passive: false, ...scope });
 }
 
 /** Fails as `login_needed` before any work is done. Gives the username. */
@@ -86,7 +86,7 @@ export function practiceFolder(store: Store): string {
   return join(store.folders.state, 'practice');
 }
 
-export function keeperOf({ credentials }: Store, name: string, server: string): LoginKeeper {
+export function loginStoreOf({ credentials }: Store, name: string, server: string): LoginStore {
   return {
     read: () => credentials.read(name, server),
     write: (login) => (login ? credentials.write(name, server, login) : credentials.remove(name)),

@@ -6,9 +6,9 @@ import { digestFile } from '../files/digest.js';
 import type { PartialFile } from '../files/partial-file.js';
 import { throughOutage } from '../sdk/http/retry.js';
 import type { OnBytes } from './batch.js';
-import type { Sums } from './checksums.js';
-import { type Connection, scoped, signalOf } from './connection.js';
-import { lookUp } from './items.js';
+import type { Checksums } from './checksums.js';
+import { type Connection, signalOf, withScope } from './connection.js';
+import { readIfExists } from './items.js';
 
 /** One file of one item. */
 export interface ItemFile {
@@ -21,7 +21,7 @@ export interface ItemFile {
  * a file that contradicts its sum gets one more try from its start.
  */
 export async function fetchFile(
-  sums: Sums,
+  sums: Checksums,
   wanted: ItemFile,
   partial: PartialFile,
   damaged: PartialFile,
@@ -46,7 +46,11 @@ export function checkLocal({ is_local, title, ref }: Saber): void {
   if (!is_local) throw new Failure('no_local_copy', { title, ref });
 }
 
-export async function digestsFor({ connection }: Sums, { file }: ItemFile, path: string): Promise<Digests> {
+export async function digestsFor(
+  { connection }: Checksums,
+  { file }: ItemFile,
+  path: string,
+): Promise<Digests> {
   const sum = readSum(file.hash_sum);
   return sum ? digestFile(path, [sum.algorithm], signalOf(connection)) : {};
 }
@@ -110,5 +114,5 @@ export async function isFilesOwnFault(
   failure: Failure,
 ): Promise<boolean> {
   if (!isOutage(failure)) return !stopsBatch(failure);
-  return lookUp(scoped(connection, { waitSeconds: 0 }), item).then(Boolean, () => false);
+  return readIfExists(withScope(connection, { waitSeconds: 0 }), item).then(Boolean, () => false);
 }

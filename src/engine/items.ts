@@ -8,31 +8,31 @@ import {
   type SaberKind,
 } from '../domain/saber.js';
 import { thumbnailsOf } from '../sdk/decode.js';
-import { type Connection, scoped } from './connection.js';
+import { type Connection, withScope } from './connection.js';
 import { writeAndConfirm } from './write.js';
 
 /** As a visitor, a private item would look deleted. */
 export function asMember(connection: Connection): Connection {
-  return scoped(connection, { asMember: true });
+  return withScope(connection, { asMember: true });
 }
 
 /** The item as it is now, which is all that a write may rest on. */
 export async function readFresh(connection: Connection, id: SaberId): Promise<Saber> {
-  const item = await lookUp(asMember(connection), id);
+  const item = await readIfExists(asMember(connection), id);
   if (!item) throw new Failure('not_found', { what: refOf(id) });
   return item;
 }
 
 /** `undefined` only when the mucua itself says that the item is not there. */
-export function lookUp({ client }: Connection, id: SaberId): Promise<Saber | undefined> {
+export function readIfExists({ client }: Connection, id: SaberId): Promise<Saber | undefined> {
   return client.saberes.get(id).catch(onFailure(['not_found'], undefined));
 }
 
 /**
  * The fields to create an item with, when files will follow. Where publishing is a call of its own, a published item may
- * take no files, so it starts as a draft. Call `settleStatus` after its last file.
+ * take no files, so it starts as a draft. Call `ensureStatus` after its last file.
  */
-export async function fieldsAtBirth<F extends Fields>(
+export async function fieldsForCreate<F extends Fields>(
   { client }: Connection,
   kind: SaberKind,
   fields: F,
@@ -42,7 +42,7 @@ export async function fieldsAtBirth<F extends Fields>(
 }
 
 /** Gives the item as it now stands, which shows whether the mucua took the status. It writes only if need be. */
-export function settleStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
+export function ensureStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
   return writeAndConfirm(connection, {
     async send() {
       const current = await readFresh(connection, id);
@@ -55,7 +55,7 @@ export function settleStatus(connection: Connection, id: SaberId, status: string
 
 /** Removes the item on every mucua. Ask first. */
 export async function deleteItem(connection: Connection, id: SaberId): Promise<void> {
-  const look = async (looking: Connection): Promise<boolean> => !(await lookUp(asMember(looking), id));
+  const look = async (looking: Connection): Promise<boolean> => !(await readIfExists(asMember(looking), id));
   await writeAndConfirm<unknown>(connection, {
     send: () =>
       connection.client.saberes.delete(id).catch(async (error: unknown) => {

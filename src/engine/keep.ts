@@ -7,9 +7,9 @@ import { type FormerFile, MAX_KEPT_BYTES } from '../domain/history.js';
 import { type ContentItem, fileLabel, type Saber } from '../domain/saber.js';
 import { PartialFile } from '../files/partial-file.js';
 import { probeFolder } from '../store/folders.js';
-import { flushToDisk, JsonFile, PRIVATE_FILE, tolerating } from '../store/json-file.js';
+import { flushToDisk, ignoreDiskErrors, JsonFile, PRIVATE_FILE } from '../store/json-file.js';
 import type { OnBytes } from './batch.js';
-import { Sums } from './checksums.js';
+import { Checksums } from './checksums.js';
 import type { Connection } from './connection.js';
 import { fetchFile, isFilesOwnFault } from './fetch.js';
 import { asMember } from './items.js';
@@ -74,7 +74,7 @@ export function keptPath(folder: string, name: string): string {
 
 export function discardKept(folder: string | undefined, things: { kept?: string }[]): void {
   for (const { kept } of things)
-    if (folder && kept) tolerating(() => rmSync(keptPath(folder, kept), { force: true }));
+    if (folder && kept) ignoreDiskErrors(() => rmSync(keptPath(folder, kept), { force: true }));
 }
 
 /** Each file's bytes are already on the disk. After a power cut, their names must be there too. */
@@ -95,7 +95,7 @@ async function download(
   limit: number,
   onBytes: OnBytes,
 ): Promise<Kept> {
-  const sums = new Sums(asMember(connection));
+  const sums = new Checksums(asMember(connection));
   const { title } = item;
   const kept: Kept = { files: [] };
   let used = 0;

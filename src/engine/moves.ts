@@ -4,7 +4,7 @@ import type { ItemLabel } from '../domain/import.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import { HistoryEntry, type Mark } from '../store/history.js';
 import type { Connection } from './connection.js';
-import { lookUp } from './items.js';
+import { readIfExists } from './items.js';
 
 export type FindItem = (id: SaberId) => Promise<Saber | undefined>;
 
@@ -28,7 +28,7 @@ function marksOf(entry: HistoryEntry): Mark[] {
 export function itemFollower(connection: Connection): FindItem {
   let moves: Map<string, ItemLabel> | undefined;
   const find: FindItem = async (id) => {
-    const item = await lookUp(connection, id);
+    const item = await readIfExists(connection, id);
     if (item) return item;
     const next = (moves ??= itemMoves(connection)).get(id.smid);
     return next && find(next);

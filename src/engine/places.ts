@@ -40,7 +40,7 @@ export function knownDirectory({ learned }: Connection): Directory {
 }
 
 /** A directory that names `places`, asking only if the known one does not. Names are not worth failing for. */
-export async function directoryNaming(connection: Connection, ...places: Place[]): Promise<Directory> {
+export async function directoryWithNames(connection: Connection, ...places: Place[]): Promise<Directory> {
   const known = knownDirectory(connection);
   const isNamed = (place: Place): boolean =>
     known.galaxias.some(({ smid }) => smid === place.galaxia_smid) &&

@@ -2,7 +2,7 @@
 import { type Failure, toFailure } from '../domain/failure.js';
 import type { Change, StoredFailure } from '../domain/history.js';
 import { type Header, HistoryEntry, type Line } from '../store/history.js';
-import { tolerating } from '../store/json-file.js';
+import { ignoreDiskErrors } from '../store/json-file.js';
 
 export interface Outcome {
   /** A galaxia's name, an item's title. */
@@ -24,7 +24,7 @@ export interface Recorded {
   events: { emit(name: 'unrecorded', failure: Failure): unknown };
   action?: Action;
   /** Its writes are already recorded: as one larger write, as a run, or in an import's journal. */
-  isCovered?: boolean;
+  skipsHistory?: boolean;
 }
 
 /** Makes one entry of all the writes of `work`, and none if there are none. Inside another action, it joins that one. */
@@ -44,12 +44,12 @@ export function recordRun<C extends Recorded, T>(
   work: (connection: C) => Promise<T>,
   outcomesOf?: ActionOptions<T>['outcomesOf'],
 ): Promise<T> {
-  return inAction(covered(connection), { command, isRun: true }, work, { outcomesOf });
+  return inAction(withoutHistory(connection), { command, isRun: true }, work, { outcomesOf });
 }
 
 /** For work that keeps a record of its own, as an import does. */
-export function covered<C extends Recorded>(connection: C): C {
-  return { ...connection, isCovered: true };
+export function withoutHistory<C extends Recorded>(connection: C): C {
+  return { ...connection, skipsHistory: true };
 }
 
 /** The entry of one write. */
@@ -68,10 +68,10 @@ export function recordWrite<C extends Recorded, T>(
   command: string,
   work: (connection: C, record: WriteRecord) => Promise<T>,
 ): Promise<T> {
-  const { action, isCovered } = connection;
-  if (isCovered) return work(connection, { announce() {}, amend() {}, keptFolder: undefined });
+  const { action, skipsHistory } = connection;
+  if (skipsHistory) return work(connection, { announce() {}, amend() {}, keptFolder: undefined });
   if (!action) return recordAction(connection, command, (within) => recordWrite(within, command, work));
-  return action.write((record) => work(covered(connection), record));
+  return action.write((record) => work(withoutHistory(connection), record));
 }
 
 async function inAction<C extends Recorded, T>(
@@ -154,9 +154,9 @@ export class Action {
   end(): void {
     if (!this.#entry.exists) return;
     this.#add({ is: 'ended' });
-    if (this.isRun && !this.#hasFailed) tolerating(() => this.#entry.fileAsGoodRun());
+    if (this.isRun && !this.#hasFailed) ignoreDiskErrors(() => this.#entry.fileAsGoodRun());
     // Listing removes what has outlived its time.
-    tolerating(() => HistoryEntry.all(this.connection.folders));
+    ignoreDiskErrors(() => HistoryEntry.all(this.connection.folders));
   }
 
   #stored(failure: Failure, isSecret = false): StoredFailure {
@@ -167,7 +167,7 @@ export class Action {
 
   /** Losing one of these lines costs only the knowledge of how a write ended. */
   #add(line: Line): void {
-    if (this.#entry.exists) tolerating(() => this.#entry.append(this.header, [line], false));
+    if (this.#entry.exists) ignoreDiskErrors(() => this.#entry.append(this.header, [line], false));
     else this.#held.push(line);
   }
 

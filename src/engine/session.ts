@@ -3,16 +3,16 @@ import { claimsOf } from '../domain/token.js';
 import type { Client } from '../sdk/client.js';
 import { type Credentials, fixedToken, type Scope } from '../sdk/scope.js';
 import type { Login } from '../store/credentials.js';
-import { tolerating } from '../store/json-file.js';
+import { ignoreDiskErrors } from '../store/json-file.js';
 
 /** Where a login outlives this run. */
-export interface LoginKeeper {
+export interface LoginStore {
   read(): Login | undefined;
   write(login: Login | undefined): void;
 }
 
 export interface SessionSources {
-  keeper?: LoginKeeper;
+  loginStore?: LoginStore;
   /** A token given for this run. If it is refused, there is no going on as a visitor. */
   token?: string;
   /** Lets bbx log in whenever it must. */
@@ -44,7 +44,7 @@ export class Session implements Credentials {
     private readonly onEnd: () => void = () => undefined,
   ) {
     this.#sources = sources;
-    this.#login = sources.token ? loginFrom(sources.token, undefined, 0) : sources.keeper?.read();
+    this.#login = sources.token ? loginFrom(sources.token, undefined, 0) : sources.loginStore?.read();
   }
 
   get current(): Login | undefined {
@@ -67,9 +67,9 @@ export class Session implements Credentials {
   }
 
   /** Saves the login from now on, beginning with the present one. */
-  keepIn(keeper: LoginKeeper): void {
-    this.#sources = { ...this.#sources, keeper };
-    if (this.#login) keeper.write(this.#login);
+  keepIn(loginStore: LoginStore): void {
+    this.#sources = { ...this.#sources, loginStore };
+    if (this.#login) loginStore.write(this.#login);
   }
 
   async logIn(username: string, password: string, scope: Scope = {}): Promise<void> {
@@ -90,10 +90,10 @@ export class Session implements Credentials {
   }
 
   logOut(change: 'logout' | 'expiry' = 'logout'): void {
-    const { keeper } = this.#sources;
-    if (change === 'logout') this.#sources = { keeper };
+    const { loginStore } = this.#sources;
+    if (change === 'logout') this.#sources = { loginStore };
     // Another run may have saved a newer login, which has not expired.
-    if (change === 'logout' || keeper?.read()?.token === this.#login?.token) keeper?.write(undefined);
+    if (change === 'logout' || loginStore?.read()?.token === this.#login?.token) loginStore?.write(undefined);
     this.onEnd();
     this.#set(undefined, change);
   }
@@ -121,8 +121,8 @@ export class Session implements Credentials {
   }
 
   async replace(refused: string, scope: Scope): Promise<string | undefined> {
-    const { keeper, account, token } = this.#sources;
-    const saved = keeper?.read();
+    const { loginStore, account, token } = this.#sources;
+    const saved = loginStore?.read();
     if (this.#login?.token === refused && saved && saved.token !== refused) this.#set(saved, 'refresh');
     if (this.#login?.token === refused) {
       if (account) await this.#logInAs(account, scope);
@@ -170,9 +170,9 @@ export class Session implements Credentials {
 
   #take(token: string, username: string | undefined, change: SessionChange): void {
     const login = loginFrom(token, username, this.client().clockOffset ?? 0);
-    const save = (): void => this.#sources.keeper?.write(login);
+    const save = (): void => this.#sources.loginStore?.write(login);
     // The token that was saved before still works for a while, so a full disk need not end this run.
-    if (change === 'refresh') tolerating(save);
+    if (change === 'refresh') ignoreDiskErrors(save);
     else save();
     this.#set(login, change);
   }

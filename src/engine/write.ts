@@ -1,9 +1,9 @@
 /** The one way to write. The API has no idempotency key, so a write in doubt is looked for, never resent blindly. */
-import { type Failure, type FailureKind, isFailure, survivable, toFailure } from '../domain/failure.js';
+import { type Failure, type FailureKind, isFailure, recoverable, toFailure } from '../domain/failure.js';
 import type { Change } from '../domain/history.js';
 import { Backoff } from '../sdk/http/retry.js';
 import { takeTurn } from '../store/lock.js';
-import { type Connection, reportProgress, scoped, signalOf } from './connection.js';
+import { type Connection, reportProgress, signalOf, withScope } from './connection.js';
 import { recordWrite } from './record.js';
 
 /**
@@ -110,7 +110,7 @@ async function confirmed<T>(connection: Connection, write: Write<T>): Promise<T>
       const graceSeconds = isSlow ? waitSeconds : graceSecondsFor(write.size, failure.kind);
       journal?.lost(graceSeconds);
       const seconds = isWorthWaiting ? Math.min(graceSeconds, waitSeconds) : 0;
-      const looking = journal ? connection : scoped(connection, { waitSeconds: 0 });
+      const looking = journal ? connection : withScope(connection, { waitSeconds: 0 });
       const seen = await watchFor(looking, write.look, seconds, mayResend).catch((blind: unknown) => {
         // Without a journal, this failure is the only trace of the doubt.
         throw journal || isFailure(blind, 'interrupted') ? blind : failure;
@@ -142,7 +142,7 @@ export async function watchFor<T>(
     // Only a look that begins after the deadline can say that the write is not there.
     const isLast = performance.now() >= deadline;
     const seen = await look(connection).catch((error: unknown) => {
-      const failure = survivable(error);
+      const failure = recoverable(error);
       if (performance.now() >= deadline) throw failure;
     });
     if (seen !== undefined && seen !== false) return seen;

@@ -1,9 +1,9 @@
 import { constants, readFileSync, type Stats, statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { Failure } from '../domain/failure.js';
-import { breathe } from './breath.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
+import { yieldToEventLoop } from './yield.js';
 
 const BLOCK_BYTES = 1024 * 1024;
 /** Up to this, waiting for a thread costs more than the reading. */
@@ -32,7 +32,7 @@ export async function* blocksOf(location: string | Buffer, stamp?: string): Asyn
   const refuse = (error: unknown): never => {
     throw unreadable(error, path);
   };
-  await breathe();
+  await yieldToEventLoop();
   const small = stamp && readIfSmall(location, stamp);
   if (small) {
     yield small;

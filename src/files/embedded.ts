@@ -1,10 +1,10 @@
 /** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
 import { codeOf, isFailure } from '../domain/failure.js';
-import { breathe } from './breath.js';
 import { typeByName } from './media-type.js';
 import { combined, type Facts } from './metadata/facts.js';
 import { MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
 import type { Tracer } from './metadata/traces.js';
+import { yieldToEventLoop } from './yield.js';
 
 /* eslint-disable no-control-regex -- these are the first bytes of binary formats */
 const PICTURE =
@@ -38,7 +38,7 @@ export async function readEmbedded(
   name: string,
   isThorough = false,
 ): Promise<Facts> {
-  await breathe();
+  await yieldToEventLoop();
   const file = new OpenFile(location);
   try {
     return await factsOf(file, name, isThorough);

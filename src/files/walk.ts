@@ -4,10 +4,10 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { codeOf, Failure } from '../domain/failure.js';
 import { stampOf } from './blocks.js';
-import { breathe } from './breath.js';
 import { isHidden, isJunk } from './junk.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
+import { yieldToEventLoop } from './yield.js';
 
 export type Oddity =
   | 'junk'
@@ -80,7 +80,7 @@ export async function* walk(folder: Spot, options: WalkOptions): AsyncGenerator<
   }
   const subfolders: Spot[] = [];
   for (const name of names.sort((first, second) => first.compare(second))) {
-    await breathe();
+    await yieldToEventLoop();
     if (options.signal?.aborted) throw new Failure('interrupted', {});
     const found = inspectChild(childOf(folder, name), options);
     if (found.is === 'folder') subfolders.push(found);

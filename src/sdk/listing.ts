@@ -1,4 +1,5 @@
 import { Failure } from '../domain/failure.js';
+import { addIfNew } from '../domain/lists.js';
 import type { Saber } from '../domain/saber.js';
 import type { Page, SearchQuery } from '../domain/search.js';
 import type { Api } from './api.js';
@@ -56,7 +57,7 @@ export async function* pagesOf<T>(
     const page = await (asked.shift() as Promise<Page<T>>);
     const { items, item_count, page_count } = page;
     const keys = items.map(keyOf);
-    const fresh = items.filter((_, at) => seen.size < seen.add(keys[at] ?? '').size);
+    const fresh = items.filter((_, at) => addIfNew(seen, keys[at] ?? ''));
     // A reply with no count is counted by its length, so one full page proves nothing.
     const mayGoOn = items.length === perPage && item_count === perPage && fresh.length > 0;
     if (number === 1) {
@@ -127,7 +128,7 @@ export async function* listAll(
       if (step.done && step.value) return { isComplete: true };
       if (step.done) break;
       const { items, item_count } = step.value;
-      const fresh = items.filter(({ smid }) => given.size < given.add(smid).size);
+      const fresh = items.filter(({ smid }) => addIfNew(given, smid));
       if (fresh.length > 0 || (pass === 1 && counts.size === 0)) yield { items: fresh, item_count };
       counts.add(item_count);
     }

@@ -18,7 +18,7 @@ import { codeOf, Failure } from '../domain/failure.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { SaberKind } from '../domain/saber.js';
 import type { MucuaFolders } from './folders.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, tolerating } from './json-file.js';
+import { ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const CATALOG_VERSION = 1;
 const HEADER_BYTES = 2048;
@@ -172,7 +172,7 @@ export class CatalogWriter {
     if (this.#descriptor === undefined) return;
     closeSync(this.#descriptor);
     this.#descriptor = undefined;
-    tolerating(() => rmSync(this.#draft, { force: true }));
+    ignoreDiskErrors(() => rmSync(this.#draft, { force: true }));
   }
 
   #append(bytes: Buffer): void {

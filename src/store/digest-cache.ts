@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isList, isObject, parseJson } from '../domain/json.js';
 import type { Digests } from '../domain/sums.js';
 import { LineFile } from './journal-lines.js';
-import { tolerating } from './json-file.js';
+import { ignoreDiskErrors } from './json-file.js';
 
 const CACHE_VERSION = 1;
 const SAVE_MS = 2000;
@@ -20,7 +20,7 @@ export class DigestCache {
 
   constructor(cacheFolder: string) {
     this.#file = new LineFile(join(cacheFolder, `digests-${CACHE_VERSION}.jsonl`));
-    tolerating(() => {
+    ignoreDiskErrors(() => {
       for (const line of this.#file.read()) {
         const json = parseJson(line);
         if (isList(json) && isObject(json[1])) this.#known.set(String(json[0]), json[1]);
@@ -54,7 +54,7 @@ export class DigestCache {
   }
 
   save(): void {
-    if (this.#unsaved.length > 0) tolerating(() => this.#file.append(this.#unsaved));
+    if (this.#unsaved.length > 0) ignoreDiskErrors(() => this.#file.append(this.#unsaved));
     this.#unsaved = [];
     this.#savedAt = performance.now();
   }

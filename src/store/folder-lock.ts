@@ -1,7 +1,7 @@
 import { rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../domain/failure.js';
-import { tolerating } from './json-file.js';
+import { ignoreDiskErrors } from './json-file.js';
 import { withLock } from './lock.js';
 
 const NAME = 'folder';
@@ -23,7 +23,7 @@ export async function withFolderLock<T>(folder: string, work: () => Promise<T>):
     throw error;
   } finally {
     // Only empty folders go, so another run's claim stays.
-    tolerating(() =>
+    ignoreDiskErrors(() =>
       [join(home, 'locks', NAME), join(home, 'locks'), home].forEach((path) => rmdirSync(path)),
     );
   }

@@ -12,7 +12,7 @@ import type { ItemLabel } from '../domain/import.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
 import { LineFile } from './journal-lines.js';
-import { atPath, CacheFile, checkVersion, tolerating } from './json-file.js';
+import { atPath, CacheFile, checkVersion, ignoreDiskErrors } from './json-file.js';
 
 const HISTORY_VERSION = 1;
 const DAY_MS = 86_400_000;
@@ -91,9 +91,9 @@ export class HistoryEntry {
       if (!part) continue;
       const entry = new HistoryEntry(folder, Number(time), id, part as Group);
       const days = (Date.now() - entry.at) / DAY_MS;
-      if (part === 'kept' && days > KEPT_DAYS) tolerating(() => remove(entry.keptFolder));
+      if (part === 'kept' && days > KEPT_DAYS) ignoreDiskErrors(() => remove(entry.keptFolder));
       if (days > ENTRY_DAYS || ++counts[entry.group] > MOST_ENTRIES[entry.group])
-        tolerating(() => [part, 'undone', 'kept'].forEach((each) => remove(entry.#path(each))));
+        ignoreDiskErrors(() => [part, 'undone', 'kept'].forEach((each) => remove(entry.#path(each))));
       else if (part in MOST_ENTRIES) entries.push(entry);
     }
     return entries;

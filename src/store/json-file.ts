@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
@@ -56,7 +56,7 @@ export function atPath(error: unknown, path: string): unknown {
 }
 
 /** For a disposable file, where a full or read-only disk must fail nothing. */
-export function tolerating(work: () => void): void {
+export function ignoreDiskErrors(work: () => void): void {
   try {
     work();
   } catch (error) {
@@ -75,11 +75,11 @@ export class CacheFile<T extends object> extends JsonFile<T> {
   }
 
   override write(value: T): void {
-    tolerating(() => super.write(value));
+    ignoreDiskErrors(() => super.write(value));
   }
 
   override remove(): void {
-    tolerating(() => super.remove());
+    ignoreDiskErrors(() => super.remove());
   }
 
   merge(changes: Partial<T>): void {

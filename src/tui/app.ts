@@ -1,5 +1,5 @@
 import { toFailure } from '../domain/failure.js';
-import { type Connection, reportingTo, scoped } from '../engine/connection.js';
+import { type Connection, withListener, withScope } from '../engine/connection.js';
 import type { Words } from '../present/i18n.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import { trailFile } from '../store/screens.js';
@@ -68,7 +68,7 @@ export class App {
   readonly #route: string | undefined;
 
   constructor({ connection, words, settings, isSlow, route }: ScreensRequest) {
-    this.connection = scoped(connection, { passive: true });
+    this.connection = withScope(connection, { passive: true });
     this.isSlow = isSlow;
     this.words = new Watched(words);
     this.settings = settings;
@@ -151,8 +151,8 @@ export class App {
     const ticker = setInterval(show, progressMs(this.isSlow));
     show();
     try {
-      const connection = scoped(this.connection, { signal: stopper.signal });
-      return await work(reportingTo(connection, (event) => (text = eventText(event, words))));
+      const connection = withScope(this.connection, { signal: stopper.signal });
+      return await work(withListener(connection, (event) => (text = eventText(event, words))));
     } finally {
       clearInterval(ticker);
       if (this.flash.get()?.stop === stop) this.flash.set(undefined);

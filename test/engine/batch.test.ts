@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Failure } from '../../src/domain/failure.js';
 import { runBatch } from '../../src/engine/batch.js';
-import { reportingTo } from '../../src/engine/connection.js';
+import { withListener } from '../../src/engine/connection.js';
 import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
 
@@ -38,7 +38,7 @@ test('an item fails alone, but an outage ends the batch and starts nothing more'
 
 test('the total of bytes shrinks by what was not sent', async () => {
   const events = [];
-  const connection = reportingTo(await connect(), (event) => events.push(event));
+  const connection = withListener(await connect(), (event) => events.push(event));
   await runBatch(connection, [10, 20], {
     step: 'sending',
     sizeOf: (size) => size,

@@ -4,7 +4,7 @@ import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { Answer } from '../../store/catalog-answers.js';
 import { readsAtOnce } from '../batch.js';
 import type { Connection } from '../connection.js';
-import { lookUp } from '../items.js';
+import { readIfExists } from '../items.js';
 import { directory } from '../places.js';
 import { SABER_KINDS, unlessDamaged } from './catalog.js';
 import { catalogItem } from './queries.js';
@@ -16,7 +16,9 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
   const kinds = kindsOf(reference, kind);
   const known = reference.place ? undefined : knownItem(connection, reference, kinds)?.value;
   const placed =
-    known?.galaxia_smid && known.mucua_smid && (await lookUp(connection, { ...known, smid: reference.id }));
+    known?.galaxia_smid &&
+    known.mucua_smid &&
+    (await readIfExists(connection, { ...known, smid: reference.id }));
   if (placed) return placed;
 
   const places = reference.place ? [reference.place] : await everyPlace(connection);
@@ -41,7 +43,7 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
     for (const peek of peeks) if (peek.status === 'rejected') throw peek.reason;
   }
   for (const id of unsure.values()) {
-    const found = await lookUp(connection, id);
+    const found = await readIfExists(connection, id);
     if (found) return found;
   }
   throw absent(connection, reference, ref);

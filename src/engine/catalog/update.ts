@@ -4,8 +4,8 @@ import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
 import { isIntact, lineOf, type Summary, summaryIn } from '../../store/catalog-row.js';
 import { withLock } from '../../store/lock.js';
-import { type Connection, forTransfer, reportProgress, scoped } from '../connection.js';
-import { directoryNaming } from '../places.js';
+import { type Connection, forTransfer, reportProgress, withScope } from '../connection.js';
+import { directoryWithNames } from '../places.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { newsSince } from './newest.js';
 
@@ -48,7 +48,7 @@ export async function updateCatalog(
   options: UpdateOptions = {},
 ): Promise<CatalogUpdate> {
   // A member whose session ends midway must not go on listing as a visitor.
-  const steady = scoped(connection, {
+  const steady = withScope(connection, {
     asMember: memberOf(connection) !== null || connection.client.api.scope.asMember,
   });
   const kinds: KindUpdate[] = [];
@@ -108,7 +108,7 @@ async function updateKind(
       builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
       if (builder.writer.isOnDisk) old?.log.removeIfRead();
     }
-    await directoryNaming(connection, ...builder.places.values());
+    await directoryWithNames(connection, ...builder.places.values());
     return { kind, pass: news ? 'incremental' : 'full', isComplete, ...builder.tally() };
   } finally {
     builder.writer.close();

@@ -17,7 +17,7 @@ import {
 } from '../../store/catalog-file.js';
 import { forgetPrivateDownloads } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
-import { tolerating } from '../../store/json-file.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
 import { learnedFile } from '../../store/learned.js';
 import type { Connection } from '../connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
@@ -56,7 +56,7 @@ export function changeRecorder(
     });
   }
 
-  return (news) => tolerating(() => record(news));
+  return (news) => ignoreDiskErrors(() => record(news));
 }
 
 /** Takes out of the cache whatever needed a login. Public items stay, as a visitor's catalogue. */

@@ -2,7 +2,7 @@ import { isFailure, onFailure } from '../../domain/failure.js';
 import type { SentFile } from '../../domain/import.js';
 import type { ContentItem, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../connection.js';
-import { readFresh, settleStatus } from '../items.js';
+import { ensureStatus, readFresh } from '../items.js';
 import { writeAndConfirm } from '../write.js';
 import { placeAll } from './placement.js';
 
@@ -48,7 +48,7 @@ export function arrange(
 
 /** The account may lack the role for it: the item that this gives is then still a draft. */
 export function setStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
-  return settleStatus(connection, id, status).catch((error: unknown) => {
+  return ensureStatus(connection, id, status).catch((error: unknown) => {
     if (!isFailure(error, 'rejected', 'not_offered', 'not_allowed')) throw error;
     return readFresh(connection, id);
   });

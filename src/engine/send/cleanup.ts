@@ -1,10 +1,10 @@
 import { Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
 import type { ItemLabel, SentFile } from '../../domain/import.js';
-import type { HeldFile, Saber, SaberId } from '../../domain/saber.js';
+import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
-import { deleteItem, detachFile, fieldsAtBirth, lookUp } from '../items.js';
+import { deleteItem, detachFile, fieldsForCreate, readIfExists } from '../items.js';
 import { placeFiles, provenCopies } from './placement.js';
 import { adoptCreated, fingerprintOf, type Writer } from './recover.js';
 
@@ -33,7 +33,7 @@ export async function findLateWrites(
  * sent again, into the late one, and nothing is left empty.
  */
 async function makeWayForLateItem(
-  { connection, holdings }: Writer,
+  { connection, stored }: Writer,
   journal: Journal,
   { signature }: CreateIntent,
   canResend: CanResend,
@@ -41,14 +41,14 @@ async function makeWayForLateItem(
   const own = [...journal.state.items.values()].findLast(
     (item) => item.signature === signature && !item.isAdopted,
   );
-  const saber = own?.files.every(canResend) && (await holdings.refresh(own.label));
+  const saber = own?.files.every(canResend) && (await stored.refresh(own.label));
   if (!own || !saber || isCatalogued(saber, own) || saber.content.length !== own.files.length) return [];
   for (const file of own.files) {
-    if ((await provenCopies(holdings.sums, saber, file, own.files)).length === 0) return [];
+    if ((await provenCopies(stored.sums, saber, file, own.files)).length === 0) return [];
   }
   const isDeleted = await deleteIfAllowed(connection, journal, own.label);
   if (!isDeleted) return [];
-  holdings.forget(saber.smid);
+  stored.forget(saber.smid);
   return own.files.map((file) => lossOf(saber.smid, file, 'upload_not_kept'));
 }
 
@@ -64,20 +64,20 @@ export function isCatalogued(saber: Saber, { label, files, fingerprint, publishe
 }
 
 async function removeLateDuplicate(
-  { connection, holdings }: Writer,
+  { connection, stored }: Writer,
   journal: Journal,
   intent: Intent & SendIntent,
   canResend: CanResend,
 ): Promise<Loss[]> {
   const { smid, file } = intent;
   const imported = journal.state.items.get(smid);
-  const saber = imported && (await holdings.refresh(imported.label));
+  const saber = imported && (await stored.refresh(imported.label));
   if (!saber) return [];
-  const [first, ...others] = await provenCopies(holdings.sums, saber, file, imported.files);
+  const [first, ...others] = await provenCopies(stored.sums, saber, file, imported.files);
   if (!first) return [];
   if (!imported.files.some(({ name }) => name === file.name)) {
     journal.write(intent, { is: 'sent' });
-    holdings.take(saber, true);
+    stored.take(saber, true);
   }
   const second = others.find(({ name }) => name === first.name);
   if (!second?.hash_sum || !canResend(file)) return [];
@@ -88,8 +88,8 @@ async function removeLateDuplicate(
   if (!atRisk.every(canResend)) return [];
   if (first.hash_sum === second.hash_sum && (await isSealed(connection, saber))) return [];
   await detachFile(connection, saber, second);
-  const mended = (await holdings.refresh(saber))?.content ?? [];
-  const isLeft = ({ name }: HeldFile): boolean => mended.some((held) => held.name === name);
+  const mended = (await stored.refresh(saber))?.content ?? [];
+  const isLeft = ({ name }: StoredFile): boolean => mended.some((held) => held.name === name);
   if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
   const lost = imported.files.filter((each) => {
     const held = each.name === file.name ? first : placed.get(each);
@@ -101,7 +101,7 @@ async function removeLateDuplicate(
 
 /** Where an item must be born a draft, it may take no file once it is published. */
 async function isSealed(connection: Connection, { kind, status }: Saber): Promise<boolean> {
-  return status === 'published' && (await fieldsAtBirth(connection, kind, { status })).status !== status;
+  return status === 'published' && (await fieldsForCreate(connection, kind, { status })).status !== status;
 }
 
 /** Deletes the items that this import created and that hold nothing. Gives the empty ones that stay. */
@@ -114,14 +114,14 @@ export async function removeEmpties(
   for (const imported of [...journal.state.items.values()]) {
     const { label, signature, files, isAdopted } = imported;
     if (!signature || files.length > 0) continue;
-    const saber = await lookUp(writer.connection, label);
+    const saber = await readIfExists(writer.connection, label);
     // If someone else has put a file in it, it is theirs now.
     if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
     else if (isAdopted || isCatalogued(saber, imported)) {
       leftovers.push({ ...label, isSpared: true });
       // While its file may still come, it is kept for the next run to fill.
       if (!isAwaited) journal.write({ is: 'gone', smid: label.smid });
-    } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.holdings.forget(label.smid);
+    } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.stored.forget(label.smid);
     else leftovers.push(label);
   }
   return leftovers;

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { identityKeys, type SentFile } from '../../domain/import.js';
-import type { ContentItem, HeldFile, Saber } from '../../domain/saber.js';
+import type { ContentItem, Saber, StoredFile } from '../../domain/saber.js';
 import { readSum } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';
-import type { Sums } from '../checksums.js';
+import type { Checksums } from '../checksums.js';
 
 /** The identity key that a `hash_sum` would be, if it is a digest at all. */
 export function sumKey(hash_sum: string): string | undefined {
@@ -19,7 +19,7 @@ export function looseName(name: string | null): string {
 }
 
 /** A mucua may replace a file with another of the same name. */
-export function freeName(name: string, content: Pick<HeldFile, 'name'>[]): string {
+export function freeName(name: string, content: Pick<StoredFile, 'name'>[]): string {
   const extension = extname(name);
   const stem = name.slice(0, name.length - extension.length);
   let candidate = name;
@@ -33,7 +33,7 @@ export function freeName(name: string, content: Pick<HeldFile, 'name'>[]): strin
  * Which of an item's files each sent file became: by digest, else by the sum that it was seen to have,
  * else by name among those that came after it was sent.
  */
-export function placeFiles<T extends HeldFile>(content: T[], sent: SentFile[]): Map<SentFile, T> {
+export function placeFiles<T extends StoredFile>(content: T[], sent: SentFile[]): Map<SentFile, T> {
   const placed = new Map<SentFile, T>();
   if (sent.length === 0) return placed;
   const bySum = new Map<string | undefined, T[]>();
@@ -82,7 +82,7 @@ export function placeAll(saber: Saber | undefined, files: SentFile[]): Map<SentF
  * computer may have sent a namesake. `siblings` are the other files that went into the item.
  */
 export async function provenCopies(
-  sums: Sums,
+  sums: Checksums,
   saber: Saber,
   file: SentFile,
   siblings: SentFile[],
@@ -98,8 +98,8 @@ export async function provenCopies(
     const isNamesake = held.name === file.name;
     if (!isNamesake && siblings.some(({ name }) => name === held.name)) continue;
     // The mucua may have renamed it.
-    const mayBeIt = isNamesake || (index >= file.position && !sums.isTelling(held));
-    if (sums.proves(held, file.digests) || (mayBeIt && (await sums.isSame(saber, held, file))))
+    const mayBeIt = isNamesake || (index >= file.position && !sums.isReliable(held));
+    if (sums.proves(held, file.digests) || (mayBeIt && (await sums.hasSameBytes(saber, held, file))))
       copies.push(held);
   }
   return copies;

@@ -9,8 +9,8 @@ import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../write.js';
-import type { HeldItem, Holdings } from './holdings.js';
 import { provenCopies } from './placement.js';
+import type { StoredFiles, StoredItem } from './stored-files.js';
 
 /** `created` names no time zone, so it places an item only within a day. */
 const CREATED_SLACK_MS = 24 * 3_600_000;
@@ -18,7 +18,7 @@ const CREATED_SLACK_MS = 24 * 3_600_000;
 /** What it takes to ask the mucua and to keep the answer. */
 export interface Writer {
   connection: Connection;
-  holdings: Holdings;
+  stored: StoredFiles;
   journals: Journal[];
 }
 
@@ -98,15 +98,15 @@ export function fingerprintOf(saber: Saber): string {
 
 /** Records an empty item as the place for this import's files. */
 export function claim(
-  { holdings }: Writer,
+  { stored }: Writer,
   journal: Journal,
   saber: Saber,
   { signature, isAdopted, fingerprint = fingerprintOf(saber) }: Omit<ImportedItem, 'label' | 'files'>,
-): HeldItem {
+): StoredItem {
   journal.write({ is: 'item', item: labelOf(saber), signature, isAdopted, fingerprint });
   const imported = journal.state.items.get(saber.smid);
-  if (imported) holdings.follow(imported);
-  return holdings.take(saber, true);
+  if (imported) stored.follow(imported);
+  return stored.take(saber, true);
 }
 
 /** Adopts the empty item that a create seems to have made. Another computer on this account may have made it instead. */
@@ -164,10 +164,10 @@ export function hasJust(saber: Saber, fields: Fields): boolean {
 
 async function confirmSent(writer: Writer, journal: Journal, intent: SendIntent): Promise<Saber | undefined> {
   const imported = journal.state.items.get(intent.smid);
-  const saber = imported && (await writer.holdings.refresh(imported.label));
-  if (!saber || (await provenCopies(writer.holdings.sums, saber, intent.file, imported.files)).length === 0)
+  const saber = imported && (await writer.stored.refresh(imported.label));
+  if (!saber || (await provenCopies(writer.stored.sums, saber, intent.file, imported.files)).length === 0)
     return undefined;
   journal.write({ is: 'sent' });
-  writer.holdings.take(saber, true);
+  writer.stored.take(saber, true);
   return saber;
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import mime from 'mime';
 import type { ByteSource } from '../../domain/bytes.js';
-import { Failure, isFailure, isOwnFault } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure } from '../../domain/failure.js';
 import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
 import type { ItemLabel } from '../../domain/import.js';
 import type { JsonObject } from '../../domain/json.js';
@@ -15,18 +15,18 @@ import { type Journal, recreationJournal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { withLock } from '../../store/lock.js';
 import { type OnBytes, runBatch } from '../batch.js';
-import { lookAtAll } from '../catalog/look-up-many.js';
-import { Sums } from '../checksums.js';
+import { readMany } from '../catalog/read-many.js';
+import { Checksums } from '../checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../connection.js';
 import { readFresh } from '../items.js';
-import { covered } from '../record.js';
+import { withoutHistory } from '../record.js';
 import { arrange, setStatus, unarranged } from './arrange.js';
 import { checkStored } from './check.js';
 import { deleteIfAllowed, findLateWrites } from './cleanup.js';
-import { Holdings } from './holdings.js';
 import { freeName } from './placement.js';
 import { createOnce, fingerprintOf, resolvePending, type Writer } from './recover.js';
 import { type Payload, sendFile } from './send.js';
+import { StoredFiles } from './stored-files.js';
 
 export interface Recreation {
   /** The same in every run. Two keys are two items, however alike. */
@@ -91,12 +91,12 @@ export function underJournal<T>(
   work: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   return withLock(given.folders.state, `recreate-${name}`, () =>
-    work(forTransfer(covered(given), { asMember: true })),
+    work(forTransfer(withoutHistory(given), { asMember: true })),
   );
 }
 
 class Recreator implements Writer {
-  readonly holdings: Holdings;
+  readonly stored: StoredFiles;
   readonly journal: Journal;
   readonly journals: Journal[];
   #items = new Map<string, ImportedItem>();
@@ -108,7 +108,7 @@ class Recreator implements Writer {
     name: string,
     private readonly username: string,
   ) {
-    this.holdings = new Holdings(connection, new Sums(connection));
+    this.stored = new StoredFiles(connection, new Checksums(connection));
     this.journal = recreationJournal(connection.folders, name);
     this.journals = [this.journal];
   }
@@ -136,7 +136,7 @@ class Recreator implements Writer {
 
   async #lookAtEarlier(records: readonly Recreation[]): Promise<void> {
     const known = byKey(this.journal);
-    await lookAtAll(this.connection, {
+    await readMany(this.connection, {
       ids: records.flatMap(({ key }) => known.get(key)?.label ?? []),
       onItem: ({ smid }, saber) => {
         if (saber) this.#finished.set(smid, saber);
@@ -154,7 +154,7 @@ class Recreator implements Writer {
         this.#items.get(key)?.isComplete ? 0 : files.reduce((sum, { size }) => sum + (size ?? 0), 0),
       work: (recreation, onBytes) => this.#make(recreation, onBytes),
       // No write may follow one whose outcome is unknown.
-      stops: (failure) => this.journal.state.pending !== undefined || !isOwnFault(failure),
+      stops: (failure) => this.journal.state.pending !== undefined || !failsAlone(failure),
       failed: ({ key }, failure) => ({ key, result: 'failed', failure }),
       onResult,
     });
@@ -177,7 +177,7 @@ class Recreator implements Writer {
       if (!record.is_public && empty.is_public) throw new Failure('not_kept_private', { path: record.title });
       await this.#fill(imported, empty, payloads);
     } catch (error) {
-      if (isOwnFault(error) && !journal.state.pending) await this.#takeBack(imported);
+      if (failsAlone(error) && !journal.state.pending) await this.#takeBack(imported);
       throw error;
     }
 
@@ -217,14 +217,14 @@ class Recreator implements Writer {
 
   /** Sends what the journal does not have yet, and once more what the mucua turns out not to have kept. */
   async #fill(imported: ImportedItem, saber: Saber, payloads: Payload[]): Promise<void> {
-    const { holdings, journal } = this;
+    const { stored, journal } = this;
     const { smid } = saber;
     const sentNow = new Set<string>();
-    holdings.take(saber, true);
+    stored.take(saber, true);
     for (let isLastTry = false; ; isLastTry = true) {
       for (const payload of payloads) {
         if (imported.files.some(({ name }) => name === payload.name)) continue;
-        await sendFile(this, holdings.get(smid) ?? holdings.take(saber, true), payload);
+        await sendFile(this, stored.get(smid) ?? stored.take(saber, true), payload);
         sentNow.add(payload.name);
       }
       const check = { canResend: () => true, isOneByOne: true };
@@ -241,7 +241,7 @@ class Recreator implements Writer {
 
   /** An item that has some of its files stays, for the next run to finish. */
   async #takeBack({ label, isAdopted, files }: ImportedItem): Promise<void> {
-    const saber = files.length === 0 && !isAdopted && (await this.holdings.refresh(label));
+    const saber = files.length === 0 && !isAdopted && (await this.stored.refresh(label));
     if (saber && saber.content.length === 0) await deleteIfAllowed(this.connection, this.journal, label);
   }
 }

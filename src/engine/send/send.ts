@@ -1,19 +1,19 @@
 import type { ByteSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
-import type { HeldFile, Saber } from '../../domain/saber.js';
+import type { Saber, StoredFile } from '../../domain/saber.js';
 import type { Algorithm, Digests } from '../../domain/sums.js';
 import { digester } from '../../files/digest.js';
 import { shortDigest } from '../../store/downloads.js';
 import { attachmentJournal, type Journal } from '../../store/journal.js';
-import { Sums } from '../checksums.js';
+import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
 import { asMember, readFresh } from '../items.js';
 import { inTurn } from '../write.js';
 import { findLateWrites } from './cleanup.js';
-import { type HeldItem, Holdings } from './holdings.js';
 import { placeAll } from './placement.js';
 import { resolvePending, writeOnce, type Writer } from './recover.js';
+import { StoredFiles, type StoredItem } from './stored-files.js';
 
 /** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
 const LONG_UPLOAD_BYTES = 1_000_000;
@@ -38,10 +38,10 @@ interface Bytes {
 /** The one sender: puts a file into an item exactly once, and records it in the journal. */
 export async function sendFile(
   writer: Writer & { journal: Journal },
-  item: HeldItem,
+  item: StoredItem,
   payload: Payload,
 ): Promise<void> {
-  const { connection, journal, holdings } = writer;
+  const { connection, journal, stored } = writer;
   const { client, session } = connection;
   const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf } = payload;
   const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
@@ -77,7 +77,7 @@ export async function sendFile(
     // Whatever said yes before the body was whole cannot have stored it.
     if (!file) throw new Failure('upload_not_kept', { path });
     journal.write({ is: 'sent' });
-    holdings.add(holdings.get(item.smid) ?? item, file);
+    stored.add(stored.get(item.smid) ?? item, file);
   });
 }
 
@@ -113,13 +113,13 @@ export function sendToItem(
   connection: Connection,
   id: ItemLabel,
   single: SingleFile,
-): Promise<{ item: Saber; file?: HeldFile }> {
+): Promise<{ item: Saber; file?: StoredFile }> {
   return inTurn(connection, `attach-${shortDigest(id.smid)}`, async () => {
     const journal = attachmentJournal(connection.folders, id.smid);
     const member = asMember(connection);
-    const holdings = new Holdings(member, new Sums(member));
+    const stored = new StoredFiles(member, new Checksums(member));
     try {
-      return await sendUnder({ connection: member, holdings, journals: [journal], journal }, id, single);
+      return await sendUnder({ connection: member, stored, journals: [journal], journal }, id, single);
     } finally {
       if (!journal.state.pending && journal.state.abandoned.length === 0) journal.remove();
     }
@@ -130,8 +130,8 @@ async function sendUnder(
   writer: Writer & { journal: Journal },
   id: ItemLabel,
   { keys, payloadFor }: SingleFile,
-): Promise<{ item: Saber; file?: HeldFile }> {
-  const { connection, holdings, journal } = writer;
+): Promise<{ item: Saber; file?: StoredFile }> {
+  const { connection, stored, journal } = writer;
   const { state } = journal;
   const sent = (): SentFile[] => state.items.get(id.smid)?.files ?? [];
   const canResend = (file: SentFile): boolean => identityKeys(file).some((key) => keys.includes(key));
@@ -146,10 +146,10 @@ async function sendUnder(
   const before = await readFresh(connection, id);
   const payload = await payloadFor(before);
   if (!payload) return { item: before };
-  await sendFile(writer, holdings.take(before, true), payload);
+  await sendFile(writer, stored.take(before, true), payload);
   // Removing a late twin may take this file with it.
   if ((await findLateWrites(writer, journal, canResend)).length > 0)
-    await sendFile(writer, holdings.take(await readFresh(connection, id), true), payload);
+    await sendFile(writer, stored.take(await readFresh(connection, id), true), payload);
 
   const item = await readFresh(connection, id);
   const [file] = placeAll(

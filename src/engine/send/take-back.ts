@@ -5,7 +5,7 @@ import { recreationJournal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { runBatch } from '../batch.js';
 import type { Connection } from '../connection.js';
-import { lookUp } from '../items.js';
+import { readIfExists } from '../items.js';
 import { deleteIfAllowed, isCatalogued } from './cleanup.js';
 import { underJournal } from './recreate.js';
 
@@ -17,7 +17,7 @@ export function removeRecreated(given: Connection, name: string): Promise<ItemLa
       step: 'removing',
       async work(imported) {
         const { label } = imported;
-        const saber = await lookUp(connection, label);
+        const saber = await readIfExists(connection, label);
         if (saber && isUntouched(saber, imported))
           return (await deleteIfAllowed(connection, journal, label)) ? [] : [label];
         journal.write({ is: 'gone', smid: label.smid });

@@ -62,9 +62,9 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
       const look = async (): Promise<boolean> => missingFrom((record = await target.read())).length === 0;
       const ifNotShown = (): Failure =>
         new Failure('edit_ignored', { fields: missingFrom(record).join(', ') });
-      await recordWrite(connection, command, async (covered, { announce, amend }) => {
+      await recordWrite(connection, command, async (recorded, { announce, amend }) => {
         announce(change());
-        await writeAndConfirm<unknown>(covered, { send, look, ifNotShown });
+        await writeAndConfirm<unknown>(recorded, { send, look, ifNotShown });
         amend(change());
       });
     }

@@ -4,7 +4,7 @@ import { codeOf, Failure } from '../../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import type { Saber } from '../../domain/saber.js';
 import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
-import { Sums } from '../../engine/checksums.js';
+import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { downloadRecord } from '../../store/downloads.js';
 import { withFolderLock } from '../../store/folder-lock.js';
@@ -106,7 +106,7 @@ async function saveAll(
   results: Results,
   { isDryRun, parallel = Math.ceil(readsAtOnce(connection) / 2), onResult }: DownloadOptions,
 ): Promise<void> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const handle = (wanted: Wanted, onBytes: OnBytes): Promise<Saved | Planned> =>
     isDryRun ? planFile(sums, folder, wanted) : saveFile(sums, folder, wanted, onBytes);
   const save = (chosen: Many<Wanted>): Promise<unknown> =>
@@ -136,7 +136,7 @@ async function saveAll(
     each?.result === 'downloaded' && !each.verified;
   for (const wanted of [...results.values()].some(isUnverified) ? files : []) {
     const result = results.get(wanted.key);
-    if (!isUnverified(result) || !sums.isTelling(wanted.file)) continue;
+    if (!isUnverified(result) || !sums.isReliable(wanted.file)) continue;
     await folder.removePlaced(result.name);
     results.delete(wanted.key);
     suspects.push(wanted);

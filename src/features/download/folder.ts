@@ -1,6 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../domain/failure.js';
+import { addIfNew } from '../../domain/lists.js';
 import type { Saber } from '../../domain/saber.js';
 import type { ItemFile } from '../../engine/fetch.js';
 import { stampOf } from '../../files/blocks.js';
@@ -112,7 +113,7 @@ export class DownloadFolder {
 
   /** False when another file of this run has it. */
   claim(name: string): boolean {
-    return this.#claimed.size < this.#claimed.add(name).size;
+    return addIfNew(this.#claimed, name);
   }
 
   async remember({ key, item }: Wanted, name: string, verified: boolean): Promise<void> {

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { onFailure } from '../../domain/failure.js';
 import type { OnBytes } from '../../engine/batch.js';
-import type { Sums } from '../../engine/checksums.js';
+import type { Checksums } from '../../engine/checksums.js';
 import { signalOf } from '../../engine/connection.js';
 import { checkLocal, digestsFor, fetchFile } from '../../engine/fetch.js';
 import { digestFile } from '../../files/digest.js';
@@ -25,7 +25,7 @@ export interface Planned {
 
 /** Leaves one file whole in the folder, fetching only what is not there yet. */
 export function saveFile(
-  sums: Sums,
+  sums: Checksums,
   folder: DownloadFolder,
   wanted: Wanted,
   onBytes: OnBytes,
@@ -44,21 +44,29 @@ export function saveFile(
 }
 
 /** What `saveFile` would do, with no request and no change. */
-export async function planFile(sums: Sums, folder: DownloadFolder, wanted: Wanted): Promise<Saved | Planned> {
+export async function planFile(
+  sums: Checksums,
+  folder: DownloadFolder,
+  wanted: Wanted,
+): Promise<Saved | Planned> {
   const there = (await recalled(sums, folder, wanted)) ?? (await provenThere(sums, folder, wanted));
   if (there) return there;
   checkLocal(wanted.item);
   return { result: 'planned', name: await folder.place(wanted, await nameFor(wanted), { isPlan: true }) };
 }
 
-async function recalled(sums: Sums, folder: DownloadFolder, wanted: Wanted): Promise<Saved | undefined> {
+async function recalled(sums: Checksums, folder: DownloadFolder, wanted: Wanted): Promise<Saved | undefined> {
   const known = await folder.recall(wanted);
-  if (!known || (!known.verified && sums.isTelling(wanted.file))) return undefined;
+  if (!known || (!known.verified && sums.isReliable(wanted.file))) return undefined;
   folder.claim(known.name);
   return { result: 'skipped', name: known.name, verified: known.verified };
 }
 
-async function provenThere(sums: Sums, folder: DownloadFolder, wanted: Wanted): Promise<Saved | undefined> {
+async function provenThere(
+  sums: Checksums,
+  folder: DownloadFolder,
+  wanted: Wanted,
+): Promise<Saved | undefined> {
   const isSame = (path: string): Promise<boolean> =>
     digestsFor(sums, wanted, path).then((digests) => sums.proves(wanted.file, digests), unlessUnreadable);
   const name = await folder.find(
@@ -70,7 +78,7 @@ async function provenThere(sums: Sums, folder: DownloadFolder, wanted: Wanted): 
 }
 
 async function fetched(
-  sums: Sums,
+  sums: Checksums,
   folder: DownloadFolder,
   wanted: Wanted,
   onBytes: OnBytes,
@@ -94,7 +102,7 @@ async function fetched(
   return { result: 'skipped', name: twin, verified };
 }
 
-async function areEqual({ connection }: Sums, first: string, second: string): Promise<boolean> {
+async function areEqual({ connection }: Checksums, first: string, second: string): Promise<boolean> {
   if ((await stat(first)).size !== (await stat(second)).size) return false;
   const [one, other] = await Promise.all(
     [first, second].map((path) => digestFile(path, ['sha256'], signalOf(connection))),

@@ -2,8 +2,8 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import { type Change, fieldsOf, type FormerFile, namesIn, type Values } from '../../domain/history.js';
-import { type ContentItem, fileLabel, type HeldFile, refOf, type Saber } from '../../domain/saber.js';
-import { Sums } from '../../engine/checksums.js';
+import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from '../../domain/saber.js';
+import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { type KeepOptions, keptPath } from '../../engine/keep.js';
 import { applyEdit } from '../directory/editing.js';
@@ -84,7 +84,7 @@ export async function reverseOrder(
 ): Promise<Reversal> {
   let reversal: Reversal = { result: 'already' };
   await rearrange(connection, item, 'cover', (content) => {
-    const isAs = (order: HeldFile[]): boolean =>
+    const isAs = (order: StoredFile[]): boolean =>
       ordered(content, order).every((file, at) => file === content[at]);
     if (isAs(before)) return content;
     reversal = isAs(after) ? { result: 'restored' } : { result: 'left', left: ['files'] };
@@ -101,10 +101,12 @@ export async function reverseAttachment(
   const file =
     fileLike(item.content, { name, hash_sum }) ?? item.content.find((each) => fileLabel(each) === name);
   if (!file) return reversalOf(false, replaced ? [name] : []);
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const isOurs =
     (hash_sum !== '' && file.hash_sum === hash_sum) ||
-    (bytes ? sums.proves(file, bytes.digests) || (await sums.isSame(item, file, bytes)) : hash_sum === '');
+    (bytes
+      ? sums.proves(file, bytes.digests) || (await sums.hasSameBytes(item, file, bytes))
+      : hash_sum === '');
   if (replaced?.kept) {
     const former = { path: keptPath(keptFolder, replaced.kept), name };
     const { result } = await attachKept(connection, item, former, isOurs ? file : undefined);
@@ -197,7 +199,7 @@ function reversalOf(isRestored: boolean, left: string[]): Reversal {
 }
 
 /** A file that came back from a deletion may have another sum. */
-function fileLike(content: ContentItem[], file: HeldFile): ContentItem | undefined {
+function fileLike(content: ContentItem[], file: StoredFile): ContentItem | undefined {
   return (
     content.find((each) => isSameFile(each, file)) ??
     content.find(({ name }) => name !== null && name === file.name)
@@ -205,6 +207,6 @@ function fileLike(content: ContentItem[], file: HeldFile): ContentItem | undefin
 }
 
 /** Files that `order` does not know come last. */
-function ordered(content: ContentItem[], order: HeldFile[]): ContentItem[] {
+function ordered(content: ContentItem[], order: StoredFile[]): ContentItem[] {
   return [...new Set([...order.flatMap((file) => fileLike(content, file) ?? []), ...content])];
 }

@@ -10,7 +10,7 @@ import { recordAction } from '../../engine/record.js';
 import { recreatedItems } from '../../engine/send/recreate.js';
 import { HistoryEntry, removeHistory } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
-import { tolerating } from '../../store/json-file.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
 import { undoImport, type Undone } from '../upload/undo.js';
 import {
@@ -169,7 +169,9 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
       const { result, recreated } = reversal;
       const moved = recreated && 'item' in change && { was: change.item.smid, now: labelOf(recreated) };
       // Without the mark, a later undo only looks again.
-      tolerating(() => entry.mark({ number, result: result === 'left' ? 'left' : 'restored', ...moved }));
+      ignoreDiskErrors(() =>
+        entry.mark({ number, result: result === 'left' ? 'left' : 'restored', ...moved }),
+      );
       return { ...named(write), ...reversal };
     },
     failed(write, failure) {

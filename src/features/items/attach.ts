@@ -9,7 +9,7 @@ import { type ContentItem, fileLabel, type Saber } from '../../domain/saber.js';
 import { type Digests, readSum } from '../../domain/sums.js';
 import { percentDecoded } from '../../domain/text.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
-import { Sums } from '../../engine/checksums.js';
+import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
 import { keepFiles } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
@@ -172,9 +172,9 @@ export function attachBytes(
     });
     if (!file) return { item, result: 'skipped', name: source.name };
     if (change) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
-    const sums = new Sums(connection);
+    const sums = new Checksums(connection);
     const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
-    if (isSuspect && (await sums.isSame(item, file, bytes)) === false)
+    if (isSuspect && (await sums.hasSameBytes(item, file, bytes)) === false)
       throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
     return { item, result: 'attached', name: fileLabel(file) };
   });
@@ -222,17 +222,17 @@ async function twinOf(
   namesakes: ContentItem[],
   ours: { size: number; digests: Digests },
 ): Promise<ContentItem | undefined> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const proven = (item.kind === 'artigo' ? namesakes : item.content).find((file) =>
     sums.proves(file, ours.digests),
   );
   if (proven) return proven;
   const nameless = item.content.filter(({ name }) => name === null);
   // A sum that says "other bytes" is checked too, since being wrong would leave the file there twice.
-  for (const file of [...namesakes, ...nameless.filter((each) => !sums.isTelling(each))]) {
-    const isSame = await sums.isSame(item, file, ours);
+  for (const file of [...namesakes, ...nameless.filter((each) => !sums.isReliable(each))]) {
+    const isSame = await sums.hasSameBytes(item, file, ours);
     if (isSame) return file;
-    if (isSame === undefined && !sums.isTelling(file))
+    if (isSame === undefined && !sums.isReliable(file))
       throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
   }
   return undefined;

@@ -4,7 +4,7 @@ import { fieldsOf, namesIn, type Values, valuesOf } from '../../domain/history.j
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
-import { readFresh, settleStatus } from '../../engine/items.js';
+import { ensureStatus, readFresh } from '../../engine/items.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 
@@ -70,7 +70,7 @@ export function writeValues(
       // Publishing may be a second call, which a lost reply cut off.
       const stored =
         wasInDoubt && sent.status && sent.status !== written.status
-          ? await settleStatus(connection, id, sent.status)
+          ? await ensureStatus(connection, id, sent.status)
           : written;
       const moved = namesIn(changedFields(stored, fieldsOf(before)));
       if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, moved) });

@@ -1,18 +1,24 @@
 /** An item's files: naming one, their order and their captions. */
 import { Failure, isFailure } from '../../domain/failure.js';
 import { labelOf } from '../../domain/import.js';
-import { type ContentItem, fileLabel, type HeldFile, type Saber, type SaberId } from '../../domain/saber.js';
+import {
+  type ContentItem,
+  fileLabel,
+  type Saber,
+  type SaberId,
+  type StoredFile,
+} from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
 import { readFresh } from '../../engine/items.js';
 import { recordWrite } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { nameKey } from '../../files/safe-name.js';
 
-export function heldOf({ hash_sum, name }: HeldFile): HeldFile {
+export function storedFileOf({ hash_sum, name }: StoredFile): StoredFile {
   return { hash_sum, name };
 }
 
-export function isSameFile(first: HeldFile | undefined, second: HeldFile | undefined): boolean {
+export function isSameFile(first: StoredFile | undefined, second: StoredFile | undefined): boolean {
   return first?.hash_sum === second?.hash_sum && first?.name === second?.name;
 }
 
@@ -57,7 +63,7 @@ export function setCaption(
   });
 }
 
-function present(content: ContentItem[], file: HeldFile): ContentItem {
+function present(content: ContentItem[], file: StoredFile): ContentItem {
   const chosen = content.find((other) => isSameFile(other, file));
   if (!chosen) throw new Failure('not_found', { what: fileLabel(file) });
   return chosen;
@@ -94,12 +100,17 @@ export function rearrange(
         if (!isMoved && captioned.length === 0) return current;
 
         if (isMoved)
-          announce({ is: 'order', item, before: current.content.map(heldOf), after: wanted.map(heldOf) });
+          announce({
+            is: 'order',
+            item,
+            before: current.content.map(storedFileOf),
+            after: wanted.map(storedFileOf),
+          });
         for (const file of captioned)
           announce({
             is: 'caption',
             item,
-            file: heldOf(file),
+            file: storedFileOf(file),
             before: captionBefore(file),
             after: file.caption,
           });

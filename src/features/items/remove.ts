@@ -10,7 +10,7 @@ import { deleteItem, detachFile, readFresh } from '../../engine/items.js';
 import { discardKept, keepFiles, type KeepOptions, keepRecord } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { shortDigest } from '../../store/downloads.js';
-import { heldOf, removedWith } from './files.js';
+import { removedWith, storedFileOf } from './files.js';
 
 export interface Deletion {
   item: Saber;
@@ -107,7 +107,7 @@ export function removeFile(
       item: labelOf(now),
       wasPublic: now.is_public,
       files: kept.files,
-      order: now.content.map(heldOf),
+      order: now.content.map(storedFileOf),
     });
     return detachFile(connection, now, file).catch((error: unknown) => {
       if (isRefusal(toFailure(error))) discardKept(keptFolder, kept.files);

@@ -1,4 +1,4 @@
-import { Failure, isFailure, isOutage, onFailure, survivable } from '../../domain/failure.js';
+import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { positionIn } from '../../domain/geojson.js';
 import type { JsonObject } from '../../domain/json.js';
 import { findLayer, type Layer, MIDIAS_LAYER, readLayer } from '../../domain/layer.js';
@@ -7,7 +7,7 @@ import { fold } from '../../domain/text.js';
 import { catalogRecords } from '../../engine/catalog/catalog.js';
 import { remembered } from '../../engine/catalog/remember.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
-import { type Connection, reportingTo } from '../../engine/connection.js';
+import { type Connection, withListener } from '../../engine/connection.js';
 import { searchAll } from '../search/search.js';
 
 /** What the lists call the midias' layer, in each language. */
@@ -32,7 +32,7 @@ export const MAP_PATIENCE_SECONDS = 20;
 export async function loadMap(connection: Connection, options?: MidiasOptions): Promise<LoadedMap> {
   const missing: LoadedMap['missing'] = [];
   const without = (source: 'layers' | 'midias') => (error: unknown) => {
-    missing.push({ source, failure: survivable(error) });
+    missing.push({ source, failure: recoverable(error) });
     return [];
   };
   const parts = await Promise.all([
@@ -76,7 +76,7 @@ export async function midiasLayer(
   };
   const offline = { ...connection, choices: { ...connection.choices, offline: true } };
   const fromCatalog = (): Promise<unknown> => searchAll(offline, { kind: 'midia' }, take);
-  const hurried = reportingTo(connection, (event) => {
+  const hurried = withListener(connection, (event) => {
     const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
     if (seconds > mostSeconds) throw new Failure('catalog_slow', { seconds });
     connection.onEvent(event);

@@ -1,4 +1,4 @@
-import { survivable } from '../../domain/failure.js';
+import { recoverable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import type { Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
@@ -154,7 +154,7 @@ async function letsIn(host: Connection, guest: Connection): Promise<boolean> {
     const [keys, key] = await Promise.all([authorizedKeys(host), ownKey(guest)]);
     return keys.some(({ fingerprint }) => fingerprint === key.fingerprint);
   } catch (error) {
-    survivable(error);
+    recoverable(error);
     return true;
   }
 }

@@ -1,5 +1,5 @@
 /** Joining two mucuas. Each half, from one to the other, is a key, a rota for each galaxia, and a sync. */
-import { Failure, survivable } from '../../domain/failure.js';
+import { Failure, recoverable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import { parseRota, type Rota, rotaNameFor } from '../../domain/rota.js';
 import { parseKeys, type SshKey } from '../../domain/ssh-key.js';
@@ -141,6 +141,6 @@ async function attempt([a, b]: Pair, step: LinkStep): Promise<LinkStep> {
     }
     return { ...step, result: 'done' };
   } catch (error) {
-    return { ...step, result: 'failed', failure: survivable(error) };
+    return { ...step, result: 'failed', failure: recoverable(error) };
   }
 }

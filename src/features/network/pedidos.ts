@@ -1,5 +1,5 @@
 import { isPending, type Pedido } from '../../domain/copies.js';
-import { Failure, onFailure, survivable } from '../../domain/failure.js';
+import { Failure, onFailure, recoverable } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Place } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
@@ -71,7 +71,7 @@ export async function titlesOf(connection: Connection, pedidos: Pedido[]): Promi
     try {
       titles.set(smid, (await findSaber(connection, smid)).title);
     } catch (error) {
-      if (survivable(error).kind !== 'not_found') break;
+      if (recoverable(error).kind !== 'not_found') break;
     }
   }
   return titles;

@@ -1,4 +1,4 @@
-import { Failure, survivable } from '../../domain/failure.js';
+import { Failure, recoverable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
@@ -21,7 +21,7 @@ export async function countRotas(connection: Connection, galaxia: Galaxia): Prom
   try {
     return (await listRotas(connection, await rotaPlace(connection, galaxia))).length;
   } catch (error) {
-    survivable(error);
+    recoverable(error);
     return null;
   }
 }

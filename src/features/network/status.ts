@@ -1,4 +1,4 @@
-import { Failure, isFailure, isOutage, onFailure, survivable } from '../../domain/failure.js';
+import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { revived } from '../../domain/history.js';
 import type { Directory } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
@@ -125,7 +125,7 @@ async function askMucua(connection: Connection): Promise<Answers> {
     }));
   } catch (error) {
     if (isFailure(error, 'unknown_galaxia', 'unknown_mucua')) throw error;
-    answers.failure = survivable(error);
+    answers.failure = recoverable(error);
   }
   return answers;
 }
@@ -134,7 +134,7 @@ async function askMucua(connection: Connection): Promise<Answers> {
 function answersVisitors(connection: Connection): Promise<boolean> {
   return knock(connection).then(
     () => true,
-    (error: unknown) => !survivable(error),
+    (error: unknown) => !recoverable(error),
   );
 }
 

@@ -1,4 +1,4 @@
-import { Failure, isFailure, onFailure, survivable } from '../../domain/failure.js';
+import { Failure, isFailure, onFailure, recoverable } from '../../domain/failure.js';
 import type { Galaxia } from '../../domain/network.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
@@ -55,7 +55,7 @@ async function syncEach(
   onResult?: (sync: GalaxiaSync) => unknown,
 ): Promise<SyncReport> {
   const galaxias = await chosenGalaxias(connection, names).catch((error: unknown) => {
-    recordFalseStart(connection, names, survivable(error));
+    recordFalseStart(connection, names, recoverable(error));
     throw error;
   });
   // One sync may outlast the token that the next one needs.
@@ -109,7 +109,7 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
     const arrived = after && arrivalsBetween(before, after, galaxia);
     return { galaxia, result: 'synced', seconds: seconds(), arrived };
   } catch (error) {
-    const failure = survivable(error);
+    const failure = recoverable(error);
     const ended = { galaxia, seconds: seconds(), arrived: null };
     if (!isFailure(failure, 'outcome_unknown')) return { ...ended, result: 'failed', failure };
     const facts = { galaxia: galaxia.name, code: failure.facts.code };
@@ -126,7 +126,7 @@ async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<
 
 function glimpseIfAble(connection: Connection, galaxia: Galaxia): Promise<Glimpse | null> {
   return glimpse(connection, galaxia).catch((error: unknown) => {
-    survivable(error);
+    recoverable(error);
     return null;
   });
 }
@@ -139,6 +139,6 @@ async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promi
     const places = synced.map(({ galaxia }) => ({ galaxia_smid: galaxia.smid, mucua_smid }));
     return await processPedidos(connection, places);
   } catch (error) {
-    return survivable(error);
+    return recoverable(error);
   }
 }

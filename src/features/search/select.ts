@@ -1,4 +1,5 @@
 import type { Failure } from '../../domain/failure.js';
+import { addIfNew } from '../../domain/lists.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import { fitsFilters, fitsRecordFilters, type SearchQuery } from '../../domain/search.js';
@@ -68,7 +69,7 @@ async function choose(
   given.forEach(parseReference);
   const refs = [...new Set(given)];
   const seen = new Set<string>();
-  const takeOnce = (item: Saber): unknown => seen.size < seen.add(item.smid).size && take(item);
+  const takeOnce = (item: Saber): unknown => addIfNew(seen, item.smid) && take(item);
 
   await runBatch<string, Saber | Missing>(connection, refs, {
     step: 'choosing',

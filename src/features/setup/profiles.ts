@@ -1,6 +1,6 @@
 import { Failure } from '../../domain/failure.js';
 import { forgetPrivate } from '../../engine/catalog/upkeep.js';
-import { type Connection, keeperOf } from '../../engine/connection.js';
+import { type Connection, loginStoreOf } from '../../engine/connection.js';
 import { PRACTICE } from '../../engine/target.js';
 import { mucuaFolders } from '../../store/folders.js';
 import { type Profile, profileNamed, type Settings } from '../../store/settings.js';
@@ -79,7 +79,7 @@ export async function rememberMucua(connection: Connection): Promise<void> {
   if (target.isPractice) return;
   const name = await saveInProfile(connection, target.profile);
   await selectProfile(store, name);
-  session.keepIn(keeperOf(store, name, target.profile.server));
+  session.keepIn(loginStoreOf(store, name, target.profile.server));
 }
 
 function requireProfile(settings: Settings, name: string): Profile {

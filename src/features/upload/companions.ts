@@ -1,7 +1,7 @@
 /** Which files belong together: sidecars with their file, namesakes, and a sheet's rows of one item. */
 import { basename, extname } from 'node:path';
 import type { ImportRequest } from '../../domain/import-request.js';
-import { groupsOf } from '../../domain/lists.js';
+import { groupBy } from '../../domain/lists.js';
 import { writtenAt } from '../../files/blocks.js';
 import { isProse, isWebFormat, typeByName } from '../../files/media-type.js';
 import { Sidecars } from '../../files/sidecars.js';
@@ -67,7 +67,7 @@ export function groupByName(entries: Entry[], request: ImportRequest): void {
     .filter((entry) => entry.origin.url === undefined && !entry.part && !mayBeArtigo(entry, request));
   const rank = ({ path }: Entry): number =>
     LEADING_TYPES.indexOf(typeByName(path) ?? 'arquivo') * 2 + Number(!isWebFormat(path));
-  for (const namesakes of groupsOf(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`).values()) {
+  for (const namesakes of groupBy(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`).values()) {
     if (namesakes.length > 1)
       join(
         namesakes.sort((one, other) => rank(one) - rank(other)),
@@ -83,7 +83,7 @@ function stemOf(path: string): string {
 
 /** Rows of one smid, as in a download's index, are one item, in their order. An artigo's text leads it. */
 export function groupBySmid(entries: Entry[]): void {
-  for (const rows of groupsOf(entries, ({ row }) => row?.member?.smid).values()) {
+  for (const rows of groupBy(entries, ({ row }) => row?.member?.smid).values()) {
     hideTogether(rows);
     if (rows.some(({ part }) => part)) continue;
     const parts = rows.filter(isSendable);
@@ -100,7 +100,7 @@ export function groupBySmid(entries: Entry[]): void {
     } else if (parts.length > 1 || parts[0]?.part) join(parts, 'sheet');
   }
   // One file in two rows is sent once, by the first of them.
-  groupsOf(entries, ({ row, path }) => (row?.file ? path : undefined)).forEach(hideTogether);
+  groupBy(entries, ({ row, path }) => (row?.file ? path : undefined)).forEach(hideTogether);
 }
 
 /** Whether its row hides it, or may have meant to. */

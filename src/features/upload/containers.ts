@@ -3,9 +3,9 @@ import { Failure } from '../../domain/failure.js';
 import { unstoredFields } from '../../domain/fields.js';
 import { labelOf } from '../../domain/import.js';
 import type { Saber } from '../../domain/saber.js';
-import { fieldsAtBirth, lookUp } from '../../engine/items.js';
-import type { HeldItem } from '../../engine/send/holdings.js';
+import { fieldsForCreate, readIfExists } from '../../engine/items.js';
 import { claim, createOnce, fingerprintOf, hasJust, isCreatedAround } from '../../engine/send/recover.js';
+import type { StoredItem } from '../../engine/send/stored-files.js';
 import type { Journal } from '../../store/journal.js';
 import { folderOf, groupKey } from './describe.js';
 import { isSendable, type ItemPlan, type Sendable, unlessOwnFault } from './entry.js';
@@ -34,9 +34,9 @@ export class Containers {
   }
 
   /** `begun` and `webCopy` lead to the item of an earlier run that got no further than the web copy. */
-  async for(entry: Sendable, becomes: ItemPlan, begun?: HeldItem, webCopy?: MadeFile): Promise<HeldItem> {
+  async for(entry: Sendable, becomes: ItemPlan, begun?: StoredItem, webCopy?: MadeFile): Promise<StoredItem> {
     const key = groupKey(entry, becomes, this.run.plan.request);
-    const shared = key && this.run.holdings.get(this.#groups.get(key) ?? '');
+    const shared = key && this.run.stored.get(this.#groups.get(key) ?? '');
     const imported = shared && this.run.journal.state.items.get(shared.smid);
     if (imported && !imported.isDiscarded && !begun) return shared;
     const item =
@@ -52,9 +52,9 @@ export class Containers {
   }
 
   /** The item to which this import has sent the entry's web copy, unless the entry has become private since. */
-  begunByWebCopy(entry: Sendable, { fields }: ItemPlan): HeldItem | undefined {
+  begunByWebCopy(entry: Sendable, { fields }: ItemPlan): StoredItem | undefined {
     const smid = this.#webCopies.size > 0 && this.#webCopies.get(sourceKeyOf(entry));
-    const item = smid ? this.run.holdings.get(smid) : undefined;
+    const item = smid ? this.run.stored.get(smid) : undefined;
     if (!item?.is_public || fields.is_public !== false) return item;
     this.run.notices.push({ is: 'web_copy_exposed', path: entry.path, smid: item.smid });
     return undefined;
@@ -64,18 +64,18 @@ export class Containers {
     webCopy: MadeFile,
     { path }: Sendable,
     becomes: ItemPlan,
-  ): Promise<HeldItem | undefined> {
-    const { item } = (await this.run.holdings.find({ ...webCopy, path, title: becomes.fields.title })) ?? {};
+  ): Promise<StoredItem | undefined> {
+    const { item } = (await this.run.stored.find({ ...webCopy, path, title: becomes.fields.title })) ?? {};
     return item?.content.length === 1 && this.#mayJoin(item, becomes) ? item : undefined;
   }
 
   /** The item that holds another part. A picture is of no use outside its artigo. */
-  async #withParts(entry: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
-    const { duplicates, holdings } = this.run;
+  async #withParts(entry: Sendable, becomes: ItemPlan): Promise<StoredItem | undefined> {
+    const { duplicates, stored } = this.run;
     const lead = duplicates.leadOf(entry);
     const isArtigo = becomes.type === 'artigo';
     const others = isArtigo ? (lead ? [lead] : []) : duplicates.partsWith(entry);
-    const items = others.flatMap(({ item }) => holdings.get(item?.smid ?? '') ?? []);
+    const items = others.flatMap(({ item }) => stored.get(item?.smid ?? '') ?? []);
     const item = await this.#join(items.find((each) => this.#mayJoin(each, becomes)));
     if (!item && lead && isArtigo)
       throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
@@ -83,7 +83,7 @@ export class Containers {
   }
 
   /** Only the user's own item, and never one that would show a file meant to be private. */
-  #mayJoin(item: HeldItem, { type, fields }: ItemPlan): boolean {
+  #mayJoin(item: StoredItem, { type, fields }: ItemPlan): boolean {
     const { username, plan } = this.run;
     return (
       (item.kind === 'artigo') === (type === 'artigo') &&
@@ -95,30 +95,30 @@ export class Containers {
   }
 
   /** Lets an item that already holds files take this import's. */
-  async #join(item: HeldItem | undefined): Promise<HeldItem | undefined> {
-    const { journal, holdings } = this.run;
+  async #join(item: StoredItem | undefined): Promise<StoredItem | undefined> {
+    const { journal, stored } = this.run;
     if (item && !journal.state.items.has(item.smid)) {
       // Its fingerprint tells an undo whether someone has described it since.
-      const saber = await lookUp(this.run.connection, item);
+      const saber = await readIfExists(this.run.connection, item);
       if (!saber) return undefined;
       journal.write({ is: 'item', item: labelOf(saber), fingerprint: fingerprintOf(saber) });
     }
     const imported = item && journal.state.items.get(item.smid);
-    if (imported) holdings.follow(imported);
+    if (imported) stored.follow(imported);
     return imported?.isDiscarded ? undefined : item;
   }
 
   /** A folder's midia from an earlier upload: known by its title, and by holding mostly that folder's files. */
-  async #begun(entry: Sendable, becomes: ItemPlan): Promise<HeldItem | undefined> {
-    const { holdings, duplicates } = this.run;
+  async #begun(entry: Sendable, becomes: ItemPlan): Promise<StoredItem | undefined> {
+    const { stored, duplicates } = this.run;
     const { type, fields } = becomes;
     const taken = new Set(this.#groups.values());
-    const isAlike = (item: HeldItem): boolean =>
+    const isAlike = (item: StoredItem): boolean =>
       item.type === type &&
       item.is_public === (fields.is_public ?? true) &&
       this.#mayJoin(item, becomes) &&
       !taken.has(item.smid);
-    if (!holdings.titled(fields.title).some(isAlike)) return undefined;
+    if (!stored.titled(fields.title).some(isAlike)) return undefined;
 
     const votes = new Map<string | undefined, number>();
     for (const sibling of this.run.entries.filter(isSendable)) {
@@ -126,22 +126,22 @@ export class Containers {
       const smid = (await duplicates.holdingOf(sibling).catch(unlessOwnFault))?.item.smid;
       votes.set(smid, (votes.get(smid) ?? 0) + 1);
     }
-    const isMostly = ({ smid, content }: HeldItem): boolean =>
+    const isMostly = ({ smid, content }: StoredItem): boolean =>
       (votes.get(smid) ?? 0) >=
       Math.max(1, content.filter(({ name }) => !WEB_COPY_NAME.test(name ?? '')).length / 2);
-    return this.#join(holdings.titled(fields.title).find((each) => isAlike(each) && isMostly(each)));
+    return this.#join(stored.titled(fields.title).find((each) => isAlike(each) && isMostly(each)));
   }
 
-  async #empty(entry: Sendable, becomes: ItemPlan): Promise<HeldItem> {
+  async #empty(entry: Sendable, becomes: ItemPlan): Promise<StoredItem> {
     const { path } = entry;
-    const { plan, unstored, holdings } = this.run;
+    const { plan, unstored, stored } = this.run;
     const { galaxia_smid, mucua_smid } = plan.destination;
     const signature = createHash('sha256')
       .update(JSON.stringify([galaxia_smid, mucua_smid, this.run.username, becomes.type, becomes.fields]))
       .digest('base64url')
       .slice(0, 16);
     const kind = becomes.type === 'artigo' ? 'artigo' : 'midia';
-    const born = { ...becomes, fields: await fieldsAtBirth(this.run.connection, kind, becomes.fields) };
+    const born = { ...becomes, fields: await fieldsForCreate(this.run.connection, kind, becomes.fields) };
     const saber =
       (await this.#spare(signature)) ??
       (await this.#orphan(entry, born, signature)) ??
@@ -151,7 +151,7 @@ export class Containers {
     if (born.fields.status !== becomes.fields.status)
       this.run.journal.write({ is: 'publishes', smid: saber.smid });
     for (const name of unstoredFields(born.fields, saber)) unstored.add(name);
-    return holdings.get(saber.smid) ?? holdings.take(saber, true);
+    return stored.get(saber.smid) ?? stored.take(saber, true);
   }
 
   async #spare(signature: string): Promise<Saber | undefined> {
@@ -159,7 +159,7 @@ export class Containers {
     const [spare] = index < 0 ? [] : this.#spares.splice(index, 1);
     const imported = spare?.journal.state.items.get(spare.smid);
     if (!spare || !imported) return undefined;
-    const saber = await this.run.holdings.refresh(imported.label);
+    const saber = await this.run.stored.refresh(imported.label);
     if (saber?.content.length !== 0) return this.#spare(signature);
     if (spare.journal !== this.run.journal) {
       claim(this.run, this.run.journal, saber, imported);
@@ -177,14 +177,14 @@ export class Containers {
   }
 
   #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
-    const { journal, holdings, plan, username } = this.run;
+    const { journal, stored, plan, username } = this.run;
     return createOnce(this.run, journal, {
       kind: type === 'artigo' ? 'artigo' : 'midia',
       place: { galaxia_smid: plan.destination.galaxia_smid, mucua_smid: plan.destination.mucua_smid },
       creator: username,
       fields,
       signature,
-      lookalikes: holdings.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
+      lookalikes: stored.titled(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
     });
   }
 }
@@ -197,13 +197,13 @@ const LONGEST_GAP_MS = 24 * 3_600_000;
  * user's, with the very same fields, is not enough: it must also have been created right after the item of the file before.
  */
 async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): Promise<Saber | undefined> {
-  const { holdings, connection, entries, username, journal, killedRunAt } = run;
+  const { stored, connection, entries, username, journal, killedRunAt } = run;
   let journals: Journal[] | undefined;
   const isUnrecorded = (smid: string): boolean =>
-    holdings.get(smid)?.creator === username &&
+    stored.get(smid)?.creator === username &&
     !run.journal.state.items.has(smid) &&
     !(journals ??= intactJournals(connection)).some(({ state }) => state.items.has(smid));
-  const empties = holdings
+  const empties = stored
     .titled(becomes.fields.title)
     .filter(({ smid, content }) => content.length === 0 && isUnrecorded(smid));
   if (empties.length === 0) return undefined;
@@ -214,7 +214,7 @@ async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): P
   const previous = earlier.findLast(
     ({ reason, item }) => reason?.is === 'held' && item && isOfLostRun(item.smid),
   );
-  const previousItem = previous?.item && (await holdings.refresh(previous.item));
+  const previousItem = previous?.item && (await stored.refresh(previous.item));
   // The first file has no item before it, but a torn line shows that something was being done.
   const tornAt = journal.wasTorn && !previous ? killedRunAt : undefined;
   const isInTurn = (saber: Saber): boolean =>
@@ -223,7 +223,7 @@ async function findOrphan(run: ImportRun, entry: Sendable, becomes: ItemPlan): P
       : tornAt !== undefined && isCreatedAround(saber, tornAt + (connection.client.clockOffset ?? 0));
   if (!previousItem && tornAt === undefined) return undefined;
   for (const empty of empties) {
-    const saber = await holdings.refresh(empty);
+    const saber = await stored.refresh(empty);
     if (saber && isInTurn(saber) && isMadeFor(saber, becomes, run)) return saber;
   }
   return undefined;

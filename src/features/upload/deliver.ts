@@ -2,9 +2,9 @@
 import { isFailure } from '../../domain/failure.js';
 import { labelOf } from '../../domain/import.js';
 import type { OnBytes } from '../../engine/batch.js';
-import type { HeldItem } from '../../engine/send/holdings.js';
 import { freeName } from '../../engine/send/placement.js';
 import { type Payload, sendFile } from '../../engine/send/send.js';
+import type { StoredItem } from '../../engine/send/stored-files.js';
 import type { Containers } from './containers.js';
 import { describe, nameOf } from './describe.js';
 import { conclude, type Entry, type ItemPlan, type Sendable } from './entry.js';
@@ -66,8 +66,8 @@ async function fileToSend(
   return preparer.withoutPosition(file, entry.path);
 }
 
-async function sendInto(run: ImportRun, { smid, ...item }: HeldItem, payload: Payload): Promise<void> {
-  const current = run.holdings.get(smid) ?? { smid, ...item };
+async function sendInto(run: ImportRun, { smid, ...item }: StoredItem, payload: Payload): Promise<void> {
+  const current = run.stored.get(smid) ?? { smid, ...item };
   const others = run.journal.state.items.get(smid)?.files ?? [];
   try {
     await sendFile(run, current, {
@@ -75,7 +75,7 @@ async function sendInto(run: ImportRun, { smid, ...item }: HeldItem, payload: Pa
       name: freeName(payload.name, [...current.content, ...others]),
     });
   } catch (error) {
-    if (isFailure(error, 'not_found')) run.holdings.forget(smid);
+    if (isFailure(error, 'not_found')) run.stored.forget(smid);
     throw error;
   }
 }
@@ -94,9 +94,9 @@ async function webCopyFor(
   });
 }
 
-async function sendWebCopy(entry: Sendable, webCopy: MadeFile, item: HeldItem, turn: Turn): Promise<void> {
+async function sendWebCopy(entry: Sendable, webCopy: MadeFile, item: StoredItem, turn: Turn): Promise<void> {
   const { run, onBytes } = turn;
-  if (await run.holdings.findIn(item, webCopy)) return;
+  if (await run.stored.findIn(item, webCopy)) return;
   const payload = await filePayload(run, entry.path, webCopy, onBytes);
   const isCover = entry.result === 'skipped' || (entry.part && item.content.length > 0) || undefined;
   await sendInto(run, item, { ...payload, webCopyOf: sourceKeyOf(entry), isCover });
@@ -104,9 +104,9 @@ async function sendWebCopy(entry: Sendable, webCopy: MadeFile, item: HeldItem, t
 
 /** What is still due for a file that the mucua holds: a warning, or the web copy that this import's item has lost. */
 async function afterSkip(entry: Sendable, turn: Turn): Promise<Entry> {
-  const { holdings, duplicates, preparer, journal, plan, notices } = turn.run;
+  const { stored, duplicates, preparer, journal, plan, notices } = turn.run;
   const { origin, path } = entry;
-  const item = entry.reason?.is === 'held' && holdings.get(entry.item?.smid ?? '');
+  const item = entry.reason?.is === 'held' && stored.get(entry.item?.smid ?? '');
   if (!item || origin.url !== undefined) return entry;
   const original = { ...origin, name: nameOf(entry) };
   if (plan.request.stripsLocation) {

@@ -1,9 +1,9 @@
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, labelOf } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import { groupsOf } from '../../domain/lists.js';
+import { groupBy } from '../../domain/lists.js';
 import type { Digests } from '../../domain/sums.js';
-import type { HeldItem, Holding, Sought } from '../../engine/send/holdings.js';
+import type { FileMatch, StoredItem, WantedFile } from '../../engine/send/stored-files.js';
 import { blocksOf } from '../../files/blocks.js';
 import { digestStream } from '../../files/digest.js';
 import { describe, nameOf, titleOf } from './describe.js';
@@ -40,7 +40,7 @@ export class Duplicates {
   ) {
     const sizes = new Set<number>();
     for (const { origin } of entries) (sizes.has(origin.size) ? this.#sharedSizes : sizes).add(origin.size);
-    this.#parts = groupsOf(entries, ({ part }) => part?.key);
+    this.#parts = groupBy(entries, ({ part }) => part?.key);
   }
 
   /** The entries of its item, itself among them, the lead first. */
@@ -57,11 +57,11 @@ export class Duplicates {
   /** True when the file could be a duplicate and only reading it can tell. */
   mustRead({ origin, part }: Sendable): boolean {
     if (origin.url !== undefined || this.knownDigests(origin)) return false;
-    const { holdings, sentBefore } = this.survey;
+    const { stored, sentBefore } = this.survey;
     // An original that goes as a copy is not read on its way, and a rerun should find its digests cached.
     if (this.request.isQuick || this.request.stripsLocation || part || this.#sharedSizes.has(origin.size))
       return true;
-    return holdings.mayHold(origin.size) || sentBefore.hasSize(origin.size);
+    return stored.mayHold(origin.size) || sentBefore.hasSize(origin.size);
   }
 
   /** A large file that could be a duplicate only under another name: it may set off while it is compared. */
@@ -74,7 +74,7 @@ export class Duplicates {
       size > LONG_READ_BYTES &&
       isAlone &&
       this.mustRead(entry) &&
-      !this.survey.holdings.hasNamesake(nameOf(entry))
+      !this.survey.stored.hasNamesake(nameOf(entry))
     );
   }
 
@@ -114,7 +114,7 @@ export class Duplicates {
   /** `undefined` unless they are enough to compare it with everything on the mucua. */
   knownDigests(origin: FileOrigin): Digests | undefined {
     const digests = this.digestsOf(origin);
-    return this.survey.holdings.algorithms.every((algorithm) => digests?.[algorithm]) ? digests : undefined;
+    return this.survey.stored.algorithms.every((algorithm) => digests?.[algorithm]) ? digests : undefined;
   }
 
   keep(origin: FileOrigin, digests: Digests): Digests {
@@ -128,7 +128,7 @@ export class Duplicates {
     const { origin } = entry;
     if (origin.url !== undefined || !this.mustRead(entry)) return;
     const blocks = blocksOf(origin.location, origin.stamp);
-    this.keep(origin, await digestStream(blocks, this.survey.holdings.algorithms, this.signal));
+    this.keep(origin, await digestStream(blocks, this.survey.stored.algorithms, this.signal));
   }
 
   /** Only one of several copies is sent, so a mark on any hides them all. Even a hurried plan reads these files. */
@@ -159,17 +159,17 @@ export class Duplicates {
   }
 
   /** `within` is the only item that counts. */
-  async holdingOf(entry: Sendable, within?: HeldItem): Promise<Holding | undefined> {
-    const { holdings } = this.survey;
+  async holdingOf(entry: Sendable, within?: StoredItem): Promise<FileMatch | undefined> {
+    const { stored } = this.survey;
     if (this.request.isQuick) {
       const { type, fields } = await describe(entry, this.request);
-      await holdings.search(type === 'artigo' ? 'artigo' : 'midia', fields.title);
+      await stored.search(type === 'artigo' ? 'artigo' : 'midia', fields.title);
     }
     await this.read(entry);
     const { path, origin } = entry;
     const title = entry.becomes?.fields.title ?? titleOf(entry, this.request);
-    const find = (sought: Sought): Promise<Holding | undefined> =>
-      within ? holdings.findIn(within, sought) : holdings.find(sought);
+    const find = (sought: WantedFile): Promise<FileMatch | undefined> =>
+      within ? stored.findIn(within, sought) : stored.find(sought);
 
     const own = { ...this.#addressOf(entry), size: origin.size, digests: this.digestsOf(origin) };
     const copy = this.#copyOf(entry);
@@ -196,7 +196,7 @@ export class Duplicates {
   }
 
   async #skipsWithin(entry: Sendable, lead: Sendable): Promise<boolean> {
-    const item = this.survey.holdings.get(lead.item?.smid ?? '');
+    const item = this.survey.stored.get(lead.item?.smid ?? '');
     if (!item && lead.result === 'failed' && lead.becomes?.type === 'artigo')
       throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
     if (!item) return false;
@@ -205,16 +205,16 @@ export class Duplicates {
   }
 
   /** Asks about the items that this computer once sent it to. If none has it any more, somebody deleted it. */
-  async #sentBefore(entry: Sendable, within?: HeldItem): Promise<Holding | undefined> {
-    const { holdings, sentBefore } = this.survey;
+  async #sentBefore(entry: Sendable, within?: StoredItem): Promise<FileMatch | undefined> {
+    const { stored, sentBefore } = this.survey;
     const records = sentBefore
       .find(this.keysOf(entry))
       .filter(({ item, isAttachment }) => (within ? item.smid === within.smid : !isAttachment));
     this.#deletedAt.delete(entry.origin);
     for (const { item: id, hash_sum } of records) {
-      const isListed = holdings.get(id.smid)?.isFresh || this.#gone.has(id.smid);
-      if (!isListed && !(await holdings.refresh(id))) this.#gone.add(id.smid);
-      const item = holdings.get(id.smid);
+      const isListed = stored.get(id.smid)?.isFresh || this.#gone.has(id.smid);
+      if (!isListed && !(await stored.refresh(id))) this.#gone.add(id.smid);
+      const item = stored.get(id.smid);
       const file = item?.content.find((each) => each.hash_sum === hash_sum);
       if (item && file) return (await this.holdingOf(entry, within)) ?? { item, file };
     }
@@ -222,7 +222,7 @@ export class Duplicates {
     return undefined;
   }
 
-  async #conclude(entry: Sendable, holding: Holding | undefined, original?: Sendable): Promise<boolean> {
+  async #conclude(entry: Sendable, holding: FileMatch | undefined, original?: Sendable): Promise<boolean> {
     const { item: held, file } = holding ?? {};
     const isPrivate = [this.request, entry.row, entry.becomes].some(
       (each) => each?.fields.is_public === false,

@@ -1,4 +1,4 @@
-import { type Failure, type FailureKind, isOwnFault } from '../../domain/failure.js';
+import { failsAlone, type Failure, type FailureKind } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
 import type { ItemLabel } from '../../domain/import.js';
 import type { Fields, MediaType } from '../../domain/saber.js';
@@ -131,7 +131,7 @@ export function reasonOf({ kind, facts }: Failure): Reason {
 
 /** For a look at an entry outside its turn, in which its own fault will be met and reported. */
 export function unlessOwnFault(error: unknown): undefined {
-  if (isOwnFault(error)) return undefined;
+  if (failsAlone(error)) return undefined;
   throw error;
 }
 

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, extname, join as joinPath, relative } from 'node:path';
 import { isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import { groupsOf } from '../../domain/lists.js';
+import { groupBy } from '../../domain/lists.js';
 import type { Locale } from '../../domain/locale.js';
 import { MAX_TEXT_BYTES } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
@@ -176,7 +176,7 @@ class PictureFinder {
   readonly #matchers = new Map<string, ReturnType<typeof fileMatcher>>();
 
   constructor(entries: Entry[]) {
-    this.#byName = groupsOf(entries, ({ path }) => baseNameKey(path));
+    this.#byName = groupBy(entries, ({ path }) => baseNameKey(path));
   }
 
   /** Beside the note, then from the top of the folder, then anywhere in it by name, as Obsidian does. */

@@ -23,7 +23,7 @@ export async function payloadFor(
   onBytes: OnBytes,
   isDuplicate: Promise<boolean> | undefined,
 ): Promise<Payload> {
-  const { duplicates, holdings } = run;
+  const { duplicates, stored } = run;
   const { path, origin, part, becomes } = entry;
   const isAttachment = (becomes?.type === 'artigo' && part?.lead !== undefined) || undefined;
   const about = { path, caption: part?.caption || undefined, isAttachment };
@@ -33,14 +33,14 @@ export async function payloadFor(
   if (origin.url !== undefined || file.digests) return payload;
   return {
     ...payload,
-    algorithms: isDuplicate || duplicates.knownDigests(origin) ? [] : holdings.algorithms,
+    algorithms: isDuplicate || duplicates.knownDigests(origin) ? [] : stored.algorithms,
     digestsFrom: (computed) => duplicates.knownDigests(origin) ?? duplicates.keep(origin, computed),
     isCalledOff: isDuplicate,
   };
 }
 
 export async function filePayload(
-  { plan, holdings }: ImportRun,
+  { plan, stored }: ImportRun,
   path: string,
   { location, stamp, name, size, digests }: LocalFile,
   onBytes: OnBytes,
@@ -50,7 +50,7 @@ export async function filePayload(
     path,
     name: wireFileName(name),
     source: await fileSource(location, { onProgress, limit: uploadLimit(plan.request), stamp }),
-    algorithms: digests ? [] : holdings.algorithms,
+    algorithms: digests ? [] : stored.algorithms,
     digestsFrom: (computed) => digests ?? computed,
   };
 }

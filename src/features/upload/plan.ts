@@ -1,7 +1,7 @@
-import { Failure, isFailure, isOwnFault } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { runBatch } from '../../engine/batch.js';
-import { type Connection, forTransfer, requireLogin, scoped, signalOf } from '../../engine/connection.js';
+import { type Connection, forTransfer, requireLogin, signalOf, withScope } from '../../engine/connection.js';
 import { type Destination, destination } from '../../engine/places.js';
 import { DigestCache } from '../../store/digest-cache.js';
 import { lockHolder } from '../../store/lock.js';
@@ -87,7 +87,7 @@ export async function planImport(
     if (options.isDryRun && isFailure(error, 'login_needed')) return undefined;
     throw error;
   });
-  const connection = scoped(patient, { asMember: username !== undefined });
+  const connection = withScope(patient, { asMember: username !== undefined });
   const cache = new DigestCache(connection.folders.cache);
   const [surveyed, place] = await Promise.all([
     survey(connection, request, entries, cache, options.onLongListing),
@@ -123,7 +123,7 @@ async function previewResults(
       else allowance -= cost;
       if (isPutOff || !(await duplicates.skips(entry))) await describe(entry, request);
     },
-    stops: (failure) => !isOwnFault(failure),
+    stops: (failure) => !failsAlone(failure),
     failed: (entry, failure) => conclude(entry, 'failed', reasonOf(failure)),
   });
   return uncompared;

@@ -1,12 +1,12 @@
 /** The bytes that are sent in place of the user's own file, or beside it. The original is only ever read. */
 import { existsSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { Failure, survivable } from '../../domain/failure.js';
+import { Failure, recoverable } from '../../domain/failure.js';
 import { cleanText } from '../../domain/fields.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Digests } from '../../domain/sums.js';
 import { type Connection, signalOf } from '../../engine/connection.js';
-import type { Holdings } from '../../engine/send/holdings.js';
+import type { StoredFiles } from '../../engine/send/stored-files.js';
 import { inTurn } from '../../engine/write.js';
 import { stampOf } from '../../files/blocks.js';
 import { digestFile } from '../../files/digest.js';
@@ -19,7 +19,7 @@ import { fetchVideo } from '../../files/programs/yt-dlp.js';
 import { safeName } from '../../files/safe-name.js';
 import { DigestCache } from '../../store/digest-cache.js';
 import type { Environment } from '../../store/folders.js';
-import { tolerating } from '../../store/json-file.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
 import { PreparedFolder } from '../../store/prepared.js';
 import { describe, nameOf } from './describe.js';
 import type { FileOrigin, ItemPlan, Sendable } from './entry.js';
@@ -81,11 +81,11 @@ export class Preparer {
   constructor(
     connection: Connection,
     lock: string,
-    private readonly known: { holdings?: Holdings; cache: DigestCache },
+    private readonly known: { holdings?: StoredFiles; cache: DigestCache },
   ) {
     this.#folder = new PreparedFolder(connection.folders, lock);
     this.#options = { env: connection.host.env, signal: signalOf(connection) };
-    tolerating(() => this.#folder.clear());
+    ignoreDiskErrors(() => this.#folder.clear());
   }
 
   /** The entry's own file, or the video of its page, which then describes it. `undefined` when the mucua is to fetch it. */
@@ -169,7 +169,7 @@ export class Preparer {
 
   close(): void {
     this.#exifTool?.close();
-    tolerating(() => this.#folder.clear());
+    ignoreDiskErrors(() => this.#folder.clear());
   }
 
   async #showsPosition(path: string, name: string): Promise<boolean> {
@@ -208,5 +208,5 @@ function extensionOf(name: string): string {
 
 /** A file that cannot be read to its end is not proven clean. */
 function mayCarryPosition(path: string, name: string): Promise<boolean> {
-  return carriesPosition(path, name).catch((error: unknown) => Boolean(survivable(error)));
+  return carriesPosition(path, name).catch((error: unknown) => Boolean(recoverable(error)));
 }

@@ -1,4 +1,4 @@
-import { Failure, isFailure, isOwnFault } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure } from '../../domain/failure.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { Containers } from './containers.js';
 import { deliver } from './deliver.js';
@@ -28,7 +28,7 @@ export async function sendEntries(run: ImportRun, entries: Sendable[]): Promise<
   function stops(failure: Failure): boolean {
     const isAlone = failure.kind === 'write_unconfirmed' && ++unconfirmed < UNCONFIRMED_IN_A_ROW;
     // No write may follow one whose outcome is unknown.
-    return journal.state.pending !== undefined || !(isAlone || isOwnFault(failure));
+    return journal.state.pending !== undefined || !(isAlone || failsAlone(failure));
   }
 
   // What the plan skipped comes last, once the originals of its copies are in, and counts in no total.

@@ -12,7 +12,7 @@
  * So: lock, resolve, then for each file compare, prepare, intend, create, record, intend, send, record; then
  * arrange, check, publish and tidy.
  */
-import { type Failure, survivable, toFailure } from '../../domain/failure.js';
+import { type Failure, recoverable, toFailure } from '../../domain/failure.js';
 import type { FieldName } from '../../domain/fields.js';
 import { identityKeys, type SentFile } from '../../domain/import.js';
 import type { Saber } from '../../domain/saber.js';
@@ -21,10 +21,10 @@ import {
   forTransfer,
   reportProgress,
   requireLogin,
-  scoped,
   signalOf,
+  withScope,
 } from '../../engine/connection.js';
-import { covered } from '../../engine/record.js';
+import { withoutHistory } from '../../engine/record.js';
 import { checkStored } from '../../engine/send/check.js';
 import { findLateWrites, type Leftover, type Loss, removeEmpties } from '../../engine/send/cleanup.js';
 import { resolvePending, type Writer } from '../../engine/send/recover.js';
@@ -95,7 +95,7 @@ export function runImport(
 ): Promise<ImportReport> {
   const lock = lockOf(plan.request);
   const work = async (): Promise<ImportReport> => {
-    const connection = forTransfer(covered(given), { asMember: true });
+    const connection = forTransfer(withoutHistory(given), { asMember: true });
     requirePrograms(plan.request, connection.host.env);
     const username = await requireLogin(connection);
     const entries = plan.entries.map((entry) => ({ ...entry }));
@@ -110,8 +110,8 @@ export function runImport(
             sendable,
             planned?.cache ?? new DigestCache(connection.folders.cache),
           );
-    const { holdings, journals, cache } = surveyed;
-    holdings.handOver(connection);
+    const { stored, journals, cache } = surveyed;
+    stored.handOver(connection);
     const journal = journalToContinue(plan, surveyed) ?? newJournal(connection.folders, keyOf(plan));
     if (!journal.exists) journals.unshift(journal);
     const killedRunAt = journal.exists && !journal.state.ending ? journal.updatedAt : undefined;
@@ -122,7 +122,7 @@ export function runImport(
     try {
       return await follow({
         connection,
-        holdings,
+        stored,
         journals,
         journal,
         plan,
@@ -205,11 +205,11 @@ async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sen
   }
   // The check can do without the listing, and the import without the warning.
   const listed = await newestRecords(run).catch(
-    (error: unknown) => (survivable(error), new Map<string, Saber>()),
+    (error: unknown) => (recoverable(error), new Map<string, Saber>()),
   );
   const check = { canResend, isFresh, listed, isOneByOne: run.plan.request.isQuick };
   for (const journal of run.journals) losses.push(...(await checkStored(run, journal, check)));
-  run.twins = await findTwins(run, listed).catch((error: unknown) => (survivable(error), []));
+  run.twins = await findTwins(run, listed).catch((error: unknown) => (recoverable(error), []));
   return losses.flatMap(({ file, failure, smid }) =>
     entriesOf(file)
       .filter(({ item }) => item?.smid === smid)
@@ -224,6 +224,6 @@ async function failLostEntries(run: ImportRun, entries: Sendable[]): Promise<Sen
 /** On Ctrl+C: a moment to take back an item whose file will not come now. Failing that, the next run does. */
 async function cleanUpAfterInterrupt(run: ImportRun): Promise<void> {
   if (run.journals.some(({ state }) => state.pending)) return;
-  const connection = scoped(run.connection, { signal: AbortSignal.timeout(CLEAN_UP_MS), waitSeconds: 0 });
+  const connection = withScope(run.connection, { signal: AbortSignal.timeout(CLEAN_UP_MS), waitSeconds: 0 });
   await removeEmpties({ ...run, connection }, run.journal, true).catch(() => undefined);
 }

@@ -3,9 +3,9 @@ import type { ImportRequest } from '../../domain/import-request.js';
 import type { SaberKind } from '../../domain/saber.js';
 import { catalogRecords, catalogStatus } from '../../engine/catalog/catalog.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
-import { Sums } from '../../engine/checksums.js';
-import { type Connection, reportingTo } from '../../engine/connection.js';
-import { Holdings } from '../../engine/send/holdings.js';
+import { Checksums } from '../../engine/checksums.js';
+import { type Connection, withListener } from '../../engine/connection.js';
+import { StoredFiles } from '../../engine/send/stored-files.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { DigestCache } from '../../store/digest-cache.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
@@ -30,7 +30,7 @@ export interface ListingCost {
 
 /** The mucua and the journals, as of one moment. */
 export interface Survey {
-  holdings: Holdings;
+  stored: StoredFiles;
   /** The open ones that this request's lock guards. */
   journals: Journal[];
   damaged: DamagedJournal[];
@@ -51,9 +51,9 @@ export async function survey(
   const stamp = journalsStamp(connection.folders);
   const { journals, damaged, unproven, sent } = readOpenJournals(connection.folders);
 
-  const holdings = new Holdings(connection, new Sums(connection, cache));
-  for (const item of unproven) holdings.follow(item);
-  for (const { state } of journals) state.items.forEach((item) => holdings.follow(item));
+  const stored = new StoredFiles(connection, new Checksums(connection, cache));
+  for (const item of unproven) stored.follow(item);
+  for (const { state } of journals) state.items.forEach((item) => stored.follow(item));
 
   const status = catalogStatus(connection);
   const bytes = entries.reduce((sum, { origin }) => sum + origin.size, 0);
@@ -68,7 +68,7 @@ export async function survey(
     });
     if (!update.isComplete) throw new Failure('listing_unsteady', {});
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');
-    for await (const saber of catalogRecords(connection, kind)) holdings.take(saber, isFresh);
+    for await (const saber of catalogRecords(connection, kind)) stored.take(saber, isFresh);
   };
   if (!request.isQuick) await Promise.all(kindsOf(entries, request).map(list));
   const own = journals.filter(({ state }) => lockOf(state.request) === lockOf(request));
@@ -76,15 +76,15 @@ export async function survey(
   for (const { label, files } of request.isQuick
     ? own.flatMap(({ state }) => [...state.items.values()])
     : []) {
-    if (files.some(({ hash_sum }) => hash_sum === undefined)) await holdings.refresh(label);
+    if (files.some(({ hash_sum }) => hash_sum === undefined)) await stored.refresh(label);
   }
-  return { holdings, journals: own, damaged, cache, sentBefore: new SentBefore(sent), stamp, at };
+  return { stored, journals: own, damaged, cache, sentBefore: new SentBefore(sent), stamp, at };
 }
 
 /** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */
 function announcing(connection: Connection, onLongListing?: (cost: ListingCost) => void): Connection {
   let isTold = false;
-  return reportingTo(connection, (event) => {
+  return withListener(connection, (event) => {
     const items = event.is === 'progress' ? (event.total ?? 0) : 0;
     if (!isTold && items > LONG_LISTING) onLongListing?.({ items, bytes: items * BYTES_PER_RECORD });
     isTold ||= items > LONG_LISTING;

@@ -1,6 +1,6 @@
 /** Two computers that import the same file at once each find it absent. Neither deletes, since both might. */
 import { identityKeys, type SentFile } from '../../domain/import.js';
-import type { HeldFile, Saber, SaberKind } from '../../domain/saber.js';
+import type { Saber, SaberKind, StoredFile } from '../../domain/saber.js';
 import { catalogRecords } from '../../engine/catalog/catalog.js';
 import { sumKey } from '../../engine/send/placement.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
@@ -57,7 +57,7 @@ interface Sent {
 
 /** The files of this run that another item has received meanwhile. */
 export async function findTwins(run: ImportRun, newest: Map<string, Saber>): Promise<Notice[]> {
-  const { connection, journal, holdings, plan } = run;
+  const { connection, journal, stored, plan } = run;
   const byKey = new Map<string | undefined, Sent[]>();
   for (const { label, files } of filledBy(run)) {
     for (const file of files.filter(({ isAttachment, webCopyOf }) => !isAttachment && !webCopyOf)) {
@@ -66,14 +66,14 @@ export async function findTwins(run: ImportRun, newest: Map<string, Saber>): Pro
     }
   }
 
-  async function originalOf(saber: Saber, held: HeldFile): Promise<Sent | undefined> {
+  async function originalOf(saber: Saber, held: StoredFile): Promise<Sent | undefined> {
     const proven = byKey.get(sumKey(held.hash_sum))?.[0];
     // What was there before this run has been compared already.
-    const wasThere = holdings.get(saber.smid)?.content.some(({ hash_sum }) => hash_sum === held.hash_sum);
+    const wasThere = stored.get(saber.smid)?.content.some(({ hash_sum }) => hash_sum === held.hash_sum);
     if (wasThere && !plan.request.isQuick) return undefined;
-    if (proven || holdings.sums.isTelling(held) || !saber.is_local) return proven;
+    if (proven || stored.sums.isReliable(held) || !saber.is_local) return proven;
     for (const sent of byKey.get(`name:${held.name}`) ?? []) {
-      if (!sent.file.url && (await holdings.sums.isSame(saber, held, sent.file))) return sent;
+      if (!sent.file.url && (await stored.sums.hasSameBytes(saber, held, sent.file))) return sent;
     }
     return undefined;
   }

@@ -2,15 +2,15 @@ import type { Failure } from '../../domain/failure.js';
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
-import { Sums } from '../../engine/checksums.js';
+import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
 import { detachFile } from '../../engine/items.js';
 import { itemFollower } from '../../engine/moves.js';
 import { recordAction } from '../../engine/record.js';
 import { deleteOwn, findLateWrites, isCatalogued } from '../../engine/send/cleanup.js';
-import { Holdings } from '../../engine/send/holdings.js';
 import { placeFiles, provenCopies } from '../../engine/send/placement.js';
 import { resolvePending, type Writer } from '../../engine/send/recover.js';
+import { StoredFiles } from '../../engine/send/stored-files.js';
 import { inTurn } from '../../engine/write.js';
 import { type Journal, readJournals } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
@@ -50,9 +50,9 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
   const journal = journalIn(all, id);
   const journals = all.filter((each) => 'state' in each);
   await requireLogin(connection);
-  const holdings = new Holdings(connection, new Sums(connection));
-  for (const each of journals) await resolvePending({ connection, holdings, journals }, each);
-  await findLateWrites({ connection, holdings, journals }, journal, () => false);
+  const stored = new StoredFiles(connection, new Checksums(connection));
+  for (const each of journals) await resolvePending({ connection, stored, journals }, each);
+  await findLateWrites({ connection, stored, journals }, journal, () => false);
 
   const find = itemFollower(connection);
   const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
@@ -62,7 +62,7 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
       const item = saber && saber.smid !== imported.label.smid ? labelOf(saber) : imported.label;
       return {
         item,
-        result: await undoItem({ connection, holdings, journals }, journal, imported, saber, options),
+        result: await undoItem({ connection, stored, journals }, journal, imported, saber, options),
       };
     },
     failed: ({ label }, failure) => ({ item: label, result: 'failed', failure }),
@@ -72,7 +72,7 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
 }
 
 async function undoItem(
-  { connection, holdings: { sums }, journals }: Writer,
+  { connection, stored: { sums }, journals }: Writer,
   journal: Journal,
   imported: ImportedItem,
   saber: Saber | undefined,
@@ -105,7 +105,7 @@ async function undoItem(
 }
 
 /** A name alone does not make a file ours: someone may have replaced it, or sent a namesake. */
-async function ownFilesIn(saber: Saber, { files }: ImportedItem, sums: Sums): Promise<Set<ContentItem>> {
+async function ownFilesIn(saber: Saber, { files }: ImportedItem, sums: Checksums): Promise<Set<ContentItem>> {
   const placed = placeFiles(saber.content, files);
   const ours = new Set<ContentItem | undefined>();
   for (const file of files) {

@@ -1,10 +1,10 @@
 import type { ItemLabel, SentFile } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import type { HeldFile, Saber } from '../../domain/saber.js';
+import type { Saber, StoredFile } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
-import { lookAtAll } from '../../engine/catalog/look-up-many.js';
-import { Sums } from '../../engine/checksums.js';
-import { type Connection, forTransfer, scoped } from '../../engine/connection.js';
+import { readMany } from '../../engine/catalog/read-many.js';
+import { Checksums } from '../../engine/checksums.js';
+import { type Connection, forTransfer, withScope } from '../../engine/connection.js';
 import { itemMoves } from '../../engine/moves.js';
 import { placeFiles } from '../../engine/send/placement.js';
 import { readJournals } from '../../store/journal.js';
@@ -49,10 +49,10 @@ export async function verifyImport(
   };
   const items = [...sent.values(), ...borrowed].map(({ label, files }) => ({ label: latest(label), files }));
   // A visitor would take private items for missing.
-  const connection = (downloads ? forTransfer : scoped)(given, { asMember: true });
-  const sums = new Sums(connection);
+  const connection = (downloads ? forTransfer : withScope)(given, { asMember: true });
+  const sums = new Checksums(connection);
   const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
-  await lookAtAll(connection, {
+  await readMany(connection, {
     ids: [...new Map(items.map(({ label }) => [label.smid, label])).values()],
     onItem: ({ smid }, saber) =>
       sabers.set(smid, saber && { content: saber.content, is_local: saber.is_local }),
@@ -60,20 +60,20 @@ export async function verifyImport(
   const found = items.flatMap(({ label: item, files }) => {
     const saber = sabers.get(item.smid);
     const placed = placeFiles(saber?.content ?? [], files);
-    const heldAs = (file: SentFile): HeldFile | undefined =>
+    const heldAs = (file: SentFile): StoredFile | undefined =>
       placed.get(file) ?? saber?.content.find(({ name }) => name === file.name);
     return files.map((file) => ({ file, item, held: heldAs(file), isLocal: saber?.is_local }));
   });
   // One match makes every other mismatch mean damage, so all are tried first.
   for (const { file, held } of found) if (held) sums.proves(held, file.digests);
 
-  async function judge(item: ItemLabel, file: SentFile, held: HeldFile): Promise<Verdict> {
+  async function judge(item: ItemLabel, file: SentFile, held: StoredFile): Promise<Verdict> {
     if (sums.proves(held, file.digests)) return 'proven';
     if (file.url) return 'present';
     const isSuspect =
       sums.contradicts(held, file.digests) || (file.hash_sum ?? held.hash_sum) !== held.hash_sum;
     if (!downloads && !isSuspect) return 'present';
-    const isSame = await sums.isSame(item, held, file);
+    const isSame = await sums.hasSameBytes(item, held, file);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }
   const files = await runBatch(connection, found, {

@@ -1,6 +1,6 @@
 import { type Copy, type FileCopies, forEveryFile, type Pedido } from '../../domain/copies.js';
 import { isObject, numberOf, textOf } from '../../domain/json.js';
-import type { HeldFile, Place, SaberId } from '../../domain/saber.js';
+import type { Place, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Api } from '../api.js';
 import { listOf, unwrapped } from '../decode.js';
 import { itemPath, placePath } from './saberes.js';
@@ -14,7 +14,7 @@ export class CopyCalls {
   constructor(private readonly api: Api) {}
 
   /** One entry for each file of the item. Without its `content`, texts that are kept in git have none. */
-  async whereis(id: SaberId & { content?: HeldFile[] }): Promise<FileCopies[]> {
+  async whereis(id: SaberId & { content?: StoredFile[] }): Promise<FileCopies[]> {
     const listed = await this.api.call(CALLS[id.kind].whereis, { path: itemPath(id) }, (json) =>
       listOf(decodeFileCopies, 'whereis')(isObject(json) && 'file' in json ? [json] : json),
     );

@@ -4,11 +4,11 @@ import type { Mocambola } from '../../domain/network.js';
 import {
   type ArtigoText,
   type ContentItem,
-  type HeldFile,
   MAX_TEXT_BYTES,
   type Place,
   type Saber,
   type SaberId,
+  type StoredFile,
   textFileOf,
 } from '../../domain/saber.js';
 import { is500 } from '../absence.js';
@@ -89,7 +89,7 @@ export class FileCalls {
   }
 
   /** The record tells a file that was removed from one that the mucua should have and has not. */
-  async #explain(error: unknown, id: SaberId, file: HeldFile | undefined): Promise<never> {
+  async #explain(error: unknown, id: SaberId, file: StoredFile | undefined): Promise<never> {
     if (!file || !(isFailure(error, 'not_found') || is500(error))) throw error;
     const { content, is_local, title, ref } = await new SaberCalls(this.api).get(id);
     const name = file.name ?? file.hash_sum;

@@ -2,7 +2,7 @@ import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { isFailure, toFailure } from '../../domain/failure.js';
 import { learnAhead } from '../../engine/adapter.js';
-import { type Connection, reportingTo, scoped } from '../../engine/connection.js';
+import { type Connection, withListener, withScope } from '../../engine/connection.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
 import type { Translate } from '../../present/i18n.js';
@@ -74,7 +74,7 @@ export function Form({
     const stopper = new AbortController();
     setSending(stopper);
     try {
-      const connection = reportingTo(scoped(app.connection, { signal: stopper.signal }), (event) =>
+      const connection = withListener(withScope(app.connection, { signal: stopper.signal }), (event) =>
         tell(eventText(event, words)),
       );
       if ((await onSubmit(draft.values, connection)) !== false) draft.discard();

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Failure, toFailure } from '../../domain/failure.js';
-import { type Connection, scoped } from '../../engine/connection.js';
+import { type Connection, withScope } from '../../engine/connection.js';
 import type { Visit } from '../state/navigation.js';
 import { useApp, useVisit, useWatched } from './context.js';
 
@@ -64,7 +64,7 @@ export function useLoad<T>(
   const isLoading = !failure && !(isCurrent && loaded.edition === edition);
 
   const run = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
-    const connection = scoped(app.connection, { signal });
+    const connection = withScope(app.connection, { signal });
     let hasAnswer = false;
     const guess = async (): Promise<void> => {
       const value = isCurrent ? undefined : await options.known?.(connection);

@@ -1,6 +1,6 @@
 import { type Failure, type Outage, toFailure } from '../../domain/failure.js';
 import { type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
-import { type Connection, forTransfer, reportingTo } from '../../engine/connection.js';
+import { type Connection, forTransfer, withListener } from '../../engine/connection.js';
 import type { Words } from '../../present/i18n.js';
 import { Watched } from './watched.js';
 
@@ -125,7 +125,7 @@ export class Jobs {
 
     let ending: Partial<Job>;
     try {
-      const result = await run(reportingTo(forTransfer(this.connection, { signal, onOutage }), onEvent));
+      const result = await run(withListener(forTransfer(this.connection, { signal, onOutage }), onEvent));
       ending = { state: result.isClean ? 'done' : 'failed', result, failure: result.stoppedBy };
     } catch (error) {
       ending = { state: 'failed', failure: toFailure(error) };

@@ -1,4 +1,4 @@
-import { onFailure, survivable } from '../../../domain/failure.js';
+import { onFailure, recoverable } from '../../../domain/failure.js';
 import {
   type ContentItem,
   fileLabel,
@@ -10,7 +10,7 @@ import {
 import { findSaber, viewSaber } from '../../../engine/catalog/find.js';
 import { offlineOnly } from '../../../engine/catalog/remember.js';
 import type { Connection } from '../../../engine/connection.js';
-import { directoryNaming } from '../../../engine/places.js';
+import { directoryWithNames } from '../../../engine/places.js';
 import { openOnDesktop, webPageOf } from '../../../engine/web-page.js';
 import { copiesOf, readText, thumbnailOf } from '../../../features/items/show.js';
 import { wrap } from '../../../present/columns.js';
@@ -37,7 +37,7 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
   const connection = await invocation.connection();
   const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
-  const listed = await directoryNaming(output.copiedAt ? offlineOnly(connection) : connection, item);
+  const listed = await directoryWithNames(output.copiedAt ? offlineOnly(connection) : connection, item);
   const link = webPageOf(item, listed, connection.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
   const picture = options.picture ? await thumbnailLines(invocation, connection, item) : [];
@@ -126,7 +126,7 @@ async function thumbnailLines(
     const depth = colourDepth(host.env, output.isTerminal);
     return await pictureLines(await thumbnailOf(connection, item), output.width, rows, depth);
   } catch (error) {
-    const failure = survivable(error);
+    const failure = recoverable(error);
     output.warn(failure.kind === 'not_found' ? t('item.no_picture') : explain(failure, words).message);
     return [];
   }
@@ -164,7 +164,7 @@ export function open(kind: SaberKind): Action {
     const { output, words, args, host, t } = invocation;
     const connection = await invocation.connection();
     const item = await viewSaber(connection, args[0] ?? '', kind);
-    const link = webPageOf(item, await directoryNaming(connection, item), connection.site, words.locale);
+    const link = webPageOf(item, await directoryWithNames(connection, item), connection.site, words.locale);
     const opened = await openOnDesktop(host, link);
     if (output.mode.json) return output.json({ link, opened });
     if (!opened && output.isTerminal) output.note(t('item.no_browser'));

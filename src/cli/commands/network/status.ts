@@ -1,5 +1,5 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { survivable } from '../../../domain/failure.js';
+import { recoverable } from '../../../domain/failure.js';
 import type { Target } from '../../../engine/target.js';
 import { type AgeLimits, readStatus, type Status } from '../../../features/network/status.js';
 import { errorOf } from '../../../present/explain.js';
@@ -41,7 +41,7 @@ async function forMonitor(invocation: StatusInvocation): Promise<ExitCode> {
       const target = own.target();
       const read = async (): Promise<Status> =>
         readStatus(await own.silentConnection(), limitsOf(invocation, target));
-      const found = await (target ? read().catch(survivable) : read()).finally(() => own.close());
+      const found = await (target ? read().catch(recoverable) : read()).finally(() => own.close());
       return { profile: target?.name, server: target?.profile.server ?? '', status: found };
     }),
   );

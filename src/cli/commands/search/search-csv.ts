@@ -1,6 +1,6 @@
 import type { Saber } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
-import { directoryNaming } from '../../../engine/places.js';
+import { directoryWithNames } from '../../../engine/places.js';
 import { webPageOf } from '../../../engine/web-page.js';
 import { EXPORT_COLUMNS, saberRow, sheetText } from '../../../files/sheet/write.js';
 import { safeText } from '../../../present/safe.js';
@@ -14,7 +14,7 @@ export function sheetPrinter(
   const sheet = sheetText({ columns: EXPORT_COLUMNS, locale });
   let header = sheet.header;
   return async (items) => {
-    const listed = await directoryNaming(connection, ...items);
+    const listed = await directoryWithNames(connection, ...items);
     const rows = items.map((item) => saberRow(item, webPageOf(item, listed, connection.site, locale)));
     const text = header + sheet.lines(rows);
     // A file must keep every cell as it is, to be read back.

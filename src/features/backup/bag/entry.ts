@@ -1,7 +1,7 @@
 /** An item in the bag: one folder, with `record.json` and its files. */
 import { isList, isObject, type JsonObject, textOf } from '../../../domain/json.js';
 import type { Directory } from '../../../domain/network.js';
-import type { HeldFile, Saber } from '../../../domain/saber.js';
+import type { Saber, StoredFile } from '../../../domain/saber.js';
 import { decodeSaber } from '../../../sdk/decode.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { BACKUP_VERSION, jsonText, nameInBag } from './format.js';
@@ -11,7 +11,7 @@ export const FORMER = 'former';
 const RECORD_PATH = /^(data\/(?:acervo|blog)\/[^/]+\/[^/]+\/[^/]*_([^_/]+))\/record\.json$/;
 const MAX_TITLE_CHARACTERS = 40;
 
-export interface KeptFile extends HeldFile {
+export interface KeptFile extends StoredFile {
   /** Below the item's folder. */
   path: string;
   size: number;
@@ -56,7 +56,10 @@ function areKeptFiles(files: unknown): files is KeptFile[] {
   return isList(files) && files.every((file) => isObject(file) && isWhole(file));
 }
 
-export function keptAs<File extends HeldFile>(files: File[], { name, hash_sum }: HeldFile): File | undefined {
+export function keptAs<File extends StoredFile>(
+  files: File[],
+  { name, hash_sum }: StoredFile,
+): File | undefined {
   return files.find((kept) => kept.name === name && kept.hash_sum === hash_sum);
 }
 

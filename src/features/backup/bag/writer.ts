@@ -6,7 +6,13 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure } from '../../../domain/failure.js';
 import { digester } from '../../../files/digest.js';
-import { atPath, flushToDisk, PRIVATE_FILE, PRIVATE_FOLDER, tolerating } from '../../../store/json-file.js';
+import {
+  atPath,
+  flushToDisk,
+  ignoreDiskErrors,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+} from '../../../store/json-file.js';
 import { withLock } from '../../../store/lock.js';
 import { VERSION } from '../../../version.js';
 import { Bag } from './bag.js';
@@ -86,7 +92,7 @@ export class BagWriter {
     for (const path of manifest.keys()) {
       const staged = pending.put.get(path);
       const location = staged ? this.workPath(staged) : join(bag.root, path);
-      tolerating(() => (bytes += fs.statSync(location).size));
+      ignoreDiskErrors(() => (bytes += fs.statSync(location).size));
     }
     const info = [
       `Bbx-Backup-Version: ${format.BACKUP_VERSION}`,
@@ -106,7 +112,7 @@ export class BagWriter {
 
     writePieces(this.workPath('new-pending'), pendingLines(bag), true);
     fs.renameSync(this.workPath('new-pending'), join(bag.root, format.PENDING));
-    tolerating(() => flushToDisk(this.workPath('')));
+    ignoreDiskErrors(() => flushToDisk(this.workPath('')));
     applyPending(bag);
   }
 
@@ -188,7 +194,7 @@ function writePieces(path: string, pieces: Iterable<string>, mustLast: boolean):
 
 /** Removes `folder`, and then each one above it, as far as they are empty. */
 function removeIfEmpty(root: string, folder: string): void {
-  tolerating(() => {
+  ignoreDiskErrors(() => {
     for (let each = folder; each !== '.' && each !== 'data'; each = dirname(each))
       fs.rmdirSync(join(root, each));
   });

@@ -3,13 +3,13 @@ import { type Failure, stopsBatch } from '../../../domain/failure.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import { readSum } from '../../../domain/sums.js';
 import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../../engine/batch.js';
-import { Sums } from '../../../engine/checksums.js';
+import { Checksums } from '../../../engine/checksums.js';
 import { type Connection, signalOf } from '../../../engine/connection.js';
 import { fetchFile } from '../../../engine/fetch.js';
 import { digestFile } from '../../../files/digest.js';
 import { PartialFile } from '../../../files/partial-file.js';
 import { shortDigest } from '../../../store/downloads.js';
-import { PRIVATE_FILE, tolerating } from '../../../store/json-file.js';
+import { ignoreDiskErrors, PRIVATE_FILE } from '../../../store/json-file.js';
 import type { BagWriter } from '../bag/writer.js';
 import { isReplaceable } from './survey.js';
 
@@ -47,7 +47,7 @@ export async function fetchFiles(
   positions: Map<string, readonly number[]>,
   results: Fetches,
 ): Promise<void> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
 
   async function fetchOne({ item, file }: Wanted, onBytes: OnBytes): Promise<void> {
     const key = keyOf(item, file);
@@ -68,7 +68,7 @@ export async function fetchFiles(
         onBytes,
       ));
       // FAT has no modes.
-      tolerating(() => chmodSync(partial.path, PRIVATE_FILE));
+      ignoreDiskErrors(() => chmodSync(partial.path, PRIVATE_FILE));
       renameSync(partial.path, path);
       digests = await digestsNow();
     }
@@ -105,7 +105,7 @@ export async function fetchFiles(
   const suspects: Wanted[] = [];
   for (const each of wanted()) {
     const result = results.get(keyOf(each.item, each.file));
-    if (result && 'verified' in result && !result.verified && sums.isTelling(each.file)) suspects.push(each);
+    if (result && 'verified' in result && !result.verified && sums.isReliable(each.file)) suspects.push(each);
   }
   await fetchAll(suspects);
 }

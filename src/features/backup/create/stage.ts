@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { addIfNew } from '../../../domain/lists.js';
 import type { Directory } from '../../../domain/network.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import { readSum, sumMatches } from '../../../domain/sums.js';
@@ -62,7 +63,7 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
       const path = `${folder}/${candidate}`;
       const isVacant = !bag.manifest.has(path) && !lstatSync(join(bag.root, path), { throwIfNoEntry: false });
       const isFree = isVacant || bag.pending.remove.has(path) || bag.manifest.get(path) === sha256;
-      if (isFree && taken.size < taken.add(nameKey(candidate)).size) return candidate;
+      if (isFree && addIfNew(taken, nameKey(candidate))) return candidate;
     }
   }
 

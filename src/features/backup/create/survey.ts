@@ -1,10 +1,11 @@
 /** What the mucua lists, and how the bag differs from it. Nothing is written here. */
 import { Failure } from '../../../domain/failure.js';
+import { addIfNew } from '../../../domain/lists.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
 import { runBatch } from '../../../engine/batch.js';
 import { PackedItems } from '../../../engine/catalog/packed.js';
-import { Sums } from '../../../engine/checksums.js';
+import { Checksums } from '../../../engine/checksums.js';
 import { type Connection, reportProgress, signalOf } from '../../../engine/connection.js';
 import { searchAll } from '../../search/search.js';
 import type { Bag } from '../bag/bag.js';
@@ -25,7 +26,7 @@ export class Listing {
   /** Adds the matches that it does not hold yet. */
   async read(connection: Connection, queries: SearchQuery[]): Promise<this> {
     const take = (page: Saber[]): boolean => {
-      for (const item of page) if (this.ids.size < this.ids.add(idOf(item)).size) this.items.add(item);
+      for (const item of page) if (addIfNew(this.ids, idOf(item))) this.items.add(item);
       reportProgress(connection, { step: 'choosing', done: this.ids.size });
       return true;
     };
@@ -64,7 +65,7 @@ export async function survey(
   { items }: Listing,
   prunes: boolean,
 ): Promise<Survey> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const found: Survey = { changed: new Map(), added: 0, rotten: new Set(), notHeld: [], former: 0 };
 
   async function compare(item: Saber): Promise<void> {
@@ -109,7 +110,7 @@ export function isReplaceable(item: Saber, { hash_sum }: ContentItem): boolean {
   return !hash_sum || item.kind === 'artigo';
 }
 
-function mayDiffer(sums: Sums, item: Saber, file: ContentItem, kept: KeptFile): boolean {
+function mayDiffer(sums: Checksums, item: Saber, file: ContentItem, kept: KeptFile): boolean {
   if (kept.verified) return false;
-  return sums.isTelling(file) || (isReplaceable(item, file) && kept.as_of !== item.last_update);
+  return sums.isReliable(file) || (isReplaceable(item, file) && kept.as_of !== item.last_update);
 }

@@ -2,7 +2,7 @@
 import { Failure } from '../../../domain/failure.js';
 import { fileLabel, type Saber } from '../../../domain/saber.js';
 import { type Many, readsAtOnce, runBatch } from '../../../engine/batch.js';
-import { Sums } from '../../../engine/checksums.js';
+import { Checksums } from '../../../engine/checksums.js';
 import type { Connection } from '../../../engine/connection.js';
 import type { Recreation } from '../../../engine/send/recreate.js';
 import type { Bag } from '../bag/bag.js';
@@ -69,14 +69,15 @@ export async function lackedFiles(
   kept: KeptFile[],
   readsBytes: boolean,
 ): Promise<KeptFile[]> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const lacked: KeptFile[] = [];
   for (const file of item.content) {
     const held = kept.find(({ hash_sum }) => hash_sum && hash_sum === file.hash_sum);
     if (!held) continue;
     const bytes = { size: held.size, digests: { sha256: held.sha256 } };
     const isThere =
-      item.is_local && (await (readsBytes ? sums.isSame(item, file, bytes) : sums.isServed(item, file)));
+      item.is_local &&
+      (await (readsBytes ? sums.hasSameBytes(item, file, bytes) : sums.isServed(item, file)));
     if (!isThere) lacked.push(held);
   }
   return lacked;
@@ -84,7 +85,7 @@ export async function lackedFiles(
 
 /** An item with no local copy is not asked about: its pedidos may yet bring the rest. */
 async function lostForGood(connection: Connection, item: Saber, kept: KeptFile[]): Promise<string[]> {
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   const names: string[] = [];
   for (const file of item.is_local ? item.content : []) {
     const isKept = kept.some(({ hash_sum }) => hash_sum === file.hash_sum);

@@ -2,7 +2,7 @@
  * Gives files back to items whose records outlived a disk. No call does that, but a mucua stores files by their sum. So
  * the bytes go up in a private item, the carrier, which is then deleted, and a pedido makes the mucua notice them.
  */
-import { Failure, survivable } from '../../../domain/failure.js';
+import { Failure, recoverable } from '../../../domain/failure.js';
 import type { ItemLabel } from '../../../domain/import.js';
 import type { Saber } from '../../../domain/saber.js';
 import { runBatch } from '../../../engine/batch.js';
@@ -42,7 +42,7 @@ export async function refill(
 
   const sent = refills.filter(({ item }) => !failures.has(item.smid));
   const unnoticed = sent.flatMap(({ item }) => (item.is_local ? [] : item));
-  const obstacle = await makeNoticed(connection, unnoticed).catch(survivable);
+  const obstacle = await makeNoticed(connection, unnoticed).catch(recoverable);
   await runBatch<Refill, unknown>(connection, sent, {
     step: 'comparing_backup',
     nameOf: ({ item }) => item.title,

@@ -1,6 +1,6 @@
 import type { Directory } from '../../../domain/network.js';
 import type { Place, Saber } from '../../../domain/saber.js';
-import { Sums } from '../../../engine/checksums.js';
+import { Checksums } from '../../../engine/checksums.js';
 import type { Connection } from '../../../engine/connection.js';
 import { shortDigest } from '../../../store/downloads.js';
 import { type Entry, keptAs, type KeptFile } from '../bag/entry.js';
@@ -8,10 +8,10 @@ import { type Entry, keptAs, type KeptFile } from '../bag/entry.js';
 /** Finds what another computer has restored: an item with a new smid, but the same fields and the same bytes. */
 export class Twins {
   readonly #candidates = new Map<string, Saber[]>();
-  readonly #sums: Sums;
+  readonly #sums: Checksums;
 
   constructor(connection: Connection) {
-    this.#sums = new Sums(connection);
+    this.#sums = new Checksums(connection);
   }
 
   add(item: Saber): void {
@@ -32,7 +32,7 @@ export class Twins {
     for (const [index, { hash_sum, size, sha256 }] of files.entries()) {
       const file = item.content[index];
       if (hash_sum && file?.hash_sum === hash_sum) continue;
-      if (!file || !(await this.#sums.isSame(item, file, { size, digests: { sha256 } }))) return false;
+      if (!file || !(await this.#sums.hasSameBytes(item, file, { size, digests: { sha256 } }))) return false;
     }
     return true;
   }

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { survivable } from '../../../domain/failure.js';
+import { recoverable } from '../../../domain/failure.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { IndexSheet } from '../../../files/index-sheet.js';
@@ -27,7 +27,7 @@ export async function othersIn(
   // The index says only what an item was when it was saved. One that cannot be read now counts as private.
   const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
   const { items } = await chooseItems(connection, { refs, mustBeLive: true }).catch((error: unknown) => {
-    survivable(error);
+    recoverable(error);
     return { items: [] };
   });
   for (const item of items) now.set(item.smid, item);

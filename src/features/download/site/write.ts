@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { onFailure } from '../../../domain/failure.js';
 import { type ContentItem, MAX_TEXT_BYTES, type Saber, textFileOf } from '../../../domain/saber.js';
 import { type Connection, reportProgress, signalOf } from '../../../engine/connection.js';
-import { directoryNaming } from '../../../engine/places.js';
+import { directoryWithNames } from '../../../engine/places.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { decodeText } from '../../../files/text.js';
 import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './own-pages.js';
@@ -41,7 +41,7 @@ export async function writeSite(
 ): Promise<SiteOutcome> {
   const { folder, withPrivate, saved } = request;
   const shown = [...request.items].filter((item) => withPrivate || item.is_public);
-  const listed = await directoryNaming(
+  const listed = await directoryWithNames(
     connection,
     ...new Map(shown.map((i) => [i.galaxia_smid, i])).values(),
   );

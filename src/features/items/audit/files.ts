@@ -5,7 +5,7 @@ import { isFailure, toFailure } from '../../../domain/failure.js';
 import { type ContentItem, fileLabel, type Saber } from '../../../domain/saber.js';
 import { type Digests, readSum } from '../../../domain/sums.js';
 import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../../engine/batch.js';
-import { Sums } from '../../../engine/checksums.js';
+import { Checksums } from '../../../engine/checksums.js';
 import { type Connection, signalOf } from '../../../engine/connection.js';
 import { fetchFile, isFilesOwnFault } from '../../../engine/fetch.js';
 import { digestFile } from '../../../files/digest.js';
@@ -38,7 +38,7 @@ interface Verdict {
 
 export function readFiles(connection: Connection, items: Many<Saber>): Promise<FilesRead> {
   const folder = join(connection.folders.cache, 'audit');
-  const sums = new Sums(connection);
+  const sums = new Checksums(connection);
   return withLock(connection.folders.state, 'audit', async () => {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
@@ -58,7 +58,7 @@ export function readFiles(connection: Connection, items: Many<Saber>): Promise<F
 }
 
 async function judge(
-  sums: Sums,
+  sums: Checksums,
   item: Saber,
   file: ContentItem,
   path: string,
@@ -96,7 +96,7 @@ async function judge(
 
 /** It holds on to no record, since there may be one for each file of the archive. */
 function laterJudge(
-  sums: Sums,
+  sums: Checksums,
   item: Saber,
   { hash_sum, name }: ContentItem,
   digests: Digests,

@@ -1,4 +1,4 @@
-import { type Failure, survivable } from '../../../domain/failure.js';
+import { type Failure, recoverable } from '../../../domain/failure.js';
 import type { Facts } from '../../../domain/failures/kind.js';
 
 export type CheckName =
@@ -72,5 +72,5 @@ export function isSkipped(check: Check): boolean {
 
 /** For `.catch(…)`: a failure is the check's outcome, not the end of the examination. */
 export function failed(error: unknown): { status: 'fail'; failure: Failure } {
-  return { status: 'fail', failure: survivable(error) };
+  return { status: 'fail', failure: recoverable(error) };
 }

@@ -1,7 +1,7 @@
 import type { Endpoint } from '../../../domain/endpoint.js';
-import { type Failure, isFailure, survivable } from '../../../domain/failure.js';
+import { type Failure, isFailure, recoverable } from '../../../domain/failure.js';
 import { learnDescription } from '../../../engine/adapter.js';
-import { type Connection, scoped } from '../../../engine/connection.js';
+import { type Connection, withScope } from '../../../engine/connection.js';
 import { directory } from '../../../engine/places.js';
 import { type Verdict, verdictOn } from '../../../sdk/adapt/verdict.js';
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../../sdk/operations.js';
@@ -61,7 +61,7 @@ async function examineMucua(connection: Connection): Promise<Omit<Examination, '
   }
   const login = await checkLogin(connection).catch(failed);
   const isMember = login.status === 'ok';
-  const reader = isMember ? connection : scoped(connection, { credentials: fixedToken(undefined) });
+  const reader = isMember ? connection : withScope(connection, { credentials: fixedToken(undefined) });
   const [roles, media, description] = await Promise.all([
     isMember ? checkRoles(connection).catch(failed) : SKIPPED,
     checkMedia(reader).catch(failed),
@@ -75,7 +75,7 @@ async function examineMucua(connection: Connection): Promise<Omit<Examination, '
   const [habits, rotas] = await Promise.all([
     habitsOf(reader.client, endpoints),
     isMember
-      ? checkRotas(connection).catch((error: unknown) => survivable(error) && ROTAS_UNKNOWN)
+      ? checkRotas(connection).catch((error: unknown) => recoverable(error) && ROTAS_UNKNOWN)
       : ROTAS_UNKNOWN,
   ]);
   const api = 'failure' in description ? description : described;
@@ -166,7 +166,7 @@ const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 async function checkLink(connection: Connection): Promise<Check[]> {
   const { client } = connection;
   const started = performance.now();
-  const failure = await knock(connection).then(() => undefined, survivable);
+  const failure = await knock(connection).then(() => undefined, recoverable);
   const facts = { server: client.site, milliseconds: Math.round(performance.now() - started) };
   const blamed = failure && blameFor(failure);
   const outcomeOf = (name: Check['name'], otherwise: Outcome): Check =>

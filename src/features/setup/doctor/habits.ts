@@ -1,6 +1,6 @@
 /** The habits of a real server that show without a write. It never asks for a thumbnail, which may be one. */
 import type { Endpoint } from '../../../domain/endpoint.js';
-import { survivable } from '../../../domain/failure.js';
+import { recoverable } from '../../../domain/failure.js';
 import type { Saber } from '../../../domain/saber.js';
 import { verdictOn } from '../../../sdk/adapt/verdict.js';
 import type { Client } from '../../../sdk/client.js';
@@ -39,7 +39,7 @@ export async function habitsOf(client: Client, endpoints: Endpoint[] | undefined
 }
 
 function orUnknown<T>(looking: Promise<T>): Promise<T | null> {
-  return looking.catch((error: unknown) => survivable(error) && null);
+  return looking.catch((error: unknown) => recoverable(error) && null);
 }
 
 async function errsOnAbsent({ saberes }: Client, item: Saber | undefined): Promise<boolean | null> {

@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { directoryNaming } from '../../../engine/places.js';
+import { directoryWithNames } from '../../../engine/places.js';
 import { openOnDesktop, shortPageOf, webPageOf } from '../../../engine/web-page.js';
 import type { App } from '../../app.js';
 
@@ -9,7 +9,7 @@ const MARGINS = 2;
 async function addressesOf(app: App, item: Saber): Promise<{ address: string; shown: string }> {
   const { site } = app.connection;
   const { locale } = app.words.get();
-  const listed = await app.busy(directoryNaming(app.connection, item));
+  const listed = await app.busy(directoryWithNames(app.connection, item));
   const address = webPageOf(item, listed, site, locale);
   const fits = address.length <= app.terminal.size.get().columns - MARGINS;
   return { address, shown: fits ? address : shortPageOf(item, listed, site, locale) };

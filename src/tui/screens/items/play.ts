@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { scoped } from '../../../engine/connection.js';
+import { withScope } from '../../../engine/connection.js';
 import { isOverSsh } from '../../../engine/target.js';
 import { findPlayer, play } from '../../../features/items/play.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -25,7 +25,7 @@ export async function togglePlaying(app: App, item: Saber): Promise<void> {
   }
   app.playing.set({ smid: item.smid, title: titleOf(item, words), stop });
   try {
-    if (!(await play(scoped(app.connection, { signal: stopper.signal }), player, item)))
+    if (!(await play(withScope(app.connection, { signal: stopper.signal }), player, item)))
       app.say('bad', t('play.failed', { player }));
   } catch (error) {
     if (!stopper.signal.aborted) throw error;

@@ -2,7 +2,7 @@ import type { Directory } from '../../../domain/network.js';
 import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
 import { viewSaber } from '../../../engine/catalog/find.js';
 import { offlineOnly } from '../../../engine/catalog/remember.js';
-import { directoryNaming, knownDirectory } from '../../../engine/places.js';
+import { directoryWithNames, knownDirectory } from '../../../engine/places.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 
@@ -16,7 +16,7 @@ export function useItem(kind: SaberKind, { g = '', m = '', id = '' }: ScreenProp
 
 /** The names of an item's galaxia and mucua. The screen never waits for them. */
 export function usePlaceNames(item: Saber): Directory {
-  const load = useLoad('places', (connection) => directoryNaming(connection, item), {
+  const load = useLoad('places', (connection) => directoryWithNames(connection, item), {
     known: knownDirectory,
   });
   return load.value ?? { galaxias: [], mucuas: [] };

@@ -6,7 +6,7 @@ import {
   SEARCH_DEBOUNCE_MS,
   searchesWhileTyping,
 } from '../../../domain/search.js';
-import { type Connection, reportingTo } from '../../../engine/connection.js';
+import { type Connection, withListener } from '../../../engine/connection.js';
 import { useApp } from '../../kit/context.js';
 import { eventText } from '../../kit/job-text.js';
 import { type Cursor, useCursor } from '../../kit/list.js';
@@ -43,7 +43,7 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
   const [progress, tell] = useProgress();
   const ask = (connection: Connection): Promise<ResultPage> =>
     resultPage(
-      reportingTo(connection, (event) => tell(eventText(event, words.get()))),
+      withListener(connection, (event) => tell(eventText(event, words.get()))),
       criteria,
     ).finally(() => tell(undefined));
   const load = useLoad('results', ask, {

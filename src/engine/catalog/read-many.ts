@@ -2,13 +2,13 @@ import type { Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { readsAtOnce, runBatch } from '../batch.js';
 import type { Connection } from '../connection.js';
-import { lookUp } from '../items.js';
+import { readIfExists } from '../items.js';
 import { catalogRecords, catalogStatus } from './catalog.js';
 import { updateCatalog } from './update.js';
 
 const FEW = 8;
 
-export interface Look {
+export interface ManyReads {
   ids: SaberId[];
   /** Gets each item as the mucua has it now, or `undefined` when it says that the item is gone. */
   onItem(id: SaberId, saber: Saber | undefined): void;
@@ -17,7 +17,7 @@ export interface Look {
 }
 
 /** Asks about many items: by the listing when that takes fewer requests than asking one by one. */
-export async function lookAtAll(connection: Connection, { ids, onItem, isCurrent }: Look): Promise<void> {
+export async function readMany(connection: Connection, { ids, onItem, isCurrent }: ManyReads): Promise<void> {
   const unseen = new Map(ids.map((id) => [id.smid, id]));
   for (const kind of ['midia', 'artigo'] satisfies SaberKind[]) {
     const count = ids.filter((id) => id.kind === kind).length;
@@ -36,7 +36,7 @@ export async function lookAtAll(connection: Connection, { ids, onItem, isCurrent
   await runBatch(connection, [...unseen.values()], {
     step: 'checking',
     parallel: readsAtOnce(connection),
-    work: async (id) => ({ id, saber: await lookUp(connection, id) }),
+    work: async (id) => ({ id, saber: await readIfExists(connection, id) }),
     onResult: ({ id, saber }) => onItem(id, saber),
   });
 }

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 export type Algorithm = 'md5' | 'sha1' | 'sha256' | 'sha512';
 
 /** Hex digests of one file. */
@@ -16,4 +18,9 @@ export function readSum(hash_sum: string): { algorithm: Algorithm; digest: strin
 export function sumMatches(hash_sum: string, digests: Digests): boolean {
   const sum = readSum(hash_sum);
   return sum !== undefined && digests[sum.algorithm] === sum.digest;
+}
+
+/** Stands for any text in a file's name. */
+export function shortDigest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 20);
 }

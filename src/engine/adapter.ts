@@ -12,8 +12,8 @@ import { type OperationName, OPERATIONS } from '../sdk/operations.js';
 import type { Call } from '../sdk/request.js';
 import { placePath } from '../sdk/resources/saberes.js';
 import type { MucuaFolders } from '../store/folders.js';
-import { descriptionFile } from '../store/learned.js';
 import type { Profile } from '../store/settings.js';
+import { descriptionFile } from '../store/small-files.js';
 import type { Connection } from './connection.js';
 
 /** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */

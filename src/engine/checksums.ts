@@ -4,8 +4,8 @@ import type { SaberId, StoredFile } from '../domain/saber.js';
 import { type Algorithm, type Digests, readSum, sumMatches } from '../domain/sums.js';
 import { digestStream } from '../files/digest.js';
 import { throughOutage } from '../sdk/http/retry.js';
-import type { DigestCache } from '../store/digest-cache.js';
 import { readOpenJournals } from '../store/journal.js';
+import type { DigestCache } from '../store/stamp-cache.js';
 import type { Connection } from './connection.js';
 
 /**

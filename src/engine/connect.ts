@@ -7,8 +7,8 @@ import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../files/small-file.j
 import { Client, createClient } from '../sdk/client.js';
 import type { ProxySettings, Trace } from '../sdk/http/options.js';
 import { type Environment, mucuaFolders } from '../store/folders.js';
-import { learnedFile } from '../store/learned.js';
 import { profileNamed } from '../store/settings.js';
+import { learnedFile } from '../store/small-files.js';
 import type { Store } from '../store/store.js';
 import { adapterFor } from './adapter.js';
 import { changeRecorder, forgetPrivate } from './catalog/upkeep.js';

@@ -8,7 +8,7 @@ import type { Client } from '../sdk/client.js';
 import type { Scope } from '../sdk/scope.js';
 import type { MucuaFolders } from '../store/folders.js';
 import type { CacheFile } from '../store/json-file.js';
-import type { Learned } from '../store/learned.js';
+import type { Learned } from '../store/small-files.js';
 import type { Store } from '../store/store.js';
 import type { Action } from './record.js';
 import type { LoginStore, Session } from './session.js';

@@ -2,7 +2,7 @@
 import { isFailure } from '../domain/failure.js';
 import type { ItemLabel } from '../domain/import.js';
 import type { Saber, SaberId } from '../domain/saber.js';
-import { HistoryEntry, type Mark } from '../store/history.js';
+import { HistoryEntry, type UndoMark } from '../store/history.js';
 import type { Connection } from './connection.js';
 import { readIfExists } from './items.js';
 
@@ -15,7 +15,7 @@ export function itemMoves({ folders }: Connection): Map<string, ItemLabel> {
 }
 
 /** A damaged entry concerns only itself. */
-function marksOf(entry: HistoryEntry): Mark[] {
+function marksOf(entry: HistoryEntry): UndoMark[] {
   try {
     return entry.marks();
   } catch (error) {

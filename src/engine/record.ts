@@ -1,7 +1,7 @@
 /** Recording in the history. An action is one command, or one deed on a screen; it holds any number of writes. */
 import { type Failure, toFailure } from '../domain/failure.js';
 import type { Change, StoredFailure } from '../domain/history.js';
-import { type Header, HistoryEntry, type Line } from '../store/history.js';
+import { type ActionHeader, HistoryEntry, type HistoryLine } from '../store/history.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
 
 export interface Outcome {
@@ -99,14 +99,14 @@ export class Action {
   readonly #entry: HistoryEntry;
   readonly #told = new WeakSet<Failure>();
   /** Lines that wait for the first write, so that an action with nothing to do leaves no entry. */
-  #held: Line[] = [];
+  #held: HistoryLine[] = [];
   #writes = 0;
   #hasFailed = false;
   #hasWarned = false;
 
   constructor(
     private readonly connection: Recorded,
-    private readonly header: Header,
+    private readonly header: ActionHeader,
     private readonly isRun: boolean,
     private readonly mustRecord: boolean,
   ) {
@@ -166,12 +166,12 @@ export class Action {
   }
 
   /** Losing one of these lines costs only the knowledge of how a write ended. */
-  #add(line: Line): void {
+  #add(line: HistoryLine): void {
     if (this.#entry.exists) ignoreDiskErrors(() => this.#entry.append(this.header, [line], false));
     else this.#held.push(line);
   }
 
-  #save(lines: Line[]): boolean {
+  #save(lines: HistoryLine[]): boolean {
     try {
       this.#entry.append(this.header, [...this.#held, ...lines], true);
       this.#held = [];

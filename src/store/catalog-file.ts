@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import {
+  appendFileSync,
   closeSync,
   fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   readSync,
   renameSync,
   rmSync,
@@ -15,8 +17,8 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure } from '../domain/failure.js';
-import { isObject, parseJson } from '../domain/json.js';
-import type { SaberKind } from '../domain/saber.js';
+import { isObject, type JsonObject, parseJson } from '../domain/json.js';
+import type { Place, SaberKind } from '../domain/saber.js';
 import type { MucuaFolders } from './folders.js';
 import { ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
@@ -240,4 +242,61 @@ function readAt(
 ): Buffer {
   if (typeof source !== 'number') return source.subarray(position, position + length);
   return buffer.subarray(0, readSync(source, buffer, 0, length, position));
+}
+
+const CHANGES_VERSION = 1;
+
+export interface Change extends Place {
+  smid: string;
+  /** As the mucua last gave it; `null` once deleted. */
+  record?: JsonObject | null;
+  /** Written to since then: the next update must ask for it. */
+  isStale: boolean;
+}
+
+/** What bbx itself changed since the copy was made. Appending is cheap; the next update folds it in. */
+export class ChangeLog {
+  readonly #path: string;
+  #bytesRead = 0;
+
+  constructor(folders: MucuaFolders, kind: SaberKind) {
+    this.#path = join(catalogFolder(folders), `${kind}.changes`);
+  }
+
+  append(change: Change): void {
+    // The leading break keeps a torn line from spoiling this one.
+    const line = `\n${JSON.stringify({ version: CHANGES_VERSION, ...change })}`;
+    appendFileSync(this.#path, line, { mode: PRIVATE_FILE });
+  }
+
+  /** The latest of each item, by smid. */
+  read(): Map<string, Change> {
+    const changes = new Map<string, Change>();
+    const bytes = this.#bytes();
+    this.#bytesRead = bytes.length;
+    for (const json of bytes.toString().split('\n').filter(Boolean).map(parseJson)) {
+      if (!isObject(json) || json.version !== CHANGES_VERSION) continue;
+      const change = json as unknown as Change;
+      changes.set(change.smid, { ...changes.get(change.smid), ...change });
+    }
+    return changes;
+  }
+
+  /** Keeps the log if something was added since `read`. */
+  removeIfRead(): void {
+    if (statSync(this.#path, { throwIfNoEntry: false })?.size === this.#bytesRead) this.remove();
+  }
+
+  remove(): void {
+    rmSync(this.#path, { force: true });
+  }
+
+  #bytes(): Buffer {
+    try {
+      return readFileSync(this.#path);
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
+      throw error;
+    }
+  }
 }

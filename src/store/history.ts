@@ -11,8 +11,8 @@ import { type Change, KEPT_DAYS, type StoredFailure } from '../domain/history.js
 import type { ItemLabel } from '../domain/import.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
-import { LineFile } from './journal-lines.js';
 import { atPath, CacheFile, checkVersion, ignoreDiskErrors } from './json-file.js';
+import { LineLog } from './line-log.js';
 
 const HISTORY_VERSION = 1;
 const DAY_MS = 86_400_000;
@@ -23,13 +23,13 @@ const FILE_NAME = /^((\d{13})-([\da-f]{8}))\.(writes|runs|failed-runs|undone|kep
 
 type Group = keyof typeof MOST_ENTRIES;
 
-export interface Header {
+export interface ActionHeader {
   command: string;
   /** The id of the action that this one takes back. */
   undoes?: string;
 }
 
-export type Line =
+export type HistoryLine =
   /** Also to correct an earlier one of the same number, with what the mucua stored. */
   | { is: 'write'; number: number; change: Change }
   | { is: 'result'; number: number; failure?: StoredFailure }
@@ -38,7 +38,7 @@ export type Line =
   | { is: 'ended' };
 
 /** What `undo` did about one write. An item that came back has another smid: it `was` one, and is `now` another. */
-export interface Mark {
+export interface UndoMark {
   number: number;
   result: 'restored' | 'left';
   was?: string;
@@ -50,10 +50,10 @@ export interface StoredWrite {
   change: Change;
   isAnswered: boolean;
   failure?: StoredFailure;
-  mark?: Mark;
+  mark?: UndoMark;
 }
 
-export interface StoredAction extends Header {
+export interface StoredAction extends ActionHeader {
   writes: StoredWrite[];
   outcomes: { subject?: string; failure?: StoredFailure }[];
   state: 'ended' | 'running' | 'cut';
@@ -62,8 +62,8 @@ export interface StoredAction extends Header {
 let lastTime = 0;
 
 export class HistoryEntry {
-  #file: LineFile;
-  #marks: LineFile | undefined;
+  #file: LineLog;
+  #marks: LineLog | undefined;
 
   private constructor(
     private readonly folder: string,
@@ -71,7 +71,7 @@ export class HistoryEntry {
     readonly id: string,
     readonly group: Group,
   ) {
-    this.#file = new LineFile(this.#path(group));
+    this.#file = new LineLog(this.#path(group));
   }
 
   /** It reaches the disk with its first lines. A run counts as failed until it has ended well. */
@@ -107,7 +107,7 @@ export class HistoryEntry {
     return this.#file.length > 0;
   }
 
-  append(header: Header, lines: Line[], durable: boolean): void {
+  append(header: ActionHeader, lines: HistoryLine[], durable: boolean): void {
     const first = this.exists ? [] : [{ version: HISTORY_VERSION, ...header, pid: process.pid }];
     try {
       this.#file.append([...first, ...lines], { durable });
@@ -126,11 +126,11 @@ export class HistoryEntry {
     const [header, ...lines] = jsonLines(this.#file);
     if (!header) return undefined;
     checkVersion(header, path, HISTORY_VERSION);
-    const { command, undoes, pid } = header as unknown as Header & { pid: number };
+    const { command, undoes, pid } = header as unknown as ActionHeader & { pid: number };
     const writes = new Map<number, StoredWrite>();
     const outcomes: StoredAction['outcomes'] = [];
     let hasEnded = false;
-    for (const line of lines as Line[]) {
+    for (const line of lines as HistoryLine[]) {
       if (line.is === 'outcome') outcomes.push(line);
       else if (line.is === 'ended') hasEnded = true;
       else if (line.is === 'write' && isObject(line.change))
@@ -144,13 +144,13 @@ export class HistoryEntry {
     return { command, undoes, writes: [...writes.values()], outcomes, state };
   }
 
-  marks(): Mark[] {
-    this.#marks = new LineFile(this.#path('undone'));
-    return this.group === 'writes' ? (jsonLines(this.#marks) as Mark[]) : [];
+  marks(): UndoMark[] {
+    this.#marks = new LineLog(this.#path('undone'));
+    return this.group === 'writes' ? (jsonLines(this.#marks) as UndoMark[]) : [];
   }
 
   /** Only under the lock of `undo`, and after `read`. */
-  mark(mark: Mark): void {
+  mark(mark: UndoMark): void {
     this.#marks?.append([mark], { durable: mark.now !== undefined });
   }
 
@@ -182,7 +182,7 @@ function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-function jsonLines(file: LineFile): unknown[] {
+function jsonLines(file: LineLog): unknown[] {
   try {
     const lines = Array.from(file.read(), parseJson);
     if (!lines.every(isObject)) throw new Failure('store_damaged', { path: file.path });

@@ -3,9 +3,8 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Failure, isFailure } from '../domain/failure.js';
 import { parseJson } from '../domain/json.js';
-import { shortDigest } from './downloads.js';
+import { shortDigest } from '../domain/sums.js';
 import type { MucuaFolders } from './folders.js';
-import { LineFile } from './journal-lines.js';
 import { type SentLine, sentLinesOf } from './journal-sent.js';
 import {
   applyEntry,
@@ -16,6 +15,7 @@ import {
   unprovenIn,
 } from './journal-state.js';
 import { CacheFile, checkVersion } from './json-file.js';
+import { LineLog } from './line-log.js';
 
 /** Version 2 only adds to the entries of version 1, which is read as it is. */
 const JOURNAL_VERSION = 2;
@@ -37,7 +37,7 @@ export class Journal {
   #held: unknown[] = [];
 
   constructor(
-    private readonly file: LineFile,
+    private readonly file: LineLog,
     readonly header: Header,
   ) {
     if (file.length === 0) this.#held.push({ version: JOURNAL_VERSION, ...header });
@@ -84,7 +84,7 @@ export class Journal {
 
 export function newJournal(folders: MucuaFolders, key: string): Journal {
   const path = join(folderOf(folders), randomBytes(4).toString('hex') + EXTENSION);
-  return new Journal(new LineFile(path), { key, startedAt: Date.now() });
+  return new Journal(new LineLog(path), { key, startedAt: Date.now() });
 }
 
 /** The journal of the files on their way into one existing item. It lasts only while one of them is in doubt. */
@@ -100,7 +100,7 @@ export function recreationJournal({ state }: MucuaFolders, name: string): Journa
 function journalAt(path: string, key: string): Journal {
   const kept = existsSync(path) ? readJournal(path) : undefined;
   if (kept && 'failure' in kept) throw kept.failure;
-  return kept ?? new Journal(new LineFile(path), { key, startedAt: Date.now() });
+  return kept ?? new Journal(new LineLog(path), { key, startedAt: Date.now() });
 }
 
 /** It concerns its own import only: to the others it is as good as lost. */
@@ -165,7 +165,7 @@ export function journalsStamp(folders: MucuaFolders): string {
 }
 
 function readJournal(path: string): Journal | DamagedJournal | undefined {
-  const file = new LineFile(path);
+  const file = new LineLog(path);
   let journal: Journal | undefined;
   for (const line of file.read()) {
     const json = parseJson(line);

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
-import { atPath, CacheFile, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, CacheFile, ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const LOCK_VERSION = 1;
 const ATTEMPTS = 4;
@@ -104,5 +104,30 @@ function birthOf(pid: number): string | undefined {
     return state === 'Z' ? undefined : `${boot}:${fields[18]}`;
   } catch {
     return undefined;
+  }
+}
+
+const NAME = 'folder';
+
+/** Runs `work` alone in one of the user's folders. The lock lies there too, so that every `BBX_HOME` sees it. */
+export async function withFolderLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  const home = join(folder, '.bbx-lock');
+  const progress = { hasBegun: false };
+  const locked = (): Promise<T> =>
+    withLock(home, NAME, () => {
+      progress.hasBegun = true;
+      return work();
+    });
+  try {
+    return await locked();
+  } catch (error) {
+    // The last holder has just tidied up.
+    if (!progress.hasBegun && codeOf(error) === 'ENOENT') return await locked();
+    throw error;
+  } finally {
+    // Only empty folders go, so another run's claim stays.
+    ignoreDiskErrors(() =>
+      [join(home, 'locks', NAME), join(home, 'locks'), home].forEach((path) => rmdirSync(path)),
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { mucuaFolders } from '../../src/store/folders.js';
-import { syncLogFile } from '../../src/store/sync-log.js';
+import { syncLogFile } from '../../src/store/small-files.js';
 import { startAdmin } from '../support/admin.js';
 import { memberOf } from '../support/mucua.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mucuaFolders } from '../../src/store/folders.js';
-import { descriptionFile } from '../../src/store/learned.js';
+import { descriptionFile } from '../../src/store/small-files.js';
 import { startAdmin } from '../support/admin.js';
 
 const DOCUMENT = /api\/v2\/openapi/;

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { picture } from '../../src/demo/seed/media.js';
 import { main } from '../../src/main.js';
 import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
-import { trailFile } from '../../src/store/screens.js';
+import { trailFile } from '../../src/store/small-files.js';
 import { newUser, recordingStream } from '../support/bbx.js';
 import { glass } from '../support/glass.js';
 import { startMucua } from '../support/mucua.js';

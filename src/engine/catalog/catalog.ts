@@ -1,8 +1,7 @@
 import { codeOf, Failure, isFailure } from '../../domain/failure.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { type Change, ChangeLog } from '../../store/catalog-changes.js';
-import { CatalogReader, type StoredHeader } from '../../store/catalog-file.js';
+import { CatalogReader, type Change, ChangeLog, type StoredHeader } from '../../store/catalog-file.js';
 import { lineOf, mentions, recordIn, type Summary, summaryIn } from '../../store/catalog-row.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { Connection } from '../connection.js';

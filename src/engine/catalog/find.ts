@@ -1,7 +1,7 @@
 import { Failure } from '../../domain/failure.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
 import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
-import type { Answer } from '../../store/catalog-answers.js';
+import type { Answer } from '../../store/small-files.js';
 import { readsAtOnce } from '../batch.js';
 import type { Connection } from '../connection.js';
 import { readIfExists } from '../items.js';

@@ -4,7 +4,7 @@ import type { Page } from '../../domain/search.js';
 import type { Client } from '../../sdk/client.js';
 import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
 import { fixedToken } from '../../sdk/scope.js';
-import type { Change } from '../../store/catalog-changes.js';
+import type { Change } from '../../store/catalog-file.js';
 import type { Connection } from '../connection.js';
 import { findByHalving, isNewestFirst } from './halving.js';
 

@@ -12,7 +12,7 @@ import {
   type TagCount,
 } from '../../domain/search.js';
 import { fold, wordsOf } from '../../domain/text.js';
-import type { Answer } from '../../store/catalog-answers.js';
+import type { Answer } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { type Catalog, type CatalogRow, unlessDamaged, withCatalog } from './catalog.js';
 

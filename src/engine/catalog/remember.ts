@@ -12,9 +12,9 @@ import {
 } from '../../domain/search.js';
 import { wordsOf } from '../../domain/text.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { type Answer, answerFile } from '../../store/catalog-answers.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { CacheFile } from '../../store/json-file.js';
+import { type Answer, answerFile } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { memberOf } from './catalog.js';
 

@@ -4,21 +4,25 @@ import { codeOf, isFailure } from '../../domain/failure.js';
 import type { Named } from '../../domain/network.js';
 import type { SaberId, SaberKind } from '../../domain/saber.js';
 import type { SaberNews } from '../../sdk/api.js';
-import { answerFile, removeMembersAnswers } from '../../store/catalog-answers.js';
-import { type Change, ChangeLog } from '../../store/catalog-changes.js';
 import {
   catalogFolder,
   CatalogWriter,
+  type Change,
+  ChangeLog,
   forgetUnsaved,
   removeCatalog,
   removeDrafts,
   removeKind,
   storedHeader,
 } from '../../store/catalog-file.js';
-import { forgetPrivateDownloads } from '../../store/downloads.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
-import { learnedFile } from '../../store/learned.js';
+import {
+  answerFile,
+  forgetPrivateDownloads,
+  learnedFile,
+  removeMembersAnswers,
+} from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
 import { forgetPages } from './remember.js';

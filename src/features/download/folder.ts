@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { codeOf } from '../../domain/failure.js';
 import { addIfNew } from '../../domain/lists.js';
 import type { Saber } from '../../domain/saber.js';
+import { shortDigest } from '../../domain/sums.js';
 import type { ItemFile } from '../../engine/fetch.js';
 import { stampOf } from '../../files/blocks.js';
 import { IndexSheet } from '../../files/index-sheet.js';
 import { PartialFile } from '../../files/partial-file.js';
 import { nameKey, namesLike, safeName } from '../../files/safe-name.js';
-import { type DownloadRecord, type SavedFile, shortDigest } from '../../store/downloads.js';
+import type { DownloadRecord, SavedFile } from '../../store/small-files.js';
 
 const RECORD_EVERY_MS = 5000;
 

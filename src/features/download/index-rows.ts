@@ -5,7 +5,7 @@ import { knownDirectory } from '../../engine/places.js';
 import { webPageOf } from '../../engine/web-page.js';
 import { type IndexRow, IndexSheet, printOf, type RowChange } from '../../files/index-sheet.js';
 import { saberRow } from '../../files/sheet/write.js';
-import { indexRecord, type RowPrint } from '../../store/downloads.js';
+import { indexRecord, type RowPrint } from '../../store/small-files.js';
 import type { DownloadFolder } from './folder.js';
 
 export interface SavedItemFile extends ItemFile {

@@ -4,12 +4,12 @@ import { FIELDS, fieldText } from '../../domain/fields.js';
 import { isRefusal } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
+import { shortDigest } from '../../domain/sums.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { deleteItem, detachFile, readFresh } from '../../engine/items.js';
 import { discardKept, keepFiles, type KeepOptions, keepRecord } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
-import { shortDigest } from '../../store/downloads.js';
 import { removedWith, storedFileOf } from './files.js';
 
 export interface Deletion {

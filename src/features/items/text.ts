@@ -4,6 +4,7 @@ import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js
 import { type FieldName, fieldText } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
+import { shortDigest } from '../../domain/sums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { readFresh } from '../../engine/items.js';
 import { recordAction } from '../../engine/record.js';
@@ -11,7 +12,6 @@ import { digester } from '../../files/digest.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import { isHtml } from '../../files/media-type.js';
 import { safeName } from '../../files/safe-name.js';
-import { shortDigest } from '../../store/downloads.js';
 import { keepWriting } from '../../store/writings.js';
 import type { Reason } from '../upload/entry.js';
 import { planImport } from '../upload/plan.js';

@@ -12,7 +12,7 @@ import type { Saber } from '../../domain/saber.js';
 import { type Many, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import type { Connection } from '../../engine/connection.js';
-import { lastCensusFile } from '../../store/last-census.js';
+import { lastCensusFile } from '../../store/small-files.js';
 import { chooseMany, type Missing, type Selection } from '../search/select.js';
 
 export type CountedFile = FileCount & { item: Saber };

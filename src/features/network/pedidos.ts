@@ -8,7 +8,7 @@ import type { Connection } from '../../engine/connection.js';
 import { destination, directory } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
-import { pedidosSeenFile } from '../../store/pedidos-seen.js';
+import { pedidosSeenFile } from '../../store/small-files.js';
 
 const MOST_TITLES = 20;
 

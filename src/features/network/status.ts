@@ -3,10 +3,14 @@ import { revived } from '../../domain/history.js';
 import type { Directory } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
 import { directory, galaxiaIn, knownDirectory } from '../../engine/places.js';
-import { type LastBackup, lastBackupFile } from '../../store/last-backup.js';
-import { type LastCensus, lastCensusFile } from '../../store/last-census.js';
 import { lockHolder } from '../../store/lock.js';
-import { syncLogFile } from '../../store/sync-log.js';
+import {
+  type LastBackup,
+  lastBackupFile,
+  type LastCensus,
+  lastCensusFile,
+  syncLogFile,
+} from '../../store/small-files.js';
 import { listHistory, type PastAction } from '../history/list.js';
 import { knock } from '../setup/account.js';
 import { unfinishedImports } from '../upload/imports.js';

@@ -4,7 +4,7 @@ import type { Failure } from '../../domain/failure.js';
 import { findNamed, type Galaxia } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
 import { knownDirectory } from '../../engine/places.js';
-import { syncLogFile } from '../../store/sync-log.js';
+import { syncLogFile } from '../../store/small-files.js';
 
 export function recordSync({ folders }: Connection, { smid, name }: Galaxia, failure?: Failure): void {
   const log = syncLogFile(folders);

@@ -6,7 +6,7 @@ import { destination, directory, forgetDirectory, galaxiaIn } from '../../engine
 import { recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
-import { syncLogFile } from '../../store/sync-log.js';
+import { syncLogFile } from '../../store/small-files.js';
 import { type Arrivals, arrivalsBetween, type Glimpse, glimpse, hasArrivals } from './arrivals.js';
 import { type Processing, processPedidos } from './process.js';
 import { recordFalseStart, recordSync } from './sync-record.js';

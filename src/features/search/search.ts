@@ -13,8 +13,8 @@ import { keepPage, liveOrOffline, recentPage } from '../../engine/catalog/rememb
 import { updateCatalog } from '../../engine/catalog/update.js';
 import type { Connection } from '../../engine/connection.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
-import type { Answer } from '../../store/catalog-answers.js';
 import { storedHeader } from '../../store/catalog-file.js';
+import type { Answer } from '../../store/small-files.js';
 
 /** Someone who types or turns pages is not made to wait for the whole listing each time. */
 const PASS_LASTS_MS = 60_000;

@@ -98,12 +98,12 @@ export class Duplicates {
   /** It counts also without --strip-location, so that forgetting the flag does not send the position after all. */
   #copyOf({ origin }: Sendable): Copy | undefined {
     if (origin.url !== undefined) return this.#copies.get(origin);
-    return this.survey.cache.getNote<Copy>('copy', origin.location, origin.stamp);
+    return this.survey.cache.getFact<Copy>('copy', origin.location, origin.stamp);
   }
 
   keepCopy({ origin }: Sendable, copy: Copy): void {
     if (origin.url !== undefined) this.#copies.set(origin, copy);
-    else this.survey.cache.setNote(copy, 'copy', origin.location, origin.stamp);
+    else this.survey.cache.setFact(copy, 'copy', origin.location, origin.stamp);
   }
 
   /** For a skipped entry, when what the mucua holds is its copy. */

@@ -8,8 +8,7 @@ import { fieldsOf } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
-import type { DigestCache } from '../../store/digest-cache.js';
-import { sheetCache } from '../../store/note-cache.js';
+import { type DigestCache, sheetCache } from '../../store/stamp-cache.js';
 import { hasOuterMark } from './describe.js';
 import type { Entry, FileOrigin, Sendable } from './entry.js';
 
@@ -24,10 +23,10 @@ export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Pro
   for (const sidecar of sidecars) {
     const found = inspect({ path: '', location: sidecar.location });
     const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
-    let note = cache.getNote<{ hides: boolean }>(...key);
+    let note = cache.getFact<{ hides: boolean }>(...key);
     if (!note) {
       note = { hides: fieldsOf(await readSidecar(sidecar, basename(path))).is_public === false };
-      cache.setNote(note, ...key);
+      cache.setFact(note, ...key);
     }
     if (note.hides) return true;
   }

@@ -15,7 +15,7 @@ import { embedsIn, mentionsIn, relinked } from '../../files/note-links.js';
 import { fileMatcher } from '../../files/sheet/match.js';
 import { decodeText } from '../../files/text.js';
 import { inspect, type Spot } from '../../files/walk.js';
-import { type KnownNote, noteCache } from '../../store/note-cache.js';
+import { type KnownNote, noteCache } from '../../store/stamp-cache.js';
 import { isHiddenByRow, join } from './companions.js';
 import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
 import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from './entry.js';

@@ -1,10 +1,10 @@
 import { uploadLimit } from '../../domain/rate-limit.js';
+import { shortDigest } from '../../domain/sums.js';
 import type { OnBytes } from '../../engine/batch.js';
 import type { Payload } from '../../engine/send/send.js';
 import { readableName } from '../../files/names.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
-import { shortDigest } from '../../store/downloads.js';
 import { nameOf } from './describe.js';
 import type { Sendable } from './entry.js';
 import type { LocalFile } from './prepare.js';

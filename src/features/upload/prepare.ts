@@ -17,10 +17,9 @@ import { convertForWeb, WEB_FORMATS } from '../../files/programs/ffmpeg.js';
 import { type ProgramOptions, requireProgram } from '../../files/programs/program.js';
 import { fetchVideo } from '../../files/programs/yt-dlp.js';
 import { safeName } from '../../files/safe-name.js';
-import { DigestCache } from '../../store/digest-cache.js';
-import type { Environment } from '../../store/folders.js';
+import { type Environment, PreparedFolder } from '../../store/folders.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
-import { PreparedFolder } from '../../store/prepared.js';
+import { DigestCache } from '../../store/stamp-cache.js';
 import { describe, nameOf } from './describe.js';
 import type { FileOrigin, ItemPlan, Sendable } from './entry.js';
 import { isUnchanged } from './gather.js';
@@ -115,10 +114,10 @@ export class Preparer {
   async hasPosition(file: LocalFile): Promise<boolean> {
     const { cache } = this.known;
     const key = ['position', file.location, file.stamp];
-    const known = cache.getNote<{ hasPosition: boolean }>(...key);
+    const known = cache.getFact<{ hasPosition: boolean }>(...key);
     if (known) return known.hasPosition;
     const hasPosition = await this.#showsPosition(this.#linkTo(file), file.name);
-    if (!file.digests) cache.setNote({ hasPosition }, ...key);
+    if (!file.digests) cache.setFact({ hasPosition }, ...key);
     return hasPosition;
   }
 

@@ -10,7 +10,7 @@ import { knownDirectory } from '../../engine/places.js';
 import { webPageOf } from '../../engine/web-page.js';
 import { readSheet, type SheetProblem } from '../../files/sheet/read.js';
 import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../files/sheet/write.js';
-import { replaceReport } from '../../store/reports.js';
+import { replaceReport } from '../../store/writings.js';
 import { givenFields, hasOuterMark } from './describe.js';
 import { type Entry, hasLocation, isPublic } from './entry.js';
 import type { ImportPlan } from './plan.js';

@@ -2,7 +2,7 @@ import { canContinue, type PastImport, showImport } from '../../features/upload/
 import type { Words } from '../../present/i18n.js';
 import { safeLine } from '../../present/safe.js';
 import { pastReason } from '../../present/upload/upload.js';
-import type { PastDownload } from '../../store/screens.js';
+import type { PastDownload } from '../../store/small-files.js';
 import type { App } from '../app.js';
 import { advise } from '../kit/advice.js';
 import { jobStanding } from '../kit/job-text.js';

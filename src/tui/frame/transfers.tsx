@@ -4,7 +4,7 @@ import { listImports } from '../../features/upload/imports.js';
 import { wrap } from '../../present/columns.js';
 import type { Words } from '../../present/i18n.js';
 import type { Style } from '../../present/style.js';
-import { pastDownloads } from '../../store/screens.js';
+import { pastDownloads } from '../../store/small-files.js';
 import { useScreen, useWatched } from '../kit/context.js';
 import { ListScreen } from '../kit/list-screen.js';
 import { progressBar } from '../kit/progress-bar.js';

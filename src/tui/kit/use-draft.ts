@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { draftFile } from '../../store/screens.js';
+import { draftFile } from '../../store/small-files.js';
 import type { App } from '../app.js';
 import type { Visit } from '../state/navigation.js';
 import { useScreen } from './context.js';

@@ -1,6 +1,6 @@
 import type { ComponentType } from 'react';
 import { Failure } from '../../domain/failure.js';
-import type { Trail } from '../../store/screens.js';
+import type { Trail } from '../../store/small-files.js';
 import { type Match, matchRoute, type Route, type ScreenProps } from '../routes/route.js';
 import { Watched } from './watched.js';
 

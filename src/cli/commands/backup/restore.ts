@@ -9,7 +9,7 @@ import { restoreBackup, type Restored } from '../../../features/backup/restore/r
 import { guardCell } from '../../../files/sheet/guard.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { replaceReport } from '../../../store/reports.js';
+import { replaceReport } from '../../../store/writings.js';
 import type { Invocation } from '../../invocation.js';
 import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';

@@ -2,8 +2,8 @@
 import { isList, isObject, type JsonObject, textOf } from '../../../domain/json.js';
 import type { Directory } from '../../../domain/network.js';
 import type { Saber, StoredFile } from '../../../domain/saber.js';
+import { shortDigest } from '../../../domain/sums.js';
 import { decodeSaber } from '../../../sdk/decode.js';
-import { shortDigest } from '../../../store/downloads.js';
 import { BACKUP_VERSION, jsonText, nameInBag } from './format.js';
 
 export const RECORD = 'record.json';

@@ -7,7 +7,7 @@ import type { SearchQuery } from '../../../domain/search.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../../engine/connection.js';
 import { directory } from '../../../engine/places.js';
 import { recordRun } from '../../../engine/record.js';
-import { lastBackupFile } from '../../../store/last-backup.js';
+import { lastBackupFile } from '../../../store/small-files.js';
 import { Bag, type Network } from '../bag/bag.js';
 import { BACKUP_VERSION, jsonText, NETWORK } from '../bag/format.js';
 import { type BagWriter, withBagWriter } from '../bag/writer.js';

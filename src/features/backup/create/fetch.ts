@@ -1,14 +1,13 @@
 import { chmodSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { type Failure, stopsBatch } from '../../../domain/failure.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
-import { readSum } from '../../../domain/sums.js';
+import { readSum, shortDigest } from '../../../domain/sums.js';
 import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../../engine/batch.js';
 import { Checksums } from '../../../engine/checksums.js';
 import { type Connection, signalOf } from '../../../engine/connection.js';
 import { fetchFile } from '../../../engine/fetch.js';
 import { digestFile } from '../../../files/digest.js';
 import { PartialFile } from '../../../files/partial-file.js';
-import { shortDigest } from '../../../store/downloads.js';
 import { ignoreDiskErrors, PRIVATE_FILE } from '../../../store/json-file.js';
 import type { BagWriter } from '../bag/writer.js';
 import { isReplaceable } from './survey.js';

@@ -1,8 +1,8 @@
 import type { Directory } from '../../../domain/network.js';
 import type { Place, Saber } from '../../../domain/saber.js';
+import { shortDigest } from '../../../domain/sums.js';
 import { Checksums } from '../../../engine/checksums.js';
 import type { Connection } from '../../../engine/connection.js';
-import { shortDigest } from '../../../store/downloads.js';
 import { type Entry, keptAs, type KeptFile } from '../bag/entry.js';
 
 /** Finds what another computer has restored: an item with a new smid, but the same fields and the same bytes. */

@@ -3,7 +3,7 @@ import type { Failure } from '../../../domain/failure.js';
 import { FIELDS, fieldText } from '../../../domain/fields.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { lacks, type TagCount } from '../../../domain/search.js';
-import { shortDigest } from '../../../store/downloads.js';
+import { shortDigest } from '../../../domain/sums.js';
 import { similarTags } from './tags.js';
 
 /** Without these an item can be neither found nor credited. */

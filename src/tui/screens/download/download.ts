@@ -6,7 +6,7 @@ import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { type PastDownload, pastDownloads, recordDownload } from '../../../store/screens.js';
+import { type PastDownload, pastDownloads, recordDownload } from '../../../store/small-files.js';
 import type { App } from '../../app.js';
 import { typedPath } from '../../kit/file-picker.js';
 import { firstTitles } from '../../kit/first-titles.js';

@@ -9,13 +9,13 @@ import {
   readSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { flushToDisk, atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, flushToDisk, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /** An append-only file of JSON lines. A line counts once its line break is there, so a torn one is dropped. */
-export class LineFile {
+export class LineLog {
   /** Where the last whole line ends, as far as this object has read or written. */
   length = 0;
   /** When it was read, it ended in part of a line. */

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isList, isObject, parseJson } from '../domain/json.js';
 import type { Digests } from '../domain/sums.js';
-import { LineFile } from './journal-lines.js';
-import { ignoreDiskErrors } from './json-file.js';
+import type { MucuaFolders } from './folders.js';
+import { CacheFile, ignoreDiskErrors } from './json-file.js';
+import { LineLog } from './line-log.js';
 
 const CACHE_VERSION = 1;
 const SAVE_MS = 2000;
@@ -12,14 +13,14 @@ const MOST_ENTRIES = 300_000;
 
 /** Digests by a name that changes with the bytes. Losing it costs only time, so no fault here is an error. */
 export class DigestCache {
-  readonly #file: LineFile;
+  readonly #file: LineLog;
   readonly #known = new Map<string, object>();
   #unsaved: [string, object][] = [];
   #savedAt = performance.now();
   #isFull = false;
 
   constructor(cacheFolder: string) {
-    this.#file = new LineFile(join(cacheFolder, `digests-${CACHE_VERSION}.jsonl`));
+    this.#file = new LineLog(join(cacheFolder, `digests-${CACHE_VERSION}.jsonl`));
     ignoreDiskErrors(() => {
       for (const line of this.#file.read()) {
         const json = parseJson(line);
@@ -31,22 +32,22 @@ export class DigestCache {
   }
 
   get(...name: (string | Buffer)[]): Digests | undefined {
-    return this.getNote<Digests>(...name);
+    return this.getFact<Digests>(...name);
   }
 
   set(digests: Digests, ...name: (string | Buffer)[]): void {
-    this.setNote(digests, ...name);
+    this.setFact(digests, ...name);
   }
 
   /** Anything else that is learned only by reading a file. */
-  getNote<T extends object>(...name: (string | Buffer)[]): T | undefined {
+  getFact<T extends object>(...name: (string | Buffer)[]): T | undefined {
     const key = keyOf(name);
     const note = this.#known.get(key);
     if (note && this.#isFull) this.#unsaved.push([key, note]);
     return note as T | undefined;
   }
 
-  setNote(note: object, ...name: (string | Buffer)[]): void {
+  setFact(note: object, ...name: (string | Buffer)[]): void {
     const key = keyOf(name);
     this.#known.set(key, note);
     this.#unsaved.push([key, note]);
@@ -63,4 +64,29 @@ export class DigestCache {
 function keyOf(name: (string | Buffer)[]): string {
   const hash = name.reduce((sum, part) => sum.update(part).update('\0'), createHash('sha256'));
   return hash.digest().toString('base64url', 0, 18);
+}
+
+const NOTES_VERSION = 1;
+
+/** What a Markdown file held when it had this stamp. */
+export interface KnownNote {
+  stamp: string;
+  hasFrontMatter: boolean;
+  /** Its front matter hides it, or is faulty and may have meant to. */
+  isPrivate: boolean;
+  mentions: string[];
+  hasWikiLinks: boolean;
+  embeds: { target: string; alt: string }[];
+}
+
+/** By path. It spares a rerun from opening every note to find its pictures. */
+export function noteCache({ cache }: MucuaFolders): CacheFile<{ notes: Record<string, KnownNote> }> {
+  return new CacheFile(join(cache, 'notes.json'), NOTES_VERSION);
+}
+
+/** The same for the sheets that lie in a folder: the files that each one hides. */
+export function sheetCache({
+  cache,
+}: MucuaFolders): CacheFile<{ sheets: Record<string, { stamp: string; hidden: string[] }> }> {
+  return new CacheFile(join(cache, 'sheets.json'), NOTES_VERSION);
 }

@@ -30,7 +30,7 @@ export function valuesOf(item: Saber, names: FieldName[]): Values {
 }
 
 /** With an empty value for each `null`. */
-export function fieldsOf(values: Values): Fields {
+export function fieldsFromValues(values: Values): Fields {
   const stated = FIELDS.filter(({ name }) => values[name] !== undefined);
   return Object.fromEntries(
     stated.map(({ name, shape }) => [name, values[name] ?? (shape === 'list' ? [] : '')]),

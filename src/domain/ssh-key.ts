@@ -35,7 +35,7 @@ export function describeKey(text: string): ListedKey {
   const line = text.trim();
   const [, type = '', encoded = '', comment = ''] = KEY_LINE.exec(line) ?? [];
   const bytes = Buffer.from(encoded, 'base64');
-  const [name, ...numbers] = fieldsOf(bytes) ?? [];
+  const [name, ...numbers] = splitKeyBlob(bytes) ?? [];
   const isWhole =
     bytes.toString('base64') === encoded &&
     name?.toString() === type &&
@@ -68,11 +68,11 @@ export function parseKeys(text: string): SshKey[] {
 function openSshLine(_block: string, inside: string): string {
   const lines = inside.replaceAll('\\\n', '').split('\n');
   const encoded = lines.filter((line) => !line.includes(':')).join('');
-  const type = fieldsOf(Buffer.from(encoded, 'base64'))?.[0]?.toString() ?? '';
+  const type = splitKeyBlob(Buffer.from(encoded, 'base64'))?.[0]?.toString() ?? '';
   return `${type} ${encoded} ${/^Comment: "?(.*?)"?$/m.exec(lines.join('\n'))?.[1] ?? ''}`;
 }
 
-function fieldsOf(bytes: Buffer): Buffer[] | undefined {
+function splitKeyBlob(bytes: Buffer): Buffer[] | undefined {
   const fields: Buffer[] = [];
   let offset = 0;
   while (offset + 4 <= bytes.length) {

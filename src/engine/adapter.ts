@@ -5,7 +5,7 @@ import type { Place } from '../domain/saber.js';
 import { PLACE_VALUES, type Plan } from '../sdk/adapt/bind.js';
 import { describeMucua, type Description } from '../sdk/adapt/describe.js';
 import { rewrite } from '../sdk/adapt/rewrite.js';
-import { addressOf, type Verdict, verdictOn } from '../sdk/adapt/verdict.js';
+import { addressOf, type CallSupport, supportFor } from '../sdk/adapt/support.js';
 import { WANTS } from '../sdk/adapt/wants.js';
 import type { Adapter, Api } from '../sdk/api.js';
 import { type OperationName, OPERATIONS } from '../sdk/operations.js';
@@ -41,10 +41,10 @@ export function adapterFor(
   let known: { endpoints?: Endpoint[] } | undefined;
   let lookedAt = -Infinity;
   let looking: Promise<void> | undefined;
-  const lastSent = new Map<OperationName, Verdict>();
+  const lastSent = new Map<OperationName, CallSupport>();
 
-  const verdict = (name: OperationName): Verdict =>
-    verdictOn(name, known?.endpoints, profile.operations?.[name]);
+  const support = (name: OperationName): CallSupport =>
+    supportFor(name, known?.endpoints, profile.operations?.[name]);
 
   async function look(api: Api): Promise<void> {
     if (performance.now() - lookedAt < FRESH_FOR_MS) return;
@@ -65,15 +65,15 @@ export function adapterFor(
 
     // A call that the specification names is tried as it stands before any document is fetched.
     const { evidence, optional } = OPERATIONS[name];
-    const needsVerdict = evidence === 'guess' || optional === true || override !== undefined;
+    const needsSupport = evidence === 'guess' || optional === true || override !== undefined;
     known ??= keptDescription(folders);
-    if (needsVerdict && (!known || (verdict(name).status === 'missing' && !optional))) await look(api);
+    if (needsSupport && (!known || (support(name).status === 'missing' && !optional))) await look(api);
 
-    const chosen = verdict(name);
+    const chosen = support(name);
     lastSent.set(name, chosen);
     if (chosen.rivals)
       throw new Failure('ambiguous_call', { operation: name, calls: chosen.rivals.join(', ') });
-    if (needsVerdict && chosen.status === 'missing')
+    if (needsSupport && chosen.status === 'missing')
       throw new Failure('not_offered', { operation: name, call: chosen.call });
     if (!chosen.plan) return call;
     const place = lacksPlace(call, chosen.plan) && placePath(await findPlace(api));
@@ -84,14 +84,14 @@ export function adapterFor(
     const before = lastSent.get(name);
     if (!before) return false;
     await look(api);
-    const { plan, rivals } = verdict(name);
+    const { plan, rivals } = support(name);
     return rivals !== undefined || !isDeepStrictEqual(plan, before.plan);
   }
 
   async function describes(name: OperationName, api: Api): Promise<boolean> {
     known ??= keptDescription(folders);
     if (!known) await look(api);
-    return ['confirmed', 'adapted'].includes(verdict(name).status);
+    return ['confirmed', 'adapted'].includes(support(name).status);
   }
 
   return Object.assign(adapt, { reconsider, describes });

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import type { Directory } from '../domain/directory.js';
 import { Failure, type Outage } from '../domain/failure.js';
-import type { Directory } from '../domain/network.js';
 import type { Progress, WorkEvent } from '../domain/progress.js';
 import { MAX_SECRET_BYTES, readSmallFile } from '../files/small-file.js';
 import type { Client } from '../sdk/client.js';

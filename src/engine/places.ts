@@ -1,5 +1,5 @@
+import { type Directory, findNamed, type Galaxia, type Mucua } from '../domain/directory.js';
 import { Failure, isFailure, onFailure } from '../domain/failure.js';
-import { type Directory, findNamed, type Galaxia, type Mucua } from '../domain/network.js';
 import type { Place } from '../domain/saber.js';
 import type { Connection } from './connection.js';
 

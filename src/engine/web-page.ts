@@ -1,6 +1,6 @@
 import { isWebAddress } from '../domain/address.js';
+import type { Directory } from '../domain/directory.js';
 import type { Locale } from '../domain/locale.js';
-import type { Directory } from '../domain/network.js';
 import type { Saber } from '../domain/saber.js';
 import { type Host, isOverSsh } from './target.js';
 

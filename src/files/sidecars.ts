@@ -36,7 +36,7 @@ class FolderSidecars {
     for (const raw of names) {
       const bytes = Buffer.from(raw, 'latin1');
       const name = readableName(bytes);
-      const key = keyOf(name);
+      const key = comparableName(name);
       const subject = subjectOf(key);
       if (TAKEOUT_ALBUM.test(key)) albums.push(key);
       if (subject === undefined) continue;
@@ -57,13 +57,13 @@ class FolderSidecars {
 
   /** Whether it is a sidecar, whatever else the folder holds. */
   isCertain(name: string): boolean {
-    return this.#certain.has(keyOf(name));
+    return this.#certain.has(comparableName(name));
   }
 
   /** XMP comes first. */
   of(name: string): Sidecar[] {
     if (this.isEmpty || this.isCertain(name)) return [];
-    const key = keyOf(name);
+    const key = comparableName(name);
     const stem = stemOf(key);
     const original = stem.replace(EDITED, '') + extname(key);
     const subjects = isMedia(key)
@@ -120,7 +120,7 @@ function isMedia(name: string): boolean {
   return (typeByName(name) ?? 'arquivo') !== 'arquivo';
 }
 
-function keyOf(name: string): string {
+function comparableName(name: string): string {
   return name.normalize('NFC').toLowerCase();
 }
 

@@ -1,6 +1,6 @@
 /** A mucua may answer 500 or `null` for a record that it lacks, so only a listing can say that it is absent. */
+import type { Named } from '../domain/directory.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
-import type { Named } from '../domain/network.js';
 import type { Api } from './api.js';
 import type { Decoder } from './decode.js';
 import type { OperationName } from './operations.js';

@@ -1,5 +1,5 @@
+import type { Galaxia, Mocambola, Mucua, Named } from '../domain/directory.js';
 import { isList, isObject, type JsonObject, numberOf, textOf } from '../domain/json.js';
-import type { Galaxia, Mocambola, Mucua, Named } from '../domain/network.js';
 import {
   type ContentItem,
   MEDIA_TYPES,

@@ -3,8 +3,8 @@ export { type ByteSource, bytesSource } from '../domain/bytes.js';
 export type { Copy, FileCopies, Pedido } from '../domain/copies.js';
 export { Failure, type FailureKind, isFailure, isOutage } from '../domain/failure.js';
 export type { StoredLayer } from '../domain/layer.js';
-export type { MocambolaFields, NamedFields, SignUp } from '../domain/network-fields.js';
-export type { Galaxia, Mocambola, Mucua } from '../domain/network.js';
+export type { MocambolaFields, NamedFields, SignUp } from '../domain/directory.js';
+export type { Galaxia, Mocambola, Mucua } from '../domain/directory.js';
 export type { Rota } from '../domain/rota.js';
 export type {
   ArtigoText,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { CensusSummary } from '../domain/census.js';
 import type { Endpoint } from '../domain/endpoint.js';
 import type { StoredFailure } from '../domain/history.js';
-import type { Directory } from '../domain/network.js';
+import type { Directory } from '../domain/directory.js';
 import { shortDigest } from '../domain/sums.js';
 import { catalogFolder } from './catalog-file.js';
 import type { MucuaFolders } from './folders.js';

@@ -3,12 +3,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readEmbedded } from '../../src/files/embedded.js';
 import { readFrontMatter } from '../../src/files/front-matter.js';
-import { fieldsOf } from '../../src/files/metadata/facts.js';
+import { fieldsFromFacts } from '../../src/files/metadata/facts.js';
 import { scratchFolder } from '../support/mucua.js';
 
 async function embeddedIn(name, bytes) {
   const facts = await readEmbedded(join(scratchFolder({ [name]: bytes }), name), name);
-  return { fields: fieldsOf(facts), gps: facts.gps };
+  return { fields: fieldsFromFacts(facts), gps: facts.gps };
 }
 const hex = (size, ...numbers) =>
   Buffer.from(numbers.map((n) => n.toString(16).padStart(size * 2, '0')).join(''), 'hex');

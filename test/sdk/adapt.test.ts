@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { endpointsOf } from '../../src/sdk/adapt/document.js';
 import { rewrite } from '../../src/sdk/adapt/rewrite.js';
-import { verdictOn } from '../../src/sdk/adapt/verdict.js';
+import { supportFor } from '../../src/sdk/adapt/support.js';
 import { WANTS } from '../../src/sdk/adapt/wants.js';
 import { OPERATION_NAMES, OPERATIONS } from '../../src/sdk/operations.js';
 import { targetOf } from '../../src/sdk/request.js';
@@ -54,7 +54,7 @@ function documentOf(lines) {
 }
 
 function sentBy(name, document, override) {
-  const { status, plan } = verdictOn(name, endpointsOf(document), override);
+  const { status, plan } = supportFor(name, endpointsOf(document), override);
   if (status === 'missing') return 'nothing';
   const planned = { ...OPERATIONS[name], ...INPUTS[name] };
   const call = plan ? rewrite(planned, plan) : planned;
@@ -177,7 +177,7 @@ test('no write is taken for another when its own endpoint is absent', () => {
   };
   for (const name of Object.keys(WANTS)) {
     const others = OPERATION_NAMES.filter((other) => other !== name).map(lineOf);
-    expect([name, verdictOn(name, endpointsOf(documentOf(others))).status]).toEqual([name, 'missing']);
+    expect([name, supportFor(name, endpointsOf(documentOf(others))).status]).toEqual([name, 'missing']);
   }
 });
 

@@ -1,7 +1,7 @@
 /** What keeps the catalogue honest between updates. */
 import { existsSync } from 'node:fs';
+import type { Named } from '../../domain/directory.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
-import type { Named } from '../../domain/network.js';
 import type { SaberId, SaberKind } from '../../domain/saber.js';
 import type { SaberNews } from '../../sdk/api.js';
 import {

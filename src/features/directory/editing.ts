@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { type ByteSource, bytesSource } from '../../domain/bytes.js';
+import { type Mocambola, type Named, unstoredFields } from '../../domain/directory.js';
 import { Failure } from '../../domain/failure.js';
 import type { Change, ProfileLabel, Value } from '../../domain/history.js';
 import type { JsonObject } from '../../domain/json.js';
-import type { Mocambola, Named } from '../../domain/network.js';
-import { unstoredFields } from '../../domain/network-fields.js';
 import type { ContentItem } from '../../domain/saber.js';
 import { readSum } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';

@@ -1,14 +1,14 @@
-import { Failure, isFailure, onFailure } from '../../domain/failure.js';
-import type { Mocambola } from '../../domain/network.js';
 import {
   checkEmail,
   checkNewPassword,
   checkUsername,
+  type Mocambola,
   type MocambolaFields,
   type SignUp,
   tidied,
   unstoredFields,
-} from '../../domain/network-fields.js';
+} from '../../domain/directory.js';
+import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { Place } from '../../domain/saber.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { destination, placeFilter, type PlaceNames } from '../../engine/places.js';

@@ -1,14 +1,17 @@
 /** Galaxias and mucuas, which are found, made and changed in the same way. */
-import { Failure, onFailure } from '../../domain/failure.js';
-import type { ProfileLabel } from '../../domain/history.js';
-import type { Directory, Galaxia, Mucua, Named } from '../../domain/network.js';
 import {
   checkName,
+  type Directory,
+  type Galaxia,
+  type Mucua,
+  type Named,
   type NamedFields,
   type NamedKind,
   tidied,
   unstoredFields,
-} from '../../domain/network-fields.js';
+} from '../../domain/directory.js';
+import { Failure, onFailure } from '../../domain/failure.js';
+import type { ProfileLabel } from '../../domain/history.js';
 import { fold } from '../../domain/text.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import {

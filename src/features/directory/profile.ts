@@ -1,6 +1,6 @@
+import type { Mocambola, Named } from '../../domain/directory.js';
 import type { ProfileLabel } from '../../domain/history.js';
 import type { JsonObject } from '../../domain/json.js';
-import type { Mocambola, Named } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
 import type { Editable } from './editing.js';
 import { editableMocambola, findAccount } from './mocambolas.js';

@@ -1,7 +1,13 @@
 /** Taking back one write. Each step looks at the mucua first, so it can be repeated, and spares later work. */
 import { Failure, isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
-import { type Change, fieldsOf, type FormerFile, namesIn, type Values } from '../../domain/history.js';
+import {
+  type Change,
+  fieldsFromValues,
+  type FormerFile,
+  namesIn,
+  type Values,
+} from '../../domain/history.js';
 import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from '../../domain/saber.js';
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
@@ -43,10 +49,10 @@ export async function reverseFields(
 ): Promise<Reversal> {
   let left: FieldName[] = [];
   const { changed, unstored } = await writeValues(connection, item, (now) => {
-    const moved = namesIn(changedFields(now, fieldsOf(before))).filter((name) => name in after);
+    const moved = namesIn(changedFields(now, fieldsFromValues(before))).filter((name) => name in after);
     const others = isConfirmed
-      ? namesIn(changedFields(now, fieldsOf(after)))
-      : unstoredFields(fieldsOf(after), now);
+      ? namesIn(changedFields(now, fieldsFromValues(after)))
+      : unstoredFields(fieldsFromValues(after), now);
     left = moved.filter((name) => others.includes(name));
     // What stays may have been written for members only.
     const mustStayPrivate = !now.is_public && (left.length > 0 || notReverted.has(refOf(label)));

@@ -1,6 +1,6 @@
 import { Failure } from '../../domain/failure.js';
 import { changedFields, type FieldName, FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
-import { fieldsOf, namesIn, type Values, valuesOf } from '../../domain/history.js';
+import { fieldsFromValues, namesIn, type Values, valuesOf } from '../../domain/history.js';
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
@@ -55,7 +55,7 @@ export function writeValues(
           const current = await readFresh(connection, id);
           const after = valuesFor(current);
           if (namesIn(after).length === 0) return current;
-          [sent, before] = [fieldsOf(after), valuesOf(current, namesIn(after))];
+          [sent, before] = [fieldsFromValues(after), valuesOf(current, namesIn(after))];
           item = labelOf(current);
           record.announce({ is: 'fields', item, before, after });
           return put(connection, current, after);
@@ -72,7 +72,7 @@ export function writeValues(
         wasInDoubt && sent.status && sent.status !== written.status
           ? await ensureStatus(connection, id, sent.status)
           : written;
-      const moved = namesIn(changedFields(stored, fieldsOf(before)));
+      const moved = namesIn(changedFields(stored, fieldsFromValues(before)));
       if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, moved) });
       const unstored = unstoredFields(sent, stored);
       return { item: stored, changed: namesIn(sent).filter((name) => !unstored.includes(name)), unstored };
@@ -105,5 +105,8 @@ async function put({ client }: Connection, current: Saber, values: Values): Prom
   const stored = await client.saberes.update(bare, without(values));
   const left = absent.filter((name) => name !== 'status' && fieldText(stored, name) !== '');
   if (left.length === 0) return stored;
-  return client.saberes.update(stored, fieldsOf(Object.fromEntries(left.map((name) => [name, null]))));
+  return client.saberes.update(
+    stored,
+    fieldsFromValues(Object.fromEntries(left.map((name) => [name, null]))),
+  );
 }

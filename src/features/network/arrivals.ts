@@ -1,5 +1,5 @@
 /** What a sync brought, judged by a look at the archive before and after. */
-import type { Galaxia } from '../../domain/network.js';
+import type { Galaxia } from '../../domain/directory.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
 import type { Connection } from '../../engine/connection.js';

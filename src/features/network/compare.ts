@@ -1,5 +1,5 @@
+import type { Galaxia } from '../../domain/directory.js';
 import { recoverable } from '../../domain/failure.js';
-import type { Galaxia } from '../../domain/network.js';
 import type { Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';

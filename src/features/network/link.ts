@@ -1,6 +1,6 @@
 /** Joining two mucuas. Each half, from one to the other, is a key, a rota for each galaxia, and a sync. */
+import type { Galaxia } from '../../domain/directory.js';
 import { Failure, recoverable } from '../../domain/failure.js';
-import type { Galaxia } from '../../domain/network.js';
 import { parseRota, type Rota, rotaNameFor } from '../../domain/rota.js';
 import { parseKeys, type SshKey } from '../../domain/ssh-key.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';

@@ -1,6 +1,6 @@
 import { isPending, type Pedido } from '../../domain/copies.js';
+import { nameOf } from '../../domain/directory.js';
 import { type Failure, onFailure } from '../../domain/failure.js';
-import { nameOf } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';

@@ -1,5 +1,5 @@
+import type { Galaxia } from '../../domain/directory.js';
 import { Failure, recoverable } from '../../domain/failure.js';
-import type { Galaxia } from '../../domain/network.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';

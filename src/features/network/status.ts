@@ -1,6 +1,6 @@
+import type { Directory } from '../../domain/directory.js';
 import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { revived } from '../../domain/history.js';
-import type { Directory } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
 import { directory, galaxiaIn, knownDirectory } from '../../engine/places.js';
 import { lockHolder } from '../../store/lock.js';

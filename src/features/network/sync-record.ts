@@ -1,7 +1,7 @@
 /** bbx's own record of each galaxia's syncs: the mucua keeps none. */
+import { findNamed, type Galaxia } from '../../domain/directory.js';
 import { EXIT } from '../../domain/exit.js';
 import type { Failure } from '../../domain/failure.js';
-import { findNamed, type Galaxia } from '../../domain/network.js';
 import type { Connection } from '../../engine/connection.js';
 import { knownDirectory } from '../../engine/places.js';
 import { syncLogFile } from '../../store/small-files.js';

@@ -1,5 +1,5 @@
+import type { Galaxia } from '../../domain/directory.js';
 import { Failure, isFailure, onFailure, recoverable } from '../../domain/failure.js';
-import type { Galaxia } from '../../domain/network.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn } from '../../engine/places.js';

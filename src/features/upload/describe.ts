@@ -12,7 +12,7 @@ import {
   typeByContent,
   typeByName,
 } from '../../files/media-type.js';
-import { combined, type Facts, fieldsOf } from '../../files/metadata/facts.js';
+import { combined, type Facts, fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readableName } from '../../files/names.js';
 import { asUnreadable } from '../../files/small-file.js';
 import type { Entry, ItemPlan, Part, Sendable } from './entry.js';
@@ -97,7 +97,7 @@ async function readItem(
     if (own) words.set(other.origin, own);
   }
   const all = combined([...words.values()].map(({ facts }) => facts));
-  const fields = fieldsOf(all);
+  const fields = fieldsFromFacts(all);
   const hiding = fields.is_public === false ? { is_public: false } : {};
 
   const file = lead.origin.url === undefined ? lead.origin : undefined;

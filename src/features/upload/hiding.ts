@@ -4,7 +4,7 @@ import { codeOf, isFailure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Connection } from '../../engine/connection.js';
 import { isSheet } from '../../files/media-type.js';
-import { fieldsOf } from '../../files/metadata/facts.js';
+import { fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
@@ -25,7 +25,7 @@ export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Pro
     const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
     let note = cache.getFact<{ hides: boolean }>(...key);
     if (!note) {
-      note = { hides: fieldsOf(await readSidecar(sidecar, basename(path))).is_public === false };
+      note = { hides: fieldsFromFacts(await readSidecar(sidecar, basename(path))).is_public === false };
       cache.setFact(note, ...key);
     }
     if (note.hides) return true;

@@ -104,7 +104,7 @@ export function combined(sources: Facts[]): Facts {
   return all;
 }
 
-export function fieldsOf(facts: Facts): Fields {
+export function fieldsFromFacts(facts: Facts): Fields {
   const keywords = facts.tags ?? [];
   const people = new Set([...(facts.people ?? []), ...peopleIn(keywords)].map(nameKey));
   const isPerson = (text: string): boolean => people.has(nameKey(text));

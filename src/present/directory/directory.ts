@@ -1,5 +1,5 @@
+import { type Directory, type Mocambola, type Named, nameOf } from '../../domain/directory.js';
 import { isList, textOf } from '../../domain/json.js';
-import { type Directory, type Mocambola, type Named, nameOf } from '../../domain/network.js';
 import type { ContentItem } from '../../domain/saber.js';
 import type { NamedProfile } from '../../features/directory/named.js';
 import type { DetailRow } from '../details.js';

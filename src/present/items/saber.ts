@@ -1,5 +1,5 @@
+import { type Directory, nameOf } from '../../domain/directory.js';
 import { isObject, textOf } from '../../domain/json.js';
-import { type Directory, nameOf } from '../../domain/network.js';
 import type { Saber } from '../../domain/saber.js';
 import type { DetailRow } from '../details.js';
 import type { Words } from '../i18n.js';

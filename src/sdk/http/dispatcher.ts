@@ -9,7 +9,7 @@ export const KEEP_ALIVE_MS = 4000;
 /** One that never answers must leave time for the host's other addresses. */
 const ADDRESSES_IN_A_TIMEOUT = 4;
 
-/** Our own dispatcher: keep-alive, the proxies we are given, and our own verdict on certificates. */
+/** Our own dispatcher: keep-alive, the proxies we are given, and our own check of certificates. */
 export function createDispatcher(
   options: TransportOptions & { ca?: string },
   connections: number,
@@ -23,7 +23,7 @@ export function createDispatcher(
   };
   const tls = {
     ...patience,
-    // The verdict comes below, before a byte is sent, so that a refusal can name the fingerprint.
+    // The check comes below, before a byte is sent, so that a refusal can name the fingerprint.
     rejectUnauthorized: false,
     // A resumed TLS session shows no certificate.
     maxCachedSessions: 0,

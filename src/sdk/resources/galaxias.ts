@@ -1,6 +1,5 @@
 import type { ByteSource } from '../../domain/bytes.js';
-import type { NamedFields } from '../../domain/network-fields.js';
-import type { Galaxia } from '../../domain/network.js';
+import type { Galaxia, NamedFields } from '../../domain/directory.js';
 import { readRecord, whereListed } from '../absence.js';
 import type { Api } from '../api.js';
 import { decodeGalaxia, listOf } from '../decode.js';

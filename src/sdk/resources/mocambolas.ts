@@ -1,7 +1,6 @@
 import type { ByteSource } from '../../domain/bytes.js';
+import type { Mocambola, MocambolaFields, SignUp } from '../../domain/directory.js';
 import { Failure, isFailure } from '../../domain/failure.js';
-import type { MocambolaFields, SignUp } from '../../domain/network-fields.js';
-import type { Mocambola } from '../../domain/network.js';
 import type { Place } from '../../domain/saber.js';
 import { readRecord } from '../absence.js';
 import type { Api } from '../api.js';

@@ -1,6 +1,5 @@
 import type { ByteSource } from '../../domain/bytes.js';
-import type { NamedFields } from '../../domain/network-fields.js';
-import type { Mucua } from '../../domain/network.js';
+import type { Mucua, NamedFields } from '../../domain/directory.js';
 import type { Place } from '../../domain/saber.js';
 import { readRecord, whereListed } from '../absence.js';
 import type { Api } from '../api.js';

@@ -1,6 +1,6 @@
+import type { Mocambola } from '../../domain/directory.js';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { isList, isObject } from '../../domain/json.js';
-import type { Mocambola } from '../../domain/network.js';
 import type { Api } from '../api.js';
 import { decodeMocambola, decodeToken } from '../decode.js';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import writeFileAtomic from 'write-file-atomic';
+import type { Directory } from '../../../domain/directory.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import type { Directory } from '../../../domain/network.js';
 import { webPageOf } from '../../../engine/web-page.js';
 import { planRestore, type RestorePlan, type RestoreResult } from '../../../features/backup/restore/plan.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore/run.js';

@@ -1,4 +1,4 @@
-import type { NamedKind } from '../../../domain/network-fields.js';
+import type { NamedKind } from '../../../domain/directory.js';
 import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
 import type { OptionList } from '../../options.js';
 import { pairCommands } from '../network/definitions.js';

@@ -1,5 +1,5 @@
+import { checkNewPassword, type MocambolaFields, recordJson } from '../../../domain/directory.js';
 import { Failure } from '../../../domain/failure.js';
-import { checkNewPassword, type MocambolaFields, recordJson } from '../../../domain/network-fields.js';
 import { directory } from '../../../engine/places.js';
 import {
   changePassword,

@@ -1,6 +1,5 @@
+import { type Named, type NamedFields, type NamedKind, recordJson } from '../../../domain/directory.js';
 import { onFailure } from '../../../domain/failure.js';
-import type { Named } from '../../../domain/network.js';
-import { type NamedFields, type NamedKind, recordJson } from '../../../domain/network-fields.js';
 import { destination, directory } from '../../../engine/places.js';
 import {
   chooseDefault,

@@ -1,9 +1,9 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Directory } from '../../../domain/directory.js';
 import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
 import { isList, isObject, parseJson, textOf } from '../../../domain/json.js';
-import type { Directory } from '../../../domain/network.js';
 import { digestFile } from '../../../files/digest.js';
 import { decodeGalaxia, decodeMucua, listOf } from '../../../sdk/decode.js';
 import { type Entry, entryIn, readRecordPath, RECORD } from './entry.js';

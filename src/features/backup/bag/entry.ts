@@ -1,6 +1,6 @@
 /** An item in the bag: one folder, with `record.json` and its files. */
+import type { Directory } from '../../../domain/directory.js';
 import { isList, isObject, type JsonObject, textOf } from '../../../domain/json.js';
-import type { Directory } from '../../../domain/network.js';
 import type { Saber, StoredFile } from '../../../domain/saber.js';
 import { shortDigest } from '../../../domain/sums.js';
 import { decodeSaber } from '../../../sdk/decode.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Named } from '../../../domain/directory.js';
 import { Failure, isFailure, onFailure, toFailure } from '../../../domain/failure.js';
-import type { Named } from '../../../domain/network.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../../engine/connection.js';

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Directory } from '../../../domain/directory.js';
 import { addIfNew } from '../../../domain/lists.js';
-import type { Directory } from '../../../domain/network.js';
 import type { ContentItem, Saber } from '../../../domain/saber.js';
 import { readSum, sumMatches } from '../../../domain/sums.js';
 import { digestFile } from '../../../files/digest.js';

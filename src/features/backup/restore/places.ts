@@ -1,5 +1,5 @@
+import type { Directory, Galaxia, Named } from '../../../domain/directory.js';
 import { Failure } from '../../../domain/failure.js';
-import type { Directory, Galaxia, Named } from '../../../domain/network.js';
 import type { Place } from '../../../domain/saber.js';
 import { fold } from '../../../domain/text.js';
 import type { Connection } from '../../../engine/connection.js';

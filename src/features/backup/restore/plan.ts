@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import type { Galaxia } from '../../../domain/directory.js';
 import { Failure } from '../../../domain/failure.js';
-import type { Galaxia } from '../../../domain/network.js';
 import { parseReference } from '../../../domain/reference.js';
 import { fileLabel, type Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../domain/sums.js';

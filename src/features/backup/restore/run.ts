@@ -1,5 +1,5 @@
+import type { Galaxia } from '../../../domain/directory.js';
 import { Failure } from '../../../domain/failure.js';
-import type { Galaxia } from '../../../domain/network.js';
 import { type Connection, forTransfer } from '../../../engine/connection.js';
 import { recordAction } from '../../../engine/record.js';
 import type { Recreated } from '../../../engine/send/recreate.js';

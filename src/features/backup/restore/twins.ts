@@ -1,4 +1,4 @@
-import type { Directory } from '../../../domain/network.js';
+import type { Directory } from '../../../domain/directory.js';
 import type { Place, Saber } from '../../../domain/saber.js';
 import { shortDigest } from '../../../domain/sums.js';
 import { Checksums } from '../../../engine/checksums.js';

@@ -3,7 +3,7 @@ import { type Failure, isFailure, recoverable } from '../../../domain/failure.js
 import { learnDescription } from '../../../engine/adapter.js';
 import { type Connection, withScope } from '../../../engine/connection.js';
 import { directory } from '../../../engine/places.js';
-import { type Verdict, verdictOn } from '../../../sdk/adapt/verdict.js';
+import { type CallSupport, supportFor } from '../../../sdk/adapt/support.js';
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../../sdk/operations.js';
 import { fixedToken } from '../../../sdk/scope.js';
 import type { Environment } from '../../../store/folders.js';
@@ -19,7 +19,7 @@ const MEDIA_SAMPLE = 12;
 const MEDIA_TRIES = 3;
 const AFTER_THE_LINK = ['login', 'roles', 'media', 'api', 'habits', 'rotas'] as const;
 
-export interface OperationCheck extends Omit<Verdict, 'plan'> {
+export interface OperationCheck extends Omit<CallSupport, 'plan'> {
   name: OperationName;
 }
 
@@ -139,8 +139,8 @@ async function checkMedia({ client }: Connection): Promise<Outcome> {
 
 function operationChecks({ target }: Connection, endpoints?: Endpoint[]): OperationCheck[] {
   return OPERATION_NAMES.map((name) => {
-    const { plan, ...verdict } = verdictOn(name, endpoints, target.profile.operations?.[name]);
-    return { name, ...verdict };
+    const { plan, ...support } = supportFor(name, endpoints, target.profile.operations?.[name]);
+    return { name, ...support };
   });
 }
 
@@ -149,7 +149,7 @@ export function isLacking({ name, status }: OperationCheck): boolean {
 }
 
 function apiOutcome(operations: OperationCheck[]): Outcome {
-  const countOf = (wanted: Verdict['status']): number =>
+  const countOf = (wanted: CallSupport['status']): number =>
     operations.filter(({ status }) => status === wanted).length;
   const missing = operations.filter(isLacking).map(({ name }) => name);
   if (missing.length > 0)

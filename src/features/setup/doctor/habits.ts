@@ -2,7 +2,7 @@
 import type { Endpoint } from '../../../domain/endpoint.js';
 import { recoverable } from '../../../domain/failure.js';
 import type { Saber } from '../../../domain/saber.js';
-import { verdictOn } from '../../../sdk/adapt/verdict.js';
+import { supportFor } from '../../../sdk/adapt/support.js';
 import type { Client } from '../../../sdk/client.js';
 import { thumbnailsOf } from '../../../sdk/decode.js';
 import { NO_SUCH_SMID } from '../../../sdk/listed-ids.js';
@@ -30,7 +30,7 @@ export async function habitsOf(client: Client, endpoints: Endpoint[] | undefined
     'absent-500': absent,
     'saber-param': endpoints?.some(({ path }) => /\/acervo\/midia\/\{saber/.test(path)) ?? null,
     'exact-search': exact,
-    'publish-call': endpoints ? verdictOn('publishMidia', endpoints).status !== 'missing' : null,
+    'publish-call': endpoints ? supportFor('publishMidia', endpoints).status !== 'missing' : null,
     'thumb-file': midias.some((midia) => thumbnailsOf(midia).length > 0) || null,
     annex,
     // Only a sync would show it.

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { checkEmail, checkUsername } from '../../../domain/network-fields.js';
+import { checkEmail, checkUsername } from '../../../domain/directory.js';
 import type { Connection } from '../../../engine/connection.js';
 import { editMocambola, findAccount, signUp } from '../../../features/directory/mocambolas.js';
 import type { Words } from '../../../present/i18n.js';

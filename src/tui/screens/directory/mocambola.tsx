@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Directory, nameOf } from '../../../domain/network.js';
+import { type Directory, nameOf } from '../../../domain/directory.js';
 import { directory } from '../../../engine/places.js';
 import {
   type Account,

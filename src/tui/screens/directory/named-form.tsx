@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Named } from '../../../domain/network.js';
-import type { NamedFields, NamedKind } from '../../../domain/network-fields.js';
+import type { Named, NamedFields, NamedKind } from '../../../domain/directory.js';
 import type { Connection } from '../../../engine/connection.js';
 import { createNamed, editNamed, showNamed } from '../../../features/directory/named.js';
 import { useScreen } from '../../kit/context.js';

@@ -1,5 +1,4 @@
-import type { Named } from '../../../domain/network.js';
-import type { NamedKind } from '../../../domain/network-fields.js';
+import type { Named, NamedKind } from '../../../domain/directory.js';
 import { chooseDefault } from '../../../features/directory/named.js';
 import type { App } from '../../app.js';
 import type { Binding } from '../../state/keyboard.js';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Named } from '../../../domain/network.js';
-import type { NamedKind } from '../../../domain/network-fields.js';
+import type { Named, NamedKind } from '../../../domain/directory.js';
 import { knownDirectory } from '../../../engine/places.js';
 import { listNamed } from '../../../features/directory/named.js';
 import { useScreen } from '../../kit/context.js';

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Directory } from '../../../domain/network.js';
-import type { NamedKind } from '../../../domain/network-fields.js';
+import type { Directory, NamedKind } from '../../../domain/directory.js';
 import { directory } from '../../../engine/places.js';
 import { editNamed, type NamedProfile, showNamed } from '../../../features/directory/named.js';
 import { detailLines } from '../../../present/details.js';

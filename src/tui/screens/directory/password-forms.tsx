@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { checkNewPassword } from '../../../domain/network-fields.js';
+import { checkNewPassword } from '../../../domain/directory.js';
 import {
   type Account,
   changePassword,

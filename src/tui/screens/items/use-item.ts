@@ -1,4 +1,4 @@
-import type { Directory } from '../../../domain/network.js';
+import type { Directory } from '../../../domain/directory.js';
 import { refOf, type Saber, type SaberKind } from '../../../domain/saber.js';
 import { viewSaber } from '../../../engine/catalog/find.js';
 import { offlineOnly } from '../../../engine/catalog/remember.js';

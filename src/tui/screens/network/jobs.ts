@@ -1,4 +1,4 @@
-import type { Named } from '../../../domain/network.js';
+import type { Named } from '../../../domain/directory.js';
 import type { Place } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { takeCensus } from '../../../features/network/census.js';

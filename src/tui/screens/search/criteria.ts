@@ -1,4 +1,4 @@
-import { type Directory, nameOf } from '../../../domain/network.js';
+import { type Directory, nameOf } from '../../../domain/directory.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Criteria } from './result.js';
 

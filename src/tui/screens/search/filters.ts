@@ -1,6 +1,6 @@
 import { parseSince } from '../../../domain/age.js';
+import type { Named } from '../../../domain/directory.js';
 import { onFailure } from '../../../domain/failure.js';
-import type { Named } from '../../../domain/network.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
 import {
   clampPerPage,

@@ -1,11 +1,11 @@
 /** What to do about each of our calls, given a mucua's description and its admin's overrides. */
 import type { Endpoint, Slot } from '../../domain/endpoint.js';
-import { type OperationName, OPERATIONS } from '../operations.js';
+import { type Operation, type OperationName, OPERATIONS } from '../operations.js';
 import { bind, hasShapeOf, isAsGuessed, parametersOf, PLACE_VALUES, type Plan } from './bind.js';
-import { plansFor } from './match.js';
+import { type Meaning, meaningOf, type Verb } from './vocabulary.js';
 import { type Want, WANTS } from './wants.js';
 
-export interface Verdict {
+export interface CallSupport {
   status: 'confirmed' | 'adapted' | 'missing' | 'unchecked';
   /** `METHOD /path`, as it is sent or was sought. */
   call: string;
@@ -18,7 +18,7 @@ export interface Verdict {
 type Address = Pick<Endpoint, 'method' | 'path'>;
 
 /** `endpoints` is absent for a mucua that does not describe itself. */
-export function verdictOn(name: OperationName, endpoints?: Endpoint[], override?: string): Verdict {
+export function supportFor(name: OperationName, endpoints?: Endpoint[], override?: string): CallSupport {
   const ours = OPERATIONS[name];
   const want = WANTS[name];
   const call = override ?? lineOf(ours);
@@ -82,4 +82,60 @@ function assumed(name: OperationName, want: Want, address: Address): Endpoint {
     bind({ ...want, carries: [] }, OPERATIONS[name], { ...endpoint, slots: inQuery })?.bindings ?? [];
   const unnamed = asked.filter(({ value }) => !named.some((binding) => binding.value === value));
   return { ...endpoint, slots: [...endpoint.slots, ...unnamed] };
+}
+
+/** Finds one of our calls among those that a mucua describes. */
+
+/** The methods that say a verb by themselves. Any other needs the verb spelt out. */
+const IMPLIED_BY: Partial<Record<Verb, Endpoint['method'][]>> = {
+  list: ['GET'],
+  add: ['POST'],
+  update: ['PUT', 'PATCH'],
+  remove: ['DELETE'],
+};
+
+/** Every equally good way to make the call. Only when there is exactly one may it be sent. */
+export function plansFor(want: Want, ours: Operation, endpoints: Endpoint[]): Plan[] {
+  const planned = (fitting: Endpoint[]): Plan[] =>
+    fitting.flatMap((endpoint) => bind(want, ours, endpoint) ?? []);
+  const inPlace = planned(endpoints.filter((endpoint) => isWhereWeGuessed(want, ours, endpoint)));
+  if (inPlace.length > 0) return inPlace.slice(0, 1);
+
+  const moved = planned(endpoints.filter((endpoint) => doesTheSame(want, endpoint)));
+  if (want.verb !== 'list') return moved;
+  const least = Math.min(...moved.map(narrowness));
+  return moved.filter((plan) => narrowness(plan) === least);
+}
+
+function isWhereWeGuessed(want: Want, ours: Operation, endpoint: Endpoint): boolean {
+  if (!hasShapeOf(endpoint, ours)) return false;
+  // Authors use "list" and "update" loosely; any other verb in the title means another job.
+  const verbs: Verb[] = meaningOf(endpoint.title).verbs.filter(
+    (verb) => verb !== 'list' && verb !== 'update',
+  );
+  return ours.evidence !== 'guess' || verbs.length === 0 || verbs.includes(want.verb);
+}
+
+/** The path or the title must say what we want in words that are all known, and neither may say anything else. */
+function doesTheSame(want: Want, { method, path, title }: Endpoint): boolean {
+  const meanings = [meaningOf(path), meaningOf(title)];
+  const nouns = meanings.flatMap((meaning) => meaning.nouns);
+  const verbs = meanings.flatMap((meaning) => meaning.verbs);
+  const saysIt = ({ isClear, nouns: said }: Meaning): boolean =>
+    isClear &&
+    (said.length > 0 || want.nouns.length === 0) &&
+    want.nouns.every((noun) => said.includes(noun));
+
+  if (!meanings.some(saysIt) || verbs.some((verb) => verb !== want.verb)) return false;
+  if (nouns.some((noun) => !want.nouns.includes(noun) && !want.near?.includes(noun))) return false;
+  if (method === 'DELETE') return want.verb === 'remove';
+  if (verbs.length > 0) return true;
+  // With no verb anywhere, an unknown word may be the verb.
+  const isImplied = IMPLIED_BY[want.verb]?.includes(method) || (method === 'PUT' && want.upsert);
+  return Boolean(isImplied) && meanings.every(({ isClear }) => isClear);
+}
+
+/** Of several listings, the one with the plainest path leaves out the least. */
+function narrowness({ endpoint: { path } }: Plan): number {
+  return path.split('/').filter(Boolean).length + parametersOf(path).length;
 }

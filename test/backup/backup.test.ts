@@ -12,7 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { manifestLine, readManifestLine } from '../../src/features/backup/bag/format.js';
+import { manifestLine, readManifestLine } from '../../src/features/backup/bag-format.js';
 import { itemsOn, LISTING, WRITE } from '../support/archive.js';
 import { archiveOn, expectValidBag, FILE_READ, filesIn, pathIn, sha256, textsIn } from '../support/bags.js';
 import { newUser } from '../support/bbx.js';

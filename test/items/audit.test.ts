@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSample } from '../../src/domain/audit.js';
-import { similarTags } from '../../src/features/items/audit/tags.js';
+import { similarTags } from '../../src/features/items/audit-records.js';
 import { newUser } from '../support/bbx.js';
 import { curator } from '../support/history.js';
 import { startMucua } from '../support/mucua.js';

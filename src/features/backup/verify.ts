@@ -1,6 +1,6 @@
 import type { Progress } from '../../domain/progress.js';
-import { Bag, type Damage } from './bag/bag.js';
-import { DECLARATION, INFO, MANIFEST, TAG_MANIFEST } from './bag/format.js';
+import { Bag, type Damage } from './bag.js';
+import { DECLARATION, INFO, MANIFEST, TAG_MANIFEST } from './bag-format.js';
 
 export interface Problem {
   /** `unlisted` is a file under `data` that the manifest does not know. */

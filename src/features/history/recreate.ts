@@ -7,7 +7,7 @@ import { keptPath, keptRecord } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { fingerprintOf } from '../items/remove.js';
+import { fingerprintOf } from '../items/delete.js';
 import type { Reversal, Reversing } from './reverse.js';
 
 export const UNDO_JOURNAL = 'undo';

@@ -15,9 +15,9 @@ import { type KeepOptions, keptPath } from '../../engine/keep.js';
 import { applyEdit } from '../directory/editing.js';
 import { withProfile } from '../directory/profile.js';
 import { attachKept } from '../items/attach.js';
+import { deleteKeeping, fingerprintOf, removeFile } from '../items/delete.js';
 import { writeValues } from '../items/edit.js';
 import { isSameFile, rearrange } from '../items/files.js';
-import { deleteKeeping, fingerprintOf, removeFile } from '../items/remove.js';
 
 export interface Reversal {
   /** `already`: it was as before. `left`: it stays, wholly or in the parts named. */

@@ -1,11 +1,12 @@
 import type { FileCopies } from '../../domain/copies.js';
 import { Failure } from '../../domain/failure.js';
-import type { ArtigoText, Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
+import type { ArtigoText, ContentItem, Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { TagCount } from '../../domain/search.js';
 import { catalogTags } from '../../engine/catalog/queries.js';
 import { liveOrOffline, remembered } from '../../engine/catalog/remember.js';
 import { textAnswerName } from '../../engine/catalog/upkeep.js';
 import type { Connection } from '../../engine/connection.js';
+import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
 
 /** An artigo that has no file yet has an empty text. */
 export async function readText(connection: Connection, artigo: Saber): Promise<ArtigoText> {
@@ -36,4 +37,26 @@ export function thumbnailOf({ client }: Connection, midia: SaberId): Promise<Buf
 /** Which mucuas hold each file, as of the last sync. */
 export function copiesOf({ client }: Connection, item: Saber): Promise<FileCopies[]> {
   return client.copies.whereis(item);
+}
+
+/** The files of an item that bbx can draw. */
+export function picturesOf(item: Saber): ContentItem[] {
+  return item.content.filter(({ name }) => /\.(jpe?g|png)$/i.test(name ?? ''));
+}
+
+/** The file itself, since the mucua makes thumbnails only of midias. `undefined` when it is too big to draw. */
+export async function attachedPicture(
+  { client }: Connection,
+  item: Saber,
+  file: ContentItem,
+): Promise<Buffer | undefined> {
+  const incoming = await client.files.open(item, file);
+  if ((incoming.size ?? 0) > MAX_PICTURE_BYTES) return incoming.discard().then(() => undefined);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of incoming.body) {
+    if ((size += chunk.length) > MAX_PICTURE_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }

@@ -56,7 +56,7 @@ const OF_PROFILE: Record<
   },
   'strip-location': (text) => ({ stripLocation: switchOf('strip-location', text) || undefined }),
   'backup-folder': async (text, { host }) => {
-    const { existingBackup } = await import('../backup/create/create.js');
+    const { existingBackup } = await import('../backup/create.js');
     return { backupFolder: text ? existingBackup(resolve(host.cwd, text)) : undefined };
   },
 };

@@ -1,4 +1,4 @@
-import type { Finding } from '../../features/items/audit/audit.js';
+import type { Finding } from '../../features/items/audit.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
 import { titleOf } from './saber.js';

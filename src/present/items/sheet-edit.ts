@@ -1,6 +1,6 @@
 import { type FieldName, FIELDS } from '../../domain/fields.js';
 import type { Difference } from '../../features/items/edit-many.js';
-import type { RowEdit } from '../../features/items/sheet-edit.js';
+import type { RowEdit } from '../../features/items/edit-sheet.js';
 import { truncate, wrap } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';

@@ -1,6 +1,6 @@
 import { positionIn } from '../../../domain/geojson.js';
 import type { Connection } from '../../../engine/connection.js';
-import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site/write.js';
+import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site.js';
 import { sitePages } from '../../../present/download/site/pages.js';
 import type { Invocation } from '../../invocation.js';
 import { someOf } from '../../some-of.js';

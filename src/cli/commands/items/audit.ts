@@ -1,7 +1,7 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { limitReads } from '../../../engine/batch.js';
-import { type Audit, auditItems, type Finding } from '../../../features/items/audit/audit.js';
+import { type Audit, auditItems, type Finding } from '../../../features/items/audit.js';
 import { truncate, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { findingText, itemsToMend, mendingCommand } from '../../../present/items/audit.js';

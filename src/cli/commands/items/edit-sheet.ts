@@ -8,7 +8,7 @@ import {
   planSheetEdit,
   type RowEdit,
   type SheetEdit,
-} from '../../../features/items/sheet-edit.js';
+} from '../../../features/items/edit-sheet.js';
 import type { Words } from '../../../present/i18n.js';
 import { differenceLines, editReason } from '../../../present/items/sheet-edit.js';
 import { atRow, sheetWarnings } from '../../../present/upload/sheet.js';

@@ -1,7 +1,7 @@
 import sanitize from 'sanitize-html';
 import type { ArtigoText } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
-import type { SiteFile } from '../../../features/download/site/site.js';
+import type { SiteFile } from '../../../features/download/site.js';
 import { nameKey } from '../../../files/safe-name.js';
 import { markdownHtml } from '../../items/article/markdown.js';
 import { playerOf } from './links.js';

@@ -1,6 +1,6 @@
 import { Fragment, type ReactElement } from 'react';
 import type { ArtigoText } from '../../../domain/saber.js';
-import type { SiteFile, SiteItem } from '../../../features/download/site/site.js';
+import type { SiteFile, SiteItem } from '../../../features/download/site.js';
 import { safeLine, safeText } from '../../safe.js';
 import { articleOf } from './article.js';
 import { type Context, playerOf } from './links.js';

@@ -1,7 +1,7 @@
 import mime from 'mime';
 import { shortDigest } from '../../../domain/sums.js';
 import { fold } from '../../../domain/text.js';
-import type { Site, SiteFile, SiteItem } from '../../../features/download/site/site.js';
+import type { Site, SiteFile, SiteItem } from '../../../features/download/site.js';
 import type { Words } from '../../i18n.js';
 
 /** What every part of a page needs. */

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import type { SiteItem } from '../../../features/download/site/site.js';
+import type { SiteItem } from '../../../features/download/site.js';
 import { titleOf } from '../../items/saber.js';
 import { safeLine } from '../../safe.js';
 import { type Context, itemPage, listPage, playerOf, tagList } from './links.js';

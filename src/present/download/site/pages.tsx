@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
-import type { Site, SiteItem, SitePage } from '../../../features/download/site/site.js';
+import type { Site, SiteItem, SitePage } from '../../../features/download/site.js';
 import type { Words } from '../../i18n.js';
 import { titleOf } from '../../items/saber.js';
 import { safeLine } from '../../safe.js';

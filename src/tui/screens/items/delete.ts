@@ -1,7 +1,7 @@
 import { KEPT_DAYS } from '../../../domain/history.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { KeepOptions } from '../../../engine/keep.js';
-import { deleteMany } from '../../../features/items/remove.js';
+import { deleteMany } from '../../../features/items/delete.js';
 import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';

@@ -1,6 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { picturesOf } from '../../../features/items/pictures.js';
-import { copiesOf } from '../../../features/items/show.js';
+import { copiesOf, picturesOf } from '../../../features/items/show.js';
 import { detailLines } from '../../../present/details.js';
 import { holdersOf } from '../../../present/items/whereis.js';
 import type { App } from '../../app.js';

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { attachedPicture, picturesOf } from '../../../features/items/pictures.js';
-import { thumbnailOf } from '../../../features/items/show.js';
+import { attachedPicture, picturesOf, thumbnailOf } from '../../../features/items/show.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { useScreen } from '../../kit/context.js';
 import { pageKeys } from '../../kit/detail.js';

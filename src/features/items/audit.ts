@@ -1,13 +1,13 @@
-import type { Sample } from '../../../domain/audit.js';
-import { positionIn } from '../../../domain/geojson.js';
-import type { Saber } from '../../../domain/saber.js';
-import { PackedItems } from '../../../engine/catalog/packed.js';
-import { type Connection, forTransfer } from '../../../engine/connection.js';
-import { chooseMany, type Missing, type Selection } from '../../search/select.js';
-import type { FilesRead } from './files.js';
-import { type Finding, findingsIn } from './records.js';
+import type { Sample } from '../../domain/audit.js';
+import { positionIn } from '../../domain/geojson.js';
+import type { Saber } from '../../domain/saber.js';
+import { PackedItems } from '../../engine/catalog/packed.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { chooseMany, type Missing, type Selection } from '../search/select.js';
+import type { FilesRead } from './audit-files.js';
+import { type Finding, findingsIn } from './audit-records.js';
 
-export type { Finding } from './records.js';
+export type { Finding } from './audit-records.js';
 
 export interface Audit {
   findings: Finding[];
@@ -32,7 +32,7 @@ export async function auditItems(
 
   const placed: string[] = [];
   for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
-  const { readFiles } = await import('./files.js');
+  const { readFiles } = await import('./audit-files.js');
   const { drawn, elsewhere } = draw(items, sample);
   const { findings, digests, ...counts } = await readFiles(forTransfer(connection), drawn);
   const unsound = new Set(

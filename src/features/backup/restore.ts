@@ -1,13 +1,13 @@
-import type { Galaxia } from '../../../domain/directory.js';
-import { Failure } from '../../../domain/failure.js';
-import { type Connection, forTransfer } from '../../../engine/connection.js';
-import { recordAction } from '../../../engine/record.js';
-import type { Recreated } from '../../../engine/send/recreate.js';
-import { createNamed } from '../../directory/named.js';
-import { recreateRecorded, RESTORE_JOURNAL } from '../../history/recreate.js';
-import { Places } from './places.js';
-import { labelOf, type RestorePlan, type RestoreResult } from './plan.js';
-import { type CarrierOptions, refill } from './refill.js';
+import type { Galaxia } from '../../domain/directory.js';
+import { Failure } from '../../domain/failure.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { recordAction } from '../../engine/record.js';
+import type { Recreated } from '../../engine/send/recreate.js';
+import { createNamed } from '../directory/named.js';
+import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
+import { Places } from './restore-places.js';
+import { labelOf, type RestorePlan, type RestoreResult } from './restore-plan.js';
+import { type CarrierOptions, refill } from './restore-refill.js';
 
 export interface Restored {
   /** The plan's, as they ended. In a run that was stopped, the rest are still `planned`. */

@@ -4,19 +4,19 @@
  */
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, Failure } from '../../../domain/failure.js';
-import { digester } from '../../../files/digest.js';
+import { codeOf, Failure } from '../../domain/failure.js';
+import { digester } from '../../files/digest.js';
 import {
   atPath,
   flushToDisk,
   ignoreDiskErrors,
   PRIVATE_FILE,
   PRIVATE_FOLDER,
-} from '../../../store/json-file.js';
-import { withLock } from '../../../store/lock.js';
-import { VERSION } from '../../../version.js';
+} from '../../store/json-file.js';
+import { withLock } from '../../store/lock.js';
+import { VERSION } from '../../version.js';
 import { Bag } from './bag.js';
-import * as format from './format.js';
+import * as format from './bag-format.js';
 
 const PIECE_CHARACTERS = 65_536;
 

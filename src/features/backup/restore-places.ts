@@ -1,9 +1,9 @@
-import type { Directory, Galaxia, Named } from '../../../domain/directory.js';
-import { Failure } from '../../../domain/failure.js';
-import type { Place } from '../../../domain/saber.js';
-import { fold } from '../../../domain/text.js';
-import type { Connection } from '../../../engine/connection.js';
-import { destination, directory } from '../../../engine/places.js';
+import type { Directory, Galaxia, Named } from '../../domain/directory.js';
+import { Failure } from '../../domain/failure.js';
+import type { Place } from '../../domain/saber.js';
+import { fold } from '../../domain/text.js';
+import type { Connection } from '../../engine/connection.js';
+import { destination, directory } from '../../engine/places.js';
 
 /** Where a bag's places are on this mucua: under the same smid, or else the same name. */
 export class Places {

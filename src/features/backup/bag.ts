@@ -1,13 +1,13 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Directory } from '../../../domain/directory.js';
-import { codeOf, Failure, isFailure } from '../../../domain/failure.js';
-import { isList, isObject, parseJson, textOf } from '../../../domain/json.js';
-import { digestFile } from '../../../files/digest.js';
-import { decodeGalaxia, decodeMucua, listOf } from '../../../sdk/decode.js';
-import { type Entry, entryIn, readRecordPath, RECORD } from './entry.js';
-import * as format from './format.js';
+import type { Directory } from '../../domain/directory.js';
+import { codeOf, Failure, isFailure } from '../../domain/failure.js';
+import { isList, isObject, parseJson, textOf } from '../../domain/json.js';
+import { digestFile } from '../../files/digest.js';
+import { decodeGalaxia, decodeMucua, listOf } from '../../sdk/decode.js';
+import { type Entry, entryIn, readRecordPath, RECORD } from './bag-format.js';
+import * as format from './bag-format.js';
 
 const MAX_RECORD_BYTES = 64_000_000;
 

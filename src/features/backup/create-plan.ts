@@ -1,15 +1,15 @@
 /** What the mucua lists, and how the bag differs from it. Nothing is written here. */
-import { Failure } from '../../../domain/failure.js';
-import { addIfNew } from '../../../domain/lists.js';
-import type { ContentItem, Saber } from '../../../domain/saber.js';
-import type { SearchQuery } from '../../../domain/search.js';
-import { runBatch } from '../../../engine/batch.js';
-import { PackedItems } from '../../../engine/catalog/packed.js';
-import { Checksums } from '../../../engine/checksums.js';
-import { type Connection, reportProgress, signalOf } from '../../../engine/connection.js';
-import { searchAll } from '../../search/search.js';
-import type { Bag } from '../bag/bag.js';
-import { idOf, keptAs, type KeptFile } from '../bag/entry.js';
+import { Failure } from '../../domain/failure.js';
+import { addIfNew } from '../../domain/lists.js';
+import type { ContentItem, Saber } from '../../domain/saber.js';
+import type { SearchQuery } from '../../domain/search.js';
+import { runBatch } from '../../engine/batch.js';
+import { PackedItems } from '../../engine/catalog/packed.js';
+import { Checksums } from '../../engine/checksums.js';
+import { type Connection, reportProgress, signalOf } from '../../engine/connection.js';
+import { searchAll } from '../search/search.js';
+import type { Bag } from './bag.js';
+import { idOf, keptAs, type KeptFile } from './bag-format.js';
 
 /** Oldest first, so that a new item shifts no page. */
 export const EVERYTHING: SearchQuery[] = [

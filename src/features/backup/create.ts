@@ -1,19 +1,18 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Named } from '../../../domain/directory.js';
-import { Failure, isFailure, onFailure, toFailure } from '../../../domain/failure.js';
-import type { ContentItem } from '../../../domain/saber.js';
-import type { SearchQuery } from '../../../domain/search.js';
-import { type Connection, forTransfer, reportProgress, signalOf } from '../../../engine/connection.js';
-import { directory } from '../../../engine/places.js';
-import { recordRun } from '../../../engine/record.js';
-import { lastBackupFile } from '../../../store/small-files.js';
-import { Bag, type Network } from '../bag/bag.js';
-import { BACKUP_VERSION, jsonText, NETWORK } from '../bag/format.js';
-import { type BagWriter, withBagWriter } from '../bag/writer.js';
-import { type Fetches, fetchFiles, keyOf, type Setback } from './fetch.js';
-import { stageItem, stageLost } from './stage.js';
-import { EVERYTHING, type Gap, Listing, type Survey, survey } from './survey.js';
+import type { Named } from '../../domain/directory.js';
+import { Failure, isFailure, onFailure, toFailure } from '../../domain/failure.js';
+import type { ContentItem } from '../../domain/saber.js';
+import type { SearchQuery } from '../../domain/search.js';
+import { type Connection, forTransfer, reportProgress, signalOf } from '../../engine/connection.js';
+import { directory } from '../../engine/places.js';
+import { recordRun } from '../../engine/record.js';
+import { lastBackupFile } from '../../store/small-files.js';
+import { Bag, type Network } from './bag.js';
+import { BACKUP_VERSION, jsonText, NETWORK } from './bag-format.js';
+import { type BagWriter, withBagWriter } from './bag-writer.js';
+import { EVERYTHING, type Gap, Listing, type Survey, survey } from './create-plan.js';
+import { type Fetches, fetchFiles, type Setback, stageItem, stageLost, workNameOf } from './create-stage.js';
 
 /** The loss of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
@@ -227,13 +226,13 @@ async function carryOut(
     for (const item of listing.items) {
       const wanted = changed.get(item.smid)?.map((at) => ({ at, file: item.content[at] as ContentItem }));
       // An item that the run did not get to stays as it was.
-      if (!wanted?.every(({ file }) => fetched.has(keyOf(item, file)))) continue;
+      if (!wanted?.every(({ file }) => fetched.has(workNameOf(item, file)))) continue;
       reportProgress(connection, { step: 'closing_backup', done: staged++, total: changed.size });
       // Node frees its buffers, and hears signals, only between turns.
       if (staged % ITEMS_PER_TURN === 0) await nextTurn();
       pruned.files += await stageItem({ writer, listed: network, fetched, prunes }, item);
       for (const { at, file } of wanted) {
-        const key = keyOf(item, file);
+        const key = workNameOf(item, file);
         const result = fetched.get(key);
         if (result && 'kind' in result)
           done.failed.push({ ref: item.ref, title: item.title, file: file.name, ...result });

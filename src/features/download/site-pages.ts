@@ -1,8 +1,8 @@
 /** Each page ends with the digest of itself, which tells it from a file that somebody wrote or changed. */
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { shortDigest } from '../../../domain/sums.js';
-import { namesLike } from '../../../files/safe-name.js';
+import { shortDigest } from '../../domain/sums.js';
+import { namesLike } from '../../files/safe-name.js';
 
 const SEAL = /<!-- bbx site 1 (\w+) -->\n$/;
 const MAX_PAGE_BYTES = 100_000_000;

@@ -1,19 +1,19 @@
 /** What only the bytes show. Each file is fetched, judged and dropped. */
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFailure, toFailure } from '../../../domain/failure.js';
-import { type ContentItem, fileLabel, type Saber } from '../../../domain/saber.js';
-import { type Digests, readSum } from '../../../domain/sums.js';
-import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../../engine/batch.js';
-import { Checksums } from '../../../engine/checksums.js';
-import { type Connection, signalOf } from '../../../engine/connection.js';
-import { fetchFile, isFilesOwnFault } from '../../../engine/fetch.js';
-import { digestFile } from '../../../files/digest.js';
-import { PartialFile } from '../../../files/partial-file.js';
-import { carriesPosition } from '../../../files/position.js';
-import { PRIVATE_FOLDER } from '../../../store/json-file.js';
-import { withLock } from '../../../store/lock.js';
-import { type Finding, type Named, namedOf, type Unchecked } from './records.js';
+import { isFailure, toFailure } from '../../domain/failure.js';
+import { type ContentItem, fileLabel, type Saber } from '../../domain/saber.js';
+import { type Digests, readSum } from '../../domain/sums.js';
+import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
+import { Checksums } from '../../engine/checksums.js';
+import { type Connection, signalOf } from '../../engine/connection.js';
+import { fetchFile, isFilesOwnFault } from '../../engine/fetch.js';
+import { digestFile } from '../../files/digest.js';
+import { PartialFile } from '../../files/partial-file.js';
+import { carriesPosition } from '../../files/position.js';
+import { PRIVATE_FOLDER } from '../../store/json-file.js';
+import { withLock } from '../../store/lock.js';
+import { type Finding, type Named, namedOf, type Unchecked } from './audit-records.js';
 
 const FAULTS = ['location', 'missing_file', 'damaged'] as const;
 

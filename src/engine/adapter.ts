@@ -17,7 +17,7 @@ import { descriptionFile } from '../store/small-files.js';
 import type { Connection } from './connection.js';
 
 /** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */
-const KEPT_FOR_MS = 24 * 3_600_000;
+const CACHED_FOR_MS = 24 * 3_600_000;
 /** A run of 404s for missing records must not fetch the document each time. */
 const FRESH_FOR_MS = 60_000;
 
@@ -39,24 +39,24 @@ export function adapterFor(
   findPlace: (api: Api) => Promise<Place>,
 ): Adapter {
   let known: { endpoints?: Endpoint[] } | undefined;
-  let lookedAt = -Infinity;
-  let looking: Promise<void> | undefined;
+  let fetchedAt = -Infinity;
+  let fetching: Promise<void> | undefined;
   const lastSent = new Map<OperationName, CallSupport>();
 
   const support = (name: OperationName): CallSupport =>
     supportFor(name, known?.endpoints, profile.operations?.[name]);
 
-  async function look(api: Api): Promise<void> {
-    if (performance.now() - lookedAt < FRESH_FOR_MS) return;
-    looking ??= learnDescription(api, folders)
+  async function fetchDescription(api: Api): Promise<void> {
+    if (performance.now() - fetchedAt < FRESH_FOR_MS) return;
+    fetching ??= learnDescription(api, folders)
       .then((description) => {
         known ??= {};
         if (!description.isCertain) return;
         known = description;
-        lookedAt = performance.now();
+        fetchedAt = performance.now();
       })
-      .finally(() => (looking = undefined));
-    await looking;
+      .finally(() => (fetching = undefined));
+    await fetching;
   }
 
   async function adapt(name: OperationName, call: Call, api: Api): Promise<Call> {
@@ -66,8 +66,9 @@ export function adapterFor(
     // A call that the specification names is tried as it stands before any document is fetched.
     const { evidence, optional } = OPERATIONS[name];
     const needsSupport = evidence === 'guess' || optional === true || override !== undefined;
-    known ??= keptDescription(folders);
-    if (needsSupport && (!known || (support(name).status === 'missing' && !optional))) await look(api);
+    known ??= cachedDescription(folders);
+    if (needsSupport && (!known || (support(name).status === 'missing' && !optional)))
+      await fetchDescription(api);
 
     const chosen = support(name);
     lastSent.set(name, chosen);
@@ -83,14 +84,14 @@ export function adapterFor(
   async function reconsider(name: OperationName, api: Api): Promise<boolean> {
     const before = lastSent.get(name);
     if (!before) return false;
-    await look(api);
+    await fetchDescription(api);
     const { plan, rivals } = support(name);
     return rivals !== undefined || !isDeepStrictEqual(plan, before.plan);
   }
 
   async function describes(name: OperationName, api: Api): Promise<boolean> {
-    known ??= keptDescription(folders);
-    if (!known) await look(api);
+    known ??= cachedDescription(folders);
+    if (!known) await fetchDescription(api);
     return ['confirmed', 'adapted'].includes(support(name).status);
   }
 
@@ -98,13 +99,13 @@ export function adapterFor(
 }
 
 /** Fetches the description now, if an edit would have to wait for it. A failure is left for that edit to meet. */
-export async function learnAhead({ client: { api } }: Connection): Promise<void> {
+export async function prefetchDescription({ client: { api } }: Connection): Promise<void> {
   await api.link.adapter?.describes?.('updateMidia', api.using({ waitSeconds: 0 })).catch(() => undefined);
 }
 
-function keptDescription(folders: MucuaFolders): { endpoints?: Endpoint[] } | undefined {
-  const kept = descriptionFile(folders).read();
-  return kept && Math.abs(Date.now() - Date.parse(kept.readAt)) < KEPT_FOR_MS ? kept : undefined;
+function cachedDescription(folders: MucuaFolders): { endpoints?: Endpoint[] } | undefined {
+  const cached = descriptionFile(folders).read();
+  return cached && Math.abs(Date.now() - Date.parse(cached.readAt)) < CACHED_FOR_MS ? cached : undefined;
 }
 
 function lacksPlace({ values }: Call, { bindings }: Plan): boolean {

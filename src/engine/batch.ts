@@ -42,7 +42,7 @@ export async function runBatch<Item, Result>(
   batch: Batch<Item, Result>,
 ): Promise<Result[]> {
   const { parallel = 1, stops = stopsBatch, onResult = () => undefined } = batch;
-  const tally = new Tally(connection, items, batch);
+  const progress = new ProgressCounter(connection, items, batch);
   const results: Result[] = [];
   const waiting = items[Symbol.iterator]();
   let started = 0;
@@ -51,7 +51,7 @@ export async function runBatch<Item, Result>(
 
   async function attempt(item: Item, index: number): Promise<Result> {
     signalOf(connection)?.throwIfAborted();
-    const { onBytes, finish } = tally.start(item);
+    const { onBytes, finish } = progress.start(item);
     try {
       return await batch.work(item, onBytes, index);
     } catch (error) {
@@ -94,7 +94,7 @@ export async function runBatch<Item, Result>(
 }
 
 /** Counts a batch's items and bytes. An item that moves fewer bytes than expected makes the total shrink. */
-class Tally<Item> {
+class ProgressCounter<Item> {
   #done = 0;
   #bytes = 0;
   #totalBytes = 0;

@@ -11,7 +11,7 @@ import { profileNamed } from '../store/settings.js';
 import { learnedFile } from '../store/small-files.js';
 import type { Store } from '../store/store.js';
 import { adapterFor } from './adapter.js';
-import { changeRecorder, forgetPrivate } from './catalog/upkeep.js';
+import { changeRecorder, forgetPrivate } from './catalog/forget.js';
 import {
   type Connection,
   type ConnectionEvents,

@@ -1,4 +1,5 @@
 import { Failure, isFailure, onFailure } from '../domain/failure.js';
+import type { ItemLabel } from '../domain/import.js';
 import {
   type ContentItem,
   type Fields,
@@ -8,6 +9,7 @@ import {
   type SaberKind,
 } from '../domain/saber.js';
 import { thumbnailsOf } from '../sdk/decode.js';
+import { HistoryEntry, type UndoMark } from '../store/history.js';
 import { type Connection, withScope } from './connection.js';
 import { writeAndConfirm } from './write.js';
 
@@ -37,8 +39,8 @@ export async function fieldsForCreate<F extends Fields>(
   kind: SaberKind,
   fields: F,
 ): Promise<F> {
-  const waits = fields.status === 'published' && (await client.saberes.hasPublishCall(kind));
-  return waits ? { ...fields, status: 'draft' } : fields;
+  const startsAsDraft = fields.status === 'published' && (await client.saberes.hasPublishCall(kind));
+  return startsAsDraft ? { ...fields, status: 'draft' } : fields;
 }
 
 /** Gives the item as it now stands, which shows whether the mucua took the status. It writes only if need be. */
@@ -73,17 +75,18 @@ export async function detachFile(
   { hash_sum }: Pick<ContentItem, 'hash_sum'>,
 ): Promise<Saber> {
   const before = await readFresh(connection, id);
-  if (countOf(before, hash_sum) === 0) return before;
+  if (countFilesWith(before, hash_sum) === 0) return before;
   // The mucua's thumbnail shows the first file, and would pass for a file itself if it came first.
-  const stale = (before.content[0]?.hash_sum === hash_sum ? thumbnailsOf(before) : [])
+  const thumbnailChecksums = (before.content[0]?.hash_sum === hash_sum ? thumbnailsOf(before) : [])
     .map((file) => file.hash_sum)
-    .filter((sum) => sum && !before.content.some((file) => file.hash_sum === sum));
+    .filter((checksum) => checksum && !before.content.some((file) => file.hash_sum === checksum));
   let item = before;
-  for (const sum of [...stale, hash_sum]) item = await removeSum(connection, item, sum);
+  for (const checksum of [...thumbnailChecksums, hash_sum])
+    item = await removeByChecksum(connection, item, checksum);
   return item;
 }
 
-function removeSum(connection: Connection, before: Saber, hash_sum: string): Promise<Saber> {
+function removeByChecksum(connection: Connection, before: Saber, hash_sum: string): Promise<Saber> {
   const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
   if (!hash_sum) throw ifNotShown();
   return writeAndConfirm(connection, {
@@ -91,12 +94,46 @@ function removeSum(connection: Connection, before: Saber, hash_sum: string): Pro
     send: () =>
       connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
     look: (looking) =>
-      readFresh(looking, before).then((now) => countOf(now, hash_sum) < countOf(before, hash_sum) && now),
+      readFresh(looking, before).then(
+        (now) => countFilesWith(now, hash_sum) < countFilesWith(before, hash_sum) && now,
+      ),
     mayResend: true,
     ifNotShown,
   });
 }
 
-function countOf(item: Saber, hash_sum: string): number {
+function countFilesWith(item: Saber, hash_sum: string): number {
   return [...item.content, ...thumbnailsOf(item)].filter((file) => file.hash_sum === hash_sum).length;
+}
+
+/** An item that `undo` brings back has another smid. */
+
+export type FindItem = (id: SaberId) => Promise<Saber | undefined>;
+
+/** What each item came back as, by its old smid. It makes no request. */
+export function itemsBroughtBack({ folders }: Connection): Map<string, ItemLabel> {
+  const marks = HistoryEntry.all(folders).flatMap(marksOf);
+  return new Map(marks.flatMap(({ was, now }) => (was && now ? [[was, now] as const] : [])));
+}
+
+/** A damaged entry concerns only itself. */
+function marksOf(entry: HistoryEntry): UndoMark[] {
+  try {
+    return entry.marks();
+  } catch (error) {
+    if (isFailure(error, 'store_damaged')) return [];
+    throw error;
+  }
+}
+
+/** Finds an item, also after it has come back. */
+export function itemFinderAfterUndo(connection: Connection): FindItem {
+  let broughtBack: Map<string, ItemLabel> | undefined;
+  const find: FindItem = async (id) => {
+    const item = await readIfExists(connection, id);
+    if (item) return item;
+    const next = (broughtBack ??= itemsBroughtBack(connection)).get(id.smid);
+    return next && find(next);
+  };
+  return find;
 }

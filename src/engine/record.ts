@@ -97,9 +97,9 @@ async function inAction<C extends Recorded, T>(
 
 export class Action {
   readonly #entry: HistoryEntry;
-  readonly #told = new WeakSet<Failure>();
+  readonly #recordedFailures = new WeakSet<Failure>();
   /** Lines that wait for the first write, so that an action with nothing to do leaves no entry. */
-  #held: HistoryLine[] = [];
+  #waitingLines: HistoryLine[] = [];
   #writes = 0;
   #hasFailed = false;
   #hasWarned = false;
@@ -142,13 +142,17 @@ export class Action {
       throw (failure = toFailure(error));
     } finally {
       for (const { number, change } of announced)
-        this.#add({ is: 'result', number, failure: failure && this.#stored(failure, 'isSecret' in change) });
+        this.#add({
+          is: 'result',
+          number,
+          failure: failure && this.#recordFailure(failure, 'isSecret' in change),
+        });
     }
   }
 
   note({ subject, failure }: Outcome): void {
-    if (failure ? !this.#told.has(failure) : this.isRun)
-      this.#add({ is: 'outcome', subject, failure: failure && this.#stored(failure) });
+    if (failure ? !this.#recordedFailures.has(failure) : this.isRun)
+      this.#add({ is: 'outcome', subject, failure: failure && this.#recordFailure(failure) });
   }
 
   end(): void {
@@ -159,8 +163,8 @@ export class Action {
     ignoreDiskErrors(() => HistoryEntry.all(this.connection.folders));
   }
 
-  #stored(failure: Failure, isSecret = false): StoredFailure {
-    this.#told.add(failure);
+  #recordFailure(failure: Failure, isSecret = false): StoredFailure {
+    this.#recordedFailures.add(failure);
     this.#hasFailed = true;
     return { kind: failure.kind, facts: { ...failure.facts, ...(isSecret && { detail: '…' }) } };
   }
@@ -168,13 +172,13 @@ export class Action {
   /** Losing one of these lines costs only the knowledge of how a write ended. */
   #add(line: HistoryLine): void {
     if (this.#entry.exists) ignoreDiskErrors(() => this.#entry.append(this.header, [line], false));
-    else this.#held.push(line);
+    else this.#waitingLines.push(line);
   }
 
   #save(lines: HistoryLine[]): boolean {
     try {
-      this.#entry.append(this.header, [...this.#held, ...lines], true);
-      this.#held = [];
+      this.#entry.append(this.header, [...this.#waitingLines, ...lines], true);
+      this.#waitingLines = [];
       return true;
     } catch (error) {
       const failure = toFailure(error);

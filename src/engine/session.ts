@@ -67,26 +67,26 @@ export class Session implements Credentials {
   }
 
   /** Saves the login from now on, beginning with the present one. */
-  keepIn(loginStore: LoginStore): void {
+  saveIn(loginStore: LoginStore): void {
     this.#sources = { ...this.#sources, loginStore };
     if (this.#login) loginStore.write(this.#login);
   }
 
   async logIn(username: string, password: string, scope: Scope = {}): Promise<void> {
-    this.#take(await this.client().using(scope).session.login(username, password), username, 'login');
+    this.#acceptToken(await this.client().using(scope).session.login(username, password), username, 'login');
   }
 
   /** Takes a token obtained elsewhere, once the mucua has accepted it. */
-  async adopt(token: string, scope: Scope = {}): Promise<void> {
-    const user = await this.#as(token, scope).session.logged();
-    this.#take(token, user?.username, 'login');
+  async logInWithToken(token: string, scope: Scope = {}): Promise<void> {
+    const user = await this.#clientWith(token, scope).session.logged();
+    this.#acceptToken(token, user?.username, 'login');
   }
 
   async refresh(scope: Scope = {}): Promise<void> {
     const login = this.#login;
     if (!login) throw new Failure('login_needed', {});
-    const token = await this.#as(login.token, scope).session.refresh();
-    if (this.#login === login) this.#take(token, login.username, 'refresh');
+    const token = await this.#clientWith(login.token, scope).session.refresh();
+    if (this.#login === login) this.#acceptToken(token, login.username, 'refresh');
   }
 
   logOut(change: 'logout' | 'expiry' = 'logout'): void {
@@ -140,8 +140,8 @@ export class Session implements Credentials {
     const login = this.#login;
     if (!login && account) {
       await this.#logInAs(account, scope);
-    } else if (login && this.#canRefresh && hasUsed(login, share)) {
-      await this.#once(scope, () => this.refresh(scope)).catch((error: unknown) => {
+    } else if (login && this.#canRefresh && hasUsedShareOfLife(login, share)) {
+      await this.#renewOnce(scope, () => this.refresh(scope)).catch((error: unknown) => {
         // The token may still be good; if not, the call that needs it finds out.
         if (isFailure(error, 'not_offered', 'server_error', 'bad_reply')) this.#canRefresh = false;
         else if (!isFailure(error, 'session_ended')) throw error;
@@ -150,25 +150,25 @@ export class Session implements Credentials {
   }
 
   #logInAs(account: Account, scope: Scope): Promise<void> {
-    return this.#once(scope, async () => this.logIn(account.username, await account.password(), scope));
+    return this.#renewOnce(scope, async () => this.logIn(account.username, await account.password(), scope));
   }
 
   /** Calls made together share one login or refresh. Cancelling the one that began it cancels no other. */
-  async #once(scope: Scope, renew: () => Promise<void>): Promise<void> {
+  async #renewOnce(scope: Scope, renew: () => Promise<void>): Promise<void> {
     if (!this.#renewal) return (this.#renewal = renew().finally(() => (this.#renewal = undefined)));
     try {
       await this.#renewal;
     } catch (error) {
       if (!isFailure(error, 'interrupted') || scope.signal?.aborted) throw error;
-      await this.#once(scope, renew);
+      await this.#renewOnce(scope, renew);
     }
   }
 
-  #as(token: string, scope: Scope): Client {
+  #clientWith(token: string, scope: Scope): Client {
     return this.client().using({ ...scope, credentials: fixedToken(token) });
   }
 
-  #take(token: string, username: string | undefined, change: SessionChange): void {
+  #acceptToken(token: string, username: string | undefined, change: SessionChange): void {
     const login = loginFrom(token, username, this.client().clockOffset ?? 0);
     const save = (): void => this.#sources.loginStore?.write(login);
     // The token that was saved before still works for a while, so a full disk need not end this run.
@@ -199,7 +199,7 @@ function lifetimeOf(login: Login | undefined): number {
 }
 
 /** A login from the future means that our clock was reset, so its age is unknown. */
-function hasUsed(login: Login, share: number): boolean {
+function hasUsedShareOfLife(login: Login, share: number): boolean {
   const age = Date.now() - login.obtainedAt;
   return age < 0 || age >= lifetimeOf(login) * share;
 }

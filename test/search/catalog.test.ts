@@ -2,10 +2,10 @@ import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalogRecords } from '../../src/engine/catalog/catalog.js';
-import { findSaber, viewSaber } from '../../src/engine/catalog/find.js';
-import { remembered } from '../../src/engine/catalog/remember.js';
+import { cachedForOffline } from '../../src/engine/catalog/offline.js';
 import { updateCatalog } from '../../src/engine/catalog/update.js';
 import { readText } from '../../src/features/items/show.js';
+import { lookUp, lookUpToShow } from '../../src/features/search/look-up.js';
 import { knownPage, searchPage } from '../../src/features/search/search.js';
 import { bytesSource } from '../../src/sdk/index.js';
 import { newUser } from '../support/bbx.js';
@@ -237,16 +237,16 @@ describe('reading the copy', () => {
     );
     const connection = await connectionOf(bbx);
     await updateCatalog(connection);
-    await readText(connection, await viewSaber(connection, read.ref));
+    await readText(connection, await lookUpToShow(connection, read.ref));
     await mucua.close();
-    expect(await readText(connection, await viewSaber(connection, read.slug))).toMatchObject({
+    expect(await readText(connection, await lookUpToShow(connection, read.slug))).toMatchObject({
       text: '# Lido',
     });
-    await expect(readText(connection, await viewSaber(connection, unread.ref))).rejects.toMatchObject({
+    await expect(readText(connection, await lookUpToShow(connection, unread.ref))).rejects.toMatchObject({
       kind: 'unreachable',
     });
-    await expect(findSaber(connection, read.ref)).rejects.toMatchObject({ kind: 'unreachable' });
-    await expect(viewSaber(await connectionOf(bbx, { offline: true }), 'absent')).rejects.toMatchObject({
+    await expect(lookUp(connection, read.ref)).rejects.toMatchObject({ kind: 'unreachable' });
+    await expect(lookUpToShow(await connectionOf(bbx, { offline: true }), 'absent')).rejects.toMatchObject({
       kind: 'not_copied',
     });
   });
@@ -260,10 +260,10 @@ describe('reading the copy', () => {
     await bbx(command);
     mucua.requests.length = 0;
     const connection = await connectionOf(bbx);
-    for (const id of [far.smid, far.slug]) expect((await findSaber(connection, id)).ref).toBe(far.ref);
+    for (const id of [far.smid, far.slug]) expect((await lookUp(connection, id)).ref).toBe(far.ref);
     expect(mucua.lines()).toHaveLength(2);
     mucua.db.remove('acervo', far.smid);
-    await expect(viewSaber(connection, far.smid)).rejects.toMatchObject({ kind: 'not_found' });
+    await expect(lookUpToShow(connection, far.smid)).rejects.toMatchObject({ kind: 'not_found' });
   });
 
   test('a remembered answer stands in for an outage, never for a refusal, and goes once the mucua denies it', async () => {
@@ -273,7 +273,7 @@ describe('reading the copy', () => {
     connection.events.on('offline', (copiedAt) => told.push(copiedAt));
     const askAfter = (fault) => {
       mucua.faults.set({ match: /galaxia/, do: fault, times: Infinity });
-      return remembered(connection, 'names', () =>
+      return cachedForOffline(connection, 'names', () =>
         connection.client.galaxias.get(mucua.home.galaxia_smid),
       ).catch(({ kind }) => kind);
     };
@@ -304,7 +304,7 @@ describe('reading the copy', () => {
     const { saberes } = connection.client;
     await updateCatalog(connection);
     const [edited, deleted, filled] = await Promise.all(
-      items.slice(0, 3).map(({ ref }) => findSaber(connection, ref)),
+      items.slice(0, 3).map(({ ref }) => lookUp(connection, ref)),
     );
     await saberes.update(edited, { title: 'Jongo velho' });
     await saberes.delete(deleted);
@@ -341,8 +341,8 @@ describe('what needed a login', () => {
     await update(bbx);
     await bbx('search');
     const connection = await connectionOf(bbx);
-    await readText(connection, await findSaber(connection, artigo.ref));
-    await remembered(connection, 'layers', async () => ['Segredo']);
+    await readText(connection, await lookUp(connection, artigo.ref));
+    await cachedForOffline(connection, 'layers', async () => ['Segredo']);
     await connection.client.saberes.create('midia', mucua.home, { title: 'Segredo', is_public: false });
     expect(titles(await bbx('search segredo --offline --json'))).toHaveLength(2);
 

@@ -61,14 +61,14 @@ export class Catalog {
     }
     for (const [line, position] of this.reader.lines()) {
       if (!mentions(line, words)) continue;
-      const summary = parsed(summaryIn, line);
-      const isSuperseded = this.changes.get(summary.smid)?.record !== undefined;
-      if (!isSuperseded && (summary.is_public || this.isOwn)) yield { summary, line, position };
+      const summary = parseOrFail(summaryIn, line);
+      const isReplaced = this.changes.get(summary.smid)?.record !== undefined;
+      if (!isReplaced && (summary.is_public || this.isOwn)) yield { summary, line, position };
     }
   }
 
   itemIn(line: Buffer): Saber {
-    const item = decodeSaber(this.kind, parsed(recordIn, line), parsed(summaryIn, line));
+    const item = decodeSaber(this.kind, parseOrFail(recordIn, line), parseOrFail(summaryIn, line));
     if (!item) throw new Failure('catalog_damaged', {});
     return item;
   }
@@ -108,7 +108,7 @@ export function unlessDamaged<T>(read: () => T): T | undefined {
   }
 }
 
-function parsed<T>(parse: (line: Buffer) => T, line: Buffer): T {
+function parseOrFail<T>(parse: (line: Buffer) => T, line: Buffer): T {
   try {
     return parse(line);
   } catch (cause) {

@@ -7,7 +7,7 @@ import { withLock } from '../../store/lock.js';
 import { type Connection, forTransfer, reportProgress, withScope } from '../connection.js';
 import { directoryWithNames } from '../places.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
-import { newsSince } from './newest.js';
+import { readChangedItems } from './partial-update.js';
 
 const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
 
@@ -20,23 +20,26 @@ export interface UpdateOptions {
   mustSave?: boolean;
 }
 
-export interface Tally extends Differences {
+export interface UpdateResult extends UpdateCounts {
   /** False when the listing kept shifting: what is not in the catalogue may still be on the mucua. */
   isComplete: boolean;
 }
 
-export interface KindUpdate extends Tally {
+export interface KindUpdate extends UpdateResult {
   kind: SaberKind;
   pass: 'full' | 'incremental';
 }
 
 /** The totals, and each kind's share. */
-export interface CatalogUpdate extends Tally {
+export interface CatalogUpdate extends UpdateResult {
   kinds: KindUpdate[];
 }
 
 /** An update that someone asked for. It fails as `locked` while another runs. */
-export function updateCatalogAlone(connection: Connection, options?: UpdateOptions): Promise<CatalogUpdate> {
+export function updateCatalogWithLock(
+  connection: Connection,
+  options?: UpdateOptions,
+): Promise<CatalogUpdate> {
   return withLock(connection.folders.state, 'catalog', () =>
     updateCatalog(connection, { ...options, mustSave: true }),
   );
@@ -48,12 +51,12 @@ export async function updateCatalog(
   options: UpdateOptions = {},
 ): Promise<CatalogUpdate> {
   // A member whose session ends midway must not go on listing as a visitor.
-  const steady = withScope(connection, {
+  const sameMember = withScope(connection, {
     asMember: memberOf(connection) !== null || connection.client.api.scope.asMember,
   });
   const kinds: KindUpdate[] = [];
-  for (const kind of options.kinds ?? SABER_KINDS) kinds.push(await updateKind(steady, kind, options));
-  const total = (field: keyof Differences): number => kinds.reduce((sum, each) => sum + each[field], 0);
+  for (const kind of options.kinds ?? SABER_KINDS) kinds.push(await updateKind(sameMember, kind, options));
+  const total = (field: keyof UpdateCounts): number => kinds.reduce((sum, each) => sum + each[field], 0);
   return {
     isComplete: kinds.every(({ isComplete }) => isComplete),
     count: total('count'),
@@ -85,31 +88,31 @@ async function updateKind(
     const base = builder.startFrom(old);
     const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
     const times = (): Iterable<Summary> => summariesOf(base);
-    const news =
+    const changed =
       base && canBuildOn(base.header, member) && !options.full
-        ? await newsSince(
+        ? await readChangedItems(
             connection,
             kind,
-            { sums: builder.unmet, stale, times, lacksPrivate: !base.isOwn && member !== null },
+            { digests: builder.notSeenYet, stale, times, lacksPrivate: !base.isOwn && member !== null },
             onProgress,
           )
         : undefined;
 
-    for (const [smid, item] of news ?? []) {
+    for (const [smid, item] of changed ?? []) {
       if (item) builder.put(item);
       else builder.drop(smid);
     }
-    const isComplete = news !== undefined || (await readEverything(connection, kind, builder, onProgress));
+    const isComplete = changed !== undefined || (await readEverything(connection, kind, builder, onProgress));
     // Only a whole pass proves that what it did not meet is gone.
-    if (base && (news || !isComplete)) builder.keepRestOf(base);
+    if (base && (changed || !isComplete)) builder.copyRestOf(base);
 
-    if (!isOvertaken(connection, kind, copiedAt)) {
-      const fullPassAt = news && base ? base.header.fullPassAt : copiedAt;
+    if (!hasNewerCatalog(connection, kind, copiedAt)) {
+      const fullPassAt = changed && base ? base.header.fullPassAt : copiedAt;
       builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
       if (builder.writer.isOnDisk) old?.log.removeIfRead();
     }
     await directoryWithNames(connection, ...builder.places.values());
-    return { kind, pass: news ? 'incremental' : 'full', isComplete, ...builder.tally() };
+    return { kind, pass: changed ? 'incremental' : 'full', isComplete, ...builder.counts() };
   } finally {
     builder.writer.close();
     old?.close();
@@ -143,13 +146,13 @@ async function readEverything(
 }
 
 /** Another run began later and has finished: its catalogue is the fresher one. */
-function isOvertaken(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
-  const stored = storedHeader(connection.folders, kind);
-  if (!stored?.isComplete || stored.member !== memberOf(connection)) return false;
-  return stored.copiedAt > copiedAt && stored.copiedAt <= new Date().toISOString();
+function hasNewerCatalog(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
+  const onDisk = storedHeader(connection.folders, kind);
+  if (!onDisk?.isComplete || onDisk.member !== memberOf(connection)) return false;
+  return onDisk.copiedAt > copiedAt && onDisk.copiedAt <= new Date().toISOString();
 }
 
-export interface Differences {
+export interface UpdateCounts {
   count: number;
   added: number;
   changed: number;
@@ -159,9 +162,9 @@ export interface Differences {
 /** The catalogue being written, and how it differs from the old one. */
 class CatalogBuilder {
   /** Checksums of the old records that have not been met again. */
-  readonly unmet = new Map<string, number>();
+  readonly notSeenYet = new Map<string, number>();
   readonly places = new Map<string, Place>();
-  readonly #tally = { count: 0, added: 0, changed: 0, removed: 0 };
+  readonly #counts = { count: 0, added: 0, changed: 0, removed: 0 };
 
   constructor(readonly writer: CatalogWriter) {}
 
@@ -170,12 +173,12 @@ class CatalogBuilder {
     try {
       for (const { summary, line } of old?.rows() ?? []) {
         if (!isIntact(line, summary)) throw new Failure('catalog_damaged', {});
-        this.unmet.set(summary.smid, summary.sum);
+        this.notSeenYet.set(summary.smid, summary.sum);
       }
       return old;
     } catch (error) {
       if (!isFailure(error, 'catalog_damaged')) throw error;
-      this.unmet.clear();
+      this.notSeenYet.clear();
       return undefined;
     }
   }
@@ -183,29 +186,29 @@ class CatalogBuilder {
   put(item: Saber): void {
     const { smid, galaxia_smid, mucua_smid } = item;
     const line = lineOf(item);
-    const sum = this.unmet.get(smid);
-    if (sum === undefined) this.#tally.added++;
-    else if (sum !== summaryIn(line).sum) this.#tally.changed++;
+    const sum = this.notSeenYet.get(smid);
+    if (sum === undefined) this.#counts.added++;
+    else if (sum !== summaryIn(line).sum) this.#counts.changed++;
     this.places.set(`${galaxia_smid}/${mucua_smid}`, { galaxia_smid, mucua_smid });
     this.#write(smid, line);
   }
 
   drop(smid: string): void {
-    if (this.unmet.delete(smid)) this.#tally.removed++;
+    if (this.notSeenYet.delete(smid)) this.#counts.removed++;
   }
 
-  keepRestOf(old: Catalog): void {
+  copyRestOf(old: Catalog): void {
     for (const { summary, line } of old.rows())
-      if (this.unmet.has(summary.smid)) this.#write(summary.smid, line);
+      if (this.notSeenYet.has(summary.smid)) this.#write(summary.smid, line);
   }
 
-  tally(): Differences {
-    return { ...this.#tally, removed: this.#tally.removed + this.unmet.size };
+  counts(): UpdateCounts {
+    return { ...this.#counts, removed: this.#counts.removed + this.notSeenYet.size };
   }
 
   #write(smid: string, line: Buffer): void {
-    this.unmet.delete(smid);
+    this.notSeenYet.delete(smid);
     this.writer.add(line);
-    this.#tally.count++;
+    this.#counts.count++;
   }
 }

@@ -4,10 +4,10 @@ import { addIfNew } from '../../domain/lists.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
 import { runBatch } from '../../engine/batch.js';
-import { PackedItems } from '../../engine/catalog/packed.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, reportProgress, signalOf } from '../../engine/connection.js';
 import { searchAll } from '../search/search.js';
+import { CompressedItems } from '../search/select.js';
 import type { Bag } from './bag.js';
 import { idOf, keptAs, type KeptFile } from './bag-format.js';
 
@@ -18,7 +18,7 @@ export const EVERYTHING: SearchQuery[] = [
 ];
 
 export class Listing {
-  readonly items = new PackedItems();
+  readonly items = new CompressedItems();
   readonly ids = new Set<string>();
   /** False when the pages kept shifting, so that an item may have been missed. */
   isComplete = true;

@@ -7,7 +7,7 @@ import { shortDigest } from '../../domain/sums.js';
 import { runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, requireLogin, signalOf } from '../../engine/connection.js';
-import { itemMoves } from '../../engine/moves.js';
+import { itemsBroughtBack } from '../../engine/items.js';
 import { recreatedItems, type Recreation } from '../../engine/send/recreate.js';
 import { knownVisibility } from '../history/list.js';
 import { RESTORE_JOURNAL } from '../history/recreate.js';
@@ -96,7 +96,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
   ]);
   if (!listing.isComplete) throw new Failure('backup_not_listed', {});
   const recreated = recreatedItems(connection, RESTORE_JOURNAL);
-  const moves = itemMoves(connection);
+  const moves = itemsBroughtBack(connection);
   const carriers = [...recreatedItems(connection, CARRIER_JOURNAL).values()];
   const ours = new Set([...recreated.values(), ...moves.values(), ...carriers].map(({ smid }) => smid));
   const onMucua = new Map<string, Label & Pick<Saber, 'last_update'> & { digest: string }>();

@@ -9,8 +9,8 @@ import { readFresh } from '../../engine/items.js';
 import { recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { removeRecreated } from '../../engine/send/take-back.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { processPedidos } from '../network/process.js';
-import { requestCopies } from '../network/request.js';
+import { requestCopies } from '../network/pedidos-add.js';
+import { processPedidos } from '../network/pedidos-process.js';
 import type { Bag } from './bag.js';
 import type { Entry, KeptFile } from './bag-format.js';
 

@@ -16,8 +16,8 @@ import { recordAction } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
 import { fixedToken } from '../../sdk/scope.js';
-import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
-import { matching } from './matching.js';
+import { applyEdit, type Created, type Edit, type Editable } from './edit.js';
+import { filterByWords } from './matching.js';
 
 export interface Account {
   mocambola: Mocambola;
@@ -36,7 +36,7 @@ export async function listMocambolas(
     if (isFailure(error, 'not_offered', 'rejected')) return mocambolas.list();
     throw error;
   });
-  return matching(everyone, words, ({ username, name }) => [username, name])
+  return filterByWords(everyone, words, ({ username, name }) => [username, name])
     .filter((each) => !galaxia_smid || each.galaxia_smid === galaxia_smid)
     .filter((each) => !mucua_smid || each.mucua_smid === mucua_smid)
     .sort((first, second) => first.username.localeCompare(second.username));
@@ -87,8 +87,8 @@ export async function signUp(connection: Connection, form: SignUp): Promise<Crea
       about: { command: 'mocambolas create', subject: fields.username, isSecret: true },
     })) ?? (await look());
   if (!record) throw new Failure('edit_ignored', { fields: 'username' });
-  const opens = await passwordOpens(connection, record.username, password);
-  return { record, notStored: [...unstoredFields(fields, record), ...(opens ? [] : ['password'])] };
+  const works = await passwordWorks(connection, record.username, password);
+  return { record, notStored: [...unstoredFields(fields, record), ...(works ? [] : ['password'])] };
 }
 
 /** Without a username, whoever is logged in. */
@@ -97,8 +97,8 @@ export async function editMocambola(
   given: string | undefined,
   edit: Edit<MocambolaFields & { recovery_answer?: string }>,
 ): Promise<Mocambola> {
-  const { recovery_answer, ...said } = edit.fields ?? {};
-  const fields: MocambolaFields = tidied(said);
+  const { recovery_answer, ...givenFields } = edit.fields ?? {};
+  const fields: MocambolaFields = tidied(givenFields);
   checkEmail(fields.email);
   const account = await findAccount(connection, given);
   return recordAction(connection, 'mocambolas edit', async (within) => {
@@ -149,7 +149,7 @@ async function setAnswer(
 }
 
 /** No reply shows a password, so trying it is the only check. */
-function passwordOpens({ client }: Connection, username: string, password: string): Promise<boolean> {
+function passwordWorks({ client }: Connection, username: string, password: string): Promise<boolean> {
   return client.session.login(username, password).then(() => true, onFailure(['wrong_password'], false));
 }
 
@@ -207,11 +207,11 @@ async function setPassword(
   proof: Proof,
 ): Promise<void> {
   const { mocambolas } = connection.client.using({ credentials: fixedToken(token) });
-  const opens = (): Promise<boolean> => passwordOpens(connection, mocambola.username, password);
-  const write = (): Promise<boolean> => mocambolas.setPassword(place, password, proof).then(opens);
+  const works = (): Promise<boolean> => passwordWorks(connection, mocambola.username, password);
+  const write = (): Promise<boolean> => mocambolas.setPassword(place, password, proof).then(works);
   const isSet = await writeAndConfirm(connection, {
     send: write,
-    look: opens,
+    look: works,
     about: { command: 'mocambolas password', subject: mocambola.username, isSecret: true },
   });
   if (!isSet) throw new Failure('edit_ignored', { fields: 'password' });

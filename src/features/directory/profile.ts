@@ -2,9 +2,9 @@ import type { Mocambola, Named } from '../../domain/directory.js';
 import type { ProfileLabel } from '../../domain/history.js';
 import type { JsonObject } from '../../domain/json.js';
 import type { Connection } from '../../engine/connection.js';
-import type { Editable } from './editing.js';
+import type { Editable } from './edit.js';
+import { withNamed } from './galaxias-and-mucuas.js';
 import { editableMocambola, findAccount } from './mocambolas.js';
-import { withNamed } from './named.js';
 
 /** Gives `work` the calls that change the galaxia, mucua or mocambola that the history names. */
 export async function withProfile<T>(

@@ -16,7 +16,7 @@ import { IndexSheet } from '../../files/index-sheet.js';
 import { isJunk } from '../../files/junk.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
-import { chooseItems } from '../search/select.js';
+import { selectItems } from '../search/select.js';
 import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './site-pages.js';
 
 export interface SiteFile {
@@ -180,7 +180,7 @@ export async function othersIn(
   const now = new Map(listed.map((item) => [item.smid, item]));
   // The index says only what an item was when it was saved. One that cannot be read now counts as private.
   const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
-  const { items } = await chooseItems(connection, { refs, mustBeLive: true }).catch((error: unknown) => {
+  const { items } = await selectItems(connection, { refs, mustBeLive: true }).catch((error: unknown) => {
     recoverable(error);
     return { items: [] };
   });

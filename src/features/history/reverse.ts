@@ -12,7 +12,7 @@ import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from 
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { type KeepOptions, keptPath } from '../../engine/keep.js';
-import { applyEdit } from '../directory/editing.js';
+import { applyEdit } from '../directory/edit.js';
 import { withProfile } from '../directory/profile.js';
 import { attachKept } from '../items/attach.js';
 import { deleteKeeping, fingerprintOf, removeFile } from '../items/delete.js';

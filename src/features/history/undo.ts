@@ -4,8 +4,8 @@ import { labelOf } from '../../domain/import.js';
 import { refOf, type SaberId } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
+import { type FindItem, itemFinderAfterUndo } from '../../engine/items.js';
 import type { KeepOptions } from '../../engine/keep.js';
-import { type FindItem, itemFollower } from '../../engine/moves.js';
 import { recordAction } from '../../engine/record.js';
 import { recreatedItems } from '../../engine/send/recreate.js';
 import { HistoryEntry, removeHistory } from '../../store/history.js';
@@ -147,7 +147,7 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
   if (!entry || !action) throw new Failure('unknown_action', { id });
   const notReverted = new Set<string>();
   const reversing: Reversing = { connection, keptFolder: entry.keptFolder, keeping: options, notReverted };
-  const find = itemFollower(connection);
+  const find = itemFinderAfterUndo(connection);
   let restored: Map<string, SaberId> | undefined;
   const isRestored = async ({ smid }: SaberId): Promise<boolean> => {
     const label = (restored ??= recreatedItems(connection, RESTORE_JOURNAL)).get(smid);

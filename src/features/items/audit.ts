@@ -1,9 +1,8 @@
 import type { Sample } from '../../domain/audit.js';
 import { positionIn } from '../../domain/geojson.js';
 import type { Saber } from '../../domain/saber.js';
-import { PackedItems } from '../../engine/catalog/packed.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
-import { chooseMany, type Missing, type Selection } from '../search/select.js';
+import { CompressedItems, type Missing, type Selection, selectMany } from '../search/select.js';
 import type { FilesRead } from './audit-files.js';
 import { type Finding, findingsIn } from './audit-records.js';
 
@@ -26,7 +25,7 @@ export async function auditItems(
   selection: Selection,
   { files, sample = { share: 1 } }: { files?: boolean; sample?: Sample } = {},
 ): Promise<Audit> {
-  const { items, missing, isComplete } = await chooseMany(connection, selection);
+  const { items, missing, isComplete } = await selectMany(connection, selection);
   const chosen = { count: items.length, missing, isComplete };
   if (!files) return { ...chosen, findings: findingsIn(items) };
 
@@ -50,14 +49,14 @@ export async function auditItems(
 }
 
 /** Of the items with files here, each has the same chance, so that nightly samples come to cover them all. */
-function draw(items: Iterable<Saber>, sample: Sample): { drawn: PackedItems; elsewhere: number } {
+function draw(items: Iterable<Saber>, sample: Sample): { drawn: CompressedItems; elsewhere: number } {
   let [left, elsewhere] = [0, 0];
   for (const { content, is_local } of items) {
     if (content.length > 0 && is_local) left++;
     else if (content.length > 0) elsewhere++;
   }
   let wanted = 'share' in sample ? Math.ceil(left * sample.share) : sample.count;
-  const drawn = new PackedItems();
+  const drawn = new CompressedItems();
   for (const item of items) {
     if (item.content.length === 0 || !item.is_local || Math.random() * left-- >= wanted) continue;
     drawn.add(item);

@@ -9,7 +9,7 @@ import { type Connection, forTransfer } from '../../engine/connection.js';
 import { asMember } from '../../engine/items.js';
 import { placeFilter } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
-import { chooseItems } from '../search/select.js';
+import { selectItems } from '../search/select.js';
 import { editFields, notStored } from './edit.js';
 
 export interface EditRequest {
@@ -75,7 +75,7 @@ export async function planTagRename(
   const place = await placeFilter(connection, connection.choices);
   // The mucua compares bytes, and an accent can be stored in two ways.
   const filters = old.every((tag) => /^[\w -]+$/.test(tag)) ? old.map((tag) => [tag]) : [undefined];
-  const { items, isComplete } = await chooseItems(asMember(connection), {
+  const { items, isComplete } = await selectItems(asMember(connection), {
     queries: SABER_KINDS.flatMap((kind) => filters.map((tags) => ({ kind, tags, ...place }))),
     where: ({ tags }) => tags.some((tag) => isAmong(tag, old)),
   });

@@ -5,11 +5,11 @@ import { cleanText, type FieldName, FIELDS, fieldText, readField } from '../../d
 import type { Locale } from '../../domain/locale.js';
 import type { Fields, Saber } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
-import { itemFinder } from '../../engine/catalog/finder.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { asMember } from '../../engine/items.js';
 import { readSheet, type Sheet, type SheetProblem, type SheetRow } from '../../files/sheet/read.js';
 import { withoutControls } from '../../files/sheet/write.js';
+import { prepareLookUp } from '../search/look-up.js';
 import { type Difference, editMany, type ItemEdit, planEdit } from './edit-many.js';
 
 /** The rows of a report that put nothing on the mucua. */
@@ -54,7 +54,7 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
     key: 'item',
   });
   await requireLogin(connection);
-  const find = await itemFinder(
+  const find = await prepareLookUp(
     asMember(connection),
     sheet.rows.flatMap(({ ref }) => ref ?? []),
   );

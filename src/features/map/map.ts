@@ -5,7 +5,7 @@ import { findLayer, type Layer, MIDIAS_LAYER, readLayer } from '../../domain/lay
 import type { Saber } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
 import { catalogRecords } from '../../engine/catalog/catalog.js';
-import { remembered } from '../../engine/catalog/remember.js';
+import { cachedForOffline } from '../../engine/catalog/offline.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import { type Connection, withListener } from '../../engine/connection.js';
 import { searchAll } from '../search/search.js';
@@ -26,7 +26,7 @@ interface MidiasOptions {
 }
 
 /** How long someone who only wants to see the map may be kept waiting for the midias. */
-export const MAP_PATIENCE_SECONDS = 20;
+export const MAP_WAIT_SECONDS = 20;
 
 /** Every layer that can be had. It fails only when there is nothing at all. */
 export async function loadMap(connection: Connection, options?: MidiasOptions): Promise<LoadedMap> {
@@ -60,7 +60,7 @@ export async function namedLayers(connection: Connection, names: string[]): Prom
 
 /** Fails as `not_offered` on a mucua that has no map. */
 export async function mucuaLayers(connection: Connection): Promise<Layer[]> {
-  const stored = await remembered(connection, 'layers', () => connection.client.layers.list());
+  const stored = await cachedForOffline(connection, 'layers', () => connection.client.layers.list());
   return stored.map(readLayer);
 }
 
@@ -76,7 +76,7 @@ export async function midiasLayer(
   };
   const offline = { ...connection, choices: { ...connection.choices, offline: true } };
   const fromCatalog = (): Promise<unknown> => searchAll(offline, { kind: 'midia' }, take);
-  const hurried = withListener(connection, (event) => {
+  const withTimeLimit = withListener(connection, (event) => {
     const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
     if (seconds > mostSeconds) throw new Failure('catalog_slow', { seconds });
     connection.onEvent(event);
@@ -85,7 +85,7 @@ export async function midiasLayer(
   if (connection.choices.offline) await fromCatalog();
   else {
     try {
-      await updateCatalog(hurried, { kinds: ['midia'] });
+      await updateCatalog(withTimeLimit, { kinds: ['midia'] });
       for await (const item of catalogRecords(connection, 'midia')) take([item]);
     } catch (error) {
       const mayUseCopy = isOutage(error) || isFailure(error, 'catalog_slow');

@@ -68,7 +68,7 @@ export async function compareMucuas(pair: Pair, only?: Galaxia[]): Promise<Compa
   const chosen = only ?? (named ? [galaxiaIn(await directory(pair[0]), named)] : undefined);
   const [a, b] = await onBoth(pair, (connection) => readSide(connection, chosen));
 
-  const lacking = (side: Side, other: Side): Difference[] =>
+  const missingFrom = (side: Side, other: Side): Difference[] =>
     [...side.items].flatMap(([smid, { ref, title }]) =>
       other.items.has(smid) ? [] : { ref, title, fields: [] },
     );
@@ -76,9 +76,12 @@ export async function compareMucuas(pair: Pair, only?: Galaxia[]): Promise<Compa
     const theirs = b.items.get(smid)?.values ?? values;
     return theirs === values ? [] : { ref, title, fields: differingFields(values, theirs) };
   });
-  const [onlyA, onlyB] = [lacking(a, b), lacking(b, a)];
-  const unsettled = new Set([...onlyA, ...onlyB, ...different].map(({ ref }) => ref.split('/')[0]));
-  const problems = await Promise.all([problemsOf(a, b, unsettled), problemsOf(b, a, unsettled)]);
+  const [onlyA, onlyB] = [missingFrom(a, b), missingFrom(b, a)];
+  const differingGalaxias = new Set([...onlyA, ...onlyB, ...different].map(({ ref }) => ref.split('/')[0]));
+  const problems = await Promise.all([
+    problemsOf(a, b, differingGalaxias),
+    problemsOf(b, a, differingGalaxias),
+  ]);
   return {
     onlyA,
     onlyB,
@@ -121,17 +124,19 @@ function differingFields(...sides: [string, string]): string[] {
 async function problemsOf(
   side: Side,
   other: Side,
-  unsettled: Set<string | undefined>,
+  differingGalaxias: Set<string | undefined>,
 ): Promise<LinkProblem[]> {
   const { connection } = side;
   const knows = ({ smid }: Galaxia): boolean => side.galaxias.some((galaxia) => galaxia.smid === smid);
   const shared = other.galaxias.filter(knows);
-  const [rotas, isLetIn] = await Promise.all([
+  const [rotas, isAuthorized] = await Promise.all([
     Promise.all(shared.map((galaxia) => countRotas(connection, galaxia))),
-    unsettled.size === 0 || letsIn(connection, other.connection),
+    differingGalaxias.size === 0 || authorizesKeyOf(connection, other.connection),
   ]);
-  const isAlone = rotas.every((count) => count === 0);
-  const unrouted = shared.filter(({ smid }, index) => rotas[index] === 0 && (isAlone || unsettled.has(smid)));
+  const hasNoRotas = rotas.every((count) => count === 0);
+  const withoutRotas = shared.filter(
+    ({ smid }, index) => rotas[index] === 0 && (hasNoRotas || differingGalaxias.has(smid)),
+  );
 
   const names = { profile: profileOf(connection), other: profileOf(other.connection) };
   const problem = (kind: LinkProblem['kind'], galaxia?: Galaxia): LinkProblem => ({
@@ -143,13 +148,13 @@ async function problemsOf(
     ...(connection.session.username === undefined ? [problem('visitor')] : []),
     ...(side.isComplete ? [] : [problem('incomplete')]),
     ...other.galaxias.filter((galaxia) => !knows(galaxia)).map((galaxia) => problem('no_galaxia', galaxia)),
-    ...unrouted.map((galaxia) => problem('no_rotas', galaxia)),
-    ...(isLetIn ? [] : [problem('key_missing')]),
+    ...withoutRotas.map((galaxia) => problem('no_rotas', galaxia)),
+    ...(isAuthorized ? [] : [problem('key_missing')]),
   ];
 }
 
 /** True too when the keys cannot be read: that is no finding. */
-async function letsIn(host: Connection, guest: Connection): Promise<boolean> {
+async function authorizesKeyOf(host: Connection, guest: Connection): Promise<boolean> {
   try {
     const [keys, key] = await Promise.all([authorizedKeys(host), ownKey(guest)]);
     return keys.some(({ fingerprint }) => fingerprint === key.fingerprint);

@@ -112,7 +112,7 @@ export async function linkMucuas(
         ? step
         : isBlocked
           ? { ...step, result: 'missing' as const }
-          : await attempt(pair, step);
+          : await runStep(pair, step);
     steps.push(ended);
     await onStep?.(ended);
   }
@@ -126,12 +126,12 @@ export async function linkMucuas(
 }
 
 /** The profile whose mucua a step changes. */
-export function actorOf({ kind, from, to }: LinkStep): string {
+export function profileChangedBy({ kind, from, to }: LinkStep): string {
   return kind === 'key' ? to : from;
 }
 
-async function attempt([a, b]: Pair, step: LinkStep): Promise<LinkStep> {
-  const side = actorOf(step) === profileOf(a) ? a : b;
+async function runStep([a, b]: Pair, step: LinkStep): Promise<LinkStep> {
+  const side = profileChangedBy(step) === profileOf(a) ? a : b;
   try {
     if (step.kind === 'key') await authorizeKeys(side, [step.key]);
     else if (step.kind === 'rota') await addRota(side, await rotaPlace(side, step.galaxia), step.rota);

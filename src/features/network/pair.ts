@@ -4,7 +4,7 @@ import type { Connection } from '../../engine/connection.js';
 /** Two mucuas, each opened from a saved profile. */
 export type Pair = readonly [a: Connection, b: Connection];
 
-const blamed = new WeakMap<Failure, string>();
+const profileByFailure = new WeakMap<Failure, string>();
 
 export function profileOf({ target, site }: Connection): string {
   return target.name ?? site;
@@ -21,7 +21,7 @@ export function onBoth<T>(
 ): Promise<[T, T]> {
   const on = (side: Connection, other: Connection): Promise<T> =>
     work(side, other).catch((error: unknown) => {
-      if (isFailure(error)) blamed.set(error, profileOf(side));
+      if (isFailure(error)) profileByFailure.set(error, profileOf(side));
       throw error;
     });
   return Promise.all([on(a, b), on(b, a)]);
@@ -29,5 +29,5 @@ export function onBoth<T>(
 
 /** The profile on which `onBoth` met this failure. */
 export function profileThatFailed(failure: Failure): string | undefined {
-  return blamed.get(failure);
+  return profileByFailure.get(failure);
 }

@@ -3,12 +3,12 @@ import { Failure, onFailure, recoverable } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Place } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
-import { findSaber } from '../../engine/catalog/find.js';
 import type { Connection } from '../../engine/connection.js';
 import { destination, directory } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { pedidosSeenFile } from '../../store/small-files.js';
+import { lookUp } from '../search/look-up.js';
 
 const MOST_TITLES = 20;
 
@@ -54,8 +54,8 @@ export function secondsWaited({ client, folders, choices }: Connection, pending:
   const known = file.read()?.since ?? {};
   const now = Date.now();
   const since = Object.fromEntries(pending.map(({ smid }) => [smid, Math.min(now, known[smid] ?? now)]));
-  const kept = choices.galaxia ? { ...known, ...since } : since;
-  if (JSON.stringify(kept) !== JSON.stringify(known)) file.write({ since: kept });
+  const toSave = choices.galaxia ? { ...known, ...since } : since;
+  if (JSON.stringify(toSave) !== JSON.stringify(known)) file.write({ since: toSave });
   return pending.map(({ smid, created }) => {
     const readings = [`${created}`, `${created}Z`].map((text) => Date.parse(text)).filter(Number.isFinite);
     const dated = readings.length > 0 ? Math.max(...readings) - (client.clockOffset ?? 0) : now;
@@ -69,7 +69,7 @@ export async function titlesOf(connection: Connection, pedidos: Pedido[]): Promi
   const smids = new Set(pedidos.flatMap(({ saber_smid }) => saber_smid ?? []));
   for (const smid of [...smids].slice(0, MOST_TITLES)) {
     try {
-      titles.set(smid, (await findSaber(connection, smid)).title);
+      titles.set(smid, (await lookUp(connection, smid)).title);
     } catch (error) {
       if (recoverable(error).kind !== 'not_found') break;
     }

@@ -33,10 +33,10 @@ export async function existingRota(
   rota: Rota,
 ): Promise<Rota | undefined> {
   const listed = await listRotas(connection, place);
-  const namesake = listed.find(({ name }) => name === rota.name);
-  if (namesake && namesake.uri !== rota.uri)
-    throw new Failure('rota_exists', { name: namesake.name, uri: namesake.uri });
-  return namesake ?? listed.find(({ uri }) => uri === rota.uri);
+  const sameName = listed.find(({ name }) => name === rota.name);
+  if (sameName && sameName.uri !== rota.uri)
+    throw new Failure('rota_exists', { name: sameName.name, uri: sameName.uri });
+  return sameName ?? listed.find(({ uri }) => uri === rota.uri);
 }
 
 /** Takes what `parseRota` gave. An address that already has a rota, under any name, is left alone. */

@@ -12,13 +12,13 @@ import {
   syncLogFile,
 } from '../../store/small-files.js';
 import { listHistory, type PastAction } from '../history/list.js';
-import { knock } from '../setup/account.js';
+import { checkReachable } from '../setup/login.js';
 import { unfinishedImports } from '../upload/imports.js';
 import { pedidoPlaces, pendingPedidos, secondsWaited } from './pedidos.js';
 import { countRotas } from './rotas.js';
 import { SYNC_LOCK } from './sync.js';
 
-const CLOCK_SLACK_SECONDS = 300;
+const CLOCK_TOLERANCE_SECONDS = 300;
 const DAY_MS = 86_400_000;
 
 /** The syncs are those that were run from this account on this computer: the mucua keeps no record of them. */
@@ -67,7 +67,7 @@ export interface Status {
   isHealthy: boolean;
 }
 
-interface Answers {
+interface MucuaAnswers {
   listed?: Directory;
   pending?: { galaxia_smid: string; seconds: number }[];
   /** By galaxia smid. */
@@ -106,8 +106,8 @@ export async function readStatus(connection: Connection, limits: AgeLimits = {})
   return { ...facts, concerns, isHealthy: !failure && concerns.every(({ level }) => level !== 'fail') };
 }
 
-async function askMucua(connection: Connection): Promise<Answers> {
-  const answers: Answers = { rotas: new Map() };
+async function askMucua(connection: Connection): Promise<MucuaAnswers> {
+  const answers: MucuaAnswers = { rotas: new Map() };
   try {
     answers.listed = await directory(connection);
     if (connection.session.username === undefined) return answers;
@@ -136,7 +136,7 @@ async function askMucua(connection: Connection): Promise<Answers> {
 
 /** Tells a login that fails from a mucua that does. */
 function answersVisitors(connection: Connection): Promise<boolean> {
-  return knock(connection).then(
+  return checkReachable(connection).then(
     () => true,
     (error: unknown) => !recoverable(error),
   );
@@ -144,7 +144,7 @@ function answersVisitors(connection: Connection): Promise<boolean> {
 
 function loginOf(
   { session, store, target }: Connection,
-  { listed, failure }: Answers,
+  { listed, failure }: MucuaAnswers,
   reachable: boolean,
 ): Status['login'] {
   const { name, profile } = target;
@@ -155,7 +155,11 @@ function loginOf(
   return reachable && !session.current ? 'refused' : 'unknown';
 }
 
-function galaxiaStatuses(connection: Connection, answers: Answers, maxAgeSeconds?: number): GalaxiaStatus[] {
+function galaxiaStatuses(
+  connection: Connection,
+  answers: MucuaAnswers,
+  maxAgeSeconds?: number,
+): GalaxiaStatus[] {
   const { folders, choices } = connection;
   const listed = answers.listed ?? knownDirectory(connection);
   const log = syncLogFile(folders).read()?.galaxias ?? {};
@@ -183,12 +187,12 @@ function galaxiaStatuses(connection: Connection, answers: Answers, maxAgeSeconds
     };
   });
   if (maxAgeSeconds !== undefined)
-    for (const each of watched(statuses)) each.stale = !isWithin(each.last_sync, maxAgeSeconds);
+    for (const each of monitoredGalaxias(statuses)) each.stale = !isWithin(each.last_sync, maxAgeSeconds);
   return statuses;
 }
 
 /** A galaxia that nobody syncs from here raises no alarm, unless none is synced at all. */
-function watched(galaxias: GalaxiaStatus[]): GalaxiaStatus[] {
+function monitoredGalaxias(galaxias: GalaxiaStatus[]): GalaxiaStatus[] {
   const tried = galaxias.filter(({ last_attempt }) => last_attempt);
   return tried.length > 0 ? tried : galaxias;
 }
@@ -202,7 +206,11 @@ function* concernsOf(
     if (galaxia.stale) yield { kind: 'stale', level: 'fail', galaxia };
     if (galaxia.last_failure) yield { kind: 'sync_failed', level: 'warn', galaxia };
     if (galaxia.rotas === 0)
-      yield { kind: 'no_rotas', level: watched(galaxias).includes(galaxia) ? 'warn' : 'note', galaxia };
+      yield {
+        kind: 'no_rotas',
+        level: monitoredGalaxias(galaxias).includes(galaxia) ? 'warn' : 'note',
+        galaxia,
+      };
   }
   if (maxPedidoAge !== undefined) {
     if (status.pendingPedidos === null && !status.failure) yield { kind: 'pedidos_unknown', level: 'fail' };
@@ -221,12 +229,12 @@ function* concernsOf(
   for (const [kind, count] of counts) if (count > 0) yield { kind, level: 'warn', count };
 }
 
-function oldestOf(pending: Answers['pending']): number | null {
+function oldestOf(pending: MucuaAnswers['pending']): number | null {
   return pending?.length ? pending.reduce((most, { seconds }) => Math.max(most, seconds), 0) : null;
 }
 
 /** A sync in the future means that the clock was reset, so its age is unknown. */
 function isWithin(time: string | null, seconds: number): boolean {
   const age = (Date.now() - Date.parse(time ?? '')) / 1000;
-  return age >= -CLOCK_SLACK_SECONDS && age <= seconds;
+  return age >= -CLOCK_TOLERANCE_SECONDS && age <= seconds;
 }

@@ -1,15 +1,16 @@
-import type { Galaxia } from '../../domain/directory.js';
+import { findNamed, type Galaxia } from '../../domain/directory.js';
+import { EXIT } from '../../domain/exit.js';
 import { Failure, isFailure, onFailure, recoverable } from '../../domain/failure.js';
+import type { Saber, SaberKind } from '../../domain/saber.js';
+import type { Page } from '../../domain/search.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
-import { destination, directory, forgetDirectory, galaxiaIn } from '../../engine/places.js';
+import { destination, directory, forgetDirectory, galaxiaIn, knownDirectory } from '../../engine/places.js';
 import { recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/small-files.js';
-import { type Arrivals, arrivalsBetween, type Glimpse, glimpse, hasArrivals } from './arrivals.js';
-import { type Processing, processPedidos } from './process.js';
-import { recordFalseStart, recordSync } from './sync-record.js';
+import { processPedidos, type ProcessReport } from './pedidos-process.js';
 
 export const SYNC_LOCK = 'sync';
 
@@ -32,7 +33,7 @@ export interface GalaxiaSync {
 
 export interface SyncReport {
   syncs: GalaxiaSync[];
-  pedidos?: Processing | Failure;
+  pedidos?: ProcessReport | Failure;
 }
 
 /** One galaxia after another; one that fails does not stop the rest. Fails as `locked` while another run syncs. */
@@ -55,7 +56,7 @@ async function syncEach(
   onResult?: (sync: GalaxiaSync) => unknown,
 ): Promise<SyncReport> {
   const galaxias = await chosenGalaxias(connection, names).catch((error: unknown) => {
-    recordFalseStart(connection, names, recoverable(error));
+    recordFailedStart(connection, names, recoverable(error));
     throw error;
   });
   // One sync may outlast the token that the next one needs.
@@ -94,7 +95,7 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
   try {
     const [stamp, before] = await Promise.all([
       lastUpdateOf(connection, galaxia),
-      glimpseIfAble(connection, galaxia),
+      tryReadNewestItems(connection, galaxia),
     ]);
     await writeAndConfirm<unknown>(connection, {
       isSlow: true,
@@ -102,10 +103,10 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
       async look(looking) {
         // Only the mucua's own stamps are compared, so neither clock matters. Some mucuas never stamp a sync.
         if (![stamp, null].includes(await lastUpdateOf(looking, galaxia))) return true;
-        return before !== null && hasArrivals(before, await glimpse(looking, galaxia));
+        return before !== null && hasArrivals(before, await readNewestItems(looking, galaxia));
       },
     });
-    const after = before && (await glimpseIfAble(connection, galaxia));
+    const after = before && (await tryReadNewestItems(connection, galaxia));
     const arrived = after && arrivalsBetween(before, after, galaxia);
     return { galaxia, result: 'synced', seconds: seconds(), arrived };
   } catch (error) {
@@ -124,8 +125,8 @@ async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<
   return galaxia?.last_update ?? null;
 }
 
-function glimpseIfAble(connection: Connection, galaxia: Galaxia): Promise<Glimpse | null> {
-  return glimpse(connection, galaxia).catch((error: unknown) => {
+function tryReadNewestItems(connection: Connection, galaxia: Galaxia): Promise<NewestItems | null> {
+  return readNewestItems(connection, galaxia).catch((error: unknown) => {
     recoverable(error);
     return null;
   });
@@ -141,4 +142,77 @@ async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promi
   } catch (error) {
     return recoverable(error);
   }
+}
+
+/** bbx's own record of each galaxia's syncs: the mucua keeps none. */
+
+export function recordSync({ folders }: Connection, { smid, name }: Galaxia, failure?: Failure): void {
+  const log = syncLogFile(folders);
+  const galaxias = log.read()?.galaxias ?? {};
+  const now = new Date().toISOString();
+  const lastGood = failure ? galaxias[smid]?.lastGood : now;
+  const record = { name, lastGood, lastAttempt: now, failure: failure?.kind, facts: failure?.facts };
+  log.merge({ galaxias: { ...galaxias, [smid]: record } });
+}
+
+/** For a sync that failed before it knew its galaxias. They are taken from what was listed last time. */
+export function recordFailedStart(connection: Connection, names: string[] | 'all', failure: Failure): void {
+  if (![EXIT.failed, EXIT.login, EXIT.tryLater].some((code) => code === failure.exitCode)) return;
+  const { choices, host, target, folders } = connection;
+  const { galaxias } = knownDirectory(connection);
+  const usual =
+    choices.galaxia ?? (host.env.BBX_GALAXIA || target.profile.galaxia) ?? syncLogFile(folders).read()?.usual;
+  const meant = names.length > 0 ? names : usual ? [usual] : 'all';
+  for (const galaxia of galaxias)
+    if (meant === 'all' || meant.some((name) => findNamed([galaxia], name)))
+      recordSync(connection, galaxia, failure);
+}
+
+/** What a sync brought, judged by a look at the archive before and after. */
+
+const NEWEST_COUNT = 10;
+
+/** The count and the newest few of each kind. */
+export type NewestItems = Record<SaberKind, Page<Saber>>;
+
+/** How the number of items changed; removals elsewhere make it negative. */
+export interface Arrivals extends Record<SaberKind, number> {
+  /** Those that surely were not there before. What was created long ago is counted, but may not be named. */
+  titles: string[];
+}
+
+/** A mucua that ignores the filter counts every galaxia, which leaves the difference the same. */
+export async function readNewestItems({ client }: Connection, { smid }: Galaxia): Promise<NewestItems> {
+  const newest = (kind: SaberKind): Promise<Page<Saber>> =>
+    client.saberes.find({ kind, galaxia_smid: smid, perPage: NEWEST_COUNT });
+  const [midia, artigo] = await Promise.all([newest('midia'), newest('artigo')]);
+  return { midia, artigo };
+}
+
+export function arrivalsBetween(before: NewestItems, after: NewestItems, { smid }: Galaxia): Arrivals {
+  const fresh = [...newItems(before.midia, after.midia), ...newItems(before.artigo, after.artigo)];
+  return {
+    midia: after.midia.item_count - before.midia.item_count,
+    artigo: after.artigo.item_count - before.artigo.item_count,
+    titles: fresh.filter((item) => item.galaxia_smid === smid && item.title).map(({ title }) => title),
+  };
+}
+
+/** Whether something came from elsewhere. What was uploaded here meanwhile has its files, and proves no sync. */
+export function hasArrivals(before: NewestItems, after: NewestItems): boolean {
+  return (['midia', 'artigo'] as const).some((kind) => {
+    const fresh = newItems(before[kind], after[kind]);
+    const madeHere = fresh.filter(({ is_local }) => is_local).length;
+    return fresh.length > madeHere || after[kind].item_count - before[kind].item_count > madeHere;
+  });
+}
+
+/** A removal lets an old item onto the page, so only one that would have been on it before is new. */
+function newItems(before: Page<Saber>, after: Page<Saber>): Saber[] {
+  const unseen = after.items.filter((item) => !before.items.some(({ smid }) => smid === item.smid));
+  if (before.items.length >= before.item_count) return unseen;
+  const times = before.items.map(({ created }) => created ?? '');
+  const isNewestFirst = times.join() === times.toSorted().reverse().join();
+  const oldest = times.at(-1);
+  return isNewestFirst && oldest ? unseen.filter(({ created }) => (created ?? '') > oldest) : [];
 }

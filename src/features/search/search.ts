@@ -8,17 +8,17 @@ import {
   type SearchQuery,
 } from '../../domain/search.js';
 import { Catalog, memberOf, unlessDamaged } from '../../engine/catalog/catalog.js';
-import { catalogPage, itemsAt, matchesIn } from '../../engine/catalog/queries.js';
-import { keepPage, liveOrOffline, recentPage } from '../../engine/catalog/remember.js';
+import { liveOrOffline, recentPage, saveRecentPage } from '../../engine/catalog/offline.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import type { Connection } from '../../engine/connection.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { storedHeader } from '../../store/catalog-file.js';
 import type { Answer } from '../../store/small-files.js';
+import { catalogPage, itemsAt, matchesIn } from './search-catalog.js';
 
 /** Someone who types or turns pages is not made to wait for the whole listing each time. */
-const PASS_LASTS_MS = 60_000;
-const passes = new WeakMap<Connection['memory'], Map<string, number>>();
+const FULL_LISTING_VALID_MS = 60_000;
+const fullListingTimes = new WeakMap<Connection['memory'], Map<string, number>>();
 
 export interface SearchResult extends Page<Saber> {
   source: 'live' | 'cache';
@@ -38,7 +38,7 @@ export interface SearchEnd {
   isComplete: boolean;
 }
 
-type Taker = (items: Saber[]) => Promise<boolean> | boolean;
+type TakePage = (items: Saber[]) => Promise<boolean> | boolean;
 
 export function searchPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
   const copied = (): Answer<SearchResult> | undefined => {
@@ -67,7 +67,7 @@ export function knownPage(connection: Connection, query: SearchQuery): Promise<S
 export async function searchAll(
   connection: Connection,
   query: SearchQuery,
-  take: Taker,
+  take: TakePage,
   mustBeLive = false,
 ): Promise<SearchEnd> {
   const mayCopy = connection.choices.offline === true || !(mustBeLive || query.visibility);
@@ -87,7 +87,7 @@ export async function searchAll(
   return result instanceof Catalog ? takeOffline(result, query, take).finally(() => result.close()) : result;
 }
 
-async function takeLive({ client }: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+async function takeLive({ client }: Connection, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
   const pages = listAll(client, query);
   for (let item_count = 0; ;) {
     const step = await pages.next();
@@ -99,7 +99,7 @@ async function takeLive({ client }: Connection, query: SearchQuery, take: Taker)
 }
 
 /** Only a whole pass shows what was edited elsewhere, such as an item that was made private. */
-async function takeFiltered(connection: Connection, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+async function takeFiltered(connection: Connection, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
   const { isComplete } = await updateCatalog(connection, { kinds: [query.kind], full: true });
   const catalog = Catalog.open(connection.folders, query.kind, memberOf(connection));
   if (!catalog) throw new Failure('catalog_withdrawn', {});
@@ -108,20 +108,20 @@ async function takeFiltered(connection: Connection, query: SearchQuery, take: Ta
 }
 
 async function filteredPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
-  const ended = passes.get(connection.memory) ?? new Map<string, number>();
+  const ended = fullListingTimes.get(connection.memory) ?? new Map<string, number>();
   const key = JSON.stringify([query.kind, memberOf(connection)]);
-  const isRecent = performance.now() - (ended.get(key) ?? -Infinity) < PASS_LASTS_MS;
+  const isRecent = performance.now() - (ended.get(key) ?? -Infinity) < FULL_LISTING_VALID_MS;
   let mayLackItems = false;
   if (!isRecent || !storedHeader(connection.folders, query.kind)) {
     mayLackItems = !(await updateCatalog(connection, { kinds: [query.kind], full: true })).isComplete;
-    if (!mayLackItems) passes.set(connection.memory, ended.set(key, performance.now()));
+    if (!mayLackItems) fullListingTimes.set(connection.memory, ended.set(key, performance.now()));
   }
   const answer = catalogPage(connection, query);
   if (!answer) throw new Failure('catalog_withdrawn', {});
   return { ...answer.value, source: 'live', ignoredFilter: false, mayLackItems };
 }
 
-async function takeOffline(catalog: Catalog, query: SearchQuery, take: Taker): Promise<SearchEnd> {
+async function takeOffline(catalog: Catalog, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
   const matches = matchesIn(catalog, query);
   for (let start = 0; start < matches.length; start += LISTING_PAGE_SIZE) {
     if (!(await take(itemsAt(catalog, matches.slice(start, start + LISTING_PAGE_SIZE))))) break;
@@ -139,7 +139,7 @@ async function livePage(connection: Connection, query: SearchQuery): Promise<Sea
   const page = await uncappedPage(connection, query);
   const unique = [...new Map(page.items.map((item) => [item.smid, item])).values()];
   const items = unique.filter((item) => fitsFilters(item, query));
-  if (memberOf(connection) === member) keepPage(connection, query, { ...page, items });
+  if (memberOf(connection) === member) saveRecentPage(connection, query, { ...page, items });
   return { ...page, items, source: 'live', ignoredFilter: items.length < unique.length };
 }
 

@@ -1,12 +1,14 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Failure } from '../../domain/failure.js';
+import type { JsonObject } from '../../domain/json.js';
 import { addIfNew } from '../../domain/lists.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import { fitsFilters, fitsRecordFilters, type SearchQuery } from '../../domain/search.js';
 import { readsAtOnce, runBatch } from '../../engine/batch.js';
-import { itemFinder } from '../../engine/catalog/finder.js';
-import { PackedItems } from '../../engine/catalog/packed.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
+import { decodeSaber } from '../../sdk/decode.js';
+import { prepareLookUp } from './look-up.js';
 import { searchAll } from './search.js';
 
 /** Items by name, by search, or both. Neither means nothing, never everything. */
@@ -28,7 +30,7 @@ export interface Missing {
   failure: Failure;
 }
 
-export interface Chosen {
+export interface Selected {
   /** `items` and `missing` together, in the order asked. */
   all: (Saber | Missing)[];
   /** Each once. */
@@ -38,30 +40,30 @@ export interface Chosen {
   isComplete: boolean;
 }
 
-export interface ChosenMany extends Pick<Chosen, 'missing' | 'isComplete'> {
+export interface SelectedMany extends Pick<Selected, 'missing' | 'isComplete'> {
   /** Each once. Walk it as often as needed, or hand it to `runBatch`. */
-  items: PackedItems;
+  items: CompressedItems;
 }
 
 /** Fixes the list that a batch will work on. A ref that names nothing fails alone, unless it is all that was asked. */
-export async function chooseItems(connection: Connection, selection: Selection): Promise<Chosen> {
-  const all: Chosen['all'] = [];
-  const isComplete = await choose(connection, selection, (each) => all.push(each));
+export async function selectItems(connection: Connection, selection: Selection): Promise<Selected> {
+  const all: Selected['all'] = [];
+  const isComplete = await selectEach(connection, selection, (each) => all.push(each));
   const missing = all.filter((each) => 'failure' in each);
   return { all, items: all.filter((each) => 'smid' in each), missing, isComplete };
 }
 
 /** The same list, for work on a whole archive: only the records in use are held as objects. */
-export async function chooseMany(connection: Connection, selection: Selection): Promise<ChosenMany> {
-  const items = new PackedItems();
+export async function selectMany(connection: Connection, selection: Selection): Promise<SelectedMany> {
+  const items = new CompressedItems();
   const missing: Missing[] = [];
-  const isComplete = await choose(connection, selection, (each) =>
+  const isComplete = await selectEach(connection, selection, (each) =>
     'failure' in each ? missing.push(each) : items.add(each),
   );
   return { items, missing, isComplete };
 }
 
-async function choose(
+async function selectEach(
   connection: Connection,
   { refs: given = [], kind, narrow = {}, queries = [], where, mustBeLive }: Selection,
   take: (each: Saber | Missing) => unknown,
@@ -74,7 +76,7 @@ async function choose(
   await runBatch<string, Saber | Missing>(connection, refs, {
     step: 'choosing',
     parallel: readsAtOnce(connection),
-    work: await itemFinder(connection, refs, kind),
+    work: await prepareLookUp(connection, refs, kind),
     failed: given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
     onResult(each) {
       if ('failure' in each) take(each);
@@ -96,4 +98,44 @@ async function choose(
     isComplete &&= end.isComplete && end.source === 'live';
   }
   return isComplete;
+}
+
+const PACK_SIZE = 100;
+
+type Packed = [kind: SaberKind, galaxia_smid: string, mucua_smid: string, record: JsonObject];
+
+/** A fixed list of items, compressed in memory: 50,000 take a few megabytes. Each walk makes its items anew. */
+export class CompressedItems implements Iterable<Saber> {
+  length = 0;
+  readonly #packs: Buffer[] = [];
+  #uncompressed: Saber[] = [];
+
+  add(item: Saber): void {
+    this.length++;
+    if (this.#uncompressed.push(item) < PACK_SIZE) return;
+    const pack = this.#uncompressed.map((each): Packed => [
+      each.kind,
+      each.galaxia_smid,
+      each.mucua_smid,
+      each.raw,
+    ]);
+    // The copy frees the larger buffer that zlib wrote into.
+    this.#packs.push(Buffer.from(deflateRawSync(JSON.stringify(pack), { level: 1 })));
+    this.#uncompressed = [];
+  }
+
+  /** A hundred at a time. */
+  *pages(): Generator<Saber[]> {
+    for (const pack of this.#packs) {
+      yield (JSON.parse(inflateRawSync(pack).toString()) as Packed[]).flatMap(
+        ([kind, galaxia_smid, mucua_smid, record]) =>
+          decodeSaber(kind, record, { galaxia_smid, mucua_smid }) ?? [],
+      );
+    }
+    if (this.#uncompressed.length > 0) yield this.#uncompressed;
+  }
+
+  *[Symbol.iterator](): Generator<Saber> {
+    for (const page of this.pages()) yield* page;
+  }
 }

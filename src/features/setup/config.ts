@@ -20,7 +20,7 @@ export type SettingValue = string | number | boolean | null;
 const GENERAL: Record<string, (text: string) => Partial<Settings>> = {
   locale: (text) => ({ locale: text ? (parseLocale(text) ?? refuse('locale', text, LOCALES)) : undefined }),
   'per-page': (text) => ({ perPage: text ? wholeNumber('per-page', text, 1, MAX_PER_PAGE) : undefined }),
-  slow: (text) => ({ slow: text === 'auto' ? undefined : switchOf('slow', text) }),
+  slow: (text) => ({ slow: text === 'auto' ? undefined : parseOnOff('slow', text) }),
 };
 
 /** A new pin or authority replaces what was saved: a forgotten `insecure` or an old pin would overrule it. */
@@ -45,7 +45,7 @@ const OF_PROFILE: Record<
     return { ...NO_TRUST, caFile };
   },
   trust: (text) => (text ? { ...NO_TRUST, trust: parseFingerprint(text) } : { trust: undefined }),
-  insecure: (text) => ({ insecure: switchOf('insecure', text) || undefined }),
+  insecure: (text) => ({ insecure: parseOnOff('insecure', text) || undefined }),
   username: (text) => ({ username: text.trim() || undefined }),
   'password-file': async (text, { host }) => {
     if (!text) return { passwordFile: undefined };
@@ -54,7 +54,7 @@ const OF_PROFILE: Record<
       throw new Failure('password_missing', {});
     return { passwordFile };
   },
-  'strip-location': (text) => ({ stripLocation: switchOf('strip-location', text) || undefined }),
+  'strip-location': (text) => ({ stripLocation: parseOnOff('strip-location', text) || undefined }),
   'backup-folder': async (text, { host }) => {
     const { existingBackup } = await import('../backup/create.js');
     return { backupFolder: text ? existingBackup(resolve(host.cwd, text)) : undefined };
@@ -108,11 +108,12 @@ export async function writeSetting(
   const changes = await OF_PROFILE[name]?.(text, opened);
   await saveInProfile(
     opened,
-    changes ?? overridden(opened.target.profile, name.slice(OPERATION_PREFIX.length) as OperationName, text),
+    changes ??
+      withOverride(opened.target.profile, name.slice(OPERATION_PREFIX.length) as OperationName, text),
   );
 }
 
-function overridden(profile: Profile, operation: OperationName, text: string): Partial<Profile> {
+function withOverride(profile: Profile, operation: OperationName, text: string): Partial<Profile> {
   const { [operation]: previous, ...others } = profile.operations ?? {};
   if (!text) return { operations: others };
   const [, method, path] =
@@ -125,12 +126,12 @@ function overridden(profile: Profile, operation: OperationName, text: string): P
 /** Only the calls that bbx adapts can be given values that their usual path lacks. */
 function checkFillable(operation: OperationName, path: string): void {
   const usual = OPERATIONS[operation].path;
-  const stranger = parametersOf(path).find((name) => !parametersOf(usual).includes(name));
-  if (stranger !== undefined && !WANTS[operation])
-    throw new Failure('unfillable_override', { operation, name: `{${stranger}}`, path: usual });
+  const unknownParameter = parametersOf(path).find((name) => !parametersOf(usual).includes(name));
+  if (unknownParameter !== undefined && !WANTS[operation])
+    throw new Failure('unfillable_override', { operation, name: `{${unknownParameter}}`, path: usual });
 }
 
-function switchOf(name: string, text: string): boolean | undefined {
+function parseOnOff(name: string, text: string): boolean | undefined {
   if (!text) return undefined;
   if (/^(on|true|yes|1)$/i.test(text)) return true;
   return /^(off|false|no|0)$/i.test(text) ? false : refuse(name, text, ['on', 'off']);

@@ -1,5 +1,5 @@
 import { Failure } from '../../domain/failure.js';
-import { forgetPrivate } from '../../engine/catalog/upkeep.js';
+import { forgetPrivate } from '../../engine/catalog/forget.js';
 import { type Connection, loginStoreOf } from '../../engine/connection.js';
 import { PRACTICE } from '../../engine/target.js';
 import { mucuaFolders } from '../../store/folders.js';
@@ -74,12 +74,12 @@ export async function saveInProfile(connection: Connection, changes: Partial<Pro
 }
 
 /** Saves the mucua, how it is trusted and any login, and makes it the current profile. */
-export async function rememberMucua(connection: Connection): Promise<void> {
+export async function saveAsCurrentProfile(connection: Connection): Promise<void> {
   const { store, target, session } = connection;
   if (target.isPractice) return;
   const name = await saveInProfile(connection, target.profile);
   await selectProfile(store, name);
-  session.keepIn(loginStoreOf(store, name, target.profile.server));
+  session.saveIn(loginStoreOf(store, name, target.profile.server));
 }
 
 function requireProfile(settings: Settings, name: string): Profile {

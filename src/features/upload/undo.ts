@@ -4,8 +4,7 @@ import type { ContentItem, Saber } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
-import { detachFile } from '../../engine/items.js';
-import { itemFollower } from '../../engine/moves.js';
+import { detachFile, itemFinderAfterUndo } from '../../engine/items.js';
 import { recordAction } from '../../engine/record.js';
 import { deleteOwn, findLateWrites, isCatalogued } from '../../engine/send/cleanup.js';
 import { placeFiles, provenCopies } from '../../engine/send/placement.js';
@@ -54,7 +53,7 @@ async function undoAll(given: Connection, id: string, options: UndoOptions): Pro
   for (const each of journals) await resolvePending({ connection, stored, journals }, each);
   await findLateWrites({ connection, stored, journals }, journal, () => false);
 
-  const find = itemFollower(connection);
+  const find = itemFinderAfterUndo(connection);
   const results = await runBatch<ImportedItem, Undone>(connection, [...journal.state.items.values()], {
     step: 'undoing',
     async work(imported) {

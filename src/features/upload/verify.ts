@@ -5,7 +5,7 @@ import { runBatch } from '../../engine/batch.js';
 import { readMany } from '../../engine/catalog/read-many.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, withScope } from '../../engine/connection.js';
-import { itemMoves } from '../../engine/moves.js';
+import { itemsBroughtBack } from '../../engine/items.js';
 import { placeFiles } from '../../engine/send/placement.js';
 import { readJournals } from '../../store/journal.js';
 import { type ImportState, journalIn, stateOf } from './imports.js';
@@ -42,7 +42,7 @@ export async function verifyImport(
   const journal = journalIn(readJournals(given.folders), id);
   const { items: sent, ending } = journal.state;
   const borrowed = ending?.borrowed?.map(({ item, file }) => ({ label: item, files: [file] })) ?? [];
-  const moves = itemMoves(given);
+  const moves = itemsBroughtBack(given);
   const latest = (label: ItemLabel): ItemLabel => {
     const next = moves.get(label.smid);
     return next ? latest(next) : label;

@@ -1,7 +1,7 @@
 import { type Directory, type Mocambola, type Named, nameOf } from '../../domain/directory.js';
 import { isList, textOf } from '../../domain/json.js';
 import type { ContentItem } from '../../domain/saber.js';
-import type { NamedProfile } from '../../features/directory/named.js';
+import type { NamedDetails } from '../../features/directory/galaxias-and-mucuas.js';
 import type { DetailRow } from '../details.js';
 import type { Words } from '../i18n.js';
 
@@ -10,7 +10,7 @@ export function visibilityOf({ is_public }: Named, { t }: Words): string {
 }
 
 /** Everything about a galaxia or a mucua. */
-export function namedRows({ record, related }: NamedProfile, listed: Directory, words: Words): DetailRow[] {
+export function namedRows({ record, related }: NamedDetails, listed: Directory, words: Words): DetailRow[] {
   const { t, format } = words;
   const names = related.map(({ name }) => name).join(', ');
   const own: DetailRow[] =

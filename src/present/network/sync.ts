@@ -1,4 +1,4 @@
-import type { Processing } from '../../features/network/process.js';
+import type { ProcessReport } from '../../features/network/pedidos-process.js';
 import type { GalaxiaSync } from '../../features/network/sync.js';
 import type { Words } from '../i18n.js';
 
@@ -24,13 +24,13 @@ export function syncSummary({ galaxia, seconds, arrived }: GalaxiaSync, { t }: W
   return `${summary} ${t(isAll ? 'sync.new' : 'sync.new_among', { titles })}`;
 }
 
-export function processingSummary(processing: Processing, words: Words): string {
+export function processingSummary(processing: ProcessReport, words: Words): string {
   const galaxias = processing.failures.map(({ galaxia }) => galaxia).join(', ');
   const counts = countsOf(processing, words);
   return galaxias ? `${counts} ${words.t('pedidos.failed_in', { galaxias })}` : counts;
 }
 
-function countsOf({ processed, pending }: Processing, { t }: Words): string {
+function countsOf({ processed, pending }: ProcessReport, { t }: Words): string {
   if (processed === null || pending === null) return t('pedidos.processed_unlisted');
   if (processed + pending === 0) return t('pedidos.none_pending');
   const done = t('pedidos.processed', { count: processed });

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Failure, isFailure } from '../../domain/failure.js';
-import type { Check } from '../../features/setup/doctor/check.js';
+import type { Check } from '../../features/setup/doctor.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 

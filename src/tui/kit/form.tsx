@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
 import { isFailure, toFailure } from '../../domain/failure.js';
-import { learnAhead } from '../../engine/adapter.js';
+import { prefetchDescription } from '../../engine/adapter.js';
 import { type Connection, withListener, withScope } from '../../engine/connection.js';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import type { Explanation } from '../../present/explain.js';
@@ -55,7 +55,7 @@ export function Form({
   const submitLabel =
     typeof props.submitLabel === 'string' ? props.submitLabel : props.submitLabel(draft.values);
   // On a slow link the mucua's description of its calls takes seconds, so it comes while one types.
-  useLoad('description', () => learnAhead(app.connection), { isHeld: !props.draft });
+  useLoad('description', () => prefetchDescription(app.connection), { isHeld: !props.draft });
   const [focus, setFocus] = useKept(`focus ${fields[0]?.name}`, 0);
   const [errors, setErrors] = useState<Values>({});
   const [refusal, setRefusal] = useState<Explanation>();

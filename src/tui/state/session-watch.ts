@@ -1,6 +1,6 @@
 import { isOutage } from '../../domain/failure.js';
 import type { Connection } from '../../engine/connection.js';
-import { checkSession } from '../../features/setup/account.js';
+import { checkSession } from '../../features/setup/login.js';
 import { Watched } from './watched.js';
 
 const WARNING_MS = 120_000;

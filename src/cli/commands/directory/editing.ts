@@ -1,6 +1,6 @@
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import { type Edit, readPicture } from '../../../features/directory/editing.js';
+import { type Edit, readPicture } from '../../../features/directory/edit.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { PICTURES } from './definitions.js';

@@ -2,12 +2,12 @@ import { type Named, type NamedFields, type NamedKind, recordJson } from '../../
 import { onFailure } from '../../../domain/failure.js';
 import { destination, directory } from '../../../engine/places.js';
 import {
-  chooseDefault,
   createNamed,
   editNamed,
   listNamed,
+  saveDefaultPlace,
   showNamed,
-} from '../../../features/directory/named.js';
+} from '../../../features/directory/galaxias-and-mucuas.js';
 import { namedRows, visibilityOf } from '../../../present/directory/directory.js';
 import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';
@@ -76,7 +76,7 @@ export async function edit(
 
 export async function use(kind: NamedKind, invocation: Invocation): Promise<void> {
   const { args, host, output, t } = invocation;
-  const { galaxia, mucua } = await chooseDefault(await invocation.connection(), kind, args[0] ?? '');
+  const { galaxia, mucua } = await saveDefaultPlace(await invocation.connection(), kind, args[0] ?? '');
   const variable = ['BBX_GALAXIA', 'BBX_MUCUA'].find((name) => host.env[name]);
   if (variable) output.warn(t('directory.overridden', { variable }));
   await output.done(t('directory.using', { galaxia: galaxia.name, mucua: mucua.name }), {

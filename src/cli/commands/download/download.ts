@@ -6,7 +6,6 @@ import type { JsonObject } from '../../../domain/json.js';
 import type { Saber } from '../../../domain/saber.js';
 import { hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
 import { limitReads, readsAtOnce } from '../../../engine/batch.js';
-import { looseMatches } from '../../../engine/catalog/queries.js';
 import { type Connection, forTransfer } from '../../../engine/connection.js';
 import { isOverSsh } from '../../../engine/target.js';
 import {
@@ -14,7 +13,8 @@ import {
   type DownloadOutcome,
   type DownloadResult,
 } from '../../../features/download/download.js';
-import { chooseMany } from '../../../features/search/select.js';
+import { looseMatches } from '../../../features/search/search-catalog.js';
+import { selectMany } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -38,7 +38,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     items: chosen,
     missing,
     isComplete,
-  } = await chooseMany(connection, { ...selection, mustBeLive: options.site });
+  } = await selectMany(connection, { ...selection, mustBeLive: options.site });
   if (!isComplete) output.warn(t('search.incomplete'));
   if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
 

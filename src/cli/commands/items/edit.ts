@@ -3,12 +3,12 @@ import { Failure } from '../../../domain/failure.js';
 import type { FieldName } from '../../../domain/fields.js';
 import { parseTags } from '../../../domain/lists.js';
 import { type Fields, fileLabel, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
-import { findSaber } from '../../../engine/catalog/find.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
 import type { Edited } from '../../../features/items/edit.js';
 import { type EditRequest, fieldsFor } from '../../../features/items/edit-many.js';
 import { fileIn, setCaption, setCover } from '../../../features/items/files.js';
 import { editFieldsAndText } from '../../../features/items/text.js';
+import { lookUp } from '../../../features/search/look-up.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { Action } from '../../definition.js';
@@ -121,5 +121,5 @@ export async function itemToChange(
 ): Promise<{ connection: Connection; item: Saber }> {
   const connection = await invocation.connection();
   await requireLogin(connection);
-  return { connection, item: await findSaber(connection, invocation.args[0] ?? '', kind) };
+  return { connection, item: await lookUp(connection, invocation.args[0] ?? '', kind) };
 }

@@ -3,7 +3,7 @@ import type { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
-import { chooseItems, type Missing } from '../../../features/search/select.js';
+import { type Missing, selectItems } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
@@ -28,7 +28,7 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
   const connection = await invocation.connection();
   if (refs.length === 0) return { connection, items: [], missing: [] };
   await requireLogin(connection);
-  const { items, missing } = await chooseItems(connection, { refs, kind });
+  const { items, missing } = await selectItems(connection, { refs, kind });
   for (const { failure } of missing) invocation.output.warn(explain(failure, invocation.words).message);
   return { connection, items, missing };
 }

@@ -7,12 +7,12 @@ import {
   type SaberKind,
   textFileOf,
 } from '../../../domain/saber.js';
-import { findSaber, viewSaber } from '../../../engine/catalog/find.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { directoryWithNames } from '../../../engine/places.js';
 import { openOnDesktop, webPageOf } from '../../../engine/web-page.js';
 import { copiesOf, readText, thumbnailOf } from '../../../features/items/show.js';
+import { lookUp, lookUpToShow } from '../../../features/search/look-up.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines, type DetailRow } from '../../../present/details.js';
 import { explain } from '../../../present/explain.js';
@@ -35,7 +35,7 @@ const PICTURE_ROWS = 20;
 export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS>): Promise<void> {
   const { output, words, options, args, t } = invocation;
   const connection = await invocation.connection();
-  const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'midia'));
+  const item = await awaitMucua(connection, lookUpToShow(connection, args[0] ?? '', 'midia'));
   // After an outage, asking for the names would only wait it out again.
   const listed = await directoryWithNames(output.copiedAt ? offlineOnly(connection) : connection, item);
   const link = webPageOf(item, listed, connection.site, words.locale);
@@ -63,7 +63,7 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
 export async function showArtigo(invocation: Invocation): Promise<void> {
   const { output, words, args, t } = invocation;
   const connection = await invocation.connection();
-  const item = await awaitMucua(connection, viewSaber(connection, args[0] ?? '', 'artigo'));
+  const item = await awaitMucua(connection, lookUpToShow(connection, args[0] ?? '', 'artigo'));
   // After an outage, asking for a text that was kept would only wait it out again.
   const kept =
     output.copiedAt &&
@@ -137,7 +137,7 @@ export function whereis(kind: SaberKind): Action {
     const { output, words, args } = invocation;
     const { t } = words;
     const connection = await invocation.connection();
-    const item = await findSaber(connection, args[0] ?? '', kind);
+    const item = await lookUp(connection, args[0] ?? '', kind);
     const files = await copiesOf(connection, item);
     if (output.mode.json) return output.json({ items: files });
     await output.list({
@@ -163,7 +163,7 @@ export function open(kind: SaberKind): Action {
   return async (invocation): Promise<void> => {
     const { output, words, args, host, t } = invocation;
     const connection = await invocation.connection();
-    const item = await viewSaber(connection, args[0] ?? '', kind);
+    const item = await lookUpToShow(connection, args[0] ?? '', kind);
     const link = webPageOf(item, await directoryWithNames(connection, item), connection.site, words.locale);
     const opened = await openOnDesktop(host, link);
     if (output.mode.json) return output.json({ link, opened });

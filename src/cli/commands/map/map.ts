@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../domain/json.js';
 import { faultOf, type Layer } from '../../../domain/layer.js';
-import { loadMap, MAP_PATIENCE_SECONDS, namedLayers } from '../../../features/map/map.js';
+import { loadMap, MAP_WAIT_SECONDS, namedLayers } from '../../../features/map/map.js';
 import type { Column } from '../../../present/columns.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
 import { awaitMucua } from '../../events.js';
@@ -43,7 +43,7 @@ export async function askedLayers(invocation: Invocation): Promise<{ layers: Lay
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
   // What a script gets must not depend on the speed of the link.
-  const mostSeconds = output.isTerminal && !output.mode.json ? MAP_PATIENCE_SECONDS : undefined;
+  const mostSeconds = output.isTerminal && !output.mode.json ? MAP_WAIT_SECONDS : undefined;
   const map =
     args.length > 0
       ? { layers: await awaitMucua(connection, namedLayers(connection, args)), missing: [] }

@@ -1,6 +1,6 @@
 import type { CensusSummary } from '../../../domain/census.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { type CountedFile, takeCensus } from '../../../features/network/census.js';
+import { type CountedFile, takeCensus } from '../../../features/network/copies.js';
 import { errorOf } from '../../../present/explain.js';
 import { censusLines, countText, holdersText } from '../../../present/network/census.js';
 import type { Invocation } from '../../invocation.js';

@@ -7,7 +7,7 @@ import {
   type Comparison,
   type LinkProblem,
 } from '../../../features/network/compare.js';
-import { actorOf, linkMucuas, type LinkStep, planLink } from '../../../features/network/link.js';
+import { linkMucuas, type LinkStep, planLink, profileChangedBy } from '../../../features/network/link.js';
 import { type Pair, profileThatFailed } from '../../../features/network/pair.js';
 import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
@@ -172,7 +172,7 @@ async function showStep({ output, words }: Invocation, step: LinkStep): Promise<
     await output.lines([output.isTerminal ? stepLine(step, words) : tabSeparated(fields)]);
   }
   if (!step.failure) return;
-  output.mucua = actorOf(step);
+  output.mucua = profileChangedBy(step);
   output.fail(step.failure);
   output.mucua = undefined;
 }

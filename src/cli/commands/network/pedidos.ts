@@ -8,8 +8,12 @@ import {
   removePedidos,
   titlesOf,
 } from '../../../features/network/pedidos.js';
-import { type Processing, processPedidos } from '../../../features/network/process.js';
-import { chooseWanted, type CopyRequest, requestCopies } from '../../../features/network/request.js';
+import {
+  type CopyRequest,
+  requestCopies,
+  selectItemsToRequest,
+} from '../../../features/network/pedidos-add.js';
+import { processPedidos, type ProcessReport } from '../../../features/network/pedidos-process.js';
 import type { Selection } from '../../../features/search/select.js';
 import { errorOf, explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
@@ -65,7 +69,7 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   const selection = await selectionOf(invocation);
   const connection = await invocation.connection();
   await requireLogin(connection);
-  const { wanted, isComplete } = await chooseWanted(connection, selection, options);
+  const { wanted, isComplete } = await selectItemsToRequest(connection, selection, options);
   if (!isComplete) output.warn(t('search.incomplete'));
   const results = await requestCopies(
     connection,
@@ -139,14 +143,17 @@ export async function process(invocation: Invocation): Promise<ExitCode> {
   return processing.failures.length > 0 ? EXIT.partial : EXIT.done;
 }
 
-export async function showProcessing({ output, words }: Invocation, processing: Processing): Promise<void> {
+export async function showProcessing(
+  { output, words }: Invocation,
+  processing: ProcessReport,
+): Promise<void> {
   const summary = processingSummary(processing, words);
   if (processing.failures.length === 0) return output.done(summary, undefined);
   for (const { failure } of processing.failures) output.fail(failure);
   output.warn(summary);
 }
 
-export function processingJson({ failures, ...counts }: Processing, words: Words): object {
+export function processingJson({ failures, ...counts }: ProcessReport, words: Words): object {
   const failed = failures.map(({ galaxia, failure }) => ({ galaxia, error: errorOf(failure, words) }));
   return { ...counts, ...(failed.length > 0 && { failed }) };
 }

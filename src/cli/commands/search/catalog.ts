@@ -1,14 +1,14 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { catalogStatus, SABER_KINDS } from '../../../engine/catalog/catalog.js';
-import { updateCatalogAlone } from '../../../engine/catalog/update.js';
-import { clearCatalog } from '../../../engine/catalog/upkeep.js';
+import { clearCatalog } from '../../../engine/catalog/forget.js';
+import { updateCatalogWithLock } from '../../../engine/catalog/update.js';
 import type { Invocation } from '../../invocation.js';
 import type { CATALOG_UPDATE_OPTIONS } from './definitions.js';
 
 export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTIONS>): Promise<ExitCode> {
   const { options, output, t } = invocation;
   const connection = await invocation.connection();
-  const { kinds, isComplete, ...totals } = await updateCatalogAlone(connection, { full: options.full });
+  const { kinds, isComplete, ...totals } = await updateCatalogWithLock(connection, { full: options.full });
 
   if (!isComplete) output.warn(t('search.incomplete'));
   const lines = kinds.map(({ kind, count, added, changed, removed }) =>

@@ -1,10 +1,10 @@
 import { type Saber, saberJson } from '../../../domain/saber.js';
 import { DEFAULT_PER_PAGE, hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
-import { looseMatches } from '../../../engine/catalog/queries.js';
 import type { Connection } from '../../../engine/connection.js';
 import { placeFilter } from '../../../engine/places.js';
 import { topTags } from '../../../features/items/show.js';
 import { searchAll, searchPage } from '../../../features/search/search.js';
+import { looseMatches } from '../../../features/search/search-catalog.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';

@@ -1,6 +1,11 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { type Check, isSkipped } from '../../../features/setup/doctor/check.js';
-import { examine, isLacking, type OperationCheck } from '../../../features/setup/doctor/examine.js';
+import {
+  type Check,
+  isLacking,
+  isSkipped,
+  type OperationCheck,
+  runDoctor,
+} from '../../../features/setup/doctor.js';
 import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
 import { splitCommand } from '../../../present/prose.js';
 import { withoutPrivateFacts, wordCheck } from '../../../present/setup/doctor.js';
@@ -19,7 +24,7 @@ export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Pro
     operations,
     habits = null,
     programs,
-  } = await examine(store, host.env, () => invocation.silentConnection());
+  } = await runDoctor(store, host.env, () => invocation.silentConnection());
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   if (output.mode.json) {
     const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));

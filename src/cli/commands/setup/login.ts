@@ -3,8 +3,8 @@ import { pastedToken } from '../../../domain/token.js';
 import type { Connection } from '../../../engine/connection.js';
 import type { Choices } from '../../../engine/target.js';
 import { openOnDesktop } from '../../../engine/web-page.js';
-import { knock, logIn, webLoginAddress, whoIsLoggedIn } from '../../../features/setup/account.js';
-import { checkProfileName, rememberMucua } from '../../../features/setup/profiles.js';
+import { checkReachable, logIn, webLoginAddress, whoIsLoggedIn } from '../../../features/setup/login.js';
+import { checkProfileName, saveAsCurrentProfile } from '../../../features/setup/profiles.js';
 import { secretIn } from '../../../files/small-file.js';
 import { explain } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
@@ -22,7 +22,7 @@ export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promi
     : invocation.connection(overrides));
 
   await authenticate(invocation, connection);
-  await rememberMucua(connection);
+  await saveAsCurrentProfile(connection);
   const { session, site, target } = connection;
   const { passwordFile, username = session.username } = target.profile;
   if (passwordFile && username !== session.username) output.warn(t('login.password_file'));
@@ -67,7 +67,7 @@ async function authenticate(
     }
     const token = pastedToken(await secret(t('login.ask_token'), '--with-token', true));
     if (!token) throw new Failure('bad_token', {});
-    return session.adopt(token);
+    return session.logInWithToken(token);
   }
 
   const isUnattended = session.renewsItself;
@@ -91,7 +91,7 @@ export async function reach(invocation: Invocation, overrides: Choices): Promise
   const { output, words, t } = invocation;
   const connection = await invocation.connection(overrides);
   try {
-    await knock(connection);
+    await checkReachable(connection);
   } catch (error) {
     if (!isFailure(error, 'certificate_untrusted') || !canPrompt(invocation)) throw error;
     output.say(explain(error, words).message);

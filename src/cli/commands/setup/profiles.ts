@@ -1,8 +1,8 @@
 import {
   checkProfileName,
   listProfiles,
-  rememberMucua,
   removeProfile,
+  saveAsCurrentProfile,
   selectProfile,
 } from '../../../features/setup/profiles.js';
 import type { Invocation } from '../../invocation.js';
@@ -26,7 +26,7 @@ export async function add(invocation: Invocation): Promise<void> {
   const { args, choices, output, t } = invocation;
   if (choices.profile) checkProfileName(choices.profile);
   const connection = await reach(invocation, { server: args[0] });
-  await rememberMucua(connection);
+  await saveAsCurrentProfile(connection);
   const facts = { profile: connection.target.name, server: connection.site };
   await output.done(t('profiles.added', facts), facts);
   announceCurrent(invocation, connection);

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Named, NamedKind } from '../../../domain/directory.js';
 import { knownDirectory } from '../../../engine/places.js';
-import { listNamed } from '../../../features/directory/named.js';
+import { listNamed } from '../../../features/directory/galaxias-and-mucuas.js';
 import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';

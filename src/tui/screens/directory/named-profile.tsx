@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Directory, NamedKind } from '../../../domain/directory.js';
 import { directory } from '../../../engine/places.js';
-import { editNamed, type NamedProfile, showNamed } from '../../../features/directory/named.js';
+import { editNamed, type NamedDetails, showNamed } from '../../../features/directory/galaxias-and-mucuas.js';
 import { detailLines } from '../../../present/details.js';
 import { namedRows } from '../../../present/directory/directory.js';
 import { useScreen } from '../../kit/context.js';
@@ -41,7 +41,7 @@ function NamedScreen({ kind, params }: ScreenProps & { kind: NamedKind }): React
 
 interface ProfileProps {
   kind: NamedKind;
-  profile: NamedProfile;
+  profile: NamedDetails;
   listed: Directory;
   /** The galaxia through which a mucua was reached. */
   galaxia: string | undefined;

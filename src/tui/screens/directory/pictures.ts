@@ -1,5 +1,5 @@
 import type { ContentItem } from '../../../domain/saber.js';
-import { type Edit, readPicture } from '../../../features/directory/editing.js';
+import { type Edit, readPicture } from '../../../features/directory/edit.js';
 import type { App } from '../../app.js';
 import { pickFile } from '../../kit/file-picker.js';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ArtigoText, Saber } from '../../../domain/saber.js';
 import { wordsOf } from '../../../domain/text.js';
-import { findSaber } from '../../../engine/catalog/find.js';
 import type { Connection } from '../../../engine/connection.js';
 import { editDraft } from '../../../features/items/editor.js';
 import { editFieldsAndText, publishArtigo, textToEdit } from '../../../features/items/text.js';
+import { lookUp } from '../../../features/search/look-up.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
@@ -55,7 +55,7 @@ export function NewArtigoScreen(): ReactNode {
 export function ArtigoEditScreen({ params: { g, m, id } }: ScreenProps): ReactNode {
   // Always from the mucua: a text from the offline copy would overwrite a newer one.
   const load = useLoad('original', async (connection) => {
-    const item = await findSaber(connection, `${g}/${m}/${id}`, 'artigo');
+    const item = await lookUp(connection, `${g}/${m}/${id}`, 'artigo');
     return { item, original: item.is_local ? await textToEdit(connection, item) : undefined };
   });
   return (

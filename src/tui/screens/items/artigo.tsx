@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import { readText } from '../../../features/items/show.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';

@@ -1,13 +1,13 @@
 import { fieldsFrom } from '../../../domain/fields.js';
 import type { Saber } from '../../../domain/saber.js';
-import { learnAhead } from '../../../engine/adapter.js';
+import { prefetchDescription } from '../../../engine/adapter.js';
 import {
   editMany,
   type EditRequest,
   isPublishingFinal,
   planEdits,
 } from '../../../features/items/edit-many.js';
-import { chooseItems } from '../../../features/search/select.js';
+import { selectItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';
@@ -29,7 +29,7 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
     label,
     value: () => ({ label, request: { fields } }),
   });
-  void learnAhead(app.connection);
+  void prefetchDescription(app.connection);
   const choose = await app.dialogs.choose<() => BulkEdit | Promise<BulkEdit | undefined>>(title, [
     { label: `${t('bulk.add_tags')}…`, value: () => askTags(app, items) },
     { label: `${t('bulk.remove_tag')}…`, value: () => chooseTag(app, items) },
@@ -53,7 +53,7 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
     async run(connection) {
       // A mark may be old, so "nothing to change" is believed only of a fresh record.
       const refs = edits.filter(({ result }) => result === 'unchanged').map(({ item }) => item.ref);
-      const fresh = await chooseItems(connection, { refs });
+      const fresh = await selectItems(connection, { refs });
       const planned = [
         ...edits.filter(({ result }) => result === 'planned'),
         ...planEdits(fresh.items, edit.request),

@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import { type Failure, isFailure } from '../../../domain/failure.js';
 import type { Layer } from '../../../domain/layer.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
-import { MAP_PATIENCE_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
+import { MAP_WAIT_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
 import { mapProblems } from '../../../present/map/describe.js';
 import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
 import { advise } from '../../kit/advice.js';
@@ -52,7 +52,7 @@ export function useLayers(): Layers {
 
 /** "Too slow" is kept as the answer, so that coming back to the map does not try the link again. */
 function midiasUnlessSlow(connection: Connection): Promise<Layer | Failure> {
-  return midiasLayer(connection, { mostSeconds: MAP_PATIENCE_SECONDS }).catch((error: unknown) => {
+  return midiasLayer(connection, { mostSeconds: MAP_WAIT_SECONDS }).catch((error: unknown) => {
     if (isFailure(error, 'catalog_slow')) return error;
     throw error;
   });

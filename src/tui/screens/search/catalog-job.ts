@@ -1,4 +1,4 @@
-import { updateCatalogAlone } from '../../../engine/catalog/update.js';
+import { updateCatalogWithLock } from '../../../engine/catalog/update.js';
 import type { App } from '../../app.js';
 import { isActive } from '../../state/jobs.js';
 
@@ -9,7 +9,7 @@ export function startCatalogUpdate(app: App): void {
     kind: 'catalog',
     title: app.words.get().t('menu.catalog'),
     async run(connection) {
-      const { count, isComplete } = await updateCatalogAlone(connection);
+      const { count, isComplete } = await updateCatalogWithLock(connection);
       return {
         isClean: isComplete,
         summary: ({ t }) => (isComplete ? t('catalog.ready', { count }) : t('search.incomplete')),

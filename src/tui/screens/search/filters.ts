@@ -13,7 +13,7 @@ import {
   type TagCount,
   VISIBILITIES,
 } from '../../../domain/search.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { directory, knownDirectory, placeFilter } from '../../../engine/places.js';
 import { topTags } from '../../../features/items/show.js';

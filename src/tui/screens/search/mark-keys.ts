@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';

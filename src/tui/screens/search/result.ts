@@ -2,12 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Saber } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
-import { looseMatches } from '../../../engine/catalog/queries.js';
-import { offlineOnly } from '../../../engine/catalog/remember.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { placeFilter, type PlaceNames } from '../../../engine/places.js';
 import { knownPage, searchPage, type SearchResult } from '../../../features/search/search.js';
-import { chooseItems } from '../../../features/search/select.js';
+import { looseMatches } from '../../../features/search/search-catalog.js';
+import { selectItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { alreadyLoaded, stillLoaded } from '../../kit/use-load.js';
 import type { Visit } from '../../state/navigation.js';
@@ -35,7 +35,7 @@ export type ResultPage = SearchResult & {
 export async function resultPage(connection: Connection, criteria: Criteria): Promise<ResultPage> {
   const { page, perPage, only } = criteria;
   if (!only) return { ...(await searched(connection, await queryOf(connection, criteria))), page };
-  const { items } = await chooseItems(connection, { refs: only.slice((page - 1) * perPage, page * perPage) });
+  const { items } = await selectItems(connection, { refs: only.slice((page - 1) * perPage, page * perPage) });
   const page_count = Math.ceil(only.length / perPage);
   return { items, page, page_count, item_count: only.length, source: 'live', ignoredFilter: false };
 }
@@ -60,9 +60,9 @@ export async function knownResultPage(
 export async function wholeResult(
   connection: Connection,
   criteria: Criteria,
-): ReturnType<typeof chooseItems> {
+): ReturnType<typeof selectItems> {
   const { page, perPage, ...query } = await queryOf(connection, criteria);
-  return chooseItems(connection, criteria.only ? { refs: criteria.only } : { queries: [query] });
+  return selectItems(connection, criteria.only ? { refs: criteria.only } : { queries: [query] });
 }
 
 async function queryOf(

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { chooseItems } from '../../../features/search/select.js';
+import { selectItems } from '../../../features/search/select.js';
 import { useApp } from '../../kit/context.js';
 import { useKept, useMemory } from '../../kit/use-memory.js';
 
@@ -40,7 +40,7 @@ export function useMarks(onView: Saber[]): Marks {
       learn(onView.filter(has));
       const unknown = [...refs].filter((ref) => !records.has(ref));
       if (unknown.length > 0)
-        learn((await app.wait((connection) => chooseItems(connection, { refs: unknown }))).items);
+        learn((await app.wait((connection) => selectItems(connection, { refs: unknown }))).items);
       return all.flatMap(({ ref }) => records.get(ref) ?? []);
     },
   };

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Failure } from '../../../domain/failure.js';
 import { pastedToken } from '../../../domain/token.js';
 import { openOnDesktop } from '../../../engine/web-page.js';
-import { logIn, webLoginAddress } from '../../../features/setup/account.js';
-import { rememberMucua } from '../../../features/setup/profiles.js';
+import { logIn, webLoginAddress } from '../../../features/setup/login.js';
+import { saveAsCurrentProfile } from '../../../features/setup/profiles.js';
 import { useApp, useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 
@@ -21,7 +21,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
   async function finish(): Promise<void> {
     onDone?.();
     app.say('good', t('session.welcome', { username: session.username }));
-    await rememberMucua(connection);
+    await saveAsCurrentProfile(connection);
   }
 
   async function byNextcloud(): Promise<void> {
@@ -33,7 +33,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
     if (pasted === undefined) return;
     const token = pastedToken(pasted);
     if (!token) throw new Failure('bad_token', {});
-    await app.busy(session.adopt(token));
+    await app.busy(session.logInWithToken(token));
     await finish();
   }
 

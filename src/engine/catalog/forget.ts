@@ -25,7 +25,7 @@ import {
 } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
-import { forgetPages } from './remember.js';
+import { forgetRecentPages } from './offline.js';
 
 /** The name under which an artigo's text is remembered. */
 export function textAnswerName({ smid }: SaberId): string {
@@ -44,7 +44,7 @@ export function changeRecorder(
     // A read matters only when it shows the result of a write.
     if (!awaited.delete(smid) && event === 'read') return;
     if (event === 'writing') awaited.add(smid);
-    forgetPages(folders, member());
+    forgetRecentPages(folders, member());
     if (kind === 'artigo' && (event === 'deleted' || item?.is_public === false)) {
       for (const asker of event === 'deleted' ? [null, member()] : [null])
         answerFile(folders, asker, textAnswerName(id)).remove();
@@ -89,7 +89,7 @@ function forgetPrivateRecords(folders: MucuaFolders): void {
   for (const kind of SABER_KINDS) {
     let stale: Change[] = [];
     try {
-      stale = keepOnlyPublic(folders, kind);
+      stale = rewriteWithPublicOnly(folders, kind);
     } catch (error) {
       if (!codeOf(error) && !isFailure(error)) throw error;
       removeKind(folders, kind);
@@ -101,7 +101,7 @@ function forgetPrivateRecords(folders: MucuaFolders): void {
 }
 
 /** Gives the public items that the next update must still ask for. */
-function keepOnlyPublic(folders: MucuaFolders, kind: SaberKind): Change[] {
+function rewriteWithPublicOnly(folders: MucuaFolders, kind: SaberKind): Change[] {
   const catalog = Catalog.open(folders, kind, null);
   const stale: Change[] = [];
   let writer: CatalogWriter | undefined;

@@ -1,25 +1,26 @@
 import { Failure } from '../../domain/failure.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
 import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
+import { readsAtOnce } from '../../engine/batch.js';
+import { SABER_KINDS, unlessDamaged } from '../../engine/catalog/catalog.js';
+import { liveOrOffline, recentItem } from '../../engine/catalog/offline.js';
+import { type Connection, reportProgress } from '../../engine/connection.js';
+import { readIfExists } from '../../engine/items.js';
+import { directory } from '../../engine/places.js';
+import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { Answer } from '../../store/small-files.js';
-import { readsAtOnce } from '../batch.js';
-import type { Connection } from '../connection.js';
-import { readIfExists } from '../items.js';
-import { directory } from '../places.js';
-import { SABER_KINDS, unlessDamaged } from './catalog.js';
-import { catalogItem } from './queries.js';
-import { liveOrOffline, recentItem } from './remember.js';
+import { catalogItem } from './search-catalog.js';
 
 /** The item behind a REF, as the mucua has it now. `kind` narrows what a bare id may be. */
-export async function findSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
+export async function lookUp(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
   const reference = parseReference(ref);
   const kinds = kindsOf(reference, kind);
   const known = reference.place ? undefined : knownItem(connection, reference, kinds)?.value;
-  const placed =
+  const atKnownPlace =
     known?.galaxia_smid &&
     known.mucua_smid &&
     (await readIfExists(connection, { ...known, smid: reference.id }));
-  if (placed) return placed;
+  if (atKnownPlace) return atKnownPlace;
 
   const places = reference.place ? [reference.place] : await everyPlace(connection);
   const candidates = kinds.flatMap((each) =>
@@ -46,15 +47,15 @@ export async function findSaber(connection: Connection, ref: string, kind?: Sabe
     const found = await readIfExists(connection, id);
     if (found) return found;
   }
-  throw absent(connection, reference, ref);
+  throw notFoundFailure(connection, reference, ref);
 }
 
 /** For showing only: with `--offline`, or in an outage, the item comes from the catalogue. */
-export async function viewSaber(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
+export async function lookUpToShow(connection: Connection, ref: string, kind?: SaberKind): Promise<Saber> {
   const reference = parseReference(ref);
   return liveOrOffline(
     connection,
-    () => findSaber(connection, ref, kind),
+    () => lookUp(connection, ref, kind),
     () => knownItem(connection, reference, kindsOf(reference, kind)),
     'not_copied',
   );
@@ -90,8 +91,40 @@ async function everyPlace(connection: Connection): Promise<Place[]> {
 }
 
 /** Another mucua's address is tried here first, since records are synced between mucuas. */
-function absent({ client }: Connection, { site }: Reference, ref: string): Failure {
+function notFoundFailure({ client }: Connection, { site }: Reference, ref: string): Failure {
   return site && site !== client.site
     ? new Failure('other_mucua', { address: site, server: client.site })
     : new Failure('not_found', { what: ref });
+}
+
+/** A page of the listing takes about as long as asking for this many items. */
+const ITEMS_A_PAGE_COSTS = 10;
+
+/**
+ * `findSaber` for many refs. It first reads the listing, for as long as that is cheaper than asking item by item,
+ * so every record is as the mucua has it now.
+ */
+export async function prepareLookUp(
+  connection: Connection,
+  refs: string[],
+  kind?: SaberKind,
+): Promise<(ref: string) => Promise<Saber>> {
+  const pending = new Set(refs.map((ref) => ref.split('/').at(-1)));
+  const listed = new Map<string, Saber>();
+  for (const each of kind ? [kind] : SABER_KINDS) {
+    if (pending.size <= ITEMS_A_PAGE_COSTS) break;
+    let read = 0;
+    for await (const { items, item_count } of listAll(connection.client, { kind: each })) {
+      for (const item of items)
+        if (pending.delete(item.smid)) listed.set(item.ref, item).set(item.smid, item);
+      read += items.length;
+      reportProgress(connection, { step: `listing_${each}`, done: read, total: Math.max(read, item_count) });
+      if (pending.size <= Math.ceil((item_count - read) / LISTING_PAGE_SIZE) * ITEMS_A_PAGE_COSTS) break;
+    }
+  }
+  return async (ref) => {
+    const item = listed.get(ref) ?? (await lookUp(connection, ref, kind));
+    listed.set(ref, item);
+    return item;
+  };
 }

@@ -13,7 +13,7 @@ import { type Many, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import type { Connection } from '../../engine/connection.js';
 import { lastCensusFile } from '../../store/small-files.js';
-import { chooseMany, type Missing, type Selection } from '../search/select.js';
+import { type Missing, type Selection, selectMany } from '../search/select.js';
 
 export type CountedFile = FileCount & { item: Saber };
 
@@ -42,7 +42,7 @@ export interface Census {
 export async function takeCensus(connection: Connection, request: CensusRequest = {}): Promise<Census> {
   const everything: Selection = { queries: SABER_KINDS.map((kind) => ({ kind })) };
   const where = ({ content }: Saber): boolean => content.length > 0;
-  const { items, missing, isComplete } = await chooseMany(connection, {
+  const { items, missing, isComplete } = await selectMany(connection, {
     ...(request.selection ?? everything),
     where,
   });
@@ -51,7 +51,7 @@ export async function takeCensus(connection: Connection, request: CensusRequest 
   const summary = emptySummary();
   const failures = [...missing];
 
-  await countEach(connection, items, (item, counts, failure) => {
+  await countCopiesOfEach(connection, items, (item, counts, failure) => {
     if (failure) failures.push({ ref: item.ref, failure });
     for (const count of counts) addToSummary(summary, count);
     return onFiles(counts.filter((count) => isRare(count, request)).map((count) => ({ ...count, item })));
@@ -64,7 +64,7 @@ export async function takeCensus(connection: Connection, request: CensusRequest 
 }
 
 /** Asks `whereis` of many items at once, and hands on each answer in order. */
-export async function countEach(
+export async function countCopiesOfEach(
   connection: Connection,
   items: Many<Saber>,
   take: (item: Saber, files: FileCount[], failure?: Failure) => unknown,

@@ -52,7 +52,7 @@ export async function liveOrOffline<T>(
  * Keeps the last answer of `fetch`, which must be plain JSON, for `--offline` and outages. What a member was
  * told goes at logout, unless it `isPublic`.
  */
-export function remembered<T>(
+export function cachedForOffline<T>(
   connection: Connection,
   name: string,
   fetch: () => Promise<T>,
@@ -89,10 +89,10 @@ interface RecentPage extends Page<JsonObject> {
   copiedAt: string;
 }
 
-export function keepPage(connection: Connection, query: SearchQuery, page: Page<Saber>): void {
+export function saveRecentPage(connection: Connection, query: SearchQuery, page: Page<Saber>): void {
   if (page.items.length > MOST_ITEMS) return;
   const { item_count, page_count } = page;
-  const key = keyOf(query);
+  const key = keyOfQuery(query);
   const copiedAt = new Date().toISOString();
   const latest = {
     key,
@@ -102,15 +102,15 @@ export function keepPage(connection: Connection, query: SearchQuery, page: Page<
     page_count,
     items: page.items.map(({ raw }) => raw),
   };
-  let held = 0;
+  let itemCount = 0;
   const value = [latest, ...recentPages(connection).filter((each) => each.key !== key)]
     .slice(0, MOST_PAGES)
-    .filter(({ items }) => (held += items.length) <= MOST_ITEMS);
-  fileOf(connection.folders, memberOf(connection)).write({ copiedAt, value });
+    .filter(({ items }) => (itemCount += items.length) <= MOST_ITEMS);
+  recentPagesFile(connection.folders, memberOf(connection)).write({ copiedAt, value });
 }
 
 export function recentPage(connection: Connection, query: SearchQuery): Answer<Page<Saber>> | undefined {
-  const page = recentPages(connection).find(({ key }) => key === keyOf(query));
+  const page = recentPages(connection).find(({ key }) => key === keyOfQuery(query));
   if (!page) return undefined;
   const { copiedAt, item_count, page_count } = page;
   return { copiedAt, value: { items: itemsOf(page), item_count, page_count } };
@@ -124,15 +124,15 @@ export function recentItem(connection: Connection, kind: SaberKind, id: string):
   return undefined;
 }
 
-export function forgetPages(folders: MucuaFolders, member: string | null): void {
-  for (const asker of [member, null]) fileOf(folders, asker).remove();
+export function forgetRecentPages(folders: MucuaFolders, member: string | null): void {
+  for (const asker of [member, null]) recentPagesFile(folders, asker).remove();
 }
 
 function recentPages(connection: Connection): RecentPage[] {
-  return fileOf(connection.folders, memberOf(connection)).read()?.value ?? [];
+  return recentPagesFile(connection.folders, memberOf(connection)).read()?.value ?? [];
 }
 
-function fileOf(folders: MucuaFolders, member: string | null): CacheFile<Answer<RecentPage[]>> {
+function recentPagesFile(folders: MucuaFolders, member: string | null): CacheFile<Answer<RecentPage[]>> {
   return answerFile(folders, member, 'recent pages');
 }
 
@@ -140,7 +140,7 @@ function itemsOf({ kind, items }: RecentPage): Saber[] {
   return items.flatMap((record) => decodeSaber(kind, record) ?? []);
 }
 
-function keyOf(query: SearchQuery): string {
+function keyOfQuery(query: SearchQuery): string {
   const { kind, keywords, type, tags = [], creator, galaxia_smid, mucua_smid } = query;
   const { sort = 'created', page = 1, perPage = DEFAULT_PER_PAGE } = query;
   const filters = [type, tags, creator, galaxia_smid, mucua_smid];

@@ -10,7 +10,7 @@ import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 
-export interface Processing {
+export interface ProcessReport {
   /** Pedidos that were pending before and no longer are. `null` on a mucua that does not list them. */
   processed: number | null;
   pending: number | null;
@@ -19,7 +19,7 @@ export interface Processing {
 }
 
 /** One galaxia's pending pedidos, by smid, where the mucua lists them. */
-interface Round {
+interface GalaxiaResult {
   galaxia: string;
   before?: string[];
   after?: string[];
@@ -28,8 +28,8 @@ interface Round {
 }
 
 /** Has the mucua fetch what was asked for, in every galaxia unless `places` says. Fails as `locked` during another run. */
-export async function processPedidos(connection: Connection, places?: Place[]): Promise<Processing> {
-  const rounds = await recordRun(
+export async function processPedidos(connection: Connection, places?: Place[]): Promise<ProcessReport> {
+  const results = await recordRun(
     connection,
     'pedidos process',
     (within) =>
@@ -41,27 +41,27 @@ export async function processPedidos(connection: Connection, places?: Place[]): 
         .filter(({ isSkipped }) => !isSkipped)
         .map(({ galaxia, failure }) => ({ subject: galaxia, failure })),
   );
-  const failures = rounds.flatMap(({ galaxia, failure }) => (failure ? { galaxia, failure } : []));
-  if (failures[0] && rounds.every(({ failure, isSkipped }) => failure ?? isSkipped))
+  const failures = results.flatMap(({ galaxia, failure }) => (failure ? { galaxia, failure } : []));
+  if (failures[0] && results.every(({ failure, isSkipped }) => failure ?? isSkipped))
     throw failures[0].failure;
-  if (rounds.some(({ after, failure }) => !after && !failure))
+  if (results.some(({ after, failure }) => !after && !failure))
     return { processed: null, pending: null, failures };
 
   // Some mucuas list every pedido under each galaxia.
-  const processed = new Set(rounds.flatMap(({ before = [], after = before }) => without(before, after)));
-  const pending = new Set(rounds.flatMap(({ before = [], after = before }) => without(after, processed)));
+  const processed = new Set(results.flatMap(({ before = [], after = before }) => without(before, after)));
+  const pending = new Set(results.flatMap(({ before = [], after = before }) => without(after, processed)));
   return { processed: processed.size, pending: pending.size, failures };
 }
 
-function processEach(connection: Connection, places: Place[]): Promise<Round[]> {
+function processEach(connection: Connection, places: Place[]): Promise<GalaxiaResult[]> {
   const { galaxias } = knownDirectory(connection);
   const listed = new Map<Place, string[] | undefined>();
-  const roundAt = (place: Place): Round => ({
+  const resultAt = (place: Place): GalaxiaResult => ({
     galaxia: nameOf(galaxias, place.galaxia_smid),
     before: listed.get(place),
   });
 
-  return runBatch<Place, Round>(connection, places, {
+  return runBatch<Place, GalaxiaResult>(connection, places, {
     step: 'pedidos',
     async work(place, _, index) {
       const isListing = [...listed.values()].some(Boolean);
@@ -73,11 +73,11 @@ function processEach(connection: Connection, places: Place[]): Promise<Round[]> 
         : await pendingAt(connection, place);
       listed.set(place, before);
       // The first place is always asked, in case the listing leaves something out.
-      if (index > 0 && before?.length === 0) return { ...roundAt(place), after: [], isSkipped: true };
+      if (index > 0 && before?.length === 0) return { ...resultAt(place), after: [], isSkipped: true };
       await processAt(connection, place, before ?? []);
-      return { ...roundAt(place), after: before && (await pendingAt(connection, place)) };
+      return { ...resultAt(place), after: before && (await pendingAt(connection, place)) };
     },
-    failed: (place, failure) => ({ ...roundAt(place), failure }),
+    failed: (place, failure) => ({ ...resultAt(place), failure }),
   });
 }
 

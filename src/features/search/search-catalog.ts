@@ -12,9 +12,9 @@ import {
   type TagCount,
 } from '../../domain/search.js';
 import { fold, wordsOf } from '../../domain/text.js';
+import { type Catalog, type CatalogRow, unlessDamaged, withCatalog } from '../../engine/catalog/catalog.js';
+import type { Connection } from '../../engine/connection.js';
 import type { Answer } from '../../store/small-files.js';
-import type { Connection } from '../connection.js';
-import { type Catalog, type CatalogRow, unlessDamaged, withCatalog } from './catalog.js';
 
 /** Just enough to order a match and find it again, since there may be 200,000 of them. */
 export interface Match {

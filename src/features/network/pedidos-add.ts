@@ -7,8 +7,8 @@ import { type Many, runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
 import { recordAction } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
-import { chooseItems, chooseMany, type Missing, type Selection } from '../search/select.js';
-import { countEach } from './census.js';
+import { type Missing, type Selection, selectItems, selectMany } from '../search/select.js';
+import { countCopiesOfEach } from './copies.js';
 import { pedidoPlaces, pendingPedidos } from './pedidos.js';
 
 export interface CopyRequest {
@@ -32,21 +32,21 @@ function lacksCopy(item: Saber): boolean {
 }
 
 /** What to hand to `requestCopies`. Under `fewerThan`, an item's `content` holds only the files to ask for. */
-export async function chooseWanted(
+export async function selectItemsToRequest(
   connection: Connection,
   selection: Selection,
   { force, fewerThan }: RequestRules,
 ): Promise<{ wanted: Many<Saber | Missing>; isComplete: boolean }> {
   const where = (item: Saber): boolean => (force ? item.content.length > 0 : lacksCopy(item));
   if (fewerThan === undefined && selection.refs?.length) {
-    const { all, isComplete } = await chooseItems(connection, { ...selection, where });
+    const { all, isComplete } = await selectItems(connection, { ...selection, where });
     return { wanted: all, isComplete };
   }
-  const { items, missing, isComplete } = await chooseMany(connection, { ...selection, where });
+  const { items, missing, isComplete } = await selectMany(connection, { ...selection, where });
   if (fewerThan === undefined) return { wanted: items, isComplete };
 
   const wanted: (Saber | Missing)[] = [...missing];
-  await countEach(connection, items, (item, files, failure) => {
+  await countCopiesOfEach(connection, items, (item, files, failure) => {
     // Asking for all that could not be counted might fill the disk, so it fails instead.
     if (failure) return wanted.push({ ref: item.ref, failure });
     const sums = wantedFiles(item, files, fewerThan, force).map(({ hash_sum }) => hash_sum);
@@ -65,13 +65,13 @@ export async function requestCopies(
 ): Promise<CopyRequest[]> {
   if (items.length === 0) return [];
   const pending = await pendingPedidos(connection, await pedidoPlaces(connection));
-  const asked = new Set(pending?.map(keyOf));
+  const asked = new Set(pending?.map(keyOfPedido));
 
   async function request(within: Connection, item: Saber): Promise<CopyRequest['result']> {
     if (item.is_local && !force) return 'local';
     const sums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
     if (sums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
-    const missing = sums.filter((hash_sum) => !asked.has(keyOf({ saber_smid: item.smid, hash_sum })));
+    const missing = sums.filter((hash_sum) => !asked.has(keyOfPedido({ saber_smid: item.smid, hash_sum })));
     if (missing.length === 0) return 'pending';
     if (dryRun) return 'planned';
     for (const hash_sum of missing) asked.add(await requestFile(within, item, hash_sum));
@@ -101,16 +101,16 @@ export async function requestCopies(
 }
 
 async function requestFile(connection: Connection, item: Saber, hash_sum: string): Promise<string> {
-  const key = keyOf({ saber_smid: item.smid, hash_sum });
+  const key = keyOfPedido({ saber_smid: item.smid, hash_sum });
   await writeAndConfirm<unknown>(connection, {
     about: { command: 'pedidos add', subject: item.title },
     send: () => connection.client.copies.request(item, hash_sum),
     look: async (looking) =>
-      (await pendingPedidos(looking, await pedidoPlaces(looking)))?.map(keyOf).includes(key) ?? false,
+      (await pendingPedidos(looking, await pedidoPlaces(looking)))?.map(keyOfPedido).includes(key) ?? false,
   });
   return key;
 }
 
-function keyOf({ saber_smid, hash_sum }: Pick<Pedido, 'saber_smid' | 'hash_sum'>): string {
+function keyOfPedido({ saber_smid, hash_sum }: Pick<Pedido, 'saber_smid' | 'hash_sum'>): string {
   return JSON.stringify([saber_smid, hash_sum]);
 }

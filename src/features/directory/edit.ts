@@ -94,16 +94,16 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
     // New pictures arrive before old ones go, so that a failure never leaves the record with none.
     for (const { source, isStoredAs } of addPictures) {
       const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
-      const isIt = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
+      const isThisPicture = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
       await step(
         () => ({
           is: 'picture_added',
           profile,
           name: source.name,
-          hash_sum: record.content.find(isIt)?.hash_sum,
+          hash_sum: record.content.find(isThisPicture)?.hash_sum,
         }),
         () => target.addPicture(source),
-        ({ content }) => (content.some(isIt) ? [] : [source.name]),
+        ({ content }) => (content.some(isThisPicture) ? [] : [source.name]),
       );
     }
     for (const { hash_sum, name } of unwanted) {
@@ -137,8 +137,11 @@ export async function readPicture(connection: Connection, path: string): Promise
   return {
     source: bytesSource(basename(path), bytes, mimeType),
     isStoredAs({ hash_sum }) {
-      const sum = readSum(hash_sum);
-      return sum !== undefined && createHash(sum.algorithm).update(bytes).digest('hex') === sum.digest;
+      const checksum = readSum(hash_sum);
+      return (
+        checksum !== undefined &&
+        createHash(checksum.algorithm).update(bytes).digest('hex') === checksum.digest
+      );
     },
   };
 }

@@ -24,10 +24,10 @@ import {
 } from '../../engine/places.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { saveInProfile } from '../setup/profiles.js';
-import { applyEdit, type Created, type Edit, type Editable } from './editing.js';
-import { matching } from './matching.js';
+import { applyEdit, type Created, type Edit, type Editable } from './edit.js';
+import { filterByWords } from './matching.js';
 
-export interface NamedProfile {
+export interface NamedDetails {
   record: Galaxia | Mucua;
   /** A galaxia's mucuas, or a mucua's galaxias. */
   related: Named[];
@@ -42,7 +42,7 @@ export async function listNamed(
   const records = within
     ? (await showNamed(connection, kind === 'galaxia' ? 'mucua' : 'galaxia', within)).related
     : recordsOf(await directory(connection), kind);
-  return matching(records, words, ({ name, slug, description }) => [name, slug, description]);
+  return filterByWords(records, words, ({ name, slug, description }) => [name, slug, description]);
 }
 
 /** By name, slug or smid; without one, the one that writes go to. */
@@ -50,9 +50,9 @@ export async function showNamed(
   connection: Connection,
   kind: NamedKind,
   value?: string,
-): Promise<NamedProfile> {
+): Promise<NamedDetails> {
   const { galaxias, mucuas } = connection.client;
-  const record = await resolved(connection, kind, value);
+  const record = await findOrDefault(connection, kind, value);
   const related = kind === 'galaxia' ? mucuas.ofGalaxia(record.smid) : galaxias.ofMucua(record.smid);
   return { record, related: await related.catch(onFailure(['not_offered'], [])) };
 }
@@ -69,14 +69,14 @@ export async function createNamed(
   const fields = tidied(given);
   checkName(fields.name);
   await requireLogin(connection);
-  const taken = await namesake(connection, kind, fields.name);
+  const taken = await findWithSameName(connection, kind, fields.name);
   if (taken) throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
   const parent =
     kind === 'galaxia'
       ? (mucua ?? (await destination(connection)).mucua_smid)
       : (await destination(connection)).galaxia_smid;
 
-  const look = (): Promise<Named | undefined> => namesake(connection, kind, fields.name);
+  const look = (): Promise<Named | undefined> => findWithSameName(connection, kind, fields.name);
   const create = (): Promise<Named | null> =>
     kind === 'galaxia' ? client.galaxias.create(parent, fields) : client.mucuas.create(parent, fields);
   const record =
@@ -98,8 +98,8 @@ export async function editNamed(
 ): Promise<Named> {
   const name = edit.fields?.name;
   checkName(name);
-  const taken = name === undefined ? undefined : await namesake(connection, kind, name);
-  const record = await resolved(connection, kind, value);
+  const taken = name === undefined ? undefined : await findWithSameName(connection, kind, name);
+  const record = await findOrDefault(connection, kind, value);
   if (taken && taken.smid !== record.smid && fold(taken.name) !== fold(record.name))
     throw new Failure('name_taken', { name: taken.name, slug: taken.slug });
   const fields = edit.fields && tidied(edit.fields);
@@ -125,16 +125,16 @@ export async function withNamed<T>(
 }
 
 /** Saves where writes go from now on. A galaxia alone brings its own default mucua. */
-export async function chooseDefault(
+export async function saveDefaultPlace(
   connection: Connection,
   kind: NamedKind,
   value: string,
 ): Promise<Destination> {
-  const { smid } = await resolved(connection, kind, value);
+  const { smid } = await findOrDefault(connection, kind, value);
   const names =
     kind === 'galaxia'
       ? { galaxia: smid, mucua: undefined }
-      : { galaxia: await galaxiaHolding(connection, smid), mucua: smid };
+      : { galaxia: await galaxiaOfMucua(connection, smid), mucua: smid };
   const chosen = await destination(connection, names);
   await saveInProfile(connection, names);
   return chosen;
@@ -144,12 +144,20 @@ function recordsOf(listed: Directory, kind: NamedKind): Named[] {
   return kind === 'galaxia' ? listed.galaxias : listed.mucuas;
 }
 
-async function resolved(connection: Connection, kind: NamedKind, value?: string): Promise<Galaxia | Mucua> {
+async function findOrDefault(
+  connection: Connection,
+  kind: NamedKind,
+  value?: string,
+): Promise<Galaxia | Mucua> {
   if (value === undefined) return (await destination(connection))[kind];
   return (kind === 'galaxia' ? galaxiaIn : mucuaIn)(await directory(connection), value);
 }
 
-async function namesake(connection: Connection, kind: NamedKind, name: string): Promise<Named | undefined> {
+async function findWithSameName(
+  connection: Connection,
+  kind: NamedKind,
+  name: string,
+): Promise<Named | undefined> {
   forgetDirectory(connection);
   return recordsOf(await directory(connection), kind).find(
     (record) => fold(record.name) === fold(name.trim()),
@@ -157,12 +165,12 @@ async function namesake(connection: Connection, kind: NamedKind, name: string): 
 }
 
 /** A mucua's address goes through a galaxia: the usual one, if the mucua belongs to it. */
-async function galaxiaHolding(connection: Connection, mucua: string): Promise<string> {
-  const [{ galaxia_smid }, holding] = await Promise.all([
+async function galaxiaOfMucua(connection: Connection, mucua: string): Promise<string> {
+  const [{ galaxia_smid }, galaxias] = await Promise.all([
     destination(connection, { mucua }),
     connection.client.galaxias.ofMucua(mucua).catch(onFailure(['not_offered'], [])),
   ]);
-  return (holding.find(({ smid }) => smid === galaxia_smid) ?? holding[0])?.smid ?? galaxia_smid;
+  return (galaxias.find(({ smid }) => smid === galaxia_smid) ?? galaxias[0])?.smid ?? galaxia_smid;
 }
 
 function editableGalaxia(
@@ -184,7 +192,7 @@ async function editableMucua(
   label: ProfileLabel,
 ): Promise<Editable<Mucua, NamedFields>> {
   const { mucuas } = connection.client;
-  const place = { galaxia_smid: await galaxiaHolding(connection, label.id), mucua_smid: label.id };
+  const place = { galaxia_smid: await galaxiaOfMucua(connection, label.id), mucua_smid: label.id };
   return {
     label,
     read: () => mucuas.get(place),

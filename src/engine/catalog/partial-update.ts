@@ -1,0 +1,224 @@
+import { onFailure } from '../../domain/failure.js';
+import type { Saber, SaberKind } from '../../domain/saber.js';
+import type { Page } from '../../domain/search.js';
+import type { Client } from '../../sdk/client.js';
+import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
+import { fixedToken } from '../../sdk/scope.js';
+import type { Change } from '../../store/catalog-file.js';
+import { readsAtOnce, runBatch } from '../batch.js';
+import type { Connection } from '../connection.js';
+
+/** Most updates find little or nothing, so the first page is tiny. */
+const FIRST_PAGE_SIZE = 4;
+const MOST_FRESH_ITEMS = 5000;
+
+/** By smid; `null` for an item that is gone. */
+export type ChangedItems = Map<string, Saber | null>;
+
+export interface OldCatalog {
+  digests: ReadonlyMap<string, number>;
+  /** Items that bbx wrote to without seeing the result. */
+  stale: Change[];
+  /** A member is building on public items alone. */
+  lacksPrivate: boolean;
+  /** When each was created, in the order that they were listed. */
+  times(): Iterable<Pick<Saber, 'smid' | 'created'>>;
+}
+
+/**
+ * Reads from the newest item down to those already known, and seeks the rest by halving if the counts disagree.
+ * `undefined` when that cannot be shown to be enough, as on a mucua that does not keep the order.
+ */
+export async function readChangedItems(
+  connection: Connection,
+  kind: SaberKind,
+  old: OldCatalog,
+  onProgress: (done: number, total: number) => void,
+): Promise<ChangedItems | undefined> {
+  if (old.digests.size < FIRST_PAGE_SIZE) return undefined;
+  const { client } = connection;
+  const changed: ChangedItems = new Map();
+  const item_count = await readNewest(client, kind, old, changed, onProgress);
+  if (item_count === undefined) return undefined;
+
+  const unseen = old.stale.filter(({ smid }) => !changed.has(smid));
+  // Past this, a whole pass takes fewer requests.
+  if (unseen.length > FIRST_PAGE_SIZE + item_count / LISTING_PAGE_SIZE) return undefined;
+  for (const { galaxia_smid, mucua_smid, smid } of unseen) {
+    const id = { kind, galaxia_smid, mucua_smid, smid };
+    changed.set(smid, await client.saberes.get(id).catch(onFailure(['not_found'], null)));
+  }
+  if (countAfterChanges(old, changed) !== item_count) {
+    const found = await findByBinarySearch(connection, {
+      kind,
+      known: newestFirst(old, changed),
+      count: item_count,
+    });
+    if (!found) return undefined;
+    for (const item of found.read) changed.set(item.smid, item);
+    for (const smid of found.gone) changed.set(smid, null);
+  }
+  if (!old.lacksPrivate) return changed;
+  // A private item could hide behind a public one that is gone, but then a visitor's count would disagree.
+  const privateCount = [...changed.values()].filter((item) => item && !item.is_public).length;
+  return (await visitorsCount(client, kind)) === item_count - privateCount ? changed : undefined;
+}
+
+function visitorsCount(client: Client, kind: SaberKind): Promise<number | undefined> {
+  const { saberes } = client.using({ credentials: fixedToken(undefined), asMember: false });
+  return saberes
+    .find({ kind, perPage: 1 })
+    .then(({ item_count }) => item_count, onFailure(['login_needed'], undefined));
+}
+
+function newestFirst(old: OldCatalog, changed: ChangedItems): string[] {
+  const times = new Map<string, string>();
+  for (const [smid, item] of changed) if (item && !old.digests.has(smid)) times.set(smid, item.created ?? '');
+  for (const { smid, created } of old.times()) if (changed.get(smid) !== null) times.set(smid, created ?? '');
+  return [...times]
+    .sort(([, first], [, second]) => (first > second ? -1 : Number(first < second)))
+    .map(([smid]) => smid);
+}
+
+/** Gives the mucua's count. */
+async function readNewest(
+  client: Client,
+  kind: SaberKind,
+  old: OldCatalog,
+  changed: ChangedItems,
+  onProgress: (done: number, total: number) => void,
+): Promise<number | undefined> {
+  const stale = new Set(old.stale.map(({ smid }) => smid));
+  const isUpToDate = ({ smid }: Saber): boolean => old.digests.has(smid) && !stale.has(smid);
+  const counts = new Set<number>();
+
+  async function* smallPageThenPages(): AsyncGenerator<Page<Saber>> {
+    yield await client.saberes.find({ kind, perPage: FIRST_PAGE_SIZE });
+    yield* pagesOf(
+      (page) => client.saberes.find({ kind, page, perPage: LISTING_PAGE_SIZE }),
+      ({ smid }) => smid,
+    );
+  }
+
+  for await (const { items, item_count } of smallPageThenPages()) {
+    if (counts.add(item_count).size > 1 || !isNewestFirst(items) || changed.size > MOST_FRESH_ITEMS) break;
+    for (const item of items) changed.set(item.smid, item);
+    onProgress(changed.size, Math.max(changed.size, item_count - old.digests.size));
+    const last = items.at(-1);
+    if (!last || isUpToDate(last) || changed.size >= item_count) return item_count;
+  }
+  return undefined;
+}
+
+function countAfterChanges({ digests }: OldCatalog, changed: ChangedItems): number {
+  let count = digests.size;
+  for (const [smid, item] of changed) count += Number(item !== null) - Number(digests.has(smid));
+  return count;
+}
+
+/** With fewer pages than this, or more than one in so many to read, a whole pass is about as cheap. */
+const PAGES_FOR_ONE_READ = 4;
+
+/** The pages from `first` up to `end`, counted from 0. */
+type Span = [first: number, end: number];
+
+export interface KnownListing {
+  kind: SaberKind;
+  /** The smids that are known, newest first. */
+  known: string[];
+  /** The mucua's count. */
+  count: number;
+}
+
+export interface ListingDifference {
+  read: Saber[];
+  gone: string[];
+}
+
+/**
+ * Finds what came or went anywhere in the listing by asking for single items: where two of them lie as far apart as
+ * in `known`, nothing between them is read. `undefined` when only a whole pass can tell.
+ */
+export async function findByBinarySearch(
+  connection: Connection,
+  listing: KnownListing,
+  size = LISTING_PAGE_SIZE,
+): Promise<ListingDifference | undefined> {
+  const { kind, known, count } = listing;
+  const pages = Math.ceil(count / size);
+  const ranks = new Map(known.map((smid, rank) => [smid, rank]));
+  const counts = new Set([count]);
+  const read = (numbers: number[], perPage: number): Promise<Saber[][]> =>
+    runBatch(connection, numbers, {
+      step: `listing_${kind}`,
+      parallel: readsAtOnce(connection),
+      async work(number) {
+        const { items, item_count } = await connection.client.saberes.find({
+          kind,
+          page: number + 1,
+          perPage,
+        });
+        counts.add(item_count);
+        return items;
+      },
+    });
+
+  // Each page's first item, and its rank among the known. A new item has none.
+  const firstItems = new Map<number, Saber | undefined>();
+  const rankAt = (page: number): number =>
+    page === 0 ? 0 : page === pages ? known.length : (ranks.get(firstItems.get(page)?.smid ?? '') ?? NaN);
+  const lengthOf = ([first, end]: Span): number => Math.min(count, end * size) - first * size;
+  const present = new Set<string>();
+  let suspect: Span[] = [[0, pages]];
+  for (;;) {
+    if (suspect.length * PAGES_FOR_ONE_READ > pages) return undefined;
+    const halves = suspect.flatMap(halvesOf);
+    if (halves.length === suspect.length) break;
+    const middles = halves.map(([first]) => first).filter((page) => page > 0 && !firstItems.has(page));
+    const replies = await read(
+      middles.map((page) => page * size),
+      1,
+    );
+    middles.forEach((page, at) => firstItems.set(page, replies[at]?.[0]));
+    if (replies.some(({ length }) => length !== 1)) return undefined;
+    suspect = [];
+    for (const span of halves) {
+      const [from, to] = [rankAt(span[0]), rankAt(span[1])];
+      if (to - from !== lengthOf(span)) suspect.push(span);
+      else for (const smid of known.slice(from, to)) present.add(smid);
+    }
+  }
+
+  const replies = await read(
+    suspect.map(([page]) => page),
+    size,
+  );
+  const served = replies.find((items, at) => items.length !== lengthOf(suspect[at] as Span))?.length;
+  // The mucua caps its pages without notice.
+  if (served !== undefined)
+    return served > 0 && size === LISTING_PAGE_SIZE && served < size && counts.size === 1
+      ? findByBinarySearch(connection, listing, served)
+      : undefined;
+  const inOrder = new Map([...firstItems].map(([page, head]) => [page, head ? [head] : []]));
+  suspect.forEach(([page], at) => inOrder.set(page, replies[at] ?? []));
+  const seen = [...inOrder].sort(([first], [second]) => first - second).flatMap(([, items]) => items);
+  for (const { smid } of seen) present.add(smid);
+  if (counts.size > 1 || present.size !== count || !isNewestFirst(seen)) return undefined;
+  return { read: seen, gone: known.filter((smid) => !present.has(smid)) };
+}
+
+export function isNewestFirst(items: Saber[]): boolean {
+  return items.every(
+    ({ created }, index) => created !== null && created >= (items[index + 1]?.created ?? ''),
+  );
+}
+
+function halvesOf([first, end]: Span): Span[] {
+  const middle = Math.floor((first + end) / 2);
+  return middle === first
+    ? [[first, end]]
+    : [
+        [first, middle],
+        [middle, end],
+      ];
+}

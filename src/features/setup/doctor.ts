@@ -1,0 +1,389 @@
+import type { Endpoint } from '../../domain/endpoint.js';
+import { codeOf, type Failure, isFailure, recoverable } from '../../domain/failure.js';
+import type { Facts } from '../../domain/failures/kind.js';
+import type { Saber } from '../../domain/saber.js';
+import { learnDescription } from '../../engine/adapter.js';
+import { type Connection, withScope } from '../../engine/connection.js';
+import { directory } from '../../engine/places.js';
+import { findProgram, type ProgramName, PROGRAMS } from '../../files/programs/program.js';
+import { type CallSupport, supportFor } from '../../sdk/adapt/support.js';
+import type { Client } from '../../sdk/client.js';
+import { thumbnailsOf } from '../../sdk/decode.js';
+import { NO_SUCH_SMID } from '../../sdk/listed-ids.js';
+import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/operations.js';
+import { fixedToken } from '../../sdk/scope.js';
+import { type Environment, probeFolder } from '../../store/folders.js';
+import type { Store } from '../../store/store.js';
+import { countRotas } from '../network/rotas.js';
+import { checkReachable, rolesOf } from './login.js';
+
+export type CheckName =
+  | 'address'
+  | 'certificate'
+  | 'portal'
+  | 'clock'
+  | 'login'
+  | 'roles'
+  | 'media'
+  | 'api'
+  | 'habits'
+  | 'rotas'
+  | 'folders'
+  | 'programs';
+
+export type GoodFinding =
+  | 'answers'
+  | 'local_http'
+  | 'certificate_valid'
+  | 'certificate_pinned'
+  | 'no_portal'
+  | 'clock_agrees'
+  | 'logged_in'
+  | 'has_roles'
+  | 'media_api'
+  | 'media_root'
+  | 'no_media'
+  | 'api_fits'
+  | 'habits_seen'
+  | 'no_habits'
+  | 'has_rotas'
+  | 'rotas_unknown'
+  | 'programs_found'
+  | 'programs_absent'
+  | 'folders_writable';
+
+/** Each of these comes with advice. */
+export type BadFinding =
+  | 'skipped'
+  | 'plain_http'
+  | 'certificate_unchecked'
+  | 'certificate_expiring'
+  | 'certificate_expired'
+  | 'clock_unknown'
+  | 'clock_ahead'
+  | 'clock_behind'
+  | 'visitor'
+  | 'no_roles'
+  | 'roles_unknown'
+  | 'media_absent'
+  | 'api_undescribed'
+  | 'api_lacks'
+  | 'no_rotas'
+  | 'folder_unwritable'
+  | 'folder_nearly_full';
+
+/** As facts, which the front ends put into words. */
+export type CheckResult =
+  | { status: 'ok'; finding: GoodFinding; facts?: Facts }
+  | { status: 'warn' | 'fail'; finding: BadFinding; facts?: Facts }
+  | { status: 'fail'; failure: Failure };
+
+export type Check = CheckResult & { name: CheckName };
+
+export const SKIPPED: CheckResult = { status: 'warn', finding: 'skipped' };
+
+export function isSkipped(check: Check): boolean {
+  return 'finding' in check && check.finding === 'skipped';
+}
+
+/** For `.catch(…)`: a failure is the check's outcome, not the end of the examination. */
+export function failedCheck(error: unknown): { status: 'fail'; failure: Failure } {
+  return { status: 'fail', failure: recoverable(error) };
+}
+
+const ROTAS_UNKNOWN: CheckResult = { status: 'ok', finding: 'rotas_unknown' };
+const MEDIA_SAMPLE = 12;
+const MEDIA_TRIES = 3;
+const NEED_CONNECTION = ['login', 'roles', 'media', 'api', 'habits', 'rotas'] as const;
+
+export interface OperationCheck extends Omit<CallSupport, 'plan'> {
+  name: OperationName;
+}
+
+export interface DoctorReport {
+  checks: Check[];
+  operations: OperationCheck[];
+  /** Absent when the mucua was not reached. */
+  habits?: Habits;
+  programs: Programs;
+}
+
+/** Only reads from the mucua. `open` may fail, and that is a finding too. */
+export async function runDoctor(
+  store: Store,
+  env: Environment,
+  open: () => Promise<Connection>,
+): Promise<DoctorReport> {
+  const opened = await open().catch(failedCheck);
+  const isDamage = 'failure' in opened && isFailure(opened.failure, 'store_damaged', 'store_too_new');
+  const damage = isDamage ? opened : await store.settings.read().then(() => undefined, failedCheck);
+  const programs = programsIn(env);
+  const here: Check[] = [
+    { name: 'folders', ...(damage ?? checkFolders(store)) },
+    { name: 'programs', ...checkPrograms(programs) },
+  ];
+  if (!('failure' in opened)) {
+    const found = await checkMucua(opened);
+    return { ...found, checks: [...found.checks, ...here], programs };
+  }
+  // The damaged file may be the one that names the mucua.
+  return { checks: [{ name: 'address', ...(damage ? SKIPPED : opened) }, ...here], operations: [], programs };
+}
+
+async function checkMucua(connection: Connection): Promise<Omit<DoctorReport, 'programs'>> {
+  const connectionChecks = await checkConnection(connection);
+  if (connectionChecks.some(({ status }) => status === 'fail')) {
+    const skipped = NEED_CONNECTION.map((name) => ({ name, ...SKIPPED }));
+    return { checks: [...connectionChecks, ...skipped], operations: operationChecks(connection) };
+  }
+  const login = await checkLogin(connection).catch(failedCheck);
+  const isMember = login.status === 'ok';
+  const reader = isMember ? connection : withScope(connection, { credentials: fixedToken(undefined) });
+  const [roles, media, description] = await Promise.all([
+    isMember ? checkRoles(connection).catch(failedCheck) : SKIPPED,
+    checkMedia(reader).catch(failedCheck),
+    learnDescription(connection.client.api, connection.folders).catch(failedCheck),
+  ]);
+  const endpoints = 'failure' in description ? undefined : description.endpoints;
+  const operations = operationChecks(connection, endpoints);
+  const described: CheckResult = endpoints
+    ? checkApi(operations)
+    : { status: 'warn', finding: 'api_undescribed' };
+  const [habits, rotas] = await Promise.all([
+    habitsOf(reader.client, endpoints),
+    isMember
+      ? checkRotas(connection).catch((error: unknown) => recoverable(error) && ROTAS_UNKNOWN)
+      : ROTAS_UNKNOWN,
+  ]);
+  const api = 'failure' in description ? description : described;
+  const results = { login, roles, media, api, habits: checkHabits(habits), rotas };
+  const checks = [...connectionChecks, ...NEED_CONNECTION.map((name) => ({ name, ...results[name] }))];
+  return { checks, operations, habits };
+}
+
+/** Never a warning: bbx copes with them all. */
+function checkHabits(habits: Habits): CheckResult {
+  const seen = Object.entries(habits).flatMap(([name, isSeen]) => (isSeen ? name : []));
+  return {
+    status: 'ok',
+    finding: seen.length > 0 ? 'habits_seen' : 'no_habits',
+    facts: { habits: seen.join(', ') },
+  };
+}
+
+/** A galaxia with no rota syncs with nobody, and every sync still succeeds. */
+async function checkRotas(connection: Connection): Promise<CheckResult> {
+  const { galaxias } = await directory(connection);
+  const counts = await Promise.all(galaxias.map((galaxia) => countRotas(connection, galaxia)));
+  const withoutRotas = galaxias.filter((_, index) => counts[index] === 0).map(({ name }) => name);
+  if (withoutRotas.length === 0 && counts.includes(null)) return ROTAS_UNKNOWN;
+  return withoutRotas.length > 0
+    ? {
+        status: 'warn',
+        finding: 'no_rotas',
+        facts: { count: withoutRotas.length, names: withoutRotas.join(', ') },
+      }
+    : { status: 'ok', finding: 'has_rotas' };
+}
+
+async function checkLogin({ client, session }: Connection): Promise<CheckResult> {
+  if (session.username === undefined) return { status: 'warn', finding: 'visitor' };
+  const username = (await client.session.logged())?.username ?? session.username;
+  return { status: 'ok', finding: 'logged_in', facts: { username } };
+}
+
+async function checkRoles(connection: Connection): Promise<CheckResult> {
+  const roles = await rolesOf(connection);
+  if (!roles?.length) return { status: 'warn', finding: roles ? 'no_roles' : 'roles_unknown' };
+  return { status: 'ok', finding: 'has_roles', facts: { roles: roles.join(', ') } };
+}
+
+/** Starts one download and drops it, which shows where files are served. */
+async function checkMedia({ client }: Connection): Promise<CheckResult> {
+  const { items } = await client.saberes.find({ kind: 'midia', perPage: MEDIA_SAMPLE });
+  const samples = items.flatMap((item) => {
+    const [file] = item.content;
+    // The site root answers any path with a web page, so an HTML file proves nothing.
+    return item.is_local && file && !/html?$/i.test(file.name ?? '') ? { item, file } : [];
+  });
+  if (samples.length === 0) return { status: 'ok', finding: 'no_media' };
+  for (const { item, file } of samples.slice(0, MEDIA_TRIES)) {
+    try {
+      await (await client.files.open(item, file)).discard();
+      return { status: 'ok', finding: client.api.link.mediaBase === 'root' ? 'media_root' : 'media_api' };
+    } catch (error) {
+      if (!isFailure(error, 'not_found', 'bytes_missing', 'no_local_copy', 'not_the_mucua')) throw error;
+    }
+  }
+  return { status: 'fail', finding: 'media_absent' };
+}
+
+function operationChecks({ target }: Connection, endpoints?: Endpoint[]): OperationCheck[] {
+  return OPERATION_NAMES.map((name) => {
+    const { plan, ...support } = supportFor(name, endpoints, target.profile.operations?.[name]);
+    return { name, ...support };
+  });
+}
+
+export function isLacking({ name, status }: OperationCheck): boolean {
+  return status === 'missing' && !OPERATIONS[name].optional;
+}
+
+function checkApi(operations: OperationCheck[]): CheckResult {
+  const countOf = (wanted: CallSupport['status']): number =>
+    operations.filter(({ status }) => status === wanted).length;
+  const missing = operations.filter(isLacking).map(({ name }) => name);
+  if (missing.length > 0)
+    return { status: 'warn', finding: 'api_lacks', facts: { operations: missing.join(', ') } };
+  const facts = { confirmed: countOf('confirmed'), adapted: countOf('adapted') };
+  return { status: 'ok', finding: 'api_fits', facts };
+}
+
+const DAY_MS = 86_400_000;
+const RENEWAL_DAYS = 14;
+const TOLERATED_GAP_SECONDS = 120;
+const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+async function checkConnection(connection: Connection): Promise<Check[]> {
+  const { client } = connection;
+  const started = performance.now();
+  const failure = await checkReachable(connection).then(() => undefined, recoverable);
+  const facts = { server: client.site, milliseconds: Math.round(performance.now() - started) };
+  const failedName = failure && checkThatFailed(failure);
+  const checkOf = (name: Check['name'], otherwise: CheckResult): Check =>
+    failure && failedName === name ? { name, status: 'fail', failure } : { name, ...otherwise };
+
+  return [
+    checkOf('address', { status: 'ok', finding: 'answers', facts }),
+    checkOf('certificate', failure && !client.certificate ? SKIPPED : checkCertificate(connection)),
+    checkOf('portal', failure ? SKIPPED : { status: 'ok', finding: 'no_portal' }),
+    checkOf('clock', failure ? SKIPPED : checkClock(client.clockOffset)),
+  ];
+}
+
+function checkThatFailed({ kind }: Failure): Check['name'] {
+  if (kind === 'certificate_untrusted' || kind === 'certificate_changed') return 'certificate';
+  return kind === 'not_the_mucua' ? 'portal' : 'address';
+}
+
+function checkCertificate({ client: { site, certificate }, target: { profile } }: Connection): CheckResult {
+  const { protocol, hostname } = new URL(site);
+  if (protocol === 'http:')
+    return THIS_COMPUTER.test(hostname)
+      ? { status: 'ok', finding: 'local_http' }
+      : { status: 'warn', finding: 'plain_http' };
+  if (!certificate) return SKIPPED;
+  const facts = { expires: certificate.expires, fingerprint: certificate.fingerprint };
+  const daysLeft = (Date.parse(certificate.expires) - Date.now()) / DAY_MS;
+  if (profile.insecure) return { status: 'warn', finding: 'certificate_unchecked', facts };
+  if (daysLeft < 0) return { status: 'warn', finding: 'certificate_expired', facts };
+  if (daysLeft < RENEWAL_DAYS) return { status: 'warn', finding: 'certificate_expiring', facts };
+  return { status: 'ok', finding: profile.trust ? 'certificate_pinned' : 'certificate_valid', facts };
+}
+
+function checkClock(offset: number | undefined): CheckResult {
+  if (offset === undefined) return { status: 'warn', finding: 'clock_unknown' };
+  const seconds = Math.abs(offset) / 1000;
+  if (seconds <= TOLERATED_GAP_SECONDS) return { status: 'ok', finding: 'clock_agrees' };
+  return { status: 'warn', finding: offset > 0 ? 'clock_ahead' : 'clock_behind', facts: { seconds } };
+}
+
+const LEAST_FREE_BYTES = 100_000_000;
+
+/** Folders are named by their job, since their paths name the user. */
+export function checkFolders({ folders }: Store): CheckResult {
+  let free = Infinity;
+  for (const folder of ['config', 'state', 'cache'] as const) {
+    try {
+      free = Math.min(free, probeFolder(folders[folder]));
+    } catch (error) {
+      return { status: 'fail', finding: 'folder_unwritable', facts: { folder, code: codeOf(error) } };
+    }
+  }
+  return free < LEAST_FREE_BYTES
+    ? { status: 'warn', finding: 'folder_nearly_full', facts: { free } }
+    : { status: 'ok', finding: 'folders_writable', facts: { free } };
+}
+
+/** Whether each is installed. Their paths could name the user. */
+export type Programs = Record<ProgramName, boolean>;
+
+export function programsIn(env: Environment): Programs {
+  const names = Object.keys(PROGRAMS) as ProgramName[];
+  return Object.fromEntries(names.map((name) => [name, findProgram(name, env) !== undefined])) as Programs;
+}
+
+/** Never a warning: only some flags and keys need them. */
+export function checkPrograms(programs: Programs): CheckResult {
+  const names = Object.keys(programs) as ProgramName[];
+  const found = names.filter((name) => programs[name]).join(', ') || '-';
+  // Either player will do.
+  const absent = names.filter(
+    (name) => !programs[name] && name !== 'ffplay' && !(name === 'mpv' && programs.ffplay),
+  );
+  if (absent.length === 0) return { status: 'ok', finding: 'programs_found', facts: { found } };
+  const packages = absent.map((name) => PROGRAMS[name]).join(' ');
+  return { status: 'ok', finding: 'programs_absent', facts: { found, absent: absent.join(', '), packages } };
+}
+
+/** The habits of a real server that show without a write. It never asks for a thumbnail, which may be one. */
+
+const SAMPLE = 30;
+
+export type HabitName =
+  'absent-500' | 'saber-param' | 'exact-search' | 'publish-call' | 'thumb-file' | 'annex' | 'quiet-sync';
+
+/** `null` when looking could not tell. */
+export type Habits = Record<HabitName, boolean | null>;
+
+export async function habitsOf(client: Client, endpoints: Endpoint[] | undefined): Promise<Habits> {
+  const newest = async (kind: Saber['kind'], perPage: number): Promise<Saber[]> =>
+    (await orUnknown(client.saberes.find({ kind, perPage })))?.items ?? [];
+  const [midias, artigos] = await Promise.all([newest('midia', SAMPLE), newest('artigo', 1)]);
+  const items = [...midias, ...artigos];
+  const withFiles = [midias, artigos].flatMap((each) => each.find(({ content }) => content.length > 0) ?? []);
+  const [absent, exact, annex] = await Promise.all([
+    orUnknown(failsOnMissingItem(client, items[0])),
+    orUnknown(isSearchCaseSensitive(client, items)),
+    orUnknown(showsAnnex(client, withFiles)),
+  ]);
+  return {
+    'absent-500': absent,
+    'saber-param': endpoints?.some(({ path }) => /\/acervo\/midia\/\{saber/.test(path)) ?? null,
+    'exact-search': exact,
+    'publish-call': endpoints ? supportFor('publishMidia', endpoints).status !== 'missing' : null,
+    'thumb-file': midias.some((midia) => thumbnailsOf(midia).length > 0) || null,
+    annex,
+    // Only a sync would show it.
+    'quiet-sync': null,
+  };
+}
+
+function orUnknown<T>(looking: Promise<T>): Promise<T | null> {
+  return looking.catch((error: unknown) => recoverable(error) && null);
+}
+
+async function failsOnMissingItem({ saberes }: Client, item: Saber | undefined): Promise<boolean | null> {
+  if (!item || typeof (await saberes.peek(item)) !== 'object') return null;
+  return (await saberes.peek({ ...item, smid: NO_SUCH_SMID })) === 'unsure';
+}
+
+/** Only a public title's word is used, since addresses end up in logs. */
+async function isSearchCaseSensitive({ saberes }: Client, items: Saber[]): Promise<boolean | null> {
+  const wordOf = ({ title }: Saber): string | undefined => /[A-Za-z]{3,}/.exec(title)?.[0];
+  const item = items.find((each) => each.is_public && wordOf(each));
+  const word = item && wordOf(item);
+  if (!word) return null;
+  const swapped = word.replace(/./g, (letter) =>
+    letter < 'a' ? letter.toLowerCase() : letter.toUpperCase(),
+  );
+  const countOf = async (keywords: string): Promise<number> =>
+    (await saberes.find({ kind: item.kind, keywords, perPage: 1 })).item_count;
+  const [asWritten, otherwise] = await Promise.all([countOf(word), countOf(swapped)]);
+  return asWritten > 0 ? asWritten !== otherwise : null;
+}
+
+async function showsAnnex({ copies }: Client, items: Saber[]): Promise<true | null> {
+  const files = (await Promise.all(items.map((item) => copies.whereis(item)))).flat();
+  return files.some(({ untrusted, kept }) => untrusted.length > 0 || kept === 'git') || null;
+}

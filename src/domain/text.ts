@@ -31,3 +31,16 @@ export function chosen<T extends string>(name: string, value: string, choices: r
   if (choice === undefined) throw new Failure('bad_choice', { name, value, choices: choices.join(', ') });
   return choice;
 }
+
+/** Those whose texts hold every word. Done here because a mucua's own search minds case and accents. */
+export function filterByWords<T>(
+  records: T[],
+  words: string,
+  textsOf: (record: T) => (string | null)[],
+): T[] {
+  const wanted = wordsOf(fold(words));
+  return records.filter((record) => {
+    const text = fold(textsOf(record).join(' '));
+    return wanted.every((word) => text.includes(word));
+  });
+}

@@ -16,12 +16,12 @@ import type { Profile } from '../store/settings.js';
 import { descriptionFile } from '../store/small-files.js';
 import type { Connection } from './connection.js';
 
-/** FastAPI ignores a renamed optional field in silence, so a description cannot be trusted for ever. */
+/** After an upgrade, a mucua may ignore a renamed field with no error. So its description is read again each day. */
 const CACHED_FOR_MS = 24 * 3_600_000;
 /** A run of 404s for missing records must not fetch the document each time. */
 const FRESH_FOR_MS = 60_000;
 
-/** Asks the mucua for its description, and keeps the answer for later runs. */
+/** Asks the mucua for its description, and caches the answer for later runs. */
 export async function learnDescription(api: Api, folders: MucuaFolders): Promise<Description> {
   const description = await describeMucua(api);
   const { endpoints, isCertain } = description;
@@ -30,7 +30,7 @@ export async function learnDescription(api: Api, folders: MucuaFolders): Promise
 }
 
 /**
- * Fits uncertain calls to what the mucua says of itself, and applies the profile's `operations.NAME` settings.
+ * Fits uncertain calls to the mucua's description of its API, and applies the profile's `operations.NAME` settings.
  * `findPlace` is asked when an endpoint requires a galaxia or a mucua that our own call does not name.
  */
 export function adapterFor(
@@ -63,7 +63,7 @@ export function adapterFor(
     const override = profile.operations?.[name];
     if (!WANTS[name]) return override ? { ...call, ...addressOf(override) } : call;
 
-    // A call that the specification names is tried as it stands before any document is fetched.
+    // A call that the specification names is tried unchanged before any document is fetched.
     const { evidence, optional } = OPERATIONS[name];
     const needsSupport = evidence === 'guess' || optional === true || override !== undefined;
     known ??= cachedDescription(folders);
@@ -98,7 +98,7 @@ export function adapterFor(
   return Object.assign(adapt, { reconsider, describes });
 }
 
-/** Fetches the description now, if an edit would have to wait for it. A failure is left for that edit to meet. */
+/** Fetches the description now, so that an edit need not wait for it. A failure is ignored: the edit will report it. */
 export async function prefetchDescription({ client: { api } }: Connection): Promise<void> {
   await api.link.adapter?.describes?.('updateMidia', api.using({ waitSeconds: 0 })).catch(() => undefined);
 }

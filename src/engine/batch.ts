@@ -16,7 +16,7 @@ export function limitReads({ client }: Connection, timetable: Timetable | undefi
 /** An array, or a list that makes its items as they are asked for. It is walked more than once. */
 export type Many<Item> = Iterable<Item> & { readonly length: number };
 
-/** `size` corrects what `sizeOf` said, or is the first word of it. */
+/** `size` corrects what `sizeOf` said, or gives the size when it was unknown. */
 export type OnBytes = (bytes: number, size?: number) => void;
 
 export interface Batch<Item, Result> {
@@ -24,7 +24,7 @@ export interface Batch<Item, Result> {
   nameOf?(item: Item): string;
   /** Makes it a transfer, whose progress counts bytes. */
   sizeOf?(item: Item): number | undefined;
-  /** How many at once. Only reads may be more than one, and fewer start while the mucua is in trouble. */
+  /** How many at once. Only reads may be more than one, and fewer start while the mucua is slow or failing. */
   parallel?: number;
   work(item: Item, onBytes: OnBytes, index: number): Promise<Result>;
   /** The result of an item that fails alone. Without it, any failure ends the batch. */
@@ -35,7 +35,7 @@ export interface Batch<Item, Result> {
   onResult?(result: Result): unknown;
 }
 
-/** Works through `items` and reports progress. It throws what ends the batch, once the work under way has ended. */
+/** Works through `items` and reports progress. It throws what ends the batch, after the running work has ended. */
 export async function runBatch<Item, Result>(
   connection: Connection,
   items: Many<Item>,

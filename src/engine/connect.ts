@@ -1,4 +1,4 @@
-/** Wires a Connection, so that `core` imports no feature. */
+/** Opens a `Connection`: the client, the session and the mucua's folders. */
 import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
 import { Failure } from '../domain/failure.js';
@@ -42,7 +42,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     ? await host.startPractice({ folder: practiceFolder(store) })
     : undefined;
 
-  // Reads that are still under way at the close must stop, not wait for a link that was never down.
+  // Closing stops the running reads. Otherwise they would see an outage and wait for it to end.
   const closing = new AbortController();
   const stop = (): void => closing.abort();
   EventEmitter.setMaxListeners(0, closing.signal);
@@ -103,7 +103,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   return connection;
 }
 
-/** A connection to a saved profile, with the same patience. Whoever opens it closes it. */
+/** A connection to a saved profile, with the same time limits. Whoever opens it closes it. */
 export async function connectToProfile(
   { host, store, choices }: Connection,
   name: string,

@@ -27,7 +27,7 @@ export interface ConnectionEvents {
   unrecorded: [Failure];
 }
 
-/** All that a use case needs to work with one mucua. Opening it sends nothing. */
+/** All that a feature needs to work with one mucua. Opening it sends nothing. */
 export interface Connection {
   client: Client;
   /** The mucua's address, with no trailing slash. */
@@ -42,7 +42,7 @@ export interface Connection {
   /** This mucua's own folders. */
   folders: MucuaFolders;
   learned: CacheFile<Learned>;
-  /** Kept for this run only, and shared by every scope. */
+  /** Lasts for this run only, and shared by every scope. */
   memory: { directory?: Promise<Directory>; pageCap?: number };
   events: EventEmitter<ConnectionEvents>;
   /** Set by `recordAction`: the history's entry that its writes go to. */
@@ -52,7 +52,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-/** The same connection with another signal, patience or identity. */
+/** The same connection with another signal, time limit or login. */
 export function withScope(connection: Connection, scope: Scope): Connection {
   return { ...connection, client: connection.client.using(scope) };
 }
@@ -70,7 +70,7 @@ export function signalOf({ client }: Connection): AbortSignal | undefined {
   return client.api.scope.signal;
 }
 
-/** For uploads, downloads and other long work: waits out long outages and refreshes the token. */
+/** For uploads, downloads and other long work: waits longer in an outage and refreshes the token. */
 export function forTransfer(connection: Connection, scope: Scope = {}): Connection {
   const waitSeconds = connection.choices.waitSeconds ?? TRANSFER_WAIT_SECONDS;
   return withScope(connection, { waitSeconds, passive: false, ...scope });

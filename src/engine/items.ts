@@ -18,7 +18,7 @@ export function asMember(connection: Connection): Connection {
   return withScope(connection, { asMember: true });
 }
 
-/** The item as it is now, which is all that a write may rest on. */
+/** The item as the mucua has it now. A write must start from this, never from a cached record. */
 export async function readFresh(connection: Connection, id: SaberId): Promise<Saber> {
   const item = await readIfExists(asMember(connection), id);
   if (!item) throw new Failure('not_found', { what: refOf(id) });
@@ -43,7 +43,7 @@ export async function fieldsForCreate<F extends Fields>(
   return startsAsDraft ? { ...fields, status: 'draft' } : fields;
 }
 
-/** Gives the item as it now stands, which shows whether the mucua took the status. It writes only if need be. */
+/** Writes the status if it differs. Gives the item as it is now, which shows whether the mucua stored it. */
 export function ensureStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
   return writeAndConfirm(connection, {
     async send() {
@@ -68,7 +68,7 @@ export async function deleteItem(connection: Connection, id: SaberId): Promise<v
   });
 }
 
-/** Removes a file by its sum, so any other with the same bytes may go with it. Gives the item as it now stands. */
+/** Removes a file by its checksum, so a duplicate in the item may go with it. Gives the item as it is now. */
 export async function detachFile(
   connection: Connection,
   id: SaberId,
@@ -76,7 +76,7 @@ export async function detachFile(
 ): Promise<Saber> {
   const before = await readFresh(connection, id);
   if (countFilesWith(before, hash_sum) === 0) return before;
-  // The mucua's thumbnail shows the first file, and would pass for a file itself if it came first.
+  // The mucua's thumbnail shows the first file, and would look like an ordinary file if it came first.
   const thumbnailChecksums = (before.content[0]?.hash_sum === hash_sum ? thumbnailsOf(before) : [])
     .map((file) => file.hash_sum)
     .filter((checksum) => checksum && !before.content.some((file) => file.hash_sum === checksum));
@@ -90,7 +90,7 @@ function removeByChecksum(connection: Connection, before: Saber, hash_sum: strin
   const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
   if (!hash_sum) throw ifNotShown();
   return writeAndConfirm(connection, {
-    // An earlier try may have landed late, so only the look can tell what "not found" means.
+    // "Not found" may mean that an earlier try worked. `look` decides.
     send: () =>
       connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
     look: (looking) =>
@@ -106,17 +106,17 @@ function countFilesWith(item: Saber, hash_sum: string): number {
   return [...item.content, ...thumbnailsOf(item)].filter((file) => file.hash_sum === hash_sum).length;
 }
 
-/** An item that `undo` brings back has another smid. */
+/** An item that `undo` brings back has a new smid. */
 
 export type FindItem = (id: SaberId) => Promise<Saber | undefined>;
 
-/** What each item came back as, by its old smid. It makes no request. */
+/** The items that `undo` brought back, by their old smids. It makes no request. */
 export function itemsBroughtBack({ folders }: Connection): Map<string, ItemLabel> {
   const marks = HistoryEntry.all(folders).flatMap(marksOf);
   return new Map(marks.flatMap(({ was, now }) => (was && now ? [[was, now] as const] : [])));
 }
 
-/** A damaged entry concerns only itself. */
+/** A damaged history entry is skipped, so that the others can still be read. */
 function marksOf(entry: HistoryEntry): UndoMark[] {
   try {
     return entry.marks();
@@ -126,7 +126,7 @@ function marksOf(entry: HistoryEntry): UndoMark[] {
   }
 }
 
-/** Finds an item, also after it has come back. */
+/** Finds an item by its id, also when `undo` has brought it back under a new smid. */
 export function itemFinderAfterUndo(connection: Connection): FindItem {
   let broughtBack: Map<string, ItemLabel> | undefined;
   const find: FindItem = async (id) => {

@@ -14,7 +14,7 @@ export interface Destination extends Place {
   mucua: Mucua;
 }
 
-/** Asked once a run. Call `forgetDirectory` after changing a galaxia or a mucua. */
+/** The galaxias and mucuas, fetched once in a run. Call `forgetDirectory` after changing a galaxia or a mucua. */
 export function directory(connection: Connection): Promise<Directory> {
   const { client, memory, learned } = connection;
   memory.directory ??= Promise.all([client.galaxias.list(), client.mucuas.list()]).then(
@@ -39,7 +39,7 @@ export function knownDirectory({ learned }: Connection): Directory {
   return learned.read()?.directory ?? { galaxias: [], mucuas: [] };
 }
 
-/** A directory that names `places`, asking only if the known one does not. Names are not worth failing for. */
+/** A directory with the names of `places`. It asks only if the known one lacks them, and a failed request is ignored. */
 export async function directoryWithNames(connection: Connection, ...places: Place[]): Promise<Directory> {
   const known = knownDirectory(connection);
   const isNamed = (place: Place): boolean =>
@@ -81,14 +81,14 @@ export async function placeFilter(
   }
 }
 
-/** Where writes go: `names`, else the flags, the variables, the saved choice, and last the mucua's own. */
+/** Where writes go: `names`, else the flags, the variables, the saved choice, and last the mucua's default. */
 export async function destination(connection: Connection, names: PlaceNames = {}): Promise<Destination> {
   const { choices, host, target, client } = connection;
   const variables = { galaxia: host.env.BBX_GALAXIA, mucua: host.env.BBX_MUCUA };
   const layers: PlaceNames[] = [names, choices, variables, target.profile];
   const galaxiaLayer = layers.findIndex((layer) => layer.galaxia);
   const galaxiaName = layers[galaxiaLayer]?.galaxia;
-  // A galaxia alone means its own default mucua, not one chosen further down for another galaxia.
+  // A galaxia alone means its own default mucua, not one that a later layer chose for another galaxia.
   const mucuaName = layers
     .slice(0, galaxiaLayer < 0 ? undefined : galaxiaLayer + 1)
     .find((layer) => layer.mucua)?.mucua;

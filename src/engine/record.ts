@@ -1,4 +1,4 @@
-/** Recording in the history. An action is one command, or one deed on a screen; it holds any number of writes. */
+/** Recording in the history. An action is one command, or one task on a screen, with any number of writes. */
 import { type Failure, toFailure } from '../domain/failure.js';
 import type { Change, StoredFailure } from '../domain/history.js';
 import { type ActionHeader, HistoryEntry, type HistoryLine } from '../store/history.js';
@@ -47,7 +47,7 @@ export function recordRun<C extends Recorded, T>(
   return inAction(withoutHistory(connection), { command, isRun: true }, work, { outcomesOf });
 }
 
-/** For work that keeps a record of its own, as an import does. */
+/** For work that has a journal of its own, as an import does. */
 export function withoutHistory<C extends Recorded>(connection: C): C {
   return { ...connection, skipsHistory: true };
 }
@@ -87,7 +87,7 @@ async function inAction<C extends Recorded, T>(
     for (const outcome of outcomesOf?.(result) ?? []) action.note(outcome);
     return result;
   } catch (error) {
-    // An enclosing action hears of it by itself, unless its work goes on without this part.
+    // An outer action records the error when it gets it. A run's error may never reach it, so it is recorded here.
     if (isRun || !connection.action) action.note({ failure: toFailure(error) });
     throw error;
   } finally {
@@ -159,7 +159,7 @@ export class Action {
     if (!this.#entry.exists) return;
     this.#add({ is: 'ended' });
     if (this.isRun && !this.#hasFailed) ignoreDiskErrors(() => this.#entry.fileAsGoodRun());
-    // Listing removes what has outlived its time.
+    // Listing also removes the expired entries.
     ignoreDiskErrors(() => HistoryEntry.all(this.connection.folders));
   }
 
@@ -169,7 +169,7 @@ export class Action {
     return { kind: failure.kind, facts: { ...failure.facts, ...(isSecret && { detail: '…' }) } };
   }
 
-  /** Losing one of these lines costs only the knowledge of how a write ended. */
+  /** These lines only say how a write ended, so a disk error is ignored. */
   #add(line: HistoryLine): void {
     if (this.#entry.exists) ignoreDiskErrors(() => this.#entry.append(this.header, [line], false));
     else this.#waitingLines.push(line);

@@ -5,7 +5,7 @@ import { type Credentials, fixedToken, type Scope } from '../sdk/scope.js';
 import type { Login } from '../store/credentials.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
 
-/** Where a login outlives this run. */
+/** Where a login is saved for later runs. */
 export interface LoginStore {
   read(): Login | undefined;
   write(login: Login | undefined): void;
@@ -13,7 +13,7 @@ export interface LoginStore {
 
 export interface SessionSources {
   loginStore?: LoginStore;
-  /** A token given for this run. If it is refused, there is no going on as a visitor. */
+  /** A token given for this run. If it is refused, bbx stops: it does not go on as a visitor. */
   token?: string;
   /** Lets bbx log in whenever it must. */
   account?: Account;
@@ -29,7 +29,7 @@ export type SessionChange = 'login' | 'refresh' | 'logout' | 'expiry';
 const KEEP_ALIVE_CHECKS_PER_LIFETIME = 8;
 const ASSUMED_LIFETIME_MS = 3_600_000;
 
-/** Who is logged in, and keeping it so. Only the mucua ends a session: our clock may be wrong. */
+/** Knows who is logged in, and renews the token. Only the mucua ends a session: our clock may be wrong. */
 export class Session implements Credentials {
   #login: Login | undefined;
   #sources: SessionSources;
@@ -40,7 +40,7 @@ export class Session implements Credentials {
   constructor(
     private readonly client: () => Client,
     sources: SessionSources,
-    /** Called when the login is given up or finally refused. */
+    /** Called when the login ends, by logout or because the mucua refused it. */
     private readonly onEnd: () => void = () => undefined,
   ) {
     this.#sources = sources;
@@ -51,7 +51,7 @@ export class Session implements Credentials {
     return this.#login;
   }
 
-  /** Known without a request, even before an unattended login has happened. */
+  /** Known without a request, even before an automatic login. */
   get username(): string | undefined {
     return this.#login?.username ?? this.#sources.account?.username;
   }
@@ -103,7 +103,7 @@ export class Session implements Credentials {
     await this.#renew(0.02, scope);
   }
 
-  /** Refreshes in the background until the returned function is called, for work that outlasts a token. */
+  /** Refreshes in the background until the returned function is called, for work longer than a token lasts. */
   keepAlive(): () => void {
     const interval = Math.max(250, lifetimeOf(this.#login) / KEEP_ALIVE_CHECKS_PER_LIFETIME);
     // A failure here shows on the next real call.

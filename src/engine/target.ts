@@ -31,10 +31,10 @@ export interface Target {
   isPractice: boolean;
 }
 
-/** The profile under which the practice mucua keeps its settings. No real mucua may take the name. */
+/** The profile under which the practice mucua's settings are saved. No real mucua may take the name. */
 export const PRACTICE = 'demo';
 
-/** A flag beats its variable, which beats the profile. `undefined` when nothing names a mucua. */
+/** A flag comes first, then its variable, then the profile. `undefined` when nothing names a mucua. */
 export function chooseTarget(choices: Choices, host: Host, settings: Settings): Target | undefined {
   const { env } = host;
   const name = choices.profile ?? (choices.server ? undefined : env.BBX_PROFILE || undefined);
@@ -73,7 +73,7 @@ export function hostForProfile(host: Host, name: string, { server }: Profile): H
   return { ...host, env: Object.fromEntries(shared) };
 }
 
-/** One way of trusting, once chosen, replaces whichever was saved. */
+/** A certificate option in a flag or a variable replaces all the saved ones. */
 function certificateChoices(choices: Choices, { env, cwd }: Host): Partial<Profile> {
   const caFile = choices.caFile ?? env.BBX_CA_FILE;
   const trust = choices.trust ?? env.BBX_TRUST;

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { forEveryFile } from '../../src/domain/copies.js';
 import { startAdmin } from '../support/admin.js';
 
-/** Files held here alone, here and in Porto, in Porto alone, and in Serra alone; and a text. */
+/** Files stored here alone, here and in Porto, in Porto alone, and in Serra alone; and a text. */
 async function startArchive(behaviour) {
   const admin = await startAdmin(behaviour);
   const { mucua, addDistant } = admin;

@@ -6,9 +6,9 @@ import { scratchFolder, startMucua } from '../support/mucua.js';
 import { openScreens } from '../support/screens.js';
 
 /** Items 1 to `count`, which the archive lists from the last to the first. */
-async function archiveOf(count, options = {}, fieldsOf = () => ({})) {
+async function archiveOf(count, options = {}, fieldsOfItem = () => ({})) {
   const mucua = await startMucua();
-  for (let number = 1; number <= count; number++) mucua.addMidia(`Item ${number}.`, fieldsOf(number));
+  for (let number = 1; number <= count; number++) mucua.addMidia(`Item ${number}.`, fieldsOfItem(number));
   const screen = await openScreens(mucua, options);
   await screen.sees(/▸ Item/);
   const numbers = () =>

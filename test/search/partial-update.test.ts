@@ -11,11 +11,11 @@ import { startMucua } from '../support/mucua.js';
 const OLD = { created: '2024-01-01T13:00:30.000' };
 const update = async (bbx) => (await bbx('catalog update --json')).json.items[0];
 
-async function archiveOf(count, behaviour, fieldsOf = () => ({})) {
+async function archiveOf(count, behaviour, fieldsOfItem = () => ({})) {
   const mucua = await startMucua(behaviour);
   let items;
   mucua.db.together(
-    () => (items = Array.from({ length: count }, (_, index) => mucua.addMidia('Foto', fieldsOf(index)))),
+    () => (items = Array.from({ length: count }, (_, index) => mucua.addMidia('Foto', fieldsOfItem(index)))),
   );
   /** The pages asked for that hold more than a few items. */
   const pagesRead = () =>
@@ -57,9 +57,9 @@ test('after any deletions, or any arrivals, the copy holds just what the mucua d
       else mucua.addMidia('Antiga', timeOf(index));
     }
     passes.add((await updateCatalog(connection, { kinds: ['midia'] })).kinds[0].pass);
-    const held = [];
-    for await (const { smid } of catalogRecords(connection, 'midia')) held.push(smid);
-    expect(held.sort()).toEqual(
+    const inCatalog = [];
+    for await (const { smid } of catalogRecords(connection, 'midia')) inCatalog.push(smid);
+    expect(inCatalog.sort()).toEqual(
       mucua.db
         .all('acervo')
         .map(({ smid }) => smid)

@@ -26,7 +26,7 @@ export class Catalog {
   readonly header: StoredHeader;
   readonly log: ChangeLog;
   readonly changes: Map<string, Change>;
-  /** Made by this very member, or by a visitor for a visitor. Of anyone else's, only public items show. */
+  /** Made with the present login, or without one for a visitor. Otherwise only its public items are shown. */
   readonly isOwn: boolean;
   readonly #changed = new Map<string, Buffer>();
 
@@ -52,7 +52,7 @@ export class Catalog {
     return reader && new Catalog(reader, folders, kind, member);
   }
 
-  /** The rows that hold all of `words`, which are already folded. */
+  /** The rows that contain all of `words`, which are already folded. */
   *rows(words: string[] = []): Generator<CatalogRow> {
     const seesPrivate = this.isOwn && this.member !== null;
     for (const [position, line] of this.#changed) {
@@ -125,8 +125,8 @@ export interface KindStatus extends StoredHeader {
 export type CatalogStatus = Partial<Record<SaberKind, KindStatus>>;
 
 /**
- * Every record of the catalogue, with no request. Rather than give too few, it fails as `no_catalog` when there is
- * no catalogue made by whoever is asking: call `updateCatalog` first.
+ * Every record of the catalogue, with no request. It fails as `no_catalog` unless the catalogue was made
+ * with the present login, since records could be missing: call `updateCatalog` first.
  */
 export async function* catalogRecords(connection: Connection, kind: SaberKind): AsyncIterable<Saber> {
   const catalog = Catalog.open(connection.folders, kind, memberOf(connection));

@@ -1,4 +1,4 @@
-/** What keeps the catalogue honest between updates. */
+/** Takes out of the catalogue and the cache what bbx's own writes made untrue, and what is private at logout. */
 import { existsSync } from 'node:fs';
 import type { Named } from '../../domain/directory.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
@@ -27,7 +27,7 @@ import type { Connection } from '../connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
 import { forgetRecentPages } from './offline.js';
 
-/** The name under which an artigo's text is remembered. */
+/** The name under which an artigo's text is cached. */
 export function textAnswerName({ smid }: SaberId): string {
   return `text of ${smid}`;
 }
@@ -78,7 +78,7 @@ export function forgetPrivate(folders: MucuaFolders): void {
   }
 }
 
-/** The records, the articles read and every remembered answer. */
+/** The records, the articles read and every cached answer. */
 export function clearCatalog({ folders }: Connection): void {
   removeCatalog(folders);
 }

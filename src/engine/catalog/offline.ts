@@ -18,13 +18,13 @@ import { type Answer, answerFile } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { memberOf } from './catalog.js';
 
-/** Reads only what is on this computer, and tells nobody: for a first drawing while the mucua is asked. */
+/** Reads only what is on this computer, and emits no event. A screen shows this while the mucua is asked. */
 export function offlineOnly(connection: Connection): Connection {
   return { ...connection, choices: { ...connection.choices, offline: true }, events: new EventEmitter() };
 }
 
 /**
- * Asks the mucua, and turns to `copied` only with `--offline` or in an outage: a refusal stands. `missing` is
+ * Asks the mucua, and uses `copied` only with `--offline` or in an outage, never after a refusal. `missing` is
  * the failure for `--offline` when nothing was copied.
  */
 export async function liveOrOffline<T>(
@@ -49,8 +49,8 @@ export async function liveOrOffline<T>(
 }
 
 /**
- * Keeps the last answer of `fetch`, which must be plain JSON, for `--offline` and outages. What a member was
- * told goes at logout, unless it `isPublic`.
+ * Caches the last answer of `fetch`, which must be plain JSON, for `--offline` and outages. A member's
+ * answer is removed at logout, unless it `isPublic`.
  */
 export function cachedForOffline<T>(
   connection: Connection,
@@ -67,7 +67,7 @@ export function cachedForOffline<T>(
       if (isFailure(error, 'not_found', 'not_allowed')) for (const file of files) file.remove();
       throw error;
     });
-    // After a login or logout meanwhile, there is no telling whose answer this is.
+    // After a login or logout meanwhile, bbx cannot know whose answer this is.
     if (memberOf(connection) === member) {
       files.at(isPublic ? -1 : 0)?.write({ copiedAt: new Date().toISOString(), value });
     }

@@ -1,3 +1,5 @@
+/** Updating the catalogue without reading the whole listing. */
+
 import { onFailure } from '../../domain/failure.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
@@ -7,6 +9,7 @@ import { fixedToken } from '../../sdk/scope.js';
 import type { Change } from '../../store/catalog-file.js';
 import { readsAtOnce, runBatch } from '../batch.js';
 import type { Connection } from '../connection.js';
+import { readIfExists } from '../items.js';
 
 /** Most updates find little or nothing, so the first page is tiny. */
 const FIRST_PAGE_SIZE = 4;
@@ -19,15 +22,15 @@ export interface OldCatalog {
   digests: ReadonlyMap<string, number>;
   /** Items that bbx wrote to without seeing the result. */
   stale: Change[];
-  /** A member is building on public items alone. */
+  /** A member is asking, but the old catalogue has only public items. */
   lacksPrivate: boolean;
   /** When each was created, in the order that they were listed. */
   times(): Iterable<Pick<Saber, 'smid' | 'created'>>;
 }
 
 /**
- * Reads from the newest item down to those already known, and seeks the rest by halving if the counts disagree.
- * `undefined` when that cannot be shown to be enough, as on a mucua that does not keep the order.
+ * Reads from the newest item down to those already known, and finds the rest by binary search if the counts differ.
+ * `undefined` when a full listing is needed, as on a mucua that does not list the newest first.
  */
 export async function readChangedItems(
   connection: Connection,
@@ -42,11 +45,11 @@ export async function readChangedItems(
   if (item_count === undefined) return undefined;
 
   const unseen = old.stale.filter(({ smid }) => !changed.has(smid));
-  // Past this, a whole pass takes fewer requests.
+  // With more than this, a full listing takes fewer requests.
   if (unseen.length > FIRST_PAGE_SIZE + item_count / LISTING_PAGE_SIZE) return undefined;
   for (const { galaxia_smid, mucua_smid, smid } of unseen) {
     const id = { kind, galaxia_smid, mucua_smid, smid };
-    changed.set(smid, await client.saberes.get(id).catch(onFailure(['not_found'], null)));
+    changed.set(smid, (await readIfExists(connection, id)) ?? null);
   }
   if (countAfterChanges(old, changed) !== item_count) {
     const found = await findByBinarySearch(connection, {
@@ -59,7 +62,7 @@ export async function readChangedItems(
     for (const smid of found.gone) changed.set(smid, null);
   }
   if (!old.lacksPrivate) return changed;
-  // A private item could hide behind a public one that is gone, but then a visitor's count would disagree.
+  // One unseen private item and one deleted public item leave the total the same. A visitor's count shows that.
   const privateCount = [...changed.values()].filter((item) => item && !item.is_public).length;
   return (await visitorsCount(client, kind)) === item_count - privateCount ? changed : undefined;
 }
@@ -101,7 +104,8 @@ async function readNewest(
   }
 
   for await (const { items, item_count } of smallPageThenPages()) {
-    if (counts.add(item_count).size > 1 || !isNewestFirst(items) || changed.size > MOST_FRESH_ITEMS) break;
+    counts.add(item_count);
+    if (counts.size > 1 || !isNewestFirst(items) || changed.size > MOST_FRESH_ITEMS) break;
     for (const item of items) changed.set(item.smid, item);
     onProgress(changed.size, Math.max(changed.size, item_count - old.digests.size));
     const last = items.at(-1);
@@ -116,7 +120,7 @@ function countAfterChanges({ digests }: OldCatalog, changed: ChangedItems): numb
   return count;
 }
 
-/** With fewer pages than this, or more than one in so many to read, a whole pass is about as cheap. */
+/** When more than one page in this many must be read, a full listing costs about the same. */
 const PAGES_FOR_ONE_READ = 4;
 
 /** The pages from `first` up to `end`, counted from 0. */
@@ -136,16 +140,16 @@ export interface ListingDifference {
 }
 
 /**
- * Finds what came or went anywhere in the listing by asking for single items: where two of them lie as far apart as
- * in `known`, nothing between them is read. `undefined` when only a whole pass can tell.
+ * Finds added and removed items by asking for single items. When two of them are as far apart as in `known`,
+ * nothing between them is read. `undefined` when a full listing is needed.
  */
 export async function findByBinarySearch(
   connection: Connection,
   listing: KnownListing,
-  size = LISTING_PAGE_SIZE,
+  pageSize = LISTING_PAGE_SIZE,
 ): Promise<ListingDifference | undefined> {
   const { kind, known, count } = listing;
-  const pages = Math.ceil(count / size);
+  const pages = Math.ceil(count / pageSize);
   const ranks = new Map(known.map((smid, rank) => [smid, rank]));
   const counts = new Set([count]);
   const read = (numbers: number[], perPage: number): Promise<Saber[][]> =>
@@ -167,7 +171,7 @@ export async function findByBinarySearch(
   const firstItems = new Map<number, Saber | undefined>();
   const rankAt = (page: number): number =>
     page === 0 ? 0 : page === pages ? known.length : (ranks.get(firstItems.get(page)?.smid ?? '') ?? NaN);
-  const lengthOf = ([first, end]: Span): number => Math.min(count, end * size) - first * size;
+  const lengthOf = ([first, end]: Span): number => Math.min(count, end * pageSize) - first * pageSize;
   const present = new Set<string>();
   let suspect: Span[] = [[0, pages]];
   for (;;) {
@@ -176,7 +180,7 @@ export async function findByBinarySearch(
     if (halves.length === suspect.length) break;
     const middles = halves.map(([first]) => first).filter((page) => page > 0 && !firstItems.has(page));
     const replies = await read(
-      middles.map((page) => page * size),
+      middles.map((page) => page * pageSize),
       1,
     );
     middles.forEach((page, at) => firstItems.set(page, replies[at]?.[0]));
@@ -191,12 +195,12 @@ export async function findByBinarySearch(
 
   const replies = await read(
     suspect.map(([page]) => page),
-    size,
+    pageSize,
   );
   const served = replies.find((items, at) => items.length !== lengthOf(suspect[at] as Span))?.length;
-  // The mucua caps its pages without notice.
+  // The mucua may give smaller pages than were asked for, and not say so.
   if (served !== undefined)
-    return served > 0 && size === LISTING_PAGE_SIZE && served < size && counts.size === 1
+    return served > 0 && pageSize === LISTING_PAGE_SIZE && served < pageSize && counts.size === 1
       ? findByBinarySearch(connection, listing, served)
       : undefined;
   const inOrder = new Map([...firstItems].map(([page, head]) => [page, head ? [head] : []]));

@@ -16,12 +16,12 @@ export interface UpdateOptions {
   kinds?: readonly SaberKind[];
   /** Read everything again, which also finds what was edited elsewhere. */
   full?: boolean;
-  /** Fail if the copy cannot be saved. Otherwise it is then held in memory, for this connection. */
+  /** Fail if the copy cannot be saved. Otherwise it then stays in memory, for this connection. */
   mustSave?: boolean;
 }
 
 export interface UpdateResult extends UpdateCounts {
-  /** False when the listing kept shifting: what is not in the catalogue may still be on the mucua. */
+  /** False when the listing changed while it was read: what is not in the catalogue may still be on the mucua. */
   isComplete: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface KindUpdate extends UpdateResult {
   pass: 'full' | 'incremental';
 }
 
-/** The totals, and each kind's share. */
+/** The totals, and the counts for each kind. */
 export interface CatalogUpdate extends UpdateResult {
   kinds: KindUpdate[];
 }
@@ -103,7 +103,7 @@ async function updateKind(
       else builder.drop(smid);
     }
     const isComplete = changed !== undefined || (await readEverything(connection, kind, builder, onProgress));
-    // Only a whole pass proves that what it did not meet is gone.
+    // Only a complete listing proves that an item which was not seen is gone.
     if (base && (changed || !isComplete)) builder.copyRestOf(base);
 
     if (!hasNewerCatalog(connection, kind, copiedAt)) {
@@ -119,7 +119,7 @@ async function updateKind(
   }
 }
 
-/** Of another's copy the public items serve, and halving finds the private ones. A short one is simply read again. */
+/** Another user's catalogue gives the public items, and binary search finds the rest. A short one is read again. */
 function canBuildOn(header: StoredHeader, member: string | null): boolean {
   return header.isComplete && (header.member === member || header.count > SHORT_LISTING);
 }
@@ -134,7 +134,7 @@ async function readEverything(
   builder: CatalogBuilder,
   onProgress: (done: number, total: number) => void,
 ): Promise<boolean> {
-  // A mucua that is down from the start fails soon; a long pass that has begun is worth waiting for.
+  // A mucua that is down from the start fails soon; once the listing has begun, bbx waits longer.
   const pages = listAll(connection.client, { kind }, forTransfer(connection).client);
   for (let done = 0; ;) {
     const step = await pages.next();
@@ -145,7 +145,7 @@ async function readEverything(
   }
 }
 
-/** Another run began later and has finished: its catalogue is the fresher one. */
+/** Another run began later and has finished: its catalogue is newer. */
 function hasNewerCatalog(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
   const onDisk = storedHeader(connection.folders, kind);
   if (!onDisk?.isComplete || onDisk.member !== memberOf(connection)) return false;
@@ -161,7 +161,7 @@ export interface UpdateCounts {
 
 /** The catalogue being written, and how it differs from the old one. */
 class CatalogBuilder {
-  /** Checksums of the old records that have not been met again. */
+  /** The digests of the old records that this update has not seen yet, by smid. */
   readonly notSeenYet = new Map<string, number>();
   readonly places = new Map<string, Place>();
   readonly #counts = { count: 0, added: 0, changed: 0, removed: 0 };
@@ -186,9 +186,9 @@ class CatalogBuilder {
   put(item: Saber): void {
     const { smid, galaxia_smid, mucua_smid } = item;
     const line = lineOf(item);
-    const sum = this.notSeenYet.get(smid);
-    if (sum === undefined) this.#counts.added++;
-    else if (sum !== summaryIn(line).sum) this.#counts.changed++;
+    const digest = this.notSeenYet.get(smid);
+    if (digest === undefined) this.#counts.added++;
+    else if (digest !== summaryIn(line).sum) this.#counts.changed++;
     this.places.set(`${galaxia_smid}/${mucua_smid}`, { galaxia_smid, mucua_smid });
     this.#write(smid, line);
   }

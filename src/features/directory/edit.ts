@@ -26,13 +26,13 @@ export interface Editable<T, F> {
 export interface Edit<F> {
   fields?: F;
   addPictures?: Picture[];
-  /** By name or sum. This cannot be undone: ask first. */
+  /** By name or checksum. This cannot be undone: ask first. */
   removePictures?: string[];
 }
 
 export interface Created<T> {
   record: T;
-  /** Fields that the mucua took and did not keep. */
+  /** Fields that the mucua accepted but did not store. */
   notStored: string[];
 }
 
@@ -88,7 +88,7 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
       );
     }
 
-    // Visitors must never see a picture that this very edit removes.
+    // Visitors must never see a picture that this same edit removes.
     const isPublishing = fields?.is_public === true;
     if (!isPublishing) await setFields();
     // New pictures arrive before old ones go, so that a failure never leaves the record with none.
@@ -120,7 +120,7 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
 
 export interface Picture {
   source: ByteSource;
-  /** Whether a stored file is this very picture, where the mucua's sums can tell. */
+  /** Whether a stored file is this picture, when its checksum can show that. */
   isStoredAs(file: ContentItem): boolean;
 }
 
@@ -146,7 +146,7 @@ export async function readPicture(connection: Connection, path: string): Promise
   };
 }
 
-/** By sum or by name. One without a sum is never given: a removal must name its file. */
+/** By checksum or by name. A picture without a checksum is never given, because a removal needs one. */
 function pictureIn(content: ContentItem[], value: string): ContentItem {
   const [picture, ...others] = content.filter(
     ({ hash_sum, name }) => hash_sum && (hash_sum === value || fold(name ?? hash_sum) === fold(value)),

@@ -12,7 +12,7 @@ import {
 } from '../../domain/directory.js';
 import { Failure, onFailure } from '../../domain/failure.js';
 import type { ProfileLabel } from '../../domain/history.js';
-import { fold } from '../../domain/text.js';
+import { filterByWords, fold } from '../../domain/text.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import {
   destination,
@@ -25,7 +25,6 @@ import {
 import { writeAndConfirm } from '../../engine/write.js';
 import { saveInProfile } from '../setup/profiles.js';
 import { applyEdit, type Created, type Edit, type Editable } from './edit.js';
-import { filterByWords } from './matching.js';
 
 export interface NamedDetails {
   record: Galaxia | Mucua;
@@ -33,7 +32,7 @@ export interface NamedDetails {
   related: Named[];
 }
 
-/** `within` keeps a galaxia's mucuas, or a mucua's galaxias. */
+/** `within` lists only a galaxia's mucuas, or a mucua's galaxias. */
 export async function listNamed(
   connection: Connection,
   kind: NamedKind,

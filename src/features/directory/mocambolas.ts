@@ -10,6 +10,7 @@ import {
 } from '../../domain/directory.js';
 import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { Place } from '../../domain/saber.js';
+import { filterByWords } from '../../domain/text.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { destination, placeFilter, type PlaceNames } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
@@ -17,7 +18,6 @@ import { writeAndConfirm } from '../../engine/write.js';
 import type { Proof } from '../../sdk/resources/mocambolas.js';
 import { fixedToken } from '../../sdk/scope.js';
 import { applyEdit, type Created, type Edit, type Editable } from './edit.js';
-import { filterByWords } from './matching.js';
 
 export interface Account {
   mocambola: Mocambola;
@@ -127,7 +127,7 @@ export function editableMocambola(
   };
 }
 
-/** No reply shows an answer, and a mucua may drop it in silence, so trying it is the only check. */
+/** No reply shows an answer, and a mucua may ignore it with no error, so trying it is the only check. */
 async function setAnswer(
   connection: Connection,
   { mocambola, place }: Account,

@@ -25,10 +25,10 @@ interface MidiasOptions {
   mostSeconds?: number;
 }
 
-/** How long someone who only wants to see the map may be kept waiting for the midias. */
+/** How long someone who only wants to see the map may have to wait for the midias. */
 export const MAP_WAIT_SECONDS = 20;
 
-/** Every layer that can be had. It fails only when there is nothing at all. */
+/** Every layer that can be read. It fails only when there is nothing at all. */
 export async function loadMap(connection: Connection, options?: MidiasOptions): Promise<LoadedMap> {
   const missing: LoadedMap['missing'] = [];
   const without = (source: 'layers' | 'midias') => (error: unknown) => {
@@ -64,7 +64,7 @@ export async function mucuaLayers(connection: Connection): Promise<Layer[]> {
   return stored.map(readLayer);
 }
 
-/** Each feature carries the midia's `ref`. The catalogue spares a slow link from listing the archive each time. */
+/** Each feature carries the midia's `ref`. It uses the catalogue, to avoid listing the archive each time. */
 export async function midiasLayer(
   connection: Connection,
   { mostSeconds = Infinity }: MidiasOptions = {},

@@ -9,21 +9,25 @@ import { authorizedKeys, ownKey } from './keys.js';
 import { checkPair, onBoth, type Pair, profileOf } from './pair.js';
 import { countRotas } from './rotas.js';
 
-/** What a sync carries. Whether the files are here is each mucua's own business. */
+/** The fields that a sync copies. `is_local` is left out: it differs between mucuas. */
 const FIELDS = [
-  ...([
-    'title',
-    'description',
-    'type',
-    'tags',
-    'contributor',
-    'author',
-    'date',
-    'rights',
-    'publisher',
-  ] as const),
-  ...(['relation', 'location', 'language', 'mocambo', 'status', 'is_public', 'content'] as const),
-];
+  'title',
+  'description',
+  'type',
+  'tags',
+  'contributor',
+  'author',
+  'date',
+  'rights',
+  'publisher',
+  'relation',
+  'location',
+  'language',
+  'mocambo',
+  'status',
+  'is_public',
+  'content',
+] as const;
 
 export interface Difference {
   ref: string;
@@ -45,7 +49,7 @@ export interface Comparison {
   onlyB: Difference[];
   different: Difference[];
   problems: LinkProblem[];
-  /** The items that both know alike. */
+  /** The items that are the same on both. */
   same: number;
 }
 
@@ -153,7 +157,7 @@ async function problemsOf(
   ];
 }
 
-/** True too when the keys cannot be read: that is no finding. */
+/** Also true when the keys cannot be read, so that no problem is reported without proof. */
 async function authorizesKeyOf(host: Connection, guest: Connection): Promise<boolean> {
   try {
     const [keys, key] = await Promise.all([authorizedKeys(host), ownKey(guest)]);

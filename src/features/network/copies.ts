@@ -18,9 +18,9 @@ import { type Missing, type Selection, selectMany } from '../search/select.js';
 export type CountedFile = FileCount & { item: Saber };
 
 export interface CensusRequest extends Rarity {
-  /** Without it the whole mucua is counted, and the summary is kept for `status`. */
+  /** Without it the whole mucua is counted, and the summary is saved for `status`. */
   selection?: Selection;
-  /** Takes each item's files as they come, in order. The result then holds none. */
+  /** Takes each item's files as they come, in order. The result then has none. */
   onFiles?(files: CountedFile[]): unknown;
 }
 
@@ -32,7 +32,7 @@ export interface Census {
   failures: Missing[];
   /** Nothing could be counted at all. */
   hasFailed: boolean;
-  /** False when the listing kept shifting, so that an item may be missing. */
+  /** False when the listing changed while it was read, so an item may be missing. */
   isComplete: boolean;
   /** Private items were not seen. */
   asVisitor: boolean;
@@ -69,7 +69,7 @@ export async function countCopiesOfEach(
   items: Many<Saber>,
   take: (item: Saber, files: FileCount[], failure?: Failure) => unknown,
 ): Promise<void> {
-  // The batch keeps every result, so each lets go of its item once it is taken.
+  // `runBatch` collects every result. To save memory, each is emptied after use.
   await runBatch<Saber, { answer?: Parameters<typeof take> }>(connection, items, {
     step: 'counting',
     parallel: readsAtOnce(connection),

@@ -19,7 +19,7 @@ export async function newKeys(connection: Connection, keys: SshKey[]): Promise<S
   return keys.filter((key) => !listed.some(({ fingerprint }) => fingerprint === key.fingerprint));
 }
 
-/** Grants SSH access for good: ask the person first, and pass only what `newKeys` gave. */
+/** Grants SSH access permanently: ask the person first, and pass only what `newKeys` gave. */
 export async function authorizeKeys(
   connection: Connection,
   keys: SshKey[],

@@ -48,7 +48,7 @@ export interface LinkReport {
   comparison?: Comparison;
 }
 
-/** Finds what is still to be done, and all that would stop it. It writes nothing. */
+/** Finds what is still to be done, and fails on anything that would stop it. It writes nothing. */
 export async function planLink(pair: Pair, request: LinkRequest): Promise<LinkPlan> {
   checkPair(pair);
   const [a, b] = pair;
@@ -97,7 +97,7 @@ export async function planLink(pair: Pair, request: LinkRequest): Promise<LinkPl
   return { pair, galaxias, others: shared.filter((galaxia) => !galaxias.includes(galaxia)), steps };
 }
 
-/** It authorizes keys for good, so ask the person first. A half that fails does not stop the other. */
+/** It authorizes keys permanently, so ask the person first. A half that fails does not stop the other. */
 export async function linkMucuas(
   { pair, galaxias, steps: planned }: LinkPlan,
   onStep?: (step: LinkStep) => unknown,
@@ -107,12 +107,9 @@ export async function linkMucuas(
     const isBlocked = steps.some(
       ({ from, kind, failure }) => failure && from === step.from && kind !== 'sync',
     );
-    const ended =
-      step.result !== 'planned'
-        ? step
-        : isBlocked
-          ? { ...step, result: 'missing' as const }
-          : await runStep(pair, step);
+    let ended = step;
+    if (step.result === 'planned')
+      ended = isBlocked ? { ...step, result: 'missing' } : await runStep(pair, step);
     steps.push(ended);
     await onStep?.(ended);
   }

@@ -1,4 +1,4 @@
-/** Making pedidos. */
+/** `pedidos add`: asking the mucua for copies of files. */
 import { wantedFiles } from '../../domain/census.js';
 import type { Pedido } from '../../domain/copies.js';
 import { Failure } from '../../domain/failure.js';
@@ -47,10 +47,10 @@ export async function selectItemsToRequest(
 
   const wanted: (Saber | Missing)[] = [...missing];
   await countCopiesOfEach(connection, items, (item, files, failure) => {
-    // Asking for all that could not be counted might fill the disk, so it fails instead.
+    // An item that could not be counted fails: asking for all such items might fill the disk.
     if (failure) return wanted.push({ ref: item.ref, failure });
-    const sums = wantedFiles(item, files, fewerThan, force).map(({ hash_sum }) => hash_sum);
-    const content = item.content.filter(({ hash_sum }) => sums.includes(hash_sum));
+    const checksums = wantedFiles(item, files, fewerThan, force).map(({ hash_sum }) => hash_sum);
+    const content = item.content.filter(({ hash_sum }) => checksums.includes(hash_sum));
     return content.length > 0 && wanted.push({ ...item, content });
   });
   return { wanted, isComplete };
@@ -69,9 +69,11 @@ export async function requestCopies(
 
   async function request(within: Connection, item: Saber): Promise<CopyRequest['result']> {
     if (item.is_local && !force) return 'local';
-    const sums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
-    if (sums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
-    const missing = sums.filter((hash_sum) => !asked.has(keyOfPedido({ saber_smid: item.smid, hash_sum })));
+    const checksums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
+    if (checksums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
+    const missing = checksums.filter(
+      (hash_sum) => !asked.has(keyOfPedido({ saber_smid: item.smid, hash_sum })),
+    );
     if (missing.length === 0) return 'pending';
     if (dryRun) return 'planned';
     for (const hash_sum of missing) asked.add(await requestFile(within, item, hash_sum));

@@ -27,7 +27,7 @@ interface GalaxiaResult {
   failure?: Failure;
 }
 
-/** Has the mucua fetch what was asked for, in every galaxia unless `places` says. Fails as `locked` during another run. */
+/** Makes the mucua fetch the requested files, in `places` or everywhere. Fails as `locked` during another run. */
 export async function processPedidos(connection: Connection, places?: Place[]): Promise<ProcessReport> {
   const results = await recordRun(
     connection,

@@ -46,8 +46,8 @@ export function pendingPedidos(connection: Connection, places: Place[]): Promise
 }
 
 /**
- * How long each has surely waited. A mucua dates a pedido in its own unnamed zone, or not at all, so this is the
- * shorter of two readings of that date, but never less than the time since bbx first saw it.
+ * The least time that each has waited. A pedido's date has no time zone, or is missing. So it is read as local time and
+ * as UTC, and the later one is used. The result is never less than the time since bbx first saw the pedido.
  */
 export function secondsWaited({ client, folders, choices }: Connection, pending: Pedido[]): number[] {
   const file = pedidosSeenFile(folders);

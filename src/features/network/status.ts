@@ -21,7 +21,7 @@ import { SYNC_LOCK } from './sync.js';
 const CLOCK_TOLERANCE_SECONDS = 300;
 const DAY_MS = 86_400_000;
 
-/** The syncs are those that were run from this account on this computer: the mucua keeps no record of them. */
+/** The syncs are those that were run from this account on this computer: the mucua has no record of them. */
 export interface GalaxiaStatus {
   smid: string;
   name: string;
@@ -38,7 +38,7 @@ export interface GalaxiaStatus {
   oldest_pedido_seconds: number | null;
 }
 
-/** Something amiss. `fail` makes the status unhealthy, `warn` is for a monitor to show, and `note` only for people. */
+/** A problem. `fail` makes the status unhealthy, `warn` is for a monitor to show, and `note` only for people. */
 export type Concern = { level: 'fail' | 'warn' | 'note' } & (
   | { kind: 'stale' | 'no_rotas' | 'sync_failed'; galaxia: GalaxiaStatus }
   | { kind: 'old_pedido'; seconds: number }
@@ -134,7 +134,7 @@ async function askMucua(connection: Connection): Promise<MucuaAnswers> {
   return answers;
 }
 
-/** Tells a login that fails from a mucua that does. */
+/** Shows whether the login failed, or the mucua itself. */
 function answersVisitors(connection: Connection): Promise<boolean> {
   return checkReachable(connection).then(
     () => true,
@@ -164,12 +164,9 @@ function galaxiaStatuses(
   const listed = answers.listed ?? knownDirectory(connection);
   const log = syncLogFile(folders).read()?.galaxias ?? {};
   const logged = Object.entries(log).map(([smid, { name }]) => ({ smid, name }));
-  const isListed = listed.galaxias.length > 0;
-  const galaxias = !isListed
-    ? logged
-    : choices.galaxia
-      ? [galaxiaIn(listed, choices.galaxia)]
-      : listed.galaxias;
+  let galaxias = logged;
+  if (listed.galaxias.length > 0)
+    galaxias = choices.galaxia ? [galaxiaIn(listed, choices.galaxia)] : listed.galaxias;
   const statuses = galaxias.map(({ smid, name }): GalaxiaStatus => {
     const { lastGood, lastAttempt, failure: kind, facts } = log[smid] ?? {};
     const pending = answers.pending?.filter(({ galaxia_smid }) => galaxia_smid === smid);

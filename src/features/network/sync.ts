@@ -4,6 +4,7 @@ import { Failure, isFailure, onFailure, recoverable } from '../../domain/failure
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import type { Page } from '../../domain/search.js';
 import { runBatch } from '../../engine/batch.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { destination, directory, forgetDirectory, galaxiaIn, knownDirectory } from '../../engine/places.js';
 import { recordRun } from '../../engine/record.js';
@@ -11,6 +12,8 @@ import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/small-files.js';
 import { processPedidos, type ProcessReport } from './pedidos-process.js';
+
+const NEWEST_COUNT = 10;
 
 export const SYNC_LOCK = 'sync';
 
@@ -59,7 +62,7 @@ async function syncEach(
     recordFailedStart(connection, names, recoverable(error));
     throw error;
   });
-  // One sync may outlast the token that the next one needs.
+  // The token may expire during a long sync, and the next sync needs it.
   const stopRefreshing = connection.session.keepAlive();
   try {
     const syncs = await runBatch(connection, galaxias, {
@@ -101,7 +104,7 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
       isSlow: true,
       send: () => connection.client.sync.galaxia(galaxia.smid),
       async look(looking) {
-        // Only the mucua's own stamps are compared, so neither clock matters. Some mucuas never stamp a sync.
+        // Both times come from the mucua, so our clock does not matter. Some mucuas never update this time.
         if (![stamp, null].includes(await lastUpdateOf(looking, galaxia))) return true;
         return before !== null && hasArrivals(before, await readNewestItems(looking, galaxia));
       },
@@ -144,7 +147,7 @@ async function processAfter(connection: Connection, syncs: GalaxiaSync[]): Promi
   }
 }
 
-/** bbx's own record of each galaxia's syncs: the mucua keeps none. */
+/** bbx's own record of each galaxia's syncs: the mucua has none. */
 
 export function recordSync({ folders }: Connection, { smid, name }: Galaxia, failure?: Failure): void {
   const log = syncLogFile(folders);
@@ -168,11 +171,7 @@ export function recordFailedStart(connection: Connection, names: string[] | 'all
       recordSync(connection, galaxia, failure);
 }
 
-/** What a sync brought, judged by a look at the archive before and after. */
-
-const NEWEST_COUNT = 10;
-
-/** The count and the newest few of each kind. */
+/** The count and the newest few of each kind. Comparing them before and after a sync shows what it brought. */
 export type NewestItems = Record<SaberKind, Page<Saber>>;
 
 /** How the number of items changed; removals elsewhere make it negative. */
@@ -200,7 +199,7 @@ export function arrivalsBetween(before: NewestItems, after: NewestItems, { smid 
 
 /** Whether something came from elsewhere. What was uploaded here meanwhile has its files, and proves no sync. */
 export function hasArrivals(before: NewestItems, after: NewestItems): boolean {
-  return (['midia', 'artigo'] as const).some((kind) => {
+  return SABER_KINDS.some((kind) => {
     const fresh = newItems(before[kind], after[kind]);
     const madeHere = fresh.filter(({ is_local }) => is_local).length;
     return fresh.length > madeHere || after[kind].item_count - before[kind].item_count > madeHere;

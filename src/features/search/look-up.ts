@@ -27,7 +27,7 @@ export async function lookUp(connection: Connection, ref: string, kind?: SaberKi
     places.map((place) => ({ ...place, kind: each, smid: reference.id })),
   );
 
-  // One that failed stands for its kind: a listing then says where the item is, if anywhere.
+  // One unclear answer of each kind is enough: reading it again searches the listing for the item.
   const unsure = new Map<SaberKind, SaberId>();
   for (let start = 0; start < candidates.length; start += readsAtOnce(connection)) {
     const batch = candidates.slice(start, start + readsAtOnce(connection));
@@ -38,7 +38,7 @@ export async function lookUp(connection: Connection, ref: string, kind?: SaberKi
         return peeked;
       }),
     );
-    // A hit beats a sibling's error.
+    // If one place has the item, errors from the others do not matter.
     for (const peek of peeks)
       if (peek.status === 'fulfilled' && typeof peek.value === 'object') return peek.value;
     for (const peek of peeks) if (peek.status === 'rejected') throw peek.reason;
@@ -101,7 +101,7 @@ function notFoundFailure({ client }: Connection, { site }: Reference, ref: strin
 const ITEMS_A_PAGE_COSTS = 10;
 
 /**
- * `findSaber` for many refs. It first reads the listing, for as long as that is cheaper than asking item by item,
+ * `lookUp` for many refs. It first reads the listing, for as long as that is cheaper than asking item by item,
  * so every record is as the mucua has it now.
  */
 export async function prepareLookUp(

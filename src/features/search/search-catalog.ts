@@ -50,7 +50,7 @@ export function catalogPage(connection: Connection, query: SearchQuery): Answer<
   });
 }
 
-/** A mucua may match words by their exact case and accents. The catalogue's matches, if it has more than `found`. */
+/** A mucua may match only the exact case and accents. Gives the catalogue's matches, if it has more than `found`. */
 export function looseMatches(
   connection: Connection,
   query: SearchQuery,

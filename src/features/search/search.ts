@@ -16,7 +16,7 @@ import { storedHeader } from '../../store/catalog-file.js';
 import type { Answer } from '../../store/small-files.js';
 import { catalogPage, itemsAt, matchesIn } from './search-catalog.js';
 
-/** Someone who types or turns pages is not made to wait for the whole listing each time. */
+/** A full listing is used again for this long, so that typing or turning pages does not wait for a new one. */
 const FULL_LISTING_VALID_MS = 60_000;
 const fullListingTimes = new WeakMap<Connection['memory'], Map<string, number>>();
 
@@ -26,7 +26,7 @@ export interface SearchResult extends Page<Saber> {
   copiedAt?: string;
   /** The mucua ignored a filter. What contradicts it was left out, so the counts are too high. */
   ignoredFilter: boolean;
-  /** The listing kept changing, so that a match may be missing. */
+  /** The listing changed while it was read, so a match may be missing. */
   mayLackItems?: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface SearchEnd {
   item_count: number;
   source: 'live' | 'cache';
   copiedAt?: string;
-  /** False when the listing kept changing, so that an item may have been missed. */
+  /** False when the listing changed while it was read, so an item may have been missed. */
   isComplete: boolean;
 }
 
@@ -62,7 +62,7 @@ export function knownPage(connection: Connection, query: SearchQuery): Promise<S
 
 /**
  * Hands every match to `take`, a page at a time, and stops fetching when it answers false. With `mustBeLive`, an
- * outage fails rather than turn to the catalogue, where an item may still look public.
+ * outage is a failure: in the catalogue, an item may still look public.
  */
 export async function searchAll(
   connection: Connection,
@@ -98,7 +98,7 @@ async function takeLive({ client }: Connection, query: SearchQuery, take: TakePa
   }
 }
 
-/** Only a whole pass shows what was edited elsewhere, such as an item that was made private. */
+/** Only a full listing shows what was edited elsewhere, such as an item that was made private. */
 async function takeFiltered(connection: Connection, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
   const { isComplete } = await updateCatalog(connection, { kinds: [query.kind], full: true });
   const catalog = Catalog.open(connection.folders, query.kind, memberOf(connection));

@@ -11,17 +11,19 @@ import { decodeSaber } from '../../sdk/decode.js';
 import { prepareLookUp } from './look-up.js';
 import { searchAll } from './search.js';
 
+const PACK_SIZE = 100;
+
 /** Items by name, by search, or both. Neither means nothing, never everything. */
 export interface Selection {
   refs?: string[];
   /** Narrows what a bare id may be. */
   kind?: SaberKind;
-  /** Of the named items, only those that fit these filters are kept. */
+  /** Of the named items, only those that fit these filters are selected. */
   narrow?: Partial<SearchQuery>;
   queries?: SearchQuery[];
-  /** Of the searches' matches, the ones to keep. */
+  /** Of the searches' matches, the ones to select. */
   where?(item: Saber): boolean;
-  /** For work that trusts each record's visibility: in an outage, the catalogue does not stand in. */
+  /** For work that trusts each record's visibility: in an outage, the catalogue is not used. */
   mustBeLive?: boolean;
 }
 
@@ -36,7 +38,7 @@ export interface Selected {
   /** Each once. */
   items: Saber[];
   missing: Missing[];
-  /** False when a listing kept shifting or came from the catalogue, so that a match may be missing. */
+  /** False when a listing changed while it was read, or came from the catalogue, so that a match may be missing. */
   isComplete: boolean;
 }
 
@@ -45,7 +47,7 @@ export interface SelectedMany extends Pick<Selected, 'missing' | 'isComplete'> {
   items: CompressedItems;
 }
 
-/** Fixes the list that a batch will work on. A ref that names nothing fails alone, unless it is all that was asked. */
+/** Makes the list that a batch will work on. A ref that names nothing fails alone, unless it is all that was asked. */
 export async function selectItems(connection: Connection, selection: Selection): Promise<Selected> {
   const all: Selected['all'] = [];
   const isComplete = await selectEach(connection, selection, (each) => all.push(each));
@@ -53,7 +55,7 @@ export async function selectItems(connection: Connection, selection: Selection):
   return { all, items: all.filter((each) => 'smid' in each), missing, isComplete };
 }
 
-/** The same list, for work on a whole archive: only the records in use are held as objects. */
+/** The same list, for work on a whole archive: the records are compressed until they are used. */
 export async function selectMany(connection: Connection, selection: Selection): Promise<SelectedMany> {
   const items = new CompressedItems();
   const missing: Missing[] = [];
@@ -99,8 +101,6 @@ async function selectEach(
   }
   return isComplete;
 }
-
-const PACK_SIZE = 100;
 
 type Packed = [kind: SaberKind, galaxia_smid: string, mucua_smid: string, record: JsonObject];
 

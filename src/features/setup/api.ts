@@ -7,8 +7,8 @@ import { readBytes } from '../../sdk/http/replies.js';
 import type { Method } from '../../sdk/operations.js';
 import { type RawCall, type RawReply, sendRaw } from '../../sdk/raw-call.js';
 
-/** Any call. One that may write takes its turn and is recorded, without its query or body, which may hold secrets. */
-export async function sendRecorded(connection: Connection, call: RawCall): Promise<RawReply> {
+/** Any call. A write waits for its turn and is recorded, without its query or body, which may hold secrets. */
+export async function callApi(connection: Connection, call: RawCall): Promise<RawReply> {
   const { api } = connection.client;
   if (['GET', 'HEAD', 'OPTIONS'].includes(call.method)) return sendRaw(api, call);
   let refused: RawReply | undefined;
@@ -37,10 +37,6 @@ export async function filledPath(connection: Connection, path: string): Promise<
   return path.replace(PLACEHOLDER, (_, name: string) =>
     encodeURIComponent(name.startsWith('g') ? galaxia_smid : mucua_smid),
   );
-}
-
-export function callApi(connection: Connection, call: RawCall): Promise<ApiReply> {
-  return sendRecorded(connection, call);
 }
 
 export async function replyText(reply: ApiReply, call: string): Promise<string> {

@@ -23,7 +23,7 @@ const GENERAL: Record<string, (text: string) => Partial<Settings>> = {
   slow: (text) => ({ slow: text === 'auto' ? undefined : parseOnOff('slow', text) }),
 };
 
-/** A new pin or authority replaces what was saved: a forgotten `insecure` or an old pin would overrule it. */
+/** A new pin or authority replaces what was saved: a forgotten `insecure` or an old pin would be used instead. */
 const NO_TRUST = { caFile: undefined, trust: undefined, insecure: undefined };
 
 /** Settings of one mucua's profile. */

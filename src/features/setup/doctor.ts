@@ -1,3 +1,5 @@
+/** `doctor`: the checks of the mucua and of this computer. */
+
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, type Failure, isFailure, recoverable } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
@@ -16,6 +18,15 @@ import { type Environment, probeFolder } from '../../store/folders.js';
 import type { Store } from '../../store/store.js';
 import { countRotas } from '../network/rotas.js';
 import { checkReachable, rolesOf } from './login.js';
+
+const MEDIA_SAMPLE = 12;
+const MEDIA_TRIES = 3;
+const HABITS_SAMPLE = 30;
+const LEAST_FREE_BYTES = 100_000_000;
+const DAY_MS = 86_400_000;
+const RENEWAL_DAYS = 14;
+const TOLERATED_GAP_SECONDS = 120;
+const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export type CheckName =
   | 'address'
@@ -80,20 +91,18 @@ export type CheckResult =
 
 export type Check = CheckResult & { name: CheckName };
 
-export const SKIPPED: CheckResult = { status: 'warn', finding: 'skipped' };
+const SKIPPED: CheckResult = { status: 'warn', finding: 'skipped' };
 
 export function isSkipped(check: Check): boolean {
   return 'finding' in check && check.finding === 'skipped';
 }
 
-/** For `.catch(…)`: a failure is the check's outcome, not the end of the examination. */
-export function failedCheck(error: unknown): { status: 'fail'; failure: Failure } {
+/** For `.catch(…)`: a failure is the check's result, and the other checks go on. */
+function failedCheck(error: unknown): { status: 'fail'; failure: Failure } {
   return { status: 'fail', failure: recoverable(error) };
 }
 
 const ROTAS_UNKNOWN: CheckResult = { status: 'ok', finding: 'rotas_unknown' };
-const MEDIA_SAMPLE = 12;
-const MEDIA_TRIES = 3;
 const NEED_CONNECTION = ['login', 'roles', 'media', 'api', 'habits', 'rotas'] as const;
 
 export interface OperationCheck extends Omit<CallSupport, 'plan'> {
@@ -161,7 +170,7 @@ async function checkMucua(connection: Connection): Promise<Omit<DoctorReport, 'p
   return { checks, operations, habits };
 }
 
-/** Never a warning: bbx copes with them all. */
+/** Never a warning: bbx works with all of them. */
 function checkHabits(habits: Habits): CheckResult {
   const seen = Object.entries(habits).flatMap(([name, isSeen]) => (isSeen ? name : []));
   return {
@@ -239,11 +248,6 @@ function checkApi(operations: OperationCheck[]): CheckResult {
   return { status: 'ok', finding: 'api_fits', facts };
 }
 
-const DAY_MS = 86_400_000;
-const RENEWAL_DAYS = 14;
-const TOLERATED_GAP_SECONDS = 120;
-const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
 async function checkConnection(connection: Connection): Promise<Check[]> {
   const { client } = connection;
   const started = performance.now();
@@ -288,10 +292,8 @@ function checkClock(offset: number | undefined): CheckResult {
   return { status: 'warn', finding: offset > 0 ? 'clock_ahead' : 'clock_behind', facts: { seconds } };
 }
 
-const LEAST_FREE_BYTES = 100_000_000;
-
 /** Folders are named by their job, since their paths name the user. */
-export function checkFolders({ folders }: Store): CheckResult {
+function checkFolders({ folders }: Store): CheckResult {
   let free = Infinity;
   for (const folder of ['config', 'state', 'cache'] as const) {
     try {
@@ -308,16 +310,16 @@ export function checkFolders({ folders }: Store): CheckResult {
 /** Whether each is installed. Their paths could name the user. */
 export type Programs = Record<ProgramName, boolean>;
 
-export function programsIn(env: Environment): Programs {
+function programsIn(env: Environment): Programs {
   const names = Object.keys(PROGRAMS) as ProgramName[];
   return Object.fromEntries(names.map((name) => [name, findProgram(name, env) !== undefined])) as Programs;
 }
 
 /** Never a warning: only some flags and keys need them. */
-export function checkPrograms(programs: Programs): CheckResult {
+function checkPrograms(programs: Programs): CheckResult {
   const names = Object.keys(programs) as ProgramName[];
   const found = names.filter((name) => programs[name]).join(', ') || '-';
-  // Either player will do.
+  // One of the two players is enough.
   const absent = names.filter(
     (name) => !programs[name] && name !== 'ffplay' && !(name === 'mpv' && programs.ffplay),
   );
@@ -326,20 +328,17 @@ export function checkPrograms(programs: Programs): CheckResult {
   return { status: 'ok', finding: 'programs_absent', facts: { found, absent: absent.join(', '), packages } };
 }
 
-/** The habits of a real server that show without a write. It never asks for a thumbnail, which may be one. */
-
-const SAMPLE = 30;
-
 export type HabitName =
   'absent-500' | 'saber-param' | 'exact-search' | 'publish-call' | 'thumb-file' | 'annex' | 'quiet-sync';
 
-/** `null` when looking could not tell. */
+/** `null` when reading could not show it. */
 export type Habits = Record<HabitName, boolean | null>;
 
-export async function habitsOf(client: Client, endpoints: Endpoint[] | undefined): Promise<Habits> {
+/** The ways in which this mucua behaves that reading can show. It asks for no thumbnail, since that may write one. */
+async function habitsOf(client: Client, endpoints: Endpoint[] | undefined): Promise<Habits> {
   const newest = async (kind: Saber['kind'], perPage: number): Promise<Saber[]> =>
     (await orUnknown(client.saberes.find({ kind, perPage })))?.items ?? [];
-  const [midias, artigos] = await Promise.all([newest('midia', SAMPLE), newest('artigo', 1)]);
+  const [midias, artigos] = await Promise.all([newest('midia', HABITS_SAMPLE), newest('artigo', 1)]);
   const items = [...midias, ...artigos];
   const withFiles = [midias, artigos].flatMap((each) => each.find(({ content }) => content.length > 0) ?? []);
   const [absent, exact, annex] = await Promise.all([

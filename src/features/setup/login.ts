@@ -25,7 +25,7 @@ export async function whoIsLoggedIn(connection: Connection): Promise<Identity> {
   };
 }
 
-/** Fails unless a mucua answers there. It asks as a visitor, so that a bad login is not taken for a bad address. */
+/** Fails unless a mucua answers there. It asks as a visitor, so that a bad login does not look like a bad address. */
 export async function checkReachable({ client }: Connection): Promise<void> {
   const visitor = client.using({ credentials: fixedToken(undefined) });
   await visitor.galaxias.list().catch(onFailure(['login_needed'], undefined));

@@ -5,7 +5,8 @@ import { htmlPage, type Site } from './front-door.js';
 import type { Mucua } from './mucua.js';
 import { openApiOf } from './openapi.js';
 import { Absence, hasQuirk, Refusal, type Route } from './route.js';
-import { adminRoutes } from './routes/admin.js';
+import { mocambolaRoutes } from './routes/directory/mocambolas.js';
+import { placeRoutes } from './routes/directory/places.js';
 import { itemRoutes } from './routes/items.js';
 import { mediaRoutes } from './routes/media.js';
 import { networkRoutes } from './routes/network.js';
@@ -17,7 +18,14 @@ const LEAST_GZIP_BYTES = 500;
 
 export function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Site> {
   const site = new Hono<Site>().use(door);
-  const routes = [...sessionRoutes, ...itemRoutes, ...mediaRoutes, ...adminRoutes, ...networkRoutes]
+  const routes = [
+    ...sessionRoutes,
+    ...itemRoutes,
+    ...mediaRoutes,
+    ...networkRoutes,
+    ...placeRoutes,
+    ...mocambolaRoutes,
+  ]
     .map((route) => ({ ...route, call: mucua.behaviour.routes[route.name] ?? route.call }))
     // A fixed word must win over a parameter in the same place.
     .sort((first, second) => first.call.split('{').length - second.call.split('{').length);

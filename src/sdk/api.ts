@@ -2,13 +2,12 @@ import { API_PREFIX } from '../domain/address.js';
 import { Failure, isFailure, isOutage } from '../domain/failure.js';
 import { isTooDeep, MAX_JSON_DEPTH } from '../domain/json.js';
 import type { Saber, SaberId } from '../domain/saber.js';
-import { sendAuthorized } from './authorize.js';
-import type { ListedIds } from './listed-ids.js';
-import { changesState, type RawRequest, type Reader } from './exchange.js';
+import { changesState, exchange, isSessionCheck, type RawRequest, type Reader } from './exchange.js';
 import { callOf } from './http/message.js';
 import { readJson } from './http/replies.js';
 import { throughErrors, throughOutage } from './http/retry.js';
 import type { Transport } from './http/transport.js';
+import type { ListedIds } from './listed-ids.js';
 import { type OperationName, OPERATIONS } from './operations.js';
 import { type Call, type CallInput, payloadOf, targetOf } from './request.js';
 import type { Credentials, Scope } from './scope.js';
@@ -136,4 +135,45 @@ function isMissingCall(error: unknown, name: OperationName): boolean {
   const { path, evidence } = OPERATIONS[name];
   const namesRecord = /\{(id|username)\}|\{[gm]\}$/.test(path);
   return error.facts.status === 405 || !path.includes('{') || (evidence !== 'seen' && !namesRecord);
+}
+
+/** Sends with the token, and once more with another if the mucua no longer accepts it. */
+async function sendAuthorized<T>(api: Api, request: RawRequest, read: Reader<T>): Promise<T> {
+  const { link, scope } = api;
+  const sendWith = (token?: string): Promise<T> =>
+    exchange(link.transport, request, { token, signal: scope.signal }, read);
+  if (request.anonymous) return sendWith();
+  const credentials = scope.credentials ?? link.credentials;
+  const needsLogin = Boolean(request.member ?? scope.asMember);
+  let token = await credentials.token(scope);
+  if (!token && needsLogin) throw new Failure('login_needed', {});
+
+  for (let isFirst = true; ; isFirst = false) {
+    try {
+      return await sendWith(token);
+    } catch (error) {
+      if (!isFailure(error, 'not_allowed')) throw error;
+      if (!token) throw new Failure('login_needed', {});
+      // A missing role answers 401 too, so only the mucua can say whether the session has ended.
+      if (!isSessionCheck(request) && (await isAccepted(api, token))) throw error;
+      token = isFirst ? await credentials.replace(token, scope) : undefined;
+      if (!token && (needsLogin || changesState(request) || !isFirst)) throw new Failure('session_ended', {});
+    }
+  }
+}
+
+async function isAccepted(api: Api, token: string): Promise<boolean> {
+  const { link, scope, site } = api;
+  const request = await api.prepare('logged', {});
+  const check = (): Promise<unknown> =>
+    exchange(link.transport, request, { token, signal: scope.signal }, (reply, sent) =>
+      readJson(reply, sent, site),
+    );
+  try {
+    await throughOutage(check, scope);
+    return true;
+  } catch (error) {
+    if (isFailure(error, 'not_allowed', 'not_found')) return false;
+    throw error;
+  }
 }

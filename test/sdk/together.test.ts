@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { proxyFor } from '../../src/sdk/http/proxy.js';
+import { proxyFor } from '../../src/sdk/http/dispatcher.js';
 import { listAll } from '../../src/sdk/index.js';
 import { clientFor, startMucua } from '../support/mucua.js';
 import { startServer } from '../support/servers.js';

@@ -143,6 +143,12 @@ function remoteFile({ mucua, query: { url = '' } }: Asked): StoredFile {
 }
 
 export const itemRoutes: Route[] = [
+  {
+    name: 'list_layers',
+    call: 'GET /mapa/find',
+    takes: { query: ['pag_atual?', 'pag_tamanho?'] },
+    answer: (asked) => pageOf(asked, asked.mucua.db.all('layers')),
+  },
   ...routesOf('acervo', 'midia'),
   ...routesOf('blog', 'artigo'),
   {

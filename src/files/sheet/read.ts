@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import iconv from 'iconv-lite';
-import type { ColumnChoices } from '../../domain/columns.js';
+import type { ColumnChoices, ColumnName } from '../../domain/columns.js';
 import { dateOrderOf } from '../../domain/dates.js';
 import { Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
@@ -8,10 +8,9 @@ import { readableName } from '../names.js';
 import { readSmallFile } from '../small-file.js';
 import { readText } from '../text.js';
 import { csvGrid } from './csv.js';
-import { findHeader, type Header, isSameHeader } from './header.js';
+import { findHeader, type Header, isSameHeader, KEY_COLUMNS, VISIBILITY_COLUMNS } from './header.js';
 import { readRows } from './rows.js';
 import type { Grid, Sheet, SheetKey, SheetNote, Tab } from './sheet.js';
-import { dropHiddenColumns, fillMerges } from './shown.js';
 
 export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';
 
@@ -105,4 +104,40 @@ function checkHeader(path: string, header: Header, key: SheetKey, columns: Colum
   );
   if (absent !== undefined) throw new Failure('sheet_lacks_column', { path, header: absent, found });
   if (!header.hasKey) throw new Failure(`sheet_lacks_${key}`, { path, found });
+}
+
+
+/** A merged value holds for all its rows. Sideways it reaches only the columns that can hide an item. */
+function fillMerges({ grid, merges = [] }: Tab, header: Header): void {
+  const hiding = VISIBILITY_COLUMNS.flatMap((name) => header.positions.get(name) ?? []);
+  const isFilled = grid.map((cells) => cells.some(Boolean));
+  for (const { startRow, endRow, startCol, endCol } of merges) {
+    const value = grid[startRow]?.[startCol];
+    if (!value || startRow <= header.index) continue;
+    const columns = [startCol, ...hiding.filter((column) => column > startCol && column <= endCol)];
+    for (let row = startRow; row <= Math.min(endRow, grid.length - 1); row++) {
+      const cells = isFilled[row] ? grid[row] : undefined;
+      for (const column of cells ? columns : []) {
+        while (cells && cells.length < column) cells.push('');
+        if (cells) cells[column] = value;
+      }
+    }
+  }
+}
+
+/** What was hidden is not published. A hidden column may still name the file, or hide the item. */
+function dropHiddenColumns({ hiddenColumns }: Tab, { positions, cells }: Header): SheetNote[] {
+  const kept: ColumnName[] = [...Object.values(KEY_COLUMNS).flat(), ...VISIBILITY_COLUMNS];
+  const notes: SheetNote[] = [];
+  for (const [name, columns] of positions) {
+    const hidden = kept.includes(name) ? [] : columns.filter((column) => hiddenColumns?.has(column));
+    notes.push(...hidden.map((column): SheetNote => ({ kind: 'hidden_column', value: cells[column] ?? '' })));
+    if (hidden.length === columns.length) positions.delete(name);
+    else
+      positions.set(
+        name,
+        columns.filter((column) => !hidden.includes(column)),
+      );
+  }
+  return notes;
 }

@@ -1,10 +1,10 @@
 /** Workbooks, through hucre: xlsx, ods and xls are read as their cells are shown. */
+import { type Unzipped, unzipSync } from 'fflate';
 import { type CellValue, formatValue, readOds, readXls, readXlsx, type Sheet, writeXlsx } from 'hucre';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { guardCell } from './guard.js';
 import { mendOds } from './ods.js';
 import { type Grid, type Layout, NOT_CALCULATED, type Tab } from './sheet.js';
-import { unpack } from './unpack.js';
 import { xlsLayouts } from './xls.js';
 import { mendXlsx } from './xlsx.js';
 
@@ -81,4 +81,21 @@ export async function workbookOf(grid: Grid): Promise<Buffer> {
     cells.map((cell) => (cell.startsWith("'") ? guardCell(cell) : cell || null)),
   );
   return Buffer.from(await writeXlsx({ sheets: [{ name: 'bbx', rows }] }));
+}
+
+const MAX_UNPACKED_BYTES = 300_000_000;
+/** Pictures, charts and comments are left packed. */
+const NEEDED = /^(?:mimetype|(?!.*(?:drawing|chart|comment|pivot|calcChain|Object )).*\.(?:xml|rels))$/i;
+
+/** The parts of an xlsx or an ods that hold its cells. A part never unpacks to more than it declares. */
+function unpack(path: string, bytes: Buffer): Unzipped {
+  let room = MAX_UNPACKED_BYTES;
+  return unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (!NEEDED.test(name)) return false;
+      room -= originalSize;
+      if (room < 0) throw new Failure('input_too_big', { path, limit: MAX_UNPACKED_BYTES });
+      return true;
+    },
+  });
 }

@@ -84,7 +84,6 @@ function assumed(name: OperationName, want: Want, address: Address): Endpoint {
   return { ...endpoint, slots: [...endpoint.slots, ...unnamed] };
 }
 
-/** Finds one of our calls among those that a mucua describes. */
 
 /** The methods that say a verb by themselves. Any other needs the verb spelt out. */
 const IMPLIED_BY: Partial<Record<Verb, Endpoint['method'][]>> = {
@@ -95,7 +94,7 @@ const IMPLIED_BY: Partial<Record<Verb, Endpoint['method'][]>> = {
 };
 
 /** Every equally good way to make the call. Only when there is exactly one may it be sent. */
-export function plansFor(want: Want, ours: Operation, endpoints: Endpoint[]): Plan[] {
+function plansFor(want: Want, ours: Operation, endpoints: Endpoint[]): Plan[] {
   const planned = (fitting: Endpoint[]): Plan[] =>
     fitting.flatMap((endpoint) => bind(want, ours, endpoint) ?? []);
   const inPlace = planned(endpoints.filter((endpoint) => isWhereWeGuessed(want, ours, endpoint)));

@@ -7,7 +7,6 @@ import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
 import type { Fields } from '../domain/saber.js';
-import { decodeText } from './text.js';
 
 const MAX_CHARACTERS = 100_000;
 const OPENING = /^\s*(---|\+\+\+)[ \t]*\r?\n/;
@@ -27,8 +26,8 @@ export interface FrontMatter {
 }
 
 /** YAML or TOML. Keys have the names of a sheet's columns; others are ignored. A faulty value is a failure that names its field. */
-export function readFrontMatter(source: Buffer | string, locale: Locale = DEFAULT_LOCALE): FrontMatter {
-  const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decodeText(source);
+export function readFrontMatter(source: string, locale: Locale = DEFAULT_LOCALE): FrontMatter {
+  const text = source.replace(/^\uFEFF/, '');
   const absent = { isPresent: false, fields: {}, body: text };
   const [opening, mark] = OPENING.exec(text) ?? [];
   if (opening === undefined) return absent;

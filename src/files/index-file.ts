@@ -30,7 +30,7 @@ export interface IndexFile {
 export async function readIndexFile(path: string): Promise<IndexFile | undefined> {
   try {
     const saved = await readFile(path);
-    const text = isUtf8(saved) && !saved.includes(0) ? saved : Buffer.from(decodeText(saved));
+    const text = isUtf8(saved) && !saved.includes(0) ? saved : Buffer.from(await decodeText(saved));
     const start = text.toString('utf8', 0, HEADER_BYTES);
     const bytes = text.subarray(Buffer.byteLength(/^\uFEFF*(?:"?sep=.*\r?\n)?/.exec(start)?.[0] ?? ''));
     const delimiter = /[;,\t|](?="?smid)|(?<=smid"?)[;,\t|]/.exec(start)?.[0];

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readEmbedded } from '../../src/files/embedded.js';
 import { readFrontMatter } from '../../src/files/front-matter.js';
 import { fieldsFromFacts } from '../../src/files/metadata/facts.js';
+import { decodeText } from '../../src/files/text.js';
 import { scratchFolder } from '../support/mucua.js';
 
 async function embeddedIn(name, bytes) {
@@ -109,10 +110,10 @@ describe('what a file says about itself', () => {
 });
 
 describe('front matter', () => {
-  test('is read with Portuguese keys, from Windows', () => {
+  test('is read with Portuguese keys, from Windows', async () => {
     const text =
       '---\r\nTítulo: 1.10\r\netiquetas:\r\n  - jongo\r\n  - festa\r\ndata: 03/04/2019\r\nprivado: sim\r\nlayout: post\r\ntype: page\r\n---\r\nOlá';
-    expect(readFrontMatter(Buffer.from(text, 'latin1'))).toEqual({
+    expect(readFrontMatter(await decodeText(Buffer.from(text, 'latin1')))).toEqual({
       isPresent: true,
       fields: { title: '1.10', tags: ['jongo', 'festa'], date: '2019-04-03', is_public: false },
       body: 'Olá',

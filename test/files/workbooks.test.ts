@@ -156,7 +156,7 @@ describe('visibility', () => {
   });
 });
 
-test.each(['10×15', 'Tambor™', 'Søren'])(
+test.each(['10×15', 'Søren'])(
   '%s is read from Windows-1252, and the guess is named',
   async (title) => {
     const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
@@ -166,6 +166,12 @@ test.each(['10×15', 'Tambor™', 'Søren'])(
     ]);
   },
 );
+
+test('with too few accents to tell, the guess is named and a given code page decides', async () => {
+  const saved = iconv.encode('file,title\na,Tambor™\n', 'windows-1252');
+  expect(await read(saved)).toMatchObject({ notes: [{ kind: 'encoding' }] });
+  expect(fieldsOf(await read(saved, { encoding: 'windows-1252' }))).toEqual([{ title: 'Tambor™' }]);
+});
 
 test('a given code page is obeyed, and an unknown one refused', async () => {
   const saved = iconv.encode('file,title\na,avô\n', 'macintosh');

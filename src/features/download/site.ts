@@ -157,7 +157,7 @@ function textReader(path: string): SiteItem['readText'] {
   const format = /\.html?$/i.test(path) ? 'html' : 'markdown';
   return () =>
     readSmallFile(path, MAX_TEXT_BYTES).then(
-      (bytes) => ({ text: decodeText(bytes), format }),
+      async (bytes) => ({ text: await decodeText(bytes), format }),
       onFailure(['file_missing', 'file_unreadable'], undefined),
     );
 }

@@ -18,7 +18,7 @@ export function chosenEditor({ env }: Host): string | undefined {
 }
 
 /** Opens `text` in the user's editor and blocks until it ends. The terminal must be out of raw mode. */
-export function editText(host: Host, text: string, format: 'markdown' | 'html' = 'markdown'): EditedText {
+export async function editText(host: Host, text: string, format: 'markdown' | 'html' = 'markdown'): Promise<EditedText> {
   const writing = keepWriting(foldersFrom(host.env), format === 'html' ? 'artigo.html' : 'artigo.md', text);
   const program = chosenEditor(host);
   // The variable is a command line, as for git. The path travels as an argument, never as shell text.
@@ -29,7 +29,7 @@ export function editText(host: Host, text: string, format: 'markdown' | 'html' =
   });
   const bytes = readFileSync(writing.path);
   const isUntouched = bytes.equals(Buffer.from(text));
-  if (status === 0) return { ...writing, text: isUntouched ? text : decodeText(bytes) };
+  if (status === 0) return { ...writing, text: isUntouched ? text : await decodeText(bytes) };
   if (!isUntouched) throw new Failure('editor_failed', { path: writing.path });
   writing.discard();
   throw new Failure('program_failed', {
@@ -42,12 +42,12 @@ export function editText(host: Host, text: string, format: 'markdown' | 'html' =
  * `editText` for a text that is not sent yet. What was saved counts even if the editor ended badly, as it does
  * when the link drops under it; its file then stays too.
  */
-export function editDraft(host: Host, text: string, format?: 'markdown' | 'html'): EditedText {
+export async function editDraft(host: Host, text: string, format?: 'markdown' | 'html'): Promise<EditedText> {
   try {
-    return editText(host, text, format);
+    return await editText(host, text, format);
   } catch (error) {
     if (!isFailure(error, 'editor_failed')) throw error;
     const { path } = error.facts;
-    return { path, text: decodeText(readFileSync(path)), discard: () => undefined };
+    return { path, text: await decodeText(readFileSync(path)), discard: () => undefined };
   }
 }

@@ -38,13 +38,14 @@ export async function ownWords({ path, origin, sidecars = [] }: Entry): Promise<
 /** A page's `<title>` counts as part of it. */
 export async function frontMatterOf(path: string, file: FileOrigin, locale: Locale): Promise<FrontMatter> {
   const { readFrontMatter } = await import('../../files/front-matter.js');
+  const { decodeText } = await import('../../files/text.js');
   const head = await buffer(createReadStream(file.location, { end: FRONT_MATTER_BYTES - 1 })).catch(
     asUnreadable(path),
   );
   // A cut in mid-character would make the text look like another encoding.
   const end = head.lastIndexOf('\n') + 1;
   const isCut = file.size > head.length && end > head.length / 2;
-  const front = readFrontMatter(isCut ? head.subarray(0, end) : head, locale);
+  const front = readFrontMatter(await decodeText(isCut ? head.subarray(0, end) : head), locale);
   if (isHtml(path) && !front.fields.title) {
     const title = (await import('../../files/html-title.js')).htmlTitle(front.body);
     if (title) front.fields.title = title;

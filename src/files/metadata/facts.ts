@@ -1,10 +1,10 @@
 /** What one source (a kind of tag, or a sidecar) says about a file, and how sources add up. */
+import iconv from 'iconv-lite';
 import { readDate } from '../../domain/dates.js';
 import { isPrivateTag } from '../../domain/field-words.js';
 import { cleanText } from '../../domain/fields.js';
 import type { Fields } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
-import { decodeText } from '../text.js';
 
 export interface Facts {
   title?: string;
@@ -55,7 +55,7 @@ export function meaningful(written: string | undefined): string | undefined {
 function mended(text: string): string {
   if (!/[\u0080-\u009f]|[ÂÃ][\u00a0-\u00bf]/.test(text) || /[\u0100-\uffff]/.test(text)) return text;
   const bytes = Buffer.from(text, 'latin1');
-  return bytes.toString().includes('\uFFFD') ? decodeText(bytes, 'windows-1252') : bytes.toString();
+  return bytes.toString().includes('\uFFFD') ? iconv.decode(bytes, 'windows-1252') : bytes.toString();
 }
 
 /** The day as it was written, whatever our time zone. */

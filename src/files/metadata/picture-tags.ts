@@ -1,7 +1,8 @@
 /** What XMP, IPTC, Windows and EXIF tags say, in that order of trust. */
+import { isUtf8 } from 'node:buffer';
 import type { ExpandedTags } from 'exifreader';
+import iconv from 'iconv-lite';
 import { isList, isObject, type JsonObject } from '../../domain/json.js';
-import { decodeText } from '../text.js';
 import { combined, type Facts, meaningful, pastDate, peopleIn, positionAt } from './facts.js';
 
 /** Where programs name faces: IPTC, the Metadata Working Group, Microsoft, ACDSee and iView. */
@@ -101,7 +102,10 @@ function userComment(tag: unknown): string | undefined {
   if (!isObject(tag) || !isList(tag.value)) return undefined;
   const bytes = Buffer.from(tag.value.map(Number));
   if (!/^(?:ASCII|UNICODE)\0/.test(bytes.toString('latin1', 0, USER_COMMENT_HEADER))) return undefined;
-  const text = decodeText(bytes.subarray(USER_COMMENT_HEADER)).replaceAll('\0', '').trim();
+  const comment = bytes.subarray(USER_COMMENT_HEADER);
+  // Under "ASCII", programs write accents too.
+  const encoding = bytes.includes('UNICODE\0') ? 'utf-16' : isUtf8(comment) ? 'utf-8' : 'windows-1252';
+  const text = iconv.decode(comment, encoding).replaceAll('\0', '').trim();
   return /^[\p{L}\p{N}\s.,!?'’"“”()–-]+$/u.test(text) && /\p{Ll}{2} \p{L}/u.test(text) ? text : undefined;
 }
 

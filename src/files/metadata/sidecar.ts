@@ -24,18 +24,18 @@ async function factsOf({ name, location }: Sidecar, subject: string): Promise<Fa
   if (stats.size > MAX_SIDECAR_BYTES) throw new RangeError(name);
   if (/\.ini$/i.test(name)) {
     const id = `${location.toString()}:${stampOf(stats)}`;
-    if (picasa?.id !== id) picasa = { id, sections: fromPicasa(decodeText(await readFile(location))) };
+    if (picasa?.id !== id) picasa = { id, sections: fromPicasa(await decodeText(await readFile(location))) };
     return picasa.sections.get(subject.normalize('NFC').toLowerCase()) ?? picasa.sections.get('/') ?? {};
   }
   if (/\.json$/i.test(name)) {
-    const json = parseJson(decodeText(await readFile(location)));
+    const json = parseJson(await decodeText(await readFile(location)));
     if (!isObject(json)) throw new SyntaxError(name);
     return fromTakeout(json);
   }
   const own = await readEmbedded(location, name);
   if (!/\.xmp$/i.test(name)) return own;
   const { readXmp } = await import('./picture.js');
-  return combined([readXmp(Buffer.from(decodeText(await readFile(location)))), own]);
+  return combined([readXmp(Buffer.from(await decodeText(await readFile(location)))), own]);
 }
 
 /** Its `title` is only the file's name. */

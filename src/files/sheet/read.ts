@@ -6,7 +6,7 @@ import { Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import { readableName } from '../names.js';
 import { readSmallFile } from '../small-file.js';
-import { readText } from '../text.js';
+import { CODE_PAGES, readText } from '../text.js';
 import { csvGrid } from './csv.js';
 import { findHeader, type Header, isSameHeader, KEY_COLUMNS, VISIBILITY_COLUMNS } from './header.js';
 import { readRows } from './rows.js';
@@ -70,8 +70,12 @@ export async function readSheet(
 export async function filesHiddenIn(location: string | Buffer, locale: Locale): Promise<string[]> {
   if ((await stat(location)).size > MAX_SHEET_BYTES) return [];
   const headerOf = (grid: Grid): Header => findHeader(grid, 'file', {});
-  const tabs = await readTabs(readableName(location), await readFile(location), undefined, headerOf);
-  return tabs.flatMap((tab) => {
+  const [path, bytes] = [readableName(location), await readFile(location)];
+  const tabs = await readTabs(path, bytes, undefined, headerOf);
+  // A wrong guess would garble a private file's name, and so publish it. Every reading counts.
+  for (const encoding of tabs[0]?.guessed ? ['utf-8', ...CODE_PAGES] : [])
+    tabs.push(...(await readTabs(path, bytes, encoding, headerOf)));
+  const files = tabs.flatMap((tab) => {
     const header = headerOf(tab.grid);
     if (!header.hasKey) return [];
     fillMerges(tab, header);
@@ -81,6 +85,7 @@ export async function filesHiddenIn(location: string | Buffer, locale: Locale): 
         : [],
     );
   });
+  return [...new Set(files)];
 }
 
 async function readTabs(
@@ -91,7 +96,7 @@ async function readTabs(
 ): Promise<Tab[]> {
   if (WORKBOOK.test(bytes.toString('hex', 0, 4)))
     return (await import('./workbook.js')).workbookTabs(path, bytes);
-  const { text: padded, guessed } = readText(bytes, encoding);
+  const { text: padded, guessed } = await readText(bytes, encoding);
   const text = padded.replace(/(?<!\0)\0+$/, '');
   if (text.includes('\0') || text.startsWith('%PDF')) throw new Failure('sheet_format', { path });
   return [{ name: '', guessed, grid: csvGrid(path, text, (start) => headerOf(start).rating) }];

@@ -40,7 +40,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
     await requireLogin(opened);
     return [opened, await destination(opened)] as const;
   });
-  const written = given ?? typedText(invocation, { text: '', format: 'markdown' });
+  const written = given ?? (await typedText(invocation, { text: '', format: 'markdown' }));
   const { item, isNew, unstored } = await sayingWhereKept(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,
@@ -76,7 +76,7 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIO
 
   const read = given ? liveText : textToEdit;
   const before = await sayingWhereKept(invocation, given, () => read(connection, item));
-  const written = given ?? typedText(invocation, before);
+  const written = given ?? (await typedText(invocation, before));
   const hasNewText = written.text !== before.text;
   const edited = await sayingWhereKept(invocation, written, () => {
     const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
@@ -94,15 +94,15 @@ async function givenText(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise
     ? readStandardInput(invocation, MAX_TEXT_BYTES)
     : readSmallFile(resolve(host.cwd, path), MAX_TEXT_BYTES));
   // UTF-8 goes byte for byte, its byte order mark included.
-  const text = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : decodeText(bytes);
+  const text = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : await decodeText(bytes);
   if (text.includes('\0')) throw new Failure('not_text', { path });
   return { text, kept: path === '-' ? keepWriting(store.folders, TEXT_NAME, text) : undefined };
 }
 
-function typedText(invocation: Invocation, { text, format }: ArtigoText): Written {
+async function typedText(invocation: Invocation, { text, format }: ArtigoText): Promise<Written> {
   const { host } = invocation;
   if (!canPrompt(invocation) && !chosenEditor(host)) throw new Failure('needs_flag', { flag: '--file' });
-  const kept = editText(host, text, format);
+  const kept = await editText(host, text, format);
   return { text: kept.text, kept };
 }
 

@@ -13,6 +13,10 @@ export default defineConfig({
       { extends: true, test: { name: 'isolated', include: ISOLATED } },
     ],
     coverage: { include: ['src/**'], reporter: ['text', 'html'] },
+    setupFiles: 'test/support/setup.ts',
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
     globalSetup: 'test/support/seed-once.ts',
     // Tests mostly wait on their own servers, so even two cores have room for more than one at a time.
     maxWorkers: 3,

@@ -98,10 +98,7 @@ export function frontDoor(
 const MAX_FIELDS_BYTES = 16_000_000;
 
 /** Reads the whole request before anything is checked, as a real mucua does. */
-async function readBody(
-  request: IncomingMessage,
-  mucua: Mucua,
-): Promise<Pick<Asked, 'body' | 'file'>> {
+async function readBody(request: IncomingMessage, mucua: Mucua): Promise<Pick<Asked, 'body' | 'file'>> {
   const type = request.headers['content-type'] ?? '';
   if (type.startsWith('multipart/')) return { body: {}, file: await receiveFile(request, mucua) };
   if (Number(request.headers['content-length']) > MAX_FIELDS_BYTES) throw new Refusal(413, 'Too large');

@@ -11,7 +11,10 @@ export async function decodeText(bytes: Buffer): Promise<string> {
 }
 
 /** `codePage` is for a text that is not Unicode. Without it, `guessed` names the one that was assumed. */
-export async function readText(bytes: Buffer, codePage?: string): Promise<{ text: string; guessed?: string }> {
+export async function readText(
+  bytes: Buffer,
+  codePage?: string,
+): Promise<{ text: string; guessed?: string }> {
   // Zeros at the end are padding, which the detector takes for a sign of a binary file.
   const content = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
   const isPlainUtf8 = isUtf8(content) && !content.includes(0);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { textsIn } from '../support/bags.js';
 import { startNetwork } from '../support/network.js';
 
@@ -62,7 +62,6 @@ test('--max-backup-age fails on an old backup or none, but not for a profile tha
   expect((await bbx('status --all-profiles --max-backup-age 2d')).code).toBe(0);
   expect((await bbx('status --profile porto --max-backup-age 2d')).stderr).toContain('never made');
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3 * 86_400_000 });
-  onTestFinished(() => vi.useRealTimers());
   const { code, stdout } = await bbx('status --all-profiles --max-backup-age 2d --format nagios');
   expect([code, stdout]).toEqual([2, expect.stringContaining('backup is too old')]);
 });

@@ -93,7 +93,6 @@ test('--since takes an age or a date that exists', () => {
 
 test('transfers share one limit, and lose no byte', async ({ onTestFinished }) => {
   vi.useFakeTimers();
-  onTestFinished(() => vi.useRealTimers());
   const limit = new RateLimit(parseTimetable('1k'), 'down');
   let received = 0;
   const transfers = [1, 2, 3].map(async () => {

@@ -121,10 +121,13 @@ describe('a sheet as people save it', () => {
     expect(await decodeText(iconv.encode(text, page))).toBe(text),
   );
 
-  test.each(['utf8', 'utf-16le', 'utf-16be', 'windows-1252'])('zeros after %s are padding', async (encoding) => {
-    const sheet = await read(iconv.encode(`file,title\na,canção\n${'\0'.repeat(300)}`, encoding));
-    expect(fieldsOf(sheet)).toEqual([{ title: 'canção' }]);
-  });
+  test.each(['utf8', 'utf-16le', 'utf-16be', 'windows-1252'])(
+    'zeros after %s are padding',
+    async (encoding) => {
+      const sheet = await read(iconv.encode(`file,title\na,canção\n${'\0'.repeat(300)}`, encoding));
+      expect(fieldsOf(sheet)).toEqual([{ title: 'canção' }]);
+    },
+  );
 
   test('the only accents may be far down', async () => {
     const text = `${'a.jpg,Roda\n'.repeat(50_000)}b.jpg,Canção de São João`;

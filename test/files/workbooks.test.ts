@@ -156,16 +156,13 @@ describe('visibility', () => {
   });
 });
 
-test.each(['10×15', 'Søren'])(
-  '%s is read from Windows-1252, and the guess is named',
-  async (title) => {
-    const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
-    expect([fieldsOf(sheet), sheet.notes]).toEqual([
-      [{ title }],
-      [{ kind: 'encoding', value: 'windows-1252' }],
-    ]);
-  },
-);
+test.each(['10×15', 'Søren'])('%s is read from Windows-1252, and the guess is named', async (title) => {
+  const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
+  expect([fieldsOf(sheet), sheet.notes]).toEqual([
+    [{ title }],
+    [{ kind: 'encoding', value: 'windows-1252' }],
+  ]);
+});
 
 test('with too few accents to tell, the guess is named and a given code page decides', async () => {
   const saved = iconv.encode('file,title\na,Tambor™\n', 'windows-1252');

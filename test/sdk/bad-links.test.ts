@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { bytesSource } from '../../src/sdk/index.js';
 import { makeCertificate } from '../support/certificates.js';
 import { clientFor, memberOf, startMucua } from '../support/mucua.js';
-import { startProxy, startRecorder, startServer, startTlsFront } from '../support/servers.js';
+import { startProxy, startRecorder, startServer, startTlsFront, steppedClock } from '../support/servers.js';
 
 const midia = { galaxia_smid: 'G', mucua_smid: 'M', kind: 'midia', smid: 'S' };
 const kindOf = (promise) =>
@@ -72,11 +72,13 @@ describe('outages', () => {
   });
 
   test('a slow, steady reply may outlast the timeout', async () => {
+    const step = steppedClock();
     const url = await startServer(async (_, response) => {
-      for (let drop = 0; drop < 30; drop++) await sleep(50, response.write(' '));
+      for (let drop = 0; drop < 30; drop++) await step(client, 50, () => response.write(' '));
       response.end('[]');
     });
-    expect(await clientFor(url, { timeoutSeconds: 1 }).galaxias.list()).toEqual([]);
+    const client = clientFor(url, { timeoutSeconds: 1 });
+    expect(await client.galaxias.list()).toEqual([]);
   });
 });
 

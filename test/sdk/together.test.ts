@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { proxyFor } from '../../src/sdk/http/dispatcher.js';
 import { listAll } from '../../src/sdk/index.js';
 import { clientFor, startMucua } from '../support/mucua.js';
-import { startServer } from '../support/servers.js';
+import { startServer, steppedClock, until } from '../support/servers.js';
 
 const midia = { galaxia_smid: 'G', mucua_smid: 'M', kind: 'midia', smid: 'S' };
 
@@ -17,13 +17,14 @@ async function listing(pageOf, options) {
     seen.open--;
     response.writeHead(typeof page === 'number' ? page : 200).end(JSON.stringify(page));
   });
+  const client = clientFor(url, options);
   const smids = [];
   const read = async () => {
-    for await (const { items } of listAll(clientFor(url, options), { kind: 'midia', perPage: 1 }))
+    for await (const { items } of listAll(client, { kind: 'midia', perPage: 1 }))
       smids.push(...items.map(({ smid }) => Number(smid)));
     return smids;
   };
-  return { seen, read };
+  return { client, seen, read };
 }
 const pageWith = (smid, item_count) => ({
   items: [{ smid: String(smid) }],
@@ -42,7 +43,8 @@ describe('the pager', () => {
       { parallel },
     );
     expect(await read()).toEqual(upTo(20));
-    expect([seen.requests, seen.most <= parallel]).toEqual([20, true]);
+    expect(seen).toMatchObject({ requests: 20 });
+    expect(seen.most).toBeLessThanOrEqual(parallel);
   });
 
   test('narrows for a mucua that takes one request at a time', async () => {
@@ -55,9 +57,17 @@ describe('the pager', () => {
   });
 
   test('does not time out behind its own pages', async () => {
-    let queue = Promise.resolve();
-    const inTurn = (number) => (queue = queue.then(() => sleep(100, pageWith(number, 13))));
-    expect(await (await listing(inTurn, { timeoutSeconds: 0.8, parallel: 12 })).read()).toEqual(upTo(13));
+    const step = steppedClock();
+    const held = [];
+    const { client, read } = await listing(
+      (number) =>
+        number === 1 ? pageWith(1, 13) : new Promise((send) => held.push(() => send(pageWith(number, 13)))),
+      { timeoutSeconds: 0.8, parallel: 12 },
+    );
+    const smids = read();
+    await until(() => held.length === 12);
+    for (const send of held) await step(client, 100, send);
+    expect(await smids).toEqual(upTo(13));
   });
 
   test.each([
@@ -77,7 +87,8 @@ test('reads wait out an outage together, asking no more often than one would', a
   let tries = 0;
   const client = clientFor(mucua.url, { waitSeconds: 60, onOutage: () => tries++ });
   await Promise.all(upTo(6).map(() => client.galaxias.list()));
-  expect([tries, mucua.lines().length, client.api.link.transport.traffic.width < 6]).toEqual([8, 14, true]);
+  expect({ tries, requests: mucua.lines().length }).toMatchObject({ tries: 8, requests: 14 });
+  expect(client.api.link.transport.traffic.width).toBeLessThan(6);
 });
 
 test.each([
@@ -92,12 +103,11 @@ test.each([
       () => 'done',
       ({ kind }) => kind,
     );
-  expect([result, mucua.lines().length]).toEqual([outcome, 3]);
+  expect({ result, requests: mucua.lines().length }).toMatchObject({ result: outcome, requests: 3 });
 });
 
 test('a write reuses a connection only soon after the last write was sent', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
-  onTestFinished(() => vi.useRealTimers());
   const ports = [];
   const url = await startServer((request, response) => {
     ports.push(request.socket.remotePort);

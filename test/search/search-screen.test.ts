@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { widthOf } from '../../src/present/columns.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -46,7 +46,6 @@ describe('the archive screen', () => {
   it('searches 800 ms after typing stops, from three characters or when emptied', async () => {
     const { mucua, screen } = await archiveOf(6);
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    onTestFinished(() => vi.useRealTimers());
     const criteria = () => screen.app.navigation.trail.visits[0].kept.criteria?.keywords;
 
     await screen.type('/jo');

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { openScreens } from '../support/screens.js';
@@ -8,7 +8,6 @@ function controlTime() {
     toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'],
     shouldAdvanceTime: true,
   });
-  onTestFinished(() => vi.useRealTimers());
 }
 
 /** A step of the clock that starts no request of its own, so none can time out in it. */

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -75,4 +75,21 @@ export async function startProxy(target) {
     splice(socket, target);
   });
   return { url: await listening(server), seen };
+}
+
+/** Waits without moving a fake clock, which `vi.waitUntil` would. */
+export async function until(condition) {
+  let isOver = false;
+  onTestFinished(() => void (isOver = true));
+  while (!isOver && !condition()) await new Promise(setImmediate);
+}
+
+/** A clock that moves only by `step`, which then sends something and waits until `client` has heard it. */
+export function steppedClock() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  return async function step(client, milliseconds, send) {
+    vi.advanceTimersByTime(milliseconds);
+    send();
+    await until(() => client.api.link.transport.traffic.heardAt === performance.now());
+  };
 }

@@ -1,8 +1,6 @@
 import fc from 'fast-check';
-import { afterEach, expect, it, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { KeyDecoder } from '../../src/tui/terminal/key-decoder.js';
-
-afterEach(() => vi.useRealTimers());
 
 function decoder() {
   const keys = [];

@@ -78,7 +78,6 @@ it('moves within 500 bytes among the fullest records, and is silent when idle', 
   expect(mucua.lines()).toEqual(['GET /api/v2/acervo/find']);
 
   vi.useFakeTimers({ toFake: ['setTimeout', 'setInterval'] });
-  onTestFinished(() => vi.useRealTimers());
   await bytesFor('k', /▸ +Jongo na praça 1/);
   const before = stdout.text();
   for (let second = 0; second < 60; second++) await setImmediate(vi.advanceTimersByTime(1000));
@@ -162,7 +161,6 @@ it('refuses an unknown route before it takes the terminal', async () => {
 it('shows an upload in slow mode within 300 bytes a second', async () => {
   // The clock is ours, so the count does not depend on how fast this machine is.
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  onTestFinished(() => vi.useRealTimers());
   let seconds = 0;
   setInterval(() => seconds++, 1000);
   const mucua = await startMucua();

@@ -1,6 +1,6 @@
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { itemsOn } from '../support/archive.js';
 import { pathIn } from '../support/bags.js';
 import { newUser } from '../support/bbx.js';
@@ -116,7 +116,6 @@ test('a file that waits for --min-age hides its older copy', async () => {
     'f/b.jpg': 'public',
   });
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
-  onTestFinished(() => vi.useRealTimers());
   utimesSync(join(bbx.cwd, 'f/privado/a.jpg'), new Date(), new Date());
   expect((await bbx('upload f --folder-tags --min-age 10m')).rows.map(([, result]) => result)).toContain(
     'ignored',

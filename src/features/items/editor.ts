@@ -18,7 +18,11 @@ export function chosenEditor({ env }: Host): string | undefined {
 }
 
 /** Opens `text` in the user's editor and blocks until it ends. The terminal must be out of raw mode. */
-export async function editText(host: Host, text: string, format: 'markdown' | 'html' = 'markdown'): Promise<EditedText> {
+export async function editText(
+  host: Host,
+  text: string,
+  format: 'markdown' | 'html' = 'markdown',
+): Promise<EditedText> {
   const writing = keepWriting(foldersFrom(host.env), format === 'html' ? 'artigo.html' : 'artigo.md', text);
   const program = chosenEditor(host);
   // The variable is a command line, as for git. The path travels as an argument, never as shell text.

@@ -33,7 +33,9 @@ export function mendOds(path: string, parts: Unzipped): { mended: Uint8Array; la
         if (GROUPS.includes(name)) replace(start, end, '');
         if (name === 'text:p' && numberCell && xml[end - 2] !== '/') {
           const type = numberCell.attributes['office:value-type'] ?? '';
-          const tags = xml.slice(numberCell.start, end).replace(`value-type="${type}"`, 'value-type="string"');
+          const tags = xml
+            .slice(numberCell.start, end)
+            .replace(`value-type="${type}"`, 'value-type="string"');
           const text = xml.slice(end, xml.indexOf('<', end));
           const day = numberCell.attributes['office:date-value'];
           replace(numberCell.start, end + text.length, tags + (day ? shownDate(day, text) : text));

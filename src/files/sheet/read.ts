@@ -111,7 +111,6 @@ function checkHeader(path: string, header: Header, key: SheetKey, columns: Colum
   if (!header.hasKey) throw new Failure(`sheet_lacks_${key}`, { path, found });
 }
 
-
 /** A merged value holds for all its rows. Sideways it reaches only the columns that can hide an item. */
 function fillMerges({ grid, merges = [] }: Tab, header: Header): void {
   const hiding = VISIBILITY_COLUMNS.flatMap((name) => header.positions.get(name) ?? []);

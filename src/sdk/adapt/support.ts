@@ -84,7 +84,6 @@ function assumed(name: OperationName, want: Want, address: Address): Endpoint {
   return { ...endpoint, slots: [...endpoint.slots, ...unnamed] };
 }
 
-
 /** The methods that say a verb by themselves. Any other needs the verb spelt out. */
 const IMPLIED_BY: Partial<Record<Verb, Endpoint['method'][]>> = {
   list: ['GET'],

@@ -1,7 +1,7 @@
 // `home` and `backup` are as release 0.2.0 wrote them, apart from the token. Never edit them, or `names.txt`.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { beforeEach, expect, it, vi } from 'vitest';
 import { mucuaFolders } from '../../../src/store/folders.js';
 import { itemsOn, textsOn } from '../../support/archive.js';
 import { newUser } from '../../support/bbx.js';
@@ -15,7 +15,6 @@ const here = (path) => new URL(path, import.meta.url);
 beforeEach(() =>
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-12-29T12:00Z'), shouldAdvanceTime: true }),
 );
-afterEach(() => vi.useRealTimers());
 
 function returningUser() {
   const user = newUser();

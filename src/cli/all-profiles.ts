@@ -22,7 +22,7 @@ export async function runOnAllProfiles(
   const { output, settings, host } = invocation;
   const names = command === 'backup create' ? backedUpProfiles(invocation) : everyProfile(invocation);
   noteUnusedLogin(invocation);
-  const table = output.mode.json || output.mode.quiet ? undefined : overview(invocation, command, names);
+  const table = !output.isChatty ? undefined : overview(invocation, command, names);
   await output.lines(table?.header ?? []);
 
   const turns = new Map<string | undefined, Promise<unknown>>();
@@ -46,7 +46,7 @@ export async function runOnAllProfiles(
   );
   if (host.signal.aborted) throw new Failure('interrupted', {});
 
-  if (output.mode.json)
+  if (output.format === 'json')
     await output.json({ items: runs.map(({ errors, ...run }) => ({ ...run, error: errors[0] ?? null })) });
   else for (const run of runs) tellTrouble(invocation, run);
   const [first = EXIT.done, ...others] = new Set(runs.map(({ exit_code }) => exit_code));
@@ -90,7 +90,7 @@ function tellTrouble(
     output.say(
       `${label} ${safeLine(`${profile}: ${textOf(message)}`)}\n${safeLine(textOf(next) ?? '')}`.trim(),
     );
-  if (!output.mode.quiet || exit_code !== EXIT.done)
+  if (!output.isQuiet || exit_code !== EXIT.done)
     for (const warning of warnings) output.warn(safeLine(`${profile}: ${warning}`));
 }
 

@@ -6,7 +6,7 @@ import type { Words } from '../present/i18n.js';
 import type { MessageKey } from '../present/message-keys.js';
 import { headerLine, rowLine } from '../present/table.js';
 import type { Invocation } from './invocation.js';
-import { tabSeparated } from './output.js';
+import { tabSeparated } from './printer.js';
 
 export interface ProfileRun {
   profile: string;

@@ -32,12 +32,12 @@ export async function runCommandLine(
     const load = path.at(-1)?.load;
 
     if (options.version) {
-      await (output.mode.json ? output.json({ version: VERSION }) : output.lines([VERSION]));
+      await output.text(VERSION, { version: VERSION });
     } else if (options.help || !load) {
       const { helpText } = await import('./help.js');
       const text = helpText(path, words, output.style, output.width);
       if (options.help) await output.lines([text]);
-      else if (output.mode.json)
+      else if (output.format === 'json')
         throw new Failure('missing_argument', { name: '<command>', help: helpCommand(path) });
       else output.aside(text);
       return options.help ? EXIT.done : EXIT.usage;
@@ -65,7 +65,7 @@ export async function runCommandLine(
           : action(invocation);
       const code = (await running) ?? EXIT.done;
       // A script that asked for JSON finds an error for every failure, even one that the document explains.
-      if (code !== EXIT.done && output.mode.json && !output.hasFailed) {
+      if (code !== EXIT.done && output.format === 'json' && !output.hasFailed) {
         output.fail(new Failure(code === EXIT.partial ? 'some_failed' : 'unsuccessful', {}));
       }
       return code;

@@ -5,7 +5,6 @@ import { forTransfer } from '../../../engine/connection.js';
 import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create.js';
 import type { Gap } from '../../../features/backup/create-plan.js';
 import { explain } from '../../../present/explain.js';
-import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
@@ -37,7 +36,7 @@ export async function create(invocation: Creation): Promise<ExitCode> {
 
   const { notHeld, failed, limits, isWhole, ...counts } = outcome;
   warn(invocation, outcome);
-  if (output.mode.json) {
+  if (output.format === 'json') {
     await output.json({
       ...counts,
       dry_run: Boolean(options.dryRun),
@@ -62,14 +61,10 @@ function warn({ options, output, t }: Creation, { limits, notHeld }: BackupOutco
     output.warn(t('backup.not_held', { count: notHeld.length, names: someOf(notHeld.map(nameOf)) }));
 }
 
-function summarise({ options, output, words, t }: Creation, outcome: BackupOutcome): void {
+function summarise({ options, output, t }: Creation, outcome: BackupOutcome): void {
   const { folder, items, added, updated, fetched, bytes, mended, lost, pruned, failed } = outcome;
-  for (const gap of failed) {
-    const { message, next } = explain(new Failure(gap.kind, gap.facts), words);
-    output.aside(
-      `${output.errorStyle.bad('✗')} ${safeLine(`${nameOf(gap)} (${gap.ref})`)}: ${message}\n  ${next}`,
-    );
-  }
+  for (const gap of failed)
+    output.failResult(new Failure(gap.kind, gap.facts), `${nameOf(gap)} (${gap.ref})`);
   const prunes = pruned.items + pruned.files > 0;
   output.note(t('backup.items', { items, added, updated }));
   if (lost > 0) output.note(t('backup.lost', { count: lost }));

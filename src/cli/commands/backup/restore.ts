@@ -11,7 +11,6 @@ import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { replaceReport } from '../../../store/writings.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import { someOf } from '../../some-of.js';
@@ -78,8 +77,9 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
 
   const { results, places } = restored;
   summarise(invocation, results);
-  if (output.mode.json)
-    await output.json(documentOf(invocation, plan, results, (each) => rowOf(each, places.listed)));
+  await output.print({
+    json: () => documentOf(invocation, plan, results, (each) => rowOf(each, places.listed)),
+  });
   const failed = results.filter(({ failure }) => failure).length;
   if (failed === 0) return EXIT.done;
   return failed === results.length ? EXIT.failed : EXIT.partial;
@@ -107,23 +107,22 @@ function documentOf(
 }
 
 async function printResult(
-  { output, words, t }: Restoration,
+  { output, t }: Restoration,
   { result, old, now, failure }: RestoreResult,
   row: Row,
 ): Promise<void> {
   const title = safeLine(row.title ?? '');
-  if (output.mode.json) return;
-  if (failure)
-    output.aside(`${output.errorStyle.bad('✗')} ${title}: ${row.reason}\n  ${explain(failure, words).next}`);
-  if (output.mode.quiet) return;
-  if (!output.isTerminal)
-    return output.lines([tabSeparated([result, row.old_ref, row.new_ref, row.old_link, row.new_link])]);
-  if (result === 'restored')
-    return output.lines([`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`]);
-  if (result === 'planned' && now) return output.lines([`+ ${title} (${t('backup.files_only')})`]);
-  if (result === 'planned')
-    return output.lines([`+ ${title} (${t(old?.is_public ? 'saber.public' : 'saber.private')})`]);
-  if (result === 'kept') return output.lines([`= ${title}: ${t('backup.kept')}`]);
+  if (failure) output.failResult(failure, title);
+  await output.result({
+    pipe: () => [[result, row.old_ref, row.new_ref, row.old_link, row.new_link]],
+    terminal() {
+      if (result === 'restored')
+        return [`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`];
+      if (result === 'kept') return [`= ${title}: ${t('backup.kept')}`];
+      const remark = t(now ? 'backup.files_only' : old?.is_public ? 'saber.public' : 'saber.private');
+      return result === 'planned' ? [`+ ${title} (${remark})`] : [];
+    },
+  });
 }
 
 function summarise({ options, output, t }: Restoration, results: RestoreResult[]): void {

@@ -3,7 +3,6 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { verifyBackup } from '../../../features/backup/verify.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { progressLine } from '../../progress.js';
 
 export async function verify({ args, host, output, words, t, isSlow }: Invocation): Promise<ExitCode> {
@@ -20,16 +19,14 @@ export async function verify({ args, host, output, words, t, isSlow }: Invocatio
     await output.done(t('backup.intact', { items, files }), document);
     return EXIT.done;
   }
-  if (output.mode.json) await output.json(document);
-  else {
-    await output.lines(
-      problems.map(({ kind, path }) =>
-        output.isTerminal
-          ? `${output.style.bad('✗')} ${safeLine(path)}: ${t(`backup.problem.${kind}`)}`
-          : tabSeparated([kind, path]),
+  await output.print({
+    json: () => document,
+    pipe: () => problems.map(({ kind, path }) => [kind, path]),
+    terminal: () =>
+      problems.map(
+        ({ kind, path }) => `${output.style.bad('✗')} ${safeLine(path)}: ${t(`backup.problem.${kind}`)}`,
       ),
-    );
-    output.say(t('backup.problems', { count: problems.length }));
-  }
+  });
+  if (output.format !== 'json') output.say(t('backup.problems', { count: problems.length }));
   return EXIT.failed;
 }

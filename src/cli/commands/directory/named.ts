@@ -11,7 +11,6 @@ import {
 import { namedRows, visibilityOf } from '../../../present/directory/directory.js';
 import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';
-import { tabSeparated } from '../../output.js';
 import type { NAMED_EDIT_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './editing.js';
 
@@ -60,7 +59,7 @@ export async function create(
   const { record, notStored } = await createNamed(await invocation.connection(), kind, fields);
   warnOfUnstored(invocation, notStored);
   await output.done(t(`directory.${kind}.created`, { name: record.name }), recordJson(record));
-  if (!output.mode.json && !output.isTerminal) await output.lines([tabSeparated([record.smid])]);
+  await output.print({ pipe: () => [[record.smid]] });
 }
 
 export async function edit(

@@ -20,8 +20,6 @@ import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
-import { JsonList } from '../../json-list.js';
-import { tabSeparated } from '../../output.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { DOWNLOAD_OPTIONS } from './definitions.js';
 
@@ -40,7 +38,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     isComplete,
   } = await selectMany(connection, { ...selection, mustBeLive: options.site });
   if (!isComplete) output.warn(t('search.incomplete'));
-  if (!output.mode.json) missing.forEach(({ failure }) => output.fail(failure));
+  for (const { failure } of missing) output.failResult(failure);
 
   offerLooseMatches(invocation, connection, selection.queries ?? [], chosen.length + missing.length);
 
@@ -57,7 +55,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     parallel: readsAtOnce(connection),
     onResult: (result) => printResult(invocation, folder, result),
   });
-  if (!output.mode.json) summarise(invocation, outcome, missing.length);
+  summarise(invocation, outcome, missing.length);
   warnOf(invocation, outcome);
 
   const hasSite = options.site && !isDryRun && chosen.length > 0;
@@ -79,17 +77,14 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     (await (await import('../../../features/download/site-pages.js')).holdsSite(outcome.folder));
   if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
 
-  if (output.mode.json) {
-    const json = new JsonList();
-    for (const result of outcome.results) json.add(resultJson(result, folder, words));
-    for (const { ref, failure } of missing)
-      json.add({ ref, result: 'failed', ...reasonJson(failure, words) });
-    await json.print(output, 'results', {
-      folder: outcome.folder,
-      index: outcome.index ?? null,
-      site: site?.index,
-    });
-  }
+  await output.jsonList(
+    [...outcome.results, ...missing],
+    (each) =>
+      'result' in each
+        ? resultJson(each, folder, words)
+        : { ref: each.ref, result: 'failed', ...reasonJson(each.failure, words) },
+    (results) => ({ results, folder: outcome.folder, index: outcome.index ?? null, site: site?.index }),
+  );
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
   return hasFailed || !isComplete || isStale || site?.strangers.length ? EXIT.partial : EXIT.done;
 }
@@ -124,23 +119,16 @@ async function printResult(
   result: DownloadResult,
 ): Promise<void> {
   const { item } = result;
-  if (output.mode.json) return;
-  if (result.result === 'failed') {
-    const { message, next } = explain(result.failure, words);
-    output.aside(
-      `${output.errorStyle.bad('✗')} ${safeLine(result.name ?? titleOf(item, words))}: ${message}\n  ${next}`,
-    );
-  }
+  if (result.result === 'failed') output.failResult(result.failure, result.name ?? titleOf(item, words));
   if (result.result === 'ignored') output.note(t('download.no_files', { title: titleOf(item, words) }));
-  if (output.mode.quiet) return;
-  if (!output.isTerminal) {
-    const path = result.result !== 'failed' && 'name' in result ? join(folder, result.name) : '';
-    await output.lines([tabSeparated([result.result, path, item.ref])]);
-  } else if (result.result === 'downloaded') {
-    await output.lines([`${output.style.good('✓')} ${safeLine(result.name)}`]);
-  } else if (result.result === 'planned') {
-    await output.lines([`${output.style.dim('+')} ${safeLine(result.name)}`]);
-  }
+  const name = result.result !== 'failed' && 'name' in result ? result.name : undefined;
+  await output.result({
+    pipe: () => [[result.result, name === undefined ? '' : join(folder, name), item.ref]],
+    terminal() {
+      if (result.result === 'downloaded') return [`${output.style.good('✓')} ${safeLine(result.name)}`];
+      return result.result === 'planned' ? [`${output.style.dim('+')} ${safeLine(result.name)}`] : [];
+    },
+  });
 }
 
 function resultJson(result: DownloadResult, folder: string, words: Words): JsonObject {

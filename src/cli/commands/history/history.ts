@@ -19,7 +19,7 @@ import {
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
+import type { PipeRow } from '../../printer.js';
 import { confirm } from '../../prompt.js';
 import type { HISTORY_OPTIONS } from './definitions.js';
 
@@ -27,7 +27,7 @@ const ROWS_ON_A_TERMINAL = 20;
 
 export async function list(invocation: Invocation<typeof HISTORY_OPTIONS>): Promise<void> {
   const { options, output, words, t } = invocation;
-  const isForEyes = output.isTerminal && !output.mode.json;
+  const isForEyes = output.format === 'terminal';
   const limit = options.limit ?? (isForEyes && !options.since ? ROWS_ON_A_TERMINAL : Infinity);
   const found = listHistory(await invocation.connection(), {
     since: options.since ? new Date(options.since) : undefined,
@@ -73,7 +73,7 @@ export async function show(invocation: Invocation): Promise<void> {
   const connection = await invocation.connection();
   const action = showAction(connection, args[0] ?? '');
   if (action.kind === 'import') {
-    if (!output.mode.json)
+    if (output.format !== 'json')
       return (await import('../upload/imports.js')).show({ ...invocation, args: [action.id] });
     const files = showImport(connection, action.id).files.map(({ file, item }) => ({
       path: file.path,
@@ -82,38 +82,40 @@ export async function show(invocation: Invocation): Promise<void> {
     return output.json({ ...actionJson(action, words), files });
   }
   const { writes, outcomes } = action;
-  if (output.mode.json) {
-    return output.json({
-      ...actionJson(action, words),
-      writes: writes.map((write) => writeJson(write, words)),
-      outcomes: outcomes.map(({ subject, failure }) => ({
-        subject,
-        error: failure ? errorOf(failure, words) : null,
-      })),
-    });
-  }
+
   const reasons = outcomes.map(({ subject, failure }) => ({
     subject,
     result: failure ? ('failed' as const) : ('done' as const),
     reason: failure ? Object.values(explain(failure, words)).join(' ') : '',
   }));
-  if (!output.isTerminal) {
-    const rows = reasons.map(({ subject, result, reason }) => ['', subject, result, '', '', '', reason]);
-    return output.lines([...writes.flatMap((write) => writeRows(write, words)), ...rows.map(tabSeparated)]);
-  }
-  const lines = [
+
+  const lines = (): string[] => [
     ...writes.flatMap((write) => writeLines(write, words)),
     ...reasons.flatMap(({ subject, result, reason }) => [
       `${safeLine(subject || action.command)} (${words.t(`history.result.${result}`)})`,
       ...(reason ? [`  ${reason}`] : []),
     ]),
   ];
-  // What matters most comes last, where a long list cannot push it off the screen.
-  await output.lines([
-    ...fitted(invocation, lines),
-    '',
-    ...detailLines(actionRows(action, words), output.width, output.style),
-  ]);
+  await output.print({
+    json: () => ({
+      ...actionJson(action, words),
+      writes: writes.map((write) => writeJson(write, words)),
+      outcomes: outcomes.map(({ subject, failure }) => ({
+        subject,
+        error: failure ? errorOf(failure, words) : null,
+      })),
+    }),
+    pipe: () => [
+      ...writes.flatMap((write) => writeRows(write, words)),
+      ...reasons.map(({ subject, result, reason }) => ['', subject, result, '', '', '', reason]),
+    ],
+    // What matters most comes last, where a long list cannot push it off the screen.
+    terminal: () => [
+      ...fitted(invocation, lines()),
+      '',
+      ...detailLines(actionRows(action, words), output.width, output.style),
+    ],
+  });
 }
 
 export async function clear(invocation: Invocation): Promise<void> {
@@ -133,18 +135,17 @@ export function fitted({ output }: Invocation, lines: string[]): string[] {
 }
 
 /** For a pipe: ref, subject, result, part, before, after, reason. */
-export function writeRows(write: PastWrite, words: Words): string[] {
+export function writeRows(write: PastWrite, words: Words): PipeRow[] {
   const { change, result, failure } = write;
   const steps = stepsOf(write).map(({ part, before, after }) => [part, valueText(before), valueText(after)]);
-  return (steps.length > 0 ? steps : [['', '', '']]).map((step) =>
-    tabSeparated([
-      refIn(write),
-      subjectOf(change),
-      result,
-      ...step,
-      failure && explain(failure, words).message,
-    ]),
-  );
+  const reason = failure && explain(failure, words).message;
+  return (steps.length > 0 ? steps : [['', '', '']]).map((step) => [
+    refIn(write),
+    subjectOf(change),
+    result,
+    ...step,
+    reason,
+  ]);
 }
 
 export function writeJson(write: PastWrite, words: Words): JsonObject {

@@ -17,7 +17,6 @@ import {
   writeLines,
 } from '../../../present/history/history.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import { keepOptions } from '../items/delete.js';
 import { firstFew } from '../items/many.js';
@@ -44,7 +43,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   }
 
   await requireLogin(connection);
-  if (output.isTerminal && !output.mode.json && !options.yes) await showPlan(invocation, action);
+  if (output.format === 'terminal' && !options.yes) await showPlan(invocation, action);
   const isImport = action.kind === 'import';
   await confirm(invocation, told(t(isImport ? 'undo.confirm_import' : 'undo.confirm', facts)));
   if (options.yes) output.note(told(t('undo.starting', facts)));
@@ -55,8 +54,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     const text = undoText(each, words);
     if (isIncomplete(each)) output.warn(text);
     else if (text) output.note(text);
-    if (!output.mode.json && !output.isTerminal)
-      await output.lines([tabSeparated([each.recreated?.ref ?? each.ref, each.result, each.subject, text])]);
+    await output.print({ pipe: () => [[each.recreated?.ref ?? each.ref, each.result, each.subject, text]] });
   }
   try {
     await undoAction(connection, id, { ...keepOptions(invocation), force: options.force, onResult });
@@ -65,21 +63,12 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     throw error;
   }
 
-  if (output.mode.json) {
-    const entries = results.map((each) => {
-      const { ref = null, subject, result, left = [], lost = [], recreated } = each;
-      return {
-        ref,
-        subject,
-        result,
-        left,
-        lost,
-        new_ref: recreated?.ref ?? null,
-        message: undoText(each, words) || null,
-      };
-    });
-    await output.json({ id, command, results: entries });
-  }
+  const entryOf = (each: UndoResult): object => {
+    const { ref = null, subject, result, left = [], lost = [], recreated } = each;
+    const message = undoText(each, words) || null;
+    return { ref, subject, result, left, lost, new_ref: recreated?.ref ?? null, message };
+  };
+  await output.print({ json: () => ({ id, command, results: results.map(entryOf) }) });
   output.note(undoSummary(results, words));
   return results.some(isIncomplete) ? EXIT.partial : EXIT.done;
 }
@@ -88,10 +77,12 @@ async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: Act
   const { output, words } = invocation;
   const { id, command } = action;
   const writes = writesToUndo(action);
-  if (output.mode.json)
-    return output.json({ id, command, writes: writes.map((write) => writeJson(write, words)) });
-  if (action.kind === 'import' && invocation.options.dryRun)
+  if (output.format !== 'json' && action.kind === 'import' && invocation.options.dryRun)
     return (await import('../upload/imports.js')).show({ ...invocation, args: [id] });
-  if (!output.isTerminal) return output.lines(writes.flatMap((write) => writeRows(write, words)));
-  await firstFew(invocation, writes, (write) => fitted(invocation, writeLines(write, words, true)));
+  await output.print({
+    json: () => ({ id, command, writes: writes.map((write) => writeJson(write, words)) }),
+    pipe: () => writes.flatMap((write) => writeRows(write, words)),
+    terminal: () =>
+      firstFew(invocation, writes, (write) => fitted(invocation, writeLines(write, words, true))),
+  });
 }

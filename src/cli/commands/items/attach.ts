@@ -20,7 +20,7 @@ export function attach(kind: SaberKind): Action {
           output.note(
             t(each.result === 'attached' ? 'item.attached' : 'item.already_attached', { name: each.name }),
           );
-        else if (!output.mode.json) output.fail(each.failure);
+        else output.failResult(each.failure);
       },
     });
     const latest = attached.findLast((each) => each.result !== 'failed')?.item ?? item;
@@ -29,7 +29,7 @@ export function attach(kind: SaberKind): Action {
         ? { path, result: each.result, reason: explain(each.failure, words).message }
         : { path, result: each.result, name: each.name },
     );
-    if (output.mode.json) await output.json({ ...saberJson(latest), results });
+    await output.print({ json: () => ({ ...saberJson(latest), results }) });
     return results.some(({ result }) => result === 'failed') ? EXIT.partial : EXIT.done;
   };
 }

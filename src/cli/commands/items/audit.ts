@@ -8,7 +8,7 @@ import { findingText, itemsToMend, mendingCommand } from '../../../present/items
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
+import type { PipeRow } from '../../printer.js';
 import { selectionFrom } from '../../selection.js';
 import { someOf } from '../../some-of.js';
 import type { AUDIT_OPTIONS } from './definitions.js';
@@ -19,7 +19,7 @@ const IN_THE_BYTES = ['location', 'missing_file', 'damaged'];
 type Auditing = Invocation<typeof AUDIT_OPTIONS>;
 
 export async function audit(invocation: Auditing): Promise<ExitCode> {
-  const { options, output, words, t } = invocation;
+  const { options, output, t } = invocation;
   if (!options.files && (options.sample || IN_THE_BYTES.includes(options.only ?? '')))
     throw new Failure('flag_missing', { flag: '--files' });
   const connection = await invocation.connection();
@@ -33,30 +33,20 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
 
   // Piped to `edit`, such a list would overwrite one field on the items that lack only another.
   const fields = new Set(findings.flatMap((finding) => ('field' in finding ? finding.field : [])));
-  if (options.only && !options.missing && fields.size > 1 && !output.isTerminal && !output.mode.json)
+  if (options.only && !options.missing && fields.size > 1 && output.format === 'pipe')
     throw new Failure('flag_missing', { flag: '--missing' });
 
-  if (output.mode.json) {
-    await output.json({ findings: findings.map((finding) => findingJson(invocation, finding)) });
-  } else if (output.isTerminal) {
-    await output.lines(findings.flatMap((finding) => findingLines(invocation, finding)));
-  } else {
-    for (const finding of findings) {
-      const message = findingText(finding, words);
-      const detail = 'field' in finding ? finding.field : '';
-      await output.lines(
-        itemsToMend(finding).map(({ ref, kind, title }) =>
-          tabSeparated([ref, finding.kind, kind, detail, title, message]),
-        ),
-      );
-    }
-  }
+  await output.print({
+    json: () => ({ findings: findings.map((finding) => findingJson(invocation, finding)) }),
+    terminal: () => findings.flatMap((finding) => findingLines(invocation, finding)),
+  });
+  // A finding at a time, since one may name every item of the mucua.
+  for (const finding of findings) await output.print({ pipe: () => findingRows(invocation, finding) });
   summarize(invocation, report, findings.length);
   const { placed = [] } = report;
   if (options.only === 'location' && placed.length > 0)
     output.warn(t('audit.placed', { count: placed.length, names: someOf(placed) }));
-  if (options.only && !options.blog && !output.isTerminal && !output.mode.json)
-    warnOfArtigos(invocation, findings);
+  if (options.only && !options.blog && output.format === 'pipe') warnOfArtigos(invocation, findings);
   if (!connection.session.username && !connection.host.env.BBX_TOKEN) output.note(t('audit.as_visitor'));
   if (output.isTerminal && findings.length > 0) output.note(t('audit.how_to_pipe'));
 
@@ -97,6 +87,19 @@ function findingJson({ words }: Auditing, finding: Finding): unknown {
     ...facts,
     mend: { command: mendingCommand(finding), refs: itemsToMend(finding).map(({ ref }) => ref) },
   };
+}
+
+function findingRows({ words }: Auditing, finding: Finding): PipeRow[] {
+  const message = findingText(finding, words);
+  const detail = 'field' in finding ? finding.field : '';
+  return itemsToMend(finding).map(({ ref, kind, title }) => [
+    ref,
+    finding.kind,
+    kind,
+    detail,
+    title,
+    message,
+  ]);
 }
 
 function findingLines({ output, words, options, t }: Auditing, finding: Finding): string[] {

@@ -11,7 +11,6 @@ import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import type { DELETE_OPTIONS, KEEP_OPTIONS } from './definitions.js';
 import { itemToChange } from './edit.js';
@@ -77,16 +76,17 @@ async function removeOne(invocation: Keeping, kind: SaberKind): Promise<ExitCode
 async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: SaberKind): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
   const { connection, items, missing } = await manyToChange(invocation, kind);
-  const isPiped = !output.isTerminal && !output.mode.json;
   const line = (item: Saber): string[] => [
     truncate(
       safeLine(`${item.smid}  ${titleOf(item, words)} (${t('many.files', { count: item.content.length })})`),
       output.width,
     ),
   ];
-  if (output.isTerminal && !output.mode.json) await firstFew(invocation, items, line);
-  if (isPiped && !(options.yes && !options.dryRun))
-    await output.lines(items.map(({ ref, title }) => tabSeparated([ref, 'planned', title, ''])));
+  await output.print({
+    pipe: () =>
+      options.yes && !options.dryRun ? [] : items.map(({ ref, title }) => [ref, 'planned', title, '']),
+    terminal: () => firstFew(invocation, items, line),
+  });
 
   const ended = new Map<Saber, Deletion>();
   const resultOf = (item: Saber): Deletion['result'] | 'planned' => ended.get(item)?.result ?? 'planned';
@@ -102,7 +102,7 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
     ended.set(item, deletion);
     const reason = failure && Object.values(explain(failure, words)).join(' ');
     if (reason) output.warn(t('many.item_failed', { ref: item.ref, reason }));
-    if (isPiped) await output.lines([tabSeparated([item.ref, result, item.title, reason])]);
+    await output.print({ pipe: () => [[item.ref, result, item.title, reason]] });
   }
 
   let id: string | undefined;
@@ -115,16 +115,14 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
     }));
   }
 
-  if (output.mode.json) {
-    const results = [
-      ...items.map((item) => ({
-        ...resultJson(item, resultOf(item), ended.get(item)?.failure, words),
-        kept: ended.get(item)?.kept ?? null,
-      })),
-      ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), kept: null })),
-    ];
-    await output.json({ results, history: id ?? null });
-  }
+  const results = (): object[] => [
+    ...items.map((item) => ({
+      ...resultJson(item, resultOf(item), ended.get(item)?.failure, words),
+      kept: ended.get(item)?.kept ?? null,
+    })),
+    ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), kept: null })),
+  ];
+  await output.print({ json: () => ({ results: results(), history: id ?? null }) });
   output.note(summary());
   if (countOf('deleted') > 0 && !options.noKeep) noteWayBack(invocation, id);
   return countOf('failed') > 0 ? EXIT.partial : EXIT.done;

@@ -16,7 +16,6 @@ import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { changeLines } from '../../../present/items/sheet-edit.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import type { DRY_RUN_OPTION, RENAME_OPTIONS } from './definitions.js';
 import { firstFew, type Many, manyToChange, noteWayBack, resultJson } from './many.js';
@@ -80,16 +79,14 @@ async function carryOut(
     }));
   }
 
-  if (output.mode.json) {
-    const results = [
-      ...edits().map(({ item, result, failure, differences }) => ({
-        ...resultJson(item, result, failure, words),
-        changes: differences.map(({ field, ...values }) => ({ field: headerOf(field), ...values })),
-      })),
-      ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), changes: [] })),
-    ];
-    await output.json({ results, history: id ?? null });
-  }
+  const results = (): object[] => [
+    ...edits().map(({ item, result, failure, differences }) => ({
+      ...resultJson(item, result, failure, words),
+      changes: differences.map(({ field, ...values }) => ({ field: headerOf(field), ...values })),
+    })),
+    ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), changes: [] })),
+  ];
+  await output.print({ json: () => ({ results: results(), history: id ?? null }) });
   output.note(summary());
   if (countOf('updated') > 0) noteWayBack(invocation, id);
   return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
@@ -97,14 +94,15 @@ async function carryOut(
 
 async function showPlan(invocation: Editing, planned: ItemEdit[]): Promise<void> {
   const { output, words } = invocation;
-  if (output.mode.json || (output.mode.quiet && !invocation.options.dryRun && invocation.options.yes)) return;
-  if (output.isTerminal)
-    return firstFew(invocation, planned, ({ item, differences }) =>
-      changeLines(titleOf(item, words), differences, output.width, output.style, words),
-    );
-  await output.lines(
-    planned.flatMap(({ item, differences }) =>
-      differences.map(({ field, before, after }) => tabSeparated([item.ref, headerOf(field), before, after])),
-    ),
-  );
+  if (output.isQuiet && !invocation.options.dryRun && invocation.options.yes) return;
+  await output.print({
+    pipe: () =>
+      planned.flatMap(({ item, differences }) =>
+        differences.map(({ field, before, after }) => [item.ref, headerOf(field), before, after]),
+      ),
+    terminal: () =>
+      firstFew(invocation, planned, ({ item, differences }) =>
+        changeLines(titleOf(item, words), differences, output.width, output.style, words),
+      ),
+  });
 }

@@ -14,7 +14,6 @@ import { differenceLines, editReason } from '../../../present/items/sheet-edit.j
 import { atRow, sheetWarnings } from '../../../present/upload/sheet.js';
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 import { noteWayBack } from './many.js';
@@ -38,7 +37,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
   if (isSent) await confirm(invocation, t('sheet.edit.confirm', { count: planned }));
   const { edits, actionId } = isSent ? await send(invocation, connection, plan) : { edits: plan.edits };
 
-  if (output.mode.json) await output.json({ results: edits.map((edit) => editJson(edit, words)) });
+  await output.print({ json: () => ({ results: edits.map((edit) => editJson(edit, words)) }) });
   output.note(summary(edits, words));
   if (counted(edits, 'updated') > 0) noteWayBack(invocation, actionId);
   return counted(edits, 'failed') > 0 ? EXIT.partial : EXIT.done;
@@ -47,14 +46,18 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
 async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetEdit): Promise<void> {
   const { output, words, t } = invocation;
   for (const edit of edits) {
-    if (edit.result !== 'planned' || output.mode.json) continue;
-    await output.lines(
-      output.isTerminal
-        ? [...differenceLines(edit, output.width, output.style, words), '']
-        : edit.differences.map(({ field, before, after }) =>
-            tabSeparated([edit.row, edit.ref, headerOf(field), before, after]),
-          ),
-    );
+    if (edit.result !== 'planned') continue;
+    await output.print({
+      pipe: () =>
+        edit.differences.map(({ field, before, after }) => [
+          edit.row,
+          edit.ref,
+          headerOf(field),
+          before,
+          after,
+        ]),
+      terminal: () => [...differenceLines(edit, output.width, output.style, words), ''],
+    });
   }
   for (const warning of sheetWarnings(sheet, words)) output.warn(warning);
   // An old export still says "public" of an item that has been hidden since.

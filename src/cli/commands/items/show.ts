@@ -41,7 +41,7 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
   const link = webPageOf(item, listed, connection.site, words.locale);
   const rows = [...saberRows(item, listed, words), ...fileRows(item, item.content, words)];
   const picture = options.picture ? await thumbnailLines(invocation, connection, item) : [];
-  if (output.mode.json || !output.isTerminal) {
+  if (output.format !== 'terminal') {
     const heading: DetailRow[] = [
       [t('field.title'), item.title],
       [t('field.description'), item.description],
@@ -70,7 +70,7 @@ export async function showArtigo(invocation: Invocation): Promise<void> {
     !connection.choices.offline &&
     (await readText(offlineOnly(connection), item).catch(onFailure(['not_copied'], undefined)));
   const article = kept || (await awaitMucua(connection, readText(connection, item)));
-  if (output.mode.json) return output.json({ ...saberJson(item), ...article });
+  if (output.format === 'json') return output.json({ ...saberJson(item), ...article });
   // Tabs are harmless, and mean something in Markdown.
   if (!output.isTerminal) return output.write(article.text.split('\t').map(safeText).join('\t'));
 
@@ -139,7 +139,7 @@ export function whereis(kind: SaberKind): Action {
     const connection = await invocation.connection();
     const item = await lookUp(connection, args[0] ?? '', kind);
     const files = await copiesOf(connection, item);
-    if (output.mode.json) return output.json({ items: files });
+    if (output.format === 'json') return output.json({ items: files });
     await output.list({
       rows: files.flatMap((each) => holdersOf(each, words).map((holder) => ({ file: each.file, ...holder }))),
       columns: [
@@ -166,8 +166,7 @@ export function open(kind: SaberKind): Action {
     const item = await lookUpToShow(connection, args[0] ?? '', kind);
     const link = webPageOf(item, await directoryWithNames(connection, item), connection.site, words.locale);
     const opened = await openOnDesktop(host, link);
-    if (output.mode.json) return output.json({ link, opened });
     if (!opened && output.isTerminal) output.note(t('item.no_browser'));
-    await output.lines([safeLine(link)]);
+    await output.text(safeLine(link), { link, opened });
   };
 }

@@ -52,7 +52,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
     output.warn(t('failure.fields_not_stored', { fields: labelsOf(unstored, words).join(', ') }));
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
   await output.done(message, saberJson(item));
-  if (!output.mode.json) await output.lines([safeLine(item.ref)]);
+  await output.text(safeLine(item.ref));
 }
 
 export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIONS>): Promise<ExitCode> {

@@ -43,7 +43,7 @@ export async function askedLayers(invocation: Invocation): Promise<{ layers: Lay
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
   // What a script gets must not depend on the speed of the link.
-  const mostSeconds = output.isTerminal && !output.mode.json ? MAP_WAIT_SECONDS : undefined;
+  const mostSeconds = output.format === 'terminal' ? MAP_WAIT_SECONDS : undefined;
   const map =
     args.length > 0
       ? { layers: await awaitMucua(connection, namedLayers(connection, args)), missing: [] }

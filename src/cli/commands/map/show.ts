@@ -51,15 +51,16 @@ export async function show(invocation: Invocation<typeof MAP_SHOW_OPTIONS>): Pro
     style,
   );
 
-  if (!output.mode.json) await output.lines([...drawing, ...below]);
+  await output.text([...drawing, ...below].join('\n'));
   for (const problem of problems) output.warn(problem);
-  if (!output.mode.json) return;
   const [longitude, latitude] = unproject(view.center);
-  await output.json({
-    items: asked.map(layerJson),
-    center: { latitude, longitude },
-    feature: chosen?.feature.properties ?? null,
-    drawing: drawing.map((line) => stripVTControlCharacters(line)),
+  await output.print({
+    json: () => ({
+      items: asked.map(layerJson),
+      center: { latitude, longitude },
+      feature: chosen?.feature.properties ?? null,
+      drawing: drawing.map((line) => stripVTControlCharacters(line)),
+    }),
   });
 }
 

@@ -2,10 +2,10 @@ import type { CensusSummary } from '../../../domain/census.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { type CountedFile, takeCensus } from '../../../features/network/copies.js';
 import { errorOf } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
 import { censusLines, countText, holdersText } from '../../../present/network/census.js';
 import type { Invocation } from '../../invocation.js';
-import { printJsonList } from '../../json-list.js';
-import { tabSeparated } from '../../output.js';
+import type { Listing, PipeRow } from '../../printer.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { COPIES_OPTIONS } from './definitions.js';
 
@@ -17,30 +17,25 @@ export async function copies(invocation: Invocation<typeof COPIES_OPTIONS>): Pro
   const { args, options, output, host, words, t } = invocation;
   const connection = await invocation.connection();
   const isNarrowed = args.length > 0 || hasFilters(invocation);
-  const isStreamed = !output.mode.json && !output.isTerminal;
-  const rows: Row[] = [];
+  const list = output.stream(listingOf(words));
   const census = await takeCensus(connection, {
     selection: isNarrowed ? await selectionFrom(invocation, connection, { bothKinds: true }) : undefined,
     fewerThan: options.fewerThan,
     onlyHere: options.onlyHere,
-    onFiles(files) {
-      const fresh = files.map(({ item: { ref, title, smid }, ...file }) => ({ ...file, ref, title, smid }));
-      return isStreamed ? output.lines(fresh.map(fieldsOf).map(tabSeparated)) : rows.push(...fresh);
-    },
+    onFiles: (files) =>
+      list.add(files.map(({ item: { ref, title, smid }, ...file }) => ({ ...file, ref, title, smid }))),
   });
   const { summary, failures, isComplete } = census;
 
-  if (output.mode.json) {
-    await printJsonList(output, ['items', rows], jsonOf, {
-      summary: censusJson(summary),
-      failures: failures.map(({ ref, failure }) => ({ ref, error: errorOf(failure, words) })),
-    });
-  } else {
-    if (output.isTerminal && summary.files > 0) await showTable(invocation, rows);
-    if (output.isTerminal || host.stderr.isTTY)
-      output.note([...censusLines(summary, words), t('copies.fresh')].join('\n'));
-    for (const { failure } of failures.slice(0, MOST_FAILURES_SHOWN)) output.fail(failure);
-  }
+  const count = await list.end((items) => ({
+    items,
+    summary: censusJson(summary),
+    failures: failures.map(({ ref, failure }) => ({ ref, error: errorOf(failure, words) })),
+  }));
+  if (output.isTerminal && summary.files > 0 && count === 0) output.note(t('copies.none_rare'));
+  if (output.isTerminal || host.stderr.isTTY)
+    output.note([...censusLines(summary, words), t('copies.fresh')].join('\n'));
+  for (const { failure } of failures.slice(0, MOST_FAILURES_SHOWN)) output.failResult(failure);
   if (summary.unknown > 0) output.warn(t('monitor.concern.uncounted', { count: summary.unknown }));
   if (census.asVisitor) output.warn(t('copies.visitor'));
   if (!isComplete) output.warn(t('search.incomplete'));
@@ -48,10 +43,11 @@ export async function copies(invocation: Invocation<typeof COPIES_OPTIONS>): Pro
   return failures.length > 0 || !isComplete ? EXIT.partial : EXIT.done;
 }
 
-async function showTable({ output, words, t }: Invocation, rows: Row[]): Promise<void> {
-  await output.list({
+function listingOf(words: Words): Listing<Row> {
+  const { t } = words;
+  return {
     // The rarest come last, beside the summary, where a long table leaves the reader.
-    rows: rows.toSorted((first, second) => rankOf(second) - rankOf(first)),
+    arrange: (rows) => rows.toSorted((first, second) => rankOf(second) - rankOf(first)),
     columns: [
       { header: t('field.title'), value: ({ title }) => title, flexible: true },
       { header: t('copies.copies'), value: (row) => countText(row, words), alignRight: true },
@@ -60,15 +56,15 @@ async function showTable({ output, words, t }: Invocation, rows: Row[]): Promise
       { header: t('field.smid'), value: ({ smid }) => smid, optional: true, dim: true },
     ],
     fields: fieldsOf,
-    empty: t('copies.none_rare'),
-  });
+    json: jsonOf,
+  };
 }
 
 function rankOf({ kept, copies: count }: Row): number {
   return kept === 'git' ? Number.MAX_SAFE_INTEGER : (count ?? -1);
 }
 
-function fieldsOf({ ref, title, file, copies: count, kept, here, holders }: Row): (string | number | null)[] {
+function fieldsOf({ ref, title, file, copies: count, kept, here, holders }: Row): PipeRow {
   return [ref, title, file, count ?? kept, here ? 'here' : 'remote', holders.join(', ')];
 }
 

@@ -11,8 +11,7 @@ import { canPrompt, confirm, readStandardInput } from '../../prompt.js';
 export async function show(invocation: Invocation): Promise<void> {
   const { output, t } = invocation;
   const key = await ownKey(await invocation.connection());
-  if (output.mode.json) return output.json(key);
-  await output.lines([safeLine(key.line)]);
+  await output.text(safeLine(key.line), key);
   output.note(`${t('keys.fingerprint')}: ${key.fingerprint}`);
 }
 
@@ -44,15 +43,9 @@ export async function add(invocation: Invocation): Promise<void> {
     if (canPrompt(invocation)) output.aside([heading, ...fresh.map(named)].join('\n'));
     await confirm(invocation, t('keys.confirm', { count: fresh.length }));
   }
-  await authorizeKeys(
-    connection,
-    fresh,
-    (key) => output.mode.json || output.done(t('keys.added', { key: named(key) }), undefined),
-  );
-  if (output.mode.json)
-    await output.json({
-      items: keys.map((key) => ({ ...key, result: fresh.includes(key) ? 'added' : 'skipped' })),
-    });
+  await authorizeKeys(connection, fresh, (key) => output.done(t('keys.added', { key: named(key) })));
+  const items = keys.map((key) => ({ ...key, result: fresh.includes(key) ? 'added' : 'skipped' }));
+  await output.print({ json: () => ({ items }) });
 }
 
 async function readKeys(invocation: Invocation): Promise<SshKey[]> {

@@ -13,7 +13,6 @@ import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
 import { invocationFor, noteUnusedLogin } from '../../other-profiles.js';
-import { tabSeparated } from '../../output.js';
 import { canPrompt, confirm } from '../../prompt.js';
 import type { LINK_OPTIONS } from './definitions.js';
 
@@ -48,9 +47,8 @@ export function compare(invocation: Invocation): Promise<ExitCode> {
   const { output, words } = invocation;
   return withPair(invocation, async (pair) => {
     const comparison = await compareMucuas(pair);
-    await (output.mode.json
-      ? output.json(comparisonJson(comparison, words))
-      : showComparison(invocation, comparison));
+    if (output.format === 'json') await output.json(comparisonJson(comparison, words));
+    else await showComparison(invocation, comparison);
     return areAlike(comparison) && comparison.problems.length === 0 ? EXIT.done : EXIT.failed;
   });
 }
@@ -128,24 +126,19 @@ export function link(invocation: Invocation<typeof LINK_OPTIONS>): Promise<ExitC
       : await linkMucuas(plan, onStep);
 
     const isLinked = comparison !== undefined && areAlike(comparison);
-    if (output.mode.json) {
-      const items = steps.map((step) => stepJson(step, words));
-      await output.json({
+    await output.print({
+      json: () => ({
         linked: isLinked,
-        items,
+        items: steps.map((step) => stepJson(step, words)),
         comparison: comparison ? comparisonJson(comparison, words) : null,
-      });
-    }
+      }),
+    });
     if (dryRun) return EXIT.done;
     if (!comparison) return tellMissing(invocation, steps);
     const [a, b] = invocation.args;
     const names = (galaxias: { name: string }[]): string => galaxias.map(({ name }) => name).join(', ');
     if (!isLinked) output.warn(t('link.differ', { a, b }));
-    else if (!output.mode.json)
-      await output.done(
-        t('link.done', { a, b, galaxias: names(plan.galaxias), count: comparison.same }),
-        undefined,
-      );
+    else await output.done(t('link.done', { a, b, galaxias: names(plan.galaxias), count: comparison.same }));
     if (plan.others.length > 0) output.note(t('link.others', { galaxias: names(plan.others) }));
     return isLinked ? EXIT.done : EXIT.failed;
   });
@@ -165,15 +158,14 @@ function stepLine(step: LinkStep, { t }: Words): string {
 }
 
 async function showStep({ output, words }: Invocation, step: LinkStep): Promise<void> {
-  if (output.mode.json) return;
-  if (!output.mode.quiet) {
-    const { from, to, kind, result, galaxia, fingerprint, uri } = stepJson(step, words);
-    const fields = [from, to, kind, result, galaxia, fingerprint ?? uri];
-    await output.lines([output.isTerminal ? stepLine(step, words) : tabSeparated(fields)]);
-  }
+  const { from, to, kind, result, galaxia, fingerprint, uri } = stepJson(step, words);
+  await output.result({
+    pipe: () => [[from, to, kind, result, galaxia, fingerprint ?? uri]],
+    terminal: () => [stepLine(step, words)],
+  });
   if (!step.failure) return;
   output.mucua = profileChangedBy(step);
-  output.fail(step.failure);
+  output.failResult(step.failure);
   output.mucua = undefined;
 }
 

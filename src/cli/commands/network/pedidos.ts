@@ -19,7 +19,6 @@ import { errorOf, explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { processingSummary } from '../../../present/network/sync.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { PEDIDOS_ADD_OPTIONS } from './definitions.js';
 
@@ -32,7 +31,7 @@ export async function list(invocation: Invocation): Promise<void> {
   } = invocation;
   const connection = await invocation.connection();
   const rows = await listPedidos(connection, await pedidoPlaces(connection));
-  const titles = output.isTerminal && !output.mode.json ? await titlesOf(connection, rows) : undefined;
+  const titles = output.format === 'terminal' ? await titlesOf(connection, rows) : undefined;
   await output.list({
     rows,
     columns: [
@@ -80,13 +79,11 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   const having = (result: CopyRequest['result']): CopyRequest[] =>
     results.filter((each) => each.result === result);
 
-  if (output.mode.json) {
-    const items = results.map(({ failure, ...result }) => ({
-      ...result,
-      reason: failure ? explain(failure, words).message : null,
-    }));
-    await output.json({ items });
-  }
+  const items = results.map(({ failure, ...result }) => ({
+    ...result,
+    reason: failure ? explain(failure, words).message : null,
+  }));
+  await output.print({ json: () => ({ items }) });
   if (results.length === 0)
     output.note(t(options.fewerThan ? 'pedidos.nothing_rare' : 'pedidos.nothing_missing'));
   if (results.length === 0 && options.search) output.note(t('search.exact_hint'));
@@ -120,11 +117,11 @@ async function showRequest(
   { output, t }: Invocation,
   { ref, title, result, failure }: CopyRequest,
 ): Promise<void> {
-  if (output.mode.json) return;
-  if (failure) output.fail(failure);
-  if (output.mode.quiet) return;
-  if (!output.isTerminal) await output.lines([tabSeparated([ref, result, title])]);
-  else if (result !== 'failed') await output.lines([t(`pedidos.result.${result}`, { title: title || ref })]);
+  if (failure) output.failResult(failure);
+  await output.result({
+    pipe: () => [[ref, result, title]],
+    terminal: () => (result === 'failed' ? [] : [t(`pedidos.result.${result}`, { title: title || ref })]),
+  });
 }
 
 export async function remove(invocation: Invocation): Promise<void> {
@@ -138,7 +135,7 @@ export async function remove(invocation: Invocation): Promise<void> {
 export async function process(invocation: Invocation): Promise<ExitCode> {
   const { output, words } = invocation;
   const processing = await processPedidos(await invocation.connection());
-  if (output.mode.json) await output.json(processingJson(processing, words));
+  if (output.format === 'json') await output.json(processingJson(processing, words));
   else await showProcessing(invocation, processing);
   return processing.failures.length > 0 ? EXIT.partial : EXIT.done;
 }
@@ -148,7 +145,7 @@ export async function showProcessing(
   processing: ProcessReport,
 ): Promise<void> {
   const summary = processingSummary(processing, words);
-  if (processing.failures.length === 0) return output.done(summary, undefined);
+  if (processing.failures.length === 0) return output.done(summary);
   for (const { failure } of processing.failures) output.fail(failure);
   output.warn(summary);
 }

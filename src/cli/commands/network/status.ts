@@ -8,7 +8,7 @@ import { nagiosReport, prometheusLines, type Reading } from '../../../present/ne
 import { concernText, statusRows } from '../../../present/network/status.js';
 import type { Invocation } from '../../invocation.js';
 import { backedUpProfiles, everyProfile, invocationFor } from '../../other-profiles.js';
-import { tabSeparated } from '../../output.js';
+import type { PipeRow } from '../../printer.js';
 import { censusJson } from './copies.js';
 import type { STATUS_OPTIONS } from './definitions.js';
 
@@ -21,12 +21,14 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   const found = await readStatus(connection, limitsOf(invocation, connection.target));
   const server = connection.site;
 
-  if (output.mode.json || (output.isTerminal && !output.mode.quiet))
-    await output.details(statusRows(found, server, words), jsonOf(found, server, words));
-  else if (!output.mode.quiet) await output.lines(linesOf(found, server));
+  await output.print({ json: () => jsonOf(found, server, words) });
+  await output.result({
+    pipe: () => pipeRows(found, server),
+    terminal: () => output.details(statusRows(found, server, words)),
+  });
   if (found.failure) output.fail(found.failure);
   for (const concern of found.concerns)
-    if (concern.level === 'fail' || !output.mode.quiet) output.warn(concernText(concern, words));
+    if (concern.level === 'fail' || !output.isQuiet) output.warn(concernText(concern, words));
   return found.isHealthy ? EXIT.done : EXIT.failed;
 }
 
@@ -61,7 +63,7 @@ function limitsOf(invocation: StatusInvocation, target: Target | undefined): Age
   return isBackedUp ? options : { ...options, maxBackupAge: undefined };
 }
 
-function linesOf(found: Status, server: string): string[] {
+function pipeRows(found: Status, server: string): PipeRow[] {
   const { galaxias, census, lastBackup } = found;
   return [
     ['mucua', server, found.reachable ? 'reachable' : 'unreachable'],
@@ -78,7 +80,7 @@ function linesOf(found: Status, server: string): string[] {
     ['single_copies', census && census.none + census.one, census?.at],
     ['backup', lastBackup?.at, lastBackup && (lastBackup.isWhole ? 'whole' : 'partial')],
     ['failures', found.recentFailures.length],
-  ].map(tabSeparated);
+  ];
 }
 
 function jsonOf(found: Status, server: string, words: Words): object {

@@ -5,7 +5,6 @@ import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { syncSummary } from '../../../present/network/sync.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import type { SYNC_OPTIONS } from './definitions.js';
 import { processingJson, showProcessing } from './pedidos.js';
 
@@ -16,23 +15,20 @@ export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise
   if (options.galaxia && (options.all || args.length > 0)) output.warn(invocation.t('sync.galaxia_unused'));
   const request = { galaxias: options.all ? ('all' as const) : args, pedidos: options.pedidos };
   const connection = await invocation.connection();
-  const report = await syncGalaxias(
-    connection,
-    request,
-    (each) => output.mode.json || showOutcome(invocation, each),
-  );
+  const report = await syncGalaxias(connection, request, (each) => showOutcome(invocation, each));
   await finish(invocation, report);
   const failures = report.syncs.flatMap(({ failure }) => failure ?? []);
   const [first] = failures;
   if (first && failures.length === report.syncs.length) {
-    if (output.mode.json) output.fail(first);
+    if (output.format === 'json') output.fail(first);
     return first.exitCode;
   }
   return first || isFailure(report.pedidos) || report.pedidos?.failures.length ? EXIT.partial : EXIT.done;
 }
 
 function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): void {
-  if (!outcome.failure) return void output.done(syncSummary(outcome, words), undefined);
+  if (output.format === 'json') return;
+  if (!outcome.failure) return void output.done(syncSummary(outcome, words));
   if (outcome.result === 'failed') output.aside(t('sync.failed', { galaxia: outcome.galaxia.name }));
   output.fail(outcome.failure);
   if (outcome.failure.kind === 'server_error') output.aside(t('sync.check_neighbours'));
@@ -41,23 +37,14 @@ function showOutcome({ output, words, t }: Invocation, outcome: GalaxiaSync): vo
 async function finish(invocation: Invocation, { syncs, pedidos }: SyncReport): Promise<void> {
   const { output, words } = invocation;
   const items = syncs.map((outcome) => jsonOf(outcome, words));
-  if (output.mode.json) {
-    return output.json({
-      items,
-      pedidos: isFailure(pedidos)
-        ? { error: errorOf(pedidos, words) }
-        : pedidos
-          ? processingJson(pedidos, words)
-          : null,
-    });
-  }
-  if (!output.isTerminal && !output.mode.quiet) {
-    await output.lines(
-      items.map(({ slug, result, seconds, midias, artigos }) =>
-        tabSeparated([slug, result, seconds, midias, artigos]),
-      ),
-    );
-  }
+  const processed = isFailure(pedidos)
+    ? { error: errorOf(pedidos, words) }
+    : pedidos && processingJson(pedidos, words);
+  if (output.format === 'json') return output.json({ items, pedidos: processed ?? null });
+  await output.result({
+    pipe: () =>
+      items.map(({ slug, result, seconds, midias, artigos }) => [slug, result, seconds, midias, artigos]),
+  });
   if (isFailure(pedidos)) output.fail(pedidos);
   else if (pedidos) await showProcessing(invocation, pedidos);
 }

@@ -10,8 +10,7 @@ import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
-import { JsonList } from '../../json-list.js';
-import type { Listing } from '../../output.js';
+import type { Listing } from '../../printer.js';
 import { queryFrom } from '../../search-query.js';
 import type { SEARCH_OPTIONS, TAGS_OPTIONS } from './definitions.js';
 
@@ -45,16 +44,13 @@ export async function printPage(
   );
   if (ignoredFilter) output.warn(t('search.ignored_filter'));
   if (mayLackItems) output.warn(t('search.incomplete'));
-  if (output.mode.json) {
-    await output.json({ items: items.map(saberJson), item_count, page_count, source });
-    return { item_count, source };
-  }
 
   const isPastTheEnd = item_count > 0 && page > page_count;
   const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
-  await (printSheet ? printSheet(items) : output.list({ ...listingOf(items, words), empty }));
-  if (items.length === 0) return { item_count, source };
+  const document = (list: unknown): object => ({ items: list, item_count, page_count, source });
+  await (printSheet ? printSheet(items) : output.list({ ...listingOf(words), rows: items, empty }, document));
+  if (items.length === 0 || output.format === 'json') return { item_count, source };
   const position = t('search.position', { count: item_count, page, pages: page_count });
   const more = page < page_count ? ` ${t('search.more', { next: page + 1 })}` : '';
   if (output.isTerminal) output.note(output.errorStyle.dim(position + more));
@@ -70,22 +66,14 @@ async function printAll(
 ): Promise<Found> {
   const { output, words, t } = invocation;
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
-  // A pipe gets each page as it comes. A table needs every row, and JSON must be whole or absent.
-  const isStreamed = !output.mode.json && !output.isTerminal;
-  const held: Saber[] = [];
-  const json = new JsonList();
+  const list = output.stream(listingOf(words));
   const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
-    if (printSheet) await printSheet(items);
-    else if (output.mode.json) items.forEach((item) => json.add(saberJson(item)));
-    else if (!isStreamed) held.push(...items);
-    else if (items.length > 0) await output.list(listingOf(items, words));
+    await (printSheet ? printSheet(items) : list.add(items));
     return !output.isClosed;
   });
   if (!isComplete) output.warn(t('search.incomplete'));
   const rest = { item_count, page_count: Math.min(1, item_count), source };
-  if (printSheet) await printSheet([]);
-  else if (output.mode.json) await json.print(output, 'items', rest);
-  else if (!isStreamed || item_count === 0) await output.list(listingOf(held, words));
+  await (printSheet ? printSheet([]) : list.end((items) => ({ items, ...rest })));
   return { item_count, source };
 }
 
@@ -112,7 +100,7 @@ async function sheetPrinterIfAsked(
     : undefined;
 }
 
-function listingOf(rows: Saber[], words: Words): Listing<Saber> {
+function listingOf(words: Words): Listing<Saber> {
   const { t, format } = words;
   const title = (item: Saber): string =>
     [
@@ -123,7 +111,7 @@ function listingOf(rows: Saber[], words: Words): Listing<Saber> {
       .filter(Boolean)
       .join(' ');
   return {
-    rows,
+    json: saberJson,
     columns: [
       { header: t('field.smid'), value: (item) => item.smid, dim: true },
       { header: t('field.type'), value: (item) => t(`type.${item.type}`) },

@@ -62,13 +62,13 @@ async function print(
   call: string,
 ): Promise<void> {
   const { status, headers } = reply;
-  if (options.include && !output.mode.json) {
+  if (options.include && output.format !== 'json') {
     const lines = headers.map(
       ([name, value]) => `${output.style.dim(`${safeLine(name)}:`)} ${safeLine(value)}`,
     );
     await output.lines([`HTTP/1.1 ${status}`, ...lines, '']);
   }
-  if (!output.isTerminal && !output.mode.json) {
+  if (output.format === 'pipe') {
     for await (const chunk of reply.body) {
       await output.write(chunk);
       if (output.isClosed) break;
@@ -84,7 +84,7 @@ async function print(
   const json = parseJson(text);
   if (isTooDeep(json)) throw new Failure('too_deep', { what: call, limit: MAX_JSON_DEPTH });
   const body = json === undefined ? text || null : json;
-  if (output.mode.json)
+  if (output.format === 'json')
     return output.json(options.include ? { status, headers: Object.fromEntries(headers), body } : body);
   if (json !== undefined) return output.json(json);
   if (text) await output.lines([safeText(text).trimEnd()]);

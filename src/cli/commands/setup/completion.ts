@@ -16,5 +16,5 @@ export async function completion(invocation: Invocation<typeof COMPLETION_OPTION
   }
   const shell = chosen('SHELL', args[0] ?? '', ['bash', 'zsh', 'fish'] as const);
   const script = SCRIPTS[shell](completionTable(root, words));
-  await (output.mode.json ? output.json({ shell, script }) : output.write(script));
+  await (output.format === 'json' ? output.json({ shell, script }) : output.write(script));
 }

@@ -1,8 +1,8 @@
 import { parseLocale } from '../../../domain/locale.js';
 import { checkSettingName, readSettings, writeSetting } from '../../../features/setup/config.js';
 import { wordsFor } from '../../../present/i18n.js';
+import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 
 export async function get(invocation: Invocation): Promise<void> {
   const { args, output, settings, t } = invocation;
@@ -11,7 +11,7 @@ export async function get(invocation: Invocation): Promise<void> {
   if (key !== undefined) {
     checkSettingName(key);
     const value = values[key] ?? null;
-    return output.mode.json ? output.json({ key, value }) : output.lines([tabSeparated([value])]);
+    return output.text(safeLine(String(value ?? '')), { key, value });
   }
   await output.list({
     rows: Object.entries(values).map(([name, value]) => ({ key: name, value })),
@@ -20,7 +20,6 @@ export async function get(invocation: Invocation): Promise<void> {
       { header: t('config.value'), value: (row) => String(row.value ?? t('config.default')), flexible: true },
     ],
     fields: (row) => [row.key, row.value],
-    empty: '',
   });
 }
 

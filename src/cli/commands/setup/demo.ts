@@ -27,9 +27,7 @@ export async function demo({
       const { state, cache } = mucuaFolders(store.folders, member ? server.url : PRACTICE);
       for (const folder of [state, cache]) rmSync(folder, { recursive: true, force: true });
     }
-    await (output.mode.json
-      ? output.json({ url: server.url, ...server.account })
-      : output.lines([server.url]));
+    await output.text(server.url, { url: server.url, ...server.account });
     output.note(t('demo.serving', server.account));
     if (!host.signal.aborted) await once(host.signal, 'abort');
   } finally {

@@ -11,7 +11,6 @@ import { splitCommand } from '../../../present/prose.js';
 import { withoutPrivateFacts, wordCheck } from '../../../present/setup/doctor.js';
 import { VERSION } from '../../../version.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
 import type { DOCTOR_OPTIONS } from './definitions.js';
 
 const MARKS = { ok: '✓', warn: '!', fail: '✗' };
@@ -26,22 +25,18 @@ export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Pro
     programs,
   } = await runDoctor(store, host.env, () => invocation.silentConnection());
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
-  if (output.mode.json) {
-    const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
-    await output.json({ version: VERSION, checks: safe, operations, habits, programs });
-    return code;
-  }
-
-  const shown = checks.filter(({ status }) => !output.mode.quiet || status === 'fail');
-  await output.lines(
-    output.isTerminal
-      ? checkLines(invocation, shown)
-      : shown
-          .map((check) => wordCheck(check, words))
-          .map(({ name, status, message, next }) => tabSeparated([name, status, message, next])),
-  );
+  const shown = checks.filter(({ status }) => !output.isQuiet || status === 'fail');
+  const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
+  await output.print({
+    json: () => ({ version: VERSION, checks: safe, operations, habits, programs }),
+    pipe: () =>
+      shown
+        .map((check) => wordCheck(check, words))
+        .map(({ name, status, message, next }) => [name, status, message, next]),
+    terminal: () => checkLines(invocation, shown),
+  });
   const notable = operations.filter((each) => options.all || each.status === 'adapted' || isLacking(each));
-  if (notable.length > 0 && !output.mode.quiet) await showOperations(invocation, notable);
+  if (notable.length > 0 && output.isChatty) await showOperations(invocation, notable);
   return code;
 }
 
@@ -83,6 +78,5 @@ async function showOperations({ output, t }: Invocation, rows: OperationCheck[])
       { header: t('doctor.call'), value: callOf, flexible: true },
     ],
     fields: (row) => [`operations.${row.name}`, row.status, callOf(row)],
-    empty: '',
   });
 }

@@ -12,7 +12,7 @@ export async function screens(invocation: Invocation): Promise<ExitCode> {
   const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
   const overrides = invocation.target(address) ? address : { demo: true };
 
-  if (host.stdin.isTTY && host.stdout.isTTY && host.env.TERM !== 'dumb' && !output.mode.json) {
+  if (host.stdin.isTTY && host.stdout.isTTY && host.env.TERM !== 'dumb' && output.format !== 'json') {
     // Keys typed while the screens load then wait for them, unechoed.
     host.stdin.setRawMode?.(true);
     try {

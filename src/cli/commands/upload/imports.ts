@@ -9,7 +9,7 @@ import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { importRows, pastReason, sourceText, verdictsText } from '../../../present/upload/upload.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
+import type { Listing } from '../../printer.js';
 import { confirm } from '../../prompt.js';
 import type { UNDO_OPTIONS, VERIFY_OPTIONS } from './definitions.js';
 
@@ -39,7 +39,6 @@ export async function show(invocation: Invocation): Promise<void> {
   const { args, output, words } = invocation;
   const details = showImport(await invocation.connection(), args[0]);
   const { files, failures, ...past } = details;
-  if (output.isTerminal && !output.mode.json) return showOnTerminal(invocation, details);
   const results = [
     ...files.map(({ file: { path }, item }) => {
       return { path, result: 'uploaded', smid: item.smid, title: item.title, reason: null, ref: refOf(item) };
@@ -49,10 +48,11 @@ export async function show(invocation: Invocation): Promise<void> {
       return { path: failure.path, result: 'failed', smid: null, title: null, reason, ref: null };
     }),
   ];
-  if (output.mode.json) return output.json({ import: past.id, ...past, results });
-  await output.lines(
-    results.map(({ path, result, smid, title, reason }) => tabSeparated([path, result, smid, title, reason])),
-  );
+  await output.print({
+    json: () => ({ import: past.id, ...past, results }),
+    pipe: () => results.map(({ path, result, smid, title, reason }) => [path, result, smid, title, reason]),
+    terminal: () => showOnTerminal(invocation, details),
+  });
 }
 
 /** What matters most comes last, where a long list cannot push it off the screen. */
@@ -65,7 +65,6 @@ async function showOnTerminal({ output, words }: Invocation, details: ImportDeta
       { header: t('field.smid'), value: ({ item }) => item.smid, dim: true },
       { header: t('field.title'), value: ({ item }) => item.title, flexible: true },
     ],
-    fields: () => [],
     empty: t('imports.nothing_sent'),
   });
   const failures = details.failures.flatMap((failure) => [
@@ -94,11 +93,9 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   const countOf = (wanted: Undone['result']): number =>
     items.filter(({ result }) => result === wanted).length;
 
-  if (!output.mode.json && !output.isTerminal) {
-    await output.lines(
-      items.map(({ smid, result, title, reason }) => tabSeparated([smid, result, title, reason])),
-    );
-  }
+  await output.print({
+    pipe: () => items.map(({ smid, result, title, reason }) => [smid, result, title, reason]),
+  });
   for (const { title, reason } of items) if (reason) output.warn(t('imports.not_removed', { title, reason }));
   for (const { item, result } of results) {
     const { title, smid, kind } = item;
@@ -122,22 +119,18 @@ export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Pro
   });
   const has = (...statuses: string[]): boolean => items.some(({ status }) => statuses.includes(status));
 
-  if (output.mode.json) await output.json({ import: id, state, items });
-  else {
-    await output.list({
-      // On a terminal the worst come last, where a long list cannot push them off the screen.
-      rows: output.isTerminal
-        ? VERDICTS.flatMap((verdict) => items.filter(({ status }) => status === verdict))
-        : items,
-      columns: [
-        { header: t('upload.column.file'), value: ({ path }) => path, flexible: true },
-        { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
-        { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
-      ],
-      fields: ({ path, status, smid, title }) => [path, status, smid, title],
-      empty: t('imports.nothing_sent'),
-    });
-  }
+  const listing: Listing<(typeof items)[number]> = {
+    // The worst come last, where a long list cannot push them off the screen.
+    arrange: (rows) => VERDICTS.flatMap((verdict) => rows.filter(({ status }) => status === verdict)),
+    columns: [
+      { header: t('upload.column.file'), value: ({ path }) => path, flexible: true },
+      { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
+      { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+    ],
+    fields: ({ path, status, smid, title }) => [path, status, smid, title],
+    empty: t('imports.nothing_sent'),
+  };
+  await output.list({ ...listing, rows: items }, (list) => ({ import: id, state, items: list }));
   if (files.length > 0)
     output.note(
       t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),

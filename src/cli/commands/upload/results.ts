@@ -1,15 +1,13 @@
 import { refOf } from '../../../domain/saber.js';
 import { type Entry, hasLocation, isPublic } from '../../../features/upload/entry.js';
 import { truncate } from '../../../present/columns.js';
-import { safeJson, safeLine } from '../../../present/safe.js';
+import { safeLine } from '../../../present/safe.js';
 import { entryMarks, entryReason, entryTitle } from '../../../present/upload/upload.js';
 import type { Invocation } from '../../invocation.js';
-import { tabSeparated } from '../../output.js';
+import type { Listing } from '../../printer.js';
 
-const BATCH = 1000;
 const ROWS_ON_A_TERMINAL = 200;
 
-/** One result an entry. Long output goes a batch at a time, so that 100,000 files cost no more memory. */
 export async function printResults(
   { output, words }: Invocation,
   entries: readonly Entry[],
@@ -28,27 +26,9 @@ export async function printResults(
     type: entry.becomes?.type,
     fields: entry.result === 'planned' ? entry.becomes?.fields : undefined,
   });
-  const line = (entry: Entry): string =>
-    `${tabSeparated([entry.path, entry.result, entry.item?.smid, entryTitle(entry), entryReason(entry, words)])}\n`;
-  async function inBatches(textOf: (entry: Entry) => string, separator: string): Promise<void> {
-    for (let start = 0; start < entries.length && !output.isClosed; start += BATCH) {
-      const texts = entries.slice(start, start + BATCH).map(textOf);
-      await output.write((start > 0 ? separator : '') + texts.join(separator));
-    }
-  }
-
-  if (output.mode.json && entries.length <= BATCH)
-    return output.json({ ...head, results: entries.map(json) });
-  if (output.mode.json) {
-    await output.write(safeJson({ ...head, results: [] }).slice(0, -']}'.length));
-    await inBatches((entry) => safeJson(json(entry)), ',');
-    return output.write(']}\n');
-  }
-  if (!output.isTerminal) return inBatches(line, '');
-
   const { t } = words;
-  await output.list({
-    rows: entries.slice(0, ROWS_ON_A_TERMINAL),
+  const listing: Listing<Entry> = {
+    arrange: (rows) => rows.slice(0, ROWS_ON_A_TERMINAL),
     columns: [
       { header: t('upload.column.file'), value: ({ path }) => path, flexible: true },
       { header: t('upload.column.result'), value: ({ result }) => t(`upload.result.${result}`) },
@@ -59,10 +39,18 @@ export async function printResults(
         flexible: true,
       },
     ],
-    fields: () => [],
-    empty: t('upload.no_files'),
-  });
-  if (entries.length > ROWS_ON_A_TERMINAL)
+    fields: (entry) => [
+      entry.path,
+      entry.result,
+      entry.item?.smid,
+      entryTitle(entry),
+      entryReason(entry, words),
+    ],
+    json,
+    empty: output.isTerminal ? t('upload.no_files') : undefined,
+  };
+  await output.list({ ...listing, rows: entries }, (results) => ({ ...head, results }));
+  if (output.isTerminal && entries.length > ROWS_ON_A_TERMINAL)
     output.note(t('upload.more', { count: entries.length - ROWS_ON_A_TERMINAL }));
 }
 
@@ -75,7 +63,7 @@ export function resultTeller(invocation: Invocation): (entry: Entry) => void {
   function complain(entry: Entry): void {
     const reason = entryReason(entry, words);
     const key = `${entry.path}\0${reason}`;
-    if (output.mode.json || told.has(key)) return;
+    if (output.format === 'json' || told.has(key)) return;
     told.add(key);
     const path = safeLine(entry.path);
     const text = entry.row || reason.includes(path) ? reason : `${path}: ${reason}`;

@@ -45,7 +45,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     onGathered({ sheet, entries }) {
       if (sheet) sheetWarnings(sheet, words).forEach((text) => output.warn(text));
       // With no usable row there is no document to carry the causes.
-      if (output.mode.json && sheet && !entries.some(({ origin }) => origin)) {
+      if (output.format === 'json' && sheet && !entries.some(({ origin }) => origin)) {
         entries.forEach((entry) => output.warn(entryReason(entry, words)));
       }
       entries.forEach(tell);
@@ -63,8 +63,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   }
   showPlan(invocation, plan, summary);
   const report = await runImport(connection, await askAboutResending(invocation, plan), tell);
-  if (output.mode.json || !output.isTerminal)
-    await printResults(invocation, report.entries, { import: report.id });
+  if (output.format !== 'terminal') await printResults(invocation, report.entries, { import: report.id });
   showEnding(invocation, connection, report);
   await saveReport(connection, { ...plan, entries: report.entries });
   if (report.stoppedBy) throw report.stoppedBy;

@@ -9,28 +9,30 @@ import type { DigestCache } from '../store/stamp-cache.js';
 import type { Connection } from './connection.js';
 
 /**
- * The one judge of a mucua's sums, whose algorithm nobody documents. A match is proof. A mismatch means other bytes
- * only once a sum has matched, and never again after one has failed to match bytes that are known to be intact.
+ * Compares digests with a mucua's checksums, whose algorithm is not documented. A match proves the same bytes.
+ * A mismatch proves other bytes only after some checksum has matched, and never after one has failed on intact bytes.
  */
 export class Checksums {
-  #trustsSums: boolean | undefined;
+  #areReliable: boolean | undefined;
 
   constructor(
     public connection: Connection,
     private readonly cache?: DigestCache,
   ) {
-    this.#trustsSums = connection.learned.read()?.sumsMatch;
+    this.#areReliable = connection.learned.read()?.sumsMatch;
   }
 
-  /** Whether a mismatch of this sum is enough to say that two files differ. */
+  /** Whether a mismatch of this checksum is enough to say that two files differ. */
   isReliable({ hash_sum }: StoredFile): boolean {
-    return this.#trustsSums === true && readSum(hash_sum) !== undefined;
+    return this.#areReliable === true && readSum(hash_sum) !== undefined;
   }
 
   contradicts(file: StoredFile, digests: Digests): boolean {
-    const sum = readSum(file.hash_sum);
+    const checksum = readSum(file.hash_sum);
     return (
-      this.#trustsSums === true && sum !== undefined && (digests[sum.algorithm] ?? sum.digest) !== sum.digest
+      this.#areReliable === true &&
+      checksum !== undefined &&
+      (digests[checksum.algorithm] ?? checksum.digest) !== checksum.digest
     );
   }
 
@@ -40,7 +42,7 @@ export class Checksums {
     return matches;
   }
 
-  /** For bytes that came from the mucua. They are intact, whatever their sum, if this computer sent just these. */
+  /** For bytes that came from the mucua. They are intact, whatever their checksum, if this computer sent just these. */
   showsDamage({ smid }: SaberId, file: StoredFile, digests: Digests): boolean {
     if (!this.contradicts(file, digests)) return false;
     const { journals, unproven } = readOpenJournals(this.connection.folders);
@@ -53,7 +55,7 @@ export class Checksums {
     return !isAsSent;
   }
 
-  /** Downloads the file, unless it did so before or the size differs. `undefined` when there is none to be had. */
+  /** Downloads the file, unless it did so before or the size differs. `undefined` when it is not available. */
   async hasSameBytes(
     item: SaberId,
     file: StoredFile,
@@ -61,7 +63,8 @@ export class Checksums {
   ): Promise<boolean | undefined> {
     const algorithms = Object.keys(ours.digests) as Algorithm[];
     const name = [item.smid, file.hash_sum, file.name ?? '', String(ours.size), algorithms.join()];
-    const digests = this.cache?.get(...name) ?? (await this.#fetch(item, file, ours.size, algorithms));
+    const digests =
+      this.cache?.get(...name) ?? (await this.#digestStoredFile(item, file, ours.size, algorithms));
     if (!digests) return undefined;
     if (file.hash_sum) this.cache?.set(digests, ...name);
     const algorithm = readSum(file.hash_sum)?.algorithm;
@@ -70,12 +73,13 @@ export class Checksums {
     return hasSameBytes;
   }
 
-  /** Starts the download and drops it. */
+  /** Whether the mucua can send the file. It starts the download and stops it. */
   async isServed(item: SaberId, file: StoredFile): Promise<boolean> {
-    return (await this.#fetch(item, file, undefined, [])) !== undefined;
+    return (await this.#digestStoredFile(item, file, undefined, [])) !== undefined;
   }
 
-  #fetch(
+  /** Reads the file as a stream and saves nothing. Gives no digests when its size is not `size`. */
+  #digestStoredFile(
     item: SaberId,
     file: StoredFile,
     size: number | undefined,
@@ -96,8 +100,8 @@ export class Checksums {
   }
 
   #learn(sumsMatch: boolean): void {
-    if (sumsMatch === this.#trustsSums || this.#trustsSums === false) return;
+    if (sumsMatch === this.#areReliable || this.#areReliable === false) return;
     this.connection.learned.merge({ sumsMatch });
-    this.#trustsSums = sumsMatch;
+    this.#areReliable = sumsMatch;
   }
 }

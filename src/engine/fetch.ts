@@ -1,9 +1,9 @@
-import { rename } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { Failure, isOutage, stopsBatch } from '../domain/failure.js';
 import { type ContentItem, type Saber, type SaberId, textFileOf } from '../domain/saber.js';
-import { type Digests, readSum } from '../domain/sums.js';
+import { type Algorithm, type Digests, readSum } from '../domain/sums.js';
 import { digestFile } from '../files/digest.js';
-import type { PartialFile } from '../files/partial-file.js';
+import { PartialFile } from '../files/partial-file.js';
 import { throughOutage } from '../sdk/http/retry.js';
 import type { OnBytes } from './batch.js';
 import type { Checksums } from './checksums.js';
@@ -16,46 +16,70 @@ export interface ItemFile {
   file: ContentItem;
 }
 
-/**
- * Leaves the whole file in `partial`, going on from what it holds. Damage may lie in an old part or on the way, so
- * a file that contradicts its sum gets one more try from its start.
- */
-export async function fetchFile(
-  sums: Checksums,
-  wanted: ItemFile,
-  partial: PartialFile,
-  damaged: PartialFile,
-  onBytes: OnBytes,
-): Promise<{ mimeType: string | undefined; verified: boolean }> {
-  checkLocal(wanted.item);
-  for (let tries = 0; tries < 2; tries++) {
-    const { mimeType } = await receive(sums.connection, wanted, partial, onBytes);
-    const digests = await digestsFor(sums, wanted, partial.path);
-    const verified = sums.proves(wanted.file, digests);
-    if (!sums.showsDamage(wanted.item, wanted.file, digests)) {
-      if (tries > 0) await damaged.remove();
-      return { mimeType, verified };
-    }
-    // It may be all that is left of the file, so it is set aside rather than dropped.
-    await rename(partial.path, damaged.path);
-  }
-  throw new Failure('download_damaged', { path: damaged.path, ref: wanted.item.ref });
+export interface FetchOptions {
+  /** Where the file is written. Bytes that are already there are not fetched again. */
+  path: string;
+  /** Where a damaged file is put. It may be all that is left of the file. */
+  damagedPath?: string;
+  /** Leaves a damaged file at `path`, instead of failing as `download_damaged`. */
+  acceptsDamage?: boolean;
+  /** Digests to compute besides the one for the checksum. */
+  algorithms?: Algorithm[];
+  onBytes: OnBytes;
 }
 
-export function checkLocal({ is_local, title, ref }: Saber): void {
+export interface FetchedFile {
+  size: number;
+  digests: Digests;
+  /** Its bytes match the checksum. */
+  verified: boolean;
+  mimeType?: string;
+}
+
+/**
+ * Downloads a file and compares it with its checksum. The damage may be in an old part, or may come from the
+ * network, so a damaged file is downloaded once more from its start.
+ */
+export async function fetchVerified(
+  checksums: Checksums,
+  wanted: ItemFile,
+  { path, damagedPath = `${path}.damaged`, acceptsDamage, algorithms, onBytes }: FetchOptions,
+): Promise<FetchedFile> {
+  const { item, file } = wanted;
+  requireLocalCopy(item);
+  const partial = new PartialFile(path);
+  const algorithm = readSum(file.hash_sum)?.algorithm;
+  for (let isRetry = false; ; isRetry = true) {
+    const { mimeType } = await receive(checksums.connection, wanted, partial, onBytes);
+    const fetched = await verifyFile(checksums, file, path, algorithms);
+    const isDamaged =
+      algorithm && checksums.showsDamage(item, file, { [algorithm]: fetched.digests[algorithm] });
+    if (!isDamaged || (isRetry && acceptsDamage)) {
+      if (isRetry) await rm(damagedPath, { force: true });
+      return { ...fetched, mimeType };
+    }
+    await rename(path, damagedPath);
+    if (isRetry) throw new Failure('download_damaged', { path: damagedPath, ref: item.ref });
+  }
+}
+
+/** Compares a file on this computer with the checksum of `file`. */
+export async function verifyFile(
+  checksums: Checksums,
+  file: ContentItem,
+  path: string,
+  algorithms: Algorithm[] = [],
+): Promise<FetchedFile> {
+  const needed = algorithms.concat(readSum(file.hash_sum)?.algorithm ?? []);
+  const digests = needed.length > 0 ? await digestFile(path, needed, signalOf(checksums.connection)) : {};
+  return { size: await new PartialFile(path).size(), digests, verified: checksums.proves(file, digests) };
+}
+
+export function requireLocalCopy({ is_local, title, ref }: Saber): void {
   if (!is_local) throw new Failure('no_local_copy', { title, ref });
 }
 
-export async function digestsFor(
-  { connection }: Checksums,
-  { file }: ItemFile,
-  path: string,
-): Promise<Digests> {
-  const sum = readSum(file.hash_sum);
-  return sum ? digestFile(path, [sum.algorithm], signalOf(connection)) : {};
-}
-
-/** Brings the rest of a file into `partial`, through any number of cuts. Gives its MIME type. */
+/** Downloads the rest of a file into `partial`, however often the connection drops. Gives its MIME type. */
 async function receive(
   connection: Connection,
   wanted: ItemFile,
@@ -70,7 +94,7 @@ async function receive(
       furthest = reached;
       return undefined;
     });
-  // A cut that came after progress starts the wait afresh: a large file may see many short outages.
+  // After any progress the wait starts again: a large file may see many short outages.
   for (;;) {
     const whole = await throughOutage(attempt, connection.client.api.scope);
     if (whole) return whole;
@@ -84,14 +108,14 @@ async function receiveOnce(
   onBytes: OnBytes,
 ): Promise<{ mimeType: string | undefined }> {
   const { files } = client.using({ waitSeconds: 0 });
-  // Without a sum the mucua would send a midia's first file instead.
+  // Without a checksum the mucua would send a midia's first file instead.
   if (item.kind === 'midia' && !file.hash_sum && file !== item.content[0])
     throw new Failure('not_found', { what: file.name ?? item.ref });
-  const held = await partial.size();
-  const incoming = await files.open(item, file, held);
+  const sizeSoFar = await partial.size();
+  const incoming = await files.open(item, file, sizeSoFar);
   const { offset, size, mimeType } = incoming;
   try {
-    if (offset > held) throw new Failure('bad_reply', { call: `Range: bytes=${held}-` });
+    if (offset > sizeSoFar) throw new Failure('bad_reply', { call: `Range: bytes=${sizeSoFar}-` });
     // Some mucuas send an artigo's text as a JSON string.
     if (file === textFileOf(item) && mimeType === 'application/json') {
       await incoming.discard();
@@ -107,8 +131,11 @@ async function receiveOnce(
   return { mimeType };
 }
 
-/** Whether a download failed because of that file. One that a bad disk always cuts looks like an outage, but its record still answers. */
-export async function isFilesOwnFault(
+/**
+ * Whether a download failed because of that file. A file on a bad disk drops the connection as an outage does,
+ * but its record can still be read.
+ */
+export async function isFaultOfFile(
   connection: Connection,
   item: SaberId,
   failure: Failure,

@@ -1,36 +1,35 @@
 /** Keeping what a write will remove, so that `undo` can bring it back. */
 import { randomUUID } from 'node:crypto';
-import { chmodSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure, isFailure, toFailure } from '../domain/failure.js';
 import { type FormerFile, MAX_KEPT_BYTES } from '../domain/history.js';
 import { type ContentItem, fileLabel, type Saber } from '../domain/saber.js';
-import { PartialFile } from '../files/partial-file.js';
 import { probeFolder } from '../store/folders.js';
 import { flushToDisk, ignoreDiskErrors, JsonFile, PRIVATE_FILE } from '../store/json-file.js';
 import type { OnBytes } from './batch.js';
 import { Checksums } from './checksums.js';
 import type { Connection } from './connection.js';
-import { fetchFile, isFilesOwnFault } from './fetch.js';
+import { fetchVerified, isFaultOfFile } from './fetch.js';
 import { asMember } from './items.js';
 
 const RECORD_VERSION = 1;
 /** Left free, so that keeping never fills the disk that the mucua may share. */
 const SPARE_BYTES = 50_000_000;
 
-type Obstacle = Failure<'too_big_to_keep' | 'no_room_to_keep' | 'nothing_to_keep'>;
+type KeepFailure = Failure<'too_big_to_keep' | 'no_room_to_keep' | 'nothing_to_keep'>;
 
 export interface KeepOptions {
   /** `files` keeps them whatever their size. `nothing` keeps not even the record. */
   keep?: 'files' | 'nothing';
   /** Decides when the files cannot all be kept. Without it the item fails, and stays. */
-  ifNotKept?(item: Saber, why: Obstacle): Promise<'keep' | 'delete' | 'skip'>;
+  ifNotKept?(item: Saber, why: KeepFailure): Promise<'keep' | 'delete' | 'skip'>;
 }
 
 export interface Kept {
   files: FormerFile[];
   /** Why some file was not kept. */
-  obstacle?: Obstacle;
+  obstacle?: KeepFailure;
 }
 
 /** Downloads `files` into `folder`. Gives `undefined` when the answer was to skip the item. */
@@ -42,8 +41,15 @@ export async function keepFiles(
   { keep, ifNotKept }: KeepOptions,
   onBytes: OnBytes = () => undefined,
 ): Promise<Kept | undefined> {
-  if (!folder || keep === 'nothing') return { files: files.map((file) => formerOf(file)) };
-  const kept = await download(connection, folder, item, files, keep ? Infinity : MAX_KEPT_BYTES, onBytes);
+  if (!folder || keep === 'nothing') return { files: files.map((file) => formerFileOf(file)) };
+  const kept = await downloadFiles(
+    connection,
+    folder,
+    item,
+    files,
+    keep ? Infinity : MAX_KEPT_BYTES,
+    onBytes,
+  );
   if (!kept.obstacle) return kept;
   let answer: string | undefined;
   try {
@@ -60,7 +66,7 @@ export async function keepFiles(
 export function keepRecord(folder: string, item: Saber): string {
   const name = `${randomUUID()}.json`;
   new JsonFile(join(folder, name), RECORD_VERSION).write({ record: item.raw });
-  syncNames(folder);
+  flushFolder(folder);
   return name;
 }
 
@@ -78,16 +84,16 @@ export function discardKept(folder: string | undefined, things: { kept?: string 
 }
 
 /** Each file's bytes are already on the disk. After a power cut, their names must be there too. */
-function syncNames(folder: string): void {
+function flushFolder(folder: string): void {
   for (const path of [folder, dirname(folder)]) flushToDisk(path);
 }
 
-function formerOf({ name, hash_sum, caption }: ContentItem, kept?: string): FormerFile {
+function formerFileOf({ name, hash_sum, caption }: ContentItem, kept?: string): FormerFile {
   return { name, hash_sum, caption, kept };
 }
 
 /** A file that cannot be kept does not stop the others: a text may still fit beside a long video. */
-async function download(
+async function downloadFiles(
   connection: Connection,
   folder: string,
   item: Saber,
@@ -95,13 +101,13 @@ async function download(
   limit: number,
   onBytes: OnBytes,
 ): Promise<Kept> {
-  const sums = new Checksums(asMember(connection));
+  const checksums = new Checksums(asMember(connection));
   const { title } = item;
   const kept: Kept = { files: [] };
   let used = 0;
   for (const file of files) {
-    const partial = new PartialFile(join(folder, randomUUID()));
-    const damaged = new PartialFile(`${partial.path}.damaged`);
+    const path = join(folder, randomUUID());
+    const damagedPath = `${path}.damaged`;
     try {
       const room = probeFolder(folder) - SPARE_BYTES;
       const check = (size: number): void => {
@@ -109,34 +115,37 @@ async function download(
         if (size > room) throw new Failure('no_room_to_keep', { title, path: folder });
       };
       check(file.size ?? 0);
-      // An item that is not all here may still have some of its files here.
-      await fetchFile(sums, { item: { ...item, is_local: true }, file }, partial, damaged, (bytes, size) => {
-        check(size ?? bytes);
-        onBytes(used + bytes);
-      }).catch((error: unknown) => {
-        // Bytes that contradict their sum are still what the mucua holds.
-        if (!isFailure(error, 'download_damaged')) throw error;
-        renameSync(damaged.path, partial.path);
+      // An item that is not local may still have some of its files on this mucua.
+      const wanted = { item: { ...item, is_local: true }, file };
+      const fetched = await fetchVerified(checksums, wanted, {
+        path,
+        damagedPath,
+        // Damaged bytes are still what the mucua stores.
+        acceptsDamage: true,
+        onBytes(bytes, size) {
+          check(size ?? bytes);
+          onBytes(used + bytes);
+        },
       });
-      chmodSync(partial.path, PRIVATE_FILE);
-      syncNames(folder);
-      used += await partial.size();
-      kept.files.push(formerOf(file, basename(partial.path)));
+      chmodSync(path, PRIVATE_FILE);
+      flushFolder(folder);
+      used += fetched.size;
+      kept.files.push(formerFileOf(file, basename(path)));
     } catch (error) {
-      discardKept(folder, [{ kept: partial.path }, { kept: damaged.path }]);
+      discardKept(folder, [{ kept: path }, { kept: damagedPath }]);
       const failure = toFailure(error);
-      if (failure.kind !== 'local_fault' && !(await isFilesOwnFault(sums.connection, item, failure))) {
+      if (failure.kind !== 'local_fault' && !(await isFaultOfFile(checksums.connection, item, failure))) {
         discardKept(folder, kept.files);
         throw failure;
       }
-      kept.obstacle ??= obstacleOf(failure, title, file, folder);
-      kept.files.push(formerOf(file));
+      kept.obstacle ??= keepFailureOf(failure, title, file, folder);
+      kept.files.push(formerFileOf(file));
     }
   }
   return kept;
 }
 
-function obstacleOf(failure: unknown, title: string, file: ContentItem, path: string): Obstacle {
+function keepFailureOf(failure: unknown, title: string, file: ContentItem, path: string): KeepFailure {
   if (isFailure(failure, 'too_big_to_keep', 'no_room_to_keep')) return failure;
   return isFailure(failure, 'local_fault')
     ? new Failure('no_room_to_keep', { title, path })

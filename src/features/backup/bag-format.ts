@@ -1,4 +1,4 @@
-/** The text files of BagIt 1.0, RFC 8493. */
+/** The files of a bag: those of BagIt 1.0 (RFC 8493), and each item's record. */
 import { createHash } from 'node:crypto';
 import type { Directory } from '../../domain/directory.js';
 import { isList, isObject, type JsonObject, textOf } from '../../domain/json.js';
@@ -14,7 +14,7 @@ export const MANIFEST = 'manifest-sha256.txt';
 export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
 export const README = 'README.txt';
 export const NETWORK = 'data/mucua.json';
-/** What is on its way into the bag. BagIt allows such a folder beside `data`. */
+/** Files wait here before they enter the bag. BagIt allows such a folder beside `data`. */
 export const WORK = '.bbx-backup';
 export const PENDING = `${WORK}/pending.json`;
 
@@ -49,51 +49,51 @@ export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** An item in the bag: one folder, with `record.json` and its files. */
+/** Each item has one folder, with this record and its files. */
 
 export const RECORD = 'record.json';
 export const FORMER = 'former';
 const RECORD_PATH = /^(data\/(?:acervo|blog)\/[^/]+\/[^/]+\/[^/]*_([^_/]+))\/record\.json$/;
 const MAX_TITLE_CHARACTERS = 40;
 
-export interface KeptFile extends StoredFile {
+export interface BagFile extends StoredFile {
   /** Below the item's folder. */
   path: string;
   size: number;
   sha256: string;
-  /** Its bytes matched the mucua's sum. */
+  /** Its bytes matched the mucua's checksum. */
   verified: boolean;
   /** The record's `last_update` when it was fetched. */
   as_of: string | null;
 }
 
-export interface Entry {
+export interface BagItem {
   item: Saber;
-  /** Those of the item's present files that the bag holds. */
-  files: KeptFile[];
+  /** The item's current files, as far as the bag has them. */
+  files: BagFile[];
   /** Files that were replaced or removed on the mucua. */
-  former: KeptFile[];
+  former: BagFile[];
   /** When a backup first found the item gone. */
   lostAt?: string;
 }
 
-export function entryText({ item, files, former, lostAt }: Entry): string {
+export function recordText({ item, files, former, lostAt }: BagItem): string {
   const { kind, ref, raw } = item;
   return jsonText({ version: BACKUP_VERSION, kind, ref, lost_at: lostAt, record: raw, files, former });
 }
 
-/** `undefined` for anything but a whole entry. */
-export function entryIn(json: unknown): Entry | undefined {
+/** `undefined` unless the record is complete. */
+export function readRecord(json: unknown): BagItem | undefined {
   if (!isObject(json) || json.version !== BACKUP_VERSION) return undefined;
   const { kind, record, files, former } = json;
   const [galaxia_smid = '', mucua_smid = ''] = textOf(json.ref)?.split('/') ?? [];
   const item =
     (kind === 'midia' || kind === 'artigo') && decodeSaber(kind, record, { galaxia_smid, mucua_smid });
-  if (!item || !areKeptFiles(files) || !areKeptFiles(former)) return undefined;
+  if (!item || !areBagFiles(files) || !areBagFiles(former)) return undefined;
   return { item, files, former, lostAt: textOf(json.lost_at) };
 }
 
-function areKeptFiles(files: unknown): files is KeptFile[] {
+function areBagFiles(files: unknown): files is BagFile[] {
   const isWhole = ({ name, hash_sum, path, sha256, size }: JsonObject): boolean =>
     [name ?? '', hash_sum, path].every((value) => typeof value === 'string') &&
     /^[\da-f]{64}$/.test(textOf(sha256) ?? '') &&
@@ -101,15 +101,15 @@ function areKeptFiles(files: unknown): files is KeptFile[] {
   return isList(files) && files.every((file) => isObject(file) && isWhole(file));
 }
 
-export function keptAs<File extends StoredFile>(
+export function findSameFile<File extends StoredFile>(
   files: File[],
   { name, hash_sum }: StoredFile,
 ): File | undefined {
-  return files.find((kept) => kept.name === name && kept.hash_sum === hash_sum);
+  return files.find((each) => each.name === name && each.hash_sum === hash_sum);
 }
 
-/** What ends the name of an item's folder: its smid, if a name can hold it. */
-export function idOf({ smid }: Pick<Saber, 'smid'>): string {
+/** The end of the name of an item's folder: its smid, if that is safe in a name. */
+export function bagIdOf({ smid }: Pick<Saber, 'smid'>): string {
   return /^[A-Za-z\d-]{1,40}$/.test(smid) ? smid : shortDigest(smid);
 }
 
@@ -121,7 +121,7 @@ export function newFolderFor(item: Saber, { galaxias }: Directory): string {
     item.kind === 'midia' ? 'data/acervo' : 'data/blog',
     nameInBag(short(galaxia), 'galaxia'),
     /^\d{4}-\d\d/.exec(item.created ?? '')?.[0] ?? '0000-00',
-    `${nameInBag(short(item.title), item.kind)}_${idOf(item)}`,
+    `${nameInBag(short(item.title), item.kind)}_${bagIdOf(item)}`,
   ].join('/');
 }
 

@@ -1,6 +1,6 @@
 /**
  * Changes a bag all at once. New bytes wait in the work folder; one file then lists the moves, and from that moment
- * readers see the new bag. The next run finishes moves that were cut.
+ * readers see the new bag. If the run stops, the next one finishes the moves.
  */
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -20,7 +20,7 @@ import * as format from './bag-format.js';
 
 const PIECE_CHARACTERS = 65_536;
 
-/** Opens `folder` for one run at a time, whatever its home. It refuses a folder that holds anything but its bag. */
+/** Opens `folder` for one run at a time, of any user. It refuses a folder that is not a bag and not empty. */
 export async function withBagWriter<T>(folder: string, work: (writer: BagWriter) => Promise<T>): Promise<T> {
   Bag.at(folder, { mayBeNew: true });
   const workFolder = join(folder, format.WORK);
@@ -53,17 +53,17 @@ export class BagWriter {
 
   /** `staged` names a whole file in the work folder. */
   put(path: string, staged: string, sha256: string): void {
-    const { pending, manifest, tags } = this.bag;
+    const { pending, manifest, tagManifest } = this.bag;
     pending.put.set(path, staged);
     pending.remove.delete(path);
-    if (path !== format.TAG_MANIFEST) (path.startsWith('data/') ? manifest : tags).set(path, sha256);
+    if (path !== format.TAG_MANIFEST) (path.startsWith('data/') ? manifest : tagManifest).set(path, sha256);
   }
 
   putText(path: string, pieces: Iterable<string>): void {
     const staged = `new-${this.#count++}`;
     // A first backup has a record for each item. One that a power cut loses is written again by the next run.
-    const mustLast = !path.startsWith('data/') || this.bag.manifest.has(path);
-    this.put(path, staged, writePieces(this.workPath(staged), pieces, mustLast));
+    const mustFlush = !path.startsWith('data/') || this.bag.manifest.has(path);
+    this.put(path, staged, writePieces(this.workPath(staged), pieces, mustFlush));
   }
 
   /** By a copy, so that its old path can take another file in the same change. False when it is not there. */
@@ -87,7 +87,7 @@ export class BagWriter {
 
   commit(readme: string): void {
     const { bag } = this;
-    const { manifest, tags, pending } = bag;
+    const { manifest, tagManifest, pending } = bag;
     let bytes = 0;
     for (const path of manifest.keys()) {
       const staged = pending.put.get(path);
@@ -100,7 +100,7 @@ export class BagWriter {
       `Bagging-Date: ${new Date().toISOString().slice(0, 10)}`,
       `Payload-Oxum: ${bytes}.${manifest.size}`,
     ];
-    tags.clear();
+    tagManifest.clear();
     this.putText(format.DECLARATION, [format.DECLARATION_TEXT]);
     this.putText(
       format.INFO,
@@ -108,7 +108,7 @@ export class BagWriter {
     );
     this.putText(format.README, [readme]);
     this.putText(format.MANIFEST, manifestLines(manifest));
-    this.putText(format.TAG_MANIFEST, manifestLines(tags));
+    this.putText(format.TAG_MANIFEST, manifestLines(tagManifest));
 
     writePieces(this.workPath('new-pending'), pendingLines(bag), true);
     fs.renameSync(this.workPath('new-pending'), join(bag.root, format.PENDING));
@@ -116,10 +116,11 @@ export class BagWriter {
     applyPending(bag);
   }
 
-  /** Empties the work folder, but for the files that `keeps` wants for the next run. */
-  tidy(keeps: (name: string) => boolean): void {
+  /** Empties the work folder, except for the files that the next run needs. */
+  emptyWorkFolder(isNeeded: (name: string) => boolean): void {
     for (const name of fs.readdirSync(this.workPath('')))
-      if (name !== 'locks' && !keeps(name)) fs.rmSync(this.workPath(name), { force: true, recursive: true });
+      if (name !== 'locks' && !isNeeded(name))
+        fs.rmSync(this.workPath(name), { force: true, recursive: true });
   }
 }
 
@@ -141,12 +142,12 @@ function* pendingLines({ pending: { put, remove } }: Bag): Generator<string> {
 /** Safe to repeat from any point. */
 function applyPending(bag: Bag): void {
   const { root, pending } = bag;
-  const makeWay = (folder: string): void => {
+  const makeFolders = (folder: string): void => {
     if (folder === '.') return;
     const isThere = fs.existsSync(join(root, folder));
     if (isThere && !bag.locate(folder, false)) throw new Failure('backup_path_outside', { path: folder });
     if (isThere) return;
-    makeWay(dirname(folder));
+    makeFolders(dirname(folder));
     fs.mkdirSync(join(root, folder), { mode: PRIVATE_FOLDER });
   };
   for (const path of pending.remove) {
@@ -157,7 +158,7 @@ function applyPending(bag: Bag): void {
   for (const [path, name] of pending.put) {
     const staged = join(root, format.WORK, name);
     if (!fs.existsSync(staged)) continue;
-    makeWay(dirname(path));
+    makeFolders(dirname(path));
     fs.renameSync(staged, join(root, path));
   }
   fs.rmSync(join(root, format.PENDING), { force: true });
@@ -166,7 +167,7 @@ function applyPending(bag: Bag): void {
 }
 
 /** Gives the digest of what it wrote. */
-function writePieces(path: string, pieces: Iterable<string>, mustLast: boolean): string {
+function writePieces(path: string, pieces: Iterable<string>, mustFlush: boolean): string {
   const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = fs.constants;
   const file = fs.openSync(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, PRIVATE_FILE);
   const digest = digester(['sha256']);
@@ -183,7 +184,7 @@ function writePieces(path: string, pieces: Iterable<string>, mustLast: boolean):
       waiting = '';
     }
     write(waiting);
-    if (mustLast) fs.fsyncSync(file);
+    if (mustFlush) fs.fsyncSync(file);
   } catch (error) {
     throw atPath(error, path);
   } finally {

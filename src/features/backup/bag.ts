@@ -6,7 +6,7 @@ import { codeOf, Failure, isFailure } from '../../domain/failure.js';
 import { isList, isObject, parseJson, textOf } from '../../domain/json.js';
 import { digestFile } from '../../files/digest.js';
 import { decodeGalaxia, decodeMucua, listOf } from '../../sdk/decode.js';
-import { type Entry, entryIn, readRecordPath, RECORD } from './bag-format.js';
+import { type BagItem, readRecord, readRecordPath, RECORD } from './bag-format.js';
 import * as format from './bag-format.js';
 
 const MAX_RECORD_BYTES = 64_000_000;
@@ -16,7 +16,7 @@ export type Damage = 'missing' | 'damaged' | 'outside';
 /** The mucua that a bag was made from. */
 export interface Network extends Directory {
   server: string;
-  /** The mucua's own smid, which outlasts a change of address. */
+  /** The mucua's own smid, which stays the same when its address changes. */
   mucua?: string;
 }
 
@@ -26,29 +26,31 @@ export interface Pending {
   remove: Set<string>;
 }
 
-/** Reads a bag as it will be once a pending change is applied, so that a cut run leaves nothing in between. */
+/** Reads a bag as it will be once a pending change is applied, so that a stopped run leaves no half change. */
 export class Bag {
   /** The digest of each file under `data`. */
   readonly manifest = new Map<string, string>();
-  readonly tags = new Map<string, string>();
-  /** Each item's folder, by `idOf`. */
+  readonly tagManifest = new Map<string, string>();
+  /** Each item's folder, by `bagIdOf`. */
   readonly folders = new Map<string, string>();
   /** Paths in a manifest that would leave the bag. */
-  readonly outside: string[] = [];
-  /** Manifests with a line that means nothing. */
-  readonly garbled = new Set<string>();
+  readonly pathsOutside: string[] = [];
+  /** Manifests with a line that cannot be read. */
+  readonly damagedManifests = new Set<string>();
   readonly pending: Pending;
 
   private constructor(readonly root: string) {
-    this.pending = pendingIn(this.bytesOf(format.PENDING, false), join(root, format.PENDING));
+    this.pending = readPending(this.bytesOf(format.PENDING, false), join(root, format.PENDING));
   }
 
   /** `mayBeNew` also takes a folder that is absent or empty. */
   static at(folder: string, { mayBeNew = false } = {}): Bag {
     const isThere = existsSync(folder);
     const bag = new Bag(isThere ? realpathSync.native(folder) : folder);
-    const stated = /^Bbx-Backup-Version: (\d+)$/m.exec(bag.bytesOf(format.INFO)?.toString() ?? '')?.[1];
-    const version = Number(stated ?? (bag.network() ? format.BACKUP_VERSION : 0));
+    const statedVersion = /^Bbx-Backup-Version: (\d+)$/m.exec(
+      bag.bytesOf(format.INFO)?.toString() ?? '',
+    )?.[1];
+    const version = Number(statedVersion ?? (bag.network() ? format.BACKUP_VERSION : 0));
     if (version > format.BACKUP_VERSION) throw new Failure('store_too_new', { path: folder, version });
     if (version > 0) return bag;
     if (!mayBeNew) throw new Failure('not_a_backup', { path: folder });
@@ -61,22 +63,22 @@ export class Bag {
 
   /** Reads the manifests. Gives false when the list of files is itself damaged. */
   async load(signal?: AbortSignal): Promise<boolean> {
-    await this.#readManifest(format.TAG_MANIFEST, this.tags);
+    await this.#readManifest(format.TAG_MANIFEST, this.tagManifest);
     await this.#readManifest(format.MANIFEST, this.manifest);
     this.#index();
-    return !(await this.damageOf(format.MANIFEST, this.tags.get(format.MANIFEST) ?? '', signal));
+    return !(await this.damageOf(format.MANIFEST, this.tagManifest.get(format.MANIFEST) ?? '', signal));
   }
 
-  /** Makes up for a damaged manifest from the records, which repeat the digests of their files. */
-  recover(): void {
-    const found = new Set(this.payload());
+  /** Rebuilds a damaged manifest from the records, which repeat the digests of their files. */
+  rebuildManifest(): void {
+    const found = new Set(this.dataFiles());
     for (const path of this.manifest.keys()) if (!found.has(path)) this.manifest.delete(path);
     for (const path of found) {
       const folder = readRecordPath(path)?.folder;
       const bytes = folder || path === format.NETWORK ? this.bytesOf(path) : undefined;
       if (!bytes) continue;
       if (!this.manifest.has(path)) this.manifest.set(path, format.sha256Of(bytes));
-      const { files = [], former = [] } = entryIn(parseJson(bytes.toString())) ?? {};
+      const { files = [], former = [] } = readRecord(parseJson(bytes.toString())) ?? {};
       for (const file of [...files, ...former].filter((each) => format.staysInside(each.path)))
         this.manifest.set(`${folder}/${file.path}`, file.sha256);
     }
@@ -107,7 +109,7 @@ export class Bag {
     }
   }
 
-  /** A small file, or `undefined` when there is none to be had. */
+  /** A small file, or `undefined` when it is not available. */
   bytesOf(path: string, mayBeStaged = true): Buffer | undefined {
     try {
       const location = this.locate(path, mayBeStaged);
@@ -120,11 +122,11 @@ export class Bag {
   }
 
   /** A record that no longer matches the manifest may still be readable, but is not `isIntact`. */
-  entryAt(folder: string): (Entry & { isIntact: boolean }) | undefined {
+  itemAt(folder: string): (BagItem & { isIntact: boolean }) | undefined {
     const path = `${folder}/${RECORD}`;
     const bytes = this.bytesOf(path);
-    const entry = bytes && entryIn(parseJson(bytes.toString()));
-    return entry && { ...entry, isIntact: format.sha256Of(bytes) === this.manifest.get(path) };
+    const bagItem = bytes && readRecord(parseJson(bytes.toString()));
+    return bagItem && { ...bagItem, isIntact: format.sha256Of(bytes) === this.manifest.get(path) };
   }
 
   network(): (Network & { sha256: string }) | undefined {
@@ -141,12 +143,12 @@ export class Bag {
   }
 
   /** Every file under `data` on the disk. Links are not followed. */
-  *payload(folder = 'data'): Generator<string> {
+  *dataFiles(folder = 'data'): Generator<string> {
     const location = this.locate(folder);
     if (!location || !statSync(location, { throwIfNoEntry: false })?.isDirectory()) return;
     for (const entry of readdirSync(location, { withFileTypes: true })) {
       const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) yield* this.payload(path);
+      if (entry.isDirectory()) yield* this.dataFiles(path);
       else if (!this.pending.remove.has(path)) yield path;
     }
   }
@@ -157,10 +159,10 @@ export class Bag {
     for await (const text of createInterface({ input: createReadStream(location), crlfDelay: Infinity })) {
       const line = format.readManifestLine(text);
       const isPayload = line?.path.startsWith('data/');
-      if (!line) this.garbled.add(name);
+      if (!line) this.damagedManifests.add(name);
       else if (format.staysInside(line.path) && isPayload === (name === format.MANIFEST))
         digests.set(line.path, line.sha256);
-      else this.outside.push(line.path);
+      else this.pathsOutside.push(line.path);
     }
   }
 
@@ -174,7 +176,7 @@ export class Bag {
 }
 
 /** One line for each file: its path, and its staged name unless it is to be removed. */
-function pendingIn(bytes: Buffer | undefined, path: string): Pending {
+function readPending(bytes: Buffer | undefined, path: string): Pending {
   const pending: Pending = { put: new Map(), remove: new Set() };
   const changes = bytes ? parseJson(bytes.toString()) : [];
   const isPath = (value: unknown): value is string => typeof value === 'string' && format.staysInside(value);

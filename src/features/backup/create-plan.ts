@@ -1,99 +1,67 @@
-/** What the mucua lists, and how the bag differs from it. Nothing is written here. */
-import { Failure } from '../../domain/failure.js';
-import { addIfNew } from '../../domain/lists.js';
+/** How the bag differs from what the mucua lists. Nothing is written here. */
 import type { ContentItem, Saber } from '../../domain/saber.js';
-import type { SearchQuery } from '../../domain/search.js';
 import { runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
-import { type Connection, reportProgress, signalOf } from '../../engine/connection.js';
-import { searchAll } from '../search/search.js';
-import { CompressedItems } from '../search/select.js';
+import { type Connection, signalOf } from '../../engine/connection.js';
 import type { Bag } from './bag.js';
-import { idOf, keptAs, type KeptFile } from './bag-format.js';
-
-/** Oldest first, so that a new item shifts no page. */
-export const EVERYTHING: SearchQuery[] = [
-  { kind: 'midia', order: 'asc' },
-  { kind: 'artigo', order: 'asc' },
-];
-
-export class Listing {
-  readonly items = new CompressedItems();
-  readonly ids = new Set<string>();
-  /** False when the pages kept shifting, so that an item may have been missed. */
-  isComplete = true;
-
-  /** Adds the matches that it does not hold yet. */
-  async read(connection: Connection, queries: SearchQuery[]): Promise<this> {
-    const take = (page: Saber[]): boolean => {
-      for (const item of page) if (addIfNew(this.ids, idOf(item))) this.items.add(item);
-      reportProgress(connection, { step: 'choosing', done: this.ids.size });
-      return true;
-    };
-    for (const end of await Promise.all(queries.map((query) => searchAll(connection, query, take)))) {
-      // The offline catalogue may be older than the bag.
-      if (end.source !== 'live') throw new Failure('backup_not_listed', {});
-      this.isComplete &&= end.isComplete;
-    }
-    return this;
-  }
-}
+import { type BagFile, bagIdOf, findSameFile } from './bag-format.js';
+import type { Listing } from './listing.js';
 
 /** A file that the bag lacks, or could not get. */
-export interface Gap {
+export interface MissingFile {
   ref: string;
   title: string;
   file: string | null;
 }
 
-export interface Survey {
+export interface BagChanges {
   /** Each item whose folder must change, by smid, with the positions of the files to fetch. */
   changed: Map<string, readonly number[]>;
   added: number;
-  /** `smid position` of the files that the bag holds, but rotten or not at all. */
-  rotten: Set<string>;
+  /** `smid position` of the files that the bag lists, but that are damaged or missing. */
+  damaged: Set<string>;
   /** Files that are only on other mucuas. */
-  notHeld: Gap[];
+  elsewhere: MissingFile[];
   /** Former files that `--prune` drops. */
   former: number;
 }
 
-/** It reads every file that the bag holds for these items, since rot leaves no other trace. */
-export async function survey(
+/** It reads every file of these items in the bag, since only reading shows damage. */
+export async function compareWithBag(
   connection: Connection,
   bag: Bag,
   { items }: Listing,
   prunes: boolean,
-): Promise<Survey> {
-  const sums = new Checksums(connection);
-  const found: Survey = { changed: new Map(), added: 0, rotten: new Set(), notHeld: [], former: 0 };
+): Promise<BagChanges> {
+  const checksums = new Checksums(connection);
+  const found: BagChanges = { changed: new Map(), added: 0, damaged: new Set(), elsewhere: [], former: 0 };
 
   async function compare(item: Saber): Promise<void> {
-    const folder = bag.folders.get(idOf(item));
-    const entry = folder ? bag.entryAt(folder) : undefined;
+    const folder = bag.folders.get(bagIdOf(item));
+    const bagItem = folder ? bag.itemAt(folder) : undefined;
     const wanted: number[] = [];
-    let holdsAll = true;
+    let hasAllFiles = true;
     for (const [position, file] of item.content.entries()) {
-      if (keptAs(item.content, file) !== file) continue;
-      const kept = keptAs(entry?.files ?? [], file);
-      const isRotten =
-        kept && (await bag.damageOf(`${folder}/${kept.path}`, kept.sha256, signalOf(connection)));
-      if (isRotten) found.rotten.add(`${item.smid} ${position}`);
-      if (kept && !isRotten && !(item.is_local && mayDiffer(sums, item, file, kept))) continue;
-      // A rotten file that cannot be fetched again must fail aloud.
-      if (item.is_local || isRotten) wanted.push(position);
+      if (findSameFile(item.content, file) !== file) continue;
+      const inBag = findSameFile(bagItem?.files ?? [], file);
+      const isDamaged =
+        inBag && (await bag.damageOf(`${folder}/${inBag.path}`, inBag.sha256, signalOf(connection)));
+      if (isDamaged) found.damaged.add(`${item.smid} ${position}`);
+      if (inBag && !isDamaged && !(item.is_local && mayDiffer(checksums, item, file, inBag))) continue;
+      // A damaged file that cannot be fetched again must be reported as a failure.
+      if (item.is_local || isDamaged) wanted.push(position);
       else {
-        found.notHeld.push({ ref: item.ref, title: item.title, file: file.name });
-        holdsAll = false;
+        found.elsewhere.push({ ref: item.ref, title: item.title, file: file.name });
+        hasAllFiles = false;
       }
     }
-    const replaced = entry?.files.filter((kept) => !keptAs(item.content, kept)) ?? [];
-    const former = prunes && holdsAll ? replaced.length + (entry?.former.length ?? 0) : 0;
+    const replaced = bagItem?.files.filter((inBag) => !findSameFile(item.content, inBag)) ?? [];
+    const former = prunes && hasAllFiles ? replaced.length + (bagItem?.former.length ?? 0) : 0;
     const isSame =
-      entry?.isIntact && !entry.lostAt && JSON.stringify(entry.item.raw) === JSON.stringify(item.raw);
+      bagItem?.isIntact && !bagItem.lostAt && JSON.stringify(bagItem.item.raw) === JSON.stringify(item.raw);
     found.former += former;
     if (!folder) found.added++;
-    // The copy has no spare room, which would add up over a whole archive.
+    // `slice` frees the array's unused memory, which adds up over a whole archive.
     if (!isSame || wanted.length + former > 0) found.changed.set(item.smid, wanted.slice());
   }
 
@@ -105,12 +73,12 @@ export async function survey(
   return found;
 }
 
-/** An artigo's file is replaced under its name, and only a sum that was seen to match is sure to change with it. */
+/** An artigo's file is replaced under its name, and only a checksum that was seen to match is sure to change with it. */
 export function isReplaceable(item: Saber, { hash_sum }: ContentItem): boolean {
   return !hash_sum || item.kind === 'artigo';
 }
 
-function mayDiffer(sums: Checksums, item: Saber, file: ContentItem, kept: KeptFile): boolean {
-  if (kept.verified) return false;
-  return sums.isReliable(file) || (isReplaceable(item, file) && kept.as_of !== item.last_update);
+function mayDiffer(checksums: Checksums, item: Saber, file: ContentItem, inBag: BagFile): boolean {
+  if (inBag.verified) return false;
+  return checksums.isReliable(file) || (isReplaceable(item, file) && inBag.as_of !== item.last_update);
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Directory } from '../../domain/directory.js';
 import { type Failure, stopsBatch } from '../../domain/failure.js';
@@ -7,30 +7,29 @@ import type { ContentItem, Saber } from '../../domain/saber.js';
 import { readSum, shortDigest, sumMatches } from '../../domain/sums.js';
 import { type Many, type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
-import { type Connection, signalOf } from '../../engine/connection.js';
-import { fetchFile, type ItemFile } from '../../engine/fetch.js';
+import type { Connection } from '../../engine/connection.js';
+import { fetchVerified, type ItemFile, verifyFile } from '../../engine/fetch.js';
 import { digestFile } from '../../files/digest.js';
-import { PartialFile } from '../../files/partial-file.js';
 import { nameKey, namesLike } from '../../files/safe-name.js';
 import { ignoreDiskErrors, PRIVATE_FILE } from '../../store/json-file.js';
 import { nameFor } from '../download/folder.js';
 import type { Bag } from './bag.js';
 import {
-  entryText,
+  type BagFile,
+  bagIdOf,
+  findSameFile,
   FORMER,
-  idOf,
-  keptAs,
-  type KeptFile,
   nameInBag,
   newFolderFor,
   RECORD,
+  recordText,
   staysInside,
 } from './bag-format.js';
 import type { BagWriter } from './bag-writer.js';
 import { isReplaceable } from './create-plan.js';
 
-/** A whole file in the work folder, under its key. */
-export interface Fetched {
+/** A whole file in the work folder, named by `workNameOf`. */
+export interface WorkFile {
   size: number;
   sha256: string;
   verified: boolean;
@@ -38,54 +37,52 @@ export interface Fetched {
   mimeType?: string;
 }
 
-/** A failure without its stack: a run may hold one for every file of an archive. */
-export type Setback = Pick<Failure, 'kind' | 'facts'>;
+/** A failure without its stack: a run may have one for every file of an archive. */
+export type PlainFailure = Pick<Failure, 'kind' | 'facts'>;
 
-export type Fetches = Map<string, Fetched | Setback>;
+export type FetchResults = Map<string, WorkFile | PlainFailure>;
 
-/** The same from run to run until the file may have changed, so that a cut run's bytes are not fetched again. */
+/** The same from run to run until the file may have changed, so that a stopped run's bytes are not fetched again. */
 export function workNameOf(item: Saber, file: ContentItem): string {
   return shortDigest(
     JSON.stringify([item.smid, file.name, file.hash_sum, isReplaceable(item, file) && item.last_update]),
   );
 }
 
-/** Fills `results` by key as it goes, so that they outlast what stops it. One file fails alone. */
+/** Fills `results` as it goes, so that they remain if it throws. A file that fails does not stop the others. */
 export async function fetchFiles(
   connection: Connection,
   writer: BagWriter,
   items: Iterable<Saber>,
   positions: Map<string, readonly number[]>,
-  results: Fetches,
+  results: FetchResults,
 ): Promise<void> {
-  const sums = new Checksums(connection);
+  const checksums = new Checksums(connection);
 
   async function fetchOne({ item, file }: ItemFile, onBytes: OnBytes): Promise<void> {
     const key = workNameOf(item, file);
     const path = writer.workPath(key);
-    const sum = readSum(file.hash_sum);
-    const digestsNow = (): ReturnType<typeof digestFile> =>
-      digestFile(path, sum ? ['sha256', sum.algorithm] : ['sha256'], signalOf(connection));
-    let digests = existsSync(path) ? await digestsNow() : undefined;
-    let mimeType: string | undefined;
-    if (!digests || sums.contradicts(file, digests)) {
+    // A run that was stopped may have left the whole file.
+    let fetched = existsSync(path) ? await verifyFile(checksums, file, path, ['sha256']) : undefined;
+    if (!fetched || checksums.contradicts(file, fetched.digests)) {
       rmSync(path, { force: true });
-      const partial = new PartialFile(`${path}.part`);
-      ({ mimeType } = await fetchFile(
-        sums,
+      fetched = await fetchVerified(
+        checksums,
         { item, file },
-        partial,
-        new PartialFile(`${path}.damaged`),
-        onBytes,
-      ));
+        {
+          path: `${path}.part`,
+          damagedPath: `${path}.damaged`,
+          algorithms: ['sha256'],
+          onBytes,
+        },
+      );
       // FAT has no modes.
-      ignoreDiskErrors(() => chmodSync(partial.path, PRIVATE_FILE));
-      renameSync(partial.path, path);
-      digests = await digestsNow();
+      ignoreDiskErrors(() => chmodSync(`${path}.part`, PRIVATE_FILE));
+      renameSync(`${path}.part`, path);
     }
-    const verified = sums.proves(file, digests);
+    const { size, digests, verified, mimeType } = fetched;
     results.set(key, {
-      size: statSync(path).size,
+      size,
       sha256: digests.sha256 ?? '',
       verified,
       mimeType: file.name ? undefined : mimeType,
@@ -112,54 +109,55 @@ export async function fetchFiles(
   const length = [...positions.values()].reduce((total, list) => total + list.length, 0);
   if (length === 0) return;
   await fetchAll({ length, [Symbol.iterator]: wanted });
-  // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
-  const suspects: ItemFile[] = [];
+  // A later file may have shown that this mucua's checksums do match, which makes an earlier mismatch damage.
+  const toFetchAgain: ItemFile[] = [];
   for (const each of wanted()) {
     const result = results.get(workNameOf(each.item, each.file));
-    if (result && 'verified' in result && !result.verified && sums.isReliable(each.file)) suspects.push(each);
+    if (result && 'verified' in result && !result.verified && checksums.isReliable(each.file))
+      toFetchAgain.push(each);
   }
-  await fetchAll(suspects);
+  await fetchAll(toFetchAgain);
 }
 
 export interface Staging {
   writer: BagWriter;
   listed: Directory;
-  /** A file that turns out not to be the one that it should mend becomes a failure here. */
-  fetched: Fetches;
+  /** A fetched file that differs from the one that it should repair becomes a failure here. */
+  fetched: FetchResults;
   prunes: boolean;
 }
 
 /** Brings one item's folder up to date, in the pending change. Gives how many former files it dropped. */
 export async function stageItem({ writer, listed, fetched, prunes }: Staging, item: Saber): Promise<number> {
   const { bag } = writer;
-  const folder = bag.folders.get(idOf(item)) ?? newFolderFor(item, listed);
-  const before = bag.folders.has(idOf(item)) ? bag.entryAt(folder) : undefined;
-  const isRecordRotten = bag.folders.has(idOf(item)) && !before;
-  const recorded = isRecordRotten && !item.is_local ? await provenFiles(bag, folder, item) : before?.files;
-  const [held = [], former = []] = [recorded, before?.former].map((list) =>
+  const folder = bag.folders.get(bagIdOf(item)) ?? newFolderFor(item, listed);
+  const before = bag.folders.has(bagIdOf(item)) ? bag.itemAt(folder) : undefined;
+  const isRecordDamaged = bag.folders.has(bagIdOf(item)) && !before;
+  const recorded =
+    isRecordDamaged && !item.is_local ? await filesMatchingChecksums(bag, folder, item) : before?.files;
+  const [oldFiles = [], former = []] = [recorded, before?.former].map((list) =>
     list?.filter(({ path }) => staysInside(path)),
   );
 
-  function arrivalOf(file: ContentItem): Fetched | undefined {
+  function fetchedFileOf(file: ContentItem): WorkFile | undefined {
     const key = workNameOf(item, file);
-    const [arrived, kept] = [fetched.get(key), keptAs(held, file)];
+    const [arrived, old] = [fetched.get(key), findSameFile(oldFiles, file)];
     if (!arrived || 'kind' in arrived) return undefined;
-    const mayHaveChanged =
-      arrived.verified || (isReplaceable(item, file) && kept?.as_of !== item.last_update);
-    if (!kept || kept.sha256 === arrived.sha256 || mayHaveChanged || !before?.isIntact) return arrived;
-    fetched.set(key, { kind: 'backup_file_differs', facts: { path: `${folder}/${kept.path}` } });
+    const mayHaveChanged = arrived.verified || (isReplaceable(item, file) && old?.as_of !== item.last_update);
+    if (!old || old.sha256 === arrived.sha256 || mayHaveChanged || !before?.isIntact) return arrived;
+    fetched.set(key, { kind: 'backup_file_differs', facts: { path: `${folder}/${old.path}` } });
     return undefined;
   }
 
-  const files: KeptFile[] = [];
-  const arrivals: [ContentItem, Fetched][] = [];
-  const staying = new Set<KeptFile>();
+  const files: BagFile[] = [];
+  const arrivals: [ContentItem, WorkFile][] = [];
+  const staying = new Set<BagFile>();
   for (const file of new Map(item.content.map((each) => [workNameOf(item, each), each])).values()) {
-    const [arrived, kept] = [arrivalOf(file), keptAs(held, file)];
-    if (kept && (!arrived || arrived.sha256 === kept.sha256)) {
-      staying.add(kept);
-      files.push(arrived ? { ...kept, verified: arrived.verified, as_of: item.last_update } : kept);
-      if (arrived) writer.put(`${folder}/${kept.path}`, workNameOf(item, file), arrived.sha256);
+    const [arrived, old] = [fetchedFileOf(file), findSameFile(oldFiles, file)];
+    if (old && (!arrived || arrived.sha256 === old.sha256)) {
+      staying.add(old);
+      files.push(arrived ? { ...old, verified: arrived.verified, as_of: item.last_update } : old);
+      if (arrived) writer.put(`${folder}/${old.path}`, workNameOf(item, file), arrived.sha256);
     } else if (arrived) arrivals.push([file, arrived]);
   }
 
@@ -174,18 +172,17 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
     }
   }
 
-  // While a present file is lacking, a former one may be the best that there is.
-  const holdsAll = item.content.every((file) => {
+  // While a current file is missing, a former one may be the best copy left.
+  const hasAllFiles = item.content.every((file) => {
     const result = fetched.get(workNameOf(item, file));
-    return result ? !('kind' in result) : keptAs(files, file);
+    return result ? !('kind' in result) : findSameFile(files, file);
   });
-  const leaving = held.filter((kept) => !staying.has(kept));
-  const dropped = prunes && holdsAll ? [...former.splice(0), ...leaving.splice(0)] : [];
+  const leaving = oldFiles.filter((old) => !staying.has(old));
+  const dropped = prunes && hasAllFiles ? [...former.splice(0), ...leaving.splice(0)] : [];
   for (const { path } of dropped) writer.remove(`${folder}/${path}`);
-  for (const kept of leaving) {
-    const path = freeName(`${FORMER}/${kept.path}`, kept.sha256);
-    if (writer.move(`${folder}/${kept.path}`, `${folder}/${path}`, kept.sha256))
-      former.push({ ...kept, path });
+  for (const old of leaving) {
+    const path = freeName(`${FORMER}/${old.path}`, old.sha256);
+    if (writer.move(`${folder}/${old.path}`, `${folder}/${path}`, old.sha256)) former.push({ ...old, path });
   }
   for (const [file, { size, sha256, verified, mimeType }] of arrivals) {
     const path = freeName(nameInBag(await nameFor({ item, file }, mimeType), item.kind), sha256);
@@ -200,19 +197,21 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
       as_of: item.last_update,
     });
   }
-  writer.putText(`${folder}/${RECORD}`, [entryText({ item, files, former })]);
+  writer.putText(`${folder}/${RECORD}`, [recordText({ item, files, former })]);
   return dropped.length;
 }
 
-/** The files in an item's folder whose bytes match its sums. The mucua cannot give them again, and their record has rotted. */
-async function provenFiles(bag: Bag, folder: string, item: Saber): Promise<KeptFile[]> {
+/** The files in an item's folder whose bytes match its checksums. The mucua cannot give them again, and their record is damaged. */
+async function filesMatchingChecksums(bag: Bag, folder: string, item: Saber): Promise<BagFile[]> {
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
-  const proven: KeptFile[] = [];
-  for (const inBag of bag.payload(folder)) {
+  const proven: BagFile[] = [];
+  for (const inBag of bag.dataFiles(folder)) {
     const [location, sha256] = [bag.locate(inBag), bag.manifest.get(inBag)];
     if (!location || !sha256 || (await bag.damageOf(inBag, sha256))) continue;
     const digests = await digestFile(location, ['sha256', ...algorithms]);
-    const file = item.content.find((each) => !keptAs(proven, each) && sumMatches(each.hash_sum, digests));
+    const file = item.content.find(
+      (each) => !findSameFile(proven, each) && sumMatches(each.hash_sum, digests),
+    );
     if (!file) continue;
     const [path, { size }] = [inBag.slice(folder.length + 1), lstatSync(location)];
     proven.push({
@@ -232,15 +231,15 @@ async function provenFiles(bag: Bag, folder: string, item: Saber): Promise<KeptF
 export function stageLost(writer: BagWriter, folders: string[], prunes: boolean): void {
   const { bag } = writer;
   if (prunes) {
-    const doomed = new Set(folders);
-    for (const path of bag.manifest.keys()) if (doomed.has(path.split('/', 5).join('/'))) writer.remove(path);
+    const lost = new Set(folders);
+    for (const path of bag.manifest.keys()) if (lost.has(path.split('/', 5).join('/'))) writer.remove(path);
     return;
   }
   const lostAt = new Date().toISOString();
   for (const folder of folders) {
-    const entry = bag.entryAt(folder);
-    // Writing a rotten record again would hide its damage.
-    if (entry?.isIntact && !entry.lostAt)
-      writer.putText(`${folder}/${RECORD}`, [entryText({ ...entry, lostAt })]);
+    const bagItem = bag.itemAt(folder);
+    // Writing a damaged record again would hide its damage.
+    if (bagItem?.isIntact && !bagItem.lostAt)
+      writer.putText(`${folder}/${RECORD}`, [recordText({ ...bagItem, lostAt })]);
   }
 }

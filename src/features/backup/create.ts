@@ -11,8 +11,16 @@ import { lastBackupFile } from '../../store/small-files.js';
 import { Bag, type Network } from './bag.js';
 import { BACKUP_VERSION, jsonText, NETWORK } from './bag-format.js';
 import { type BagWriter, withBagWriter } from './bag-writer.js';
-import { EVERYTHING, type Gap, Listing, type Survey, survey } from './create-plan.js';
-import { type Fetches, fetchFiles, type Setback, stageItem, stageLost, workNameOf } from './create-stage.js';
+import { type BagChanges, compareWithBag, type MissingFile } from './create-plan.js';
+import {
+  fetchFiles,
+  type FetchResults,
+  type PlainFailure,
+  stageItem,
+  stageLost,
+  workNameOf,
+} from './create-stage.js';
+import { EVERYTHING, Listing } from './listing.js';
 
 /** The loss of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
 const FEW_ITEMS = 10;
@@ -28,7 +36,7 @@ export interface BackupRequest {
   /** Explains the bag to someone without bbx. */
   readme: string;
   /** Asked before a prune drops most of the bag. It throws to refuse. */
-  confirmPrune(lost: number, held: number): Promise<void>;
+  confirmPrune(lost: number, total: number): Promise<void>;
 }
 
 /** In a dry run, what would be. */
@@ -41,19 +49,19 @@ export interface BackupOutcome {
   updated: number;
   fetched: number;
   bytes: number;
-  /** Of the fetched files, those that had rotted in the bag. */
+  /** Of the fetched files, those that were damaged in the bag. */
   mended: number;
-  /** Items that the mucua no longer has, and the bag keeps. */
+  /** Items that the mucua no longer has, and that stay in the bag. */
   lost: number;
   pruned: { items: number; files: number };
-  notHeld: Gap[];
-  failed: (Gap & Setback)[];
+  elsewhere: MissingFile[];
+  failed: (MissingFile & PlainFailure)[];
   /** Why the listing cannot say what the mucua has lost. While there is a reason, nothing is pruned. */
   limits: ('filtered' | 'visitor' | 'incomplete')[];
   isWhole: boolean;
 }
 
-interface Plan extends Survey {
+interface BackupPlan extends BagChanges {
   listing: Listing;
   network: Network;
   /** The folders of the items that are gone. */
@@ -62,7 +70,7 @@ interface Plan extends Survey {
   prunes: boolean;
 }
 
-/** Makes a bag, or brings it up to date. A run that is stopped keeps what it got, and the next goes on from there. */
+/** Makes a bag, or brings it up to date. A run that is stopped saves what it got, and the next goes on from there. */
 export async function createBackup(connection: Connection, request: BackupRequest): Promise<BackupOutcome> {
   const outcome = await backUp(connection, request).catch(toFailure);
   const failure = isFailure(outcome) ? outcome : isPartial(outcome) && new Failure('some_failed', {});
@@ -96,15 +104,15 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   }
   const outcome = await withBagWriter(folder, async (writer) => {
     const plan = await planBackup(connection, writer.bag, request, isMember);
-    const [lost, held] = [plan.lost.length, writer.bag.folders.size];
-    if (plan.prunes && looksWiped(lost, held)) await request.confirmPrune(lost, held);
+    const [lost, total] = [plan.lost.length, writer.bag.folders.size];
+    if (plan.prunes && looksWiped(lost, total)) await request.confirmPrune(lost, total);
     if (request.folder === undefined && !plan.prunes) {
       // Marked as deleted, they would be left out of the restore that is about to be needed.
-      const earlier = plan.lost.filter((each) => writer.bag.entryAt(each)?.lostAt).length;
-      if (looksWiped(lost - earlier, held - earlier))
+      const earlier = plan.lost.filter((each) => writer.bag.itemAt(each)?.lostAt).length;
+      if (looksWiped(lost - earlier, total - earlier))
         throw new Failure('backup_looks_wiped', { lost: lost - earlier, path: folder });
     }
-    return { ...outcomeOf(folder, plan), ...(await carryOut(connection, writer, plan, request.readme)) };
+    return { ...outcomeOf(folder, plan), ...(await runBackup(connection, writer, plan, request.readme)) };
   });
   outcome.isWhole &&= outcome.failed.length === 0;
 
@@ -115,8 +123,8 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   return outcome;
 }
 
-function looksWiped(lost: number, held: number): boolean {
-  return lost > 0 && (lost === held || (lost > FEW_ITEMS && lost > held / 2));
+function looksWiped(lost: number, total: number): boolean {
+  return lost > 0 && (lost === total || (lost > FEW_ITEMS && lost > total / 2));
 }
 
 /** A saved folder must already hold a backup: with its disk unplugged, a new one would fill the system's disk. */
@@ -135,14 +143,14 @@ async function planBackup(
   bag: Bag,
   request: BackupRequest,
   isMember: boolean,
-): Promise<Plan> {
-  if (!(await bag.load(signalOf(connection)))) bag.recover();
+): Promise<BackupPlan> {
+  if (!(await bag.load(signalOf(connection)))) bag.rebuildManifest();
   const queries = request.queries?.map((query): SearchQuery => ({ ...query, sort: 'created', order: 'asc' }));
   const [network, listing] = await Promise.all([
     networkOf(connection, bag),
     new Listing().read(connection, queries ?? EVERYTHING),
   ]);
-  const limits = (): Plan['limits'] => [
+  const limits = (): BackupPlan['limits'] => [
     ...(queries ? (['filtered'] as const) : []),
     ...(isMember ? [] : (['visitor'] as const)),
     ...(listing.isComplete ? [] : (['incomplete'] as const)),
@@ -151,12 +159,12 @@ async function planBackup(
     limits().length > 0
       ? []
       : [...bag.folders].flatMap(([id, folder]) => (listing.ids.has(id) ? [] : [folder]));
-  // One item deleted and another added while the pages turn hide a third, so a loss takes two listings.
-  if (lost().some((folder) => request.prune || !bag.entryAt(folder)?.lostAt))
+  // A listing can miss an item when others change meanwhile. So list again before calling it lost.
+  if (lost().some((folder) => request.prune || !bag.itemAt(folder)?.lostAt))
     await listing.read(connection, EVERYTHING);
   const prunes = Boolean(request.prune) && limits().length === 0;
   return {
-    ...(await survey(connection, bag, listing, prunes)),
+    ...(await compareWithBag(connection, bag, listing, prunes)),
     listing,
     network,
     lost: lost(),
@@ -189,8 +197,8 @@ async function networkOf(connection: Connection, bag: Bag): Promise<Network> {
   };
 }
 
-function outcomeOf(folder: string, plan: Plan): BackupOutcome {
-  const { listing, changed, added, rotten, lost, prunes, former, notHeld, limits } = plan;
+function outcomeOf(folder: string, plan: BackupPlan): BackupOutcome {
+  const { listing, changed, added, damaged, lost, prunes, former, elsewhere, limits } = plan;
   return {
     folder,
     items: listing.items.length,
@@ -198,10 +206,10 @@ function outcomeOf(folder: string, plan: Plan): BackupOutcome {
     updated: changed.size - added,
     fetched: [...changed.values()].reduce((total, positions) => total + positions.length, 0),
     bytes: 0,
-    mended: rotten.size,
+    mended: damaged.size,
     lost: prunes ? 0 : lost.length,
     pruned: { items: prunes ? lost.length : 0, files: former },
-    notHeld,
+    elsewhere,
     failed: [],
     limits,
     isWhole: limits.length === 0,
@@ -210,14 +218,14 @@ function outcomeOf(folder: string, plan: Plan): BackupOutcome {
 
 type Done = Pick<BackupOutcome, 'fetched' | 'bytes' | 'mended' | 'failed' | 'pruned'>;
 
-async function carryOut(
+async function runBackup(
   connection: Connection,
   writer: BagWriter,
-  plan: Plan,
+  plan: BackupPlan,
   readme: string,
 ): Promise<Done> {
-  const { listing, changed, network, rotten } = plan;
-  const fetched: Fetches = new Map();
+  const { listing, changed, network, damaged } = plan;
+  const fetched: FetchResults = new Map();
 
   async function commit(prunes: boolean): Promise<Done> {
     const pruned = { items: prunes ? plan.lost.length : 0, files: 0 };
@@ -225,10 +233,10 @@ async function carryOut(
     let staged = 0;
     for (const item of listing.items) {
       const wanted = changed.get(item.smid)?.map((at) => ({ at, file: item.content[at] as ContentItem }));
-      // An item that the run did not get to stays as it was.
+      // An item that the run did not reach stays as it was.
       if (!wanted?.every(({ file }) => fetched.has(workNameOf(item, file)))) continue;
       reportProgress(connection, { step: 'closing_backup', done: staged++, total: changed.size });
-      // Node frees its buffers, and hears signals, only between turns.
+      // Node frees its buffers, and handles signals, only between turns of the event loop.
       if (staged % ITEMS_PER_TURN === 0) await nextTurn();
       pruned.files += await stageItem({ writer, listed: network, fetched, prunes }, item);
       for (const { at, file } of wanted) {
@@ -237,11 +245,11 @@ async function carryOut(
         if (result && 'kind' in result)
           done.failed.push({ ref: item.ref, title: item.title, file: file.name, ...result });
         if (!result || 'kind' in result) continue;
-        // Only the failures are wanted from here on, and the manifest needs the room.
+        // Only the failures are needed from here on. This frees memory for the manifest.
         fetched.delete(key);
         done.fetched++;
         done.bytes += result.size;
-        if (rotten.has(`${item.smid} ${at}`)) done.mended++;
+        if (damaged.has(`${item.smid} ${at}`)) done.mended++;
       }
     }
     stageLost(writer, plan.lost, prunes);
@@ -261,11 +269,11 @@ async function carryOut(
     throw error;
   }
   const done = await commit(plan.prunes);
-  // A filtered run knows nothing of what a cut, whole one left. What came damaged may be all that is left of a file.
+  // A filtered run must not remove what a stopped full run left. A damaged file may be the only copy.
   const mayBeWanted = (name: string): boolean =>
     (plan.limits.length > 0 && !name.startsWith('new-')) ||
     (name.endsWith('.damaged') && !plan.prunes) ||
     (name.includes('.') && fetched.has(name.replace(/\..*/, '')));
-  writer.tidy(mayBeWanted);
+  writer.emptyWorkFolder(mayBeWanted);
   return done;
 }

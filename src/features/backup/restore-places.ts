@@ -6,7 +6,7 @@ import type { Connection } from '../../engine/connection.js';
 import { destination, directory } from '../../engine/places.js';
 
 /** Where a bag's places are on this mucua: under the same smid, or else the same name. */
-export class Places {
+export class PlaceMap {
   private constructor(
     private readonly old: Directory,
     readonly listed: Directory,
@@ -16,17 +16,17 @@ export class Places {
     private readonly chosen: Partial<Place>,
   ) {}
 
-  static async on(connection: Connection, old: Directory): Promise<Places> {
+  static async on(connection: Connection, old: Directory): Promise<PlaceMap> {
     const { galaxia, mucua } = connection.choices;
     const listed = await directory(connection);
     const usual = galaxia || mucua ? await destination(connection) : undefined;
     const own = usual?.mucua ?? (await connection.client.mucuas.default());
     const chosen = { galaxia_smid: galaxia && usual?.galaxia_smid, mucua_smid: mucua && usual?.mucua_smid };
-    return new Places(old, listed, own.smid, chosen);
+    return new PlaceMap(old, listed, own.smid, chosen);
   }
 
   /** The galaxias among `smids` that have to be created first. */
-  lacking(smids: Set<string> | 'all'): Galaxia[] {
+  galaxiasToCreate(smids: Set<string> | 'all'): Galaxia[] {
     const wanted = this.old.galaxias.filter(
       ({ smid }) => (smids === 'all' || smids.has(smid)) && !this.#galaxia(smid),
     );
@@ -47,19 +47,19 @@ export class Places {
   }
 
   #galaxia(smid: string): string | undefined {
-    return this.chosen.galaxia_smid || counterpart(smid, this.old.galaxias, this.listed.galaxias);
+    return this.chosen.galaxia_smid || smidOnThisMucua(smid, this.old.galaxias, this.listed.galaxias);
   }
 
   #mucua(smid: string): string {
     return (
-      this.chosen.mucua_smid || (counterpart(smid, this.old.mucuas, this.listed.mucuas) ?? this.ownMucua)
+      this.chosen.mucua_smid || (smidOnThisMucua(smid, this.old.mucuas, this.listed.mucuas) ?? this.ownMucua)
     );
   }
 }
 
-function counterpart(smid: string, old: Named[], now: Named[]): string | undefined {
+function smidOnThisMucua(smid: string, old: Named[], now: Named[]): string | undefined {
   const name = old.find((record) => record.smid === smid)?.name.trim();
-  const namesake =
+  const sameName =
     name === undefined ? undefined : now.find((record) => fold(record.name.trim()) === fold(name));
-  return (now.find((record) => record.smid === smid) ?? namesake)?.smid;
+  return (now.find((record) => record.smid === smid) ?? sameName)?.smid;
 }

@@ -5,19 +5,19 @@ import { recordAction } from '../../engine/record.js';
 import type { Recreated } from '../../engine/send/recreate.js';
 import { createNamed } from '../directory/galaxias-and-mucuas.js';
 import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
-import { Places } from './restore-places.js';
-import { labelOf, type RestorePlan, type RestoreResult } from './restore-plan.js';
+import { PlaceMap } from './restore-places.js';
+import { linkLabelOf, type RestorePlan, type RestoreResult } from './restore-plan.js';
 import { type CarrierOptions, refill } from './restore-refill.js';
 
 export interface Restored {
   /** The plan's, as they ended. In a run that was stopped, the rest are still `planned`. */
   results: RestoreResult[];
   /** This mucua's places, for the new links. */
-  places: Places;
+  places: PlaceMap;
 }
 
 export interface RestoreOptions extends CarrierOptions {
-  onResult?(result: RestoreResult, places: Places): unknown;
+  onResult?(result: RestoreResult, places: PlaceMap): unknown;
   /** Called also when the run is stopped. */
   onEnd?(restored: Restored): unknown;
 }
@@ -41,7 +41,7 @@ export async function restoreBackup(
         : {
             ...before,
             result: recreated.result === 'created' ? 'restored' : 'present',
-            now: labelOf(recreated.item),
+            now: linkLabelOf(recreated.item),
             notStored: recreated.notStored,
           };
     ended.set(before, after);
@@ -50,7 +50,7 @@ export async function restoreBackup(
 
   async function restore(connection: Connection): Promise<RestoreResult[]> {
     for (const galaxia of plan.galaxias) await createGalaxia(connection, galaxia, places.mucuaOf(galaxia));
-    places = await Places.on(connection, plan.network);
+    places = await PlaceMap.on(connection, plan.network);
     const recreations = Array.from(plan.recreations.values(), (recreation) => {
       const place = places.of(recreation.record);
       if (!place) throw new Failure('backup_galaxia_unknown', { galaxia: recreation.record.galaxia_smid });

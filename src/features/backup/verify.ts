@@ -8,30 +8,33 @@ export interface Problem {
   path: string;
 }
 
-export interface Verdict {
+export interface VerifyResult {
   items: number;
   files: number;
   problems: Problem[];
 }
 
-export interface Watcher {
+export interface VerifyOptions {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
 }
 
 /** Reads every byte of a bag. It needs no mucua, and writes nothing. */
-export async function verifyBackup(folder: string, { signal, onProgress }: Watcher = {}): Promise<Verdict> {
+export async function verifyBackup(
+  folder: string,
+  { signal, onProgress }: VerifyOptions = {},
+): Promise<VerifyResult> {
   const bag = Bag.at(folder);
   const isListIntact = await bag.load(signal);
-  const problems = new Map<string, Problem['kind']>(bag.outside.map((path) => [path, 'outside']));
-  for (const name of bag.garbled) problems.set(name, 'damaged');
-  if (![DECLARATION, INFO, MANIFEST].every((name) => bag.tags.has(name)))
+  const problems = new Map<string, Problem['kind']>(bag.pathsOutside.map((path) => [path, 'outside']));
+  for (const name of bag.damagedManifests) problems.set(name, 'damaged');
+  if (![DECLARATION, INFO, MANIFEST].every((name) => bag.tagManifest.has(name)))
     problems.set(TAG_MANIFEST, bag.bytesOf(TAG_MANIFEST) ? 'damaged' : 'missing');
-  if (!isListIntact) bag.recover();
+  if (!isListIntact) bag.rebuildManifest();
 
-  const total = bag.tags.size + bag.manifest.size;
+  const total = bag.tagManifest.size + bag.manifest.size;
   let done = 0;
-  for (const digests of [bag.tags, bag.manifest]) {
+  for (const digests of [bag.tagManifest, bag.manifest]) {
     for (const [path, sha256] of digests) {
       signal?.throwIfAborted();
       onProgress?.({ step: 'comparing_backup', done: done++, total, name: path });
@@ -39,7 +42,7 @@ export async function verifyBackup(folder: string, { signal, onProgress }: Watch
       if (damage) problems.set(path, damage);
     }
   }
-  for (const path of bag.payload()) if (!bag.manifest.has(path)) problems.set(path, 'unlisted');
+  for (const path of bag.dataFiles()) if (!bag.manifest.has(path)) problems.set(path, 'unlisted');
   return {
     items: bag.folders.size,
     files: bag.manifest.size,

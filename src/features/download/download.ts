@@ -13,7 +13,7 @@ import { type IndexRow, IndexSheet, printOf, type RowChange } from '../../files/
 import { saberRow } from '../../files/sheet/write.js';
 import { withFolderLock } from '../../store/lock.js';
 import { downloadRecord, indexRecord, type RowPrint } from '../../store/small-files.js';
-import { DownloadFolder, type Wanted, wantedFiles } from './folder.js';
+import { type DownloadFile, downloadFilesOf, DownloadFolder } from './folder.js';
 import { planFile, type Planned, type Saved, saveFile } from './save.js';
 
 /** How one file ended. An item with no files is `ignored`; one with no local copy has `failed`. */
@@ -48,7 +48,7 @@ export interface DownloadOutcome {
 type Results = Map<string, DownloadResult>;
 
 /**
- * Saves every file of `items` and lists them in the folder's index. One file fails alone. What would fail
+ * Saves every file of `items` and lists them in the folder's index. A file may fail alone. What would fail
  * them all is thrown, once the index is written, and the same call later goes on from there.
  */
 export async function downloadItems(
@@ -68,8 +68,8 @@ export async function downloadItems(
     const empty: DownloadResult[] = [];
     let length = 0;
     for (const item of items) {
-      length += wantedFiles(item).length;
-      if (item.content.length === 0) empty.push({ item: labelOf(item), result: 'ignored' });
+      length += downloadFilesOf(item).length;
+      if (item.content.length === 0) empty.push({ item: resultItemOf(item), result: 'ignored' });
     }
     const files = { length, [Symbol.iterator]: () => filesOf(items) };
     const saved = { [Symbol.iterator]: () => savedAmong(files, results) };
@@ -106,26 +106,26 @@ async function usableFolder(path: string, isDryRun: boolean): Promise<string> {
 async function saveAll(
   connection: Connection,
   folder: DownloadFolder,
-  files: Many<Wanted>,
+  files: Many<DownloadFile>,
   results: Results,
   { isDryRun, parallel = Math.ceil(readsAtOnce(connection) / 2), onResult }: DownloadOptions,
 ): Promise<void> {
-  const sums = new Checksums(connection);
-  const handle = (wanted: Wanted, onBytes: OnBytes): Promise<Saved | Planned> =>
-    isDryRun ? planFile(sums, folder, wanted) : saveFile(sums, folder, wanted, onBytes);
-  const save = (chosen: Many<Wanted>): Promise<unknown> =>
-    runBatch<Wanted, [string, DownloadResult]>(connection, chosen, {
+  const checksums = new Checksums(connection);
+  const handle = (wanted: DownloadFile, onBytes: OnBytes): Promise<Saved | Planned> =>
+    isDryRun ? planFile(checksums, folder, wanted) : saveFile(checksums, folder, wanted, onBytes);
+  const save = (chosen: Many<DownloadFile>): Promise<unknown> =>
+    runBatch<DownloadFile, [string, DownloadResult]>(connection, chosen, {
       step: isDryRun ? 'comparing' : 'saving',
       parallel: isDryRun ? 1 : parallel,
       nameOf: ({ item, file }) => file.name ?? item.title,
       sizeOf: isDryRun ? undefined : ({ file }) => file.size ?? undefined,
       work: async (wanted, onBytes) => [
         wanted.key,
-        { item: labelOf(wanted.item), ...(await handle(wanted, onBytes)) },
+        { item: resultItemOf(wanted.item), ...(await handle(wanted, onBytes)) },
       ],
       failed: ({ key, item, file }, failure) => [
         key,
-        { item: labelOf(item), result: 'failed', name: file.name, failure },
+        { item: resultItemOf(item), result: 'failed', name: file.name, failure },
       ],
       onResult([key, result]) {
         results.set(key, result);
@@ -134,33 +134,33 @@ async function saveAll(
     });
 
   await save(files);
-  // A later file may have shown that this mucua's sums do match, which makes an earlier mismatch damage.
-  const suspects: Wanted[] = [];
+  // A later file may have shown that this mucua's checksums do match, which makes an earlier mismatch damage.
+  const toFetchAgain: DownloadFile[] = [];
   const isUnverified = (each?: DownloadResult): each is DownloadResult & Saved =>
     each?.result === 'downloaded' && !each.verified;
   for (const wanted of [...results.values()].some(isUnverified) ? files : []) {
     const result = results.get(wanted.key);
-    if (!isUnverified(result) || !sums.isReliable(wanted.file)) continue;
+    if (!isUnverified(result) || !checksums.isReliable(wanted.file)) continue;
     await folder.removePlaced(result.name);
     results.delete(wanted.key);
-    suspects.push(wanted);
+    toFetchAgain.push(wanted);
   }
-  await save(suspects);
+  await save(toFetchAgain);
 }
 
-function* filesOf(items: Iterable<Saber>): Generator<Wanted> {
-  for (const item of items) yield* wantedFiles(item);
+function* filesOf(items: Iterable<Saber>): Generator<DownloadFile> {
+  for (const item of items) yield* downloadFilesOf(item);
 }
 
-function* savedAmong(files: Iterable<Wanted>, results: Results): Generator<SavedItemFile> {
+function* savedAmong(files: Iterable<DownloadFile>, results: Results): Generator<SavedItemFile> {
   for (const { key, item, file } of files) {
     const result = results.get(key);
     if (result && 'verified' in result) yield { item, file, name: result.name, replaces: result.replaces };
   }
 }
 
-/** A result outlives its record, which is far larger. */
-function labelOf({ ref, smid, title, is_public }: Saber): DownloadResult['item'] {
+/** Only these fields stay in memory: the whole record is far larger. */
+function resultItemOf({ ref, smid, title, is_public }: Saber): DownloadResult['item'] {
   return { ref, smid, title, is_public };
 }
 
@@ -200,7 +200,7 @@ export async function listInIndex(
   }
   if (saved[Symbol.iterator]().next().done) return undefined;
   if (changes().next().done) return folder.indexName;
-  // Read afresh: someone may have typed in it during a long download.
+  // Read again: someone may have typed in it during a long download.
   const index = await IndexSheet.open(folder.folder);
   await index.list(changes(), locale);
   record.write({ prints: [...prints.values()] });

@@ -13,15 +13,15 @@ import type { DownloadRecord, SavedFile } from '../../store/small-files.js';
 
 const RECORD_EVERY_MS = 5000;
 
-/** The folder that a download fills: which names are taken, and by whom. Several files may be at work in it. */
+/** The folder that a download fills: which names are taken, and by whom. Several files may arrive at once. */
 export class DownloadFolder {
   /** The names on disk, by `nameKey`. */
   readonly #present: Map<string, string>;
   /** Names that this run has already matched to a file. */
   readonly #claimed = new Set<string>();
   readonly #saved: Map<string, SavedFile>;
-  /** The last file in line for each name. */
-  readonly #lines = new Map<string, Promise<unknown>>();
+  /** The last file in the queue for each name. */
+  readonly #queues = new Map<string, Promise<unknown>>();
   #recordedAt = performance.now();
   #isRecorded = true;
 
@@ -48,7 +48,7 @@ export class DownloadFolder {
     return new DownloadFolder(folder, names, record, index.name, index.owners());
   }
 
-  partialOf({ key }: Wanted, ending = 'part'): PartialFile {
+  partialOf({ key }: DownloadFile, ending = 'part'): PartialFile {
     return new PartialFile(join(this.folder, `.bbx-${key}.${ending}`));
   }
 
@@ -62,19 +62,19 @@ export class DownloadFolder {
   }
 
   /** Files that want one name get it in the order of the items, whichever arrives first: `work` awaits `ahead`. */
-  inLine<T>({ item, file }: Wanted, work: (ahead: Promise<unknown>) => Promise<T>): Promise<T> {
+  inOrder<T>({ item, file }: DownloadFile, work: (ahead: Promise<unknown>) => Promise<T>): Promise<T> {
     const key = nameKey(safeName(file.name ?? '', item.title));
-    const ahead = this.#lines.get(key) ?? Promise.resolve();
+    const ahead = this.#queues.get(key) ?? Promise.resolve();
     const result = work(ahead);
     const end: Promise<unknown> = Promise.allSettled([ahead, result]).then(
-      () => this.#lines.get(key) === end && this.#lines.delete(key),
+      () => this.#queues.get(key) === end && this.#queues.delete(key),
     );
-    this.#lines.set(key, end);
+    this.#queues.set(key, end);
     return result;
   }
 
   /** What an earlier run saved, if nobody has touched it since. */
-  async recall({ key }: Wanted): Promise<SavedFile | undefined> {
+  async savedEarlier({ key }: DownloadFile): Promise<SavedFile | undefined> {
     const saved = this.#saved.get(key);
     if (!saved || (await this.#stampOf(saved.name)) !== saved.stamp) return undefined;
     return saved;
@@ -82,7 +82,7 @@ export class DownloadFolder {
 
   /** Claims a file under `name`, or a name that it would have been given instead, that `isSame` accepts. */
   async find(
-    wanted: Wanted,
+    wanted: DownloadFile,
     name: string,
     isSame: (path: string) => Promise<boolean>,
   ): Promise<string | undefined> {
@@ -93,19 +93,19 @@ export class DownloadFolder {
     return undefined;
   }
 
-  /** The file that stood for this one until now, and whose bytes are other than the mucua's. */
-  formerName(wanted: Wanted, name: string): string | undefined {
+  /** The older version of this file in the folder, whose bytes differ from the mucua's. */
+  formerName(wanted: DownloadFile, name: string): string | undefined {
     const saved = this.#saved.get(wanted.key)?.name;
-    const likes = [...this.#unclaimedLike(wanted, name)];
-    return likes.find((each) => each === saved) ?? likes.find((each) => this.isListed(each));
+    const similarNames = [...this.#unclaimedLike(wanted, name)];
+    return similarNames.find((each) => each === saved) ?? similarNames.find((each) => this.isListed(each));
   }
 
   /** Gives a whole file the first free name. With `isPlan`, it only sets the name aside. */
-  async place(wanted: Wanted, name: string, { isPlan = false } = {}): Promise<string> {
+  async place(wanted: DownloadFile, name: string, { isPlan = false } = {}): Promise<string> {
     const names = namesLike(name, wanted.item.smid);
     for (;;) {
       const candidate = names.next().value;
-      if (this.#present.has(nameKey(candidate)) || this.#isAnothers(wanted, candidate)) continue;
+      if (this.#present.has(nameKey(candidate)) || this.#belongsToOtherItem(wanted, candidate)) continue;
       this.#present.set(nameKey(candidate), candidate);
       this.claim(candidate);
       if (isPlan || (await this.partialOf(wanted).finishAs(join(this.folder, candidate)))) return candidate;
@@ -117,7 +117,7 @@ export class DownloadFolder {
     return addIfNew(this.#claimed, name);
   }
 
-  async remember({ key, item }: Wanted, name: string, verified: boolean): Promise<void> {
+  async remember({ key, item }: DownloadFile, name: string, verified: boolean): Promise<void> {
     const stamp = (await this.#stampOf(name)) ?? '';
     this.#saved.set(key, { name, verified, stamp, isPrivate: !item.is_public || undefined });
     this.#isRecorded = false;
@@ -137,16 +137,16 @@ export class DownloadFolder {
     this.#recordedAt = performance.now();
   }
 
-  *#unclaimedLike(wanted: Wanted, name: string): Generator<string> {
+  *#unclaimedLike(wanted: DownloadFile, name: string): Generator<string> {
     for (const candidate of namesLike(name, wanted.item.smid)) {
       const present = this.#present.get(nameKey(candidate));
       if (!present && candidate !== name) return;
-      if (present && !this.#claimed.has(present) && !this.#isAnothers(wanted, present)) yield present;
+      if (present && !this.#claimed.has(present) && !this.#belongsToOtherItem(wanted, present)) yield present;
     }
   }
 
-  /** A name that the index credits to another item stays that item's, even if its file is gone. */
-  #isAnothers({ item }: Wanted, name: string): boolean {
+  /** A name that the index gives to another item stays that item's, even if its file is gone. */
+  #belongsToOtherItem({ item }: DownloadFile, name: string): boolean {
     return (this.owners.get(nameKey(name)) ?? item.smid) !== item.smid;
   }
 
@@ -157,13 +157,13 @@ export class DownloadFolder {
   }
 }
 
-export interface Wanted extends ItemFile {
+export interface DownloadFile extends ItemFile {
   /** The same from run to run, until the file's bytes change. */
   key: string;
 }
 
-export function wantedFiles(item: Saber): Wanted[] {
-  const keyed = item.content.map((file): [string, Wanted] => {
+export function downloadFilesOf(item: Saber): DownloadFile[] {
+  const keyed = item.content.map((file): [string, DownloadFile] => {
     const key = shortDigest(JSON.stringify([item.smid, file.name, file.hash_sum || item.last_update]));
     return [key, { item, file, key }];
   });

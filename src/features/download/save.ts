@@ -3,17 +3,17 @@ import { onFailure } from '../../domain/failure.js';
 import type { OnBytes } from '../../engine/batch.js';
 import type { Checksums } from '../../engine/checksums.js';
 import { signalOf } from '../../engine/connection.js';
-import { checkLocal, digestsFor, fetchFile } from '../../engine/fetch.js';
+import { fetchVerified, requireLocalCopy, verifyFile } from '../../engine/fetch.js';
 import { digestFile } from '../../files/digest.js';
-import { type DownloadFolder, nameFor, type Wanted } from './folder.js';
+import { type DownloadFile, type DownloadFolder, nameFor } from './folder.js';
 
 export interface Saved {
   result: 'downloaded' | 'skipped';
   /** Inside the folder. */
   name: string;
-  /** Its bytes match the mucua's sum. False only says that the sum proves nothing. */
+  /** Its bytes match the mucua's checksum. False only says that the checksum proves nothing. */
   verified: boolean;
-  /** The file that stood for it before. It has other bytes, and was left alone. */
+  /** The older version of it in the folder. It has other bytes, and was left alone. */
   replaces?: string;
 }
 
@@ -25,16 +25,17 @@ export interface Planned {
 
 /** Leaves one file whole in the folder, fetching only what is not there yet. */
 export function saveFile(
-  sums: Checksums,
+  checksums: Checksums,
   folder: DownloadFolder,
-  wanted: Wanted,
+  wanted: DownloadFile,
   onBytes: OnBytes,
 ): Promise<Saved> {
-  return folder.inLine(wanted, async (ahead) => {
-    const known = await recalled(sums, folder, wanted);
+  return folder.inOrder(wanted, async (ahead) => {
+    const known = await findSavedEarlier(checksums, folder, wanted);
     if (known) return known;
     const saved =
-      (await provenThere(sums, folder, wanted)) ?? (await fetched(sums, folder, wanted, onBytes, ahead));
+      (await findByChecksum(checksums, folder, wanted)) ??
+      (await fetchIntoFolder(checksums, folder, wanted, onBytes, ahead));
     const replaces = folder.isListed(saved.name)
       ? undefined
       : folder.formerName(wanted, await nameFor(wanted));
@@ -45,64 +46,68 @@ export function saveFile(
 
 /** What `saveFile` would do, with no request and no change. */
 export async function planFile(
-  sums: Checksums,
+  checksums: Checksums,
   folder: DownloadFolder,
-  wanted: Wanted,
+  wanted: DownloadFile,
 ): Promise<Saved | Planned> {
-  const there = (await recalled(sums, folder, wanted)) ?? (await provenThere(sums, folder, wanted));
+  const there =
+    (await findSavedEarlier(checksums, folder, wanted)) ?? (await findByChecksum(checksums, folder, wanted));
   if (there) return there;
-  checkLocal(wanted.item);
+  requireLocalCopy(wanted.item);
   return { result: 'planned', name: await folder.place(wanted, await nameFor(wanted), { isPlan: true }) };
 }
 
-async function recalled(sums: Checksums, folder: DownloadFolder, wanted: Wanted): Promise<Saved | undefined> {
-  const known = await folder.recall(wanted);
-  if (!known || (!known.verified && sums.isReliable(wanted.file))) return undefined;
+async function findSavedEarlier(
+  checksums: Checksums,
+  folder: DownloadFolder,
+  wanted: DownloadFile,
+): Promise<Saved | undefined> {
+  const known = await folder.savedEarlier(wanted);
+  if (!known || (!known.verified && checksums.isReliable(wanted.file))) return undefined;
   folder.claim(known.name);
   return { result: 'skipped', name: known.name, verified: known.verified };
 }
 
-async function provenThere(
-  sums: Checksums,
+async function findByChecksum(
+  checksums: Checksums,
   folder: DownloadFolder,
-  wanted: Wanted,
+  wanted: DownloadFile,
 ): Promise<Saved | undefined> {
   const isSame = (path: string): Promise<boolean> =>
-    digestsFor(sums, wanted, path).then((digests) => sums.proves(wanted.file, digests), unlessUnreadable);
+    verifyFile(checksums, wanted.file, path).then(({ verified }) => verified, falseIfUnreadable);
   const name = await folder.find(
     wanted,
-    (await folder.recall(wanted))?.name ?? (await nameFor(wanted)),
+    (await folder.savedEarlier(wanted))?.name ?? (await nameFor(wanted)),
     isSame,
   );
   return name === undefined ? undefined : { result: 'skipped', name, verified: true };
 }
 
-async function fetched(
-  sums: Checksums,
+async function fetchIntoFolder(
+  checksums: Checksums,
   folder: DownloadFolder,
-  wanted: Wanted,
+  wanted: DownloadFile,
   onBytes: OnBytes,
   ahead: Promise<unknown>,
 ): Promise<Saved> {
   const partial = folder.partialOf(wanted);
-  const { mimeType, verified } = await fetchFile(
-    sums,
-    wanted,
-    partial,
-    folder.partialOf(wanted, 'damaged'),
+  const { mimeType, verified } = await fetchVerified(checksums, wanted, {
+    path: partial.path,
+    damagedPath: folder.partialOf(wanted, 'damaged').path,
     onBytes,
-  );
+  });
   const name = await nameFor(wanted, mimeType);
   await ahead;
-  const twin = await folder.find(wanted, name, (path) =>
-    areEqual(sums, path, partial.path).catch(unlessUnreadable),
+  const duplicate = await folder.find(wanted, name, (path) =>
+    haveSameBytes(checksums, path, partial.path).catch(falseIfUnreadable),
   );
-  if (twin === undefined) return { result: 'downloaded', name: await folder.place(wanted, name), verified };
+  if (duplicate === undefined)
+    return { result: 'downloaded', name: await folder.place(wanted, name), verified };
   await partial.remove();
-  return { result: 'skipped', name: twin, verified };
+  return { result: 'skipped', name: duplicate, verified };
 }
 
-async function areEqual({ connection }: Checksums, first: string, second: string): Promise<boolean> {
+async function haveSameBytes({ connection }: Checksums, first: string, second: string): Promise<boolean> {
   if ((await stat(first)).size !== (await stat(second)).size) return false;
   const [one, other] = await Promise.all(
     [first, second].map((path) => digestFile(path, ['sha256'], signalOf(connection))),
@@ -111,6 +116,6 @@ async function areEqual({ connection }: Checksums, first: string, second: string
 }
 
 /** A file of the user's that cannot be read is simply not ours. */
-function unlessUnreadable(error: unknown): boolean {
+function falseIfUnreadable(error: unknown): boolean {
   return onFailure(['file_unreadable', 'file_missing', 'file_changed'], false)(error);
 }

@@ -1,4 +1,4 @@
-/** Each page ends with the digest of itself, which tells it from a file that somebody wrote or changed. */
+/** Each page ends with the digest of itself, so bbx can see when somebody else wrote or changed it. */
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shortDigest } from '../../domain/sums.js';
@@ -13,7 +13,7 @@ export function sealed(html: string): string {
   return `${html}<!-- bbx site 1 ${shortDigest(html)} -->\n`;
 }
 
-export async function stateOf(path: string): Promise<PageState> {
+export async function pageStateOf(path: string): Promise<PageState> {
   const stats = await lstat(path).catch(() => undefined);
   if (!stats) return 'absent';
   if (!stats.isFile() || !path.endsWith('.html') || stats.size > MAX_PAGE_BYTES) return 'foreign';
@@ -26,7 +26,7 @@ export async function stateOf(path: string): Promise<PageState> {
 export async function indexName(folder: string, taken: Set<string>): Promise<string> {
   for (const names = namesLike('index.html'); ;) {
     const name = names.next().value;
-    if (!taken.has(name) && ['absent', 'ours'].includes(await stateOf(join(folder, name)))) return name;
+    if (!taken.has(name) && ['absent', 'ours'].includes(await pageStateOf(join(folder, name)))) return name;
   }
 }
 
@@ -40,7 +40,7 @@ export async function pagesFolderName(folder: string): Promise<string> {
     if (!stats.isDirectory()) continue;
     const entries = await readdir(path);
     if (entries.length === 0) return name;
-    for (const entry of entries) if ((await stateOf(join(path, entry))) === 'ours') return name;
+    for (const entry of entries) if ((await pageStateOf(join(path, entry))) === 'ours') return name;
   }
 }
 
@@ -55,8 +55,8 @@ export async function possiblePages(folder: string): Promise<string[]> {
   return paths;
 }
 
-export async function holdsSite(folder: string): Promise<boolean> {
+export async function hasSite(folder: string): Promise<boolean> {
   for (const page of await possiblePages(folder).catch(() => []))
-    if ((await stateOf(join(folder, page))) === 'ours') return true;
+    if ((await pageStateOf(join(folder, page))) === 'ours') return true;
   return false;
 }

@@ -17,7 +17,7 @@ import { isJunk } from '../../files/junk.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { selectItems } from '../search/select.js';
-import { indexName, pagesFolderName, possiblePages, sealed, stateOf } from './site-pages.js';
+import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
 
 export interface SiteFile {
   /** In the download's folder. */
@@ -42,7 +42,7 @@ export interface Site {
   /** The names of the galaxias that the items belong to. */
   galaxias: string[];
   items: SiteItem[];
-  /** The first page, which lies beside the files. */
+  /** The first page, which is beside the files. */
   index: string;
   /** The folder of the other pages. */
   pages: string;
@@ -54,7 +54,7 @@ export interface SitePage {
   html: string;
 }
 
-/** A front end hands this in, since a use case knows no words. */
+/** A front end passes this in, since a feature has no translated texts. */
 export type RenderSite = (site: Site) => AsyncIterable<SitePage>;
 
 export interface SiteRequest {
@@ -71,7 +71,7 @@ export interface SiteOutcome {
   /** The first page's absolute path. */
   index: string;
   pages: number;
-  /** What lies in the folder and may be private. No page links to it, but it would travel with them. */
+  /** Other files in the folder that may be private. No page links to them, but they would be copied with the site. */
   strangers: string[];
   /** Public files of earlier downloads, which this site does not show. */
   unshown: string[];
@@ -115,13 +115,14 @@ export async function writeSite(
     signalOf(connection)?.throwIfAborted();
     reportProgress(connection, { step: 'saving', done: written.size, name: path });
     written.add(path);
-    if (['absent', 'ours'].includes(await stateOf(join(folder, path))))
+    if (['absent', 'ours'].includes(await pageStateOf(join(folder, path))))
       await writeFileAtomic(join(folder, path), sealed(html), { fsync: false });
     else edited.push(path);
   }
 
   for (const path of await possiblePages(folder)) {
-    const state = written.has(path) || downloaded.has(path) ? undefined : await stateOf(join(folder, path));
+    const state =
+      written.has(path) || downloaded.has(path) ? undefined : await pageStateOf(join(folder, path));
     if (state === 'ours') await rm(join(folder, path));
   }
   // An edited page may still show an item that has been hidden since.
@@ -129,26 +130,26 @@ export async function writeSite(
   const read = [...request.items, ...(request.hidden ?? [])];
   const others = withPrivate
     ? { strangers: [], unshown: [] }
-    : await othersIn(connection, folder, ours, read);
+    : await findOtherFiles(connection, folder, ours, read);
   return { index: join(folder, index), pages: written.size, edited, ...others };
 }
 
 async function itemsOf({ folder, saved }: SiteRequest, shown: Saber[]): Promise<SiteItem[]> {
-  const keyOf = (item: Saber, file: ContentItem): string =>
+  const fileKeyOf = (item: Saber, file: ContentItem): string =>
     JSON.stringify([item.smid, file.name, file.hash_sum]);
-  const names = new Map(Array.from(saved, ({ item, file, name }) => [keyOf(item, file), name]));
+  const names = new Map(Array.from(saved, ({ item, file, name }) => [fileKeyOf(item, file), name]));
   const items: SiteItem[] = [];
   for (const item of shown) {
-    const entry: SiteItem = { item, files: [], missing: 0 };
+    const each: SiteItem = { item, files: [], missing: 0 };
     const text = item.kind === 'artigo' ? textFileOf(item) : undefined;
     for (const file of item.content) {
-      const name = names.get(keyOf(item, file));
+      const name = names.get(fileKeyOf(item, file));
       const size = name && (await stat(join(folder, name)).catch(() => undefined))?.size;
-      if (!name || typeof size !== 'number') entry.missing++;
-      else if (file === text && size <= MAX_TEXT_BYTES) entry.readText = textReader(join(folder, name));
-      else entry.files.push({ saved: name, name: file.name ?? name, caption: file.caption, size });
+      if (!name || typeof size !== 'number') each.missing++;
+      else if (file === text && size <= MAX_TEXT_BYTES) each.readText = textReader(join(folder, name));
+      else each.files.push({ saved: name, name: file.name ?? name, caption: file.caption, size });
     }
-    items.push(entry);
+    items.push(each);
   }
   return items;
 }
@@ -162,14 +163,14 @@ function textReader(path: string): SiteItem['readText'] {
     );
 }
 
-/** Bins and caches of thumbnails, which outlast the files that were removed from the folder. */
-const HOLDS_COPIES = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
+/** Trash folders and thumbnail caches may still have copies of files that were removed. */
+const TRASH_OR_THUMBNAILS = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
 
 /**
  * The `strangers` are all in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
  * that were just read. The index is named when it describes an item that is private or gone.
  */
-export async function othersIn(
+export async function findOtherFiles(
   connection: Connection,
   folder: string,
   ours: Set<string>,
@@ -185,34 +186,36 @@ export async function othersIn(
     return { items: [] };
   });
   for (const item of items) now.set(item.smid, item);
-  const open = rows.filter(({ smid = '' }) => now.get(smid)?.is_public);
+  const publicRows = rows.filter(({ smid = '' }) => now.get(smid)?.is_public);
   // A file may have been taken out of a public item just because it must not be shown.
-  const attached = open.filter(({ smid = '', file, stored_name }) =>
+  const attached = publicRows.filter(({ smid = '', file, stored_name }) =>
     now.get(smid)?.content.some(({ name }) => name === null || name === (stored_name || file)),
   );
   const known = new Set([...ours, index.name, ...attached.map(({ file }) => file)]);
 
   const strangers: string[] = [];
-  for (const entry of await readdir(folder, { withFileTypes: true })) {
-    const { name } = entry;
-    const holdsPages = entry.isDirectory() && /^site(-\d+)?$/.test(name);
-    const paths = holdsPages ? (await readdir(join(folder, name))).map((each) => `${name}/${each}`) : [name];
-    if (!(await isHarmless(folder, entry))) strangers.push(...paths.filter((path) => !known.has(path)));
+  for (const each of await readdir(folder, { withFileTypes: true })) {
+    const { name } = each;
+    const isPagesFolder = each.isDirectory() && /^site(-\d+)?$/.test(name);
+    const paths = isPagesFolder
+      ? (await readdir(join(folder, name))).map((each) => `${name}/${each}`)
+      : [name];
+    if (!(await isHarmless(folder, each))) strangers.push(...paths.filter((path) => !known.has(path)));
   }
-  if (open.length < rows.length) strangers.push(index.name);
+  if (publicRows.length < rows.length) strangers.push(index.name);
   const unshown = attached.flatMap(({ file }) =>
     file && !ours.has(file) && existsSync(join(folder, file)) ? file : [],
   );
   return { strangers, unshown };
 }
 
-async function isHarmless(folder: string, entry: Dirent): Promise<boolean> {
-  const { name } = entry;
+async function isHarmless(folder: string, each: Dirent): Promise<boolean> {
+  const { name } = each;
   // What bbx left half downloaded is no junk here: it may be part of a private file.
   if (name.startsWith('.bbx-')) return name === '.bbx-lock';
-  if (!isJunk(name) || !HOLDS_COPIES.test(name)) return isJunk(name);
-  if (!entry.isDirectory()) return false;
-  // A system makes its bin on every stick, and may let nobody read it.
+  if (!isJunk(name) || !TRASH_OR_THUMBNAILS.test(name)) return isJunk(name);
+  if (!each.isDirectory()) return false;
+  // A system makes a trash folder on every USB stick, and it may be unreadable.
   const inside = await readdir(join(folder, name), { recursive: true, withFileTypes: true }).catch(() => []);
   return inside.every((each) => each.isDirectory() || isJunk(each.name));
 }

@@ -80,13 +80,13 @@ export function listHistory(connection: Connection, query: HistoryQuery = {}): P
 export function showAction(connection: Connection, id: string): ActionDetails {
   const start = id.trim().toLowerCase();
   const matches = (each: { id: string }): boolean => start !== '' && each.id.startsWith(start);
-  const [found, rival] = [
+  const [found, second] = [
     ...HistoryEntry.all(connection.folders)
       .filter(matches)
       .flatMap((entry) => detailsOf(entry) ?? []),
     ...importActions(connection).filter(matches),
   ];
-  if (!found || rival) throw new Failure('unknown_action', { id });
+  if (!found || second) throw new Failure('unknown_action', { id });
   return { writes: [], outcomes: [], ...found };
 }
 
@@ -97,7 +97,7 @@ export function knownVisibility({ folders }: Connection): Map<string, boolean> {
     for (const { change, result } of (entry.group === 'writes' && detailsOf(entry)?.writes) || []) {
       if (change.is !== 'fields' && change.is !== 'deleted') continue;
       const isPublic = change.is === 'fields' ? change.after.is_public : change.wasPublic;
-      // A wish to hide counts even if it failed.
+      // An attempt to hide counts even if it failed.
       if (isPublic === false || (isPublic && result === 'done'))
         known.set(change.item.smid, Boolean(isPublic));
     }
@@ -105,7 +105,7 @@ export function knownVisibility({ folders }: Connection): Map<string, boolean> {
   return known;
 }
 
-/** A damaged entry is listed as such, and spoils no other. */
+/** A damaged entry is listed as such, and does not affect the others. */
 export function detailsOf(entry: HistoryEntry): ActionDetails | undefined {
   const known = {
     id: entry.id,

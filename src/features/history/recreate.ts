@@ -8,12 +8,12 @@ import { recordAction, recordWrite } from '../../engine/record.js';
 import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
 import { fingerprintOf } from '../items/delete.js';
-import type { Reversal, Reversing } from './reverse.js';
+import type { Reversal, ReverseContext } from './reverse.js';
 
 export const UNDO_JOURNAL = 'undo';
 export const RESTORE_JOURNAL = 'restore';
 
-/** `recreateItems`, with each item that it makes noted in the history. Its own journal is what precedes the writes. */
+/** `recreateItems`, with each item that it makes noted in the history. Its journal, not the history, is written before each write. */
 export function recreateRecorded(
   given: Connection,
   journalName: string,
@@ -44,7 +44,7 @@ export function recreateRecorded(
 
 /** `key` is the same each time that this deletion is undone, so that it makes one item. */
 export async function reverseDeletion(
-  { connection, keptFolder }: Reversing,
+  { connection, keptFolder }: ReverseContext,
   { item, files, kept = '' }: Extract<Change, { is: 'deleted' }>,
   key: string,
 ): Promise<Reversal> {

@@ -1,4 +1,4 @@
-/** Taking back one write. Each step looks at the mucua first, so it can be repeated, and spares later work. */
+/** Taking back one write. Each step looks at the mucua first, so it can be repeated, and leaves later changes alone. */
 import { Failure, isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import {
@@ -30,10 +30,10 @@ export interface Reversal {
   recreated?: Saber;
 }
 
-export interface Reversing {
+export interface ReverseContext {
   connection: Connection;
   keptFolder: string;
-  keeping: KeepOptions;
+  keepOptions: KeepOptions;
   /** The refs of the items in which a later write of this action could not be taken back. */
   notReverted: Set<string>;
 }
@@ -42,22 +42,22 @@ type ChangeOf<Kind> = Extract<Change, { is: Kind }>;
 
 /** `isConfirmed` says that `after` is what the mucua stored, rather than what it was sent. */
 export async function reverseFields(
-  { connection, notReverted }: Reversing,
+  { connection, notReverted }: ReverseContext,
   item: Saber,
   { item: label, before, after }: ChangeOf<'fields'>,
   isConfirmed: boolean,
 ): Promise<Reversal> {
   let left: FieldName[] = [];
   const { changed, unstored } = await writeValues(connection, item, (now) => {
-    const moved = namesIn(changedFields(now, fieldsFromValues(before))).filter((name) => name in after);
+    const differing = namesIn(changedFields(now, fieldsFromValues(before))).filter((name) => name in after);
     const others = isConfirmed
       ? namesIn(changedFields(now, fieldsFromValues(after)))
       : unstoredFields(fieldsFromValues(after), now);
-    left = moved.filter((name) => others.includes(name));
+    left = differing.filter((name) => others.includes(name));
     // What stays may have been written for members only.
     const mustStayPrivate = !now.is_public && (left.length > 0 || notReverted.has(refOf(label)));
-    if (mustStayPrivate) left = moved.filter((name) => name === 'is_public' || left.includes(name));
-    const ours = moved.filter((name) => !left.includes(name));
+    if (mustStayPrivate) left = differing.filter((name) => name === 'is_public' || left.includes(name));
+    const ours = differing.filter((name) => !left.includes(name));
     return Object.fromEntries(ours.map((name) => [name, before[name]])) as Values;
   });
   // A record that had no status gets the mucua's usual one.
@@ -68,13 +68,13 @@ export async function reverseFields(
 }
 
 export async function reverseCaption(
-  { connection }: Reversing,
+  { connection }: ReverseContext,
   item: Saber,
   { file, before, after }: ChangeOf<'caption'>,
 ): Promise<Reversal> {
   let reversal: Reversal = { result: 'already' };
   await rearrange(connection, item, 'caption', (content) => {
-    const now = fileLike(content, file);
+    const now = findFile(content, file);
     if (now?.caption === before) return content;
     const isOurs = now?.caption === after;
     reversal = reversalOf(isOurs, isOurs ? [] : [fileLabel(file)]);
@@ -84,7 +84,7 @@ export async function reverseCaption(
 }
 
 export async function reverseOrder(
-  { connection }: Reversing,
+  { connection }: ReverseContext,
   item: Saber,
   { before, after }: ChangeOf<'order'>,
 ): Promise<Reversal> {
@@ -100,33 +100,33 @@ export async function reverseOrder(
 }
 
 export async function reverseAttachment(
-  { connection, keptFolder, keeping }: Reversing,
+  { connection, keptFolder, keepOptions }: ReverseContext,
   item: Saber,
   { name, hash_sum = '', bytes, replaced }: ChangeOf<'attached'>,
 ): Promise<Reversal> {
   const file =
-    fileLike(item.content, { name, hash_sum }) ?? item.content.find((each) => fileLabel(each) === name);
+    findFile(item.content, { name, hash_sum }) ?? item.content.find((each) => fileLabel(each) === name);
   if (!file) return reversalOf(false, replaced ? [name] : []);
-  const sums = new Checksums(connection);
+  const checksums = new Checksums(connection);
   const isOurs =
     (hash_sum !== '' && file.hash_sum === hash_sum) ||
     (bytes
-      ? sums.proves(file, bytes.digests) || (await sums.hasSameBytes(item, file, bytes))
+      ? checksums.proves(file, bytes.digests) || (await checksums.hasSameBytes(item, file, bytes))
       : hash_sum === '');
   if (replaced?.kept) {
     const former = { path: keptPath(keptFolder, replaced.kept), name };
     const { result } = await attachKept(connection, item, former, isOurs ? file : undefined);
     return reversalOf(result === 'attached', result === 'taken' ? [name] : []);
   }
-  // The mucua removes by sum, which would take a twin too.
+  // The mucua removes by checksum, which would also remove a duplicate.
   if (!isOurs || item.content.some((other) => other !== file && other.hash_sum === file.hash_sum))
     return reversalOf(false, [name]);
-  await removeFile(connection, item, file, keeping);
+  await removeFile(connection, item, file, keepOptions);
   return { result: 'restored' };
 }
 
 export async function reverseDetachment(
-  { connection, keptFolder }: Reversing,
+  { connection, keptFolder }: ReverseContext,
   item: Saber,
   { files, order }: ChangeOf<'detached'>,
 ): Promise<Reversal> {
@@ -166,18 +166,18 @@ export async function reverseDetachment(
 }
 
 export async function reverseCreation(
-  { connection, keeping }: Reversing,
+  { connection, keepOptions }: ReverseContext,
   item: Saber,
   { fingerprint }: ChangeOf<'created'>,
 ): Promise<Reversal> {
   if (fingerprintOf(item) !== fingerprint) return { result: 'left' };
-  const { result } = await deleteKeeping(connection, item, keeping);
+  const { result } = await deleteKeeping(connection, item, keepOptions);
   if (result === 'skipped') throw new Failure('declined', {});
   return { result: 'restored' };
 }
 
 export function reverseProfile(
-  { connection }: Reversing,
+  { connection }: ReverseContext,
   change: ChangeOf<'profile' | 'picture_added'>,
 ): Promise<Reversal> {
   return withProfile(connection, change.profile, async (target) => {
@@ -189,13 +189,13 @@ export function reverseProfile(
       return reversalOf(picture !== undefined, []);
     }
     const { before, after } = change;
-    const moved = Object.keys(after).filter((name) => (raw[name] ?? '') !== (before[name] ?? ''));
-    const ours = moved.filter((name) => (raw[name] ?? '') === (after[name] ?? ''));
+    const differing = Object.keys(after).filter((name) => (raw[name] ?? '') !== (before[name] ?? ''));
+    const ours = differing.filter((name) => (raw[name] ?? '') === (after[name] ?? ''));
     const fields = Object.fromEntries(ours.map((name) => [name, before[name]]));
     if (ours.length > 0) await applyEdit(connection, target, { fields });
     return reversalOf(
       ours.length > 0,
-      moved.filter((name) => !ours.includes(name)),
+      differing.filter((name) => !ours.includes(name)),
     );
   });
 }
@@ -204,8 +204,8 @@ function reversalOf(isRestored: boolean, left: string[]): Reversal {
   return left.length > 0 ? { result: 'left', left } : { result: isRestored ? 'restored' : 'already' };
 }
 
-/** A file that came back from a deletion may have another sum. */
-function fileLike(content: ContentItem[], file: StoredFile): ContentItem | undefined {
+/** A file that came back from a deletion may have another checksum. */
+function findFile(content: ContentItem[], file: StoredFile): ContentItem | undefined {
   return (
     content.find((each) => isSameFile(each, file)) ??
     content.find(({ name }) => name !== null && name === file.name)
@@ -214,5 +214,5 @@ function fileLike(content: ContentItem[], file: StoredFile): ContentItem | undef
 
 /** Files that `order` does not know come last. */
 function ordered(content: ContentItem[], order: StoredFile[]): ContentItem[] {
-  return [...new Set([...order.flatMap((file) => fileLike(content, file) ?? []), ...content])];
+  return [...new Set([...order.flatMap((file) => findFile(content, file) ?? []), ...content])];
 }

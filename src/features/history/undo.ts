@@ -26,12 +26,12 @@ import {
   type Reversal,
   reverseAttachment,
   reverseCaption,
+  type ReverseContext,
   reverseCreation,
   reverseDetachment,
   reverseFields,
   reverseOrder,
   reverseProfile,
-  type Reversing,
 } from './reverse.js';
 
 const UNDO_LOCK = 'undo';
@@ -58,7 +58,7 @@ export interface UndoOptions extends KeepOptions {
 
 /**
  * What `undo` takes back when no id is given: the latest action that changed something and has not been through an
- * undo. One with no way back is not passed over, lest an older one be taken for it.
+ * undo. One with no way back is not skipped, or the user would undo an older one by mistake.
  */
 export function latestToUndo(connection: Connection): ActionDetails {
   const latestImport = importActions(connection)
@@ -146,7 +146,12 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
   const action = entry && detailsOf(entry);
   if (!entry || !action) throw new Failure('unknown_action', { id });
   const notReverted = new Set<string>();
-  const reversing: Reversing = { connection, keptFolder: entry.keptFolder, keeping: options, notReverted };
+  const context: ReverseContext = {
+    connection,
+    keptFolder: entry.keptFolder,
+    keepOptions: options,
+    notReverted,
+  };
   const find = itemFinderAfterUndo(connection);
   let restored: Map<string, SaberId> | undefined;
   const isRestored = async ({ smid }: SaberId): Promise<boolean> => {
@@ -164,7 +169,7 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
     async work(write) {
       const { number, change } = write;
       const reversal =
-        write.undo === 'impossible' ? undefined : await reverse(reversing, { find, isRestored }, write, id);
+        write.undo === 'impossible' ? undefined : await reverse(context, { find, isRestored }, write, id);
       if (!reversal) return { ...named(write), result: 'impossible' };
       const { result, recreated } = reversal;
       const moved = recreated && 'item' in change && { was: change.item.smid, now: labelOf(recreated) };
@@ -186,35 +191,35 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
 }
 
 async function reverse(
-  reversing: Reversing,
+  context: ReverseContext,
   { find, isRestored }: { find: FindItem; isRestored(id: SaberId): Promise<boolean> },
   { number, change, result }: PastWrite,
   id: string,
 ): Promise<Reversal | undefined> {
-  if (change.is === 'profile' || change.is === 'picture_added') return reverseProfile(reversing, change);
+  if (change.is === 'profile' || change.is === 'picture_added') return reverseProfile(context, change);
   if (!('item' in change)) return undefined;
   const item = await find(change.item);
   if (change.is === 'deleted') {
     if (item) return { result: 'already' };
-    // A backup's copy may be older than what was kept, so this stays open for the day that the copy is deleted.
+    // A backup's copy may be older than what was kept, so this can still be undone once that copy is deleted.
     if (await isRestored(change.item)) return { result: 'left' };
-    return reverseDeletion(reversing, change, `${id}:${number}`);
+    return reverseDeletion(context, change, `${id}:${number}`);
   }
   if (!item) return { result: change.is === 'created' ? 'already' : 'left' };
   // The file may have been taken out just so that the item could be shown.
   if ('wasPublic' in change && change.wasPublic === false && item.is_public) return { result: 'left' };
   switch (change.is) {
     case 'fields':
-      return reverseFields(reversing, item, change, result === 'done');
+      return reverseFields(context, item, change, result === 'done');
     case 'caption':
-      return reverseCaption(reversing, item, change);
+      return reverseCaption(context, item, change);
     case 'order':
-      return reverseOrder(reversing, item, change);
+      return reverseOrder(context, item, change);
     case 'attached':
-      return reverseAttachment(reversing, item, change);
+      return reverseAttachment(context, item, change);
     case 'detached':
-      return reverseDetachment(reversing, item, change);
+      return reverseDetachment(context, item, change);
     case 'created':
-      return reverseCreation(reversing, item, change);
+      return reverseCreation(context, item, change);
   }
 }

@@ -32,7 +32,7 @@ export type AttachResult = { path: string } & (Attached | { result: 'failed'; fa
 
 export interface Attached {
   item: Saber;
-  /** `skipped` when the item already holds these bytes. */
+  /** `skipped` when the item already has these bytes. */
   result: 'attached' | 'skipped';
   /** Its name on the mucua. */
   name: string;
@@ -73,7 +73,7 @@ export function attachFiles(
   );
 }
 
-/** Puts back a file that the history kept. On an artigo it replaces only `replaces`; any other namesake makes it `taken`. */
+/** Puts back a file that the history kept. On an artigo it replaces only `replaces`; another file of that name gives `taken`. */
 export async function attachKept(
   connection: Connection,
   item: Saber,
@@ -84,13 +84,13 @@ export async function attachKept(
   const digests = await digestFile(path, ['sha256', 'sha1', 'md5'], signalOf(connection));
   let unsent: { result: 'skipped' | 'taken'; name: string } | undefined;
   const attached = await attachBytes(connection, item, source, digests, async (current) => {
-    const { name, namesakes } = nameIn(current, own);
-    const twin = await twinOf(connection, { ...current, content: namesakes }, namesakes, {
+    const { name, sameNamed } = chooseName(current, own);
+    const duplicate = await findDuplicate(connection, { ...current, content: sameNamed }, sameNamed, {
       size: source.size,
       digests,
     });
-    if (twin) unsent = { result: 'skipped', name: fileLabel(twin) };
-    else if (item.kind === 'artigo' && !isSameFile(namesakes[0], replaces))
+    if (duplicate) unsent = { result: 'skipped', name: fileLabel(duplicate) };
+    else if (item.kind === 'artigo' && !isSameFile(sameNamed[0], replaces))
       unsent = { result: 'taken', name };
     return unsent ? undefined : name;
   });
@@ -128,18 +128,18 @@ async function attachSource(
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
 
-  let twin: ContentItem | undefined;
+  let duplicate: ContentItem | undefined;
   const attached = await attachBytes(connection, item, source, digests, async (current) => {
-    const { name, namesakes } = nameIn(current, wireFileName(source.name));
-    twin = await twinOf(connection, current, namesakes, { size: source.size, digests });
-    if (twin) return undefined;
-    if (item.kind === 'artigo' && namesakes.length > 0) {
+    const { name, sameNamed } = chooseName(current, wireFileName(source.name));
+    duplicate = await findDuplicate(connection, current, sameNamed, { size: source.size, digests });
+    if (duplicate) return undefined;
+    if (item.kind === 'artigo' && sameNamed.length > 0) {
       if (!confirmReplace) throw new Failure('file_name_taken', { name });
       await confirmReplace(name);
     }
     return name;
   });
-  return twin ? { ...attached, name: fileLabel(twin) } : attached;
+  return duplicate ? { ...attached, name: fileLabel(duplicate) } : attached;
 }
 
 /** Sends `source` under the name that `nameFor` gives, if it gives one, and checks that it is what the mucua stored. */
@@ -158,8 +158,8 @@ export function attachBytes(
       async payloadFor(current) {
         const name = await nameFor(current);
         if (name === undefined) return undefined;
-        const namesakes = id.kind === 'artigo' ? nameIn(current, name).namesakes.slice(0, 1) : [];
-        const kept = await keepFiles(connection, record.keptFolder, current, namesakes, {
+        const sameNamed = id.kind === 'artigo' ? chooseName(current, name).sameNamed.slice(0, 1) : [];
+        const kept = await keepFiles(connection, record.keptFolder, current, sameNamed, {
           ifNotKept: () => Promise.resolve('delete'),
         });
         if (kept?.obstacle) connection.events.emit('unrecorded', kept.obstacle);
@@ -172,22 +172,22 @@ export function attachBytes(
     });
     if (!file) return { item, result: 'skipped', name: source.name };
     if (change) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });
-    const sums = new Checksums(connection);
-    const isSuspect = !sums.proves(file, digests) && sums.contradicts(file, digests);
-    if (isSuspect && (await sums.hasSameBytes(item, file, bytes)) === false)
+    const checksums = new Checksums(connection);
+    const mayBeDamaged = !checksums.proves(file, digests) && checksums.contradicts(file, digests);
+    if (mayBeDamaged && (await checksums.hasSameBytes(item, file, bytes)) === false)
       throw new Failure('attachment_damaged', { name: fileLabel(file), kind: item.kind, ref: item.ref });
     return { item, result: 'attached', name: fileLabel(file) };
   });
 }
 
-/** Only the mucua sees a remote file's bytes, so its name is all that tells a repeat. */
+/** Only the mucua sees a remote file's bytes, so only its name can show a repeat. */
 async function attachAddress(given: Connection, id: Saber, url: string): Promise<Attached> {
   if (id.kind === 'artigo' || !URL.canParse(url))
     throw new Failure('address_not_attachable', { address: url });
   const last = new URL(url).pathname.split('/').at(-1) ?? '';
   const name = percentDecoded(last);
   return recordWrite(given, 'midia attach', async (connection, record) => {
-    // The address stays out of the history, since it may hold a password.
+    // The address stays out of the history, since it may contain a password.
     const change = { is: 'attached', item: labelOf(id), name } as const;
     const { item, file } = await sendToItem(connection, id, {
       keys: identityKeys({ url }),
@@ -203,36 +203,36 @@ async function attachAddress(given: Connection, id: Saber, url: string): Promise
   });
 }
 
-/** On a midia a taken name is numbered, lest the mucua overwrite. An artigo's text may refer to the name. */
-function nameIn(item: Saber, own: string): { name: string; namesakes: ContentItem[] } {
-  const namesakes: ContentItem[] = [];
+/** On a midia a taken name is numbered, so that the mucua overwrites nothing. An artigo's text may refer to the name. */
+function chooseName(item: Saber, own: string): { name: string; sameNamed: ContentItem[] } {
+  const sameNamed: ContentItem[] = [];
   const names = namesLike(own);
   for (;;) {
     const name = names.next().value;
-    const holders = item.content.filter((file) => file.name?.normalize('NFC') === name);
-    namesakes.push(...holders);
-    if (holders.length === 0 || item.kind === 'artigo') return { name, namesakes };
+    const matches = item.content.filter((file) => file.name?.normalize('NFC') === name);
+    sameNamed.push(...matches);
+    if (matches.length === 0 || item.kind === 'artigo') return { name, sameNamed };
   }
 }
 
-/** The file that already holds these bytes. Without a matching sum, a namesake is fetched and compared. */
-async function twinOf(
+/** The stored file with these bytes. Without a matching checksum, a file of the same name is fetched and compared. */
+async function findDuplicate(
   connection: Connection,
   item: Saber,
-  namesakes: ContentItem[],
+  sameNamed: ContentItem[],
   ours: { size: number; digests: Digests },
 ): Promise<ContentItem | undefined> {
-  const sums = new Checksums(connection);
-  const proven = (item.kind === 'artigo' ? namesakes : item.content).find((file) =>
-    sums.proves(file, ours.digests),
+  const checksums = new Checksums(connection);
+  const proven = (item.kind === 'artigo' ? sameNamed : item.content).find((file) =>
+    checksums.proves(file, ours.digests),
   );
   if (proven) return proven;
   const nameless = item.content.filter(({ name }) => name === null);
-  // A sum that says "other bytes" is checked too, since being wrong would leave the file there twice.
-  for (const file of [...namesakes, ...nameless.filter((each) => !sums.isReliable(each))]) {
-    const isSame = await sums.hasSameBytes(item, file, ours);
+  // A checksum that says "other bytes" is checked too, since being wrong would leave the file there twice.
+  for (const file of [...sameNamed, ...nameless.filter((each) => !checksums.isReliable(each))]) {
+    const isSame = await checksums.hasSameBytes(item, file, ours);
     if (isSame) return file;
-    if (isSame === undefined && !sums.isReliable(file))
+    if (isSame === undefined && !checksums.isReliable(file))
       throw new Failure('no_local_copy', { title: item.title, ref: item.ref });
   }
   return undefined;

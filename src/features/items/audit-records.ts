@@ -9,9 +9,9 @@ import { fold } from '../../domain/text.js';
 /** Without these an item can be neither found nor credited. */
 const EXPECTED_FIELDS = ['title', 'author', 'description', 'tags', 'date', 'rights'] as const;
 
-export type Named = Pick<Saber, 'ref' | 'title' | 'kind'>;
+export type AuditedItem = Pick<Saber, 'ref' | 'title' | 'kind'>;
 
-export type Finding = { items: Named[] } & (
+export type Finding = { items: AuditedItem[] } & (
   | /** The first item is the one to keep. */ { kind: 'duplicate' }
   | { kind: 'empty' }
   | { kind: 'missing_field'; field: (typeof EXPECTED_FIELDS)[number] }
@@ -21,58 +21,62 @@ export type Finding = { items: Named[] } & (
 );
 
 export interface Unchecked {
-  item: Named;
+  item: AuditedItem;
   file: string;
   failure: Failure;
 }
 
-export function namedOf({ ref, title, kind }: Named): Named {
+export function auditedItemOf({ ref, title, kind }: AuditedItem): AuditedItem {
   return { ref, title, kind };
 }
 
 /**
- * `digests` are those of the items whose files were all read, by ref. They find twins where sums cannot, and overrule
- * equal sums. The `unsound` have a file that is damaged or could not be read, so no other copy is spare beside them.
+ * `digests` are those of the items whose files were all read, by ref. They find duplicates where checksums cannot, and overrule
+ * equal checksums. An item `withBadFile` is never a duplicate, since the other copy may be the only good one.
  */
 export function findingsIn(
   items: Iterable<Saber>,
   digests = new Map<string, string[]>(),
-  unsound = new Set<string>(),
+  withBadFile = new Set<string>(),
 ): Finding[] {
-  const lacking = new Map<string, Named[]>();
-  const tagged = new Map<string, Named[]>();
-  const twins = new Map<string, Twin[]>();
-  const sumOfDigest = new Map<string, string>();
+  const lacking = new Map<string, AuditedItem[]>();
+  const tagged = new Map<string, AuditedItem[]>();
+  const duplicates = new Map<string, Duplicate[]>();
+  const keyByDigest = new Map<string, string>();
 
   for (const item of items) {
-    const named = namedOf(item);
+    const named = auditedItemOf(item);
     for (const field of [...EXPECTED_FIELDS, 'files'] as const)
       if (lacks(item, field)) add(lacking, `${item.kind} ${field}`, named);
     for (const tag of new Set(item.tags)) add(tagged, tag, named);
 
-    const sums = item.content.map(({ hash_sum }) => hash_sum);
+    const checksums = item.content.map(({ hash_sum }) => hash_sum);
     const digest = digests.get(item.ref)?.toSorted().join();
-    let key = sums.length > 0 && sums.every(Boolean) ? sums.sort().join() : digest;
-    if (digest && key) sumOfDigest.set(digest, (key = sumOfDigest.get(digest) ?? key));
-    if (key && !unsound.has(item.ref))
-      add(twins, `${item.kind} ${shortDigest(key)}${key.slice(0, 32)}`, twinOf(item, named, digest));
+    let key = checksums.length > 0 && checksums.every(Boolean) ? checksums.sort().join() : digest;
+    if (digest && key) keyByDigest.set(digest, (key = keyByDigest.get(digest) ?? key));
+    if (key && !withBadFile.has(item.ref))
+      add(
+        duplicates,
+        `${item.kind} ${shortDigest(key)}${key.slice(0, 32)}`,
+        duplicateOf(item, named, digest),
+      );
   }
 
-  const of = (field: string): Named[][] =>
+  const groupsLacking = (field: string): AuditedItem[][] =>
     (['midia', 'artigo'] satisfies SaberKind[])
       .map((kind) => lacking.get(`${kind} ${field}`) ?? [])
       .filter(({ length }) => length > 0);
   const counts = [...tagged].map(([tag, { length }]) => ({ tag, count: length }));
   return [
-    ...[...twins.values()]
+    ...[...duplicates.values()]
       .filter((group) => group.length > 1 && new Set(group.flatMap(({ digest }) => digest ?? [])).size <= 1)
       .map((group): Finding => ({
         kind: 'duplicate',
         items: group.sort(bestFirst).map(({ named }) => named),
       })),
-    ...of('files').map((group): Finding => ({ kind: 'empty', items: group })),
+    ...groupsLacking('files').map((group): Finding => ({ kind: 'empty', items: group })),
     ...EXPECTED_FIELDS.flatMap((field) =>
-      of(field).map((group): Finding => ({ kind: 'missing_field', field, items: group })),
+      groupsLacking(field).map((group): Finding => ({ kind: 'missing_field', field, items: group })),
     ),
     ...similarTags(counts).map((tags): Finding => {
       const others = tags.slice(1).flatMap(({ tag }) => tagged.get(tag) ?? []);
@@ -81,25 +85,25 @@ export function findingsIn(
   ];
 }
 
-interface Twin {
-  named: Named;
+interface Duplicate {
+  named: AuditedItem;
   isLocal: boolean;
-  described: number;
+  filledFields: number;
   created: string;
   digest: string | undefined;
 }
 
-function twinOf(item: Saber, named: Named, digest: string | undefined): Twin {
+function duplicateOf(item: Saber, named: AuditedItem, digest: string | undefined): Duplicate {
   const fields = FIELDS.filter(({ name }) => fieldText(item, name).trim() !== '');
-  const described = fields.length + item.content.filter(({ caption }) => caption).length;
-  return { named, isLocal: item.is_local, described, created: item.created ?? '', digest };
+  const filledFields = fields.length + item.content.filter(({ caption }) => caption).length;
+  return { named, isLocal: item.is_local, filledFields, created: item.created ?? '', digest };
 }
 
 /** The one whose files are here, then the best described, then the oldest. */
-function bestFirst(first: Twin, second: Twin): number {
+function bestFirst(first: Duplicate, second: Duplicate): number {
   return (
     Number(second.isLocal) - Number(first.isLocal) ||
-    second.described - first.described ||
+    second.filledFields - first.filledFields ||
     first.created.localeCompare(second.created)
   );
 }
@@ -119,14 +123,14 @@ const LONGEST_MISTYPED = 60;
 export function similarTags(counts: TagCount[]): TagCount[][] {
   const groups = new Map<string, TagCount[]>();
   for (const each of counts) {
-    const key = essenceOf(each.tag);
+    const key = simplifiedTag(each.tag);
     groups.set(key, [...(groups.get(key) ?? []), each]);
   }
   for (const key of groups.keys()) {
-    for (const slip of slipsOf(key)) {
-      const [own, other] = [groups.get(key), groups.get(slip)];
+    for (const typo of typosOf(key)) {
+      const [own, other] = [groups.get(key), groups.get(typo)];
       if (!own || !other || own === other) continue;
-      for (const each of other) groups.set(essenceOf(each.tag), own);
+      for (const each of other) groups.set(simplifiedTag(each.tag), own);
       own.push(...other);
     }
   }
@@ -145,13 +149,13 @@ export function similarTags(counts: TagCount[]): TagCount[][] {
     );
 }
 
-function essenceOf(tag: string): string {
+function simplifiedTag(tag: string): string {
   // A mark between digits has a meaning: 1.5 is not 15.
   const letters = fold(tag).replace(/(?<!\d)[\s\p{P}]|[\s\p{P}](?!\d)/gu, '');
   return letters.replace(/(?<=\p{L}{3})s$/u, '') || tag;
 }
 
-function slipsOf(word: string): string[] {
+function typosOf(word: string): string[] {
   if (word.length < SHORTEST_MISTYPED || word.length > LONGEST_MISTYPED || /\d/.test(word)) return [];
   return Array.from({ length: word.length }, (_, at) => [
     word.slice(0, at) + word.slice(at + 1),

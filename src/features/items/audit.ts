@@ -15,7 +15,7 @@ export interface Audit {
   isComplete: boolean;
   /** Only when the files were asked for. `elsewhere` counts the items with no local copy to read. */
   files?: Pick<FilesRead, 'read' | 'unverified' | 'unchecked'> & { elsewhere: number };
-  /** With them, the smids of the public items whose location field holds coordinates. It may be meant, so it is no finding. */
+  /** With them, the smids of the public items whose location field holds coordinates. That may be intended, so it is not a finding. */
   placed?: string[];
 }
 
@@ -32,9 +32,9 @@ export async function auditItems(
   const placed: string[] = [];
   for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
   const { readFiles } = await import('./audit-files.js');
-  const { drawn, elsewhere } = draw(items, sample);
-  const { findings, digests, ...counts } = await readFiles(forTransfer(connection), drawn);
-  const unsound = new Set(
+  const { picked, elsewhere } = pickSample(items, sample);
+  const { findings, digests, ...counts } = await readFiles(forTransfer(connection), picked);
+  const withBadFile = new Set(
     [
       ...findings.flatMap((finding) => (finding.kind === 'location' ? [] : finding.items)),
       ...counts.unchecked.map(({ item }) => item),
@@ -42,25 +42,25 @@ export async function auditItems(
   );
   return {
     ...chosen,
-    findings: [...findingsIn(items, digests, unsound), ...findings],
+    findings: [...findingsIn(items, digests, withBadFile), ...findings],
     files: { ...counts, elsewhere },
     placed,
   };
 }
 
-/** Of the items with files here, each has the same chance, so that nightly samples come to cover them all. */
-function draw(items: Iterable<Saber>, sample: Sample): { drawn: CompressedItems; elsewhere: number } {
+/** Of the items with files here, each has the same chance, so that nightly samples reach them all in time. */
+function pickSample(items: Iterable<Saber>, sample: Sample): { picked: CompressedItems; elsewhere: number } {
   let [left, elsewhere] = [0, 0];
   for (const { content, is_local } of items) {
     if (content.length > 0 && is_local) left++;
     else if (content.length > 0) elsewhere++;
   }
   let wanted = 'share' in sample ? Math.ceil(left * sample.share) : sample.count;
-  const drawn = new CompressedItems();
+  const picked = new CompressedItems();
   for (const item of items) {
     if (item.content.length === 0 || !item.is_local || Math.random() * left-- >= wanted) continue;
-    drawn.add(item);
+    picked.add(item);
     wanted--;
   }
-  return { drawn, elsewhere };
+  return { picked, elsewhere };
 }

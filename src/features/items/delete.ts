@@ -89,7 +89,7 @@ export function deleteKeeping(
   });
 }
 
-/** Removes a file by its sum, so any other with the same bytes goes with it. Gives the item as it now stands. */
+/** Removes a file by its checksum, so any other with the same bytes goes with it. Gives the item as it now stands. */
 export function removeFile(
   given: Connection,
   item: Saber,

@@ -32,7 +32,7 @@ export interface ItemEdit {
   changes: Fields;
   differences: Difference[];
   failure?: Failure;
-  /** Sent, and dropped by the mucua without a word. */
+  /** Sent, but the mucua ignored them and gave no error. */
   unstored?: FieldName[];
 }
 
@@ -47,8 +47,8 @@ export interface EditManyOptions<Edit> {
 /** The fields that `request` gives to one item. */
 export function fieldsFor(item: Saber, { fields, addTags = [], removeTags = [] }: EditRequest): Fields {
   if (addTags.length + removeTags.length === 0) return { ...fields };
-  const kept = (fields?.tags ?? item.tags).filter((tag) => !isAmong(tag, removeTags));
-  return { ...fields, tags: [...kept, ...addTags.filter((tag) => !isAmong(tag, kept))] };
+  const remaining = (fields?.tags ?? item.tags).filter((tag) => !isAmong(tag, removeTags));
+  return { ...fields, tags: [...remaining, ...addTags.filter((tag) => !isAmong(tag, remaining))] };
 }
 
 export function planEdits(items: Saber[], request: EditRequest): ItemEdit[] {

@@ -26,14 +26,14 @@ export interface RowEdit {
   differences: Difference[];
   problems: SheetProblem[];
   failure?: Failure;
-  /** Sent, and dropped by the mucua without a word. */
+  /** Sent, but the mucua ignored them and gave no error. */
   unstored?: FieldName[];
 }
 
 export interface SheetEdit {
   sheet: Sheet;
   edits: RowEdit[];
-  /** Empty cells over fields that hold something, which are kept. */
+  /** Empty cells over fields that have a value. They clear nothing. */
   blanks: number;
 }
 
@@ -78,7 +78,7 @@ export async function planSheetEdit(connection: Connection, request: SheetEditRe
   for (const each of compared) edits.push(...each.edits);
   edits.sort((first, second) => first.row - second.row);
   return {
-    sheet: edits.some(({ result }) => result === 'planned') ? sheet : withoutReadings(sheet),
+    sheet: edits.some(({ result }) => result === 'planned') ? sheet : withoutReadNotes(sheet),
     edits,
     blanks,
   };
@@ -100,7 +100,7 @@ export async function applySheetEdit(
   });
 }
 
-/** The first row that names an item speaks for all of them. */
+/** The result for an item goes on the first row that names it. */
 function editsOfItem(item: Saber, rows: SheetRow[], { columns }: Sheet): Omit<SheetEdit, 'sheet'> {
   // In a report, a copy that was skipped points at its original, and must not rename it.
   const hasOriginal = rows.some(({ result }) => result === 'uploaded');
@@ -120,8 +120,8 @@ function editsOfItem(item: Saber, rows: SheetRow[], { columns }: Sheet): Omit<Sh
   return { edits, blanks };
 }
 
-/** Where nothing changes, how a value was read is of no interest; what was left unread still is. */
-function withoutReadings(sheet: Sheet): Sheet {
+/** When nothing changes, only the notes about values that could not be read matter. */
+function withoutReadNotes(sheet: Sheet): Sheet {
   return { ...sheet, notes: sheet.notes.filter((note) => !('read' in note && note.read)) };
 }
 
@@ -133,26 +133,26 @@ interface Comparison {
   changes: Fields;
   differences: Difference[];
   problems: SheetProblem[];
-  /** Empty cells over fields that hold something. They clear nothing. */
+  /** Empty cells over fields that have a value. They clear nothing. */
   blanks: number;
 }
 
 /** What the rows that name one item would change in it. `columns` are the sheet's fields that can be cleared. */
 function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[]): Comparison {
   const stored = (name: FieldName): string => cleanText(withoutControls(fieldText(item, name)));
-  // An export may hold values that bbx would refuse as input. Untouched, they are no fault.
+  // An export may have values that bbx would refuse as input. They are a problem only when changed.
   const problems = rows
     .flatMap((row) => row.problems)
     .filter((problem) => !('field' in problem && problem.value === stored(problem.field)));
 
   const wanted: Fields = {};
   for (const { name } of FIELDS) {
-    const said = rows.filter(({ fields }) => fields[name] !== undefined);
-    const edited = said.filter((row) => !isSame(row, name, stored(name)));
+    const withValue = rows.filter(({ fields }) => fields[name] !== undefined);
+    const edited = withValue.filter((row) => !isSame(row, name, stored(name)));
     const [first] = edited;
     if (!first) continue;
     const text = fieldText(first.fields, name);
-    const other = said.find(({ fields }) => fieldText(fields, name) !== text);
+    const other = withValue.find(({ fields }) => fieldText(fields, name) !== text);
     if (other)
       problems.push({ kind: 'rows_disagree', field: name, value: `${first.number}, ${other.number}` });
     Object.assign(wanted, { [name]: first.fields[name] });

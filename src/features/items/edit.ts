@@ -12,7 +12,7 @@ export interface Edited {
   item: Saber;
   /** Sent and stored. Both lists are empty when there was nothing to change. */
   changed: FieldName[];
-  /** Sent, and dropped by the mucua without a word. */
+  /** Sent, but the mucua ignored them and gave no error. */
   unstored: FieldName[];
 }
 
@@ -29,9 +29,9 @@ export async function editFields(
   if (wanted.title?.trim() === '') throw new Failure('title_needed', {});
   return writeValues(connection, item, (current) => {
     const changes = changedFields(current, wanted);
-    const moved = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
-    if (asSeen && moved.length > 0)
-      throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(moved) });
+    const differing = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
+    if (asSeen && differing.length > 0)
+      throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(differing) });
     return changes;
   });
 }
@@ -50,7 +50,7 @@ export function writeValues(
       let item: ItemLabel | undefined;
       let wasInDoubt = false;
       const written = await writeAndConfirm(connection, {
-        // A PUT erases what it omits, so each try rests on a read of its own.
+        // A PUT erases what it omits, so each try reads the item again.
         async send() {
           const current = await readFresh(connection, id);
           const after = valuesFor(current);
@@ -72,8 +72,8 @@ export function writeValues(
         wasInDoubt && sent.status && sent.status !== written.status
           ? await ensureStatus(connection, id, sent.status)
           : written;
-      const moved = namesIn(changedFields(stored, fieldsFromValues(before)));
-      if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, moved) });
+      const differing = namesIn(changedFields(stored, fieldsFromValues(before)));
+      if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, differing) });
       const unstored = unstoredFields(sent, stored);
       return { item: stored, changed: namesIn(sent).filter((name) => !unstored.includes(name)), unstored };
     });

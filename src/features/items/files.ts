@@ -22,7 +22,7 @@ export function isSameFile(first: StoredFile | undefined, second: StoredFile | u
   return first?.hash_sum === second?.hash_sum && first?.name === second?.name;
 }
 
-/** By its name, its sum, or its number from 1. */
+/** By its name, its checksum, or its number from 1. */
 export function fileIn(item: Saber, value: string): ContentItem {
   const ways: ((file: ContentItem, index: number) => boolean)[] = [
     (file) => file.name === value || (value !== '' && file.hash_sum === value),
@@ -36,7 +36,7 @@ export function fileIn(item: Saber, value: string): ContentItem {
   return file;
 }
 
-/** A file is removed by its sum, so any other with the same bytes may go with it. */
+/** A file is removed by its checksum, so any other with the same bytes may go with it. */
 export function removedWith(item: Saber, file: ContentItem): ContentItem[] {
   return item.content.filter(({ hash_sum }) => hash_sum === file.hash_sum);
 }
@@ -44,7 +44,7 @@ export function removedWith(item: Saber, file: ContentItem): ContentItem[] {
 /** The cover is the first file. */
 export function setCover(connection: Connection, midia: Saber, file: ContentItem): Promise<Saber> {
   return rearrange(connection, midia, 'cover', (content) => {
-    const chosen = present(content, file);
+    const chosen = requireFile(content, file);
     return [chosen, ...content.filter((other) => other !== chosen)];
   });
 }
@@ -58,12 +58,12 @@ export function setCaption(
 ): Promise<Saber> {
   const caption = text.normalize('NFC').trim() || null;
   return rearrange(connection, item, 'caption', (content) => {
-    const chosen = present(content, file);
+    const chosen = requireFile(content, file);
     return content.map((other) => (other === chosen ? { ...other, caption } : other));
   });
 }
 
-function present(content: ContentItem[], file: StoredFile): ContentItem {
+function requireFile(content: ContentItem[], file: StoredFile): ContentItem {
   const chosen = content.find((other) => isSameFile(other, file));
   if (!chosen) throw new Failure('not_found', { what: fileLabel(file) });
   return chosen;
@@ -80,7 +80,7 @@ export function rearrange(
   arrange: (content: ContentItem[]) => ContentItem[],
 ): Promise<Saber> {
   return recordWrite(given, `${id.kind} ${verb}`, async (connection, { announce }) => {
-    let shows: (item: Saber) => boolean = () => false;
+    let isApplied: (item: Saber) => boolean = () => false;
     const stored = await writeAndConfirm(connection, {
       async send() {
         const current = await readFresh(connection, id);
@@ -92,7 +92,7 @@ export function rearrange(
         const isInOrder = ({ content }: Saber): boolean =>
           wanted.every((file, index) => isSameFile(file, content[index]));
         const isMoved = !isInOrder(current);
-        shows = (now) =>
+        isApplied = (now) =>
           (!isMoved || isInOrder(now)) &&
           captioned.every((file) =>
             now.content.some((one) => isSameFile(one, file) && one.caption === file.caption),
@@ -119,10 +119,10 @@ export function rearrange(
           throw error;
         });
       },
-      look: (looking) => readFresh(looking, id).then((now) => shows(now) && now),
+      look: (looking) => readFresh(looking, id).then((now) => isApplied(now) && now),
       mayResend: true,
     });
-    if (!shows(stored)) throw new Failure('change_not_stored', { ref: stored.ref });
+    if (!isApplied(stored)) throw new Failure('change_not_stored', { ref: stored.ref });
     return stored;
   });
 }

@@ -1,4 +1,4 @@
-/** bbx fetches the bytes and feeds them to the player, which so gets neither an address nor the login. */
+/** bbx fetches the bytes and feeds them to the player, so the player gets neither an address nor the login. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { type FileHandle, mkdir, open, rm, writeFile } from 'node:fs/promises';
@@ -68,7 +68,7 @@ async function unnamedCopy(folder: string, bytes: Readable): Promise<FileHandle>
   }
 }
 
-/** A file may be a playlist in disguise, so neither player may follow what it names. */
+/** A file may really be a playlist, so neither player may open what it names. */
 function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[] {
   if (player === 'mpv')
     return [
@@ -100,7 +100,7 @@ async function run(
     stdio: [typeof input === 'number' ? input : 'pipe', 'ignore', 'ignore'],
     signal: signalOf(connection),
   });
-  // One that waits for bytes on a slow link does not hear a gentler signal.
+  // One that waits for bytes on a slow link ignores any other signal.
   child.on('error', () => child.kill('SIGKILL'));
   let broken: Error | undefined;
   if (typeof input !== 'number' && child.stdin) {

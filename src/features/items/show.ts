@@ -34,7 +34,7 @@ export function thumbnailOf({ client }: Connection, midia: SaberId): Promise<Buf
   return client.files.thumbnail(midia);
 }
 
-/** Which mucuas hold each file, as of the last sync. */
+/** Which mucuas store each file, as of the last sync. */
 export function copiesOf({ client }: Connection, item: Saber): Promise<FileCopies[]> {
   return client.copies.whereis(item);
 }

@@ -91,7 +91,7 @@ export function frontMatterChanges(before: string, after: string, locale: Locale
   try {
     old = readFrontMatter(before, locale).fields;
   } catch {
-    // The edit may be the very one that mends it. What it said is unknown, so it may hide the artigo but not show it.
+    // This edit may repair it. The old values are unknown, so the edit may hide the artigo but not show it.
     old = { is_public: true, status: 'published' };
   }
   const names = (Object.keys(now) as FieldName[]).filter(
@@ -103,7 +103,7 @@ export function frontMatterChanges(before: string, after: string, locale: Locale
 export interface PublishOptions {
   /** Settles how a date in the front matter is read. */
   locale?: Locale;
-  /** The file that the text came from, which lends it a name and tells HTML from Markdown. */
+  /** The file that the text came from, which gives its name and its format. */
   path?: string;
 }
 

@@ -3,7 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { limitReads } from '../../../engine/batch.js';
 import { forTransfer } from '../../../engine/connection.js';
 import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create.js';
-import type { Gap } from '../../../features/backup/create-plan.js';
+import type { MissingFile } from '../../../features/backup/create-plan.js';
 import { explain } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
@@ -34,7 +34,7 @@ export async function create(invocation: Creation): Promise<ExitCode> {
     },
   });
 
-  const { notHeld, failed, limits, isWhole, ...counts } = outcome;
+  const { elsewhere, failed, limits, isWhole, ...counts } = outcome;
   warn(invocation, outcome);
   if (output.format === 'json') {
     await output.json({
@@ -42,7 +42,7 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       dry_run: Boolean(options.dryRun),
       is_whole: isWhole,
       limits,
-      not_held: notHeld,
+      not_held: elsewhere,
       failed: failed.map(({ kind, facts, ...gap }) => ({
         ...gap,
         kind,
@@ -53,12 +53,12 @@ export async function create(invocation: Creation): Promise<ExitCode> {
   return isPartial(outcome) ? EXIT.partial : EXIT.done;
 }
 
-function warn({ options, output, t }: Creation, { limits, notHeld }: BackupOutcome): void {
+function warn({ options, output, t }: Creation, { limits, elsewhere }: BackupOutcome): void {
   if (limits.includes('visitor')) output.warn(t('backup.visitor'));
   if (limits.includes('incomplete')) output.warn(t('backup.incomplete'));
   if (options.prune && limits.length > 0) output.warn(t('backup.not_pruned'));
-  if (notHeld.length > 0)
-    output.warn(t('backup.not_held', { count: notHeld.length, names: someOf(notHeld.map(nameOf)) }));
+  if (elsewhere.length > 0)
+    output.warn(t('backup.not_held', { count: elsewhere.length, names: someOf(elsewhere.map(nameOf)) }));
 }
 
 function summarise({ options, output, t }: Creation, outcome: BackupOutcome): void {
@@ -78,6 +78,6 @@ function summarise({ options, output, t }: Creation, outcome: BackupOutcome): vo
   output.note(t(failed.length > 0 ? 'backup.partly' : 'backup.where', { folder }));
 }
 
-function nameOf({ file, title }: Gap): string {
+function nameOf({ file, title }: MissingFile): string {
   return file ?? title;
 }

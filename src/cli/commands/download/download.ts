@@ -74,7 +74,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const isStale =
     options.site &&
     chosen.length === 0 &&
-    (await (await import('../../../features/download/site-pages.js')).holdsSite(outcome.folder));
+    (await (await import('../../../features/download/site-pages.js')).hasSite(outcome.folder));
   if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
 
   await output.jsonList(

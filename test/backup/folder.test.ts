@@ -15,7 +15,7 @@ test('--all-profiles updates the saved backups, and passes over a profile with n
   const { bbx, bag } = await savedBackup();
   await bbx('upload roda.jpg --profile quintal');
   const { code, rows } = await bbx('backup create --all-profiles');
-  expect([code, rows]).toEqual([0, [['quintal', '0', 'ok', '1', '0']]]);
+  expect({ code, rows }).toMatchObject({ code: 0, rows: [['quintal', '0', 'ok', '1', '0']] });
   expect(textsIn(bag)).toEqual(['roda']);
   expect((await bbx('backup create disk/bag --all-profiles')).code).toBe(2);
 });
@@ -63,7 +63,7 @@ test('--max-backup-age fails on an old backup or none, but not for a profile tha
   expect((await bbx('status --profile porto --max-backup-age 2d')).stderr).toContain('never made');
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3 * 86_400_000 });
   const { code, stdout } = await bbx('status --all-profiles --max-backup-age 2d --format nagios');
-  expect([code, stdout]).toEqual([2, expect.stringContaining('backup is too old')]);
+  expect({ code, stdout }).toMatchObject({ code: 2, stdout: expect.stringContaining('backup is too old') });
 });
 
 test('a run whose listing was incomplete is a failure for the monitors too', async () => {
@@ -72,7 +72,7 @@ test('a run whose listing was incomplete is a failure for the monitors too', asy
     Response.json({ items: [], item_count: 5, page_count: 1, page_number: 1, page_size: 100 });
   quintal.faults.set({ match: /acervo\/find/, do: page, times: Infinity });
   const { code, json } = await bbx('backup create --profile quintal --json');
-  expect([code, json.limits]).toEqual([3, ['incomplete']]);
+  expect({ code, json }).toMatchObject({ code: 3, json: { limits: ['incomplete'] } });
   quintal.faults.set();
   expect((await bbx('status --profile quintal --json')).json.concerns).toContainEqual(
     expect.objectContaining({ kind: 'backup_failed' }),

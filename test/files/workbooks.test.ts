@@ -95,10 +95,8 @@ describe('a workbook', () => {
       ['a', 'Só para nós', 'yes'],
     ]);
     const sheet = await read(xlsx([{ rows, before: '<cols><col min="2" max="3" hidden="1"/></cols>' }]));
-    expect([fieldsOf(sheet), sheet.notes]).toEqual([
-      [{ is_public: false }],
-      [{ kind: 'hidden_column', value: 'description' }],
-    ]);
+    expect(fieldsOf(sheet)).toEqual([{ is_public: false }]);
+    expect(sheet.notes).toEqual([{ kind: 'hidden_column', value: 'description' }]);
   });
 
   test('formatting far below costs nothing, and a stray cell is refused', async () => {
@@ -139,7 +137,10 @@ describe('visibility', () => {
     ['special_item_status', 'publish', true],
   ])('%s: %s gives %s', async (header, cell, isPublic) => {
     const [row] = (await read(`file,${header}\na,${cell}\n`)).rows;
-    expect([row.fields.is_public, row.problems]).toEqual([isPublic, []]);
+    expect({ isPublic: row.fields.is_public, problems: row.problems }).toMatchObject({
+      isPublic,
+      problems: [],
+    });
   });
 
   test('an access that is not understood fails its row, whatever another column says', async () => {
@@ -158,10 +159,8 @@ describe('visibility', () => {
 
 test.each(['10×15', 'Søren'])('%s is read from Windows-1252, and the guess is named', async (title) => {
   const sheet = await read(iconv.encode(`file,title\na,${title}\n`, 'windows-1252'));
-  expect([fieldsOf(sheet), sheet.notes]).toEqual([
-    [{ title }],
-    [{ kind: 'encoding', value: 'windows-1252' }],
-  ]);
+  expect(fieldsOf(sheet)).toEqual([{ title }]);
+  expect(sheet.notes).toEqual([{ kind: 'encoding', value: 'windows-1252' }]);
 });
 
 test('with too few accents to tell, the guess is named and a given code page decides', async () => {
@@ -173,6 +172,7 @@ test('with too few accents to tell, the guess is named and a given code page dec
 test('a given code page is obeyed, and an unknown one refused', async () => {
   const saved = iconv.encode('file,title\na,avô\n', 'macintosh');
   const sheet = await read(saved, { encoding: 'macintosh' });
-  expect([fieldsOf(sheet), sheet.notes]).toEqual([[{ title: 'avô' }], []]);
+  expect(fieldsOf(sheet)).toEqual([{ title: 'avô' }]);
+  expect(sheet.notes).toEqual([]);
   await expect(read(saved, { encoding: 'klingon' })).rejects.toThrow('bad_encoding');
 });

@@ -55,7 +55,7 @@ test.each([
   const files = { 'f/a.jpg': 'secret', 'f/b.jpg': 'open', 'f/t.csv': 'file\nn.md\na.jpg\nb.jpg\n' };
   const { mucua, bbx, shown } = await ana({ ...marks, ...files });
   expect((await bbx(`upload ${args}`)).code).toBe(0);
-  expect([shown(), itemsOn(mucua).length]).toEqual([['b.jpg'], 2]);
+  expect({ shown: shown(), items: itemsOn(mucua).length }).toMatchObject({ shown: ['b.jpg'], items: 2 });
 });
 
 describe('a report', () => {

@@ -6,10 +6,10 @@ import type { Page } from '../../domain/search.js';
 import type { Client } from '../../sdk/client.js';
 import { LISTING_PAGE_SIZE, pagesOf } from '../../sdk/listing.js';
 import { fixedToken } from '../../sdk/scope.js';
-import type { Change } from '../../store/catalog-file.js';
 import { readsAtOnce, runBatch } from '../batch.js';
 import type { Connection } from '../connection.js';
 import { readIfExists } from '../items.js';
+import { type Catalog, memberOf } from './catalog.js';
 
 /** Most updates find little or nothing, so the first page is tiny. */
 const FIRST_PAGE_SIZE = 4;
@@ -18,15 +18,8 @@ const MOST_FRESH_ITEMS = 5000;
 /** By smid; `null` for an item that is gone. */
 export type ChangedItems = Map<string, Saber | null>;
 
-export interface OldCatalog {
-  digests: ReadonlyMap<string, number>;
-  /** Items that bbx wrote to without seeing the result. */
-  stale: Change[];
-  /** A member is asking, but the old catalogue has only public items. */
-  lacksPrivate: boolean;
-  /** When each was created, in the order that they were listed. */
-  times(): Iterable<Pick<Saber, 'smid' | 'created'>>;
-}
+/** The digests of the old catalogue's records, by smid. */
+type Digests = ReadonlyMap<string, number>;
 
 /**
  * Reads from the newest item down to those already known, and finds the rest by binary search if the counts differ.
@@ -34,34 +27,35 @@ export interface OldCatalog {
  */
 export async function readChangedItems(
   connection: Connection,
-  kind: SaberKind,
-  old: OldCatalog,
+  old: Catalog,
+  digests: Digests,
   onProgress: (done: number, total: number) => void,
 ): Promise<ChangedItems | undefined> {
-  if (old.digests.size < FIRST_PAGE_SIZE) return undefined;
+  if (digests.size < FIRST_PAGE_SIZE) return undefined;
   const { client } = connection;
+  const member = memberOf(connection);
+  const { kind } = old;
   const changed: ChangedItems = new Map();
-  const item_count = await readNewest(client, kind, old, changed, onProgress);
+  const item_count = await readNewest(client, old, digests, changed, onProgress);
   if (item_count === undefined) return undefined;
 
-  const unseen = old.stale.filter(({ smid }) => !changed.has(smid));
+  // Items that bbx wrote to without seeing the result.
+  const unseen = [...old.changes.values()].filter(({ smid, isStale }) => isStale && !changed.has(smid));
   // With more than this, a full listing takes fewer requests.
   if (unseen.length > FIRST_PAGE_SIZE + item_count / LISTING_PAGE_SIZE) return undefined;
   for (const { galaxia_smid, mucua_smid, smid } of unseen) {
     const id = { kind, galaxia_smid, mucua_smid, smid };
     changed.set(smid, (await readIfExists(connection, id)) ?? null);
   }
-  if (countAfterChanges(old, changed) !== item_count) {
-    const found = await findByBinarySearch(connection, {
-      kind,
-      known: newestFirst(old, changed),
-      count: item_count,
-    });
+  if (countAfterChanges(digests, changed) !== item_count) {
+    const known = newestFirst(old, digests, changed);
+    const found = await findByBinarySearch(connection, { kind, known, count: item_count });
     if (!found) return undefined;
     for (const item of found.read) changed.set(item.smid, item);
     for (const smid of found.gone) changed.set(smid, null);
   }
-  if (!old.lacksPrivate) return changed;
+  const lacksPrivate = !old.isOwn && member !== null;
+  if (!lacksPrivate) return changed;
   // One unseen private item and one deleted public item leave the total the same. A visitor's count shows that.
   const privateCount = [...changed.values()].filter((item) => item && !item.is_public).length;
   return (await visitorsCount(client, kind)) === item_count - privateCount ? changed : undefined;
@@ -74,10 +68,11 @@ function visitorsCount(client: Client, kind: SaberKind): Promise<number | undefi
     .then(({ item_count }) => item_count, onFailure(['login_needed'], undefined));
 }
 
-function newestFirst(old: OldCatalog, changed: ChangedItems): string[] {
+function newestFirst(old: Catalog, digests: Digests, changed: ChangedItems): string[] {
   const times = new Map<string, string>();
-  for (const [smid, item] of changed) if (item && !old.digests.has(smid)) times.set(smid, item.created ?? '');
-  for (const { smid, created } of old.times()) if (changed.get(smid) !== null) times.set(smid, created ?? '');
+  for (const [smid, item] of changed) if (item && !digests.has(smid)) times.set(smid, item.created ?? '');
+  for (const { summary } of old.rows())
+    if (changed.get(summary.smid) !== null) times.set(summary.smid, summary.created ?? '');
   return [...times]
     .sort(([, first], [, second]) => (first > second ? -1 : Number(first < second)))
     .map(([smid]) => smid);
@@ -86,13 +81,12 @@ function newestFirst(old: OldCatalog, changed: ChangedItems): string[] {
 /** Gives the mucua's count. */
 async function readNewest(
   client: Client,
-  kind: SaberKind,
-  old: OldCatalog,
+  { kind, changes }: Catalog,
+  digests: Digests,
   changed: ChangedItems,
   onProgress: (done: number, total: number) => void,
 ): Promise<number | undefined> {
-  const stale = new Set(old.stale.map(({ smid }) => smid));
-  const isUpToDate = ({ smid }: Saber): boolean => old.digests.has(smid) && !stale.has(smid);
+  const isUpToDate = ({ smid }: Saber): boolean => digests.has(smid) && !changes.get(smid)?.isStale;
   const counts = new Set<number>();
 
   async function* smallPageThenPages(): AsyncGenerator<Page<Saber>> {
@@ -107,14 +101,14 @@ async function readNewest(
     counts.add(item_count);
     if (counts.size > 1 || !isNewestFirst(items) || changed.size > MOST_FRESH_ITEMS) break;
     for (const item of items) changed.set(item.smid, item);
-    onProgress(changed.size, Math.max(changed.size, item_count - old.digests.size));
+    onProgress(changed.size, Math.max(changed.size, item_count - digests.size));
     const last = items.at(-1);
     if (!last || isUpToDate(last) || changed.size >= item_count) return item_count;
   }
   return undefined;
 }
 
-function countAfterChanges({ digests }: OldCatalog, changed: ChangedItems): number {
+function countAfterChanges(digests: Digests, changed: ChangedItems): number {
   let count = digests.size;
   for (const [smid, item] of changed) count += Number(item !== null) - Number(digests.has(smid));
   return count;

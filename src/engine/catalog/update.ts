@@ -2,7 +2,7 @@ import { Failure, isFailure } from '../../domain/failure.js';
 import type { Place, Saber, SaberKind } from '../../domain/saber.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
-import { isIntact, lineOf, type Summary, summaryIn } from '../../store/catalog-row.js';
+import { isIntact, lineOf, summaryIn } from '../../store/catalog-row.js';
 import { withLock } from '../../store/lock.js';
 import { type Connection, forTransfer, reportProgress, withScope } from '../connection.js';
 import { directoryWithNames } from '../places.js';
@@ -56,7 +56,7 @@ export async function updateCatalog(
   });
   const kinds: KindUpdate[] = [];
   for (const kind of options.kinds ?? SABER_KINDS) kinds.push(await updateKind(sameMember, kind, options));
-  const total = (field: keyof UpdateCounts): number => kinds.reduce((sum, each) => sum + each[field], 0);
+  const total = (name: keyof UpdateCounts): number => kinds.reduce((sum, each) => sum + each[name], 0);
   return {
     isComplete: kinds.every(({ isComplete }) => isComplete),
     count: total('count'),
@@ -86,16 +86,9 @@ async function updateKind(
   try {
     old = Catalog.open(folders, kind, member);
     const base = builder.startFrom(old);
-    const stale = [...(base?.changes.values() ?? [])].filter(({ isStale }) => isStale);
-    const times = (): Iterable<Summary> => summariesOf(base);
     const changed =
       base && canBuildOn(base.header, member) && !options.full
-        ? await readChangedItems(
-            connection,
-            kind,
-            { digests: builder.notSeenYet, stale, times, lacksPrivate: !base.isOwn && member !== null },
-            onProgress,
-          )
+        ? await readChangedItems(connection, base, builder.notSeenYet, onProgress)
         : undefined;
 
     for (const [smid, item] of changed ?? []) {
@@ -122,10 +115,6 @@ async function updateKind(
 /** Another user's catalogue gives the public items, and binary search finds the rest. A short one is read again. */
 function canBuildOn(header: StoredHeader, member: string | null): boolean {
   return header.isComplete && (header.member === member || header.count > SHORT_LISTING);
-}
-
-function* summariesOf(catalog: Catalog | undefined): Generator<Summary> {
-  for (const { summary } of catalog?.rows() ?? []) yield summary;
 }
 
 async function readEverything(

@@ -13,8 +13,7 @@ import { readFresh } from '../../engine/items.js';
 import { recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { removeRecreated } from '../../engine/send/take-back.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { requestCopies } from '../network/pedidos-add.js';
-import { processPedidos } from '../network/pedidos-process.js';
+import { processPedidos, requestCopies } from '../network/pedidos.js';
 import type { Bag } from './bag.js';
 import type { BagFile, BagItem } from './bag-format.js';
 

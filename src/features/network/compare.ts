@@ -1,12 +1,11 @@
 import type { Galaxia } from '../../domain/directory.js';
-import { recoverable } from '../../domain/failure.js';
+import { Failure, isFailure, recoverable } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
 import { directory, galaxiaIn } from '../../engine/places.js';
 import { searchAll } from '../search/search.js';
 import { authorizedKeys, ownKey } from './keys.js';
-import { checkPair, onBoth, type Pair, profileOf } from './pair.js';
 import { countRotas } from './rotas.js';
 
 /** The fields that a sync copies. `is_local` is left out: it differs between mucuas. */
@@ -166,4 +165,35 @@ async function authorizesKeyOf(host: Connection, guest: Connection): Promise<boo
     recoverable(error);
     return true;
   }
+}
+
+/** Two mucuas, each opened from a saved profile. */
+export type Pair = readonly [a: Connection, b: Connection];
+
+const profileByFailure = new WeakMap<Failure, string>();
+
+export function profileOf({ target, site }: Connection): string {
+  return target.name ?? site;
+}
+
+export function checkPair([a, b]: Pair): void {
+  if (a.site === b.site) throw new Failure('same_mucua', { first: profileOf(a), second: profileOf(b) });
+}
+
+/** Runs `work` on both at once. */
+export function onBoth<T>(
+  [a, b]: Pair,
+  work: (side: Connection, other: Connection) => Promise<T>,
+): Promise<[T, T]> {
+  const on = (side: Connection, other: Connection): Promise<T> =>
+    work(side, other).catch((error: unknown) => {
+      if (isFailure(error)) profileByFailure.set(error, profileOf(side));
+      throw error;
+    });
+  return Promise.all([on(a, b), on(b, a)]);
+}
+
+/** The profile on which `onBoth` met this failure. */
+export function profileThatFailed(failure: Failure): string | undefined {
+  return profileByFailure.get(failure);
 }

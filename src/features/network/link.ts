@@ -5,9 +5,16 @@ import { parseRota, type Rota, rotaNameFor } from '../../domain/rota.js';
 import { parseKeys, type SshKey } from '../../domain/ssh-key.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
 import { destination, directory } from '../../engine/places.js';
-import { areAlike, compareMucuas, type Comparison } from './compare.js';
+import {
+  areAlike,
+  checkPair,
+  compareMucuas,
+  type Comparison,
+  onBoth,
+  type Pair,
+  profileOf,
+} from './compare.js';
 import { authorizeKeys, newKeys, ownKey } from './keys.js';
-import { checkPair, onBoth, type Pair, profileOf } from './pair.js';
 import { addRota, existingRota, rotaPlace } from './rotas.js';
 import { syncGalaxias } from './sync.js';
 

@@ -1,14 +1,19 @@
+import { wantedFiles } from '../../domain/census.js';
 import { isPending, type Pedido } from '../../domain/copies.js';
+import { nameOf } from '../../domain/directory.js';
 import { Failure, onFailure, recoverable } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
-import type { Place } from '../../domain/saber.js';
-import { runBatch } from '../../engine/batch.js';
+import type { Place, Saber } from '../../domain/saber.js';
+import { type Many, runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
-import { destination, directory } from '../../engine/places.js';
-import { recordAction } from '../../engine/record.js';
+import { destination, directory, knownDirectory } from '../../engine/places.js';
+import { recordAction, recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
+import { withLock } from '../../store/lock.js';
 import { pedidosSeenFile } from '../../store/small-files.js';
 import { lookUp } from '../search/look-up.js';
+import { type Missing, type Selection, selectItems, selectMany } from '../search/select.js';
+import { countCopiesOfEach } from './copies.js';
 
 const MOST_TITLES = 20;
 
@@ -105,4 +110,205 @@ function removePedido(connection: Connection, pedido: PlacedPedido): Promise<unk
         (each) => each.smid === pedido.smid && each.status === pedido.status,
       ),
   });
+}
+
+export interface CopyRequest {
+  ref: string;
+  title: string | null;
+  /** `pending`: it had been asked for already. `local`: the mucua has the files. `planned`: in a dry run. */
+  result: 'requested' | 'planned' | 'pending' | 'local' | 'failed';
+  failure?: Failure;
+}
+
+export interface RequestRules {
+  /** Asks even when the record says that the files are here. */
+  force?: boolean;
+  /** Only for the files that have fewer trusted copies. */
+  fewerThan?: number;
+  dryRun?: boolean;
+}
+
+function lacksCopy(item: Saber): boolean {
+  return !item.is_local && item.content.length > 0;
+}
+
+/** What to hand to `requestCopies`. Under `fewerThan`, an item's `content` holds only the files to ask for. */
+export async function selectItemsToRequest(
+  connection: Connection,
+  selection: Selection,
+  { force, fewerThan }: RequestRules,
+): Promise<{ wanted: Many<Saber | Missing>; isComplete: boolean }> {
+  const where = (item: Saber): boolean => (force ? item.content.length > 0 : lacksCopy(item));
+  if (fewerThan === undefined && selection.refs?.length) {
+    const { all, isComplete } = await selectItems(connection, { ...selection, where });
+    return { wanted: all, isComplete };
+  }
+  const { items, missing, isComplete } = await selectMany(connection, { ...selection, where });
+  if (fewerThan === undefined) return { wanted: items, isComplete };
+
+  const wanted: (Saber | Missing)[] = [...missing];
+  await countCopiesOfEach(connection, items, (item, files, failure) => {
+    // An item that could not be counted fails: asking for all such items might fill the disk.
+    if (failure) return wanted.push({ ref: item.ref, failure });
+    const checksums = wantedFiles(item, files, fewerThan, force).map(({ hash_sum }) => hash_sum);
+    const content = item.content.filter(({ hash_sum }) => checksums.includes(hash_sum));
+    return content.length > 0 && wanted.push({ ...item, content });
+  });
+  return { wanted, isComplete };
+}
+
+/** Makes a pedido for each file that has none yet. One item that fails does not stop the rest. */
+export async function requestCopies(
+  connection: Connection,
+  items: Many<Saber | Missing>,
+  onResult?: (result: CopyRequest) => unknown,
+  { force, dryRun }: RequestRules = {},
+): Promise<CopyRequest[]> {
+  if (items.length === 0) return [];
+  const pending = await pendingPedidos(connection, await pedidoPlaces(connection));
+  const asked = new Set(pending?.map(keyOfPedido));
+
+  async function request(within: Connection, item: Saber): Promise<CopyRequest['result']> {
+    if (item.is_local && !force) return 'local';
+    const checksums = [...new Set(item.content.map(({ hash_sum }) => hash_sum).filter(Boolean))];
+    if (checksums.length === 0) throw new Failure('nothing_to_copy', { title: item.title });
+    const missing = checksums.filter(
+      (hash_sum) => !asked.has(keyOfPedido({ saber_smid: item.smid, hash_sum })),
+    );
+    if (missing.length === 0) return 'pending';
+    if (dryRun) return 'planned';
+    for (const hash_sum of missing) asked.add(await requestFile(within, item, hash_sum));
+    return 'requested';
+  }
+
+  return recordAction(
+    connection,
+    'pedidos add',
+    (within) =>
+      runBatch<Saber | Missing, CopyRequest>(within, items, {
+        step: 'sending',
+        async work(item) {
+          if ('failure' in item) throw item.failure;
+          return { ref: item.ref, title: item.title, result: await request(within, item) };
+        },
+        failed(item, failure) {
+          if (items.length === 1) throw failure;
+          return { ref: item.ref, title: 'title' in item ? item.title : null, result: 'failed', failure };
+        },
+        onResult,
+      }),
+    {
+      outcomesOf: (results) => results.map(({ ref, title, failure }) => ({ subject: title ?? ref, failure })),
+    },
+  );
+}
+
+async function requestFile(connection: Connection, item: Saber, hash_sum: string): Promise<string> {
+  const key = keyOfPedido({ saber_smid: item.smid, hash_sum });
+  await writeAndConfirm<unknown>(connection, {
+    about: { command: 'pedidos add', subject: item.title },
+    send: () => connection.client.copies.request(item, hash_sum),
+    look: async (looking) =>
+      (await pendingPedidos(looking, await pedidoPlaces(looking)))?.map(keyOfPedido).includes(key) ?? false,
+  });
+  return key;
+}
+
+function keyOfPedido({ saber_smid, hash_sum }: Pick<Pedido, 'saber_smid' | 'hash_sum'>): string {
+  return JSON.stringify([saber_smid, hash_sum]);
+}
+
+export interface ProcessReport {
+  /** Pedidos that were pending before and no longer are. `null` on a mucua that does not list them. */
+  processed: number | null;
+  pending: number | null;
+  /** The galaxias, by name, that failed while others were done. */
+  failures: { galaxia: string; failure: Failure }[];
+}
+
+/** One galaxia's pending pedidos, by smid, where the mucua lists them. */
+interface GalaxiaResult {
+  galaxia: string;
+  before?: string[];
+  after?: string[];
+  isSkipped?: boolean;
+  failure?: Failure;
+}
+
+/** Makes the mucua fetch the requested files, in `places` or everywhere. Fails as `locked` during another run. */
+export async function processPedidos(connection: Connection, places?: Place[]): Promise<ProcessReport> {
+  const results = await recordRun(
+    connection,
+    'pedidos process',
+    (within) =>
+      withLock(within.folders.state, 'pedidos', async () =>
+        processEach(within, places ?? (await pedidoPlaces(within))),
+      ),
+    (all) =>
+      all
+        .filter(({ isSkipped }) => !isSkipped)
+        .map(({ galaxia, failure }) => ({ subject: galaxia, failure })),
+  );
+  const failures = results.flatMap(({ galaxia, failure }) => (failure ? { galaxia, failure } : []));
+  if (failures[0] && results.every(({ failure, isSkipped }) => failure ?? isSkipped))
+    throw failures[0].failure;
+  if (results.some(({ after, failure }) => !after && !failure))
+    return { processed: null, pending: null, failures };
+
+  // Some mucuas list every pedido under each galaxia.
+  const processed = new Set(results.flatMap(({ before = [], after = before }) => without(before, after)));
+  const pending = new Set(results.flatMap(({ before = [], after = before }) => without(after, processed)));
+  return { processed: processed.size, pending: pending.size, failures };
+}
+
+function processEach(connection: Connection, places: Place[]): Promise<GalaxiaResult[]> {
+  const { galaxias } = knownDirectory(connection);
+  const listed = new Map<Place, string[] | undefined>();
+  const resultAt = (place: Place): GalaxiaResult => ({
+    galaxia: nameOf(galaxias, place.galaxia_smid),
+    before: listed.get(place),
+  });
+
+  return runBatch<Place, GalaxiaResult>(connection, places, {
+    step: 'pedidos',
+    async work(place, _, index) {
+      const isListing = [...listed.values()].some(Boolean);
+      // The mucua may know of a galaxia without belonging to it.
+      const before = isListing
+        ? await connection.client.copies
+            .pedidos(place)
+            .then(pendingSmids, onFailure(['not_offered', 'not_allowed'], []))
+        : await pendingAt(connection, place);
+      listed.set(place, before);
+      // The first place is always asked, in case the listing leaves something out.
+      if (index > 0 && before?.length === 0) return { ...resultAt(place), after: [], isSkipped: true };
+      await processAt(connection, place, before ?? []);
+      return { ...resultAt(place), after: before && (await pendingAt(connection, place)) };
+    },
+    failed: (place, failure) => ({ ...resultAt(place), failure }),
+  });
+}
+
+async function processAt(connection: Connection, place: Place, waiting: string[]): Promise<void> {
+  await writeAndConfirm<unknown>(connection, {
+    isSlow: true,
+    send: () => connection.client.copies.process(place),
+    async look(looking) {
+      const pending = await pendingAt(looking, place);
+      return pending !== undefined && without(waiting, pending).length === waiting.length;
+    },
+  });
+}
+
+async function pendingAt(connection: Connection, place: Place): Promise<string[] | undefined> {
+  return (await pendingPedidos(connection, [place]))?.map(({ smid }) => smid);
+}
+
+function pendingSmids(pedidos: Pedido[]): string[] {
+  return pedidos.filter(isPending).map(({ smid }) => smid);
+}
+
+function without(smids: string[], others: Iterable<string>): string[] {
+  const excluded = new Set(others);
+  return smids.filter((smid) => !excluded.has(smid));
 }

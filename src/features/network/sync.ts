@@ -11,7 +11,7 @@ import { recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/small-files.js';
-import { processPedidos, type ProcessReport } from './pedidos-process.js';
+import { processPedidos, type ProcessReport } from './pedidos.js';
 
 const NEWEST_COUNT = 10;
 

@@ -1,4 +1,4 @@
-import type { ProcessReport } from '../../features/network/pedidos-process.js';
+import type { ProcessReport } from '../../features/network/pedidos.js';
 import type { GalaxiaSync } from '../../features/network/sync.js';
 import type { Words } from '../i18n.js';
 

@@ -6,9 +6,10 @@ import {
   compareMucuas,
   type Comparison,
   type LinkProblem,
+  type Pair,
+  profileThatFailed,
 } from '../../../features/network/compare.js';
 import { linkMucuas, type LinkStep, planLink, profileChangedBy } from '../../../features/network/link.js';
-import { type Pair, profileThatFailed } from '../../../features/network/pair.js';
 import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';

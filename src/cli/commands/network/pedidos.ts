@@ -2,18 +2,17 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { requireLogin } from '../../../engine/connection.js';
 import {
+  type CopyRequest,
   listPedidos,
   pedidoPlaces,
   pedidosNamed,
+  processPedidos,
+  type ProcessReport,
   removePedidos,
-  titlesOf,
-} from '../../../features/network/pedidos.js';
-import {
-  type CopyRequest,
   requestCopies,
   selectItemsToRequest,
-} from '../../../features/network/pedidos-add.js';
-import { processPedidos, type ProcessReport } from '../../../features/network/pedidos-process.js';
+  titlesOf,
+} from '../../../features/network/pedidos.js';
 import type { Selection } from '../../../features/search/select.js';
 import { errorOf, explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';

@@ -1,5 +1,5 @@
 import type { Saber } from '../../../domain/saber.js';
-import { requestCopies } from '../../../features/network/pedidos-add.js';
+import { requestCopies } from '../../../features/network/pedidos.js';
 import type { App } from '../../app.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';

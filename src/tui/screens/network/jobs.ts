@@ -2,7 +2,7 @@ import type { Named } from '../../../domain/directory.js';
 import type { Place } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { takeCensus } from '../../../features/network/copies.js';
-import { processPedidos } from '../../../features/network/pedidos-process.js';
+import { processPedidos } from '../../../features/network/pedidos.js';
 import { type GalaxiaSync, syncGalaxias } from '../../../features/network/sync.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';

@@ -15,13 +15,18 @@ export async function readText(
   bytes: Buffer,
   codePage?: string,
 ): Promise<{ text: string; guessed?: string }> {
-  // Zeros at the end are padding, which the detector takes for a sign of a binary file.
-  const content = bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
+  const content = withoutPadding(bytes);
   const isPlainUtf8 = isUtf8(content) && !content.includes(0);
   const found = isPlainUtf8 ? 'utf-8' : await detectEncoding(content);
   const isCertain = isPlainUtf8 || /^utf-(16|32)/.test(found);
   const text = iconv.decode(bytes, isCertain ? found : (codePage ?? found)).replace(/^\uFEFF+/, '');
   return { text, guessed: isCertain || codePage ? undefined : found };
+}
+
+/** The detector takes zeros at the end for a binary file. In UTF-16 and UTF-32, the last character keeps its own. */
+function withoutPadding(bytes: Buffer): Buffer {
+  const end = bytes.findLastIndex((byte) => byte !== 0) + 1;
+  return bytes.subarray(0, bytes.subarray(0, end).includes(0) ? Math.ceil(end / 4) * 4 : end);
 }
 
 async function detectEncoding(bytes: Buffer): Promise<string> {

@@ -129,6 +129,10 @@ describe('a sheet as people save it', () => {
     },
   );
 
+  test.each(['utf-32le', 'utf-32be'])('%s is told by its byte order mark', async (encoding) =>
+    expect(await decodeText(iconv.encode('canção\n', encoding, { addBOM: true }))).toBe('canção\n'),
+  );
+
   test('the only accents may be far down', async () => {
     const text = `${'a.jpg,Roda\n'.repeat(50_000)}b.jpg,Canção de São João`;
     expect((await decodeText(iconv.encode(text, 'windows-1252'))).slice(-18)).toBe('Canção de São João');

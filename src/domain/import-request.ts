@@ -51,8 +51,6 @@ export interface ImportRequest {
   /** By each entry's `path`. */
   choices?: Record<string, FileChoice>;
   timetable?: Timetable;
-  /** The limit in the journals of earlier releases. */
-  bytesPerSecond?: number;
   /** Where the report goes, so that it is not uploaded. */
   report?: string;
 }

@@ -29,13 +29,6 @@ export class RateLimit {
   }
 }
 
-export function uploadLimit({
-  timetable,
-  bytesPerSecond: up,
-}: {
-  timetable?: Timetable;
-  bytesPerSecond?: number;
-}): RateLimit | undefined {
-  const slots = timetable ?? (up ? [{ minute: 0, up, down: null }] : undefined);
-  return slots && new RateLimit(slots, 'up');
+export function uploadLimit({ timetable }: { timetable?: Timetable }): RateLimit | undefined {
+  return timetable && new RateLimit(timetable, 'up');
 }

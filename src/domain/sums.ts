@@ -21,6 +21,6 @@ export function sumMatches(hash_sum: string, digests: Digests): boolean {
 }
 
 /** Stands for any text in a file's name. */
-export function shortDigest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 20);
+export function shortDigest(text: string, length = 20): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, length);
 }

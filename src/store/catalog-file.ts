@@ -6,7 +6,6 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readdirSync,
   readFileSync,
   readSync,
   renameSync,
@@ -20,9 +19,9 @@ import { codeOf, Failure } from '../domain/failure.js';
 import { isObject, type JsonObject, parseJson } from '../domain/json.js';
 import type { Place, SaberKind } from '../domain/saber.js';
 import type { MucuaFolders } from './folders.js';
-import { ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { ignoreDiskErrors, namesIn, PRIVATE_FILE, PRIVATE_FOLDER, removeTree } from './json-file.js';
+import { folderOf, FORMATS, pathOf } from './formats.js';
 
-const CATALOG_VERSION = 1;
 const HEADER_BYTES = 2048;
 const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 10;
@@ -44,12 +43,8 @@ export interface StoredHeader extends CatalogHeader {
   bytes: number;
 }
 
-export function catalogFolder({ cache }: MucuaFolders): string {
-  return join(cache, 'catalog');
-}
-
-function pathOf(folders: MucuaFolders, kind: SaberKind): string {
-  return join(catalogFolder(folders), `${kind}.catalog`);
+export function catalogFolder(folders: MucuaFolders): string {
+  return folderOf(FORMATS.catalog, folders);
 }
 
 /** Copies that a full or read-only disk would not take. They last as long as their connection. */
@@ -69,11 +64,11 @@ export class CatalogReader {
     readonly header: StoredHeader,
   ) {}
 
-  /** A copy that is cut short, or of another version, reads as absent: it can be made again. */
+  /** A copy that is cut short, or of a version that this bbx does not know, reads as absent. */
   static open(folders: MucuaFolders, kind: SaberKind): CatalogReader | undefined {
     let source: Source;
     try {
-      source = unsaved.get(folders)?.get(kind) ?? openSync(pathOf(folders, kind), 'r');
+      source = unsaved.get(folders)?.get(kind) ?? openSync(pathOf(FORMATS.catalog, folders, kind), 'r');
     } catch (error) {
       if (codeOf(error)) return undefined;
       throw error;
@@ -81,7 +76,7 @@ export class CatalogReader {
     const header = parseJson(readAt(source, 0, HEADER_BYTES).toString());
     const size = typeof source === 'number' ? fstatSync(source).size : source.length;
     const reader = new CatalogReader(source, header as StoredHeader);
-    if (isObject(header) && header.version === CATALOG_VERSION && header.bytes === size) return reader;
+    if (isObject(header) && header.version === FORMATS.catalog.version && header.bytes === size) return reader;
     reader.close();
     return undefined;
   }
@@ -117,7 +112,7 @@ export class CatalogReader {
 /** A new copy, which takes the old one's place whole or not at all. Always `close` it. */
 export class CatalogWriter {
   readonly #path: string;
-  readonly #draft: string;
+  readonly #partPath: string;
   readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   #descriptor: number | undefined;
   /** All that was written, once the disk has failed. */
@@ -131,12 +126,12 @@ export class CatalogWriter {
     private readonly kind: SaberKind,
     private readonly options: { orInMemory?: boolean } = {},
   ) {
-    this.#path = pathOf(folders, kind);
-    this.#draft = `${this.#path}.${randomUUID()}.part`;
+    this.#path = pathOf(FORMATS.catalog, folders, kind);
+    this.#partPath = `${this.#path}.${randomUUID()}.part`;
     this.#onDisk(() => {
       mkdirSync(dirname(this.#path), { recursive: true, mode: PRIVATE_FOLDER });
       removeDrafts(folders, ABANDONED_AFTER_MS);
-      this.#descriptor = openSync(this.#draft, 'wx+', PRIVATE_FILE);
+      this.#descriptor = openSync(this.#partPath, 'wx+', PRIVATE_FILE);
     });
     this.#append(Buffer.from('\n'.padStart(HEADER_BYTES)));
   }
@@ -153,12 +148,12 @@ export class CatalogWriter {
   commit({ member, copiedAt, fullPassAt, isComplete }: CatalogHeader): void {
     this.#flush();
     const facts = { member, copiedAt, fullPassAt, isComplete, count: this.#count, bytes: this.#flushed };
-    const header = JSON.stringify({ version: CATALOG_VERSION, ...facts });
+    const header = JSON.stringify({ version: FORMATS.catalog.version, ...facts });
     this.#onDisk((descriptor) => {
       writeSync(descriptor, header, 0);
       fsyncSync(descriptor);
       try {
-        renameSync(this.#draft, this.#path);
+        renameSync(this.#partPath, this.#path);
       } catch (error) {
         throw codeOf(error) === 'ENOENT' ? new Failure('catalog_withdrawn', {}) : error;
       }
@@ -174,7 +169,7 @@ export class CatalogWriter {
     if (this.#descriptor === undefined) return;
     closeSync(this.#descriptor);
     this.#descriptor = undefined;
-    ignoreDiskErrors(() => rmSync(this.#draft, { force: true }));
+    ignoreDiskErrors(() => rmSync(this.#partPath, { force: true }));
   }
 
   #append(bytes: Buffer): void {
@@ -216,14 +211,13 @@ export function storedHeader(folders: MucuaFolders, kind: SaberKind): StoredHead
 }
 
 export function removeKind(folders: MucuaFolders, kind: SaberKind): void {
-  rmSync(pathOf(folders, kind), { force: true });
+  rmSync(pathOf(FORMATS.catalog, folders, kind), { force: true });
 }
 
-/** Without an age, the drafts of running updates go too, and those updates then fail. */
+/** Deletes half-written copies. Without an age, those of running updates go too, and those updates then fail. */
 export function removeDrafts(folders: MucuaFolders, olderThanMs = -Infinity): void {
   const folder = catalogFolder(folders);
-  if (!statSync(folder, { throwIfNoEntry: false })) return;
-  for (const name of readdirSync(folder).filter((entry) => entry.endsWith('.part'))) {
+  for (const name of namesIn(folder).filter((each) => each.endsWith('.part'))) {
     const modified = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (Date.now() - modified > olderThanMs) rmSync(join(folder, name), { force: true });
   }
@@ -231,7 +225,7 @@ export function removeDrafts(folders: MucuaFolders, olderThanMs = -Infinity): vo
 
 export function removeCatalog(folders: MucuaFolders): void {
   forgetUnsaved(folders);
-  rmSync(catalogFolder(folders), { recursive: true, force: true });
+  removeTree(catalogFolder(folders));
 }
 
 function readAt(
@@ -244,8 +238,6 @@ function readAt(
   return buffer.subarray(0, readSync(source, buffer, 0, length, position));
 }
 
-const CHANGES_VERSION = 1;
-
 export interface Change extends Place {
   smid: string;
   /** As the mucua last gave it; `null` once deleted. */
@@ -254,18 +246,18 @@ export interface Change extends Place {
   isStale: boolean;
 }
 
-/** What bbx itself changed since the copy was made. Appending is cheap; the next update folds it in. */
+/** What bbx itself changed since the copy was made. The next update adds it to the copy. */
 export class ChangeLog {
   readonly #path: string;
   #bytesRead = 0;
 
   constructor(folders: MucuaFolders, kind: SaberKind) {
-    this.#path = join(catalogFolder(folders), `${kind}.changes`);
+    this.#path = pathOf(FORMATS.catalogChanges, folders, kind);
   }
 
   append(change: Change): void {
-    // The leading break keeps a torn line from spoiling this one.
-    const line = `\n${JSON.stringify({ version: CHANGES_VERSION, ...change })}`;
+    // Not a `LineLog`: many runs append here with no lock. The first break ends any half-written line.
+    const line = `\n${JSON.stringify({ version: FORMATS.catalogChanges.version, ...change })}`;
     appendFileSync(this.#path, line, { mode: PRIVATE_FILE });
   }
 
@@ -275,7 +267,7 @@ export class ChangeLog {
     const bytes = this.#bytes();
     this.#bytesRead = bytes.length;
     for (const json of bytes.toString().split('\n').filter(Boolean).map(parseJson)) {
-      if (!isObject(json) || json.version !== CHANGES_VERSION) continue;
+      if (!isObject(json) || json.version !== FORMATS.catalogChanges.version) continue;
       const change = json as unknown as Change;
       changes.set(change.smid, { ...changes.get(change.smid), ...change });
     }

@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import type { Folders } from './folders.js';
 import { JsonFile } from './json-file.js';
-
-const CREDENTIALS_VERSION = 1;
+import { FORMATS, pathOf } from './formats.js';
 
 export interface Login {
   username: string;
@@ -12,7 +10,7 @@ export interface Login {
   expiresAt?: number;
 }
 
-interface Saved {
+interface Credentials {
   logins?: Record<string, Login & { server: string }>;
   /** The server that refused each profile's last login. It is forgotten at the next login or logout. */
   expired?: Record<string, string>;
@@ -20,10 +18,10 @@ interface Saved {
 
 /** Tokens by profile, in a file that only its owner reads. Passwords are never stored. */
 export class CredentialStore {
-  readonly #file: JsonFile<Saved>;
+  readonly #file: JsonFile<Credentials>;
 
   constructor(folders: Folders) {
-    this.#file = new JsonFile(join(folders.config, 'credentials.json'), CREDENTIALS_VERSION);
+    this.#file = new JsonFile(pathOf(FORMATS.credentials, folders), FORMATS.credentials);
   }
 
   /** Only for the server that issued it, whatever the profile now points at. */
@@ -53,7 +51,7 @@ export class CredentialStore {
     return this.#file.read()?.expired?.[profile] === server;
   }
 
-  #without(profile: string): Saved {
+  #without(profile: string): Credentials {
     const others = <T>(table?: Record<string, T>): Record<string, T> | undefined =>
       table && Object.fromEntries(Object.entries(table).filter(([name]) => name !== profile));
     const saved = this.#file.read();

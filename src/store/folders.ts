@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { PRIVATE_FOLDER } from './json-file.js';
+import { shortDigest } from '../domain/sums.js';
+import { PRIVATE_FOLDER, removeTree } from './json-file.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -34,7 +34,7 @@ export type MucuaFolders = Pick<Folders, 'state' | 'cache'>;
 /** Where bbx keeps what concerns one mucua. `key` is its site address, or `demo`. */
 export function mucuaFolders(folders: Folders, key: string): MucuaFolders {
   const readable = key.replace(/^\w+:\/\//, '').replace(/[^\w.-]+/g, '_');
-  const name = `${readable.slice(0, 60)}-${createHash('sha256').update(key).digest('hex').slice(0, 8)}`;
+  const name = `${readable.slice(0, 60)}-${shortDigest(key, 8)}`;
   return { state: join(folders.state, 'mucuas', name), cache: join(folders.cache, 'mucuas', name) };
 }
 
@@ -47,14 +47,14 @@ function accountHome(): string {
   }
 }
 
-/** Writes in `folder` for real, since permissions say nothing of a full disk. Gives the free bytes. */
+/** Writes a test file in `folder`, since permissions do not show a full disk. Gives the free bytes. */
 export function probeFolder(folder: string): number {
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   const probe = mkdtempSync(join(folder, 'probe-'));
   try {
     writeFileSync(join(probe, 'file'), 'bbx');
   } finally {
-    rmSync(probe, { recursive: true, force: true });
+    removeTree(probe);
   }
   const { bavail, bsize } = statfsSync(folder);
   return bavail * bsize;

@@ -3,25 +3,24 @@
  * Beside it lie `NAME.undone`, where `undo` marks its progress, and the folder `NAME.kept`.
  */
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { join } from 'node:path';
-import { codeOf, Failure, isFailure } from '../domain/failure.js';
+import { Failure } from '../domain/failure.js';
 import { type Change, KEPT_DAYS, type StoredFailure } from '../domain/history.js';
 import type { ItemLabel } from '../domain/import.js';
-import { isObject, parseJson } from '../domain/json.js';
+import { isObject } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
-import { atPath, CacheFile, checkVersion, ignoreDiskErrors } from './json-file.js';
+import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from './json-file.js';
 import { LineLog } from './line-log.js';
+import { checkVersion, folderOf, FORMATS, migrated, pathOf } from './formats.js';
 
-const HISTORY_VERSION = 1;
 const DAY_MS = 86_400_000;
-const ENTRY_DAYS = 365;
-/** Each group has its own bound, so that a run every minute pushes out neither a failure nor an edit. */
-const MOST_ENTRIES = { writes: 10_000, runs: 2000, 'failed-runs': 2000 };
+const MAX_AGE_DAYS = 365;
+/** Each group has its own limit, so that a sync every minute cannot push out failures or edits. */
+const MAX_ENTRIES = { writes: 10_000, runs: 2000, 'failed-runs': 2000 };
 const FILE_NAME = /^((\d{13})-([\da-f]{8}))\.(writes|runs|failed-runs|undone|kept)$/;
 
-type Group = keyof typeof MOST_ENTRIES;
+type Group = keyof typeof MAX_ENTRIES;
 
 export interface ActionHeader {
   command: string;
@@ -30,7 +29,7 @@ export interface ActionHeader {
 }
 
 export type HistoryLine =
-  /** Also to correct an earlier one of the same number, with what the mucua stored. */
+  /** A later line with the same number corrects it with what the mucua stored. */
   | { is: 'write'; number: number; change: Change }
   | { is: 'result'; number: number; failure?: StoredFailure }
   /** A part of a run, or something that failed before any write. */
@@ -61,12 +60,13 @@ export interface StoredAction extends ActionHeader {
 
 let lastTime = 0;
 
+/** The files of one action. */
 export class HistoryEntry {
   #file: LineLog;
   #marks: LineLog | undefined;
 
   private constructor(
-    private readonly folder: string,
+    private readonly folders: MucuaFolders,
     readonly at: number,
     readonly id: string,
     readonly group: Group,
@@ -78,23 +78,22 @@ export class HistoryEntry {
   static fresh(folders: MucuaFolders, isRun: boolean): HistoryEntry {
     lastTime = Math.max(Date.now(), lastTime + 1);
     const id = randomBytes(4).toString('hex');
-    return new HistoryEntry(folderOf(folders), lastTime, id, isRun ? 'failed-runs' : 'writes');
+    return new HistoryEntry(folders, lastTime, id, isRun ? 'failed-runs' : 'writes');
   }
 
-  /** The newest first. What has outlived its time is removed on the way. */
+  /** The newest first. It also deletes those that are too old or too many. */
   static all(folders: MucuaFolders): HistoryEntry[] {
-    const folder = folderOf(folders);
     const entries: HistoryEntry[] = [];
     const counts = { writes: 0, runs: 0, 'failed-runs': 0 };
-    for (const name of existsSync(folder) ? readdirSync(folder).sort().reverse() : []) {
+    for (const name of namesIn(folderOf(FORMATS.history, folders)).sort().reverse()) {
       const [, , time, id = '', part] = FILE_NAME.exec(name) ?? [];
       if (!part) continue;
-      const entry = new HistoryEntry(folder, Number(time), id, part as Group);
+      const entry = new HistoryEntry(folders, Number(time), id, part as Group);
       const days = (Date.now() - entry.at) / DAY_MS;
-      if (part === 'kept' && days > KEPT_DAYS) ignoreDiskErrors(() => remove(entry.keptFolder));
-      if (days > ENTRY_DAYS || ++counts[entry.group] > MOST_ENTRIES[entry.group])
-        ignoreDiskErrors(() => [part, 'undone', 'kept'].forEach((each) => remove(entry.#path(each))));
-      else if (part in MOST_ENTRIES) entries.push(entry);
+      if (part === 'kept' && days > KEPT_DAYS) ignoreDiskErrors(() => removeTree(entry.keptFolder));
+      if (days > MAX_AGE_DAYS || ++counts[entry.group] > MAX_ENTRIES[entry.group])
+        ignoreDiskErrors(() => [part, 'undone', 'kept'].forEach((each) => removeTree(entry.#path(each))));
+      else if (part in MAX_ENTRIES) entries.push(entry);
     }
     return entries;
   }
@@ -108,12 +107,8 @@ export class HistoryEntry {
   }
 
   append(header: ActionHeader, lines: HistoryLine[], durable: boolean): void {
-    const first = this.exists ? [] : [{ version: HISTORY_VERSION, ...header, pid: process.pid }];
-    try {
-      this.#file.append([...first, ...lines], { durable });
-    } catch (error) {
-      throw atPath(error, this.#file.path);
-    }
+    const first = this.exists ? [] : [{ version: FORMATS.history.version, ...header, pid: process.pid }];
+    this.#file.append([...first, ...lines], { durable });
   }
 
   fileAsGoodRun(): void {
@@ -123,9 +118,9 @@ export class HistoryEntry {
   /** `undefined` when it has gone, or was cut before its first line. */
   read(): StoredAction | undefined {
     const { path } = this.#file;
-    const [header, ...lines] = jsonLines(this.#file);
+    const [header, ...lines] = linesOf(this.#file);
     if (!header) return undefined;
-    checkVersion(header, path, HISTORY_VERSION);
+    checkVersion(FORMATS.history, header, path);
     const { command, undoes, pid } = header as unknown as ActionHeader & { pid: number };
     const writes = new Map<number, StoredWrite>();
     const outcomes: StoredAction['outcomes'] = [];
@@ -140,13 +135,13 @@ export class HistoryEntry {
       else throw new Failure('store_damaged', { path });
     }
     for (const mark of this.marks()) Object.assign(writes.get(mark.number) ?? {}, { mark });
-    const state = hasEnded ? 'ended' : isAlive(pid, this.at) ? 'running' : 'cut';
+    const state = hasEnded ? 'ended' : isStillRunning(pid, this.at) ? 'running' : 'cut';
     return { command, undoes, writes: [...writes.values()], outcomes, state };
   }
 
   marks(): UndoMark[] {
     this.#marks = new LineLog(this.#path('undone'));
-    return this.group === 'writes' ? (jsonLines(this.#marks) as UndoMark[]) : [];
+    return this.group === 'writes' ? (linesOf(this.#marks) as UndoMark[]) : [];
   }
 
   /** Only under the lock of `undo`, and after `read`. */
@@ -155,45 +150,32 @@ export class HistoryEntry {
   }
 
   #path(part: string): string {
-    return join(this.folder, `${String(this.at).padStart(13, '0')}-${this.id}.${part}`);
+    return pathOf(FORMATS.history, this.folders, `${String(this.at).padStart(13, '0')}-${this.id}`, part);
   }
 }
 
-/** Imports keep their journals, which tell what was sent, so the history notes from when on to list them. */
+/** The journals of imports stay. The time is saved, so that the history lists only later imports. */
 export function removeHistory(folders: MucuaFolders): void {
-  remove(folderOf(folders));
-  clearingFile(folders).write({ at: new Date().toISOString() });
+  removeTree(folderOf(FORMATS.history, folders));
+  clearedFile(folders).write({ at: new Date().toISOString() });
 }
 
 /** ISO 8601, or empty. */
 export function clearedAt(folders: MucuaFolders): string {
-  return clearingFile(folders).read()?.at ?? '';
+  return clearedFile(folders).read()?.at ?? '';
 }
 
-function clearingFile(folders: MucuaFolders): CacheFile<{ at: string }> {
-  return new CacheFile(join(folderOf(folders), 'cleared.json'), HISTORY_VERSION);
+function clearedFile(folders: MucuaFolders): CacheFile<{ at: string }> {
+  return new CacheFile(pathOf(FORMATS.historyCleared, folders), FORMATS.historyCleared);
 }
 
-function folderOf({ state }: MucuaFolders): string {
-  return join(state, 'history');
+function linesOf(log: LineLog): unknown[] {
+  const lines = [...log.read()];
+  if (!lines.every(isObject)) throw new Failure('store_damaged', { path: log.path });
+  return lines.map((line) => migrated(FORMATS.history, line));
 }
 
-function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true });
-}
-
-function jsonLines(file: LineLog): unknown[] {
-  try {
-    const lines = Array.from(file.read(), parseJson);
-    if (!lines.every(isObject)) throw new Failure('store_damaged', { path: file.path });
-    return lines;
-  } catch (error) {
-    if (!isFailure(error) && codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
-}
-
-function isAlive(pid: number, since: number): boolean {
+function isStillRunning(pid: number, since: number): boolean {
   try {
     return since > Date.now() - uptime() * 1000 && process.kill(pid, 0);
   } catch {

@@ -3,6 +3,9 @@ import type { ItemLabel, SentFile } from '../domain/import.js';
 import type { Fields, Place, SaberKind } from '../domain/saber.js';
 import { sumMatches } from '../domain/sums.js';
 
+/** The stored word for an item that an undo left on the mucua. */
+export const LEFT_BY_UNDO = 'bequeathed';
+
 /** A write that was about to be made, at `at`. The mucua may go on working on it for `graceSeconds`. */
 export type Intent = (CreateIntent | SendIntent) & { at: number; graceSeconds: number };
 
@@ -12,9 +15,9 @@ export interface CreateIntent {
   place: Place;
   creator: string;
   fields: Fields & { title: string };
-  /** Version 1 kept only the title, the description and the type. */
+  /** Absent in version 1, whose `fields` are only the title, the description and the type. */
   hasAllFields?: true;
-  /** Stands for the place and all the fields: an empty item serves any file with the same one. */
+  /** A digest of the place and the fields. An empty item can take any file with the same signature. */
   signature: string;
   /** Empty items of this title that were there before, and so are not ours. */
   lookalikes: string[];
@@ -31,21 +34,22 @@ export interface Ending {
   skipped: number;
   ignored: number;
   failed: number;
-  /** The first of them, with reasons in the importer's own terms. */
+  /** The first few. The upload feature defines `reason`. */
   failures: { path: string; reason: unknown; row?: number }[];
   /** Files that it skipped because some other upload had put them on the mucua. */
   borrowed?: { item: ItemLabel; file: SentFile }[];
   wasStopped: boolean;
 }
 
-export type JournalEntry =
+/** The words after `is` are stored, so they cannot be renamed. */
+export type JournalLine =
   | Intent
   | { is: 'run'; at: number; request: ImportRequest }
   /** The pending write's reply was lost. */
   | { is: 'lost'; at: number; graceSeconds: number }
-  /** The pending write was not done. If `mayLand`, it was given up after its grace and is still watched for. */
+  /** The pending write was not done. `mayLand`: bbx stopped waiting, but the mucua may still do it. */
   | { is: 'missed'; mayLand: boolean }
-  /** The watch for the intent made at `at` is over. */
+  /** bbx no longer watches for the write announced at `at`. */
   | { is: 'cleared'; at: number }
   /** The item takes this import's files. */
   | ({ is: 'item'; item: ItemLabel } & Claim)
@@ -53,15 +57,18 @@ export type JournalEntry =
   | { is: 'complete'; smid: string; fingerprint: string }
   /** The item was created as a draft, and is to be published after its last file. */
   | { is: 'publishes'; smid: string }
+  /** The pending file arrived. */
   | { is: 'sent' }
+  /** The mucua lists the file under this sum. See `SentFile` for `isPresumed`. */
   | { is: 'bound'; smid: string; name: string; hash_sum: string; isPresumed?: true }
+  /** The file no longer counts as sent. */
   | { is: 'dropped'; smid: string; name: string }
-  /** A delete is about to be sent, was refused, or the item is no longer this import's. */
+  /** `discard`: a delete is about to be sent. `spared`: it was refused. `gone`: the item is no longer this import's. */
   | { is: 'discard' | 'spared' | 'gone'; smid: string }
   /** An undo is about to take this import's files out of the item. */
   | { is: 'undoing'; smid: string }
-  /** An undo left the item standing for the sake of other files. Undoing the last of them deletes it. */
-  | { is: 'bequeathed'; smid: string }
+  /** An undo left the item, because it holds other files. Undoing the last of them deletes it. */
+  | { is: typeof LEFT_BY_UNDO; smid: string }
   | { is: 'ended'; at: number; ending: Ending }
   | { is: 'undone'; at: number };
 
@@ -71,7 +78,7 @@ interface Claim {
   signature?: string;
   /** It was found, not given in a reply. Another computer may have created it, so it is never deleted. */
   isAdopted?: true;
-  /** Of its fields as this import left them. */
+  /** A digest of its fields as this import left them. Absent in version 1. */
   fingerprint?: string;
 }
 
@@ -91,8 +98,9 @@ export interface JournalState {
   items: Map<string, ImportedItem>;
   /** Writes are serial, so at most one has no result. */
   pending?: Intent;
+  /** Writes that bbx stopped waiting for, and that the mucua may still do. */
   abandoned: Intent[];
-  /** Items that an undo left standing, because they hold files of other imports. */
+  /** Items that an undo left, because they hold files of other imports. */
   leftByUndo: Set<string>;
   /** Items as they were before an undo, so that a later import knows that their files were once sent. */
   undoneItems: ImportedItem[];
@@ -121,6 +129,7 @@ export function isFinished({ ending, isUndone, pending, abandoned, items }: Jour
   return hasEnded && !pending && abandoned.length === 0 && [...items.values()].every(isChecked);
 }
 
+/** The files whose sums on the mucua do not match our digests, and so do not identify them. */
 export function unprovenIn({ items }: JournalState): ImportedItem[] {
   return [...items.values()]
     .map(({ label, files }) => ({
@@ -130,29 +139,29 @@ export function unprovenIn({ items }: JournalState): ImportedItem[] {
     .filter(({ files }) => files.length > 0);
 }
 
-/** Throws on an entry that no journal could hold. */
-export function applyEntry(state: JournalState, entry: JournalEntry): void {
+/** Throws on a line that no journal could hold. */
+export function applyLine(state: JournalState, line: JournalLine): void {
   const { pending } = state;
-  switch (entry.is) {
+  switch (line.is) {
     case 'create':
     case 'send':
-      state.pending = entry;
+      state.pending = line;
       break;
     case 'run':
-      Object.assign(state, { request: entry.request, updatedAt: entry.at, ending: undefined });
+      Object.assign(state, { request: line.request, updatedAt: line.at, ending: undefined });
       break;
     case 'lost':
-      state.pending = pending && { ...pending, at: entry.at, graceSeconds: entry.graceSeconds };
+      state.pending = pending && { ...pending, at: line.at, graceSeconds: line.graceSeconds };
       break;
     case 'missed':
-      if (pending && entry.mayLand) state.abandoned.push(pending);
+      if (pending && line.mayLand) state.abandoned.push(pending);
       state.pending = undefined;
       break;
     case 'cleared':
-      state.abandoned = state.abandoned.filter(({ at }) => at !== entry.at);
+      state.abandoned = state.abandoned.filter(({ at }) => at !== line.at);
       break;
     case 'item': {
-      const { item: label, signature, isAdopted, fingerprint } = entry;
+      const { item: label, signature, isAdopted, fingerprint } = line;
       state.items.set(label.smid, { label, signature, isAdopted, fingerprint, files: [] });
       state.pending = undefined;
       break;
@@ -163,35 +172,35 @@ export function applyEntry(state: JournalState, entry: JournalEntry): void {
       state.pending = undefined;
       break;
     case 'ended':
-      Object.assign(state, { ending: entry.ending, updatedAt: entry.at });
+      Object.assign(state, { ending: line.ending, updatedAt: line.at });
       break;
     case 'undone':
       state.isUndone = true;
       break;
     case 'undoing':
-      state.undoneItems.push(...[state.items.get(entry.smid)].filter((item) => item !== undefined));
+      state.undoneItems.push(...[state.items.get(line.smid)].filter((item) => item !== undefined));
       break;
-    case 'bequeathed':
+    case LEFT_BY_UNDO:
     case 'gone':
-      if (entry.is === 'bequeathed') state.leftByUndo.add(entry.smid);
-      state.items.delete(entry.smid);
+      if (line.is === LEFT_BY_UNDO) state.leftByUndo.add(line.smid);
+      state.items.delete(line.smid);
       break;
     default:
-      changeItem(state.items.get(entry.smid), entry);
+      changeItem(state.items.get(line.smid), line);
   }
 }
 
-function changeItem(item: ImportedItem | undefined, entry: Extract<JournalEntry, { smid: string }>): void {
-  if (!item) throw new TypeError('an entry about no item');
-  if (entry.is === 'bound') {
-    const file = item.files.find(({ name }) => name === entry.name);
-    if (file) Object.assign(file, { hash_sum: entry.hash_sum, isPresumed: entry.isPresumed });
-  } else if (entry.is === 'dropped') {
-    item.files = item.files.filter(({ name }) => name !== entry.name);
+function changeItem(item: ImportedItem | undefined, line: Extract<JournalLine, { smid: string }>): void {
+  if (!item) throw new TypeError('a line about no item');
+  if (line.is === 'bound') {
+    const file = item.files.find(({ name }) => name === line.name);
+    if (file) Object.assign(file, { hash_sum: line.hash_sum, isPresumed: line.isPresumed });
+  } else if (line.is === 'dropped') {
+    item.files = item.files.filter(({ name }) => name !== line.name);
     item.isComplete = false;
-  } else if (entry.is === 'complete')
-    Object.assign(item, { isComplete: true, fingerprint: entry.fingerprint });
-  else if (entry.is === 'discard' || entry.is === 'spared') item.isDiscarded = entry.is === 'discard';
-  else if (entry.is === 'publishes') item.publishes = true;
-  else throw new TypeError('an unknown entry');
+  } else if (line.is === 'complete')
+    Object.assign(item, { isComplete: true, fingerprint: line.fingerprint });
+  else if (line.is === 'discard' || line.is === 'spared') item.isDiscarded = line.is === 'discard';
+  else if (line.is === 'publishes') item.publishes = true;
+  else throw new TypeError('an unknown line');
 }

@@ -1,46 +1,45 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { rmSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Failure, isFailure } from '../domain/failure.js';
-import { parseJson } from '../domain/json.js';
+import { isObject } from '../domain/json.js';
 import { shortDigest } from '../domain/sums.js';
 import type { MucuaFolders } from './folders.js';
-import { type SentLine, sentLinesOf } from './journal-sent.js';
+import { type PackedFile, packSentFiles } from './journal-sent.js';
 import {
-  applyEntry,
+  applyLine,
   emptyState,
   type ImportedItem,
   isFinished,
-  type JournalEntry,
+  type JournalLine,
   unprovenIn,
 } from './journal-state.js';
-import { CacheFile, checkVersion } from './json-file.js';
+import { CacheFile, namesIn } from './json-file.js';
 import { LineLog } from './line-log.js';
+import { checkVersion, folderOf, type Format, FORMATS, migrated, pathOf, type PlacedFormat } from './formats.js';
 
-/** Version 2 only adds to the entries of version 1, which is read as it is. */
-const JOURNAL_VERSION = 2;
-const SUMMARY_VERSION = 2;
 const EXTENSION = '.jsonl';
-/** The entries that announce a write to the mucua. Losing any other costs only a look. */
-const DURABLE: JournalEntry['is'][] = ['create', 'send', 'discard'];
+/** The lines that announce a write to the mucua. If any other is lost, bbx asks the mucua again. */
+const DURABLE: JournalLine['is'][] = ['create', 'send', 'discard'];
 
-interface Header {
+interface JournalHeader {
   /** The same for every run of the same command. */
   key: string;
   startedAt: number;
 }
 
-/** The write-ahead record of one import. Write to it only under the import lock. */
+/** The record of one import. Each write to the mucua is saved here first. Write to it only under the import lock. */
 export class Journal {
   readonly state = emptyState();
-  /** Entries that wait for the first durable one, so that a run with nothing to do leaves no file. */
+  /** Lines that wait for the first durable one, so that a run with nothing to do leaves no file. */
   #held: unknown[] = [];
 
   constructor(
     private readonly file: LineLog,
-    readonly header: Header,
+    format: Format,
+    readonly header: JournalHeader,
   ) {
-    if (file.length === 0) this.#held.push({ version: JOURNAL_VERSION, ...header });
+    if (file.length === 0) this.#held.push({ version: format.version, ...header });
   }
 
   get id(): string {
@@ -60,10 +59,10 @@ export class Journal {
     return this.file.length > 0;
   }
 
-  write(...entries: JournalEntry[]): void {
+  write(...lines: JournalLine[]): void {
     this.#append(
-      entries,
-      entries.some(({ is }) => DURABLE.includes(is)),
+      lines,
+      lines.some(({ is }) => DURABLE.includes(is)),
     );
   }
 
@@ -75,35 +74,35 @@ export class Journal {
     this.#append([], true);
   }
 
-  #append(entries: JournalEntry[], durable: boolean): void {
-    if (this.exists || durable) this.file.append([...this.#held, ...entries], { durable });
-    this.#held = this.exists ? [] : [...this.#held, ...entries];
-    for (const entry of entries) applyEntry(this.state, entry);
+  #append(lines: JournalLine[], durable: boolean): void {
+    if (this.exists || durable) this.file.append([...this.#held, ...lines], { durable });
+    this.#held = this.exists ? [] : [...this.#held, ...lines];
+    for (const line of lines) applyLine(this.state, line);
   }
 }
 
 export function newJournal(folders: MucuaFolders, key: string): Journal {
-  const path = join(folderOf(folders), randomBytes(4).toString('hex') + EXTENSION);
-  return new Journal(new LineLog(path), { key, startedAt: Date.now() });
+  return openJournal(FORMATS.importJournal, folders, randomBytes(4).toString('hex'), key);
 }
 
-/** The journal of the files on their way into one existing item. It lasts only while one of them is in doubt. */
-export function attachmentJournal({ state }: MucuaFolders, smid: string): Journal {
-  return journalAt(join(state, 'attaching', shortDigest(smid) + EXTENSION), smid);
+/** The journal of the files on their way into one existing item. It is deleted once each result is known. */
+export function attachmentJournal(folders: MucuaFolders, smid: string): Journal {
+  return openJournal(FORMATS.attachmentJournal, folders, shortDigest(smid), smid);
 }
 
-/** The journal of the items that one kind of caller made again from their records. It is kept for good. */
-export function recreationJournal({ state }: MucuaFolders, name: string): Journal {
-  return journalAt(join(state, 'recreated', name + EXTENSION), name);
+/** The journal of the items that one kind of caller made again from their records. It is never deleted. */
+export function recreationJournal(folders: MucuaFolders, name: string): Journal {
+  return openJournal(FORMATS.recreationJournal, folders, name, name);
 }
 
-function journalAt(path: string, key: string): Journal {
-  const kept = existsSync(path) ? readJournal(path) : undefined;
+function openJournal(format: PlacedFormat<'state'>, folders: MucuaFolders, name: string, key: string): Journal {
+  const path = pathOf(format, folders, name);
+  const kept = readJournal(path, format);
   if (kept && 'failure' in kept) throw kept.failure;
-  return kept ?? new Journal(new LineLog(path), { key, startedAt: Date.now() });
+  return kept ?? new Journal(new LineLog(path), format, { key, startedAt: Date.now() });
 }
 
-/** It concerns its own import only: to the others it is as good as lost. */
+/** It stops only its own import. Other imports ignore it. */
 export interface DamagedJournal {
   id: string;
   key: string | undefined;
@@ -113,7 +112,7 @@ export interface DamagedJournal {
 
 /** Every import to one mucua, the latest first. */
 export function readJournals(folders: MucuaFolders): (Journal | DamagedJournal)[] {
-  return latestFirst(pathsOf(folders).flatMap((path) => readJournal(path) ?? []));
+  return latestFirst(importPaths(folders).flatMap((path) => readJournal(path) ?? []));
 }
 
 export interface OpenJournals {
@@ -122,34 +121,34 @@ export interface OpenJournals {
   damaged: DamagedJournal[];
   /** What later runs need of the finished ones: the files that the mucua's sums do not identify. */
   unproven: ImportedItem[];
-  /** Of them all. */
-  sent: SentLine[];
+  /** The files that all imports sent, finished or not. */
+  sent: PackedFile[];
 }
 
-/** A finished journal is replayed once, to leave a summary beside it. Any later write makes that summary void. */
+/** A finished journal is read once, and a summary is saved beside it. The summary is valid until the journal grows. */
 export function readOpenJournals(folders: MucuaFolders): OpenJournals {
   const open: OpenJournals = { journals: [], damaged: [], unproven: [], sent: [] };
-  for (const path of pathsOf(folders)) {
+  for (const path of importPaths(folders)) {
     const { size } = statSync(path);
-    const file = new CacheFile<{ size: number; unproven: ImportedItem[]; sent: SentLine[] }>(
-      path.replace(/jsonl$/, 'summary.json'),
-      SUMMARY_VERSION,
+    const file = new CacheFile<{ size: number; unproven: ImportedItem[]; sent: PackedFile[] }>(
+      pathOf(FORMATS.importSummary, folders, basename(path, EXTENSION)),
+      FORMATS.importSummary,
     );
     let summary = file.read();
-    if (summary?.size !== size || !summary.sent) {
+    if (summary?.size !== size) {
       const journal = readJournal(path);
       summary = undefined;
       if (journal && 'failure' in journal) open.damaged.push(journal);
       else if (journal && !isFinished(journal.state)) open.journals.push(journal);
       else if (journal)
         file.write(
-          (summary = { size, unproven: unprovenIn(journal.state), sent: sentLinesOf(journal.state) }),
+          (summary = { size, unproven: unprovenIn(journal.state), sent: packSentFiles(journal.state) }),
         );
     }
     for (const item of summary?.unproven ?? []) open.unproven.push(item);
-    for (const line of summary?.sent ?? []) open.sent.push(line);
+    for (const packed of summary?.sent ?? []) open.sent.push(packed);
   }
-  for (const { state } of open.journals) for (const line of sentLinesOf(state)) open.sent.push(line);
+  for (const { state } of open.journals) for (const file of packSentFiles(state)) open.sent.push(file);
   return { ...open, journals: latestFirst(open.journals) };
 }
 
@@ -159,21 +158,22 @@ function latestFirst<T extends { updatedAt: number }>(journals: T[]): T[] {
 
 /** Changes with every write to any journal. */
 export function journalsStamp(folders: MucuaFolders): string {
-  return pathsOf(folders)
+  return importPaths(folders)
     .map((path) => `${basename(path)}:${statSync(path).size}`)
     .join();
 }
 
-function readJournal(path: string): Journal | DamagedJournal | undefined {
+function readJournal(path: string, format: Format = FORMATS.importJournal): Journal | DamagedJournal | undefined {
   const file = new LineLog(path);
   let journal: Journal | undefined;
   for (const line of file.read()) {
-    const json = parseJson(line);
     try {
-      if (journal) applyEntry(journal.state, json as JournalEntry);
+      if (!isObject(line)) throw new TypeError('a line that is not an object');
+      const json: unknown = migrated(format, line);
+      if (journal) applyLine(journal.state, json as JournalLine);
       else {
-        checkVersion(json, path, JOURNAL_VERSION);
-        journal = new Journal(file, json as unknown as Header);
+        checkVersion(format, line, path);
+        journal = new Journal(file, format, json as JournalHeader);
       }
     } catch (cause) {
       const failure = isFailure(cause) ? cause : new Failure('store_damaged', { path }, { cause });
@@ -188,12 +188,7 @@ function readJournal(path: string): Journal | DamagedJournal | undefined {
   return journal;
 }
 
-function pathsOf(folders: MucuaFolders): string[] {
-  const folder = folderOf(folders);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(EXTENSION)) : [];
-  return names.sort().map((name) => join(folder, name));
-}
-
-function folderOf({ state }: MucuaFolders): string {
-  return join(state, 'imports');
+function importPaths(folders: MucuaFolders): string[] {
+  const names = namesIn(folderOf(FORMATS.importJournal, folders)).filter((name) => name.endsWith(EXTENSION));
+  return names.sort().map((name) => pathOf(FORMATS.importJournal, folders, basename(name, EXTENSION)));
 }

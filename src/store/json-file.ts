@@ -1,23 +1,20 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, Failure } from '../domain/failure.js';
-import { isObject, type JsonObject, parseJson } from '../domain/json.js';
+import { codeOf } from '../domain/failure.js';
+import { parseJson } from '../domain/json.js';
+import { checkVersion, type Format, migrated } from './formats.js';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
 
-/** Refuses what a later bbx wrote, rather than misread or overwrite it. */
-export function checkVersion(json: unknown, path: string, version: number): asserts json is JsonObject {
-  if (!isObject(json) || typeof json.version !== 'number') throw new Failure('store_damaged', { path });
-  if (json.version > version) throw new Failure('store_too_new', { path, version: json.version });
-}
-
 /** A small private JSON file with a format version, replaced whole or not at all. */
 export class JsonFile<T extends object> {
+  protected readonly dropsOlder: boolean = false;
+
   constructor(
     readonly path: string,
-    readonly version: number,
+    private readonly format: Format,
   ) {}
 
   read(): T | undefined {
@@ -25,24 +22,18 @@ export class JsonFile<T extends object> {
     try {
       text = readFileSync(this.path, 'utf8');
     } catch (error) {
-      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+      if (isAbsent(error)) return undefined;
       throw error;
     }
     const json = parseJson(text);
-    checkVersion(json, this.path, this.version);
-    const { version, ...value } = json;
+    checkVersion(this.format, json, this.path);
+    if (this.dropsOlder && json.version !== this.format.version && !this.format.migrate) return undefined;
+    const { version, ...value } = migrated(this.format, json);
     return value as T;
   }
 
   write(value: T): void {
-    mkdirSync(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
-    try {
-      writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, ...value })}\n`, {
-        mode: PRIVATE_FILE,
-      });
-    } catch (error) {
-      throw atPath(error, this.path);
-    }
+    writePrivateFile(this.path, `${JSON.stringify({ version: this.format.version, ...value })}\n`);
   }
 
   remove(): void {
@@ -50,22 +41,10 @@ export class JsonFile<T extends object> {
   }
 }
 
-/** A write through a descriptor fails without a path, so a full disk would go unnamed. Gives `error` back. */
-export function atPath(error: unknown, path: string): unknown {
-  return codeOf(error) ? Object.assign(error as Error, { path }) : error;
-}
-
-/** For a disposable file, where a full or read-only disk must fail nothing. */
-export function ignoreDiskErrors(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    if (!codeOf(error)) throw error;
-  }
-}
-
-/** A `JsonFile` whose loss costs only time: damage reads as absent, and a full disk fails nothing. */
+/** A `JsonFile` that bbx can do without. A damaged one reads as absent, and a full disk is no error. */
 export class CacheFile<T extends object> extends JsonFile<T> {
+  protected override readonly dropsOlder = true;
+
   override read(): T | undefined {
     try {
       return super.read();
@@ -87,7 +66,43 @@ export class CacheFile<T extends object> extends JsonFile<T> {
   }
 }
 
-/** Makes a file's bytes, or the names in a folder, outlast a power cut. Windows cannot do so for what is opened to be read. */
+/** Adds the path to a disk error, since a write to an open file fails without one. */
+export function atPath(error: unknown, path: string): unknown {
+  return codeOf(error) ? Object.assign(error as Error, { path }) : error;
+}
+
+/** For a file that bbx can do without: a full or read-only disk is then no error. */
+export function ignoreDiskErrors(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+  }
+}
+
+/** Replaces the file whole or not at all. */
+export function writePrivateFile(path: string, content: string | Buffer): void {
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+  try {
+    writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE });
+  } catch (error) {
+    throw atPath(error, path);
+  }
+}
+
+export function isAbsent(error: unknown): boolean {
+  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+}
+
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+export function removeTree(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}
+
+/** Makes a file's bytes, or the names in a folder, survive a power cut. Windows cannot do this. */
 export function flushToDisk(path: string): void {
   if (process.platform === 'win32') return;
   const descriptor = openSync(path, 'r');

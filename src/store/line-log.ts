@@ -9,12 +9,13 @@ import {
   readSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { atPath, flushToDisk, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { parseJson } from '../domain/json.js';
+import { atPath, flushToDisk, isAbsent, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
-/** An append-only file of JSON lines. A line counts once its line break is there, so a torn one is dropped. */
+/** An append-only file of JSON lines. A line counts once its line break is there, so a half-written one is dropped. */
 export class LineLog {
   /** Where the last whole line ends, as far as this object has read or written. */
   length = 0;
@@ -23,8 +24,15 @@ export class LineLog {
 
   constructor(readonly path: string) {}
 
-  *read(): Generator<string> {
-    const descriptor = openSync(this.path, 'r');
+  /** Gives `undefined` for a line that is not JSON, and nothing for an absent file. */
+  *read(): Generator {
+    let descriptor: number;
+    try {
+      descriptor = openSync(this.path, 'r');
+    } catch (error) {
+      if (isAbsent(error)) return;
+      throw error;
+    }
     try {
       const block = Buffer.allocUnsafe(READ_BYTES);
       let rest = Buffer.alloc(0);
@@ -33,7 +41,7 @@ export class LineLog {
         rest = Buffer.concat([rest, block.subarray(0, count)]);
         for (let end; (end = rest.indexOf(NEWLINE)) >= 0; rest = rest.subarray(end + 1)) {
           this.length += end + 1;
-          yield rest.toString('utf8', 0, end);
+          yield parseJson(rest.toString('utf8', 0, end));
         }
       }
       this.wasTorn = rest.length > 0;
@@ -42,7 +50,7 @@ export class LineLog {
     }
   }
 
-  /** Read first: whatever lies past `length` is cut off. A `durable` write takes all before it to the disk. */
+  /** Call `read` first: bytes past `length` are cut off. `durable` waits until the whole file is on the disk. */
   append(values: unknown[], { durable = false } = {}): void {
     const text = values.map((value) => `${JSON.stringify(value)}\n`).join('');
     const isNew = this.length === 0;

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
-import { atPath, CacheFile, ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, CacheFile, namesIn, ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { FORMATS, pathOf } from './formats.js';
 
-const LOCK_VERSION = 1;
 const ATTEMPTS = 4;
+const FOLDER_LOCK = 'folder';
 
 export interface LockHolder {
   pid: number;
@@ -38,18 +39,18 @@ export async function takeTurn(stateFolder: string, name: string, waiting: Waiti
   return acquire(stateFolder, name, waiting).finally(leaveQueue);
 }
 
-/** Each run files its own claim and then looks for others, so a dead run's claim can be swept without a race. */
+/** Each run writes its own claim file, then looks for others. So a dead run's claim can be deleted safely. */
 async function acquire(stateFolder: string, name: string, waiting?: Waiting): Promise<() => void> {
-  const folder = join(stateFolder, 'locks', name);
+  const path = pathOf(FORMATS.lock, { state: stateFolder }, name, randomUUID());
+  const folder = dirname(path);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  const path = join(folder, `${randomUUID()}.json`);
   const release = (): void => rmSync(path, { force: true });
 
   for (let attempt = 1; ; attempt++) {
-    let rival = liveHolder(folder);
-    if (!rival) {
+    let holder = liveHolder(folder);
+    if (!holder) {
       const claim = {
-        version: LOCK_VERSION,
+        version: FORMATS.lock.version,
         pid: process.pid,
         birth: birthOf(process.pid),
         since: new Date().toISOString(),
@@ -60,26 +61,25 @@ async function acquire(stateFolder: string, name: string, waiting?: Waiting): Pr
       } catch (error) {
         throw atPath(error, folder);
       }
-      rival = liveHolder(folder, path);
-      if (!rival) return release;
+      holder = liveHolder(folder, path);
+      if (!holder) return release;
       release();
     }
-    if (attempt === ATTEMPTS && !waiting) throw new Failure('locked', { pid: rival.pid, since: rival.since });
+    if (attempt === ATTEMPTS && !waiting) throw new Failure('locked', { pid: holder.pid, since: holder.since });
     if (attempt === ATTEMPTS) waiting?.onWait();
-    // Two runs that start together both step back; chance lets one through.
+    // Two runs that start together both give up. A random wait lets one go first.
     await sleep(Math.random() * 60, undefined, { signal: waiting?.signal });
   }
 }
 
 export function lockHolder(stateFolder: string, name: string): LockHolder | undefined {
-  const folder = join(stateFolder, 'locks', name);
-  return existsSync(folder) ? liveHolder(folder) : undefined;
+  return liveHolder(dirname(pathOf(FORMATS.lock, { state: stateFolder }, name)));
 }
 
 function liveHolder(folder: string, ownClaim?: string): LockHolder | undefined {
-  const claims = readdirSync(folder).map((entry) => join(folder, entry));
+  const claims = namesIn(folder).map((name) => join(folder, name));
   for (const path of claims.filter((claim) => claim.endsWith('.json') && claim !== ownClaim)) {
-    const holder = new CacheFile<LockHolder>(path, LOCK_VERSION).read();
+    const holder = new CacheFile<LockHolder>(path, FORMATS.lock).read();
     if (holder && isAlive(holder)) return holder;
     if (holder) rmSync(path, { force: true });
   }
@@ -95,7 +95,7 @@ function isAlive({ pid, birth }: LockHolder): boolean {
   }
 }
 
-/** `undefined` where there is no /proc, and for a process that has ended, reaped or not. */
+/** `undefined` where there is no /proc, and for a process that has ended. */
 function birthOf(pid: number): string | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
@@ -107,27 +107,25 @@ function birthOf(pid: number): string | undefined {
   }
 }
 
-const NAME = 'folder';
-
 /** Runs `work` alone in one of the user's folders. The lock lies there too, so that every `BBX_HOME` sees it. */
 export async function withFolderLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   const home = join(folder, '.bbx-lock');
   const progress = { hasBegun: false };
   const locked = (): Promise<T> =>
-    withLock(home, NAME, () => {
+    withLock(home, FOLDER_LOCK, () => {
       progress.hasBegun = true;
       return work();
     });
   try {
     return await locked();
   } catch (error) {
-    // The last holder has just tidied up.
+    // The last holder has just removed the folder.
     if (!progress.hasBegun && codeOf(error) === 'ENOENT') return await locked();
     throw error;
   } finally {
     // Only empty folders go, so another run's claim stays.
     ignoreDiskErrors(() =>
-      [join(home, 'locks', NAME), join(home, 'locks'), home].forEach((path) => rmdirSync(path)),
+      [join(home, 'locks', FOLDER_LOCK), join(home, 'locks'), home].forEach((path) => rmdirSync(path)),
     );
   }
 }

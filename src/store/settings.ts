@@ -1,13 +1,12 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import type Conf from 'conf';
 import { Failure } from '../domain/failure.js';
 import { isObject } from '../domain/json.js';
 import type { Locale } from '../domain/locale.js';
 import type { Folders } from './folders.js';
-import { atPath, checkVersion, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
-
-const SETTINGS_VERSION = 1;
+import { atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { checkVersion, FORMATS, migrated, pathOf } from './formats.js';
 
 /** A saved mucua. */
 export interface Profile {
@@ -44,7 +43,7 @@ export class SettingsStore {
   readonly path: string;
 
   constructor(private readonly folders: Folders) {
-    this.path = join(folders.config, 'settings.json');
+    this.path = pathOf(FORMATS.settings, folders);
   }
 
   async read(): Promise<Settings> {
@@ -52,13 +51,13 @@ export class SettingsStore {
     return existsSync(this.path) ? this.#contentOf(await this.#open()) : { profiles: {} };
   }
 
-  /** Reads afresh, since another run may have written meanwhile. */
+  /** Reads again first, since another run may have written meanwhile. */
   async update(change: (settings: Settings) => void): Promise<Settings> {
     mkdirSync(this.folders.config, { recursive: true, mode: PRIVATE_FOLDER });
     const settings = await this.read();
     change(settings);
     try {
-      (await this.#open()).store = { version: SETTINGS_VERSION, ...settings };
+      (await this.#open()).store = { version: FORMATS.settings.version, ...settings };
     } catch (error) {
       throw atPath(error, this.path);
     }
@@ -70,7 +69,7 @@ export class SettingsStore {
     try {
       return new Conf({
         cwd: this.folders.config,
-        configName: 'settings',
+        configName: basename(this.path, '.json'),
         configFileMode: PRIVATE_FILE,
         accessPropertiesByDotNotation: false,
       });
@@ -80,8 +79,9 @@ export class SettingsStore {
   }
 
   #contentOf(conf: Conf): Settings {
-    const json = { profiles: {}, ...conf.store };
-    checkVersion(json, this.path, SETTINGS_VERSION);
+    const stored = conf.store;
+    checkVersion(FORMATS.settings, stored, this.path);
+    const json = { profiles: {}, ...migrated(FORMATS.settings, stored) };
     const isProfile = (value: unknown): boolean => isObject(value) && typeof value.server === 'string';
     if (!isObject(json.profiles) || !Object.values(json.profiles).every(isProfile)) {
       throw new Failure('store_damaged', { path: this.path });

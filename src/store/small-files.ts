@@ -1,46 +1,34 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+/** The small JSON files about one mucua, and what each holds. Times are ISO 8601, on this computer's clock. */
+import { basename } from 'node:path';
 import type { CensusSummary } from '../domain/census.js';
 import type { Endpoint } from '../domain/endpoint.js';
 import type { StoredFailure } from '../domain/history.js';
 import type { Directory } from '../domain/directory.js';
 import { shortDigest } from '../domain/sums.js';
-import { catalogFolder } from './catalog-file.js';
 import type { MucuaFolders } from './folders.js';
-import { CacheFile, JsonFile } from './json-file.js';
+import { folderOf, FORMATS, pathOf, type PlacedFormat } from './formats.js';
+import { CacheFile, JsonFile, namesIn, removeTree } from './json-file.js';
 
-const LEARNED_VERSION = 1;
+type Opener<T extends object> = (folders: MucuaFolders, ...names: string[]) => CacheFile<T>;
+
+function opener<T extends object>(format: PlacedFormat<keyof MucuaFolders>): Opener<T> {
+  return (folders, ...names) => new CacheFile(pathOf(format, folders, ...names), format);
+}
 
 /** What bbx found out about a mucua and need not ask again. */
 export interface Learned {
   mediaBase?: 'api' | 'root';
   /** Its `hash_sum` has matched a local digest. False once it has failed to match intact bytes. */
   sumsMatch?: boolean;
-  /** For showing names. Writes never rest on it. */
+  /** Only for showing names. A write never depends on it. */
   directory?: Directory;
 }
+export const learnedFile = opener<Learned>(FORMATS.learned);
 
-export function learnedFile(folders: MucuaFolders): CacheFile<Learned> {
-  return new CacheFile(join(folders.cache, 'learned.json'), LEARNED_VERSION);
-}
+/** What the mucua's openapi.json said. Without `endpoints`, it served none. */
+export const descriptionFile = opener<{ endpoints?: Endpoint[]; readAt: string }>(FORMATS.apiDescription);
 
-const DESCRIPTION_VERSION = 1;
-
-/** What a mucua's openapi.json said. Without `endpoints`, it served none. */
-export interface KeptDescription {
-  endpoints?: Endpoint[];
-  /** ISO 8601. */
-  readAt: string;
-}
-
-export function descriptionFile(folders: MucuaFolders): CacheFile<KeptDescription> {
-  return new CacheFile(join(folders.cache, 'api.json'), DESCRIPTION_VERSION);
-}
-
-const LAST_BACKUP_VERSION = 1;
-
-/** The last `backup create` that ran to its end. Times are ISO 8601, on this computer's clock. */
+/** The last `backup create` that ran to its end. */
 export interface LastBackup {
   at: string;
   /** An absolute path. */
@@ -51,32 +39,15 @@ export interface LastBackup {
   /** Of the last run that was whole, which may be an earlier one. */
   wholeAt?: string;
 }
+export const lastBackupFile = opener<LastBackup>(FORMATS.lastBackup);
 
-/** Its loss only makes `status` say that there is no backup. */
-export function lastBackupFile({ state }: MucuaFolders): CacheFile<LastBackup> {
-  return new CacheFile(join(state, 'last-backup.json'), LAST_BACKUP_VERSION);
-}
-
-const LAST_CENSUS_VERSION = 1;
-
-/** The last count of the whole mucua. `at` is ISO 8601, on this computer's clock. */
+/** The last count of copies on the whole mucua. */
 export type LastCensus = CensusSummary & { at: string };
+export const lastCensusFile = opener<LastCensus>(FORMATS.lastCensus);
 
-/** Its loss only makes `status` say that nothing was counted. */
-export function lastCensusFile({ state }: MucuaFolders): CacheFile<LastCensus> {
-  return new CacheFile(join(state, 'last-census.json'), LAST_CENSUS_VERSION);
-}
+/** When each pending pedido was first seen, by smid, in milliseconds. */
+export const pedidosSeenFile = opener<{ since?: Record<string, number> }>(FORMATS.pedidosSeen);
 
-const PEDIDOS_SEEN_VERSION = 1;
-
-/** When each pending pedido was first seen, by smid, in milliseconds on this computer's clock. */
-export function pedidosSeenFile({ cache }: MucuaFolders): CacheFile<{ since?: Record<string, number> }> {
-  return new CacheFile(join(cache, 'pedidos-seen.json'), PEDIDOS_SEEN_VERSION);
-}
-
-const SYNC_LOG_VERSION = 1;
-
-/** Times are ISO 8601, on this computer's clock. */
 export interface SyncRecord {
   name: string;
   lastGood?: string;
@@ -85,23 +56,16 @@ export interface SyncRecord {
   failure?: string;
   facts?: StoredFailure['facts'];
 }
+/** `galaxias` is by smid. `usual` is the one that `sync` took the last time that none was named. */
+export const syncLogFile = opener<{ galaxias?: Record<string, SyncRecord>; usual?: string }>(FORMATS.syncs);
 
-interface SyncLog {
-  /** By smid. */
-  galaxias?: Record<string, SyncRecord>;
-  /** The one that a bare `sync` meant last time. */
-  usual?: string;
+/** The screens that were open when bbx was interrupted, from the first to the one on top. */
+export interface Trail {
+  visits: { path: string; kept: Record<string, unknown> }[];
+  /** The other sections, as they were left. */
+  sections?: Trail['visits'];
 }
-
-/** Its loss must not stop a sync, and only makes `status` report one as overdue. */
-export function syncLogFile(folders: MucuaFolders): CacheFile<SyncLog> {
-  return new CacheFile(join(folders.state, 'syncs.json'), SYNC_LOG_VERSION);
-}
-
-const DRAFT_VERSION = 1;
-const TRAIL_VERSION = 1;
-const HISTORY_VERSION = 1;
-const DOWNLOADS_KEPT = 30;
+export const trailFile = opener<Trail>(FORMATS.trail);
 
 /** What was typed into a form and not yet accepted by the mucua. Never a password. */
 export interface Draft {
@@ -109,20 +73,25 @@ export interface Draft {
   values: Record<string, string>;
 }
 
-/** The screens that were open when a session was cut short, from the first to the one on top. */
-export interface Trail {
-  visits: { path: string; kept: Record<string, unknown> }[];
-  /** The other sections, as they were left. */
-  sections?: Trail['visits'];
+export function draftFile(folders: MucuaFolders, form: string): JsonFile<Draft> {
+  const name = `${form.replace(/\W.*/s, '')}-${shortDigest(form, 12)}`;
+  return new JsonFile(pathOf(FORMATS.draft, folders, name), FORMATS.draft);
 }
 
-export function draftFile({ state }: MucuaFolders, form: string): JsonFile<Draft> {
-  const name = `${form.replace(/\W.*/s, '')}-${createHash('sha256').update(form).digest('hex').slice(0, 12)}.json`;
-  return new JsonFile(join(state, 'drafts', name), DRAFT_VERSION);
+export interface Answer<T> {
+  copiedAt: string;
+  value: T;
 }
 
-export function trailFile({ state }: MucuaFolders): CacheFile<Trail> {
-  return new CacheFile(join(state, 'trail.json'), TRAIL_VERSION);
+/** The last answer called `name` that the mucua gave to `member`, or to a visitor. It is for offline use. */
+export function answerFile<T>(folders: MucuaFolders, member: string | null, name: string): CacheFile<Answer<T>> {
+  return member === null
+    ? opener<Answer<T>>(FORMATS.visitorAnswer)(folders, shortDigest(name, 32))
+    : opener<Answer<T>>(FORMATS.memberAnswer)(folders, shortDigest(member, 32), shortDigest(name, 32));
+}
+
+export function removeMembersAnswers(folders: MucuaFolders): void {
+  removeTree(folderOf(FORMATS.memberAnswer, folders));
 }
 
 export interface PastDownload {
@@ -134,27 +103,22 @@ export interface PastDownload {
   failed: number;
   isFinished: boolean;
 }
-
-function historyFile({ state }: MucuaFolders): CacheFile<{ downloads: PastDownload[] }> {
-  return new CacheFile(join(state, 'download-history.json'), HISTORY_VERSION);
-}
+const pastDownloadsFile = opener<{ downloads: PastDownload[] }>(FORMATS.pastDownloads);
+const MAX_PAST_DOWNLOADS = 30;
 
 /** The downloads started from the screens, newest first. */
 export function pastDownloads(folders: MucuaFolders): PastDownload[] {
-  return historyFile(folders).read()?.downloads ?? [];
+  return pastDownloadsFile(folders).read()?.downloads ?? [];
 }
 
-/** Replaces the record of the same items into the same folder. */
+/** Replaces an earlier download of the same items into the same folder. */
 export function recordDownload(folders: MucuaFolders, download: PastDownload): PastDownload {
   const others = pastDownloads(folders).filter(
     ({ folder, refs }) => folder !== download.folder || refs.join() !== download.refs.join(),
   );
-  historyFile(folders).write({ downloads: [download, ...others].slice(0, DOWNLOADS_KEPT) });
+  pastDownloadsFile(folders).write({ downloads: [download, ...others].slice(0, MAX_PAST_DOWNLOADS) });
   return download;
 }
-
-const DOWNLOADS_VERSION = 1;
-const INDEX_VERSION = 2;
 
 export interface SavedFile {
   name: string;
@@ -163,75 +127,34 @@ export interface SavedFile {
   verified: boolean;
   isPrivate?: true;
 }
+const savedFiles = opener<{ files: Record<string, SavedFile> }>(FORMATS.downloadFolder);
 
 /** What was saved in one folder, so that a rerun need not read or fetch it again. */
-export type DownloadRecord = CacheFile<{ files: Record<string, SavedFile> }>;
+export type DownloadRecord = ReturnType<typeof savedFiles>;
 
-export function downloadRecord({ cache }: MucuaFolders, folder: string): DownloadRecord {
-  return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.json`), DOWNLOADS_VERSION);
+export function downloadRecord(folders: MucuaFolders, folder: string): DownloadRecord {
+  return savedFiles(folders, shortDigest(folder));
 }
 
-/** A checksum of each cell of a file's row. */
+/** `print` is a checksum of each cell of the file's row. */
 export type RowPrint = [file: string, print: string, isPublic: boolean];
+const rowPrints = opener<{ prints?: RowPrint[] }>(FORMATS.downloadIndex);
 
-export interface IndexRecord {
-  prints?: RowPrint[];
-  /** Version 1 kept the cells themselves. */
-  rows?: { file: string; is_public?: string }[];
+/** What bbx last wrote in one folder's index, to tell its own cells from those that someone typed. */
+export function indexRecord(folders: MucuaFolders, folder: string): ReturnType<typeof rowPrints> {
+  return rowPrints(folders, shortDigest(folder));
 }
 
-/** What was last written to one folder's index, which tells bbx's own cells from those that someone typed. */
-export function indexRecord({ cache }: MucuaFolders, folder: string): CacheFile<IndexRecord> {
-  return new CacheFile(join(cache, 'downloads', `${shortDigest(folder)}.index.json`), INDEX_VERSION);
-}
-
-/** A file that is forgotten is compared again, and its row stops following later edits in its index. */
-export function forgetPrivateDownloads({ cache }: MucuaFolders): void {
-  const folder = join(cache, 'downloads');
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  for (const name of names.filter((each) => /^\w+\.json$/.test(each))) {
-    const record: DownloadRecord = new CacheFile(join(folder, name), DOWNLOADS_VERSION);
-    const files = Object.entries(record.read()?.files ?? {});
-    record.write({ files: Object.fromEntries(files.filter(([, { isPrivate }]) => !isPrivate)) });
+/** The next download compares a forgotten file again, and no longer updates its row in the index. */
+export function forgetPrivateDownloads(folders: MucuaFolders): void {
+  for (const name of namesIn(folderOf(FORMATS.downloadFolder, folders))) {
+    if (name.endsWith('.index.json')) {
+      const file = rowPrints(folders, basename(name, '.index.json'));
+      file.write({ prints: file.read()?.prints?.filter(([, , isPublic]) => isPublic) });
+    } else if (name.endsWith('.json')) {
+      const file = savedFiles(folders, basename(name, '.json'));
+      const saved = Object.entries(file.read()?.files ?? {});
+      file.write({ files: Object.fromEntries(saved.filter(([, { isPrivate }]) => !isPrivate)) });
+    }
   }
-  for (const name of names.filter((each) => each.endsWith('.index.json'))) {
-    const record = new CacheFile<IndexRecord>(join(folder, name), INDEX_VERSION);
-    const { prints, rows } = record.read() ?? {};
-    record.write({
-      prints: prints?.filter(([, , isPublic]) => isPublic),
-      rows: rows?.filter(({ is_public }) => is_public === 'true'),
-    });
-  }
-}
-
-const ANSWER_VERSION = 1;
-
-export interface Answer<T> {
-  copiedAt: string;
-  value: T;
-}
-
-/** The last answer called `name` that `member`, or a visitor, was given. */
-export function answerFile<T>(
-  folders: MucuaFolders,
-  member: string | null,
-  name: string,
-): CacheFile<Answer<T>> {
-  const folder =
-    member === null
-      ? join(catalogFolder(folders), 'visitor')
-      : join(membersFolder(folders), fileName(member));
-  return new CacheFile(join(folder, `${fileName(name)}.json`), ANSWER_VERSION);
-}
-
-export function removeMembersAnswers(folders: MucuaFolders): void {
-  rmSync(membersFolder(folders), { recursive: true, force: true });
-}
-
-function membersFolder(folders: MucuaFolders): string {
-  return join(catalogFolder(folders), 'members');
-}
-
-function fileName(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }

@@ -1,92 +1,94 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { isList, isObject, parseJson } from '../domain/json.js';
+import { isList, isObject } from '../domain/json.js';
 import type { Digests } from '../domain/sums.js';
-import type { MucuaFolders } from './folders.js';
-import { CacheFile, ignoreDiskErrors } from './json-file.js';
+import { FORMATS, pathOf, type PlacedFormat } from './formats.js';
+import { ignoreDiskErrors, removeTree } from './json-file.js';
 import { LineLog } from './line-log.js';
 
-const CACHE_VERSION = 1;
-const SAVE_MS = 2000;
-/** Past this, the cache starts again with what the present run has used. */
-const MOST_ENTRIES = 300_000;
+const SAVE_EVERY_MS = 2000;
+/** Past either limit, the file starts again with only the values that this run uses. */
+const MAX_VALUES = 300_000;
+const MAX_BYTES = 50_000_000;
 
-/** Digests by a name that changes with the bytes. Losing it costs only time, so no fault here is an error. */
-export class DigestCache {
-  readonly #file: LineLog;
-  readonly #known = new Map<string, object>();
-  #unsaved: [string, object][] = [];
+/** A file's location and its stamp, or any other parts that change when the bytes do. */
+type Key = (string | Buffer)[];
+
+/** What bbx learned by reading files, so that it reads each only once. A disk error here only costs time. */
+export class StampCache<T extends object> {
+  readonly #log: LineLog;
+  readonly #values = new Map<string, object>();
+  readonly #isFull: boolean;
+  #unsaved = new Map<string, object>();
   #savedAt = performance.now();
-  #isFull = false;
 
-  constructor(cacheFolder: string) {
-    this.#file = new LineLog(join(cacheFolder, `digests-${CACHE_VERSION}.jsonl`));
+  constructor(format: PlacedFormat<'cache'>, cache: string) {
+    this.#log = new LineLog(pathOf(format, { cache }, String(format.version)));
     ignoreDiskErrors(() => {
-      for (const line of this.#file.read()) {
-        const json = parseJson(line);
-        if (isList(json) && isObject(json[1])) this.#known.set(String(json[0]), json[1]);
-      }
+      for (const line of this.#log.read())
+        if (isList(line) && isObject(line[1])) this.#values.set(String(line[0]), line[1]);
+      for (const path of format.oldPaths ?? []) removeTree(join(cache, path));
     });
-    this.#isFull = this.#known.size > MOST_ENTRIES;
-    if (this.#isFull) this.#file.length = 0;
+    this.#isFull = this.#values.size > MAX_VALUES || this.#log.length > MAX_BYTES;
+    if (this.#isFull) this.#log.length = 0;
   }
 
-  get(...name: (string | Buffer)[]): Digests | undefined {
-    return this.getFact<Digests>(...name);
+  get(...key: Key): T | undefined {
+    return this.getFact<T>(...key);
   }
 
-  set(digests: Digests, ...name: (string | Buffer)[]): void {
-    this.setFact(digests, ...name);
+  set(value: T, ...key: Key): void {
+    this.setFact(value, ...key);
   }
 
-  /** Anything else that is learned only by reading a file. */
-  getFact<T extends object>(...name: (string | Buffer)[]): T | undefined {
-    const key = keyOf(name);
-    const note = this.#known.get(key);
-    if (note && this.#isFull) this.#unsaved.push([key, note]);
-    return note as T | undefined;
+  /** For a value of another type. Start its key with a word that names it. */
+  getFact<Fact extends object>(...key: Key): Fact | undefined {
+    const hash = hashOf(key);
+    const value = this.#values.get(hash);
+    if (value && this.#isFull) this.#unsaved.set(hash, value);
+    return value as Fact | undefined;
   }
 
-  setFact(note: object, ...name: (string | Buffer)[]): void {
-    const key = keyOf(name);
-    this.#known.set(key, note);
-    this.#unsaved.push([key, note]);
-    if (performance.now() - this.#savedAt > SAVE_MS) this.save();
+  setFact(value: object, ...key: Key): void {
+    const hash = hashOf(key);
+    this.#values.set(hash, value);
+    this.#unsaved.set(hash, value);
+    if (performance.now() - this.#savedAt > SAVE_EVERY_MS) this.save();
   }
 
   save(): void {
-    if (this.#unsaved.length > 0) ignoreDiskErrors(() => this.#file.append(this.#unsaved));
-    this.#unsaved = [];
+    if (this.#unsaved.size > 0) ignoreDiskErrors(() => this.#log.append([...this.#unsaved]));
+    this.#unsaved = new Map();
     this.#savedAt = performance.now();
   }
 }
 
-function keyOf(name: (string | Buffer)[]): string {
-  const hash = name.reduce((sum, part) => sum.update(part).update('\0'), createHash('sha256'));
+function hashOf(key: Key): string {
+  const hash = key.reduce((sum, part) => sum.update(part).update('\0'), createHash('sha256'));
   return hash.digest().toString('base64url', 0, 18);
 }
 
-const NOTES_VERSION = 1;
+export class DigestCache extends StampCache<Digests> {
+  constructor(cacheFolder: string) {
+    super(FORMATS.digests, cacheFolder);
+  }
+}
 
-/** What a Markdown file held when it had this stamp. */
+/** What a Markdown file holds. */
 export interface KnownNote {
-  stamp: string;
   hasFrontMatter: boolean;
-  /** Its front matter hides it, or is faulty and may have meant to. */
+  /** Its front matter hides it, or has an error and may have meant to. */
   isPrivate: boolean;
   mentions: string[];
   hasWikiLinks: boolean;
   embeds: { target: string; alt: string }[];
 }
 
-/** By path. It spares a rerun from opening every note to find its pictures. */
-export function noteCache({ cache }: MucuaFolders): CacheFile<{ notes: Record<string, KnownNote> }> {
-  return new CacheFile(join(cache, 'notes.json'), NOTES_VERSION);
+export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {
+  return new StampCache(FORMATS.notes, cache);
 }
 
-/** The same for the sheets that lie in a folder: the files that each one hides. */
-export function sheetCache({
-  cache,
-}: MucuaFolders): CacheFile<{ sheets: Record<string, { stamp: string; hidden: string[] }> }> {
-  return new CacheFile(join(cache, 'sheets.json'), NOTES_VERSION);
+/** The files that each sheet hides. */
+export function sheetCache({ cache }: { cache: string }): StampCache<{ hidden: string[] }> {
+  return new StampCache(FORMATS.sheets, cache);
 }

@@ -1,12 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { shortDigest } from '../domain/sums.js';
 import type { Folders } from './folders.js';
-import { atPath, CacheFile, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { FORMATS, pathOf } from './formats.js';
+import { CacheFile, removeTree, writePrivateFile } from './json-file.js';
 
-/** A text on its way to the mucua. It stays on disk, as the plain file that it is, until discarded. */
+/** A text on its way to the mucua. It stays on disk as a plain file until it is discarded. */
 export interface Writing {
   path: string;
   discard(): void;
@@ -17,27 +17,16 @@ export function keepWriting(
   { state }: Folders,
   name: string,
   text: string | Buffer,
-  key: string = freshKey(),
+  key = `${new Date().toISOString().slice(0, 10)}-${randomUUID().slice(0, 8)}`,
 ): Writing {
   const folder = join(state, 'writings', key);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   const path = join(folder, name);
-  try {
-    writeFileAtomic.sync(path, text, { mode: PRIVATE_FILE });
-  } catch (error) {
-    throw atPath(error, path);
-  }
-  return { path, discard: () => rmSync(folder, { recursive: true, force: true }) };
+  writePrivateFile(path, text);
+  return { path, discard: () => removeTree(folder) };
 }
-
-function freshKey(): string {
-  return `${new Date().toISOString().slice(0, 10)}-${randomUUID().slice(0, 8)}`;
-}
-
-const REPORT_RECORD_VERSION = 1;
 
 /**
- * Has `write` replace the report at `path`. People type in reports, so one that is no longer as bbx left it is
+ * Calls `write` to replace the report at `path`. People type in reports, so one that is no longer as bbx left it is
  * first copied aside. Gives the copy's path.
  */
 export async function replaceReport(
@@ -46,9 +35,7 @@ export async function replaceReport(
   write: () => Promise<void>,
 ): Promise<string | undefined> {
   const record = new CacheFile<{ digest: string }>(
-    join(folders.cache, 'reports', `${shortDigest(path)}.json`),
-    REPORT_RECORD_VERSION,
-  );
+pathOf(FORMATS.report, folders, shortDigest(path)), FORMATS.report  );
   const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
   const old = existsSync(path) ? readFileSync(path) : undefined;
   const isEdited = old?.length && digestOf(old) !== record.read()?.digest;

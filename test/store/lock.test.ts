@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FORMATS } from '../../src/store/formats.js';
 import { JsonFile } from '../../src/store/json-file.js';
 import { lockHolder, withLock } from '../../src/store/lock.js';
 import { scratchFolder } from '../support/mucua.js';
@@ -19,7 +20,7 @@ test('a lock has one holder, leaves other locks free, and is released by a failu
 
 test('a claim from before a reboot, or a torn one, holds nothing although its pid is alive', async () => {
   const folder = scratchFolder({ 'locks/sync/torn.json': '{"vers' });
-  new JsonFile(join(folder, 'locks/sync/old.json'), 1).write({
+  new JsonFile(join(folder, 'locks/sync/old.json'), FORMATS.lock).write({
     pid: process.pid,
     birth: 'another-boot:1',
     since: '',

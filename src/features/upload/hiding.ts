@@ -6,14 +6,10 @@ import type { Connection } from '../../engine/connection.js';
 import { isSheet } from '../../files/media-type.js';
 import { fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
-import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
 import { type DigestCache, sheetCache } from '../../store/stamp-cache.js';
 import { hasOuterMark } from './describe.js';
 import type { Entry, FileOrigin, Sendable } from './entry.js';
-
-/** Raise it when more cells come to hide a file, or a sheet that was read before would keep its old verdict. */
-const SHEET_RULES = 2;
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
@@ -77,24 +73,22 @@ export async function hideByLooseSheets(
   if (sheets.length === 0) return;
   const { filesHiddenIn } = await import('../../files/sheet/read.js');
   const cache = sheetCache(folders);
-  const known = cache.read()?.sheets ?? {};
   const secrets: { entry: Entry; mentions: string[] }[] = [];
-  for (const { entry, location, stamp: fileStamp } of sheets) {
-    const stamp = `${fileStamp} rules ${SHEET_RULES}`;
-    const id = readableName(location);
-    if (known[id]?.stamp !== stamp) {
-      const hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
+  for (const { entry, location, stamp } of sheets) {
+    let hidden = cache.get(location, stamp)?.hidden;
+    if (!hidden) {
+      hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
         // Not every table lists files. One that cannot be read fails later, in its own turn.
         if (!isFailure(error) && !codeOf(error)) throw error;
         return [];
       });
-      known[id] = { stamp, hidden };
+      cache.set({ hidden }, location, stamp);
     }
-    const mentions = known[id].hidden.map((file) => file.replaceAll('\\', '/'));
+    const mentions = hidden.map((file) => file.replaceAll('\\', '/'));
     if (mentions.length > 0) entry.isHiddenByOthers = true;
     secrets.push({ entry, mentions });
   }
-  cache.write({ sheets: known });
+  cache.save();
   hideMentioned(entries, secrets);
 }
 

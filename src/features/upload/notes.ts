@@ -15,7 +15,7 @@ import { embedsIn, mentionsIn, relinked } from '../../files/note-links.js';
 import { fileMatcher } from '../../files/sheet/match.js';
 import { decodeText } from '../../files/text.js';
 import { inspect, type Spot } from '../../files/walk.js';
-import { type KnownNote, noteCache } from '../../store/stamp-cache.js';
+import { type KnownNote, noteCache, type StampCache } from '../../store/stamp-cache.js';
 import { isHiddenByRow, join } from './companions.js';
 import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
 import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from './entry.js';
@@ -45,22 +45,14 @@ export async function attachPictures(
   request: ImportRequest,
 ): Promise<{ entries: Entry[]; deadLinks: DeadLink[] }> {
   const cache = noteCache(folders);
-  const known = new Map(Object.entries(cache.read()?.notes ?? {}));
   const finder = new PictureFinder(entries);
   const taken = new Set<Entry>();
   const deadLinks: DeadLink[] = [];
   const secrets: { entry: Entry; mentions: string[] }[] = [];
-  let hasLearned = false;
 
   for (const note of notes) {
     const { entry, origin } = note;
-    const id = readableName(origin.location);
-    let read = known.get(id);
-    if (read?.stamp !== origin.stamp) {
-      read = await readNote(origin, request.locale);
-      if (read) known.set(id, read);
-      hasLearned = true;
-    }
+    const read = cache.get(origin.location, origin.stamp) ?? (await readNote(origin, request.locale, cache));
     if (!read) continue;
     if (read.isPrivate || isHiddenByRow(entry) || hasOuterMark(entry))
       secrets.push({ entry, mentions: read.mentions });
@@ -95,12 +87,12 @@ export async function attachPictures(
       entry.text = async () => Buffer.from(relinked(await textOf(origin), names));
   }
   hideMentioned(entries, secrets);
-  if (hasLearned) cache.write({ notes: Object.fromEntries(known) });
+  cache.save();
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
 }
 
 /** `undefined` for a note that cannot be read, which fails later, in its own turn. */
-async function readNote(origin: FileOrigin, locale: Locale): Promise<KnownNote | undefined> {
+async function readNote(origin: FileOrigin, locale: Locale, cache: StampCache<KnownNote>): Promise<KnownNote | undefined> {
   const text = await textOf(origin).catch((error: unknown) => {
     if (!isFailure(error)) throw error;
   });
@@ -108,15 +100,12 @@ async function readNote(origin: FileOrigin, locale: Locale): Promise<KnownNote |
   const links = { hasWikiLinks: text.includes('![['), embeds: embedsIn(text), mentions: mentionsIn(text) };
   try {
     const { isPresent, fields } = readFrontMatter(text, locale);
-    return {
-      stamp: origin.stamp,
-      hasFrontMatter: isPresent,
-      isPrivate: fields.is_public === false,
-      ...links,
-    };
+    const note = { hasFrontMatter: isPresent, isPrivate: fields.is_public === false, ...links };
+    cache.set(note, origin.location, origin.stamp);
+    return note;
   } catch {
-    // With no stamp it is read again: the fault may depend on the locale.
-    return { stamp: '', hasFrontMatter: true, isPrivate: true, ...links };
+    // It is not cached: the fault may depend on the locale.
+    return { hasFrontMatter: true, isPrivate: true, ...links };
   }
 }
 

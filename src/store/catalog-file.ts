@@ -130,7 +130,7 @@ export class CatalogWriter {
     this.#partPath = `${this.#path}.${randomUUID()}.part`;
     this.#onDisk(() => {
       mkdirSync(dirname(this.#path), { recursive: true, mode: PRIVATE_FOLDER });
-      removeDrafts(folders, ABANDONED_AFTER_MS);
+      removePartFiles(folders, ABANDONED_AFTER_MS);
       this.#descriptor = openSync(this.#partPath, 'wx+', PRIVATE_FILE);
     });
     this.#append(Buffer.from('\n'.padStart(HEADER_BYTES)));
@@ -215,7 +215,7 @@ export function removeKind(folders: MucuaFolders, kind: SaberKind): void {
 }
 
 /** Deletes half-written copies. Without an age, those of running updates go too, and those updates then fail. */
-export function removeDrafts(folders: MucuaFolders, olderThanMs = -Infinity): void {
+export function removePartFiles(folders: MucuaFolders, olderThanMs = -Infinity): void {
   const folder = catalogFolder(folders);
   for (const name of namesIn(folder).filter((each) => each.endsWith('.part'))) {
     const modified = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -238,7 +238,7 @@ function readAt(
   return buffer.subarray(0, readSync(source, buffer, 0, length, position));
 }
 
-export interface Change extends Place {
+export interface CatalogChange extends Place {
   smid: string;
   /** As the mucua last gave it; `null` once deleted. */
   record?: JsonObject | null;
@@ -255,20 +255,20 @@ export class ChangeLog {
     this.#path = pathOf(FORMATS.catalogChanges, folders, kind);
   }
 
-  append(change: Change): void {
+  append(change: CatalogChange): void {
     // Not a `LineLog`: many runs append here with no lock. The first break ends any half-written line.
     const line = `\n${JSON.stringify({ version: FORMATS.catalogChanges.version, ...change })}`;
     appendFileSync(this.#path, line, { mode: PRIVATE_FILE });
   }
 
   /** The latest of each item, by smid. */
-  read(): Map<string, Change> {
-    const changes = new Map<string, Change>();
+  read(): Map<string, CatalogChange> {
+    const changes = new Map<string, CatalogChange>();
     const bytes = this.#bytes();
     this.#bytesRead = bytes.length;
     for (const json of bytes.toString().split('\n').filter(Boolean).map(parseJson)) {
       if (!isObject(json) || json.version !== FORMATS.catalogChanges.version) continue;
-      const change = json as unknown as Change;
+      const change = json as unknown as CatalogChange;
       changes.set(change.smid, { ...changes.get(change.smid), ...change });
     }
     return changes;

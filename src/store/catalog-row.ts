@@ -21,7 +21,7 @@ const SUMMARY_FIELDS = [
 ] as const;
 
 /** What filters and orders an item. `sum` is the checksum of its record. */
-export type Summary = Pick<Saber, (typeof SUMMARY_FIELDS)[number]> & { sum: number };
+export type RowSummary = Pick<Saber, (typeof SUMMARY_FIELDS)[number]> & { sum: number };
 
 export function lineOf(item: Saber): Buffer {
   const record = JSON.stringify(item.raw);
@@ -30,7 +30,7 @@ export function lineOf(item: Saber): Buffer {
   return Buffer.from(`${summary}\t${text}\t${record}\n`);
 }
 
-export function summaryIn(line: Buffer): Summary {
+export function summaryIn(line: Buffer): RowSummary {
   const values = JSON.parse(line.toString('utf8', 0, line.indexOf(TAB))) as unknown[];
   const [sum, smid, slug, galaxia_smid, mucua_smid, type, title, tags, creator, created, is_public] = values;
   return {
@@ -45,7 +45,7 @@ export function summaryIn(line: Buffer): Summary {
     creator,
     created,
     is_public,
-  } as Summary;
+  } as RowSummary;
 }
 
 /** `words` are already folded. */
@@ -56,7 +56,7 @@ export function mentions(line: Buffer, words: string[]): boolean {
   return words.every((word) => text.includes(word));
 }
 
-export function isIntact(line: Buffer, { sum }: Summary): boolean {
+export function isIntact(line: Buffer, { sum }: RowSummary): boolean {
   return crc32(recordBytes(line)) === sum;
 }
 

@@ -1,15 +1,15 @@
 import { codeOf, Failure, isFailure } from '../../domain/failure.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { CatalogReader, type Change, ChangeLog, type StoredHeader } from '../../store/catalog-file.js';
-import { lineOf, mentions, recordIn, type Summary, summaryIn } from '../../store/catalog-row.js';
+import { CatalogReader, type CatalogChange, ChangeLog, type StoredHeader } from '../../store/catalog-file.js';
+import { lineOf, mentions, recordIn, type RowSummary, summaryIn } from '../../store/catalog-row.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { Connection } from '../connection.js';
 
 export const SABER_KINDS: readonly SaberKind[] = ['midia', 'artigo'];
 
 export interface CatalogRow {
-  summary: Summary;
+  summary: RowSummary;
   /** Its bytes last only until the next row is asked for. */
   line: Buffer;
   /** Where `Catalog.itemAt` finds it again: in the file, or by smid among bbx's own changes. */
@@ -25,7 +25,7 @@ export function memberOf({ session }: Pick<Connection, 'session'>): string | nul
 export class Catalog {
   readonly header: StoredHeader;
   readonly log: ChangeLog;
-  readonly changes: Map<string, Change>;
+  readonly changes: Map<string, CatalogChange>;
   /** Made with the present login, or without one for a visitor. Otherwise only its public items are shown. */
   readonly isOwn: boolean;
   readonly #changed = new Map<string, Buffer>();
@@ -39,7 +39,7 @@ export class Catalog {
     this.header = reader.header;
     this.isOwn = reader.header.member === member;
     this.log = new ChangeLog(folders, kind);
-    this.changes = reader.isOnDisk ? this.log.read() : new Map<string, Change>();
+    this.changes = reader.isOnDisk ? this.log.read() : new Map<string, CatalogChange>();
     for (const change of this.changes.values()) {
       const item = decodeSaber(kind, change.record, change);
       if (item) this.#changed.set(item.smid, lineOf(item));

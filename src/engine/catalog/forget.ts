@@ -7,11 +7,11 @@ import type { SaberNews } from '../../sdk/api.js';
 import {
   catalogFolder,
   CatalogWriter,
-  type Change,
+  type CatalogChange,
   ChangeLog,
   forgetUnsaved,
   removeCatalog,
-  removeDrafts,
+  removePartFiles,
   removeKind,
   storedHeader,
 } from '../../store/catalog-file.js';
@@ -85,9 +85,9 @@ export function clearCatalog({ folders }: Connection): void {
 
 function forgetPrivateRecords(folders: MucuaFolders): void {
   removeMembersAnswers(folders);
-  removeDrafts(folders);
+  removePartFiles(folders);
   for (const kind of SABER_KINDS) {
-    let stale: Change[] = [];
+    let stale: CatalogChange[] = [];
     try {
       stale = rewriteWithPublicOnly(folders, kind);
     } catch (error) {
@@ -101,9 +101,9 @@ function forgetPrivateRecords(folders: MucuaFolders): void {
 }
 
 /** Gives the public items that the next update must still ask for. */
-function rewriteWithPublicOnly(folders: MucuaFolders, kind: SaberKind): Change[] {
+function rewriteWithPublicOnly(folders: MucuaFolders, kind: SaberKind): CatalogChange[] {
   const catalog = Catalog.open(folders, kind, null);
-  const stale: Change[] = [];
+  const stale: CatalogChange[] = [];
   let writer: CatalogWriter | undefined;
   try {
     if (!catalog) removeKind(folders, kind);

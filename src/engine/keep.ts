@@ -6,6 +6,7 @@ import { Failure, isFailure, toFailure } from '../domain/failure.js';
 import { type FormerFile, MAX_KEPT_BYTES } from '../domain/history.js';
 import { type ContentItem, fileLabel, type Saber } from '../domain/saber.js';
 import { probeFolder } from '../store/folders.js';
+import { FORMATS } from '../store/formats.js';
 import { flushToDisk, ignoreDiskErrors, JsonFile, PRIVATE_FILE } from '../store/json-file.js';
 import type { OnBytes } from './batch.js';
 import { Checksums } from './checksums.js';
@@ -13,7 +14,6 @@ import type { Connection } from './connection.js';
 import { fetchVerified, isFaultOfFile } from './fetch.js';
 import { asMember } from './items.js';
 
-const RECORD_VERSION = 1;
 /** Left free, so that keeping never fills the disk that the mucua may share. */
 const SPARE_BYTES = 50_000_000;
 
@@ -65,13 +65,13 @@ export async function keepFiles(
 /** Gives the name under which the record is kept. */
 export function keepRecord(folder: string, item: Saber): string {
   const name = `${randomUUID()}.json`;
-  new JsonFile(join(folder, name), RECORD_VERSION).write({ record: item.raw });
+  new JsonFile(join(folder, name), FORMATS.keptRecord).write({ record: item.raw });
   flushFolder(folder);
   return name;
 }
 
 export function keptRecord(folder: string, name: string): unknown {
-  return new JsonFile<{ record: unknown }>(keptPath(folder, name), RECORD_VERSION).read()?.record;
+  return new JsonFile<{ record: unknown }>(keptPath(folder, name), FORMATS.keptRecord).read()?.record;
 }
 
 export function keptPath(folder: string, name: string): string {

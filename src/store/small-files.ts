@@ -137,7 +137,7 @@ export function downloadRecord(folders: MucuaFolders, folder: string): DownloadR
 }
 
 /** `print` is a checksum of each cell of the file's row. */
-export type RowPrint = [file: string, print: string, isPublic: boolean];
+type RowPrint = [file: string, print: string, isPublic: boolean];
 const rowPrints = opener<{ prints?: RowPrint[] }>(FORMATS.downloadIndex);
 
 /** What bbx last wrote in one folder's index, to tell its own cells from those that someone typed. */

@@ -6,8 +6,9 @@ import type { Saber, StoredFile } from '../../domain/saber.js';
 import { shortDigest } from '../../domain/sums.js';
 import { safeName } from '../../files/safe-name.js';
 import { decodeSaber } from '../../sdk/decode.js';
+import { FORMATS } from '../../store/formats.js';
 
-export const BACKUP_VERSION = 1;
+export const BACKUP_VERSION: number = FORMATS.backup.version;
 export const DECLARATION = 'bagit.txt';
 export const INFO = 'bag-info.txt';
 export const MANIFEST = 'manifest-sha256.txt';

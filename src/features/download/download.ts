@@ -12,7 +12,7 @@ import { webPageOf } from '../../engine/web-page.js';
 import { type IndexRow, IndexSheet, printOf, type RowChange } from '../../files/index-sheet.js';
 import { saberRow } from '../../files/sheet/write.js';
 import { withFolderLock } from '../../store/lock.js';
-import { downloadRecord, indexRecord, type RowPrint } from '../../store/small-files.js';
+import { downloadRecord, indexRecord } from '../../store/small-files.js';
 import { type DownloadFile, downloadFilesOf, DownloadFolder } from './folder.js';
 import { planFile, type Planned, type Saved, saveFile } from './save.js';
 
@@ -179,9 +179,7 @@ export async function listInIndex(
 ): Promise<string | undefined> {
   const listed = knownDirectory(connection);
   const record = indexRecord(connection.folders, folder.folder);
-  const { prints: stored = [], rows = [] } = record.read() ?? {};
-  const older = rows.map((row): RowPrint => [row.file, printOf(row), row.is_public === 'true']);
-  const prints = new Map([...older, ...stored].map((entry) => [entry[0], entry]));
+  const prints = new Map(record.read()?.prints?.map((row) => [row[0], row]));
 
   function* changes(): Generator<RowChange> {
     for (const { item, file, name, replaces } of saved) {

@@ -3,14 +3,16 @@ import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shortDigest } from '../../domain/sums.js';
 import { namesLike } from '../../files/safe-name.js';
+import { FORMATS } from '../../store/formats.js';
 
-const SEAL = /<!-- bbx site 1 (\w+) -->\n$/;
+const SEAL_START = `<!-- bbx site ${FORMATS.sitePage.version} `;
+const SEAL = new RegExp(`${SEAL_START}\\w+ -->\n$`);
 const MAX_PAGE_BYTES = 100_000_000;
 
 export type PageState = 'absent' | 'ours' | 'edited' | 'foreign';
 
 export function sealed(html: string): string {
-  return `${html}<!-- bbx site 1 ${shortDigest(html)} -->\n`;
+  return `${html}${SEAL_START}${shortDigest(html)} -->\n`;
 }
 
 export async function pageStateOf(path: string): Promise<PageState> {
@@ -19,7 +21,7 @@ export async function pageStateOf(path: string): Promise<PageState> {
   if (!stats.isFile() || !path.endsWith('.html') || stats.size > MAX_PAGE_BYTES) return 'foreign';
   const text = await readFile(path, 'utf8').catch(() => '');
   if (text === sealed(text.replace(SEAL, ''))) return 'ours';
-  return text.includes('<!-- bbx site 1 ') ? 'edited' : 'foreign';
+  return text.includes(SEAL_START) ? 'edited' : 'foreign';
 }
 
 /** `index.html`, or `index-2.html` beside one that is not ours. `taken` are the downloaded files. */

@@ -76,7 +76,8 @@ export class CatalogReader {
     const header = parseJson(readAt(source, 0, HEADER_BYTES).toString());
     const size = typeof source === 'number' ? fstatSync(source).size : source.length;
     const reader = new CatalogReader(source, header as StoredHeader);
-    if (isObject(header) && header.version === FORMATS.catalog.version && header.bytes === size) return reader;
+    if (isObject(header) && header.version === FORMATS.catalog.version && header.bytes === size)
+      return reader;
     reader.close();
     return undefined;
   }

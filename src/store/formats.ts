@@ -87,8 +87,15 @@ export function checkVersion(format: Format, json: unknown, path: string): asser
   if (json.version > format.version) throw new Failure('store_too_new', { path, version: json.version });
 }
 
-export function pathOf<R extends Root>(format: PlacedFormat<R>, folders: Record<R, string>, ...names: string[]): string {
-  return join(folders[format.root], format.path.replaceAll('*', () => names.shift() ?? ''));
+export function pathOf<R extends Root>(
+  format: PlacedFormat<R>,
+  folders: Record<R, string>,
+  ...names: string[]
+): string {
+  return join(
+    folders[format.root],
+    format.path.replaceAll('*', () => names.shift() ?? ''),
+  );
 }
 
 /** The folder that holds all the files of a format whose path has a `*`. */

@@ -14,7 +14,14 @@ export interface SentRecord {
   isAttachment: boolean;
 }
 
-type Unpacked = [keys: string[], size: number, item: SaberId, at: number, hash_sum: string, isAttachment: boolean];
+type Unpacked = [
+  keys: string[],
+  size: number,
+  item: SaberId,
+  at: number,
+  hash_sum: string,
+  isAttachment: boolean,
+];
 
 /** Enough of a digest to tell files apart. */
 const shortKey = (key: string): string => (/^(url|page):/.test(key) ? key : key.slice(0, 32));

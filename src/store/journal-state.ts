@@ -198,8 +198,7 @@ function changeItem(item: ImportedItem | undefined, line: Extract<JournalLine, {
   } else if (line.is === 'dropped') {
     item.files = item.files.filter(({ name }) => name !== line.name);
     item.isComplete = false;
-  } else if (line.is === 'complete')
-    Object.assign(item, { isComplete: true, fingerprint: line.fingerprint });
+  } else if (line.is === 'complete') Object.assign(item, { isComplete: true, fingerprint: line.fingerprint });
   else if (line.is === 'discard' || line.is === 'spared') item.isDiscarded = line.is === 'discard';
   else if (line.is === 'publishes') item.publishes = true;
   else throw new TypeError('an unknown line');

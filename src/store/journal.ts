@@ -16,7 +16,15 @@ import {
 } from './journal-state.js';
 import { CacheFile, namesIn } from './json-file.js';
 import { LineLog } from './line-log.js';
-import { checkVersion, folderOf, type Format, FORMATS, migrated, pathOf, type PlacedFormat } from './formats.js';
+import {
+  checkVersion,
+  folderOf,
+  type Format,
+  FORMATS,
+  migrated,
+  pathOf,
+  type PlacedFormat,
+} from './formats.js';
 
 const EXTENSION = '.jsonl';
 /** The lines that announce a write to the mucua. If any other is lost, bbx asks the mucua again. */
@@ -95,7 +103,12 @@ export function recreationJournal(folders: MucuaFolders, name: string): Journal 
   return openJournal(FORMATS.recreationJournal, folders, name, name);
 }
 
-function openJournal(format: PlacedFormat<'state'>, folders: MucuaFolders, name: string, key: string): Journal {
+function openJournal(
+  format: PlacedFormat<'state'>,
+  folders: MucuaFolders,
+  name: string,
+  key: string,
+): Journal {
   const path = pathOf(format, folders, name);
   const kept = readJournal(path, format);
   if (kept && 'failure' in kept) throw kept.failure;
@@ -163,7 +176,10 @@ export function journalsStamp(folders: MucuaFolders): string {
     .join();
 }
 
-function readJournal(path: string, format: Format = FORMATS.importJournal): Journal | DamagedJournal | undefined {
+function readJournal(
+  path: string,
+  format: Format = FORMATS.importJournal,
+): Journal | DamagedJournal | undefined {
   const file = new LineLog(path);
   let journal: Journal | undefined;
   for (const line of file.read()) {

@@ -65,7 +65,8 @@ async function acquire(stateFolder: string, name: string, waiting?: Waiting): Pr
       if (!holder) return release;
       release();
     }
-    if (attempt === ATTEMPTS && !waiting) throw new Failure('locked', { pid: holder.pid, since: holder.since });
+    if (attempt === ATTEMPTS && !waiting)
+      throw new Failure('locked', { pid: holder.pid, since: holder.since });
     if (attempt === ATTEMPTS) waiting?.onWait();
     // Two runs that start together both give up. A random wait lets one go first.
     await sleep(Math.random() * 60, undefined, { signal: waiting?.signal });

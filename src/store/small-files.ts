@@ -84,7 +84,11 @@ export interface Answer<T> {
 }
 
 /** The last answer called `name` that the mucua gave to `member`, or to a visitor. It is for offline use. */
-export function answerFile<T>(folders: MucuaFolders, member: string | null, name: string): CacheFile<Answer<T>> {
+export function answerFile<T>(
+  folders: MucuaFolders,
+  member: string | null,
+  name: string,
+): CacheFile<Answer<T>> {
   return member === null
     ? opener<Answer<T>>(FORMATS.visitorAnswer)(folders, shortDigest(name, 32))
     : opener<Answer<T>>(FORMATS.memberAnswer)(folders, shortDigest(member, 32), shortDigest(name, 32));

@@ -35,7 +35,9 @@ export async function replaceReport(
   write: () => Promise<void>,
 ): Promise<string | undefined> {
   const record = new CacheFile<{ digest: string }>(
-pathOf(FORMATS.report, folders, shortDigest(path)), FORMATS.report  );
+    pathOf(FORMATS.report, folders, shortDigest(path)),
+    FORMATS.report,
+  );
   const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
   const old = existsSync(path) ? readFileSync(path) : undefined;
   const isEdited = old?.length && digestOf(old) !== record.read()?.digest;

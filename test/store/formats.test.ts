@@ -31,7 +31,9 @@ test('the fixed rate in a version 1 journal becomes a timetable', () => {
     { version: 1, key: 'k', startedAt: 1 },
     { is: 'run', at: 1, request: { paths: ['fotos'], bytesPerSecond: 2000 } },
   ];
-  const state = scratchFolder({ 'imports/a.jsonl': lines.map((line) => `${JSON.stringify(line)}\n`).join('') });
+  const state = scratchFolder({
+    'imports/a.jsonl': lines.map((line) => `${JSON.stringify(line)}\n`).join(''),
+  });
   expect(readJournals({ state })[0].state.request).toEqual({
     paths: ['fotos'],
     timetable: [{ minute: 0, up: 2000, down: null }],

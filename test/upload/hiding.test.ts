@@ -1,6 +1,7 @@
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, utimesSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { FORMATS } from '../../src/store/formats.js';
 import { itemsOn } from '../support/archive.js';
 import { pathIn } from '../support/bags.js';
 import { newUser } from '../support/bbx.js';
@@ -155,13 +156,10 @@ test.each(['Descrição', 'Direitos', 'Título'])('a remark under %s hides its r
 test('a sheet that an earlier release found harmless is read again', async () => {
   const { bbx, shown } = await ana({ 'f/s.csv': PRIVATE_SHEET, 'f/a.jpg': 'secret' });
   await bbx('upload f --dry-run');
-  const path = pathIn(bbx.home, 'sheets.json');
-  writeFileSync(
-    path,
-    readFileSync(path, 'utf8')
-      .replace(/ rules \d+/, '')
-      .replace('"a.jpg"', ''),
-  );
+  const { version } = FORMATS.sheets;
+  const path = pathIn(bbx.home, `sheets-${version}.jsonl`);
+  writeFileSync(path, readFileSync(path, 'utf8').replace('"a.jpg"', ''));
+  renameSync(path, path.replace(/\d+\.jsonl$/, `${version - 1}.jsonl`));
   await bbx('upload f');
   expect(shown()).toEqual([]);
 });

@@ -92,7 +92,11 @@ export async function attachPictures(
 }
 
 /** `undefined` for a note that cannot be read, which fails later, in its own turn. */
-async function readNote(origin: FileOrigin, locale: Locale, cache: StampCache<KnownNote>): Promise<KnownNote | undefined> {
+async function readNote(
+  origin: FileOrigin,
+  locale: Locale,
+  cache: StampCache<KnownNote>,
+): Promise<KnownNote | undefined> {
   const text = await textOf(origin).catch((error: unknown) => {
     if (!isFailure(error)) throw error;
   });

@@ -47,9 +47,8 @@ export class Bag {
   static at(folder: string, { mayBeNew = false } = {}): Bag {
     const isThere = existsSync(folder);
     const bag = new Bag(isThere ? realpathSync.native(folder) : folder);
-    const statedVersion = /^Bbx-Backup-Version: (\d+)$/m.exec(
-      bag.bytesOf(format.INFO)?.toString() ?? '',
-    )?.[1];
+    const info = bag.bytesOf(format.INFO)?.toString() ?? '';
+    const statedVersion = /^Bbx-Backup-Version: (\d+)$/m.exec(info)?.[1];
     const version = Number(statedVersion ?? (bag.network() ? format.BACKUP_VERSION : 0));
     if (version > format.BACKUP_VERSION) throw new Failure('store_too_new', { path: folder, version });
     if (version > 0) return bag;

@@ -187,21 +187,14 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
   for (const [file, { size, sha256, verified, mimeType }] of arrivals) {
     const path = freeName(nameInBag(await nameFor({ item, file }, mimeType), item.kind), sha256);
     writer.put(`${folder}/${path}`, workNameOf(item, file), sha256);
-    files.push({
-      name: file.name,
-      hash_sum: file.hash_sum,
-      path,
-      size,
-      sha256,
-      verified,
-      as_of: item.last_update,
-    });
+    const { name, hash_sum } = file;
+    files.push({ name, hash_sum, path, size, sha256, verified, as_of: item.last_update });
   }
   writer.putText(`${folder}/${RECORD}`, [recordText({ item, files, former })]);
   return dropped.length;
 }
 
-/** The files in an item's folder whose bytes match its checksums. The mucua cannot give them again, and their record is damaged. */
+/** For an item whose record in the bag is damaged, and whose files the mucua cannot send again. */
 async function filesMatchingChecksums(bag: Bag, folder: string, item: Saber): Promise<BagFile[]> {
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
   const proven: BagFile[] = [];
@@ -214,15 +207,8 @@ async function filesMatchingChecksums(bag: Bag, folder: string, item: Saber): Pr
     );
     if (!file) continue;
     const [path, { size }] = [inBag.slice(folder.length + 1), lstatSync(location)];
-    proven.push({
-      name: file.name,
-      hash_sum: file.hash_sum,
-      path,
-      size,
-      sha256,
-      verified: true,
-      as_of: item.last_update,
-    });
+    const { name, hash_sum } = file;
+    proven.push({ name, hash_sum, path, size, sha256, verified: true, as_of: item.last_update });
   }
   return proven;
 }

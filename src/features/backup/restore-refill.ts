@@ -70,7 +70,7 @@ export async function planRefills(
   return refills;
 }
 
-/** Those of `bagFiles` that the item lists and the mucua does not serve. After a lost disk, a record may still say "local". */
+/** The item's files in the bag that the mucua cannot send. After a lost disk, a record may still say "local". */
 async function findLostFiles(
   connection: Connection,
   item: Saber,
@@ -162,7 +162,7 @@ async function fileAndProcessPedidos(given: Connection, items: Saber[]): Promise
   return [...requests, ...failures].find(({ failure }) => failure)?.failure;
 }
 
-/** An item's files in the bag, ready to be sent. It fails on one that leaves the bag or, if it `checksBytes`, is damaged. */
+/** It fails on a file that is outside the bag or, with `checksBytes`, damaged. */
 export async function filesToSend(
   connection: Connection,
   { bag, folder }: { bag: Bag; folder: string },

@@ -170,7 +170,7 @@ const TRASH_OR_THUMBNAILS = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
  * The `strangers` are all in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
  * that were just read. The index is named when it describes an item that is private or gone.
  */
-export async function findOtherFiles(
+async function findOtherFiles(
   connection: Connection,
   folder: string,
   ours: Set<string>,

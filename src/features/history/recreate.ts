@@ -13,7 +13,7 @@ import type { Reversal, ReverseContext } from './reverse.js';
 export const UNDO_JOURNAL = 'undo';
 export const RESTORE_JOURNAL = 'restore';
 
-/** `recreateItems`, with each item that it makes noted in the history. Its journal, not the history, is written before each write. */
+/** `recreateItems`, noting each new item in the history afterwards. Only its journal is written first. */
 export function recreateRecorded(
   given: Connection,
   journalName: string,

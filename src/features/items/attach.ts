@@ -73,7 +73,7 @@ export function attachFiles(
   );
 }
 
-/** Puts back a file that the history kept. On an artigo it replaces only `replaces`; another file of that name gives `taken`. */
+/** Puts back a kept file. On an artigo it replaces only `replaces`; another file of that name gives `taken`. */
 export async function attachKept(
   connection: Connection,
   item: Saber,

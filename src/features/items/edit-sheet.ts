@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import type { ColumnChoices } from '../../domain/columns.js';
-import type { Failure } from '../../domain/failure.js';
 import { cleanText, type FieldName, FIELDS, fieldText, readField } from '../../domain/fields.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Fields, Saber } from '../../domain/saber.js';
@@ -10,24 +9,19 @@ import { asMember } from '../../engine/items.js';
 import { readSheet, type Sheet, type SheetProblem, type SheetRow } from '../../files/sheet/read.js';
 import { withoutControls } from '../../files/sheet/write.js';
 import { prepareLookUp } from '../search/look-up.js';
-import { type Difference, editMany, type ItemEdit, planEdit } from './edit-many.js';
+import { editMany, type ItemEdit, planEdit } from './edit-many.js';
 
 /** The rows of a report that put nothing on the mucua. */
 const WITHOUT_ITEM = ['failed', 'ignored', 'planned'];
 const CLEARABLE = FIELDS.flatMap(({ name, shape }) => (shape === 'choice' || shape === 'switch' ? [] : name));
 
-export interface RowEdit {
+export interface RowEdit extends Omit<ItemEdit, 'item' | 'result'> {
   row: number;
   ref: string;
   item?: Saber;
   /** `planned` until it is sent. `skipped` is a report's row that has no item of its own. */
   result: 'planned' | 'updated' | 'unchanged' | 'skipped' | 'failed';
-  changes: Fields;
-  differences: Difference[];
   problems: SheetProblem[];
-  failure?: Failure;
-  /** Sent, but the mucua ignored them and gave no error. */
-  unstored?: FieldName[];
 }
 
 export interface SheetEdit {
@@ -129,13 +123,7 @@ function editOf({ number, ref = '' }: SheetRow, result: RowEdit['result']): RowE
   return { row: number, ref, result, changes: {}, differences: [], problems: [] };
 }
 
-interface Comparison {
-  changes: Fields;
-  differences: Difference[];
-  problems: SheetProblem[];
-  /** Empty cells over fields that have a value. They clear nothing. */
-  blanks: number;
-}
+type Comparison = Pick<RowEdit, 'changes' | 'differences' | 'problems'> & Pick<SheetEdit, 'blanks'>;
 
 /** What the rows that name one item would change in it. `columns` are the sheet's fields that can be cleared. */
 function compareRows(item: Saber, rows: SheetRow[], columns: FieldName[]): Comparison {

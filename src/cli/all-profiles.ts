@@ -91,7 +91,7 @@ function tellTrouble(
       `${label} ${safeLine(`${profile}: ${textOf(message)}`)}\n${safeLine(textOf(next) ?? '')}`.trim(),
     );
   if (!output.isQuiet || exit_code !== EXIT.done)
-    for (const warning of warnings) output.warn(safeLine(`${profile}: ${warning}`));
+    for (const warning of warnings) output.warn({ kind: 'on_profile', profile, text: warning });
 }
 
 function failuresIn(json: unknown): JsonObject[] {

@@ -24,12 +24,12 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
   connection.events.once('offline', (copiedAt) => {
     output.copiedAt = copiedAt;
     if (connection.choices.offline) output.note(t('catalog.from_copy', { copiedAt }));
-    else output.warn(t('catalog.fell_back', { copiedAt }));
+    else output.warn({ kind: 'catalog_fell_back', copiedAt });
   });
   connection.events.once('unrecorded', (failure) =>
-    output.warn(`${t('history.unrecorded')} ${explain(failure, words).message}`),
+    output.warn({ kind: 'history_unrecorded', reason: explain(failure, words).message }),
   );
-  connection.session.subscribe((change) => change === 'expiry' && output.warn(t('output.session_ended')));
+  connection.session.subscribe((change) => change === 'expiry' && output.warn({ kind: 'session_ended' }));
 
   return withListener(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);

@@ -1,6 +1,6 @@
 import type { Failure } from '../domain/failure.js';
 import type { Host } from '../engine/target.js';
-import { errorOf, explain } from '../present/explain.js';
+import { errorOf, explain, type Warning, warningText } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
 import { safeJson, safeLine } from '../present/safe.js';
@@ -39,9 +39,10 @@ export class Output extends Printer {
     if (this.isChatty) this.say(message);
   }
 
-  warn(message: string): void {
+  warn(warning: Warning): void {
+    const message = warningText(warning, this.words);
     const label = this.errorStyle.accent(this.words.t('output.warning'));
-    if (this.format === 'json') this.aside(safeJson({ warning: { message } }));
+    if (this.format === 'json') this.aside(safeJson({ warning: { kind: warning.kind, message } }));
     else this.say(`${label} ${message}`);
   }
 

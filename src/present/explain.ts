@@ -1,5 +1,6 @@
 import type { Failure } from '../domain/failure.js';
-import type { Words } from './i18n.js';
+import type { MessageValues, Words } from './i18n.js';
+import type { MessageKey } from './message-keys.js';
 
 export interface Explanation {
   message: string;
@@ -14,4 +15,21 @@ export function explain({ kind, facts }: Failure, { t }: Words): Explanation {
 /** A failure in a JSON document. */
 export function errorOf(failure: Failure, words: Words): Explanation & { kind: string } {
   return { kind: failure.kind, ...explain(failure, words) };
+}
+
+type KindIn<Key> = Key extends `warning.${infer Kind}` ? Kind : never;
+
+/** Something to know that did not stop the work. The compiler holds that every kind has its message. */
+export interface Warning extends MessageValues {
+  kind: KindIn<MessageKey>;
+  /** The first row of a sheet that it is about. `count` then says how many rows there are. */
+  row?: number;
+  count?: number;
+}
+
+export function warningText(warning: Warning, { t }: Words): string {
+  const { kind, row, count = 1 } = warning;
+  const text = t(`warning.${kind}`, warning);
+  if (row === undefined) return text;
+  return count === 1 ? t('sheet.at_row', { row, text }) : t('sheet.at_rows', { row, count: count - 1, text });
 }

@@ -7,7 +7,10 @@ import { safeLine } from './safe.js';
 
 export type MessageValues = Record<string, string | number | undefined>;
 
-/** Values are cleaned for the terminal. `{{size, bytes}}` formats one with any of `Formats`. */
+/**
+ * Values are cleaned for the terminal. `{{size, bytes}}` formats one with any of `Formats`.
+ * `{{- reason}}` takes a text that is clean already, and keeps its line breaks.
+ */
 export type Translate = (key: MessageKey, values?: MessageValues) => string;
 
 export interface Words {

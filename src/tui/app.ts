@@ -88,7 +88,9 @@ export class App {
     const { session, folders } = this.connection;
     this.navigation.start(this.#route, trailFile(folders).read());
     this.watch.start();
-    this.connection.events.on('unrecorded', () => this.say('bad', this.words.get().t('history.unrecorded')));
+    this.connection.events.on('unrecorded', () =>
+      this.say('bad', this.words.get().t('warning.history_unrecorded', { reason: '' }).trim()),
+    );
     let username = session.username;
     session.subscribe((change) => {
       if (change === 'expiry' && !session.renewsItself) this.say('bad', this.words.get().t('session.ended'));

@@ -44,3 +44,14 @@ describe.each([0, 1, 50, 123])('a list of %i rows', (length) => {
     });
   });
 });
+
+test('a warning in JSON has its kind, and names its row', () => {
+  const { output, written } = outputFor({ json: true });
+  output.warn({ kind: 'row_failed', row: 3, reason: 'No file.\nAdd $& one.' });
+  expect(JSON.parse(written.stderr)).toEqual({
+    warning: { kind: 'row_failed', message: 'Row 3: No file. Add $& one.' },
+  });
+  written.stderr = '';
+  output.warn({ kind: 'item_missing', reason: 'One.\nTwo.' });
+  expect(JSON.parse(written.stderr)).toEqual({ warning: { kind: 'item_missing', message: 'One.\nTwo.' } });
+});

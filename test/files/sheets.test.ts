@@ -8,6 +8,7 @@ import { filesHiddenIn, readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
 import { writeSheet } from '../../src/files/sheet/write.js';
 import { decodeText } from '../../src/files/text.js';
+import { warningText } from '../../src/present/explain.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { sheetWarnings } from '../../src/present/upload/sheet.js';
 import { scratchFolder } from '../support/mucua.js';
@@ -156,7 +157,8 @@ describe('nothing is guessed in silence', () => {
 
   test('a column shows its order, else the locale decides and says so', async () => {
     expect(fieldsOf(await read(dates('03/04/2019', '11/20/2019')))[0].date).toBe('2019-03-04');
-    expect(sheetWarnings(await read(dates('03/04/2019', '05/06/2019')), wordsFor('en-US'))).toEqual([
+    const warnings = sheetWarnings(await read(dates('03/04/2019', '05/06/2019')));
+    expect(warnings.map((warning) => warningText(warning, wordsFor('en-US')))).toEqual([
       'Row 2 and one more: “03/04/2019” was read day first: 2019-04-03. If that is wrong, write year-month-day.',
     ]);
   });

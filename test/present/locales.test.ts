@@ -21,6 +21,45 @@ test.each(LANGUAGES.slice(1))('%s has the keys and placeholders of pt-BR', (loca
   expect(shapeOf(locale)).toEqual(shapeOf('pt-BR'));
 });
 
+test('the source uses every key', () => {
+  const source = ['src', 'scripts', 'bin']
+    .map((folder) => new URL(`../../${folder}/`, import.meta.url))
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true })
+        .filter((name) => /\.[jt]sx?$/.test(name))
+        .map((name) => readFileSync(new URL(name, folder), 'utf8')),
+    )
+    .join('\n');
+  const words = new Set(source.match(/\w+/g));
+  // A key may be built, as in `job.${state}`. Then each word that fills it must be in the source too.
+  const templates = [...source.matchAll(/`([a-z][\w.]*[._]\$\{[^`\n]*)`/g)].map(
+    ([, text]) =>
+      new RegExp(
+        `^${text
+          .split(/\$\{.*?\}/)
+          .map((part) => part.replace(/\W/g, '\\$&'))
+          .join('(.+)')}$`,
+      ),
+  );
+  const isBuilt = (word) => templates.some((template) => template.test(word));
+  const isUsed = (name) =>
+    source.includes(`'${name}'`) ||
+    source.includes(`"${name}"`) ||
+    templates.some((template) =>
+      template
+        .exec(name)
+        ?.slice(1)
+        .flatMap((filling) => filling.split(/[.-]/))
+        .every((word) => words.has(word) || isBuilt(word)),
+    );
+  const keys = messagesOf('pt-BR').map(([key]) => key.replace(/_(zero|one|other)$/, ''));
+  // `overview.ts` joins a prefix that is a variable.
+  const isJoined = (key) => key.startsWith('overview.sync.');
+  expect(
+    keys.filter((key) => !isUsed(key) && !isUsed(key.replace(/^warning\./, '')) && !isJoined(key)),
+  ).toEqual([]);
+});
+
 describe.each(LANGUAGES)('%s', (locale) => {
   const messages = messagesOf(locale);
   const keys = messages.map(([key]) => key);
@@ -40,7 +79,7 @@ describe.each(LANGUAGES)('%s', (locale) => {
 
   test('has no empty text, broken placeholder or unknown format', () => {
     const placeholder = new RegExp(
-      `\\{\\{\\w+(, (${Object.keys(formatsFor(locale)).join('|')}))?\\}\\}`,
+      `\\{\\{(- )?\\w+(, (${Object.keys(formatsFor(locale)).join('|')}))?\\}\\}`,
       'g',
     );
     expect(

@@ -6,7 +6,7 @@ import { faultOf, type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
 import type { LoadedMap } from '../../features/map/map.js';
 import type { DetailRow } from '../details.js';
-import { explain } from '../explain.js';
+import { explain, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
 import { anchorOf, type MapView, metresPerCell } from './view.js';
@@ -66,24 +66,23 @@ export function featureRows(feature: Feature, layer: Layer, words: Words): Detai
 }
 
 /** One sentence for each thing that is not on the map. */
-export function mapProblems({ layers, missing }: LoadedMap, words: Words, explaining = explain): string[] {
-  const { t } = words;
+export function mapProblems({ layers, missing }: LoadedMap, words: Words, explaining = explain): Warning[] {
   const why = (failure: Failure): string => {
     const { message, next } = explaining(failure, words);
     return isFailure(failure, 'catalog_slow', 'no_catalog') ? `${message} ${next}` : message;
   };
   return [
-    ...missing.map(({ source, failure }) =>
+    ...missing.map(({ source, failure }): Warning =>
       failure.kind === 'not_offered' && source === 'layers'
-        ? t('map.none_offered')
-        : `${t(`map.missing.${source}`)} ${why(failure)}`,
+        ? { kind: 'map_none_offered' }
+        : { kind: `map_missing_${source}`, reason: why(failure) },
     ),
-    ...layers.flatMap((layer) => {
+    ...layers.flatMap((layer): Warning | [] => {
       const { name, geojson, skipped, projection } = layer;
-      if (!geojson) return explaining(faultOf(layer), words).message;
+      if (!geojson) return { kind: 'map_broken', reason: explaining(faultOf(layer), words).message };
       if (projection !== undefined)
-        return t(projection ? 'map.projected' : 'map.seems_projected', { name, projection });
-      return skipped > 0 ? t('map.skipped', { name, count: skipped }) : [];
+        return { kind: projection ? 'map_projected' : 'map_seems_projected', name, projection };
+      return skipped > 0 ? { kind: 'map_skipped', name, count: skipped } : [];
     }),
   ];
 }

@@ -1,10 +1,10 @@
 /** `status` for Prometheus and for Nagios. */
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { Status } from '../../features/network/status.js';
-import { explain } from '../explain.js';
+import { explain, warningText } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
-import { concernText } from './status.js';
+import { concernWarning } from './status.js';
 
 export interface Reading {
   profile?: string;
@@ -102,7 +102,7 @@ function verdictOf({ profile, server, status }: Reading, words: Words): { code: 
   );
   const texts = [
     ...(status.failure ? [explain(status.failure, words).message] : []),
-    ...concerns.map((concern) => concernText(concern, words)),
+    ...concerns.map((concern) => warningText(concernWarning(concern, words), words)),
   ];
   const code = !status.isHealthy ? 2 : texts.length > 0 ? 1 : 0;
   return { code, text: named(texts.join(' ') || words.t('monitor.fine')) };

@@ -1,6 +1,6 @@
 import type { Concern, GalaxiaStatus, Status } from '../../features/network/status.js';
 import type { DetailRow } from '../details.js';
-import { explain } from '../explain.js';
+import { explain, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
 
 export function statusRows(status: Status, server: string, words: Words): DetailRow[] {
@@ -43,30 +43,22 @@ function galaxiaText({ last_sync, last_attempt, last_failure, rotas }: GalaxiaSt
 }
 
 /** What is amiss, and what to do. */
-export function concernText(concern: Concern, words: Words): string {
-  const { t } = words;
+export function concernWarning(concern: Concern, words: Words): Warning {
   switch (concern.kind) {
     case 'stale': {
       const { name, last_sync } = concern.galaxia;
-      return t(last_sync ? 'monitor.stale' : 'monitor.never_synced', { name, time: last_sync ?? '' });
+      return { kind: last_sync ? 'status_stale' : 'status_never_synced', name, time: last_sync ?? '' };
     }
     case 'sync_failed': {
       const { name, failure, last_failure } = concern.galaxia;
-      return t('monitor.sync_failed', {
-        name,
-        reason: failure ? explain(failure, words).message : (last_failure ?? ''),
-      });
+      const reason = failure ? explain(failure, words).message : (last_failure ?? '');
+      return { kind: 'status_sync_failed', name, reason };
     }
     case 'no_rotas':
-      return t('monitor.no_rotas', { name: concern.galaxia.name });
-    case 'old_pedido':
-      return t('monitor.old_pedido', { seconds: concern.seconds });
+      return { kind: 'status_no_rotas', name: concern.galaxia.name };
     case 'old_backup':
-      return t(concern.at ? 'monitor.old_backup' : 'monitor.never_backed_up', { time: concern.at ?? '' });
-    case 'pedidos_unknown':
-    case 'backup_failed':
-      return t(`monitor.${concern.kind}`);
+      return { kind: concern.at ? 'status_old_backup' : 'status_never_backed_up', time: concern.at ?? '' };
     default:
-      return t(`monitor.concern.${concern.kind}`, { count: concern.count });
+      return { ...concern, kind: `status_${concern.kind}` };
   }
 }

@@ -1,4 +1,5 @@
-import type { Sheet, SheetNote, SheetProblem } from '../../files/sheet/sheet.js';
+import type { Sheet, SheetProblem } from '../../files/sheet/sheet.js';
+import type { Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
 
 const LONGEST_VALUE = 120;
@@ -13,21 +14,13 @@ export function atRow(row: number, text: string, { t }: Words): string {
   return t('sheet.at_row', { row, text });
 }
 
-/** All that was assumed or left out in reading a sheet, a sentence each. */
-export function sheetWarnings(sheet: Pick<Sheet, 'unknownColumns' | 'notes'>, words: Words): string[] {
-  const { unknownColumns, notes } = sheet;
-  const unknown = { count: unknownColumns.length, names: unknownColumns.map(shortened).join(', ') };
+/** All that was assumed or left out in reading a sheet. */
+export function sheetWarnings({ unknownColumns, notes }: Pick<Sheet, 'unknownColumns' | 'notes'>): Warning[] {
+  const [count, names] = [unknownColumns.length, unknownColumns.map(shortened).join(', ')];
   return [
-    ...(unknown.count > 0 ? [words.t('sheet.unknown_columns', unknown)] : []),
-    ...notes.map((note) => noteText(note, words)),
+    ...(count > 0 ? [{ kind: 'sheet_unknown_columns', count, names } as const] : []),
+    ...notes.map((note): Warning => ({ ...note, kind: `sheet_${note.kind}`, value: shortened(note.value) })),
   ];
-}
-
-function noteText(note: SheetNote, words: Words): string {
-  const text = words.t(`sheet.note.${note.kind}`, { ...note, value: shortened(note.value) });
-  if (!('row' in note)) return text;
-  if (note.count === 1) return atRow(note.row, text, words);
-  return words.t('sheet.at_rows', { row: note.row, count: note.count - 1, text });
 }
 
 function shortened(value: string): string {

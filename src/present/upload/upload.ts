@@ -3,14 +3,11 @@ import { MEDIA_TYPES } from '../../domain/saber.js';
 import { countResults, type Entry, hasLocation, isPublic, type Reason } from '../../features/upload/entry.js';
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
-import type { ImportReport } from '../../features/upload/run.js';
 import { VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { DetailRow } from '../details.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
-import { fileWarnings } from './file-warnings.js';
-import { noticeWarnings } from './sending.js';
 import { atRow, problemText } from './sheet.js';
 
 export function reasonText(reason: Reason, words: Words): string {
@@ -85,51 +82,6 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
     [t('upload.plan.unlisted'), some(plan.sheet?.unlisted.length)],
     [t('upload.plan.problems'), some(summary.failed)],
   ];
-}
-
-/** What someone must know before the first file goes. */
-export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: Words): string[] {
-  const { t } = words;
-  const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
-    reason?.is === 'odd' && oddities.includes(reason.oddity);
-  const unread = plan.entries.filter((entry) => !entry.row && isOdd(entry, 'dangling', 'folder_link'));
-  const { outside = [] } = plan.sheet ?? {};
-  const ignoredRows = plan.entries.filter(
-    (entry) =>
-      entry.row && entry.result === 'ignored' && !isOdd(entry, 'hidden_row', 'excluded', 'fresh', 'left_out'),
-  );
-  return [
-    outside.length > 0 && t('upload.outside', { count: outside.length, path: outside[0] }),
-    ...fileWarnings(plan, words),
-    unshown > 0 && !plan.request.addsWebCopy && t('upload.unshown', { count: unshown }),
-    unread.length > 0 && t('upload.links_not_followed', { count: unread.length, path: unread[0]?.path }),
-    ...ignoredRows.slice(0, 1).map((first) =>
-      t('upload.rows_ignored', {
-        count: ignoredRows.length,
-        path: first.path,
-        reason: entryReason(first, words),
-      }),
-    ),
-    !plan.username && t('upload.as_visitor'),
-  ].filter((text) => text !== false);
-}
-
-export function reportWarnings(
-  { entries, unstored, leftovers, notices }: ImportReport,
-  words: Words,
-): string[] {
-  const { t } = words;
-  const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
-  const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
-  return [
-    unstored.length > 0 && t('upload.unstored', { fields: unstored.join(', ') }),
-    elsewhere > 0 && t('upload.elsewhere', { count: elsewhere }),
-    exposed.length > 0 && t('upload.exposed', { count: exposed.length, smid: exposed[0]?.item?.smid }),
-    ...noticeWarnings(notices, words),
-    ...leftovers.map(({ title, smid, kind, isSpared }) =>
-      t(isSpared ? 'upload.adopted_empty' : 'upload.leftover', { title, smid, kind }),
-    ),
-  ].filter((text) => text !== false);
 }
 
 /** `12 uploaded, 3 skipped` */

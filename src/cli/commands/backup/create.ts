@@ -29,7 +29,7 @@ export async function create(invocation: Creation): Promise<ExitCode> {
     dryRun: options.dryRun,
     readme: `${t('backup.readme')}\n`,
     confirmPrune: (lost, held) => {
-      output.warn(t('backup.mass_prune', { lost, held }));
+      output.warn({ kind: 'backup_mass_prune', lost, held });
       return confirm(invocation, t('backup.ask_prune'));
     },
   });
@@ -53,12 +53,12 @@ export async function create(invocation: Creation): Promise<ExitCode> {
   return isPartial(outcome) ? EXIT.partial : EXIT.done;
 }
 
-function warn({ options, output, t }: Creation, { limits, elsewhere }: BackupOutcome): void {
-  if (limits.includes('visitor')) output.warn(t('backup.visitor'));
-  if (limits.includes('incomplete')) output.warn(t('backup.incomplete'));
-  if (options.prune && limits.length > 0) output.warn(t('backup.not_pruned'));
+function warn({ options, output }: Creation, { limits, elsewhere }: BackupOutcome): void {
+  if (limits.includes('visitor')) output.warn({ kind: 'backup_visitor' });
+  if (limits.includes('incomplete')) output.warn({ kind: 'backup_incomplete' });
+  if (options.prune && limits.length > 0) output.warn({ kind: 'backup_not_pruned' });
   if (elsewhere.length > 0)
-    output.warn(t('backup.not_held', { count: elsewhere.length, names: someOf(elsewhere.map(nameOf)) }));
+    output.warn({ kind: 'backup_not_held', count: elsewhere.length, names: someOf(elsewhere.map(nameOf)) });
 }
 
 function summarise({ options, output, t }: Creation, outcome: BackupOutcome): void {
@@ -73,7 +73,7 @@ function summarise({ options, output, t }: Creation, outcome: BackupOutcome): vo
     return output.note(t('backup.would_fetch', { count: fetched }));
   }
   output.note(t('backup.fetched', { count: fetched, bytes }));
-  if (mended > 0) output.warn(t('backup.mended', { count: mended }));
+  if (mended > 0) output.warn({ kind: 'backup_mended', count: mended });
   if (prunes) output.note(t('backup.pruned', pruned));
   output.note(t(failed.length > 0 ? 'backup.partly' : 'backup.where', { folder }));
 }

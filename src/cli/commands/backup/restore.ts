@@ -50,11 +50,11 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   await report(plan);
   for (const result of plan.results)
     if (options.dryRun || result.result !== 'planned') await print(result, plan.places);
-  if (deleted > 0) output.warn(t('backup.left_deleted', { count: deleted }));
-  if (superseded > 0) output.warn(t('backup.superseded', { count: superseded }));
-  if (hiddenSince > 0) output.warn(t('backup.hidden_since', { count: hiddenSince }));
+  if (deleted > 0) output.warn({ kind: 'backup_left_deleted', count: deleted });
+  if (superseded > 0) output.warn({ kind: 'backup_superseded', count: superseded });
+  if (hiddenSince > 0) output.warn({ kind: 'backup_hidden_since', count: hiddenSince });
   if (outdated.length > 0)
-    output.warn(t('backup.outdated', { count: outdated.length, names: someOf(outdated) }));
+    output.warn({ kind: 'backup_outdated', count: outdated.length, names: someOf(outdated) });
   if (galaxias.length > 0)
     output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
 
@@ -69,7 +69,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
     restored = await restoreBackup(connection, plan, {
       carrierTitle: t('backup.carrier'),
       onCarriersLeft: (left) =>
-        output.warn(t('backup.carriers_left', { names: someOf(left.map(({ smid }) => smid)) })),
+        output.warn({ kind: 'backup_carriers_left', names: someOf(left.map(({ smid }) => smid)) }),
       onResult: print,
       onEnd: report,
     });
@@ -131,8 +131,8 @@ function summarise({ options, output, t }: Restoration, results: RestoreResult[]
   const missing = results.flatMap(({ missingFiles }) => missingFiles);
   const notStored = new Set(results.flatMap((result) => result.notStored));
   if (missing.length > 0)
-    output.warn(t('backup.missing_files', { count: missing.length, names: someOf(missing) }));
-  if (notStored.size > 0) output.warn(t('backup.not_stored', { names: someOf([...notStored]) }));
+    output.warn({ kind: 'backup_missing_files', count: missing.length, names: someOf(missing) });
+  if (notStored.size > 0) output.warn({ kind: 'backup_not_stored', names: someOf([...notStored]) });
   if (options.dryRun) return;
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
   output.note(t('backup.restored', { restored, present, kept, failed }));
@@ -142,10 +142,7 @@ function summarise({ options, output, t }: Restoration, results: RestoreResult[]
   if (hasNewLinks && !options.report) output.note(t('backup.new_links'));
 }
 
-async function writeReport(
-  { options, host, store, output, words, t }: Restoration,
-  rows: Row[],
-): Promise<void> {
+async function writeReport({ options, host, store, output, words }: Restoration, rows: Row[]): Promise<void> {
   if (!options.report) return;
   const path = resolve(host.cwd, options.report);
   const cells = rows.map((row) => COLUMNS.map((column) => guardCell(safeLine(row[column] ?? ''))));
@@ -157,5 +154,5 @@ async function writeReport(
     quoted_match: /[,;]/,
   });
   const copy = await replaceReport(store.folders, path, () => writeFileAtomic(path, text));
-  if (copy) output.warn(t('backup.report_copied', { path, copy }));
+  if (copy) output.warn({ kind: 'backup_report_copied', path, copy });
 }

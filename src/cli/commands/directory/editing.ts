@@ -26,6 +26,6 @@ export async function editFrom<F extends JsonObject>(
   return { fields, addPictures, removePictures };
 }
 
-export function warnOfUnstored({ output, t }: Invocation, notStored: string[]): void {
-  if (notStored.length > 0) output.warn(t('failure.edit_ignored', { fields: notStored.join(', ') }));
+export function warnOfUnstored({ output }: Invocation, notStored: string[]): void {
+  if (notStored.length > 0) output.warn({ kind: 'edit_ignored', fields: notStored.join(', ') });
 }

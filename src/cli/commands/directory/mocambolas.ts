@@ -56,7 +56,7 @@ export async function create(invocation: Invocation<typeof MOCAMBOLA_OPTIONS>): 
   );
   const { record, notStored } = await signUp(connection, { ...fields, password, recovery_answer });
   warnOfUnstored(invocation, notStored);
-  if (!recovery_answer) output.warn(t('directory.no_recovery', { username: record.username }));
+  if (!recovery_answer) output.warn({ kind: 'directory_no_recovery', username: record.username });
   await output.done(t('directory.signed_up', { username: record.username }), recordJson(record));
 }
 
@@ -96,7 +96,7 @@ async function reportPassword(
   username: string,
 ): Promise<void> {
   if (!target()?.isPractice && env.BBX_PASSWORD_FILE && env.BBX_USERNAME === username)
-    output.warn(words.t('directory.password_file', { path: env.BBX_PASSWORD_FILE }));
+    output.warn({ kind: 'directory_password_file', path: env.BBX_PASSWORD_FILE });
   await output.done(words.t('directory.password_changed', { username }), { username });
 }
 

@@ -77,7 +77,7 @@ export async function use(kind: NamedKind, invocation: Invocation): Promise<void
   const { args, host, output, t } = invocation;
   const { galaxia, mucua } = await saveDefaultPlace(await invocation.connection(), kind, args[0] ?? '');
   const variable = ['BBX_GALAXIA', 'BBX_MUCUA'].find((name) => host.env[name]);
-  if (variable) output.warn(t('directory.overridden', { variable }));
+  if (variable) output.warn({ kind: 'directory_overridden', variable });
   await output.done(t('directory.using', { galaxia: galaxia.name, mucua: mucua.name }), {
     galaxia: recordJson(galaxia),
     mucua: recordJson(mucua),

@@ -37,7 +37,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     missing,
     isComplete,
   } = await selectMany(connection, { ...selection, mustBeLive: options.site });
-  if (!isComplete) output.warn(t('search.incomplete'));
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
   for (const { failure } of missing) output.failResult(failure);
 
   offerLooseMatches(invocation, connection, selection.queries ?? [], chosen.length + missing.length);
@@ -75,7 +75,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     options.site &&
     chosen.length === 0 &&
     (await (await import('../../../features/download/site-pages.js')).hasSite(outcome.folder));
-  if (isStale) output.warn(t('site.stale', { folder: outcome.folder }));
+  if (isStale) output.warn({ kind: 'site_stale', folder: outcome.folder });
 
   await output.jsonList(
     [...outcome.results, ...missing],
@@ -102,15 +102,15 @@ function offerLooseMatches(
     (sum, query) => sum + (looseMatches(connection, query, 0)?.item_count ?? 0),
     0,
   );
-  if (count > found) output.warn(t('download.loose', { matches: count }));
+  if (count > found) output.warn({ kind: 'download_loose', matches: count });
   else if (found === 0) output.note(t('search.exact_hint'));
 }
 
-function warnOf({ output, t }: Invocation, { results, privateCount }: DownloadOutcome): void {
+function warnOf({ output }: Invocation, { results, privateCount }: DownloadOutcome): void {
   for (const each of results) {
-    if ('replaces' in each) output.warn(t('download.changed', { former: each.replaces, name: each.name }));
+    if ('replaces' in each) output.warn({ kind: 'download_changed', former: each.replaces, name: each.name });
   }
-  if (privateCount > 0) output.warn(t('download.private', { count: privateCount }));
+  if (privateCount > 0) output.warn({ kind: 'download_private', count: privateCount });
 }
 
 async function printResult(

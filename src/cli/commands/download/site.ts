@@ -13,11 +13,11 @@ export async function addSite(
 ): Promise<SiteOutcome> {
   const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
   const { index, strangers, unshown, edited } = outcome;
-  if (edited.length > 0) output.warn(t('site.edited', { names: someOf(edited) }));
-  if (unshown.length > 0) output.warn(t('site.unshown', { names: someOf(unshown) }));
+  if (edited.length > 0) output.warn({ kind: 'site_edited', names: someOf(edited) });
+  if (unshown.length > 0) output.warn({ kind: 'site_unshown', names: someOf(unshown) });
   const placed = [...request.items].flatMap(({ title, location }) => (positionIn(location) ? title : []));
-  if (placed.length > 0) output.warn(t('site.placed', { count: placed.length, names: someOf(placed) }));
-  if (strangers.length > 0) output.warn(t('site.strangers', { names: someOf(strangers) }));
+  if (placed.length > 0) output.warn({ kind: 'site_placed', count: placed.length, names: someOf(placed) });
+  if (strangers.length > 0) output.warn({ kind: 'site_strangers', names: someOf(strangers) });
   output.note(t(strangers.length > 0 ? 'site.first_page' : 'site.ready', { index }));
   return outcome;
 }

@@ -52,7 +52,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   async function onResult(each: UndoResult): Promise<void> {
     results.push(each);
     const text = undoText(each, words);
-    if (isIncomplete(each)) output.warn(text);
+    if (isIncomplete(each)) output.warn({ kind: 'undo_incomplete', text });
     else if (text) output.note(text);
     await output.print({ pipe: () => [[each.recreated?.ref ?? each.ref, each.result, each.subject, text]] });
   }

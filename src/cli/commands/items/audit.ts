@@ -45,7 +45,7 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
   summarize(invocation, report, findings.length);
   const { placed = [] } = report;
   if (options.only === 'location' && placed.length > 0)
-    output.warn(t('audit.placed', { count: placed.length, names: someOf(placed) }));
+    output.warn({ kind: 'audit_placed', count: placed.length, names: someOf(placed) });
   if (options.only && !options.blog && output.format === 'pipe') warnOfArtigos(invocation, findings);
   if (!connection.session.username && !connection.host.env.BBX_TOKEN) output.note(t('audit.as_visitor'));
   if (output.isTerminal && findings.length > 0) output.note(t('audit.how_to_pipe'));
@@ -55,19 +55,25 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
 }
 
 /** `midia edit -` would answer only that it did not find them. */
-function warnOfArtigos({ output, t }: Auditing, findings: Finding[]): void {
+function warnOfArtigos({ output }: Auditing, findings: Finding[]): void {
   const artigos = new Set(
     findings.flatMap(itemsToMend).flatMap(({ kind, ref }) => (kind === 'artigo' ? ref : [])),
   );
-  if (artigos.size > 0) output.warn(t('audit.artigos', { count: artigos.size }));
+  if (artigos.size > 0) output.warn({ kind: 'audit_artigos', count: artigos.size });
 }
 
 function summarize({ output, words, options, t }: Auditing, report: Audit, shown: number): void {
   const { count, missing, isComplete, files } = report;
-  for (const { failure } of missing) output.warn(explain(failure, words).message);
+  for (const { failure } of missing)
+    output.warn({ kind: 'item_missing', reason: explain(failure, words).message });
   for (const { item, file, failure } of files?.unchecked ?? [])
-    output.warn(t('audit.unchecked', { title: item.title, file, reason: explain(failure, words).message }));
-  if (!isComplete && !options.offline) output.warn(t('search.incomplete'));
+    output.warn({
+      kind: 'audit_unchecked',
+      title: item.title,
+      file,
+      reason: explain(failure, words).message,
+    });
+  if (!isComplete && !options.offline) output.warn({ kind: 'search_incomplete' });
   const sentences = [
     t('audit.looked', { count }),
     files && t('audit.read', { count: files.read }),

@@ -40,7 +40,7 @@ export function keepOptions(invocation: Keeping, { deletesAnyway = false } = {})
     };
   }
   const warn: KeepOptions['ifNotKept'] = (_, why) => {
-    output.warn(`${explain(why, words).message} ${t('item.not_kept')}`);
+    output.warn({ kind: 'item_not_kept', reason: explain(why, words).message });
     return Promise.resolve('delete');
   };
   return { keep, ifNotKept: deletesAnyway ? warn : undefined };
@@ -101,7 +101,7 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
     const { item, result, failure } = deletion;
     ended.set(item, deletion);
     const reason = failure && Object.values(explain(failure, words)).join(' ');
-    if (reason) output.warn(t('many.item_failed', { ref: item.ref, reason }));
+    if (reason) output.warn({ kind: 'item_failed', ref: item.ref, reason });
     await output.print({ pipe: () => [[item.ref, result, item.title, reason]] });
   }
 

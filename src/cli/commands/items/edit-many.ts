@@ -32,15 +32,15 @@ export async function editItems(
 }
 
 export async function renameTags(invocation: Invocation<typeof RENAME_OPTIONS>): Promise<ExitCode> {
-  const { args, options, output, t } = invocation;
+  const { args, options, output } = invocation;
   const to = parseTags((options.to ?? '').normalize('NFC'));
   if (to.length === 0) throw new Failure('flag_missing', { flag: '--to' });
   const connection = await invocation.connection();
   await requireLogin(connection);
   const old = args.map((tag) => tag.trim());
   const { edits, isComplete } = await planTagRename(connection, old, to);
-  if (!isComplete) output.warn(t('search.incomplete'));
-  if (edits.length === 0) output.warn(t('many.no_such_tag', { tags: old.join(', ') }));
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
+  if (edits.length === 0) output.warn({ kind: 'no_such_tag', tags: old.join(', ') });
   return carryOut(invocation, { connection, missing: [] }, edits, 'tags rename');
 }
 
@@ -53,7 +53,7 @@ async function carryOut(
   const { options, output, words, t } = invocation;
   const planned = plan.filter(({ result }) => result === 'planned');
   await showPlan(invocation, planned);
-  if (await isPublishingFinal(connection, planned)) output.warn(t('many.publishing_is_final'));
+  if (await isPublishingFinal(connection, planned)) output.warn({ kind: 'publishing_is_final' });
 
   const sent = new Map<string, ItemEdit>();
   const edits = (): ItemEdit[] => plan.map((edit) => sent.get(edit.item.smid) ?? edit);
@@ -66,8 +66,7 @@ async function carryOut(
   function onResult(edit: ItemEdit): void {
     const { item, failure } = edit;
     sent.set(item.smid, edit);
-    if (failure)
-      output.warn(t('many.item_failed', { ref: item.ref, reason: explain(failure, words).message }));
+    if (failure) output.warn({ kind: 'item_failed', ref: item.ref, reason: explain(failure, words).message });
   }
 
   let id: string | undefined;

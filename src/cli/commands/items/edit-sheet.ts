@@ -11,7 +11,7 @@ import {
 } from '../../../features/items/edit-sheet.js';
 import type { Words } from '../../../present/i18n.js';
 import { differenceLines, editReason } from '../../../present/items/sheet-edit.js';
-import { atRow, sheetWarnings } from '../../../present/upload/sheet.js';
+import { sheetWarnings } from '../../../present/upload/sheet.js';
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
@@ -44,7 +44,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
 }
 
 async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetEdit): Promise<void> {
-  const { output, words, t } = invocation;
+  const { output, words } = invocation;
   for (const edit of edits) {
     if (edit.result !== 'planned') continue;
     await output.print({
@@ -59,11 +59,11 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
       terminal: () => [...differenceLines(edit, output.width, output.style, words), ''],
     });
   }
-  for (const warning of sheetWarnings(sheet, words)) output.warn(warning);
+  for (const warning of sheetWarnings(sheet)) output.warn(warning);
   // An old export still says "public" of an item that has been hidden since.
   const exposed = edits.filter(({ result, changes }) => result === 'planned' && changes.is_public).length;
-  if (exposed > 0) output.warn(t('many.become_public', { count: exposed }));
-  if (blanks > 0) output.warn(t('sheet.edit.blanks', { count: blanks }));
+  if (exposed > 0) output.warn({ kind: 'edit_makes_public', count: exposed });
+  if (blanks > 0) output.warn({ kind: 'sheet_edit_blanks', count: blanks });
   for (const edit of edits) warnIfFailed(invocation, edit);
 }
 
@@ -88,7 +88,8 @@ async function send(
 }
 
 function warnIfFailed({ output, words }: Invocation, edit: RowEdit): void {
-  if (edit.result === 'failed') output.warn(atRow(edit.row, editReason(edit, words), words));
+  if (edit.result === 'failed')
+    output.warn({ kind: 'row_failed', row: edit.row, reason: editReason(edit, words) });
 }
 
 function summary(edits: RowEdit[], { t }: Words): string {

@@ -75,7 +75,7 @@ export async function reportEdit(
     const facts = { fields: labelsOf(unstored, words).join(', ') };
     if (done.length === 0 && unstored.join() === 'status') throw new Failure('status_not_stored', {});
     if (done.length === 0) throw new Failure('fields_not_stored', facts);
-    output.warn(t('failure.fields_not_stored', facts));
+    output.warn({ kind: 'fields_not_stored', ...facts });
   }
   const message = t(done.length > 0 ? 'item.edited' : 'item.unchanged', {
     title: titleOf(item, words),

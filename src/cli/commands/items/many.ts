@@ -29,7 +29,8 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
   if (refs.length === 0) return { connection, items: [], missing: [] };
   await requireLogin(connection);
   const { items, missing } = await selectItems(connection, { refs, kind });
-  for (const { failure } of missing) invocation.output.warn(explain(failure, invocation.words).message);
+  for (const { failure } of missing)
+    invocation.output.warn({ kind: 'item_missing', reason: explain(failure, invocation.words).message });
   return { connection, items, missing };
 }
 

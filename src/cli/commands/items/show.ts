@@ -117,7 +117,7 @@ function fileRows(item: Saber, files: ContentItem[], { t, format }: Words): Deta
 
 /** A missing picture is no reason to hide the rest. */
 async function thumbnailLines(
-  { host, output, words, t }: Invocation,
+  { host, output, words }: Invocation,
   connection: Connection,
   item: Saber,
 ): Promise<string[]> {
@@ -127,7 +127,8 @@ async function thumbnailLines(
     return await pictureLines(await thumbnailOf(connection, item), output.width, rows, depth);
   } catch (error) {
     const failure = recoverable(error);
-    output.warn(failure.kind === 'not_found' ? t('item.no_picture') : explain(failure, words).message);
+    const reason = explain(failure, words).message;
+    output.warn({ kind: failure.kind === 'not_found' ? 'item_no_picture' : 'picture_failed', reason });
     return [];
   }
 }

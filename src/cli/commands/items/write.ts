@@ -49,7 +49,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   );
   written.kept?.discard();
   if (unstored.length > 0)
-    output.warn(t('failure.fields_not_stored', { fields: labelsOf(unstored, words).join(', ') }));
+    output.warn({ kind: 'fields_not_stored', fields: labelsOf(unstored, words).join(', ') });
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
   await output.done(message, saberJson(item));
   await output.text(safeLine(item.ref));
@@ -107,7 +107,7 @@ async function typedText(invocation: Invocation, { text, format }: ArtigoText): 
 }
 
 async function sayingWhereKept<T>(
-  { output, t }: Invocation,
+  { output }: Invocation,
   written: Written | undefined,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -115,7 +115,7 @@ async function sayingWhereKept<T>(
     return await work();
   } catch (error) {
     if (written?.text.trim() === '') written.kept?.discard();
-    else if (written?.kept) output.warn(t('item.text_kept', { path: written.kept.path }));
+    else if (written?.kept) output.warn({ kind: 'item_text_kept', path: written.kept.path });
     throw error;
   }
 }

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../../domain/json.js';
 import { faultOf, type Layer } from '../../../domain/layer.js';
 import { loadMap, MAP_WAIT_SECONDS, namedLayers } from '../../../features/map/map.js';
 import type { Column } from '../../../present/columns.js';
+import type { Warning } from '../../../present/explain.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
@@ -38,8 +39,8 @@ export async function exportLayer(invocation: Invocation): Promise<void> {
   }
 }
 
-/** The layers that the arguments name, else all of them, with a sentence for each thing that is missing. */
-export async function askedLayers(invocation: Invocation): Promise<{ layers: Layer[]; problems: string[] }> {
+/** The layers that the arguments name, else all of them, with a warning for each thing that is missing. */
+export async function askedLayers(invocation: Invocation): Promise<{ layers: Layer[]; problems: Warning[] }> {
   const { args, output, words } = invocation;
   const connection = await invocation.connection();
   // What a script gets must not depend on the speed of the link.

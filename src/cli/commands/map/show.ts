@@ -5,6 +5,7 @@ import type { Layer } from '../../../domain/layer.js';
 import { fold } from '../../../domain/text.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
+import { warningText } from '../../../present/explain.js';
 import { featureRows } from '../../../present/map/describe.js';
 import { loadOutline } from '../../../present/map/outline.js';
 import { FRAME_CELLS, framedMap, legendLines } from '../../../present/map/sheet.js';
@@ -33,7 +34,9 @@ export async function show(invocation: Invocation<typeof MAP_SHOW_OPTIONS>): Pro
     ...(chosen ? ['', ...detailLines(featureRows(chosen.feature, chosen.layer, words), width, style)] : []),
   ];
   // Warnings come last and have their rows, as the shell's prompt has one, or the map would push them off.
-  const warnings = problems.flatMap((problem) => wrap(problem, width - WARNING_LABEL_CELLS));
+  const warnings = problems.flatMap((problem) =>
+    wrap(warningText(problem, words), width - WARNING_LABEL_CELLS),
+  );
   const rowsAround = FRAME_CELLS + below.length + (output.isTerminal ? warnings.length : 0) + 1;
   const size = {
     columns: Math.max(LEAST.columns, width - FRAME_CELLS),

@@ -36,9 +36,9 @@ export async function copies(invocation: Invocation<typeof COPIES_OPTIONS>): Pro
   if (output.isTerminal || host.stderr.isTTY)
     output.note([...censusLines(summary, words), t('copies.fresh')].join('\n'));
   for (const { failure } of failures.slice(0, MOST_FAILURES_SHOWN)) output.failResult(failure);
-  if (summary.unknown > 0) output.warn(t('monitor.concern.uncounted', { count: summary.unknown }));
-  if (census.asVisitor) output.warn(t('copies.visitor'));
-  if (!isComplete) output.warn(t('search.incomplete'));
+  if (summary.unknown > 0) output.warn({ kind: 'status_uncounted', count: summary.unknown });
+  if (census.asVisitor) output.warn({ kind: 'copies_visitor' });
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
   if (census.hasFailed && failures[0]) return failures[0].failure.exitCode;
   return failures.length > 0 || !isComplete ? EXIT.partial : EXIT.done;
 }

@@ -10,7 +10,7 @@ import {
   profileThatFailed,
 } from '../../../features/network/compare.js';
 import { linkMucuas, type LinkStep, planLink, profileChangedBy } from '../../../features/network/link.js';
-import { errorOf } from '../../../present/explain.js';
+import { errorOf, type Warning, warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
 import { invocationFor, noteUnusedLogin } from '../../other-profiles.js';
@@ -55,7 +55,7 @@ export function compare(invocation: Invocation): Promise<ExitCode> {
 }
 
 async function showComparison(
-  { args: [a = '', b = ''], output, words, t }: Invocation,
+  { args: [a = '', b = ''], output, t }: Invocation,
   comparison: Comparison,
 ): Promise<void> {
   const { onlyA, onlyB, different, problems, same } = comparison;
@@ -89,11 +89,11 @@ async function showComparison(
         different: different.length,
       }),
     );
-  for (const problem of problems) output.warn(problemText(problem, words));
+  for (const problem of problems) output.warn(warningOf(problem));
 }
 
-function problemText({ kind, ...names }: LinkProblem, { t }: Words): string {
-  return t(`compare.problem.${kind}`, names);
+function warningOf(problem: LinkProblem): Warning {
+  return { ...problem, kind: `compare_${problem.kind}` };
 }
 
 function comparisonJson({ onlyA, onlyB, different, problems }: Comparison, words: Words): object {
@@ -104,7 +104,7 @@ function comparisonJson({ onlyA, onlyB, different, problems }: Comparison, words
     problems: problems.map((each) => ({
       kind: each.kind,
       profile: each.profile,
-      message: problemText(each, words),
+      message: warningText(warningOf(each), words),
     })),
   };
 }
@@ -138,7 +138,7 @@ export function link(invocation: Invocation<typeof LINK_OPTIONS>): Promise<ExitC
     if (!comparison) return tellMissing(invocation, steps);
     const [a, b] = invocation.args;
     const names = (galaxias: { name: string }[]): string => galaxias.map(({ name }) => name).join(', ');
-    if (!isLinked) output.warn(t('link.differ', { a, b }));
+    if (!isLinked) output.warn({ kind: 'link_differ', a, b });
     else await output.done(t('link.done', { a, b, galaxias: names(plan.galaxias), count: comparison.same }));
     if (plan.others.length > 0) output.note(t('link.others', { galaxias: names(plan.others) }));
     return isLinked ? EXIT.done : EXIT.failed;
@@ -176,7 +176,7 @@ function tellMissing({ output, t }: Invocation, steps: LinkStep[]): ExitCode {
     const kinds = new Set(
       undone.filter((step) => step.from === from).map(({ kind }) => t(`link.part.${kind}`)),
     );
-    output.warn(t('link.half_missing', { from, to, parts: [...kinds].join(', ') }));
+    output.warn({ kind: 'link_half_missing', from, to, parts: [...kinds].join(', ') });
   }
   const [failure] = undone.flatMap((step) => step.failure ?? []);
   return failure && !steps.some(({ result }) => result === 'done') ? failure.exitCode : EXIT.partial;

@@ -68,7 +68,7 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   const connection = await invocation.connection();
   await requireLogin(connection);
   const { wanted, isComplete } = await selectItemsToRequest(connection, selection, options);
-  if (!isComplete) output.warn(t('search.incomplete'));
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
   const results = await requestCopies(
     connection,
     wanted,
@@ -90,7 +90,7 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   if (having('planned').length > 0) output.note(t('upload.dry_run'));
   const failures = having('failed');
   if (args.includes('-') && failures.some(({ failure }) => failure?.kind === 'not_found'))
-    output.warn(t('pedidos.sync_first'));
+    output.warn({ kind: 'pedidos_sync_first' });
   if (failures.length < results.length) return failures.length > 0 ? EXIT.partial : EXIT.done;
   return failures[0]?.failure?.exitCode ?? EXIT.done;
 }
@@ -146,7 +146,7 @@ export async function showProcessing(
   const summary = processingSummary(processing, words);
   if (processing.failures.length === 0) return output.done(summary);
   for (const { failure } of processing.failures) output.fail(failure);
-  output.warn(summary);
+  output.warn({ kind: 'pedidos_failed', text: summary });
 }
 
 export function processingJson({ failures, ...counts }: ProcessReport, words: Words): object {

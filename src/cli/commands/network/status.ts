@@ -2,10 +2,10 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { recoverable } from '../../../domain/failure.js';
 import type { Target } from '../../../engine/target.js';
 import { type AgeLimits, readStatus, type Status } from '../../../features/network/status.js';
-import { errorOf } from '../../../present/explain.js';
+import { errorOf, warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { nagiosReport, prometheusLines, type Reading } from '../../../present/network/monitors.js';
-import { concernText, statusRows } from '../../../present/network/status.js';
+import { concernWarning, statusRows } from '../../../present/network/status.js';
 import type { Invocation } from '../../invocation.js';
 import { backedUpProfiles, everyProfile, invocationFor } from '../../other-profiles.js';
 import type { PipeRow } from '../../printer.js';
@@ -28,7 +28,7 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   });
   if (found.failure) output.fail(found.failure);
   for (const concern of found.concerns)
-    if (concern.level === 'fail' || !output.isQuiet) output.warn(concernText(concern, words));
+    if (concern.level === 'fail' || !output.isQuiet) output.warn(concernWarning(concern, words));
   return found.isHealthy ? EXIT.done : EXIT.failed;
 }
 
@@ -103,7 +103,7 @@ function jsonOf(found: Status, server: string, words: Words): object {
     concerns: found.concerns.map((each) => ({
       kind: each.kind,
       level: each.level,
-      message: concernText(each, words),
+      message: warningText(concernWarning(each, words), words),
     })),
   };
 }

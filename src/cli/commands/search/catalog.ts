@@ -10,7 +10,7 @@ export async function update(invocation: Invocation<typeof CATALOG_UPDATE_OPTION
   const connection = await invocation.connection();
   const { kinds, isComplete, ...totals } = await updateCatalogWithLock(connection, { full: options.full });
 
-  if (!isComplete) output.warn(t('search.incomplete'));
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
   const lines = kinds.map(({ kind, count, added, changed, removed }) =>
     t('catalog.updated', { part: t(`catalog.kind.${kind}`), count, added, changed, removed }),
   );

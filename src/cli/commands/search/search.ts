@@ -42,8 +42,8 @@ export async function printPage(
     connection,
     searchPage(connection, { ...query, perPage }),
   );
-  if (ignoredFilter) output.warn(t('search.ignored_filter'));
-  if (mayLackItems) output.warn(t('search.incomplete'));
+  if (ignoredFilter) output.warn({ kind: 'search_ignored_filter' });
+  if (mayLackItems) output.warn({ kind: 'search_incomplete' });
 
   const isPastTheEnd = item_count > 0 && page > page_count;
   const empty = isPastTheEnd ? t('search.past_the_end', { page, pages: page_count }) : t('search.none');
@@ -64,14 +64,14 @@ async function printAll(
   connection: Connection,
   query: SearchQuery,
 ): Promise<Found> {
-  const { output, words, t } = invocation;
+  const { output, words } = invocation;
   const printSheet = await sheetPrinterIfAsked(invocation, connection);
   const list = output.stream(listingOf(words));
   const { item_count, source, isComplete } = await searchAll(connection, query, async (items) => {
     await (printSheet ? printSheet(items) : list.add(items));
     return !output.isClosed;
   });
-  if (!isComplete) output.warn(t('search.incomplete'));
+  if (!isComplete) output.warn({ kind: 'search_incomplete' });
   const rest = { item_count, page_count: Math.min(1, item_count), source };
   await (printSheet ? printSheet([]) : list.end((items) => ({ items, ...rest })));
   return { item_count, source };
@@ -88,7 +88,7 @@ function offerLooseMatches(
   const loose = looseMatches(connection, { ...query, perPage: MATCHES_OFFERED }, found);
   if (!loose) return found === 0 ? output.note(t('search.exact_hint')) : undefined;
   const titles = loose.items.map((item) => `\n  ${safeLine(titleOf(item, words))}`);
-  output.warn(t('search.loose', { count: loose.item_count }) + (found === 0 ? titles.join('') : ''));
+  output.warn({ kind: 'search_loose', count: loose.item_count, titles: found === 0 ? titles.join('') : '' });
 }
 
 async function sheetPrinterIfAsked(

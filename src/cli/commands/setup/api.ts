@@ -57,7 +57,7 @@ async function bodyIn(invocation: Invocation, path: string): Promise<ByteSource>
 
 /** Byte for byte in a pipe, cleaned on a terminal, and one document with `--json`. */
 async function print(
-  { options, output, t }: Invocation<typeof API_OPTIONS>,
+  { options, output }: Invocation<typeof API_OPTIONS>,
   reply: ApiReply,
   call: string,
 ): Promise<void> {
@@ -78,7 +78,7 @@ async function print(
 
   if (!reply.isText) {
     await reply.discard();
-    output.warn(t('api.binary', { type: reply.mimeType }));
+    output.warn({ kind: 'api_binary', type: reply.mimeType });
   }
   const text = reply.isText ? await replyText(reply, call) : '';
   const json = parseJson(text);

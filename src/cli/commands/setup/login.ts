@@ -25,7 +25,7 @@ export async function login(invocation: Invocation<typeof LOGIN_OPTIONS>): Promi
   await saveAsCurrentProfile(connection);
   const { session, site, target } = connection;
   const { passwordFile, username = session.username } = target.profile;
-  if (passwordFile && username !== session.username) output.warn(t('login.password_file'));
+  if (passwordFile && username !== session.username) output.warn({ kind: 'login_password_file' });
   const facts = { username: session.username, server: site, profile: target.name };
   await output.done(t('login.done', facts), facts);
   announceCurrent(invocation, connection);
@@ -107,8 +107,8 @@ export async function logout(invocation: Invocation): Promise<void> {
   const wasLoggedIn = session.current !== undefined;
   session.logOut();
   if (!target.isPractice && (host.env.BBX_TOKEN || host.env.BBX_PASSWORD_FILE))
-    output.warn(t('logout.variables'));
-  if (target.profile.passwordFile) output.warn(t('login.password_file'));
+    output.warn({ kind: 'logout_variables' });
+  if (target.profile.passwordFile) output.warn({ kind: 'login_password_file' });
   await output.done(t(wasLoggedIn ? 'logout.done' : 'logout.already', { server }), {
     server,
     logged_in: false,

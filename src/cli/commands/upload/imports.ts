@@ -96,11 +96,12 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   await output.print({
     pipe: () => items.map(({ smid, result, title, reason }) => [smid, result, title, reason]),
   });
-  for (const { title, reason } of items) if (reason) output.warn(t('imports.not_removed', { title, reason }));
+  for (const { title, reason } of items)
+    if (reason) output.warn({ kind: 'imports_not_removed', title, reason });
   for (const { item, result } of results) {
-    const { title, smid, kind } = item;
-    if (result === 'kept') output.warn(t('imports.catalogued', { title, smid, id }));
-    if (result === 'emptied') output.warn(t('upload.adopted_empty', { title, smid, kind }));
+    const { title, smid, kind: noun } = item;
+    if (result === 'kept') output.warn({ kind: 'imports_catalogued', title, smid, id });
+    if (result === 'emptied') output.warn({ kind: 'upload_adopted_empty', title, smid, noun });
   }
   if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
   await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });
@@ -136,8 +137,8 @@ export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Pro
       t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),
     );
   if (has('present') && !options.download) output.note(t('imports.prove_more'));
-  if (has('missing', 'damaged', 'elsewhere')) output.warn(t('imports.keep_originals'));
+  if (has('missing', 'damaged', 'elsewhere')) output.warn({ kind: 'imports_keep_originals' });
   const isWhole = state === 'done' || state === 'undone';
-  if (!isWhole) output.warn(t('imports.not_finished'));
+  if (!isWhole) output.warn({ kind: 'imports_not_finished' });
   return has('missing', 'damaged') || !isWhole ? EXIT.failed : EXIT.done;
 }

@@ -12,14 +12,8 @@ import { checkReportPath, writeReport } from '../../../features/upload/report.js
 import { type ImportReport, runImport } from '../../../features/upload/run.js';
 import { detailLines } from '../../../present/details.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
-import {
-  entryReason,
-  planRows,
-  planWarnings,
-  reasonText,
-  reportWarnings,
-  tallyText,
-} from '../../../present/upload/upload.js';
+import { entryReason, planRows, reasonText, tallyText } from '../../../present/upload/upload.js';
+import { planWarnings, reportWarnings } from '../../../present/upload/warnings.js';
 import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, canPrompt } from '../../prompt.js';
@@ -32,7 +26,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   const isDryRun = options.dryRun;
   // baobaxia-publica separates people with commas, and catalogues write `Silva, Maria`.
   const [name, other] = request.fields.contributor ?? [];
-  if (name?.includes(',') && !other) output.warn(t('upload.comma_names', { name }));
+  if (name?.includes(',') && !other) output.warn({ kind: 'upload_comma_names', name });
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
   const tell = resultTeller(invocation);
@@ -43,10 +37,10 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     onLongListing: ({ items, bytes }) =>
       output.note(t('upload.long_listing', { count: items, size: words.format.bytes(bytes) })),
     onGathered({ sheet, entries }) {
-      if (sheet) sheetWarnings(sheet, words).forEach((text) => output.warn(text));
+      if (sheet) sheetWarnings(sheet).forEach((warning) => output.warn(warning));
       // With no usable row there is no document to carry the causes.
       if (output.format === 'json' && sheet && !entries.some(({ origin }) => origin)) {
-        entries.forEach((entry) => output.warn(entryReason(entry, words)));
+        entries.forEach((entry) => output.warn({ kind: 'row_failed', reason: entryReason(entry, words) }));
       }
       entries.forEach(tell);
     },
@@ -97,7 +91,7 @@ async function reportSaver({
     const copy = await writeReport(connection, plan, path, ({ reason }) =>
       reason ? reasonText(reason, words) : '',
     );
-    if (copy) output.warn(t('upload.report_kept', { path: named, copy }));
+    if (copy) output.warn({ kind: 'upload_report_kept', path: named, copy });
     output.note(t('upload.report_saved', { path: named }));
   };
 }
@@ -111,13 +105,13 @@ function showPlan(
     const lines = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
     output.note((options.dryRun && output.isTerminal ? ['', ...lines] : lines).join('\n'));
   }
-  planWarnings(plan, summary, words).forEach((text) => output.warn(text));
+  planWarnings(plan, summary, words).forEach((warning) => output.warn(warning));
 }
 
 function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
-  reportWarnings(report, words).forEach((text) => output.warn(text));
+  reportWarnings(report).forEach((warning) => output.warn(warning));
   output.note(id ? t('upload.ended', { id, tally }) : `${tally}.`);
   if (!id && !stoppedBy && entries.some(({ result }) => result === 'skipped'))
     output.note(t('upload.none_made'));

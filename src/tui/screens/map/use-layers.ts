@@ -4,6 +4,7 @@ import type { Layer } from '../../../domain/layer.js';
 import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { MAP_WAIT_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
+import { warningText } from '../../../present/explain.js';
 import { mapProblems } from '../../../present/map/describe.js';
 import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
 import { advise } from '../../kit/advice.js';
@@ -43,7 +44,7 @@ export function useLayers(): Layers {
   ];
   return {
     layers,
-    problems: mapProblems({ layers, missing }, words, advise),
+    problems: mapProblems({ layers, missing }, words, advise).map((problem) => warningText(problem, words)),
     isLoading: stored.isLoading || midias.isLoading,
     isAscii,
     reload: () => [stored, midias].forEach((load) => load.reload()),

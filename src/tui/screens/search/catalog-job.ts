@@ -12,7 +12,7 @@ export function startCatalogUpdate(app: App): void {
       const { count, isComplete } = await updateCatalogWithLock(connection);
       return {
         isClean: isComplete,
-        summary: ({ t }) => (isComplete ? t('catalog.ready', { count }) : t('search.incomplete')),
+        summary: ({ t }) => (isComplete ? t('catalog.ready', { count }) : t('warning.search_incomplete')),
       };
     },
   });

@@ -4,9 +4,11 @@ import type { ImportRequest } from '../../../domain/import-request.js';
 import type { Entry } from '../../../features/upload/entry.js';
 import { type ImportPlan, planImport } from '../../../features/upload/plan.js';
 import { runImport } from '../../../features/upload/run.js';
+import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
-import { entryReason, reportWarnings, tallyText } from '../../../present/upload/upload.js';
+import { entryReason, tallyText } from '../../../present/upload/upload.js';
+import { reportWarnings } from '../../../present/upload/warnings.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 
@@ -45,7 +47,11 @@ export function startUpload(
       return {
         isClean: !stoppedBy && failed.length === 0,
         stoppedBy,
-        summary: (words) => [`${tallyText(entries, words)}.`, ...reportWarnings(outcome, words)].join(' '),
+        summary: (words) =>
+          [
+            `${tallyText(entries, words)}.`,
+            ...reportWarnings(outcome).map((each) => warningText(each, words)),
+          ].join(' '),
         details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${whyText(entry, words)}`),
       };
     },

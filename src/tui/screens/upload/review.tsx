@@ -5,13 +5,22 @@ import { revisePlan } from '../../../features/upload/revise.js';
 import { requireProgram } from '../../../files/programs/program.js';
 import { truncate, wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
+import { type Warning, warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { entryTitle, planRows, planWarnings, tallyText } from '../../../present/upload/upload.js';
+import { entryTitle, planRows, tallyText } from '../../../present/upload/upload.js';
+import { planWarnings } from '../../../present/upload/warnings.js';
 import { useScreen } from '../../kit/context.js';
 import { useCursor } from '../../kit/list.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useKept } from '../../kit/use-memory.js';
 import { UploadTable } from './table.js';
+
+const SAID_OTHERWISE: Warning['kind'][] = [
+  'upload_resent',
+  'upload_unshown',
+  'upload_gps_kept',
+  'upload_gps_stripped',
+];
 
 interface Choices {
   titles: Record<string, string>;
@@ -120,17 +129,11 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   );
 }
 
-/** The commands' warnings that advise a flag are said here in the screens' own terms. */
+/** The commands' warnings that advise a flag are said here in the screen's own terms. */
 function warningsOf(plan: ImportPlan, summary: PlanSummary, words: Words): string[] {
-  const { t } = words;
-  const resent = plan.entries.filter(({ result, wasDeleted }) => result === 'planned' && wasDeleted).length;
-  return [
-    ...(resent > 0 ? [t('upload.review.resent', { count: resent })] : []),
-    ...planWarnings({ ...plan, request: { ...plan.request, stripsLocation: false } }, summary, words).filter(
-      (warning) => !/ --(strip-location|no-resend|web-copy)/.test(warning),
-    ),
-    ...(summary.unshown > 0 && !plan.request.addsWebCopy
-      ? [t('upload.review.unshown', { count: summary.unshown })]
-      : []),
-  ];
+  const all = planWarnings(plan, summary, words);
+  const reworded = (kind: 'resent' | 'unshown'): string[] =>
+    all.flatMap((each) => (each.kind === `upload_${kind}` ? words.t(`upload.review.${kind}`, each) : []));
+  const others = all.filter(({ kind }) => !SAID_OTHERWISE.includes(kind));
+  return [...reworded('resent'), ...others.map((each) => warningText(each, words)), ...reworded('unshown')];
 }

@@ -1,0 +1,110 @@
+import { dirname } from 'node:path';
+import { isPrivateTag } from '../../domain/field-words.js';
+import { positionIn } from '../../domain/geojson.js';
+import { type Entry, isPublic } from '../../features/upload/entry.js';
+import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
+import type { ImportReport, Notice } from '../../features/upload/run.js';
+import { isSheet } from '../../files/media-type.js';
+import type { Warning } from '../explain.js';
+import type { Words } from '../i18n.js';
+import { entryReason } from './upload.js';
+
+/** Past this, the list of results and the report name the rest. */
+const MOST_NAMED = 20;
+
+/** Names the files that could show more than was meant, and those that are hidden or left out for that reason. */
+function fileWarnings({ entries, request, sheet, deadLinks = [] }: ImportPlan, { t }: Words): Warning[] {
+  const planned = entries.filter(({ result }) => result === 'planned');
+  const paths = (holds: (entry: Entry) => unknown, among: readonly Entry[] = planned): string[] => [
+    ...new Set(among.filter(holds).map(({ path }) => path)),
+  ];
+  const inFile = paths(({ becomes }) => becomes?.hasGps);
+  const beside = paths(({ becomes }) => becomes?.sidecarsWithPosition && !becomes.hasGps);
+  const sheets = paths(({ path, origin }) => isSheet(path) && origin?.location && !origin.isNamed);
+  const lists = {
+    gps_published: request.usesGps ? [...inFile, ...beside] : [],
+    gps_stripped: request.stripsLocation ? inFile : [],
+    gps_kept: request.stripsLocation || request.usesGps ? [] : inFile,
+    gps_beside: request.usesGps ? [] : beside,
+    coordinates: paths(
+      (entry) => isPublic(entry) && !request.usesGps && positionIn(entry.becomes?.fields.location),
+    ),
+    private_folder: paths((entry) => isPublic(entry) && !request.usesFolderTags && inPrivateFolder(entry)),
+    unread: paths(({ becomes }) => becomes?.isUnread),
+    marked_hidden: paths(({ becomes, part }) => becomes?.mark === 'hides' && !part?.lead),
+    marked_shown: paths(({ becomes, part }) => becomes?.mark === 'overruled' && !part?.lead),
+    hidden_rows: paths(({ row }) => row?.isHidden, entries),
+    note_pictures: paths(({ part }) => part?.by === 'note' && part.lead),
+    dead_links: deadLinks.map(({ path, target }) => `${target} (${path})`),
+    sheets_unread: sheets.length < planned.length ? sheets : [],
+    resent: paths(({ wasDeleted }) => wasDeleted),
+    unlisted: sheet?.unlisted ?? [],
+  };
+  return (Object.keys(lists) as (keyof typeof lists)[]).flatMap((kind): Warning | [] => {
+    const count = lists[kind].length;
+    const more = count > MOST_NAMED ? [t('upload.and_more', { count: count - MOST_NAMED })] : [];
+    const names = [...lists[kind].slice(0, MOST_NAMED), ...more].join(', ');
+    return count > 0 ? { kind: `upload_${kind}`, count, names } : [];
+  });
+}
+
+function inPrivateFolder({ path, origin }: Entry): boolean {
+  return origin?.url === undefined && dirname(path).split('/').some(isPrivateTag);
+}
+
+/** A line for each, up to a screenful of each kind. */
+function noticeWarnings(notices: Notice[]): Warning[] {
+  return [...new Set(notices.map(({ is }) => is))].flatMap((kind): Warning[] => {
+    const alike = notices.filter(({ is }) => is === kind);
+    const named = alike.slice(0, MOST_NAMED).map((notice): Warning => ({ ...notice, kind: `file_${kind}` }));
+    const count = alike.length - named.length;
+    return count > 0 ? [...named, { kind: 'file_more', count }] : named;
+  });
+}
+
+/** What someone must know before the first file goes. */
+export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: Words): Warning[] {
+  const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
+    reason?.is === 'odd' && oddities.includes(reason.oddity);
+  const unread = plan.entries.filter((entry) => !entry.row && isOdd(entry, 'dangling', 'folder_link'));
+  const { outside = [] } = plan.sheet ?? {};
+  const ignoredRows = plan.entries.filter(
+    (entry) =>
+      entry.row && entry.result === 'ignored' && !isOdd(entry, 'hidden_row', 'excluded', 'fresh', 'left_out'),
+  );
+  const [ignored] = ignoredRows;
+  return withoutBlanks([
+    outside.length > 0 && { kind: 'upload_outside', count: outside.length, path: outside[0] },
+    ...fileWarnings(plan, words),
+    unshown > 0 && !plan.request.addsWebCopy && { kind: 'upload_unshown', count: unshown },
+    unread.length > 0 && { kind: 'upload_links_not_followed', count: unread.length, path: unread[0]?.path },
+    ignored && {
+      kind: 'upload_rows_ignored',
+      count: ignoredRows.length,
+      path: ignored.path,
+      reason: entryReason(ignored, words),
+    },
+    !plan.username && { kind: 'upload_as_visitor' },
+  ]);
+}
+
+function withoutBlanks(warnings: (Warning | false | undefined)[]): Warning[] {
+  return warnings.flatMap((warning) => warning || []);
+}
+
+export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport): Warning[] {
+  const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
+  const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
+  return withoutBlanks([
+    unstored.length > 0 && { kind: 'upload_unstored', fields: unstored.join(', ') },
+    elsewhere > 0 && { kind: 'upload_elsewhere', count: elsewhere },
+    exposed.length > 0 && { kind: 'upload_exposed', count: exposed.length, smid: exposed[0]?.item?.smid },
+    ...noticeWarnings(notices),
+    ...leftovers.map(({ title, smid, kind: noun, isSpared }): Warning => ({
+      kind: isSpared ? 'upload_adopted_empty' : 'upload_leftover',
+      title,
+      smid,
+      noun,
+    })),
+  ]);
+}

@@ -2,8 +2,8 @@ import { Failure, isFailure } from '../domain/failure.js';
 import { claimsOf } from '../domain/token.js';
 import type { Client } from '../sdk/client.js';
 import { type Credentials, fixedToken, type Scope } from '../sdk/scope.js';
-import type { Login } from '../store/credentials.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
+import type { Login } from '../store/store.js';
 
 /** Where a login is saved for later runs. */
 export interface LoginStore {

@@ -19,7 +19,14 @@ import { codeOf, Failure } from '../domain/failure.js';
 import { isObject, type JsonObject, parseJson } from '../domain/json.js';
 import type { Place, SaberKind } from '../domain/saber.js';
 import type { MucuaFolders } from './folders.js';
-import { ignoreDiskErrors, namesIn, PRIVATE_FILE, PRIVATE_FOLDER, removeTree } from './json-file.js';
+import {
+  ignoreDiskErrors,
+  namesIn,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  removeTree,
+  unlessAbsent,
+} from './json-file.js';
 import { folderOf, FORMATS, pathOf } from './formats.js';
 
 const HEADER_BYTES = 2048;
@@ -265,7 +272,7 @@ export class ChangeLog {
   /** The latest of each item, by smid. */
   read(): Map<string, CatalogChange> {
     const changes = new Map<string, CatalogChange>();
-    const bytes = this.#bytes();
+    const bytes = unlessAbsent(() => readFileSync(this.#path)) ?? Buffer.alloc(0);
     this.#bytesRead = bytes.length;
     for (const json of bytes.toString().split('\n').filter(Boolean).map(parseJson)) {
       if (!isObject(json) || json.version !== FORMATS.catalogChanges.version) continue;
@@ -282,14 +289,5 @@ export class ChangeLog {
 
   remove(): void {
     rmSync(this.#path, { force: true });
-  }
-
-  #bytes(): Buffer {
-    try {
-      return readFileSync(this.#path);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
-      throw error;
-    }
   }
 }

@@ -68,10 +68,8 @@ export class Journal {
   }
 
   write(...lines: JournalLine[]): void {
-    this.#append(
-      lines,
-      lines.some(({ is }) => DURABLE.includes(is)),
-    );
+    const isDurable = lines.some(({ is }) => DURABLE.includes(is));
+    this.#append(lines, isDurable);
   }
 
   remove(): void {
@@ -138,30 +136,36 @@ export interface OpenJournals {
   sent: PackedFile[];
 }
 
+/** `size` is the journal's, in bytes. */
+type ImportSummary = Pick<OpenJournals, 'unproven' | 'sent'> & { size: number };
+
 /** A finished journal is read once, and a summary is saved beside it. The summary is valid until the journal grows. */
 export function readOpenJournals(folders: MucuaFolders): OpenJournals {
   const open: OpenJournals = { journals: [], damaged: [], unproven: [], sent: [] };
   for (const path of importPaths(folders)) {
     const { size } = statSync(path);
-    const file = new CacheFile<{ size: number; unproven: ImportedItem[]; sent: PackedFile[] }>(
-      pathOf(FORMATS.importSummary, folders, basename(path, EXTENSION)),
-      FORMATS.importSummary,
-    );
+    const summaryPath = pathOf(FORMATS.importSummary, folders, basename(path, EXTENSION));
+    const file = new CacheFile<ImportSummary>(summaryPath, FORMATS.importSummary);
     let summary = file.read();
     if (summary?.size !== size) {
       const journal = readJournal(path);
-      summary = undefined;
-      if (journal && 'failure' in journal) open.damaged.push(journal);
-      else if (journal && !isFinished(journal.state)) open.journals.push(journal);
-      else if (journal)
-        file.write(
-          (summary = { size, unproven: unprovenIn(journal.state), sent: packSentFiles(journal.state) }),
-        );
+      if (!journal) continue;
+      if ('failure' in journal) {
+        open.damaged.push(journal);
+        continue;
+      }
+      const isDone = isFinished(journal.state);
+      summary = {
+        size,
+        unproven: isDone ? unprovenIn(journal.state) : [],
+        sent: packSentFiles(journal.state),
+      };
+      if (isDone) file.write(summary);
+      else open.journals.push(journal);
     }
-    for (const item of summary?.unproven ?? []) open.unproven.push(item);
-    for (const packed of summary?.sent ?? []) open.sent.push(packed);
+    for (const item of summary.unproven) open.unproven.push(item);
+    for (const packed of summary.sent) open.sent.push(packed);
   }
-  for (const { state } of open.journals) for (const file of packSentFiles(state)) open.sent.push(file);
   return { ...open, journals: latestFirst(open.journals) };
 }
 
@@ -193,12 +197,8 @@ function readJournal(
       }
     } catch (cause) {
       const failure = isFailure(cause) ? cause : new Failure('store_damaged', { path }, { cause });
-      return {
-        id: basename(path, EXTENSION),
-        key: journal?.header.key,
-        updatedAt: statSync(path).mtimeMs,
-        failure,
-      };
+      const updatedAt = statSync(path).mtimeMs;
+      return { id: basename(path, EXTENSION), key: journal?.header.key, updatedAt, failure };
     }
   }
   return journal;

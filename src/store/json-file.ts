@@ -27,14 +27,9 @@ export class JsonFile<T extends object> {
   ) {}
 
   read(): T | undefined {
-    let text: string;
-    try {
-      text = readFileSync(this.path, 'utf8');
-    } catch (error) {
-      if (isAbsent(error)) return undefined;
-      throw error;
-    }
-    const json = parseJson(text);
+    const bytes = unlessAbsent(() => readFileSync(this.path));
+    if (!bytes) return undefined;
+    const json = parseJson(bytes.toString());
     checkVersion(this.format, json, this.path);
     if (this.dropsOlder && json.version !== this.format.version && !this.format.migrate) return undefined;
     const { version, ...value } = migrated(this.format, json);
@@ -90,17 +85,23 @@ export function ignoreDiskErrors(work: () => void): void {
 }
 
 /** Replaces the file whole or not at all. */
-export function writePrivateFile(path: string, content: string | Buffer): void {
+export function writePrivateFile(path: string, content: string | Buffer, { fsync = true } = {}): void {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   try {
-    writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE });
+    writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync });
   } catch (error) {
     throw atPath(error, path);
   }
 }
 
-export function isAbsent(error: unknown): boolean {
-  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+/** Gives `undefined` when the file is not there. */
+export function unlessAbsent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
 }
 
 export function namesIn(folder: string): string[] {

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseJson } from '../domain/json.js';
-import { atPath, flushToDisk, isAbsent, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { atPath, flushToDisk, PRIVATE_FILE, PRIVATE_FOLDER, unlessAbsent } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -26,13 +26,8 @@ export class LineLog {
 
   /** Gives `undefined` for a line that is not JSON, and nothing for an absent file. */
   *read(): Generator {
-    let descriptor: number;
-    try {
-      descriptor = openSync(this.path, 'r');
-    } catch (error) {
-      if (isAbsent(error)) return;
-      throw error;
-    }
+    const descriptor = unlessAbsent(() => openSync(this.path, 'r'));
+    if (descriptor === undefined) return;
     try {
       const block = Buffer.allocUnsafe(READ_BYTES);
       let rest = Buffer.alloc(0);

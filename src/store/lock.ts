@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure } from '../domain/failure.js';
-import { atPath, CacheFile, namesIn, ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { CacheFile, ignoreDiskErrors, namesIn, writePrivateFile } from './json-file.js';
 import { FORMATS, pathOf } from './formats.js';
 
 const ATTEMPTS = 4;
@@ -43,24 +42,14 @@ export async function takeTurn(stateFolder: string, name: string, waiting: Waiti
 async function acquire(stateFolder: string, name: string, waiting?: Waiting): Promise<() => void> {
   const path = pathOf(FORMATS.lock, { state: stateFolder }, name, randomUUID());
   const folder = dirname(path);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   const release = (): void => rmSync(path, { force: true });
 
   for (let attempt = 1; ; attempt++) {
     let holder = liveHolder(folder);
     if (!holder) {
-      const claim = {
-        version: FORMATS.lock.version,
-        pid: process.pid,
-        birth: birthOf(process.pid),
-        since: new Date().toISOString(),
-      };
+      const claim = { pid: process.pid, birth: birthOf(process.pid), since: new Date().toISOString() };
       // A claim means nothing after a power cut, so it need not reach the disk.
-      try {
-        writeFileAtomic.sync(path, JSON.stringify(claim), { mode: PRIVATE_FILE, fsync: false });
-      } catch (error) {
-        throw atPath(error, folder);
-      }
+      writePrivateFile(path, JSON.stringify({ version: FORMATS.lock.version, ...claim }), { fsync: false });
       holder = liveHolder(folder, path);
       if (!holder) return release;
       release();

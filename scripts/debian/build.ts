@@ -7,18 +7,17 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import wrap from 'wrap-ansi';
-import manifest from '../../package.json' with { type: 'json' };
 import { ROOT_COMMAND } from '../../src/cli/commands/table.js';
-import { bashScript } from '../../src/cli/completion/bash.js';
 import { fishScript } from '../../src/cli/completion/fish.js';
+import { bashScript, zshScript } from '../../src/cli/completion/posix.js';
 import { completionTable } from '../../src/cli/completion/table.js';
-import { zshScript } from '../../src/cli/completion/zsh.js';
 import { DEFAULT_LOCALE } from '../../src/domain/locale.js';
 import { PROGRAMS } from '../../src/files/programs/program.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { launcher } from './launcher.js';
 import { manPages } from './man.js';
 import { units } from './units.js';
+import manifest from '../../package.json' with { type: 'json' };
 
 /** Contents by path. */
 type Files = Record<string, string | Buffer>;

@@ -33,3 +33,11 @@ export function warningText(warning: Warning, { t }: Words): string {
   if (row === undefined) return text;
   return count === 1 ? t('sheet.at_row', { row, text }) : t('sheet.at_rows', { row, count: count - 1, text });
 }
+
+const MOST_NAMED = 10;
+
+/** Enough names for a sentence. */
+export function someOf(names: string[]): string {
+  const rest = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` (+${rest})` : '');
+}

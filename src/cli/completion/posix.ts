@@ -1,4 +1,4 @@
-/** The parts of the script that bash and zsh read alike. */
+/** The scripts for bash and zsh, which share their lookup functions. */
 import {
   type CompletedCommand,
   type CompletedOption,
@@ -20,7 +20,7 @@ const assigned = ({ words, paths, stored }: Values): string =>
  * and for a flag that takes no value. `_bbx_read WORD…` reads the line up to the cursor, and `_bbx_stored` adds the
  * stored names to `values`.
  */
-export function lookupFunctions({ commands, globals }: CompletionTable, entry: Entry): string {
+function lookupFunctions({ commands, globals }: CompletionTable, entry: Entry): string {
   const flags = (options: CompletedOption[]): string =>
     array(options.flatMap(({ names, help }) => names.map((name) => entry(name, help))));
   const commandCase = ({ path, commands: children, options, first, later }: CompletedCommand): string =>
@@ -68,4 +68,90 @@ _bbx_stored() {
   [[ -n $stored ]] || return 0
   while IFS= read -r name; do values+=("$name"); done < <(bbx completion bash --names "$stored" "\${target[@]}" 2>/dev/null)
 }`;
+}
+
+/** Needs no bash-completion package. */
+export function bashScript(table: CompletionTable): string {
+  return `# bash completion for bbx
+
+${lookupFunctions(table, (name) => name)}
+
+_bbx() {
+  local at=bbx flag= later= word paths stored joined= current quote=
+  local -a children flags values target line
+  # bash breaks words at = and :, as in --flag=value and in a profile named host:port.
+  for word in "\${COMP_WORDS[@]:1:COMP_CWORD}"; do
+    if [[ \${#line[@]} != 0 && ($word == [=:] || $joined) ]]; then line[\${#line[@]} - 1]+=$word; else line+=("$word"); fi
+    [[ $word == [=:] ]] && joined=1 || joined=
+  done
+  current=\${line[\${#line[@]} - 1]}
+  _bbx_read "\${line[@]:0:\${#line[@]} - 1}"
+  if [[ -z $flag && $current == --*=* ]]; then flag=\${current%%=*} current=\${current#*=}; fi
+
+  if [[ $flag ]]; then
+    _bbx_value "$at" "$flag" || return 0
+  else
+    _bbx_command "$at" "$later"
+    if [[ $current == -* ]]; then values=("\${flags[@]}") paths= stored=; else values+=("\${children[@]}"); fi
+  fi
+  _bbx_stored
+
+  [[ $current == [\\'\\"]* ]] && quote=1 current=\${current:1}
+  # A quote that opens inside the word would undo the quoting below.
+  [[ \${current//\\\\?/} == *[\\'\\"]* ]] && values=()
+  current=\${current//\\\\/}
+  COMPREPLY=()
+  for word in "\${values[@]}"; do
+    [[ $word == "$current"* ]] || continue
+    # Anybody can name a tag, so the shell must not read it as code.
+    if [[ $quote ]]; then
+      [[ $word == *[\\'\\"\\$\\\`\\\\!]* ]] && continue
+    else
+      [[ $current == *[=:]* ]] && word=\${word#"\${current%"\${current##*[=:]}"}"}
+      printf -v word %q "$word"
+    fi
+    COMPREPLY+=("$word")
+  done
+  case $paths in
+    file) compopt -o default 2>/dev/null ;;
+    dir) compopt -o dirnames 2>/dev/null ;;
+  esac
+  return 0
+}
+
+complete -F _bbx bbx
+`;
+}
+
+/** Works both sourced and saved as `_bbx` in the fpath. */
+export function zshScript(table: CompletionTable): string {
+  return `#compdef bbx
+
+${lookupFunctions(table, (name, help) => `${name}:${help}`)}
+
+_bbx() {
+  local at=bbx flag= later= paths stored
+  local -a children flags values target
+  _bbx_read "\${(@Q)words[2,CURRENT-1]}"
+  if [[ -z $flag && $PREFIX == --*=* ]]; then
+    flag=\${PREFIX%%=*}
+    compset -P 1 '*='
+  fi
+
+  if [[ -n $flag ]]; then
+    _bbx_value "$at" "$flag" || return 1
+  else
+    _bbx_command "$at" "$later"
+    if [[ $PREFIX == -* ]]; then _describe -t options option flags; return; fi
+    if (( $#children )); then _describe -t commands command children; return; fi
+  fi
+  case $paths in
+    file) _files ;;
+    dir) _files -/ ;;
+    *) _bbx_stored; compadd -a values ;;
+  esac
+}
+
+if [[ $funcstack[1] == _bbx ]]; then _bbx "$@"; else compdef _bbx bbx; fi
+`;
 }

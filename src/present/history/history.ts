@@ -10,7 +10,7 @@ import { safeLine } from '../safe.js';
 const UNDO_RESULTS = ['restored', 'already', 'left', 'impossible', 'failed'] as const;
 
 /** `Roda de jongo and 199 more`. */
-export function subjectText({ subject, count, kind }: PastAction, { t }: Words): string {
+function subjectText({ subject, count, kind }: PastAction, { t }: Words): string {
   return count > 1 && kind !== 'import'
     ? t('history.and_more', { subject, count: count - 1 })
     : safeLine(subject);
@@ -106,8 +106,8 @@ export function writeLines(write: PastWrite, words: Words, isReversed = false): 
     const label = partLabel(part, words);
     if (part === 'item') return t(to === null ? 'history.step.deleted' : 'history.step.created');
     if (part !== 'file' && part !== 'picture') return `${label}: ${shown(part, from)} → ${shown(part, to)}`;
-    const deed = from === null ? 'added' : to === null ? 'removed' : 'replaced';
-    return t(`history.step.${deed}`, { name: valueText(to ?? from) });
+    const change = from === null ? 'added' : to === null ? 'removed' : 'replaced';
+    return t(`history.step.${change}`, { name: valueText(to ?? from) });
   };
   const isFinal = isReversed && undo === 'impossible';
   const details = isFinal ? [t('history.no_way_back')] : stepsOf(write).map(stepText);
@@ -160,4 +160,13 @@ function partLabel(part: string, { t }: Words): string {
   if (part === 'name' || part === 'email' || part === 'files') return t(`field.${part}`);
   if (part === 'recovery_question') return t('directory.recovery_question');
   return part === 'caption' || part === 'order' ? t(`history.part.${part}`) : part;
+}
+
+const USUAL_COMMANDS = ['upload', 'edit', 'delete', 'sync', 'undo'] as const;
+
+/** The history names each entry by its command. The usual ones get a word that needs no knowledge of commands. */
+export function plainActionText(action: PastAction, words: Words): string {
+  const usual = USUAL_COMMANDS.find((each) => action.command.split(' ').at(-1) === each);
+  const name = usual ? words.t(`history.command.${usual}`) : safeLine(action.command);
+  return [name, subjectText(action, words)].filter(Boolean).join(' · ');
 }

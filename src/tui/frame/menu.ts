@@ -47,7 +47,7 @@ function menuActions(app: App): Entry[] {
   return [
     {
       label: t('menu.catalog'),
-      value: async () => (await import('../screens/search/catalog-job.js')).startCatalogUpdate(app),
+      value: async () => (await import('../screens/search/catalog.js')).startCatalogUpdate(app),
     },
     { label: t('menu.language'), value: () => chooseLanguage(app) },
     ...(audienceOf(app) === 'members' ? [{ label: t('menu.logout'), value: () => logOut(app) }] : []),

@@ -1,6 +1,7 @@
 import chalk from 'chalk';
 import { Box } from 'ink';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { truncate, widthOf } from '../../present/columns.js';
 import type { App } from '../app.js';
 import {
   AppContext,
@@ -11,13 +12,13 @@ import {
   useWatched,
   VisitContext,
 } from '../kit/context.js';
+import { Lines, spread } from '../kit/lines.js';
+import { type Section, SECTIONS } from '../routes/route.js';
 import { LoginForm } from '../screens/setup/login.js';
+import type { KeyHelp } from '../state/keyboard.js';
 import type { Current } from '../state/navigation.js';
-import { Footer } from './footer.js';
 import { useGlobalKeys } from './global-keys.js';
-import { Header } from './header.js';
 import { Overlay } from './overlay.js';
-import { Settler } from './settler.js';
 import { Status } from './status.js';
 
 // Ink's widgets draw their cursor with chalk, which guesses from the environment. The painter decides instead.
@@ -74,4 +75,81 @@ function Frame({ current }: { current: Current }): ReactNode {
       </RoomContext>
     </VisitContext>
   );
+}
+
+/**
+ * Tells the dispatcher when React has caught up. Drawn last, its effect runs after every other of the same
+ * update, Ink's widgets' included, so the next key meets their new state.
+ */
+function Settler(): ReactNode {
+  const { keyboard } = useApp();
+  const [waiting, setWaiting] = useState<(() => void)[]>([]);
+  useLayoutEffect(() => {
+    const before = keyboard.settle;
+    keyboard.settle = () =>
+      new Promise((resolve) => setImmediate(() => setWaiting((others) => [...others.slice(-8), resolve])));
+    return () => void (keyboard.settle = before);
+  }, [keyboard]);
+  useEffect(() => waiting.forEach((resolve) => resolve()), [waiting]);
+  return null;
+}
+
+const BRAND = 'Baobáxia';
+const TAB_GAP = '   ';
+const LEAST_WIDTH_FOR_BRAND = 70;
+
+/** The top navigation, with the mucua and the user always in view. */
+export function Header({ section }: { section: Section | undefined }): ReactNode {
+  const { connection, watch, terminal } = useApp();
+  const { t, style, width } = useScreen();
+  const { username, isOffline } = useWatched(watch.standing);
+
+  const tabs = SECTIONS.map((each) => ({ text: t(`route.${each}`), isActive: each === section }));
+  const brand = width >= LEAST_WIDTH_FOR_BRAND ? BRAND + TAB_GAP : '';
+  const left =
+    style.bold(brand) +
+    tabs
+      .map(({ text, isActive }) => (isActive ? style.accent(style.bold(text)) : style.dim(text)))
+      .join(TAB_GAP);
+
+  const { isPractice, name } = connection.target;
+  const who = ` · ${truncate(username || t('frame.visitor'), 16)}`;
+  const offline = isOffline ? `${t('frame.offline')} · ` : '';
+  const place = truncate(
+    isPractice ? t('demo.name') : (name ?? new URL(connection.site).host),
+    width - widthOf(left + offline + who) - 2,
+  );
+  const right = style.bad(offline) + (isPractice ? style.accent(place) : style.dim(place)) + style.dim(who);
+
+  // The rule thickens under the section, which shows it without colour too.
+  const rule = [brand, ...tabs.flatMap(({ text }) => [text, TAB_GAP])].map((text, index) =>
+    tabs[(index - 1) / 2]?.isActive
+      ? style.accent((terminal.isAscii ? '=' : '━').repeat(widthOf(text)))
+      : style.dim('─'.repeat(widthOf(text))),
+  );
+  const rest = style.dim('─'.repeat(Math.max(0, width - widthOf(left + TAB_GAP))));
+  return <Lines lines={[spread(left, right, width), rule.join('') + rest]} />;
+}
+
+const KEY_GAP = '  ';
+
+/** The keys that apply. When they do not all fit, the screen's last ones give way: `?` lists them. */
+function Footer(): ReactNode {
+  const { style, width } = useScreen();
+  const hints = useWatched(useApp().keyboard.help).filter(({ hint }) => hint);
+  const lineOf = (shown: KeyHelp[]): string =>
+    shown.map(({ keys, label }) => `${keys} ${style.dim(label)}`).join(KEY_GAP);
+
+  const own = hints
+    .filter(({ isGlobal }) => !isGlobal)
+    .sort((first, second) => Number(second.keys === 'enter') - Number(first.keys === 'enter'));
+  const global = hints.filter(({ isGlobal }) => isGlobal);
+  while (widthOf(lineOf([...own, ...global])) > width && own.length + global.length > 1) {
+    // Of the global keys, the last to stay is `?`.
+    const spare = global.findLastIndex(({ keys }) => keys !== '?');
+    if (global.length > 2 || (own.length <= 2 && spare >= 0)) global.splice(spare, 1);
+    else own.pop();
+    if (own.length === 0 && spare < 0) break;
+  }
+  return <Lines lines={[lineOf([...own, ...global])]} />;
 }

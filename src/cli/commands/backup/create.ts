@@ -4,11 +4,10 @@ import { limitReads } from '../../../engine/batch.js';
 import { forTransfer } from '../../../engine/connection.js';
 import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create.js';
 import type { MissingFile } from '../../../features/backup/create-plan.js';
-import { explain } from '../../../present/explain.js';
+import { explain, someOf } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
-import { someOf } from '../../some-of.js';
 import type { CREATE_OPTIONS } from './definitions.js';
 
 type Creation = Invocation<typeof CREATE_OPTIONS>;

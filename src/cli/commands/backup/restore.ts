@@ -7,13 +7,12 @@ import { webPageOf } from '../../../engine/web-page.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { planRestore, type RestorePlan, type RestoreResult } from '../../../features/backup/restore-plan.js';
 import { guardCell } from '../../../files/sheet/guard.js';
-import { explain } from '../../../present/explain.js';
+import { explain, someOf } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { replaceReport } from '../../../store/writings.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
-import { someOf } from '../../some-of.js';
 import type { RESTORE_OPTIONS } from './definitions.js';
 
 const COLUMNS = ['result', 'title', 'old_ref', 'new_ref', 'old_link', 'new_link', 'reason'] as const;

@@ -45,7 +45,7 @@ function namedCommand(kind: NamedKind, known: string, fresh: string): CommandSpe
     options,
     examples: examples.map((rest) => `bbx ${noun} ${name} ${rest}`.trim()),
     async load(): Promise<Action<typeof NAMED_EDIT_OPTIONS>> {
-      const actions = await import('./named.js');
+      const actions = await import('./galaxias-mucuas.js');
       return (invocation) => actions[name](kind, invocation);
     },
   });

@@ -17,7 +17,7 @@ import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';
 import { ask, canPrompt, readStandardInput } from '../../prompt.js';
 import type { MOCAMBOLA_EDIT_OPTIONS, MOCAMBOLA_OPTIONS, PASSWORD_OPTIONS } from './definitions.js';
-import { editFrom, warnOfUnstored } from './editing.js';
+import { editFrom, warnOfUnstored } from './edit.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { args, choices, output, t } = invocation;

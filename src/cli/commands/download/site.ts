@@ -2,8 +2,8 @@ import { positionIn } from '../../../domain/geojson.js';
 import type { Connection } from '../../../engine/connection.js';
 import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site.js';
 import { sitePages } from '../../../present/download/site/pages.js';
+import { someOf } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
-import { someOf } from '../../some-of.js';
 
 /** The second half of `download --site`. It writes nothing on standard output. */
 export async function addSite(

@@ -3,14 +3,13 @@ import { Failure } from '../../../domain/failure.js';
 import { limitReads } from '../../../engine/batch.js';
 import { type Audit, auditItems, type Finding } from '../../../features/items/audit.js';
 import { truncate, wrap } from '../../../present/columns.js';
-import { explain } from '../../../present/explain.js';
+import { explain, someOf } from '../../../present/explain.js';
 import { findingText, itemsToMend, mendingCommand } from '../../../present/items/audit.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
 import type { PipeRow } from '../../printer.js';
 import { selectionFrom } from '../../selection.js';
-import { someOf } from '../../some-of.js';
 import type { AUDIT_OPTIONS } from './definitions.js';
 
 const ITEMS_SHOWN = 3;

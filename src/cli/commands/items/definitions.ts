@@ -147,14 +147,14 @@ export const itemsCommands: CommandSpec[] = [
         name: 'new',
         options: ARTIGO_OPTIONS,
         examples: ['bbx artigo new --title "A festa"', 'bbx artigo new --file festa.md --tags festa'],
-        load: async () => (await import('./write.js')).newArtigo,
+        load: async () => (await import('./artigo.js')).newArtigo,
       },
       {
         name: 'edit',
         arguments: ['<ref...>'],
         options: ARTIGO_EDIT_OPTIONS,
         examples: ['bbx artigo edit nsg5DdqgxxCEC', 'bbx artigo edit nsg5DdqgxxCEC --status published'],
-        load: async () => (await import('./write.js')).editArtigo,
+        load: async () => (await import('./artigo.js')).editArtigo,
       },
       ...sharedCommands('artigo', 'nsg5DdqgxxCEC'),
     ],
@@ -169,22 +169,6 @@ export const AUDIT_OPTIONS = [
   LIMIT_RATE_OPTION,
   OFFLINE_OPTION,
 ] as const satisfies OptionList;
-
-export const RENAME_OPTIONS = [
-  { flags: '--to <tag>', help: 'option.rename_to' },
-  DRY_RUN_OPTION,
-] as const satisfies OptionList;
-
-/** The subcommands of `tags`. */
-export const tagCommands: CommandSpec[] = [
-  {
-    name: 'rename',
-    arguments: ['<old-tags...>'],
-    options: RENAME_OPTIONS,
-    examples: ['bbx tags rename Jongo jongos --to jongo'],
-    load: async () => (await import('./edit-many.js')).renameTags,
-  },
-];
 
 export const auditCommand: CommandSpec = {
   name: 'audit',

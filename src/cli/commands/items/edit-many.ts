@@ -1,23 +1,19 @@
 import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { Failure } from '../../../domain/failure.js';
-import { parseTags } from '../../../domain/lists.js';
 import type { SaberKind } from '../../../domain/saber.js';
-import { requireLogin } from '../../../engine/connection.js';
 import {
   editMany,
   type EditRequest,
   isPublishingFinal,
   type ItemEdit,
   planEdits,
-  planTagRename,
 } from '../../../features/items/edit-many.js';
 import { explain } from '../../../present/explain.js';
+import { changeLines } from '../../../present/items/edit.js';
 import { titleOf } from '../../../present/items/saber.js';
-import { changeLines } from '../../../present/items/sheet-edit.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
-import type { DRY_RUN_OPTION, RENAME_OPTIONS } from './definitions.js';
+import type { DRY_RUN_OPTION } from './definitions.js';
 import { firstFew, type Many, manyToChange, noteWayBack, resultJson } from './many.js';
 
 type Editing = Invocation<[typeof DRY_RUN_OPTION]>;
@@ -31,20 +27,7 @@ export async function editItems(
   return carryOut(invocation, many, planEdits(many.items, request));
 }
 
-export async function renameTags(invocation: Invocation<typeof RENAME_OPTIONS>): Promise<ExitCode> {
-  const { args, options, output } = invocation;
-  const to = parseTags((options.to ?? '').normalize('NFC'));
-  if (to.length === 0) throw new Failure('flag_missing', { flag: '--to' });
-  const connection = await invocation.connection();
-  await requireLogin(connection);
-  const old = args.map((tag) => tag.trim());
-  const { edits, isComplete } = await planTagRename(connection, old, to);
-  if (!isComplete) output.warn({ kind: 'search_incomplete' });
-  if (edits.length === 0) output.warn({ kind: 'no_such_tag', tags: old.join(', ') });
-  return carryOut(invocation, { connection, missing: [] }, edits, 'tags rename');
-}
-
-async function carryOut(
+export async function carryOut(
   invocation: Editing,
   { connection, missing }: Omit<Many, 'items'>,
   plan: ItemEdit[],

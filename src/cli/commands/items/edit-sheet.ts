@@ -10,7 +10,7 @@ import {
   type SheetEdit,
 } from '../../../features/items/edit-sheet.js';
 import type { Words } from '../../../present/i18n.js';
-import { differenceLines, editReason } from '../../../present/items/sheet-edit.js';
+import { differenceLines, editReason } from '../../../present/items/edit.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';

@@ -3,7 +3,7 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { type CountedFile, takeCensus } from '../../../features/network/copies.js';
 import { errorOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { censusLines, countText, holdersText } from '../../../present/network/census.js';
+import { censusLines, countText, holdersText } from '../../../present/network/copies.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing, PipeRow } from '../../printer.js';
 import { hasFilters, selectionFrom } from '../../selection.js';

@@ -2,7 +2,7 @@ import { MAX_PER_PAGE } from '../../../domain/search.js';
 import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
 import { integer, type OptionList } from '../../options.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
-import { tagCommands } from '../items/definitions.js';
+import { DRY_RUN_OPTION } from '../items/definitions.js';
 
 const MAX_PAGE = 1_000_000;
 
@@ -19,6 +19,11 @@ export const TAGS_OPTIONS = [
   BLOG_OPTION,
   { flags: '--limit <n>', help: 'option.tag_limit', parse: integer(1, MAX_PER_PAGE) },
   OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const RENAME_OPTIONS = [
+  { flags: '--to <tag>', help: 'option.rename_to' },
+  DRY_RUN_OPTION,
 ] as const satisfies OptionList;
 
 export const CATALOG_UPDATE_OPTIONS = [
@@ -42,10 +47,18 @@ export const searchCommands: CommandSpec[] = [
   },
   {
     name: 'tags',
-    commands: tagCommands,
+    commands: [
+      {
+        name: 'rename',
+        arguments: ['<old-tags...>'],
+        options: RENAME_OPTIONS,
+        examples: ['bbx tags rename Jongo jongos --to jongo'],
+        load: async () => (await import('./tags.js')).rename,
+      },
+    ],
     options: TAGS_OPTIONS,
     examples: ['bbx tags', 'bbx tags --blog --limit 10'],
-    load: async () => (await import('./search.js')).tags,
+    load: async () => (await import('./tags.js')).list,
   },
   {
     name: 'catalog',

@@ -1,8 +1,6 @@
 import { type Saber, saberJson } from '../../../domain/saber.js';
 import { DEFAULT_PER_PAGE, hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
 import type { Connection } from '../../../engine/connection.js';
-import { placeFilter } from '../../../engine/places.js';
-import { topTags } from '../../../features/items/show.js';
 import { searchAll, searchPage } from '../../../features/search/search.js';
 import { looseMatches } from '../../../features/search/search-catalog.js';
 import type { Words } from '../../../present/i18n.js';
@@ -12,7 +10,7 @@ import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
 import { queryFrom } from '../../search-query.js';
-import type { SEARCH_OPTIONS, TAGS_OPTIONS } from './definitions.js';
+import type { SEARCH_OPTIONS } from './definitions.js';
 
 const MATCHES_OFFERED = 5;
 
@@ -140,21 +138,4 @@ function listingOf(words: Words): Listing<Saber> {
     ],
     empty: t('search.none'),
   };
-}
-
-export async function tags(invocation: Invocation<typeof TAGS_OPTIONS>): Promise<void> {
-  const { options, output, words, choices, t } = invocation;
-  const limit = options.limit;
-  const connection = await invocation.connection();
-  const place = await placeFilter(connection, choices);
-  const kind = options.blog ? 'artigo' : 'midia';
-  await output.list({
-    rows: await awaitMucua(connection, topTags(connection, kind, place, limit)),
-    columns: [
-      { header: t('tags.tag'), value: ({ tag }) => tag, flexible: true },
-      { header: t('tags.count'), value: ({ count }) => words.format.number(count), alignRight: true },
-    ],
-    fields: ({ tag, count }) => [tag, count],
-    empty: t('tags.none'),
-  });
 }

@@ -1,8 +1,7 @@
 import { chosen } from '../../../domain/text.js';
-import { bashScript } from '../../completion/bash.js';
 import { fishScript } from '../../completion/fish.js';
+import { bashScript, zshScript } from '../../completion/posix.js';
 import { completionTable } from '../../completion/table.js';
-import { zshScript } from '../../completion/zsh.js';
 import type { Invocation } from '../../invocation.js';
 import type { COMPLETION_OPTIONS } from './definitions.js';
 

@@ -58,7 +58,7 @@ async function thoseHere(app: App, items: Saber[]): Promise<Saber[] | undefined>
   });
   if (answer !== 'ask') return answer ? here : undefined;
   if (app.connection.session.username === undefined) return void app.navigation.go('login');
-  (await app.lazy(import('../items/ask-copies.js'))).startAsking(app, remote);
+  (await app.lazy(import('../network/pedidos-add.js'))).startAsking(app, remote);
   return here;
 }
 

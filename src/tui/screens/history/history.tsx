@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { listHistory, type PastAction, showAction } from '../../../features/history/list.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
-import { actionRows, resultText, writeLines } from '../../../present/history/history.js';
+import { actionRows, plainActionText, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
@@ -13,7 +13,6 @@ import { useLoad } from '../../kit/use-load.js';
 import { useKept } from '../../kit/use-memory.js';
 import type { ScreenProps } from '../../routes/route.js';
 import { verifyUpload } from '../upload/verify.js';
-import { deedText } from './deed.js';
 import { askAndUndo } from './undo.js';
 
 const MOST_ENTRIES = 1000;
@@ -45,7 +44,7 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
       load={load}
       empty={{ text: t(failed ? 'history.screen.no_failures' : 'history.none') }}
       columns={[
-        { header: t('history.what'), value: (action) => deedText(action, words), flexible: true },
+        { header: t('history.what'), value: (action) => plainActionText(action, words), flexible: true },
         { header: t('history.result'), value: (action) => resultText(action, words) },
         { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
       ]}
@@ -92,7 +91,7 @@ function showEntry(app: App, id: string): Promise<void> {
     ...writes.slice(0, MOST_WRITES_SHOWN).flatMap((write) => writeLines(write, words)),
     ...(more > 0 ? [words.t('marks.more', { more })] : []),
   ];
-  return app.dialogs.show(deedText(action, words), (width) => [
+  return app.dialogs.show(plainActionText(action, words), (width) => [
     ...detailLines(
       actionRows(action, words).filter(([label]) => label !== words.t('history.way_back')),
       width,

@@ -1,9 +1,14 @@
 import { showAction } from '../../../features/history/list.js';
 import { isIncomplete, latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
-import { exposureText, undoSummary, undoText, writeLines } from '../../../present/history/history.js';
+import {
+  plainActionText,
+  exposureText,
+  undoSummary,
+  undoText,
+  writeLines,
+} from '../../../present/history/history.js';
 import type { App } from '../../app.js';
 import { askingIfNotKept } from '../items/delete.js';
-import { deedText } from './deed.js';
 
 /** Asks, then takes an entry of the history back in the background: the latest, unless one is named. */
 export async function askAndUndo(app: App, id?: string): Promise<void> {
@@ -11,7 +16,7 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
   const { t, format } = words;
   const action = id ? showAction(app.connection, id) : latestToUndo(app.connection);
   if (!action.undoable) return app.say('plain', t('history.screen.no_way_back'));
-  const title = deedText(action, words);
+  const title = plainActionText(action, words);
   const consequence = action.kind === 'import' ? t('undo.dialog.upload') : t('undo.dialog.consequence');
   const writes = writesToUndo(action);
   const example = writes.slice(-1).flatMap((write) => writeLines(write, words, true).slice(1, 3));

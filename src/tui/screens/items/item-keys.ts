@@ -7,8 +7,8 @@ import { forMembers } from '../../kit/members.js';
 import { openItem, openPage } from '../../routes/item-paths.js';
 import type { Binding } from '../../state/keyboard.js';
 import { askAndDownload } from '../download/download.js';
+import { askForCopies } from '../network/pedidos-add.js';
 import { listBehind, step, walk } from '../search/result.js';
-import { askForCopies } from './ask-copies.js';
 import { askAndDelete } from './delete.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from './look-keys.js';
 

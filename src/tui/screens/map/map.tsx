@@ -1,12 +1,18 @@
 import { Box } from 'ink';
 import { type ReactNode, useMemo } from 'react';
+import { type Failure, isFailure } from '../../../domain/failure.js';
 import type { Feature } from '../../../domain/geojson.js';
 import { textOf } from '../../../domain/json.js';
-import { MIDIAS_LAYER } from '../../../domain/layer.js';
+import { type Layer, MIDIAS_LAYER } from '../../../domain/layer.js';
+import { offlineOnly } from '../../../engine/catalog/offline.js';
+import type { Connection } from '../../../engine/connection.js';
+import { MAP_WAIT_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
 import { detailLines } from '../../../present/details.js';
-import { featureRows, formatPosition, layerName } from '../../../present/map/describe.js';
+import { warningText } from '../../../present/explain.js';
+import { featureRows, formatPosition, layerName, mapProblems } from '../../../present/map/describe.js';
+import { FRAME_CELLS, framedMap } from '../../../present/map/draw.js';
 import { loadOutline, type Outline } from '../../../present/map/outline.js';
-import { FRAME_CELLS, framedMap } from '../../../present/map/sheet.js';
+import { lacksBraille, type MarkedLayer, markLayers } from '../../../present/map/symbols.js';
 import {
   anchorOf,
   CELL,
@@ -20,7 +26,8 @@ import {
   unproject,
   zoomView,
 } from '../../../present/map/view.js';
-import { useScreen } from '../../kit/context.js';
+import { advise } from '../../kit/advice.js';
+import { useApp, useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { Loaded } from '../../kit/notice.js';
@@ -30,7 +37,6 @@ import { useKept } from '../../kit/use-memory.js';
 import { pathOf } from '../../routes/route.js';
 import { distanceText, nearestFirst, type NearPlace } from './nearby.js';
 import { LAYERS_WITH_A_KEY, sidebarLines } from './sidebar.js';
-import { type Layers, useLayers } from './use-layers.js';
 
 const PAN_SHARE = 1 / 3;
 const PANS: Record<string, [east: number, south: number]> = {
@@ -224,4 +230,52 @@ function Atlas({ outline, sources }: { outline: Outline; sources: Layers }): Rea
       <Lines lines={[caption]} />
     </>
   );
+}
+
+interface Layers {
+  layers: MarkedLayer[];
+  /** A sentence for each thing that is not on the map. */
+  problems: string[];
+  isLoading: boolean;
+  isAscii: boolean;
+  reload(): void;
+}
+
+/** The mucua's layers come first: on a slow link the midias' would crowd them out. */
+function useLayers(): Layers {
+  const isAscii = lacksBraille(useApp().connection.host.env);
+  const { words } = useScreen();
+  const stored = useLoad('layers', mucuaLayers, {
+    known: (connection) => mucuaLayers(offlineOnly(connection)),
+  });
+  const midias = useLoad('midias', midiasUnlessSlow, {
+    known: (connection) => midiasLayer(offlineOnly(connection)),
+    isHeld: stored.isLoading,
+  });
+  const [drawn, lacking] = isFailure(midias.value)
+    ? [undefined, midias.value]
+    : [midias.value, midias.failure];
+  const layers = useMemo(
+    () => markLayers([...(stored.value ?? []), ...(drawn ? [drawn] : [])], isAscii),
+    [stored.value, drawn, isAscii],
+  );
+  const missing = [
+    ...(stored.failure ? [{ source: 'layers' as const, failure: stored.failure }] : []),
+    ...(lacking ? [{ source: 'midias' as const, failure: lacking }] : []),
+  ];
+  return {
+    layers,
+    problems: mapProblems({ layers, missing }, words, advise).map((problem) => warningText(problem, words)),
+    isLoading: stored.isLoading || midias.isLoading,
+    isAscii,
+    reload: () => [stored, midias].forEach((load) => load.reload()),
+  };
+}
+
+/** "Too slow" is kept as the answer, so that coming back to the map does not try the link again. */
+function midiasUnlessSlow(connection: Connection): Promise<Layer | Failure> {
+  return midiasLayer(connection, { mostSeconds: MAP_WAIT_SECONDS }).catch((error: unknown) => {
+    if (isFailure(error, 'catalog_slow')) return error;
+    throw error;
+  });
 }

@@ -2,7 +2,10 @@ import type { ReactNode } from 'react';
 import { forgetDirectory } from '../../../engine/places.js';
 import { type GalaxiaStatus, readStatus, type Status } from '../../../features/network/status.js';
 import { type Column, truncate, wrap } from '../../../present/columns.js';
+import { detailLines, type DetailRow } from '../../../present/details.js';
+import { plainActionText } from '../../../present/history/history.js';
 import type { Words } from '../../../present/i18n.js';
+import type { Style } from '../../../present/style.js';
 import { advise } from '../../kit/advice.js';
 import { useScreen, useVisit } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
@@ -14,9 +17,8 @@ import { clamp } from '../../kit/screenful.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf } from '../../routes/route.js';
+import { switchProfile } from '../setup/profiles.js';
 import { startCensus, startProcessing, startSync } from './jobs.js';
-import { mucuaLines, troubleLines } from './status-lines.js';
-import { switchProfile } from './switch-profile.js';
 
 /** How the mucua stands, for whoever looks after it. */
 export function StatusScreen(): ReactNode {
@@ -143,4 +145,55 @@ function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
         (seconds === null ? '' : ` (${format.ago(new Date(Date.now() - seconds * 1000).toISOString())})`),
     },
   ];
+}
+
+const FAILURES_NAMED = 3;
+
+/** Why a galaxia's last sync failed, and what else is amiss with it. */
+function troubleLines(galaxia: GalaxiaStatus, width: number, words: Words, style: Style): string[] {
+  const { t } = words;
+  const { failure, last_failure, last_attempt, rotas } = galaxia;
+  const why = failure && advise(failure, words);
+  const failed = `✗ ${t('status.failed_at', { time: last_attempt ?? '' })} ${why?.message ?? last_failure}`;
+  return [
+    ...(last_failure ? wrap(failed, width).map(style.bad) : []),
+    ...(last_failure && why ? wrap(why.next, width).map(style.dim) : []),
+    ...(rotas === 0 ? wrap(`! ${t('status.no_rotas')}`, width).map(style.accent) : []),
+  ];
+}
+
+/** What concerns the whole mucua: single copies, the backup and the last day's failures. */
+function mucuaLines(status: Status, width: number, words: Words, style: Style): string[] {
+  const { t, format } = words;
+  const { census, lastBackup: backup, recentFailures, unfinishedImports, syncingSince } = status;
+  const more = recentFailures.length - FAILURES_NAMED;
+  const failures = recentFailures
+    .slice(0, FAILURES_NAMED)
+    .map((action) => `${format.ago(action.at)}: ${plainActionText(action, words)}`);
+  const rows: DetailRow[] = [
+    [t('monitor.syncing'), syncingSince && format.dateTime(syncingSince)],
+    [
+      t('status.single_copies'),
+      census
+        ? t('status.counted', { count: census.none + census.one, files: census.files, time: census.at })
+        : t('status.not_counted'),
+    ],
+    [
+      t('status.backup'),
+      backup
+        ? [format.ago(backup.at), !backup.isWhole && t('status.partial'), backup.folder]
+            .filter(Boolean)
+            .join(' · ')
+        : t('status.no_backup'),
+    ],
+    [
+      t('monitor.imports'),
+      unfinishedImports.length > 0 ? format.number(unfinishedImports.length) : undefined,
+    ],
+    [
+      t('status.failures'),
+      [...failures, ...(more > 0 ? [t('marks.more', { more })] : [])].join('\n') || t('status.no_failures'),
+    ],
+  ];
+  return detailLines(rows, width, style);
 }

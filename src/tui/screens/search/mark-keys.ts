@@ -25,10 +25,10 @@ export function actionKeys(app: App, { cursor: { row } }: Search, marks: Marks):
     const items = hint ? await marks.items() : row ? [row] : [];
     if (items.length === 0 || (await action(app, items))) marks.remove(marks.all);
   };
-  const edit = act(async () => (await import('../items/bulk-edit.js')).askAndEdit);
+  const edit = act(async () => (await import('../items/edit-many.js')).askAndEdit);
   const remove = act(async () => (await import('../items/delete.js')).askAndDelete);
   const download = act(async () => (await import('../download/download.js')).askAndDownload);
-  const askCopies = act(async () => (await import('../items/ask-copies.js')).askForCopies);
+  const askCopies = act(async () => (await import('../network/pedidos-add.js')).askForCopies);
   return [
     {
       keys: ['e'],

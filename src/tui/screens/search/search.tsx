@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import { type ReactNode, useState } from 'react';
-import type { Saber, SaberKind } from '../../../domain/saber.js';
+import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
+import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { List, moveKeys } from '../../kit/list.js';
@@ -12,14 +13,13 @@ import type { ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from '../items/look-keys.js';
 import { badgeOf, columnsOf } from './columns.js';
-import { hasFilters } from './criteria.js';
+import { hasFilters, NO_FILTERS } from './criteria.js';
 import { actionKeys, markKeys } from './mark-keys.js';
 import { Paginator } from './paginator.js';
 import { Preview, ROWS_BELOW } from './preview.js';
 import { SearchBar } from './search-bar.js';
-import { searchKeys } from './search-keys.js';
 import { useMarks } from './use-marks.js';
-import { useSearch } from './use-search.js';
+import { type Search, useSearch } from './use-search.js';
 
 const BAR_ROWS = 2;
 const LEAST_FOR_PREVIEW = { width: 110, height: 17 };
@@ -144,4 +144,43 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
       </Box>
     </>
   );
+}
+
+/** The keys that change what is searched for. */
+function searchKeys(app: App, { criteria, text, refine }: Search): Binding[] {
+  const { t } = app.words.get();
+  const apply = (name: 'chooseFilter' | 'chooseTag' | 'chooseOrder') => async () => {
+    const changes = await (await app.lazy(import('./filters.js')))[name](app, criteria);
+    if (changes) refine(changes);
+  };
+  function toggleType(key: string): void {
+    const type = MEDIA_TYPES[Number(key) - 1];
+    refine({ type: type === criteria.type ? undefined : type });
+  }
+  return [
+    {
+      keys: ['escape'],
+      label: t('key.clear'),
+      hint: true,
+      when: text !== '',
+      run: () => refine({ keywords: '' }),
+    },
+    {
+      keys: ['escape'],
+      label: t('key.clear_filters'),
+      hint: true,
+      when: hasFilters(criteria),
+      run: () => refine(NO_FILTERS),
+    },
+    { keys: ['f'], label: t('key.filters'), hint: true, run: apply('chooseFilter') },
+    {
+      keys: ['1', '2', '3', '4'],
+      label: t('key.type'),
+      shown: '1–4',
+      when: criteria.kind === 'midia',
+      run: ({ name }) => toggleType(name),
+    },
+    { keys: ['t'], label: t('key.tags'), run: apply('chooseTag') },
+    { keys: ['s'], label: t('key.sort'), run: apply('chooseOrder') },
+  ];
 }

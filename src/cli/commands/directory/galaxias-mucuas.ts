@@ -12,7 +12,7 @@ import { namedRows, visibilityOf } from '../../../present/directory/directory.js
 import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';
 import type { NAMED_EDIT_OPTIONS } from './definitions.js';
-import { editFrom, warnOfUnstored } from './editing.js';
+import { editFrom, warnOfUnstored } from './edit.js';
 
 export async function list(kind: NamedKind, invocation: Invocation): Promise<void> {
   const { args, choices, output, t, words } = invocation;

@@ -1,20 +1,28 @@
 import type { ReactNode } from 'react';
-import type { Directory, NamedKind } from '../../../domain/directory.js';
-import { directory } from '../../../engine/places.js';
-import { editNamed, type NamedDetails, showNamed } from '../../../features/directory/galaxias-and-mucuas.js';
+import type { Directory, Named, NamedKind } from '../../../domain/directory.js';
+import { directory, knownDirectory } from '../../../engine/places.js';
+import {
+  editNamed,
+  listNamed,
+  type NamedDetails,
+  saveDefaultPlace,
+  showNamed,
+} from '../../../features/directory/galaxias-and-mucuas.js';
 import { detailLines } from '../../../present/details.js';
 import { namedRows } from '../../../present/directory/directory.js';
+import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { List, useCursor } from '../../kit/list.js';
+import { ListScreen } from '../../kit/list-screen.js';
 import { forMembers } from '../../kit/members.js';
 import { Loaded } from '../../kit/notice.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
+import type { Binding } from '../../state/keyboard.js';
 import { startSync } from '../network/jobs.js';
-import { defaultKey } from './named-keys.js';
 import { changePictures } from './pictures.js';
 
 export const GalaxiaScreen = ({ params }: ScreenProps): ReactNode => (
@@ -111,4 +119,59 @@ function Profile({ kind, profile, listed, galaxia }: ProfileProps): ReactNode {
       />
     </>
   );
+}
+
+export const GalaxiasScreen = ({ params }: ScreenProps): ReactNode => (
+  <NamedList kind="galaxia" within={params.mucua} />
+);
+export const MucuasScreen = ({ params }: ScreenProps): ReactNode => (
+  <NamedList kind="mucua" within={params.galaxia} />
+);
+
+function NamedList({ kind, within }: { kind: NamedKind; within: string | undefined }): ReactNode {
+  const { app, t } = useScreen();
+  const { navigation, connection } = app;
+  const load = useLoad<Named[]>('records', (scope) => listNamed(scope, kind, { within }), {
+    known(scope) {
+      const known = knownDirectory(scope)[`${kind}s`];
+      return within || known.length === 0 ? undefined : known;
+    },
+  });
+  return (
+    <ListScreen
+      title={t(`directory.${kind}s`)}
+      load={load}
+      empty={{ text: t('search.none') }}
+      columns={[
+        { header: t('field.name'), value: ({ name }) => name, flexible: true },
+        {
+          header: '',
+          value: ({ smid }) => (smid === connection.target.profile[kind] ? t('directory.default') : ''),
+          dim: true,
+        },
+        {
+          header: t('field.description'),
+          value: ({ description }) => description,
+          flexible: true,
+          optional: true,
+          dim: true,
+        },
+      ]}
+      open={{ run: ({ smid }) => navigation.go(pathOf(kind, smid)) }}
+      keys={(record) => [
+        ...(record ? [defaultKey(app, kind, record)] : []),
+        { keys: ['n'], label: t('key.create'), hint: true, run: () => navigation.go(`create${kind}`) },
+      ]}
+    />
+  );
+}
+
+function defaultKey(app: App, kind: NamedKind, { smid }: Named): Binding {
+  const { t } = app.words.get();
+  async function choose(): Promise<void> {
+    const { galaxia, mucua } = await app.busy(saveDefaultPlace(app.connection, kind, smid));
+    app.changed();
+    app.say('good', t('directory.using', { galaxia: galaxia.name, mucua: mucua.name }));
+  }
+  return { keys: ['u'], label: t('key.set_default'), hint: true, run: choose };
 }

@@ -6,17 +6,22 @@ import { takeTurn } from '../store/lock.js';
 import { type Connection, reportProgress, signalOf, withScope } from './connection.js';
 import { recordWrite } from './record.js';
 
-/**
- * The failures after which a write may have been done, or may still be running, for `graceSeconds`.
- * `mayPass`: the link or a proxy got in the way. Otherwise the mucua answered, and it may be a refusal that never ends.
- */
-const DOUBTS: Partial<Record<FailureKind, { graceSeconds: number; mayPass: boolean }>> = {
-  outcome_unknown: { graceSeconds: 30, mayPass: true },
-  not_the_mucua: { graceSeconds: 2, mayPass: true },
-  server_error: { graceSeconds: 2, mayPass: false },
-  bad_reply: { graceSeconds: 2, mayPass: false },
-  reply_too_big: { graceSeconds: 2, mayPass: false },
+interface Doubt {
+  /** How long the mucua may still be working on the write. */
+  graceSeconds: number;
+  /** The link or a proxy got in the way. Otherwise the mucua answered, and it may give the same refusal for ever. */
+  isTemporary: boolean;
+}
+
+/** The failures after which a write may have been done, or may still be running. */
+const DOUBTS: Partial<Record<FailureKind, Doubt>> = {
+  outcome_unknown: { graceSeconds: 30, isTemporary: true },
+  not_the_mucua: { graceSeconds: 2, isTemporary: true },
+  server_error: { graceSeconds: 2, isTemporary: false },
+  bad_reply: { graceSeconds: 2, isTemporary: false },
+  reply_too_big: { graceSeconds: 2, isTemporary: false },
 };
+const LOCAL_FAULTS: FailureKind[] = ['interrupted', 'internal', 'local_fault'];
 const ATTEMPTS = 3;
 const USUAL_WAIT_SECONDS = 20;
 /** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
@@ -61,7 +66,7 @@ export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Pro
   return recordWrite(connection, command, (_, record) => {
     const work = (): Promise<T> => {
       if (!write.journal) record.announce(change);
-      return confirmed(connection, write);
+      return sendUntilConfirmed(connection, write);
     };
     // A mucua commits to git without a lock, so every bbx of this home takes turns. A sync would keep all waiting.
     return write.isSlow ? work() : inTurn(connection, 'write', work);
@@ -80,48 +85,62 @@ export async function inTurn<T>(connection: Connection, name: string, work: () =
   return work().finally(() => release?.());
 }
 
-async function confirmed<T>(connection: Connection, write: Write<T>): Promise<T> {
-  const { isSlow, journal } = write;
-  const waitSeconds = isSlow
+/** After a lost reply: watch for the write, and send it again only if it did not show and may be repeated. */
+async function sendUntilConfirmed<T>(connection: Connection, write: Write<T>): Promise<T> {
+  const { journal, ifNotShown } = write;
+  const waitSeconds = write.isSlow
     ? (connection.choices.waitSeconds ?? USUAL_WAIT_SECONDS)
     : waitSecondsOf(connection);
   const backoff = new Backoff(signalOf(connection));
   let deadline: number | undefined;
 
   for (let attempt = 1; ; attempt++) {
-    const outcome = await write.send().then((value) => ({ value }), toFailure);
-    if (!isFailure(outcome))
-      return write.ifNotShown ? shown(connection, write.look, write.ifNotShown) : outcome.value;
-    const failure = outcome;
-    const doubt = isSlow && failure.kind !== 'outcome_unknown' ? undefined : DOUBTS[failure.kind];
+    const reply = await write.send().then((value) => ({ value }), toFailure);
+    if (!isFailure(reply)) return ifNotShown ? requireShown(connection, write.look, ifNotShown) : reply.value;
+
+    const failure = reply;
+    const doubt = write.isSlow && failure.kind !== 'outcome_unknown' ? undefined : DOUBTS[failure.kind];
     if (!doubt) {
-      // A fault on this side says nothing of what the mucua did.
-      if (journal?.isPending() && !['interrupted', 'internal', 'local_fault'].includes(failure.kind))
-        journal.missed(false);
+      // A fault on this computer says nothing about what the mucua did.
+      if (journal?.isPending() && !LOCAL_FAULTS.includes(failure.kind)) journal.missed(false);
       throw failure;
     }
 
     deadline ??= performance.now() + waitSeconds * 1000;
     // A bad answer is most likely a refusal. Only a file is worth more tries, and the wait that they need.
-    const isWorthWaiting = doubt.mayPass || journal !== undefined;
+    const isWorthWaiting = doubt.isTemporary || journal !== undefined;
     const mayResend = isWorthWaiting && Boolean(write.mayResend);
     const mayHaveLanded = journal?.isPending() ?? true;
     if (mayHaveLanded) {
-      const graceSeconds = isSlow ? waitSeconds : graceSecondsFor(write.size, failure.kind);
-      journal?.lost(graceSeconds);
-      const seconds = isWorthWaiting ? Math.min(graceSeconds, waitSeconds) : 0;
-      const looking = journal ? connection : withScope(connection, { waitSeconds: 0 });
-      const seen = await watchFor(looking, write.look, seconds, mayResend).catch((blind: unknown) => {
-        // Without a journal, this failure is the only trace of the doubt.
-        throw journal || isFailure(blind, 'interrupted') ? blind : failure;
-      });
+      const seconds = isWorthWaiting ? waitSeconds : 0;
+      const seen = await watchLostWrite(connection, write, failure, { seconds, mayResend });
       if (seen !== undefined) return seen;
-      journal?.missed(true);
     }
+
+    const hasTriesLeft = attempt < ATTEMPTS || (doubt.isTemporary && performance.now() < deadline);
     // With --wait 0 we did not watch for the write, so it must not be resent.
-    if (!mayResend || waitSeconds === 0) throw failure;
-    if (attempt >= ATTEMPTS && !(doubt.mayPass && performance.now() < deadline)) throw failure;
+    if (!mayResend || waitSeconds === 0 || !hasTriesLeft) throw failure;
     if (!mayHaveLanded) await backoff.pause(deadline);
+  }
+}
+
+/** Watches for at most `seconds`, and keeps the journal up to date. `undefined` when the write did not show. */
+async function watchLostWrite<T>(
+  connection: Connection,
+  { look, journal, size, isSlow }: Write<T>,
+  failure: Failure,
+  { seconds, mayResend }: { seconds: number; mayResend: boolean },
+): Promise<T | undefined> {
+  const graceSeconds = isSlow ? seconds : graceSecondsFor(size, failure.kind);
+  journal?.lost(graceSeconds);
+  const looking = journal ? connection : withScope(connection, { waitSeconds: 0 });
+  try {
+    const seen = await watchFor(looking, look, Math.min(graceSeconds, seconds), mayResend);
+    if (seen === undefined) journal?.missed(true);
+    return seen;
+  } catch (error) {
+    // Without a journal, `failure` is the only trace of the doubt.
+    throw journal || isFailure(error, 'interrupted') ? error : failure;
   }
 }
 
@@ -152,7 +171,7 @@ export async function watchFor<T>(
   }
 }
 
-async function shown<T>(connection: Connection, look: Look<T>, failure: () => Failure): Promise<T> {
+async function requireShown<T>(connection: Connection, look: Look<T>, failure: () => Failure): Promise<T> {
   const seen = await look(connection);
   if (seen === undefined || seen === false) throw failure();
   return seen;

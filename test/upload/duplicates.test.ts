@@ -109,7 +109,7 @@ test('a folder’s midia is completed even when the journal is gone', async () =
   expect(itemsOn(mucua)).toMatchObject([{ content: [{ path: 'b.jpg' }, { path: 'a.jpg' }] }]);
 });
 
-test('a large file sets off while it is compared, and is called off if it is there under another name', async () => {
+test('a file too large for a hurried plan to compare is skipped if it is there under another name', async () => {
   const mucua = await startMucua();
   const film = Buffer.alloc(65_000_000);
   mucua.addMidia('Filme', { files: { 'filme.mp4': film } });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { planImport } from '../../src/features/upload/plan.js';
-import { runImport } from '../../src/features/upload/run.js';
+import { runImport } from '../../src/features/upload/upload.js';
 import { CREATE, expectExactlyOnce, SEND } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
@@ -28,7 +28,7 @@ it('leaves a plan as it was, so that running it again sends nothing', async () =
   const connection = await connectionOf(
     newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'a' } }),
   );
-  const plan = await planImport(connection, { paths: ['d'], fields: {}, locale: 'en-US' });
+  const { plan } = await planImport(connection, { paths: ['d'], fields: {}, locale: 'en-US' });
   const before = structuredClone(plan);
   const run = async () => (await runImport(connection, plan)).entries.map(({ result }) => result);
 

@@ -9,9 +9,12 @@ import { placeAll } from './placement.js';
 /** Captions `files`, and puts those of `first` before all others, in that order. A caption already there stays. */
 function arranged(saber: Saber, files: SentFile[], first: SentFile[]): ContentItem[] {
   const placed = placeAll(saber, files);
-  const captions = new Map([...placed].map(([{ caption }, held]) => [held, caption]));
+  const captions = new Map([...placed].map(([{ caption }, onMucua]) => [onMucua, caption]));
   const ordered = new Set([...first.flatMap((file) => placed.get(file) ?? []), ...saber.content]);
-  return [...ordered].map((held) => ({ ...held, caption: held.caption || captions.get(held) || null }));
+  return [...ordered].map((onMucua) => ({
+    ...onMucua,
+    caption: onMucua.caption || captions.get(onMucua) || null,
+  }));
 }
 
 /** What the item lacks of that arrangement. */

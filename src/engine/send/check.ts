@@ -3,16 +3,16 @@ import type { SentFile } from '../../domain/import.js';
 import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
-import { readMany } from '../catalog/read-many.js';
+import { type ManyReads, readMany } from '../catalog/read-many.js';
 import { detachFile, readIfExists } from '../items.js';
-import { type CanResend, type Loss, lossOf } from './cleanup.js';
+import { type CanResend, type Loss, type LossKind, lossOf } from './cleanup.js';
+import type { Writer } from './journalled.js';
 import { looseName, placeAll, placeFiles, provenCopies } from './placement.js';
-import type { Writer } from './recover.js';
 
 export interface Check {
   canResend: CanResend;
   /** Whether this very run sent it. */
-  isFresh(smid: string, file: SentFile): boolean;
+  wasSentNow(smid: string, file: SentFile): boolean;
   /** Ask for each item, and never for a listing. */
   isOneByOne?: boolean;
   /** Records that the mucua has just listed. */
@@ -23,74 +23,120 @@ export function uncheckedIn(item: ImportedItem | undefined): SentFile[] {
   return item?.files.filter(({ hash_sum }) => hash_sum === undefined) ?? [];
 }
 
-/** Finds each file not yet seen on the mucua, and notes the sum that it has there. */
+/** A sent file, and the file on the mucua that it seems to have become. */
+interface Placed {
+  saber: Saber;
+  file: SentFile;
+  onMucua: StoredFile;
+}
+
+/** Looks on the mucua for each file that was not checked yet, and records its checksum. Gives those that are not there. */
 export async function checkStored(
   writer: Writer,
   journal: Journal,
   check: Check,
-  among: Iterable<ImportedItem> = journal.state.items.values(),
+  items: Iterable<ImportedItem> = journal.state.items.values(),
 ): Promise<Loss[]> {
-  const { connection, stored } = writer;
-  const { items } = journal.state;
+  const { stored } = writer;
   const losses: Loss[] = [];
-  const unproven: { saber: Saber; file: SentFile; held: StoredFile }[] = [];
-  const lose = (loss: Loss): void => {
-    journal.write({ is: 'dropped', smid: loss.smid, name: loss.file.name });
-    losses.push(loss);
-  };
-  const bind = (smid: string, { name }: SentFile, { hash_sum }: StoredFile, isPresumed?: true): void =>
-    journal.write({ is: 'bound', smid, name, hash_sum, isPresumed });
+  const unproven: Placed[] = [];
 
-  function onItem({ smid }: SaberId, saber: Saber | undefined): void {
-    const placed = placeAll(saber, items.get(smid)?.files ?? []);
-    for (const file of uncheckedIn(items.get(smid))) {
-      const held = placed.get(file);
-      if (!saber || !held) lose(lossOf(smid, file, 'upload_not_kept'));
-      else if (stored.sums.proves(held, file.digests)) bind(smid, file, held);
-      else unproven.push({ saber, file, held });
+  await readUnchecked(writer, journal, check, items, ({ smid }, saber) => {
+    const imported = journal.state.items.get(smid);
+    const placed = placeAll(saber, imported?.files ?? []);
+    for (const file of uncheckedIn(imported)) {
+      const onMucua = placed.get(file);
+      if (!saber || !onMucua) losses.push(recordLoss(journal, smid, file, 'upload_not_kept'));
+      else if (stored.checksums.proves(onMucua, file.digests)) recordChecksum(journal, smid, file, onMucua);
+      else unproven.push({ saber, file, onMucua });
     }
-    if (saber) stored.take(saber, true);
+    if (saber) stored.remember(saber, true);
     else stored.forget(smid);
+  });
+
+  // These come last: one match above shows that this mucua's checksums are reliable.
+  for (const placed of unproven) {
+    const loss = await checkUnproven(writer, journal, check, placed);
+    if (loss) losses.push(loss);
   }
+  return losses;
+}
+
+/** Reads each item that has unchecked files, with as few requests as it can. */
+async function readUnchecked(
+  { connection }: Writer,
+  journal: Journal,
+  { listed, isOneByOne }: Check,
+  items: Iterable<ImportedItem>,
+  onItem: ManyReads['onItem'],
+): Promise<void> {
   function isCurrent({ smid, content }: Saber): boolean {
-    const files = uncheckedIn(items.get(smid));
+    const files = uncheckedIn(journal.state.items.get(smid));
     return placeFiles(content, files).size === files.length;
   }
   const ids: SaberId[] = [];
-  for (const { label } of [...among].filter((item) => uncheckedIn(item).length > 0)) {
-    const saber = check.listed?.get(label.smid);
+  for (const { label } of [...items].filter((item) => uncheckedIn(item).length > 0)) {
+    const saber = listed?.get(label.smid);
     if (saber && isCurrent(saber)) {
-      // The catalogue hears of a record that is read alone, but not of one in a page.
+      // The catalogue is told of a record that is read alone, but not of one in a page.
       connection.client.api.link.onSaber?.({ event: 'read', id: label, item: saber });
       onItem(label, saber);
     } else ids.push(label);
   }
-  if (check.isOneByOne) for (const id of ids) onItem(id, await readIfExists(connection, id));
+  if (isOneByOne) for (const id of ids) onItem(id, await readIfExists(connection, id));
   else await readMany(connection, { ids, isCurrent, onItem });
+}
 
-  // Any one match above has made a mismatch suspect. Still, only the bytes themselves may condemn a file.
-  for (const { saber, file, held } of unproven) {
-    const { smid } = saber;
-    const { files = [], isAdopted } = items.get(smid) ?? {};
-    const isSuspect = stored.sums.contradicts(held, file.digests);
-    if (isSuspect && !check.canResend(file)) continue;
-    const isFresh = check.isFresh(smid, file);
-    const isRenamed = !file.url && held.name !== null && looseName(held.name) !== looseName(file.name);
-    const hasNamesakes =
-      saber.content.filter(({ name }) => name === held.name).length > 1 && held.name !== null;
-    if (!file.url && (isAdopted || hasNamesakes)) {
-      // Another computer may be filling the same item, so its name says nothing.
-      const [copy] = await provenCopies(stored.sums, saber, file, files);
-      if (copy) bind(smid, file, copy);
-      else lose(lossOf(smid, file, 'upload_not_kept'));
-      stored.take(saber, true);
-    } else if ((isSuspect || isRenamed) && (await stored.sums.hasSameBytes(saber, held, file)) === false) {
-      // Other bytes may be someone's work rather than damage: under another name, days later, or in an artigo.
-      const isDamage = isFresh && !isRenamed && saber.kind === 'midia';
-      if (isDamage) await detachFile(connection, saber, held);
-      lose(lossOf(smid, file, isDamage ? 'upload_damaged' : 'upload_not_kept'));
-      await stored.refresh(saber);
-    } else bind(smid, file, held, !isFresh || undefined);
+/** For a file whose checksum does not match. It is downloaded and compared before it is called damaged. */
+async function checkUnproven(
+  { connection, stored }: Writer,
+  journal: Journal,
+  check: Check,
+  { saber, file, onMucua }: Placed,
+): Promise<Loss | undefined> {
+  const { checksums } = stored;
+  const { smid } = saber;
+  const { files = [], isAdopted } = journal.state.items.get(smid) ?? {};
+  const isSuspect = checksums.contradicts(onMucua, file.digests);
+  if (isSuspect && !check.canResend(file)) return undefined;
+
+  const { name } = onMucua;
+  const isNameRepeated = name !== null && saber.content.filter((each) => each.name === name).length > 1;
+  if (!file.url && (isAdopted || isNameRepeated)) {
+    // Another computer may be filling the same item, so a name proves nothing.
+    const [copy] = await provenCopies(checksums, saber, file, files);
+    stored.remember(saber, true);
+    if (!copy) return recordLoss(journal, smid, file, 'upload_not_kept');
+    recordChecksum(journal, smid, file, copy);
+    return undefined;
   }
-  return losses;
+
+  const wasSentNow = check.wasSentNow(smid, file);
+  const isRenamed = !file.url && name !== null && looseName(name) !== looseName(file.name);
+  const differs = (isSuspect || isRenamed) && (await checksums.hasSameBytes(saber, onMucua, file)) === false;
+  if (!differs) {
+    recordChecksum(journal, smid, file, onMucua, !wasSentNow || undefined);
+    return undefined;
+  }
+  // Under another name, days later, or in an artigo, other bytes may be somebody's work and not damage.
+  const isDamaged = wasSentNow && !isRenamed && saber.kind === 'midia';
+  if (isDamaged) await detachFile(connection, saber, onMucua);
+  const loss = recordLoss(journal, smid, file, isDamaged ? 'upload_damaged' : 'upload_not_kept');
+  await stored.refresh(saber);
+  return loss;
+}
+
+function recordChecksum(
+  journal: Journal,
+  smid: string,
+  { name }: SentFile,
+  { hash_sum }: StoredFile,
+  isPresumed?: true,
+): void {
+  journal.write({ is: 'bound', smid, name, hash_sum, isPresumed });
+}
+
+function recordLoss(journal: Journal, smid: string, file: SentFile, kind: LossKind): Loss {
+  journal.write({ is: 'dropped', smid, name: file.name });
+  return lossOf(smid, file, kind);
 }

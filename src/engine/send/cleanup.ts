@@ -2,16 +2,17 @@ import { Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.
 import type { ItemLabel, SentFile } from '../../domain/import.js';
 import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
-import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
+import type { CreateIntent, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import { deleteItem, detachFile, fieldsForCreate, readIfExists } from '../items.js';
+import { adoptCreated, type Writer } from './journalled.js';
 import { placeFiles, provenCopies } from './placement.js';
-import { adoptCreated, fingerprintOf, type Writer } from './recover.js';
+import { wasDescribedSince } from './take-back.js';
 
 /** No mucua is still working on a write this old. */
 const WATCH_MS = 3_600_000;
 
-/** Looks again for the writes that were given up.  */
+/** Looks again for the writes that were given up, since the mucua may have done them late. */
 export async function findLateWrites(
   writer: Writer,
   journal: Journal,
@@ -22,7 +23,7 @@ export async function findLateWrites(
     const isOld = Math.abs(Date.now() - intent.at) > WATCH_MS;
     if (intent.is === 'send') losses.push(...(await removeLateDuplicate(writer, journal, intent, canResend)));
     const isFound = intent.is === 'create' && (await adoptCreated(writer, journal, intent));
-    if (isFound) losses.push(...(await makeWayForLateItem(writer, journal, intent, canResend)));
+    if (isFound) losses.push(...(await moveIntoLateItem(writer, journal, intent, canResend)));
     if (isFound || isOld) journal.write({ is: 'cleared', at: intent.at });
   }
   return losses;
@@ -32,7 +33,7 @@ export async function findLateWrites(
  * A late item is adopted, and so cannot be deleted. The one that was created in its place can: its files are then
  * sent again, into the late one, and nothing is left empty.
  */
-async function makeWayForLateItem(
+async function moveIntoLateItem(
   { connection, stored }: Writer,
   journal: Journal,
   { signature }: CreateIntent,
@@ -42,25 +43,14 @@ async function makeWayForLateItem(
     (item) => item.signature === signature && !item.isAdopted,
   );
   const saber = own?.files.every(canResend) && (await stored.refresh(own.label));
-  if (!own || !saber || isCatalogued(saber, own) || saber.content.length !== own.files.length) return [];
+  if (!own || !saber || wasDescribedSince(saber, own) || saber.content.length !== own.files.length) return [];
   for (const file of own.files) {
-    if ((await provenCopies(stored.sums, saber, file, own.files)).length === 0) return [];
+    if ((await provenCopies(stored.checksums, saber, file, own.files)).length === 0) return [];
   }
   const isDeleted = await deleteIfAllowed(connection, journal, own.label);
   if (!isDeleted) return [];
   stored.forget(saber.smid);
   return own.files.map((file) => lossOf(saber.smid, file, 'upload_not_kept'));
-}
-
-/** Whether someone has described the item since this import did. */
-export function isCatalogued(saber: Saber, { label, files, fingerprint, publishes }: ImportedItem): boolean {
-  const isCaptioned = [...placeFiles(saber.content, files)].some(
-    ([file, { caption }]) => caption && caption !== file.caption,
-  );
-  const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
-  return (
-    isCaptioned || (fingerprint ? fingerprint !== fingerprintOf(asCreated) : saber.title !== label.title)
-  );
 }
 
 async function removeLateDuplicate(
@@ -73,34 +63,34 @@ async function removeLateDuplicate(
   const imported = journal.state.items.get(smid);
   const saber = imported && (await stored.refresh(imported.label));
   if (!saber) return [];
-  const [first, ...others] = await provenCopies(stored.sums, saber, file, imported.files);
+  const [first, ...others] = await provenCopies(stored.checksums, saber, file, imported.files);
   if (!first) return [];
   if (!imported.files.some(({ name }) => name === file.name)) {
     journal.write(intent, { is: 'sent' });
-    stored.take(saber, true);
+    stored.remember(saber, true);
   }
   const second = others.find(({ name }) => name === first.name);
   if (!second?.hash_sum || !canResend(file)) return [];
 
-  // The mucua removes by sum. Every file with that sum may go, and is then sent once more.
+  // The mucua removes by checksum. Every file with that checksum may go, and is then sent once more.
   const placed = placeFiles(saber.content, imported.files);
   const atRisk = imported.files.filter((each) => placed.get(each)?.hash_sum === second.hash_sum);
   if (!atRisk.every(canResend)) return [];
-  if (first.hash_sum === second.hash_sum && (await isSealed(connection, saber))) return [];
+  if (first.hash_sum === second.hash_sum && (await refusesFiles(connection, saber))) return [];
   await detachFile(connection, saber, second);
-  const mended = (await stored.refresh(saber))?.content ?? [];
-  const isLeft = ({ name }: StoredFile): boolean => mended.some((held) => held.name === name);
+  const remaining = (await stored.refresh(saber))?.content ?? [];
+  const isLeft = ({ name }: StoredFile): boolean => remaining.some((onMucua) => onMucua.name === name);
   if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
   const lost = imported.files.filter((each) => {
-    const held = each.name === file.name ? first : placed.get(each);
-    return held && !isLeft(held);
+    const onMucua = each.name === file.name ? first : placed.get(each);
+    return onMucua && !isLeft(onMucua);
   });
   for (const { name } of lost) journal.write({ is: 'dropped', smid, name });
   return lost.map((each) => lossOf(smid, each, 'upload_not_kept'));
 }
 
-/** Where an item must be born a draft, it may take no file once it is published. */
-async function isSealed(connection: Connection, { kind, status }: Saber): Promise<boolean> {
+/** Where publishing is a call of its own, a published item may take no more files. */
+async function refusesFiles(connection: Connection, { kind, status }: Saber): Promise<boolean> {
   return status === 'published' && (await fieldsForCreate(connection, kind, { status })).status !== status;
 }
 
@@ -108,26 +98,26 @@ async function isSealed(connection: Connection, { kind, status }: Saber): Promis
 export async function removeEmpties(
   writer: Writer,
   journal: Journal,
-  isAwaited = false,
+  mayBeFilled = false,
 ): Promise<Leftover[]> {
   const leftovers: Leftover[] = [];
   for (const imported of [...journal.state.items.values()]) {
     const { label, signature, files, isAdopted } = imported;
     if (!signature || files.length > 0) continue;
     const saber = await readIfExists(writer.connection, label);
-    // If someone else has put a file in it, it is theirs now.
+    // If somebody else has put a file in it, it is theirs now.
     if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
-    else if (isAdopted || isCatalogued(saber, imported)) {
+    else if (isAdopted || wasDescribedSince(saber, imported)) {
       leftovers.push({ ...label, isSpared: true });
       // While its file may still come, it is kept for the next run to fill.
-      if (!isAwaited) journal.write({ is: 'gone', smid: label.smid });
+      if (!mayBeFilled) journal.write({ is: 'gone', smid: label.smid });
     } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.stored.forget(label.smid);
     else leftovers.push(label);
   }
   return leftovers;
 }
 
-/** An empty item that the mucua would not delete, or that bbx spares since it may be someone else's work. */
+/** An empty item that the mucua would not delete, or that bbx spares since it may be somebody else's work. */
 export type Leftover = ItemLabel & { isSpared?: true };
 
 export async function deleteIfAllowed(
@@ -173,7 +163,9 @@ export interface Loss {
   failure: Failure;
 }
 
-export function lossOf(smid: string, file: SentFile, kind: 'upload_not_kept' | 'upload_damaged'): Loss {
+export type LossKind = 'upload_not_kept' | 'upload_damaged';
+
+export function lossOf(smid: string, file: SentFile, kind: LossKind): Loss {
   return { smid, file, failure: new Failure(kind, { path: file.path }) };
 }
 

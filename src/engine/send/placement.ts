@@ -30,7 +30,7 @@ export function freeName(name: string, content: Pick<StoredFile, 'name'>[]): str
 }
 
 /**
- * Which of an item's files each sent file became: by digest, else by the sum that it was seen to have,
+ * Which of an item's files each sent file became: by digest, else by the checksum that it was seen to have,
  * else by name among those that came after it was sent.
  */
 export function placeFiles<T extends StoredFile>(content: T[], sent: SentFile[]): Map<SentFile, T> {
@@ -46,8 +46,9 @@ export function placeFiles<T extends StoredFile>(content: T[], sent: SentFile[])
     const keys = [...identityKeys(file), ...(file.hash_sum ? [file.hash_sum] : [])];
     // An item may hold the same bytes under two names.
     const same = keys.flatMap((key) => bySum.get(key) ?? []);
-    const isSiblings = (held: T): boolean => sent.some(({ name }) => name === held.name);
-    const found = same.find(({ name }) => name === file.name) ?? same.find((held) => !isSiblings(held));
+    const isAnotherSentFile = (onMucua: T): boolean => sent.some(({ name }) => name === onMucua.name);
+    const found =
+      same.find(({ name }) => name === file.name) ?? same.find((onMucua) => !isAnotherSentFile(onMucua));
     if (found) taken.add(found);
     if (found) placed.set(file, found);
   }
@@ -55,10 +56,10 @@ export function placeFiles<T extends StoredFile>(content: T[], sent: SentFile[])
   for (const file of sent.filter((each) => !placed.has(each) && !each.hash_sum)) {
     const name = looseName(file.name);
     const found = content.find(
-      (held, index) =>
+      (onMucua, index) =>
         index >= file.position &&
-        !taken.has(held) &&
-        (file.url || !held.name || looseName(held.name) === name),
+        !taken.has(onMucua) &&
+        (file.url || !onMucua.name || looseName(onMucua.name) === name),
     );
     if (found) taken.add(found);
     if (found) placed.set(file, found);
@@ -71,18 +72,18 @@ export function placeAll(saber: Saber | undefined, files: SentFile[]): Map<SentF
   const placed = placeFiles(saber?.content ?? [], files);
   const taken = new Set(placed.values());
   for (const file of files) {
-    const held = saber?.content[file.position];
-    if (held && !placed.has(file) && !taken.has(held)) placed.set(file, held);
+    const onMucua = saber?.content[file.position];
+    if (onMucua && !placed.has(file) && !taken.has(onMucua)) placed.set(file, onMucua);
   }
   return placed;
 }
 
 /**
- * The item's files that are proven to be `file`, by their sum or else by their bytes. A name is no proof: another
- * computer may have sent a namesake. `siblings` are the other files that went into the item.
+ * The item's files that are proven to be `file`, by their checksum or else by their bytes. A name is no proof: another
+ * computer may have sent another file of the same name. `siblings` are the other files that went into the item.
  */
 export async function provenCopies(
-  sums: Checksums,
+  checksums: Checksums,
   saber: Saber,
   file: SentFile,
   siblings: SentFile[],
@@ -94,13 +95,16 @@ export async function provenCopies(
       : [];
   }
   const copies: ContentItem[] = [];
-  for (const [index, held] of saber.content.entries()) {
-    const isNamesake = held.name === file.name;
-    if (!isNamesake && siblings.some(({ name }) => name === held.name)) continue;
+  for (const [index, onMucua] of saber.content.entries()) {
+    const hasSameName = onMucua.name === file.name;
+    if (!hasSameName && siblings.some(({ name }) => name === onMucua.name)) continue;
     // The mucua may have renamed it.
-    const mayBeIt = isNamesake || (index >= file.position && !sums.isReliable(held));
-    if (sums.proves(held, file.digests) || (mayBeIt && (await sums.hasSameBytes(saber, held, file))))
-      copies.push(held);
+    const mayBeIt = hasSameName || (index >= file.position && !checksums.isReliable(onMucua));
+    if (
+      checksums.proves(onMucua, file.digests) ||
+      (mayBeIt && (await checksums.hasSameBytes(saber, onMucua, file)))
+    )
+      copies.push(onMucua);
   }
   return copies;
 }

@@ -1,4 +1,4 @@
-/** Makes items again from their records and files, under the import's invariants: create as a draft, send, arrange, publish. */
+/** Makes items again from their records and files, with the upload's guarantees: create as a draft, send, arrange, publish. */
 import { isDeepStrictEqual } from 'node:util';
 import mime from 'mime';
 import type { ByteSource } from '../../domain/bytes.js';
@@ -18,15 +18,17 @@ import { type OnBytes, runBatch } from '../batch.js';
 import { readMany } from '../catalog/read-many.js';
 import { Checksums } from '../checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../connection.js';
-import { readFresh } from '../items.js';
+import { fieldsFingerprint } from '../fingerprint.js';
+import { readFresh, readIfExists } from '../items.js';
 import { withoutHistory } from '../record.js';
 import { arrange, setStatus, unarranged } from './arrange.js';
 import { checkStored } from './check.js';
 import { deleteIfAllowed, findLateWrites } from './cleanup.js';
+import { createOnce, resolvePending, type Writer } from './journalled.js';
 import { freeName } from './placement.js';
-import { createOnce, fingerprintOf, resolvePending, type Writer } from './recover.js';
 import { type Payload, sendFile } from './send.js';
 import { StoredFiles } from './stored-files.js';
+import { takeBack } from './take-back.js';
 
 export interface Recreation {
   /** The same in every run. Two keys are two items, however alike. */
@@ -84,8 +86,30 @@ export function recreateItems(
   });
 }
 
+/** Deletes all that the journal `name` made, finished or not. Gives what stays: somebody changed it, or the mucua refused. */
+export function removeRecreated(given: Connection, name: string): Promise<ItemLabel[]> {
+  return underJournal(given, name, async (connection) => {
+    const journal = recreationJournal(connection.folders, name);
+    const left: ItemLabel[] = [];
+    await runBatch(connection, [...journal.state.items.values()], {
+      step: 'removing',
+      async work(imported) {
+        const { label } = imported;
+        const result = await takeBack(connection, await readIfExists(connection, label), imported, {
+          isAllOrNothing: true,
+          remove: async () => (await deleteIfAllowed(connection, journal, label)) || left.push(label),
+        });
+        if (result !== 'deleted') journal.write({ is: 'gone', smid: label.smid });
+        if (result === 'edited') left.push(label);
+      },
+    });
+    if (journal.exists) journal.flush();
+    return left;
+  });
+}
+
 /** One run at a time writes under the journal `name`, which is its record instead of the history. */
-export function underJournal<T>(
+function underJournal<T>(
   given: Connection,
   name: string,
   work: (connection: Connection) => Promise<T>,
@@ -177,7 +201,7 @@ class Recreator implements Writer {
       if (!record.is_public && empty.is_public) throw new Failure('not_kept_private', { path: record.title });
       await this.#fill(imported, empty, payloads);
     } catch (error) {
-      if (failsAlone(error) && !journal.state.pending) await this.#takeBack(imported);
+      if (failsAlone(error) && !journal.state.pending) await this.#deleteIfEmpty(imported);
       throw error;
     }
 
@@ -185,10 +209,10 @@ class Recreator implements Writer {
     let item = files.length > 0 ? await arrange(connection, empty, files, files) : empty;
     if (record.status && record.status !== item.status)
       item = await setStatus(connection, item, record.status);
-    journal.write({ is: 'complete', smid: item.smid, fingerprint: fingerprintOf(item) });
+    journal.write({ is: 'complete', smid: item.smid, fingerprint: fieldsFingerprint(item) });
     const unknown = Object.entries(unknownFieldsOf(record));
     const notStored = [
-      ...unstoredFields(fieldsOf(record), item),
+      ...unstoredFields(fieldsToCreate(record), item),
       ...unknown.flatMap(([name, value]) => (isDeepStrictEqual(item.raw[name], value) ? [] : name)),
       ...unarranged(item, files, files),
     ];
@@ -208,7 +232,7 @@ class Recreator implements Writer {
       place: { galaxia_smid, mucua_smid },
       creator: this.username,
       // An upload to a published midia may fail.
-      fields: { ...fieldsOf(record), status: 'draft' },
+      fields: { ...fieldsToCreate(record), status: 'draft' },
       signature: key,
       lookalikes: empties.flatMap((other) => (other.title === title ? other.smid : [])),
     };
@@ -220,18 +244,18 @@ class Recreator implements Writer {
     const { stored, journal } = this;
     const { smid } = saber;
     const sentNow = new Set<string>();
-    stored.take(saber, true);
+    stored.remember(saber, true);
     for (let isLastTry = false; ; isLastTry = true) {
       for (const payload of payloads) {
         if (imported.files.some(({ name }) => name === payload.name)) continue;
-        await sendFile(this, stored.get(smid) ?? stored.take(saber, true), payload);
+        await sendFile(this, stored.get(smid) ?? stored.remember(saber, true), payload);
         sentNow.add(payload.name);
       }
       const check = { canResend: () => true, isOneByOne: true };
       const [loss] = await checkStored(
         this,
         journal,
-        { ...check, isFresh: (_, { name }) => sentNow.has(name) },
+        { ...check, wasSentNow: (_, { name }) => sentNow.has(name) },
         [imported],
       );
       if (!loss) return;
@@ -240,13 +264,13 @@ class Recreator implements Writer {
   }
 
   /** An item that has some of its files stays, for the next run to finish. */
-  async #takeBack({ label, isAdopted, files }: ImportedItem): Promise<void> {
+  async #deleteIfEmpty({ label, isAdopted, files }: ImportedItem): Promise<void> {
     const saber = files.length === 0 && !isAdopted && (await this.stored.refresh(label));
     if (saber && saber.content.length === 0) await deleteIfAllowed(this.connection, this.journal, label);
   }
 }
 
-function fieldsOf(record: Saber): Fields & { title: string } {
+function fieldsToCreate(record: Saber): Fields & { title: string } {
   const stated = FIELDS.filter(
     ({ name }) => fieldText(record, name) !== '' && !(name === 'type' && record.kind === 'artigo'),
   );

@@ -4,14 +4,14 @@ import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../doma
 import type { Saber, StoredFile } from '../../domain/saber.js';
 import { type Algorithm, type Digests, shortDigest } from '../../domain/sums.js';
 import { digester } from '../../files/digest.js';
-import { attachmentJournal, type Journal } from '../../store/journal.js';
+import { attachmentJournal } from '../../store/journal.js';
 import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
 import { asMember, readFresh } from '../items.js';
 import { inTurn } from '../write.js';
 import { findLateWrites } from './cleanup.js';
+import { type JournalWriter, resolvePending, writeOnce } from './journalled.js';
 import { placeAll } from './placement.js';
-import { resolvePending, writeOnce, type Writer } from './recover.js';
 import { StoredFiles, type StoredItem } from './stored-files.js';
 
 /** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
@@ -30,16 +30,10 @@ interface Bytes {
   algorithms: Algorithm[];
   /** The digests of what was sent, given those computed. */
   digestsFrom(computed: Digests): Digests;
-  /** The request is completed only once this has answered false. */
-  isCalledOff?: Promise<boolean>;
 }
 
 /** The one sender: puts a file into an item exactly once, and records it in the journal. */
-export async function sendFile(
-  writer: Writer & { journal: Journal },
-  item: StoredItem,
-  payload: Payload,
-): Promise<void> {
+export async function sendFile(writer: JournalWriter, item: StoredItem, payload: Payload): Promise<void> {
   const { connection, journal, stored } = writer;
   const { client, session } = connection;
   const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf } = payload;
@@ -76,7 +70,7 @@ export async function sendFile(
     // Whatever said yes before the body was whole cannot have stored it.
     if (!file) throw new Failure('upload_not_kept', { path });
     journal.write({ is: 'sent' });
-    stored.add(stored.get(item.smid) ?? item, file);
+    stored.addFile(stored.get(item.smid) ?? item, file);
   });
 }
 
@@ -85,18 +79,14 @@ export async function sendFile(
  * only at their end: it then holds the digests, and a cut before it leaves nothing in doubt.
  */
 async function* body(
-  { source, algorithms, digestsFrom, isCalledOff }: Bytes,
+  { source, algorithms, digestsFrom }: Bytes,
   intend: (digests: Digests) => void,
 ): AsyncGenerator<Uint8Array> {
   const digests = digester(algorithms);
-  let mustStop = false;
-  const verdict = isCalledOff?.catch(() => true).then((answer) => (mustStop = answer));
   for await (const chunk of source.open()) {
-    if (mustStop) break;
     yield chunk;
     digests.update(chunk);
   }
-  if (await verdict) throw new Failure('upload_not_kept', { path: source.name });
   intend(digestsFrom(digests.finish()));
 }
 
@@ -126,7 +116,7 @@ export function sendToItem(
 }
 
 async function sendUnder(
-  writer: Writer & { journal: Journal },
+  writer: JournalWriter,
   id: ItemLabel,
   { keys, payloadFor }: SingleFile,
 ): Promise<{ item: Saber; file?: StoredFile }> {
@@ -145,10 +135,10 @@ async function sendUnder(
   const before = await readFresh(connection, id);
   const payload = await payloadFor(before);
   if (!payload) return { item: before };
-  await sendFile(writer, stored.take(before, true), payload);
-  // Removing a late twin may take this file with it.
+  await sendFile(writer, stored.remember(before, true), payload);
+  // Removing a late duplicate may take this file with it.
   if ((await findLateWrites(writer, journal, canResend)).length > 0)
-    await sendFile(writer, stored.take(await readFresh(connection, id), true), payload);
+    await sendFile(writer, stored.remember(await readFresh(connection, id), true), payload);
 
   const item = await readFresh(connection, id);
   const [file] = placeAll(

@@ -10,7 +10,7 @@ import type { Connection } from '../connection.js';
 import { readIfExists } from '../items.js';
 import { looseName, placeFiles, sumKey } from './placement.js';
 
-/** Where no sum has been seen yet: the likeliest two. */
+/** Where no checksum has been seen yet: the likeliest two. */
 const LIKELY_ALGORITHMS: Algorithm[] = ['md5', 'sha256'];
 
 export interface StoredItem extends ItemLabel, Pick<Saber, 'type' | 'creator' | 'is_public' | 'is_local'> {
@@ -36,10 +36,10 @@ export interface WantedFile {
   title?: string;
 }
 
-/** What the mucua holds. The catalogue and the journals only suggest where to look; the mucua has the last word. */
+/** What the mucua holds. The catalogue and the journals only suggest where to look; the mucua decides. */
 export class StoredFiles {
   readonly #items = new Map<string, StoredItem>();
-  /** By identity key, file name and title. Entries of an item that has been replaced are passed over. */
+  /** By identity key, file name and title. Matches in an item's older record are ignored. */
   readonly #index = new Map<string, FileMatch[]>();
   readonly #imported = new Map<string, ImportedItem[]>();
   readonly #algorithms = new Set<Algorithm>();
@@ -48,12 +48,12 @@ export class StoredFiles {
 
   constructor(
     private connection: Connection,
-    readonly sums: Checksums,
+    readonly checksums: Checksums,
   ) {}
 
   /** Goes on under another signal. */
-  handOver(connection: Connection): void {
-    this.connection = this.sums.connection = connection;
+  useConnection(connection: Connection): void {
+    this.connection = this.checksums.connection = connection;
   }
 
   /** The digests that a file needs, to be compared with everything here. */
@@ -62,32 +62,32 @@ export class StoredFiles {
   }
 
   /** False when a file of this size is surely new. */
-  mayHold(size: number): boolean {
+  mayHaveSize(size: number): boolean {
     return this.#sizes.has(null) || this.#sizes.has(size);
   }
 
   /** In place of a listing: takes what the mucua finds for a title, once. */
-  async search(kind: SaberKind, title: string): Promise<void> {
+  async searchTitle(kind: SaberKind, title: string): Promise<void> {
     const key = `${kind} ${title}`;
     if (this.#searched.has(key)) return;
     for await (const { items } of listAll(this.connection.client, { kind, keywords: title })) {
-      for (const saber of items) if (!this.get(saber.smid)) this.take(saber, true);
+      for (const saber of items) if (!this.get(saber.smid)) this.remember(saber, true);
     }
     this.#searched.add(key);
   }
 
-  /** Makes a journal's knowledge count from the next `take` of its item. */
-  follow(imported: ImportedItem): void {
+  /** What the journal knows about the item counts from the next `remember` of its item. */
+  useJournal(imported: ImportedItem): void {
     const known = this.#imported.get(imported.label.smid) ?? [];
     if (!known.includes(imported)) this.#imported.set(imported.label.smid, [...known, imported]);
   }
 
-  take(saber: Saber, isFresh: boolean): StoredItem {
+  remember(saber: Saber, isFresh: boolean): StoredItem {
     const { type, creator, is_public, is_local } = saber;
     const content = saber.content.map(({ hash_sum, name }) => ({ hash_sum, name }));
     const item: StoredItem = { ...labelOf(saber), type, creator, is_public, is_local, content, isFresh };
     this.#items.set(item.smid, item);
-    this.#file(`title:${item.title.trim()}`, { item });
+    this.#addToIndex(`title:${item.title.trim()}`, { item });
     for (const { size } of saber.content) this.#sizes.add(size);
     if (!isFresh) this.#sizes.add(null);
     // An artigo's pictures are not in the archive.
@@ -95,18 +95,18 @@ export class StoredFiles {
     for (const file of item.kind === 'midia' ? content : content.filter(isText)) {
       const algorithm = readSum(file.hash_sum)?.algorithm;
       if (algorithm) this.#algorithms.add(algorithm);
-      if (algorithm) this.#file(sumKey(file.hash_sum) ?? '', { item, file });
-      this.#file(`name:${looseName(file.name)}`, { item, file });
+      if (algorithm) this.#addToIndex(sumKey(file.hash_sum) ?? '', { item, file });
+      this.#addToIndex(`name:${looseName(file.name)}`, { item, file });
     }
-    this.#fileJournaled(item);
+    this.#indexSentFiles(item);
     return item;
   }
 
   /** A file that the mucua has just accepted. Its sum is not known yet. */
-  add(item: StoredItem, sent: SentFile): void {
+  addFile(item: StoredItem, sent: SentFile): void {
     const file = { hash_sum: '', name: sent.name };
     item.content.push(file);
-    if (!sent.isAttachment) for (const key of identityKeys(sent)) this.#file(key, { item, file });
+    if (!sent.isAttachment) for (const key of identityKeys(sent)) this.#addToIndex(key, { item, file });
   }
 
   forget(smid: string): void {
@@ -116,7 +116,7 @@ export class StoredFiles {
   /** Asks the mucua now. `undefined` only when it says that the item is gone. */
   async refresh(id: SaberId): Promise<Saber | undefined> {
     const saber = await readIfExists(this.connection, id);
-    if (saber) this.take(saber, true);
+    if (saber) this.remember(saber, true);
     else this.forget(id.smid);
     return saber;
   }
@@ -126,88 +126,89 @@ export class StoredFiles {
   }
 
   /** As last listed, which may be out of date. */
-  titled(title: string): StoredItem[] {
-    return this.#current([`title:${title.trim()}`]).map(({ item }) => item);
-  }
-
-  hasNamesake(name: string): boolean {
-    return this.#current([`name:${looseName(name)}`]).length > 0;
+  withTitle(title: string): StoredItem[] {
+    return this.#matches([`title:${title.trim()}`]).map(({ item }) => item);
   }
 
   /** Where the mucua holds this very file. It fails rather than take "could not tell" for "absent". */
-  async find(sought: WantedFile): Promise<FileMatch | undefined> {
-    const keys = identityKeys(sought);
-    const found = await this.#confirmed(keys);
-    if (found.length === 0 && sought.title) {
+  async find(wanted: WantedFile): Promise<FileMatch | undefined> {
+    const keys = identityKeys(wanted);
+    const found = await this.#freshMatches(keys);
+    if (found.length === 0 && wanted.title) {
       // The catalogue may have copied an item before its file arrived.
-      await this.#confirmed([`title:${sought.title.trim()}`]);
-      found.push(...this.#current(keys));
+      await this.#freshMatches([`title:${wanted.title.trim()}`]);
+      found.push(...this.#matches(keys));
     }
     const best = found.find(({ item }) => item.is_local) ?? found[0];
-    if (best?.file && sought.digests) this.sums.proves(best.file, sought.digests);
-    return best ?? (sought.digests || sought.url ? this.#findByName(sought) : undefined);
+    if (best?.file && wanted.digests) this.checksums.proves(best.file, wanted.digests);
+    return best ?? (wanted.digests || wanted.url ? this.#findByName(wanted) : undefined);
   }
 
   /** Whether this very item holds the file, whatever others do. */
-  async findIn(id: StoredItem, sought: Omit<WantedFile, 'path'>): Promise<FileMatch | undefined> {
+  async findIn(id: StoredItem, wanted: Omit<WantedFile, 'path'>): Promise<FileMatch | undefined> {
     if (!this.get(id.smid)?.isFresh) await this.refresh(id);
     const item = this.get(id.smid);
     if (!item) return undefined;
-    const { name, size, digests } = sought;
-    const keys = identityKeys(sought);
+    const { name, size, digests } = wanted;
+    const keys = identityKeys(wanted);
     const sent = this.#sentTo(item).filter((each) => identityKeys(each).some((key) => keys.includes(key)));
     const [journaled] = placeFiles(item.content, sent).values();
-    const known = journaled ?? item.content.find((file) => digests && this.sums.proves(file, digests));
+    const known = journaled ?? item.content.find((file) => digests && this.checksums.proves(file, digests));
     if (known) return { item, file: known };
     for (const file of item.content) {
-      // A file with no sum yet is one that this run has just sent, and the journal knows those.
-      if (!file.hash_sum || looseName(file.name) !== looseName(name) || this.sums.isReliable(file)) continue;
-      if (!digests || (await this.sums.hasSameBytes(item, file, { size, digests }))) return { item, file };
+      // A file with no checksum yet is one that this run has just sent, and the journal knows those.
+      if (!file.hash_sum || looseName(file.name) !== looseName(name) || this.checksums.isReliable(file))
+        continue;
+      if (!digests || (await this.checksums.hasSameBytes(item, file, { size, digests })))
+        return { item, file };
     }
     return undefined;
   }
 
   async #findByName({ path, name, size, digests, url, title }: WantedFile): Promise<FileMatch | undefined> {
-    const isOpen = ({ item, file }: FileMatch): boolean =>
-      file !== undefined && (url ? item.title === title : !this.sums.isReliable(file));
-    let doubt: FileMatch | undefined;
-    for (const holding of await this.#confirmed([`name:${looseName(name)}`], isOpen)) {
-      const { item, file } = holding;
+    const isUndecided = ({ item, file }: FileMatch): boolean =>
+      file !== undefined && (url ? item.title === title : !this.checksums.isReliable(file));
+    let unreadable: FileMatch | undefined;
+    for (const match of await this.#freshMatches([`name:${looseName(name)}`], isUndecided)) {
+      const { item, file } = match;
       // A web address has no bytes to compare: its title and file name must do.
-      if (!digests && this.#isFromElsewhere(holding, url)) continue;
-      if (!digests) return holding;
-      if (!file || !isOpen(holding) || this.#isKnown(item, file)) continue;
-      const isSame = item.is_local ? await this.sums.hasSameBytes(item, file, { size, digests }) : undefined;
-      if (isSame === undefined) doubt = holding;
+      if (!digests && this.#isFromElsewhere(match, url)) continue;
+      if (!digests) return match;
+      if (!file || !isUndecided(match) || this.#isKnownToDiffer(item, file)) continue;
+      const isSame = item.is_local
+        ? await this.checksums.hasSameBytes(item, file, { size, digests })
+        : undefined;
+      if (isSame === undefined) unreadable = match;
       if (!isSame) continue;
-      for (const key of identityKeys({ digests })) this.#file(key, holding);
-      return holding;
+      for (const key of identityKeys({ digests })) this.#addToIndex(key, match);
+      return match;
     }
-    if (doubt && isOpen(doubt)) throw new Failure('cannot_compare', { path, smid: doubt.item.smid });
+    if (unreadable && isUndecided(unreadable))
+      throw new Failure('cannot_compare', { path, smid: unreadable.item.smid });
     return undefined;
   }
 
   /** A journal says that this file came from another address, or from a disk. */
   #isFromElsewhere({ item, file }: FileMatch, url: string | undefined): boolean {
     const placed = [...placeFiles(item.content, this.#sentTo(item))];
-    return placed.some(([sent, held]) => held === file && sent.url !== url);
+    return placed.some(([sent, onMucua]) => onMucua === file && sent.url !== url);
   }
 
   /** A journal has its digests, and they did not match. */
-  #isKnown(item: StoredItem, file: StoredFile): boolean {
+  #isKnownToDiffer(item: StoredItem, file: StoredFile): boolean {
     return this.#sentTo(item).some(({ hash_sum, url }) => hash_sum === file.hash_sum && !url);
   }
 
-  async #confirmed(
+  async #freshMatches(
     keys: string[],
-    isWanted: (holding: FileMatch) => boolean = () => true,
+    isWanted: (match: FileMatch) => boolean = () => true,
   ): Promise<FileMatch[]> {
-    const stale = this.#current(keys).filter((holding) => !holding.item.isFresh && isWanted(holding));
-    for (const item of new Set(stale.map((holding) => holding.item))) await this.refresh(item);
-    return this.#current(keys).filter(isWanted);
+    const stale = this.#matches(keys).filter((match) => !match.item.isFresh && isWanted(match));
+    for (const item of new Set(stale.map((match) => match.item))) await this.refresh(item);
+    return this.#matches(keys).filter(isWanted);
   }
 
-  #current(keys: string[]): FileMatch[] {
+  #matches(keys: string[]): FileMatch[] {
     return keys
       .flatMap((key) => this.#index.get(key) ?? [])
       .filter(({ item }) => this.get(item.smid) === item);
@@ -217,23 +218,23 @@ export class StoredFiles {
     return this.#imported.get(smid)?.flatMap(({ files }) => files) ?? [];
   }
 
-  #fileJournaled(item: StoredItem): void {
+  #indexSentFiles(item: StoredItem): void {
     const sent = this.#sentTo(item);
     const placed = placeFiles(item.content, sent);
     for (const each of sent) {
       const file = placed.get(each);
       const keys = identityKeys(each);
-      const isFiled = file && keys.includes(sumKey(file.hash_sum) ?? '') && !each.fetchedFrom;
-      if (isFiled || each.isAttachment || (!file && item.isFresh)) continue;
-      for (const key of keys) this.#file(key, { item, file });
+      const isIndexed = file && keys.includes(sumKey(file.hash_sum) ?? '') && !each.fetchedFrom;
+      if (isIndexed || each.isAttachment || (!file && item.isFresh)) continue;
+      for (const key of keys) this.#addToIndex(key, { item, file });
       const [algorithm] = Object.keys(each.digests) as Algorithm[];
       if (algorithm) this.#algorithms.add(algorithm);
     }
   }
 
-  #file(key: string, holding: FileMatch): void {
+  #addToIndex(key: string, match: FileMatch): void {
     const others = this.#index.get(key);
-    if (others) others.push(holding);
-    else this.#index.set(key, [holding]);
+    if (others) others.push(match);
+    else this.#index.set(key, [match]);
   }
 }

@@ -1,36 +1,94 @@
-import type { ItemLabel } from '../../domain/import.js';
-import type { Saber } from '../../domain/saber.js';
-import { sumMatches } from '../../domain/sums.js';
-import { recreationJournal } from '../../store/journal.js';
+/** Taking back what bbx created, for `imports undo`, `undo` and `backup restore`. Other people's work stays. */
+import type { SentFile } from '../../domain/import.js';
+import type { ContentItem, Saber } from '../../domain/saber.js';
 import type { ImportedItem } from '../../store/journal-state.js';
-import { runBatch } from '../batch.js';
+import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
-import { readIfExists } from '../items.js';
-import { deleteIfAllowed, isCatalogued } from './cleanup.js';
-import { underJournal } from './recreate.js';
+import { fieldsFingerprint, itemFingerprint } from '../fingerprint.js';
+import { detachFile } from '../items.js';
+import { placeFiles, provenCopies } from './placement.js';
 
-/** Deletes all that the journal `name` made, finished or not. Gives what stays: somebody changed it, or the mucua refused. */
-export function removeRecreated(given: Connection, name: string): Promise<ItemLabel[]> {
-  return underJournal(given, name, async (connection) => {
-    const journal = recreationJournal(connection.folders, name);
-    const left = await runBatch<ImportedItem, ItemLabel[]>(connection, [...journal.state.items.values()], {
-      step: 'removing',
-      async work(imported) {
-        const { label } = imported;
-        const saber = await readIfExists(connection, label);
-        if (saber && isUntouched(saber, imported))
-          return (await deleteIfAllowed(connection, journal, label)) ? [] : [label];
-        journal.write({ is: 'gone', smid: label.smid });
-        return saber ? [label] : [];
-      },
-    });
-    if (journal.exists) journal.flush();
-    return left.flat();
-  });
+/**
+ * `detached`: the item stays, with the files that others sent. `emptied`: it stays with no file, since it is not ours
+ * to delete. `edited`: somebody has changed it, so nothing was touched. `gone`: it was no longer there.
+ */
+export type TakenBack = 'deleted' | 'detached' | 'emptied' | 'edited' | 'gone';
+
+/** The item as bbx left it. Without `files`, all of its files count as ours. */
+export type Creation = Pick<ImportedItem, 'label' | 'fingerprint' | 'publishes'> & {
+  files?: SentFile[];
+  /** Its `itemFingerprint`, which the history keeps in place of `fingerprint` and `files`. */
+  whole?: string;
+  /** With no fingerprint: an item that went on changing for longer than this was edited. */
+  longestChangeMs?: number;
+};
+
+export interface TakeBackOptions {
+  /** Deletes the item. Absent when bbx only added files to it. */
+  remove?(item: Saber): Promise<unknown>;
+  /** Also takes back what somebody has described since. */
+  force?: boolean;
+  /** An item that holds a file of somebody else is left whole. */
+  isAllOrNothing?: boolean;
+  /** Called once, before the first write. */
+  onStart?(): void;
 }
 
-function isUntouched(saber: Saber, imported: ImportedItem): boolean {
-  const isOurs = (sum: string): boolean =>
-    imported.files.some(({ hash_sum, digests }) => sum === hash_sum || sumMatches(sum, digests));
-  return !isCatalogued(saber, imported) && saber.content.every(({ hash_sum }) => isOurs(hash_sum));
+/** `item` is the item as it is now. */
+export async function takeBack(
+  connection: Connection,
+  item: Saber | undefined,
+  creation: Creation,
+  { remove, force, isAllOrNothing, onStart }: TakeBackOptions,
+): Promise<TakenBack> {
+  if (!item) return 'gone';
+  const ours = creation.files ? await ownFilesIn(connection, item, creation.files) : item.content;
+  const others = item.content.filter((file) => !ours.includes(file));
+  const isEdited =
+    wasDescribedSince(item, creation) ||
+    (others.length === 0 ? changedLater(item, creation) : isAllOrNothing);
+  if (isEdited && !force) return 'edited';
+
+  onStart?.();
+  if (others.length === 0 && remove) {
+    await remove(item);
+    return 'deleted';
+  }
+  for (const { hash_sum } of ours) {
+    // The mucua removes by checksum, which would take somebody else's copy too.
+    if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, item, { hash_sum });
+  }
+  return others.length === 0 ? 'emptied' : 'detached';
+}
+
+/** Whether somebody has changed a field or a caption since bbx made the item. */
+export function wasDescribedSince(
+  saber: Saber,
+  { label, files = [], fingerprint, publishes, whole }: Creation,
+): boolean {
+  if (whole) return itemFingerprint(saber) !== whole;
+  const isCaptioned = [...placeFiles(saber.content, files)].some(
+    ([file, { caption }]) => caption && caption !== file.caption,
+  );
+  const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
+  return (
+    isCaptioned || (fingerprint ? fingerprint !== fieldsFingerprint(asCreated) : saber.title !== label.title)
+  );
+}
+
+function changedLater({ created, last_update }: Saber, { longestChangeMs = Infinity }: Creation): boolean {
+  return Date.parse(last_update ?? '') - Date.parse(created ?? '') > longestChangeMs;
+}
+
+/** A name does not make a file ours: somebody may have replaced it, or sent another with the same name. */
+async function ownFilesIn(connection: Connection, saber: Saber, files: SentFile[]): Promise<ContentItem[]> {
+  const checksums = new Checksums(connection);
+  const placed = placeFiles(saber.content, files);
+  const ours = new Set<ContentItem | undefined>();
+  for (const file of files) {
+    const onMucua = placed.get(file);
+    const isKnown = onMucua && file.hash_sum === onMucua.hash_sum && !file.isPresumed;
+    ours.add(isKnown ? onMucua : (await provenCopies(checksums, saber, file, files))[0]);
+  }
+  return [...ours].filter((file) => file !== undefined);
 }

@@ -133,7 +133,7 @@ export async function readPicture(connection: Connection, path: string): Promise
   const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
   if (!mimeType?.startsWith('image/')) throw new Failure('not_a_picture', { path });
   if (connection.target.profile.stripLocation)
-    bytes = await (await import('../upload/prepare.js')).withCleanCopy(connection, path, read);
+    bytes = await (await import('../../engine/copy-maker.js')).withCleanCopy(connection, path, read);
   return {
     source: bytesSource(basename(path), bytes, mimeType),
     isStoredAs({ hash_sum }) {

@@ -3,11 +3,11 @@ import type { Change } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import { fileLabel } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { itemFingerprint } from '../../engine/fingerprint.js';
 import { keptPath, keptRecord } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { fingerprintOf } from '../items/delete.js';
 import type { Reversal, ReverseContext } from './reverse.js';
 
 export const UNDO_JOURNAL = 'undo';
@@ -32,7 +32,7 @@ export function recreateRecorded(
           const change = {
             is: 'created',
             item: labelOf(each.item),
-            fingerprint: fingerprintOf(each.item),
+            fingerprint: itemFingerprint(each.item),
           } as const;
           await recordWrite(connection, command, (_, record) => Promise.resolve(record.announce(change)));
         }

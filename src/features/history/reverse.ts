@@ -12,10 +12,11 @@ import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from 
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { type KeepOptions, keptPath } from '../../engine/keep.js';
+import { takeBack } from '../../engine/send/take-back.js';
 import { applyEdit } from '../directory/edit.js';
 import { withProfile } from '../directory/profile.js';
 import { attachKept } from '../items/attach.js';
-import { deleteKeeping, fingerprintOf, removeFile } from '../items/delete.js';
+import { deleteKeeping, removeFile } from '../items/delete.js';
 import { writeValues } from '../items/edit.js';
 import { isSameFile, rearrange } from '../items/files.js';
 
@@ -168,12 +169,14 @@ export async function reverseDetachment(
 export async function reverseCreation(
   { connection, keepOptions }: ReverseContext,
   item: Saber,
-  { fingerprint }: ChangeOf<'created'>,
+  { item: label, fingerprint }: ChangeOf<'created'>,
 ): Promise<Reversal> {
-  if (fingerprintOf(item) !== fingerprint) return { result: 'left' };
-  const { result } = await deleteKeeping(connection, item, keepOptions);
-  if (result === 'skipped') throw new Failure('declined', {});
-  return { result: 'restored' };
+  async function remove(): Promise<void> {
+    const { result } = await deleteKeeping(connection, item, keepOptions);
+    if (result === 'skipped') throw new Failure('declined', {});
+  }
+  const result = await takeBack(connection, item, { label, whole: fingerprint }, { remove });
+  return { result: result === 'edited' ? 'left' : 'restored' };
 }
 
 export function reverseProfile(

@@ -19,7 +19,7 @@ import { digestFile } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
-import { withCleanCopy } from '../upload/prepare.js';
+import { withCleanCopy } from '../../engine/copy-maker.js';
 import { isSameFile } from './files.js';
 
 export interface AttachOptions {

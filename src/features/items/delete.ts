@@ -1,12 +1,11 @@
 /** Deleting items and files, after keeping them for `undo`. */
 import { Failure, toFailure } from '../../domain/failure.js';
-import { FIELDS, fieldText } from '../../domain/fields.js';
 import { isRefusal } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
-import { shortDigest } from '../../domain/sums.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
+import { comparableValues } from '../../engine/fingerprint.js';
 import { deleteItem, detachFile, readFresh } from '../../engine/items.js';
 import { discardKept, keepFiles, type KeepOptions, keepRecord } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
@@ -116,17 +115,7 @@ export function removeFile(
   });
 }
 
-/** The same for two records exactly when they have the same fields, files and captions. */
-export function fingerprintOf(item: Saber): string {
-  return shortDigest(JSON.stringify(partsOf(item)));
-}
-
-function partsOf(item: Saber): Record<string, string> {
-  const files = JSON.stringify(item.content.map(({ name, hash_sum, caption }) => [name, hash_sum, caption]));
-  return { ...Object.fromEntries(FIELDS.map(({ name, column }) => [column, fieldText(item, name)])), files };
-}
-
 function differingParts(before: Saber, after: Saber): string[] {
-  const now = partsOf(after);
-  return Object.entries(partsOf(before)).flatMap(([name, text]) => (now[name] === text ? [] : name));
+  const now = comparableValues(after);
+  return Object.entries(comparableValues(before)).flatMap(([name, text]) => (now[name] === text ? [] : name));
 }

@@ -15,7 +15,7 @@ import { safeName } from '../../files/safe-name.js';
 import { keepWriting } from '../../store/writings.js';
 import type { Reason } from '../upload/entry.js';
 import { planImport } from '../upload/plan.js';
-import { runImport } from '../upload/run.js';
+import { runImport } from '../upload/upload.js';
 import { attachBytes } from './attach.js';
 import { type Edited, editFields, notStored } from './edit.js';
 import { isSameFile } from './files.js';
@@ -131,14 +131,14 @@ export async function publishArtigo(
 
   const name = safeName(`${stem ?? title}.${path && isHtml(path) ? 'html' : 'md'}`, 'artigo');
   const writing = keepWriting(connection.store.folders, name, text, shortDigest(text));
-  const plan = await planImport(connection, {
+  const { plan, survey } = await planImport(connection, {
     paths: [writing.path],
     fields: { ...fields, title, type: undefined },
     asArtigos: true,
     locale,
     place: place && { galaxia: place.galaxia_smid, mucua: place.mucua_smid },
   });
-  const { entries, stoppedBy, unstored } = await runImport(connection, plan);
+  const { entries, stoppedBy, unstored } = await runImport(connection, plan, { survey });
   const [entry] = entries;
   if (stoppedBy) throw stoppedBy;
   if (!entry?.item || entry.result === 'failed') throw failureOf(entry?.reason);

@@ -1,4 +1,4 @@
-/** Which files belong together: sidecars with their file, namesakes, and a sheet's rows of one item. */
+/** Which files belong together: sidecars with their file, files of one name, and a sheet's rows of one item. */
 import { basename, extname } from 'node:path';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
@@ -7,7 +7,7 @@ import { isProse, isWebFormat, typeByName } from '../../files/media-type.js';
 import { Sidecars } from '../../files/sidecars.js';
 import { inspect } from '../../files/walk.js';
 import { folderOf, isArtigoRow, mayBeArtigo } from './describe.js';
-import { conclude, type Entry, ignore, isSendable, type Part, type Sendable } from './entry.js';
+import { type Entry, ignore, isSendable, type Part, type Sendable, setResult } from './entry.js';
 
 /** `roda.pt-BR.srt` goes with `roda.mp4`. */
 const SUBTITLES = /(?:\.[a-z]{2,3}(?:[-_][a-z]{2,4})?)?\.(?:srt|vtt|ass|ssa|sub|lrc)$/i;
@@ -48,7 +48,7 @@ export function markSidecars(entries: Entry[]): void {
 }
 
 /** Makes one item of `parts`, of which the first leads. */
-export function join([lead, ...others]: Sendable[], by: Part['by']): void {
+export function joinParts([lead, ...others]: Sendable[], by: Part['by']): void {
   if (!lead) return;
   const key = `${by}:${lead.row?.number ?? ''}:${lead.path}`;
   lead.part = { ...lead.part, key, by, others };
@@ -67,10 +67,10 @@ export function groupByName(entries: Entry[], request: ImportRequest): void {
     .filter((entry) => entry.origin.url === undefined && !entry.part && !mayBeArtigo(entry, request));
   const rank = ({ path }: Entry): number =>
     LEADING_TYPES.indexOf(typeByName(path) ?? 'arquivo') * 2 + Number(!isWebFormat(path));
-  for (const namesakes of groupBy(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`).values()) {
-    if (namesakes.length > 1)
-      join(
-        namesakes.sort((one, other) => rank(one) - rank(other)),
+  for (const sameName of groupBy(loose, (entry) => `${folderOf(entry)}/${stemOf(entry.path)}`).values()) {
+    if (sameName.length > 1)
+      joinParts(
+        sameName.sort((one, other) => rank(one) - rank(other)),
         'name',
       );
   }
@@ -93,11 +93,11 @@ export function groupBySmid(entries: Entry[]): void {
     }
     if (rows.some(isArtigoRow)) {
       const text = rows.find(({ path }) => isProse(path));
-      if (text && isSendable(text)) join([text, ...parts.filter((part) => part !== text)], 'sheet');
+      if (text && isSendable(text)) joinParts([text, ...parts.filter((part) => part !== text)], 'sheet');
       else
         for (const part of parts)
-          conclude(part, 'failed', { is: 'row', problems: [{ kind: 'no_text' }] }).origin = undefined;
-    } else if (parts.length > 1 || parts[0]?.part) join(parts, 'sheet');
+          setResult(part, 'failed', { is: 'row', problems: [{ kind: 'no_text' }] }).origin = undefined;
+    } else if (parts.length > 1 || parts[0]?.part) joinParts(parts, 'sheet');
   }
   // One file in two rows is sent once, by the first of them.
   groupBy(entries, ({ row, path }) => (row?.file ? path : undefined)).forEach(hideTogether);
@@ -113,16 +113,16 @@ function hideTogether(entries: Entry[]): void {
   for (const { row } of entries) if (row) row.fields.is_public = false;
 }
 
-/** Leaves out what `--min-age` or a review asks to. An item waits whole, since its fresh part may be what hides it. */
-export function holdBack(entries: Entry[], { minAgeSeconds, choices }: ImportRequest): void {
+/** Leaves out what `--min-age` or a review asks to. An item waits whole, since its newest part may be what hides it. */
+export function leaveOut(entries: Entry[], { minAgeSeconds, choices }: ImportRequest): void {
   const latest = Date.now() - (minAgeSeconds ?? 0) * 1000;
-  const isFresh = ({ origin, sidecars = [] }: Entry): boolean =>
+  const isRecent = ({ origin, sidecars = [] }: Entry): boolean =>
     [origin, ...sidecars.map(({ location }) => inspect({ path: '', location }))].some(
       (file) => file && 'stamp' in file && writtenAt(file.stamp) > latest,
     );
   for (const lead of entries.filter((entry) => entry.origin && !entry.part?.lead)) {
     const parts = [lead, ...(lead.part?.others ?? [])];
-    const mustWait = Boolean(minAgeSeconds) && parts.some(isFresh);
+    const mustWait = Boolean(minAgeSeconds) && parts.some(isRecent);
     for (const part of parts) {
       const isLeftOut = choices?.[lead.path]?.isLeftOut ?? choices?.[part.path]?.isLeftOut;
       if (mustWait || isLeftOut) ignore(part, { is: 'odd', oddity: isLeftOut ? 'left_out' : 'fresh' });

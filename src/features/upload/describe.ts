@@ -1,9 +1,14 @@
+import { createReadStream } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { isPrivateTag } from '../../domain/field-words.js';
 import type { ImportRequest } from '../../domain/import-request.js';
+import type { Locale } from '../../domain/locale.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
 import { percentDecoded } from '../../domain/text.js';
+import { readEmbedded } from '../../files/embedded.js';
+import type { FrontMatter } from '../../files/front-matter.js';
 import {
   isHtml,
   isMarkdown,
@@ -12,21 +17,24 @@ import {
   typeByContent,
   typeByName,
 } from '../../files/media-type.js';
-import { combined, type Facts, fieldsFromFacts } from '../../files/metadata/facts.js';
+import { combined, dateInName, type Facts, fieldsFromFacts } from '../../files/metadata/facts.js';
+import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
 import { asUnreadable } from '../../files/small-file.js';
-import type { Entry, ItemPlan, Part, Sendable } from './entry.js';
-import { frontMatterOf, type OwnWords, ownWords } from './own-words.js';
+import type { Entry, FileOrigin, ItemPlan, Part, Sendable } from './entry.js';
 
-/** What an item's files say of it, before a sheet or the request has its say. */
-interface Said {
+/** What an item's files say about it. A sheet and the request may overrule it. */
+interface ItemMetadata {
   type: ItemPlan['type'];
   fields: Fields;
   gps?: string;
 }
 
 /** By the lead's part, so that the files of one item are read once. */
-const saidOfItems = new WeakMap<Part, Promise<{ said: Said; words: Map<unknown, OwnWords> }>>();
+const metadataOfItems = new WeakMap<
+  Part,
+  Promise<{ metadata: ItemMetadata; byFile: Map<unknown, FileMetadata> }>
+>();
 
 export function nameOf({ path, origin, part }: Sendable): string {
   if (part?.name) return part.name;
@@ -70,14 +78,14 @@ export async function describe(entry: Sendable, request: ImportRequest): Promise
 
 async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<ItemPlan> {
   const lead = entry.part?.lead ?? entry;
-  const reading = (lead.part && saidOfItems.get(lead.part)) ?? readItem(lead, request);
-  if (lead.part) saidOfItems.set(lead.part, reading);
-  const { said, words } = await reading;
-  const { facts, inFile, sidecarsWithPosition } = words.get(entry.origin) ?? (await ownWords(entry));
-  const { fields, mark } = fieldsFor(lead, said, request);
-  const becomes: ItemPlan = { type: said.type, fields, hasGps: inFile.hasPosition === true };
+  const reading = (lead.part && metadataOfItems.get(lead.part)) ?? readItem(lead, request);
+  if (lead.part) metadataOfItems.set(lead.part, reading);
+  const { metadata, byFile } = await reading;
+  const { facts, inFile, sidecarsWithPosition } = byFile.get(entry.origin) ?? (await readMetadata(entry));
+  const { fields, mark } = fieldsFor(lead, metadata, request);
+  const becomes: ItemPlan = { type: metadata.type, fields, hasGps: inFile.hasPosition === true };
   // Set only when true: a plan may hold 100,000 of these.
-  if (isUnshown(entry, said.type, inFile)) becomes.isUnshown = true;
+  if (needsWebCopy(entry, metadata.type, inFile)) becomes.isUnshown = true;
   if (facts.isUnread) becomes.isUnread = true;
   if (mark) becomes.mark = mark;
   if (sidecarsWithPosition.length > 0) becomes.sidecarsWithPosition = sidecarsWithPosition;
@@ -87,16 +95,16 @@ async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<Item
 async function readItem(
   lead: Sendable,
   request: ImportRequest,
-): Promise<{ said: Said; words: Map<unknown, OwnWords> }> {
-  const words = new Map<unknown, OwnWords>([[lead.origin, await ownWords(lead)]]);
+): Promise<{ metadata: ItemMetadata; byFile: Map<unknown, FileMetadata> }> {
+  const byFile = new Map<unknown, FileMetadata>([[lead.origin, await readMetadata(lead)]]);
   for (const other of lead.part?.others ?? []) {
     // One that cannot be read fails in its own turn.
-    const own = await ownWords(other).catch((error: unknown) =>
+    const own = await readMetadata(other).catch((error: unknown) =>
       isFailure(error) ? undefined : Promise.reject(error as Error),
     );
-    if (own) words.set(other.origin, own);
+    if (own) byFile.set(other.origin, own);
   }
-  const all = combined([...words.values()].map(({ facts }) => facts));
+  const all = combined([...byFile.values()].map(({ facts }) => facts));
   const fields = fieldsFromFacts(all);
   const hiding = fields.is_public === false ? { is_public: false } : {};
 
@@ -107,22 +115,29 @@ async function readItem(
   if (file && note && !given && (note.isPresent || file.isNamed)) {
     if (file.size > MAX_TEXT_BYTES)
       throw new Failure('input_too_big', { path: lead.path, limit: MAX_TEXT_BYTES });
-    const date = words.get(lead.origin)?.facts.date;
-    return { said: { type: 'artigo', fields: { ...(date && { date }), ...note.fields, ...hiding } }, words };
+    const date = byFile.get(lead.origin)?.facts.date;
+    return {
+      metadata: { type: 'artigo', fields: { ...(date && { date }), ...note.fields, ...hiding } },
+      byFile,
+    };
   }
   if (note?.fields.is_public === false) fields.is_public = hiding.is_public = false;
   const type = given ?? typeByName(nameOf(lead)) ?? (file ? await typeByContent(file.location) : 'arquivo');
   // What one photo says of itself is not true of its whole folder. A download's index is the whole record.
-  const isSilent = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
-  return { said: isSilent ? { type, fields: hiding } : { type, fields, gps: all.gps }, words };
+  const ignoresMetadata = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
+  return { metadata: ignoresMetadata ? { type, fields: hiding } : { type, fields, gps: all.gps }, byFile };
 }
 
-function fieldsFor(lead: Sendable, said: Said, request: ImportRequest): Pick<ItemPlan, 'fields' | 'mark'> {
-  const { type, gps } = said;
+function fieldsFor(
+  lead: Sendable,
+  metadata: ItemMetadata,
+  request: ImportRequest,
+): Pick<ItemPlan, 'fields' | 'mark'> {
+  const { type, gps } = metadata;
   // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
   const stated: Fields = Object.assign(
     {},
-    said.fields,
+    metadata.fields,
     request.usesGps && gps ? { location: gps } : {},
     givenFields(lead, request),
   );
@@ -132,11 +147,12 @@ function fieldsFor(lead: Sendable, said: Said, request: ImportRequest): Pick<Ite
   const { folderTags = [] } = lead;
   if (folderTags.length > 0) fields.tags = [...new Set([...(fields.tags ?? []), ...folderTags])];
 
-  // Only a word about this very item undoes its mark: its row, or the command that publishes one text.
-  const isShown = lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
+  // Only an order about this one item lifts its mark: its row, or the command that publishes one text.
+  const isOrderedPublic =
+    lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
   const parts = [lead, ...(lead.part?.others ?? [])];
-  const hasMark = said.fields.is_public === false || parts.some(hasOuterMark);
-  const isMarked = parts.some(({ isHiddenByCopy }) => isHiddenByCopy) || (hasMark && !isShown);
+  const hasMark = metadata.fields.is_public === false || parts.some(hasOuterMark);
+  const isMarked = parts.some(({ isHiddenByCopy }) => isHiddenByCopy) || (hasMark && !isOrderedPublic);
   const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
   if (isMarked || isHiddenByPart) fields.is_public = false;
   if (isMarked && request.fields.is_public !== false) return { fields, mark: 'hides' };
@@ -148,8 +164,8 @@ export function hasOuterMark({ isHiddenByOthers, row }: Entry): boolean {
   return isHiddenByOthers ?? row?.hasMark ?? row?.fields.tags?.some(isPrivateTag) ?? false;
 }
 
-/** A RAW beside its JPEG needs no showing: the lead stands for the item. */
-function isUnshown(
+/** Whether browsers cannot show it. A RAW beside its JPEG does not count, since the JPEG is shown. */
+function needsWebCopy(
   { path, origin, part }: Sendable,
   itemType: ItemPlan['type'],
   { isUnplayable }: Facts,
@@ -186,4 +202,48 @@ export function groupKey(entry: Sendable, becomes: ItemPlan, request: ImportRequ
   return isGrouped(entry, becomes.type, request)
     ? JSON.stringify([folderOf(entry), becomes.fields])
     : undefined;
+}
+
+/** What an entry's file says about itself: its sidecars first, then its own tags, then its name. */
+
+/** Room for the longest front matter, in any encoding. */
+const FRONT_MATTER_BYTES = 512 * 1024;
+
+export interface FileMetadata {
+  facts: Facts;
+  /** Of the file's own bytes, which are what is sent. */
+  inFile: Facts;
+  /** The names of its sidecars that hold a position. */
+  sidecarsWithPosition: string[];
+}
+
+export async function readMetadata({ path, origin, sidecars = [] }: Entry): Promise<FileMetadata> {
+  const name = basename(path);
+  const file = origin?.location;
+  const inFile = file ? await readEmbedded(file, name).catch(asUnreadable(path)) : {};
+  const beside: Facts[] = [];
+  for (const sidecar of sidecars) beside.push(await readSidecar(sidecar, name));
+  const facts = combined([...beside, inFile, { date: file && dateInName(name) }]);
+  // Programs fill an empty title with the file's name.
+  if (facts.title === name) facts.title = basename(name, extname(name));
+  const sidecarsWithPosition = sidecars.filter((_, at) => beside[at]?.hasPosition).map((each) => each.name);
+  return { facts, inFile, sidecarsWithPosition };
+}
+
+/** A page's `<title>` counts as part of it. */
+export async function frontMatterOf(path: string, file: FileOrigin, locale: Locale): Promise<FrontMatter> {
+  const { readFrontMatter } = await import('../../files/front-matter.js');
+  const head = await buffer(createReadStream(file.location, { end: FRONT_MATTER_BYTES - 1 })).catch(
+    asUnreadable(path),
+  );
+  // A cut in mid-character would make the text look like another encoding.
+  const end = head.lastIndexOf('\n') + 1;
+  const isCut = file.size > head.length && end > head.length / 2;
+  const { decodeText } = await import('../../files/text.js');
+  const front = readFrontMatter(await decodeText(isCut ? head.subarray(0, end) : head), locale);
+  if (isHtml(path) && !front.fields.title) {
+    const title = (await import('../../files/html-title.js')).htmlTitle(front.body);
+    if (title) front.fields.title = title;
+  }
+  return front;
 }

@@ -1,6 +1,7 @@
 import { failsAlone, type Failure, type FailureKind } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
 import type { ItemLabel } from '../../domain/import.js';
+import { groupBy } from '../../domain/lists.js';
 import type { Fields, MediaType } from '../../domain/saber.js';
 import type { SheetRow } from '../../files/sheet/read.js';
 import type { Sidecar } from '../../files/sidecars.js';
@@ -12,12 +13,20 @@ export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 export type Reason =
   | { is: 'odd'; oddity: Oddity }
   | { is: 'sidecar'; of: string }
-  | { is: 'held'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
+  | { is: 'stored'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
   | { is: 'copy'; original: string; isExposed: boolean; isPublic?: boolean }
   | { is: 'deleted'; at: string }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }
   | { is: 'not_reached' };
+
+/** What somebody must know about a file that did not fail. */
+export type Notice = { path: string } & (
+  | { is: 'sent_twice'; smid: string; other: string }
+  | { is: 'stored_with_position' | 'web_copy_exposed'; smid: string }
+  | { is: 'no_web_copy'; detail: string }
+  | { is: 'resent' | 'no_caption' | 'not_first' }
+);
 
 /** The item that an entry would become, or join. The parts of one item have the same type and fields. */
 export interface ItemPlan {
@@ -65,8 +74,8 @@ export interface Entry {
   isHiddenByCopy?: true;
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
-  /** For a note with pictures: its text with the links mended, to be sent in place of the file. */
-  text?: () => Promise<Buffer>;
+  /** For a note whose links must change: each link's target, and the name that its picture is sent under. */
+  newLinks?: Map<string, string>;
   /** The files beside it that describe it. They are never sent. */
   sidecars?: Sidecar[];
   /** For a sidecar, which is never sent and so `becomes` nothing. */
@@ -97,6 +106,10 @@ export function isSendable(entry: Entry): entry is Sendable {
   return entry.origin !== undefined;
 }
 
+export function isFailed({ result }: Entry): boolean {
+  return result === 'failed';
+}
+
 /** In the file or in a sidecar. `undefined` for a file that is damaged or was not opened, such as one that the mucua already holds. */
 export function hasLocation({ becomes, hasGps }: Entry): boolean | undefined {
   if (!becomes) return hasGps;
@@ -113,7 +126,7 @@ export function isPublic({ result, reason, becomes }: Entry): boolean | undefine
     : undefined;
 }
 
-export function conclude(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {
+export function setResult(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {
   entry.result = result;
   entry.reason = reason;
   entry.item = item;
@@ -122,15 +135,15 @@ export function conclude(entry: Entry, result: Result, reason?: Reason, item?: I
 
 /** Takes an entry out of what can be sent. */
 export function ignore(entry: Entry, reason: Reason): void {
-  conclude(entry, 'ignored', reason).origin = undefined;
+  setResult(entry, 'ignored', reason).origin = undefined;
 }
 
 export function reasonOf({ kind, facts }: Failure): Reason {
   return { is: 'failure', kind, facts };
 }
 
-/** For a look at an entry outside its turn, in which its own fault will be met and reported. */
-export function unlessOwnFault(error: unknown): undefined {
+/** For reading a file before its turn. A fault in the file is met again, and reported, in its turn. */
+export function ignoreFileFault(error: unknown): undefined {
   if (failsAlone(error)) return undefined;
   throw error;
 }
@@ -139,4 +152,23 @@ export function countResults(entries: readonly Entry[]): Record<Result, number> 
   const counts = { planned: 0, uploaded: 0, skipped: 0, ignored: 0, failed: 0 };
   for (const { result } of entries) counts[result]++;
   return counts;
+}
+
+/** Finds the entries of one item. Unlike `part.lead`, they carry the results of the run that they belong to. */
+export class Parts {
+  readonly #byKey: Map<string, Sendable[]>;
+
+  constructor(entries: Sendable[]) {
+    this.#byKey = groupBy(entries, ({ part }) => part?.key);
+  }
+
+  /** The entry itself is among them, and the lead is first. */
+  of(entry: Sendable): Sendable[] {
+    return this.#byKey.get(entry.part?.key ?? '') ?? [entry];
+  }
+
+  leadOf(entry: Sendable): Sendable | undefined {
+    const lead = entry.part?.lead;
+    return lead && (this.of(entry).find(({ origin }) => origin === lead.origin) ?? lead);
+  }
 }

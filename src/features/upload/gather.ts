@@ -11,8 +11,8 @@ import { readableName } from '../../files/names.js';
 import type { Sheet, SheetRow } from '../../files/sheet/read.js';
 import { Sidecars } from '../../files/sidecars.js';
 import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../files/walk.js';
-import { attachSidecars, groupByName, groupBySmid, holdBack, inOrder } from './companions.js';
-import { type Entry, type Origin, reasonOf } from './entry.js';
+import { attachSidecars, groupByName, groupBySmid, inOrder, leaveOut } from './companions.js';
+import { type Entry, reasonOf } from './entry.js';
 import { hideByLooseSheets, markingFile } from './hiding.js';
 import type { DeadLink, FolderMarks, Note } from './notes.js';
 
@@ -85,7 +85,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     groupByName(entries, request);
     entries = inOrder(entries);
   }
-  holdBack(entries, request);
+  leaveOut(entries, request);
   if (gathered.sheet) {
     // A note's pictures go with it, and need no row.
     const paths = new Set(entries.map(({ path }) => path));
@@ -134,13 +134,6 @@ function folderMarks(root: Root, path: string): FolderMarks {
     folderTags: folders.includes('..') ? [] : tagsOf(folders),
     isHiddenByOthers: tagsOf([basename(root.location), ...folders]).some(isPrivateTag) || undefined,
   };
-}
-
-/** Whether the file is still there, as it was planned. */
-export function isUnchanged(origin: Origin): boolean {
-  if (origin.url !== undefined) return true;
-  const found = inspect({ path: '', location: origin.location });
-  return found.is === 'file' && found.stamp === origin.stamp;
 }
 
 /** A mistyped name stops everything, before anything is sent. */
@@ -217,9 +210,9 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
 
   // A report lies wherever it was saved, such as in a home folder, and speaks only for its files' own folder.
   const isReport = paths.length === 0 && sheet.columns.includes('result');
-  const covered = isReport ? sharedFolder(listed, folder) : folder;
-  const unlisted = covered
-    ? (await unlistedIn(covered, listed, search)).map((at) => join(start, relative(folder, at)))
+  const described = isReport ? sharedFolder(listed, folder) : folder;
+  const unlisted = described
+    ? (await unlistedIn(described, listed, search)).map((at) => join(start, relative(folder, at)))
     : [];
   return { entries, sheet: { ...sheet, unlisted, outside } };
 }

@@ -1,6 +1,7 @@
 /** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
 import { basename, resolve } from 'node:path';
 import { codeOf, isFailure } from '../../domain/failure.js';
+import type { ImportRequest } from '../../domain/import-request.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Connection } from '../../engine/connection.js';
 import { isSheet } from '../../files/media-type.js';
@@ -8,8 +9,9 @@ import { fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { inspect } from '../../files/walk.js';
 import { type DigestCache, sheetCache } from '../../store/stamp-cache.js';
-import { hasOuterMark } from './describe.js';
-import type { Entry, FileOrigin, Sendable } from './entry.js';
+import { describe, hasOuterMark } from './describe.js';
+import { type Entry, type FileOrigin, ignoreFileFault, type Sendable } from './entry.js';
+import type { Identities } from './identities.js';
 
 /** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
 export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
@@ -30,9 +32,9 @@ export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Pro
 }
 
 /** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
-export function hideMentioned(entries: Entry[], secrets: { entry: Entry; mentions: string[] }[]): void {
+export function hideMentioned(entries: Entry[], hiders: { entry: Entry; mentions: string[] }[]): void {
   const namedBy = new Map<string, Entry[]>();
-  for (const { entry, mentions } of secrets) {
+  for (const { entry, mentions } of hiders) {
     for (const mention of mentions.map(baseNameKey)) {
       for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
         namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
@@ -73,7 +75,7 @@ export async function hideByLooseSheets(
   if (sheets.length === 0) return;
   const { filesHiddenIn } = await import('../../files/sheet/read.js');
   const cache = sheetCache(folders);
-  const secrets: { entry: Entry; mentions: string[] }[] = [];
+  const hiders: { entry: Entry; mentions: string[] }[] = [];
   for (const { entry, location, stamp } of sheets) {
     let hidden = cache.get(location, stamp)?.hidden;
     if (!hidden) {
@@ -86,14 +88,14 @@ export async function hideByLooseSheets(
     }
     const mentions = hidden.map((file) => file.replaceAll('\\', '/'));
     if (mentions.length > 0) entry.isHiddenByOthers = true;
-    secrets.push({ entry, mentions });
+    hiders.push({ entry, mentions });
   }
   cache.save();
-  hideMentioned(entries, secrets);
+  hideMentioned(entries, hiders);
 }
 
 /** The files that are not sent this time, such as those of faulty rows. Their marks still hide their copies. */
-export function bystanders(entries: Entry[], cwd: string): Sendable[] {
+export function unsentFilesWithMarks(entries: Entry[], cwd: string): Sendable[] {
   return entries.flatMap((entry) => {
     const { path, origin, row, reason } = entry;
     const isLeftForLater = reason?.is === 'odd' && reason.oddity === 'fresh';
@@ -101,4 +103,34 @@ export function bystanders(entries: Entry[], cwd: string): Sendable[] {
     const file = fileAt(path, cwd);
     return file ? { ...entry, part: undefined, origin: file } : [];
   });
+}
+
+/** Only one of several copies is sent, so a mark on any of them hides them all. */
+export async function hideCopies(
+  entries: Sendable[],
+  request: ImportRequest,
+  identities: Identities,
+  cache: DigestCache,
+): Promise<void> {
+  if (request.fields.is_public === false) return;
+  async function isHidden(entry: Sendable): Promise<boolean> {
+    if (entry.isHiddenByCopy || (await isHiddenFromOutside(entry, cache))) return true;
+    // A copy of the entry is described, since the entry's visibility may still change.
+    const item = entry.part && (await describe({ ...entry }, request).catch(ignoreFileFault));
+    return item?.fields.is_public === false;
+  }
+
+  const alike = entries.filter((entry) => identities.sharesSize(entry));
+  const hidden = new Set<Sendable>();
+  for (const entry of alike) if (await isHidden(entry)) hidden.add(entry);
+  const sizes = new Set([...hidden].map(({ origin }) => origin.size));
+  const suspects = alike.filter(({ origin }) => sizes.has(origin.size));
+  for (const entry of suspects) await identities.readIfNeeded(entry).catch(ignoreFileFault);
+  const keys = new Set([...hidden].flatMap((entry) => identities.keysOf(entry)));
+  const copies = suspects.filter(
+    (entry) => !hidden.has(entry) && identities.keysOf(entry).some((key) => keys.has(key)),
+  );
+  for (const entry of copies) entry.isHiddenByCopy = true;
+  // A copy hides its whole item, whose other files may have copies too.
+  if (copies.some(({ part }) => part)) await hideCopies(entries, request, identities, cache);
 }

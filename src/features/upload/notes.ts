@@ -1,6 +1,6 @@
 /** A Markdown artigo brings the pictures that it shows, from inside the folder given and from nowhere else. */
 import { realpathSync } from 'node:fs';
-import { basename, dirname, extname, join as joinPath, relative } from 'node:path';
+import { basename, dirname, extname, join, relative } from 'node:path';
 import { isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
@@ -16,7 +16,7 @@ import { fileMatcher } from '../../files/sheet/match.js';
 import { decodeText } from '../../files/text.js';
 import { inspect, type Spot } from '../../files/walk.js';
 import { type KnownNote, noteCache, type StampCache } from '../../store/stamp-cache.js';
-import { isHiddenByRow, join } from './companions.js';
+import { isHiddenByRow, joinParts } from './companions.js';
 import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
 import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from './entry.js';
 import { baseNameKey, hideMentioned } from './hiding.js';
@@ -48,47 +48,69 @@ export async function attachPictures(
   const finder = new PictureFinder(entries);
   const taken = new Set<Entry>();
   const deadLinks: DeadLink[] = [];
-  const secrets: { entry: Entry; mentions: string[] }[] = [];
+  const privateNotes: { entry: Entry; mentions: string[] }[] = [];
 
   for (const note of notes) {
     const { entry, origin } = note;
     const read = cache.get(origin.location, origin.stamp) ?? (await readNote(origin, request.locale, cache));
     if (!read) continue;
     if (read.isPrivate || isHiddenByRow(entry) || hasOuterMark(entry))
-      secrets.push({ entry, mentions: read.mentions });
+      privateNotes.push({ entry, mentions: read.mentions });
     if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
 
-    const names = new Map<string, string>();
-    const parts = new Map<string, Sendable>();
-    for (const { target, alt } of read.embeds) {
-      const spot = await finder.find(note, target);
-      const listed = spot ? finder.entriesAt(spot) : [];
-      const picture = spot && pictureAt(spot, note, listed);
-      if (!picture) {
-        deadLinks.push({ path: entry.path, target });
-        continue;
-      }
-      const part = parts.get(picture.path) ?? picture;
-      part.part ??= {
-        key: '',
-        by: 'note',
-        caption: alt.trim() || undefined,
-        name: linkName(part.path, [...names.values()]),
-      };
-      parts.set(part.path, part);
-      names.set(target, part.part.name ?? '');
-      // A sheet's row for the picture stays an item of its own, unless bbx wrote it for this part, in a report.
-      for (const each of listed) if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
-      if (entry.row && listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
-    }
-    if (parts.size === 0) continue;
-    join([entry, ...parts.values()], 'note');
-    if ([...names].some(([target, name]) => target !== name) || read.hasWikiLinks)
-      entry.text = async () => Buffer.from(relinked(await textOf(origin), names));
+    const pictures = await findPictures(note, read, finder);
+    for (const target of pictures.missing) deadLinks.push({ path: entry.path, target });
+    // A sheet's row for a picture stays an item of its own, unless bbx wrote that row for this part, in a report.
+    for (const each of pictures.listed)
+      if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
+    if (entry.row && pictures.listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
+    if (pictures.parts.size === 0) continue;
+
+    joinParts([entry, ...pictures.parts.values()], 'note');
+    const hasNewName = [...pictures.links].some(([target, name]) => target !== name);
+    if (hasNewName || read.hasWikiLinks) entry.newLinks = pictures.links;
   }
-  hideMentioned(entries, secrets);
+  hideMentioned(entries, privateNotes);
   cache.save();
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
+}
+
+export async function relinkedNote(
+  file: Pick<FileOrigin, 'location' | 'stamp'>,
+  links: Map<string, string>,
+): Promise<Buffer> {
+  return Buffer.from(relinked(await textOf(file), links));
+}
+
+interface Pictures {
+  /** By path. */
+  parts: Map<string, Sendable>;
+  /** Each link's target, and the name that its picture is sent under. */
+  links: Map<string, string>;
+  /** The entries that the same files already had. */
+  listed: Entry[];
+  /** The targets that lead to no picture that may be sent. */
+  missing: string[];
+}
+
+async function findPictures(note: Note, { embeds }: KnownNote, finder: PictureFinder): Promise<Pictures> {
+  const pictures: Pictures = { parts: new Map(), links: new Map(), listed: [], missing: [] };
+  for (const { target, alt } of embeds) {
+    const spot = await finder.find(note, target);
+    const listed = spot ? finder.entriesAt(spot) : [];
+    const found = spot && pictureAt(spot, note, listed);
+    if (!found) {
+      pictures.missing.push(target);
+      continue;
+    }
+    const picture = pictures.parts.get(found.path) ?? found;
+    const name = picture.part?.name ?? linkName(picture.path, [...pictures.links.values()]);
+    picture.part ??= { key: '', by: 'note', caption: alt.trim() || undefined, name };
+    pictures.parts.set(picture.path, picture);
+    pictures.links.set(target, name);
+    pictures.listed.push(...listed);
+  }
+  return pictures;
 }
 
 /** `undefined` for a note that cannot be read, which fails later, in its own turn. */
@@ -114,7 +136,7 @@ async function readNote(
 }
 
 /** Of a text past the limit, which is never sent, only the start. */
-async function textOf({ location, stamp }: FileOrigin): Promise<string> {
+async function textOf({ location, stamp }: Pick<FileOrigin, 'location' | 'stamp'>): Promise<string> {
   const blocks: Buffer[] = [];
   let size = 0;
   for await (const block of blocksOf(location, stamp)) {
@@ -132,7 +154,7 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
   const isUnlisted = note.entry.row?.result !== undefined && listed.length === 0;
   if (found.is !== 'file' || isLeftOut || isUnlisted) return undefined;
   const real = (location: string | Buffer): string => realpathSync.native(location, 'latin1');
-  if (!real(spot.location).startsWith(joinPath(real(note.root.location), '/'))) {
+  if (!real(spot.location).startsWith(join(real(note.root.location), '/'))) {
     // As a midia of its own it would be public, whatever the note says.
     for (const entry of listed) if (!entry.row) ignore(entry, { is: 'odd', oddity: 'outside' });
     return undefined;
@@ -178,19 +200,19 @@ class PictureFinder {
     this.#matchers.set(root.location, match);
     const path = target.replaceAll('\\', '/');
     const beside = relative(root.location, dirname(readableName(origin.location)));
-    const namesakes = path.includes('/') ? [] : (this.#byName.get(baseNameKey(path)) ?? []);
+    const sameName = path.includes('/') ? [] : (this.#byName.get(baseNameKey(path)) ?? []);
     const candidates = [
-      ...(path.startsWith('/') ? [] : [joinPath(beside, path)]),
-      joinPath('.', path),
+      ...(path.startsWith('/') ? [] : [join(beside, path)]),
+      join('.', path),
       // Where Hugo and Zola keep what a site links to from its top.
-      ...(path.startsWith('/') ? [joinPath('static', path)] : []),
-      ...namesakes.map((entry) => relative(root.path, entry.path)),
+      ...(path.startsWith('/') ? [join('static', path)] : []),
+      ...sameName.map((entry) => relative(root.path, entry.path)),
     ];
     for (const candidate of candidates) {
       if (candidate.split('/').some((part) => part === '..' || isHidden(part))) continue;
       const { location } = await match(candidate);
       if (location)
-        return { path: joinPath(root.path, relative(root.location, readableName(location))), location };
+        return { path: join(root.path, relative(root.location, readableName(location))), location };
     }
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { failsAlone, Failure, isFailure } from '../../domain/failure.js';
-import type { ImportRequest } from '../../domain/import-request.js';
+import type { FileChoice, ImportRequest } from '../../domain/import-request.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf, withScope } from '../../engine/connection.js';
 import { type Destination, destination } from '../../engine/places.js';
@@ -7,27 +7,32 @@ import { lockHolder } from '../../store/lock.js';
 import { DigestCache } from '../../store/stamp-cache.js';
 import { markSidecars } from './companions.js';
 import { describe, groupKey } from './describe.js';
-import { Duplicates, LONG_READ_BYTES } from './duplicates.js';
+import { Duplicates } from './duplicates.js';
 import {
-  conclude,
   countResults,
   type Entry,
   isSendable,
   type ItemPlan,
+  Parts,
   reasonOf,
   type Result,
   type Sendable,
+  setResult,
 } from './entry.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
-import { bystanders } from './hiding.js';
+import { hideCopies, unsentFilesWithMarks } from './hiding.js';
+import { Identities } from './identities.js';
 import { IMPORT_LOCK } from './imports.js';
 import { requirePrograms } from './prepare.js';
-import { type ListingCost, type Survey, survey } from './survey.js';
+import { type ListingCost, type Survey, takeSurvey } from './survey.js';
+
+/** How much a hurried plan reads to find duplicates. */
+const HURRIED_READ_BYTES = 64_000_000;
 
 export interface PlanOptions {
   /** Only to be shown: it needs no login, and does not mind another import. */
   isDryRun?: boolean;
-  /** About to be run unseen: most duplicates are then found on the way, so that sending starts at once. */
+  /** Compares only the first files, so that sending starts at once. The run compares the others. */
   isHurried?: boolean;
   /** Called before the first request, when the sheet's problems are known. */
   onGathered?: (gathered: Gathered) => void;
@@ -35,7 +40,7 @@ export interface PlanOptions {
   onLongListing?: (cost: ListingCost) => void;
 }
 
-/** A value: running it changes nothing in it. */
+/** A plain value: running it changes nothing in it. */
 export interface ImportPlan extends Omit<Gathered, 'entries'> {
   entries: readonly Readonly<Entry>[];
   request: RootedRequest;
@@ -46,21 +51,10 @@ export interface ImportPlan extends Omit<Gathered, 'entries'> {
   uncompared: number;
 }
 
-/** What each plan learned of the mucua, kept so that its first run need not list it again. */
-const surveys = new WeakMap<ImportPlan, Survey>();
-
-/** Gives it once: a later run may come after changes that the survey cannot know of. */
-export function takeSurvey(plan: ImportPlan): Survey | undefined {
-  const taken = surveys.get(plan);
-  surveys.delete(plan);
-  return taken;
-}
-
-/** A revised plan may use what the first one learned. */
-export function passSurvey(plan: ImportPlan, revised: ImportPlan): ImportPlan {
-  const surveyed = surveys.get(plan);
-  if (surveyed) surveys.set(revised, surveyed);
-  return revised;
+export interface Planned {
+  plan: ImportPlan;
+  /** What planning learned about the mucua. Give it to the first run of the plan. */
+  survey: Survey;
 }
 
 /** Decides what to do with each file. It writes nothing to the mucua or to the user's folders. */
@@ -68,7 +62,7 @@ export async function planImport(
   given: Connection,
   asked: ImportRequest,
   options: PlanOptions = {},
-): Promise<ImportPlan> {
+): Promise<Planned> {
   const stripsLocation = asked.stripsLocation ?? given.target.profile.stripLocation;
   // A position that is taken out of a file must not come back as its item's location.
   if (stripsLocation && asked.usesGps) throw new Failure('gps_or_strip', {});
@@ -82,49 +76,56 @@ export async function planImport(
   options.onGathered?.(gathered);
   if (request.sheet && entries.length === 0) throw new Failure('no_usable_row', { path: request.sheet });
 
-  const patient = options.isDryRun ? given : forTransfer(given);
-  const username = await requireLogin(patient).catch((error: unknown) => {
+  const waiting = options.isDryRun ? given : forTransfer(given);
+  const username = await requireLogin(waiting).catch((error: unknown) => {
     if (options.isDryRun && isFailure(error, 'login_needed')) return undefined;
     throw error;
   });
-  const connection = withScope(patient, { asMember: username !== undefined });
-  const cache = new DigestCache(connection.folders.cache);
-  const [surveyed, place] = await Promise.all([
-    survey(connection, request, entries, cache, options.onLongListing),
+  const connection = withScope(waiting, { asMember: username !== undefined });
+  const [survey, place] = await Promise.all([
+    takeSurvey(connection, request, entries, { onLongListing: options.onLongListing }),
     destination(connection, request.place),
   ]);
-  const files = [...entries, ...bystanders(gathered.entries, request.cwd)];
-  const duplicates = new Duplicates(surveyed, request, files, signalOf(connection));
-  await duplicates.hideCopies(files);
-  const uncompared = await previewResults(connection, entries, duplicates, request, options).finally(() =>
-    cache.save(),
-  );
+
+  const files = [...entries, ...unsentFilesWithMarks(gathered.entries, request.cwd)];
+  const identities = new Identities(survey, request, files, signalOf(connection));
+  await hideCopies(files, request, identities, survey.cache);
+  const duplicates = new Duplicates(survey, request, identities, new Parts(files));
+  const uncompared = await compareAll(
+    connection,
+    entries,
+    { identities, duplicates, request },
+    options,
+  ).finally(() => survey.cache.save());
   markSidecars(gathered.entries);
-  const plan = { ...gathered, request, destination: place, username: username ?? '', uncompared };
-  if (username !== undefined) surveys.set(plan, surveyed);
-  return plan;
+
+  return { plan: { ...gathered, request, destination: place, username: username ?? '', uncompared }, survey };
 }
 
-async function previewResults(
+/** Gives each entry the result that it is expected to have. Gives the number of files that it did not compare. */
+async function compareAll(
   connection: Connection,
   entries: Sendable[],
-  duplicates: Duplicates,
-  request: ImportRequest,
+  {
+    identities,
+    duplicates,
+    request,
+  }: { identities: Identities; duplicates: Duplicates; request: ImportRequest },
   { isHurried }: PlanOptions,
 ): Promise<number> {
-  let allowance = isHurried ? LONG_READ_BYTES : Infinity;
+  let allowance = isHurried ? HURRIED_READ_BYTES : Infinity;
   let uncompared = 0;
   await runBatch<Sendable, unknown>(connection, entries, {
     step: 'comparing',
     async work(entry) {
-      const cost = duplicates.mustRead(entry) ? entry.origin.size : 0;
-      const isPutOff = cost > allowance;
-      if (isPutOff) uncompared++;
+      const cost = identities.mustRead(entry) ? entry.origin.size : 0;
+      const isLeftForRun = cost > allowance;
+      if (isLeftForRun) uncompared++;
       else allowance -= cost;
-      if (isPutOff || !(await duplicates.skips(entry))) await describe(entry, request);
+      if (isLeftForRun || !(await duplicates.skipIfThere(entry))) await describe(entry, request);
     },
     stops: (failure) => !failsAlone(failure),
-    failed: (entry, failure) => conclude(entry, 'failed', reasonOf(failure)),
+    failed: (entry, failure) => setResult(entry, 'failed', reasonOf(failure)),
   });
   return uncompared;
 }
@@ -169,4 +170,41 @@ export function summarize({ entries, request }: ImportPlan): PlanSummary {
     if (becomes.fields.is_public !== false) summary.publicItems++;
   }
   return summary;
+}
+
+export interface Revision {
+  /** By each entry's `path`. */
+  titles?: Record<string, string>;
+  leftOut?: Iterable<string>;
+  stripLocation?: boolean;
+}
+
+/**
+ * The plan with somebody's corrections, which its request keeps too. It sends no request. Revise the first plan
+ * each time: a file that is left out cannot come back. The files of an item share its title, and leave with its lead.
+ */
+export function revisePlan(
+  plan: ImportPlan,
+  { titles = {}, leftOut = [], stripLocation }: Revision,
+): ImportPlan {
+  const choices = new Map<string, FileChoice>(Object.entries(plan.request.choices ?? {}));
+  const leads = new Map(plan.entries.map(({ path, part }) => [path, part?.lead?.path ?? path]));
+  for (const [path, title] of Object.entries(titles)) {
+    const lead = leads.get(path) ?? path;
+    if (title.trim()) choices.set(lead, { ...choices.get(lead), title: title.trim() });
+  }
+  for (const path of leftOut) choices.set(path, { ...choices.get(path), isLeftOut: true });
+
+  const entries = plan.entries.map((entry): Entry => {
+    const { path, row, part, origin, becomes } = entry;
+    const ofItem = choices.get(part?.lead?.path ?? path);
+    if (origin && (ofItem?.isLeftOut || choices.get(path)?.isLeftOut)) {
+      return { path, row, becomes, result: 'ignored', reason: { is: 'odd', oddity: 'left_out' } };
+    }
+    if (!becomes || !ofItem?.title) return entry;
+    return { ...entry, becomes: { ...becomes, fields: { ...becomes.fields, title: ofItem.title } } };
+  });
+  const stripsLocation = stripLocation ?? plan.request.stripsLocation;
+  const request = { ...plan.request, stripsLocation, choices: Object.fromEntries(choices) };
+  return { ...plan, entries, request };
 }

@@ -1,39 +1,25 @@
-/** The bytes that are sent in place of the user's own file, or beside it. The original is only ever read. */
-import { existsSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
-import { Failure, recoverable } from '../../domain/failure.js';
-import { cleanText } from '../../domain/fields.js';
+/** Turns an entry into the parts that are sent for it: the file, a cleaned copy or a fetched video, and a web copy. */
+import { Failure, isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import type { Digests } from '../../domain/sums.js';
-import { type Connection, signalOf } from '../../engine/connection.js';
-import type { StoredFiles } from '../../engine/send/stored-files.js';
-import { inTurn } from '../../engine/write.js';
-import { stampOf } from '../../files/blocks.js';
-import { digestFile } from '../../files/digest.js';
-import { typeByName } from '../../files/media-type.js';
-import { carriesPosition } from '../../files/position.js';
-import { ExifTool } from '../../files/programs/exiftool.js';
-import { convertForWeb, WEB_FORMATS } from '../../files/programs/ffmpeg.js';
-import { type ProgramOptions, requireProgram } from '../../files/programs/program.js';
-import { fetchVideo } from '../../files/programs/yt-dlp.js';
-import { safeName } from '../../files/safe-name.js';
-import { type Environment, PreparedFolder } from '../../store/folders.js';
-import { ignoreDiskErrors } from '../../store/json-file.js';
-import { DigestCache } from '../../store/stamp-cache.js';
+import { uploadLimit } from '../../domain/rate-limit.js';
+import { shortDigest } from '../../domain/sums.js';
+import type { OnBytes } from '../../engine/batch.js';
+import type { CopyMaker, LocalFile } from '../../engine/copy-maker.js';
+import type { Payload } from '../../engine/send/send.js';
+import { readableName } from '../../files/names.js';
+import { requireProgram } from '../../files/programs/program.js';
+import { fileSource } from '../../files/source.js';
+import { wireFileName } from '../../sdk/http/multipart.js';
+import type { Environment } from '../../store/folders.js';
 import { describe, nameOf } from './describe.js';
-import type { FileOrigin, ItemPlan, Sendable } from './entry.js';
-import { isUnchanged } from './gather.js';
+import type { Notice, Sendable } from './entry.js';
+import type { Identities } from './identities.js';
 
-/** A file on this computer, with the name to send it under. */
-export interface LocalFile extends FileOrigin {
-  name: string;
-  /** Only of one that bbx made. */
-  digests?: Digests;
+export interface ReadyPart {
+  payload: Payload;
+  /** Absent for a web address, which the mucua fetches. */
+  file?: LocalFile;
 }
-
-export type MadeFile = LocalFile & { location: string; digests: Digests };
-
-export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
 
 /** Fails before anything is sent. */
 export function requirePrograms(
@@ -45,167 +31,110 @@ export function requirePrograms(
   if (usesYtDlp) requireProgram('yt-dlp', env);
 }
 
-const CLEANING_LOCK = 'cleaning';
-
-/** The `strip-location` setting outside an import: `work` gets a clean copy of the file, or the file if it is clean. */
-export async function withCleanCopy<T>(
-  connection: Connection,
-  path: string,
-  work: (location: string) => Promise<T>,
-): Promise<T> {
-  const location = resolve(connection.host.cwd, path);
-  requireProgram('exiftool', connection.host.env);
-  const stats = statSync(location);
-  const file = { location, name: basename(path), size: stats.size, stamp: stampOf(stats), isNamed: true };
-  return inTurn(connection, CLEANING_LOCK, async () => {
-    const preparer = new Preparer(connection, CLEANING_LOCK, {
-      cache: new DigestCache(connection.folders.cache),
-    });
-    try {
-      const clean = (await preparer.hasPosition(file)) ? await preparer.withoutPosition(file, path) : file;
-      return await work(clean.location);
-    } finally {
-      preparer.close();
-    }
-  });
+/** Stands for an entry's file as it is now, without reading it. */
+export function sourceKeyOf({ origin }: Sendable): string {
+  return shortDigest(origin.url ?? `${readableName(origin.location)}\0${origin.stamp}`);
 }
 
-/** Prepares one entry at a time: `discard` its copies before the next. */
-export class Preparer {
-  readonly #folder: PreparedFolder;
-  readonly #options: ProgramOptions;
-  #exifTool: ExifTool | undefined;
-  #inUse: string[] = [];
+export interface PrepareOptions {
+  onBytes: OnBytes;
+  withWebCopy: boolean;
+  /** Asked when bbx has made other bytes for the entry, since the mucua may have those already. */
+  isAlreadyThere(): Promise<boolean>;
+}
 
+export class Preparer {
   constructor(
-    connection: Connection,
-    lock: string,
-    private readonly known: { holdings?: StoredFiles; cache: DigestCache },
-  ) {
-    this.#folder = new PreparedFolder(connection.folders, lock);
-    this.#options = { env: connection.host.env, signal: signalOf(connection) };
-    ignoreDiskErrors(() => this.#folder.clear());
+    private readonly copies: CopyMaker,
+    private readonly request: ImportRequest,
+    private readonly identities: Identities,
+    private readonly onNotice: (notice: Notice) => void,
+  ) {}
+
+  /** In the order to send them. Call it before the item is made, so that a file that has gone leaves no empty item. */
+  async partsOf(entry: Sendable, options: PrepareOptions): Promise<ReadyPart[]> {
+    const original = await this.#originalOf(entry);
+    const file = original && (await this.#fileToSend(entry, original));
+    if (file?.digests) {
+      this.identities.rememberCopy(entry, { size: file.size, digests: file.digests, name: file.name });
+      if (await options.isAlreadyThere()) return [];
+    }
+    const main = await this.#mainPart(entry, file, options.onBytes);
+    const webCopy =
+      original && options.withWebCopy && (await this.webCopyPart(entry, original, options.onBytes));
+    return webCopy ? [webCopy, main] : [main];
   }
 
-  /** The entry's own file, or the video of its page, which then describes it. `undefined` when the mucua is to fetch it. */
-  async originalOf(entry: Sendable, request: ImportRequest): Promise<LocalFile | undefined> {
+  /** `undefined` when none is needed, or ffmpeg cannot make one. The original matters more, and is still sent. */
+  async webCopyPart(entry: Sendable, original: LocalFile, onBytes: OnBytes): Promise<ReadyPart | undefined> {
+    const { type, isUnshown } = await describe(entry, this.request);
+    if (!this.request.addsWebCopy || !isUnshown || entry.part?.lead) return undefined;
+    const file = await this.copies.webCopyOf(original, type, entry.path).catch((error: unknown) => {
+      if (!isFailure(error, 'no_web_copy')) throw error;
+      this.onNotice({ is: 'no_web_copy', ...error.facts });
+    });
+    if (!file) return undefined;
+    const payload = await this.#payloadOf(entry, file, onBytes);
+    return { file, payload: { ...payload, webCopyOf: sourceKeyOf(entry) } };
+  }
+
+  /** The entry's own file, or the video of its page. `undefined` when the mucua is to fetch the address. */
+  async #originalOf(entry: Sendable): Promise<LocalFile | undefined> {
+    const { request } = this;
     const { origin } = entry;
     if (origin.url === undefined) return { ...origin, name: nameOf(entry) };
     if (!request.usesYtDlp && request.stripsLocation)
       throw new Failure('address_not_cleaned', { url: origin.url });
     if (!request.usesYtDlp) return undefined;
-    const video = await fetchVideo(origin.url, this.#newFolder(), this.#options);
-    const title = cleanText(video.title ?? '').replace(/[\p{Cc}\s]+/gu, ' ');
-    const file = await this.#made(video.path, safeName(title + extname(video.path), 'video'));
 
-    const asFile = { ...entry, path: file.name, origin: file, becomes: undefined };
+    // The page describes the video, unless the user did.
+    const { file, title, description } = await this.copies.videoAt(origin.url);
+    const asFile = { ...entry, path: file.name, origin: { ...file, isNamed: true }, becomes: undefined };
     const described = await describe(asFile, { ...request, group: 'file' });
     const given = { ...request.fields, ...entry.row?.fields };
     const fields = {
       ...described.fields,
       title: request.choices?.[entry.path]?.title || given.title || title || described.fields.title,
-      description: given.description ?? (cleanText(video.description ?? '') || described.fields.description),
+      description: given.description ?? (description || described.fields.description),
     };
     entry.becomes = { ...described, fields };
     return file;
   }
 
-  /** By our own reader or by ExifTool. A file that neither can read to its end may have one. */
-  async hasPosition(file: LocalFile): Promise<boolean> {
-    const { cache } = this.known;
-    const key = ['position', file.location, file.stamp];
-    const known = cache.getFact<{ hasPosition: boolean }>(...key);
-    if (known) return known.hasPosition;
-    const hasPosition = await this.#showsPosition(this.#linkTo(file), file.name);
-    if (!file.digests) cache.setFact({ hasPosition }, ...key);
-    return hasPosition;
-  }
-
-  /** The same bytes each time. It fails unless both readers find no position in the copy. */
-  async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
-    // ExifTool refuses a wrong extension, and some versions that of WebP, which is RIFF. RAW formats, though, are told by theirs.
-    const bare = this.#linkTo({ ...file, name: '' });
-    const type = await this.#exif().typeOf(bare);
-    // It only appends to a PDF, so the position would stay in it, out of sight.
-    if (['PDF', 'AI'].includes(type)) throw new Failure('position_stays', { path });
-    const from = ['JPEG', 'PNG', 'RIFF'].includes(type) ? bare : this.#linkTo(file);
-    const to = join(dirname(from), `copy${extname(from)}`);
-    for (const dropsInner of type === 'JPEG' ? [false, true] : [false]) {
-      rmSync(to, { force: true });
-      const detail = await this.#exif().copyWithoutPosition(from, to, { dropsInner });
-      if (!isUnchanged(file)) throw new Failure('file_changed', { path });
-      if (!existsSync(to)) throw new Failure('position_not_removable', { path, detail });
-      if (!(await this.#showsPosition(to, file.name))) return this.#made(to, file.name);
+  async #fileToSend(entry: Sendable, original: LocalFile): Promise<LocalFile> {
+    const { copies, request } = this;
+    if (entry.newLinks) {
+      const { relinkedNote } = await import('./notes.js');
+      return copies.withBytes(original, await relinkedNote(original, entry.newLinks));
     }
-    throw new Failure('position_stays', { path });
+    if (!request.stripsLocation || !(await copies.hasPosition(original))) return original;
+    entry.becomes = { ...(await describe(entry, request)), hasGps: true };
+    return copies.withoutPosition(original, entry.path);
   }
 
-  withBytes({ name }: LocalFile, bytes: Buffer): Promise<MadeFile> {
-    const path = join(this.#newFolder(), `copy${extensionOf(name)}`);
-    writeFileSync(path, bytes);
-    return this.#made(path, name);
+  async #mainPart(entry: Sendable, file: LocalFile | undefined, onBytes: OnBytes): Promise<ReadyPart> {
+    const { path, origin, part } = entry;
+    const { type } = await describe(entry, this.request);
+    const isAttachment = (type === 'artigo' && part?.lead !== undefined) || undefined;
+    const about = { path, caption: part?.caption || undefined, isAttachment };
+    if (!file) return { payload: { ...about, name: wireFileName(nameOf(entry)), url: origin.url ?? '' } };
+    const payload = await this.#payloadOf(entry, file, onBytes);
+    return { file, payload: { ...payload, ...about, fetchedFrom: origin.url } };
   }
 
-  /** Fails as `no_web_copy` when ffmpeg cannot make one. */
-  async webCopyOf(file: LocalFile, itemType: ItemPlan['type'], path: string): Promise<MadeFile | undefined> {
-    const type = itemType === 'artigo' ? itemType : (typeByName(file.name) ?? itemType);
-    if (type === 'artigo' || type === 'arquivo') return undefined;
-    const { extension } = WEB_FORMATS[type];
-    const from = this.#linkTo(file);
-    const to = join(dirname(from), `web${extension}`);
-    const name = `${basename(file.name, extname(file.name))}-web${extension}`;
-    const detail = await convertForWeb(type, from, to, this.#options);
-    if (!isUnchanged(file)) throw new Failure('file_changed', { path });
-    if (detail !== undefined || !existsSync(to))
-      throw new Failure('no_web_copy', { path, detail: detail ?? '' });
-    if (await mayCarryPosition(to, name)) throw new Failure('no_web_copy', { path, detail: 'GPS' });
-    return this.#made(to, name);
+  async #payloadOf({ path, origin }: Sendable, file: LocalFile, onBytes: OnBytes): Promise<Payload> {
+    const { identities } = this;
+    const { location, stamp, name, size, digests } = file;
+    const onProgress = (bytes: number): void => onBytes(bytes, size);
+    const source = await fileSource(location, { onProgress, limit: uploadLimit(this.request), stamp });
+    const known = digests ?? identities.completeDigests(origin);
+    return {
+      path,
+      name: wireFileName(name),
+      source,
+      // A file that has not been read yet is read once, on its way out.
+      algorithms: known ? [] : identities.algorithms,
+      digestsFrom: (computed) => known ?? identities.rememberDigests(origin, computed),
+    };
   }
-
-  discard(): void {
-    for (const folder of this.#inUse.splice(0)) rmSync(folder, { recursive: true, force: true });
-  }
-
-  close(): void {
-    this.#exifTool?.close();
-    ignoreDiskErrors(() => this.#folder.clear());
-  }
-
-  async #showsPosition(path: string, name: string): Promise<boolean> {
-    if (await mayCarryPosition(path, name)) return true;
-    return (await this.#exif().positionsIn(path)).length > 0;
-  }
-
-  #exif(): ExifTool {
-    return (this.#exifTool ??= new ExifTool(this.#folder.newFolder(), this.#options));
-  }
-
-  #newFolder(): string {
-    const folder = this.#folder.newFolder();
-    this.#inUse.push(folder);
-    return folder;
-  }
-
-  /** A program sees only a plain name: the real one may hold a dash, a line break, a % or bytes that are not UTF-8. */
-  #linkTo({ location, name }: LocalFile): string {
-    const link = join(this.#newFolder(), `original${extensionOf(name)}`);
-    symlinkSync(location, link);
-    return link;
-  }
-
-  async #made(location: string, name: string): Promise<MadeFile> {
-    const stats = statSync(location);
-    const algorithms = ['md5' as const, 'sha256' as const, ...(this.known.holdings?.algorithms ?? [])];
-    const digests = await digestFile(location, algorithms, this.#options.signal);
-    return { location, name, size: stats.size, stamp: stampOf(stats), isNamed: true, digests };
-  }
-}
-
-function extensionOf(name: string): string {
-  return /\.\w{1,10}$/.exec(name)?.[0] ?? '';
-}
-
-/** A file that cannot be read to its end is not proven clean. */
-function mayCarryPosition(path: string, name: string): Promise<boolean> {
-  return carriesPosition(path, name).catch((error: unknown) => Boolean(recoverable(error)));
 }

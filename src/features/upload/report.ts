@@ -77,7 +77,7 @@ export async function writeReport(
   );
 }
 
-/** A faulty cell stays as typed, so that its row fails again until it is mended. */
+/** A faulty cell stays as typed, so that its row fails again until it is corrected. */
 function faultyCells(problems: SheetProblem[]): WrittenRow {
   const cells: WrittenRow = {};
   for (const problem of problems) {
@@ -98,12 +98,12 @@ async function storedFields(
   connection: Connection,
   entries: readonly Entry[],
 ): Promise<Map<string | undefined, WrittenRow>> {
-  const held = entries.flatMap(({ result, item }) => (result === 'skipped' && item ? [item] : []));
-  const wanted = new Set(held.map(({ smid }) => smid));
+  const skipped = entries.flatMap(({ result, item }) => (result === 'skipped' && item ? [item] : []));
+  const wanted = new Set(skipped.map(({ smid }) => smid));
   const rows = new Map<string | undefined, WrittenRow>();
   // A --quick import makes no catalogue.
   const status = catalogStatus(connection);
-  for (const kind of new Set(held.map((item) => item.kind))) {
+  for (const kind of new Set(skipped.map((item) => item.kind))) {
     if (!status[kind]?.isOwn) continue;
     for await (const saber of catalogRecords(connection, kind)) {
       if (wanted.has(saber.smid)) rows.set(saber.smid, fieldsRow(saber));

@@ -9,7 +9,7 @@ import { StoredFiles } from '../../engine/send/stored-files.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
 import { SentBefore } from '../../store/journal-sent.js';
-import type { DigestCache } from '../../store/stamp-cache.js';
+import { DigestCache } from '../../store/stamp-cache.js';
 import { mayBeArtigo } from './describe.js';
 import type { Sendable } from './entry.js';
 import { lockOf } from './imports.js';
@@ -40,20 +40,25 @@ export interface Survey {
   at: number;
 }
 
-export async function survey(
+export interface SurveyOptions {
+  cache?: DigestCache;
+  /** Called after the first page of a long listing. */
+  onLongListing?: (cost: ListingCost) => void;
+}
+
+export async function takeSurvey(
   connection: Connection,
   request: ImportRequest,
   entries: Sendable[],
-  cache: DigestCache,
-  onLongListing?: (cost: ListingCost) => void,
+  { cache = new DigestCache(connection.folders.cache), onLongListing }: SurveyOptions,
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
   const { journals, damaged, unproven, sent } = readOpenJournals(connection.folders);
 
   const stored = new StoredFiles(connection, new Checksums(connection, cache));
-  for (const item of unproven) stored.follow(item);
-  for (const { state } of journals) state.items.forEach((item) => stored.follow(item));
+  for (const item of unproven) stored.useJournal(item);
+  for (const { state } of journals) state.items.forEach((item) => stored.useJournal(item));
 
   const status = catalogStatus(connection);
   const bytes = entries.reduce((sum, { origin }) => sum + origin.size, 0);
@@ -62,17 +67,17 @@ export async function survey(
     (bytes * SHARE_OF_UPLOAD) / BYTES_PER_RECORD,
   );
   const list = async (kind: SaberKind): Promise<void> => {
-    const update = await updateCatalog(announcing(connection, onLongListing), {
+    const update = await updateCatalog(announcingLongListing(connection, onLongListing), {
       kinds: [kind],
       full: (status[kind]?.count ?? 0) <= affordable,
     });
     if (!update.isComplete) throw new Failure('listing_unsteady', {});
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');
-    for await (const saber of catalogRecords(connection, kind)) stored.take(saber, isFresh);
+    for await (const saber of catalogRecords(connection, kind)) stored.remember(saber, isFresh);
   };
   if (!request.isQuick) await Promise.all(kindsOf(entries, request).map(list));
   const own = journals.filter(({ state }) => lockOf(state.request) === lockOf(request));
-  // No title leads to an item that someone has renamed. Checked files are found through `sentBefore`.
+  // No title leads to an item that somebody has renamed. Checked files are found through `sentBefore`.
   for (const { label, files } of request.isQuick
     ? own.flatMap(({ state }) => [...state.items.values()])
     : []) {
@@ -82,12 +87,15 @@ export async function survey(
 }
 
 /** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */
-function announcing(connection: Connection, onLongListing?: (cost: ListingCost) => void): Connection {
-  let isTold = false;
+function announcingLongListing(
+  connection: Connection,
+  onLongListing?: (cost: ListingCost) => void,
+): Connection {
+  let isAnnounced = false;
   return withListener(connection, (event) => {
     const items = event.is === 'progress' ? (event.total ?? 0) : 0;
-    if (!isTold && items > LONG_LISTING) onLongListing?.({ items, bytes: items * BYTES_PER_RECORD });
-    isTold ||= items > LONG_LISTING;
+    if (!isAnnounced && items > LONG_LISTING) onLongListing?.({ items, bytes: items * BYTES_PER_RECORD });
+    isAnnounced ||= items > LONG_LISTING;
     connection.onEvent(event);
   });
 }

@@ -10,14 +10,14 @@ import { placeFiles } from '../../engine/send/placement.js';
 import { readJournals } from '../../store/journal.js';
 import { type ImportState, journalIn, stateOf } from './imports.js';
 
-/** `present`: the mucua lists it, under a sum that proves nothing. `elsewhere`: listed, but its bytes are not here. */
+/** `present`: the mucua lists it, under a checksum that proves nothing. `elsewhere`: listed, but its bytes are not here. */
 export const VERDICTS = ['proven', 'present', 'elsewhere', 'damaged', 'missing'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type FileState = (typeof VERDICTS)[number];
 
 export interface Verified {
   file: SentFile;
   item: ItemLabel;
-  verdict: Verdict;
+  verdict: FileState;
 }
 
 export interface Verification {
@@ -29,7 +29,7 @@ export interface Verification {
 }
 
 export interface VerifyOptions {
-  /** Download each file that its sum does not prove, and compare the bytes. */
+  /** Download each file that its checksum does not prove, and compare the bytes. */
   downloads?: boolean;
 }
 
@@ -50,7 +50,7 @@ export async function verifyImport(
   const items = [...sent.values(), ...borrowed].map(({ label, files }) => ({ label: latest(label), files }));
   // A visitor would take private items for missing.
   const connection = (downloads ? forTransfer : withScope)(given, { asMember: true });
-  const sums = new Checksums(connection);
+  const checksums = new Checksums(connection);
   const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
   await readMany(connection, {
     ids: [...new Map(items.map(({ label }) => [label.smid, label])).values()],
@@ -60,28 +60,29 @@ export async function verifyImport(
   const found = items.flatMap(({ label: item, files }) => {
     const saber = sabers.get(item.smid);
     const placed = placeFiles(saber?.content ?? [], files);
-    const heldAs = (file: SentFile): StoredFile | undefined =>
+    const storedAs = (file: SentFile): StoredFile | undefined =>
       placed.get(file) ?? saber?.content.find(({ name }) => name === file.name);
-    return files.map((file) => ({ file, item, held: heldAs(file), isLocal: saber?.is_local }));
+    return files.map((file) => ({ file, item, onMucua: storedAs(file), isLocal: saber?.is_local }));
   });
   // One match makes every other mismatch mean damage, so all are tried first.
-  for (const { file, held } of found) if (held) sums.proves(held, file.digests);
+  for (const { file, onMucua } of found) if (onMucua) checksums.proves(onMucua, file.digests);
 
-  async function judge(item: ItemLabel, file: SentFile, held: StoredFile): Promise<Verdict> {
-    if (sums.proves(held, file.digests)) return 'proven';
+  async function checkFile(item: ItemLabel, file: SentFile, onMucua: StoredFile): Promise<FileState> {
+    if (checksums.proves(onMucua, file.digests)) return 'proven';
     if (file.url) return 'present';
     const isSuspect =
-      sums.contradicts(held, file.digests) || (file.hash_sum ?? held.hash_sum) !== held.hash_sum;
+      checksums.contradicts(onMucua, file.digests) ||
+      (file.hash_sum ?? onMucua.hash_sum) !== onMucua.hash_sum;
     if (!downloads && !isSuspect) return 'present';
-    const isSame = await sums.hasSameBytes(item, held, file);
+    const isSame = await checksums.hasSameBytes(item, onMucua, file);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }
   const files = await runBatch(connection, found, {
     step: 'checking',
-    work: async ({ file, item, held, isLocal }): Promise<Verified> => ({
+    work: async ({ file, item, onMucua, isLocal }): Promise<Verified> => ({
       file,
       item,
-      verdict: !held ? 'missing' : isLocal ? await judge(item, file, held) : 'elsewhere',
+      verdict: !onMucua ? 'missing' : isLocal ? await checkFile(item, file, onMucua) : 'elsewhere',
     }),
   });
   return { id: journal.id, request: journal.state.request, state: stateOf(journal), files };

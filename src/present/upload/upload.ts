@@ -3,6 +3,7 @@ import { MEDIA_TYPES } from '../../domain/saber.js';
 import { countResults, type Entry, hasLocation, isPublic, type Reason } from '../../features/upload/entry.js';
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
+import type { ImportReport } from '../../features/upload/upload.js';
 import { VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { DetailRow } from '../details.js';
 import { explain } from '../explain.js';
@@ -19,7 +20,7 @@ export function reasonText(reason: Reason, words: Words): string {
       return t('upload.sidecar', { path: reason.of });
     case 'deleted':
       return t('upload.deleted', { date: words.format.dateTime(reason.at) });
-    case 'held':
+    case 'stored':
       return t(reason.isLocal ? 'upload.held' : 'upload.held_elsewhere');
     case 'copy':
       return t('upload.copy', { original: reason.original });

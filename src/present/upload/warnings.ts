@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { isPrivateTag } from '../../domain/field-words.js';
 import { positionIn } from '../../domain/geojson.js';
-import { type Entry, isPublic } from '../../features/upload/entry.js';
+import { type Entry, isPublic, type Notice } from '../../features/upload/entry.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
-import type { ImportReport, Notice } from '../../features/upload/run.js';
+import type { ImportReport } from '../../features/upload/upload.js';
 import { isSheet } from '../../files/media-type.js';
 import type { Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
@@ -93,7 +93,7 @@ function withoutBlanks(warnings: (Warning | false | undefined)[]): Warning[] {
 }
 
 export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport): Warning[] {
-  const elsewhere = entries.filter(({ reason }) => reason?.is === 'held' && !reason.isLocal).length;
+  const elsewhere = entries.filter(({ reason }) => reason?.is === 'stored' && !reason.isLocal).length;
   const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
   return withoutBlanks([
     unstored.length > 0 && { kind: 'upload_unstored', fields: unstored.join(', ') },

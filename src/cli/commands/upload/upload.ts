@@ -6,10 +6,10 @@ import { parseTimetable } from '../../../domain/timetable.js';
 import type { Connection } from '../../../engine/connection.js';
 import { knownDirectory } from '../../../engine/places.js';
 import { webPageOf } from '../../../engine/web-page.js';
-import type { Entry } from '../../../features/upload/entry.js';
+import { type Entry, isFailed } from '../../../features/upload/entry.js';
 import { type ImportPlan, planImport, type PlanSummary, summarize } from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
-import { type ImportReport, runImport } from '../../../features/upload/run.js';
+import { type ImportReport, runImport } from '../../../features/upload/upload.js';
 import { detailLines } from '../../../present/details.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import { entryReason, planRows, reasonText, tallyText } from '../../../present/upload/upload.js';
@@ -31,7 +31,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   const connection = await invocation.connection();
   const tell = resultTeller(invocation);
 
-  const plan = await planImport(connection, request, {
+  const { plan, survey } = await planImport(connection, request, {
     isDryRun,
     isHurried: !isDryRun,
     onLongListing: ({ items, bytes }) =>
@@ -56,7 +56,10 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
   showPlan(invocation, plan, summary);
-  const report = await runImport(connection, await askAboutResending(invocation, plan), tell);
+  const report = await runImport(connection, await askAboutResending(invocation, plan), {
+    survey,
+    onResult: tell,
+  });
   if (output.format !== 'terminal') await printResults(invocation, report.entries, { import: report.id });
   showEnding(invocation, connection, report);
   await saveReport(connection, { ...plan, entries: report.entries });
@@ -70,10 +73,6 @@ async function askAboutResending(invocation: Invocation, plan: ImportPlan): Prom
   if (!isResending || invocation.options.yes || !canPrompt(invocation)) return plan;
   if (await agrees(invocation, invocation.t('upload.ask_resend'), '--yes')) return plan;
   return { ...plan, request: { ...plan.request, neverResends: true } };
-}
-
-function isFailed({ result }: Entry): boolean {
-  return result === 'failed';
 }
 
 async function reportSaver({

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
 import type { Entry } from '../../../features/upload/entry.js';
-import { type ImportPlan, planImport } from '../../../features/upload/plan.js';
-import { runImport } from '../../../features/upload/run.js';
+import { planImport, type Planned } from '../../../features/upload/plan.js';
+import { runImport } from '../../../features/upload/upload.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
@@ -18,7 +18,7 @@ export function uploadTitle({ paths, sheet }: ImportRequest): string {
 
 interface UploadStart {
   /** The plan that was reviewed. */
-  shown?: ImportPlan;
+  shown?: Planned;
   pastId?: string;
   onResult?(entry: Entry): void;
 }
@@ -36,9 +36,9 @@ export function startUpload(
     title: uploadTitle(request),
     subject: () => id,
     async run(connection) {
-      const plan = unused ?? (await planImport(connection, request, { isHurried: true }));
+      const { plan, survey } = unused ?? (await planImport(connection, request, { isHurried: true }));
       unused = undefined;
-      const outcome = await runImport(connection, plan, onResult);
+      const outcome = await runImport(connection, plan, { survey, onResult });
       const { entries, stoppedBy } = outcome;
       const failed = entries.filter(
         ({ result, reason }) => result === 'failed' && reason?.is !== 'not_reached',

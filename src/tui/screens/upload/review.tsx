@@ -1,7 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Entry } from '../../../features/upload/entry.js';
-import { type ImportPlan, type PlanSummary, summarize } from '../../../features/upload/plan.js';
-import { revisePlan } from '../../../features/upload/revise.js';
+import { type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../../features/upload/plan.js';
 import { requireProgram } from '../../../files/programs/program.js';
 import { truncate, wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';

@@ -4,7 +4,7 @@ import { isWebAddress } from '../../../domain/address.js';
 import { GROUPINGS, type ImportRequest } from '../../../domain/import-request.js';
 import type { Connection } from '../../../engine/connection.js';
 import type { Entry } from '../../../features/upload/entry.js';
-import { type ImportPlan, planImport } from '../../../features/upload/plan.js';
+import { type ImportPlan, planImport, type Planned } from '../../../features/upload/plan.js';
 import type { Words } from '../../../present/i18n.js';
 import type { App } from '../../app.js';
 import { useScreen, useVisit } from '../../kit/context.js';
@@ -27,11 +27,11 @@ const DRAFT = 'midia new';
 export function UploadScreen(): ReactNode {
   const { app, words, t } = useScreen();
   const visit = useVisit();
-  const [plan, setPlan] = useMemory<ImportPlan | undefined>('plan', () => undefined);
+  const [planned, setPlanned] = useMemory<Planned | undefined>('plan', () => undefined);
   const [sending, setSending] = useMemory<Sending | undefined>('sending', () => undefined);
 
   async function review(values: Values, connection: Connection): Promise<boolean> {
-    setPlan(
+    setPlanned(
       await planImport(connection, requestFrom(values, words, connection.host.cwd), { isHurried: true }),
     );
     // The draft stays until the files are sent.
@@ -44,13 +44,14 @@ export function UploadScreen(): ReactNode {
     setSending({
       plan: revised,
       ended,
-      jobId: startUpload(app, revised.request, { shown: revised, onResult }),
+      jobId: startUpload(app, revised.request, { shown: planned && { ...planned, plan: revised }, onResult }),
     });
     discardDraft(app, visit, DRAFT);
   }
 
   if (sending) return <UploadProgress {...sending} />;
-  if (plan) return <UploadReview first={plan} onSend={send} onBack={() => setPlan(undefined)} />;
+  if (planned)
+    return <UploadReview first={planned.plan} onSend={send} onBack={() => setPlanned(undefined)} />;
   return (
     <Form
       title={t('route.upload')}

@@ -1,13 +1,13 @@
-/** Finding out what became of a write whose reply never came. */
+/** Writes under a journal, and what happens after a lost reply: look for the write before sending it again. */
 import { Failure } from '../../domain/failure.js';
 import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
 import { labelOf } from '../../domain/import.js';
 import type { Fields, Saber } from '../../domain/saber.js';
-import { shortDigest } from '../../domain/sums.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
+import { fieldsFingerprint } from '../fingerprint.js';
 import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../write.js';
 import { provenCopies } from './placement.js';
 import type { StoredFiles, StoredItem } from './stored-files.js';
@@ -15,12 +15,15 @@ import type { StoredFiles, StoredItem } from './stored-files.js';
 /** `created` names no time zone, so it places an item only within a day. */
 const CREATED_SLACK_MS = 24 * 3_600_000;
 
-/** What it takes to ask the mucua and to keep the answer. */
+/** What a journalled write needs: the mucua, what it is known to store, and the open journals. */
 export interface Writer {
   connection: Connection;
   stored: StoredFiles;
   journals: Journal[];
 }
+
+/** A writer with the journal that its own writes go to. */
+export type JournalWriter = Writer & { journal: Journal };
 
 /** Puts the intent on disk. Call it just before the mucua could act. */
 export type Announce = (intent: CreateIntent | SendIntent) => void;
@@ -85,28 +88,22 @@ export function createOnce(
   return writeOnce(writer, journal, 0, async (announce) => {
     announce({ is: 'create', ...intent, hasAllFields: true });
     const saber = await writer.connection.client.saberes.create(kind, place, { ...extra, ...fields });
-    claim(writer, journal, saber, { signature });
+    claimItem(writer, journal, saber, { signature });
     return saber;
   });
 }
 
-/** Changes when someone edits any field. */
-export function fingerprintOf(saber: Saber): string {
-  const texts = FIELDS.map(({ name }) => (name === 'tags' ? saber.tags.toSorted() : fieldText(saber, name)));
-  return shortDigest(JSON.stringify(texts));
-}
-
 /** Records an empty item as the place for this import's files. */
-export function claim(
+export function claimItem(
   { stored }: Writer,
   journal: Journal,
   saber: Saber,
-  { signature, isAdopted, fingerprint = fingerprintOf(saber) }: Omit<ImportedItem, 'label' | 'files'>,
+  { signature, isAdopted, fingerprint = fieldsFingerprint(saber) }: Omit<ImportedItem, 'label' | 'files'>,
 ): StoredItem {
   journal.write({ is: 'item', item: labelOf(saber), signature, isAdopted, fingerprint });
   const imported = journal.state.items.get(saber.smid);
-  if (imported) stored.follow(imported);
-  return stored.take(saber, true);
+  if (imported) stored.useJournal(imported);
+  return stored.remember(saber, true);
 }
 
 /** Adopts the empty item that a create seems to have made. Another computer on this account may have made it instead. */
@@ -117,21 +114,21 @@ export async function adoptCreated(
 ): Promise<Saber | undefined> {
   const { client } = writer.connection;
   const at = intent.at + (client.clockOffset ?? 0);
-  const isIt = (saber: Saber): boolean =>
-    answers(saber, intent) &&
+  const isOurs = (saber: Saber): boolean =>
+    matchesIntent(saber, intent) &&
     isCreatedAround(saber, at) &&
     !writer.journals.some(({ state }) => state.items.has(saber.smid));
 
   const query = { kind: intent.kind, creator: intent.creator };
   const newest = await client.saberes.find({ ...query, perPage: LISTING_PAGE_SIZE });
-  let found = newest.items.find(isIt);
+  let found = newest.items.find(isOurs);
   // The mucua may ignore the order that was asked for.
   if (!found && newest.items.length < newest.item_count) {
     for await (const { items } of listAll(client, { ...query, keywords: intent.fields.title })) {
-      found ??= items.find(isIt);
+      found ??= items.find(isOurs);
     }
   }
-  if (found) claim(writer, journal, found, { signature: intent.signature, isAdopted: true });
+  if (found) claimItem(writer, journal, found, { signature: intent.signature, isAdopted: true });
   return found;
 }
 
@@ -140,21 +137,24 @@ export function isCreatedAround({ created }: Saber, at: number): boolean {
   return !(Math.abs(Date.parse(created ?? '') - at) > CREATED_SLACK_MS);
 }
 
-function answers(saber: Saber, { place, creator, fields, hasAllFields, lookalikes }: CreateIntent): boolean {
+function matchesIntent(
+  saber: Saber,
+  { place, creator, fields, hasAllFields, lookalikes }: CreateIntent,
+): boolean {
   return (
     saber.content.length === 0 &&
     saber.galaxia_smid === place.galaxia_smid &&
     saber.mucua_smid === place.mucua_smid &&
     (!creator || (saber.creator ?? creator).toLowerCase() === creator.toLowerCase()) &&
     (hasAllFields
-      ? hasJust(saber, fields)
+      ? hasOnlyFields(saber, fields)
       : unstoredFields({ description: '', ...fields }, saber).length === 0) &&
     !lookalikes.includes(saber.smid)
   );
 }
 
 /** Whether a create with these fields would give this record. A mucua leaves out the fields that it does not know. */
-export function hasJust(saber: Saber, fields: Fields): boolean {
+export function hasOnlyFields(saber: Saber, fields: Fields): boolean {
   const sent: Fields = { is_public: true, status: 'draft', ...fields };
   return (
     unstoredFields(sent, saber).every((name) => name !== 'title' && !(name in saber.raw)) &&
@@ -165,9 +165,12 @@ export function hasJust(saber: Saber, fields: Fields): boolean {
 async function confirmSent(writer: Writer, journal: Journal, intent: SendIntent): Promise<Saber | undefined> {
   const imported = journal.state.items.get(intent.smid);
   const saber = imported && (await writer.stored.refresh(imported.label));
-  if (!saber || (await provenCopies(writer.stored.sums, saber, intent.file, imported.files)).length === 0)
+  if (
+    !saber ||
+    (await provenCopies(writer.stored.checksums, saber, intent.file, imported.files)).length === 0
+  )
     return undefined;
   journal.write({ is: 'sent' });
-  writer.stored.take(saber, true);
+  writer.stored.remember(saber, true);
   return saber;
 }

@@ -1,0 +1,198 @@
+/** Makes the files that are sent in place of the user's own, or beside them. An original is only ever read. */
+
+import { existsSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { Failure, recoverable } from '../domain/failure.js';
+import { cleanText } from '../domain/fields.js';
+import type { MediaType } from '../domain/saber.js';
+import type { Digests } from '../domain/sums.js';
+import { stampOf } from '../files/blocks.js';
+import { digestFile } from '../files/digest.js';
+import { typeByName } from '../files/media-type.js';
+import { carriesPosition } from '../files/position.js';
+import { ExifTool } from '../files/programs/exiftool.js';
+import { convertForWeb, WEB_FORMATS } from '../files/programs/ffmpeg.js';
+import { type ProgramOptions, requireProgram } from '../files/programs/program.js';
+import { fetchVideo } from '../files/programs/yt-dlp.js';
+import { safeName } from '../files/safe-name.js';
+import { inspect } from '../files/walk.js';
+import { PreparedFolder } from '../store/folders.js';
+import { ignoreDiskErrors } from '../store/json-file.js';
+import { DigestCache } from '../store/stamp-cache.js';
+import { type Connection, signalOf } from './connection.js';
+import type { StoredFiles } from './send/stored-files.js';
+import { inTurn } from './write.js';
+
+/** A file on this computer, with the name to send it under. */
+export interface LocalFile {
+  location: string | Buffer;
+  name: string;
+  size: number;
+  stamp: string;
+  /** Only of one that bbx made. */
+  digests?: Digests;
+}
+
+export type MadeFile = LocalFile & { location: string; digests: Digests };
+
+export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
+
+const CLEANING_LOCK = 'cleaning';
+
+/** The `strip-location` setting outside an import: `work` gets a clean copy of the file, or the file if it is clean. */
+export async function withCleanCopy<T>(
+  connection: Connection,
+  path: string,
+  work: (location: string) => Promise<T>,
+): Promise<T> {
+  const location = resolve(connection.host.cwd, path);
+  requireProgram('exiftool', connection.host.env);
+  const stats = statSync(location);
+  const file = { location, name: basename(path), size: stats.size, stamp: stampOf(stats) };
+  return inTurn(connection, CLEANING_LOCK, async () => {
+    const copies = new CopyMaker(connection, CLEANING_LOCK, {
+      cache: new DigestCache(connection.folders.cache),
+    });
+    try {
+      const clean = (await copies.hasPosition(file)) ? await copies.withoutPosition(file, path) : file;
+      return await work(clean.location);
+    } finally {
+      copies.close();
+    }
+  });
+}
+
+/** Call `discard` after each file, so that the copies of only one take up the disk. */
+export class CopyMaker {
+  readonly #folder: PreparedFolder;
+  readonly #options: ProgramOptions;
+  #exifTool: ExifTool | undefined;
+  #inUse: string[] = [];
+
+  constructor(
+    connection: Connection,
+    lock: string,
+    private readonly known: { stored?: StoredFiles; cache: DigestCache },
+  ) {
+    this.#folder = new PreparedFolder(connection.folders, lock);
+    this.#options = { env: connection.host.env, signal: signalOf(connection) };
+    ignoreDiskErrors(() => this.#folder.clear());
+  }
+
+  /** The video of a web page, by yt-dlp, with what the page says about it. */
+  async videoAt(url: string): Promise<{ file: MadeFile; title: string; description: string }> {
+    const video = await fetchVideo(url, this.#newFolder(), this.#options);
+    const title = cleanText(video.title ?? '').replace(/[\p{Cc}\s]+/gu, ' ');
+    const file = await this.#made(video.path, safeName(title + extname(video.path), 'video'));
+    return { file, title, description: cleanText(video.description ?? '') };
+  }
+
+  /** By our own reader or by ExifTool. A file that neither can read to its end may have one. */
+  async hasPosition(file: LocalFile): Promise<boolean> {
+    const { cache } = this.known;
+    const key = ['position', file.location, file.stamp];
+    const known = cache.getFact<{ hasPosition: boolean }>(...key);
+    if (known) return known.hasPosition;
+    const hasPosition = await this.#showsPosition(this.#linkTo(file), file.name);
+    if (!file.digests) cache.setFact({ hasPosition }, ...key);
+    return hasPosition;
+  }
+
+  /** The same bytes each time. It fails unless both readers find no position in the copy. */
+  async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
+    // ExifTool refuses a wrong extension, and some versions that of WebP, which is RIFF. RAW formats, though, are told by theirs.
+    const bare = this.#linkTo({ ...file, name: '' });
+    const type = await this.#exif().typeOf(bare);
+    // It only appends to a PDF, so the position would stay in it, out of sight.
+    if (['PDF', 'AI'].includes(type)) throw new Failure('position_stays', { path });
+    const from = ['JPEG', 'PNG', 'RIFF'].includes(type) ? bare : this.#linkTo(file);
+    const to = join(dirname(from), `copy${extname(from)}`);
+    for (const dropsInner of type === 'JPEG' ? [false, true] : [false]) {
+      rmSync(to, { force: true });
+      const detail = await this.#exif().copyWithoutPosition(from, to, { dropsInner });
+      if (!isUnchanged(file)) throw new Failure('file_changed', { path });
+      if (!existsSync(to)) throw new Failure('position_not_removable', { path, detail });
+      if (!(await this.#showsPosition(to, file.name))) return this.#made(to, file.name);
+    }
+    throw new Failure('position_stays', { path });
+  }
+
+  withBytes({ name }: LocalFile, bytes: Buffer): Promise<MadeFile> {
+    const path = join(this.#newFolder(), `copy${extensionOf(name)}`);
+    writeFileSync(path, bytes);
+    return this.#made(path, name);
+  }
+
+  /** Fails as `no_web_copy` when ffmpeg cannot make one. */
+  async webCopyOf(
+    file: LocalFile,
+    itemType: MediaType | 'artigo',
+    path: string,
+  ): Promise<MadeFile | undefined> {
+    const type = itemType === 'artigo' ? itemType : (typeByName(file.name) ?? itemType);
+    if (type === 'artigo' || type === 'arquivo') return undefined;
+    const { extension } = WEB_FORMATS[type];
+    const from = this.#linkTo(file);
+    const to = join(dirname(from), `web${extension}`);
+    const name = `${basename(file.name, extname(file.name))}-web${extension}`;
+    const detail = await convertForWeb(type, from, to, this.#options);
+    if (!isUnchanged(file)) throw new Failure('file_changed', { path });
+    if (detail !== undefined || !existsSync(to))
+      throw new Failure('no_web_copy', { path, detail: detail ?? '' });
+    if (await mayCarryPosition(to, name)) throw new Failure('no_web_copy', { path, detail: 'GPS' });
+    return this.#made(to, name);
+  }
+
+  discard(): void {
+    for (const folder of this.#inUse.splice(0)) rmSync(folder, { recursive: true, force: true });
+  }
+
+  close(): void {
+    this.#exifTool?.close();
+    ignoreDiskErrors(() => this.#folder.clear());
+  }
+
+  async #showsPosition(path: string, name: string): Promise<boolean> {
+    if (await mayCarryPosition(path, name)) return true;
+    return (await this.#exif().positionsIn(path)).length > 0;
+  }
+
+  #exif(): ExifTool {
+    return (this.#exifTool ??= new ExifTool(this.#folder.newFolder(), this.#options));
+  }
+
+  #newFolder(): string {
+    const folder = this.#folder.newFolder();
+    this.#inUse.push(folder);
+    return folder;
+  }
+
+  /** A program sees only a plain name: the real one may hold a dash, a line break, a % or bytes that are not UTF-8. */
+  #linkTo({ location, name }: LocalFile): string {
+    const link = join(this.#newFolder(), `original${extensionOf(name)}`);
+    symlinkSync(location, link);
+    return link;
+  }
+
+  async #made(location: string, name: string): Promise<MadeFile> {
+    const stats = statSync(location);
+    const algorithms = ['md5' as const, 'sha256' as const, ...(this.known.stored?.algorithms ?? [])];
+    const digests = await digestFile(location, algorithms, this.#options.signal);
+    return { location, name, size: stats.size, stamp: stampOf(stats), digests };
+  }
+}
+
+function extensionOf(name: string): string {
+  return /\.\w{1,10}$/.exec(name)?.[0] ?? '';
+}
+
+/** A file that cannot be read to its end is not proven clean. */
+function mayCarryPosition(path: string, name: string): Promise<boolean> {
+  return carriesPosition(path, name).catch((error: unknown) => Boolean(recoverable(error)));
+}
+
+/** Whether the file is still there, as it was when it was stamped. */
+export function isUnchanged({ location, stamp }: Pick<LocalFile, 'location' | 'stamp'>): boolean {
+  const found = inspect({ path: '', location });
+  return found.is === 'file' && found.stamp === stamp;
+}

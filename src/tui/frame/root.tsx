@@ -99,7 +99,7 @@ const TAB_GAP = '   ';
 const LEAST_WIDTH_FOR_BRAND = 70;
 
 /** The top navigation, with the mucua and the user always in view. */
-export function Header({ section }: { section: Section | undefined }): ReactNode {
+function Header({ section }: { section: Section | undefined }): ReactNode {
   const { connection, watch, terminal } = useApp();
   const { t, style, width } = useScreen();
   const { username, isOffline } = useWatched(watch.standing);

@@ -3,7 +3,7 @@ import { Failure } from '../../domain/failure.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { recordAction } from '../../engine/record.js';
 import type { Recreated } from '../../engine/send/recreate.js';
-import { createNamed } from '../directory/galaxias-and-mucuas.js';
+import { createNamed } from '../directory/galaxias-mucuas.js';
 import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
 import { PlaceMap } from './restore-places.js';
 import { linkLabelOf, type RestorePlan, type RestoreResult } from './restore-plan.js';

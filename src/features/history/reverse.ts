@@ -1,4 +1,5 @@
 /** Taking back one write. Each step looks at the mucua first, so it can be repeated, and leaves later changes alone. */
+import type { Mocambola, Named } from '../../domain/directory.js';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import {
@@ -6,15 +7,18 @@ import {
   fieldsFromValues,
   type FormerFile,
   namesIn,
+  type ProfileLabel,
   type Values,
 } from '../../domain/history.js';
+import type { JsonObject } from '../../domain/json.js';
 import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from '../../domain/saber.js';
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { type KeepOptions, keptPath } from '../../engine/keep.js';
 import { takeBack } from '../../engine/send/take-back.js';
-import { applyEdit } from '../directory/edit.js';
-import { withProfile } from '../directory/profile.js';
+import { applyEdit, type Editable } from '../directory/edit.js';
+import { withNamed } from '../directory/galaxias-mucuas.js';
+import { editableMocambola, findAccount } from '../directory/mocambolas.js';
 import { attachKept } from '../items/attach.js';
 import { deleteKeeping, removeFile } from '../items/delete.js';
 import { writeValues } from '../items/edit.js';
@@ -218,4 +222,14 @@ function findFile(content: ContentItem[], file: StoredFile): ContentItem | undef
 /** Files that `order` does not know come last. */
 function ordered(content: ContentItem[], order: StoredFile[]): ContentItem[] {
   return [...new Set([...order.flatMap((file) => findFile(content, file) ?? []), ...content])];
+}
+
+/** Gives `work` the calls that change the galaxia, mucua or mocambola that the history names. */
+async function withProfile<T>(
+  connection: Connection,
+  label: ProfileLabel,
+  work: (target: Editable<Named | Mocambola, JsonObject>) => Promise<T>,
+): Promise<T> {
+  if (label.kind !== 'mocambola') return withNamed(connection, label, work);
+  return work(editableMocambola(connection, await findAccount(connection, label.id)));
 }

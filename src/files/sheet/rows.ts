@@ -1,13 +1,19 @@
-import type { ColumnName } from '../../domain/columns.js';
+import { type ColumnName, recogniseHeader } from '../../domain/columns.js';
 import { type DateOrder, orderShownBy, readDate } from '../../domain/dates.js';
-import { readStatus, saysHide, visibilityText } from '../../domain/field-words.js';
+import {
+  questionsIn,
+  readStatus,
+  readVisibility,
+  saysHide,
+  saysNotToShow,
+  visibilityText,
+} from '../../domain/field-words.js';
 import { cleanText, type FieldName, FIELDS, type FieldTexts, readField } from '../../domain/fields.js';
 import { joinCoordinates } from '../../domain/locations.js';
 import type { Fields } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
 import { unguardCell } from './guard.js';
 import { type Header, KEY_COLUMNS } from './header.js';
-import { markFinder } from './marks.js';
 import {
   columnLetter,
   NOT_CALCULATED,
@@ -197,4 +203,47 @@ function readDateCell(text: string, { order, basis }: DateColumn): CellReading {
   if (shown === 'either') notes.push(order);
   if (YEAR_AS_DAY.test(date.value)) notes.push('year_as_day');
   return { value: date.value, notes };
+}
+
+/** What may mean "private" in a row, apart from its answer under a column of visibility. */
+
+function markFinder(header: Header): (row: SheetRow, cells: string[]) => boolean {
+  const read = new Set([...header.positions.values()].flat());
+  const unread = header.cells.flatMap((heading, at) =>
+    read.has(at) ? [] : { at, forbids: forbidsShowing(heading) },
+  );
+  return (row, cells) =>
+    isDoubtful(row) || hasRemark(row) || unread.some(({ at, forbids }) => forbids(cells[at] ?? ''));
+}
+
+/** A cell that could not be read, or that fell off its row, may have said "private". */
+function isDoubtful({ problems }: SheetRow): boolean {
+  return problems.some(
+    (problem) => !('field' in problem) || ['is_public', 'status'].includes(problem.field ?? ''),
+  );
+}
+
+/** For a column that is not read: a remark such as "do not publish", or "no" to a question such as "May we show it?". */
+function forbidsShowing(heading: string): (cell: string) => boolean {
+  const name = recogniseHeader(heading)?.name;
+  const questions =
+    name === 'private'
+      ? (['private'] as const)
+      : name === 'is_public'
+        ? (['public'] as const)
+        : questionsIn(heading);
+  // An answer may go on, as in "no, only for the family".
+  const hides = (cell: string, question: 'public' | 'private'): boolean =>
+    [cell, cell.replace(/(?:[,.;:!(–—]|\s-).*/s, '')].some(
+      (text) => readVisibility(text, question) === false,
+    );
+  return (cell) =>
+    cell !== '' && (saysNotToShow(cell) || questions.some((question) => hides(cell, question)));
+}
+
+/** In a row that answers "public?", such as those that bbx writes, these are only the item's own words. */
+function hasRemark({ fields, cells: { title, description, rights } }: SheetRow): boolean {
+  return (
+    fields.is_public === undefined && [title, description, rights].some((text) => text && saysNotToShow(text))
+  );
 }

@@ -1,7 +1,7 @@
 import { type Directory, type Mocambola, type Named, nameOf } from '../../domain/directory.js';
 import { isList, textOf } from '../../domain/json.js';
 import type { ContentItem } from '../../domain/saber.js';
-import type { NamedDetails } from '../../features/directory/galaxias-and-mucuas.js';
+import type { NamedDetails } from '../../features/directory/galaxias-mucuas.js';
 import type { DetailRow } from '../details.js';
 import type { Words } from '../i18n.js';
 

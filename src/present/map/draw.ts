@@ -1,15 +1,24 @@
 import type { Feature, Position } from '../../domain/geojson.js';
 import { COLUMN_GAP, truncate, widthOf } from '../columns.js';
 import type { Words } from '../i18n.js';
-import type { Style } from '../style.js';
-import { drawOutline, nameCountries } from './backdrop.js';
+import type { Style, StyleName } from '../style.js';
 import { Canvas } from './canvas.js';
 import { formatPosition, layerName, scaleBar } from './describe.js';
-import { drawMarks } from './marks.js';
-import type { Outline } from './outline.js';
-import { stipple, thinned, traceLine } from './raster.js';
+import type { Outline, Stretch } from './outline.js';
+import { type Plot, spansAt, stipple, thinned, traceLine } from './raster.js';
 import type { MarkedLayer } from './symbols.js';
-import { boxOf, type MapSize, type MapView, placer, type Point, project, unproject } from './view.js';
+import {
+  anchorOf,
+  type Box,
+  boxOf,
+  CELL,
+  type MapSize,
+  type MapView,
+  placer,
+  type Point,
+  project,
+  unproject,
+} from './view.js';
 
 export interface Scene {
   outline: Outline;
@@ -91,4 +100,168 @@ export function legendLines(layers: MarkedLayer[], width: number, words: Words, 
     used = (fits ? used : 0) + cells;
   }
   return lines;
+}
+
+const LEAST_ISLAND_DOTS = 2.5;
+/** Coarser than this, borders would fill the land. Finer than that, the atlas's coasts would mislead. */
+const COARSEST_BORDER_STEP = 1 / 300;
+const FINEST_OUTLINE_STEP = 1 / 200_000;
+
+/** Solid coasts and dotted borders. */
+function drawOutline(canvas: Canvas, outline: Outline, view: MapView): void {
+  if (view.step < FINEST_OUTLINE_STEP) return;
+  const place = placer(view, canvas.size);
+  const draw = (stretches: Stretch[], plot: Plot): void => {
+    for (const { points, box, isRing } of stretches) {
+      const dots = Math.max(box.right - box.left, box.bottom - box.top) / view.step;
+      if ((!isRing || dots >= LEAST_ISLAND_DOTS) && shownPart(canvas, view, box))
+        traceLine(thinned(points.map(place)), canvas, plot);
+    }
+  };
+  const border = canvas.pen({ style: 'dim', ascii: '.' });
+  if (view.step <= COARSEST_BORDER_STEP) draw(outline.borders, (x, y) => x % 2 === y % 2 && border(x, y));
+  draw(outline.coasts, canvas.pen({}));
+}
+
+/** Each name goes on blank land of its own country, near the middle of what shows; or not at all. */
+function nameCountries(canvas: Canvas, outline: Outline, view: MapView, language: string): void {
+  const place = placer(view, canvas.size);
+  const names = new Intl.DisplayNames(language, { type: 'region', fallback: 'none' });
+  for (const { code, box, shore } of outline.countries) {
+    const shown = shownPart(canvas, view, box);
+    if (!shown || shown.right - shown.left < 4 * CELL.width) continue;
+    const name = names.of(new Intl.Locale(`und-${code}`).region ?? code)?.toLocaleUpperCase(language);
+    if (!name) continue;
+    const [width, ring] = [widthOf(name), shore.map(place)];
+    const middle = Math.floor((shown.top + shown.bottom) / 2 / CELL.height);
+    const spots = [0, 1, -1, 2, -2, 3, -3, 4, -4].flatMap((offset) =>
+      spansAt([ring], (middle + offset + 0.5) * CELL.height).flatMap(([from, to]) => {
+        const [left, right] = [Math.max(0, from) / CELL.width, Math.min(canvas.width, to) / CELL.width];
+        return right - left < width
+          ? []
+          : [{ column: Math.round((left + right - width) / 2), row: middle + offset }];
+      }),
+    );
+    const spot = spots.find(
+      ({ column, row }) =>
+        canvas.hasRoom(column - 1, row, width + 2) && canvas.drawnCells(column - 1, row, width + 2) === 0,
+    );
+    if (spot) canvas.write(spot.column, spot.row, name, { style: 'dim' });
+  }
+}
+
+/** In dots. */
+function shownPart(canvas: Canvas, view: MapView, box: Box): Box | undefined {
+  const place = placer(view, canvas.size);
+  const [[left, top], [right, bottom]] = [place([box.left, box.top]), place([box.right, box.bottom])];
+  if (right < 0 || bottom < 0 || left > canvas.width || top > canvas.height) return undefined;
+  return {
+    left: Math.max(0, left),
+    top: Math.max(0, top),
+    right: Math.min(canvas.width, right),
+    bottom: Math.min(canvas.height, bottom),
+  };
+}
+
+/** A cell where features are marked. The first of them gives the look. */
+interface Spot {
+  column: number;
+  row: number;
+  layer: MarkedLayer;
+  feature: Feature;
+  count: number;
+}
+
+interface Label {
+  name: string;
+  /** Cells from the middle of the mark. */
+  gap: number;
+  style: StyleName;
+  /** How many drawn cells it may cover. */
+  mayHide: number;
+}
+
+const MOST_LABEL_WIDTH = 26;
+const FEW_FEATURES = 5;
+const MOST_HIDDEN_CELLS = 3;
+const CELLS_PER_LABEL = 170;
+
+/** A mark for each feature, a count where several share a cell, and as many names as stay legible. */
+function drawMarks(
+  canvas: Canvas,
+  layers: MarkedLayer[],
+  view: MapView,
+  selected: Feature | undefined,
+  isAscii: boolean,
+): void {
+  const spots = spotsOf(canvas, layers, view, selected);
+  const chosen = spots.find(({ feature }) => feature === selected);
+  const label = ({ feature }: Spot, width: number): string => {
+    const text = truncate(feature.name, width);
+    return isAscii ? text.replace(/…$/, '~') : text;
+  };
+
+  if (chosen) {
+    // Brackets show the selection even where nothing can be inverse.
+    const { columns } = canvas.size;
+    const column = Math.max(0, Math.min(chosen.column - 1, columns - 3));
+    if (canvas.hasRoom(column, chosen.row, 3))
+      canvas.write(column, chosen.row, `[${chosen.layer.mark}]`, { style: 'inverse' });
+    const name = label(chosen, Math.floor(columns / 2) - 4);
+    writeBeside(canvas, chosen, { name, gap: 2, style: 'inverse', mayHide: Infinity });
+  }
+  const others = spots.filter((spot) => spot !== chosen && canvas.hasRoom(spot.column, spot.row, 1));
+  for (const { column, row, layer, count } of others)
+    canvas.write(column, row, count === 1 ? layer.mark : count > 9 ? '+' : String(count), {
+      style: layer.colour,
+    });
+
+  let labels = Math.ceil((canvas.size.columns * canvas.size.rows) / CELLS_PER_LABEL);
+  for (const spot of others) {
+    if (labels === 0) break;
+    // In a crowd the coast matters more than one more name. An area's name lies on its own stipple.
+    const isCrowded = spot.layer.features.length > FEW_FEATURES;
+    const mayHide = isCrowded && spot.feature.areas.length === 0 ? MOST_HIDDEN_CELLS : Infinity;
+    const name = label(spot, MOST_LABEL_WIDTH);
+    if (writeBeside(canvas, spot, { name, gap: 1, style: spot.layer.colour, mayHide })) labels--;
+  }
+}
+
+function spotsOf(
+  canvas: Canvas,
+  layers: MarkedLayer[],
+  view: MapView,
+  selected: Feature | undefined,
+): Spot[] {
+  const place = placer(view, canvas.size);
+  const spots = new Map<number, Spot>();
+  for (const layer of layers) {
+    for (const feature of layer.features) {
+      for (const position of feature.points.length > 0 ? feature.points : [anchorOf(feature)]) {
+        const [x, y] = place(project(position));
+        const [column, row] = [Math.floor(x / CELL.width), Math.floor(y / CELL.height)];
+        if (!canvas.hasRoom(column, row, 1)) continue;
+        const cell = row * canvas.size.columns + column;
+        const spot = spots.get(cell) ?? { column, row, layer, feature, count: 0 };
+        spots.set(cell, { ...spot, ...(feature === selected && { layer, feature }), count: spot.count + 1 });
+      }
+    }
+  }
+  return [...spots.values()];
+}
+
+/** On the side that hides less of the drawing. False when neither has room, or both would hide too much. */
+function writeBeside(canvas: Canvas, { column, row }: Spot, { name, gap, style, mayHide }: Label): boolean {
+  const width = widthOf(name) + 1;
+  // The extra cell of `room` keeps a name from running into the next mark.
+  const [side] = [
+    { start: column + gap, room: column + gap, text: ` ${name}` },
+    { start: column - gap - width + 1, room: column - gap - width, text: `${name} ` },
+  ]
+    .filter(({ room }) => name && canvas.hasRoom(room, row, width + 1))
+    .map((each) => ({ ...each, hidden: canvas.drawnCells(each.start, row, width) }))
+    .filter(({ hidden }) => hidden <= mayHide)
+    .sort((first, second) => first.hidden - second.hidden);
+  if (side) canvas.write(side.start, row, side.text, { style });
+  return side !== undefined;
 }

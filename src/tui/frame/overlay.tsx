@@ -1,14 +1,18 @@
-import { type ReactNode, useState } from 'react';
-import { widthOf } from '../../present/columns.js';
+import { Text } from 'ink';
+import SelectInput from 'ink-select-input';
+import { type ReactNode, useMemo, useState } from 'react';
+import { fit, truncate, widthOf } from '../../present/columns.js';
+import { safeLine } from '../../present/safe.js';
 import { useApp, useScreen, useWatched } from '../kit/context.js';
 import { pageKeys } from '../kit/detail.js';
 import { Lines } from '../kit/lines.js';
-import { clamp } from '../kit/screenful.js';
+import { matching } from '../kit/matching.js';
+import { clamp, screenfulOf } from '../kit/screenful.js';
 import { TextField } from '../kit/text-field.js';
-import { useKeys } from '../kit/use-keys.js';
-import type { ReadingDialog, TextDialog } from '../state/dialogs.js';
+import { useKeys, useWidgetInput } from '../kit/use-keys.js';
+import type { ChoiceDialog, ReadingDialog, TextDialog } from '../state/dialogs.js';
+import type { Binding } from '../state/keyboard.js';
 import { Watched } from '../state/watched.js';
-import { Choice } from './choice.js';
 import { introOf, Panel, PANEL_EDGE, QUESTION_WIDTH, useDismissal } from './panel.js';
 
 const READING_WIDTH = 84;
@@ -74,3 +78,115 @@ function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
     </Panel>
   );
 }
+
+const LEAST_WIDTH = 30;
+const MOST_TYPED = 4096;
+
+/** A picker, which filters as one types, or the answers to a question. */
+function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
+  const { t, style, ...room } = useScreen();
+  const widget = useWidgetInput();
+  const { title, text, isQuestion = false } = dialog;
+  const [index, setIndex] = useState(dialog.initial);
+  const [typed, setTyped] = useState('');
+  const options = useMemo(() => {
+    const own = typed.trim() ? dialog.typed?.(typed.trim()) : undefined;
+    const found = matching(dialog.options, typed);
+    return own && !found.some(({ value }) => value === own.value) ? [...found, own] : found;
+  }, [dialog, typed]);
+
+  // The box keeps its size while it is filtered.
+  const natural = useMemo(
+    () =>
+      dialog.options.reduce(
+        (most, { label, note }) => Math.max(most, widthOf(label) + (note ? widthOf(note) + 2 : 0) + 3),
+        Math.max(widthOf(dialog.title) + 8, dialog.text ? QUESTION_WIDTH : LEAST_WIDTH),
+      ),
+    [dialog],
+  );
+  const width = Math.min(room.width - PANEL_EDGE.width, natural);
+  const inside = room.height - PANEL_EDGE.height;
+  const prompt = typed
+    ? truncate(typed.slice(3 - width), width - 3) + style.inverse(' ')
+    : style.dim(t('picker.filter'));
+  // The menu needs its every row, so it shows the filter only once there is one.
+  const top =
+    isQuestion || (dialog.isSide && !typed)
+      ? introOf(text, width, inside - Math.min(3, options.length))
+      : [...introOf(text, width, inside - 4), `${style.dim('/')} ${prompt}`];
+  const rows = clamp(dialog.options.length, 1, inside - top.length);
+  const { start, size, number, count } = screenfulOf(index, options.length, rows);
+  const items = options.slice(start, start + size).map(({ label, note = '' }, offset) => {
+    const shownNote = truncate(note, Math.floor(width / 2));
+    const name = fit(label, width - 2 - widthOf(shownNote));
+    const value = start + offset;
+    return {
+      value,
+      label: value === index ? style.inverse(`▸ ${name}${shownNote}`) : `  ${name}${style.dim(shownNote)}`,
+    };
+  });
+
+  /** The widget moves within a screenful; crossing to another is ours. */
+  const move = (step: number) => () => {
+    const next = (index + step + options.length) % Math.max(1, options.length);
+    if (options.length > 0 && next >= start && next < start + size) widget.press(step > 0 ? 'down' : 'up');
+    else setIndex(next);
+  };
+  const turn = (step: number) => () => setIndex(((number - 1 + step + count) % count) * size);
+  function filter(by: string): void {
+    setTyped(by.slice(0, MOST_TYPED));
+    setIndex(0);
+  }
+  const typing: Binding[] = [
+    { keys: ['text'], run: (key) => filter(typed + safeLine(key.text ?? '')) },
+    { keys: ['backspace'], run: () => filter(typed.replace(/.$/u, '')) },
+    { keys: ['ctrl+u', 'ctrl+w'], run: () => filter('') },
+  ];
+  useKeys(
+    [
+      ...(isQuestion ? [] : typing),
+      {
+        keys: ['enter'],
+        label: t('key.choose'),
+        hint: true,
+        run: () => options.length > 0 && widget.press('enter'),
+      },
+      { keys: ['down', 'j', 'tab'], label: t('key.move'), shown: '↑ ↓', hint: true, run: move(1) },
+      { keys: ['up', 'k', 'shift+tab'], run: move(-1) },
+      {
+        keys: ['right', 'pagedown'],
+        label: t('key.page'),
+        shown: '← →',
+        hint: true,
+        when: count > 1,
+        run: turn(1),
+      },
+      { keys: ['left', 'pageup'], when: count > 1, run: turn(-1) },
+    ],
+    'overlay',
+  );
+  useDismissal(dialog, 'q');
+
+  return (
+    <Panel
+      title={count > 1 ? `${title} ${number}/${count}` : title}
+      width={width}
+      height={dialog.isSide ? inside : top.length + rows}
+      isSide={dialog.isSide}
+    >
+      <Lines lines={options.length > 0 ? top : [...top, `  ${style.dim(t('search.none'))}`]} />
+      <SelectInput
+        key={`${start} ${typed}`}
+        items={items}
+        initialIndex={clamp(index - start, 0, size - 1)}
+        indicatorComponent={NoIndicator}
+        itemComponent={Item}
+        onHighlight={({ value }) => setIndex(value)}
+        onSelect={({ value }) => dialog.close(options[value])}
+      />
+    </Panel>
+  );
+}
+
+const NoIndicator = (): ReactNode => null;
+const Item = ({ label }: { label: string }): ReactNode => <Text wrap="truncate">{label}</Text>;

@@ -1,25 +1,30 @@
 import chalk from 'chalk';
 import { Box } from 'ink';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
-import { truncate, widthOf } from '../../present/columns.js';
-import type { App } from '../app.js';
+import { fit, truncate, widthOf, wrap } from '../../present/columns.js';
+import { safeLine } from '../../present/safe.js';
+import type { App, Flash } from '../app.js';
+import { Busy } from '../kit/busy.js';
 import {
   AppContext,
   RoomContext,
   useApp,
   useScreen,
   useUsername,
+  useVisit,
   useWatched,
   VisitContext,
 } from '../kit/context.js';
+import { jobLine } from '../kit/job-text.js';
 import { Lines, spread } from '../kit/lines.js';
+import { useKeys } from '../kit/use-keys.js';
 import { type Section, SECTIONS } from '../routes/route.js';
 import { LoginForm } from '../screens/setup/login.js';
+import { isActive } from '../state/jobs.js';
 import type { KeyHelp } from '../state/keyboard.js';
 import type { Current } from '../state/navigation.js';
 import { useGlobalKeys } from './global-keys.js';
 import { Overlay } from './overlay.js';
-import { Status } from './status.js';
 
 // Ink's widgets draw their cursor with chalk, which guesses from the environment. The painter decides instead.
 chalk.level = 1;
@@ -152,4 +157,55 @@ function Footer(): ReactNode {
     if (own.length === 0 && spare < 0) break;
   }
   return <Lines lines={[lineOf([...own, ...global])]} />;
+}
+
+/** One line for whatever matters most now: a result, the session, a transfer, or the age of the offline copy. */
+function Status(): ReactNode {
+  const { app, words, style, width, t } = useScreen();
+  const { route } = useVisit();
+  const flash = useWatched(app.flash);
+  const { notice, copiedAt } = useWatched(app.watch.standing);
+  const isTroubled = useWatched(app.isTroubled);
+  const job = useWatched(app.jobs.all).findLast(isActive);
+  const playing = useWatched(app.playing);
+  const warning = notice && t(`session.${notice}`);
+  const line = (text: string, paint: (text: string) => string): ReactNode => (
+    <Lines lines={[paint(truncate(text, width))]} />
+  );
+
+  if (flash?.tone === 'busy')
+    return flash.stop ? <Wait label={flash.text} stop={flash.stop} /> : <Busy label={flash.text} />;
+  if (flash) return <Message flash={flash} warning={warning} />;
+  if (warning) return line(warning, style.accent);
+  if (job && !route.showsJobs) return line(jobLine(job, words), style.dim);
+  if (playing) return line(`♪ ${t('play.playing', { title: playing.title })}`, style.accent);
+  return line(copiedAt && !isTroubled ? t('frame.copy', { copiedAt }) : '', style.dim);
+}
+
+function Wait({ label, stop }: { label: string; stop(): void }): ReactNode {
+  useKeys([{ keys: ['escape'], label: useScreen().t('key.stop'), hint: true, run: stop }], 'overlay');
+  return <Busy label={label} />;
+}
+
+/** A long message grows upwards, over the screen, so that all of it can be read. It never hides a warning. */
+function Message({ flash: { tone, text, next }, warning }: { flash: Flash; warning?: string }): ReactNode {
+  const { style, width, height } = useScreen();
+  const [mark, paint] =
+    tone === 'good' ? ['✓ ', style.good] : tone === 'bad' ? ['✗ ', style.bad] : ['', style.accent];
+  const indent = ' '.repeat(mark.length);
+  const rowsOf = (paragraph: string, lead: string): string[] =>
+    wrap(safeLine(paragraph), width - mark.length).map(
+      (row, index) => (index === 0 ? lead : indent) + fit(row, width - mark.length),
+    );
+  const rows = [
+    ...rowsOf(text, mark).map(paint),
+    ...(next ? rowsOf(next, indent).map(style.dim) : []),
+    ...(warning ? [style.accent(fit(warning, width))] : []),
+  ];
+  const lines = (rows.length > 1 ? [style.dim('─'.repeat(width)), ...rows] : rows).slice(0, height);
+  return (
+    <Box marginTop={1 - lines.length} flexShrink={0}>
+      <Lines lines={lines} />
+    </Box>
+  );
 }

@@ -7,7 +7,7 @@ import {
   listNamed,
   saveDefaultPlace,
   showNamed,
-} from '../../../features/directory/galaxias-and-mucuas.js';
+} from '../../../features/directory/galaxias-mucuas.js';
 import { namedRows, visibilityOf } from '../../../present/directory/directory.js';
 import type { Invocation } from '../../invocation.js';
 import type { OptionsOf } from '../../options.js';

@@ -1,10 +1,13 @@
 import { parseDocument } from 'htmlparser2';
 import type { ArtigoText } from '../../../domain/saber.js';
+import { widthOf } from '../../columns.js';
 import { safeLine, safeText } from '../../safe.js';
-import type { Style } from '../../style.js';
-import { blockLines } from './blocks.js';
-import { breakLine } from './flow.js';
+import type { Style, StyleName } from '../../style.js';
+import { breakLine, flow } from './flow.js';
+import { spansOf } from './inline.js';
 import { markdownHtml } from './markdown.js';
+import { gridLines } from './table.js';
+import { type Element, isElement, type Node, type Page, rawText, visible } from './tree.js';
 
 /** A long book. Anything larger is shown as it was written. */
 const MAX_TYPESET_CHARACTERS = 2_000_000;
@@ -39,4 +42,121 @@ export function articleLines(article: ArtigoText, width: number, style: Style): 
 export function withoutTitle(lines: string[], title: string): string[] {
   const [first, rule] = lines.slice(0, 2).map(safeLine);
   return first === safeLine(title) && rule?.startsWith('═') ? lines.slice(3) : lines;
+}
+
+const BLOCK =
+  /^(h[1-6]|p|div|ul|ol|li|dl|dt|dd|pre|hr|table|blockquote|figure|figcaption|html|body|main|article|section|header|footer|aside|nav|address|center|details|summary|form)$/;
+const BULLETS = ['•', '-'];
+/** Indenting stops before the text is squeezed narrower than this. */
+const LEAST_WIDTH = 8;
+
+/** Blocks with a blank line between them, unless `isTight`. */
+function blockLines(nodes: Node[], page: Page, isTight = false): string[] {
+  const blocks: string[][] = [];
+  let run: Node[] = [];
+  const endRun = (): void => {
+    blocks.push(flow(spansOf(run, page.styles), page.width, page.style));
+    run = [];
+  };
+  for (const node of visible(nodes)) {
+    if (isBlock(node)) {
+      endRun();
+      blocks.push(elementLines(node, page));
+    } else run.push(node);
+  }
+  endRun();
+  return stacked(blocks, isTight);
+}
+
+/** Web editors wrap whole paragraphs in `span` and `font`. */
+function isBlock(node: Node): node is Element {
+  return isElement(node) && (BLOCK.test(node.name) || (node.name !== 'a' && node.children.some(isBlock)));
+}
+
+function stacked(blocks: string[][], isTight: boolean): string[] {
+  return blocks
+    .filter((block) => block.some((line) => line.trim()))
+    .flatMap((block, index) => (index === 0 || isTight ? block : ['', ...block]));
+}
+
+function elementLines(element: Element, page: Page): string[] {
+  const { name, children } = element;
+  const { style } = page;
+  if (/^h\d$/.test(name)) return headingLines(element, page);
+  if (element.attribs['data-note']) {
+    const marker = `[${safeLine(element.attribs['data-note'])}] `;
+    return indented(page, style.dim(marker), ' '.repeat(widthOf(marker)), (inner) =>
+      blockLines(children, inner),
+    );
+  }
+  switch (name) {
+    case 'ul':
+    case 'ol':
+      return listLines(element, page);
+    case 'blockquote':
+      return indented(page, style.dim('│ '), style.dim('│ '), (inner) => blockLines(children, inner));
+    case 'pre':
+      return indented(page, '  ', '  ', (inner) => codeLines(element, inner));
+    case 'dd':
+      return indented(page, '  ', '  ', (inner) => blockLines(children, inner));
+    case 'dt':
+    case 'summary':
+      return blockLines(children, styled(page, 'bold'));
+    case 'figcaption':
+      return blockLines(children, styled(page, 'italic'));
+    case 'hr':
+      return [style.dim('─'.repeat(page.width))];
+    case 'table':
+      return gridLines(element, page);
+    default:
+      return blockLines(children, page, name === 'dl' || name === 'figure');
+  }
+}
+
+function styled(page: Page, ...styles: StyleName[]): Page {
+  return { ...page, styles: [...page.styles, ...styles] };
+}
+
+/** The two top levels are ruled, so that they stand out with no styles at all. */
+function headingLines({ name, children }: Element, page: Page): string[] {
+  const rule = { h1: '═', h2: '─' }[name];
+  const lines = blockLines(children, rule ? styled(page, 'bold', 'accent') : styled(page, 'bold'));
+  const widest = lines.reduce((most, line) => Math.max(most, widthOf(line)), 0);
+  return rule ? [...lines, page.style.dim(rule.repeat(widest))] : lines;
+}
+
+function listLines(list: Element, page: Page): string[] {
+  const entries = visible(list.children).filter((node) => isElement(node) || rawText(node).trim());
+  const first = /^\d{1,9}$/.test(list.attribs.start ?? '') ? Number(list.attribs.start) : 1;
+  const bullet = BULLETS[page.depth % BULLETS.length] ?? '';
+  const markerWidth = list.name === 'ol' ? `${first + entries.length - 1}.`.length : 1;
+  const blank = ' '.repeat(markerWidth + 1);
+  const isItem = (node: Node): node is Element => isElement(node) && node.name === 'li';
+  const isTight = !entries.some(
+    (entry) => isItem(entry) && entry.children.some((child) => isElement(child) && child.name === 'p'),
+  );
+
+  let number = first;
+  const items = entries.map((entry) => {
+    const marker = !isItem(entry) ? '' : list.name === 'ol' ? `${number++}.` : bullet;
+    return indented(page, `${page.style.dim(marker.padStart(markerWidth))} `, blank, (inner) =>
+      blockLines(isItem(entry) ? entry.children : [entry], { ...inner, depth: page.depth + 1 }, isTight),
+    );
+  });
+  return stacked(items, isTight);
+}
+
+function codeLines(element: Element, { width, style }: Page): string[] {
+  return safeText(rawText(element).replaceAll('\t', '    '))
+    .replace(/^\n+/, '')
+    .trimEnd()
+    .split('\n')
+    .flatMap((line) => breakLine(line, width))
+    .map(style.accent);
+}
+
+function indented(page: Page, first: string, rest: string, draw: (inner: Page) => string[]): string[] {
+  const width = page.width - widthOf(first);
+  if (width < LEAST_WIDTH) return draw(page);
+  return draw({ ...page, width }).map((line, index) => ((index === 0 ? first : rest) + line).trimEnd());
 }

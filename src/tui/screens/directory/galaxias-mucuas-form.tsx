@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Named, NamedFields, NamedKind } from '../../../domain/directory.js';
 import type { Connection } from '../../../engine/connection.js';
-import { createNamed, editNamed, showNamed } from '../../../features/directory/galaxias-and-mucuas.js';
+import { createNamed, editNamed, showNamed } from '../../../features/directory/galaxias-mucuas.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { Loaded } from '../../kit/notice.js';

@@ -7,7 +7,7 @@ import {
   type NamedDetails,
   saveDefaultPlace,
   showNamed,
-} from '../../../features/directory/galaxias-and-mucuas.js';
+} from '../../../features/directory/galaxias-mucuas.js';
 import { detailLines } from '../../../present/details.js';
 import { namedRows } from '../../../present/directory/directory.js';
 import type { App } from '../../app.js';

@@ -7,8 +7,10 @@ import { type Layer, MIDIAS_LAYER } from '../../../domain/layer.js';
 import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { MAP_WAIT_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
+import { fit, widthOf, wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { warningText } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
 import { featureRows, formatPosition, layerName, mapProblems } from '../../../present/map/describe.js';
 import { FRAME_CELLS, framedMap } from '../../../present/map/draw.js';
 import { loadOutline, type Outline } from '../../../present/map/outline.js';
@@ -26,8 +28,9 @@ import {
   unproject,
   zoomView,
 } from '../../../present/map/view.js';
+import type { Style } from '../../../present/style.js';
 import { advise } from '../../kit/advice.js';
-import { useApp, useScreen } from '../../kit/context.js';
+import { type Room, useApp, useScreen } from '../../kit/context.js';
 import { headingLine } from '../../kit/heading.js';
 import { Lines } from '../../kit/lines.js';
 import { Loaded } from '../../kit/notice.js';
@@ -36,7 +39,6 @@ import { useLoad } from '../../kit/use-load.js';
 import { useKept } from '../../kit/use-memory.js';
 import { pathOf } from '../../routes/route.js';
 import { distanceText, nearestFirst, type NearPlace } from './nearby.js';
-import { LAYERS_WITH_A_KEY, sidebarLines } from './sidebar.js';
 
 const PAN_SHARE = 1 / 3;
 const PANS: Record<string, [east: number, south: number]> = {
@@ -278,4 +280,54 @@ function midiasUnlessSlow(connection: Connection): Promise<Layer | Failure> {
     if (isFailure(error, 'catalog_slow')) return error;
     throw error;
   });
+}
+
+const LAYERS_WITH_A_KEY = 9;
+
+interface Sidebar {
+  layers: MarkedLayer[];
+  hidden: string[];
+  problems: string[];
+  isLoading: boolean;
+  places: NearPlace[];
+  /** The selected place, or -1. */
+  step: number;
+}
+
+/** The layers with their switches, whatever could not be drawn, then the places near the cursor. */
+function sidebarLines(
+  { layers, hidden, problems, isLoading, places, step }: Sidebar,
+  { width, height }: Room,
+  words: Words,
+  style: Style,
+): string[] {
+  const { t, format } = words;
+  const switches = layers
+    .slice(0, Math.min(LAYERS_WITH_A_KEY, Math.floor(height / 3)))
+    .map((layer, index) => {
+      const count = layer.geojson ? format.number(layer.features.length) : '✗';
+      const label = `${fit(layerName(layer, words), width - 7 - widthOf(count))} `;
+      return hidden.includes(layer.id)
+        ? style.dim(`${index + 1} [ ] ${label}${count}`)
+        : `${style.dim(`${index + 1} [`)}${style[layer.colour](layer.mark)}${style.dim(']')} ${label}${style.dim(count)}`;
+    });
+  const more = layers.length - switches.length;
+  const top = [
+    style.bold(t('map.screen.layers')),
+    ...switches,
+    ...(more > 0 ? [style.dim(fit(t('map.screen.more', { more }), width))] : []),
+    ...(isLoading ? [style.dim(t('screen.loading'))] : []),
+    ...problems.flatMap((problem) => ['', ...wrap(problem, width).map(style.dim)]),
+  ];
+  const rows = height - top.length - 2;
+  if (rows < 1 || places.length === 0) return top;
+  const start = Math.floor(Math.max(0, step) / rows) * rows;
+  const near = places.slice(start, start + rows).map(({ layer, feature, metres }, offset) => {
+    const far = distanceText(metres, words);
+    const name = fit(feature.name || t('saber.untitled'), width - 3 - widthOf(far));
+    return start + offset === step
+      ? style.inverse(`▸ ${name} ${far}`)
+      : `${style[layer.colour](layer.mark)} ${name} ${style.dim(far)}`;
+  });
+  return [...top, '', style.bold(fit(t('map.screen.near'), width)), ...near];
 }

@@ -1,11 +1,17 @@
-import { Box } from 'ink';
-import { type ReactNode, useState } from 'react';
+import { Box, Text } from 'ink';
+import { type ReactNode, useMemo, useState } from 'react';
 import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
+import { orderOf, paginatorPages } from '../../../domain/search.js';
+import { knownDirectory } from '../../../engine/places.js';
+import { truncate, widthOf } from '../../../present/columns.js';
 import type { App } from '../../app.js';
-import { useScreen } from '../../kit/context.js';
-import { Lines } from '../../kit/lines.js';
+import { Busy } from '../../kit/busy.js';
+import { useApp, useScreen } from '../../kit/context.js';
+import { Lines, spread } from '../../kit/lines.js';
 import { List, moveKeys } from '../../kit/list.js';
 import { Notice, Pending } from '../../kit/notice.js';
+import { screenfulOf } from '../../kit/screenful.js';
+import { TextField } from '../../kit/text-field.js';
 import { useKeys } from '../../kit/use-keys.js';
 import { useKept } from '../../kit/use-memory.js';
 import { openItem } from '../../routes/item-paths.js';
@@ -13,11 +19,9 @@ import type { ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from '../items/look-keys.js';
 import { badgeOf, columnsOf } from './columns.js';
-import { hasFilters, NO_FILTERS } from './criteria.js';
+import { filterTexts, hasFilters, NO_FILTERS } from './criteria.js';
 import { actionKeys, markKeys } from './mark-keys.js';
-import { Paginator } from './paginator.js';
 import { Preview, ROWS_BELOW } from './preview.js';
-import { SearchBar } from './search-bar.js';
 import { useMarks } from './use-marks.js';
 import { type Search, useSearch } from './use-search.js';
 
@@ -183,4 +187,111 @@ function searchKeys(app: App, { criteria, text, refine }: Search): Binding[] {
     { keys: ['t'], label: t('key.tags'), run: apply('chooseTag') },
     { keys: ['s'], label: t('key.sort'), run: apply('chooseOrder') },
   ];
+}
+
+/** The line under a search's `rows`: what is on view, and at most three page numbers. A page is a screenful. */
+function Paginator({ search, rows, width }: { search: Search; rows: number; width: number }): ReactNode {
+  const { t, style } = useScreen();
+  const { criteria, load, cursor, length } = search;
+  const { page, perPage, sort = 'created' } = criteria;
+  const result = load.value;
+  if (!result || result.item_count === 0 || (load.failure && !load.isCurrent)) return <Lines lines={['']} />;
+
+  const shown = screenfulOf(cursor.index, length, rows);
+  const screenfulsIn = (items: number): number =>
+    Math.floor(items / perPage) * Math.ceil(perPage / rows) + Math.ceil((items % perPage) / rows);
+  const before = (page - 1) * perPage;
+  const [current, count] = [screenfulsIn(before) + shown.number, screenfulsIn(result.item_count)];
+  const numbers = paginatorPages(current, count).map((each) =>
+    each === current ? style.accent(style.bold(`[${each}]`)) : ` ${each} `,
+  );
+  const pages =
+    count > 1 ? `${current > 1 ? '‹' : ' '}${numbers.join('')}${current < count ? '›' : ' '}` : '';
+  const range = {
+    first: before + shown.start + 1,
+    last: before + Math.min(length, shown.start + shown.size),
+  };
+  const facts = [
+    length > 0 && t('search.range', { ...range, count: result.item_count }),
+    result.isLoose && t('search.from_copy'),
+    result.moreOffline && t('search.more_offline', { more: result.moreOffline }),
+    result.ignoredFilter && t('search.filtered_here'),
+    load.failure && t('search.not_updated'),
+    !criteria.only && t(`sort.${sort}.${orderOf(criteria)}`).toLowerCase(),
+  ];
+  const summary = truncate(facts.filter(Boolean).join(' · '), width - widthOf(pages) - 4);
+  const rule = '─'.repeat(Math.max(0, width - widthOf(summary + pages) - 4));
+
+  return (
+    <Box height={1} width={width} flexShrink={0} justifyContent="space-between">
+      {load.isLoading ? (
+        <Busy label={search.progress ?? t('search.searching')} />
+      ) : (
+        <Text>{style.dim(`─ ${summary} ${rule}`)}</Text>
+      )}
+      <Text>{pages}</Text>
+    </Box>
+  );
+}
+
+const LEAST_FIELD_WIDTH = 16;
+
+/** Two lines: the field with the type filters, then the other filters in force and the count of marks. */
+function SearchBar({
+  search,
+  isTyping,
+  marked,
+}: {
+  search: Search;
+  isTyping: boolean;
+  marked: number;
+}): ReactNode {
+  const { connection } = useApp();
+  const { words, t, style, width } = useScreen();
+  const { criteria, text, load } = search;
+  const { kind, type, only, galaxia, mucua } = criteria;
+
+  const toggles = MEDIA_TYPES.map((each, index) => {
+    const label = `${index + 1} ${t(`type.${each}`)}`;
+    return each === type ? style.accent(style.bold(`[${label}]`)) : style.dim(` ${label} `);
+  }).join('');
+  const showsToggles = kind === 'midia' && width - widthOf(toggles) >= LEAST_FIELD_WIDTH;
+  const fieldWidth = width - 3 - (showsToggles ? widthOf(toggles) : 0);
+
+  // The names are learned while a search with a place is loading.
+  const needsNames = Boolean(galaxia ?? mucua) && load.value;
+  const places = useMemo(
+    () => (needsNames ? knownDirectory(connection) : undefined),
+    [connection, needsNames],
+  );
+  const { type: typeText, tags, ...others } = filterTexts(criteria, places, words);
+  const inForce = [
+    only && t('search.only_these'),
+    !showsToggles && typeText[1],
+    tags[1],
+    ...Object.values(others).map(([label, value]) => value && `${label}: ${value}`),
+  ].filter(Boolean);
+  const marks = marked > 0 ? `● ${t('search.marked', { count: marked })}` : '';
+  const filters = truncate(inForce.join(' · '), width - widthOf(marks) - 4);
+
+  return (
+    <>
+      <Box height={1} flexShrink={0}>
+        <Text>{isTyping ? style.accent(style.bold('/ ')) : style.dim('/ ')}</Text>
+        <Box width={fieldWidth + 1} flexShrink={0}>
+          {isTyping ? (
+            <TextField value={text} onChange={search.type} width={fieldWidth} />
+          ) : (
+            <Text>
+              {text
+                ? style.bold(truncate(text, fieldWidth))
+                : style.dim(truncate(t(`search.prompt.${kind}`), fieldWidth))}
+            </Text>
+          )}
+        </Box>
+        {showsToggles && <Text>{toggles}</Text>}
+      </Box>
+      <Lines lines={[spread(`  ${style.accent(filters)}`, style.accent(style.bold(marks)), width)]} />
+    </>
+  );
 }

@@ -67,7 +67,10 @@ function payload(): Files {
     ...under('usr/share', {
       ...under('bbx', filesIn(ROOT, 'bin', 'dist/app', 'dist/MediaInfoModule.wasm', 'locales')),
       'bbx/package.json': `${JSON.stringify({ name, version, type, license })}\n`,
-      ...under('doc/bbx', filesIn(ROOT, 'README.md', 'README.pt-BR.md', 'docs')),
+      ...under(
+        'doc/bbx',
+        filesIn(ROOT, 'README.md', 'README.pt-BR.md', 'CHANGELOG.md', 'CONTRIBUTING.md', 'docs'),
+      ),
       ...under('doc/bbx', filesIn(join(ROOT, 'dist'), 'THIRD-PARTY-LICENSES.txt')),
       ...under('doc/bbx', filesIn(join(ROOT, 'scripts/debian'), 'copyright')),
       'doc/bbx/changelog.gz': gzipped(

@@ -33,7 +33,7 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
 
   return withListener(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);
-    else output.note(t(event.mayResend ? 'upload.doubt' : 'sync.lost_reply', { seconds: event.seconds }));
+    else output.note(t(event.mayResend ? 'write.doubt' : 'write.lost_reply', { seconds: event.seconds }));
   });
 }
 

@@ -36,7 +36,7 @@ export interface ImportRequest {
   addsWebCopy?: boolean;
   /** Fetch addresses on this computer, with yt-dlp. */
   usesYtDlp?: boolean;
-  /** Look for duplicates by title only. */
+  /** Read no listing: compare each file only with the items that have its title. */
   isQuick?: boolean;
   /** Never send again what this computer once sent and somebody has since deleted. */
   neverResends?: boolean;

@@ -22,7 +22,8 @@ const DOUBTS: Partial<Record<FailureKind, Doubt>> = {
   reply_too_big: { graceSeconds: 2, isTemporary: false },
 };
 const LOCAL_FAULTS: FailureKind[] = ['interrupted', 'internal', 'local_fault'];
-const ATTEMPTS = 3;
+/** After a temporary failure, it goes on trying until the wait is over. */
+const LEAST_ATTEMPTS = 3;
 const USUAL_WAIT_SECONDS = 20;
 /** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
 const SLOWEST_STORING_BYTES_PER_SECOND = 2_000_000;
@@ -50,8 +51,9 @@ export interface Write<T> {
 export interface WriteJournal {
   /** False when the request was cut before the mucua could act. */
   isPending(): boolean;
-  lost(graceSeconds: number): void;
-  missed(mayLand: boolean): void;
+  replyLost(graceSeconds: number): void;
+  /** The write did not show. With `mayLand`, the mucua may still do it later. */
+  notSeen(mayLand: boolean): void;
 }
 
 export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown'): number {
@@ -66,7 +68,7 @@ export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Pro
   return recordWrite(connection, command, (_, record) => {
     const work = (): Promise<T> => {
       if (!write.journal) record.announce(change);
-      return sendUntilConfirmed(connection, write);
+      return sendAndWatch(connection, write);
     };
     // A mucua commits to git without a lock, so every bbx of this home takes turns. A sync would keep all waiting.
     return write.isSlow ? work() : inTurn(connection, 'write', work);
@@ -86,7 +88,7 @@ export async function inTurn<T>(connection: Connection, name: string, work: () =
 }
 
 /** After a lost reply: watch for the write, and send it again only if it did not show and may be repeated. */
-async function sendUntilConfirmed<T>(connection: Connection, write: Write<T>): Promise<T> {
+async function sendAndWatch<T>(connection: Connection, write: Write<T>): Promise<T> {
   const { journal, ifNotShown } = write;
   const waitSeconds = write.isSlow
     ? (connection.choices.waitSeconds ?? USUAL_WAIT_SECONDS)
@@ -102,7 +104,7 @@ async function sendUntilConfirmed<T>(connection: Connection, write: Write<T>): P
     const doubt = write.isSlow && failure.kind !== 'outcome_unknown' ? undefined : DOUBTS[failure.kind];
     if (!doubt) {
       // A fault on this computer says nothing about what the mucua did.
-      if (journal?.isPending() && !LOCAL_FAULTS.includes(failure.kind)) journal.missed(false);
+      if (journal?.isPending() && !LOCAL_FAULTS.includes(failure.kind)) journal.notSeen(false);
       throw failure;
     }
 
@@ -117,7 +119,7 @@ async function sendUntilConfirmed<T>(connection: Connection, write: Write<T>): P
       if (seen !== undefined) return seen;
     }
 
-    const hasTriesLeft = attempt < ATTEMPTS || (doubt.isTemporary && performance.now() < deadline);
+    const hasTriesLeft = attempt < LEAST_ATTEMPTS || (doubt.isTemporary && performance.now() < deadline);
     // With --wait 0 we did not watch for the write, so it must not be resent.
     if (!mayResend || waitSeconds === 0 || !hasTriesLeft) throw failure;
     if (!mayHaveLanded) await backoff.pause(deadline);
@@ -132,11 +134,11 @@ async function watchLostWrite<T>(
   { seconds, mayResend }: { seconds: number; mayResend: boolean },
 ): Promise<T | undefined> {
   const graceSeconds = isSlow ? seconds : graceSecondsFor(size, failure.kind);
-  journal?.lost(graceSeconds);
+  journal?.replyLost(graceSeconds);
   const looking = journal ? connection : withScope(connection, { waitSeconds: 0 });
   try {
     const seen = await watchFor(looking, look, Math.min(graceSeconds, seconds), mayResend);
-    if (seen === undefined) journal?.missed(true);
+    if (seen === undefined) journal?.notSeen(true);
     return seen;
   } catch (error) {
     // Without a journal, `failure` is the only trace of the doubt.

@@ -9,6 +9,8 @@ const ROOT = new URL('../../', import.meta.url);
 const PAGES = [
   'README.md',
   'README.pt-BR.md',
+  'CHANGELOG.md',
+  'CONTRIBUTING.md',
   ...readdirSync(new URL('docs', ROOT)).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 const read = (path) => readFileSync(new URL(path, ROOT), 'utf8');

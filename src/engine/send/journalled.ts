@@ -52,8 +52,8 @@ export function writeOnce<T>(
     size,
     journal: {
       isPending: () => journal.state.pending !== undefined,
-      lost: (graceSeconds) => journal.write({ is: 'lost', at: Date.now(), graceSeconds }),
-      missed: (mayLand) => journal.write({ is: 'missed', mayLand }),
+      replyLost: (graceSeconds) => journal.write({ is: 'lost', at: Date.now(), graceSeconds }),
+      notSeen: (mayLand) => journal.write({ is: 'missed', mayLand }),
     },
   });
 }
@@ -77,7 +77,7 @@ async function lookForPending(writer: Writer, journal: Journal): Promise<Saber |
   );
 }
 
-/** Creates an empty item exactly once, and claims it. `extra` holds fields that bbx does not know. */
+/** Creates an empty item, and claims it. If a lost create lands late, `findLateWrites` removes the spare. */
 export function createOnce(
   writer: Writer,
   journal: Journal,

@@ -1,4 +1,4 @@
-/** Is it already there? `advise` is the one place that decides. */
+/** Is this entry already there? `adviceFor` decides for every upload. `StoredFiles` compares the bytes. */
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, labelOf } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
@@ -14,7 +14,7 @@ export type Advice =
   /** The mucua has these bytes. */
   | { is: 'stored'; match: FileMatch }
   /** An earlier entry of this upload has the same bytes. */
-  | { is: 'copy'; original: Sendable; match?: FileMatch }
+  | { is: 'same_as_earlier'; original: Sendable; match?: FileMatch }
   /** This computer sent it at that time, and somebody has deleted it since. */
   | { is: 'deleted'; sentAt: number }
   /** The file that leads its item is not sent. */
@@ -34,7 +34,7 @@ export class Duplicates {
   ) {}
 
   /** Ask about the entries in their order: of two with the same bytes, the first is the original. */
-  async advise(entry: Sendable): Promise<Advice> {
+  async adviceFor(entry: Sendable): Promise<Advice> {
     const lead = this.parts.leadOf(entry);
     if (lead?.result === 'ignored') return { is: 'ignored', reason: lead.reason };
 
@@ -50,7 +50,7 @@ export class Duplicates {
     const match = (await this.findOnMucua(entry, within)) ?? (await this.#findWhereSent(entry, within));
     const original = within ? undefined : this.#originalOf(entry);
     if (original && (match ? match.item.is_local : original.result === 'planned'))
-      return { is: 'copy', original, match };
+      return { is: 'same_as_earlier', original, match };
     if (match) return { is: 'stored', match };
 
     const [sent] = this.#earlierSends(entry, within);
@@ -59,7 +59,7 @@ export class Duplicates {
 
   /** Asks for advice, and gives the entry its result if it is not to be sent. */
   async skipIfThere(entry: Sendable): Promise<boolean> {
-    const advice = await this.advise(entry);
+    const advice = await this.adviceFor(entry);
     if (advice.is === 'ignored') setResult(entry, 'ignored', advice.reason);
     else if (advice.is === 'deleted') {
       entry.wasDeleted = true;
@@ -72,8 +72,8 @@ export class Duplicates {
         ...(item && { isPublic: item.is_public }),
       };
       const reason: Reason =
-        advice.is === 'copy'
-          ? { is: 'copy', original: advice.original.path, ...visibility }
+        advice.is === 'same_as_earlier'
+          ? { is: 'same_as_earlier', original: advice.original.path, ...visibility }
           : { is: 'stored', isLocal: advice.match.item.is_local, hash_sum: file?.hash_sum, ...visibility };
       setResult(entry, 'skipped', reason, item && labelOf(item));
     }

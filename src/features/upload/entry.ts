@@ -14,7 +14,7 @@ export type Reason =
   | { is: 'odd'; oddity: Oddity }
   | { is: 'sidecar'; of: string }
   | { is: 'stored'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
-  | { is: 'copy'; original: string; isExposed: boolean; isPublic?: boolean }
+  | { is: 'same_as_earlier'; original: string; isExposed: boolean; isPublic?: boolean }
   | { is: 'deleted'; at: string }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }

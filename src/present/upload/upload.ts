@@ -22,7 +22,7 @@ export function reasonText(reason: Reason, words: Words): string {
       return t('upload.deleted', { date: words.format.dateTime(reason.at) });
     case 'stored':
       return t(reason.isLocal ? 'upload.held' : 'upload.held_elsewhere');
-    case 'copy':
+    case 'same_as_earlier':
       return t('upload.copy', { original: reason.original });
     case 'row':
       return reason.problems.map((problem) => problemText(problem, words)).join(' ');

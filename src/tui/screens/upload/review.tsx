@@ -56,7 +56,9 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
 
   function toggle({ path }: Entry): void {
     // Its copies go with it, or one of them would be sent in its place.
-    const copies = first.entries.filter(({ reason }) => reason?.is === 'copy' && reason.original === path);
+    const copies = first.entries.filter(
+      ({ reason }) => reason?.is === 'same_as_earlier' && reason.original === path,
+    );
     const paths = [path, ...copies.map((copy) => copy.path)];
     const others = choices.leftOut.filter((each) => !paths.includes(each));
     if (first.entries[index]?.result === 'planned')

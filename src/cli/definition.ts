@@ -71,7 +71,7 @@ export function examplesOf(command: CommandDefinition): string[] {
   return command.examples ?? command.commands?.flatMap((child) => examplesOf(child).slice(0, 1)) ?? [];
 }
 
-/** `run.ts` then runs the command once for each profile. Its table's columns are in `overview.ts`. */
+/** `run.ts` then runs the command once for each profile. Its table's columns are in `all-profiles.ts`. */
 export const ALL_PROFILES_OPTION = {
   flags: '--all-profiles',
   help: 'option.all_profiles',

@@ -2,14 +2,24 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import { getRequestListener } from '@hono/node-server';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { type Behaviour, USUAL_BEHAVIOUR } from './behaviour.js';
 import { Faults } from './faults.js';
-import { frontDoor, type SeenRequest } from './front-door.js';
+import { frontDoor, htmlPage, type SeenRequest, type Site } from './front-door.js';
 import { Mucua } from './mucua.js';
+import { openApiOf } from './openapi.js';
 import { answerPeer } from './peers.js';
+import { Absence, hasQuirk, Refusal, type Route } from './route.js';
+import { mocambolaRoutes } from './routes/directory/mocambolas.js';
+import { placeRoutes } from './routes/directory/places.js';
+import { itemRoutes } from './routes/items.js';
+import { mediaRoutes } from './routes/media.js';
+import { networkRoutes } from './routes/network.js';
+import { sessionRoutes } from './routes/session.js';
 import { PRACTICE_ACCOUNT, seedNetwork } from './seed/network.js';
-import { createSite } from './site.js';
+import { accountOf } from './tokens.js';
 
 export interface PracticeOptions {
   folder: string;
@@ -75,5 +85,91 @@ export async function startPracticeMucua(options: PracticeOptions): Promise<Prac
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+const API = '/api/v2';
+const LEAST_GZIP_BYTES = 500;
+
+function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Site> {
+  const site = new Hono<Site>().use(door);
+  const routes = [
+    ...sessionRoutes,
+    ...itemRoutes,
+    ...mediaRoutes,
+    ...networkRoutes,
+    ...placeRoutes,
+    ...mocambolaRoutes,
+  ]
+    .map((route) => ({ ...route, call: mucua.behaviour.routes[route.name] ?? route.call }))
+    // A fixed word must win over a parameter in the same place.
+    .sort((first, second) => first.call.split('{').length - second.call.split('{').length);
+
+  const isOffered = ({ quirk }: Route): boolean => !quirk || hasQuirk({ mucua }, quirk);
+  const described = (): Route[] =>
+    routes
+      .filter(isOffered)
+      .map((route) =>
+        hasQuirk({ mucua }, 'saber-param')
+          ? { ...route, call: route.call.replace('{id}', '{saber_slug_smid}') }
+          : route,
+      );
+
+  site.get(`${API}/openapi.json`, (_, next) =>
+    mucua.behaviour.servesOpenApi ? Response.json(openApiOf(described(), API)) : next(),
+  );
+  for (const route of routes) {
+    const [method = '', path = ''] = route.call.replace(/\{(\w+)\}/g, ':$1').split(' ');
+    for (const base of route.media ? (['api', 'root'] as const) : (['api'] as const)) {
+      site.on(method, (base === 'api' ? API : '') + path, (context, next) =>
+        isOffered(route) && (!route.media || ['both', base].includes(mucua.behaviour.media))
+          ? answer(route, mucua, context)
+          : next(),
+      );
+    }
+  }
+  site.all(`${API}/*`, () => Response.json({ detail: 'Not Found' }, { status: 404 }));
+  site.all('*', () => htmlPage(200, 'Baobáxia: mucua de treino do bbx'));
+  site.onError((error) => {
+    if (error instanceof Absence && hasQuirk({ mucua }, 'absent-500'))
+      return new Response('Internal Server Error', { status: 500 });
+    return error instanceof Refusal
+      ? Response.json({ detail: error.detail }, { status: error.status })
+      : Response.json({ detail: error.message }, { status: 500 });
+  });
+  return site;
+}
+
+async function answer(route: Route, mucua: Mucua, context: Context<Site>): Promise<Response> {
+  const { body, file } = context.get('sent');
+  const { ignores, gzip } = mucua.behaviour;
+  const known = <T>(values: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !ignores.includes(name)));
+  const header = (name: string): string | undefined => context.req.header(name);
+
+  try {
+    mucua.db.catchUp();
+    const user = accountOf(mucua, header('authorization'));
+    if (route.needs && !user) throw new Refusal(401, 'Not authenticated');
+    if (route.needs === 'editor' && !user?.roles.length) throw new Refusal(401, 'Mocambola não é um editor');
+    const params = context.req.param();
+    const result: unknown = await route.answer({
+      mucua,
+      params,
+      query: known(context.req.query()),
+      body: known(body),
+      file,
+      header,
+      user,
+    });
+    if (result instanceof Response) return result;
+
+    const json = Buffer.from(JSON.stringify(result));
+    const isZipped = gzip && json.length >= LEAST_GZIP_BYTES && header('accept-encoding')?.includes('gzip');
+    const bytes = isZipped ? gzipSync(json) : json;
+    const headers = { 'content-type': 'application/json', 'content-length': String(bytes.length) };
+    return new Response(bytes, { headers: { ...headers, ...(isZipped && { 'content-encoding': 'gzip' }) } });
+  } finally {
+    if (file) rmSync(file.temporary, { force: true });
   }
 }

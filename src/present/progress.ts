@@ -3,12 +3,11 @@ import type { Words } from './i18n.js';
 
 /** `3/60 · 1,2 MB/40 MB · 210 kB/s · 3 min 05 s left`, or `Listing the archive… 300/3,000`. `bar` precedes the count. */
 export function progressText(
-  progress: Progress,
+  { step, name, done, total, bytes, totalBytes, secondsLeft }: Progress,
   rate: number | undefined,
   { t, format }: Words,
   bar = '',
 ): string {
-  const { step, name, done, total, bytes, totalBytes, secondsLeft } = progress;
   const count = `${bar} ${(total ? [done, total] : done ? [done] : []).map(format.number).join('/')}`.trim();
   const left = rate && totalBytes ? (totalBytes - (bytes ?? 0)) / rate : secondsLeft;
   const parts =

@@ -86,11 +86,10 @@ async function checkFile(
 /** It copies only a few fields, to save memory: there may be one for each file of the archive. */
 function damageCheckFor(
   checksums: Checksums,
-  item: Saber,
+  { kind, smid, galaxia_smid, mucua_smid }: Saber,
   { hash_sum, name }: ContentItem,
   digests: Digests,
 ): () => boolean {
-  const { kind, smid, galaxia_smid, mucua_smid } = item;
   return () => checksums.showsDamage({ kind, smid, galaxia_smid, mucua_smid }, { hash_sum, name }, digests);
 }
 

@@ -154,10 +154,9 @@ function reasonJson(failure: Failure, words: Words): JsonObject {
 
 function summarise(
   { output, t, host, options }: Invocation<typeof DOWNLOAD_OPTIONS>,
-  outcome: DownloadOutcome,
+  { results, folder, index }: DownloadOutcome,
   missing: number,
 ): void {
-  const { results, folder, index } = outcome;
   if (results.length + missing === 0) return output.note(t('search.none'));
   const count = (wanted: DownloadResult['result']): number =>
     results.filter(({ result }) => result === wanted).length;

@@ -49,13 +49,8 @@ export async function add(invocation: Invocation): Promise<void> {
 }
 
 async function readKeys(invocation: Invocation): Promise<SshKey[]> {
-  const {
-    host,
-    options,
-    output,
-    words,
-    args: [file = ''],
-  } = invocation;
+  const { args, host, options, output, words } = invocation;
+  const [file = ''] = args;
   if (file !== '-')
     return parseKeys(secretIn(await readSmallFile(resolve(host.cwd, file), MAX_SECRET_BYTES)));
   if (host.stdin.isTTY) {

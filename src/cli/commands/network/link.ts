@@ -19,13 +19,8 @@ import type { LINK_OPTIONS } from './definitions.js';
 
 /** Opens the two profiles that the arguments name. */
 async function withPair(invocation: Invocation, work: (pair: Pair) => Promise<ExitCode>): Promise<ExitCode> {
-  const {
-    args: [first = '', second = ''],
-    options,
-    output,
-    host,
-    t,
-  } = invocation;
+  const { args, options, output, host, t } = invocation;
+  const [first = '', second = ''] = args;
   const single = (['server', 'profile', 'demo', 'trust'] as const).find((flag) => options[flag]);
   if (single) throw new Failure('conflicting_options', { first: '<a> <b>', second: `--${single}` });
   const [a, b] = [invocationFor(invocation, first), invocationFor(invocation, second)];
@@ -56,9 +51,8 @@ export function compare(invocation: Invocation): Promise<ExitCode> {
 
 async function showComparison(
   { args: [a = '', b = ''], output, t }: Invocation,
-  comparison: Comparison,
+  { onlyA, onlyB, different, problems, same }: Comparison,
 ): Promise<void> {
-  const { onlyA, onlyB, different, problems, same } = comparison;
   const rows = [
     ...onlyA.map((each) => ({ ...each, is: 'only_a', text: t('compare.only', { profile: a }) })),
     ...onlyB.map((each) => ({ ...each, is: 'only_b', text: t('compare.only', { profile: b }) })),

@@ -24,10 +24,7 @@ import type { PEDIDOS_ADD_OPTIONS } from './definitions.js';
 const SEARCH_FLAGS = ['search', 'all', 'type', 'tag', 'creator'] as const;
 
 export async function list(invocation: Invocation): Promise<void> {
-  const {
-    output,
-    words: { t, format },
-  } = invocation;
+  const { output, words, t } = invocation;
   const connection = await invocation.connection();
   const rows = await listPedidos(connection, await pedidoPlaces(connection));
   const titles = output.format === 'terminal' ? await titlesOf(connection, rows) : undefined;
@@ -46,7 +43,7 @@ export async function list(invocation: Invocation): Promise<void> {
       },
       {
         header: t('field.created'),
-        value: ({ created }) => format.dateTime(created ?? ''),
+        value: ({ created }) => words.format.dateTime(created ?? ''),
         optional: true,
         dim: true,
       },

@@ -19,28 +19,22 @@ export async function list(invocation: Invocation): Promise<void> {
 }
 
 export async function add(invocation: Invocation): Promise<void> {
-  const {
-    output,
-    words,
-    args: [name = '', uri = ''],
-  } = invocation;
+  const { args, output, t } = invocation;
+  const [name = '', uri = ''] = args;
   const wanted = parseRota(name, uri);
   const connection = await invocation.connection();
   const place = await destination(connection);
   const { rota, isNew } = await addRota(connection, place, wanted);
-  await output.done(
-    words.t(isNew ? 'rotas.added' : 'rotas.already', { ...rota, galaxia: place.galaxia.name }),
-    { ...rota, result: isNew ? 'added' : 'skipped' },
-  );
+  await output.done(t(isNew ? 'rotas.added' : 'rotas.already', { ...rota, galaxia: place.galaxia.name }), {
+    ...rota,
+    result: isNew ? 'added' : 'skipped',
+  });
 }
 
 export async function remove(invocation: Invocation): Promise<void> {
-  const {
-    output,
-    words,
-    args: [name = ''],
-  } = invocation;
+  const { args, output, t } = invocation;
+  const [name = ''] = args;
   const connection = await invocation.connection();
   const rota = await removeRota(connection, await destination(connection), name);
-  await output.done(words.t('rotas.removed', { ...rota }), { ...rota, result: 'removed' });
+  await output.done(t('rotas.removed', { ...rota }), { ...rota, result: 'removed' });
 }

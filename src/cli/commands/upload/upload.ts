@@ -219,8 +219,7 @@ async function printResults(
 }
 
 /** Tells each entry's result on standard error: a line a file for a terminal, and failures, once, for anyone. */
-function resultTeller(invocation: Invocation): (entry: Entry) => void {
-  const { host, output, words, t } = invocation;
+function resultTeller({ host, output, words, t }: Invocation): (entry: Entry) => void {
   const { good, bad, dim } = output.errorStyle;
   const told = new Set<string>();
 

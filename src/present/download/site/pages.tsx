@@ -6,9 +6,9 @@ import type { Words } from '../../i18n.js';
 import { titleOf } from '../../items/saber.js';
 import { safeLine, safeText } from '../../safe.js';
 import { articleOf } from './article.js';
-import { Layout, type MenuEntry } from './layout.js';
 import { type Context, contextAt, itemPage, listPage, playerOf, tagList } from './links.js';
 import { Byline, Cards, Credits, Pager, Tags } from './lists.js';
+import { STYLE } from './style.js';
 
 /** A card shows the photo itself, and a phone holds only so many. */
 const CARDS_PER_PAGE = 36;
@@ -108,13 +108,13 @@ function tagsOf(items: SiteItem[]): Tagged[] {
   return [...tags.values()].sort((first, second) => second.count - first.count);
 }
 
-interface Props {
+interface ItemPageProps {
   context: Context;
   entry: SiteItem;
   text: ArtigoText | undefined;
 }
 
-function Item({ context, entry: { item, files, missing }, text }: Props): ReactElement {
+function Item({ context, entry: { item, files, missing }, text }: ItemPageProps): ReactElement {
   const { t } = context.words;
   const article = text && articleOf(text, item.title, files, context.href);
   const description = item.description && <p className="lines">{safeText(item.description)}</p>;
@@ -176,5 +176,71 @@ function Figure({ context, file, title }: { context: Context; file: SiteFile; ti
         {` · ${context.words.format.bytes(file.size)}`}
       </figcaption>
     </figure>
+  );
+}
+
+/** A second guard behind the sanitiser: no script runs, and nothing comes from a network. */
+const POLICY = [
+  "default-src 'none'",
+  "style-src 'unsafe-inline'",
+  "img-src 'self' file: content: data:",
+  "media-src 'self' file: content:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+interface MenuEntry {
+  list: string;
+  label: string;
+}
+
+interface LayoutProps {
+  context: Context;
+  menu: MenuEntry[];
+  /** The entry of the menu that this page belongs to. */
+  list?: string;
+  title: string;
+  isNarrow?: boolean;
+  children: ReactNode;
+}
+
+function Layout({ context, menu, list, title, isNarrow, children }: LayoutProps): ReactElement {
+  const { site, words, href } = context;
+  const name = safeLine(site.galaxias.slice(0, 3).join(' · ')) || 'Baobáxia';
+  return (
+    <html lang={words.language}>
+      <head>
+        <meta charSet="utf-8" />
+        <meta httpEquiv="Content-Security-Policy" content={POLICY} />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{`${title} · ${name}`}</title>
+        <style dangerouslySetInnerHTML={{ __html: STYLE }} />
+      </head>
+      <body>
+        <header>
+          <div>
+            <a className="name" href={href(site.index)}>
+              {name}
+            </a>
+            <nav>
+              {menu.map((entry) => (
+                <a
+                  key={entry.list}
+                  href={href(listPage(site, entry.list))}
+                  aria-current={entry.list === list ? 'page' : undefined}
+                >
+                  {entry.label}
+                </a>
+              ))}
+            </nav>
+          </div>
+        </header>
+        <main className={isNarrow ? 'narrow' : undefined}>
+          <h1>{title}</h1>
+          {children}
+        </main>
+        <footer>{words.t('site.footer')}</footer>
+      </body>
+    </html>
   );
 }

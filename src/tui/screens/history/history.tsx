@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { listHistory, type PastAction, showAction } from '../../../features/history/list.js';
+import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { wrap } from '../../../present/columns.js';
 import { detailLines } from '../../../present/details.js';
 import { actionRows, plainActionText, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
+import { verdictsText } from '../../../present/upload/upload.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 import { useScreen } from '../../kit/context.js';
@@ -12,7 +14,6 @@ import { forMembers } from '../../kit/members.js';
 import { useLoad } from '../../kit/use-load.js';
 import { useKept } from '../../kit/use-memory.js';
 import type { ScreenProps } from '../../routes/route.js';
-import { verifyUpload } from '../upload/verify.js';
 import { askAndUndo } from './undo.js';
 
 const MOST_ENTRIES = 1000;
@@ -100,4 +101,24 @@ function showEntry(app: App, id: string): Promise<void> {
     '',
     ...texts.flatMap((text) => wrap(safeLine(text), width)),
   ]);
+}
+
+/** Asks the mucua about each file of an upload, and names those that are not proven, the worst first. */
+async function verifyUpload(app: App, id: string, downloads = false): Promise<void> {
+  const words = app.words.get();
+  const { t } = words;
+  const { state, files } = await app.wait((connection) => verifyImport(connection, id, { downloads }));
+  const tally = verdictsText(files, words) || t('imports.nothing_sent');
+  const mayProve = !downloads && files.some(({ verdict }) => verdict === 'present');
+  if (
+    mayProve &&
+    (await app.confirm(t('history.verified'), t('history.prove'), `${tally}\n${t('history.prove_why')}`))
+  )
+    return verifyUpload(app, id, true);
+  const doubtful = VERDICTS.slice(1)
+    .reverse()
+    .flatMap((verdict) => files.filter((each) => each.verdict === verdict))
+    .map(({ file, verdict }) => `${t(`imports.verdict.${verdict}`)}: ${safeLine(file.path)}`);
+  const texts = [`${t('job.kind.upload')}: ${t(`imports.state.${state}`)}`, tally, ...doubtful];
+  await app.dialogs.show(t('history.verified'), (width) => texts.flatMap((text) => wrap(text, width)));
 }

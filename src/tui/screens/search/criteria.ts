@@ -23,11 +23,10 @@ export function hasFilters(criteria: Criteria): boolean {
 
 /** Each filter's label, and its value where it is in force. */
 export function filterTexts(
-  criteria: Criteria,
+  { type, tags, creator, galaxia, mucua, author, missing, visibility, status, copy, since }: Criteria,
   places: Directory | undefined,
   { t, format }: Words,
 ): Record<FilterName, [label: string, value: string | undefined]> {
-  const { type, tags, creator, galaxia, mucua, author, missing, visibility, status, copy, since } = criteria;
   return {
     type: [t('field.type'), type && t(`type.${type}`)],
     tags: [t('field.tags'), tags?.map((tag) => `#${tag}`).join(' ')],

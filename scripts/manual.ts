@@ -1,7 +1,6 @@
 /** The pages of the manual that are derived from the code. `npm run docs` writes them; a test holds them current. */
 import { ROOT_COMMAND } from '../src/cli/commands/table.js';
-import { type CommandDefinition, detailsOf } from '../src/cli/definition.js';
-import type { OptionList } from '../src/cli/options.js';
+import { type CommandDefinition, detailsOf, type OptionList } from '../src/cli/definition.js';
 import { GLOBAL_OPTIONS } from '../src/cli/global-options.js';
 import { optionEntries, usageOf } from '../src/cli/help.js';
 import { wordsFor } from '../src/present/i18n.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Item, Placed } from '../../src/demo/records.js';
+import type { Item, Placed } from '../../src/demo/mucua.js';
 
 const SUBJECTS = [
   'Roda de jongo',

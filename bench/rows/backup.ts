@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { Item } from '../../src/demo/records.js';
+import type { Item } from '../../src/demo/mucua.js';
 import { startPracticeMucua } from '../../src/demo/server.js';
 import type { Row } from '../report.js';
 import { madeUpMidia } from '../rig/archive.js';

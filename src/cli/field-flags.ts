@@ -1,5 +1,5 @@
 import { type FieldName, FIELDS } from '../domain/field-list.js';
-import type { OptionDefinition, OptionList } from './options.js';
+import type { OptionDefinition, OptionList } from './definition.js';
 
 const VALUE_NAMES: Record<string, string> = {
   tags: 'a,b',

@@ -3,8 +3,8 @@ import { Failure } from '../domain/failure.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import type { Locale } from '../domain/locale.js';
 import type { Fields } from '../domain/saber.js';
+import type { OptionsOf } from './definition.js';
 import type { FIELD_OPTIONS } from './field-flags.js';
-import type { OptionsOf } from './options.js';
 
 /** Holds only the fields whose flags were given. */
 export function fieldsFromFlags(options: OptionsOf<typeof FIELD_OPTIONS>, locale: Locale): Fields {

@@ -1,4 +1,4 @@
-import { integer, type OptionList, type OptionsOf, seconds } from './options.js';
+import { integer, type OptionList, type OptionsOf, seconds } from './definition.js';
 
 /** Accepted before or after any command. */
 export const GLOBAL_OPTIONS = [

@@ -1,9 +1,14 @@
 import { COLUMN_GAP, wrap } from '../present/columns.js';
 import type { Words } from '../present/i18n.js';
 import type { Style } from '../present/style.js';
-import { COMMAND_GROUPS, type CommandDefinition, detailsOf, examplesOf } from './definition.js';
+import {
+  COMMAND_GROUPS,
+  type CommandDefinition,
+  detailsOf,
+  examplesOf,
+  type OptionList,
+} from './definition.js';
 import { GLOBAL_OPTIONS } from './global-options.js';
-import type { OptionList } from './options.js';
 
 type Entry = [term: string, text: string];
 const MOST_HELP_WIDTH = 100;

@@ -7,9 +7,8 @@ import { safeLine } from '../present/safe.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import type { Settings } from '../store/settings.js';
 import type { Store } from '../store/store.js';
-import type { CommandDefinition } from './definition.js';
+import type { CommandDefinition, OptionList, OptionsOf } from './definition.js';
 import type { GlobalOptions } from './global-options.js';
-import type { OptionList, OptionsOf } from './options.js';
 import type { Output } from './output.js';
 
 /** The other front end. `main` hands it in, since neither imports the other. */

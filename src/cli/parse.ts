@@ -1,9 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { Failure } from '../domain/failure.js';
 import { fold } from '../domain/text.js';
-import { type CommandDefinition, longName } from './definition.js';
+import { type CommandDefinition, longName, type OptionDefinition, type OptionList } from './definition.js';
 import { GLOBAL_OPTIONS, type GlobalOptions, HELP_OPTION } from './global-options.js';
-import type { OptionDefinition, OptionList } from './options.js';
 
 export interface ParsedCommand {
   /** From the root to the command that was named. */

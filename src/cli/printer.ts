@@ -2,8 +2,7 @@
 import { isObject } from '../domain/json.js';
 import type { Progress } from '../domain/progress.js';
 import type { Host } from '../engine/target.js';
-import type { Column } from '../present/columns.js';
-import type { DetailRow } from '../present/details.js';
+import type { Column, DetailRow } from '../present/columns.js';
 import { safeJson, safeLine } from '../present/safe.js';
 import { createStyle, type Style, styleLevel } from '../present/style.js';
 
@@ -114,7 +113,7 @@ export abstract class Printer {
       json: () => document,
       pipe: () => rows.filter(([, value]) => value),
       terminal: async () =>
-        this.lines((await import('../present/details.js')).detailLines(rows, this.width, this.style)),
+        this.lines((await import('../present/columns.js')).detailLines(rows, this.width, this.style)),
     });
   }
 

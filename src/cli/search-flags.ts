@@ -10,7 +10,7 @@ import {
   VISIBILITIES,
 } from '../domain/search.js';
 import { parseTimetable } from '../domain/timetable.js';
-import type { OptionList } from './options.js';
+import type { OptionList } from './definition.js';
 
 export const BLOG_OPTION = { flags: '--blog', help: 'option.blog' } as const;
 

@@ -2,7 +2,7 @@ import { MISSABLE_FIELDS, type SearchQuery } from '../domain/search.js';
 import { chosen } from '../domain/text.js';
 import type { Connection } from '../engine/connection.js';
 import { placeFilter } from '../engine/places.js';
-import type { OptionsOf } from './options.js';
+import type { OptionsOf } from './definition.js';
 import type { FILTER_OPTIONS } from './search-flags.js';
 
 /** The search that `FILTER_OPTIONS`, `--galaxia` and `--mucua` describe. */

@@ -1,4 +1,4 @@
-import type { Item } from './records.js';
+import type { Item } from './mucua.js';
 import { type Asked, found, hasQuirk, invalid, placeOf, requiredText } from './route.js';
 
 export type Application = 'acervo' | 'blog';

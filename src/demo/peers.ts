@@ -7,8 +7,7 @@ import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { Application } from './items.js';
-import type { Mucua } from './mucua.js';
-import type { Item, StoredFile, Tables } from './records.js';
+import type { Item, Mucua, StoredFile, Tables } from './mucua.js';
 
 export const APPLICATIONS = ['acervo', 'blog'] as const;
 const PEER_PATH = /^\/_peer\/(records|files)\/([^/]+)$/;

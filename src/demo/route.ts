@@ -1,6 +1,5 @@
 import type { Quirk } from './behaviour.js';
-import type { Arrival, Mucua } from './mucua.js';
-import type { Account, Placed, Stored } from './records.js';
+import type { Account, Arrival, Mucua, Placed, Stored } from './mucua.js';
 
 /** One request, with its body already read. */
 export interface Asked {

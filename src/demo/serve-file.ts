@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import type { Stored, StoredFile } from './records.js';
+import type { Stored, StoredFile } from './mucua.js';
 import { type Asked, found, Refusal } from './route.js';
 
 /** The file with this sum or name, or the first, if its bytes are on this mucua. */

@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { Mucua } from './mucua.js';
-import type { Account } from './records.js';
+import type { Account, Mucua } from './mucua.js';
 import { Refusal } from './route.js';
 
 // Everyone knows the practice password, so a secret key would protect nothing.

@@ -1,7 +1,8 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { narrowWidth } from './narrow.js';
-import { safeLine } from './safe.js';
+import { safeLine, safeText } from './safe.js';
+import type { Style } from './style.js';
 
 export const COLUMN_GAP = 2;
 const LEAST_FLEXIBLE_WIDTH = 8;
@@ -83,5 +84,21 @@ export function sizeColumns<Row>(columns: Column<Row>[], rows: Row[], width: num
   while (cap > LEAST_FLEXIBLE_WIDTH && total(cap) > width) cap--;
   return sized.map((column) =>
     column.flexible ? { ...column, width: Math.min(column.width, cap) } : column,
+  );
+}
+
+/** A label and its value. One with no value is left out. */
+export type DetailRow = readonly [label: string, value: string | null | undefined];
+
+/** Aligned labels, with long values wrapped beside them. */
+export function detailLines(rows: readonly DetailRow[], width: number, style: Style): string[] {
+  const filled = rows.filter(([, value]) => value);
+  const labelWidth = Math.min(Math.floor(width / 3), Math.max(0, ...filled.map(([label]) => widthOf(label))));
+  const gap = ' '.repeat(COLUMN_GAP);
+  return filled.flatMap(([label, value]) =>
+    wrap(safeText(value ?? ''), width - labelWidth - COLUMN_GAP).map(
+      (line, index) =>
+        (index === 0 ? style.dim(fit(label, labelWidth)) : ' '.repeat(labelWidth)) + gap + line,
+    ),
   );
 }

@@ -53,7 +53,7 @@ test('the source uses every key', () => {
         .every((word) => words.has(word) || isBuilt(word)),
     );
   const keys = messagesOf('pt-BR').map(([key]) => key.replace(/_(zero|one|other)$/, ''));
-  // `overview.ts` joins a prefix that is a variable.
+  // `all-profiles.ts` joins a prefix that is a variable.
   const isJoined = (key) => key.startsWith('overview.sync.');
   expect(
     keys.filter((key) => !isUsed(key) && !isUsed(key.replace(/^warning\./, '')) && !isJoined(key)),

@@ -1,9 +1,8 @@
 import { LOCALES } from '../../domain/locale.js';
 import type { Words } from '../../present/i18n.js';
 import { STORED_NAMES, type StoredName } from '../commands/setup/definitions.js';
-import { type CommandDefinition, longName } from '../definition.js';
+import { type CommandDefinition, longName, type OptionList } from '../definition.js';
 import { GLOBAL_OPTIONS, HELP_OPTION } from '../global-options.js';
-import type { OptionList } from '../options.js';
 
 /** What may be typed as a value: these words, a path, a name that bbx has stored, or anything. */
 export interface Values {

@@ -1,6 +1,5 @@
 import { type Application, describedFields, itemOf, searchItems, TEXT_FIELDS } from '../items.js';
-import { slugOf } from '../mucua.js';
-import type { Item, StoredFile } from '../records.js';
+import { type Item, slugOf, type StoredFile } from '../mucua.js';
 import {
   type Asked,
   found,

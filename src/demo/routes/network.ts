@@ -1,7 +1,6 @@
 import { type Application, itemOf } from '../items.js';
-import type { Mucua } from '../mucua.js';
+import type { Item, Mucua, StoredFile, Tables } from '../mucua.js';
 import { APPLICATIONS, fetchFile, holdersOf, isInGit, practiceKey, pullRecords } from '../peers.js';
-import type { Item, StoredFile, Tables } from '../records.js';
 import { type Asked, found, invalid, placeOf, Refusal, requiredText, type Route, SUCCESS } from '../route.js';
 
 const UNTRUSTED = 'Serra do Faz de Conta';

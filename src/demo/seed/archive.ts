@@ -1,5 +1,4 @@
-import type { Mucua } from '../mucua.js';
-import type { Item } from '../records.js';
+import type { Item, Mucua } from '../mucua.js';
 import { film, picture, sound } from './media.js';
 import { ARTICLES, THEMES } from './stories.js';
 

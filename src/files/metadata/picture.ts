@@ -1,4 +1,4 @@
-/** Finds a picture's tags with exifreader. `picture-tags.ts` says what they mean. */
+/** Finds a picture's tags with exifreader, and says what they mean. */
 import { isUtf8 } from 'node:buffer';
 import { DOMParser } from '@xmldom/xmldom';
 import ExifReader, { type ExpandedTags } from 'exifreader';

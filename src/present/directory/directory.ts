@@ -2,7 +2,7 @@ import { type Directory, type Mocambola, type Named, nameOf } from '../../domain
 import { isList, textOf } from '../../domain/json.js';
 import type { ContentItem } from '../../domain/saber.js';
 import type { NamedDetails } from '../../features/directory/galaxias-mucuas.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import type { Words } from '../i18n.js';
 
 export function visibilityOf({ is_public }: Named, { t }: Words): string {

@@ -2,7 +2,7 @@ import { FIELDS } from '../../domain/field-list.js';
 import { subjectOf, type Value } from '../../domain/history.js';
 import type { ActionDetails, PastAction, PastWrite } from '../../features/history/list.js';
 import type { UndoResult } from '../../features/history/undo.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';

@@ -1,7 +1,7 @@
 import { type Directory, nameOf } from '../../domain/directory.js';
 import { isObject, textOf } from '../../domain/json.js';
 import type { Saber } from '../../domain/saber.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import type { Words } from '../i18n.js';
 
 export function titleOf(item: Pick<Saber, 'title'>, { t }: Words): string {

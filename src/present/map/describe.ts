@@ -5,7 +5,7 @@ import { isList, textOf } from '../../domain/json.js';
 import { faultOf, type Layer, MIDIAS_LAYER } from '../../domain/layer.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
 import type { LoadedMap } from '../../features/map/map.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import { explain, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';

@@ -1,5 +1,5 @@
 import type { Concern, GalaxiaStatus, Status } from '../../features/network/status.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import { explain, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
 

@@ -5,7 +5,7 @@ import type { ImportDetails, PastImport } from '../../features/upload/imports.js
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { ImportReport } from '../../features/upload/upload.js';
 import { VERDICTS, type Verified } from '../../features/upload/verify.js';
-import type { DetailRow } from '../details.js';
+import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';

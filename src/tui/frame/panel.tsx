@@ -2,9 +2,8 @@ import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { truncate, widthOf, wrap } from '../../present/columns.js';
 import { safeText } from '../../present/safe.js';
-import { useScreen } from '../kit/context.js';
+import { useKeys, useScreen } from '../kit/context.js';
 import { Lines } from '../kit/lines.js';
-import { useKeys } from '../kit/use-keys.js';
 import type { Dialog } from '../state/dialogs.js';
 
 /** Cells that the border and its padding take, across and down. */

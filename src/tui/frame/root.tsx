@@ -9,6 +9,7 @@ import {
   AppContext,
   RoomContext,
   useApp,
+  useKeys,
   useScreen,
   useUsername,
   useVisit,
@@ -17,7 +18,6 @@ import {
 } from '../kit/context.js';
 import { jobLine } from '../kit/job-text.js';
 import { Lines, spread } from '../kit/lines.js';
-import { useKeys } from '../kit/use-keys.js';
 import { type Section, SECTIONS } from '../routes/route.js';
 import { LoginForm } from '../screens/setup/login.js';
 import { isActive } from '../state/jobs.js';

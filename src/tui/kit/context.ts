@@ -1,7 +1,16 @@
-import { createContext, useContext, useSyncExternalStore } from 'react';
+import { useStdin } from 'ink';
+import {
+  createContext,
+  useCallback,
+  useContext,
+  useLayoutEffect,
+  useState,
+  useSyncExternalStore,
+} from 'react';
 import type { Words } from '../../present/i18n.js';
 import type { Style } from '../../present/style.js';
 import type { App } from '../app.js';
+import type { Binding, Layer } from '../state/keyboard.js';
 import type { Visit } from '../state/navigation.js';
 import type { Watched } from '../state/watched.js';
 
@@ -40,4 +49,57 @@ export function useScreen(): Room & Pick<Words, 't' | 'format'> & { app: App; wo
 
 export function useWatched<T>(watched: Watched<T>): T {
   return useSyncExternalStore(watched.subscribe, watched.get);
+}
+
+/** Binds keys for as long as the component is drawn. Within a layer, inner components come first. */
+export function useKeys(bindings: Binding[], layer: Layer = 'screen'): void {
+  const { keyboard } = useApp();
+  const [owner] = useState({});
+  useLayoutEffect(() => keyboard.bind(owner, layer, bindings));
+  useLayoutEffect(() => () => keyboard.unbind(owner), [keyboard, owner]);
+}
+
+const WIDGET_SEQUENCES: Record<string, string> = {
+  up: '\x1b[A',
+  down: '\x1b[B',
+  enter: '\r',
+};
+
+/** Ink's widgets read Ink's own input, which hears only the keys that the dispatcher passes on. */
+export function useWidgetInput(): { press(name: string): void; type(text: string): void } {
+  const { stdin } = useStdin();
+  const type = (text: string): void => void (text && stdin.write(text));
+  return { press: (name) => type(WIDGET_SEQUENCES[name] ?? ''), type };
+}
+
+export type State<T> = [T, (value: T) => void];
+
+/** Like `useState`, but still there on coming back to the screen. The screen before may hand over its value. */
+export function useMemory<T>(key: string, initial: () => T): State<T> {
+  const { memory } = useVisit();
+  const [value, setValue] = useState(() => (memory.has(key) ? (memory.get(key) as T) : initial()));
+  const remember = useCallback(
+    (next: T): void => {
+      memory.set(key, next);
+      setValue(() => next);
+    },
+    [memory, key],
+  );
+  return [value, remember];
+}
+
+/** Like `useMemory`, and it also outlives a dropped link. Plain JSON only, and nothing secret. */
+export function useKept<T>(key: string, initial: T): State<T> {
+  const app = useApp();
+  const { kept } = useVisit();
+  const [value, setValue] = useState(() => (key in kept ? (kept[key] as T) : initial));
+  const keep = useCallback(
+    (next: T): void => {
+      kept[key] = next;
+      app.rememberPlace();
+      setValue(next);
+    },
+    [app, kept, key],
+  );
+  return [value, keep];
 }

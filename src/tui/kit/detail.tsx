@@ -1,11 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
-import { useScreen } from './context.js';
-import { headingLine } from './heading.js';
-import { Lines } from './lines.js';
+import { useKept, useKeys, useScreen } from './context.js';
+import { headingLine, Lines } from './lines.js';
 import { clamp } from './screenful.js';
-import { useKeys } from './use-keys.js';
-import { useKept } from './use-memory.js';
 
 /** Keys that turn the pages of a text. */
 export function pageKeys(

@@ -3,10 +3,9 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../../engine/connection.js';
 import { fit, truncate, widthOf } from '../../present/columns.js';
 import type { Option } from '../state/dialogs.js';
-import { useScreen } from './context.js';
+import { useKeys, useScreen } from './context.js';
 import { fieldLine, TextField } from './text-field.js';
 import type { Values } from './use-draft.js';
-import { useKeys } from './use-keys.js';
 import { useLoad } from './use-load.js';
 
 const LEAST_VALUE_WIDTH = 24;

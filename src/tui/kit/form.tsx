@@ -9,15 +9,12 @@ import type { Translate } from '../../present/i18n.js';
 import type { Binding } from '../state/keyboard.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';
-import { useScreen, useWatched } from './context.js';
+import { useKept, useKeys, useScreen, useWatched } from './context.js';
 import { type FormField, FormRow } from './form-row.js';
-import { headingLine } from './heading.js';
 import { eventText } from './job-text.js';
-import { Lines } from './lines.js';
+import { headingLine, Lines } from './lines.js';
 import { useDraft, type Values } from './use-draft.js';
-import { useKeys } from './use-keys.js';
 import { useLoad } from './use-load.js';
-import { useKept } from './use-memory.js';
 import { useProgress } from './use-progress.js';
 
 export interface FormProps {

@@ -1,6 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
-import { widthOf } from '../../present/columns.js';
+import { truncate, widthOf } from '../../present/columns.js';
+import type { Style } from '../../present/style.js';
 
 /** Text that is already clean and styled, a row a line. With `height`, it takes exactly that many rows. */
 export function Lines({ lines, height }: { lines: string[]; height?: number }): ReactNode {
@@ -19,4 +20,11 @@ export function Lines({ lines, height }: { lines: string[]; height?: number }): 
 export function spread(left: string, right: string, width: number): string {
   const gap = width - widthOf(left) - widthOf(right);
   return gap < 2 ? left : left + ' '.repeat(gap) + right;
+}
+
+/** A screen's first line: its title, and a quiet note at the right. */
+export function headingLine(title: string, note: string, width: number, style: Style): string {
+  const shownNote = truncate(note, Math.floor(width / 2));
+  const room = width - (note ? widthOf(shownNote) + 2 : 0);
+  return spread(style.bold(truncate(title, room)), style.dim(shownNote), width);
 }

@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
-import { useScreen } from './context.js';
-import { headingLine } from './heading.js';
-import { Lines } from './lines.js';
+import { useKeys, useScreen } from './context.js';
+import { headingLine, Lines } from './lines.js';
 import { List, type ListProps, useCursor } from './list.js';
 import { Notice, Pending } from './notice.js';
-import { useKeys } from './use-keys.js';
 import type { Load } from './use-load.js';
 
 export interface ListScreenProps<Row> extends Pick<ListProps<Row>, 'columns' | 'open'> {

@@ -3,12 +3,10 @@ import { type Column, COLUMN_GAP, fit, sizeColumns, truncate, widthOf } from '..
 import type { Translate } from '../../present/i18n.js';
 import { headerLine, rowLine } from '../../present/table.js';
 import type { Binding } from '../state/keyboard.js';
-import { useScreen } from './context.js';
+import { useKept, useKeys, useScreen } from './context.js';
 import { Lines } from './lines.js';
 import { highlighted } from './matching.js';
 import { clamp, screenfulOf } from './screenful.js';
-import { useKeys } from './use-keys.js';
-import { useKept } from './use-memory.js';
 
 const MARGIN = 2;
 const GAP = ' '.repeat(COLUMN_GAP);

@@ -5,9 +5,8 @@ import type { Failure } from '../../domain/failure.js';
 import { wrap } from '../../present/columns.js';
 import { advise } from './advice.js';
 import { Busy } from './busy.js';
-import { useApp, useScreen } from './context.js';
+import { useApp, useKeys, useScreen } from './context.js';
 import { Lines } from './lines.js';
-import { useKeys } from './use-keys.js';
 import type { Load } from './use-load.js';
 
 const MOST_NOTICE_WIDTH = 68;

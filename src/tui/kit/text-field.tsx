@@ -4,9 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { truncate, widthOf } from '../../present/columns.js';
 import { safeLine, safeText } from '../../present/safe.js';
 import type { Layer } from '../state/keyboard.js';
-import { useScreen, useWatched } from './context.js';
+import { useKeys, useScreen, useWatched, useWidgetInput } from './context.js';
 import { completion } from './matching.js';
-import { useKeys, useWidgetInput } from './use-keys.js';
 
 const LINE_BREAK_MARK = '↵';
 const LAST_LETTER = /\P{M}?\p{M}*$/u;

@@ -2,8 +2,7 @@ import { useEffect, useState } from 'react';
 import { draftFile } from '../../store/small-files.js';
 import type { App } from '../app.js';
 import type { Visit } from '../state/navigation.js';
-import { useScreen } from './context.js';
-import { useMemory } from './use-memory.js';
+import { useMemory, useScreen } from './context.js';
 
 export type Values = Record<string, string>;
 

@@ -1,5 +1,4 @@
-import { ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
+import { ALL_PROFILES_OPTION, type CommandSpec, type OptionList } from '../../definition.js';
 import { FILTER_OPTIONS, LIMIT_RATE_OPTION } from '../../search-flags.js';
 
 export const CREATE_OPTIONS = [

@@ -1,6 +1,5 @@
 import type { NamedKind } from '../../../domain/directory.js';
-import { type Action, actionsIn, type CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
+import { type Action, actionsIn, type CommandSpec, type OptionList } from '../../definition.js';
 import { pairCommands } from '../network/definitions.js';
 
 const NAME = { flags: '--name <name>', help: 'directory.option.name', clears: true } as const;

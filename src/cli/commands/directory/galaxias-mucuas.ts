@@ -9,8 +9,8 @@ import {
   showNamed,
 } from '../../../features/directory/galaxias-mucuas.js';
 import { namedRows, visibilityOf } from '../../../present/directory/directory.js';
+import type { OptionsOf } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
-import type { OptionsOf } from '../../options.js';
 import type { NAMED_EDIT_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './edit.js';
 

@@ -13,8 +13,8 @@ import {
 import { secretIn } from '../../../files/small-file.js';
 import { mocambolaRows, rolesOf } from '../../../present/directory/directory.js';
 import { safeLine } from '../../../present/safe.js';
+import type { OptionsOf } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
-import type { OptionsOf } from '../../options.js';
 import { ask, canPrompt, readStandardInput } from '../../prompt.js';
 import type { MOCAMBOLA_EDIT_OPTIONS, MOCAMBOLA_OPTIONS, PASSWORD_OPTIONS } from './definitions.js';
 import { editFrom, warnOfUnstored } from './edit.js';

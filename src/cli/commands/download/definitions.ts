@@ -1,5 +1,4 @@
-import type { CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
+import type { CommandSpec, OptionList } from '../../definition.js';
 import { FILTER_OPTIONS, LIMIT_RATE_OPTION } from '../../search-flags.js';
 
 export const DOWNLOAD_OPTIONS = [

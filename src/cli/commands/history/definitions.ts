@@ -1,6 +1,5 @@
 import { parseSince } from '../../../domain/age.js';
-import { ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
-import { integer, type OptionList } from '../../options.js';
+import { ALL_PROFILES_OPTION, type CommandSpec, integer, type OptionList } from '../../definition.js';
 import { DRY_RUN_OPTION, KEEP_OPTIONS } from '../items/definitions.js';
 
 export const HISTORY_OPTIONS = [

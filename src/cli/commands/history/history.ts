@@ -4,8 +4,7 @@ import { refOf } from '../../../domain/saber.js';
 import { listHistory, type PastAction, type PastWrite, showAction } from '../../../features/history/list.js';
 import { clearHistory } from '../../../features/history/undo.js';
 import { showImport } from '../../../features/upload/imports.js';
-import { wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, wrap } from '../../../present/columns.js';
 import { errorOf, explain } from '../../../present/explain.js';
 import {
   actionRows,

@@ -1,8 +1,7 @@
 import { FINDING_KINDS, parseSample } from '../../../domain/audit.js';
 import type { SaberKind } from '../../../domain/saber.js';
-import type { CommandSpec } from '../../definition.js';
+import type { CommandSpec, OptionList } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
-import type { OptionList } from '../../options.js';
 import { FILTER_OPTIONS, LIMIT_RATE_OPTION, OFFLINE_OPTION } from '../../search-flags.js';
 
 const ARTIGO_FIELD_OPTIONS = FIELD_OPTIONS.filter(({ flags }) => !flags.startsWith('--type'));

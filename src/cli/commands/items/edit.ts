@@ -11,10 +11,9 @@ import { editFieldsAndText } from '../../../features/items/text.js';
 import { lookUp } from '../../../features/search/look-up.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
-import type { Action } from '../../definition.js';
+import type { Action, OptionsOf } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
-import type { OptionsOf } from '../../options.js';
 import type { MIDIA_EDIT_OPTIONS, TAG_OPTIONS } from './definitions.js';
 import { isSingle } from './many.js';
 

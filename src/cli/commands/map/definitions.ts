@@ -1,5 +1,4 @@
-import type { CommandSpec } from '../../definition.js';
-import type { OptionList } from '../../options.js';
+import type { CommandSpec, OptionList } from '../../definition.js';
 import { OFFLINE_OPTION } from '../../search-flags.js';
 
 export const MAP_SHOW_OPTIONS = [

@@ -1,6 +1,11 @@
 import { parseAge } from '../../../domain/age.js';
-import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
-import { integer, type OptionList } from '../../options.js';
+import {
+  actionsIn,
+  ALL_PROFILES_OPTION,
+  type CommandSpec,
+  integer,
+  type OptionList,
+} from '../../definition.js';
 import { FILTER_OPTIONS } from '../../search-flags.js';
 
 const MOST_COPIES = 1000;

@@ -1,6 +1,11 @@
 import { MAX_PER_PAGE } from '../../../domain/search.js';
-import { actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
-import { integer, type OptionList } from '../../options.js';
+import {
+  actionsIn,
+  ALL_PROFILES_OPTION,
+  type CommandSpec,
+  integer,
+  type OptionList,
+} from '../../definition.js';
 import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 import { DRY_RUN_OPTION } from '../items/definitions.js';
 

@@ -1,6 +1,12 @@
 import { PRACTICE_MEMBERS } from '../../../engine/target.js';
-import { type Action, actionsIn, ALL_PROFILES_OPTION, type CommandSpec } from '../../definition.js';
-import { integer, type OptionList } from '../../options.js';
+import {
+  type Action,
+  actionsIn,
+  ALL_PROFILES_OPTION,
+  type CommandSpec,
+  integer,
+  type OptionList,
+} from '../../definition.js';
 import { OFFLINE_OPTION } from '../../search-flags.js';
 
 export const STORED_NAMES = ['profile', 'galaxia', 'mucua', 'tag', 'setting'] as const;

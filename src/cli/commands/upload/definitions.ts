@@ -1,9 +1,8 @@
 import { parseAge } from '../../../domain/age.js';
 import { Failure } from '../../../domain/failure.js';
 import { GROUPINGS } from '../../../domain/import-request.js';
-import { actionsIn, type CommandSpec } from '../../definition.js';
+import { actionsIn, type CommandSpec, type OptionList } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
-import type { OptionList } from '../../options.js';
 
 /** For an option of baobaxia-publica that bbx spells otherwise. */
 function pointingTo(ours: string): (value: string, flag: string) => never {

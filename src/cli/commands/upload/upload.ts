@@ -11,8 +11,7 @@ import { type Entry, hasLocation, isFailed, isPublic } from '../../../features/u
 import { type ImportPlan, planImport, type PlanSummary, summarize } from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
-import { truncate } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, truncate } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {

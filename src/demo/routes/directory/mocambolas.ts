@@ -1,4 +1,4 @@
-import type { Account } from '../../records.js';
+import type { Account } from '../../mucua.js';
 import { type Asked, found, placeOf, Refusal, requiredText, type Route, SUCCESS } from '../../route.js';
 import { serveThumbnail } from '../../serve-file.js';
 import { tokenFor } from '../../tokens.js';

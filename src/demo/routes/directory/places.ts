@@ -1,5 +1,4 @@
-import { slugOf } from '../../mucua.js';
-import type { Stored, Tables } from '../../records.js';
+import { slugOf, type Stored, type Tables } from '../../mucua.js';
 import { type Asked, pick, placeOf, requiredText, type Route } from '../../route.js';
 import { changed, FINDING, optionalText, pageMatching, withoutPicture, withPicture } from './records.js';
 

@@ -1,4 +1,4 @@
-import type { Stored, Tables } from '../../records.js';
+import type { Stored, Tables } from '../../mucua.js';
 import { type Asked, found, pageOf, requiredFile, type Route } from '../../route.js';
 
 type Table = 'galaxias' | 'mucuas' | 'mocambolas';

@@ -8,17 +8,15 @@ import {
   saveDefaultPlace,
   showNamed,
 } from '../../../features/directory/galaxias-mucuas.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines } from '../../../present/columns.js';
 import { namedRows } from '../../../present/directory/directory.js';
 import type { App } from '../../app.js';
-import { useScreen } from '../../kit/context.js';
-import { headingLine } from '../../kit/heading.js';
-import { Lines } from '../../kit/lines.js';
+import { useKeys, useScreen } from '../../kit/context.js';
+import { headingLine, Lines } from '../../kit/lines.js';
 import { List, useCursor } from '../../kit/list.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { forMembers } from '../../kit/members.js';
 import { Loaded } from '../../kit/notice.js';
-import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';

@@ -8,16 +8,14 @@ import {
   findAccount,
   listMocambolas,
 } from '../../../features/directory/mocambolas.js';
-import { fit, widthOf } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, fit, widthOf } from '../../../present/columns.js';
 import { mocambolaRows } from '../../../present/directory/directory.js';
 import { safeLine } from '../../../present/safe.js';
-import { useApp, useScreen, useUsername } from '../../kit/context.js';
+import { useApp, useMemory, useScreen, useUsername } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { Loaded } from '../../kit/notice.js';
 import { useLoad } from '../../kit/use-load.js';
-import { useMemory } from '../../kit/use-memory.js';
 import { usePicture } from '../../kit/use-picture.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
 import { changePictures } from './pictures.js';

@@ -1,18 +1,16 @@
 import type { ReactNode } from 'react';
 import { listHistory, type PastAction, showAction } from '../../../features/history/list.js';
 import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
-import { wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, wrap } from '../../../present/columns.js';
 import { actionRows, plainActionText, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
 import { verdictsText } from '../../../present/upload/upload.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
-import { useScreen } from '../../kit/context.js';
+import { useKept, useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { forMembers } from '../../kit/members.js';
 import { useLoad } from '../../kit/use-load.js';
-import { useKept } from '../../kit/use-memory.js';
 import type { ScreenProps } from '../../routes/route.js';
 import { askAndUndo } from './undo.js';
 

@@ -1,6 +1,6 @@
 import type { Saber } from '../../../domain/saber.js';
 import { copiesOf, picturesOf } from '../../../features/items/show.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines } from '../../../present/columns.js';
 import { holdersOf } from '../../../present/items/whereis.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, wrap } from '../../../present/columns.js';
 import { saberRows, titleOf } from '../../../present/items/saber.js';
 import { safeText } from '../../../present/safe.js';
 import { useScreen } from '../../kit/context.js';

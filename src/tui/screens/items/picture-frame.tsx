@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../../../engine/connection.js';
 import { truncate } from '../../../present/columns.js';
 import { useScreen } from '../../kit/context.js';
-import { headingLine } from '../../kit/heading.js';
-import { Lines } from '../../kit/lines.js';
+import { headingLine, Lines } from '../../kit/lines.js';
 import { Notice, Pending } from '../../kit/notice.js';
 import { usePicture } from '../../kit/use-picture.js';
 

@@ -1,14 +1,13 @@
 import { Box } from 'ink';
 import { type ReactNode, useMemo } from 'react';
 import { type Failure, isFailure } from '../../../domain/failure.js';
-import type { Feature } from '../../../domain/geojson.js';
+import type { Feature, Position } from '../../../domain/geojson.js';
 import { textOf } from '../../../domain/json.js';
 import { type Layer, MIDIAS_LAYER } from '../../../domain/layer.js';
 import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { MAP_WAIT_SECONDS, midiasLayer, mucuaLayers } from '../../../features/map/map.js';
-import { fit, widthOf, wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, fit, widthOf, wrap } from '../../../present/columns.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { featureRows, formatPosition, layerName, mapProblems } from '../../../present/map/describe.js';
@@ -30,15 +29,11 @@ import {
 } from '../../../present/map/view.js';
 import type { Style } from '../../../present/style.js';
 import { advise } from '../../kit/advice.js';
-import { type Room, useApp, useScreen } from '../../kit/context.js';
-import { headingLine } from '../../kit/heading.js';
-import { Lines } from '../../kit/lines.js';
+import { type Room, useApp, useKept, useKeys, useScreen } from '../../kit/context.js';
+import { headingLine, Lines } from '../../kit/lines.js';
 import { Loaded } from '../../kit/notice.js';
-import { useKeys } from '../../kit/use-keys.js';
 import { useLoad } from '../../kit/use-load.js';
-import { useKept } from '../../kit/use-memory.js';
 import { pathOf } from '../../routes/route.js';
-import { distanceText, nearestFirst, type NearPlace } from './nearby.js';
 
 const PAN_SHARE = 1 / 3;
 const PANS: Record<string, [east: number, south: number]> = {
@@ -330,4 +325,33 @@ function sidebarLines(
       : `${style[layer.colour](layer.mark)} ${name} ${style.dim(far)}`;
   });
   return [...top, '', style.bold(fit(t('map.screen.near'), width)), ...near];
+}
+
+const EARTH_RADIUS_METRES = 6_371_000;
+
+interface NearPlace {
+  layer: MarkedLayer;
+  feature: Feature;
+  metres: number;
+}
+
+function nearestFirst(layers: MarkedLayer[], cursor: Position): NearPlace[] {
+  return layers
+    .flatMap((layer) =>
+      layer.features.map((feature) => ({ layer, feature, metres: distance(cursor, anchorOf(feature)) })),
+    )
+    .sort((first, second) => first.metres - second.metres);
+}
+
+function distanceText(metres: number, { format }: Words): string {
+  if (metres < 1000) return `${Math.round(metres)} m`;
+  return `${format.number(metres < 10_000 ? metres / 1000 : Math.round(metres / 1000))} km`;
+}
+
+/** Along the globe, by the haversine formula. */
+function distance([east, north]: Position, [otherEast, otherNorth]: Position): number {
+  const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+  const haversine = (degrees: number): number => Math.sin(radians(degrees) / 2) ** 2;
+  const across = Math.cos(radians(north)) * Math.cos(radians(otherNorth)) * haversine(otherEast - east);
+  return 2 * EARTH_RADIUS_METRES * Math.asin(Math.sqrt(Math.min(1, haversine(otherNorth - north) + across)));
 }

@@ -1,8 +1,7 @@
 import { useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import { selectItems } from '../../../features/search/select.js';
-import { useApp } from '../../kit/context.js';
-import { useKept, useMemory } from '../../kit/use-memory.js';
+import { useApp, useKept, useMemory } from '../../kit/context.js';
 
 export type Mark = Pick<Saber, 'ref' | 'title'>;
 

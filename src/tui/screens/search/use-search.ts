@@ -7,12 +7,11 @@ import {
   searchesWhileTyping,
 } from '../../../domain/search.js';
 import { type Connection, withListener } from '../../../engine/connection.js';
-import { useApp } from '../../kit/context.js';
+import { useApp, useKept, useMemory } from '../../kit/context.js';
 import { eventText } from '../../kit/job-text.js';
 import { type Cursor, useCursor } from '../../kit/list.js';
 import { clamp } from '../../kit/screenful.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
-import { useKept, useMemory } from '../../kit/use-memory.js';
 import { useProgress } from '../../kit/use-progress.js';
 import type { ScreenProps } from '../../routes/route.js';
 import { type Criteria, knownResultPage, type ResultPage, resultPage } from './result.js';

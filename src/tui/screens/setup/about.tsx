@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, wrap } from '../../../present/columns.js';
 import { VERSION } from '../../../version.js';
 import { useApp, useScreen } from '../../kit/context.js';
 import { Detail } from '../../kit/detail.js';

@@ -2,16 +2,13 @@ import { type ReactNode, useMemo } from 'react';
 import type { Entry } from '../../../features/upload/entry.js';
 import { type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../../features/upload/plan.js';
 import { requireProgram } from '../../../files/programs/program.js';
-import { truncate, wrap } from '../../../present/columns.js';
-import { detailLines } from '../../../present/details.js';
+import { detailLines, truncate, wrap } from '../../../present/columns.js';
 import { type Warning, warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { entryTitle, planRows, tallyText } from '../../../present/upload/upload.js';
 import { planWarnings } from '../../../present/upload/warnings.js';
-import { useScreen } from '../../kit/context.js';
+import { useKept, useKeys, useScreen } from '../../kit/context.js';
 import { useCursor } from '../../kit/list.js';
-import { useKeys } from '../../kit/use-keys.js';
-import { useKept } from '../../kit/use-memory.js';
 import { UploadTable } from './table.js';
 
 const SAID_OTHERWISE: Warning['kind'][] = [

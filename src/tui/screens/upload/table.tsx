@@ -7,8 +7,7 @@ import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
 import { entryTitle } from '../../../present/upload/upload.js';
 import { useScreen } from '../../kit/context.js';
-import { headingLine } from '../../kit/heading.js';
-import { Lines } from '../../kit/lines.js';
+import { headingLine, Lines } from '../../kit/lines.js';
 import { List, type ListProps } from '../../kit/list.js';
 import { uploadTitle, whyText } from './job.js';
 

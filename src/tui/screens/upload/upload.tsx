@@ -10,15 +10,13 @@ import { type ImportPlan, planImport, type Planned } from '../../../features/upl
 import { truncate, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import type { App } from '../../app.js';
-import { useScreen, useVisit, useWatched } from '../../kit/context.js';
+import { useKeys, useMemory, useScreen, useVisit, useWatched } from '../../kit/context.js';
 import { pickFile } from '../../kit/file-picker.js';
 import { Form } from '../../kit/form.js';
 import type { FormField } from '../../kit/form-row.js';
 import { jobStanding } from '../../kit/job-text.js';
 import { progressBar } from '../../kit/progress-bar.js';
 import { discardDraft, type Values } from '../../kit/use-draft.js';
-import { useKeys } from '../../kit/use-keys.js';
-import { useMemory } from '../../kit/use-memory.js';
 import { isActive, transferOf } from '../../state/jobs.js';
 import { fieldsOf, itemFields, NEW_ITEM } from '../items/item-fields.js';
 import { startUpload } from './job.js';

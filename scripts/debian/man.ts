@@ -4,8 +4,7 @@ import { COMMAND_GROUPS, type CommandDefinition, detailsOf } from '../../src/cli
 import { GLOBAL_OPTIONS, HELP_OPTION } from '../../src/cli/global-options.js';
 import { optionEntries, usageOf } from '../../src/cli/help.js';
 import { EXIT } from '../../src/domain/exit.js';
-import type { Words } from '../../src/present/i18n.js';
-import type { MessageKey } from '../../src/present/message-keys.js';
+import type { MessageKey, Words } from '../../src/present/i18n.js';
 import { VERSION } from '../../src/version.js';
 import { JOBS } from './units.js';
 

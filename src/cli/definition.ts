@@ -1,8 +1,7 @@
 import type { ExitCode } from '../domain/exit.js';
 import { Failure } from '../domain/failure.js';
 import { wholeNumber } from '../domain/text.js';
-import type { Words } from '../present/i18n.js';
-import type { MessageKey } from '../present/message-keys.js';
+import type { MessageKey, Words } from '../present/i18n.js';
 import type { Invocation } from './invocation.js';
 
 /** Returning nothing means success. */

@@ -1,6 +1,5 @@
 import type { Failure } from '../domain/failure.js';
-import type { MessageValues, Words } from './i18n.js';
-import type { MessageKey } from './message-keys.js';
+import type { MessageKey, MessageValues, Words } from './i18n.js';
 
 export interface Explanation {
   message: string;

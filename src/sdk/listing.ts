@@ -2,11 +2,10 @@ import { Failure } from '../domain/failure.js';
 import { addIfNew } from '../domain/lists.js';
 import type { Saber } from '../domain/saber.js';
 import type { Page, SearchQuery } from '../domain/search.js';
-import type { Api } from './api.js';
+import type { Api, Query } from './api.js';
 import type { Client } from './client.js';
 import { type Decoder, pageOf } from './decode.js';
 import type { OperationName } from './operations.js';
-import type { Query } from './request.js';
 
 export const LISTING_PAGE_SIZE = 100;
 const MAX_PASSES = 3;

@@ -4,8 +4,8 @@ import { endpointsOf } from '../../src/sdk/adapt/document.js';
 import { rewrite } from '../../src/sdk/adapt/rewrite.js';
 import { supportFor } from '../../src/sdk/adapt/support.js';
 import { WANTS } from '../../src/sdk/adapt/wants.js';
+import { targetOf } from '../../src/sdk/api.js';
 import { OPERATION_NAMES, OPERATIONS } from '../../src/sdk/operations.js';
-import { targetOf } from '../../src/sdk/request.js';
 
 const PLACE = { g: 'G', m: 'M' };
 const INPUTS = {

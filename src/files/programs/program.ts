@@ -56,8 +56,8 @@ export function requireProgram(name: ProgramName, env: Environment): string {
 }
 
 /** A file as an argument. An absolute path is never taken for an option or a protocol. */
-export function fileArgument(path: string, cwd = '.'): string {
-  return resolve(cwd, path);
+export function fileArgument(path: string): string {
+  return resolve(path);
 }
 
 /** For a program that is talked to, or that takes the terminal. Listen for its `error` event. */

@@ -1,6 +1,6 @@
 import type { Slot } from '../../domain/endpoint.js';
 import { isObject, type JsonObject, textOf } from '../../domain/json.js';
-import type { Call, Query } from '../request.js';
+import type { Call, Query } from '../api.js';
 import type { Plan } from './bind.js';
 
 /** The call as the plan's endpoint takes it. Fields that the plan does not mention keep their names. */

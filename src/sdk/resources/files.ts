@@ -12,13 +12,12 @@ import {
   textFileOf,
 } from '../../domain/saber.js';
 import { is500 } from '../absence.js';
-import type { Api, MediaBase } from '../api.js';
+import type { Api, CallInput, MediaBase } from '../api.js';
 import type { Reader } from '../exchange.js';
 import { callOf, isHtml } from '../http/message.js';
 import { readBytes } from '../http/replies.js';
 import { throughOutage } from '../http/retry.js';
 import { type OperationName, OPERATIONS } from '../operations.js';
-import type { CallInput } from '../request.js';
 import { itemPath, placePath, SaberCalls } from './saberes.js';
 
 export const MAX_PICTURE_BYTES = 16_000_000;

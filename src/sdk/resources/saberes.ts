@@ -20,11 +20,10 @@ import {
 } from '../../domain/search.js';
 import { wordsOf } from '../../domain/text.js';
 import { is500, probe, readRecord, type RecordRead } from '../absence.js';
-import type { Api, SaberNews } from '../api.js';
-import { ListedIds, type Peeked } from '../listed-ids.js';
+import type { Api, CallInput, SaberNews } from '../api.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
+import { ListedIds, type Peeked } from '../listed-ids.js';
 import { LISTING_PAGE_SIZE } from '../listing.js';
-import type { CallInput } from '../request.js';
 
 const CALLS = {
   midia: {

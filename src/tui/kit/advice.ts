@@ -1,7 +1,6 @@
 import type { Failure } from '../../domain/failure.js';
 import { explain, type Explanation } from '../../present/explain.js';
-import type { Words } from '../../present/i18n.js';
-import type { MessageKey } from '../../present/message-keys.js';
+import type { MessageKey, Words } from '../../present/i18n.js';
 
 /** Where a failure's usual next step is a flag, or a command that has a screen of its own. */
 const ADVICE: Partial<Record<Failure['kind'], MessageKey>> = {

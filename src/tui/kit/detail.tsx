@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
 import { useKept, useKeys, useScreen } from './context.js';
-import { headingLine, Lines } from './lines.js';
-import { clamp } from './screenful.js';
+import { clamp, headingLine, Lines } from './lines.js';
 
 /** Keys that turn the pages of a text. */
 export function pageKeys(

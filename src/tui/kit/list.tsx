@@ -4,9 +4,8 @@ import type { Translate } from '../../present/i18n.js';
 import { headerLine, rowLine } from '../../present/table.js';
 import type { Binding } from '../state/keyboard.js';
 import { useKept, useKeys, useScreen } from './context.js';
-import { Lines } from './lines.js';
+import { clamp, Lines, screenfulOf } from './lines.js';
 import { highlighted } from './matching.js';
-import { clamp, screenfulOf } from './screenful.js';
 
 const MARGIN = 2;
 const GAP = ' '.repeat(COLUMN_GAP);

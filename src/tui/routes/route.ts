@@ -2,7 +2,7 @@ import type { ComponentType } from 'react';
 import { isWebAddress } from '../../domain/address.js';
 import { LOCALES } from '../../domain/locale.js';
 import { percentDecoded } from '../../domain/text.js';
-import type { MessageKey } from '../../present/message-keys.js';
+import type { MessageKey } from '../../present/i18n.js';
 
 export const SECTIONS = ['archive', 'blog', 'mapa'] as const;
 export type Section = (typeof SECTIONS)[number];

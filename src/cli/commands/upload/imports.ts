@@ -110,8 +110,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
 export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
   const { args, options, output, t, words } = invocation;
 
-  const connection = await invocation.connection();
-  const { id, request, state, files } = await verifyImport(connection, args[0], {
+  const { id, request, state, files } = await verifyImport(await invocation.connection(), args[0], {
     downloads: options.download,
   });
   const items = files.map(({ file: { path }, item, verdict: status }) => {

@@ -9,8 +9,8 @@ import {
 import { type Connection, withListener } from '../../../engine/connection.js';
 import { useApp, useKept, useMemory } from '../../kit/context.js';
 import { eventText } from '../../kit/job-text.js';
+import { clamp } from '../../kit/lines.js';
 import { type Cursor, useCursor } from '../../kit/list.js';
-import { clamp } from '../../kit/screenful.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
 import { useProgress } from '../../kit/use-progress.js';
 import type { ScreenProps } from '../../routes/route.js';

@@ -91,7 +91,7 @@ test('--since takes an age or a date that exists', () => {
   expect(() => parseSince('2023-02-29')).toThrow(/bad_since/);
 });
 
-test('transfers share one limit, and lose no byte', async ({ onTestFinished }) => {
+test('transfers share one limit, and lose no byte', async () => {
   vi.useFakeTimers();
   const limit = new RateLimit(parseTimetable('1k'), 'down');
   let received = 0;

@@ -4,7 +4,6 @@ import { runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf, withScope } from '../../engine/connection.js';
 import { type Destination, destination } from '../../engine/places.js';
 import { lockHolder } from '../../store/lock.js';
-import { DigestCache } from '../../store/stamp-cache.js';
 import { markSidecars } from './companions.js';
 import { describe, groupKey } from './describe.js';
 import { Duplicates } from './duplicates.js';

@@ -3,7 +3,6 @@ import { MEDIA_TYPES } from '../../domain/saber.js';
 import { countResults, type Entry, hasLocation, isPublic, type Reason } from '../../features/upload/entry.js';
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
-import type { ImportReport } from '../../features/upload/upload.js';
 import { VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';

@@ -8,6 +8,10 @@ import type { MediaType } from '../domain/saber.js';
 import type { Digests } from '../domain/sums.js';
 import { stampOf } from '../files/blocks.js';
 import { digestFile } from '../files/digest.js';
+import { readEmbedded } from '../files/embedded.js';
+import { holdingsIn, readHoldings, type Secret } from '../files/holdings.js';
+import { namesOfPeople } from '../files/metadata/facts.js';
+import { asUnreadable } from '../files/small-file.js';
 import { typeByName } from '../files/media-type.js';
 import { carriesPosition } from '../files/position.js';
 import { ExifTool } from '../files/programs/exiftool.js';
@@ -34,6 +38,19 @@ export interface LocalFile {
 }
 
 export type MadeFile = LocalFile & { location: string; digests: Digests };
+
+/** What cleaning took out, for the import's private record. */
+export interface Removed {
+  secrets: Secret[];
+  /** `lat,long`. */
+  gps?: string;
+  people: string[];
+  /** The original's other words that the copy lacks, by the name of their tag. */
+  words: Record<string, string>;
+}
+
+/** The kinds of failure that mean "no clean copy of this file can be made". */
+export const NOT_CLEANABLE = ['position_not_removable', 'position_stays'] as const;
 
 export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
 
@@ -96,6 +113,24 @@ export class CopyMaker {
     const hasPosition = await this.#showsPosition(this.#linkTo(file), file.name);
     if (!file.digests) cache.setFact({ hasPosition }, ...key);
     return hasPosition;
+  }
+
+  /**
+   * The same bytes each time, proven clean by reading them again.
+   * Fails as one of `NOT_CLEANABLE`, or as `program_missing` without ExifTool.
+   */
+  async cleanedCopy(
+    file: LocalFile,
+    path: string,
+    { keepsPosition = false } = {},
+  ): Promise<{ file: MadeFile; removed: Removed }> {
+    const facts = await readEmbedded(file.location, file.name).catch(asUnreadable(path));
+    const { secrets, isCleanable } = holdingsIn(facts);
+    if (!isCleanable || keepsPosition) throw new Failure('position_stays', { path });
+    const copy = await this.withoutPosition(file, path);
+    if ((await readHoldings(copy.location, file.name)).secrets.length > 0)
+      throw new Failure('position_stays', { path });
+    return { file: copy, removed: { secrets, gps: facts.gps, people: namesOfPeople(facts), words: {} } };
   }
 
   /** The same bytes each time. It fails unless both readers find no position in the copy. */

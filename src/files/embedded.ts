@@ -11,7 +11,10 @@ const PICTURE =
   /^(?:\xff\xd8\xff|\x89PNG|GIF8|II[*+U]\0|IIR[OS]|MM\0[*+]|RIFF....WEBP|....ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])|\0\0\0\x0cJXL )/s;
 const RECORDING =
   /^(?:....(?:ftyp(?!crx)|moov|mdat|wide)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|fLaC|ID3[\x02-\x04]|FLV\x01|0&\xb2u)/s;
+const CLEANABLE =
+  /^(?:\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....(?:ftyp(?!crx)|moov|mdat|wide))/s;
 /* eslint-enable no-control-regex */
+const RAW = /\.(?:cr[23w]|nef|nrw|arw|sr[2f]|orf|rw2|raf|pef|srw|dng|3fr|erf|mef|iiq)$/i;
 /** No parser of ours reads them, but they may hold XMP or a photo with its EXIF. */
 const CONTAINER = /^(?:%PDF-|8BPS|FUJIFILM|....ftypcrx)/s;
 /** Made to hold positions. GeoJSON is not among them: it is a map layer, published as such. */
@@ -41,7 +44,9 @@ export async function readEmbedded(
   await yieldToEventLoop();
   const file = new OpenFile(location);
   try {
-    return await factsOf(file, name, isThorough);
+    const facts = await factsOf(file, name, isThorough);
+    if (CLEANABLE.test(file.head.toString('latin1', 0, 16)) && !RAW.test(name)) facts.isCleanable = true;
+    return facts;
   } finally {
     file.close();
   }

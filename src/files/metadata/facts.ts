@@ -18,6 +18,8 @@ export interface Facts {
   /** When it was scanned or encoded: used only when nothing else gives a date. */
   fileDate?: string;
   tags?: string[];
+  /** Keywords with their parents, as written: `Acesso|privado`. They may hold a mark, but never become tags. */
+  tagPaths?: string[];
   /** The people pictured. They are known only so as to keep them out of the fields. */
   people?: string[];
   /** `lat,long`. Never among the fields: it can mark sacred or disputed land. */
@@ -28,6 +30,8 @@ export interface Facts {
   isHidden?: boolean;
   /** Browsers do not play its codecs. */
   isUnplayable?: boolean;
+  /** Its format is one whose tags ExifTool can remove without harm. */
+  isCleanable?: boolean;
   /** Too damaged or too large to be read properly, so it may hold more. */
   isUnread?: boolean;
 }
@@ -92,6 +96,16 @@ export function peopleIn(keywords: string[]): string[] {
     .flatMap((path) => [path, ...path.split(/[|/\\]/)]);
 }
 
+/** From face tags, and from keywords such as `People|Ana`. */
+export function namesOfPeople({ people = [], tags = [] }: Facts): string[] {
+  return [...new Set([...people, ...peopleIn(tags)])].filter((name) => /\p{L}/u.test(name));
+}
+
+/** Every keyword, and every level of one: what a mark is looked for in. */
+export function keywordsOf({ tags = [], tagPaths = [] }: Facts): string[] {
+  return [...tags, ...tagPaths].flatMap((keyword) => keyword.split(/[,;|/\\>]/).map((level) => level.trim()));
+}
+
 /** The first source that gives a text wins. Lists add up, and any source may raise a flag. */
 export function combined(sources: Facts[]): Facts {
   const all: Record<string, unknown> = {};
@@ -125,7 +139,7 @@ export function fieldsFromFacts(facts: Facts): Fields {
     author: facts.author,
     rights: facts.rights,
     date: dateOf(facts),
-    is_public: facts.isHidden || [...tags.values()].some(isPrivateTag) ? false : undefined,
+    is_public: facts.isHidden || keywordsOf(facts).some(isPrivateTag) ? false : undefined,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }

@@ -130,6 +130,7 @@ function fromXmp(tags: JsonObject): Facts {
     date: ['DateCreated', 'DateTimeOriginal'].flatMap(all).map(pastDate).find(Boolean),
     fileDate: pastDate(all('CreateDate')[0]),
     tags: all('subject'),
+    tagPaths: TREE_TAGS.flatMap(all),
     people: [...FACE_TAGS.flatMap(all), ...peopleIn(TREE_TAGS.flatMap(all))],
     ...positionAt(latitude, longitude),
   };

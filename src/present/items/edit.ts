@@ -1,5 +1,5 @@
-import { type FieldName, FIELDS } from '../../domain/fields.js';
-import type { Difference } from '../../features/items/edit-many.js';
+import { FIELDS } from '../../domain/fields.js';
+import type { FieldChange } from '../../domain/versions.js';
 import type { RowEdit } from '../../features/items/edit-sheet.js';
 import { truncate, wrap } from '../columns.js';
 import { explain } from '../explain.js';
@@ -10,6 +10,14 @@ import { atRow, problemText } from '../upload/sheet.js';
 import { titleOf } from './saber.js';
 
 const INDENT = '    ';
+
+type FieldName = FieldChange['name'];
+
+interface Difference {
+  field: FieldName;
+  before: string;
+  after: string;
+}
 
 /** Why a row failed; empty for any other. */
 export function editReason({ problems, failure, unstored }: RowEdit, words: Words): string {
@@ -25,6 +33,22 @@ export function editReason({ problems, failure, unstored }: RowEdit, words: Word
 export function differenceLines(edit: RowEdit, width: number, style: Style, words: Words): string[] {
   const heading = atRow(edit.row, edit.item ? titleOf(edit.item, words) : edit.ref, words);
   return changeLines(heading, edit.differences, width, style, words);
+}
+
+/** What `compareVersions` found, under a heading. */
+export function versionLines(
+  heading: string,
+  changes: FieldChange[],
+  width: number,
+  style: Style,
+  words: Words,
+): string[] {
+  const differences = changes.map(({ name, before, after }) => {
+    const text = (value: FieldChange['after']): string =>
+      Array.isArray(value) ? value.join(name === 'tags' ? ', ' : '; ') : String(value ?? '');
+    return { field: name, before: text(before), after: text(after) };
+  });
+  return changeLines(heading, differences, width, style, words);
 }
 
 export function changeLines(
@@ -52,6 +76,6 @@ function shown(field: FieldName, text: string, { t }: Words): string {
 }
 
 function labelOf(name: FieldName, { t }: Words): string {
-  const field = FIELDS.find((each) => each.name === name);
-  return field ? t(field.label) : name;
+  if (name === 'captions') return t('history.part.caption');
+  return t(FIELDS.find((each) => each.name === name)?.label ?? 'field.files');
 }

@@ -8,7 +8,7 @@ import typescript from 'typescript-eslint';
 const layers = {
   domain: [],
   sdk: ['domain'],
-  store: ['domain'],
+  store: ['domain', 'files'],
   files: ['domain'],
   engine: ['domain', 'sdk', 'store', 'files'],
   features: ['domain', 'sdk', 'store', 'files', 'engine'],

@@ -29,8 +29,6 @@ const { metafile, outputFiles } = await build({
   define: {
     // Development React leaks memory in long sessions.
     'process.env.NODE_ENV': '"production"',
-    // write-file-atomic salts its temporary names with it, and a module has none.
-    __filename: 'import.meta.url',
   },
   // Its `module` entry is the browser's, which fetches the WASM instead of reading it.
   alias: { 'mediainfo.js': './node_modules/mediainfo.js/dist/esm/index.js' },

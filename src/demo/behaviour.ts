@@ -9,7 +9,10 @@ export const QUIRKS = [
   'annex',
 ] as const;
 
-export type Quirk = (typeof QUIRKS)[number];
+/** Harsher habits, which a test must name: searches omit private items; a deletion drops shared bytes. */
+export const RARE_QUIRKS = ['public-find', 'annex-drop'] as const;
+
+export type Quirk = (typeof QUIRKS)[number] | (typeof RARE_QUIRKS)[number];
 
 /** Ways in which real mucuas differ. Tests may change them while the server runs. */
 export interface Behaviour {

@@ -28,6 +28,7 @@ export function itemOf(asked: Asked, application: Application): Item {
 
 export function searchItems({ mucua, query, user }: Asked, application: Application): Item[] {
   const isExact = hasQuirk({ mucua }, 'exact-search');
+  const listsPrivate = user && !hasQuirk({ mucua }, 'public-find');
   const folded = (text: string): string => (isExact ? text : text.toLowerCase());
   const words = query.keywords?.split(/\s+/).map(folded) ?? [];
   const tags = query.hashtags?.split(/[,;] /).filter(Boolean) ?? [];
@@ -35,7 +36,7 @@ export function searchItems({ mucua, query, user }: Asked, application: Applicat
     const text =
       words.length > 0 ? folded([item.title, item.description, ...(isExact ? [] : item.tags)].join(' ')) : '';
     return (
-      (item.is_public || user) &&
+      (item.is_public || listsPrivate) &&
       words.every((word) => text.includes(word)) &&
       tags.every((tag) => item.tags.includes(tag)) &&
       (!query.types || query.types.split(' ').includes(item.type ?? '')) &&

@@ -2,11 +2,14 @@ import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   fstatSync,
   mkdirSync,
   openSync,
   readSync,
   renameSync,
+  rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { extname, join } from 'node:path';
@@ -80,8 +83,11 @@ export class Mucua {
       annex: `SHA256E-s${size}--${digest}${extname(name)}`,
     };
     const hash_sum = knownSum ?? sums[this.behaviour.hash] ?? digest;
-    renameSync(temporary, join(this.#blobs, digest));
-    this.db.put('blobs', { smid: hash_sum, file: digest, size });
+    const path = join(this.#blobs, digest);
+    // git-annex trusts an object that it already has, even a rotten one.
+    if (this.behaviour.quirks.includes('annex') && existsSync(path)) rmSync(temporary);
+    else renameSync(temporary, path);
+    this.db.put('blobs', { ...this.db.get('blobs', hash_sum), smid: hash_sum, file: digest, size });
     return { path: name, hash_sum };
   }
 
@@ -96,9 +102,19 @@ export class Mucua {
     });
   }
 
+  /** Takes a file's bytes off the disk, whichever items still list it. */
+  drop(file: StoredFile): void {
+    const blob = this.blobOf(file);
+    if (blob) rmSync(blob.path, { force: true });
+    this.db.remove('blobs', file.hash_sum);
+  }
+
+  /** Nothing when the bytes are not on the disk. */
   blobOf({ hash_sum }: StoredFile): { path: string; size: number } | undefined {
     const blob = this.db.get('blobs', hash_sum);
-    return blob && { path: join(this.#blobs, blob.file), size: blob.size };
+    const path = blob && join(this.#blobs, blob.file);
+    const size = path && statSync(path, { throwIfNoEntry: false })?.size;
+    return path && typeof size === 'number' ? { path, size } : undefined;
   }
 }
 
@@ -257,7 +273,7 @@ export interface Tables {
   /** By username. In plain text: nothing here is worth protecting. */
   secrets: { smid: string; password: string; answer?: string | null };
   /** By `hash_sum`. `file` is the name under the blobs folder. */
-  blobs: { smid: string; file: string; size: number };
+  blobs: { smid: string; file: string; size: number; isFromWeb?: boolean };
   /** The neighbouring mucua's items, until a sync brings them. */
   neighbour: Item & { application: 'acervo' | 'blog' };
   rotas: Placed & { smid: string; name: string; uri: string };

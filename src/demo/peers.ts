@@ -27,7 +27,7 @@ export function practiceKey({ member }: Mucua): string {
 
 /** git-annex leaves texts to git, so they travel with their records. */
 export function isInGit({ behaviour }: Mucua, { path }: StoredFile): boolean {
-  return behaviour.quirks.includes('annex') && /\.(md|csv|txt|html)$/.test(path);
+  return behaviour.quirks.includes('annex') && /\.(md|csv|txt|html|gpx|kml|geojson|json|xml|svg)$/.test(path);
 }
 
 /** The smids of the mucuas known to hold a file. */

@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import writeFileAtomic from 'write-file-atomic';
 import { headerOf } from '../domain/columns.js';
 import { codeOf } from '../domain/failure.js';
 import type { Locale } from '../domain/locale.js';
-import { atPath } from './partial-file.js';
 import { nameKey, namesLike } from './safe-name.js';
 import { guardCell, unguardCell } from './sheet/guard.js';
 import {
@@ -19,6 +17,7 @@ import {
   type WrittenRow,
 } from './sheet/write.js';
 import { decodeText } from './text.js';
+import { replaceFile } from './whole-file.js';
 
 const MAX_INDEX_BYTES = 100_000_000;
 /** An earlier release's index gains these when it is next written. */
@@ -96,10 +95,7 @@ export class IndexSheet {
     const start = file
       ? [Buffer.from('\uFEFF'), ...(refreshed ?? withLastBreak(file.bytes))]
       : [Buffer.from(header)];
-    const path = join(this.folder, this.name);
-    await writeFileAtomic(path, Buffer.concat([...start, ...fresh])).catch((error: unknown) => {
-      throw atPath(error, path);
-    });
+    replaceFile(join(this.folder, this.name), Buffer.concat([...start, ...fresh]));
   }
 }
 

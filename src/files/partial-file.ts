@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, constants, fsync, ftruncateSync, openSync } 
 import { link, lstat, rename, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { codeOf } from '../domain/failure.js';
+import { atPath } from './whole-file.js';
 
 /** A file that is still arriving, under a name that nobody takes for the real one. */
 export class PartialFile {
@@ -54,9 +55,4 @@ export class PartialFile {
   remove(): Promise<void> {
     return rm(this.path, { force: true });
   }
-}
-
-/** A write to an open file fails with no path, and a full disk must be named. */
-export function atPath(error: unknown, path: string): unknown {
-  return error instanceof Error && 'syscall' in error ? Object.assign(error, { path }) : error;
 }

@@ -1,17 +1,8 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { codeOf } from '../domain/failure.js';
 import { parseJson } from '../domain/json.js';
+import { replaceFile } from '../files/whole-file.js';
 import { checkVersion, type Format, migrated } from './formats.js';
 
 export const PRIVATE_FILE = 0o600;
@@ -70,11 +61,6 @@ export class CacheFile<T extends object> extends JsonFile<T> {
   }
 }
 
-/** Adds the path to a disk error, since a write to an open file fails without one. */
-export function atPath(error: unknown, path: string): unknown {
-  return codeOf(error) ? Object.assign(error as Error, { path }) : error;
-}
-
 /** For a file that bbx can do without: a full or read-only disk is then no error. */
 export function ignoreDiskErrors(work: () => void): void {
   try {
@@ -87,11 +73,7 @@ export function ignoreDiskErrors(work: () => void): void {
 /** Replaces the file whole or not at all. */
 export function writePrivateFile(path: string, content: string | Buffer, { fsync = true } = {}): void {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-  try {
-    writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync });
-  } catch (error) {
-    throw atPath(error, path);
-  }
+  replaceFile(path, content, { mode: PRIVATE_FILE, fsync });
 }
 
 /** Gives `undefined` when the file is not there. */
@@ -110,15 +92,4 @@ export function namesIn(folder: string): string[] {
 
 export function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true });
-}
-
-/** Makes a file's bytes, or the names in a folder, survive a power cut. Windows cannot do this. */
-export function flushToDisk(path: string): void {
-  if (process.platform === 'win32') return;
-  const descriptor = openSync(path, 'r');
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
 }

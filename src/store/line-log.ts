@@ -10,7 +10,8 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseJson } from '../domain/json.js';
-import { atPath, flushToDisk, PRIVATE_FILE, PRIVATE_FOLDER, unlessAbsent } from './json-file.js';
+import { atPath, flushToDisk } from '../files/whole-file.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, unlessAbsent } from './json-file.js';
 
 const READ_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;

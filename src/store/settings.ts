@@ -1,12 +1,13 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { basename } from 'node:path';
-import type Conf from 'conf';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { default as Conf, Options } from 'conf';
 import { Failure } from '../domain/failure.js';
-import { isObject } from '../domain/json.js';
+import { isObject, parseJson } from '../domain/json.js';
 import type { Locale } from '../domain/locale.js';
+import { replaceFile } from '../files/whole-file.js';
 import type { Folders } from './folders.js';
-import { atPath, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 import { checkVersion, FORMATS, migrated, pathOf } from './formats.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 
 /** A saved mucua. */
 export interface Profile {
@@ -56,23 +57,21 @@ export class SettingsStore {
     mkdirSync(this.folders.config, { recursive: true, mode: PRIVATE_FOLDER });
     const settings = await this.read();
     change(settings);
-    try {
-      (await this.#open()).store = { version: FORMATS.settings.version, ...settings };
-    } catch (error) {
-      throw atPath(error, this.path);
-    }
+    const { default: Conf } = await import('conf');
+    const fill = (draft: string): void => {
+      new Conf(optionsFor(draft)).store = { version: FORMATS.settings.version, ...settings };
+      // conf does not notice a short write.
+      if (parseJson(readFileSync(draft, 'utf8')) === undefined)
+        throw Object.assign(new Error('Short write'), { code: 'ENOSPC', syscall: 'write' });
+    };
+    replaceFile(this.path, fill, { mode: PRIVATE_FILE });
     return settings;
   }
 
   async #open(): Promise<Conf> {
     const { default: Conf } = await import('conf');
     try {
-      return new Conf({
-        cwd: this.folders.config,
-        configName: basename(this.path, '.json'),
-        configFileMode: PRIVATE_FILE,
-        accessPropertiesByDotNotation: false,
-      });
+      return new Conf(optionsFor(this.path));
     } catch (error) {
       throw error instanceof SyntaxError ? new Failure('store_damaged', { path: this.path }) : error;
     }
@@ -88,6 +87,16 @@ export class SettingsStore {
     }
     return json;
   }
+}
+
+function optionsFor(path: string): Options<Record<string, unknown>> {
+  return {
+    cwd: dirname(path),
+    configName: basename(path),
+    fileExtension: '',
+    configFileMode: PRIVATE_FILE,
+    accessPropertiesByDotNotation: false,
+  };
 }
 
 export function profileNamed(settings: Settings, name: string): Profile | undefined {

@@ -62,7 +62,7 @@ test('files are sent, looked at, edited, published, fetched, verified and undone
   await ok('upload caixa --yes');
   const { smid } = holding('roda.png');
   await ok(`midia show ${smid} --picture`);
-  expect(namesOf(holding('roda.png'))).toEqual(['roda.png', '_thumb.jpg']);
+  expect(namesOf(holding('roda.png'))).toEqual(['roda.png', 'roda_thumb.jpg']);
   expect(Object.values(resultsOf(await ok('upload caixa --yes --json')))).toEqual(Array(3).fill('skipped'));
 
   const text = holding('toque.txt');

@@ -115,7 +115,9 @@ function routesOf(application: Application, noun: string): Route[] {
       call: `DELETE ${path}/{id}`,
       needs: 'editor',
       answer(asked) {
-        asked.mucua.db.remove(application, itemOf(asked, application).smid);
+        const { smid, content } = itemOf(asked, application);
+        asked.mucua.db.remove(application, smid);
+        if (hasQuirk(asked, 'annex-drop')) for (const file of content) asked.mucua.drop(file);
         return SUCCESS;
       },
     },
@@ -138,7 +140,9 @@ function routesOf(application: Application, noun: string): Route[] {
 /** The practice mucua reaches nothing outside, so it stores the address in place of the file. */
 function remoteFile({ mucua, query: { url = '' } }: Asked): StoredFile {
   if (!/^https?:\/\//.test(url)) throw new Refusal(400, 'File url not accepted');
-  return mucua.keepBytes(url.split(/[?#]/)[0]?.split('/').at(-1) || 'index.html', Buffer.from(url));
+  const file = mucua.keepBytes(url.split(/[?#]/)[0]?.split('/').at(-1) || 'index.html', Buffer.from(url));
+  mucua.db.put('blobs', { ...found(mucua.db.get('blobs', file.hash_sum)), isFromWeb: true });
+  return file;
 }
 
 export const itemRoutes: Route[] = [

@@ -7,16 +7,15 @@ const midiaFile = (asked: Asked): Promise<Response> =>
 const artigoFile = (asked: Asked): Promise<Response> =>
   serveFile(asked, itemOf(asked, 'blog'), asked.params.file);
 
-const THUMBNAIL_NAME = '_thumb.jpg';
-
 async function midiaThumbnail(asked: Asked): Promise<Response> {
   const reply = await serveThumbnail(asked, itemOf(asked, 'acervo'));
   if (!hasQuirk(asked, 'thumb-file')) return reply;
   const bytes = new Uint8Array(await reply.clone().arrayBuffer());
   const { mucua } = asked;
   const item = itemOf(asked, 'acervo');
-  if (item.content.every(({ path }) => path !== THUMBNAIL_NAME)) {
-    const content = [...item.content, mucua.keepBytes(THUMBNAIL_NAME, bytes)];
+  const [only, ...others] = item.content;
+  if (only && others.length === 0) {
+    const content = [only, mucua.keepBytes(`${only.path.slice(0, -4)}_thumb.jpg`, bytes)];
     mucua.db.put('acervo', { ...item, content, last_update: mucua.stamp() });
   }
   return reply;

@@ -3,6 +3,7 @@ import type { Item, Mucua, StoredFile, Tables } from '../mucua.js';
 import { APPLICATIONS, fetchFile, holdersOf, isInGit, practiceKey, pullRecords } from '../peers.js';
 import { type Asked, found, invalid, placeOf, Refusal, requiredText, type Route, SUCCESS } from '../route.js';
 
+const WEB = { description: 'web', uuid: '00000000-0000-0000-0000-000000000001', here: false };
 const UNTRUSTED = 'Serra do Faz de Conta';
 
 /** Rotas and pedidos belong to a galaxia. A route moved to a path without one covers them all. */
@@ -34,9 +35,9 @@ function whereabouts(mucua: Mucua, item: Item, file: StoredFile): object {
     .flatMap(({ smid, name }, index) =>
       holders.includes(smid) ? { description: name, uuid: smid, here: index === 0 } : [],
     );
-  const untrusted = copies.filter(
-    ({ description }) => mucua.behaviour.quirks.includes('annex') && description === UNTRUSTED,
-  );
+  const isAnnex = mucua.behaviour.quirks.includes('annex');
+  if (isAnnex && mucua.db.get('blobs', file.hash_sum)?.isFromWeb) copies.push(WEB);
+  const untrusted = copies.filter(({ description }) => isAnnex && description === UNTRUSTED);
   return { file: file.path, whereis: copies.filter((copy) => !untrusted.includes(copy)), untrusted };
 }
 

@@ -6,13 +6,8 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure } from '../../domain/failure.js';
 import { digester } from '../../files/digest.js';
-import {
-  atPath,
-  flushToDisk,
-  ignoreDiskErrors,
-  PRIVATE_FILE,
-  PRIVATE_FOLDER,
-} from '../../store/json-file.js';
+import { atPath, flushToDisk } from '../../files/whole-file.js';
+import { ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
 import { VERSION } from '../../version.js';
 import { Bag } from './bag.js';

@@ -1,7 +1,6 @@
 import { type Dirent, existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { onFailure, recoverable } from '../../domain/failure.js';
 import {
   type ArtigoText,
@@ -16,6 +15,7 @@ import { IndexSheet } from '../../files/index-sheet.js';
 import { isJunk } from '../../files/junk.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
+import { replaceFile } from '../../files/whole-file.js';
 import { selectItems } from '../search/select.js';
 import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
 
@@ -116,7 +116,7 @@ export async function writeSite(
     reportProgress(connection, { step: 'saving', done: written.size, name: path });
     written.add(path);
     if (['absent', 'ours'].includes(await pageStateOf(join(folder, path))))
-      await writeFileAtomic(join(folder, path), sealed(html), { fsync: false });
+      replaceFile(join(folder, path), sealed(html), { fsync: false });
     else edited.push(path);
   }
 

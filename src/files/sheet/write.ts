@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import writeFileAtomic from 'write-file-atomic';
 import { type AddedColumn, headerOf } from '../../domain/columns.js';
 import { type FieldName, FIELDS, fieldText } from '../../domain/fields.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Fields, Saber } from '../../domain/saber.js';
+import { replaceFile } from '../whole-file.js';
 import { guardCell } from './guard.js';
 
 export type WrittenColumn = FieldName | AddedColumn | 'file';
@@ -74,17 +74,10 @@ export async function writeSheet(
   if (extension === '.xlsx') {
     const { workbookOf } = await import('./workbook.js');
     const cells = Array.from(rows, (row) => cellsOf(row, layout.columns));
-    return replace(path, await workbookOf([layout.columns.map(headerOf), ...cells]));
+    return replaceFile(path, await workbookOf([layout.columns.map(headerOf), ...cells]));
   }
   const { header, lines } = sheetText(layout, extension === '.tsv' ? '\t' : undefined);
-  return replace(path, header + lines(rows));
-}
-
-/** A full disk's error names no path. */
-async function replace(path: string, content: string | Buffer): Promise<void> {
-  await writeFileAtomic(path, content).catch((error: unknown) => {
-    throw Object.assign(error as Error, { path });
-  });
+  return replaceFile(path, header + lines(rows));
 }
 
 function cellsOf(row: WrittenRow, columns: readonly WrittenColumn[]): string[] {

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import writeFileAtomic from 'write-file-atomic';
 import type { Directory } from '../../../domain/directory.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { webPageOf } from '../../../engine/web-page.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { planRestore, type RestorePlan, type RestoreResult } from '../../../features/backup/restore-plan.js';
 import { guardCell } from '../../../files/sheet/guard.js';
+import { replaceFile } from '../../../files/whole-file.js';
 import { explain, someOf } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
 import { replaceReport } from '../../../store/writings.js';
@@ -152,6 +152,6 @@ async function writeReport({ options, host, store, output, words }: Restoration,
     record_delimiter: 'windows',
     quoted_match: /[,;]/,
   });
-  const copy = await replaceReport(store.folders, path, () => writeFileAtomic(path, text));
+  const copy = await replaceReport(store.folders, path, async () => replaceFile(path, text));
   if (copy) output.warn({ kind: 'backup_report_copied', path, copy });
 }

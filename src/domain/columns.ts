@@ -51,7 +51,7 @@ const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
     divulgar, pode publicar, access, access rights, access level, acesso, nivel de acesso, condicoes de acesso, acceso,
     accesso, privacy, privacidade, privacidad, special item status, post status`,
   private: `private, is private, privado, privada, privato, restrito, restricted, restricao, restringido, reservado,
-    riservato, hidden, hide, oculto, ocultar, nascosto, secret, secreto, segreto, sigilo, sigiloso, confidential,
+    riservato, hidden, hide, oculto, ocultar, nascosto, secret, secreto, secreta, segredo, segreto, sigilo, sigiloso, confidential,
     confidencial, unlisted, draft, rascunho, borrador, bozza, nao publicar, no publicar, non pubblicare, do not publish`,
   latitude: 'latitude, lat, latitud, latitudine',
   longitude: 'longitude, long, lon, lng, longitud, longitudine',

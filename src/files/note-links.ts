@@ -4,10 +4,32 @@ import { typeByName } from './media-type.js';
 
 const LONGEST_NAME = 255;
 
+/** A fenced block, or a span. What it holds is shown as it is. */
+export const CODE =
+  /^ {0,3}(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:^ {0,3}\k<fence>[`~]*[ \t]*$|(?![^]))|(?<![\\`])(?<ticks>`{1,3})(?!`).{1,999}?(?<!`)\k<ticks>(?!`)/;
+export const HTML_COMMENT = /<!--[^]*?(?:-->|(?![^]))/;
+/** One that is never closed runs to the end, as editors show it. `50%%` alone is a slip of the finger. */
+export const COMMENT = new RegExp(
+  [
+    HTML_COMMENT,
+    // Obsidian
+    /%%[^]*?%%|(?<!\d)%%[^]*/,
+    // Jekyll, Hugo and MDX, and CriticMarkup
+    /\{%-? *comment *-?%\}[^]*?(?:\{%-? *endcomment *-?%\}|(?![^]))/,
+    /\{\{?\/\*[^]*?(?:\*\/\}\}?|(?![^]))/,
+    /\{>>[^]*?(?:<<\}|(?![^]))/,
+    // A link definition that leads nowhere: `[//]: # (text)`
+    /^ {0,3}\[[^[\]^\n]{1,999}\]: *(?:#|<>)(?:[ \t].*)?$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
 /** Code and comments come first, so that what they hold is passed over. */
 const EMBED = new RegExp(
   [
-    /^ {0,3}(?<fence>```|~~~)[^]*?(?:^ {0,3}\k<fence>|(?![^]))|`[^`\n]{1,999}`|<!--[^]*?(?:-->|(?![^]))|%%[^]*?%%/,
+    CODE,
+    COMMENT,
     /!\[\[(?<wiki>[^[\]|#\n]{1,500})(?:#[^[\]|\n]{0,99})?(?:\|(?<label>[^[\]\n]{0,999}))?\]\]/,
     /!\[(?<alt>(?:[^[\]\n]|\[[^[\]\n]{0,99}\]){0,999})\]\( ?(?:<(?<angled>[^<>\n]{1,500})>|(?<inline>(?:[^()"\n]|\([^()\n]{0,99}\)){1,500}?))(?<title> ["'][^\n]{0,999}?["'])? ?\)/,
     /(?<tag><img\s[^<>]{0,999}?\bsrc=(?<quote>["']))(?<source>[^<>"'\n]{1,500})\k<quote>/,

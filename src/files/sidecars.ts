@@ -1,5 +1,5 @@
-/** Files that programs leave beside a photo or a video, to describe it. They are told by their names alone. */
-import { readdirSync } from 'node:fs';
+/** Files that programs leave beside a photo or a video, to describe it. */
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { typeByName } from './media-type.js';
 import { readableName } from './names.js';
@@ -8,13 +8,14 @@ import { readableName } from './names.js';
 const BY_NAME = /\.(?:xmp|aae|thm|pp3|dop)$/;
 /** One for a whole folder. */
 const PICASA = /^\.?picasa\.ini$/;
-/** Google Takeout cuts `.supplemental-metadata` anywhere, and puts a twin's number after it. */
-const TAKEOUT = /^(.+?)(\.s[a-z-]*|\.)?(\(\d+\))?\.json$/;
+/** Google Takeout adds this to a file's name, cuts the whole to a length, and puts a twin's number after it. */
 const TAKEOUT_SUFFIX = '.supplemental-metadata';
-const TAKEOUT_STEM_LENGTH = 46;
+const TAKEOUT_LENGTH = 46;
 const TAKEOUT_ALBUM =
   /^(?:metada(?:ta|dos|tos|ti)(?:\(\d+\))?|print-subscriptions|shared_album_comments|user-generated-memory-titles)\.json$/;
-const EDITED = /-(?:edited|editad[ao]|ha editado|modificato)$/;
+const TAKEOUT_KEYS = /"(?:photoTakenTime|googlePhotosOrigin|geoDataExif)"\s*:/;
+const MAX_TAKEOUT_BYTES = 100_000;
+const EDITED = ['-edited', '-editado', '-editada', '-ha editado', '-modificato', '-modifié', '-bearbeitet'];
 
 export interface Sidecar {
   name: string;
@@ -35,18 +36,14 @@ class FolderSidecars {
     let isTakeout = false;
     for (const raw of names) {
       const bytes = Buffer.from(raw, 'latin1');
-      const name = readableName(bytes);
-      const key = comparableName(name);
-      const subject = subjectOf(key);
+      const sidecar = { name: readableName(bytes), location: Buffer.concat([folder, bytes]) };
+      const key = comparableName(sidecar.name);
       if (TAKEOUT_ALBUM.test(key)) albums.push(key);
-      if (subject === undefined) continue;
-      const isJson = key.endsWith('.json');
-      if (!isJson || isMedia(subject)) this.#certain.add(key);
-      isTakeout ||= isJson && isMedia(subject);
-      const sidecar = { name, location: Buffer.concat([folder, bytes]) };
-      // A Live Photo's video shares the JSON of its picture.
-      for (const each of isJson && isMedia(subject) ? [subject, `${stemOf(subject)}/video`] : [subject])
-        this.#bySubject.set(each, [...(this.#bySubject.get(each) ?? []), sidecar]);
+      const subjects = key.endsWith('.json') ? takeoutSubjects(key, sidecar) : subjectsOf(key);
+      if (subjects.length === 0) continue;
+      this.#certain.add(key);
+      isTakeout ||= key.endsWith('.json');
+      for (const each of subjects) this.#bySubject.set(each, [...(this.#bySubject.get(each) ?? []), sidecar]);
     }
     if (isTakeout) for (const key of albums) this.#certain.add(key);
   }
@@ -64,21 +61,11 @@ class FolderSidecars {
   of(name: string): Sidecar[] {
     if (this.isEmpty || this.isCertain(name)) return [];
     const key = comparableName(name);
-    const stem = stemOf(key);
-    const original = stem.replace(EDITED, '') + extname(key);
-    const subjects = isMedia(key)
-      ? [
-          key,
-          stem,
-          original,
-          key.slice(0, TAKEOUT_STEM_LENGTH),
-          typeByName(key) === 'video' ? `${stem}/video` : '',
-          '/',
-        ]
-      : [key, stem];
-    const found = new Set(subjects.flatMap((subject) => this.#bySubject.get(subject) ?? []));
-    return [...found]
-      .filter((sidecar) => isMedia(key) || /\.xmp$/i.test(sidecar.name))
+    const named = [key, stemOf(key), ...(isMedia(key) ? ['/'] : [])]
+      .flatMap((subject) => this.#bySubject.get(subject) ?? [])
+      .filter((sidecar) => isMedia(key) || /\.xmp$/i.test(sidecar.name));
+    const takeout = takeoutNamesOf(key).flatMap((subject) => this.#bySubject.get(subject) ?? []);
+    return [...new Set([...named, ...takeout])]
       .sort((one, other) => Number(/\.xmp$/i.test(other.name)) - Number(/\.xmp$/i.test(one.name)));
   }
 }
@@ -97,14 +84,65 @@ export class Sidecars {
 }
 
 /** What a sidecar of this name describes: a name, a stem, or `/` for the whole folder. */
-function subjectOf(key: string): string | undefined {
-  if (PICASA.test(key)) return '/';
+function subjectsOf(key: string): string[] {
+  if (PICASA.test(key)) return ['/'];
   // Apple names the edits of IMG_0042's original IMG_O0042.
-  if (BY_NAME.test(key)) return stemOf(key).replace(/^img_o(?=\d)/, 'img_');
-  const [, start = '', suffix = '', number = ''] = TAKEOUT.exec(key) ?? [];
-  const subject = TAKEOUT_SUFFIX.startsWith(suffix) ? start : start + suffix;
-  if (isMedia(subject)) return stemOf(subject) + number + extname(subject);
-  return subject.length === TAKEOUT_STEM_LENGTH ? subject : undefined;
+  return BY_NAME.test(key) ? [stemOf(key).replace(/^img_o(?=\d)/, 'img_')] : [];
+}
+
+/** None for other JSON. It is opened only where its name does not tell. */
+function takeoutSubjects(key: string, { location }: Sidecar): string[] {
+  const [written, number] = numbered(stemOf(key));
+  const name = withoutSuffix(written);
+  if (isMedia(name)) return [`json/${name}/${number}`, `json-stem/${stemOf(name)}/${number}`];
+  return written.endsWith(TAKEOUT_SUFFIX) || holdsTakeout(location) ? [`json/${name}/${number}`] : [];
+}
+
+/** The subjects under which Takeout may have filed the JSON of this file. */
+function takeoutNamesOf(key: string): string[] {
+  const extension = extname(key);
+  const readings: [string, string][] = [[stemOf(key), ''], numbered(stemOf(key))];
+  return readings.flatMap(([written, number]) => {
+    const stem = withoutEdited(written);
+    // The video of a Pixel's motion photo, `x.MP`, lies beside `x.MP.jpg`.
+    const names = [stem + extension, `${stem}${extension}.jpg`, ...(isMedia(key) ? [stem] : [])];
+    const cut = names.map((name) => withoutSuffix((name + TAKEOUT_SUFFIX).slice(0, TAKEOUT_LENGTH)));
+    // A Live Photo's video shares the JSON of its picture, and an edit may have another format.
+    const isShared = typeByName(key) === 'video' || stem !== written;
+    return [
+      ...[...names, ...cut].map((name) => `json/${name}/${number}`),
+      ...(isShared ? [`json-stem/${stem}/${number}`] : []),
+    ];
+  });
+}
+
+/** `img(1)` is `img` and `(1)`. */
+function numbered(stem: string): [string, string] {
+  const number = /\(\d+\)$/.exec(stem)?.[0] ?? '';
+  return [stem.slice(0, stem.length - number.length), number];
+}
+
+function withoutSuffix(name: string): string {
+  const dot = name.lastIndexOf('.');
+  return dot > 0 && TAKEOUT_SUFFIX.startsWith(name.slice(dot)) ? name.slice(0, dot) : name;
+}
+
+/** In a long name the word is cut too. */
+function withoutEdited(stem: string): string {
+  const ending = /-[^-]*$/.exec(stem)?.[0] ?? '';
+  const mayBeCut = stem.length >= TAKEOUT_LENGTH;
+  const isEdited = EDITED.some((word) => (mayBeCut ? word.startsWith(ending) : word === ending));
+  return isEdited ? stem.slice(0, stem.length - ending.length) : stem;
+}
+
+function holdsTakeout(location: string | Buffer): boolean {
+  try {
+    const stats = statSync(location);
+    return stats.isFile() && stats.size <= MAX_TAKEOUT_BYTES && TAKEOUT_KEYS.test(readFileSync(location, 'latin1'));
+  } catch {
+    // It fails in its own turn, as a file.
+    return false;
+  }
 }
 
 function namesIn(folder: Buffer): string[] {

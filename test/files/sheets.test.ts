@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test, vi } from 'vitest';
 import { fileMatcher } from '../../src/files/sheet/match.js';
-import { filesHiddenIn, readSheet } from '../../src/files/sheet/read.js';
+import { readLooseSheet } from '../../src/files/sheet/loose.js';
+import { readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
 import { writeSheet } from '../../src/files/sheet/write.js';
 import { decodeText } from '../../src/files/text.js';
@@ -146,7 +147,7 @@ describe('a sheet as people save it', () => {
     ]);
     expect((await read(mixed)).notes).toContainEqual({ kind: 'encoding', value: expect.any(String) });
     expect((await read(mixed, { encoding: 'utf-8' })).rows[0].file).toBe('ação.jpg');
-    expect(await filesHiddenIn(join(scratchFolder({ mixed }), 'mixed'), 'pt-BR')).toEqual(
+    expect((await readLooseSheet(join(scratchFolder({ mixed }), 'mixed'), 'pt-BR')).hidden).toEqual(
       expect.arrayContaining(['ação.jpg', 'avô.jpg']),
     );
   });

@@ -1,6 +1,5 @@
 /** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
 import { basename, resolve } from 'node:path';
-import { codeOf, isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Locale } from '../../domain/locale.js';
 import type { Connection } from '../../engine/connection.js';
@@ -73,17 +72,13 @@ export async function hideByLooseSheets(
     return file ? { entry, ...file } : [];
   });
   if (sheets.length === 0) return;
-  const { filesHiddenIn } = await import('../../files/sheet/read.js');
+  const { readLooseSheet } = await import('../../files/sheet/loose.js');
   const cache = sheetCache(folders);
   const hiders: { entry: Entry; mentions: string[] }[] = [];
   for (const { entry, location, stamp } of sheets) {
     let hidden = cache.get(location, stamp)?.hidden;
     if (!hidden) {
-      hidden = await filesHiddenIn(location, locale).catch((error: unknown) => {
-        // Not every table lists files. One that cannot be read fails later, in its own turn.
-        if (!isFailure(error) && !codeOf(error)) throw error;
-        return [];
-      });
+      ({ hidden } = await readLooseSheet(location, locale));
       cache.set({ hidden }, location, stamp);
     }
     const mentions = hidden.map((file) => file.replaceAll('\\', '/'));

@@ -23,6 +23,10 @@ export interface Tab extends Partial<Pick<Layout, 'isHidden' | 'hiddenRows' | 'h
   merges?: { startRow: number; endRow: number; startCol: number; endCol: number }[];
   /** The code page that was assumed. */
   guessed?: string;
+  /** The row in which a quote was left open. */
+  openQuote?: number;
+  /** The file stops in the middle of its last row. */
+  isCut?: boolean;
 }
 
 /** The column that tells what a row is about: `file`, or for `item` one of `ref`, `smid` and `link`. */

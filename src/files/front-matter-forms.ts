@@ -108,7 +108,9 @@ function unparsed(error: unknown): Failure {
 
 function asYaml(lines: string[]): string {
   const indent = /^\s*/.exec(lines.find((line) => /^\s*[^#\s]/.test(line)) ?? '')?.[0] ?? '';
-  return lines.map((line) => asYamlLine(line.startsWith(indent) ? line.slice(indent.length) : line)).join('\n');
+  return lines
+    .map((line) => asYamlLine(line.startsWith(indent) ? line.slice(indent.length) : line))
+    .join('\n');
 }
 
 /** People write `title: Jongo: a roda` and `title: Oficina #3`, which YAML would refuse or cut short. */

@@ -83,12 +83,18 @@ function textsOf(written: JsonObject): FieldTexts {
     texts.title = texts.title?.replace(/&(#?\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
   }
   // Site generators have types and statuses of their own.
-  return { ...texts, type: undefined, status: readStatus(texts.status ?? ''), is_public: visibilityOf(entries) };
+  return {
+    ...texts,
+    type: undefined,
+    status: readStatus(texts.status ?? ''),
+    is_public: visibilityOf(entries),
+  };
 }
 
 /** A draft is private, unless the note itself says that it is public. */
 function visibilityOf(entries: Entry[]): string | undefined {
-  const all = (name: ColumnName): string[] => entries.flatMap((entry) => (entry.name === name ? entry.text : []));
+  const all = (name: ColumnName): string[] =>
+    entries.flatMap((entry) => (entry.name === name ? entry.text : []));
   const isDraft = all('is_public').length === 0 && all('status').some((text) => readStatus(text) === 'draft');
   return isDraft ? 'false' : visibilityText(all('is_public'), all('private'), all('status'));
 }

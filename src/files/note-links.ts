@@ -13,7 +13,7 @@ export const COMMENT = new RegExp(
   [
     HTML_COMMENT,
     // Obsidian
-    /%%[^]*?%%|(?<!\d)%%[^]*/,
+    /(?<!\d)%%[^]*?(?:%%|(?![^]))|%%(?:\S[^]*?|.*?)%%/,
     // Jekyll, Hugo and MDX, and CriticMarkup
     /\{%-? *comment *-?%\}[^]*?(?:\{%-? *endcomment *-?%\}|(?![^]))/,
     /\{\{?\/\*[^]*?(?:\*\/\}\}?|(?![^]))/,

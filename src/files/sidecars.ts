@@ -65,8 +65,9 @@ class FolderSidecars {
       .flatMap((subject) => this.#bySubject.get(subject) ?? [])
       .filter((sidecar) => isMedia(key) || /\.xmp$/i.test(sidecar.name));
     const takeout = takeoutNamesOf(key).flatMap((subject) => this.#bySubject.get(subject) ?? []);
-    return [...new Set([...named, ...takeout])]
-      .sort((one, other) => Number(/\.xmp$/i.test(other.name)) - Number(/\.xmp$/i.test(one.name)));
+    return [...new Set([...named, ...takeout])].sort(
+      (one, other) => Number(/\.xmp$/i.test(other.name)) - Number(/\.xmp$/i.test(one.name)),
+    );
   }
 }
 
@@ -138,7 +139,9 @@ function withoutEdited(stem: string): string {
 function holdsTakeout(location: string | Buffer): boolean {
   try {
     const stats = statSync(location);
-    return stats.isFile() && stats.size <= MAX_TAKEOUT_BYTES && TAKEOUT_KEYS.test(readFileSync(location, 'latin1'));
+    return (
+      stats.isFile() && stats.size <= MAX_TAKEOUT_BYTES && TAKEOUT_KEYS.test(readFileSync(location, 'latin1'))
+    );
   } catch {
     // It fails in its own turn, as a file.
     return false;

@@ -67,8 +67,21 @@ describe('the public text of a note', () => {
   });
 
   test('never holds a comment, whatever stands around it', () => {
-    const prose = fc.constantFrom('a ', '\n', '\r\n', '# b\n', '`c` ', '\n```\nd\n```\n', '![](e.jpg)', '5% ');
-    const comment = fc.constantFrom('%%SECRET%%', '<!--\nSECRET `\n-->', '{% comment %}SECRET{% endcomment %}');
+    const prose = fc.constantFrom(
+      'a ',
+      '\n',
+      '\r\n',
+      '# b\n',
+      '`c` ',
+      '\n```\nd\n```\n',
+      '![](e.jpg)',
+      '5% ',
+    );
+    const comment = fc.constantFrom(
+      '%%SECRET%%',
+      '<!--\nSECRET `\n-->',
+      '{% comment %}SECRET{% endcomment %}',
+    );
     fc.assert(
       fc.property(fc.array(fc.oneof(prose, comment)), (parts) => {
         expect(publicText(parts.join('')).text).not.toContain('SECRET');

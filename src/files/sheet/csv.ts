@@ -13,7 +13,10 @@ const AS_SAVED: Options = { relax_column_count: true, record_delimiter: ['\r\r\n
  * The separator is the one that gives the best header. Excel hides a `sep=` line, and so do we.
  * With an `openQuote`, the grid holds only the first rows.
  */
-export function readCsv(whole: string, headerOf: (grid: Grid) => Header): Pick<Tab, 'grid' | 'openQuote' | 'isCut'> {
+export function readCsv(
+  whole: string,
+  headerOf: (grid: Grid) => Header,
+): Pick<Tab, 'grid' | 'openQuote' | 'isCut'> {
   const [line = '', declared] = SEPARATOR_LINE.exec(whole) ?? [];
   // DOS ends a file with Ctrl+Z.
   const text = whole.slice(line.length, whole.endsWith('\x1a') ? -1 : undefined);
@@ -27,7 +30,8 @@ export function readCsv(whole: string, headerOf: (grid: Grid) => Header): Pick<T
   const { grid, openQuote } = parseWhole(text, delimiter);
   const header = headerOf(grid);
   const row = openQuote ?? swallowingRow(grid, header, delimiter);
-  if (row === undefined) return { grid, isCut: !/[\r\n]\s*$/.test(text.slice(-100)) && endsEarly(grid, header) };
+  if (row === undefined)
+    return { grid, isCut: !/[\r\n]\s*$/.test(text.slice(-100)) && endsEarly(grid, header) };
   return { grid: startOf(text.replaceAll('"', ''), delimiter), openQuote: row };
 }
 
@@ -38,7 +42,9 @@ function parseWhole(text: string, delimiter: string): Pick<Tab, 'grid' | 'openQu
   } catch {
     try {
       const grid = parse(text, { ...AS_SAVED, delimiter, ltrim: true, relax_quotes: true });
-      const open = grid.findIndex((cells) => cells.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)));
+      const open = grid.findIndex((cells) =>
+        cells.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell)),
+      );
       return { grid, openQuote: open < 0 ? undefined : open + 1 };
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
@@ -48,13 +54,19 @@ function parseWhole(text: string, delimiter: string): Pick<Tab, 'grid' | 'openQu
 }
 
 /** Two stray quotes make valid CSV: one cell that holds the rest of its row, and then another file's row. */
-function swallowingRow(grid: Grid, { cells: headings, positions }: Header, delimiter: string): number | undefined {
+function swallowingRow(
+  grid: Grid,
+  { cells: headings, positions }: Header,
+  delimiter: string,
+): number | undefined {
   const [fileAt] = positions.get('file') ?? [];
   if (fileAt === undefined) return undefined;
   const swallows = (cell: string, at: number): boolean => {
     if (!cell.includes(delimiter) || !/[\r\n]/.test(cell)) return false;
     const [rest = [], next = []] = cell.split(/[\r\n]+/, 2).map((line) => line.split(delimiter));
-    return at + rest.length === headings.length && next.length > 1 && typeByName(next[fileAt] ?? '') !== undefined;
+    return (
+      at + rest.length === headings.length && next.length > 1 && typeByName(next[fileAt] ?? '') !== undefined
+    );
   };
   const index = grid.findIndex((cells) => cells.some(swallows));
   return index < 0 ? undefined : index + 1;
@@ -78,4 +90,3 @@ function startOf(text: string, delimiter: string): Grid {
   const options = { ...AS_SAVED, delimiter, ltrim: true, relax_quotes: true, skip_records_with_error: true };
   return parse(text.slice(0, SAMPLE_CHARACTERS), { ...options, to: HEADER_ROWS });
 }
-

@@ -30,7 +30,9 @@ export async function readLooseSheet(location: string | Buffer, locale: Locale):
   let isTooLarge = false;
   try {
     isTooLarge = (await stat(location)).size > MAX_SHEET_BYTES;
-    const bytes = await (isTooLarge ? buffer(createReadStream(location, { end: START_BYTES })) : readFile(location));
+    const bytes = await (isTooLarge
+      ? buffer(createReadStream(location, { end: START_BYTES }))
+      : readFile(location));
     const tabs = await everyReading(readableName(location), bytes);
     const rows = tabs.flatMap((tab) => rowsOf(tab, locale));
     const hidden = [...new Set(rows.flatMap((row) => (row.file && hides(row) ? row.file : [])))];

@@ -41,4 +41,3 @@ export function fillMerges({ grid, merges = [] }: Tab, header: Header): void {
     }
   }
 }
-

@@ -29,6 +29,15 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
   connection.events.once('unrecorded', (failure) =>
     output.warn({ kind: 'history_unrecorded', reason: explain(failure, words).message }),
   );
+  connection.events.on('held', ({ title, kind: noun, ref }, why) =>
+    output.warn({
+      kind: 'gate_held',
+      title,
+      noun,
+      ref,
+      why: why.map((each) => t(`gate.why.${each}`)).join('; '),
+    }),
+  );
   connection.session.subscribe((change) => change === 'expiry' && output.warn({ kind: 'session_ended' }));
 
   return withListener(connection, (event) => {

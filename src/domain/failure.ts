@@ -64,7 +64,10 @@ export function stopsBatch(failure: Failure): boolean {
   const codes: ExitCode[] = [EXIT.login, EXIT.tryLater, EXIT.locked, EXIT.interrupted];
   const error: unknown = failure;
   if (isFailure(error, 'local_fault')) return /^(ENOSPC|EDQUOT|EROFS|ENOENT|EIO)$/.test(error.facts.code);
-  return codes.includes(failure.exitCode) || isFailure(failure, 'internal', 'no_api', 'store_damaged');
+  return (
+    codes.includes(failure.exitCode) ||
+    isFailure(failure, 'internal', 'no_api', 'store_damaged', 'profile_unchosen')
+  );
 }
 
 /** The `code` of a system error, such as ENOENT. */

@@ -30,6 +30,8 @@ export interface SentFile {
   fetchedFrom?: string;
   /** Stands for the file that it was converted from. */
   webCopyOf?: string;
+  /** The user's own file, when a copy went in its place. */
+  original?: { size: number; digests: Digests };
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
   /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */

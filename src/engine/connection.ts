@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Directory } from '../domain/directory.js';
 import { Failure, type Outage } from '../domain/failure.js';
 import type { Progress, WorkEvent } from '../domain/progress.js';
+import type { Saber } from '../domain/saber.js';
 import { MAX_SECRET_BYTES, readSmallFile } from '../files/small-file.js';
 import type { Client } from '../sdk/client.js';
 import type { Scope } from '../sdk/scope.js';
@@ -10,6 +11,7 @@ import type { MucuaFolders } from '../store/folders.js';
 import type { CacheFile } from '../store/json-file.js';
 import type { Learned } from '../store/small-files.js';
 import type { Store } from '../store/store.js';
+import type { WhyPrivate } from './gate/verdict.js';
 import type { Action } from './record.js';
 import type { LoginStore, Session } from './session.js';
 import type { Choices, Host, Target } from './target.js';
@@ -25,6 +27,8 @@ export interface ConnectionEvents {
   reached: [];
   /** A write goes on although the history could not record it, so `undo` will not know of it. */
   unrecorded: [Failure];
+  /** The gate has kept private an item that was to come back public. */
+  held: [Saber, readonly WhyPrivate[]];
 }
 
 /** All that a feature needs to work with one mucua. Opening it sends nothing. */

@@ -29,6 +29,8 @@ export interface Target {
   /** Absent for a server that has no saved profile. */
   name?: string;
   isPractice: boolean;
+  /** It is in use only because a login has added it. */
+  isUnchosen?: boolean;
 }
 
 /** The profile under which the practice mucua's settings are saved. No real mucua may take the name. */
@@ -59,7 +61,19 @@ export function chooseTarget(choices: Choices, host: Host, settings: Settings): 
   });
   const saved = match ? profileNamed(settings, match) : server && { server };
   if (!saved) return undefined;
-  return { name: match, profile: { ...saved, ...certificateChoices(choices, host) }, isPractice: false };
+  const isUnchosen = settings.isCurrentUnchosen && !name && !server;
+  return {
+    name: match,
+    profile: { ...saved, ...certificateChoices(choices, host) },
+    isPractice: false,
+    isUnchosen,
+  };
+}
+
+/** A timer that was written for one mucua must not write to another, just because somebody has logged in there. */
+export function requireChosenProfile({ target, host }: { target: Target; host: Host }): void {
+  if (target.isUnchosen && !host.stdin.isTTY)
+    throw new Failure('profile_unchosen', { name: target.name ?? '' });
 }
 
 /** These describe one mucua. */

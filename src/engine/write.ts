@@ -5,6 +5,7 @@ import { Backoff } from '../sdk/http/retry.js';
 import { takeTurn } from '../store/lock.js';
 import { type Connection, reportProgress, signalOf, withScope } from './connection.js';
 import { recordWrite } from './record.js';
+import { requireChosenProfile } from './target.js';
 
 interface Doubt {
   /** How long the mucua may still be working on the write. */
@@ -63,6 +64,7 @@ export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown')
 
 /** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */
 export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
+  requireChosenProfile(connection);
   const { command = 'write', ...about } = write.about ?? {};
   const change: Change = { is: 'other', ...about };
   return recordWrite(connection, command, (_, record) => {

@@ -31,7 +31,9 @@ export const FORMATS = {
   importJournal: { root: 'state', path: 'imports/*.jsonl', version: 2, migrate: migrateJournalLine },
   attachmentJournal: { root: 'state', path: 'attaching/*.jsonl', version: 2, migrate: migrateJournalLine },
   recreationJournal: { root: 'state', path: 'recreated/*.jsonl', version: 2, migrate: migrateJournalLine },
-  importSummary: { root: 'state', path: 'imports/*.summary.json', version: 2 },
+  importSummary: { root: 'state', path: 'imports/*.summary.json', version: 3 },
+  /** What an import took out of its public copies. The sidecars that it did not send are in the same folder. */
+  importTakenOut: { root: 'state', path: 'imports/*.kept/taken-out.jsonl', version: 1 },
   history: { root: 'state', path: 'history/*.*', version: 1 },
   historyCleared: { root: 'state', path: 'history/cleared.json', version: 1 },
   /** An item's record, in the folder of what one action of the history keeps. */

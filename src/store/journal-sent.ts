@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { identityKeys, type SentFile } from '../domain/import.js';
 import type { SaberId } from '../domain/saber.js';
+import { shortDigest } from '../domain/sums.js';
 import type { JournalState } from './journal-state.js';
 
 /** A file that a mucua was seen to hold. It is one JSON string, to save memory: there may be 100,000. */
@@ -12,29 +14,49 @@ export interface SentRecord {
   hash_sum: string;
   /** It is a picture of an artigo, and so not in the archive. */
   isAttachment: boolean;
+  /** Its item was created private. */
+  wasPrivate: boolean;
+  /** This computer took it back, by undoing its import. */
+  wasUndone: boolean;
 }
 
+/** `flags` are 1 or 0, for `isAttachment`, `wasPrivate` and `wasUndone`. */
 type Unpacked = [
   keys: string[],
-  size: number,
+  sizes: number[],
   item: SaberId,
   at: number,
   hash_sum: string,
-  isAttachment: boolean,
+  flags: number[],
 ];
 
 /** Enough of a digest to tell files apart. */
 const shortKey = (key: string): string => (/^(url|page):/.test(key) ? key : key.slice(0, 32));
 
+/** Finds what was sent from this absolute path, whatever its bytes were. */
+export function pathKey(path: string): string {
+  return `path:${shortDigest(path.normalize('NFC'))}`;
+}
+
 export function packSentFiles({ items, undoneItems, abandoned, updatedAt }: JournalState): PackedFile[] {
   // While it watches for a late write, the import itself may take a file away, to send it again.
   const kept = abandoned.length > 0 ? [] : items.values();
-  return [...kept, ...undoneItems].flatMap(({ label: { kind, galaxia_smid, mucua_smid, smid }, files }) => {
+  const undone = new Set(undoneItems);
+  return [...kept, ...undone].flatMap((imported) => {
+    const {
+      label: { kind, galaxia_smid, mucua_smid, smid },
+      files,
+      wasPrivate,
+      cwd = '/',
+    } = imported;
     const pack = (file: SentFile): PackedFile[] => {
       if (file.hash_sum === undefined || file.webCopyOf) return [];
       const item = { kind, galaxia_smid, mucua_smid, smid };
-      const keys = identityKeys(file).map(shortKey);
-      const fields: Unpacked = [keys, file.size, item, updatedAt, file.hash_sum, Boolean(file.isAttachment)];
+      const { original = file, path, isAttachment } = file;
+      const keys = new Set([...identityKeys(file), ...identityKeys(original)].map(shortKey));
+      keys.add(pathKey(resolve(cwd, path)));
+      const flags = [isAttachment, wasPrivate, undone.has(imported)].map((flag) => (flag ? 1 : 0));
+      const fields: Unpacked = [[...keys], [file.size, original.size], item, updatedAt, file.hash_sum, flags];
       return [JSON.stringify(fields)];
     };
     return files.flatMap(pack);
@@ -55,8 +77,9 @@ export class SentBefore {
   find(keys: string[]): SentRecord[] {
     const files = new Set(keys.flatMap((key) => this.#indexed().files.get(shortKey(key)) ?? []));
     const records = [...files].map((file) => {
-      const [, , item, at, hash_sum, isAttachment] = JSON.parse(file) as Unpacked;
-      return { item, at, hash_sum, isAttachment };
+      const [, , item, at, hash_sum, flags] = JSON.parse(file) as Unpacked;
+      const [isAttachment = false, wasPrivate = false, wasUndone = false] = flags.map(Boolean);
+      return { item, at, hash_sum, isAttachment, wasPrivate, wasUndone };
     });
     return records.sort((first, second) => second.at - first.at);
   }
@@ -65,9 +88,9 @@ export class SentBefore {
     if (this.#index) return this.#index;
     const index = { files: new Map<string, PackedFile[]>(), sizes: new Set<number>() };
     for (const file of this.files) {
-      const [keys, size] = JSON.parse(file) as Unpacked;
+      const [keys, sizes] = JSON.parse(file) as Unpacked;
       for (const key of keys) index.files.set(key, [...(index.files.get(key) ?? []), file]);
-      index.sizes.add(size);
+      for (const size of sizes) index.sizes.add(size);
     }
     return (this.#index = index);
   }

@@ -1,5 +1,5 @@
-import type { ImportRequest } from '../domain/import-request.js';
 import type { ItemLabel, SentFile } from '../domain/import.js';
+import type { ImportRequest } from '../domain/import-request.js';
 import type { Fields, Place, SaberKind } from '../domain/saber.js';
 import { sumMatches } from '../domain/sums.js';
 
@@ -84,6 +84,10 @@ interface Claim {
 
 export interface ImportedItem extends Claim {
   label: ItemLabel;
+  /** It was created private. */
+  wasPrivate?: boolean;
+  /** Where the paths of its files start. */
+  cwd?: string;
   publishes?: boolean;
   isComplete?: boolean;
   /** No two have the same name. */
@@ -94,6 +98,8 @@ export interface ImportedItem extends Claim {
 
 export interface JournalState {
   request?: ImportRequest;
+  /** The last one that asked for everything to be private. */
+  privateRequest?: ImportRequest;
   updatedAt: number;
   items: Map<string, ImportedItem>;
   /** Writes are serial, so at most one has no result. */
@@ -149,6 +155,7 @@ export function applyLine(state: JournalState, line: JournalLine): void {
       break;
     case 'run':
       Object.assign(state, { request: line.request, updatedAt: line.at, ending: undefined });
+      if (line.request.fields.is_public === false) state.privateRequest = line.request;
       break;
     case 'lost':
       state.pending = pending && { ...pending, at: line.at, graceSeconds: line.graceSeconds };
@@ -162,7 +169,16 @@ export function applyLine(state: JournalState, line: JournalLine): void {
       break;
     case 'item': {
       const { item: label, signature, isAdopted, fingerprint } = line;
-      state.items.set(label.smid, { label, signature, isAdopted, fingerprint, files: [] });
+      const wasPrivate = pending?.is === 'create' && pending.fields.is_public === false;
+      state.items.set(label.smid, {
+        label,
+        signature,
+        isAdopted,
+        fingerprint,
+        wasPrivate,
+        cwd: state.request?.cwd,
+        files: [],
+      });
       state.pending = undefined;
       break;
     }

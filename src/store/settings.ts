@@ -33,6 +33,8 @@ export interface Profile {
 export interface Settings {
   /** The profile in use. */
   current?: string;
+  /** A login made it current in place of another, and nobody has chosen since. */
+  isCurrentUnchosen?: boolean;
   profiles: Record<string, Profile>;
   locale?: Locale;
   perPage?: number;

@@ -16,6 +16,8 @@ export const uploadFailures = {
   listing_unsteady: kind(EXIT.tryLater),
   write_unconfirmed: kind<{ code: string }>(EXIT.tryLater),
   cannot_compare: kind<{ path: string; smid: string }>(EXIT.failed),
+  stays_private: kind<{ title: string; noun: string; ref: string }>(EXIT.failed),
+  stays_private_unread: kind<{ title: string; noun: string; ref: string }>(EXIT.failed),
   not_kept_private: kind<{ path: string }>(EXIT.failed),
   upload_not_kept: kind<{ path: string }>(EXIT.failed),
   upload_damaged: kind<{ path: string }>(EXIT.failed),

@@ -8,6 +8,7 @@ import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import { fieldsFingerprint } from '../fingerprint.js';
+import type { Verdict } from '../gate/verdict.js';
 import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../write.js';
 import { provenCopies } from './placement.js';
 import type { StoredFiles, StoredItem } from './stored-files.js';
@@ -81,9 +82,12 @@ async function lookForPending(writer: Writer, journal: Journal): Promise<Saber |
 export function createOnce(
   writer: Writer,
   journal: Journal,
-  intent: Omit<CreateIntent, 'is' | 'hasAllFields'>,
+  wanted: Omit<CreateIntent, 'is' | 'hasAllFields'>,
+  verdict: Verdict,
   extra: object = {},
 ): Promise<Saber> {
+  const intent =
+    verdict.is === 'held' ? { ...wanted, fields: { ...wanted.fields, is_public: false } } : wanted;
   const { kind, place, fields, signature } = intent;
   return writeOnce(writer, journal, 0, async (announce) => {
     announce({ is: 'create', ...intent, hasAllFields: true });

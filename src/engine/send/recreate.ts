@@ -19,6 +19,8 @@ import { readMany } from '../catalog/read-many.js';
 import { Checksums } from '../checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../connection.js';
 import { fieldsFingerprint } from '../fingerprint.js';
+import { announceHeld, judgeReturn } from '../gate/stored.js';
+import { requireFit, type Verdict } from '../gate/verdict.js';
 import { readFresh, readIfExists } from '../items.js';
 import { withoutHistory } from '../record.js';
 import { arrange, setStatus, unarranged } from './arrange.js';
@@ -38,6 +40,8 @@ export interface Recreation {
   place: Place;
   /** In order: the first is the cover. Bytes that do not match `digests` are not stored. */
   files: { path: string; name: string; caption?: string | null; size?: number | null; digests?: Digests }[];
+  /** From `judgeReturn`, which is asked with no options if this is absent. */
+  verdict?: Verdict;
 }
 
 export type Recreated = { key: string } & (
@@ -193,12 +197,15 @@ class Recreator implements Writer {
       return { key, result: 'already', item, notStored: [] };
     }
     // Made before the item is, so that a missing file leaves no empty one.
-    const payloads = await payloadsOf(recreation, onBytes);
-    const empty = earlier ? await readFresh(connection, earlier.label) : await this.#create(recreation);
+    const verdict = recreation.verdict ?? (await judgeReturn(connection, record, recreation.files));
+    const payloads = await payloadsOf(recreation, verdict, onBytes);
+    const empty = earlier
+      ? await readFresh(connection, earlier.label)
+      : await this.#create(recreation, verdict);
     const imported = journal.state.items.get(empty.smid) as ImportedItem;
     this.#items.set(key, imported);
     try {
-      if (!record.is_public && empty.is_public) throw new Failure('not_kept_private', { path: record.title });
+      requireFit(verdict, empty, record.title);
       await this.#fill(imported, empty, payloads);
     } catch (error) {
       if (failsAlone(error) && !journal.state.pending) await this.#deleteIfEmpty(imported);
@@ -212,14 +219,18 @@ class Recreator implements Writer {
     journal.write({ is: 'complete', smid: item.smid, fingerprint: fieldsFingerprint(item) });
     const unknown = Object.entries(unknownFieldsOf(record));
     const notStored = [
-      ...unstoredFields(fieldsToCreate(record), item),
+      ...unstoredFields({ ...fieldsToCreate(record), is_public: verdict.is !== 'held' }, item),
       ...unknown.flatMap(([name, value]) => (isDeepStrictEqual(item.raw[name], value) ? [] : name)),
       ...unarranged(item, files, files),
     ];
+    if (record.is_public && !item.is_public && !recreation.verdict) announceHeld(connection, item, verdict);
     return { key, result: 'created', item, notStored };
   }
 
-  async #create({ key, record, place: { galaxia_smid, mucua_smid } }: Recreation): Promise<Saber> {
+  async #create(
+    { key, record, place: { galaxia_smid, mucua_smid } }: Recreation,
+    verdict: Verdict,
+  ): Promise<Saber> {
     const { kind, title } = record;
     let empties = this.#empties.get(kind);
     if (!empties) {
@@ -236,7 +247,7 @@ class Recreator implements Writer {
       signature: key,
       lookalikes: empties.flatMap((other) => (other.title === title ? other.smid : [])),
     };
-    return createOnce(this, this.journal, intent, unknownFieldsOf(record));
+    return createOnce(this, this.journal, intent, verdict, unknownFieldsOf(record));
   }
 
   /** Sends what the journal does not have yet, and once more what the mucua turns out not to have kept. */
@@ -284,7 +295,7 @@ function unknownFieldsOf({ raw }: Saber): JsonObject {
   );
 }
 
-async function payloadsOf({ files }: Recreation, onBytes: OnBytes): Promise<Payload[]> {
+async function payloadsOf({ files }: Recreation, verdict: Verdict, onBytes: OnBytes): Promise<Payload[]> {
   const payloads: Payload[] = [];
   let total = 0;
   for (const { path, name, caption, digests: expected = {} } of files) {
@@ -297,6 +308,7 @@ async function payloadsOf({ files }: Recreation, onBytes: OnBytes): Promise<Payl
     total += source.size;
     const algorithms = Object.keys(expected) as Algorithm[];
     payloads.push({
+      verdict,
       path,
       name: freeName(wireFileName(name), payloads),
       caption: caption || undefined,

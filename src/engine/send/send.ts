@@ -7,6 +7,7 @@ import { digester } from '../../files/digest.js';
 import { attachmentJournal } from '../../store/journal.js';
 import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
+import { requireFit, type Verdict } from '../gate/verdict.js';
 import { asMember, readFresh } from '../items.js';
 import { inTurn } from '../write.js';
 import { findLateWrites } from './cleanup.js';
@@ -20,9 +21,8 @@ const LONG_UPLOAD_BYTES = 1_000_000;
 /** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
 export type Payload = Pick<
   SentFile,
-  'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf'
-> &
-  ({ url: string } | Bytes);
+  'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf' | 'original'
+> & { verdict: Verdict } & ({ url: string } | Bytes);
 
 interface Bytes {
   source: ByteSource;
@@ -36,7 +36,8 @@ interface Bytes {
 export async function sendFile(writer: JournalWriter, item: StoredItem, payload: Payload): Promise<void> {
   const { connection, journal, stored } = writer;
   const { client, session } = connection;
-  const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf } = payload;
+  const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf, original } = payload;
+  requireFit(payload.verdict, item, path);
   const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
   const place =
     replaced < 0 ? { position: item.content.length } : { position: replaced, isReplacement: true as const };
@@ -52,6 +53,7 @@ export async function sendFile(writer: JournalWriter, item: StoredItem, payload:
         isAttachment,
         fetchedFrom,
         webCopyOf,
+        original,
         ...place,
         ...facts,
       };

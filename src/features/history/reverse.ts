@@ -14,6 +14,7 @@ import type { JsonObject } from '../../domain/json.js';
 import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from '../../domain/saber.js';
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
+import { announceHeld, judgeEdit } from '../../engine/gate/stored.js';
 import { type KeepOptions, keptPath } from '../../engine/keep.js';
 import { takeBack } from '../../engine/send/take-back.js';
 import { applyEdit, type Editable } from '../directory/edit.js';
@@ -53,14 +54,17 @@ export async function reverseFields(
   isConfirmed: boolean,
 ): Promise<Reversal> {
   let left: FieldName[] = [];
-  const { changed, unstored } = await writeValues(connection, item, (now) => {
+  const verdict = await judgeEdit(connection, item, before);
+  const isHeld = before.is_public === true && !item.is_public && verdict.is === 'held';
+  if (isHeld) announceHeld(connection, item, verdict);
+  const { changed, unstored } = await writeValues(connection, item, verdict, (now) => {
     const differing = namesIn(changedFields(now, fieldsFromValues(before))).filter((name) => name in after);
     const others = isConfirmed
       ? namesIn(changedFields(now, fieldsFromValues(after)))
       : unstoredFields(fieldsFromValues(after), now);
     left = differing.filter((name) => others.includes(name));
     // What stays may have been written for members only.
-    const mustStayPrivate = !now.is_public && (left.length > 0 || notReverted.has(refOf(label)));
+    const mustStayPrivate = !now.is_public && (isHeld || left.length > 0 || notReverted.has(refOf(label)));
     if (mustStayPrivate) left = differing.filter((name) => name === 'is_public' || left.includes(name));
     const ours = differing.filter((name) => !left.includes(name));
     return Object.fromEntries(ours.map((name) => [name, before[name]])) as Values;

@@ -11,6 +11,9 @@ import { percentDecoded } from '../../domain/text.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
+import { withCleanCopy } from '../../engine/copy-maker.js';
+import { announceHeld, judgeReturn } from '../../engine/gate/stored.js';
+import { decide, type Verdict } from '../../engine/gate/verdict.js';
 import { keepFiles } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { sendToItem } from '../../engine/send/send.js';
@@ -19,7 +22,7 @@ import { digestFile } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
-import { withCleanCopy } from '../../engine/copy-maker.js';
+import { editFields } from './edit.js';
 import { isSameFile } from './files.js';
 
 export interface AttachOptions {
@@ -83,7 +86,10 @@ export async function attachKept(
   const source = statSync(path).size === 0 ? bytesSource(own, Buffer.alloc(0)) : await fileSource(path);
   const digests = await digestFile(path, ['sha256', 'sha1', 'md5'], signalOf(connection));
   let unsent: { result: 'skipped' | 'taken'; name: string } | undefined;
-  const attached = await attachBytes(connection, item, source, digests, async (current) => {
+  const verdict = await judgeReturn(connection, { ...item, content: [] }, [{ path, name: own }]);
+  if (verdict.is === 'held' && item.is_public)
+    announceHeld(connection, (await editFields(connection, item, { is_public: false })).item, verdict);
+  const attached = await attachBytes(connection, item, { source, digests, verdict }, async (current) => {
     const { name, sameNamed } = chooseName(current, own);
     const duplicate = await findDuplicate(connection, { ...current, content: sameNamed }, sameNamed, {
       size: source.size,
@@ -129,16 +135,21 @@ async function attachSource(
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
 
   let duplicate: ContentItem | undefined;
-  const attached = await attachBytes(connection, item, source, digests, async (current) => {
-    const { name, sameNamed } = chooseName(current, wireFileName(source.name));
-    duplicate = await findDuplicate(connection, current, sameNamed, { size: source.size, digests });
-    if (duplicate) return undefined;
-    if (item.kind === 'artigo' && sameNamed.length > 0) {
-      if (!confirmReplace) throw new Failure('file_name_taken', { name });
-      await confirmReplace(name);
-    }
-    return name;
-  });
+  const attached = await attachBytes(
+    connection,
+    item,
+    { source, digests, verdict: decide({}) },
+    async (current) => {
+      const { name, sameNamed } = chooseName(current, wireFileName(source.name));
+      duplicate = await findDuplicate(connection, current, sameNamed, { size: source.size, digests });
+      if (duplicate) return undefined;
+      if (item.kind === 'artigo' && sameNamed.length > 0) {
+        if (!confirmReplace) throw new Failure('file_name_taken', { name });
+        await confirmReplace(name);
+      }
+      return name;
+    },
+  );
   return duplicate ? { ...attached, name: fileLabel(duplicate) } : attached;
 }
 
@@ -146,8 +157,7 @@ async function attachSource(
 export function attachBytes(
   given: Connection,
   id: Saber,
-  source: ByteSource,
-  digests: Digests,
+  { source, digests, verdict }: { source: ByteSource; digests: Digests; verdict: Verdict },
   nameFor: (current: Saber) => Promise<string | undefined>,
 ): Promise<Attached> {
   return recordWrite(given, `${id.kind} edit`, async (connection, record) => {
@@ -167,7 +177,7 @@ export function attachBytes(
         const wasPublic = replaced && current.is_public;
         change = { is: 'attached', item: labelOf(current), name, bytes, replaced, wasPublic };
         record.announce(change);
-        return { path: source.name, name, source, algorithms: [], digestsFrom: () => digests };
+        return { path: source.name, name, source, verdict, algorithms: [], digestsFrom: () => digests };
       },
     });
     if (!file) return { item, result: 'skipped', name: source.name };
@@ -195,7 +205,7 @@ async function attachAddress(given: Connection, id: Saber, url: string): Promise
         if (content.some((each) => each.name === name || each.name === last))
           return Promise.reject(new Failure('file_name_taken', { name }));
         record.announce(change);
-        return Promise.resolve({ path: url, name, url });
+        return Promise.resolve({ path: url, name, url, verdict: decide({}) });
       },
     });
     if (file) record.amend({ ...change, name: fileLabel(file), hash_sum: file.hash_sum });

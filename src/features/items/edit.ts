@@ -4,9 +4,17 @@ import { fieldsFromValues, namesIn, type Values, valuesOf } from '../../domain/h
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { judgeEdit } from '../../engine/gate/stored.js';
+import { requirePublishable, type Verdict } from '../../engine/gate/verdict.js';
 import { ensureStatus, readFresh } from '../../engine/items.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
+
+export interface EditOptions {
+  asSeen?: boolean;
+  /** Publishes files that hold a position. */
+  keepsLocation?: boolean;
+}
 
 export interface Edited {
   item: Saber;
@@ -24,10 +32,11 @@ export async function editFields(
   connection: Connection,
   item: Saber,
   wanted: Fields,
-  { asSeen = false } = {},
+  { asSeen = false, keepsLocation }: EditOptions = {},
 ): Promise<Edited> {
   if (wanted.title?.trim() === '') throw new Failure('title_needed', {});
-  return writeValues(connection, item, (current) => {
+  const verdict = await judgeEdit(connection, item, wanted, { keepsLocation });
+  return writeValues(connection, item, verdict, (current) => {
     const changes = changedFields(current, wanted);
     const differing = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
     if (asSeen && differing.length > 0)
@@ -40,6 +49,7 @@ export async function editFields(
 export function writeValues(
   given: Connection,
   id: SaberId,
+  verdict: Verdict,
   valuesFor: (current: Saber) => Values,
 ): Promise<Edited> {
   const command = `${id.kind} edit`;
@@ -54,6 +64,7 @@ export function writeValues(
         async send() {
           const current = await readFresh(connection, id);
           const after = valuesFor(current);
+          if (after.is_public && !current.is_public) requirePublishable(verdict, current);
           if (namesIn(after).length === 0) return current;
           [sent, before] = [fieldsFromValues(after), valuesOf(current, namesIn(after))];
           item = labelOf(current);

@@ -6,6 +6,7 @@ import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
 import { shortDigest } from '../../domain/sums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
+import { decide } from '../../engine/gate/verdict.js';
 import { readFresh } from '../../engine/items.js';
 import { recordAction } from '../../engine/record.js';
 import { digester } from '../../files/digest.js';
@@ -69,8 +70,7 @@ async function replaceText(given: Connection, artigo: Saber, text: string): Prom
   const { item, result } = await attachBytes(
     connection,
     artigo,
-    source,
-    digests.finish(),
+    { source, digests: digests.finish(), verdict: decide({}) },
     async (current) => {
       if ((await liveText(connection, current)).text === text) return undefined;
       const file = textFileOf(current);

@@ -29,6 +29,7 @@ export async function selectProfile({ settings }: Store, name: string): Promise<
   await settings.update((saved) => {
     requireProfile(saved, name);
     saved.current = name;
+    delete saved.isCurrentUnchosen;
   });
 }
 
@@ -42,7 +43,7 @@ export async function removeProfile(
   forgetPrivate(mucuaFolders(folders, profile.server));
   await settings.update((saved) => {
     saved.profiles = Object.fromEntries(Object.entries(saved.profiles).filter(([other]) => other !== name));
-    if (saved.current === name) saved.current = undefined;
+    if (saved.current === name) saved.current = saved.isCurrentUnchosen = undefined;
   });
   return profile;
 }
@@ -78,7 +79,10 @@ export async function saveAsCurrentProfile(connection: Connection): Promise<void
   const { store, target, session } = connection;
   if (target.isPractice) return;
   const name = await saveInProfile(connection, target.profile);
-  await selectProfile(store, name);
+  await store.settings.update((saved) => {
+    if (saved.current !== name) saved.isCurrentUnchosen = true;
+    saved.current = name;
+  });
   session.saveIn(loginStoreOf(store, name, target.profile.server));
 }
 

@@ -5,6 +5,7 @@ import { uploadLimit } from '../../domain/rate-limit.js';
 import { shortDigest } from '../../domain/sums.js';
 import type { OnBytes } from '../../engine/batch.js';
 import type { CopyMaker, LocalFile } from '../../engine/copy-maker.js';
+import { decide } from '../../engine/gate/verdict.js';
 import type { Payload } from '../../engine/send/send.js';
 import { readableName } from '../../files/names.js';
 import { requireProgram } from '../../files/programs/program.js';
@@ -116,7 +117,7 @@ export class Preparer {
     const { path, origin, part } = entry;
     const { type } = await describe(entry, this.request);
     const isAttachment = (type === 'artigo' && part?.lead !== undefined) || undefined;
-    const about = { path, caption: part?.caption || undefined, isAttachment };
+    const about = { verdict: decide({}), path, caption: part?.caption || undefined, isAttachment };
     if (!file) return { payload: { ...about, name: wireFileName(nameOf(entry)), url: origin.url ?? '' } };
     const payload = await this.#payloadOf(entry, file, onBytes);
     return { file, payload: { ...payload, ...about, fetchedFrom: origin.url } };
@@ -129,6 +130,7 @@ export class Preparer {
     const source = await fileSource(location, { onProgress, limit: uploadLimit(this.request), stamp });
     const known = digests ?? identities.completeDigests(origin);
     return {
+      verdict: decide({}),
       path,
       name: wireFileName(name),
       source,

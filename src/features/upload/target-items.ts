@@ -6,6 +6,7 @@ import { labelOf } from '../../domain/import.js';
 import type { Place, Saber } from '../../domain/saber.js';
 import { type LocalFile, WEB_COPY_NAME } from '../../engine/copy-maker.js';
 import { fieldsFingerprint } from '../../engine/fingerprint.js';
+import { decide } from '../../engine/gate/verdict.js';
 import { fieldsForCreate, readIfExists } from '../../engine/items.js';
 import {
   claimItem,
@@ -206,14 +207,19 @@ export class TargetItems {
   #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
     const { journal, stored } = this.writer;
     const { username, destination } = this.plan;
-    return createOnce(this.writer, journal, {
-      kind: type === 'artigo' ? 'artigo' : 'midia',
-      place: { galaxia_smid: destination.galaxia_smid, mucua_smid: destination.mucua_smid },
-      creator: username,
-      fields,
-      signature,
-      lookalikes: stored.withTitle(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
-    });
+    return createOnce(
+      this.writer,
+      journal,
+      {
+        kind: type === 'artigo' ? 'artigo' : 'midia',
+        place: { galaxia_smid: destination.galaxia_smid, mucua_smid: destination.mucua_smid },
+        creator: username,
+        fields,
+        signature,
+        lookalikes: stored.withTitle(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
+      },
+      decide({}),
+    );
   }
 }
 

@@ -1,0 +1,47 @@
+/** Bytes that are private in one item go public in no other. */
+
+import type { Saber } from '../../domain/saber.js';
+import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
+import { SABER_KINDS, unlessDamaged, withCatalog } from '../catalog/catalog.js';
+import type { Connection } from '../connection.js';
+import { sumKey } from '../send/placement.js';
+
+/** The same for every form of one checksum. */
+export function bytesKeyOf(hash_sum: string): string {
+  return sumKey(hash_sum) ?? hash_sum;
+}
+
+/** The files of the private items. */
+export class PrivateBytes {
+  readonly algorithms = new Set<Algorithm>();
+  /** The smids of the items that hold each. */
+  readonly #holders = new Map<string, string[]>();
+
+  /** By the catalogue as it is. It makes no request. */
+  static known(connection: Connection): PrivateBytes {
+    const bytes = new PrivateBytes();
+    for (const kind of SABER_KINDS) {
+      unlessDamaged(() =>
+        withCatalog(connection, kind, (catalog) => {
+          for (const { summary, line } of catalog.rows())
+            if (!summary.is_public) bytes.add(catalog.itemIn(line));
+        }),
+      );
+    }
+    return bytes;
+  }
+
+  add({ smid, is_public, content }: Saber): void {
+    for (const { hash_sum } of is_public ? [] : content) {
+      const [key, algorithm] = [bytesKeyOf(hash_sum), readSum(hash_sum)?.algorithm];
+      if (algorithm) this.algorithms.add(algorithm);
+      if (key) this.#holders.set(key, [...(this.#holders.get(key) ?? []), smid]);
+    }
+  }
+
+  /** The smids of the private items that hold a file with one of these digests or checksums. */
+  holdersOf(digests: (Digests | undefined)[], checksums: string[] = []): string[] {
+    const keys = digests.flatMap((each) => Object.entries(each ?? {}).map((pair) => pair.join(':')));
+    return [...keys, ...checksums.map(bytesKeyOf)].flatMap((key) => this.#holders.get(key) ?? []);
+  }
+}

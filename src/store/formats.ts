@@ -43,6 +43,7 @@ export const FORMATS = {
   pastDownloads: { root: 'state', path: 'download-history.json', version: 1 },
   syncs: { root: 'state', path: 'syncs.json', version: 1 },
   lastBackup: { root: 'state', path: 'last-backup.json', version: 1 },
+  recovery: { root: 'state', path: 'recovery.json', version: 1 },
   lastCensus: { root: 'state', path: 'last-census.json', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 
@@ -65,7 +66,8 @@ export const FORMATS = {
   sheets: { root: 'cache', path: 'sheets-*.jsonl', version: 2, oldPaths: ['sheets.json'] },
 
   // In a folder that the user chooses.
-  backup: { version: 1 },
+  /** `features/backup` reads both versions. */
+  backup: { version: 2 },
   sitePage: { version: 1 },
 } as const satisfies Record<string, Format | PlacedFormat>;
 

@@ -41,6 +41,15 @@ export interface LastBackup {
 }
 export const lastBackupFile = opener<LastBackup>(FORMATS.lastBackup);
 
+/** What `backup restore` must remember from one run to the next. */
+export interface Recovery {
+  /** The smids of the items that it began to put back. Its own writes made their records look newer. */
+  unfinished?: string[];
+  /** A digest of the installation on which it last ended with nothing left to do. */
+  recovered?: string;
+}
+export const recoveryFile = opener<Recovery>(FORMATS.recovery);
+
 /** The last count of copies on the whole mucua. */
 export type LastCensus = CensusSummary & { at: string };
 export const lastCensusFile = opener<LastCensus>(FORMATS.lastCensus);

@@ -103,9 +103,10 @@ describe('backup create', () => {
   test('a filtered, visitor’s or incomplete listing loses and prunes nothing', async () => {
     const { mucua, bbx, bag } = await backedUp();
     const visitor = newUser({ mucua });
+    expect((await visitor(['backup', 'create', bag])).code).toBe(4);
     const runs = [
       await bbx('backup create bag --prune --tag jongo --json'),
-      await visitor(['backup', 'create', bag, '--prune', '--json']),
+      await visitor('backup create own --prune --json'),
     ];
     mucua.faults.set({
       match: LISTING,
@@ -212,7 +213,7 @@ describe('backup create', () => {
     await stranger('backup create new --dry-run');
     expect(filesIn(stranger.cwd)).toEqual(['file.txt', 'fotos/bagit.txt']);
     expect((await stranger('backup verify fotos --json')).error.kind).toBe('not_a_backup');
-    writeFileSync(join(bag, 'bag-info.txt'), 'Bbx-Backup-Version: 2\n');
+    writeFileSync(join(bag, 'bag-info.txt'), 'Bbx-Backup-Version: 3\n');
     expect((await bbx('backup create bag --json')).error.kind).toBe('store_too_new');
   });
 

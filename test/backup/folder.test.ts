@@ -17,6 +17,7 @@ test('--all-profiles updates the saved backups, and passes over a profile with n
   const { code, rows } = await bbx('backup create --all-profiles');
   expect({ code, rows }).toMatchObject({ code: 0, rows: [['quintal', '0', 'ok', '1', '0']] });
   expect(textsIn(bag)).toEqual(['roda']);
+  expect((await bbx('backup verify --profile quintal --json')).json).toMatchObject({ ok: true, items: 1 });
   expect((await bbx('backup create disk/bag --all-profiles')).code).toBe(2);
 });
 

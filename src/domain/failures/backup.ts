@@ -13,6 +13,8 @@ export const backupFailures = {
   backup_not_refilled: kind<{ ref: string }>(EXIT.failed),
   backup_was_private: kind<{ kind: string; ref: string }>(EXIT.failed),
   backup_looks_wiped: kind<{ lost: number; path: string }>(EXIT.failed),
+  backup_new_disk: kind<{ path: string }>(EXIT.failed),
+  backup_needs_login: kind<{ path: string }>(EXIT.login),
   backup_folder_unset: kind(EXIT.usage),
   backup_not_there: kind<{ path: string }>(EXIT.usage),
   not_in_backup: kind<{ ref: string }>(EXIT.notFound),

@@ -15,6 +15,7 @@ export const MANIFEST = 'manifest-sha256.txt';
 export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
 export const README = 'README.txt';
 export const NETWORK = 'data/mucua.json';
+export const LAYERS = 'data/mapa';
 /** Files wait here before they enter the bag. BagIt allows such a folder beside `data`. */
 export const WORK = '.bbx-backup';
 export const PENDING = `${WORK}/pending.json`;
@@ -68,30 +69,61 @@ export interface BagFile extends StoredFile {
   as_of: string | null;
 }
 
-export interface BagItem {
+/** An item's record, as one or more runs saw it. Times are ISO 8601, on this computer's clock. */
+export interface Version {
   item: Saber;
-  /** The item's current files, as far as the bag has them. */
+  /** The first run that saw it so. */
+  seenAt: string;
+  /** The first run after that which found the item gone. */
+  lostAt?: string;
+  /** The item's files, as far as the bag had them. */
+  files: Pick<BagFile, 'name' | 'hash_sum' | 'sha256'>[];
+}
+
+/** The last version that was seen, with all that came before. */
+export interface BagItem extends Version {
   files: BagFile[];
   /** Files that were replaced or removed on the mucua. */
   former: BagFile[];
-  /** When a backup first found the item gone. */
-  lostAt?: string;
+  /** Oldest first. */
+  earlier: Version[];
 }
 
-export function recordText({ item, files, former, lostAt }: BagItem): string {
-  const { kind, ref, raw } = item;
-  return jsonText({ version: BACKUP_VERSION, kind, ref, lost_at: lostAt, record: raw, files, former });
+export function recordText({ item, seenAt, lostAt, files, former, earlier }: BagItem): string {
+  return jsonText({
+    version: BACKUP_VERSION,
+    kind: item.kind,
+    ref: item.ref,
+    seen_at: seenAt,
+    lost_at: lostAt,
+    record: item.raw,
+    files,
+    former,
+    earlier: earlier.map((each) => ({
+      seen_at: each.seenAt,
+      lost_at: each.lostAt,
+      record: each.item.raw,
+      files: each.files.map(({ name, hash_sum, sha256 }) => ({ name, hash_sum, sha256 })),
+    })),
+  });
 }
 
-/** `undefined` unless the record is complete. */
-export function readRecord(json: unknown): BagItem | undefined {
-  if (!isObject(json) || json.version !== BACKUP_VERSION) return undefined;
-  const { kind, record, files, former } = json;
+/** `undefined` unless the record is complete. One of version 1 has no `earlier`, and counts as seen at `undatedAt`. */
+export function readRecord(json: unknown, undatedAt: string): BagItem | undefined {
+  if (!isObject(json) || typeof json.version !== 'number' || json.version > BACKUP_VERSION) return undefined;
+  const { kind, files, former, earlier: stored = [] } = json;
+  if (kind !== 'midia' && kind !== 'artigo') return undefined;
   const [galaxia_smid = '', mucua_smid = ''] = textOf(json.ref)?.split('/') ?? [];
-  const item =
-    (kind === 'midia' || kind === 'artigo') && decodeSaber(kind, record, { galaxia_smid, mucua_smid });
-  if (!item || !areBagFiles(files) || !areBagFiles(former)) return undefined;
-  return { item, files, former, lostAt: textOf(json.lost_at) };
+  const readVersion = (version: unknown): Version | undefined => {
+    if (!isObject(version) || !isList(version.files) || !version.files.every(isObject)) return undefined;
+    const item = decodeSaber(kind, version.record, { galaxia_smid, mucua_smid });
+    const lostAt = textOf(version.lost_at);
+    const seenAt = textOf(version.seen_at) ?? (lostAt && lostAt < undatedAt ? lostAt : undatedAt);
+    return item && { item, seenAt, lostAt, files: version.files as Version['files'] };
+  };
+  const last = readVersion(json);
+  if (!last || !areBagFiles(files) || !areBagFiles(former) || !isList(stored)) return undefined;
+  return { ...last, files, former, earlier: stored.flatMap((each) => readVersion(each) ?? []) };
 }
 
 function areBagFiles(files: unknown): files is BagFile[] {

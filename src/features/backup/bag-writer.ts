@@ -80,9 +80,26 @@ export class BagWriter {
     if (this.bag.manifest.delete(path)) this.bag.pending.remove.add(path);
   }
 
-  commit(readme: string): void {
+  /** Removes litter, and gives files their names in the manifest again, so that other tools find the bag valid. */
+  tidy(): void {
+    const { bag } = this;
+    for (const path of bag.dataFiles()) {
+      const [location, listed] = [join(bag.root, path), path.normalize()];
+      if (bag.isLitter(path)) fs.rmSync(location);
+      else if (listed === path || !bag.manifest.has(listed)) continue;
+      else if (!fs.existsSync(join(bag.root, listed))) {
+        makeFolders(bag, dirname(listed));
+        fs.renameSync(location, join(bag.root, listed));
+      }
+      removeIfEmpty(bag.root, dirname(path));
+    }
+  }
+
+  /** With no change to make, it writes nothing. */
+  async commit(readme: string): Promise<void> {
     const { bag } = this;
     const { manifest, tagManifest, pending } = bag;
+    if (pending.put.size + pending.remove.size === 0 && (await hasIntactTags(bag))) return;
     let bytes = 0;
     for (const path of manifest.keys()) {
       const staged = pending.put.get(path);
@@ -91,6 +108,7 @@ export class BagWriter {
     }
     const info = [
       `Bbx-Backup-Version: ${format.BACKUP_VERSION}`,
+      `Bbx-Versions-Since: ${bag.undatedAt.slice(0, 10)}`,
       `Bag-Software-Agent: bbx ${VERSION}`,
       `Bagging-Date: ${new Date().toISOString().slice(0, 10)}`,
       `Payload-Oxum: ${bytes}.${manifest.size}`,
@@ -119,6 +137,12 @@ export class BagWriter {
   }
 }
 
+async function hasIntactTags(bag: Bag): Promise<boolean> {
+  for (const name of [format.DECLARATION, format.INFO, format.README, format.MANIFEST])
+    if (await bag.damageOf(name, bag.tagManifest.get(name) ?? '')) return false;
+  return bag.damagedManifests.size + bag.pathsOutside.length === 0;
+}
+
 function* manifestLines(digests: Map<string, string>): Generator<string> {
   for (const [path, sha256] of digests) yield format.manifestLine(path, sha256);
 }
@@ -137,14 +161,6 @@ function* pendingLines({ pending: { put, remove } }: Bag): Generator<string> {
 /** Safe to repeat from any point. */
 function applyPending(bag: Bag): void {
   const { root, pending } = bag;
-  const makeFolders = (folder: string): void => {
-    if (folder === '.') return;
-    const isThere = fs.existsSync(join(root, folder));
-    if (isThere && !bag.locate(folder, false)) throw new Failure('backup_path_outside', { path: folder });
-    if (isThere) return;
-    makeFolders(dirname(folder));
-    fs.mkdirSync(join(root, folder), { mode: PRIVATE_FOLDER });
-  };
   for (const path of pending.remove) {
     if (!bag.locate(dirname(path), false)) continue;
     fs.rmSync(join(root, path), { force: true });
@@ -153,12 +169,21 @@ function applyPending(bag: Bag): void {
   for (const [path, name] of pending.put) {
     const staged = join(root, format.WORK, name);
     if (!fs.existsSync(staged)) continue;
-    makeFolders(dirname(path));
+    makeFolders(bag, dirname(path));
     fs.renameSync(staged, join(root, path));
   }
   fs.rmSync(join(root, format.PENDING), { force: true });
   pending.put.clear();
   pending.remove.clear();
+}
+
+function makeFolders(bag: Bag, folder: string): void {
+  if (folder === '.') return;
+  const isThere = fs.existsSync(join(bag.root, folder));
+  if (isThere && !bag.locate(folder, false)) throw new Failure('backup_path_outside', { path: folder });
+  if (isThere) return;
+  makeFolders(bag, dirname(folder));
+  fs.mkdirSync(join(bag.root, folder), { mode: PRIVATE_FOLDER });
 }
 
 /** Gives the digest of what it wrote. */

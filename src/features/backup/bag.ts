@@ -1,24 +1,18 @@
 import { createReadStream, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Directory } from '../../domain/directory.js';
 import { codeOf, Failure, isFailure } from '../../domain/failure.js';
-import { isList, isObject, parseJson, textOf } from '../../domain/json.js';
+import { isList, parseJson } from '../../domain/json.js';
 import { digestFile } from '../../files/digest.js';
-import { decodeGalaxia, decodeMucua, listOf } from '../../sdk/decode.js';
+import { isJunk } from '../../files/junk.js';
+import { yieldToEventLoop } from '../../files/yield.js';
 import { type BagItem, readRecord, readRecordPath, RECORD } from './bag-format.js';
+import { type Network, readNetwork } from './bag-network.js';
 import * as format from './bag-format.js';
 
 const MAX_RECORD_BYTES = 64_000_000;
 
 export type Damage = 'missing' | 'damaged' | 'outside';
-
-/** The mucua that a bag was made from. */
-export interface Network extends Directory {
-  server: string;
-  /** The mucua's own smid, which stays the same when its address changes. */
-  mucua?: string;
-}
 
 /** A change that was decided, and may be half applied. `put` is a path, and its file in the work folder. */
 export interface Pending {
@@ -38,17 +32,25 @@ export class Bag {
   /** Manifests with a line that cannot be read. */
   readonly damagedManifests = new Set<string>();
   readonly pending: Pending;
+  /** The text of `bag-info.txt`. */
+  readonly info: string;
+  /** Version 1 noted no times. Its records count as seen on the day of its last run. */
+  readonly undatedAt: string;
 
   private constructor(readonly root: string) {
     this.pending = readPending(this.bytesOf(format.PENDING, false), join(root, format.PENDING));
+    this.info = this.bytesOf(format.INFO)?.toString() ?? '';
+    const dayOf = (name: string): string | undefined =>
+      new RegExp(`^${name}: (\\d{4}-\\d\\d-\\d\\d)`, 'm').exec(this.info)?.[1];
+    const day = dayOf('Bbx-Versions-Since') ?? dayOf('Bagging-Date');
+    this.undatedAt = `${day ?? new Date().toISOString().slice(0, 10)}T00:00:00.000Z`;
   }
 
   /** `mayBeNew` also takes a folder that is absent or empty. */
   static at(folder: string, { mayBeNew = false } = {}): Bag {
     const isThere = existsSync(folder);
     const bag = new Bag(isThere ? realpathSync.native(folder) : folder);
-    const info = bag.bytesOf(format.INFO)?.toString() ?? '';
-    const statedVersion = /^Bbx-Backup-Version: (\d+)$/m.exec(info)?.[1];
+    const statedVersion = /^Bbx-Backup-Version: (\d+)$/m.exec(bag.info)?.[1];
     const version = Number(statedVersion ?? (bag.network() ? format.BACKUP_VERSION : 0));
     if (version > format.BACKUP_VERSION) throw new Failure('store_too_new', { path: folder, version });
     if (version > 0) return bag;
@@ -57,6 +59,13 @@ export class Bag {
       statSync(folder).isDirectory() &&
       readdirSync(folder).every((name) => [format.WORK, 'lost+found', '.DS_Store'].includes(name));
     if (isThere && !isEmpty()) throw new Failure('backup_folder_taken', { path: folder });
+    return bag;
+  }
+
+  /** For reading. A damaged manifest is rebuilt in memory. */
+  static async open(folder: string, signal?: AbortSignal): Promise<Bag> {
+    const bag = Bag.at(folder);
+    if (!(await bag.load(signal))) bag.rebuildManifest();
     return bag;
   }
 
@@ -70,14 +79,16 @@ export class Bag {
 
   /** Rebuilds a damaged manifest from the records, which repeat the digests of their files. */
   rebuildManifest(): void {
-    const found = new Set(this.dataFiles());
+    const found = new Set(Array.from(this.dataFiles(), (path) => path.normalize()));
     for (const path of this.manifest.keys()) if (!found.has(path)) this.manifest.delete(path);
     for (const path of found) {
       const folder = readRecordPath(path)?.folder;
-      const bytes = folder || path === format.NETWORK ? this.bytesOf(path) : undefined;
+      const isOwn =
+        folder || path === format.NETWORK || (path.startsWith(format.LAYERS) && !this.isLitter(path));
+      const bytes = isOwn ? this.bytesOf(path) : undefined;
       if (!bytes) continue;
       if (!this.manifest.has(path)) this.manifest.set(path, format.sha256Of(bytes));
-      const { files = [], former = [] } = readRecord(parseJson(bytes.toString())) ?? {};
+      const { files = [], former = [] } = readRecord(parseJson(bytes.toString()), this.undatedAt) ?? {};
       for (const file of [...files, ...former].filter((each) => format.staysInside(each.path)))
         this.manifest.set(`${folder}/${file.path}`, file.sha256);
     }
@@ -89,7 +100,7 @@ export class Bag {
     if (!format.staysInside(path)) return undefined;
     const staged = mayBeStaged && this.pending.put.get(path);
     const isStaged = staged && existsSync(join(this.root, format.WORK, staged));
-    const location = isStaged ? join(this.root, format.WORK, staged) : join(this.root, path);
+    const location = isStaged ? join(this.root, format.WORK, staged) : this.#onDisk(path);
     return !existsSync(location) || realpathSync.native(location).startsWith(join(this.root, sep))
       ? location
       : undefined;
@@ -124,24 +135,33 @@ export class Bag {
   itemAt(folder: string): (BagItem & { isIntact: boolean }) | undefined {
     const path = `${folder}/${RECORD}`;
     const bytes = this.bytesOf(path);
-    const bagItem = bytes && readRecord(parseJson(bytes.toString()));
+    const bagItem = bytes && readRecord(parseJson(bytes.toString()), this.undatedAt);
     return bagItem && { ...bagItem, isIntact: format.sha256Of(bytes) === this.manifest.get(path) };
   }
 
-  network(): (Network & { sha256: string }) | undefined {
-    const bytes = this.bytesOf(format.NETWORK);
-    const json = bytes && parseJson(bytes.toString());
-    if (!bytes || !isObject(json) || json.format !== 'bbx-backup') return undefined;
-    return {
-      server: textOf(json.server) ?? '',
-      mucua: textOf(json.mucua),
-      galaxias: listOf(decodeGalaxia)(json.galaxias) ?? [],
-      mucuas: listOf(decodeMucua)(json.mucuas) ?? [],
-      sha256: format.sha256Of(bytes),
-    };
+  /** Every record, one at a time. `bagItem` is `undefined` for one that cannot be read. */
+  async *items(
+    signal?: AbortSignal,
+  ): AsyncGenerator<{ id: string; folder: string; bagItem: ReturnType<Bag['itemAt']> }> {
+    for (const [id, folder] of this.folders) {
+      await yieldToEventLoop();
+      signal?.throwIfAborted();
+      yield { id, folder, bagItem: this.itemAt(folder) };
+    }
   }
 
-  /** Every file under `data` on the disk. Links are not followed. */
+  network(): (Network & { isIntact: boolean }) | undefined {
+    const bytes = this.bytesOf(format.NETWORK);
+    const network = bytes && readNetwork(parseJson(bytes.toString()));
+    return network && { ...network, isIntact: format.sha256Of(bytes) === this.manifest.get(format.NETWORK) };
+  }
+
+  /** What a file manager left under `data`, such as `.DS_Store`. */
+  isLitter(path: string): boolean {
+    return isJunk(basename(path)) && !this.manifest.has(path.normalize());
+  }
+
+  /** Every file under `data`, named as on the disk. Links are not followed. */
   *dataFiles(folder = 'data'): Generator<string> {
     const location = this.locate(folder);
     if (!location || !statSync(location, { throwIfNoEntry: false })?.isDirectory()) return;
@@ -150,6 +170,17 @@ export class Bag {
       if (entry.isDirectory()) yield* this.dataFiles(path);
       else if (!this.pending.remove.has(path)) yield path;
     }
+  }
+
+  /** The manifest's accents are composed, and a Mac may have decomposed those of any name on the way. */
+  #onDisk(path: string): string {
+    const listed = join(this.root, path);
+    if (path.normalize('NFD') === path || existsSync(listed)) return listed;
+    const namesLike = (folder: string, name: string): string[] =>
+      [...new Set([name, name.normalize('NFD')])].map((each) => join(folder, each)).filter(existsSync);
+    let found = [this.root];
+    for (const name of path.split('/')) found = found.flatMap((folder) => namesLike(folder, name));
+    return found[0] ?? listed;
   }
 
   async #readManifest(name: string, digests: Map<string, string>): Promise<void> {
@@ -186,4 +217,15 @@ function readPending(bytes: Buffer | undefined, path: string): Pending {
     else pending.remove.add(change[0]);
   }
   return pending;
+}
+
+/** A saved folder must already hold a backup: with its disk unplugged, a new one would fill the system's disk. */
+export function existingBackup(folder: string | undefined): string {
+  if (!folder) throw new Failure('backup_folder_unset', {});
+  try {
+    Bag.at(folder);
+  } catch (error) {
+    throw isFailure(error, 'not_a_backup') ? new Failure('backup_not_there', { path: folder }) : error;
+  }
+  return folder;
 }

@@ -6,6 +6,7 @@ import { type Connection, signalOf } from '../../engine/connection.js';
 import type { Bag } from './bag.js';
 import { type BagFile, bagIdOf, findSameFile } from './bag-format.js';
 import type { Listing } from './listing.js';
+import { isBehind } from './versions.js';
 
 /** A file that the bag lacks, or could not get. */
 export interface MissingFile {
@@ -24,6 +25,12 @@ export interface BagChanges {
   elsewhere: MissingFile[];
   /** Former files that `--prune` drops. */
   former: number;
+  /** Earlier versions that `--prune` drops. */
+  versions: number;
+  /** Items whose record on the mucua is older than one in the bag. */
+  outdated: number;
+  /** The smids of the items that are private in the bag, and public on the mucua. */
+  published: string[];
 }
 
 /** It reads every file of these items in the bag, since only reading shows damage. */
@@ -34,7 +41,16 @@ export async function compareWithBag(
   prunes: boolean,
 ): Promise<BagChanges> {
   const checksums = new Checksums(connection);
-  const found: BagChanges = { changed: new Map(), added: 0, damaged: new Set(), elsewhere: [], former: 0 };
+  const found: BagChanges = {
+    changed: new Map(),
+    added: 0,
+    damaged: new Set(),
+    elsewhere: [],
+    former: 0,
+    versions: 0,
+    outdated: 0,
+    published: [],
+  };
 
   async function compare(item: Saber): Promise<void> {
     const folder = bag.folders.get(bagIdOf(item));
@@ -56,13 +72,19 @@ export async function compareWithBag(
       }
     }
     const replaced = bagItem?.files.filter((inBag) => !findSameFile(item.content, inBag)) ?? [];
-    const former = prunes && hasAllFiles ? replaced.length + (bagItem?.former.length ?? 0) : 0;
+    const isOutdated = bagItem && isBehind(item, bagItem);
+    const isPruned = bagItem && prunes && hasAllFiles && !isOutdated;
+    const former = isPruned ? replaced.length + bagItem.former.length : 0;
+    const versions = isPruned ? bagItem.earlier.length : 0;
     const isSame =
       bagItem?.isIntact && !bagItem.lostAt && JSON.stringify(bagItem.item.raw) === JSON.stringify(item.raw);
     found.former += former;
+    found.versions += versions;
+    if (isOutdated) found.outdated++;
+    if (item.is_public && bagItem?.item.is_public === false) found.published.push(item.smid);
     if (!folder) found.added++;
     // `slice` frees the array's unused memory, which adds up over a whole archive.
-    if (!isSame || wanted.length + former > 0) found.changed.set(item.smid, wanted.slice());
+    if (!isSame || wanted.length + former + versions > 0) found.changed.set(item.smid, wanted.slice());
   }
 
   await runBatch(connection, items, {

@@ -23,10 +23,12 @@ import {
   newFolderFor,
   RECORD,
   recordText,
+  sha256Of,
   staysInside,
 } from './bag-format.js';
 import type { BagWriter } from './bag-writer.js';
 import { isReplaceable } from './create-plan.js';
+import { isBehind, withNewVersion } from './versions.js';
 
 /** A whole file in the work folder, named by `workNameOf`. */
 export interface WorkFile {
@@ -125,10 +127,15 @@ export interface Staging {
   /** A fetched file that differs from the one that it should repair becomes a failure here. */
   fetched: FetchResults;
   prunes: boolean;
+  /** The time of this run. */
+  at: string;
 }
 
 /** Brings one item's folder up to date, in the pending change. Gives how many former files it dropped. */
-export async function stageItem({ writer, listed, fetched, prunes }: Staging, item: Saber): Promise<number> {
+export async function stageItem(
+  { writer, listed, fetched, prunes, at }: Staging,
+  item: Saber,
+): Promise<number> {
   const { bag } = writer;
   const folder = bag.folders.get(bagIdOf(item)) ?? newFolderFor(item, listed);
   const before = bag.folders.has(bagIdOf(item)) ? bag.itemAt(folder) : undefined;
@@ -178,8 +185,15 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
     return result ? !('kind' in result) : findSameFile(files, file);
   });
   const leaving = oldFiles.filter((old) => !staying.has(old));
-  const dropped = prunes && hasAllFiles ? [...former.splice(0), ...leaving.splice(0)] : [];
+  const isPruned = prunes && hasAllFiles && !(before && isBehind(item, before));
+  const dropped = isPruned ? [...former.splice(0), ...leaving.splice(0)] : [];
   for (const { path } of dropped) writer.remove(`${folder}/${path}`);
+  // A person may still read its earlier versions.
+  const damagedRecord = isRecordDamaged && !isPruned && bag.bytesOf(`${folder}/${RECORD}`);
+  if (damagedRecord) {
+    const [size, sha256] = [damagedRecord.length, sha256Of(damagedRecord)];
+    leaving.push({ name: null, hash_sum: '', path: RECORD, size, sha256, verified: false, as_of: null });
+  }
   for (const old of leaving) {
     const path = freeName(`${FORMER}/${old.path}`, old.sha256);
     if (writer.move(`${folder}/${old.path}`, `${folder}/${path}`, old.sha256)) former.push({ ...old, path });
@@ -190,7 +204,9 @@ export async function stageItem({ writer, listed, fetched, prunes }: Staging, it
     const { name, hash_sum } = file;
     files.push({ name, hash_sum, path, size, sha256, verified, as_of: item.last_update });
   }
-  writer.putText(`${folder}/${RECORD}`, [recordText({ item, files, former })]);
+  const { seenAt, earlier } = withNewVersion(before, { item, files, seenAt: at });
+  const text = recordText({ item, seenAt, files, former, earlier: isPruned ? [] : earlier });
+  writer.putText(`${folder}/${RECORD}`, [text]);
   return dropped.length;
 }
 
@@ -214,14 +230,13 @@ async function filesMatchingChecksums(bag: Bag, folder: string, item: Saber): Pr
 }
 
 /** Marks the items that the mucua no longer has, or drops them. */
-export function stageLost(writer: BagWriter, folders: string[], prunes: boolean): void {
+export function stageLost({ writer, prunes, at: lostAt }: Staging, folders: string[]): void {
   const { bag } = writer;
   if (prunes) {
     const lost = new Set(folders);
     for (const path of bag.manifest.keys()) if (lost.has(path.split('/', 5).join('/'))) writer.remove(path);
     return;
   }
-  const lostAt = new Date().toISOString();
   for (const folder of folders) {
     const bagItem = bag.itemAt(folder);
     // Writing a damaged record again would hide its damage.

@@ -1,17 +1,15 @@
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Named } from '../../domain/directory.js';
-import { Failure, isFailure, onFailure, toFailure } from '../../domain/failure.js';
+import { Failure, isFailure, toFailure } from '../../domain/failure.js';
 import type { ContentItem } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../engine/connection.js';
-import { directory } from '../../engine/places.js';
 import { recordRun } from '../../engine/record.js';
 import { lastBackupFile } from '../../store/small-files.js';
-import { Bag, type Network } from './bag.js';
-import { BACKUP_VERSION, jsonText, NETWORK } from './bag-format.js';
+import { Bag, existingBackup } from './bag.js';
 import { type BagWriter, withBagWriter } from './bag-writer.js';
 import { type BagChanges, compareWithBag, type MissingFile } from './create-plan.js';
+import { readSetup, type Setup, stageSetup } from './create-setup.js';
 import {
   fetchFiles,
   type FetchResults,
@@ -21,9 +19,8 @@ import {
   workNameOf,
 } from './create-stage.js';
 import { EVERYTHING, Listing } from './listing.js';
+import { awaitsRecovery, dangerOf, looksWiped } from './loss.js';
 
-/** The loss of the whole bag, or of most of it and more items than this, looks like a mucua that was wiped. */
-const FEW_ITEMS = 10;
 const ITEMS_PER_TURN = 100;
 
 export interface BackupRequest {
@@ -37,6 +34,8 @@ export interface BackupRequest {
   readme: string;
   /** Asked before a prune drops most of the bag. It throws to refuse. */
   confirmPrune(lost: number, total: number): Promise<void>;
+  /** Asked before a run would take a lost disk for deletions. It throws `danger` to refuse. */
+  confirmLoss(danger: Failure): Promise<void>;
 }
 
 /** In a dry run, what would be. */
@@ -54,6 +53,7 @@ export interface BackupOutcome {
   /** Items that the mucua no longer has, and that stay in the bag. */
   lost: number;
   pruned: { items: number; files: number };
+  prunedVersions: number;
   elsewhere: MissingFile[];
   failed: (MissingFile & PlainFailure)[];
   /** Why the listing cannot say what the mucua has lost. While there is a reason, nothing is pruned. */
@@ -61,13 +61,16 @@ export interface BackupOutcome {
   isWhole: boolean;
 }
 
-interface BackupPlan extends BagChanges {
+interface BackupPlan extends BagChanges, Setup {
+  /** When the listing was read. */
+  at: string;
   listing: Listing;
-  network: Network;
   /** The folders of the items that are gone. */
   lost: string[];
   limits: BackupOutcome['limits'];
   prunes: boolean;
+  /** Why the mucua seems to need a restore, rather than a backup. */
+  danger?: Failure;
 }
 
 /** Makes a bag, or brings it up to date. A run that is stopped saves what it got, and the next goes on from there. */
@@ -100,18 +103,14 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   const connection = forTransfer(given, { asMember: isMember });
   if (request.dryRun) {
     const plan = await planBackup(connection, Bag.at(folder, { mayBeNew: true }), request, isMember);
+    if (plan.danger && !plan.prunes) throw plan.danger;
     return outcomeOf(folder, plan);
   }
   const outcome = await withBagWriter(folder, async (writer) => {
     const plan = await planBackup(connection, writer.bag, request, isMember);
     const [lost, total] = [plan.lost.length, writer.bag.folders.size];
-    if (plan.prunes && looksWiped(lost, total)) await request.confirmPrune(lost, total);
-    if (request.folder === undefined && !plan.prunes) {
-      // Marked as deleted, they would be left out of the restore that is about to be needed.
-      const earlier = plan.lost.filter((each) => writer.bag.itemAt(each)?.lostAt).length;
-      if (looksWiped(lost - earlier, total - earlier))
-        throw new Failure('backup_looks_wiped', { lost: lost - earlier, path: folder });
-    }
+    if (plan.prunes && (plan.danger || looksWiped(lost, total))) await request.confirmPrune(lost, total);
+    else if (plan.danger) await request.confirmLoss(plan.danger);
     return { ...outcomeOf(folder, plan), ...(await runBackup(connection, writer, plan, request.readme)) };
   });
   outcome.isWhole &&= outcome.failed.length === 0;
@@ -123,21 +122,6 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   return outcome;
 }
 
-function looksWiped(lost: number, total: number): boolean {
-  return lost > 0 && (lost === total || (lost > FEW_ITEMS && lost > total / 2));
-}
-
-/** A saved folder must already hold a backup: with its disk unplugged, a new one would fill the system's disk. */
-export function existingBackup(folder: string | undefined): string {
-  if (!folder) throw new Failure('backup_folder_unset', {});
-  try {
-    Bag.at(folder);
-  } catch (error) {
-    throw isFailure(error, 'not_a_backup') ? new Failure('backup_not_there', { path: folder }) : error;
-  }
-  return folder;
-}
-
 async function planBackup(
   connection: Connection,
   bag: Bag,
@@ -145,56 +129,36 @@ async function planBackup(
   isMember: boolean,
 ): Promise<BackupPlan> {
   if (!(await bag.load(signalOf(connection)))) bag.rebuildManifest();
+  if (!isMember && wasMadeByMember(bag)) throw new Failure('backup_needs_login', { path: bag.root });
   const queries = request.queries?.map((query): SearchQuery => ({ ...query, sort: 'created', order: 'asc' }));
-  const [network, listing] = await Promise.all([
-    networkOf(connection, bag),
+  const [{ network, layers }, listing] = await Promise.all([
+    readSetup(connection, bag, isMember),
     new Listing().read(connection, queries ?? EVERYTHING),
   ]);
-  const limits = (): BackupPlan['limits'] => [
+  const at = new Date().toISOString();
+  const limits: BackupPlan['limits'] = [
     ...(queries ? (['filtered'] as const) : []),
     ...(isMember ? [] : (['visitor'] as const)),
     ...(listing.isComplete ? [] : (['incomplete'] as const)),
   ];
-  const lost = (): string[] =>
-    limits().length > 0
-      ? []
-      : [...bag.folders].flatMap(([id, folder]) => (listing.ids.has(id) ? [] : [folder]));
-  // A listing can miss an item when others change meanwhile. So list again before calling it lost.
-  if (lost().some((folder) => request.prune || !bag.itemAt(folder)?.lostAt))
-    await listing.read(connection, EVERYTHING);
-  const prunes = Boolean(request.prune) && limits().length === 0;
-  return {
-    ...(await compareWithBag(connection, bag, listing, prunes)),
-    listing,
-    network,
-    lost: lost(),
-    limits: limits(),
-    prunes,
-  };
+  const isWhole = limits.length === 0;
+  const prunes = Boolean(request.prune) && isWhole;
+  if (isWhole) await listing.addUnlisted(connection, bag, { evenIfLost: prunes });
+  const lost = isWhole ? listing.foldersNotListed(bag) : [];
+  const changes = await compareWithBag(connection, bag, listing, prunes);
+
+  const before = bag.network()?.installation;
+  const isNewDisk = awaitsRecovery(connection, before, network.installation);
+  // A later restore must still see that the disk was lost.
+  if (isNewDisk && (!isWhole || changes.outdated > 0)) network.installation = before ?? {};
+  const danger = dangerOf(connection, { bag, listing, lost, published: changes.published, isNewDisk });
+  return { ...changes, at, listing, network, layers, lost, limits, prunes, danger };
 }
 
-/** The galaxias and mucuas, with those that the bag already knows: its older items may belong to them. */
-async function networkOf(connection: Connection, bag: Bag): Promise<Network> {
-  const [listed, own] = await Promise.all([
-    directory(connection),
-    connection.client.mucuas
-      .default()
-      .catch(onFailure(['not_offered', 'not_found', 'server_error'], undefined)),
-  ]);
-  const before = bag.network();
-  const isIntact = before?.sha256 === bag.manifest.get(NETWORK);
-  const isSame = before?.server === connection.site || (own && before?.mucua === own.smid);
-  if (before && isIntact && !isSame)
-    throw new Failure('backup_of_another', { path: bag.root, server: before.server });
-  const merged = <T extends Named>(old: T[] = [], now: T[]): T[] => [
-    ...new Map([...old, ...now].map((record) => [record.smid, record])).values(),
-  ];
-  return {
-    server: connection.site,
-    mucua: own?.smid ?? before?.mucua,
-    galaxias: merged(before?.galaxias, listed.galaxias),
-    mucuas: merged(before?.mucuas, listed.mucuas),
-  };
+/** Version 1 did not note it, but only a member sees a private item. */
+function wasMadeByMember(bag: Bag): boolean {
+  const isPrivate = (folder: string): boolean => bag.itemAt(folder)?.item.is_public === false;
+  return bag.network()?.byMember ?? [...bag.folders.values()].some(isPrivate);
 }
 
 function outcomeOf(folder: string, plan: BackupPlan): BackupOutcome {
@@ -209,6 +173,7 @@ function outcomeOf(folder: string, plan: BackupPlan): BackupOutcome {
     mended: damaged.size,
     lost: prunes ? 0 : lost.length,
     pruned: { items: prunes ? lost.length : 0, files: former },
+    prunedVersions: plan.versions,
     elsewhere,
     failed: [],
     limits,
@@ -226,10 +191,12 @@ async function runBackup(
 ): Promise<Done> {
   const { listing, changed, network, damaged } = plan;
   const fetched: FetchResults = new Map();
+  writer.tidy();
 
   async function commit(prunes: boolean): Promise<Done> {
     const pruned = { items: prunes ? plan.lost.length : 0, files: 0 };
     const done: Done = { fetched: 0, bytes: 0, mended: 0, failed: [], pruned };
+    const staging = { writer, listed: network, fetched, prunes, at: plan.at };
     let staged = 0;
     for (const item of listing.items) {
       const wanted = changed.get(item.smid)?.map((at) => ({ at, file: item.content[at] as ContentItem }));
@@ -238,7 +205,7 @@ async function runBackup(
       reportProgress(connection, { step: 'closing_backup', done: staged++, total: changed.size });
       // Node frees its buffers, and handles signals, only between turns of the event loop.
       if (staged % ITEMS_PER_TURN === 0) await nextTurn();
-      pruned.files += await stageItem({ writer, listed: network, fetched, prunes }, item);
+      pruned.files += await stageItem(staging, item);
       for (const { at, file } of wanted) {
         const key = workNameOf(item, file);
         const result = fetched.get(key);
@@ -252,12 +219,9 @@ async function runBackup(
         if (damaged.has(`${item.smid} ${at}`)) done.mended++;
       }
     }
-    stageLost(writer, plan.lost, prunes);
-    const [galaxias, mucuas] = [network.galaxias, network.mucuas].map((all) => all.map(({ raw }) => raw));
-    writer.putText(NETWORK, [
-      jsonText({ format: 'bbx-backup', version: BACKUP_VERSION, ...network, galaxias, mucuas }),
-    ]);
-    writer.commit(readme);
+    stageLost(staging, plan.lost);
+    await stageSetup(writer, plan, prunes);
+    await writer.commit(readme);
     return done;
   }
 

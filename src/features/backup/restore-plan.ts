@@ -11,8 +11,9 @@ import { itemsBroughtBack } from '../../engine/items.js';
 import { recreatedItems, type Recreation } from '../../engine/send/recreate.js';
 import { knownVisibility } from '../history/list.js';
 import { RESTORE_JOURNAL } from '../history/recreate.js';
-import { Bag, type Network } from './bag.js';
-import { type BagFile, bagIdOf, type BagItem, findSameFile, NETWORK, RECORD } from './bag-format.js';
+import { Bag } from './bag.js';
+import { type Network, NO_NETWORK } from './bag-network.js';
+import { type BagFile, bagIdOf, type BagItem, findSameFile, RECORD } from './bag-format.js';
 import { EVERYTHING, Listing } from './listing.js';
 import { PlaceMap } from './restore-places.js';
 import { CARRIER_JOURNAL, filesToSend, isOlder, planRefills, type Refill } from './restore-refill.js';
@@ -155,9 +156,7 @@ export async function planRestore(given: Connection, request: RestoreRequest): P
 
 function intactNetwork(bag: Bag): Network {
   const network = bag.network();
-  return network && network.sha256 === bag.manifest.get(NETWORK)
-    ? network
-    : { server: '', galaxias: [], mucuas: [] };
+  return network?.isIntact ? network : NO_NETWORK;
 }
 
 async function readContext(connection: Connection, bag: Bag, network: Network): Promise<Context> {

@@ -3,8 +3,8 @@ import { Bag, type Damage } from './bag.js';
 import { DECLARATION, INFO, MANIFEST, TAG_MANIFEST } from './bag-format.js';
 
 export interface Problem {
-  /** `unlisted` is a file under `data` that the manifest does not know. */
-  kind: Damage | 'unlisted';
+  /** `unlisted` is a file under `data` that the manifest does not know. `litter` is one that does no harm. */
+  kind: Damage | 'unlisted' | 'litter';
   path: string;
 }
 
@@ -42,7 +42,8 @@ export async function verifyBackup(
       if (damage) problems.set(path, damage);
     }
   }
-  for (const path of bag.dataFiles()) if (!bag.manifest.has(path)) problems.set(path, 'unlisted');
+  for (const path of bag.dataFiles())
+    if (!bag.manifest.has(path.normalize())) problems.set(path, bag.isLitter(path) ? 'litter' : 'unlisted');
   return {
     items: bag.folders.size,
     files: bag.manifest.size,

@@ -56,7 +56,7 @@ const OF_PROFILE: Record<
   },
   'strip-location': (text) => ({ stripLocation: parseOnOff('strip-location', text) || undefined }),
   'backup-folder': async (text, { host }) => {
-    const { existingBackup } = await import('../backup/create.js');
+    const { existingBackup } = await import('../backup/bag.js');
     return { backupFolder: text ? existingBackup(resolve(host.cwd, text)) : undefined };
   },
 };

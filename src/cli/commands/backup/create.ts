@@ -6,7 +6,7 @@ import { type BackupOutcome, createBackup, isPartial } from '../../../features/b
 import type { MissingFile } from '../../../features/backup/create-plan.js';
 import { explain, someOf } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
-import { confirm } from '../../prompt.js';
+import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { CREATE_OPTIONS } from './definitions.js';
 
@@ -31,15 +31,22 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       output.warn({ kind: 'backup_mass_prune', lost, held });
       return confirm(invocation, t('backup.ask_prune'));
     },
+    // `--yes` does not answer this: a timer must never take a lost disk for deletions.
+    async confirmLoss(danger) {
+      if (options.yes || !canPrompt(invocation)) throw danger;
+      output.say(explain(danger, words).message);
+      if (!(await agrees(invocation, t('backup.ask_meant'), '--prune'))) throw danger;
+    },
   });
 
-  const { elsewhere, failed, limits, isWhole, ...counts } = outcome;
+  const { elsewhere, failed, limits, isWhole, prunedVersions, ...counts } = outcome;
   warn(invocation, outcome);
   if (output.format === 'json') {
     await output.json({
       ...counts,
       dry_run: Boolean(options.dryRun),
       is_whole: isWhole,
+      pruned_versions: prunedVersions,
       limits,
       not_held: elsewhere,
       failed: failed.map(({ kind, facts, ...gap }) => ({
@@ -56,15 +63,17 @@ function warn({ options, output }: Creation, { limits, elsewhere }: BackupOutcom
   if (limits.includes('visitor')) output.warn({ kind: 'backup_visitor' });
   if (limits.includes('incomplete')) output.warn({ kind: 'backup_incomplete' });
   if (options.prune && limits.length > 0) output.warn({ kind: 'backup_not_pruned' });
-  if (elsewhere.length > 0)
+  // It is so every night, and cron mails whatever a quiet run prints.
+  if (elsewhere.length > 0 && !output.isQuiet)
     output.warn({ kind: 'backup_not_held', count: elsewhere.length, names: someOf(elsewhere.map(nameOf)) });
 }
 
 function summarise({ options, output, t }: Creation, outcome: BackupOutcome): void {
-  const { folder, items, added, updated, fetched, bytes, mended, lost, pruned, failed } = outcome;
+  const { folder, items, added, updated, fetched, bytes, mended, lost, failed } = outcome;
+  const pruned = { ...outcome.pruned, versions: outcome.prunedVersions };
   for (const gap of failed)
     output.failResult(new Failure(gap.kind, gap.facts), `${nameOf(gap)} (${gap.ref})`);
-  const prunes = pruned.items + pruned.files > 0;
+  const prunes = pruned.items + pruned.files + pruned.versions > 0;
   output.note(t('backup.items', { items, added, updated }));
   if (lost > 0) output.note(t('backup.lost', { count: lost }));
   if (options.dryRun) {

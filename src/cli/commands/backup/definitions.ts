@@ -25,16 +25,22 @@ export const backupCommands: CommandSpec[] = [
         options: CREATE_OPTIONS,
         examples: [
           'bbx backup create copia',
-          "bbx backup create copia --prune --limit-rate '07:00,50k 18:00,off'",
+          "bbx backup create copia --limit-rate '07:00,50k 18:00,off'",
           'bbx backup create --all-profiles',
         ],
         load: async () => (await import('./create.js')).create,
       },
       {
         name: 'verify',
-        arguments: ['<dir>'],
+        arguments: ['[dir]'],
         examples: ['bbx backup verify copia'],
         load: async () => (await import('./verify.js')).verify,
+      },
+      {
+        name: 'log',
+        arguments: ['[dir]', '[ref]'],
+        examples: ['bbx backup log copia', 'bbx backup log copia k3hWZtWcj7r7b'],
+        load: async () => (await import('./log.js')).log,
       },
       {
         name: 'restore',

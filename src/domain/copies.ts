@@ -20,7 +20,9 @@ export interface FileCopies {
   hash_sum?: string;
 }
 
-const TEXT_FILE = /\.(md|markdown|txt|html?|csv|tsv|json|geojson|xml|svg|srt|vtt|ya?ml)$/i;
+/** git-annex tells a text by its content, so it may have any name but these. */
+const NEVER_TEXT =
+  /\.(jpe?g|png|gif|webp|avif|hei[cf]|tiff?|bmp|dng|cr[23]|nef|arw|psd|xcf|mp[34g]|m4[av]|mpeg|mov|avi|mkv|webm|wm[av]|3gp|mts|og[agv]|opus|flac|wav|aiff?|aac|amr|pdf|docx?|xlsx?|pptx?|od[tspg]|epub|zip|kmz|[gx]z|bz2|7z|rar|tar|iso|bin)$/i;
 
 /** One entry for each of an item's files, since `whereis` leaves out texts and includes the mucua's thumbnail. */
 export function forEveryFile(content: StoredFile[], listed: FileCopies[]): FileCopies[] {
@@ -34,7 +36,7 @@ export function forEveryFile(content: StoredFile[], listed: FileCopies[]): FileC
   const isPaired = strangers.length === named.filter((entry) => !entry).length;
   const files = content.map(({ name, hash_sum }, index): FileCopies => {
     const entry = named[index] ?? (isPaired ? strangers.shift() : undefined);
-    const kept = TEXT_FILE.test(name ?? '') ? 'git' : 'unknown';
+    const kept = name && !NEVER_TEXT.test(name) ? 'git' : 'unknown';
     return { ...(entry ?? { file: name, copies: [], untrusted: [], kept }), hash_sum };
   });
   return [...files, ...strangers];

@@ -7,7 +7,9 @@ import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../files/small-file.j
 import { Client, createClient } from '../sdk/client.js';
 import type { ProxySettings, Trace } from '../sdk/http/options.js';
 import { type Environment, mucuaFolders } from '../store/folders.js';
+import { FORMATS } from '../store/formats.js';
 import { profileNamed } from '../store/settings.js';
+import { SharedLog } from '../store/shared-log.js';
 import { learnedFile } from '../store/small-files.js';
 import type { Store } from '../store/store.js';
 import { adapterFor } from './adapter.js';
@@ -22,6 +24,7 @@ import {
 import { destination } from './places.js';
 import { Session, type SessionSources } from './session.js';
 import { type Choices, type Host, hostForProfile, type PracticeServer, type Target } from './target.js';
+import { privateItemsRecorder } from './unlisted.js';
 
 export interface ConnectionRequest {
   host: Host;
@@ -57,6 +60,7 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
   session.subscribe((change) => {
     if (change === 'expiry' && target.name) store.credentials.markExpired(target.name, profile.server);
   });
+  const recorders = [changeRecorder(folders, () => session.username ?? null), privateItemsRecorder(folders)];
   const client: Client = createClient({
     server: practice?.url ?? profile.server,
     ca: caFile && (() => readAuthorities(caFile)),
@@ -70,7 +74,8 @@ export async function connect(request: ConnectionRequest): Promise<Connection> {
     credentials: session,
     mediaBase: learned.read()?.mediaBase,
     onMediaBase: (mediaBase) => learned.merge({ mediaBase }),
-    onSaber: changeRecorder(folders, () => session.username ?? null),
+    onSaber: (news) => recorders.forEach((record) => record(news)),
+    thumbnailVerdicts: new SharedLog<boolean>(FORMATS.thumbnails, folders),
     onTrace(trace) {
       if (Number(trace.outcome) < 500) events.emit('reached');
       onTrace?.(trace);

@@ -12,6 +12,7 @@ import type { Transport } from './http/transport.js';
 import type { ListedIds } from './listed-ids.js';
 import { type Operation, type OperationName, OPERATIONS } from './operations.js';
 import type { Credentials, Scope } from './scope.js';
+import type { Thumbnails } from './thumbnails.js';
 
 const SLOW_REPLY_SECONDS = 6 * 3600;
 
@@ -44,6 +45,9 @@ export interface Link {
   /** The mucua commits each write to git without a lock, so they queue here. */
   lastWrite?: Promise<unknown>;
   listedIds?: ListedIds;
+  thumbnails: Thumbnails;
+  /** A search has listed a private item. Some mucuas never do, even to a member. */
+  listsPrivate?: boolean;
 }
 
 /** Makes the calls of the table, and decides which may be repeated. */

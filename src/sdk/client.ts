@@ -13,6 +13,7 @@ import { SyncCalls } from './resources/sync.js';
 import { SaberCalls } from './resources/saberes.js';
 import { SessionCalls } from './resources/session.js';
 import { type Credentials, fixedToken, type Scope } from './scope.js';
+import { Thumbnails, type ThumbnailVerdicts } from './thumbnails.js';
 
 export interface ClientOptions extends TransportOptions, Scope {
   /** A token that is never refreshed. `credentials` does more. */
@@ -24,6 +25,8 @@ export interface ClientOptions extends TransportOptions, Scope {
   onMediaBase?: (base: MediaBase) => void;
   /** For keeping a cache in step with this client's own writes. */
   onSaber?: (news: SaberNews) => void;
+  /** Remembers which files are the mucua's own thumbnails, so that each is compared once. */
+  thumbnailVerdicts?: ThumbnailVerdicts;
 }
 
 /** One mucua's `/api/v2`. */
@@ -42,8 +45,8 @@ export class Client {
 
   constructor(readonly api: Api) {
     this.session = new SessionCalls(api);
-    this.saberes = new SaberCalls(api);
     this.files = new FileCalls(api);
+    this.saberes = new SaberCalls(api, this.files);
     this.galaxias = new GalaxiaCalls(api);
     this.mucuas = new MucuaCalls(api);
     this.mocambolas = new MocambolaCalls(api);
@@ -84,5 +87,10 @@ export function createClient(options: ClientOptions): Client {
     options;
   const credentials = options.credentials ?? fixedToken(options.token);
   const link = { transport: new Transport(options), credentials, adapter, mediaBase, onMediaBase, onSaber };
-  return new Client(new Api(link, { signal, waitSeconds, onOutage, asMember, passive }));
+  return new Client(
+    new Api(
+      { ...link, thumbnails: new Thumbnails(options.thumbnailVerdicts) },
+      { signal, waitSeconds, onOutage, asMember, passive },
+    ),
+  );
 }

@@ -74,11 +74,14 @@ export function decodeSaber(kind: SaberKind, json: unknown, asked?: Place): Sabe
   };
 }
 
+/** Backups and kept records of 0.2.0 list a file of this name without its bytes, so it stays reserved. */
 export const THUMBNAIL_NAME = '_thumb.jpg';
 
-/** A mucua may append its own thumbnail to a midia's files. It never comes first, being made from another. */
-function isThumbnail({ name }: ContentItem, index: number): boolean {
-  return index > 0 && name === THUMBNAIL_NAME;
+/** bbx's own mark in `raw`, on a file whose bytes proved it the mucua's thumbnail. It is never sent. */
+export const THUMBNAIL_MARK = 'bbx_is_thumbnail';
+
+function isThumbnail({ name, raw }: ContentItem, index: number): boolean {
+  return index > 0 && (name === THUMBNAIL_NAME || raw[THUMBNAIL_MARK] === true);
 }
 
 /** The mucua's own files, which `content` leaves out. */

@@ -45,6 +45,7 @@ export const FORMATS = {
   lastBackup: { root: 'state', path: 'last-backup.json', version: 1 },
   recovery: { root: 'state', path: 'recovery.json', version: 1 },
   lastCensus: { root: 'state', path: 'last-census.json', version: 1 },
+  privateItems: { root: 'state', path: 'private-items.jsonl', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 
   /** Costly to fetch again, and needed offline: a later version must still read this one. */
@@ -54,6 +55,7 @@ export const FORMATS = {
   memberAnswer: { root: 'cache', path: 'catalog/members/*/*.json', version: 1 },
   learned: { root: 'cache', path: 'learned.json', version: 1 },
   apiDescription: { root: 'cache', path: 'api.json', version: 1 },
+  thumbnails: { root: 'cache', path: 'thumbnails.jsonl', version: 1 },
   pedidosSeen: { root: 'cache', path: 'pedidos-seen.json', version: 1 },
   report: { root: 'cache', path: 'reports/*.json', version: 1 },
   downloadFolder: { root: 'cache', path: 'downloads/*.json', version: 1 },

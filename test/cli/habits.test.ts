@@ -117,6 +117,35 @@ test('the thumbnail goes with the file that it shows, and with no other', async 
   expect(namesOf(mucua.db.get('acervo', smid))).toEqual(['b.jpg']);
 });
 
+test.each(['md5', 'opaque'])(
+  'only its bytes tell the mucua’s thumbnail from a file of that name (%s)',
+  async (hash) => {
+    const { bbx, mucua, ok } = await start({ hash });
+    const looked = mucua.addMidia('Vista', { files: { 'a.png': picture(1) } });
+    const sent = mucua.addMidia('Enviada', { files: { 'b.png': picture(2), 'b_thumb.jpg': 'mine' } });
+    await ok(`midia show ${looked.smid} --picture`);
+    expect(namesOf(mucua.db.get('acervo', looked.smid))).toEqual(['a.png', 'a_thumb.jpg']);
+    await ok('download --all -o copia --yes');
+    expect(readdirSync(join(bbx.cwd, 'copia')).filter((name) => /^[ab]/.test(name))).toEqual([
+      'a.png',
+      'b.png',
+      'b_thumb.jpg',
+    ]);
+    await ok(`midia attach ${looked.smid} caixa/toque.txt`);
+    await ok(`midia detach ${looked.smid} a.png --yes`);
+    await ok(`midia detach ${sent.smid} b.png --yes`);
+    expect(itemsOn(mucua).map(namesOf)).toEqual([['toque.txt'], ['b_thumb.jpg']]);
+  },
+);
+
+test('an address is no copy, and a track is kept in git', async () => {
+  const { mucua, ok, holding } = await start();
+  await ok('upload https://example.org/a.mp3 --yes');
+  expect((await ok(`midia whereis ${holding('a.mp3').smid}`)).rows).toHaveLength(1);
+  const { smid } = mucua.addMidia('Trilha', { files: { 'trilha.gpx': '<gpx/>' } });
+  expect((await ok(`midia whereis ${smid}`)).rows).toEqual([['trilha.gpx', '', '', 'git']]);
+});
+
 test('a sync brings a record, and a pedido its file', async () => {
   const { mucua, ok } = await start({ seeded: true });
   await ok('rotas add rio ssh://bbx@rio.example/dados');

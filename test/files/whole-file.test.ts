@@ -30,7 +30,9 @@ test('when the disk takes only part of a file, the old one stays and the command
   await bbx('download --all -o copia --yes');
   await bbx('config set per-page 7');
   mucua.addMidia('d', { files: { 'd.bin': 'd' } });
-  const settings = fs.readdirSync(bbx.home, { recursive: true }).find((path) => path.endsWith('config.json'));
+  const settings = fs
+    .readdirSync(bbx.home, { recursive: true })
+    .find((path) => path.endsWith('settings.json'));
   const paths = [join(bbx.cwd, 'copia/index.csv'), join(bbx.home, settings)];
   const profiles = { long: { server: `http://127.0.0.1:1/${'a'.repeat(2000)}` } };
   fs.writeFileSync(paths[1], JSON.stringify({ ...JSON.parse(fs.readFileSync(paths[1], 'utf8')), profiles }));
@@ -42,7 +44,7 @@ test('when the disk takes only part of a file, the old one stays and the command
     const error = await new Promise((resolve) =>
       execFile('/bin/sh', [...args, ...command.split(' ')], { cwd: bbx.cwd, env: bbx.env }, resolve),
     );
-    expect(error).toMatchObject({ code: 1, message: expect.stringMatching(/index\.csv|config\.json/) });
+    expect(error).toMatchObject({ code: 1, message: expect.stringMatching(/index\.csv|settings\.json/) });
   }
   expect(paths.map((path) => fs.readFileSync(path, 'utf8'))).toEqual(before);
   expect(fs.readdirSync(join(bbx.cwd, 'copia')).filter((name) => name.endsWith('.tmp'))).toEqual([]);

@@ -8,6 +8,7 @@ import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
 import { fetchVerified, type ItemFile, requireLocalCopy, verifyFile } from '../../engine/fetch.js';
 import { knownDirectory } from '../../engine/places.js';
+import { withoutThumbnails } from '../../engine/thumbnails.js';
 import { webPageOf } from '../../engine/web-page.js';
 import { digestFile } from '../../files/digest.js';
 import { type IndexRow, IndexSheet, printOf, type RowChange } from '../../files/index-sheet.js';
@@ -53,14 +54,15 @@ type Results = Map<string, DownloadResult>;
  */
 export async function downloadItems(
   given: Connection,
-  items: Many<Saber>,
+  listed: Many<Saber>,
   options: DownloadOptions,
 ): Promise<DownloadOutcome> {
   const { locale = DEFAULT_LOCALE, isDryRun = false, onResult } = options;
   const connection = forTransfer(given);
   const named = resolve(connection.host.cwd, options.folder);
-  if (items.length === 0) return { folder: named, results: [], privateCount: 0, saved: [] };
+  if (listed.length === 0) return { folder: named, results: [], privateCount: 0, saved: [] };
   const path = await usableFolder(named, isDryRun);
+  const items = await withoutThumbnails(connection, listed);
 
   async function fill(): Promise<DownloadOutcome> {
     const folder = await DownloadFolder.open(path, downloadRecord(connection.folders, path));

@@ -70,9 +70,14 @@ function decodePedido(json: unknown): Pedido | undefined {
 
 function decodeFileCopies(json: unknown): FileCopies | undefined {
   if (!isObject(json)) return undefined;
-  const copies = listOf(decodeCopy)(json.whereis);
-  const untrusted = listOf(decodeCopy)(json.untrusted) ?? [];
+  const copies = listOf(decodeCopy)(json.whereis)?.filter(isRepository);
+  const untrusted = listOf(decodeCopy)(json.untrusted)?.filter(isRepository) ?? [];
   return copies && { file: textOf(json.file)?.split('/').at(-1) ?? null, copies, untrusted, kept: 'annex' };
+}
+
+/** git-annex lists the address that a file came from as the holder `web`. Nobody keeps a copy there for us. */
+function isRepository({ description, uuid }: Copy): boolean {
+  return description !== 'web' && !/^0{8}-[0-]+[12]$/.test(uuid);
 }
 
 function decodeCopy(json: unknown): Copy | undefined {

@@ -24,6 +24,7 @@ import type { Api, CallInput, SaberNews } from '../api.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
 import { ListedIds, type Peeked } from '../listed-ids.js';
 import { LISTING_PAGE_SIZE } from '../listing.js';
+import { type ThumbnailSource, unmarked } from '../thumbnails.js';
 
 const CALLS = {
   midia: {
@@ -65,7 +66,11 @@ export function itemPath(id: SaberId): { g: string; m: string; id: string } {
 
 /** Midias and artigos, which share their calls. */
 export class SaberCalls {
-  constructor(private readonly api: Api) {}
+  /** Without `files`, it never asks whether a file is a thumbnail. */
+  constructor(
+    private readonly api: Api,
+    private readonly files?: ThumbnailSource,
+  ) {}
 
   /** One page, as the mucua sent it. It ignores filters that it does not know: check with `fitsFilters`. */
   find(search: SearchQuery): Promise<Page<Saber>> {
@@ -83,7 +88,11 @@ export class SaberCalls {
       pag_atual: search.page ?? 1,
       pag_tamanho: perPage,
     };
-    const decode = pageOf((json) => decodeSaber(search.kind, json), perPage);
+    const decode = pageOf((json) => {
+      const item = decodeSaber(search.kind, json);
+      if (item?.is_public === false) this.api.link.listsPrivate = true;
+      return item && this.api.link.thumbnails.leaveOutKnown(item);
+    }, perPage);
     return this.api.call(CALLS[search.kind].find, { query }, decode);
   }
 
@@ -102,14 +111,25 @@ export class SaberCalls {
       const found = await this.#locate(id);
       return found && (found.galaxia_smid && found.mucua_smid ? itemPath(found) : {});
     };
-    return this.#told('read', await readRecord(this.api, readOf(id), refOf(id), listed));
+    const item = await readRecord(this.api, readOf(id), refOf(id), listed);
+    return this.#told('read', await this.withoutThumbnail(item));
+  }
+
+  /**
+   * Leaves the mucua's own thumbnail out of the `content` of a listed item, as `get` does. It asks the mucua
+   * only about a file that is named like one.
+   */
+  async withoutThumbnail(item: Saber): Promise<Saber> {
+    return this.files
+      ? this.api.link.thumbnails.leaveOut(item, this.files)
+      : this.api.link.thumbnails.leaveOutKnown(item);
   }
 
   /** One request, for an item that may well be elsewhere. Only `get` can settle an `unsure`. */
   async peek(id: SaberId): Promise<Peeked> {
     const item = await probe(this.api, readOf(id)).catch(onFailure(['not_found'], undefined));
     if (item instanceof Failure) return 'unsure';
-    return item ? this.#told('read', item) : 'absent';
+    return item ? this.#told('read', await this.withoutThumbnail(item)) : 'absent';
   }
 
   /** Such a mucua may refuse files for what is published: create a draft, fill it, and then publish. */
@@ -134,16 +154,29 @@ export class SaberCalls {
    */
   async update(current: Saber, changes: Fields, content?: ContentItem[]): Promise<Saber> {
     const { kind, title, description, type, tags, contributor, is_public } = current;
-    const kept = { ...stated(current.raw), title, description, tags, contributor, is_public };
+    const kept = { ...stated(unmarked(current.raw)), title, description, tags, contributor, is_public };
     const files = (content && [...content, ...thumbnailsOf(current)])?.map(({ raw, caption }) => ({
       ...raw,
       ...(caption || raw.caption ? { caption } : {}),
     }));
-    const json = wireFields(kind, { type, ...kept, ...stated(changes), ...(files && { content: files }) });
+    const json = wireFields(kind, {
+      type,
+      ...kept,
+      ...stated(changes),
+      ...(files && unmarked({ content: files })),
+    });
     const decode = (reply: unknown): Saber | null => decodeSaber(kind, reply, current) ?? null;
     this.#tell('writing', current);
     const item = await this.api.call(CALLS[kind].update, { path: itemPath(current), json }, decode);
-    const stored = item ? this.#told('written', item) : await this.get(current);
+    let stored = item ? this.#told('written', await this.withoutThumbnail(item)) : await this.get(current);
+    // Under another cover nothing could prove it a thumbnail again, and it would outlive its file.
+    if (stored.content[0]?.hash_sum !== current.content[0]?.hash_sum) {
+      for (const { hash_sum } of thumbnailsOf(current).filter(({ name }) => name !== THUMBNAIL_NAME)) {
+        if (current.content.some((file) => file.hash_sum === hash_sum)) continue;
+        await this.detach(current, hash_sum);
+        stored = await this.get(current);
+      }
+    }
     return changes.status && changes.status !== stored.status
       ? this.#setStatus(stored, changes.status)
       : stored;
@@ -171,7 +204,7 @@ export class SaberCalls {
 
   /** On an artigo, a file with the name of an existing one replaces it. */
   attach(id: SaberId, file: ByteSource): Promise<void> {
-    // Under the name of the mucua's own thumbnail, the file would be hidden.
+    this.api.link.thumbnails.noteSent(id, file.name);
     const isReserved = id.kind === 'midia' && file.name === THUMBNAIL_NAME;
     const { size, mimeType } = file;
     return this.#add(id, {

@@ -42,6 +42,27 @@ export interface FormerFile extends StoredFile {
   caption: string | null;
   /** Its bytes among the entry's kept files, if they could be kept. */
   kept?: string;
+  /** In place of a copy: the user's own file, which had the same bytes when this one was removed. */
+  original?: Original;
+}
+
+export interface Original {
+  /** Absolute. */
+  path: string;
+  size: number;
+  digests: Digests;
+}
+
+export function isKept({ kept, original }: FormerFile): boolean {
+  return Boolean(kept ?? original);
+}
+
+/** Whether the history holds the only way back to what this removes. */
+export function removesWhatIsKept(change: Change): boolean {
+  if (change.is === 'attached') return change.replaced?.kept !== undefined;
+  return (
+    'files' in change && ('kept' in change && change.kept ? true : change.files.some(({ kept }) => kept))
+  );
 }
 
 /** A galaxia or a mucua by smid, or a mocambola by username. */

@@ -18,3 +18,9 @@ export function comparableValues(item: Saber): Record<string, string> {
   const files = JSON.stringify(item.content.map(({ name, hash_sum, caption }) => [name, hash_sum, caption]));
   return { ...Object.fromEntries(FIELDS.map(({ name, column }) => [column, fieldText(item, name)])), files };
 }
+
+/** The columns in which two records differ, and `files`. */
+export function differingParts(before: Saber, after: Saber): string[] {
+  const now = comparableValues(after);
+  return Object.entries(comparableValues(before)).flatMap(([name, text]) => (now[name] === text ? [] : name));
+}

@@ -1,14 +1,6 @@
 import { Failure, isFailure, onFailure } from '../domain/failure.js';
 import type { ItemLabel } from '../domain/import.js';
-import {
-  type ContentItem,
-  type Fields,
-  refOf,
-  type Saber,
-  type SaberId,
-  type SaberKind,
-} from '../domain/saber.js';
-import { thumbnailsOf } from '../sdk/decode.js';
+import { type Fields, refOf, type Saber, type SaberId, type SaberKind } from '../domain/saber.js';
 import { HistoryEntry, type UndoMark } from '../store/history.js';
 import { type Connection, withScope } from './connection.js';
 import { writeAndConfirm } from './write.js';
@@ -53,57 +45,6 @@ export function ensureStatus(connection: Connection, id: SaberId, status: string
     look: (looking) => readFresh(looking, id).then((now) => now.status === status && now),
     mayResend: true,
   });
-}
-
-/** Removes the item on every mucua. Ask first. */
-export async function deleteItem(connection: Connection, id: SaberId): Promise<void> {
-  const look = async (looking: Connection): Promise<boolean> => !(await readIfExists(asMember(looking), id));
-  await writeAndConfirm<unknown>(connection, {
-    send: () =>
-      connection.client.saberes.delete(id).catch(async (error: unknown) => {
-        if (!isFailure(error, 'not_found') || !(await look(connection))) throw error;
-      }),
-    look,
-    mayResend: true,
-  });
-}
-
-/** Removes a file by its checksum, so a duplicate in the item may go with it. Gives the item as it is now. */
-export async function detachFile(
-  connection: Connection,
-  id: SaberId,
-  { hash_sum }: Pick<ContentItem, 'hash_sum'>,
-): Promise<Saber> {
-  const before = await readFresh(connection, id);
-  if (countFilesWith(before, hash_sum) === 0) return before;
-  // The mucua's thumbnail shows the first file, and would look like an ordinary file if it came first.
-  const thumbnailChecksums = (before.content[0]?.hash_sum === hash_sum ? thumbnailsOf(before) : [])
-    .map((file) => file.hash_sum)
-    .filter((checksum) => checksum && !before.content.some((file) => file.hash_sum === checksum));
-  let item = before;
-  for (const checksum of [...thumbnailChecksums, hash_sum])
-    item = await removeByChecksum(connection, item, checksum);
-  return item;
-}
-
-function removeByChecksum(connection: Connection, before: Saber, hash_sum: string): Promise<Saber> {
-  const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
-  if (!hash_sum) throw ifNotShown();
-  return writeAndConfirm(connection, {
-    // "Not found" may mean that an earlier try worked. `look` decides.
-    send: () =>
-      connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
-    look: (looking) =>
-      readFresh(looking, before).then(
-        (now) => countFilesWith(now, hash_sum) < countFilesWith(before, hash_sum) && now,
-      ),
-    mayResend: true,
-    ifNotShown,
-  });
-}
-
-function countFilesWith(item: Saber, hash_sum: string): number {
-  return [...item.content, ...thumbnailsOf(item)].filter((file) => file.hash_sum === hash_sum).length;
 }
 
 /** An item that `undo` brings back has a new smid. */

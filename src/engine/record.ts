@@ -1,6 +1,6 @@
 /** Recording in the history. An action is one command, or one task on a screen, with any number of writes. */
 import { type Failure, toFailure } from '../domain/failure.js';
-import type { Change, StoredFailure } from '../domain/history.js';
+import { type Change, removesWhatIsKept, type StoredFailure } from '../domain/history.js';
 import { type ActionHeader, HistoryEntry, type HistoryLine } from '../store/history.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
 
@@ -129,7 +129,7 @@ export class Action {
       // A write that is sent again is still one write.
       if (JSON.stringify(change) === JSON.stringify(announced.at(-1)?.change)) return;
       const write = { number: ++this.#writes, change };
-      if (this.#save([{ is: 'write', ...write }])) announced.push(write);
+      if (this.#save([{ is: 'write', ...write }], removesWhatIsKept(change))) announced.push(write);
     };
     const amend = (change: Change): void => {
       const last = announced.at(-1);
@@ -175,14 +175,14 @@ export class Action {
     else this.#waitingLines.push(line);
   }
 
-  #save(lines: HistoryLine[]): boolean {
+  #save(lines: HistoryLine[], isNeeded = false): boolean {
     try {
       this.#entry.append(this.header, [...this.#waitingLines, ...lines], true);
       this.#waitingLines = [];
       return true;
     } catch (error) {
       const failure = toFailure(error);
-      if (this.mustRecord || failure.kind !== 'local_fault') throw failure;
+      if (isNeeded || this.mustRecord || failure.kind !== 'local_fault') throw failure;
       if (!this.#hasWarned) this.connection.events.emit('unrecorded', failure);
       this.#hasWarned = true;
       return false;

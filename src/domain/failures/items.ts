@@ -25,6 +25,7 @@ export const itemsFailures = {
   too_big_to_keep: kind<{ title: string; limit: number }>(EXIT.failed),
   no_room_to_keep: kind<{ title: string; path: string }>(EXIT.failed),
   nothing_to_keep: kind<{ title: string; name: string }>(EXIT.failed),
+  replaced_not_kept: kind<{ name: string; ref: string }>(EXIT.failed),
   bad_sample: kind<{ value: string }>(EXIT.usage),
   not_copied: kind(EXIT.notFound),
 };

@@ -4,8 +4,10 @@ import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { type ManyReads, readMany } from '../catalog/read-many.js';
-import { detachFile, readIfExists } from '../items.js';
-import { type CanResend, type Loss, type LossKind, lossOf } from './cleanup.js';
+import { readIfExists } from '../items.js';
+import { type CanResend, receiptForResending } from '../keep.js';
+import { detachFiles } from '../remove.js';
+import { type Loss, type LossKind, lossOf } from './cleanup.js';
 import type { Writer } from './journalled.js';
 import { looseName, placeAll, placeFiles, provenCopies } from './placement.js';
 
@@ -120,7 +122,11 @@ async function checkUnproven(
   }
   // Under another name, days later, or in an artigo, other bytes may be somebody's work and not damage.
   const isDamaged = wasSentNow && !isRenamed && saber.kind === 'midia';
-  if (isDamaged) await detachFile(connection, saber, onMucua);
+  const receipt = receiptForResending('files', saber, [onMucua], {
+    sent: [file],
+    canResend: check.canResend,
+  });
+  if (isDamaged && receipt) await detachFiles(connection, receipt);
   const loss = recordLoss(journal, smid, file, isDamaged ? 'upload_damaged' : 'upload_not_kept');
   await stored.refresh(saber);
   return loss;

@@ -1,16 +1,29 @@
-import { Failure, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
+import { Failure, type FailureKind, isFailure, stopsBatch, toFailure } from '../../domain/failure.js';
 import type { ItemLabel, SentFile } from '../../domain/import.js';
 import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
-import { deleteItem, detachFile, fieldsForCreate, readIfExists } from '../items.js';
+import { fieldsForCreate, readIfExists } from '../items.js';
+import { type Receipt, type CanResend, receiptForEmpty, receiptForResending } from '../keep.js';
+import { deleteItem, detachFiles } from '../remove.js';
 import { adoptCreated, type Writer } from './journalled.js';
 import { placeFiles, provenCopies } from './placement.js';
 import { wasDescribedSince } from './take-back.js';
 
 /** No mucua is still working on a write this old. */
 const WATCH_MS = 3_600_000;
+
+const NOT_SENT_OR_REFUSED: FailureKind[] = [
+  'not_allowed',
+  'not_offered',
+  'rejected',
+  'too_big_to_keep',
+  'no_room_to_keep',
+  'nothing_to_keep',
+  'changed_meanwhile',
+  'declined',
+];
 
 /** Looks again for the writes that were given up, since the mucua may have done them late. */
 export async function findLateWrites(
@@ -47,8 +60,8 @@ async function moveIntoLateItem(
   for (const file of own.files) {
     if ((await provenCopies(stored.checksums, saber, file, own.files)).length === 0) return [];
   }
-  const isDeleted = await deleteIfAllowed(connection, journal, own.label);
-  if (!isDeleted) return [];
+  const receipt = receiptForResending('item', saber, saber.content, { sent: own.files, canResend });
+  if (!receipt || !(await deleteIfAllowed(connection, journal, receipt))) return [];
   stored.forget(saber.smid);
   return own.files.map((file) => lossOf(saber.smid, file, 'upload_not_kept'));
 }
@@ -75,9 +88,10 @@ async function removeLateDuplicate(
   // The mucua removes by checksum. Every file with that checksum may go, and is then sent once more.
   const placed = placeFiles(saber.content, imported.files);
   const atRisk = imported.files.filter((each) => placed.get(each)?.hash_sum === second.hash_sum);
-  if (!atRisk.every(canResend)) return [];
+  const receipt = receiptForResending('files', saber, [second], { sent: atRisk, canResend });
+  if (!receipt) return [];
   if (first.hash_sum === second.hash_sum && (await refusesFiles(connection, saber))) return [];
-  await detachFile(connection, saber, second);
+  await detachFiles(connection, receipt);
   const remaining = (await stored.refresh(saber))?.content ?? [];
   const isLeft = ({ name }: StoredFile): boolean => remaining.some((onMucua) => onMucua.name === name);
   if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
@@ -104,14 +118,14 @@ export async function removeEmpties(
   for (const imported of [...journal.state.items.values()]) {
     const { label, signature, files, isAdopted } = imported;
     if (!signature || files.length > 0) continue;
-    const saber = await readIfExists(writer.connection, label);
+    const receipt = receiptForEmpty(await readIfExists(writer.connection, label));
     // If somebody else has put a file in it, it is theirs now.
-    if (saber?.content.length !== 0) journal.write({ is: 'gone', smid: label.smid });
-    else if (isAdopted || wasDescribedSince(saber, imported)) {
+    if (!receipt) journal.write({ is: 'gone', smid: label.smid });
+    else if (isAdopted || wasDescribedSince(receipt.item, imported)) {
       leftovers.push({ ...label, isSpared: true });
       // While its file may still come, it is kept for the next run to fill.
       if (!mayBeFilled) journal.write({ is: 'gone', smid: label.smid });
-    } else if (await deleteIfAllowed(writer.connection, journal, label)) writer.stored.forget(label.smid);
+    } else if (await deleteIfAllowed(writer.connection, journal, receipt)) writer.stored.forget(label.smid);
     else leftovers.push(label);
   }
   return leftovers;
@@ -123,10 +137,10 @@ export type Leftover = ItemLabel & { isSpared?: true };
 export async function deleteIfAllowed(
   connection: Connection,
   journal: Journal,
-  id: SaberId,
+  receipt: Receipt<'item'>,
 ): Promise<boolean> {
   try {
-    await deleteOwn(connection, journal, id);
+    await deleteOwn(journal, receipt.item, () => deleteItem(connection, receipt));
     return true;
   } catch (error) {
     const failure = toFailure(error);
@@ -135,22 +149,18 @@ export async function deleteIfAllowed(
   }
 }
 
-/** Deletes an item that this journal's import created. `now` is what it has become, if an undo brought it back. */
+/** Has the journal follow the deletion of an item that its import created. */
 export async function deleteOwn(
-  connection: Connection,
   journal: Journal,
-  id: SaberId,
-  now = id,
+  { smid }: SaberId,
+  remove: () => Promise<unknown>,
 ): Promise<void> {
-  const { smid } = id;
   const wasDiscarded = journal.state.items.get(smid)?.isDiscarded;
   journal.write({ is: 'discard', smid });
   try {
-    await deleteItem(connection, now);
+    await remove();
   } catch (error) {
-    if (!wasDiscarded && isFailure(error, 'not_allowed', 'not_offered', 'rejected')) {
-      journal.write({ is: 'spared', smid });
-    }
+    if (!wasDiscarded && isFailure(error, ...NOT_SENT_OR_REFUSED)) journal.write({ is: 'spared', smid });
     throw error;
   }
   journal.write({ is: 'gone', smid });
@@ -168,6 +178,3 @@ export type LossKind = 'upload_not_kept' | 'upload_damaged';
 export function lossOf(smid: string, file: SentFile, kind: LossKind): Loss {
   return { smid, file, failure: new Failure(kind, { path: file.path }) };
 }
-
-/** Whether this run still has the file and can send it again. Nothing is ever taken off the mucua otherwise. */
-export type CanResend = (file: SentFile) => boolean;

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import mime from 'mime';
 import type { ByteSource } from '../../domain/bytes.js';
-import { failsAlone, Failure, isFailure } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure, onFailure } from '../../domain/failure.js';
 import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
 import type { ItemLabel } from '../../domain/import.js';
 import type { JsonObject } from '../../domain/json.js';
@@ -22,6 +22,7 @@ import { fieldsFingerprint } from '../fingerprint.js';
 import { announceHeld, judgeReturn } from '../gate/stored.js';
 import { requireFit, type Verdict } from '../gate/verdict.js';
 import { readFresh, readIfExists } from '../items.js';
+import { keepItem, receiptForEmpty } from '../keep.js';
 import { withoutHistory } from '../record.js';
 import { arrange, setStatus, unarranged } from './arrange.js';
 import { checkStored } from './check.js';
@@ -100,8 +101,12 @@ export function removeRecreated(given: Connection, name: string): Promise<ItemLa
       async work(imported) {
         const { label } = imported;
         const result = await takeBack(connection, await readIfExists(connection, label), imported, {
-          isAllOrNothing: true,
-          remove: async () => (await deleteIfAllowed(connection, journal, label)) || left.push(label),
+          async remove(item, originals) {
+            const receipt = await keepItem(connection, undefined, item, { originals }).catch(
+              onFailure(['nothing_to_keep', 'changed_meanwhile'], undefined),
+            );
+            if (!receipt || !(await deleteIfAllowed(connection, journal, receipt))) left.push(label);
+          },
         });
         if (result !== 'deleted') journal.write({ is: 'gone', smid: label.smid });
         if (result === 'edited') left.push(label);
@@ -276,8 +281,8 @@ class Recreator implements Writer {
 
   /** An item that has some of its files stays, for the next run to finish. */
   async #deleteIfEmpty({ label, isAdopted, files }: ImportedItem): Promise<void> {
-    const saber = files.length === 0 && !isAdopted && (await this.stored.refresh(label));
-    if (saber && saber.content.length === 0) await deleteIfAllowed(this.connection, this.journal, label);
+    const receipt = files.length === 0 && !isAdopted && receiptForEmpty(await this.stored.refresh(label));
+    if (receipt) await deleteIfAllowed(this.connection, this.journal, receipt);
   }
 }
 

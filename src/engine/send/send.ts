@@ -1,3 +1,4 @@
+import type { Receipt } from '../keep.js';
 import type { ByteSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
@@ -32,13 +33,23 @@ interface Bytes {
   digestsFrom(computed: Digests): Digests;
 }
 
-/** The one sender: puts a file into an item exactly once, and records it in the journal. */
-export async function sendFile(writer: JournalWriter, item: StoredItem, payload: Payload): Promise<void> {
+/**
+ * The one sender: puts a file into an item exactly once, and records it in the journal. In an artigo it would replace
+ * a file of the same name, so that takes a receipt.
+ */
+export async function sendFile(
+  writer: JournalWriter,
+  item: StoredItem,
+  payload: Payload,
+  receipt?: Receipt,
+): Promise<void> {
   const { connection, journal, stored } = writer;
   const { client, session } = connection;
   const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf, original } = payload;
   requireFit(payload.verdict, item, path);
   const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
+  if (replaced >= 0 && !receipt?.files.some((file) => file.name === name))
+    throw new Failure('file_name_taken', { name });
   const place =
     replaced < 0 ? { position: item.content.length } : { position: replaced, isReplacement: true as const };
 
@@ -96,7 +107,7 @@ export interface SingleFile {
   /** Its `identityKeys`. */
   keys: string[];
   /** Gets the item once no earlier file is in doubt. `undefined` when there is nothing to send. */
-  payloadFor(item: Saber): Promise<Payload | undefined>;
+  payloadFor(item: Saber): Promise<(Payload & { replaces?: Receipt }) | undefined>;
 }
 
 /** Gives the item as it now stands, and the file if one was sent. */
@@ -137,10 +148,10 @@ async function sendUnder(
   const before = await readFresh(connection, id);
   const payload = await payloadFor(before);
   if (!payload) return { item: before };
-  await sendFile(writer, stored.remember(before, true), payload);
+  await sendFile(writer, stored.remember(before, true), payload, payload.replaces);
   // Removing a late duplicate may take this file with it.
   if ((await findLateWrites(writer, journal, canResend)).length > 0)
-    await sendFile(writer, stored.remember(await readFresh(connection, id), true), payload);
+    await sendFile(writer, stored.remember(await readFresh(connection, id), true), payload, payload.replaces);
 
   const item = await readFresh(connection, id);
   const [file] = placeAll(

@@ -1,11 +1,12 @@
 /** Taking back what bbx created, for `imports undo`, `undo` and `backup restore`. Other people's work stays. */
+import { resolve } from 'node:path';
 import type { SentFile } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
 import { fieldsFingerprint, itemFingerprint } from '../fingerprint.js';
-import { detachFile } from '../items.js';
+import type { KeepOptions } from '../keep.js';
 import { placeFiles, provenCopies } from './placement.js';
 
 /**
@@ -23,13 +24,17 @@ export type Creation = Pick<ImportedItem, 'label' | 'fingerprint' | 'publishes'>
   longestChangeMs?: number;
 };
 
+type Originals = NonNullable<KeepOptions['originals']>;
+
 export interface TakeBackOptions {
-  /** Deletes the item. Absent when bbx only added files to it. */
-  remove?(item: Saber): Promise<unknown>;
+  /** Deletes the item, through the keeper. Absent when bbx only added files to it. */
+  remove?(item: Saber, originals: Originals): Promise<unknown>;
+  /** Takes one file out, through the keeper. Absent when an item that holds a file of somebody else is left whole. */
+  detach?(item: Saber, file: ContentItem, originals: Originals): Promise<unknown>;
+  /** Where the paths of its files start. */
+  cwd?: string;
   /** Also takes back what somebody has described since. */
   force?: boolean;
-  /** An item that holds a file of somebody else is left whole. */
-  isAllOrNothing?: boolean;
   /** Called once, before the first write. */
   onStart?(): void;
 }
@@ -39,24 +44,26 @@ export async function takeBack(
   connection: Connection,
   item: Saber | undefined,
   creation: Creation,
-  { remove, force, isAllOrNothing, onStart }: TakeBackOptions,
+  { remove, detach, cwd = '', force, onStart }: TakeBackOptions,
 ): Promise<TakenBack> {
   if (!item) return 'gone';
-  const ours = creation.files ? await ownFilesIn(connection, item, creation.files) : item.content;
+  const sent = creation.files && (await ownFilesIn(connection, item, creation.files));
+  const ours = item.content.filter((file) => sent?.has(file) ?? true);
   const others = item.content.filter((file) => !ours.includes(file));
   const isEdited =
-    wasDescribedSince(item, creation) ||
-    (others.length === 0 ? changedLater(item, creation) : isAllOrNothing);
+    wasDescribedSince(item, creation) || (others.length === 0 ? changedLater(item, creation) : !detach);
   if (isEdited && !force) return 'edited';
-
+  const originals: Originals = new Map();
+  for (const [{ hash_sum }, { path, size, digests }] of sent ?? [])
+    if (hash_sum) originals.set(hash_sum, { path: resolve(cwd, path), size, digests });
   onStart?.();
   if (others.length === 0 && remove) {
-    await remove(item);
+    await remove(item, originals);
     return 'deleted';
   }
-  for (const { hash_sum } of ours) {
+  for (const file of ours) {
     // The mucua removes by checksum, which would take somebody else's copy too.
-    if (!others.some((file) => file.hash_sum === hash_sum)) await detachFile(connection, item, { hash_sum });
+    if (!others.some(({ hash_sum }) => hash_sum === file.hash_sum)) await detach?.(item, file, originals);
   }
   return others.length === 0 ? 'emptied' : 'detached';
 }
@@ -81,14 +88,19 @@ function changedLater({ created, last_update }: Saber, { longestChangeMs = Infin
 }
 
 /** A name does not make a file ours: somebody may have replaced it, or sent another with the same name. */
-async function ownFilesIn(connection: Connection, saber: Saber, files: SentFile[]): Promise<ContentItem[]> {
+async function ownFilesIn(
+  connection: Connection,
+  saber: Saber,
+  files: SentFile[],
+): Promise<Map<ContentItem, SentFile>> {
   const checksums = new Checksums(connection);
   const placed = placeFiles(saber.content, files);
-  const ours = new Set<ContentItem | undefined>();
+  const ours = new Map<ContentItem, SentFile>();
   for (const file of files) {
     const onMucua = placed.get(file);
     const isKnown = onMucua && file.hash_sum === onMucua.hash_sum && !file.isPresumed;
-    ours.add(isKnown ? onMucua : (await provenCopies(checksums, saber, file, files))[0]);
+    const proven = isKnown ? onMucua : (await provenCopies(checksums, saber, file, files))[0];
+    if (proven) ours.set(proven, file);
   }
-  return [...ours].filter((file) => file !== undefined);
+  return ours;
 }

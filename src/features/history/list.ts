@@ -189,7 +189,7 @@ function hasWayBack(change: Change, hasKept: boolean): boolean {
     case 'deleted':
       return hasKept && change.kept !== undefined;
     case 'detached':
-      return hasKept && change.files.some(({ kept }) => kept);
+      return change.files.some(({ kept, original }) => original ?? (hasKept && kept));
     case 'attached':
       return !change.replaced || (hasKept && change.replaced.kept !== undefined);
     default:

@@ -1,10 +1,10 @@
 import { Failure } from '../../domain/failure.js';
-import type { Change } from '../../domain/history.js';
+import { type Change, isKept } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import { fileLabel } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
 import { itemFingerprint } from '../../engine/fingerprint.js';
-import { keptPath, keptRecord } from '../../engine/keep.js';
+import { keptPath, keptRecord, locateKept } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
@@ -50,12 +50,18 @@ export async function reverseDeletion(
 ): Promise<Reversal> {
   const record = decodeSaber(item.kind, keptRecord(keptFolder, kept), item);
   if (!record) throw new Failure('file_missing', { path: keptPath(keptFolder, kept) });
-  const sources = files.flatMap((file) =>
-    file.kept ? { path: keptPath(keptFolder, file.kept), name: fileLabel(file), caption: file.caption } : [],
-  );
+  const sources: Recreation['files'] = [];
+  for (const file of files.filter(isKept)) {
+    const path = await locateKept(connection, keptFolder, file);
+    if (!path)
+      throw new Failure('file_missing', {
+        path: file.original?.path ?? keptPath(keptFolder, file.kept ?? ''),
+      });
+    sources.push({ path, name: fileLabel(file), caption: file.caption });
+  }
   const place = { galaxia_smid: item.galaxia_smid, mucua_smid: item.mucua_smid };
   const [made] = await recreateRecorded(connection, UNDO_JOURNAL, [{ key, record, place, files: sources }]);
   if (!made || made.result === 'failed') throw made?.failure ?? new Failure('internal', { detail: key });
-  const lost = [...files.filter((file) => !file.kept).map(fileLabel), ...made.notStored];
+  const lost = [...files.filter((file) => !isKept(file)).map(fileLabel), ...made.notStored];
   return { result: 'restored', recreated: made.item, lost };
 }

@@ -1,6 +1,6 @@
 /** Taking back one write. Each step looks at the mucua first, so it can be repeated, and leaves later changes alone. */
 import type { Mocambola, Named } from '../../domain/directory.js';
-import { Failure, isFailure } from '../../domain/failure.js';
+import { isFailure } from '../../domain/failure.js';
 import { changedFields, type FieldName, unstoredFields } from '../../domain/fields.js';
 import {
   type Change,
@@ -15,19 +15,19 @@ import { type ContentItem, fileLabel, refOf, type Saber, type StoredFile } from 
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { announceHeld, judgeEdit } from '../../engine/gate/stored.js';
-import { type KeepOptions, keptPath } from '../../engine/keep.js';
+import { type KeepOptions, keptPath, locateKept } from '../../engine/keep.js';
 import { takeBack } from '../../engine/send/take-back.js';
 import { applyEdit, type Editable } from '../directory/edit.js';
 import { withNamed } from '../directory/galaxias-mucuas.js';
 import { editableMocambola, findAccount } from '../directory/mocambolas.js';
 import { attachKept } from '../items/attach.js';
-import { deleteKeeping, removeFile } from '../items/delete.js';
+import { deleteOrFail, removeFile } from '../items/delete.js';
 import { writeValues } from '../items/edit.js';
 import { isSameFile, rearrange } from '../items/files.js';
 
 export interface Reversal {
-  /** `already`: it was as before. `left`: it stays, wholly or in the parts named. */
-  result: 'restored' | 'already' | 'left';
+  /** `deleted`: what it had made is gone. `already`: it was as before. `left`: it stays, wholly or in the parts named. */
+  result: 'restored' | 'deleted' | 'already' | 'left';
   /** The fields or files that were left alone. */
   left?: string[];
   /** The files, captions or fields that could not come back. */
@@ -139,14 +139,17 @@ export async function reverseDetachment(
   item: Saber,
   { files, order }: ChangeOf<'detached'>,
 ): Promise<Reversal> {
-  const lost = files.filter(({ kept }) => !kept).map(fileLabel);
+  const lost: string[] = [];
   const left: string[] = [];
   const back: { former: FormerFile; name: string }[] = [];
   let isRestored = false;
   for (const former of files) {
-    if (!former.kept) continue;
-    const source = { path: keptPath(keptFolder, former.kept), name: fileLabel(former) };
-    const { result, name } = await attachKept(connection, item, source);
+    const path = await locateKept(connection, keptFolder, former);
+    if (!path) {
+      lost.push(fileLabel(former));
+      continue;
+    }
+    const { result, name } = await attachKept(connection, item, { path, name: fileLabel(former) });
     if (result === 'taken') left.push(name);
     else back.push({ former, name });
     isRestored ||= result === 'attached';
@@ -179,12 +182,9 @@ export async function reverseCreation(
   item: Saber,
   { item: label, fingerprint }: ChangeOf<'created'>,
 ): Promise<Reversal> {
-  async function remove(): Promise<void> {
-    const { result } = await deleteKeeping(connection, item, keepOptions);
-    if (result === 'skipped') throw new Failure('declined', {});
-  }
+  const remove = (): Promise<void> => deleteOrFail(connection, item, keepOptions);
   const result = await takeBack(connection, item, { label, whole: fingerprint }, { remove });
-  return { result: result === 'edited' ? 'left' : 'restored' };
+  return { result: result === 'edited' ? 'left' : 'deleted' };
 }
 
 export function reverseProfile(

@@ -47,7 +47,7 @@ export interface UndoResult extends Omit<Reversal, 'result'> {
 }
 
 export function isIncomplete({ result, lost = [] }: UndoResult): boolean {
-  return (result !== 'restored' && result !== 'already') || lost.length > 0;
+  return !['restored', 'deleted', 'already'].includes(result) || lost.length > 0;
 }
 
 export interface UndoOptions extends KeepOptions {
@@ -120,14 +120,14 @@ async function takeBackImport(
   options: UndoOptions,
 ): Promise<UndoResult[]> {
   const words: Record<Undone['result'], UndoResult['result']> = {
-    deleted: 'restored',
-    detached: 'restored',
-    emptied: 'restored',
+    deleted: 'deleted',
+    detached: 'deleted',
+    emptied: 'deleted',
     kept: 'left',
     gone: 'already',
     failed: 'failed',
   };
-  const results = (await undoImport(connection, id, { isForced: options.force })).map(
+  const results = (await undoImport(connection, id, { ...options, isForced: options.force })).map(
     ({ item, result, failure }) => ({
       subject: item.title,
       ref: refOf(item),

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import { type ByteSource, bytesSource } from '../../domain/bytes.js';
-import { Failure } from '../../domain/failure.js';
+import { Failure, isFailure } from '../../domain/failure.js';
 import type { Change } from '../../domain/history.js';
 import { identityKeys, labelOf } from '../../domain/import.js';
 import { type ContentItem, fileLabel, type Saber } from '../../domain/saber.js';
@@ -169,15 +169,25 @@ export function attachBytes(
         const name = await nameFor(current);
         if (name === undefined) return undefined;
         const sameNamed = id.kind === 'artigo' ? chooseName(current, name).sameNamed.slice(0, 1) : [];
-        const kept = await keepFiles(connection, record.keptFolder, current, sameNamed, {
-          ifNotKept: () => Promise.resolve('delete'),
+        const replaces = await keepFiles(connection, record.keptFolder, current, sameNamed, {
+          keep: 'files',
+        }).catch((cause: unknown) => {
+          if (!isFailure(cause, 'no_room_to_keep', 'nothing_to_keep')) throw cause;
+          throw new Failure('replaced_not_kept', { name, ref: current.ref }, { cause });
         });
-        if (kept?.obstacle) connection.events.emit('unrecorded', kept.obstacle);
-        const replaced = kept?.files[0];
+        const replaced = replaces?.files[0];
         const wasPublic = replaced && current.is_public;
         change = { is: 'attached', item: labelOf(current), name, bytes, replaced, wasPublic };
         record.announce(change);
-        return { path: source.name, name, source, verdict, algorithms: [], digestsFrom: () => digests };
+        return {
+          path: source.name,
+          name,
+          source,
+          verdict,
+          algorithms: [],
+          digestsFrom: () => digests,
+          replaces,
+        };
       },
     });
     if (!file) return { item, result: 'skipped', name: source.name };

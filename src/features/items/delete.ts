@@ -1,14 +1,14 @@
 /** Deleting items and files, after keeping them for `undo`. */
 import { Failure, toFailure } from '../../domain/failure.js';
-import { isRefusal } from '../../domain/history.js';
+import { isKept, isRefusal } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
-import { comparableValues } from '../../engine/fingerprint.js';
-import { deleteItem, detachFile, readFresh } from '../../engine/items.js';
-import { discardKept, keepFiles, type KeepOptions, keepRecord } from '../../engine/keep.js';
+import { readFresh } from '../../engine/items.js';
+import { type Receipt, keepFiles, keepItem, type KeepOptions } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
+import { deleteItem, detachFiles } from '../../engine/remove.js';
 import { removedWith, storedFileOf } from './files.js';
 
 export interface Deletion {
@@ -46,46 +46,30 @@ export function deleteMany(
 }
 
 /** The same for one item. It throws its failure. */
-export function deleteKeeping(
+function deleteKeeping(
   given: Connection,
   item: Saber,
   options: KeepOptions,
   onBytes?: OnBytes,
 ): Promise<Deletion> {
   return recordWrite(given, `${item.kind} delete`, async (connection, { announce, keptFolder }) => {
-    const kept = await keepFiles(connection, keptFolder, item, item.content, options, onBytes);
-    if (!kept) return { item, result: 'skipped', kept: 'nothing' };
-    let record: string | undefined;
-    let isSent = false;
-    try {
-      // Read last, since a question and a download may each take long.
-      const now = await readFresh(connection, item);
-      const fields = differingParts(item, now).join(', ');
-      if (fields) throw new Failure('changed_meanwhile', { title: item.title, fields });
-      if (keptFolder && options.keep !== 'nothing') {
-        try {
-          record = keepRecord(keptFolder, now);
-        } catch (cause) {
-          const why = new Failure('no_room_to_keep', { title: item.title, path: keptFolder }, { cause });
-          if (options.keep === 'files') throw why;
-          if (!kept.obstacle && (await options.ifNotKept?.(item, why)) !== 'delete') throw why;
-        }
-      }
-      announce({
-        is: 'deleted',
-        item: labelOf(now),
-        wasPublic: now.is_public,
-        files: kept.files,
-        kept: record,
-      });
-      isSent = true;
-      await deleteItem(connection, now);
-    } catch (error) {
-      if (!isSent || isRefusal(toFailure(error))) discardKept(keptFolder, [...kept.files, { kept: record }]);
-      throw error;
-    }
-    return { item, result: 'deleted', kept: !record ? 'nothing' : kept.obstacle ? 'record' : 'all' };
+    const receipt = await keepItem(connection, keptFolder, item, options, onBytes);
+    if (!receipt) return { item, result: 'skipped', kept: 'nothing' };
+    const { item: now, files, record } = receipt;
+    await removing(
+      receipt,
+      keptFolder,
+      () => announce({ is: 'deleted', item: labelOf(now), wasPublic: now.is_public, files, kept: record }),
+      () => deleteItem(connection, receipt),
+    );
+    return { item, result: 'deleted', kept: !record ? 'nothing' : files.every(isKept) ? 'all' : 'record' };
   });
+}
+
+/** Fails as `declined` when the answer was to skip it. */
+export async function deleteOrFail(connection: Connection, item: Saber, options: KeepOptions): Promise<void> {
+  const { result } = await deleteKeeping(connection, item, options);
+  if (result === 'skipped') throw new Failure('declined', {});
 }
 
 /** Removes a file by its checksum, so any other with the same bytes goes with it. Gives the item as it now stands. */
@@ -99,23 +83,32 @@ export function removeFile(
     const now = await readFresh(connection, item);
     const files = removedWith(now, file);
     if (files.length === 0) return now;
-    const kept = await keepFiles(connection, keptFolder, now, files, options);
-    if (!kept) throw new Failure('declined', {});
-    announce({
-      is: 'detached',
-      item: labelOf(now),
-      wasPublic: now.is_public,
-      files: kept.files,
-      order: now.content.map(storedFileOf),
-    });
-    return detachFile(connection, now, file).catch((error: unknown) => {
-      if (isRefusal(toFailure(error))) discardKept(keptFolder, kept.files);
-      throw error;
-    });
+    const receipt = await keepFiles(connection, keptFolder, now, files, options);
+    if (!receipt) throw new Failure('declined', {});
+    const facts = { item: labelOf(now), wasPublic: now.is_public, order: now.content.map(storedFileOf) };
+    return removing(
+      receipt,
+      keptFolder,
+      () => announce({ is: 'detached', ...facts, files: receipt.files }),
+      () => detachFiles(connection, receipt),
+    );
   });
 }
 
-function differingParts(before: Saber, after: Saber): string[] {
-  const now = comparableValues(after);
-  return Object.entries(comparableValues(before)).flatMap(([name, text]) => (now[name] === text ? [] : name));
+/** Records a removal, then sends it. What was kept is dropped only if the removal surely did not happen. */
+async function removing<T>(
+  receipt: Receipt<'item' | 'files'>,
+  keptFolder: string | undefined,
+  announce: () => void,
+  send: () => Promise<T>,
+): Promise<T> {
+  let isSent = false;
+  try {
+    announce();
+    isSent = true;
+    return await send();
+  } catch (error) {
+    if (!isSent || isRefusal(toFailure(error))) receipt.discard(keptFolder);
+    throw error;
+  }
 }

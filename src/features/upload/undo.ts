@@ -5,6 +5,7 @@ import { runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
 import { itemFinderAfterUndo } from '../../engine/items.js';
+import type { KeepOptions } from '../../engine/keep.js';
 import { recordAction } from '../../engine/record.js';
 import { deleteOwn, findLateWrites } from '../../engine/send/cleanup.js';
 import { resolvePending, type Writer } from '../../engine/send/journalled.js';
@@ -14,6 +15,7 @@ import { inTurn } from '../../engine/write.js';
 import { type Journal, readJournals } from '../../store/journal.js';
 import { type ImportedItem, LEFT_BY_UNDO } from '../../store/journal-state.js';
 import { withLock } from '../../store/lock.js';
+import { deleteOrFail, removeFile } from '../items/delete.js';
 import { ARTIGO_LOCK, IMPORT_LOCK, journalIn } from './imports.js';
 
 export interface Undone {
@@ -26,7 +28,7 @@ export interface Undone {
 /** A slow mucua stamps an item a while after it took the file. */
 const STAMP_SLACK_MS = 60_000;
 
-export interface UndoOptions {
+export interface UndoOptions extends KeepOptions {
   /** Also remove what somebody has catalogued since. */
   isForced?: boolean;
 }
@@ -72,7 +74,7 @@ async function undoItem(
   journal: Journal,
   imported: ImportedItem,
   saber: Saber | undefined,
-  { isForced }: UndoOptions,
+  { isForced, keep, ifNotKept }: UndoOptions,
 ): Promise<Undone['result']> {
   const { label, signature, isAdopted } = imported;
   const { smid } = label;
@@ -82,7 +84,12 @@ async function undoItem(
   const result = await takeBack(connection, saber, creation, {
     force: isForced,
     onStart: () => journal.write({ is: 'undoing', smid }),
-    remove: mayDelete ? (item) => deleteOwn(connection, journal, label, item) : undefined,
+    cwd: journal.state.request?.cwd,
+    remove: mayDelete
+      ? (item, originals) =>
+          deleteOwn(journal, label, () => deleteOrFail(connection, item, { keep, ifNotKept, originals }))
+      : undefined,
+    detach: (item, file, originals) => removeFile(connection, item, file, { keep, ifNotKept, originals }),
   });
   if (result === 'edited') return 'kept';
   if (result === 'gone') journal.write({ is: 'undoing', smid }, { is: 'gone', smid });

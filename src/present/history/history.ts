@@ -7,7 +7,7 @@ import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
 
-const UNDO_RESULTS = ['restored', 'already', 'left', 'impossible', 'failed'] as const;
+const UNDO_RESULTS = ['restored', 'deleted', 'already', 'left', 'impossible', 'failed'] as const;
 
 /** `Roda de jongo and 199 more`. */
 function subjectText({ subject, count, kind }: PastAction, { t }: Words): string {

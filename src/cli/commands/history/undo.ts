@@ -18,7 +18,7 @@ import {
 } from '../../../present/history/history.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
-import { keepOptions } from '../items/delete.js';
+import { confirmRemoval, keepOptions } from '../items/delete.js';
 import { firstFew } from '../items/many.js';
 import type { UNDO_OPTIONS } from './definitions.js';
 import { fitted, writeJson, writeRows } from './history.js';
@@ -45,7 +45,9 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   await requireLogin(connection);
   if (output.format === 'terminal' && !options.yes) await showPlan(invocation, action);
   const isImport = action.kind === 'import';
-  await confirm(invocation, told(t(isImport ? 'undo.confirm_import' : 'undo.confirm', facts)));
+  await (isImport
+    ? confirmRemoval(invocation, t('undo.confirm_import', facts))
+    : confirm(invocation, told(t('undo.confirm', facts))));
   if (options.yes) output.note(told(t('undo.starting', facts)));
 
   const results: UndoResult[] = [];

@@ -1,9 +1,8 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { Failure } from '../../../domain/failure.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
 import { fileLabel, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
 import type { KeepOptions } from '../../../engine/keep.js';
-import { deleteKeeping, deleteMany, type Deletion, removeFile } from '../../../features/items/delete.js';
+import { deleteMany, deleteOrFail, type Deletion, removeFile } from '../../../features/items/delete.js';
 import { fileIn, removedWith } from '../../../features/items/files.js';
 import { truncate } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
@@ -18,32 +17,20 @@ import { firstFew, isSingle, manyToChange, noteWayBack, resultJson } from './man
 
 type Keeping = Invocation<typeof KEEP_OPTIONS>;
 
-/**
- * Where files cannot be kept, a person is asked. With nobody to ask the item fails, except in the forms that scripts
- * ran before anything was kept (`deletesAnyway`): there `--yes` still deletes, with a warning.
- */
-export function keepOptions(invocation: Keeping, { deletesAnyway = false } = {}): KeepOptions {
+/** Where files cannot be kept, a person is asked. With `--yes`, or nobody to ask, the item fails and stays. */
+export function keepOptions(invocation: Keeping): KeepOptions {
   const { options, output, words, t } = invocation;
   const keep = options.noKeep ? 'nothing' : options.keepFiles && 'files';
-  if (canPrompt(invocation) && !options.yes) {
-    return {
-      keep,
-      async ifNotKept(_, why) {
-        output.say(explain(why, words).message);
-        if (
-          why.kind === 'too_big_to_keep' &&
-          (await agrees(invocation, t('item.keep_anyway'), '--keep-files'))
-        )
-          return 'keep';
-        return (await agrees(invocation, t('item.delete_anyway'), '--no-keep')) ? 'delete' : 'skip';
-      },
-    };
-  }
-  const warn: KeepOptions['ifNotKept'] = (_, why) => {
-    output.warn({ kind: 'item_not_kept', reason: explain(why, words).message });
-    return Promise.resolve('delete');
+  if (!canPrompt(invocation) || options.yes) return { keep };
+  return {
+    keep,
+    async ifNotKept(_, why) {
+      output.say(explain(why, words).message);
+      if (why.kind === 'too_big_to_keep' && (await agrees(invocation, t('item.keep_anyway'), '--keep-files')))
+        return 'keep';
+      return (await agrees(invocation, t('item.delete_anyway'), '--no-keep')) ? 'delete' : 'skip';
+    },
   };
-  return { keep, ifNotKept: deletesAnyway ? warn : undefined };
 }
 
 export function remove(kind: SaberKind): Action<typeof DELETE_OPTIONS> {
@@ -57,7 +44,7 @@ export function detach(kind: SaberKind): Action<typeof KEEP_OPTIONS> {
     const file = fileIn(item, args[1] ?? '');
     const facts = { name: removedWith(item, file).map(fileLabel).join(', '), title: titleOf(item, words) };
     await confirmRemoval(invocation, t('item.confirm_detach', facts));
-    const now = await removeFile(connection, item, file, keepOptions(invocation, { deletesAnyway: true }));
+    const now = await removeFile(connection, item, file, keepOptions(invocation));
     await output.done(t('item.detached', facts), saberJson(now));
   };
 }
@@ -67,8 +54,7 @@ async function removeOne(invocation: Keeping, kind: SaberKind): Promise<ExitCode
   const { connection, item } = await itemToChange(invocation, kind);
   const title = titleOf(item, words);
   await confirmRemoval(invocation, t('item.confirm_delete', { title, count: item.content.length }));
-  const { result } = await deleteKeeping(connection, item, keepOptions(invocation, { deletesAnyway: true }));
-  if (result === 'skipped') throw new Failure('declined', {});
+  await deleteOrFail(connection, item, keepOptions(invocation));
   await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
   return EXIT.done;
 }
@@ -128,7 +114,7 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
   return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
 }
 
-function confirmRemoval(invocation: Keeping, question: string): Promise<void> {
+export function confirmRemoval(invocation: Keeping, question: string): Promise<void> {
   const { options, t } = invocation;
   return confirm(
     invocation,

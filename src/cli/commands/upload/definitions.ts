@@ -3,6 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { GROUPINGS } from '../../../domain/import-request.js';
 import { actionsIn, type CommandSpec, type OptionList } from '../../definition.js';
 import { COLUMN_OPTION, FIELD_OPTIONS } from '../../field-flags.js';
+import { KEEP_OPTIONS } from '../items/definitions.js';
 
 /** For an option of baobaxia-publica that bbx spells otherwise. */
 function pointingTo(ours: string): (value: string, flag: string) => never {
@@ -54,6 +55,7 @@ export const VERIFY_OPTIONS = [
 ] as const satisfies OptionList;
 
 export const UNDO_OPTIONS = [
+  ...KEEP_OPTIONS,
   { flags: '--force', help: 'option.imports.force' },
 ] as const satisfies OptionList;
 

@@ -9,7 +9,7 @@ import { safeLine } from '../../../present/safe.js';
 import { importRows, pastReason, sourceText, verdictsText } from '../../../present/upload/upload.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
-import { confirm } from '../../prompt.js';
+import { confirmRemoval, keepOptions } from '../items/delete.js';
 import type { UNDO_OPTIONS, VERIFY_OPTIONS } from './definitions.js';
 
 export async function list(invocation: Invocation): Promise<void> {
@@ -83,11 +83,11 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     await output.done(t('imports.already_undone', { id }), { import: id, items: [] });
     return EXIT.done;
   }
-  await confirm(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
+  await confirmRemoval(invocation, t('imports.confirm_undo', { id, count, source: sourceText(past) }));
 
-  const results = await undoImport(connection, id, { isForced: options.force });
+  const results = await undoImport(connection, id, { ...keepOptions(invocation), isForced: options.force });
   const items = results.map(({ item: { smid, title }, result, failure }) => {
-    return { smid, title, result, reason: failure ? explain(failure, words).message : null };
+    return { smid, title, result, reason: failure ? Object.values(explain(failure, words)).join(' ') : null };
   });
   const countOf = (wanted: Undone['result']): number =>
     items.filter(({ result }) => result === wanted).length;

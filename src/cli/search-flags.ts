@@ -1,9 +1,10 @@
-import { parseSince } from '../domain/age.js';
+import { parseSince, parseUntil } from '../domain/age.js';
 import { readStatus, readType } from '../domain/field-words.js';
 import { MEDIA_TYPES } from '../domain/saber.js';
 import {
   COPY_STATES,
   MISSABLE_FIELDS,
+  parseYears,
   SORT_FIELDS,
   SORT_ORDERS,
   STATUSES,
@@ -23,8 +24,8 @@ export const LIMIT_RATE_OPTION = {
   parse: parseTimetable,
 } as const;
 
-/** For every command that works on a search. `queryFrom` reads them. */
-export const FILTER_OPTIONS = [
+/** What narrows a search. `queryFrom` reads them. */
+export const NARROWING_OPTIONS = [
   BLOG_OPTION,
   {
     flags: '--type <type>',
@@ -36,11 +37,19 @@ export const FILTER_OPTIONS = [
   { flags: '--tag <tag>', help: 'option.tag', repeatable: true },
   { flags: '--creator <username>', help: 'option.creator' },
   { flags: '--author <text>', help: 'option.filter.author' },
+  { flags: '--year <years>', help: 'option.filter.year', parse: parseYears },
+  { flags: '--place <text>', help: 'option.filter.place' },
   { flags: '--missing <field>', help: 'option.filter.missing', choices: MISSABLE_FIELDS, repeatable: true },
   { flags: '--visibility <who>', help: 'option.filter.visibility', choices: VISIBILITIES },
   { flags: '--status <status>', help: 'option.filter.status', choices: STATUSES, meaning: readStatus },
   { flags: '--copy <where>', help: 'option.filter.copy', choices: COPY_STATES },
   { flags: '--since <when>', help: 'option.filter.since', parse: (text: string) => parseSince(text) },
+  { flags: '--until <when>', help: 'option.filter.until', parse: parseUntil },
+] as const satisfies OptionList;
+
+/** For every command that lists a search's items. */
+export const FILTER_OPTIONS = [
+  ...NARROWING_OPTIONS,
   { flags: '--sort <field>', help: 'option.sort', choices: SORT_FIELDS },
   { flags: '--order <order>', help: 'option.order', choices: SORT_ORDERS },
 ] as const satisfies OptionList;

@@ -56,8 +56,7 @@ export async function selectionFrom(
       ? orEverything || hasFilters(invocation)
       : !isPiped && SEARCHING_FLAGS.some((name) => options[name]);
   const query = await queryFrom(connection, options, options.search);
-  const { author, missing, visibility, status, copy, since } = query;
-  const narrow = isPiped ? query : { author, missing, visibility, status, copy, since };
+  const narrow = isPiped ? query : Object.fromEntries(RECORD_FILTERS.map((name) => [name, query[name]]));
   const withBlog = bothKinds && !options.blog && !options.type;
   const queries = withBlog ? [query, { ...query, kind: 'artigo' as const }] : [query];
   return { refs, kind, narrow, queries: searches ? queries : [] };

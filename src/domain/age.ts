@@ -42,3 +42,13 @@ export function parseSince(value: string, now: number = Date.now()): string {
   }
   throw new Failure('bad_since', { value });
 }
+
+/** The first instant after a date such as `2024` or `2024-03`, so that all of it counts. Otherwise as `parseSince`. */
+export function parseUntil(value: string): string {
+  const end = new Date(parseSince(value));
+  const [, year, month, day, time] = DATE.exec(value.trim()) ?? [];
+  if (!year || time) return end.toISOString();
+  if (day) end.setDate(end.getDate() + 1);
+  else end.setMonth(end.getMonth() + (month ? 1 : 12));
+  return end.toISOString();
+}

@@ -6,6 +6,7 @@ export type Step =
   | 'turn'
   | 'reading'
   | `listing_${SaberKind}`
+  | 'texts'
   | 'choosing'
   | 'comparing'
   | 'checking'

@@ -78,8 +78,8 @@ export async function* pagesOf<T>(
 }
 
 /** It changes with how the mucua is coping. */
-function pagesAtOnce({ link }: Api): () => number {
-  return () => link.transport.traffic.width;
+function pagesAtOnce({ link, scope }: Api): () => number {
+  return () => (scope.isBackground ? 1 : link.transport.traffic.width);
 }
 
 /** A short listing, whole. */

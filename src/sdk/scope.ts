@@ -13,6 +13,8 @@ export interface Credentials {
 export interface Scope extends Patience {
   /** Never fall back to reading as a visitor, who does not see private items. */
   asMember?: boolean;
+  /** Work that nobody waits for: a listing asks for one page at a time. */
+  isBackground?: boolean;
   /** Leave the token to expire rather than refresh it. */
   passive?: boolean;
   /** Stands in for the client's credentials. */

@@ -69,6 +69,8 @@ export class CatalogReader {
   private constructor(
     private readonly source: Source,
     readonly header: StoredHeader,
+    /** Written by an earlier bbx, whose rows had fewer fields beside the record. */
+    readonly isOld: boolean,
   ) {}
 
   /** A copy that is cut short, or of a version that this bbx does not know, reads as absent. */
@@ -82,9 +84,9 @@ export class CatalogReader {
     }
     const header = parseJson(readAt(source, 0, HEADER_BYTES).toString());
     const size = typeof source === 'number' ? fstatSync(source).size : source.length;
-    const reader = new CatalogReader(source, header as StoredHeader);
-    if (isObject(header) && header.version === FORMATS.catalog.version && header.bytes === size)
-      return reader;
+    const version = isObject(header) && header.bytes === size ? Number(header.version) : NaN;
+    const reader = new CatalogReader(source, header as StoredHeader, version < FORMATS.catalog.version);
+    if (version <= FORMATS.catalog.version) return reader;
     reader.close();
     return undefined;
   }

@@ -3,8 +3,8 @@
  * parses no record but those on its page.
  */
 import { crc32 } from 'node:zlib';
+import { searchFormOf } from '../domain/match.js';
 import type { Saber } from '../domain/saber.js';
-import { fold } from '../domain/text.js';
 
 const TAB = 9;
 const SUMMARY_FIELDS = [
@@ -18,21 +18,28 @@ const SUMMARY_FIELDS = [
   'creator',
   'created',
   'is_public',
+  'is_local',
+  'status',
+  'author',
+  'date',
+  'location',
+  'mocambo',
+  'rights',
 ] as const;
 
-/** What filters and orders an item. `sum` is the checksum of its record. */
+/** What filters, orders and counts an item. `sum` is the checksum of its record. */
 export type RowSummary = Pick<Saber, (typeof SUMMARY_FIELDS)[number]> & { sum: number };
 
 export function lineOf(item: Saber): Buffer {
   const record = JSON.stringify(item.raw);
   const summary = JSON.stringify([crc32(record), ...SUMMARY_FIELDS.map((field) => item[field])]);
-  const text = fold([item.title, item.description, ...item.tags].join(' ')).replace(/\s+/g, ' ');
-  return Buffer.from(`${summary}\t${text}\t${record}\n`);
+  return Buffer.from(`${summary}\t${searchFormOf(item)}\t${record}\n`);
 }
 
 export function summaryIn(line: Buffer): RowSummary {
   const values = JSON.parse(line.toString('utf8', 0, line.indexOf(TAB))) as unknown[];
   const [sum, smid, slug, galaxia_smid, mucua_smid, type, title, tags, creator, created, is_public] = values;
+  const [is_local, status, author, date, location, mocambo, rights] = values.slice(11);
   return {
     sum,
     smid,
@@ -45,15 +52,20 @@ export function summaryIn(line: Buffer): RowSummary {
     creator,
     created,
     is_public,
+    is_local,
+    status,
+    author,
+    date,
+    location,
+    mocambo,
+    rights,
   } as RowSummary;
 }
 
-/** `words` are already folded. */
-export function mentions(line: Buffer, words: string[]): boolean {
-  if (words.length === 0) return true;
+/** All the item's fields, as `searchForm` gives them. */
+export function formIn(line: Buffer): string {
   const start = line.indexOf(TAB) + 1;
-  const text = line.toString('utf8', start, line.indexOf(TAB, start));
-  return words.every((word) => text.includes(word));
+  return line.toString('utf8', start, line.indexOf(TAB, start));
 }
 
 export function isIntact(line: Buffer, { sum }: RowSummary): boolean {

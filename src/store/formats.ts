@@ -48,8 +48,8 @@ export const FORMATS = {
   privateItems: { root: 'state', path: 'private-items.jsonl', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 
-  /** Costly to fetch again, and needed offline: a later version must still read this one. */
-  catalog: { root: 'cache', path: 'catalog/*.catalog', version: 1 },
+  /** Costly to fetch again, and needed offline. `Catalog` makes a version 1 row anew from its record. */
+  catalog: { root: 'cache', path: 'catalog/*.catalog', version: 2 },
   catalogChanges: { root: 'cache', path: 'catalog/*.changes', version: 1 },
   visitorAnswer: { root: 'cache', path: 'catalog/visitor/*.json', version: 1 },
   memberAnswer: { root: 'cache', path: 'catalog/members/*/*.json', version: 1 },

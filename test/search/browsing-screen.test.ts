@@ -181,29 +181,6 @@ describe('playing', () => {
   });
 });
 
-it('offers the catalogue’s matches where the mucua minds the capitals', async () => {
-  const mucua = await startMucua();
-  mucua.addMidia('Canção');
-  const screen = await openScreens(mucua, { route: 'about' });
-  await screen.user('catalog update');
-  mucua.faults.set({
-    match: /find/,
-    times: Infinity,
-    do: () => Response.json({ items: [], item_count: 0, page_count: 0 }),
-  });
-  await screen.type('\t/cancao\r');
-  await screen.sees(/▸ Canção[^]*only in the offline copy/);
-});
-
-it('says how many more the catalogue finds than the mucua', async () => {
-  const mucua = await startMucua({ quirks: ['exact-search'] });
-  for (const title of ['Jongo 1', 'Jongo 2', 'Roda de jongo']) mucua.addMidia(title);
-  const screen = await openScreens(mucua, { route: 'about' });
-  await screen.user('catalog update');
-  await screen.type('\t/jongo\r');
-  await screen.sees('2 more in “bbx tui --offline”');
-});
-
 it('shows an artigo’s attached picture', async () => {
   const mucua = await startMucua();
   const { ref } = mucua.addArtigo('Festa', { files: { 'texto.md': 'Foi.', 'roda.jpg': picture(1) } });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catalogRecords } from '../../src/engine/catalog/catalog.js';
 import { cachedForOffline } from '../../src/engine/catalog/offline.js';
+import { readText } from '../../src/engine/catalog/texts.js';
 import { updateCatalog } from '../../src/engine/catalog/update.js';
-import { readText } from '../../src/features/items/show.js';
 import { lookUp, lookUpToShow } from '../../src/features/search/look-up.js';
 import { knownPage, searchPage } from '../../src/features/search/search.js';
 import { bytesSource } from '../../src/sdk/index.js';
@@ -216,10 +216,15 @@ describe('reading the copy', () => {
     mucua.faults.set({ match: /find/, do: 500, times: 3 }, { match: /find/, do: 401 });
     expect([(await bbx('search')).code, (await bbx('search')).code]).toEqual([1, 4]);
     await mucua.close();
-    for (const command of ['search', 'search --all', 'tags']) {
-      const { code, stderr } = await bbx(`${command} --wait 0 --quiet`);
-      expect([code, stderr.match(/offline copy of .*\(now\)/g)?.length]).toEqual([0, 1]);
+    for (const command of ['search', 'search foto --json', 'tags', 'stats']) {
+      const { code, stderr } = await bbx(`${command} --wait 0 --quiet`, { terminal: command === 'search' });
+      expect([code, stderr.replace(/\s+/g, ' ').match(/offline copy of .*?\(now\)/g)?.length]).toEqual([
+        0, 1,
+      ]);
     }
+    for (const command of ['search', 'search foto --page 1', 'search --all --json', 'audit --only duplicate'])
+      expect(await bbx(`${command} --wait 0`), command).toMatchObject({ code: 6, raw: '' });
+    expect((await bbx('search --offline')).rows).toHaveLength(3);
   });
 
   test('is never mixed into a list that began live', async () => {
@@ -251,20 +256,23 @@ describe('reading the copy', () => {
     });
   });
 
-  test.each(['catalog update', 'search'])('places a bare id in one request after %s', async (command) => {
-    const { mucua, bbx } = await archiveOf(0);
-    const far = mucua.addMidia('Longe', {
-      galaxia_smid: mucua.db.all('galaxias')[1].smid,
-      mucua_smid: mucua.db.all('mucuas')[2].smid,
-    });
-    await bbx(command);
-    mucua.requests.length = 0;
-    const connection = await connectionOf(bbx);
-    for (const id of [far.smid, far.slug]) expect((await lookUp(connection, id)).ref).toBe(far.ref);
-    expect(mucua.lines()).toHaveLength(2);
-    mucua.db.remove('acervo', far.smid);
-    await expect(lookUpToShow(connection, far.smid)).rejects.toMatchObject({ kind: 'not_found' });
-  });
+  test.each(['catalog update', 'search --json'])(
+    'places a bare id in one request after %s',
+    async (command) => {
+      const { mucua, bbx } = await archiveOf(0);
+      const far = mucua.addMidia('Longe', {
+        galaxia_smid: mucua.db.all('galaxias')[1].smid,
+        mucua_smid: mucua.db.all('mucuas')[2].smid,
+      });
+      await bbx(command);
+      mucua.requests.length = 0;
+      const connection = await connectionOf(bbx);
+      for (const id of [far.smid, far.slug]) expect((await lookUp(connection, id)).ref).toBe(far.ref);
+      expect(mucua.lines()).toHaveLength(2);
+      mucua.db.remove('acervo', far.smid);
+      await expect(lookUpToShow(connection, far.smid)).rejects.toMatchObject({ kind: 'not_found' });
+    },
+  );
 
   test('a remembered answer stands in for an outage, never for a refusal, and goes once the mucua denies it', async () => {
     const { mucua, bbx } = await archiveOf(0);
@@ -291,7 +299,7 @@ describe('reading the copy', () => {
 
   test('knows the last pages fetched, with no catalogue', async () => {
     const { bbx } = await archiveOf(3);
-    const query = { kind: 'midia', keywords: 'foto' };
+    const query = { kind: 'midia', keywords: 'foto', isQuick: true };
     const { items } = await searchPage(await connectionOf(bbx), query);
     const later = await connectionOf(bbx);
     expect(await knownPage(later, { ...query, page: 1 })).toMatchObject({ items, source: 'cache' });

@@ -7,6 +7,9 @@ import { KEYS, openScreens } from '../support/screens.js';
 const searches = (mucua) =>
   mucua.requests.filter(({ line }) => line.endsWith('/find')).map(({ query }) => query);
 
+/** Without what the catalogue asks for in the background. */
+const pagesAsked = (mucua) => searches(mucua).filter((query) => query.pag_tamanho === '30');
+
 async function archiveOf(count, options = {}) {
   const mucua = await startMucua();
   for (let number = 1; number <= count; number++) {
@@ -61,7 +64,7 @@ describe('the archive screen', () => {
     await vi.advanceTimersByTimeAsync(800);
     await screen.sees(/Canção 006/);
     await expect
-      .poll(() => searches(mucua).map((query) => query.keywords))
+      .poll(() => pagesAsked(mucua).map((query) => query.keywords))
       .toEqual([undefined, 'jon', undefined]);
   });
 
@@ -78,7 +81,7 @@ describe('the archive screen', () => {
   it('toggles a type, and filters by tag, place and creator', async () => {
     const { mucua, screen } = await archiveOf(8);
     await screen.press('3');
-    await screen.sees(/\[3 audio\][^]*1–2 of 2/);
+    await screen.sees(/\[3\]audio.*\n +audio[^]*1–2 of 2/);
     await screen.press('3');
     await screen.sees(/1–8 of 8/);
 
@@ -94,7 +97,7 @@ describe('the archive screen', () => {
     await screen.choose('Uploaded by');
     await screen.type('ana\r');
     await expect
-      .poll(() => searches(mucua).at(-1))
+      .poll(() => pagesAsked(mucua).at(-1))
       .toMatchObject({ hashtags: 'voz', creator: 'ana', galaxia_smid: mucua.db.all('galaxias')[1].smid });
 
     await screen.press('f');

@@ -31,7 +31,7 @@ describe('search', () => {
     expect(await bbx('search nada')).toMatchObject({
       code: 0,
       raw: '',
-      stderr: expect.stringMatching(/^Nothing found\.\n.*case and accents/),
+      stderr: 'Nothing found in the archive.\n',
     });
   });
 

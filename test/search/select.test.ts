@@ -76,17 +76,6 @@ describe('lists', () => {
     expect((await bbx('search')).stderr).toBe('');
   });
 
-  test('offer the catalogue’s matches where the mucua minds case, or else a hint', async () => {
-    const { bbx } = await archive({ quirks: ['exact-search'] });
-    expect((await bbx('search jongo')).stderr).toContain('case and accents');
-    await bbx('catalog update');
-    expect(await bbx('search jongo')).toMatchObject({
-      code: 0,
-      stdout: '',
-      stderr: expect.stringMatching(/--offline.*\n +Jongo/),
-    });
-  });
-
   test('clean a sheet for a terminal, and keep it whole for a file', async () => {
     const { mucua, bbx } = await archive();
     mucua.addMidia('a\u202eb');

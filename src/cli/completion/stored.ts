@@ -1,6 +1,6 @@
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { knownDirectory } from '../../engine/places.js';
-import { catalogTags } from '../../features/search/search-catalog.js';
+import { catalogTags } from '../../features/search/stats.js';
 import { SETTING_NAMES } from '../../features/setup/config.js';
 import { listProfiles } from '../../features/setup/profiles.js';
 import { safeLine } from '../../present/safe.js';

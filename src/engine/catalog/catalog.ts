@@ -1,20 +1,32 @@
 import { codeOf, Failure, isFailure } from '../../domain/failure.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
+import { yieldToEventLoop } from '../../files/yield.js';
 import { decodeSaber } from '../../sdk/decode.js';
 import { CatalogReader, type CatalogChange, ChangeLog, type StoredHeader } from '../../store/catalog-file.js';
-import { lineOf, mentions, recordIn, type RowSummary, summaryIn } from '../../store/catalog-row.js';
+import { formIn, lineOf, recordIn, type RowSummary, summaryIn } from '../../store/catalog-row.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { Connection } from '../connection.js';
 
 export const SABER_KINDS: readonly SaberKind[] = ['midia', 'artigo'];
 
+/** All that a search needs of one item, short of its record. */
+export interface CatalogEntry {
+  summary: RowSummary;
+  /** Its fields, as `searchForm` gives them. */
+  form: string;
+  /** Where `Catalog.itemAt` finds it again: in the file, or by smid among the newer records. */
+  position: number | string;
+  length: number;
+}
+
 export interface CatalogRow {
   summary: RowSummary;
   /** Its bytes last only until the next row is asked for. */
   line: Buffer;
-  /** Where `Catalog.itemAt` finds it again: in the file, or by smid among bbx's own changes. */
-  position: number | string;
 }
+
+/** The entries that `Catalog.holdInMemory` has read, and of which file. */
+const held = new WeakMap<MucuaFolders, Map<SaberKind, { stamp: string; entries: CatalogEntry[] }>>();
 
 /** Who is asking: a username, or `null` for a visitor. */
 export function memberOf({ session }: Pick<Connection, 'session'>): string | null {
@@ -29,10 +41,11 @@ export class Catalog {
   /** Made with the present login, or without one for a visitor. Otherwise only its public items are shown. */
   readonly isOwn: boolean;
   readonly #changed = new Map<string, Buffer>();
+  readonly #newer = new Map<string, Buffer>();
 
   private constructor(
     private readonly reader: CatalogReader,
-    folders: MucuaFolders,
+    private readonly folders: MucuaFolders,
     readonly kind: SaberKind,
     private readonly member: string | null,
   ) {
@@ -52,19 +65,60 @@ export class Catalog {
     return reader && new Catalog(reader, folders, kind, member);
   }
 
-  /** The rows that contain all of `words`, which are already folded. */
-  *rows(words: string[] = []): Generator<CatalogRow> {
-    const seesPrivate = this.isOwn && this.member !== null;
-    for (const [position, line] of this.#changed) {
+  /** Makes `entries` give records that the mucua has just sent, in the place of the stored ones. */
+  overlay(items: Saber[]): void {
+    for (const item of items) this.#newer.set(item.smid, lineOf(item));
+  }
+
+  *rows(): Generator<CatalogRow> {
+    for (const line of this.#changed.values()) {
       const summary = summaryIn(line);
-      if ((summary.is_public || seesPrivate) && mentions(line, words)) yield { summary, line, position };
+      if (this.#showsChanged(summary)) yield { summary, line };
     }
-    for (const [line, position] of this.reader.lines()) {
-      if (!mentions(line, words)) continue;
+    for (const [stored] of this.reader.lines()) {
+      const line = this.#upgraded(stored);
       const summary = parseOrFail(summaryIn, line);
-      const isReplaced = this.changes.get(summary.smid)?.record !== undefined;
-      if (!isReplaced && (summary.is_public || this.isOwn)) yield { summary, line, position };
+      if (this.#showsStored(summary)) yield { summary, line };
     }
+  }
+
+  /** `accepts` is given each form, and spares the parsing of the other rows. */
+  *entries(accepts?: (form: string) => boolean): Generator<CatalogEntry> {
+    const newer = new Map(Array.from(this.#newer, ([smid, line]) => [smid, entryOf(smid, line)]));
+    const inMemory = this.#held();
+    // A newer record takes the old one's turn, so that ties keep their order from page to page.
+    const latest = (entry: CatalogEntry): CatalogEntry | undefined => {
+      const fresh = newer.get(entry.summary.smid);
+      if (!fresh) return entry;
+      newer.delete(entry.summary.smid);
+      return accepts?.(fresh.form) === false ? undefined : fresh;
+    };
+    for (const [smid, line] of this.#changed) {
+      const entry = latest(entryOf(smid, line));
+      if (entry && this.#showsChanged(entry.summary) && accepts?.(entry.form) !== false) yield entry;
+    }
+    for (const stored of inMemory ?? this.#storedEntries(accepts)) {
+      if ((inMemory && accepts?.(stored.form) === false) || !this.#showsStored(stored.summary)) continue;
+      const entry = latest(stored);
+      if (entry) yield entry;
+    }
+    for (const entry of newer.values()) if (accepts?.(entry.form) !== false) yield entry;
+  }
+
+  /** For the screens, which search at every key: later searches of this same file read no disk. */
+  async holdInMemory(): Promise<void> {
+    if (this.#held()) return;
+    const entries: CatalogEntry[] = [];
+    for (const entry of this.#storedEntries()) if (entries.push(entry) % 500 === 0) await yieldToEventLoop();
+    held.set(this.folders, new Map(held.get(this.folders)).set(this.kind, { stamp: this.#stamp, entries }));
+  }
+
+  /** Of the items that this person may see. */
+  count(): number {
+    if (this.isOwn && this.changes.size === 0) return this.header.count;
+    let count = 0;
+    for (const entries = this.entries(); !entries.next().done;) count++;
+    return count;
   }
 
   itemIn(line: Buffer): Saber {
@@ -73,14 +127,47 @@ export class Catalog {
     return item;
   }
 
-  itemAt(position: CatalogRow['position'], length: number): Saber {
+  itemAt({ position, length }: Pick<CatalogEntry, 'position' | 'length'>): Saber {
     const line =
-      typeof position === 'number' ? this.reader.lineAt(position, length) : this.#changed.get(position);
+      typeof position === 'number'
+        ? this.reader.lineAt(position, length)
+        : (this.#newer.get(position) ?? this.#changed.get(position));
     return this.itemIn(line ?? Buffer.alloc(0));
   }
 
   close(): void {
     this.reader.close();
+  }
+
+  get #stamp(): string {
+    return JSON.stringify(this.header);
+  }
+
+  #held(): CatalogEntry[] | undefined {
+    const found = held.get(this.folders)?.get(this.kind);
+    return found?.stamp === this.#stamp ? found.entries : undefined;
+  }
+
+  *#storedEntries(accepts?: (form: string) => boolean): Generator<CatalogEntry> {
+    for (const [stored, position] of this.reader.lines()) {
+      const line = this.#upgraded(stored);
+      const form = formIn(line);
+      if (!accepts || accepts(form))
+        yield { summary: parseOrFail(summaryIn, line), form, position, length: stored.length };
+    }
+  }
+
+  #upgraded(line: Buffer): Buffer {
+    return this.reader.isOld ? lineOf(this.itemIn(line)) : line;
+  }
+
+  #showsChanged({ is_public }: RowSummary): boolean {
+    return is_public || (this.isOwn && this.member !== null);
+  }
+
+  #showsStored({ smid, is_public }: RowSummary): boolean {
+    const isReplaced = this.changes.get(smid)?.record !== undefined;
+    return !isReplaced && (is_public || this.isOwn);
   }
 }
 
@@ -106,6 +193,10 @@ export function unlessDamaged<T>(read: () => T): T | undefined {
     if (isFailure(error, 'catalog_damaged') || codeOf(error)) return undefined;
     throw error;
   }
+}
+
+function entryOf(smid: string, line: Buffer): CatalogEntry {
+  return { summary: summaryIn(line), form: formIn(line), position: smid, length: line.length };
 }
 
 function parseOrFail<T>(parse: (line: Buffer) => T, line: Buffer): T {
@@ -143,9 +234,7 @@ export function catalogStatus(connection: Connection): CatalogStatus {
   for (const kind of SABER_KINDS) {
     withCatalog(connection, kind, (catalog) => {
       const { member, copiedAt, fullPassAt, isComplete, bytes } = catalog.header;
-      let count = 0;
-      if (catalog.isOwn && catalog.changes.size === 0) count = catalog.header.count;
-      else for (const rows = catalog.rows(); !rows.next().done;) count++;
+      const count = catalog.count();
       status[kind] = { member, copiedAt, fullPassAt, isComplete, count, bytes, isOwn: catalog.isOwn };
     });
   }

@@ -143,7 +143,7 @@ function itemsOf({ kind, items }: RecentPage): Saber[] {
 function keyOfQuery(query: SearchQuery): string {
   const { kind, keywords, type, tags = [], creator, galaxia_smid, mucua_smid } = query;
   const { sort = 'created', page = 1, perPage = DEFAULT_PER_PAGE } = query;
-  const filters = [type, tags, creator, galaxia_smid, mucua_smid];
+  const filters: unknown[] = [type, tags, creator, galaxia_smid, mucua_smid];
   if (hasRecordFilters(query)) filters.push(...RECORD_FILTERS.map((name) => query[name]));
   return JSON.stringify([kind, wordsOf(keywords), filters, sort, orderOf(query), page, perPage]);
 }

@@ -1,5 +1,6 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { Place, Saber, SaberKind } from '../../domain/saber.js';
+import { yieldToEventLoop } from '../../files/yield.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
 import { isIntact, lineOf, summaryIn } from '../../store/catalog-row.js';
@@ -8,8 +9,11 @@ import { type Connection, forTransfer, reportProgress, withScope } from '../conn
 import { directoryWithNames } from '../places.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { readChangedItems } from './partial-update.js';
+import { fetchCatalogTexts } from './texts.js';
 
 const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
+/** The screens update the catalogue in the background, and their keys must not wait. */
+const ROWS_BETWEEN_YIELDS = 1000;
 
 export interface UpdateOptions {
   /** Both unless given. */
@@ -18,6 +22,8 @@ export interface UpdateOptions {
   full?: boolean;
   /** Fail if the copy cannot be saved. Otherwise it then stays in memory, for this connection. */
   mustSave?: boolean;
+  /** Gets each page of a whole pass as it arrives, and holds up the next. What it throws ends the update. */
+  onPage?(items: Saber[]): Promise<unknown>;
 }
 
 export interface UpdateResult extends UpdateCounts {
@@ -35,14 +41,16 @@ export interface CatalogUpdate extends UpdateResult {
   kinds: KindUpdate[];
 }
 
-/** An update that someone asked for. It fails as `locked` while another runs. */
+/** An update that someone asked for, with the artigos' texts. It fails as `locked` while another runs. */
 export function updateCatalogWithLock(
   connection: Connection,
   options?: UpdateOptions,
 ): Promise<CatalogUpdate> {
-  return withLock(connection.folders.state, 'catalog', () =>
-    updateCatalog(connection, { ...options, mustSave: true }),
-  );
+  return withLock(connection.folders.state, 'catalog', async () => {
+    const update = await updateCatalog(connection, { ...options, mustSave: true });
+    await fetchCatalogTexts(connection);
+    return update;
+  });
 }
 
 /** Brings the offline catalogue up to date. If it fails or is interrupted, the old catalogue stays as it was. */
@@ -82,10 +90,14 @@ async function updateKind(
     reportProgress(connection, { step: `listing_${kind}`, done, total, secondsLeft });
   };
   const builder = new CatalogBuilder(new CatalogWriter(folders, kind, { orInMemory: !options.mustSave }));
+  const onPage = async (items: Saber[]): Promise<void> => {
+    for (const item of items) builder.put(item);
+    await options.onPage?.(items);
+  };
   let old: Catalog | undefined;
   try {
     old = Catalog.open(folders, kind, member);
-    const base = builder.startFrom(old);
+    const base = await builder.startFrom(old);
     const changed =
       base && canBuildOn(base.header, member) && !options.full
         ? await readChangedItems(connection, base, builder.notSeenYet, onProgress)
@@ -95,9 +107,9 @@ async function updateKind(
       if (item) builder.put(item);
       else builder.drop(smid);
     }
-    const isComplete = changed !== undefined || (await readEverything(connection, kind, builder, onProgress));
+    const isComplete = changed !== undefined || (await readEverything(connection, kind, onPage, onProgress));
     // Only a complete listing proves that an item which was not seen is gone.
-    if (base && (changed || !isComplete)) builder.copyRestOf(base);
+    if (base && (changed || !isComplete)) await builder.copyRestOf(base);
 
     if (!hasNewerCatalog(connection, kind, copiedAt)) {
       const fullPassAt = changed && base ? base.header.fullPassAt : copiedAt;
@@ -120,7 +132,7 @@ function canBuildOn(header: StoredHeader, member: string | null): boolean {
 async function readEverything(
   connection: Connection,
   kind: SaberKind,
-  builder: CatalogBuilder,
+  onPage: (items: Saber[]) => Promise<void>,
   onProgress: (done: number, total: number) => void,
 ): Promise<boolean> {
   // A mucua that is down from the start fails soon; once the listing has begun, bbx waits longer.
@@ -128,7 +140,7 @@ async function readEverything(
   for (let done = 0; ;) {
     const step = await pages.next();
     if (step.done) return step.value.isComplete;
-    for (const item of step.value.items) builder.put(item);
+    await onPage(step.value.items);
     done += step.value.items.length;
     onProgress(done, Math.max(done, step.value.item_count));
   }
@@ -158,11 +170,12 @@ class CatalogBuilder {
   constructor(readonly writer: CatalogWriter) {}
 
   /** Gives `old` back unless it is damaged. */
-  startFrom(old: Catalog | undefined): Catalog | undefined {
+  async startFrom(old: Catalog | undefined): Promise<Catalog | undefined> {
     try {
       for (const { summary, line } of old?.rows() ?? []) {
         if (!isIntact(line, summary)) throw new Failure('catalog_damaged', {});
         this.notSeenYet.set(summary.smid, summary.sum);
+        if (this.notSeenYet.size % ROWS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
       }
       return old;
     } catch (error) {
@@ -186,9 +199,12 @@ class CatalogBuilder {
     if (this.notSeenYet.delete(smid)) this.#counts.removed++;
   }
 
-  copyRestOf(old: Catalog): void {
-    for (const { summary, line } of old.rows())
-      if (this.notSeenYet.has(summary.smid)) this.#write(summary.smid, line);
+  async copyRestOf(old: Catalog): Promise<void> {
+    for (const { summary, line } of old.rows()) {
+      if (!this.notSeenYet.has(summary.smid)) continue;
+      this.#write(summary.smid, line);
+      if (this.#counts.count % ROWS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
+    }
   }
 
   counts(): UpdateCounts {

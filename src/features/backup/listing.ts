@@ -5,7 +5,7 @@ import type { SearchQuery } from '../../domain/search.js';
 import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
 import { readIfExists } from '../../engine/items.js';
-import { searchAll } from '../search/search.js';
+import { searchAll } from '../search/search-all.js';
 import { CompressedItems } from '../search/select.js';
 import type { Bag } from './bag.js';
 import { bagIdOf } from './bag-format.js';

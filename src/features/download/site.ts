@@ -181,7 +181,7 @@ async function findOtherFiles(
   const now = new Map(listed.map((item) => [item.smid, item]));
   // The index says only what an item was when it was saved. One that cannot be read now counts as private.
   const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
-  const { items } = await selectItems(connection, { refs, mustBeLive: true }).catch((error: unknown) => {
+  const { items } = await selectItems(connection, { refs }).catch((error: unknown) => {
     recoverable(error);
     return { items: [] };
   });

@@ -76,7 +76,7 @@ export async function planTagRename(
   // The mucua compares bytes, and an accent can be stored in two ways.
   const filters = old.every((tag) => /^[\w -]+$/.test(tag)) ? old.map((tag) => [tag]) : [undefined];
   const { items, isComplete } = await selectItems(asMember(connection), {
-    queries: SABER_KINDS.flatMap((kind) => filters.map((tags) => ({ kind, tags, ...place }))),
+    queries: SABER_KINDS.flatMap((kind) => filters.map((tags) => ({ kind, tags, ...place, isQuick: true }))),
     where: ({ tags }) => tags.some((tag) => isAmong(tag, old)),
   });
   const renamed = ({ tags }: Saber): string[] => [

@@ -1,34 +1,7 @@
 import type { FileCopies } from '../../domain/copies.js';
-import { Failure } from '../../domain/failure.js';
-import type { ArtigoText, ContentItem, Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
-import type { TagCount } from '../../domain/search.js';
-import { textAnswerName } from '../../engine/catalog/forget.js';
-import { cachedForOffline, liveOrOffline } from '../../engine/catalog/offline.js';
+import type { ContentItem, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
-import { catalogTags } from '../search/search-catalog.js';
-
-/** An artigo that has no file yet has an empty text. */
-export async function readText(connection: Connection, artigo: Saber): Promise<ArtigoText> {
-  if (artigo.content.length === 0) return { text: '', format: 'markdown' };
-  if (!artigo.is_local) throw new Failure('no_local_copy', { title: artigo.title, ref: artigo.ref });
-  const fetch = (): Promise<ArtigoText> => connection.client.files.text(artigo);
-  return cachedForOffline(connection, textAnswerName(artigo), fetch, { isPublic: artigo.is_public });
-}
-
-export function topTags(
-  connection: Connection,
-  kind: SaberKind,
-  place?: Partial<Place>,
-  size?: number,
-): Promise<TagCount[]> {
-  return liveOrOffline(
-    connection,
-    () => connection.client.saberes.topTags(kind, place, size),
-    () => catalogTags(connection, kind, place, size),
-    'no_catalog',
-  );
-}
 
 export function thumbnailOf({ client }: Connection, midia: SaberId): Promise<Buffer> {
   return client.files.thumbnail(midia);

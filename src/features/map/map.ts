@@ -8,7 +8,7 @@ import { catalogRecords } from '../../engine/catalog/catalog.js';
 import { cachedForOffline } from '../../engine/catalog/offline.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import { type Connection, withListener } from '../../engine/connection.js';
-import { searchAll } from '../search/search.js';
+import { searchAll } from '../search/search-all.js';
 
 /** What the lists call the midias' layer, in each language. */
 const MIDIAS_NAMES = [MIDIAS_LAYER, 'media', 'medios'];

@@ -4,7 +4,7 @@ import type { Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
 import { directory, galaxiaIn } from '../../engine/places.js';
-import { searchAll } from '../search/search.js';
+import { searchAll } from '../search/search-all.js';
 import { authorizedKeys, ownKey } from './keys.js';
 import { countRotas } from './rotas.js';
 

@@ -1,80 +1,89 @@
+/** Searching the catalogue, with no request. */
+import { holdsAll, searchForm, termsOf } from '../../domain/match.js';
 import type { Reference } from '../../domain/reference.js';
-import type { Place, Saber, SaberKind } from '../../domain/saber.js';
+import type { Saber, SaberKind } from '../../domain/saber.js';
 import {
   DEFAULT_PER_PAGE,
-  DEFAULT_TAG_COUNT,
-  fitsFilters,
-  fitsRecordFilters,
-  hasRecordFilters,
+  lacks,
   orderOf,
   type Page,
   type SearchQuery,
-  type TagCount,
+  yearsIn,
 } from '../../domain/search.js';
-import { fold, wordsOf } from '../../domain/text.js';
-import { type Catalog, type CatalogRow, unlessDamaged, withCatalog } from '../../engine/catalog/catalog.js';
+import { type Catalog, type CatalogEntry, withCatalog } from '../../engine/catalog/catalog.js';
+import { storedWords } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
 import type { Answer } from '../../store/small-files.js';
+import { type Summary, summaryFilter } from './filters.js';
 
 /** Just enough to order a match and find it again, since there may be 200,000 of them. */
-export interface Match {
-  key: string;
-  position: CatalogRow['position'];
-  length: number;
+type Match = Pick<CatalogEntry, 'position' | 'length'> & { key: string };
+
+/** The search form of each artigo's text, by the sum of its record, so that typing reads no file twice. */
+const textForms = new WeakMap<Connection['memory'], Map<string, string>>();
+
+/** The entries that fit the filters and hold the words. */
+export function* entriesFor(
+  connection: Connection,
+  catalog: Catalog,
+  query: SearchQuery,
+): Generator<CatalogEntry> {
+  const terms = termsOf(query.keywords);
+  const fits = summaryFilter(query);
+  const { missing = [] } = query;
+  const hasTexts = catalog.kind === 'artigo' && terms.length > 0;
+  const holdsWords = (form: string): boolean => holdsAll(form, terms);
+  for (const entry of catalog.entries(hasTexts || terms.length === 0 ? undefined : holdsWords)) {
+    if (!fits(entry.summary) || (hasTexts && !holdsWords(wholeForm(connection, catalog, entry)))) continue;
+    if (missing.every((field) => lacks(catalog.itemAt(entry), field))) yield entry;
+  }
+}
+
+/** An entry's form, with its text if it is an artigo's. */
+export function wholeForm(connection: Connection, catalog: Catalog, entry: CatalogEntry): string {
+  if (catalog.kind !== 'artigo') return entry.form;
+  const forms = textForms.get(connection.memory) ?? new Map<string, string>();
+  const key = `${entry.summary.smid} ${entry.summary.sum}`;
+  const text = forms.get(key) || searchForm(storedWords(connection, catalog.itemAt(entry)));
+  textForms.set(connection.memory, forms.set(key, text));
+  return `${entry.form} ${text}`;
 }
 
 /** In the mucua's own order, which compares titles letter by letter and leaves ties oldest first. */
-export function matchesIn(catalog: Catalog, query: SearchQuery): Match[] {
+export function matchesIn(connection: Connection, catalog: Catalog, query: SearchQuery): Match[] {
+  const keyOf = SORT_KEYS[query.sort ?? 'created'];
   const matches: Match[] = [];
-  const isByTitle = query.sort === 'title';
-  for (const { summary, line, position } of filtered(catalog, query)) {
-    matches.push({ key: isByTitle ? summary.title : (summary.created ?? ''), position, length: line.length });
-  }
-  if (isByTitle) matches.reverse();
+  for (const { summary, position, length } of entriesFor(connection, catalog, query))
+    matches.push({ key: keyOf(summary), position, length });
+  if (query.sort === 'title') matches.reverse();
   const direction = orderOf(query) === 'desc' ? -1 : 1;
-  return matches.sort(
+  matches.sort(
     ({ key: first }, { key: second }) => direction * (first < second ? -1 : Number(first > second)),
   );
+  // What has no date comes last, in either direction.
+  return query.sort === 'date'
+    ? matches.sort((first, second) => Number(!first.key) - Number(!second.key))
+    : matches;
 }
 
-export function itemsAt(catalog: Catalog, matches: Match[]): Saber[] {
-  return matches.map(({ position, length }) => catalog.itemAt(position, length));
-}
+const SORT_KEYS: Record<NonNullable<SearchQuery['sort']>, (item: Summary) => string> = {
+  title: ({ title }) => title,
+  created: ({ created }) => created ?? '',
+  date: ({ date }) => /^\d{4}-\d\d(-\d\d)?(?!\d)/.exec(date ?? '')?.[0] ?? String(yearsIn(date)[0] ?? ''),
+};
 
-export function catalogPage(connection: Connection, query: SearchQuery): Answer<Page<Saber>> | undefined {
-  const { page = 1, perPage = DEFAULT_PER_PAGE } = query;
-  return answerFrom(connection, query.kind, (catalog) => {
-    const matches = matchesIn(catalog, query);
-    const items = itemsAt(catalog, matches.slice((page - 1) * perPage, page * perPage));
-    return { items, item_count: matches.length, page_count: Math.ceil(matches.length / perPage) };
-  });
-}
-
-/** A mucua may match only the exact case and accents. Gives the catalogue's matches, if it has more than `found`. */
-export function looseMatches(
+/** `newer` are records that the mucua has just given. They count in the place of the stored ones. */
+export function catalogPage(
   connection: Connection,
   query: SearchQuery,
-  found: number,
-): Page<Saber> | undefined {
-  const page = unlessDamaged(() => catalogPage(connection, { ...query, page: 1 }))?.value;
-  return page && page.item_count > found ? page : undefined;
-}
-
-export function catalogTags(
-  connection: Connection,
-  kind: SaberKind,
-  place: Partial<Place> = {},
-  size: number = DEFAULT_TAG_COUNT,
-): Answer<TagCount[]> | undefined {
-  return answerFrom(connection, kind, (catalog) => {
-    const counts = new Map<string, number>();
-    for (const { summary } of filtered(catalog, { kind, ...place })) {
-      for (const tag of summary.tags) counts.set(tag, (counts.get(tag) ?? 0) + 1);
-    }
-    return [...counts]
-      .map(([tag, count]) => ({ tag, count }))
-      .sort((first, second) => second.count - first.count || (first.tag < second.tag ? -1 : 1))
-      .slice(0, size);
+  newer: Saber[] = [],
+): Answer<Page<Saber>> | undefined {
+  const { page = 1, perPage = DEFAULT_PER_PAGE } = query;
+  return answerFrom(connection, query.kind, (catalog) => {
+    catalog.overlay(newer);
+    const matches = matchesIn(connection, catalog, query);
+    const items = matches.slice((page - 1) * perPage, page * perPage).map((match) => catalog.itemAt(match));
+    return { items, item_count: matches.length, page_count: Math.ceil(matches.length / perPage) };
   });
 }
 
@@ -84,22 +93,13 @@ export function catalogItem(
   { id }: Reference,
 ): Answer<Saber> | undefined {
   return answerFrom(connection, kind, (catalog) => {
-    for (const { summary, line } of catalog.rows()) {
-      if (summary.smid === id || summary.slug === id) return catalog.itemIn(line);
-    }
+    for (const entry of catalog.entries())
+      if (entry.summary.smid === id || entry.summary.slug === id) return catalog.itemAt(entry);
     return undefined;
   });
 }
 
-function* filtered(catalog: Catalog, query: SearchQuery): Generator<CatalogRow> {
-  const needsRecord = hasRecordFilters(query);
-  for (const row of catalog.rows(wordsOf(fold(query.keywords ?? '')))) {
-    if (!fitsFilters(row.summary, query)) continue;
-    if (!needsRecord || fitsRecordFilters(catalog.itemIn(row.line), query)) yield row;
-  }
-}
-
-function answerFrom<T>(
+export function answerFrom<T>(
   connection: Connection,
   kind: SaberKind,
   read: (catalog: Catalog) => T | undefined,

@@ -1,146 +1,128 @@
+/** One page of a search: the mucua's own answer, merged with the catalogue's. `select.ts` gives whole lists. */
 import { Failure } from '../../domain/failure.js';
+import { type Found, searchedTexts, termsOf, whereFound } from '../../domain/match.js';
 import type { Saber } from '../../domain/saber.js';
 import {
   DEFAULT_PER_PAGE,
   fitsFilters,
-  hasRecordFilters,
+  isBeyondMucua,
+  needsRecords,
   type Page,
   type SearchQuery,
 } from '../../domain/search.js';
-import { Catalog, memberOf, unlessDamaged } from '../../engine/catalog/catalog.js';
+import { memberOf, unlessDamaged } from '../../engine/catalog/catalog.js';
 import { liveOrOffline, recentPage, saveRecentPage } from '../../engine/catalog/offline.js';
-import { updateCatalog } from '../../engine/catalog/update.js';
+import { refreshCatalog, type Unread } from '../../engine/catalog/refresh.js';
+import { storedWords } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
-import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { storedHeader } from '../../store/catalog-file.js';
 import type { Answer } from '../../store/small-files.js';
-import { catalogPage, itemsAt, matchesIn } from './search-catalog.js';
-
-/** A full listing is used again for this long, so that typing or turning pages does not wait for a new one. */
-const FULL_LISTING_VALID_MS = 60_000;
-const fullListingTimes = new WeakMap<Connection['memory'], Map<string, number>>();
+import { catalogPage } from './search-catalog.js';
 
 export interface SearchResult extends Page<Saber> {
   source: 'live' | 'cache';
-  /** When the catalogue was copied, if the result comes from it. */
+  /** When the catalogue was copied, if the result comes from it alone. */
   copiedAt?: string;
+  /** False when only the mucua's own search was asked, and it may have missed a match. */
+  isComplete: boolean;
+  unread?: Unread;
   /** The mucua ignored a filter. What contradicts it was left out, so the counts are too high. */
-  ignoredFilter: boolean;
+  ignoredFilter?: boolean;
   /** The listing changed while it was read, so a match may be missing. */
   mayLackItems?: boolean;
 }
 
-export interface SearchEnd {
-  item_count: number;
-  source: 'live' | 'cache';
-  copiedAt?: string;
-  /** False when the listing changed while it was read, so an item may have been missed. */
-  isComplete: boolean;
+export interface PageOptions {
+  /** The caller keeps the catalogue in the background, so the page waits for it only if it must. */
+  isKeptElsewhere?: boolean;
+  /** In an outage, fail rather than answer from the catalogue. */
+  mustBeLive?: boolean;
 }
 
-type TakePage = (items: Saber[]) => Promise<boolean> | boolean;
-
-export function searchPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
+export function searchPage(
+  connection: Connection,
+  query: SearchQuery,
+  { isKeptElsewhere, mustBeLive }: PageOptions = {},
+): Promise<SearchResult> {
+  const live = (): Promise<SearchResult> =>
+    needsRecords(query) ? mergedPage(connection, query, isKeptElsewhere) : mucuasPage(connection, query);
   const copied = (): Answer<SearchResult> | undefined => {
-    const answer = catalogPage(connection, query) ?? recentPage(connection, query);
-    return answer && { ...answer, value: resultOf(answer) };
+    if (mustBeLive && !connection.choices.offline) return undefined;
+    const whole = catalogPage(connection, query);
+    const answer = whole ?? recentPage(connection, query);
+    return answer && { ...answer, value: resultOf(answer, Boolean(whole) || !needsRecords(query)) };
   };
-  const live = hasRecordFilters(query) ? filteredPage : livePage;
-  return liveOrOffline(connection, () => live(connection, query), copied, 'no_catalog');
+  return liveOrOffline(connection, live, copied, 'no_catalog');
 }
 
-/** What is already known for this search, with no request: a recent page or the catalogue, whichever is newer. */
-export function knownPage(connection: Connection, query: SearchQuery): Promise<SearchResult | undefined> {
+/** What is already known for this search, with no request: the catalogue's page, or a newer one of the mucua's. */
+export function knownPage(connection: Connection, query: SearchQuery): SearchResult | undefined {
   const recent = recentPage(connection, query);
   const copied = unlessDamaged(() => {
     const copiedAt = storedHeader(connection.folders, query.kind)?.copiedAt ?? '';
-    return recent && recent.copiedAt >= copiedAt ? undefined : catalogPage(connection, query);
+    const prefersRecent = recent && recent.copiedAt >= copiedAt && !needsRecords(query);
+    return prefersRecent ? undefined : catalogPage(connection, query);
   });
   const answer = copied ?? recent;
-  return Promise.resolve(answer && resultOf(answer));
+  return answer && resultOf(answer, Boolean(copied) || !needsRecords(query));
 }
 
-/**
- * Hands every match to `take`, a page at a time, and stops fetching when it answers false. With `mustBeLive`, an
- * outage is a failure: in the catalogue, an item may still look public.
- */
-export async function searchAll(
+/** Where an item holds the words. */
+export function foundIn(
+  connection: Connection,
+  item: Saber,
+  keywords: string | undefined,
+): Found | undefined {
+  return whereFound(searchedTexts(item, storedWords(connection, item)), termsOf(keywords));
+}
+
+function resultOf({ value, copiedAt }: Answer<Page<Saber>>, isComplete: boolean): SearchResult {
+  return { ...value, source: 'cache', copiedAt, isComplete };
+}
+
+async function mergedPage(
   connection: Connection,
   query: SearchQuery,
-  take: TakePage,
-  mustBeLive = false,
-): Promise<SearchEnd> {
-  const mayCopy = connection.choices.offline === true || !(mustBeLive || query.visibility);
-  let hasBegun = false;
-  const live = (): Promise<SearchEnd> =>
-    (hasRecordFilters(query) ? takeFiltered : takeLive)(connection, query, (items) => {
-      hasBegun = true;
-      return take(items);
-    });
-  const copied = (): Answer<Catalog> | undefined => {
-    // Live and copied items are never mixed in one list.
-    const catalog =
-      hasBegun || !mayCopy ? undefined : Catalog.open(connection.folders, query.kind, memberOf(connection));
-    return catalog && { value: catalog, copiedAt: catalog.header.copiedAt };
-  };
-  const result = await liveOrOffline<SearchEnd | Catalog>(connection, live, copied, 'no_catalog');
-  return result instanceof Catalog ? takeOffline(result, query, take).finally(() => result.close()) : result;
+  isKeptElsewhere = false,
+): Promise<SearchResult> {
+  const isAnswerable = !isBeyondMucua(query);
+  const hasOwnCatalog = (): boolean =>
+    storedHeader(connection.folders, query.kind)?.member === memberOf(connection);
+  const [own, refreshed] = await Promise.all([
+    isAnswerable ? mucuasPage(connection, query) : undefined,
+    isKeptElsewhere && (isAnswerable || hasOwnCatalog())
+      ? undefined
+      : refreshCatalog(connection, query.kind, {
+          hurry: isAnswerable ? 'always' : 'if_stored',
+          withTexts: Boolean(query.keywords),
+        }),
+  ]);
+  const unread = refreshed?.unread;
+  const merged = hasOwnCatalog()
+    ? unlessDamaged(() => catalogPage(connection, query, own?.items))?.value
+    : undefined;
+  // A catalogue that is behind may lack matches that the mucua has on its other pages.
+  const isBehind = own && merged && (unread ?? !refreshed) && own.item_count > merged.item_count;
+  if (merged && !isBehind)
+    return {
+      ...merged,
+      source: 'live',
+      isComplete: true,
+      unread,
+      mayLackItems: refreshed?.isSteady === false,
+    };
+  if (!own) throw new Failure(hasOwnCatalog() ? 'catalog_damaged' : 'catalog_withdrawn', {});
+  return { ...own, unread };
 }
 
-async function takeLive({ client }: Connection, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
-  const pages = listAll(client, query);
-  for (let item_count = 0; ;) {
-    const step = await pages.next();
-    if (step.done) return { item_count, source: 'live', ...step.value };
-    const items = step.value.items.filter((item) => fitsFilters(item, query));
-    item_count += items.length;
-    if (!(await take(items))) return { item_count, source: 'live', isComplete: true };
-  }
-}
-
-/** Only a full listing shows what was edited elsewhere, such as an item that was made private. */
-async function takeFiltered(connection: Connection, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
-  const { isComplete } = await updateCatalog(connection, { kinds: [query.kind], full: true });
-  const catalog = Catalog.open(connection.folders, query.kind, memberOf(connection));
-  if (!catalog) throw new Failure('catalog_withdrawn', {});
-  const { item_count } = await takeOffline(catalog, query, take).finally(() => catalog.close());
-  return { item_count, source: 'live', isComplete };
-}
-
-async function filteredPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
-  const ended = fullListingTimes.get(connection.memory) ?? new Map<string, number>();
-  const key = JSON.stringify([query.kind, memberOf(connection)]);
-  const isRecent = performance.now() - (ended.get(key) ?? -Infinity) < FULL_LISTING_VALID_MS;
-  let mayLackItems = false;
-  if (!isRecent || !storedHeader(connection.folders, query.kind)) {
-    mayLackItems = !(await updateCatalog(connection, { kinds: [query.kind], full: true })).isComplete;
-    if (!mayLackItems) fullListingTimes.set(connection.memory, ended.set(key, performance.now()));
-  }
-  const answer = catalogPage(connection, query);
-  if (!answer) throw new Failure('catalog_withdrawn', {});
-  return { ...answer.value, source: 'live', ignoredFilter: false, mayLackItems };
-}
-
-async function takeOffline(catalog: Catalog, query: SearchQuery, take: TakePage): Promise<SearchEnd> {
-  const matches = matchesIn(catalog, query);
-  for (let start = 0; start < matches.length; start += LISTING_PAGE_SIZE) {
-    if (!(await take(itemsAt(catalog, matches.slice(start, start + LISTING_PAGE_SIZE))))) break;
-  }
-  const { copiedAt, isComplete } = catalog.header;
-  return { item_count: matches.length, source: 'cache', copiedAt, isComplete };
-}
-
-function resultOf({ value, copiedAt }: Answer<Page<Saber>>): SearchResult {
-  return { ...value, source: 'cache', copiedAt, ignoredFilter: false };
-}
-
-async function livePage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
+async function mucuasPage(connection: Connection, query: SearchQuery): Promise<SearchResult> {
   const member = memberOf(connection);
   const page = await uncappedPage(connection, query);
   const unique = [...new Map(page.items.map((item) => [item.smid, item])).values()];
   const items = unique.filter((item) => fitsFilters(item, query));
   if (memberOf(connection) === member) saveRecentPage(connection, query, { ...page, items });
-  return { ...page, items, source: 'live', ignoredFilter: items.length < unique.length };
+  const isComplete = !query.isQuick && !needsRecords(query);
+  return { ...page, items, source: 'live', isComplete, ignoredFilter: items.length < unique.length };
 }
 
 /** The page that was asked for, even from a mucua that silently serves smaller ones. */

@@ -4,12 +4,13 @@ import type { JsonObject } from '../../domain/json.js';
 import { addIfNew } from '../../domain/lists.js';
 import { parseReference } from '../../domain/reference.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
-import { fitsFilters, fitsRecordFilters, type SearchQuery } from '../../domain/search.js';
+import type { SearchQuery } from '../../domain/search.js';
 import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
 import { decodeSaber } from '../../sdk/decode.js';
+import { itemFilter } from './filters.js';
 import { prepareLookUp } from './look-up.js';
-import { searchAll } from './search.js';
+import { searchAll } from './search-all.js';
 
 const PACK_SIZE = 100;
 
@@ -23,8 +24,8 @@ export interface Selection {
   queries?: SearchQuery[];
   /** Of the searches' matches, the ones to select. */
   where?(item: Saber): boolean;
-  /** For work that trusts each record's visibility: in an outage, the catalogue is not used. */
-  mustBeLive?: boolean;
+  /** For a list that a person only reads: in an outage, it comes from the catalogue. */
+  mayBeOld?: boolean;
 }
 
 export interface Missing {
@@ -67,12 +68,13 @@ export async function selectMany(connection: Connection, selection: Selection): 
 
 async function selectEach(
   connection: Connection,
-  { refs: given = [], kind, narrow = {}, queries = [], where, mustBeLive }: Selection,
+  { refs: given = [], kind, narrow = {}, queries = [], where, mayBeOld }: Selection,
   take: (each: Saber | Missing) => unknown,
 ): Promise<boolean> {
   given.forEach(parseReference);
   const refs = [...new Set(given)];
   const seen = new Set<string>();
+  const fits = itemFilter(connection, narrow);
   const takeOnce = (item: Saber): unknown => addIfNew(seen, item.smid) && take(item);
 
   await runBatch<string, Saber | Missing>(connection, refs, {
@@ -82,7 +84,7 @@ async function selectEach(
     failed: given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
     onResult(each) {
       if ('failure' in each) take(each);
-      else if (fitsFilters(each, narrow) && fitsRecordFilters(each, narrow)) takeOnce(each);
+      else if (fits(each)) takeOnce(each);
     },
   });
   let isComplete = true;
@@ -95,7 +97,7 @@ async function selectEach(
         reportProgress(connection, { step: 'choosing', done: seen.size });
         return true;
       },
-      mustBeLive,
+      mayBeOld,
     );
     isComplete &&= end.isComplete && end.source === 'live';
   }

@@ -12,6 +12,8 @@ export const ROUTES: readonly Route[] = [
     load: async () => (await import('../screens/search/search.js')).BlogScreen },
   { patterns: ['mapa'], title: 'route.mapa', section: 'mapa', menu: 'everyone',
     load: async () => (await import('../screens/map/map.js')).MapScreen },
+  { patterns: ['stats'], title: 'route.stats', section: 'archive', menu: 'everyone',
+    load: async () => (await import('../screens/search/stats.js')).StatsScreen },
 
   { patterns: ['createmidia'], title: 'route.upload', section: 'archive', showsJobs: true, members: true, menu: 'members',
     load: async () => (await import('../screens/upload/upload.js')).UploadScreen },

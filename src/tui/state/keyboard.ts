@@ -44,6 +44,8 @@ export class Keyboard {
   readonly help = new Watched<KeyHelp[]>([]);
   /** Resolves once React has drawn what the last key did. The frame supplies it. */
   settle: () => Promise<void> = () => Promise.resolve();
+  /** When the last key came, by `performance.now()`. */
+  pressedAt = -Infinity;
   readonly #owners = new Map<object, { layer: Layer; bindings: Binding[] }>();
   readonly #queue: Key[] = [];
   #held: Promise<unknown> | undefined;
@@ -62,6 +64,7 @@ export class Keyboard {
   }
 
   press(key: Key): void {
+    this.pressedAt = performance.now();
     this.#queue.push(key);
     this.#draining ??= this.#drain().finally(() => (this.#draining = undefined));
   }

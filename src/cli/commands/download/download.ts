@@ -4,22 +4,21 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber } from '../../../domain/saber.js';
-import { hasRecordFilters, type SearchQuery } from '../../../domain/search.js';
 import { limitReads, readsAtOnce } from '../../../engine/batch.js';
-import { type Connection, forTransfer } from '../../../engine/connection.js';
+import { forTransfer } from '../../../engine/connection.js';
 import { isOverSsh } from '../../../engine/target.js';
 import {
   downloadItems,
   type DownloadOutcome,
   type DownloadResult,
 } from '../../../features/download/download.js';
-import { looseMatches } from '../../../features/search/search-catalog.js';
 import { selectMany } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
+import { nearMisses } from '../../search-query.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { DOWNLOAD_OPTIONS } from './definitions.js';
 
@@ -32,15 +31,14 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const connection = forTransfer(await invocation.connection());
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { bothKinds: options.site });
-  const {
-    items: chosen,
-    missing,
-    isComplete,
-  } = await selectMany(connection, { ...selection, mustBeLive: options.site });
+  const { items: chosen, missing, isComplete } = await selectMany(connection, selection);
   if (!isComplete) output.warn({ kind: 'search_incomplete' });
   for (const { failure } of missing) output.failResult(failure);
 
-  offerLooseMatches(invocation, connection, selection.queries ?? [], chosen.length + missing.length);
+  const [query] = selection.queries ?? [];
+  const suggestions = query && chosen.length === 0 ? await nearMisses(connection, query) : [];
+  if (suggestions.length > 0)
+    output.note(t('search.did_you_mean', { words: safeLine(suggestions.join(', ')) }));
 
   const withPrivate = options.visibility === 'private';
   const isHidden = (item: Saber): boolean => !item.is_public && !withPrivate;
@@ -87,23 +85,6 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   );
   const hasFailed = missing.length > 0 || outcome.results.some(({ result }) => result === 'failed');
   return hasFailed || !isComplete || isStale || site?.strangers.length ? EXIT.partial : EXIT.done;
-}
-
-/** A mucua may match words by their exact case and accents, and so leave most of a subject behind. */
-function offerLooseMatches(
-  { output, t }: Invocation,
-  connection: Connection,
-  queries: SearchQuery[],
-  found: number,
-): void {
-  const words = queries[0]?.keywords?.trim();
-  if (!words || queries.some(hasRecordFilters)) return;
-  const count = queries.reduce(
-    (sum, query) => sum + (looseMatches(connection, query, 0)?.item_count ?? 0),
-    0,
-  );
-  if (count > found) output.warn({ kind: 'download_loose', matches: count });
-  else if (found === 0) output.note(t('search.exact_hint'));
 }
 
 function warnOf({ output }: Invocation, { results, privateCount }: DownloadOutcome): void {

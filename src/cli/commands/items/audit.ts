@@ -24,7 +24,11 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
   const connection = await invocation.connection();
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { orEverything: true, bothKinds: true });
-  const report = await auditItems(connection, selection, options);
+  const report = await auditItems(
+    connection,
+    { ...selection, mayBeOld: output.format === 'terminal' },
+    options,
+  );
   const wanted = (selection.queries?.[0] ?? selection.narrow)?.missing;
   const findings = report.findings
     .filter(({ kind }) => kind === (options.only ?? kind))

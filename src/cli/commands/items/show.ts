@@ -9,10 +9,11 @@ import {
   textFileOf,
 } from '../../../domain/saber.js';
 import { offlineOnly } from '../../../engine/catalog/offline.js';
+import { readText } from '../../../engine/catalog/texts.js';
 import type { Connection } from '../../../engine/connection.js';
 import { directoryWithNames } from '../../../engine/places.js';
 import { openOnDesktop, webPageOf } from '../../../engine/web-page.js';
-import { copiesOf, readText, thumbnailOf } from '../../../features/items/show.js';
+import { copiesOf, thumbnailOf } from '../../../features/items/show.js';
 import { lookUp, lookUpToShow } from '../../../features/search/look-up.js';
 import { detailLines, type DetailRow, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';

@@ -82,7 +82,6 @@ export async function add(invocation: Invocation<typeof PEDIDOS_ADD_OPTIONS>): P
   await output.print({ json: () => ({ items }) });
   if (results.length === 0)
     output.note(t(options.fewerThan ? 'pedidos.nothing_rare' : 'pedidos.nothing_missing'));
-  if (results.length === 0 && options.search) output.note(t('search.exact_hint'));
   if (having('requested').length > 0) output.note(t('pedidos.process_next'));
   if (having('planned').length > 0) output.note(t('upload.dry_run'));
   const failures = having('failed');

@@ -1,4 +1,4 @@
-import { MAX_PER_PAGE } from '../../../domain/search.js';
+import { COUNTED_FIELDS, MAX_PER_PAGE } from '../../../domain/search.js';
 import {
   actionsIn,
   ALL_PROFILES_OPTION,
@@ -6,7 +6,7 @@ import {
   integer,
   type OptionList,
 } from '../../definition.js';
-import { BLOG_OPTION, FILTER_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
+import { BLOG_OPTION, FILTER_OPTIONS, NARROWING_OPTIONS, OFFLINE_OPTION } from '../../search-flags.js';
 import { DRY_RUN_OPTION } from '../items/definitions.js';
 
 const MAX_PAGE = 1_000_000;
@@ -17,6 +17,14 @@ export const SEARCH_OPTIONS = [
   { flags: '--per-page <n>', help: 'option.per_page', parse: integer(0, MAX_PER_PAGE) },
   { flags: '--all', help: 'option.all_pages', conflicts: ['page'] },
   { flags: '--csv', help: 'option.search_csv', conflicts: ['json'] },
+  { flags: '--dublin-core', help: 'option.search_dublin_core', conflicts: ['json', 'csv'] },
+  { flags: '--quick', help: 'option.search_quick', conflicts: ['offline'] },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const STATS_OPTIONS = [
+  { flags: '--by <field>', help: 'option.stats_by', choices: COUNTED_FIELDS, repeatable: true },
+  ...NARROWING_OPTIONS,
   OFFLINE_OPTION,
 ] as const satisfies OptionList;
 
@@ -45,10 +53,16 @@ export const searchCommands: CommandSpec[] = [
       'bbx search jongo --type audio',
       'bbx search --blog --sort title',
       'bbx search --tag memória --all --json',
-      'bbx search --all --csv > acervo.csv',
-      'bbx search cancao --offline',
+      'bbx search festa --year 1980..1989 --sort date',
+      'bbx search --csv > acervo.csv',
     ],
     load: async () => (await import('./search.js')).search,
+  },
+  {
+    name: 'stats',
+    options: STATS_OPTIONS,
+    examples: ['bbx stats', 'bbx stats --since 2025 --by type', 'bbx stats --tag jongo --by year'],
+    load: async () => (await import('./stats.js')).stats,
   },
   {
     name: 'tags',

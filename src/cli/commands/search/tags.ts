@@ -3,7 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { parseTags } from '../../../domain/lists.js';
 import { requireLogin } from '../../../engine/connection.js';
 import { placeFilter } from '../../../engine/places.js';
-import { topTags } from '../../../features/items/show.js';
+import { topTags } from '../../../features/search/stats.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
 import type { RENAME_OPTIONS, TAGS_OPTIONS } from './definitions.js';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import { offlineOnly } from '../../../engine/catalog/offline.js';
-import { readText } from '../../../features/items/show.js';
+import { readText } from '../../../engine/catalog/texts.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { articleLines, withoutTitle } from '../../../present/items/article/article.js';
 import { saberRows, titleOf } from '../../../present/items/saber.js';

@@ -7,7 +7,7 @@ import {
 } from '../../../domain/fields.js';
 import { type Fields, MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
-import { topTags } from '../../../features/items/show.js';
+import { topTags } from '../../../features/search/stats.js';
 import type { Words } from '../../../present/i18n.js';
 import { checkedBy } from '../../kit/checks.js';
 import type { FormField } from '../../kit/form-row.js';

@@ -12,7 +12,12 @@ const TYPE_SIGNS: Record<Saber['type'], string> = {
   artigo: '▤',
 };
 
-export function columnsOf(kind: SaberKind, width: number, words: Words): Column<Saber>[] {
+export function columnsOf(
+  kind: SaberKind,
+  width: number,
+  words: Words,
+  foundOf?: (item: Saber) => string,
+): Column<Saber>[] {
   const { t, format } = words;
   const type: Column<Saber> = {
     header: t('field.type'),
@@ -29,8 +34,11 @@ export function columnsOf(kind: SaberKind, width: number, words: Words): Column<
     flexible: true,
     optional: true,
   };
-  const narrow = kind === 'midia' ? [type] : [author];
-  const wide = kind === 'midia' ? [type, author, tags] : [author, tags];
+  const found: Column<Saber>[] = foundOf
+    ? [{ header: t('search.found_in'), value: foundOf, flexible: true }]
+    : [];
+  const narrow = kind === 'midia' ? [type, ...found] : [author, ...found];
+  const wide = kind === 'midia' ? [type, ...found, author, tags] : [author, ...found, tags];
   return [
     { header: t('field.title'), value: (item) => titleOf(item, words), flexible: true },
     ...(width >= LEAST_WIDTH_FOR_CREDITS ? wide : narrow).map((column) => ({ ...column, dim: true })),

@@ -1,4 +1,4 @@
-import { parseSince } from '../../../domain/age.js';
+import { parseSince, parseUntil } from '../../../domain/age.js';
 import type { Named } from '../../../domain/directory.js';
 import { onFailure } from '../../../domain/failure.js';
 import { MEDIA_TYPES } from '../../../domain/saber.js';
@@ -7,6 +7,7 @@ import {
   COPY_STATES,
   MISSABLE_FIELDS,
   orderOf,
+  parseYears,
   SORT_FIELDS,
   SORT_ORDERS,
   STATUSES,
@@ -16,9 +17,10 @@ import {
 import { offlineOnly } from '../../../engine/catalog/offline.js';
 import type { Connection } from '../../../engine/connection.js';
 import { directory, knownDirectory, placeFilter } from '../../../engine/places.js';
-import { topTags } from '../../../features/items/show.js';
+import { topTags } from '../../../features/search/stats.js';
 import type { App } from '../../app.js';
-import { type FilterName, filterTexts, NO_FILTERS } from './criteria.js';
+import { chooseValue } from './browse.js';
+import { type FilterName, filterTexts, hasFilters, NO_FILTERS } from './criteria.js';
 import type { Criteria } from './result.js';
 
 /** Asks for one change to a search. `undefined` when the question is dismissed. */
@@ -27,6 +29,9 @@ export type Filter = (app: App, criteria: Criteria) => Promise<Partial<Criteria>
 const isOffline = ({ watch }: App): boolean => watch.standing.get().isOffline;
 
 export const chooseTag: Filter = async (app, criteria) => {
+  // The mucua's own count is one small request, but it knows no filter.
+  if (criteria.keywords ?? hasFilters({ ...criteria, tags: undefined }))
+    return chooseValue(app, criteria, 'tag');
   const { t, format } = app.words.get();
   const tagsOf = async (connection: Connection): Promise<TagCount[]> =>
     topTags(connection, criteria.kind, await placeFilter(connection, criteria));
@@ -72,11 +77,14 @@ function choosePlace(field: 'galaxia' | 'mucua'): Filter {
 }
 
 /** A filter that is typed. Nothing typed takes it off. */
-function askFor(name: 'creator' | 'author' | 'since', read = (typed: string) => typed): Filter {
+function askFor(
+  name: 'creator' | 'author' | 'place' | 'year' | 'since' | 'until',
+  read: (typed: string) => unknown = (typed) => typed,
+): Filter {
   return async (app, criteria) => {
     const words = app.words.get();
-    const [label] = filterTexts(criteria, undefined, words)[name];
-    const initial = name === 'since' ? '' : criteria[name];
+    const [label, value] = filterTexts(criteria, undefined, words)[name];
+    const initial = name === 'since' || name === 'until' ? '' : value;
     const typed = await app.dialogs.ask(label, initial, { text: words.t(`filter.${name}_hint`) });
     return typed === undefined ? undefined : { [name]: typed.trim() ? read(typed.trim()) : undefined };
   };
@@ -111,6 +119,8 @@ const FILTERS: Record<FilterName, Filter> = {
   mucua: choosePlace('mucua'),
   creator: askFor('creator'),
   author: askFor('author'),
+  year: askFor('year', parseYears),
+  place: askFor('place'),
   missing: chooseAmong(
     'missing',
     MISSABLE_FIELDS.map((field) => [field]),
@@ -119,6 +129,7 @@ const FILTERS: Record<FilterName, Filter> = {
   status: chooseAmong('status', STATUSES),
   copy: chooseAmong('copy', COPY_STATES),
   since: askFor('since', parseSince),
+  until: askFor('until', parseUntil),
 };
 
 export const chooseFilter: Filter = async (app, criteria) => {

@@ -1,5 +1,4 @@
 import type { Saber } from '../../../domain/saber.js';
-import { offlineOnly } from '../../../engine/catalog/offline.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { forMembers } from '../../kit/members.js';
@@ -60,10 +59,8 @@ export function markKeys(app: App, { criteria, cursor, load }: Search, marks: Ma
     const isLoaded = load.isCurrent && !load.isLoading;
     const tooMany = (): void => app.say('bad', t('marks.too_many', { limit: MOST_MARKS }));
     if (load.isCurrent && (load.value?.item_count ?? 0) > MOST_MARKS) return tooMany();
-    if (isLoaded && load.value?.page_count === 1) return marks.add(rows);
-    const { items, isComplete } = await app.wait((connection) =>
-      wholeResult(load.value?.isLoose ? offlineOnly(connection) : connection, criteria),
-    );
+    if (isLoaded && load.value?.isComplete && load.value.page_count === 1) return marks.add(rows);
+    const { items, isComplete } = await app.wait((connection) => wholeResult(connection, criteria));
     if (items.length > MOST_MARKS) return tooMany();
     marks.add(items);
     if (!isComplete) app.say('plain', t('marks.incomplete'));

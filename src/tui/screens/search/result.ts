@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Saber } from '../../../domain/saber.js';
 import type { SearchQuery } from '../../../domain/search.js';
-import { offlineOnly } from '../../../engine/catalog/offline.js';
+import { unlessDamaged } from '../../../engine/catalog/catalog.js';
 import type { Connection } from '../../../engine/connection.js';
 import { placeFilter, type PlaceNames } from '../../../engine/places.js';
 import { knownPage, searchPage, type SearchResult } from '../../../features/search/search.js';
-import { looseMatches } from '../../../features/search/search-catalog.js';
+import { catalogPage } from '../../../features/search/search-catalog.js';
 import { selectItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { alreadyLoaded, stillLoaded } from '../../kit/use-load.js';
@@ -26,34 +26,47 @@ export type Criteria = Omit<SearchQuery, 'galaxia_smid' | 'mucua_smid'> &
 
 export type ResultPage = SearchResult & {
   page: number;
-  /** The mucua found nothing, perhaps for a capital or an accent, so these are the catalogue's matches. */
-  isLoose?: boolean;
-  /** How many more the catalogue finds. */
-  moreOffline?: number;
+  /** Near misses, when nothing was found. */
+  suggestions?: string[];
+  /** The words, with the first suggestion in the place of its slip. */
+  corrected?: string;
+  /** How many artigos hold the words that the archive was searched for. */
+  inBlog?: number;
 };
 
 export async function resultPage(connection: Connection, criteria: Criteria): Promise<ResultPage> {
   const { page, perPage, only } = criteria;
-  if (!only) return { ...(await searched(connection, await queryOf(connection, criteria))), page };
-  const { items } = await selectItems(connection, { refs: only.slice((page - 1) * perPage, page * perPage) });
-  const page_count = Math.ceil(only.length / perPage);
-  return { items, page, page_count, item_count: only.length, source: 'live', ignoredFilter: false };
-}
-
-async function searched(connection: Connection, query: SearchQuery): Promise<Omit<ResultPage, 'page'>> {
-  const result = await searchPage(connection, query);
-  const loose =
-    query.keywords && result.source === 'live' && looseMatches(connection, query, result.item_count);
-  if (!loose) return result;
-  if (result.item_count > 0) return { ...result, moreOffline: loose.item_count - result.item_count };
-  return { ...(await searchPage(offlineOnly(connection), query)), isLoose: true };
+  if (only) {
+    const { items } = await selectItems(connection, {
+      refs: only.slice((page - 1) * perPage, page * perPage),
+    });
+    const page_count = Math.ceil(only.length / perPage);
+    return { items, page, page_count, item_count: only.length, source: 'live', isComplete: true };
+  }
+  const query = await queryOf(connection, criteria);
+  const result = await searchPage(connection, query, { isKeptElsewhere: true });
+  if (!query.keywords) return { ...result, page };
+  const isOpenToBlog = query.kind === 'midia' && !query.type;
+  const blog = isOpenToBlog
+    ? unlessDamaged(() => catalogPage(connection, { ...query, kind: 'artigo', perPage: 1 }))
+    : undefined;
+  const inBlog = blog?.value.item_count;
+  if (result.item_count > 0 || inBlog) return { ...result, page, inBlog };
+  const { suggestionsFor, withSuggestion } = await import('../../../features/search/suggest.js');
+  const suggestions = suggestionsFor(connection, query);
+  return {
+    ...result,
+    page,
+    suggestions,
+    corrected: suggestions[0] && withSuggestion(query.keywords, suggestions[0]),
+  };
 }
 
 export async function knownResultPage(
   connection: Connection,
   criteria: Criteria,
 ): Promise<ResultPage | undefined> {
-  const known = !criteria.only && (await knownPage(connection, await queryOf(connection, criteria)));
+  const known = !criteria.only && knownPage(connection, await queryOf(connection, criteria));
   return known ? { ...known, page: criteria.page } : undefined;
 }
 
@@ -62,10 +75,13 @@ export async function wholeResult(
   criteria: Criteria,
 ): ReturnType<typeof selectItems> {
   const { page, perPage, ...query } = await queryOf(connection, criteria);
-  return selectItems(connection, criteria.only ? { refs: criteria.only } : { queries: [query] });
+  return selectItems(
+    connection,
+    criteria.only ? { refs: criteria.only } : { queries: [query], mayBeOld: true },
+  );
 }
 
-async function queryOf(
+export async function queryOf(
   connection: Connection,
   { galaxia, mucua, only, ...query }: Criteria,
 ): Promise<SearchQuery> {

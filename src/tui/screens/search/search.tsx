@@ -2,6 +2,10 @@ import { Box, Text } from 'ink';
 import { type ReactNode, useMemo, useState } from 'react';
 import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
 import { orderOf, paginatorPages } from '../../../domain/search.js';
+import { wordsOf } from '../../../domain/text.js';
+import { foundIn } from '../../../features/search/search.js';
+import { foundText } from '../../../present/search/found.js';
+import { backgroundOf } from './background.js';
 import { knownDirectory } from '../../../engine/places.js';
 import { truncate, widthOf } from '../../../present/columns.js';
 import type { App } from '../../app.js';
@@ -25,6 +29,7 @@ import { type Search, useSearch } from './use-search.js';
 const BAR_ROWS = 2;
 const LEAST_FOR_PREVIEW = { width: 110, height: 17 };
 const PREVIEW_SHARE = 0.38;
+const LONGEST_PASTE = 200;
 const DIVIDER = ' │ ';
 
 export const ArchiveScreen = ({ params }: ScreenProps): ReactNode => (
@@ -51,6 +56,21 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const body = room.height - BAR_ROWS;
   const height = body - 1 - (isBelow ? ROWS_BELOW : 0);
   const isPending = !load.value || (!load.isCurrent && (load.failure || !row));
+
+  function startTyping(): void {
+    setTyping(true);
+    void backgroundOf(app).prepare(kind);
+  }
+  const { suggestions = [], inBlog = 0 } = (load.isCurrent && load.value) || {};
+  const [suggestion] = suggestions;
+  const foundOf = useMemo(() => {
+    const texts = new WeakMap<Saber, string>();
+    return (item: Saber): string => {
+      const found = texts.get(item) ?? foundText(foundIn(app.connection, item, criteria.keywords), words);
+      texts.set(item, found);
+      return found;
+    };
+  }, [app, criteria.keywords, words]);
 
   const finishTyping = (keywords: string) => () => {
     setTyping(false);
@@ -80,7 +100,31 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
 
   const keys: Binding[] = [
     ...actionKeys(app, search, marks),
-    { keys: ['/'], label: t('key.search'), hint: true, run: () => setTyping(true) },
+    { keys: ['/'], label: t('key.search'), hint: true, run: startTyping },
+    {
+      keys: ['n'],
+      label: t(`key.new_${kind}`),
+      hint: !load.failure,
+      run: () => app.navigation.go(`create${kind}`),
+    },
+    {
+      keys: ['paste'],
+      run: (key) => refine({ keywords: wordsOf(key.text).join(' ').slice(0, LONGEST_PASTE) }),
+    },
+    {
+      keys: row ? ['B'] : ['enter', 'B'],
+      label: t('key.in_blog'),
+      hint: true,
+      when: inBlog > 0,
+      run: () => app.navigation.go('blog', { filters: { ...criteria, kind: 'artigo', page: 1 } }),
+    },
+    {
+      keys: ['enter'],
+      label: t('key.take_suggestion', { word: suggestion }),
+      hint: true,
+      when: Boolean(suggestion),
+      run: () => refine({ keywords: load.value?.corrected }),
+    },
     ...markKeys(app, search, marks),
     ...searchKeys(app, search),
     // One label for every type, so that a move leaves the footer alone.
@@ -94,13 +138,17 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
       when: kind === 'midia' && Boolean(row),
       run: () => app.navigation.go('gallery'),
     },
-    { keys: ['n'], label: t(`key.new_${kind}`), run: () => app.navigation.go(`create${kind}`) },
     { keys: ['r'], label: t('key.reload'), when: !(isPending && load.failure), run: load.reload },
     ...(row && !isPending ? [] : moveKeys(cursor, search.length, height - 1, t)),
   ];
   useKeys(isTyping ? [] : keys);
 
   const isNarrowed = Boolean(criteria.keywords || hasFilters(criteria) || criteria.galaxia || criteria.mucua);
+  const hint =
+    (inBlog > 0 && t('search.in_blog', { count: inBlog })) ||
+    (suggestion && t('search.did_you_mean', { words: suggestions.join(', ') })) ||
+    (load.value?.isComplete === false && t('search.mucua_only_hint')) ||
+    t(isNarrowed ? 'search.none_hint' : 'search.empty_hint');
   const shown = isPending ? undefined : row;
   const preview = shown && (isBeside || isBelow) && (
     <Preview
@@ -121,7 +169,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
           {shown && (
             <List
               cursor={cursor}
-              columns={columnsOf(kind, width, words)}
+              columns={columnsOf(kind, width, words, criteria.keywords ? foundOf : undefined)}
               height={height}
               width={width}
               isMarked={marks.has}
@@ -133,7 +181,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
           {!isPending && !row && (
             <Notice
               text={isNarrowed ? t('search.none') : t(`search.empty.${kind}`)}
-              hint={t(isNarrowed ? 'search.none_hint' : 'search.empty_hint')}
+              hint={hint}
               height={height}
             />
           )}
@@ -148,7 +196,7 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
 }
 
 /** The keys that change what is searched for. */
-function searchKeys(app: App, { criteria, text, refine }: Search): Binding[] {
+function searchKeys(app: App, { criteria, text, load, refine }: Search): Binding[] {
   const { t } = app.words.get();
   const apply = (name: 'chooseFilter' | 'chooseTag' | 'chooseOrder') => async () => {
     const changes = await (await app.lazy(import('./filters.js')))[name](app, criteria);
@@ -181,6 +229,15 @@ function searchKeys(app: App, { criteria, text, refine }: Search): Binding[] {
       when: criteria.kind === 'midia',
       run: ({ name }) => toggleType(name),
     },
+    {
+      keys: ['b'],
+      label: t('key.browse'),
+      hint: !load.failure,
+      async run() {
+        const changes = await (await app.lazy(import('./browse.js'))).browse(app, criteria);
+        if (changes) refine(changes);
+      },
+    },
     { keys: ['t'], label: t('key.tags'), run: apply('chooseTag') },
     { keys: ['s'], label: t('key.sort'), run: apply('chooseOrder') },
   ];
@@ -210,8 +267,8 @@ function Paginator({ search, rows, width }: { search: Search; rows: number; widt
   };
   const facts = [
     length > 0 && t('search.range', { ...range, count: result.item_count }),
-    result.isLoose && t('search.from_copy'),
-    result.moreOffline && t('search.more_offline', { more: result.moreOffline }),
+    !result.isComplete && t('search.mucua_only'),
+    result.inBlog && t('search.also_in_blog', { count: result.inBlog }),
     result.ignoredFilter && t('search.filtered_here'),
     load.failure && t('search.not_updated'),
     !criteria.only && t(`sort.${sort}.${orderOf(criteria)}`).toLowerCase(),
@@ -221,7 +278,7 @@ function Paginator({ search, rows, width }: { search: Search; rows: number; widt
 
   return (
     <Box height={1} width={width} flexShrink={0} justifyContent="space-between">
-      {load.isLoading ? (
+      {load.isLoading && !search.isHeld ? (
         <Busy label={search.progress ?? t('search.searching')} />
       ) : (
         <Text>{style.dim(`─ ${summary} ${rule}`)}</Text>
@@ -249,8 +306,8 @@ function SearchBar({
   const { kind, type, only, galaxia, mucua } = criteria;
 
   const toggles = MEDIA_TYPES.map((each, index) => {
-    const label = `${index + 1} ${t(`type.${each}`)}`;
-    return each === type ? style.accent(style.bold(`[${label}]`)) : style.dim(` ${label} `);
+    const [key, label] = [`[${index + 1}]`, t(`type.${each}`)];
+    return each === type ? ` ${style.inverse(style.bold(`${key}${label}`))}` : ` ${style.dim(key + label)}`;
   }).join('');
   const showsToggles = kind === 'midia' && width - widthOf(toggles) >= LEAST_FIELD_WIDTH;
   const fieldWidth = width - 3 - (showsToggles ? widthOf(toggles) : 0);
@@ -264,7 +321,7 @@ function SearchBar({
   const { type: typeText, tags, ...others } = filterTexts(criteria, places, words);
   const inForce = [
     only && t('search.only_these'),
-    !showsToggles && typeText[1],
+    typeText[1],
     tags[1],
     ...Object.values(others).map(([label, value]) => value && `${label}: ${value}`),
   ].filter(Boolean);

@@ -3,6 +3,7 @@ import { MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.j
 import {
   clampPerPage,
   DEFAULT_PER_PAGE,
+  needsRecords,
   SEARCH_DEBOUNCE_MS,
   searchesWhileTyping,
 } from '../../../domain/search.js';
@@ -14,6 +15,7 @@ import { type Cursor, useCursor } from '../../kit/list.js';
 import { type Load, useLoad } from '../../kit/use-load.js';
 import { useProgress } from '../../kit/use-progress.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { backgroundOf } from './background.js';
 import { type Criteria, knownResultPage, type ResultPage, resultPage } from './result.js';
 
 export interface Search {
@@ -26,19 +28,26 @@ export interface Search {
   length: number;
   /** How far the catalogue has got, for a filter that needs it. */
   progress: string | undefined;
+  /** The rows are the catalogue's, and the mucua is asked once the typing pauses. */
+  isHeld: boolean;
   type(text: string): void;
   /** Searches at once, from the first page unless `changes` names one. */
   refine(changes: Partial<Criteria>): void;
 }
 
 export function useSearch(kind: SaberKind, params: ScreenProps['params']): Search {
-  const { settings, words } = useApp();
+  const app = useApp();
+  const { settings, words } = app;
   const [only] = useMemory<string[] | undefined>('only', () => undefined);
+  const [filters] = useMemory<Partial<Criteria>>('filters', () => ({}));
   const [criteria, setCriteria] = useKept<Criteria>('criteria', {
     ...criteriaFrom(kind, params, settings.perPage),
+    ...filters,
     only,
   });
   const [text, setText] = useState(criteria.keywords ?? '');
+  /** The words came from the field, and the typing has not paused yet: only the catalogue is asked. */
+  const [isHeld, setHeld] = useState(false);
   const [progress, tell] = useProgress();
   const ask = (connection: Connection): Promise<ResultPage> =>
     resultPage(
@@ -47,6 +56,7 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
     ).finally(() => tell(undefined));
   const load = useLoad('results', ask, {
     request: criteria,
+    isHeld,
     known: (connection) => knownResultPage(connection, criteria),
   });
 
@@ -67,21 +77,45 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
   }
 
   function refine(changes: Partial<Criteria>): void {
-    const next = { ...criteria, page: 1, ...changes };
+    setHeld(false);
     if ('keywords' in changes) setText(changes.keywords ?? '');
+    change(changes);
+  }
+
+  function change(changes: Partial<Criteria>): void {
+    const next = { ...criteria, page: 1, ...changes };
     next.keywords = next.keywords?.trim() || undefined;
     if (JSON.stringify(next) === JSON.stringify(criteria)) return;
     setCriteria('page' in changes ? next : { ...next, only: undefined });
     cursor.moveTo(0);
   }
 
-  const isAhead = text.trim() !== (criteria.keywords ?? '');
+  const background = backgroundOf(app);
+  function type(typed: string): void {
+    setText(typed);
+    // Over a slow terminal, a new list at every key would cost more than the wait.
+    const isLocal =
+      typed.trim() !== '' && searchesWhileTyping(typed) && !app.isSlow && background.isReady(kind);
+    if (!isLocal || typed.trim() === criteria.keywords) return;
+    setHeld(true);
+    change({ keywords: typed });
+  }
+
+  const isAhead = isHeld || text.trim() !== (criteria.keywords ?? '');
   const catchUp = useEffectEvent(() => refine({ keywords: text }));
   useEffect(() => {
     const timer =
       isAhead && searchesWhileTyping(text) ? setTimeout(() => catchUp(), SEARCH_DEBOUNCE_MS) : undefined;
     return () => clearTimeout(timer);
   }, [text, isAhead]);
+
+  // The catalogue is brought up to date behind the mucua's answer, and the list is then drawn again.
+  const isBusy = load.isLoading && !isHeld;
+  const wantsCatalog = !load.isLoading && !load.failure && needsRecords(criteria);
+  const reload = useEffectEvent(() => needsRecords(criteria) && !isHeld && load.reload());
+  useEffect(() => background.edition.subscribe(() => reload()), [background]);
+  useEffect(() => (isBusy ? background.giveWay() : undefined), [background, isBusy]);
+  useEffect(() => void (wantsCatalog && background.refresh(kind)), [background, wantsCatalog, kind]);
 
   const lastPage = load.isCurrent && !load.isLoading ? Math.max(1, load.value?.page_count ?? 1) : Infinity;
   const stepBack = useEffectEvent(() => refine({ page: lastPage }));
@@ -90,7 +124,7 @@ export function useSearch(kind: SaberKind, params: ScreenProps['params']): Searc
   // Kept even while unchanged: the screens that step through the result read it from the visit.
   useEffect(() => setCriteria(criteria), [criteria, setCriteria]);
 
-  return { criteria, text, load, cursor: { ...cursor, turnPage }, length, progress, type: setText, refine };
+  return { criteria, text, load, cursor: { ...cursor, turnPage }, length, progress, isHeld, type, refine };
 }
 
 /** The website's own parameters. */

@@ -38,6 +38,9 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
       why: why.map((each) => t(`gate.why.${each}`)).join('; '),
     }),
   );
+  connection.events.on('lateWrite', ({ title, kind: noun, ref }, state) =>
+    output.warn({ kind: `late_write_${state}`, title, noun, ref }),
+  );
   connection.session.subscribe((change) => change === 'expiry' && output.warn({ kind: 'session_ended' }));
 
   return withListener(connection, (event) => {

@@ -27,6 +27,8 @@ export interface ConnectionEvents {
   reached: [];
   /** A write goes on although the history could not record it, so `undo` will not know of it. */
   unrecorded: [Failure];
+  /** An earlier write that had no answer could still show this item; or it landed late, and bbx wrote again. */
+  lateWrite: [Saber, 'possible' | 'mended'];
   /** The gate has kept private an item that was to come back public. */
   held: [Saber, readonly WhyPrivate[]];
 }

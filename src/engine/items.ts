@@ -3,7 +3,6 @@ import type { ItemLabel } from '../domain/import.js';
 import { type Fields, refOf, type Saber, type SaberId, type SaberKind } from '../domain/saber.js';
 import { HistoryEntry, type UndoMark } from '../store/history.js';
 import { type Connection, withScope } from './connection.js';
-import { writeAndConfirm } from './write.js';
 
 /** As a visitor, a private item would look deleted. */
 export function asMember(connection: Connection): Connection {
@@ -24,7 +23,7 @@ export function readIfExists({ client }: Connection, id: SaberId): Promise<Saber
 
 /**
  * The fields to create an item with, when files will follow. Where publishing is a call of its own, a published item may
- * take no files, so it starts as a draft. Call `ensureStatus` after its last file.
+ * take no files, so it starts as a draft. Call `setStatus` after its last file.
  */
 export async function fieldsForCreate<F extends Fields>(
   { client }: Connection,
@@ -33,18 +32,6 @@ export async function fieldsForCreate<F extends Fields>(
 ): Promise<F> {
   const startsAsDraft = fields.status === 'published' && (await client.saberes.hasPublishCall(kind));
   return startsAsDraft ? { ...fields, status: 'draft' } : fields;
-}
-
-/** Writes the status if it differs. Gives the item as it is now, which shows whether the mucua stored it. */
-export function ensureStatus(connection: Connection, id: SaberId, status: string): Promise<Saber> {
-  return writeAndConfirm(connection, {
-    async send() {
-      const current = await readFresh(connection, id);
-      return current.status === status ? current : connection.client.saberes.update(current, { status });
-    },
-    look: (looking) => readFresh(looking, id).then((now) => now.status === status && now),
-    mayResend: true,
-  });
 }
 
 /** An item that `undo` brings back has a new smid. */

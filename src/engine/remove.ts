@@ -1,23 +1,28 @@
 /** The only calls that delete an item or detach a file. Each takes the keeper's receipt. */
-import type { Receipt } from './keep.js';
 import { Failure, isFailure, onFailure } from '../domain/failure.js';
 import type { Saber, SaberId } from '../domain/saber.js';
 import { thumbnailsOf } from '../sdk/decode.js';
+import { Doubts } from '../store/doubts.js';
 import type { Connection } from './connection.js';
+import { overtakeDoubts, writeInDoubt } from './doubts.js';
 import { asMember, readFresh, readIfExists } from './items.js';
-import { writeAndConfirm } from './write.js';
+import type { Receipt } from './keep.js';
 
 /** Removes the item on every mucua. Ask first. */
 export async function deleteItem(connection: Connection, { item: id }: Receipt<'item'>): Promise<void> {
   const look = async (looking: Connection): Promise<boolean> => !(await readIfExists(asMember(looking), id));
-  await writeAndConfirm<unknown>(connection, {
-    send: () =>
-      connection.client.saberes.delete(id).catch(async (error: unknown) => {
+  await writeInDoubt<unknown>(connection, {
+    send(announce) {
+      announce(id, 'delete');
+      return connection.client.saberes.delete(id).catch(async (error: unknown) => {
         if (!isFailure(error, 'not_found') || !(await look(connection))) throw error;
-      }),
+      });
+    },
     look,
     mayResend: true,
   });
+  const doubts = new Doubts(connection.folders);
+  for (const doubt of doubts.about(id)) doubts.close(doubt);
 }
 
 /** Removes files by their checksums, so a duplicate in the item may go with them. Gives the item as it is now. */
@@ -25,6 +30,7 @@ export async function detachFiles(connection: Connection, { item, files }: Recei
   let now = item;
   for (const hash_sum of new Set(files.map((file) => file.hash_sum)))
     now = await detachWithThumbnail(connection, item, hash_sum);
+  overtakeDoubts(connection, now);
   return now;
 }
 
@@ -44,10 +50,14 @@ async function detachWithThumbnail(connection: Connection, id: SaberId, hash_sum
 function removeByChecksum(connection: Connection, before: Saber, hash_sum: string): Promise<Saber> {
   const ifNotShown = (): Failure => new Failure('change_not_stored', { ref: before.ref });
   if (!hash_sum) throw ifNotShown();
-  return writeAndConfirm(connection, {
+  return writeInDoubt(connection, {
     // "Not found" may mean that an earlier try worked. `look` decides.
-    send: () =>
-      connection.client.saberes.detach(before, hash_sum).then(() => before, onFailure(['not_found'], before)),
+    send(announce) {
+      announce(before, 'detach', { files: true });
+      return connection.client.saberes
+        .detach(before, hash_sum)
+        .then(() => before, onFailure(['not_found'], before));
+    },
     look: (looking) =>
       readFresh(looking, before).then(
         (now) => countFilesWith(now, hash_sum) < countFilesWith(before, hash_sum) && now,

@@ -7,7 +7,7 @@ import { type Connection, reportProgress, signalOf, withScope } from './connecti
 import { recordWrite } from './record.js';
 import { requireChosenProfile } from './target.js';
 
-interface Doubt {
+interface Uncertainty {
   /** How long the mucua may still be working on the write. */
   graceSeconds: number;
   /** The link or a proxy got in the way. Otherwise the mucua answered, and it may give the same refusal for ever. */
@@ -15,7 +15,7 @@ interface Doubt {
 }
 
 /** The failures after which a write may have been done, or may still be running. */
-const DOUBTS: Partial<Record<FailureKind, Doubt>> = {
+const DOUBTS: Partial<Record<FailureKind, Uncertainty>> = {
   outcome_unknown: { graceSeconds: 30, isTemporary: true },
   not_the_mucua: { graceSeconds: 2, isTemporary: true },
   server_error: { graceSeconds: 2, isTemporary: false },
@@ -28,6 +28,9 @@ const LEAST_ATTEMPTS = 3;
 const USUAL_WAIT_SECONDS = 20;
 /** A mucua hashes and commits a file before it shows, perhaps on an SD card. */
 const SLOWEST_STORING_BYTES_PER_SECOND = 2_000_000;
+
+/** No mucua is still working on a write this old. */
+const WATCH_MS = 3_600_000;
 
 /** Asks the mucua whether a write shows: `undefined` or `false` while it does not. */
 export type Look<T> = (connection: Connection) => Promise<T | undefined | false>;
@@ -60,6 +63,18 @@ export interface WriteJournal {
 export function graceSecondsFor(size = 0, kind: FailureKind = 'outcome_unknown'): number {
   const storing = kind === 'outcome_unknown' ? Math.round(size / SLOWEST_STORING_BYTES_PER_SECOND) : 0;
   return (DOUBTS[kind]?.graceSeconds ?? 0) + storing;
+}
+
+/** How long a later run still watches for a write that was sent at `at`. */
+export function graceLeft(
+  connection: Connection,
+  { at, graceSeconds }: { at: number; graceSeconds: number },
+): number {
+  return Math.min(graceSeconds - Math.max(0, Date.now() - at) / 1000, waitSecondsOf(connection));
+}
+
+export function isPastWatching({ at }: { at: number }): boolean {
+  return Math.abs(Date.now() - at) > WATCH_MS;
 }
 
 /** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */

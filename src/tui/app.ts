@@ -88,6 +88,9 @@ export class App {
     const { session, folders } = this.connection;
     this.navigation.start(this.#route, trailFile(folders).read());
     this.watch.start();
+    this.connection.events.on('lateWrite', ({ title, kind: noun, ref }, state) =>
+      this.say('bad', this.words.get().t(`warning.late_write_${state}`, { title, noun, ref })),
+    );
     this.connection.events.on('unrecorded', () =>
       this.say('bad', this.words.get().t('warning.history_unrecorded', { reason: '' }).trim()),
     );

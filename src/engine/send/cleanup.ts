@@ -5,14 +5,12 @@ import type { Journal } from '../../store/journal.js';
 import type { CreateIntent, Intent, SendIntent } from '../../store/journal-state.js';
 import type { Connection } from '../connection.js';
 import { fieldsForCreate, readIfExists } from '../items.js';
-import { type Receipt, type CanResend, receiptForEmpty, receiptForResending } from '../keep.js';
+import { type CanResend, type Receipt, receiptForEmpty, receiptForResending } from '../keep.js';
 import { deleteItem, detachFiles } from '../remove.js';
+import { isPastWatching } from '../write.js';
 import { adoptCreated, type Writer } from './journalled.js';
 import { placeFiles, provenCopies } from './placement.js';
 import { wasDescribedSince } from './take-back.js';
-
-/** No mucua is still working on a write this old. */
-const WATCH_MS = 3_600_000;
 
 const NOT_SENT_OR_REFUSED: FailureKind[] = [
   'not_allowed',
@@ -33,7 +31,7 @@ export async function findLateWrites(
 ): Promise<Loss[]> {
   const losses: Loss[] = [];
   for (const intent of journal.state.abandoned) {
-    const isOld = Math.abs(Date.now() - intent.at) > WATCH_MS;
+    const isOld = isPastWatching(intent);
     if (intent.is === 'send') losses.push(...(await removeLateDuplicate(writer, journal, intent, canResend)));
     const isFound = intent.is === 'create' && (await adoptCreated(writer, journal, intent));
     if (isFound) losses.push(...(await moveIntoLateItem(writer, journal, intent, canResend)));

@@ -9,7 +9,7 @@ import type { CreateIntent, ImportedItem, Intent, SendIntent } from '../../store
 import type { Connection } from '../connection.js';
 import { fieldsFingerprint } from '../fingerprint.js';
 import type { Verdict } from '../gate/verdict.js';
-import { graceSecondsFor, waitSecondsOf, watchFor, writeAndConfirm } from '../write.js';
+import { graceLeft, graceSecondsFor, watchFor, writeAndConfirm } from '../write.js';
 import { provenCopies } from './placement.js';
 import type { StoredFiles, StoredItem } from './stored-files.js';
 
@@ -64,8 +64,7 @@ export async function resolvePending(writer: Writer, journal: Journal): Promise<
   const { connection } = writer;
   const { pending } = journal.state;
   if (!pending) return;
-  const graceLeft = pending.graceSeconds - Math.max(0, Date.now() - pending.at) / 1000;
-  const seconds = Math.min(graceLeft, waitSecondsOf(connection));
+  const seconds = graceLeft(connection, pending);
   const done = await watchFor(connection, () => lookForPending(writer, journal), seconds, true);
   if (!done) journal.write({ is: 'missed', mayLand: true });
 }

@@ -1,4 +1,3 @@
-import type { Receipt } from '../keep.js';
 import type { ByteSource } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
@@ -8,9 +7,11 @@ import { digester } from '../../files/digest.js';
 import { attachmentJournal } from '../../store/journal.js';
 import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
+import { inDoubt, overtakeDoubts, settleDoubts } from '../doubts.js';
 import { requireFit, type Verdict } from '../gate/verdict.js';
 import { asMember, readFresh } from '../items.js';
-import { inTurn } from '../write.js';
+import type { Receipt } from '../keep.js';
+import { graceSecondsFor, inTurn } from '../write.js';
 import { findLateWrites } from './cleanup.js';
 import { type JournalWriter, resolvePending, writeOnce } from './journalled.js';
 import { placeAll } from './placement.js';
@@ -41,7 +42,7 @@ export async function sendFile(
   writer: JournalWriter,
   item: StoredItem,
   payload: Payload,
-  receipt?: Receipt,
+  { receipt, onIntent }: { receipt?: Receipt; onIntent?(): void } = {},
 ): Promise<void> {
   const { connection, journal, stored } = writer;
   const { client, session } = connection;
@@ -69,6 +70,7 @@ export async function sendFile(
         ...facts,
       };
       announce({ is: 'send', smid: item.smid, file: intended });
+      onIntent?.();
       file = intended;
     };
     if ('url' in payload) {
@@ -119,6 +121,7 @@ export function sendToItem(
   return inTurn(connection, `attach-${shortDigest(id.smid)}`, async () => {
     const journal = attachmentJournal(connection.folders, id.smid);
     const member = asMember(connection);
+    await settleDoubts(member, id);
     const stored = new StoredFiles(member, new Checksums(member));
     try {
       return await sendUnder({ connection: member, stored, journals: [journal], journal }, id, single);
@@ -148,12 +151,21 @@ async function sendUnder(
   const before = await readFresh(connection, id);
   const payload = await payloadFor(before);
   if (!payload) return { item: before };
-  await sendFile(writer, stored.remember(before, true), payload, payload.replaces);
+  const graceSeconds = graceSecondsFor('url' in payload ? 0 : payload.source.size);
+  const sendInto = (current: Saber): Promise<void> =>
+    inDoubt(connection, (announce) =>
+      sendFile(writer, stored.remember(current, true), payload, {
+        receipt: payload.replaces,
+        onIntent: () => announce(current, 'attach', { files: true, graceSeconds }),
+      }),
+    );
+  await sendInto(before);
   // Removing a late duplicate may take this file with it.
   if ((await findLateWrites(writer, journal, canResend)).length > 0)
-    await sendFile(writer, stored.remember(await readFresh(connection, id), true), payload, payload.replaces);
+    await sendInto(await readFresh(connection, id));
 
   const item = await readFresh(connection, id);
+  overtakeDoubts(connection, item);
   const [file] = placeAll(
     item,
     sent()

@@ -5,10 +5,12 @@ import { labelOf } from '../../domain/import.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
-import { readFresh } from '../../engine/items.js';
-import { type Receipt, keepFiles, keepItem, type KeepOptions } from '../../engine/keep.js';
+import { settleDoubts } from '../../engine/doubts.js';
+import { asMember, readFresh, readIfExists } from '../../engine/items.js';
+import { keepFiles, keepItem, type KeepOptions, type Receipt } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { deleteItem, detachFiles } from '../../engine/remove.js';
+import { Doubts } from '../../store/doubts.js';
 import { removedWith, storedFileOf } from './files.js';
 
 export interface Deletion {
@@ -53,6 +55,11 @@ function deleteKeeping(
   onBytes?: OnBytes,
 ): Promise<Deletion> {
   return recordWrite(given, `${item.kind} delete`, async (connection, { announce, keptFolder }) => {
+    const wasInDoubt = new Doubts(connection.folders).about(item).some(({ does }) => does === 'delete');
+    await settleDoubts(connection, item);
+    // The earlier deletion has landed, and its own entry keeps the files.
+    if (wasInDoubt && !(await readIfExists(asMember(connection), item)))
+      return { item, result: 'deleted', kept: 'nothing' };
     const receipt = await keepItem(connection, keptFolder, item, options, onBytes);
     if (!receipt) return { item, result: 'skipped', kept: 'nothing' };
     const { item: now, files, record } = receipt;
@@ -80,6 +87,7 @@ export function removeFile(
   options: KeepOptions = {},
 ): Promise<Saber> {
   return recordWrite(given, `${item.kind} detach`, async (connection, { announce, keptFolder }) => {
+    await settleDoubts(connection, item);
     const now = await readFresh(connection, item);
     const files = removedWith(now, file);
     if (files.length === 0) return now;

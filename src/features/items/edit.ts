@@ -4,11 +4,11 @@ import { fieldsFromValues, namesIn, type Values, valuesOf } from '../../domain/h
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { ensureFields, writeToItem } from '../../engine/doubts.js';
 import { judgeEdit } from '../../engine/gate/stored.js';
 import { requirePublishable, type Verdict } from '../../engine/gate/verdict.js';
-import { ensureStatus, readFresh } from '../../engine/items.js';
+import { readFresh } from '../../engine/items.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
-import { writeAndConfirm } from '../../engine/write.js';
 
 export interface EditOptions {
   asSeen?: boolean;
@@ -59,9 +59,9 @@ export function writeValues(
       let before: Values = {};
       let item: ItemLabel | undefined;
       let wasInDoubt = false;
-      const written = await writeAndConfirm(connection, {
+      const written = await writeToItem(connection, id, {
         // A PUT erases what it omits, so each try reads the item again.
-        async send() {
+        async send(announce) {
           const current = await readFresh(connection, id);
           const after = valuesFor(current);
           if (after.is_public && !current.is_public) requirePublishable(verdict, current);
@@ -69,6 +69,7 @@ export function writeValues(
           [sent, before] = [fieldsFromValues(after), valuesOf(current, namesIn(after))];
           item = labelOf(current);
           record.announce({ is: 'fields', item, before, after });
+          announce(current, 'update', { fields: sent });
           return put(connection, current, after);
         },
         async look(looking) {
@@ -81,7 +82,7 @@ export function writeValues(
       // Publishing may be a second call, which a lost reply cut off.
       const stored =
         wasInDoubt && sent.status && sent.status !== written.status
-          ? await ensureStatus(connection, id, sent.status)
+          ? await ensureFields(connection, id, { status: sent.status })
           : written;
       const differing = namesIn(changedFields(stored, fieldsFromValues(before)));
       if (item) record.amend({ is: 'fields', item, before, after: valuesOf(stored, differing) });

@@ -9,9 +9,9 @@ import {
   type StoredFile,
 } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { writeToItem } from '../../engine/doubts.js';
 import { readFresh } from '../../engine/items.js';
 import { recordWrite } from '../../engine/record.js';
-import { writeAndConfirm } from '../../engine/write.js';
 import { nameKey } from '../../files/safe-name.js';
 
 export function storedFileOf({ hash_sum, name }: StoredFile): StoredFile {
@@ -81,8 +81,8 @@ export function rearrange(
 ): Promise<Saber> {
   return recordWrite(given, `${id.kind} ${verb}`, async (connection, { announce }) => {
     let isApplied: (item: Saber) => boolean = () => false;
-    const stored = await writeAndConfirm(connection, {
-      async send() {
+    const stored = await writeToItem(connection, id, {
+      async send(announceWrite) {
         const current = await readFresh(connection, id);
         const item = labelOf(current);
         const wanted = arrange(current.content);
@@ -114,6 +114,7 @@ export function rearrange(
             before: captionBefore(file),
             after: file.caption,
           });
+        announceWrite(current, 'update', { files: true });
         return connection.client.saberes.update(current, {}, wanted).catch((error: unknown) => {
           if (isFailure(error, 'rejected') && error.facts.detail.startsWith('content')) return current;
           throw error;

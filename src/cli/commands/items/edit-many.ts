@@ -1,6 +1,7 @@
 import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import type { SaberKind } from '../../../domain/saber.js';
+import { settleAndHold } from '../../../engine/doubts.js';
 import {
   editMany,
   type EditRequest,
@@ -24,6 +25,7 @@ export async function editItems(
   request: EditRequest,
 ): Promise<ExitCode> {
   const many = await manyToChange(invocation, kind);
+  if (!invocation.options.dryRun) many.items = await settleAndHold(many.connection, many.items);
   return carryOut(invocation, many, planEdits(many.items, request));
 }
 

@@ -135,7 +135,7 @@ export async function settleDoubts(connection: Connection, id: SaberId): Promise
   const isWatched = ({ later }: Doubt): boolean => !later;
   const seconds = Math.max(0, ...open.filter(isWatched).map((doubt) => graceLeft(connection, doubt)));
   const look = async (): Promise<boolean> => !(await lookAt(connection, id)).some(isWatched);
-  await watchFor(connection, look, seconds, false);
+  await watchFor(connection, look, seconds, true);
 }
 
 /** One look at each item that is in doubt. It waits for nothing. */

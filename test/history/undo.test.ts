@@ -363,7 +363,8 @@ describe('the history', () => {
     expect((await bbx('midia edit - --author C --yes', piped([roda]))).code).not.toBe(0);
     expect((await bbx('midia delete - --yes', piped([roda]))).code).toBe(3);
     expect(stored(roda).author).toBe('B');
-    expect((await bbx(`midia delete ${roda.ref} --yes`)).code).toBe(0);
+    expect((await bbx(`midia delete ${roda.ref} --yes`)).code).toBe(1);
+    expect((await bbx(`midia delete ${roda.ref} --yes --no-keep`)).code).toBe(0);
   });
 });
 

@@ -1,6 +1,7 @@
 /** Opens a `Connection`: the client, the session and the mucua's folders. */
 import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
+import { siteAddress } from '../domain/address.js';
 import { Failure } from '../domain/failure.js';
 import { pastedToken } from '../domain/token.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../files/small-file.js';
@@ -23,7 +24,7 @@ import {
 } from './connection.js';
 import { destination } from './places.js';
 import { Session, type SessionSources } from './session.js';
-import { type Choices, type Host, hostForProfile, type PracticeServer, type Target } from './target.js';
+import { type Choices, chooseTarget, type Host, hostForProfile, type PracticeServer, type Target } from './target.js';
 import { privateItemsRecorder } from './unlisted.js';
 
 export interface ConnectionRequest {
@@ -122,6 +123,18 @@ export async function connectToProfile(
     target: { name, profile, isPractice: false },
     choices: { profile: name, timeoutSeconds, waitSeconds, parallel, offline },
   });
+}
+
+/** A connection to an address, by its saved profile if it has one. Whoever opens it closes it. */
+export async function connectToServer(from: Connection, address: string, trust?: string): Promise<Connection> {
+  const { store } = from;
+  const server = siteAddress(address);
+  const { timeoutSeconds, waitSeconds, parallel } = from.choices;
+  const choices = { server, trust, timeoutSeconds, waitSeconds, parallel };
+  const host = hostForProfile(from.host, server, { server });
+  const target = chooseTarget(choices, host, await store.settings.read());
+  if (!target) throw new Failure('no_server', {});
+  return connect({ host, store, target, choices });
 }
 
 function practiceLogin({ account }: PracticeServer): SessionSources {

@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { narrowWidth } from './narrow.js';
 import { safeLine, safeText } from './safe.js';
-import type { Style } from './style.js';
+import type { Style, Tone } from './style.js';
 
 export const COLUMN_GAP = 2;
 const LEAST_FLEXIBLE_WIDTH = 8;
@@ -17,6 +17,8 @@ export interface Column<Row> {
   optional?: boolean;
   alignRight?: boolean;
   dim?: boolean;
+  /** Colours a cell by its row's state. */
+  tone?(row: Row): Tone | undefined;
 }
 
 export interface SizedColumn<Row> extends Column<Row> {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createInstance, type i18n as I18n } from 'i18next';
-import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
+import { groupBy } from '../domain/lists.js';
+import { DEFAULT_LOCALE, type Locale, LOCALES } from '../domain/locale.js';
 import { type Formats, formatsFor } from './format.js';
 import { safeLine } from './safe.js';
 
@@ -39,6 +40,15 @@ export function wordsFor(locale: Locale): Words {
     return plain ?? (i18n ??= translatorFor(language, messages, format)).t(key, { count, replace: values });
   };
   return { locale, language, t, format, has: (key): key is MessageKey => key in messages };
+}
+
+/** Gives the words that every language has for a text of `locale`, whatever its letter case. */
+export function translationFinder(locale: Locale): (text: string) => string[] {
+  const tables = LOCALES.map(readMessages);
+  const own = Object.entries({ ...tables[LOCALES.indexOf(DEFAULT_LOCALE)], ...tables[LOCALES.indexOf(locale)] });
+  const byText = groupBy(own, ([, text]) => text.toLowerCase());
+  return (text) =>
+    (byText.get(text.toLowerCase()) ?? []).flatMap(([key]) => tables.flatMap((table) => table[key] ?? []));
 }
 
 function translatorFor(language: string, messages: Record<string, string>, format: Formats): I18n {

@@ -1,6 +1,9 @@
 import type { Environment } from '../store/folders.js';
 
-export type StyleName = 'bold' | 'dim' | 'italic' | 'underline' | 'inverse' | 'accent' | 'good' | 'bad';
+/** The colours of a state: done, failed, waiting and private. */
+export type Tone = 'good' | 'bad' | 'waiting' | 'private';
+
+export type StyleName = 'bold' | 'dim' | 'italic' | 'underline' | 'inverse' | 'accent' | Tone;
 
 /** Each wraps clean text in terminal codes, or leaves it alone where they are unwelcome. */
 export type Style = Record<StyleName, (text: string) => string>;
@@ -41,5 +44,8 @@ export function createStyle(level: StyleLevel): Style {
     accent: codes(colour, '38;5;130', 39),
     good: codes(colour, 32, 39),
     bad: codes(colour, 31, 39),
+    // A blue and a purple that read on black and on white.
+    waiting: codes(colour, '38;5;32', 39),
+    private: codes(colour, '38;5;134', 39),
   };
 }

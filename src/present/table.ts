@@ -16,7 +16,10 @@ export function rowLine<Row>(columns: SizedColumn<Row>[], row: Row, style: Style
   return cells
     .slice(0, used)
     .map((cell, index) => (index === used - 1 ? cell.trimEnd() : cell))
-    .map((cell, index) => (columns[index]?.dim ? style.dim(cell) : cell))
+    .map((cell, index) => {
+      const look = columns[index]?.tone?.(row) ?? (columns[index]?.dim && 'dim');
+      return look ? style[look](cell) : cell;
+    })
     .join(GAP)
     .replaceAll(`\x1b[22m${GAP}\x1b[2m`, GAP);
 }

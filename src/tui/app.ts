@@ -63,8 +63,10 @@ export class App {
   });
   /** The entry of the history that a job's result offered to undo, until something else changes. */
   undoId: string | undefined;
-  /** The mucua that the screens reopen on once they have ended, after a change of profile. */
-  successor: Connection | undefined;
+  /** Where the screens reopen once they have ended, after a change of mucua. */
+  successor: Pick<ScreensRequest, 'connection' | 'route' | 'words'> | undefined;
+  /** The smids of the items whose copies are known to have been asked for. */
+  readonly requested = new Set<string>();
   readonly #route: string | undefined;
 
   constructor({ connection, words, settings, isSlow, route }: ScreensRequest) {
@@ -115,6 +117,12 @@ export class App {
     // Reopening the screen that crashed could crash again, for good.
     if (ending && ending !== 'cut') trailFile(this.connection.folders).remove();
     await this.jobs.stopAll();
+  }
+
+  /** Ends these screens, and opens others on `connection`, which they will close. */
+  reopen(connection: Connection, route: string): void {
+    this.successor = { connection, route, words: this.words.get() };
+    this.ending.set('quit');
   }
 
   rememberPlace(): void {

@@ -2,7 +2,6 @@ import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { render } from 'ink';
 import { Failure } from '../domain/failure.js';
-import type { Connection } from '../engine/connection.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import { App } from './app.js';
 import { Root } from './frame/root.js';
@@ -10,17 +9,17 @@ import type { Terminal } from './terminal/terminal.js';
 
 const LAST_KEYS_MS = 2000;
 
-/** Runs the screens until they end. A change of profile reopens them at the other mucua's status. */
+/** Runs the screens until they end. A change of mucua reopens them there. */
 export async function startScreens(request: ScreensRequest): Promise<void> {
   let next = await runScreens(request);
   while (next) {
-    const connection = next;
-    next = await runScreens({ ...request, connection, route: 'status' }).finally(() => connection.close());
+    const { connection } = next;
+    next = await runScreens({ ...request, ...next }).finally(() => connection.close());
   }
 }
 
 /** Leaves the terminal as it was found, however the screens end. */
-async function runScreens(request: ScreensRequest): Promise<Connection | undefined> {
+async function runScreens(request: ScreensRequest): Promise<App['successor']> {
   const app = new App(request);
   const { terminal, ending } = app;
   const { stdin, signal } = request.connection.host;

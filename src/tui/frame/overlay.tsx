@@ -2,16 +2,15 @@ import { Text } from 'ink';
 import SelectInput from 'ink-select-input';
 import { type ReactNode, useMemo, useState } from 'react';
 import { fit, truncate, widthOf } from '../../present/columns.js';
-import { safeLine } from '../../present/safe.js';
 import { useApp, useKeys, useScreen, useWatched, useWidgetInput } from '../kit/context.js';
 import { pageKeys } from '../kit/detail.js';
-import { clamp, Lines, screenfulOf } from '../kit/lines.js';
+import { clamp, Lines, refusalLines, screenfulOf } from '../kit/lines.js';
 import { matching } from '../kit/matching.js';
 import { TextField } from '../kit/text-field.js';
 import type { ChoiceDialog, ReadingDialog, TextDialog } from '../state/dialogs.js';
-import type { Binding } from '../state/keyboard.js';
 import { Watched } from '../state/watched.js';
-import { introOf, Panel, PANEL_EDGE, QUESTION_WIDTH, useDismissal } from './panel.js';
+import { filterKeys, filterLine, introOf, Panel, PANEL_EDGE, QUESTION_WIDTH, useDismissal } from './panel.js';
+import { Sections } from './sections.js';
 
 const READING_WIDTH = 84;
 const NONE_KNOWN = new Watched<string[]>([]);
@@ -20,6 +19,7 @@ export function Overlay(): ReactNode {
   const dialog = useWatched(useApp().dialogs.current);
   if (!dialog) return null;
   if (dialog.kind === 'choice') return <Choice key={dialog.id} dialog={dialog} />;
+  if (dialog.kind === 'sections') return <Sections key={dialog.id} dialog={dialog} />;
   return dialog.kind === 'text' ? (
     <Question key={dialog.id} dialog={dialog} />
   ) : (
@@ -28,19 +28,19 @@ export function Overlay(): ReactNode {
 }
 
 function Question({ dialog }: { dialog: TextDialog }): ReactNode {
-  const { t } = useScreen();
-  const room = useScreen();
+  const { t, style, ...room } = useScreen();
   const width = Math.min(room.width - PANEL_EDGE.width, Math.max(QUESTION_WIDTH, widthOf(dialog.title) + 4));
   const [value, setValue] = useState(dialog.initial);
   const known = useWatched(dialog.known ?? NONE_KNOWN);
-  const intro = introOf(dialog.text, width, room.height - PANEL_EDGE.height - 1);
+  const outro = dialog.refusal ? ['', ...refusalLines(dialog.refusal, width, style)] : [];
+  const intro = introOf(dialog.text, width, room.height - PANEL_EDGE.height - 1 - outro.length);
   useKeys(
     [{ keys: ['enter'], label: t('key.accept'), hint: true, run: () => dialog.close(value) }],
     'overlay',
   );
   useDismissal(dialog);
   return (
-    <Panel title={dialog.title} width={width} height={intro.length + 1}>
+    <Panel title={dialog.title} width={width} height={intro.length + 1 + outro.length}>
       <Lines lines={intro} />
       <TextField
         value={value}
@@ -50,6 +50,7 @@ function Question({ dialog }: { dialog: TextDialog }): ReactNode {
         known={known}
         layer="overlay"
       />
+      <Lines lines={outro} />
     </Panel>
   );
 }
@@ -78,7 +79,6 @@ function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
 }
 
 const LEAST_WIDTH = 30;
-const MOST_TYPED = 4096;
 
 /** A picker, which filters as one types, or the answers to a question. */
 function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
@@ -104,14 +104,9 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   );
   const width = Math.min(room.width - PANEL_EDGE.width, natural);
   const inside = room.height - PANEL_EDGE.height;
-  const prompt = typed
-    ? truncate(typed.slice(3 - width), width - 3) + style.inverse(' ')
-    : style.dim(t('picker.filter'));
-  // The menu needs its every row, so it shows the filter only once there is one.
-  const top =
-    isQuestion || (dialog.isSide && !typed)
-      ? introOf(text, width, inside - Math.min(3, options.length))
-      : [...introOf(text, width, inside - 4), `${style.dim('/')} ${prompt}`];
+  const top = isQuestion
+    ? introOf(text, width, inside - Math.min(3, options.length))
+    : [...introOf(text, width, inside - 4), filterLine(typed, width, t, style)];
   const rows = clamp(dialog.options.length, 1, inside - top.length);
   const { start, size, number, count } = screenfulOf(index, options.length, rows);
   const items = options.slice(start, start + size).map(({ label, note = '' }, offset) => {
@@ -132,17 +127,12 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   };
   const turn = (step: number) => () => setIndex(((number - 1 + step + count) % count) * size);
   function filter(by: string): void {
-    setTyped(by.slice(0, MOST_TYPED));
+    setTyped(by);
     setIndex(0);
   }
-  const typing: Binding[] = [
-    { keys: ['text'], run: (key) => filter(typed + safeLine(key.text ?? '')) },
-    { keys: ['backspace'], run: () => filter(typed.replace(/.$/u, '')) },
-    { keys: ['ctrl+u', 'ctrl+w'], run: () => filter('') },
-  ];
   useKeys(
     [
-      ...(isQuestion ? [] : typing),
+      ...(isQuestion ? [] : filterKeys(typed, filter)),
       {
         keys: ['enter'],
         label: t('key.choose'),
@@ -169,8 +159,7 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
     <Panel
       title={count > 1 ? `${title} ${number}/${count}` : title}
       width={width}
-      height={dialog.isSide ? inside : top.length + rows}
-      isSide={dialog.isSide}
+      height={top.length + rows}
     >
       <Lines lines={options.length > 0 ? top : [...top, `  ${style.dim(t('search.none'))}`]} />
       <SelectInput

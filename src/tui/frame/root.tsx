@@ -45,7 +45,7 @@ export function Root({ app }: { app: App }): ReactNode {
 
 function Frame({ current }: { current: Current }): ReactNode {
   const { visit, Screen } = current;
-  const { terminal } = useApp();
+  const { terminal, navigation } = useApp();
   const { t } = useScreen();
   const { columns, rows } = useWatched(terminal.size);
   const room = useMemo(
@@ -57,6 +57,8 @@ function Frame({ current }: { current: Current }): ReactNode {
   );
   // The login stands in for a members-only screen, which then carries on with all that it held.
   const isBarred = useUsername() === undefined && visit.route.members;
+  // What the welcome leads to is not yet about any mucua either.
+  const isBare = visit.route.isBare ?? navigation.behind?.route.isBare;
   const title = t(isBarred ? 'route.login' : visit.route.title);
   useEffect(() => terminal.setTitle(`${title} · bbx`), [terminal, title]);
   useGlobalKeys(current);
@@ -65,7 +67,7 @@ function Frame({ current }: { current: Current }): ReactNode {
     <VisitContext value={visit}>
       <RoomContext value={room}>
         <Box flexDirection="column" paddingLeft={1} width={room.width + 1} flexShrink={0}>
-          <Header section={visit.route.section} />
+          {isBare ? <Lines lines={['', '']} /> : <Header section={visit.route.section} />}
           <Box flexDirection="column" height={room.height} overflowY="hidden">
             {isBarred ? (
               <LoginForm key={-visit.id} reason={t(visit.route.title)} />
@@ -142,21 +144,21 @@ const KEY_GAP = '  ';
 function Footer(): ReactNode {
   const { style, width } = useScreen();
   const hints = useWatched(useApp().keyboard.help).filter(({ hint }) => hint);
-  const lineOf = (shown: KeyHelp[]): string =>
-    shown.map(({ keys, label }) => `${keys} ${style.dim(label)}`).join(KEY_GAP);
+  const lineOf = (some: KeyHelp[]): string =>
+    some.map(({ keys, label }) => `${keys} ${style.dim(label)}`).join(KEY_GAP);
 
   const own = hints
     .filter(({ isGlobal }) => !isGlobal)
     .sort((first, second) => Number(second.keys === 'enter') - Number(first.keys === 'enter'));
   const global = hints.filter(({ isGlobal }) => isGlobal);
-  while (widthOf(lineOf([...own, ...global])) > width && own.length + global.length > 1) {
-    // Of the global keys, the last to stay is `?`.
-    const spare = global.findLastIndex(({ keys }) => keys !== '?');
-    if (global.length > 2 || (own.length <= 2 && spare >= 0)) global.splice(spare, 1);
-    else own.pop();
-    if (own.length === 0 && spare < 0) break;
-  }
-  return <Lines lines={[lineOf([...own, ...global])]} />;
+  const globalOnes = (...names: string[]): KeyHelp[] =>
+    names.flatMap((name) => global.filter(({ keys }) => keys === name));
+  // Where Esc leads nowhere, the menu and the way out stay in view.
+  const spare = globalOnes('esc').length > 0 ? [':', 'q', 'm'] : [':'];
+  const givingWay = [...globalOnes(...spare), ...own.slice(2).reverse(), ...globalOnes('q', 'm', 'esc'), ...own.slice(0, 2).reverse()];
+  let shown = [...own, ...global];
+  for (const hint of givingWay) if (widthOf(lineOf(shown)) > width) shown = shown.filter((each) => each !== hint);
+  return <Lines lines={[lineOf(shown)]} />;
 }
 
 /** One line for whatever matters most now: a result, the session, a transfer, or the age of the offline copy. */

@@ -51,6 +51,12 @@ export function useWatched<T>(watched: Watched<T>): T {
   return useSyncExternalStore(watched.subscribe, watched.get);
 }
 
+/** How a screen draws its selected row. Under a dialog, only the dialog has a bar. */
+export function useSelectionStyle(): (text: string) => string {
+  const { dialogs, terminal } = useApp();
+  return useWatched(dialogs.current) ? terminal.style.bold : terminal.style.inverse;
+}
+
 /** Binds keys for as long as the component is drawn. Within a layer, inner components come first. */
 export function useKeys(bindings: Binding[], layer: Layer = 'screen'): void {
   const { keyboard } = useApp();

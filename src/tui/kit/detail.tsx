@@ -16,6 +16,7 @@ export function pageKeys(
     {
       keys: ['right', 'down', 'j', 'space', 'pagedown'],
       label,
+      section: 'move',
       shown: '← →',
       hint: true,
       when,

@@ -1,6 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
-import { truncate, widthOf } from '../../present/columns.js';
+import { truncate, widthOf, wrap } from '../../present/columns.js';
+import type { Explanation } from '../../present/explain.js';
 import type { Style } from '../../present/style.js';
 
 /** Text that is already clean and styled, a row a line. With `height`, it takes exactly that many rows. */
@@ -27,6 +28,11 @@ export function headingLine(title: string, note: string, width: number, style: S
   const shownNote = truncate(note, Math.floor(width / 2));
   const room = width - (note ? widthOf(shownNote) + 2 : 0);
   return spread(style.bold(truncate(title, room)), style.dim(shownNote), width);
+}
+
+/** Why something was refused, and what to do about it. */
+export function refusalLines({ message, next }: Explanation, width: number, style: Style): string[] {
+  return [...wrap(`✗ ${message}`, width).map(style.bad), ...(next ? wrap(next, width).map(style.dim) : [])];
 }
 
 export interface Screenful {

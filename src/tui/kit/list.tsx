@@ -1,9 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import { type Column, COLUMN_GAP, fit, sizeColumns, truncate, widthOf } from '../../present/columns.js';
 import type { Translate } from '../../present/i18n.js';
+import type { Tone } from '../../present/style.js';
 import { headerLine, rowLine } from '../../present/table.js';
 import type { Binding } from '../state/keyboard.js';
-import { useKept, useKeys, useScreen } from './context.js';
+import { useKept, useKeys, useScreen, useSelectionStyle } from './context.js';
 import { clamp, Lines, screenfulOf } from './lines.js';
 import { highlighted } from './matching.js';
 
@@ -40,16 +41,17 @@ export function moveKeys(cursor: Cursor<unknown>, length: number, height: number
     if ((to >= 0 && to < length) || !turnPage?.(by, rowAmong)) moveTo(clamp(to, 0, length - 1));
   };
   return [
-    { keys: ['up', 'k'], label: t('key.move'), shown: '↑ ↓ j k', run: move(index - 1, -1, last) },
+    { keys: ['up', 'k'], label: t('key.move'), section: 'move', shown: '↑ ↓ j k', run: move(index - 1, -1, last) },
     { keys: ['down', 'j'], run: move(index + 1, 1, first) },
     {
       keys: ['left', 'pageup'],
       label: t('key.page'),
+      section: 'move',
       shown: '← →',
       run: move(start - size, -1, lastScreenful),
     },
     { keys: ['right', 'pagedown'], run: move(start + size, 1, first) },
-    { keys: ['home'], label: t('key.ends'), shown: 'home end', run: move(-1, -Infinity, first) },
+    { keys: ['home'], label: t('key.ends'), section: 'move', shown: 'home end', run: move(-1, -Infinity, first) },
     { keys: ['end'], run: move(length, Infinity, last) },
   ];
 }
@@ -66,6 +68,7 @@ export interface ListProps<Row> {
   isMarked?(row: Row): boolean;
   /** A few words that stand out at the end of the first column. */
   badge?(row: Row): string;
+  badgeTone?(row: Row): Tone | undefined;
   /** Words to highlight in the first column. */
   searched?: string;
   hasHeader?: boolean;
@@ -77,6 +80,7 @@ export function List<Row>(props: ListProps<Row>): ReactNode {
   const { cursor, columns, height, open, isMarked, badge, searched, hasHeader = true } = props;
   const { rows, index, row: selected } = cursor;
   const { t, style, ...room } = useScreen();
+  const bar = useSelectionStyle();
   const width = (props.width ?? room.width) - MARGIN;
   const rowsShown = height - Number(hasHeader);
   const { start, size } = screenfulOf(index, rows.length, rowsShown);
@@ -85,6 +89,7 @@ export function List<Row>(props: ListProps<Row>): ReactNode {
     {
       keys: ['enter'],
       label: open?.label ?? t('key.open'),
+      section: 'item',
       hint: true,
       when: Boolean(open && selected),
       run: () => selected && open?.run(selected),
@@ -111,10 +116,10 @@ export function List<Row>(props: ListProps<Row>): ReactNode {
     );
     const mark = isMarked?.(row) ? '●' : ' ';
     if (start + offset !== index || props.isFollowing)
-      return ` ${style.accent(mark)}${title}${style.accent(note)}${GAP}${rowLine(others, row, style)}`.trimEnd();
+      return ` ${style.accent(mark)}${title}${style[props.badgeTone?.(row) ?? 'accent'](note)}${GAP}${rowLine(others, row, style)}`.trimEnd();
     // Reversed, and in no colour of its own, the bar is as plain on a light background as on a dark one.
     const cells = others.map((column) => GAP + fit(column.value(row), column.width, column.alignRight));
-    return style.inverse(`▸${mark}${title}${note}${cells.join('')}`);
+    return bar(`▸${mark}${title}${note}${cells.join('')}`);
   });
   const header = style.dim(' '.repeat(MARGIN) + headerLine([first, ...others]));
   return <Lines lines={hasHeader ? [header, ...lines] : lines} height={height} />;

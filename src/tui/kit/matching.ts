@@ -2,18 +2,25 @@ import { fold, wordsOf } from '../../domain/text.js';
 import type { Style } from '../../present/style.js';
 import type { Option } from '../state/dialogs.js';
 
-/** The options that hold every typed word, whatever the accents. Those that begin with it come first. */
+/** The options with a label, or another name, that holds every typed word, whatever the accents. The closest come first. */
 export function matching<T>(options: Option<T>[], typed: string): Option<T>[] {
   const words = wordsOf(fold(typed));
   const [first] = words;
   if (first === undefined) return options;
-  const ranks: Option<T>[][] = [[], [], []];
-  for (const option of options) {
-    const label = fold(option.label);
-    if (option.isUnfiltered || !words.every((word) => label.includes(word))) continue;
-    ranks[label.startsWith(first) ? 0 : label.includes(` ${first}`) ? 1 : 2]?.push(option);
+  function distanceOf(name: string): number {
+    if (!words.every((word) => name.includes(word))) return Infinity;
+    return name === words.join(' ') ? 0 : name.startsWith(first ?? '') ? 1 : name.includes(` ${first}`) ? 2 : 3;
   }
-  return ranks.flat();
+  return options
+    .filter(({ isUnfiltered }) => !isUnfiltered)
+    .map((option) => {
+      // What is on view counts for a little more than a name that is not.
+      const others = (option.names ?? []).map((name) => distanceOf(fold(name)) + 0.5);
+      return { option, distance: Math.min(distanceOf(fold(option.label)), ...others) };
+    })
+    .filter(({ distance }) => distance < Infinity)
+    .sort((one, other) => one.distance - other.distance)
+    .map(({ option }) => option);
 }
 
 /** A clean line with the searched words underlined, which shows without colour and inside the bar too. */

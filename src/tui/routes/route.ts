@@ -7,6 +7,9 @@ import type { MessageKey } from '../../present/i18n.js';
 export const SECTIONS = ['archive', 'blog', 'mapa'] as const;
 export type Section = (typeof SECTIONS)[number];
 
+export const MENU_GROUPS = ['browse', 'add', 'care', 'account', 'program'] as const;
+export type MenuGroup = (typeof MENU_GROUPS)[number];
+
 export interface ScreenProps {
   /** The pattern's `:names`, and the query's parameters. */
   params: Record<string, string | undefined>;
@@ -23,8 +26,14 @@ export interface Route {
   section?: Section;
   /** It draws the running jobs itself, so the status line does not. */
   showsJobs?: boolean;
-  /** Listed in the menu, under its first pattern. */
-  menu?: 'everyone' | 'members' | 'visitors';
+  /** The header names no section, mucua or user, and the palette does not offer it. */
+  isBare?: boolean;
+  /** Its group in the menu, which opens its first pattern. */
+  menu?: MenuGroup;
+  /** Whose menu has it, when not everybody's. */
+  only?: 'members' | 'visitors';
+  /** The commands that do the same. The palette shows the first, and finds it by any. */
+  commands?: readonly string[];
   load(): Promise<ComponentType<ScreenProps>>;
 }
 

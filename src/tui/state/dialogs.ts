@@ -1,3 +1,5 @@
+import type { Explanation } from '../../present/explain.js';
+import type { Key } from '../terminal/key-decoder.js';
 import { Watched } from './watched.js';
 
 export interface Option<T> {
@@ -5,6 +7,10 @@ export interface Option<T> {
   value: T;
   /** Shown dimly at the right, such as a count. */
   note?: string;
+  /** Other names that typing finds it by. */
+  names?: readonly string[];
+  /** The heading that it stands under, in a dialog of sections. */
+  section?: string;
   /** Gives way once something is typed, so that Enter never takes it by mistake. */
   isUnfiltered?: boolean;
 }
@@ -16,12 +22,19 @@ export interface ChoiceDialog<T = unknown> {
   text?: string;
   options: Option<T>[];
   initial: number;
-  /** At the left edge, as the side menu. */
-  isSide?: boolean;
   /** A few answers to a question: typing does not filter them. */
   isQuestion?: boolean;
   /** What the typed text itself may stand for, offered after its matches. */
   typed?(text: string): Option<T> | undefined;
+  close(option?: Option<T>): void;
+}
+
+export interface SectionsDialog<T = unknown> {
+  kind: 'sections';
+  title: string;
+  options: Option<T>[];
+  /** The option that a key stands for. Without this, typing filters the options. */
+  byKey?(key: Key): Option<T> | undefined;
   close(option?: Option<T>): void;
 }
 
@@ -31,6 +44,8 @@ export interface TextDialog {
   text?: string;
   initial: string;
   isSecret?: boolean;
+  /** Why `initial` was refused. */
+  refusal?: Explanation;
   /** Values that Tab completes. They may arrive while one types. */
   known?: Watched<string[]>;
   close(text?: string): void;
@@ -43,7 +58,7 @@ export interface ReadingDialog {
   close(): void;
 }
 
-export type Dialog = ChoiceDialog | TextDialog | ReadingDialog;
+export type Dialog = ChoiceDialog | SectionsDialog | TextDialog | ReadingDialog;
 
 /** Questions drawn over the screen. Each resolves with `undefined` when dismissed. */
 export class Dialogs {
@@ -56,7 +71,7 @@ export class Dialogs {
     {
       current,
       ...looks
-    }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isSide' | 'isQuestion' | 'typed'> = {},
+    }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isQuestion' | 'typed'> = {},
   ): Promise<T | undefined> {
     const initial = Math.max(
       0,
@@ -73,10 +88,19 @@ export class Dialogs {
     return chosen?.value;
   }
 
+  async chooseInSections<T>(
+    title: string,
+    options: Option<T>[],
+    byKey?: SectionsDialog<T>['byKey'],
+  ): Promise<T | undefined> {
+    const chosen = await this.#open<Option<T>>((close) => ({ kind: 'sections', title, options, byKey, close }));
+    return chosen?.value;
+  }
+
   ask(
     title: string,
     initial = '',
-    looks: Pick<TextDialog, 'text' | 'isSecret' | 'known'> = {},
+    looks: Pick<TextDialog, 'text' | 'isSecret' | 'known' | 'refusal'> = {},
   ): Promise<string | undefined> {
     return this.#open((close) => ({ kind: 'text', title, initial, ...looks, close }));
   }

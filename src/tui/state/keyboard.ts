@@ -2,8 +2,11 @@ import type { Key } from '../terminal/key-decoder.js';
 import { Watched } from './watched.js';
 
 /** In the order in which they are offered a key. */
-const LAYERS = ['overlay', 'field', 'screen', 'global'] as const;
+const LAYERS = ['overlay', 'drop', 'field', 'screen', 'global'] as const;
 export type Layer = (typeof LAYERS)[number];
+
+/** The parts of the list that `?` shows, in its order. */
+export const KEY_SECTIONS = ['screen', 'move', 'item', 'global'] as const;
 
 /** What a key does. The footer and `?` are derived from these records. */
 export interface Binding {
@@ -15,7 +18,13 @@ export interface Binding {
   hint?: boolean;
   /** How the keys are written, when their names will not do. */
   shown?: string;
+  /** Its part of `?`. Unless given, `global` for that layer and `screen` for the others. */
+  section?: (typeof KEY_SECTIONS)[number];
+  /** The command that does the same, for the palette to find it by. */
+  command?: string;
   when?: boolean;
+  /** Decides in place of `keys`. */
+  takes?(key: Key): boolean;
   /** Works even under an overlay. */
   always?: boolean;
   run(key: Key): unknown;
@@ -26,6 +35,11 @@ export interface KeyHelp {
   label: string;
   hint: boolean;
   isGlobal: boolean;
+}
+
+export interface Action extends KeyHelp {
+  section: (typeof KEY_SECTIONS)[number];
+  binding: Binding;
 }
 
 const SYMBOLS: Record<string, string> = {
@@ -69,15 +83,6 @@ export class Keyboard {
     this.#draining ??= this.#drain().finally(() => (this.#draining = undefined));
   }
 
-  /** What can be done now, for the palette. Moving about is left out. */
-  get actions(): { label: string; keys: string; run(): unknown }[] {
-    return this.#listed().flatMap(({ keys, label, binding }) =>
-      binding.shown?.includes(' ') || /[–←]/.test(keys)
-        ? []
-        : [{ label, keys, run: () => binding.run({ name: binding.keys[0] ?? '' }) }],
-    );
-  }
-
   /** Keys typed ahead wait for `work`, so that they reach the screen they were meant for. */
   hold(work: Promise<unknown>): void {
     this.#held = Promise.allSettled([this.#held, work]);
@@ -108,8 +113,8 @@ export class Keyboard {
   }
 
   async #dispatch(key: Key): Promise<void> {
-    const takes = ({ keys }: Binding): boolean =>
-      keys.includes(key.name) || (key.text !== undefined && keys.includes('text'));
+    const takes = ({ keys, takes: decides }: Binding): boolean =>
+      decides?.(key) ?? (keys.includes(key.name) || (key.text !== undefined && keys.includes('text')));
     await this.#active()
       .find(({ binding }) => takes(binding))
       ?.binding.run(key);
@@ -127,7 +132,8 @@ export class Keyboard {
     );
   }
 
-  #listed(): (KeyHelp & { binding: Binding })[] {
+  /** What can be done now. */
+  get actions(): Action[] {
     const taken = new Set<string>();
     return this.#active().flatMap(({ layer, binding }) => {
       const { keys, label, hint = false, shown } = binding;
@@ -137,12 +143,14 @@ export class Keyboard {
       keys.forEach((name) => taken.add(name));
       if (!label || free.length === 0) return [];
       const written = shown ?? free.map((name) => SYMBOLS[name] ?? name).join(' ');
-      return [{ keys: written, label, hint, isGlobal: layer === 'global', binding }];
+      const isGlobal = layer === 'global';
+      const section = binding.section ?? (isGlobal ? 'global' : 'screen');
+      return [{ keys: written, label, hint, isGlobal, section, binding }];
     });
   }
 
   #describe(): void {
-    const help = this.#listed().map(({ binding, ...listed }) => listed);
+    const help = this.actions.map(({ binding, section, ...listed }) => listed);
     if (JSON.stringify(help) !== JSON.stringify(this.help.get())) this.help.set(help);
   }
 }

@@ -10,14 +10,17 @@ export async function screens(invocation: Invocation): Promise<ExitCode> {
   const [route] = args;
   const namesMucua = choices.server ?? choices.profile ?? (choices.demo || undefined);
   const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
-  const overrides = invocation.target(address) ? address : { demo: true };
+  const hasMucua = invocation.target(address) !== undefined;
+  const overrides = hasMucua ? address : { demo: true };
+  const isFirstRun = !hasMucua && Object.keys(settings.profiles).length === 0;
 
   if (host.stdin.isTTY && host.stdout.isTTY && host.env.TERM !== 'dumb' && output.format !== 'json') {
     // Keys typed while the screens load then wait for them, unechoed.
     host.stdin.setRawMode?.(true);
     try {
       const connection = await invocation.silentConnection(overrides);
-      await invocation.openScreens({ connection, words, settings, isSlow, route });
+      const first = route ?? (isFirstRun ? 'welcome' : undefined);
+      await invocation.openScreens({ connection, words, settings, isSlow, route: first });
       return EXIT.done;
     } catch (error) {
       // Ctrl+C is a way to leave, and there is nothing to run again.

@@ -29,6 +29,7 @@ export function itemKeys(app: App, item: Saber): Binding[] {
     {
       keys: ['c'],
       label: t('key.ask_copy'),
+      command: 'pedidos add',
       hint: true,
       when: !item.is_local,
       run: forMembers(app, () => askForCopies(app, [item])),
@@ -62,7 +63,7 @@ export function itemKeys(app: App, item: Saber): Binding[] {
       run: () => openPage(app, item, 'pictures'),
     },
     ...linkKeys(app, item),
-    { keys: ['w'], label: t('key.whereis'), run: () => showWhereis(app, item) },
+    { keys: ['w'], label: t('key.whereis'), command: 'midia whereis', run: () => showWhereis(app, item) },
     { keys: ['x'], label: t('key.delete'), run: forMembers(app, remove) },
   ];
 }

@@ -9,6 +9,16 @@ import type { Words } from '../../../present/i18n.js';
 import { processingSummary, syncSummary } from '../../../present/network/sync.js';
 import type { App } from '../../app.js';
 
+export async function askAndSync(app: App, galaxias: Pick<Named, 'smid' | 'name'>[]): Promise<void> {
+  const { t } = app.words.get();
+  const options = [
+    ...(galaxias.length > 1 ? [{ label: t('sync.ask.all'), value: galaxias }] : []),
+    ...galaxias.map((galaxia) => ({ label: t('sync.ask.one', { name: galaxia.name }), value: [galaxia] })),
+  ];
+  const chosen = await app.dialogs.choose(t('route.sync'), options, { text: t('sync.ask.what'), isQuestion: true });
+  if (chosen) startSync(app, chosen);
+}
+
 /** A sync may take an hour, so it runs as a job, with its step on the status line. */
 export function startSync(app: App, galaxias: Pick<Named, 'smid' | 'name'>[]): void {
   const outcomeOf = (sync: GalaxiaSync, words: Words): string =>

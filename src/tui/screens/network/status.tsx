@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { forgetDirectory } from '../../../engine/places.js';
 import { type GalaxiaStatus, readStatus, type Status } from '../../../features/network/status.js';
 import { type Column, detailLines, type DetailRow, truncate, wrap } from '../../../present/columns.js';
@@ -14,10 +14,15 @@ import { Pending } from '../../kit/notice.js';
 import { useLoad } from '../../kit/use-load.js';
 import { pathOf } from '../../routes/route.js';
 import { switchProfile } from '../setup/profiles.js';
-import { startCensus, startProcessing, startSync } from './jobs.js';
+import { askAndSync, startCensus, startProcessing, startSync } from './jobs.js';
 
 /** How the mucua stands, for whoever looks after it. */
-export function StatusScreen(): ReactNode {
+export const StatusScreen = (): ReactNode => <LoadedBoard />;
+
+/** The same board, which opens by asking what to sync. */
+export const SyncScreen = (): ReactNode => <LoadedBoard asksToSync />;
+
+function LoadedBoard({ asksToSync = false }): ReactNode {
   const { t } = useScreen();
   const load = useLoad('status', (connection) => {
     // The list of galaxias is what shows that the mucua answers.
@@ -26,13 +31,19 @@ export function StatusScreen(): ReactNode {
   });
   useKeys([{ keys: ['r'], label: t('key.reload'), when: !load.failure, run: load.reload }]);
   return load.value && !load.failure ? (
-    <Board status={load.value} isLoading={load.isLoading} />
+    <Board status={load.value} isLoading={load.isLoading} asksToSync={asksToSync} />
   ) : (
     <Pending load={load} />
   );
 }
 
-function Board({ status, isLoading }: { status: Status; isLoading: boolean }): ReactNode {
+interface BoardProps {
+  status: Status;
+  isLoading: boolean;
+  asksToSync: boolean;
+}
+
+function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
   const { app, words, t, style, width, height } = useScreen();
   const { navigation, connection } = app;
   const { memory } = useVisit();
@@ -40,6 +51,10 @@ function Board({ status, isLoading }: { status: Status; isLoading: boolean }): R
   const { galaxias } = status;
   const cursor = useCursor(galaxias);
   const { row } = cursor;
+  useEffect(() => {
+    if (asksToSync && !memory.has('asked')) void askAndSync(app, galaxias);
+    memory.set('asked', true);
+  });
 
   useKeys([
     {
@@ -67,8 +82,10 @@ function Board({ status, isLoading }: { status: Status; isLoading: boolean }): R
     {
       keys: ['c'],
       label: t('key.count_copies'),
+      command: 'copies',
       run: () => startCensus(app, (refs) => memory.set('rare', refs)),
     },
+    { keys: ['o'], label: t('status.rotas').toLowerCase(), when: Boolean(row), run: () => navigation.go(`rotas?galaxia=${row?.smid}`) },
     { keys: ['h'], label: t('status.failures').toLowerCase(), run: () => navigation.go('history?failed') },
     {
       keys: ['g'],
@@ -127,6 +144,7 @@ function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
           : last_sync
             ? `✓ ${format.ago(last_sync)}`
             : t('status.never'),
+      tone: ({ last_failure, last_sync }) => (last_failure ? 'bad' : last_sync ? 'good' : undefined),
       flexible: true,
     },
     {
@@ -136,6 +154,7 @@ function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
     },
     {
       header: t('job.kind.pedidos'),
+      tone: ({ pending_pedidos }) => (pending_pedidos ? 'waiting' : undefined),
       value: ({ pending_pedidos, oldest_pedido_seconds: seconds }) =>
         counted(pending_pedidos) +
         (seconds === null ? '' : ` (${format.ago(new Date(Date.now() - seconds * 1000).toISOString())})`),

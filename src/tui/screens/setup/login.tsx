@@ -6,14 +6,22 @@ import { logIn, webLoginAddress } from '../../../features/setup/login.js';
 import { saveAsCurrentProfile } from '../../../features/setup/profiles.js';
 import { useApp, useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
+import type { ScreenProps } from '../../routes/route.js';
 
-export function LoginScreen(): ReactNode {
+export function LoginScreen({ params }: ScreenProps): ReactNode {
   const { navigation } = useApp();
-  return <LoginForm onDone={() => navigation.back()} />;
+  return <LoginForm isNewMucua={params.connected !== undefined} onDone={() => navigation.back()} />;
 }
 
-/** `reason` names the members-only screen that waits behind it. */
-export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void }): ReactNode {
+interface LoginFormProps {
+  /** The members-only screen that waits behind it. */
+  reason?: string;
+  /** The screens have just connected to it. */
+  isNewMucua?: boolean;
+  onDone?(): void;
+}
+
+export function LoginForm({ reason, isNewMucua, onDone }: LoginFormProps): ReactNode {
   const { app, t } = useScreen();
   const { connection, dialogs, navigation } = app;
   const { session, site, host, target } = connection;
@@ -37,7 +45,7 @@ export function LoginForm({ reason, onDone }: { reason?: string; onDone?(): void
     await finish();
   }
 
-  const hint = target.isPractice ? t('login.practice_hint') : undefined;
+  const hint = target.isPractice ? t('login.practice_hint') : isNewMucua ? t('connect.done') : undefined;
   return (
     <Form
       title={t('route.login')}

@@ -1,7 +1,7 @@
 import { connectToProfile } from '../../../engine/connect.js';
 import { listProfiles } from '../../../features/setup/profiles.js';
 import type { App } from '../../app.js';
-import { isActive } from '../../state/jobs.js';
+import { agreesToStopJobs } from '../../frame/quit.js';
 
 /** Reopens the screens on another saved mucua. The profile that commands use stays as it is. */
 export async function switchProfile(app: App): Promise<void> {
@@ -12,8 +12,6 @@ export async function switchProfile(app: App): Promise<void> {
   const options = profiles.map(({ name, server }) => ({ label: name, note: server, value: name }));
   const name = await app.dialogs.choose(t('field.profile'), options, { current: target.name });
   if (name === undefined || name === target.name) return;
-  const isBusy = app.jobs.all.get().some(isActive);
-  if (isBusy && !(await app.confirm(t('quit.question'), t('status.switch'), t('quit.consequence')))) return;
-  app.successor = await app.lazy(connectToProfile(app.connection, name));
-  app.ending.set('quit');
+  if (await agreesToStopJobs(app, t('status.switch')))
+    app.reopen(await app.lazy(connectToProfile(app.connection, name)), 'status');
 }

@@ -8,7 +8,7 @@ import type { Rig } from '../rig/rig.js';
 import { Terminal } from '../rig/terminal.js';
 
 const WATCHED_SECONDS = 10;
-const [ENTER, SUBMIT] = ['\r', '\x13'];
+const [ENTER, UP, SUBMIT] = ['\r', '\x1b[A', '\x13'];
 
 /** Many small files, so that the name, the count and the bars all change every second. */
 export async function* uploadOnScreen(rig: Rig): AsyncGenerator<Row> {
@@ -19,7 +19,7 @@ export async function* uploadOnScreen(rig: Rig): AsyncGenerator<Row> {
   await terminal.firstFrame();
   await terminal.settles();
   // Open the picker, take the whole folder, submit, and send what the review shows.
-  for (const key of [ENTER, ENTER, SUBMIT]) await terminal.bytesFor(key);
+  for (const key of [ENTER, UP, ENTER, SUBMIT]) await terminal.bytesFor(key);
   await terminal.receives('60');
   await terminal.settles();
   terminal.type(SUBMIT);

@@ -50,8 +50,8 @@ describe('logging in', () => {
     expect(screen.text()).toMatch(/Nickname.*Nickname is missing!\n.*Password.*Password is missing!/);
 
     await screen.type('ana\rerrada\r');
-    await screen.sees(/ana\n.*••••••[^]*Incorrect username or password/);
-    await screen.type('\x15semente\r');
+    await screen.sees(/ana\n.*▸ Password \* *\n[^]*Incorrect username or password/);
+    await screen.type('semente\r');
     await screen.sees(/· ana\n[^]*Logged in as ana/);
     await expect.poll(async () => (await user('whoami --json')).code).toBe(0);
     expect(screen.frames.join()).not.toContain('semente');
@@ -73,12 +73,13 @@ describe('logging in', () => {
     const screen = await openScreens(mucua, { as: 'ana' });
     await screen.sees(/Segredo/);
     await screen.press('m');
-    expect(screen.text()).toMatch(/Submit knowledge[^]*Log out/);
+    expect(screen.text()).toMatch(/Log out/);
+    expect(screen.text()).toContain('Upload files');
     await screen.choose('Log out');
     await screen.sees(/visitor[^]*still empty/);
     await screen.press('m');
     expect(screen.text()).toContain('Log in');
-    expect(screen.text()).not.toContain('Submit knowledge');
+    expect(screen.text()).not.toContain('Upload files');
   });
 });
 

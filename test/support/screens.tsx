@@ -82,7 +82,11 @@ export async function openScreens(
     /** Ends the screens as a dropped link does. */
     close,
     /** The line that the cursor is on: in a dialog, if one is open. */
-    selected: () => (/│ ▸ ([^│\n]*)/.exec(text()) ?? /▸(.*)/.exec(text()))?.[1].trim() ?? '',
+    selected() {
+      // eslint-disable-next-line no-control-regex -- only a dialog's selection is reversed
+      const bar = /\x1b\[7m▸(.*?)\x1b\[27m/.exec(ink.lastFrame());
+      return (app.dialogs.current.get() ? bar : /▸(.*)/.exec(text()))?.[1].trim() ?? '';
+    },
     /** Sends bytes in one read, and waits until every key has acted. */
     async type(bytes) {
       app.input.feed(bytes);
@@ -107,7 +111,7 @@ export async function openScreens(
       expect(screen.selected()).toContain(label);
     },
     async choose(label) {
-      await screen.sees(/│ ▸/);
+      await expect.poll(() => app.dialogs.current.get() && screen.selected()).toBeTruthy();
       await screen.moveTo(label);
       await screen.press('enter');
     },

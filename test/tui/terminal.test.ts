@@ -132,10 +132,35 @@ it('acts on keys typed before the first frame', async () => {
   await sees(/\/ berimbau[^]*1–3 of 3/);
 });
 
-it('opens the practice mucua, marked as such, when none is saved, and titles the window', async () => {
-  const { stdout, sees } = atTerminal(newUser(), [], { CI: 'true' });
-  await sees(/practice mucua · ana[^]*1–10 of 72/);
-  expect(stdout.text()).toContain('\x1b]2;Archive · bbx\x07');
+it('welcomes once, in Portuguese, and opens the practice mucua on Enter, marked as such', async () => {
+  const user = newUser();
+  const first = atTerminal(user, [], { CI: 'true', BBX_LOCALE: '', LANG: 'en_GB.UTF-8' });
+  await first.sees(/Boas-vindas[^]*Continue in English\s+▸ Explorar a mucua de treino/);
+  expect(first.screen.text()).not.toMatch(/\bana\b/);
+  await first.bytesFor('k\r', /Welcome[^]*▸ Explore the practice mucua/);
+  await first.bytesFor('\r', /practice mucua · ana[^]*1–10 of 72/);
+  await first.sees(/\/ search +n upload .*m menu +\? keys +q quit$/);
+  expect(first.stdout.text()).toContain('\x1b]2;Archive · bbx\x07');
+  first.stdin.write('q');
+  await first.exit;
+  await atTerminal(user, [], { BBX_LOCALE: '' }).sees(/practice mucua · ana[^]*1–10 of 72/);
+});
+
+it('connects from the welcome: address, certificate, login', async () => {
+  const mucua = await startMucua({ tls: TLS });
+  const user = newUser();
+  const { stdin, sees, bytesFor, exit } = atTerminal(user, [], { BBX_TOKEN: '' });
+  await sees(/Welcome/);
+  await bytesFor('j\rnot an address\r', /not an address[^]*✗/);
+  await bytesFor(`\x15${mucua.url}\r`, /Trust this certificate\?[^]*([\dA-F]{2}:){16}[^]*▸ Cancel/);
+  await bytesFor('\r', /enter connect/);
+  expect((await user('profiles list --json')).json.items).toEqual([]);
+  await bytesFor('\r', /▸ Cancel/);
+  await bytesFor('j\r', /visitor[^]*Nickname[^]*is saved/);
+  await bytesFor('ana\rsemente\r', /· ana[^]*still empty/);
+  stdin.write('q');
+  expect(await exit).toBe(0);
+  expect((await user('whoami --json')).json).toMatchObject({ username: 'ana', server: mucua.url });
 });
 
 it('is plain ASCII without colour on a vt100, and follows a resize', async () => {
@@ -174,7 +199,7 @@ it('shows an upload in slow mode within 300 bytes a second', async () => {
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua, as: 'ana', files }), ['tui', 'createmidia']);
   await sees(/Upload file/);
   await bytesFor('\r', /This whole folder/);
-  await bytesFor('\r\x13', /Before sending/);
+  await bytesFor('\x1b[A\r\x13', /Before sending/);
   await bytesFor('\x13', /Upload: /);
   async function secondAfter(sent) {
     await expect.poll(() => waiting.length).toBe(sent + 1);

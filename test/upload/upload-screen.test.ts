@@ -7,8 +7,10 @@ import { carriesPosition } from '../../src/files/position.js';
 import { findProgram } from '../../src/files/programs/program.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
-import { openScreens } from '../support/screens.js';
+import { KEYS, openScreens, pasted } from '../support/screens.js';
 
+/** Opens the picker, and takes the folder that it opens in. */
+const WHOLE_FOLDER = `\r${KEYS.up}\r`;
 const FILES = {
   'festa/roda.jpg': 'roda',
   'festa/toque.wav': 'toque',
@@ -72,7 +74,7 @@ describe('the upload screen', () => {
       route: 'createmidia',
       as: 'ana',
     });
-    await screen.type('\r\r\x13');
+    await screen.type(WHOLE_FOLDER + '\x13');
     await screen.sees(/a\.jpg +a +public +to send[^]*c\.jpg.*duplicate[^]*d\.jpg.*left out/);
     await screen.type('\r\x15Roda de sábado\rjx');
     expect(screen.text()).toMatch(/a\.jpg +Roda de sábado.*\n.*b\.jpg.*left out[^]*3\/4 · .*c\.jpg/);
@@ -97,7 +99,7 @@ describe('the upload screen', () => {
       route: 'createmidia',
       as: 'ana',
     });
-    await screen.type('\r\r\x13');
+    await screen.type(WHOLE_FOLDER + '\x13');
     await screen.sees(/b\.jpg.*duplicate/);
     await screen.type('x\x13');
     await screen.sees(/b\.jpg.*left out[^]*see these items/);
@@ -116,7 +118,7 @@ describe('the upload screen', () => {
       const position = ['-GPSLatitude=22.5', '-GPSLatitudeRef=S', '-GPSLongitude=47.2', '-GPSLongitudeRef=W'];
       execFileSync('exiftool', [...position, '-overwrite_original', join(user.cwd, 'casa.jpg')]);
       const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
-      await screen.type('\r\r\x13');
+      await screen.type(WHOLE_FOLDER + '\x13');
       await screen.sees(
         /1 file tells where it was made[^]*casa\.jpg.*! yes.*\n.*roda\.jpg +roda +public +to send/,
       );
@@ -133,7 +135,8 @@ describe('the upload screen', () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, { route: 'createmidia', as: 'ana' });
     await screen.press('ctrl+s');
-    expect(screen.selected()).toMatch(/Upload file.*Required field/);
+    expect(screen.selected()).toMatch(/Files.*Required field/);
+    await screen.press('ctrl+o');
     await screen.fill({ 'by url': 'ftp://arquivo.example/a.mp3' });
     await screen.press('ctrl+s');
     expect(screen.selected()).toContain('File url not accepted');

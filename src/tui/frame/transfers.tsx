@@ -4,7 +4,7 @@ import { canContinue, listImports, type PastImport, showImport } from '../../fea
 import { wrap } from '../../present/columns.js';
 import type { Words } from '../../present/i18n.js';
 import { safeLine } from '../../present/safe.js';
-import type { Style } from '../../present/style.js';
+import type { Style, Tone } from '../../present/style.js';
 import { pastReason } from '../../present/upload/upload.js';
 import { type PastDownload, pastDownloads } from '../../store/small-files.js';
 import type { App } from '../app.js';
@@ -19,6 +19,7 @@ import { startUpload, uploadTitle } from '../screens/upload/job.js';
 import { isActive, type Job, transferOf } from '../state/jobs.js';
 
 const OUTRO_ROWS = 3;
+const JOB_TONES: Partial<Record<Job['state'], Tone>> = { waiting: 'waiting', running: 'waiting', done: 'good', failed: 'bad' };
 
 export function TransfersScreen(): ReactNode {
   const { app, words, t, format, style, width } = useScreen();
@@ -28,7 +29,8 @@ export function TransfersScreen(): ReactNode {
   );
   const rows = transferRows(app, jobs, past.value?.imports ?? [], past.value?.downloads ?? [], words);
 
-  const showDetails = ({ title, summary, details }: Transfer): Promise<void> => {
+  const showDetails = ({ title, summary, details, job }: Transfer): unknown => {
+    if (job?.table?.plan) return app.navigation.go('createmidia', { job: job.id });
     const paragraphs = [summary, ...details()];
     return app.dialogs.show(title, (room) => paragraphs.flatMap((text) => wrap(text, room)));
   };
@@ -40,7 +42,7 @@ export function TransfersScreen(): ReactNode {
       columns={[
         { header: t('field.title'), value: ({ title }) => title, flexible: true },
         { header: t('field.type'), value: ({ kind }) => t(`job.kind.${kind}`), dim: true },
-        { header: t('field.status'), value: ({ state }) => state },
+        { header: t('field.status'), value: ({ state }) => state, tone: ({ tone }) => tone },
         { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
       ]}
       open={{ label: t('key.details'), run: showDetails }}
@@ -60,7 +62,7 @@ export function TransfersScreen(): ReactNode {
           when: Boolean(row?.retry),
           run: () => row?.retry?.(),
         },
-        { keys: ['n'], label: t('key.new_midia'), hint: true, run: () => app.navigation.go('createmidia') },
+        { keys: ['n'], label: t('key.new_midia'), hint: true, run: () => app.navigation.go('createmidia', { job: undefined }) },
       ]}
     />
   );
@@ -84,6 +86,7 @@ interface Transfer {
   title: string;
   at: string;
   state: string;
+  tone: Tone | undefined;
   summary: string;
   details(): string[];
   job?: Job;
@@ -121,6 +124,7 @@ function ofJob({ jobs }: App, job: Job, words: Words): Transfer {
     job,
     at: new Date(job.startedAt).toISOString(),
     state: words.t(`job.${state}`),
+    tone: JOB_TONES[state],
     summary: jobStanding(job, words),
     details: () => [
       ...(failure ? [advise(failure, words).next] : []),
@@ -143,6 +147,7 @@ function ofImport(
     title: request ? uploadTitle(request) : id,
     at: updated,
     state: t(`imports.state.${state}`),
+    tone: state === 'running' || canContinue(state) ? 'waiting' : state === 'done' ? 'good' : undefined,
     summary: t('upload.ended', { id, tally: t('upload.amount', { count: uploaded, bytes }) }),
     details: () =>
       showImport(app.connection, id).failures.map(
@@ -159,6 +164,7 @@ function ofDownload(app: App, past: PastDownload, words: Words): Transfer {
     title: past.title,
     at: past.at,
     state: words.t(isWhole ? 'job.done' : past.isFinished ? 'job.failed' : 'job.unfinished'),
+    tone: isWhole ? 'good' : past.isFinished ? 'bad' : 'waiting',
     summary: downloadSummary(app, past, words),
     details: () => [],
     retry: isWhole ? undefined : () => startDownload(app, past),

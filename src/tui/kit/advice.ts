@@ -27,6 +27,8 @@ const ADVICE: Partial<Record<Failure['kind'], MessageKey>> = {
   session_ended: 'advice.log_in',
   wrong_password: 'advice.password',
   username_taken: 'advice.other_name',
+  bad_rota_name: 'advice.rota_name',
+  sheet_needs_folder: 'advice.one_folder',
   rota_exists: 'advice.other_name',
   not_allowed: 'advice.roles',
   not_found: 'advice.gone',

@@ -1,8 +1,8 @@
 import { isFailure } from '../../domain/failure.js';
-import { explain } from '../../present/explain.js';
 import type { Words } from '../../present/i18n.js';
+import { advise } from './advice.js';
 
-/** Turns a rule that throws a failure into a form field's `check`. */
+/** Turns a rule that throws a failure into a form field's `check`: what is wrong, and the rule. */
 export function checkedBy<Args extends unknown[]>(
   words: Words,
   rule: (...args: Args) => unknown,
@@ -13,7 +13,8 @@ export function checkedBy<Args extends unknown[]>(
       return undefined;
     } catch (error) {
       if (!isFailure(error)) throw error;
-      return explain(error, words).message;
+      const { message, next } = advise(error, words);
+      return `${message} ${next}`.trim();
     }
   };
 }

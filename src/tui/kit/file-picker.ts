@@ -1,7 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
+import { Failure } from '../../domain/failure.js';
 import { folderEntries, isFolder } from '../../files/browse.js';
+import { droppedPaths } from '../../files/dropped.js';
+import { safeLine } from '../../present/safe.js';
 import type { App } from '../app.js';
 import type { Option } from '../state/dialogs.js';
+import { askUntilValid } from './ask.js';
 
 type Step = { open: string } | { take: string } | { typed: string } | 'type';
 
@@ -12,10 +16,18 @@ export function typedPath({ connection: { host } }: App, typed: string, from = h
   return resolve(from, typed.trim().replace(/^~(?=\/|$)/, host.env.HOME ?? '~'));
 }
 
-/** Walks through the folders until a file, or where allowed a folder, is chosen. Gives its absolute path. */
-export async function pickFile(app: App, { allowFolders = false } = {}): Promise<string | undefined> {
+/**
+ * Walks through the folders until a file, or where allowed a folder, is chosen. Gives its absolute path.
+ * With `typed`, it begins by asking for the path that begins so.
+ */
+export async function pickFile(
+  app: App,
+  { allowFolders = false, typed }: { allowFolders?: boolean; typed?: string } = {},
+): Promise<string | undefined> {
   const { t } = app.words.get();
+  if (typed?.trim()) return askPath(app, safeLine(typed), allowFolders);
   let folder = app.connection.host.cwd;
+  let wasEntered = false;
   for (;;) {
     const reading = folderEntries(folder).catch((error: unknown) => (app.fail(error), []));
     app.keyboard.hold(reading);
@@ -25,27 +37,38 @@ export async function pickFile(app: App, { allowFolders = false } = {}): Promise
     }));
     const title =
       folder.length > MOST_TITLE_CHARACTERS ? `…${folder.slice(1 - MOST_TITLE_CHARACTERS)}` : folder;
+    const whole: Option<Step> = { label: t('picker.this_folder'), value: { take: folder }, isUnfiltered: true };
     const options: Option<Step>[] = [
-      ...(allowFolders
-        ? [{ label: t('picker.this_folder'), value: { take: folder }, isUnfiltered: true }]
-        : []),
       { label: t('picker.type'), value: 'type', isUnfiltered: true },
       { label: '../', value: { open: dirname(folder) } },
+      ...(allowFolders ? [whole] : []),
       ...entries,
     ];
     const step: Step | undefined = await app.dialogs.choose<Step>(title, options, {
+      // Only a folder that was opened on purpose is offered whole: never the one where bbx happened to start.
+      current: allowFolders && wasEntered ? whole.value : entries[0]?.value,
       typed: (text) => (/^~|\//.test(text) ? { label: text, value: { typed: text } } : undefined),
     });
-    const next: Exclude<Step, 'type'> | undefined = step === 'type' ? await askPath(app, folder) : step;
-    if (!next) return undefined;
-    if ('take' in next) return next.take;
-    const path = 'open' in next ? next.open : typedPath(app, next.typed, folder);
-    if ('typed' in next && !(await app.lazy(isFolder(path)))) return path;
+    if (!step) return undefined;
+    if (step === 'type') {
+      const path = await askPath(app, join(folder, '/'), allowFolders, folder);
+      if (path) return path;
+      continue;
+    }
+    if ('take' in step) return step.take;
+    const path: string = 'open' in step ? step.open : typedPath(app, step.typed, folder);
+    if ('typed' in step && !(await app.lazy(isFolder(path)))) return path;
+    wasEntered = path !== dirname(folder);
     folder = path;
   }
 }
 
-async function askPath(app: App, folder: string): Promise<Exclude<Step, 'type'>> {
-  const typed = await app.dialogs.ask(app.words.get().t('picker.path'), join(folder, '/'));
-  return typed === undefined ? { open: folder } : { typed };
+function askPath(app: App, initial: string, allowFolders: boolean, from?: string): Promise<string | undefined> {
+  const { t } = app.words.get();
+  const { env, cwd } = app.connection.host;
+  return askUntilValid(app, t(allowFolders ? 'picker.path' : 'upload.review.file'), { initial }, (typed) => {
+    const [path] = droppedPaths(typed, env.HOME, from ?? cwd);
+    if (!path) throw new Failure('file_missing', { path: typed });
+    return path;
+  });
 }

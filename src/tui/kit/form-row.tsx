@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../../engine/connection.js';
 import { fit, truncate, widthOf } from '../../present/columns.js';
 import type { Option } from '../state/dialogs.js';
-import { useKeys, useScreen } from './context.js';
+import type { Key } from '../terminal/key-decoder.js';
+import { useKeys, useScreen, useSelectionStyle } from './context.js';
 import { fieldLine, TextField } from './text-field.js';
 import type { Values } from './use-draft.js';
 import { useLoad } from './use-load.js';
@@ -16,6 +17,8 @@ export interface FormField {
   /** `true`, or the field's own message for when it is left empty. */
   required?: boolean | string;
   isSecret?: boolean;
+  /** Out of view until more fields are asked for. */
+  isExtra?: boolean;
   /** Keeps line breaks. */
   isLong?: boolean;
   /** Shown under the form while the field has the focus. */
@@ -26,7 +29,9 @@ export interface FormField {
   picker?: {
     label: string;
     summary(value: string): string;
-    pick(value: string): Promise<string | undefined>;
+    pick(value: string, typed?: string): Promise<string | undefined>;
+    /** Typing or pasting opens it too, with that text. */
+    takesTyping?: boolean;
   };
   /** Values to complete, fetched when the field first has the focus. */
   known?(connection: Connection): Promise<string[]>;
@@ -38,6 +43,8 @@ interface FormRowProps {
   field: FormField;
   value: string;
   error: string | undefined;
+  /** The form shows the whole error under the fields, so the row only points to it. */
+  isErrorBelow: boolean;
   hasFocus: boolean;
   labelWidth: number;
   width: number;
@@ -48,12 +55,14 @@ export function FormRow({
   field,
   value,
   error,
+  isErrorBelow,
   hasFocus,
   labelWidth,
   width,
   onChange,
 }: FormRowProps): ReactNode {
   const { t, style } = useScreen();
+  const bar = useSelectionStyle();
   const { options, picker } = field;
   const known = useLoad(`known ${field.name}`, async (connection) => field.known?.(connection), {
     isHeld: !hasFocus || !field.known,
@@ -62,8 +71,8 @@ export function FormRow({
   const turn = (step: number) => () =>
     onChange(options?.at((Math.max(0, at) + step) % options.length)?.value ?? '');
 
-  async function pick(): Promise<void> {
-    const picked = await picker?.pick(value);
+  async function pick({ text }: Key): Promise<void> {
+    const picked = await picker?.pick(value, text);
     if (picked !== undefined) onChange(picked);
   }
   useKeys(
@@ -80,6 +89,7 @@ export function FormRow({
           { keys: ['left'], when: Boolean(options), run: turn(-1) },
           { keys: ['enter'], label: picker?.label, hint: true, when: Boolean(picker), run: pick },
           { keys: ['backspace', 'ctrl+u'], when: Boolean(picker) && !field.isLong, run: () => onChange('') },
+          { keys: ['text'], when: Boolean(picker?.takesTyping), run: pick },
           // A letter meant for a field must never quit or open the menu.
           { keys: ['text'], when: Boolean(options ?? picker), run: () => undefined },
         ]
@@ -89,7 +99,7 @@ export function FormRow({
 
   const label = fit(field.required ? `${truncate(field.label, labelWidth - 2)} *` : field.label, labelWidth);
   const room = width - labelWidth - 4;
-  const complaint = error ? truncate(`✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4) : '';
+  const complaint = error ? truncate(isErrorBelow ? '✗' : `✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4) : '';
   const text = options
     ? (options[at]?.label ?? value)
     : (picker?.summary(value) ?? fieldLine(value, field.isSecret));
@@ -102,7 +112,7 @@ export function FormRow({
   return (
     <Box height={1} flexShrink={0}>
       <Box width={labelWidth + 4} flexShrink={0}>
-        <Text>{hasFocus ? style.inverse(`▸ ${label}`) : `  ${style.dim(label)}`}</Text>
+        <Text>{hasFocus ? bar(`▸ ${label}`) : `  ${style.dim(label)}`}</Text>
       </Box>
       <Box width={valueWidth} flexShrink={0}>
         {hasFocus && !options && !picker ? (

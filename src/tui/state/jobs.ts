@@ -1,6 +1,8 @@
 import { type Failure, type Outage, toFailure } from '../../domain/failure.js';
 import { type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
 import { type Connection, forTransfer, withListener } from '../../engine/connection.js';
+import type { Entry } from '../../features/upload/entry.js';
+import type { ImportPlan } from '../../features/upload/plan.js';
 import type { Words } from '../../present/i18n.js';
 import { Watched } from './watched.js';
 
@@ -20,6 +22,8 @@ export interface JobRequest {
   title: string;
   /** Names the stored record of the same work, once there is one, so that it is not listed twice. */
   subject?(): string | undefined;
+  /** An upload's files. The job fills it in, by path, and its ticks redraw the table. */
+  table?: { plan?: ImportPlan; ended: Map<string, Entry> };
   /** `connection` waits out outages, keeps the login fresh, stops on cancel, and reports to the job. */
   run(connection: Connection): Promise<JobReport>;
 }
@@ -65,9 +69,9 @@ export class Jobs {
     private readonly onEnd: (job: Job) => void,
   ) {}
 
-  start({ kind, title, subject, run }: JobRequest): number {
+  start({ kind, title, subject, table, run }: JobRequest): number {
     const id = ++this.#started;
-    const job: Job = { kind, title, subject, run, id, state: 'waiting', startedAt: Date.now(), elapsed: 0 };
+    const job: Job = { kind, title, subject, table, run, id, state: 'waiting', startedAt: Date.now(), elapsed: 0 };
     const stopper = new AbortController();
     this.#stoppers.set(job.id, stopper);
     this.all.set([job, ...this.all.get()]);

@@ -55,7 +55,7 @@ function Artigo({ item }: { item: Saber }): ReactNode {
   return (
     <Detail
       title={titleOf(item, words)}
-      note={badgeOf(item, words)}
+      note={badgeOf(item, app)}
       lines={[
         ...wrap(safeLine(byline.filter(Boolean).join(' · ')), width).map(style.dim),
         ...abstract,

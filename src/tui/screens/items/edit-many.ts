@@ -9,10 +9,14 @@ import {
 } from '../../../features/items/edit-many.js';
 import { selectItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
+import { askUntilValid } from '../../kit/ask.js';
 import { batchReport } from '../../kit/batch-report.js';
 import { firstTitles } from '../../kit/first-titles.js';
+import type { FormField } from '../../kit/form-row.js';
 import { Watched } from '../../state/watched.js';
-import { tagsInUse } from './item-fields.js';
+import { itemFields, tagsInUse } from './item-fields.js';
+
+const CHANGED_OTHERWISE = ['tags', 'is_public', 'status'];
 
 /** What to do to every item, and its name. */
 interface BulkEdit {
@@ -37,6 +41,9 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
     set(t('bulk.public'), { is_public: true }),
     set(t('bulk.draft'), { status: 'draft' }),
     set(t('bulk.published'), { status: 'published' }),
+    ...itemFields(items.every(({ kind }) => kind === 'midia') ? 'midia' : 'artigo', {}, words)
+      .filter(({ name }) => !CHANGED_OTHERWISE.includes(name))
+      .map((field) => ({ label: `${field.label}…`, value: () => askValue(app, field) })),
   ]);
   const edit = await choose?.();
   if (!edit) return false;
@@ -69,6 +76,19 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
     },
   });
   return true;
+}
+
+/** One value for a field of every item. An empty one clears the field. */
+async function askValue(app: App, { name, label, hint, options, required }: FormField): Promise<BulkEdit | undefined> {
+  const { t, locale } = app.words.get();
+  const editOf = (value: string, shown = value): BulkEdit => ({
+    label: `${label}: ${shown.trim() || t('sheet.edit.cleared')}`,
+    request: { fields: fieldsFrom({ [name]: value }, locale) },
+  });
+  if (options)
+    return app.dialogs.choose(label, options.map((each) => ({ ...each, value: editOf(each.value, each.label) })));
+  const text = required ? undefined : [hint, t('bulk.empty_clears')].filter(Boolean).join(' ');
+  return askUntilValid(app, label, { text }, (typed) => (required && !typed.trim() ? undefined : editOf(typed)));
 }
 
 async function askTags(app: App, [first]: Saber[]): Promise<BulkEdit | undefined> {

@@ -31,7 +31,7 @@ function Midia({ item }: { item: Saber }): ReactNode {
   return (
     <Detail
       title={titleOf(item, words)}
-      note={badgeOf(item, words)}
+      note={badgeOf(item, app)}
       lines={[...description, ...facts]}
       keys={itemKeys(app, item)}
     />

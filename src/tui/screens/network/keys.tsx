@@ -4,6 +4,7 @@ import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../feature
 import { wrap } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
 import type { App } from '../../app.js';
+import { askUntilValid } from '../../kit/ask.js';
 import { useScreen } from '../../kit/context.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { useLoad } from '../../kit/use-load.js';
@@ -13,7 +14,11 @@ export function KeysScreen(): ReactNode {
   const own = useLoad('own', ownKey);
   const load = useLoad('authorized', authorizedKeys);
 
-  // A screen must break the key over lines, so the title names the command that prints it whole.
+  function copy(): void {
+    app.terminal.copy(safeLine(own.value?.line ?? ''));
+    app.say('good', t('keys.copied'));
+  }
+
   const ownLines = own.value
     ? [...sliced(safeLine(own.value.line), width), style.dim(own.value.fingerprint ?? '')]
     : [style.dim(t(own.failure ? 'monitor.unknown' : 'screen.loading'))];
@@ -21,7 +26,7 @@ export function KeysScreen(): ReactNode {
     app.dialogs.show(t('keys.public'), (room) => wrap(safeLine(line), room));
   return (
     <ListScreen
-      title={`${t('keys.public')} · bbx keys show`}
+      title={t('keys.own')}
       intro={[...ownLines, '', style.bold(t('keys.authorized'))]}
       load={load}
       empty={{ text: t('keys.none'), hint: t('screen.add_hint') }}
@@ -39,7 +44,7 @@ export function KeysScreen(): ReactNode {
         },
       ]}
       open={{ run: show }}
-      keys={() => [{ keys: ['a'], label: t('key.authorize'), hint: true, run: () => authorize(app) }]}
+      keys={() => [{ keys: ['a'], label: t('key.authorize'), hint: true, run: () => authorize(app) }, { keys: ['y'], label: t('key.copy_key'), command: 'keys show', hint: true, when: Boolean(own.value), run: copy }]}
     />
   );
 }
@@ -51,11 +56,13 @@ function sliced(text: string, width: number): string[] {
 async function authorize(app: App): Promise<void> {
   const { connection } = app;
   const { t } = app.words.get();
-  const pasted = await app.dialogs.ask(t('keys.authorized'), '', { text: t('keys.paste_here') });
-  if (!pasted?.trim()) return;
-  const keys = parseKeys(pasted);
-  const [key] = await app.busy(newKeys(connection, keys));
-  if (!key) return app.say('good', t('keys.already', { key: keys[0]?.fingerprint }));
+  const answer = await askUntilValid(app, t('keys.authorized'), { text: t('keys.paste_here') }, async (pasted) => {
+    const keys = parseKeys(pasted);
+    return { keys, unknown: await app.busy(newKeys(connection, keys)) };
+  });
+  if (!answer) return;
+  const [key] = answer.unknown;
+  if (!key) return app.say('good', t('keys.already', { key: answer.keys[0]?.fingerprint }));
   const warning = `${key.fingerprint} ${key.comment}\n\n${t('keys.confirm', { count: 1 })}`;
   if (await app.confirm(t('keys.authorize_question'), t('keys.authorize'), warning)) {
     await app.finish(authorizeKeys(connection, [key]), t('keys.added', { key: key.fingerprint }));

@@ -1,3 +1,4 @@
+import { parseReference } from '../../../domain/reference.js';
 import type { Saber } from '../../../domain/saber.js';
 import { requestCopies } from '../../../features/network/pedidos.js';
 import type { App } from '../../app.js';
@@ -30,6 +31,8 @@ export function startAsking(app: App, items: Saber[]): void {
     async run(connection) {
       const requests = await requestCopies(connection, items);
       const [first] = requests;
+      for (const { ref, result } of requests)
+        if (result === 'requested' || result === 'pending') app.requested.add(parseReference(ref).id);
       const asked = requests.filter(({ failure }) => !failure).length;
       return batchReport(
         requests.map(({ title, failure }) => ({ item: { title: title ?? '' }, failure })),

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isPending } from '../../../domain/copies.js';
 import type { Place } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { destination } from '../../../engine/places.js';
@@ -19,15 +20,21 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
   const { app, t, format } = useScreen();
   const placesOf = async (connection: Connection): Promise<Place[]> =>
     (galaxia ?? mucua) ? [await destination(connection, { galaxia, mucua })] : pedidoPlaces(connection);
-  const load = useLoad('pedidos', async (connection) => listPedidos(connection, await placesOf(connection)));
+  const load = useLoad('pedidos', async (connection) => {
+    const pedidos = await listPedidos(connection, await placesOf(connection));
+    for (const { saber_smid } of pedidos.filter(isPending)) if (saber_smid) app.requested.add(saber_smid);
+    return pedidos;
+  });
   const titles = useLoad('titles', (connection) => titlesOf(connection, load.value ?? []), {
     request: load.value?.map(({ saber_smid }) => saber_smid),
   });
   const nameOf = ({ saber_smid, smid }: PlacedPedido): string =>
     titles.value?.get(saber_smid ?? '') ?? saber_smid ?? smid;
 
-  const withdraw = (pedido: PlacedPedido): Promise<void> =>
-    app.finish(removePedidos(app.connection, [pedido]), t('pedidos.removed', { count: 1 }));
+  function withdraw(pedido: PlacedPedido): Promise<void> {
+    app.requested.delete(pedido.saber_smid ?? '');
+    return app.finish(removePedidos(app.connection, [pedido]), t('pedidos.removed', { count: 1 }));
+  }
 
   return (
     <ListScreen
@@ -39,7 +46,7 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
         {
           header: t('field.status'),
           value: ({ status }) => (status === 'pending' ? t('pedidos.pending') : (status ?? '')),
-          dim: true,
+          tone: (pedido) => (isPending(pedido) ? 'waiting' : undefined),
         },
         {
           header: t('field.created'),
@@ -52,6 +59,7 @@ export function PedidosScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
         {
           keys: ['p'],
           label: t('pedidos.process').toLowerCase(),
+          command: 'pedidos process',
           hint: true,
           run: () => startProcessing(app, placesOf),
         },

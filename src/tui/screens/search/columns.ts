@@ -2,6 +2,8 @@ import type { Saber, SaberKind } from '../../../domain/saber.js';
 import type { Column } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
+import type { Tone } from '../../../present/style.js';
+import type { App } from '../../app.js';
 
 const LEAST_WIDTH_FOR_CREDITS = 88;
 const TYPE_SIGNS: Record<Saber['type'], string> = {
@@ -52,12 +54,18 @@ export function columnsOf(
 }
 
 /** What sets an item apart, the weightiest first. */
-export function badgeOf(item: Saber, { t }: Words): string {
+export function badgeOf(item: Saber, app: App): string {
+  const { t } = app.words.get();
   return [
     !item.is_public && t('badge.private'),
     item.status === 'draft' && t('field.status.draft'),
-    !item.is_local && t('badge.remote'),
+    !item.is_local && t(app.requested.has(item.smid) ? 'badge.requested' : 'badge.remote'),
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+export function toneOf(item: Saber, app: App): Tone | undefined {
+  if (!item.is_public) return 'private';
+  return !item.is_local && app.requested.has(item.smid) ? 'waiting' : undefined;
 }

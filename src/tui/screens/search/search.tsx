@@ -19,7 +19,7 @@ import { openItem } from '../../routes/item-paths.js';
 import type { ScreenProps } from '../../routes/route.js';
 import type { Binding } from '../../state/keyboard.js';
 import { hasThumbnail, isPlayable, linkKeys, showOrPlay } from '../items/look-keys.js';
-import { badgeOf, columnsOf } from './columns.js';
+import { badgeOf, columnsOf, toneOf } from './columns.js';
 import { filterTexts, hasFilters, NO_FILTERS } from './criteria.js';
 import { actionKeys, markKeys } from './mark-keys.js';
 import { Preview, ROWS_BELOW } from './preview.js';
@@ -98,8 +98,9 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
     return fitsBeside ? askPicture(item.smid) : showOrPlay(app, item);
   }
 
+  const aboutItem = (binding: Binding): Binding => ({ ...binding, section: 'item' });
   const keys: Binding[] = [
-    ...actionKeys(app, search, marks),
+    ...actionKeys(app, search, marks).map(aboutItem),
     { keys: ['/'], label: t('key.search'), hint: true, run: startTyping },
     {
       keys: ['n'],
@@ -125,11 +126,11 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
       when: Boolean(suggestion),
       run: () => refine({ keywords: load.value?.corrected }),
     },
-    ...markKeys(app, search, marks),
+    ...markKeys(app, search, marks).map(aboutItem),
     ...searchKeys(app, search),
     // One label for every type, so that a move leaves the footer alone.
     ...(row
-      ? [{ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }, ...linkKeys(app, row)]
+      ? [aboutItem({ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }), ...linkKeys(app, row)]
       : []),
     { keys: ['v'], label: t('key.preview'), run: () => setPreview(!hasPreview) },
     {
@@ -173,7 +174,8 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
               height={height}
               width={width}
               isMarked={marks.has}
-              badge={(item) => badgeOf(item, words)}
+              badge={(item) => badgeOf(item, app)}
+              badgeTone={(item) => toneOf(item, app)}
               searched={criteria.keywords}
               open={{ run: (item) => openItem(app, item) }}
             />

@@ -20,24 +20,27 @@ interface UploadStart {
   /** The plan that was reviewed. */
   shown?: Planned;
   pastId?: string;
-  onResult?(entry: Entry): void;
 }
 
 /** Runs an import in the background. A retry plans afresh, and so sends only what is still missing. */
 export function startUpload(
   app: App,
   request: ImportRequest,
-  { shown, pastId, onResult }: UploadStart = {},
+  { shown, pastId }: UploadStart = {},
 ): number {
   let unused = shown;
   let id = pastId;
+  const table = { plan: shown?.plan, ended: new Map<string, Entry>() };
+  const onResult = (entry: Entry): void => void table.ended.set(entry.path, { ...entry });
   return app.jobs.start({
     kind: 'upload',
     title: uploadTitle(request),
     subject: () => id,
+    table,
     async run(connection) {
       const { plan, survey } = unused ?? (await planImport(connection, request, { isHurried: true }));
       unused = undefined;
+      table.plan ??= plan;
       const outcome = await runImport(connection, plan, { survey, onResult });
       const { entries, stoppedBy } = outcome;
       const failed = entries.filter(

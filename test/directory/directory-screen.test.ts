@@ -126,7 +126,8 @@ describe('administering', () => {
     await screen.sees(/ssh-ed25519 AAAA[^]*SHA256:[^]*No keys are authorized/);
     await screen.type(`a${pasted('-----BEGIN OPENSSH PRIVATE KEY-----')}\r`);
     await screen.sees(/✗.*private/);
-    await screen.type(`a${pasted(key)}\r`);
+    expect(screen.text()).not.toContain('OPENSSH');
+    await screen.type(`${pasted(key)}\r`);
     await screen.sees(/Authorize this key\?/);
     expect(mucua.db.all('keys')).toEqual([]);
     await screen.choose('Authorize');

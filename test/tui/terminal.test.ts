@@ -6,8 +6,10 @@ import { main } from '../../src/main.js';
 import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
 import { trailFile } from '../../src/store/small-files.js';
 import { newUser, recordingStream } from '../support/bbx.js';
+import { makeCertificate } from '../support/certificates.js';
 import { glass } from '../support/glass.js';
 import { startMucua } from '../support/mucua.js';
+import { startTlsFront } from '../support/servers.js';
 
 const RESTORED = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 
@@ -147,12 +149,13 @@ it('welcomes once, in Portuguese, and opens the practice mucua on Enter, marked 
 });
 
 it('connects from the welcome: address, certificate, login', async () => {
-  const mucua = await startMucua({ tls: TLS });
+  const certificate = makeCertificate();
+  const mucua = await startTlsFront(await startMucua(), certificate);
   const user = newUser();
-  const { stdin, sees, bytesFor, exit } = atTerminal(user, [], { BBX_TOKEN: '' });
+  const { stdin, sees, bytesFor, exit } = atTerminal(user);
   await sees(/Welcome/);
   await bytesFor('j\rnot an address\r', /not an address[^]*✗/);
-  await bytesFor(`\x15${mucua.url}\r`, /Trust this certificate\?[^]*([\dA-F]{2}:){16}[^]*▸ Cancel/);
+  await bytesFor(`\x15${mucua.url}\r`, new RegExp(`Trust this certificate[^]*${certificate.fingerprint.slice(0, 48)}`));
   await bytesFor('\r', /enter connect/);
   expect((await user('profiles list --json')).json.items).toEqual([]);
   await bytesFor('\r', /▸ Cancel/);
@@ -197,7 +200,7 @@ it('shows an upload in slow mode within 300 bytes a second', async () => {
   });
   const files = Object.fromEntries([...'abcdefg'].map((name) => [`${name}.jpg`, name.repeat(1000)]));
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua, as: 'ana', files }), ['tui', 'createmidia']);
-  await sees(/Upload file/);
+  await sees(/1 Choose/);
   await bytesFor('\r', /This whole folder/);
   await bytesFor('\x1b[A\r\x13', /Before sending/);
   await bytesFor('\x13', /Upload: /);

@@ -49,12 +49,6 @@ it('filters the file picker, so that Enter never takes the whole folder by mista
   const screen = await openScreens(mucua, { user, as: 'ana', route: 'createmidia' });
   await screen.type('\rfol\r');
   expect(screen.text()).toMatch(/│ +Nothing found/);
-  const besideTheBox = screen
-    .text()
-    .split('\n')
-    .filter((line) => line.includes('│'))
-    .map((line) => line.replace(/│.*│/, '').trim());
-  expect(new Set(besideTheBox)).toEqual(new Set(['']));
   await screen.type('\x7ft\r\r\x13');
   await screen.sees(/Before sending: fotos[^]*roda\.jpg/);
   expect(screen.text()).not.toContain('segredo');

@@ -130,7 +130,7 @@ function pagesOf(columns: Line[][], width: number): Column[][] {
     const widths = lines.map((line) =>
       typeof line === 'string' ? widthOf(line) : POINTER_WIDTH + noteWidth + widthOf(line.label),
     );
-    const column = { lines, noteWidth, width: Math.min(width, Math.max(...widths) + 1) };
+    const column = { lines, noteWidth, width: Math.min(width, Math.max(...widths)) };
     const last = pages.at(-1);
     if (last && widthOfPage([...last, column]) <= width) last.push(column);
     else pages.push([column]);

@@ -1,0 +1,71 @@
+import { expect, it } from 'vitest';
+import { wordsFor } from '../../src/present/i18n.js';
+import { startMucua } from '../support/mucua.js';
+import { openScreens, pasted } from '../support/screens.js';
+
+it('finds an action by its command, and by its name in any language', async () => {
+  const screen = await openScreens(await startMucua(), { as: 'ana' });
+  const wanted = {
+    sinc: 'Sync',
+    sync: 'Sync',
+    upload: 'Upload',
+    login: 'Log in',
+    keys: 'Keys bbx keys',
+    chaves: 'Keys bbx keys',
+    english: 'English',
+    ingles: 'English',
+    'rotas add': 'Add route',
+    ordenar: 'Sort',
+    backup: 'Make or restore a backup',
+  };
+  await screen.press(':');
+  for (const [typed, label] of Object.entries(wanted)) {
+    await screen.type(`\x15${pasted(typed)}`);
+    expect(screen.selected().replace(/ +/g, ' '), typed).toMatch(new RegExp(`^${label}`));
+  }
+});
+
+it('shows the whole menu, and all the keys, at 80x24 in every language, floating over the screen', async () => {
+  const screen = await openScreens(await startMucua({ seeded: true }), { as: 'ana' });
+  await screen.sees(/1–10 of 72/);
+  for (const locale of ['pt-BR', 'es-ES', 'it-IT', 'en-US']) {
+    screen.app.words.set(wordsFor(locale));
+    for (const key of ['?', 'm']) {
+      await screen.press('escape', key);
+      expect(screen.text(), `${key} in ${locale}`).toMatch(/╭─ \p{L}+ ─/u);
+    }
+  }
+  expect(screen.text()).toMatch(/Look after the mucua[^]*Sync[^]*Pedidos[^]*Rotas[^]*Keys/);
+  expect(screen.text()).toMatch(/\n ▸.* │.*│ .*\d\n/);
+  await screen.press('right', 'down', 'enter');
+  await screen.sees(/▸ Sync every galaxia/);
+  await screen.press('enter');
+  await screen.sees(/Viveiro +✓[^]*Cantorias +✓/);
+});
+
+it('runs what is chosen under ?, by Enter or by its own key', async () => {
+  const screen = await openScreens(await startMucua({ seeded: true }));
+  await screen.sees(/1–10 of 72/);
+  await screen.press('?');
+  expect(screen.text()).toMatch(/On this screen +With the selected item[^]*Anywhere/);
+  await screen.choose('gallery');
+  expect(screen.app.navigation.current.get().visit.path).toBe('gallery');
+  await screen.press('escape', '?', '3');
+  await screen.sees(/▸.*♪ audio/);
+  await screen.stopsSeeing(/▣ image/);
+});
+
+it('gives the rule for a rota’s name, keeps a refused key in its dialog, and copies our own', async () => {
+  const screen = await openScreens(await startMucua(), { as: 'ana', route: 'rotas/new' });
+  await screen.type('mucua vizinha\tssh://bbx@vizinha.example/dados\r');
+  expect(screen.text().replace(/\s+/g, ' ')).toContain('digits, dots and hyphens, with no spaces.');
+
+  await screen.press('escape');
+  await screen.type(':keys\r');
+  await screen.sees(/ssh-ed25519/);
+  await screen.type(`a${pasted('ssh-ed25519 quebrada')}\r`);
+  await screen.sees(/│ ssh-ed25519 quebrada[^]*│ ✗/);
+  await screen.press('escape', 'y');
+  const copied = Buffer.from(/52;c;([\w+/=]+)/.exec(screen.written())[1], 'base64').toString();
+  expect(copied).toBe((await screen.user('keys show')).stdout.trim());
+});

@@ -24,7 +24,14 @@ import {
 } from './connection.js';
 import { destination } from './places.js';
 import { Session, type SessionSources } from './session.js';
-import { type Choices, chooseTarget, type Host, hostForProfile, type PracticeServer, type Target } from './target.js';
+import {
+  type Choices,
+  chooseTarget,
+  type Host,
+  hostForProfile,
+  type PracticeServer,
+  type Target,
+} from './target.js';
 import { privateItemsRecorder } from './unlisted.js';
 
 export interface ConnectionRequest {
@@ -126,7 +133,11 @@ export async function connectToProfile(
 }
 
 /** A connection to an address, by its saved profile if it has one. Whoever opens it closes it. */
-export async function connectToServer(from: Connection, address: string, trust?: string): Promise<Connection> {
+export async function connectToServer(
+  from: Connection,
+  address: string,
+  trust?: string,
+): Promise<Connection> {
   const { store } = from;
   const server = siteAddress(address);
   const { timeoutSeconds, waitSeconds, parallel } = from.choices;

@@ -45,7 +45,10 @@ export function wordsFor(locale: Locale): Words {
 /** Gives the words that every language has for a text of `locale`, whatever its letter case. */
 export function translationFinder(locale: Locale): (text: string) => string[] {
   const tables = LOCALES.map(readMessages);
-  const own = Object.entries({ ...tables[LOCALES.indexOf(DEFAULT_LOCALE)], ...tables[LOCALES.indexOf(locale)] });
+  const own = Object.entries({
+    ...tables[LOCALES.indexOf(DEFAULT_LOCALE)],
+    ...tables[LOCALES.indexOf(locale)],
+  });
   const byText = groupBy(own, ([, text]) => text.toLowerCase());
   return (text) =>
     (byText.get(text.toLowerCase()) ?? []).flatMap(([key]) => tables.flatMap((table) => table[key] ?? []));

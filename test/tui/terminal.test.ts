@@ -155,7 +155,10 @@ it('connects from the welcome: address, certificate, login', async () => {
   const { stdin, sees, bytesFor, exit } = atTerminal(user);
   await sees(/Welcome/);
   await bytesFor('j\rnot an address\r', /not an address[^]*✗/);
-  await bytesFor(`\x15${mucua.url}\r`, new RegExp(`Trust this certificate[^]*${certificate.fingerprint.slice(0, 48)}`));
+  await bytesFor(
+    `\x15${mucua.url}\r`,
+    new RegExp(`Trust this certificate[^]*${certificate.fingerprint.slice(0, 48)}`),
+  );
   await bytesFor('\r', /enter connect/);
   expect((await user('profiles list --json')).json.items).toEqual([]);
   await bytesFor('\r', /▸ Cancel/);

@@ -92,7 +92,12 @@ export async function showKeys(app: App): Promise<void> {
 }
 
 function keyEntry({ label, keys, binding }: Action, key: Key = { name: binding.keys[0] ?? '' }): Entry {
-  return { label, note: keys, names: binding.command ? [binding.command] : [], value: () => binding.run(key) };
+  return {
+    label,
+    note: keys,
+    names: binding.command ? [binding.command] : [],
+    value: () => binding.run(key),
+  };
 }
 
 function inEveryLanguage(entries: Entry[], locale: Locale): Entry[] {
@@ -104,7 +109,12 @@ function inEveryLanguage(entries: Entry[], locale: Locale): Entry[] {
 }
 
 function placesOf(app: App): Place[] {
-  const action = (title: MessageKey, menu: MenuGroup, commands: Place['commands'], run: Place['run']): Place => ({
+  const action = (
+    title: MessageKey,
+    menu: MenuGroup,
+    commands: Place['commands'],
+    run: Place['run'],
+  ): Place => ({
     title,
     menu,
     commands,

@@ -156,11 +156,7 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   useDismissal(dialog, 'q');
 
   return (
-    <Panel
-      title={count > 1 ? `${title} ${number}/${count}` : title}
-      width={width}
-      height={top.length + rows}
-    >
+    <Panel title={count > 1 ? `${title} ${number}/${count}` : title} width={width} height={top.length + rows}>
       <Lines lines={options.length > 0 ? top : [...top, `  ${style.dim(t('search.none'))}`]} />
       <SelectInput
         key={`${start} ${typed}`}

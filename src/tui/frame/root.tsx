@@ -155,9 +155,15 @@ function Footer(): ReactNode {
     names.flatMap((name) => global.filter(({ keys }) => keys === name));
   // Where Esc leads nowhere, the menu and the way out stay in view.
   const spare = globalOnes('esc').length > 0 ? [':', 'q', 'm'] : [':'];
-  const givingWay = [...globalOnes(...spare), ...own.slice(2).reverse(), ...globalOnes('q', 'm', 'esc'), ...own.slice(0, 2).reverse()];
+  const givingWay = [
+    ...globalOnes(...spare),
+    ...own.slice(2).reverse(),
+    ...globalOnes('q', 'm', 'esc'),
+    ...own.slice(0, 2).reverse(),
+  ];
   let shown = [...own, ...global];
-  for (const hint of givingWay) if (widthOf(lineOf(shown)) > width) shown = shown.filter((each) => each !== hint);
+  for (const hint of givingWay)
+    if (widthOf(lineOf(shown)) > width) shown = shown.filter((each) => each !== hint);
   return <Lines lines={[lineOf(shown)]} />;
 }
 

@@ -76,7 +76,8 @@ export function Sections({ dialog }: { dialog: SectionsDialog }): ReactNode {
 
   function cell({ lines, noteWidth, width: cells }: Column, row: number): string {
     const line = lines[row] ?? '';
-    if (typeof line === 'string') return line ? style.accent(style.bold(fit(line, cells))) : ' '.repeat(cells);
+    if (typeof line === 'string')
+      return line ? style.accent(style.bold(fit(line, cells))) : ' '.repeat(cells);
     const note = fit(line.note ?? '', noteWidth);
     const label = fit(line.label, cells - POINTER_WIDTH - noteWidth);
     return line === selected ? style.inverse(`▸ ${note}${label}`) : `  ${style.bold(note)}${label}`;

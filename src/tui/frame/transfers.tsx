@@ -19,7 +19,12 @@ import { startUpload, uploadTitle } from '../screens/upload/job.js';
 import { isActive, type Job, transferOf } from '../state/jobs.js';
 
 const OUTRO_ROWS = 3;
-const JOB_TONES: Partial<Record<Job['state'], Tone>> = { waiting: 'waiting', running: 'waiting', done: 'good', failed: 'bad' };
+const JOB_TONES: Partial<Record<Job['state'], Tone>> = {
+  waiting: 'waiting',
+  running: 'waiting',
+  done: 'good',
+  failed: 'bad',
+};
 
 export function TransfersScreen(): ReactNode {
   const { app, words, t, format, style, width } = useScreen();
@@ -62,7 +67,12 @@ export function TransfersScreen(): ReactNode {
           when: Boolean(row?.retry),
           run: () => row?.retry?.(),
         },
-        { keys: ['n'], label: t('key.new_midia'), hint: true, run: () => app.navigation.go('createmidia', { job: undefined }) },
+        {
+          keys: ['n'],
+          label: t('key.new_midia'),
+          hint: true,
+          run: () => app.navigation.go('createmidia', { job: undefined }),
+        },
       ]}
     />
   );

@@ -37,7 +37,11 @@ export async function pickFile(
     }));
     const title =
       folder.length > MOST_TITLE_CHARACTERS ? `…${folder.slice(1 - MOST_TITLE_CHARACTERS)}` : folder;
-    const whole: Option<Step> = { label: t('picker.this_folder'), value: { take: folder }, isUnfiltered: true };
+    const whole: Option<Step> = {
+      label: t('picker.this_folder'),
+      value: { take: folder },
+      isUnfiltered: true,
+    };
     const options: Option<Step>[] = [
       { label: t('picker.type'), value: 'type', isUnfiltered: true },
       { label: '../', value: { open: dirname(folder) } },
@@ -63,7 +67,12 @@ export async function pickFile(
   }
 }
 
-function askPath(app: App, initial: string, allowFolders: boolean, from?: string): Promise<string | undefined> {
+function askPath(
+  app: App,
+  initial: string,
+  allowFolders: boolean,
+  from?: string,
+): Promise<string | undefined> {
   const { t } = app.words.get();
   const { env, cwd } = app.connection.host;
   return askUntilValid(app, t(allowFolders ? 'picker.path' : 'upload.review.file'), { initial }, (typed) => {

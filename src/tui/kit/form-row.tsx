@@ -99,7 +99,9 @@ export function FormRow({
 
   const label = fit(field.required ? `${truncate(field.label, labelWidth - 2)} *` : field.label, labelWidth);
   const room = width - labelWidth - 4;
-  const complaint = error ? truncate(isErrorBelow ? '✗' : `✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4) : '';
+  const complaint = error
+    ? truncate(isErrorBelow ? '✗' : `✗ ${error}`, value ? Math.floor(room * 0.65) : room - 4)
+    : '';
   const text = options
     ? (options[at]?.label ?? value)
     : (picker?.summary(value) ?? fieldLine(value, field.isSecret));

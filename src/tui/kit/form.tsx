@@ -125,7 +125,10 @@ export function Form({
   const focused = fields[focus];
   const pasted = ({ name, text = '' }: Key): Values | undefined =>
     name === 'paste' && !isSending ? props.fromPaste?.(text, focused?.name, draft.values) : undefined;
-  useKeys([{ keys: [], takes: (key) => Boolean(pasted(key)), run: (key) => change(pasted(key) ?? {}) }], 'drop');
+  useKeys(
+    [{ keys: [], takes: (key) => Boolean(pasted(key)), run: (key) => change(pasted(key) ?? {}) }],
+    'drop',
+  );
 
   const step = (by: number) => () => setFocus((focus + by + fields.length + 1) % (fields.length + 1));
   // Enter on the last field sends a short form, such as the login; a long one has its button.
@@ -158,9 +161,7 @@ export function Form({
   const error = (focused && errors[focused.name]) ?? '';
   const problem = refusal ?? (widthOf(error) > width / 3 ? { message: error, next: '' } : undefined);
   const dimmed = (text = ''): string[] => (text ? wrap(text, width).map(style.dim) : []);
-  const footnote = problem
-    ? refusalLines(problem, width, style)
-    : dimmed(focused?.hint);
+  const footnote = problem ? refusalLines(problem, width, style) : dimmed(focused?.hint);
   // Room for the longest hint, so that the fields stay put as the focus moves.
   const footnoteRows = Math.max(1, footnote.length, ...fields.map(({ hint }) => dimmed(hint).length));
 
@@ -169,12 +170,13 @@ export function Form({
   const start = Math.floor(Math.min(focus, fields.length - 1) / size) * size;
   const below = fields.length - start - size;
   const others =
-    hidden > 0 && below <= 0 ? t('form.extras', { count: hidden }) :
-    below > 0
-      ? `↓ ${t('form.more', { count: below })}`
-      : start > 0
-        ? `↑ ${t('form.more', { count: start })}`
-        : '';
+    hidden > 0 && below <= 0
+      ? t('form.extras', { count: hidden })
+      : below > 0
+        ? `↓ ${t('form.more', { count: below })}`
+        : start > 0
+          ? `↑ ${t('form.more', { count: start })}`
+          : '';
   const labelWidth = Math.min(
     Math.floor(width / 3),
     Math.max(...fields.map(({ label }) => widthOf(label))) + 2,

@@ -41,7 +41,13 @@ export function moveKeys(cursor: Cursor<unknown>, length: number, height: number
     if ((to >= 0 && to < length) || !turnPage?.(by, rowAmong)) moveTo(clamp(to, 0, length - 1));
   };
   return [
-    { keys: ['up', 'k'], label: t('key.move'), section: 'move', shown: '↑ ↓ j k', run: move(index - 1, -1, last) },
+    {
+      keys: ['up', 'k'],
+      label: t('key.move'),
+      section: 'move',
+      shown: '↑ ↓ j k',
+      run: move(index - 1, -1, last),
+    },
     { keys: ['down', 'j'], run: move(index + 1, 1, first) },
     {
       keys: ['left', 'pageup'],
@@ -51,7 +57,13 @@ export function moveKeys(cursor: Cursor<unknown>, length: number, height: number
       run: move(start - size, -1, lastScreenful),
     },
     { keys: ['right', 'pagedown'], run: move(start + size, 1, first) },
-    { keys: ['home'], label: t('key.ends'), section: 'move', shown: 'home end', run: move(-1, -Infinity, first) },
+    {
+      keys: ['home'],
+      label: t('key.ends'),
+      section: 'move',
+      shown: 'home end',
+      run: move(-1, -Infinity, first),
+    },
     { keys: ['end'], run: move(length, Infinity, last) },
   ];
 }

@@ -9,7 +9,13 @@ export function matching<T>(options: Option<T>[], typed: string): Option<T>[] {
   if (first === undefined) return options;
   function distanceOf(name: string): number {
     if (!words.every((word) => name.includes(word))) return Infinity;
-    return name === words.join(' ') ? 0 : name.startsWith(first ?? '') ? 1 : name.includes(` ${first}`) ? 2 : 3;
+    return name === words.join(' ')
+      ? 0
+      : name.startsWith(first ?? '')
+        ? 1
+        : name.includes(` ${first}`)
+          ? 2
+          : 3;
   }
   return options
     .filter(({ isUnfiltered }) => !isUnfiltered)

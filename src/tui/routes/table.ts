@@ -12,7 +12,7 @@ export const ROUTES: readonly Route[] = [
     load: async () => (await import('../screens/search/search.js')).BlogScreen },
   { patterns: ['mapa'], title: 'route.mapa', section: 'mapa', menu: 'browse', commands: ['map'],
     load: async () => (await import('../screens/map/map.js')).MapScreen },
-  { patterns: ['stats'], title: 'route.stats', section: 'archive', menu: 'everyone',
+  { patterns: ['stats'], title: 'route.stats', section: 'archive', menu: 'browse', commands: ['stats'],
     load: async () => (await import('../screens/search/stats.js')).StatsScreen },
 
   { patterns: ['createmidia'], title: 'route.upload', section: 'archive', showsJobs: true, members: true, menu: 'add', only: 'members', commands: ['upload'],

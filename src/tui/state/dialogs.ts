@@ -68,10 +68,7 @@ export class Dialogs {
   async choose<T>(
     title: string,
     options: Option<T>[],
-    {
-      current,
-      ...looks
-    }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isQuestion' | 'typed'> = {},
+    { current, ...looks }: { current?: T } & Pick<ChoiceDialog<T>, 'text' | 'isQuestion' | 'typed'> = {},
   ): Promise<T | undefined> {
     const initial = Math.max(
       0,
@@ -93,7 +90,13 @@ export class Dialogs {
     options: Option<T>[],
     byKey?: SectionsDialog<T>['byKey'],
   ): Promise<T | undefined> {
-    const chosen = await this.#open<Option<T>>((close) => ({ kind: 'sections', title, options, byKey, close }));
+    const chosen = await this.#open<Option<T>>((close) => ({
+      kind: 'sections',
+      title,
+      options,
+      byKey,
+      close,
+    }));
     return chosen?.value;
   }
 

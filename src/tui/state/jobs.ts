@@ -71,7 +71,17 @@ export class Jobs {
 
   start({ kind, title, subject, table, run }: JobRequest): number {
     const id = ++this.#started;
-    const job: Job = { kind, title, subject, table, run, id, state: 'waiting', startedAt: Date.now(), elapsed: 0 };
+    const job: Job = {
+      kind,
+      title,
+      subject,
+      table,
+      run,
+      id,
+      state: 'waiting',
+      startedAt: Date.now(),
+      elapsed: 0,
+    };
     const stopper = new AbortController();
     this.#stoppers.set(job.id, stopper);
     this.all.set([job, ...this.all.get()]);

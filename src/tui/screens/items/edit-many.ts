@@ -79,16 +79,24 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
 }
 
 /** One value for a field of every item. An empty one clears the field. */
-async function askValue(app: App, { name, label, hint, options, required }: FormField): Promise<BulkEdit | undefined> {
+async function askValue(
+  app: App,
+  { name, label, hint, options, required }: FormField,
+): Promise<BulkEdit | undefined> {
   const { t, locale } = app.words.get();
   const editOf = (value: string, shown = value): BulkEdit => ({
     label: `${label}: ${shown.trim() || t('sheet.edit.cleared')}`,
     request: { fields: fieldsFrom({ [name]: value }, locale) },
   });
   if (options)
-    return app.dialogs.choose(label, options.map((each) => ({ ...each, value: editOf(each.value, each.label) })));
+    return app.dialogs.choose(
+      label,
+      options.map((each) => ({ ...each, value: editOf(each.value, each.label) })),
+    );
   const text = required ? undefined : [hint, t('bulk.empty_clears')].filter(Boolean).join(' ');
-  return askUntilValid(app, label, { text }, (typed) => (required && !typed.trim() ? undefined : editOf(typed)));
+  return askUntilValid(app, label, { text }, (typed) =>
+    required && !typed.trim() ? undefined : editOf(typed),
+  );
 }
 
 async function askTags(app: App, [first]: Saber[]): Promise<BulkEdit | undefined> {

@@ -20,7 +20,17 @@ export function linkKeys(app: App, item: Saber): Binding[] {
   const { t } = app.words.get();
   const links = (): Promise<typeof import('./links.js')> => app.lazy(import('./links.js'));
   return [
-    { keys: ['y'], label: t('key.copy_link'), section: 'item', run: async () => (await links()).copyLink(app, item) },
-    { keys: ['o'], label: t('key.web_page'), section: 'item', run: async () => (await links()).openWebPage(app, item) },
+    {
+      keys: ['y'],
+      label: t('key.copy_link'),
+      section: 'item',
+      run: async () => (await links()).copyLink(app, item),
+    },
+    {
+      keys: ['o'],
+      label: t('key.web_page'),
+      section: 'item',
+      run: async () => (await links()).openWebPage(app, item),
+    },
   ];
 }

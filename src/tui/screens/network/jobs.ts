@@ -15,7 +15,10 @@ export async function askAndSync(app: App, galaxias: Pick<Named, 'smid' | 'name'
     ...(galaxias.length > 1 ? [{ label: t('sync.ask.all'), value: galaxias }] : []),
     ...galaxias.map((galaxia) => ({ label: t('sync.ask.one', { name: galaxia.name }), value: [galaxia] })),
   ];
-  const chosen = await app.dialogs.choose(t('route.sync'), options, { text: t('sync.ask.what'), isQuestion: true });
+  const chosen = await app.dialogs.choose(t('route.sync'), options, {
+    text: t('sync.ask.what'),
+    isQuestion: true,
+  });
   if (chosen) startSync(app, chosen);
 }
 

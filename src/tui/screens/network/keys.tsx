@@ -44,7 +44,17 @@ export function KeysScreen(): ReactNode {
         },
       ]}
       open={{ run: show }}
-      keys={() => [{ keys: ['a'], label: t('key.authorize'), hint: true, run: () => authorize(app) }, { keys: ['y'], label: t('key.copy_key'), command: 'keys show', hint: true, when: Boolean(own.value), run: copy }]}
+      keys={() => [
+        { keys: ['a'], label: t('key.authorize'), hint: true, run: () => authorize(app) },
+        {
+          keys: ['y'],
+          label: t('key.copy_key'),
+          command: 'keys show',
+          hint: true,
+          when: Boolean(own.value),
+          run: copy,
+        },
+      ]}
     />
   );
 }
@@ -56,10 +66,15 @@ function sliced(text: string, width: number): string[] {
 async function authorize(app: App): Promise<void> {
   const { connection } = app;
   const { t } = app.words.get();
-  const answer = await askUntilValid(app, t('keys.authorized'), { text: t('keys.paste_here') }, async (pasted) => {
-    const keys = parseKeys(pasted);
-    return { keys, unknown: await app.busy(newKeys(connection, keys)) };
-  });
+  const answer = await askUntilValid(
+    app,
+    t('keys.authorized'),
+    { text: t('keys.paste_here') },
+    async (pasted) => {
+      const keys = parseKeys(pasted);
+      return { keys, unknown: await app.busy(newKeys(connection, keys)) };
+    },
+  );
   if (!answer) return;
   const [key] = answer.unknown;
   if (!key) return app.say('good', t('keys.already', { key: answer.keys[0]?.fingerprint }));

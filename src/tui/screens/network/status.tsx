@@ -85,7 +85,12 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
       command: 'copies',
       run: () => startCensus(app, (refs) => memory.set('rare', refs)),
     },
-    { keys: ['o'], label: t('status.rotas').toLowerCase(), when: Boolean(row), run: () => navigation.go(`rotas?galaxia=${row?.smid}`) },
+    {
+      keys: ['o'],
+      label: t('status.rotas').toLowerCase(),
+      when: Boolean(row),
+      run: () => navigation.go(`rotas?galaxia=${row?.smid}`),
+    },
     { keys: ['h'], label: t('status.failures').toLowerCase(), run: () => navigation.go('history?failed') },
     {
       keys: ['g'],

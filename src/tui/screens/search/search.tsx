@@ -130,7 +130,10 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
     ...searchKeys(app, search),
     // One label for every type, so that a move leaves the footer alone.
     ...(row
-      ? [aboutItem({ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }), ...linkKeys(app, row)]
+      ? [
+          aboutItem({ keys: ['p'], label: t('key.look'), hint: true, run: () => look(row) }),
+          ...linkKeys(app, row),
+        ]
       : []),
     { keys: ['v'], label: t('key.preview'), run: () => setPreview(!hasPreview) },
     {

@@ -32,7 +32,12 @@ export function ConnectScreen(): ReactNode {
 }
 
 /** A saved connection to a mucua that answers. `undefined` when its certificate was not accepted. */
-async function reach(app: App, asking: Connection, address: string, trust?: string): Promise<Connection | undefined> {
+async function reach(
+  app: App,
+  asking: Connection,
+  address: string,
+  trust?: string,
+): Promise<Connection | undefined> {
   const { t } = app.words.get();
   const connection = await connectToServer(asking, address, trust);
   try {

@@ -11,7 +11,11 @@ export function systemLocale({ connection: { host } }: App): Locale | undefined 
 export async function chooseLanguage(app: App): Promise<void> {
   const { t, locale: current } = app.words.get();
   const locales = new Set([systemLocale(app) ?? current, ...LOCALES]);
-  const options = [...locales].map((locale) => ({ label: t(`language.${locale}`), note: locale, value: locale }));
+  const options = [...locales].map((locale) => ({
+    label: t(`language.${locale}`),
+    note: locale,
+    value: locale,
+  }));
   const locale = await app.dialogs.choose(t('menu.language'), options);
   if (locale) await setLanguage(app, locale);
 }

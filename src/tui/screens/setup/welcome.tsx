@@ -79,7 +79,8 @@ export function WelcomeScreen(): ReactNode {
       return name === selected ? style.inverse(`▸ ${left}${right}`) : `  ${left}${style.dim(right)}`;
     }),
   ];
-  const tree = text.length + BAOBAB.length < room.height ? [...BAOBAB.map(centred).map(style.accent), ''] : [];
+  const tree =
+    text.length + BAOBAB.length < room.height ? [...BAOBAB.map(centred).map(style.accent), ''] : [];
   return (
     <Box height={room.height} flexShrink={0} alignItems="center" justifyContent="center">
       <Box width={width} flexDirection="column">

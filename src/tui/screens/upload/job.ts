@@ -23,11 +23,7 @@ interface UploadStart {
 }
 
 /** Runs an import in the background. A retry plans afresh, and so sends only what is still missing. */
-export function startUpload(
-  app: App,
-  request: ImportRequest,
-  { shown, pastId }: UploadStart = {},
-): number {
+export function startUpload(app: App, request: ImportRequest, { shown, pastId }: UploadStart = {}): number {
   let unused = shown;
   let id = pastId;
   const table = { plan: shown?.plan, ended: new Map<string, Entry>() };

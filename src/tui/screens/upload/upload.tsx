@@ -28,7 +28,14 @@ export function UploadScreen(): ReactNode {
   }
 
   if (job?.table?.plan)
-    return <UploadProgress job={job} plan={job.table.plan} ended={job.table.ended} onRetry={() => setJobId(app.jobs.retry(job))} />;
+    return (
+      <UploadProgress
+        job={job}
+        plan={job.table.plan}
+        ended={job.table.ended}
+        onRetry={() => setJobId(app.jobs.retry(job))}
+      />
+    );
   if (planned)
     return <UploadReview first={planned.plan} onSend={send} onBack={() => setPlanned(undefined)} />;
   return (

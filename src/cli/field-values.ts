@@ -11,7 +11,7 @@ export function fieldsFromFlags(options: OptionsOf<typeof FIELD_OPTIONS>, locale
   const texts: FieldTexts = { title: options.titulo, description: options.descricao };
   for (const { name } of FIELDS) {
     const value = name === 'is_public' ? undefined : options[name];
-    if (value !== undefined) texts[name] = [value].flat().join(';');
+    if (value !== undefined) texts[name] = [value].flat().join('\n');
   }
   if (options.private || options.public) texts.is_public = String(!options.private);
   return fieldsFrom(texts, locale);
@@ -19,6 +19,8 @@ export function fieldsFromFlags(options: OptionsOf<typeof FIELD_OPTIONS>, locale
 
 export function columnsFromFlags(values: string[] = []): ColumnChoices {
   const choices: ColumnChoices = {};
+  const descriptions: string[] = [];
+  let isAdded = false;
   for (const value of values) {
     const [, field = '', header = ''] = /^([^=]*)=(.*)$/s.exec(value) ?? [];
     const name = recogniseHeader(field)?.name;
@@ -26,7 +28,11 @@ export function columnsFromFlags(values: string[] = []): ColumnChoices {
     if (!name || !isMappable || header.trim() === '') {
       throw new Failure('bad_column', { value, choices: MAPPABLE_COLUMNS.join(', ') });
     }
-    choices[name] = header.trim();
+    if (name === 'description') {
+      descriptions.push(header.trim().replace(/\s+/g, ' '));
+      isAdded ||= field.endsWith('+') || descriptions.length > 1;
+    } else choices[name] = header.trim();
   }
+  if (descriptions.length > 0) choices[isAdded ? 'additions' : 'description'] = descriptions.join('\n');
   return choices;
 }

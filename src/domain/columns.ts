@@ -1,3 +1,4 @@
+import type { DateOrder } from './dates.js';
 import { type FieldName, FIELDS } from './field-list.js';
 import { fold } from './text.js';
 
@@ -13,16 +14,19 @@ const ADDED_COLUMNS = [
   'file_caption',
   'stored_name',
   'has_location',
+  'fingerprint',
+  'files',
 ] as const;
 export type AddedColumn = (typeof ADDED_COLUMNS)[number];
 
-export type ColumnName = FieldName | AddedColumn | 'file' | 'private' | 'latitude' | 'longitude';
+export type ColumnName =
+  FieldName | AddedColumn | 'file' | 'private' | 'latitude' | 'longitude' | 'additions';
 
-/** From `--column FIELD=HEADER`: the header under which a sheet keeps each column. */
+/** From `--column FIELD=HEADER`: the header under which a sheet keeps each column. `additions` has one on each line. */
 export type ColumnChoices = Partial<Record<ColumnName, string>>;
 
 /** Portuguese, Spanish, Italian, English and Dublin Core. Where a sheet has two, the earlier name wins. */
-const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
+const NAMES: Record<Exclude<ColumnName, AddedColumn | 'additions'>, string> = {
   file: `file, arquivo, archivo, filename, nome do arquivo, nome arquivo, nombre del archivo, nombre de archivo,
     nome file, nome del file, ficheiro, fichero, path, file path, caminho, ruta, percorso, files, arquivos, url,
     special document`,
@@ -58,10 +62,11 @@ const NAMES: Record<Exclude<ColumnName, AddedColumn>, string> = {
 };
 
 const KNOWN = new Map<string, { name: ColumnName; rank: number }>([
+  // First, so that `files` still names the files of an upload.
+  ...ADDED_COLUMNS.map((name) => [headerKey(name), { name, rank: 0 }] as const),
   ...Object.entries(NAMES).flatMap(([name, names]) =>
     names.split(',').map((each, rank) => [headerKey(each), { name: name as ColumnName, rank }] as const),
   ),
-  ...ADDED_COLUMNS.map((name) => [headerKey(name), { name, rank: 0 }] as const),
 ]);
 
 /** What `--column` may map. */
@@ -89,4 +94,15 @@ export function recogniseHeader(header: string): { name: ColumnName; rank: numbe
 /** The header that bbx writes for a column. */
 export function headerOf(name: ColumnName): string {
   return FIELDS.find((field) => field.name === name)?.column ?? name;
+}
+
+/** Portuguese, Spanish and Italian. */
+const DAY_FIRST_HEADER =
+  /^(?:data|fecha|ann?o$|tit[uo]lo|ar(?:qu|ch)ivo|fichei?ro|nom(?:e|bre)|descri(?:cao|pcion|zione)|autor|eti(?:quetas|chette)|pala[vb]ras|parole)/;
+
+/** English tells nothing: it is written both ways, and bbx's own headers are in English for everybody. */
+export function dateOrderOfHeaders(headers: string[]): DateOrder | undefined {
+  const isDayFirst = (header: string): boolean =>
+    recogniseHeader(header) !== undefined && DAY_FIRST_HEADER.test(headerKey(header));
+  return headers.some(isDayFirst) ? 'day_first' : undefined;
 }

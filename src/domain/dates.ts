@@ -4,10 +4,10 @@ import { fold } from './text.js';
 export type DateOrder = 'day_first' | 'month_first';
 
 /** What had to be assumed to read a date. Whoever shows it must say so. */
-export type DateDoubt = 'century' | 'serial' | 'approximate';
+export type DateDoubt = 'century' | 'serial' | 'approximate' | 'odd_date' | 'either_order';
 
 export interface ReadDate {
-  /** `2019-04-03`, `2019-04`, `1987`, or an approximate date as it was written. */
+  /** `2019-04-03`, `2019-04`, `1987`, or any other date as it was written. */
   value: string;
   doubt?: DateDoubt;
 }
@@ -57,6 +57,29 @@ export function orderShownBy(text: string): DateOrder | 'either' | undefined {
   if (dayFirst === monthFirst) return undefined;
   if (dayFirst && monthFirst) return 'either';
   return dayFirst ? 'day_first' : 'month_first';
+}
+
+/** Never fails: what is no date, or could be two of them, stays as it was typed. `order` is for those that could be two. */
+export function readOrKeepDate(text: string, order: DateOrder | undefined): ReadDate {
+  const shown = orderShownBy(text);
+  const used = shown === 'either' ? order : (shown ?? 'day_first');
+  if (!used) return { value: text, doubt: 'either_order' };
+  return readDate(text, used) ?? { value: text, doubt: 'odd_date' };
+}
+
+/** Whether `text` is how a spreadsheet may show `stored`: with a short year, as `abr/19`, or as the first of its month. */
+export function isShownDate(text: string, stored: string, order: DateOrder | undefined): boolean {
+  const [, year, month, day] = /^(\d{4})-(\d\d)(?:-(\d\d))?(?![\d-])/.exec(stored) ?? [];
+  if (!year || text.length > LONGEST_DATE || /^\d{4}/.test(text)) return false;
+  const plain = day ? plainDate(text) : plainDate(text).replace(/^([a-z]+)\W+(\d\d)$/, '1 $1 $2');
+  return (order ? [order] : (['day_first', 'month_first'] as const)).some((each) => {
+    const [shownYear = '?', shownMonth, shownDay = '1'] = partsOf(plain, each) ?? [];
+    return (
+      year.endsWith(shownYear) &&
+      Number(shownMonth) === Number(month) &&
+      Number(shownDay) === Number(day ?? 1)
+    );
+  });
 }
 
 function plainDate(text: string): string {

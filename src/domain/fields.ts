@@ -2,7 +2,7 @@ import { type DateOrder, dateOrderOf, readDate } from './dates.js';
 import { Failure } from './failure.js';
 import { type FieldName, FIELDS } from './field-list.js';
 import { readStatus, readType, readVisibility } from './field-words.js';
-import { parseNames, parseTags } from './lists.js';
+import { namesText, parseNames, parseTags, tagsText } from './lists.js';
 import type { Locale } from './locale.js';
 import { readLocation } from './locations.js';
 import type { Fields, Saber } from './saber.js';
@@ -60,7 +60,8 @@ export function readField(name: FieldName, text: string, order: DateOrder): Fiel
 /** A field as `fieldsFrom` reads it back. */
 export function fieldText(item: Saber | Fields, name: FieldName): string {
   const value = item[name];
-  return Array.isArray(value) ? value.join(name === 'tags' ? ', ' : '; ') : String(value ?? '');
+  if (!Array.isArray(value)) return String(value ?? '');
+  return name === 'tags' ? tagsText(value) : namesText(value);
 }
 
 /** The part of `wanted` that `item` does not hold yet. */
@@ -71,15 +72,25 @@ export function changedFields(item: Saber, wanted: Fields): Fields {
   return Object.fromEntries(changed.map((name) => [name, wanted[name]]));
 }
 
-/** The mucua drops unknown fields without a word. It may reorder or lower-case a list, and add a time to a day. */
+/** The mucua drops unknown fields without a word. */
 export function unstoredFields(sent: Fields, stored: Saber): FieldName[] {
-  const essence = (item: Saber | Fields, name: FieldName): string => {
-    const value = item[name];
-    if (Array.isArray(value)) return [...new Set(value.map(fold))].sort().join();
-    const text = cleanText(fieldText(item, name));
-    return name === 'date' ? text.replace(/T00:00.*/, '') : text;
-  };
-  return statedNames(sent, stored).filter((name) => essence(sent, name) !== essence(stored, name));
+  return statedNames(sent, stored).filter((name) => essenceOf(sent, name) !== essenceOf(stored, name));
+}
+
+/** The same for a field as it was sent and as the mucua keeps it: it may reorder or lower-case a list, and add a time to a day. */
+export function essenceOf(item: Saber | Fields, name: FieldName): string {
+  const value = item[name];
+  if (Array.isArray(value)) return [...new Set(value.map(fold))].sort().join();
+  const text = cleanText(fieldText(item, name));
+  return name === 'date' ? text.replace(/T00:00.*/, '') : text;
+}
+
+/** A description with those of the lines that it lacks. */
+export function withLines(description: string | undefined, lines: string[]): string {
+  const text = description ?? '';
+  const held = cleanText(text);
+  const lacking = lines.filter((line) => !`\n${held}\n`.includes(`\n${line}\n`));
+  return lacking.length > 0 ? `${held}\n\n${lacking.join('\n')}`.trim() : text;
 }
 
 function statedNames(fields: Fields, item: Saber): FieldName[] {

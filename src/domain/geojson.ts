@@ -114,7 +114,10 @@ function allOf<T>(value: unknown, read: (entry: unknown) => T | undefined): T[] 
 function positionOf(value: unknown): Position | undefined {
   const [longitude, latitude] = isList(value) ? value.map(numberOf) : [];
   if (longitude === undefined || latitude === undefined) return undefined;
-  return Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90 ? [longitude, latitude] : undefined;
+  if (Math.abs(longitude) > 360 || Math.abs(latitude) > 90) return undefined;
+  // Maps of the Pacific count on past 180.
+  const isPast = Math.abs(longitude) > 180;
+  return [isPast ? Number((longitude - Math.sign(longitude) * 360).toFixed(10)) : longitude, latitude];
 }
 
 /** No slip of a degree comes near this, and few projected coordinates are less. */

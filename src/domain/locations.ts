@@ -31,14 +31,20 @@ export function joinCoordinates(latitude: string, longitude: string): string | u
 }
 
 function plainCoordinates(text: string): string {
-  return text
-    .trim()
-    .toUpperCase()
-    .replace(/\s+/g, ' ')
-    .replace(/[−‐-―]/g, '-')
-    .replaceAll('º', '°')
-    .replace(/[′’´]/g, "'")
-    .replace(/[″”]|''/g, '"');
+  return (
+    text
+      .trim()
+      .toUpperCase()
+      .replace(/\s+/g, ' ')
+      .replace(/[−‐-―]/g, '-')
+      // A narrow column saves 22.9 as 2.29E+01.
+      .replace(/(?<![\d.])\d(?:[.,]\d+)?E[+-]?0?\d(?![\d.])/g, (number) =>
+        String(Number(number.replace(',', '.'))),
+      )
+      .replaceAll('º', '°')
+      .replace(/[′’´]/g, "'")
+      .replace(/[″”]|''/g, '"')
+  );
 }
 
 /** Decimal degrees keep their digits as written. */

@@ -1,10 +1,13 @@
 /** What a note's front matter says. Keys have the names of a sheet's columns. */
 import { stringify } from 'yaml';
-import { type ColumnName, recogniseHeader } from '../domain/columns.js';
+import { type ColumnName, dateOrderOfHeaders, recogniseHeader } from '../domain/columns.js';
+import { readOrKeepDate } from '../domain/dates.js';
 import { isPrivateTag, readStatus, readVisibility, visibilityText } from '../domain/field-words.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
+import { quoted } from '../domain/lists.js';
 import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
+import { readLocation } from '../domain/locations.js';
 import type { Fields } from '../domain/saber.js';
 import { frontMatterBlock, leadingEntries } from './front-matter-forms.js';
 
@@ -34,7 +37,11 @@ export function readFrontMatter(source: string, locale: Locale = DEFAULT_LOCALE)
     const isHidden = readVisibility(visibilityOf(entriesOf(leadingEntries(text))) ?? '') === false;
     return { isPresent: false, fields: isHidden ? { is_public: false } : {}, body: text };
   }
-  const fields = fieldsFrom(textsOf(block.entries), locale);
+  const { date, location, ...texts } = textsOf(block.entries);
+  const fields = fieldsFrom(texts, locale);
+  // A note is not refused over these.
+  if (date) fields.date = readOrKeepDate(date, dateOrderOfHeaders(Object.keys(block.entries))).value;
+  if (location) fields.location = readLocation(location) ?? location;
   if (fields.tags?.some(isPrivateTag)) fields.is_public = false;
   return { isPresent: true, fields, body: text.slice(block.head.length) };
 }
@@ -77,6 +84,12 @@ function first(entries: Entry[], name: ColumnName | undefined): Entry | undefine
 function textsOf(written: JsonObject): FieldTexts {
   const entries = entriesOf(written);
   const texts: FieldTexts = Object.fromEntries(FIELDS.map(({ name }) => [name, first(entries, name)?.text]));
+  for (const name of ['tags', 'contributor'] as const) {
+    const list = first(entries, name)?.value;
+    // Each entry of a list stays whole.
+    if (isList(list))
+      texts[name] = list.map((each) => quoted(valueText(each).replace(/^#(?=\p{L})/u, ''))).join(';');
+  }
   if (JEKYLL_KEYS.some((key) => key in written)) {
     const isSpaced = !isList(first(entries, 'tags')?.value) && !/[,;|#]/.test(texts.tags ?? '');
     if (isSpaced) texts.tags = texts.tags?.replace(/\s+/g, ',');

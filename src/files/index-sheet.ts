@@ -8,8 +8,9 @@ import { headerOf } from '../domain/columns.js';
 import { codeOf } from '../domain/failure.js';
 import type { Locale } from '../domain/locale.js';
 import { nameKey, namesLike } from './safe-name.js';
-import { guardCell, unguardCell } from './sheet/guard.js';
+import { unguardCell } from './sheet/guard.js';
 import {
+  csvCell,
   INDEX_COLUMNS,
   sheetText,
   withoutControls,
@@ -125,7 +126,7 @@ function refreshedLines(
       const isNewlyPrivate = column === 'is_public' && now === 'false' && written !== cellPrint(now);
       if (!(isOurs || isNewlyPrivate) || held === now) return cell;
       changes++;
-      return guardCell(now);
+      return csvCell(now, column);
     });
     lines.push(lineOf(refreshed));
   });

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test, vi } from 'vitest';
-import { fileMatcher } from '../../src/files/sheet/match.js';
+import { namesText, parseNames, parseTags, tagsText } from '../../src/domain/lists.js';
+import { guardCell } from '../../src/files/sheet/guard.js';
+import { fileMatcher, matchFiles } from '../../src/files/sheet/match.js';
 import { readLooseSheet } from '../../src/files/sheet/loose.js';
 import { readSheet } from '../../src/files/sheet/read.js';
 import { workbookOf } from '../../src/files/sheet/workbook.js';
@@ -100,7 +102,7 @@ describe('a sheet as people save it', () => {
     vi.stubEnv('TZ', zone);
     expect(new Date(2019, 3, 3).getTimezoneOffset()).not.toBe(0);
     const dates = ['03/04/2019', '43558', '< s="1"><v>43558</v>', '< t="d"><v>2019-04-03T00:00:00</v>'];
-    const rows = xlsxRows([['file', 'date'], ...dates.map((date) => ['a.jpg', date])]);
+    const rows = xlsxRows([['file', 'data'], ...dates.map((date) => ['a.jpg', date])]);
     const sheet = await read(xlsx([{ rows }], { formats: ['m/d/yyyy'] }));
     expect(fieldsOf(sheet)).toEqual(Array(4).fill({ date: '2019-04-03' }));
     expect(sheet.notes.find(({ kind }) => kind === 'serial').count).toBe(1);
@@ -156,20 +158,33 @@ describe('a sheet as people save it', () => {
 describe('nothing is guessed in silence', () => {
   const dates = (...values) => `file;date\n${values.map((value) => `a;${value}\n`).join('')}`;
 
-  test('a column shows its order, else the locale decides and says so', async () => {
+  test('a column shows its order, else the headers’ language decides and says so', async () => {
     expect(fieldsOf(await read(dates('03/04/2019', '11/20/2019')))[0].date).toBe('2019-03-04');
-    const warnings = sheetWarnings(await read(dates('03/04/2019', '05/06/2019')));
+    for (const locale of ['pt-BR', 'en-US'])
+      expect(await read(dates('03/04/2019'), { locale })).toMatchObject({
+        rows: [{ fields: { date: '03/04/2019' } }],
+        notes: [{ kind: 'either_order', row: 2 }],
+      });
+    const warnings = sheetWarnings(await read('arquivo;data\na;03/04/2019\nb;05/06/2019\n'));
     expect(warnings.map((warning) => warningText(warning, wordsFor('en-US')))).toEqual([
       'Row 2 and one more: “03/04/2019” was read day first: 2019-04-03. If that is wrong, write year-month-day.',
     ]);
   });
 
-  test('in a column of both orders, only the doubtful rows fail', async () => {
-    const sheet = await read(dates('20/11/2019', '11/20/2019', '03/04/2019', '31/02/2020', 's/d'));
-    expect(fieldsOf(sheet)).toEqual([{ date: '2019-11-20' }, { date: '2019-11-20' }, {}, {}, {}]);
-    expect(problemsOf(sheet)).toEqual([
-      [4, 'mixed_dates'],
-      [5, 'bad_date'],
+  test('a date that is not understood, or reads two ways, is kept as typed', async () => {
+    const typed = ['03/04/2019', '31/02/2020', '198-', 'maio/88'];
+    const none = ['s/d', 's/data', 'Não informado'];
+    const sheet = await read(dates('20/11/2019', '11/20/2019', ...typed, ...none));
+    expect(fieldsOf(sheet).map(({ date }) => date)).toEqual([
+      '2019-11-20',
+      '2019-11-20',
+      ...typed,
+      ...none.map(() => undefined),
+    ]);
+    expect(problemsOf(sheet)).toEqual([]);
+    expect(sheet.notes).toMatchObject([
+      { kind: 'either_order', row: 4 },
+      { kind: 'odd_date', row: 5, count: 3 },
     ]);
   });
 
@@ -182,14 +197,15 @@ describe('nothing is guessed in silence', () => {
     ]);
   });
 
-  test('shifted cells, formula errors and unclear visibility fail their row', async () => {
+  test('only doubt about the file or about who may see it fails a row', async () => {
     const sheet = await read('file,public,title\na,sim,Toque, parte 1\nb,talvez,B\nc,não,#NOME?\n,sim,D\n');
     expect(problemsOf(sheet)).toEqual([
       [2, 'extra_cells'],
       [3, 'bad_visibility'],
-      [4, 'formula_error'],
       [5, 'no_file'],
     ]);
+    expect(sheet.notes).toMatchObject([{ kind: 'formula_error', row: 4 }]);
+    expect(problemsOf(await read('file,title,public\na,A,no\nb,Gru'))).toEqual([[3, 'cut_short']]);
   });
 
   test('a stray separator is noticed when the cell it pushes out is empty', async () => {
@@ -198,12 +214,16 @@ describe('nothing is guessed in silence', () => {
     expect(problemsOf(await read('file,title\na,A,\nb,B,\n'))).toEqual([]);
   });
 
-  test('half a pair of coordinates, or one in an accountant’s brackets, fails its row', async () => {
-    const sheet = await read('file,lat,long\na,(22.9),(47.0)\nb,,-47.0\nc,,\n');
-    expect(problemsOf(sheet)).toEqual([
-      [2, 'bad_location'],
-      [3, 'bad_location'],
+  test('faulty coordinates stay as text, and a place’s name stays beside good ones', async () => {
+    const sheet = await read(
+      'file,lat,long,Local\na,(22.9),(47.0),\nb,,-47.0,Ipê\nc,-2.29064E+01,-47.1,Paraty\n',
+    );
+    expect(sheet.rows).toMatchObject([
+      { fields: { location: '(22.9); (47.0)' }, problems: [] },
+      { fields: { location: 'Ipê' }, additions: ['lat, long: -47.0'] },
+      { fields: { location: '-22.9064,-47.1' }, additions: ['Local: Paraty'] },
     ]);
+    expect(sheet.notes).toMatchObject([{ kind: 'odd_location', count: 2 }, { kind: 'place_moved' }]);
   });
 
   test('an xlsx cell that holds an error is not taken for empty', async () => {
@@ -238,8 +258,8 @@ describe('nothing is guessed in silence', () => {
     expect(sheet.notes.map(({ kind }) => kind)).toEqual([
       'repeated_column',
       'unnamed_column',
-      'place_dropped',
       'foreign_type',
+      'place_moved',
     ]);
   });
 
@@ -257,6 +277,43 @@ describe('nothing is guessed in silence', () => {
 });
 
 describe('a written sheet', () => {
+  test('guards what a spreadsheet would take for a number or a date, and nothing else', () => {
+    const rewritten = [
+      '3/4',
+      '1e5',
+      'Mar 3',
+      '(12)',
+      '10:30',
+      '5%',
+      'R$ 5',
+      '1.10',
+      '3 de maio',
+      'TRUE',
+      '007',
+    ];
+    expect(rewritten.filter((text) => guardCell(text) === text)).toEqual([]);
+    expect(['Roda 3', '1987', 'IMG_0042', 'Maio'].filter((text) => guardCell(text) !== text)).toEqual([]);
+  });
+
+  test('keeps every tag and name whole', () => {
+    const entry = fc
+      .array(fc.constantFrom(...',;|"#a', ' b', 'SP', '1655-1695'), { minLength: 1 })
+      .map((parts) => parts.join('').trim());
+    fc.assert(
+      fc.property(fc.uniqueArray(entry), (list) => {
+        expect(parseTags(tagsText(list))).toEqual(list);
+        expect(parseNames(namesText(list))).toEqual(list);
+      }),
+      { ...SEEDED, numRuns: 500 },
+    );
+    expect(parseTags('Zumbi, 1655-1695; Campinas, SP; jongo, coco')).toEqual([
+      'Zumbi, 1655-1695',
+      'Campinas, SP',
+      'jongo',
+      'coco',
+    ]);
+  });
+
   test('opens in Excel with its accents, and runs no formula', async () => {
     const path = join(scratchFolder(), 'out.csv');
     await writeSheet(path, [{ title: '=1+1; é', author: '007', is_public: 'true' }], {
@@ -312,6 +369,17 @@ describe('a path in a sheet', () => {
     writeFileSync(location, 'x');
     expect(await fileMatcher(folder)('AVÓ.txt')).toEqual({ location });
     expect(await fileMatcher(folder)(join(other, 'b.txt'))).toEqual({ location: join(other, 'b.txt') });
+  });
+
+  test('finds a file that lies deeper, unless there are two, or another row names it', async () => {
+    const names = ['objects/a.jpg', 'x/b.jpg', 'y/b.jpg', 'x/c.jpg'];
+    const folder = scratchFolder(Object.fromEntries(names.map((name) => [name, 'x'])));
+    const matches = await matchFiles(folder, await read('file\nA.jpg\nb.jpg\nc.jpg\nx/c.jpg\n'));
+    expect(Object.fromEntries(matches)).toMatchObject({
+      'A.jpg': { location: join(folder, 'objects/a.jpg') },
+      'b.jpg': { problem: { kind: 'ambiguous_file', candidates: 'x/b.jpg, y/b.jpg' } },
+      'c.jpg': { problem: { kind: 'missing_file' } },
+    });
   });
 
   test('never picks between two, nor settles for a namesake or for the whole folder', async () => {

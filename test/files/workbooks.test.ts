@@ -176,3 +176,18 @@ test('a given code page is obeyed, and an unknown one refused', async () => {
   expect(sheet.notes).toEqual([]);
   await expect(read(saved, { encoding: 'klingon' })).rejects.toThrow('bad_encoding');
 });
+
+test('a chart, in a tab or as one, and a text cell with no value change no cell', async () => {
+  const grid = [
+    ['file', 'title', 'author'],
+    ['a.jpg', 'Roda', ''],
+  ];
+  const empty = ['< t="s"><v></v>', '< t="s"><v/>', '< t="s">', '<><v></v>'];
+  const books = [
+    xls([{ rows: grid, chart: [7, 1, 1] }]),
+    xlsx([{ type: 'chartsheet', rows: '' }, { rows: xlsxRows(grid) }]),
+    ...empty.map((cell) => xlsx([{ rows: xlsxRows([grid[0], ['a.jpg', 'Roda', cell]]) }])),
+  ];
+  for (const book of books)
+    expect((await read(book)).rows.map(({ fields }) => fields)).toEqual([{ title: 'Roda' }]);
+});

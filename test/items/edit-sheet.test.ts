@@ -27,6 +27,7 @@ test('an untouched export changes nothing, whatever the mucua holds', async () =
     tags: ['a|b', '#c'],
     date: '31/02/2020',
     location: '-22,9',
+    files: { 'a.jpg': 'x' },
   });
   mucua.addMidia('Canção'.normalize('NFD'), { date: '03/04/2019', author: '-', contributor: ['Silva, Ana'] });
   mucua.addMidia('#REF!', { date: '2019-04-03T10:00:00', location: '-22.9, -47.0', is_public: false });
@@ -91,8 +92,8 @@ test('each faulty row fails alone', async () => {
   const { mucua, bbx, save } = await archive({ ignores: ['mocambo'] });
   const [a, b, c, d, e] = [...'abcde'].map((title) => mucua.addMidia(title).ref);
   save(
-    'ref,title,date,mocambo',
-    `${a},A,31/02/2020,`,
+    'ref,title,public,mocambo',
+    `${a},A,maybe,`,
     'gone,X,,',
     `${b},B,,`,
     `${c},C,,`,
@@ -104,7 +105,7 @@ test('each faulty row fails alone', async () => {
   const run = await bbx(`${EDIT} --yes --json`);
   expect(run.code).toBe(3);
   expect(run.json.results.map(({ row, reason, result }) => [row, reason ?? result])).toEqual([
-    [2, expect.stringContaining('not a valid date')],
+    [2, expect.stringContaining('whether the item is public')],
     [3, expect.stringContaining('gone')],
     [4, expect.stringContaining('500')],
     [5, 'updated'],
@@ -141,4 +142,74 @@ test('a report with one title corrected changes nothing else, not even where a f
   const run = await bbx(`${EDIT} --yes`);
   expect(run.rows.map((row) => [row[2], row[4]])).toEqual([['title', 'Roda de jongo']]);
   expect([run.code, puts().length, stored(old)]).toEqual([0, 1, before]);
+});
+
+test('a row whose item changed since the export fails, unless forced; the sheet’s own edits do not count', async () => {
+  const { mucua, bbx, save, correct, stored } = await archive();
+  const [gruta, roda, toque] = ['Gruta', 'Roda', 'Toque'].map((title) =>
+    mucua.addMidia(title, { author: 'Zé' }),
+  );
+  save((await bbx('search --all --csv')).raw);
+  mucua.db.put('acervo', { ...stored(gruta), is_public: false });
+  mucua.db.put('acervo', { ...stored(roda), author: 'Rosa' });
+  correct('Toque,', 'Toque novo,');
+  const results = async (flags = '') =>
+    Object.fromEntries(
+      (await bbx(`${EDIT} --yes --json ${flags}`.trim())).json.results.map((each) => [
+        each.smid,
+        each.reason ?? each.result,
+      ]),
+    );
+
+  expect(await results()).toEqual({
+    [gruta.smid]: expect.stringContaining('changed since the export (public)'),
+    [roda.smid]: expect.stringContaining('(author)'),
+    [toque.smid]: 'updated',
+  });
+  expect(stored(gruta).is_public).toBe(false);
+  correct(/(Toque novo,)/, '$1Um toque');
+  expect(await results()).toMatchObject({ [toque.smid]: 'updated' });
+  expect(await results('--force')).toMatchObject({ [roda.smid]: 'updated', [toque.smid]: 'unchanged' });
+  expect(stored(roda).author).toBe('Zé');
+});
+
+test('an export with no fingerprint publishes nothing', async () => {
+  const { mucua, bbx, save, stored } = await archive();
+  const gruta = mucua.addMidia('Gruta', { is_public: false });
+  save('title,public,ref,uploader', `Gruta,true,${gruta.ref},ana`);
+  expect(await bbx(`${EDIT} --yes`)).toMatchObject({ code: 3, stderr: expect.stringContaining('--force') });
+  expect(stored(gruta).is_public).toBe(false);
+});
+
+test('a spreadsheet’s own spellings are no edit, and a tag with a comma stays whole', async () => {
+  const { mucua, bbx, save, stored } = await archive();
+  const add = (date, more) => mucua.addMidia('R', { date, location: '-15.79835,-47.87555', ...more });
+  const [a, b, c] = [add('1925-04-03'), add('2019-04'), add('2019-04-03', { tags: ['Campinas, SP', 'a|b'] })];
+  expect((await bbx('search --all --csv')).raw).toContain(',-15.79835,-47.87555,,v1.');
+  const place = `"'-15.79835,-47.87555"`;
+  save(
+    'ref,date,tags,location,latitude,longitude',
+    `${a.ref},04/03/25,,${place},-15.8,-47.88`,
+    `${b.ref},abr/19,,${place},-1.579.835,-4.787.555`,
+    `${c.ref},03/04/2019,"Campinas, SP, a|b, jongo",${place},-16.5,-47.87555`,
+  );
+  expect((await bbx(`${EDIT} --yes`)).rows.map((row) => row[2])).toEqual(['tags', 'location']);
+  expect(stored(c)).toMatchObject({ tags: ['Campinas, SP', 'a|b', 'jongo'], location: '-16.5,-47.87555' });
+});
+
+test('the sheet of an upload serves after it, by the bytes of its files', async () => {
+  const files = { 'f/a.txt': 'one', 'f/b.txt': 'two', 'f/c.txt': 'six' };
+  const { mucua, bbx, save } = await archive({}, files);
+  expect((await bbx('upload f/a.txt f/b.txt --title Outro --description Antiga')).code).toBe(0);
+  save('arquivo;título;Caixa;obs', 'a.txt;Roda;7;', 'b.txt;Gruta;;não publicar', 'c.txt;Toque;;');
+  const run = await bbx(`${EDIT} --column description+=Caixa --yes --json`);
+  expect(run.json.results).toMatchObject([
+    { result: 'updated' },
+    { result: 'updated' },
+    { result: 'failed', reason: expect.stringContaining('not on the mucua') },
+  ]);
+  expect(Object.fromEntries(mucua.db.all('acervo').map((item) => [item.title, item]))).toMatchObject({
+    Roda: { description: 'Antiga\n\nCaixa: 7', is_public: true },
+    Gruta: { description: 'Antiga', is_public: false },
+  });
 });

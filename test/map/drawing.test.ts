@@ -117,3 +117,26 @@ test('the scale follows the latitude', () => {
   const at = (latitude) => scaleBar({ center: project([0, latitude]), step: 1 / 720 }, words, true);
   expect([at(0), at(60)]).toEqual(['|--------| 1,000 km', '|--------| 500 km']);
 });
+
+test('islands on both sides of 180° are drawn as any other neighbours, and 181.2 is -178.8', () => {
+  const islands = (west, east) =>
+    layerOf([
+      {
+        type: 'MultiPoint',
+        coordinates: [
+          [west, -18],
+          [east, -19],
+        ],
+      },
+      {
+        type: 'LineString',
+        coordinates: [
+          [west, -18],
+          [east, -19],
+        ],
+      },
+    ]);
+  expect(islands(178.4, 181.2).features[0].points[1]).toEqual([-178.8, -19]);
+  expect(draw(islands(178.4, -178.8))).toEqual(draw(islands(8.4, 11.2)));
+  expect(draw(islands(179.2, -178))).toEqual(draw(islands(9.2, 12)));
+});

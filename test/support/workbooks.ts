@@ -21,7 +21,7 @@ export const xlsxRows = (rows, hidden = []) =>
     })
     .join('');
 
-/** Each tab is `{ rows, before, after, state }`. Style 1 is the first of `formats`. */
+/** Each tab is `{ rows, before, after, state, type }`. Style 1 is the first of `formats`. */
 export function xlsx(tabs, { formats = [], properties = '' } = {}) {
   const relations = (targets) =>
     `<Relationships>${targets.map(([type, target], at) => `<Relationship Id="r${at}" Type="${OPEN_XML}/officeDocument/2006/relationships/${type}" Target="${target}"/>`).join('')}</Relationships>`;
@@ -30,9 +30,11 @@ export function xlsx(tabs, { formats = [], properties = '' } = {}) {
     '_rels/.rels': relations([['officeDocument', 'xl/workbook.xml']]),
     'xl/workbook.xml': `<workbook xmlns:r="${OPEN_XML}/officeDocument/2006/relationships">${properties}<sheets>${tabs.map(({ state = 'visible' }, at) => `<sheet name="t${at}" sheetId="${at + 1}" state="${state}" r:id="r${at}"/>`).join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relations([
-      ...tabs.map((_, at) => ['worksheet', `worksheets/t${at}.xml`]),
+      ...tabs.map(({ type = 'worksheet' }, at) => [type, `${type}s/t${at}.xml`]),
       ['styles', 'styles.xml'],
+      ['sharedStrings', 'sharedStrings.xml'],
     ]),
+    'xl/sharedStrings.xml': '<sst><si><t>first</t></si></sst>',
     'xl/styles.xml': `<styleSheet><numFmts>${formats.map((code, at) => `<numFmt numFmtId="${170 + at}" formatCode="${code}"/>`).join('')}</numFmts><cellXfs><xf numFmtId="0"/>${formats.map((_, at) => `<xf numFmtId="${170 + at}"/>`).join('')}</cellXfs></styleSheet>`,
     ...Object.fromEntries(
       tabs.map(({ rows, before = '', after = '' }, at) => [
@@ -62,7 +64,7 @@ export const ods = (tabs) =>
       .join('')}</office:spreadsheet></office:body></office:document-content>`,
   });
 
-/** Each tab is `{ rows, isHidden, hiddenRows, merges }`, counting from 0. Numbers are shown as `0000`. */
+/** Each tab is `{ rows, isHidden, hiddenRows, merges, chart }`, counting from 0. A chart is `[value, row, column]`. Numbers are shown as `0000`. */
 export function xls(tabs) {
   const words = (...numbers) => Buffer.from(Uint16Array.from(numbers).buffer);
   const record = (id, ...parts) => Buffer.concat([words(id, Buffer.concat(parts).length), ...parts]);
@@ -71,11 +73,12 @@ export function xls(tabs) {
     typeof value === 'number'
       ? record(0x203, words(row, column, 1), Buffer.from(Float64Array.of(value).buffer))
       : record(0x204, words(row, column, 0), text(value));
-  const bodies = tabs.map(({ rows, hiddenRows = [], merges = [] }) =>
+  const bodies = tabs.map(({ rows, hiddenRows = [], merges = [], chart }) =>
     Buffer.concat([
       record(0x809, words(0x600, 0x10)),
       ...hiddenRows.map((row) => record(0x208, words(row, 0, 0, 0, 0, 0, 0x20, 0))),
       ...rows.flatMap((cells, row) => cells.map((value, column) => cell(value, row, column))),
+      ...(chart ? [record(0x809, words(0x600, 0x20)), cell(...chart), record(0x0a)] : []),
       record(0xe5, words(merges.length, ...merges.flat())),
       record(0x0a),
     ]),

@@ -243,15 +243,15 @@ describe('uploading a sheet', () => {
   });
 
   test('bad rows are reported first, the rest go in, and the mended report finishes the job', async () => {
-    const sheet = 'file,title,date\na.jpg,A,1987\nlost.jpg,Perdida,\nb.jpg,B,31/02/2020\n';
+    const sheet = 'file,title,public\na.jpg,A,yes\nlost.jpg,Perdida,\nb.jpg,B,maybe\n';
     const { mucua, bbx } = await ana({ 'd/a.jpg': 'a', 'd/b.jpg': 'b', 'd/s.csv': sheet });
     const first = await bbx('upload --sheet d/s.csv --report r.csv');
     expect(first.code).toBe(3);
-    expect(first.stderr).toMatch(/Row 3.*lost.jpg[^]*Row 4.*31\/02\/2020[^]*1 uploaded, 2 failed/);
+    expect(first.stderr).toMatch(/Row 3.*lost.jpg[^]*Row 4.*maybe[^]*1 uploaded, 2 failed/);
 
     const report = join(bbx.cwd, 'r.csv');
     expect(readFileSync(report, 'utf8')).toContain(itemsOn(mucua)[0].smid);
-    writeFileSync(report, readFileSync(report, 'utf8').replace(',31/02/2020', ',2020-02-29'));
+    writeFileSync(report, readFileSync(report, 'utf8').replace(',maybe', ',no'));
     writeFileSync(join(bbx.cwd, 'd/lost.jpg'), 'found');
     writeFileSync(join(bbx.cwd, 'unrelated.txt'), 'beside the report');
     const mended = await bbx('upload --sheet r.csv --report r.csv');
@@ -263,7 +263,7 @@ describe('uploading a sheet', () => {
     expect(itemsOn(mucua)).toMatchObject([
       { title: 'A' },
       { title: 'Perdida' },
-      { title: 'B', date: '2020-02-29' },
+      { title: 'B', is_public: false },
     ]);
   });
 
@@ -272,7 +272,7 @@ describe('uploading a sheet', () => {
       'file,title,date,lat,lon,public',
       'a.jpg,A,12/25/2019,,,',
       'lost.jpg,B,03/04/2019,,,',
-      'c.jpg,C,,-22.9,,',
+      'c.jpg,C,,,,maybe',
       'd.jpg,Roda,,,,,no',
     ].join('\n');
     const { mucua, bbx } = await ana({ 'a.jpg': 'a', 'c.jpg': 'c', 'd.jpg': 'd', 's.csv': sheet });

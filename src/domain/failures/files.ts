@@ -14,6 +14,7 @@ export const filesFailures = {
   many_videos: kind<{ url: string }>(EXIT.usage),
   bad_front_matter: kind<{ detail: string }>(EXIT.usage),
   sheet_format: kind<{ path: string }>(EXIT.usage),
+  sheet_password: kind<{ path: string }>(EXIT.usage),
   sheet_empty: kind<{ path: string }>(EXIT.usage),
   sheet_open_quote: kind<{ path: string; row: number }>(EXIT.usage),
   sheet_lacks_file: kind<{ path: string; found: string }>(EXIT.usage),

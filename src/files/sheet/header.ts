@@ -4,7 +4,7 @@ import { columnLetter, type Grid, type SheetKey, type SheetNote } from './sheet.
 /** How far down a header is looked for. */
 export const HEADER_ROWS = 50;
 
-export const KEY_COLUMNS = { file: ['file'], item: ['ref', 'smid', 'link'] } as const;
+export const KEY_COLUMNS = { file: ['file'], item: ['ref', 'smid', 'link', 'file'] } as const;
 
 /** Any of them can hide an item, so all are read, however many there are. */
 export const VISIBILITY_COLUMNS: ColumnName[] = ['is_public', 'private', 'status'];
@@ -59,7 +59,9 @@ function headerAt(index: number, written: string[], key: SheetKey, choices: Colu
 }
 
 function isSpread(name: ColumnName, choices: ColumnChoices): boolean {
-  return ['tags', 'contributor', ...VISIBILITY_COLUMNS].includes(name) && !choices[name];
+  return (
+    name === 'additions' || (['tags', 'contributor', ...VISIBILITY_COLUMNS].includes(name) && !choices[name])
+  );
 }
 
 function labelOf(cell: string | undefined, at: number): string {
@@ -68,9 +70,11 @@ function labelOf(cell: string | undefined, at: number): string {
 
 function columnFor(cell: string, choices: ColumnChoices): { name?: ColumnName; rank: number } {
   const chosen = (Object.keys(choices) as ColumnName[]).find((name) =>
-    isSameHeader(choices[name] ?? '', cell),
+    choices[name]?.split('\n').some((header) => isSameHeader(header, cell)),
   );
-  return chosen ? { name: chosen, rank: -1 } : (recogniseHeader(cell) ?? { rank: 0 });
+  const known = recogniseHeader(cell);
+  const isOwnDescription = chosen === 'additions' && known?.name === 'description';
+  return chosen && !isOwnDescription ? { name: chosen, rank: -1 } : (known ?? { rank: 0 });
 }
 
 export function isSameHeader(first: string, second: string): boolean {

@@ -3,7 +3,6 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { isWebAddress } from '../../domain/address.js';
-import { dateOrderOf } from '../../domain/dates.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import { typeByName } from '../media-type.js';
@@ -26,7 +25,7 @@ export interface LooseSheet {
   unread?: 'open_quote' | 'cut_short' | 'too_large' | 'damaged';
 }
 
-export async function readLooseSheet(location: string | Buffer, locale: Locale): Promise<LooseSheet> {
+export async function readLooseSheet(location: string | Buffer, _locale?: Locale): Promise<LooseSheet> {
   let isTooLarge = false;
   try {
     isTooLarge = (await stat(location)).size > MAX_SHEET_BYTES;
@@ -34,7 +33,7 @@ export async function readLooseSheet(location: string | Buffer, locale: Locale):
       ? buffer(createReadStream(location, { end: START_BYTES }))
       : readFile(location));
     const tabs = await everyReading(readableName(location), bytes);
-    const rows = tabs.flatMap((tab) => rowsOf(tab, locale));
+    const rows = tabs.flatMap((tab) => rowsOf(tab));
     const hidden = [...new Set(rows.flatMap((row) => (row.file && hides(row) ? row.file : [])))];
     const listsFiles = hidden.length > 0 || rows.some(({ file }) => isFileName(file));
     const [{ openQuote, isCut } = {}] = tabs;
@@ -59,12 +58,12 @@ function headerOf(grid: Grid): Header {
   return findHeader(grid, 'file', {});
 }
 
-function rowsOf(tab: Tab, locale: Locale): SheetRow[] {
+function rowsOf(tab: Tab): SheetRow[] {
   const found = headerOf(tab.grid);
   const header = found.hasKey ? found : withFileColumn(tab.grid, found);
   if (!header) return [];
   fillMerges(tab, header);
-  const { rows } = readRows(tab, header, 'file', dateOrderOf(locale));
+  const { rows } = readRows(tab, header, 'file');
   return tab.isHidden ? rows.map((row) => ({ ...row, isHidden: true })) : rows;
 }
 

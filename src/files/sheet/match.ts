@@ -1,13 +1,18 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, posix, relative, resolve } from 'node:path';
+import { isWebAddress } from '../../domain/address.js';
 import { codeOf } from '../../domain/failure.js';
+import { groupBy } from '../../domain/lists.js';
 import { percentDecoded } from '../../domain/text.js';
 import { readableName } from '../names.js';
-import type { SheetProblem } from './sheet.js';
+import { type Spot, walk, type WalkOptions } from '../walk.js';
+import type { Sheet, SheetProblem } from './sheet.js';
 
 /** `location` is absolute, and a Buffer only where the name on disk is not UTF-8. */
 export type FileMatch =
   { location: string | Buffer; problem?: undefined } | { location?: undefined; problem: SheetProblem };
+
+const MOST_NAMED = 5;
 
 /** Paths are held as one character a byte, which keeps any name on disk intact. */
 type RawPath = string;
@@ -45,13 +50,56 @@ export function fileMatcher(folder: string): (cell: string) => Promise<FileMatch
 
   return async (cell) => {
     for (const path of spellingsOf(cell, basename(root))) {
-      const [only, ...others] = (await candidates(path)).map(locationOf);
-      if (!only) continue;
-      if (others.length === 0) return { location: only };
-      const names = [only, ...others].map((each) => relative(root, readableName(each)));
-      return { problem: { kind: 'ambiguous_file', value: cell, candidates: names.sort().join(', ') } };
+      const found = await candidates(path);
+      if (found.length > 0) return onlyOne(cell, root, found.map(locationOf));
     }
     return { problem: { kind: 'missing_file', value: cell } };
+  };
+}
+
+/** For a whole sheet. A file that is not where its cell says may lie deeper, as `objects/a.jpg` for `a.jpg`. */
+export async function matchFiles(
+  folder: string,
+  { rows, columns }: Pick<Sheet, 'rows' | 'columns'>,
+  options: WalkOptions = { except: new Set() },
+): Promise<Map<string, FileMatch>> {
+  const match = fileMatcher(folder);
+  const matches = new Map<string, FileMatch>();
+  for (const { file } of rows) if (file && !isWebAddress(file)) matches.set(file, await match(file));
+  const missing = [...matches.keys()].filter((cell) => matches.get(cell)?.problem?.kind === 'missing_file');
+  // bbx writes whole paths, so in its own sheets a namesake is another file.
+  if (missing.length === 0 || columns.includes('smid')) return matches;
+
+  const root = resolve(folder);
+  const taken = new Set([...matches.values()].map(({ location }) => location?.toString()));
+  const files: Spot[] = [];
+  for await (const found of walk({ path: root, location: root }, options))
+    if (found.is === 'file' && !taken.has(found.location.toString())) files.push(found);
+  const byName = groupBy(files, ({ path }) => looseName(basename(path)));
+  for (const cell of missing) {
+    const ending = looseName(posix.join('/', cell.replaceAll('\\', '/')));
+    const found = byName
+      .get(looseName(basename(ending)))
+      ?.filter(({ path }) => looseName(path).endsWith(ending));
+    if (found?.length)
+      matches.set(
+        cell,
+        onlyOne(
+          cell,
+          root,
+          found.map(({ location }) => location),
+        ),
+      );
+  }
+  return matches;
+}
+
+function onlyOne(cell: string, root: string, locations: (string | Buffer)[]): FileMatch {
+  const [location] = locations;
+  if (location && locations.length === 1) return { location };
+  const names = locations.map((each) => relative(root, readableName(each))).sort();
+  return {
+    problem: { kind: 'ambiguous_file', value: cell, candidates: names.slice(0, MOST_NAMED).join(', ') },
   };
 }
 

@@ -1,6 +1,5 @@
 import iconv from 'iconv-lite';
 import type { ColumnChoices, ColumnName } from '../../domain/columns.js';
-import { dateOrderOf } from '../../domain/dates.js';
 import { Failure } from '../../domain/failure.js';
 import type { Locale } from '../../domain/locale.js';
 import { readSmallFile } from '../small-file.js';
@@ -14,7 +13,7 @@ export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';
 const HEADERS_SHOWN = 200;
 
 export interface SheetOptions {
-  locale: Locale;
+  locale?: Locale;
   columns?: ColumnChoices;
   /** `file` unless given. */
   key?: SheetKey;
@@ -25,7 +24,7 @@ export interface SheetOptions {
 /** Reads CSV, TSV, xlsx, ods or xls, told apart by content. Fails unless there is a header and a row below it. */
 export async function readSheet(
   path: string,
-  { locale, columns = {}, key = 'file', encoding }: SheetOptions,
+  { columns = {}, key = 'file', encoding }: SheetOptions,
 ): Promise<Sheet> {
   if (encoding !== undefined && !iconv.encodingExists(encoding))
     throw new Failure('bad_encoding', { value: encoding });
@@ -50,13 +49,14 @@ export async function readSheet(
     ...dropHiddenColumns(tab, header),
     ...(guessed ? [{ kind: 'encoding' as const, value: guessed }] : []),
   ];
-  const { rows, notes } = readRows(tab, header, key, dateOrderOf(locale));
+  const { rows, notes, dateOrder } = readRows(tab, header, key);
   if (rows.length === 0) throw new Failure('sheet_empty', { path });
   const unread = others.map(({ name }): SheetNote => ({ kind: 'other_tab', value: name, used: tab.name }));
   return {
     path,
     columns: [...header.positions.keys()],
     unknownColumns: header.unknown,
+    dateOrder,
     rows,
     notes: [...unread, ...assumed, ...header.notes, ...notes],
   };
@@ -64,9 +64,9 @@ export async function readSheet(
 
 function checkHeader(path: string, header: Header, key: SheetKey, columns: ColumnChoices): void {
   const found = header.cells.filter(Boolean).join(', ').slice(0, HEADERS_SHOWN);
-  const absent = Object.values(columns).find(
-    (name) => !header.cells.some((cell) => isSameHeader(cell, name)),
-  );
+  const absent = Object.values(columns)
+    .flatMap((names) => names.split('\n'))
+    .find((name) => !header.cells.some((cell) => isSameHeader(cell, name)));
   if (absent !== undefined) throw new Failure('sheet_lacks_column', { path, header: absent, found });
   if (!header.hasKey) throw new Failure(`sheet_lacks_${key}`, { path, found });
 }

@@ -29,16 +29,27 @@ export interface Tab extends Partial<Pick<Layout, 'isHidden' | 'hiddenRows' | 'h
   isCut?: boolean;
 }
 
-/** The column that tells what a row is about: `file`, or for `item` one of `ref`, `smid` and `link`. */
+/** The column that tells what a row is about: `file`, or for `item` also `ref`, `smid` or `link`. */
 export type SheetKey = 'file' | 'item';
 
 /** Why a row cannot be used. */
 export type SheetProblem =
-  | { kind: 'no_file' | 'no_item' | 'no_title' | 'no_text' }
-  | { kind: 'extra_cells' | 'missing_file'; value: string }
+  | {
+      kind:
+        | 'no_file'
+        | 'no_item'
+        | 'no_title'
+        | 'no_text'
+        | 'cut_short'
+        | 'not_uploaded'
+        | 'would_publish'
+        | 'older_than_item';
+    }
+  | { kind: 'extra_cells' | 'missing_file' | 'changed_since'; value: string }
   | { kind: 'ambiguous_file'; value: string; candidates: string }
   | {
       kind:
+        // Only journals hold these three: such a cell no longer fails its row.
         | 'bad_date'
         | 'mixed_dates'
         | 'bad_location'
@@ -52,11 +63,15 @@ export type SheetProblem =
 
 export type RowNoteKind =
   | DateDoubt
-  | DateOrder
+  | 'day_first'
+  | 'odd_location'
+  | 'formula_error'
+  | 'not_calculated'
+  | 'cut_short'
   | 'year_as_day'
   | 'foreign_type'
   | 'foreign_status'
-  | 'place_dropped'
+  | 'place_moved'
   | 'garbled'
   | 'hidden_row';
 
@@ -73,6 +88,8 @@ export interface SheetRow {
   file?: string;
   /** The first of the `ref`, `smid` and `link` cells that is filled. */
   ref?: string;
+  /** Its item's fields when bbx wrote the row. */
+  fingerprint?: string;
   /** In an upload's report, what became of the row. */
   result?: string;
   /** The row is hidden in its workbook. */
@@ -85,6 +102,10 @@ export interface SheetRow {
   fields: Fields;
   /** The filled cells of the fields, as written. */
   cells: FieldTexts;
+  /** Lines for the end of the description, each `Header: value`. */
+  additions?: string[];
+  /** From latitude and longitude, where the `location` cell is filled too. */
+  coordinates?: string;
   problems: SheetProblem[];
 }
 
@@ -93,6 +114,8 @@ export interface Sheet {
   columns: ColumnName[];
   /** Their headers, as written. */
   unknownColumns: string[];
+  /** As the dates themselves show it, if they do. */
+  dateOrder?: DateOrder;
   rows: SheetRow[];
   notes: SheetNote[];
 }

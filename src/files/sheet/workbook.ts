@@ -5,7 +5,7 @@ import { Failure, isFailure } from '../../domain/failure.js';
 import { guardCell } from './guard.js';
 import { mendOds } from './ods.js';
 import { type Grid, type Layout, NOT_CALCULATED, type Tab } from './sheet.js';
-import { xlsLayouts } from './xls.js';
+import { mendXls } from './xls.js';
 import { mendXlsx } from './xlsx.js';
 
 /** hucre's own limit. */
@@ -30,8 +30,10 @@ export async function workbookTabs(path: string, bytes: Buffer): Promise<Tab[]> 
 
 /** hucre tells what is hidden only for xlsx. */
 async function open(path: string, bytes: Buffer): Promise<{ sheets: Sheet[]; layouts?: Layout[] }> {
-  if (bytes.toString('latin1', 0, 2) !== 'PK')
-    return { ...(await readXls(bytes)), layouts: xlsLayouts(bytes) };
+  if (bytes.toString('latin1', 0, 2) !== 'PK') {
+    const { mended, layouts } = mendXls(path, bytes);
+    return { ...(await readXls(mended)), layouts };
+  }
   const parts = unpack(path, bytes);
   if (!parts['content.xml']) return readXlsx(mendXlsx(parts), { readStyles: true });
   const { mended, layouts } = mendOds(path, parts);

@@ -1,8 +1,13 @@
-/** What hucre misses in an xls: what is hidden, and the formats of numbers. The records are those of [MS-XLS]. */
+/** What hucre misses in an xls: charts, what is hidden, and the formats of numbers. The records are those of [MS-XLS]. */
 import CFB from 'cfb';
+import { Failure } from '../../domain/failure.js';
 import type { Layout } from './sheet.js';
 
 const RECORD = { tab: 0x85, format: 0x41e, style: 0xe0, row: 0x208, columns: 0x7d, run: 0xbd } as const;
+const [BEGIN, END, PASSWORD, TEXT_RESULT, TEXT, RICH_TEXT] = [0x809, 0x0a, 0x2f, 0x207, 0x204, 0xd6];
+const CHART = 0x20;
+/** A shared formula, an array formula, and a table. */
+const FORMULA_PARTS = [0x4bc, 0x221, 0x236];
 /** A number, a short number, and a formula. */
 const NUMBERS = [0x203, 0x27e, 0x06];
 const BUILT_IN_FORMATS = {
@@ -17,8 +22,41 @@ const BUILT_IN_FORMATS = {
   21: 'h:mm:ss',
 };
 
-export function xlsLayouts(bytes: Buffer): Layout[] {
-  const stream = Buffer.from(CFB.find(CFB.read(bytes, { type: 'buffer' }), 'Workbook')?.content ?? []);
+export function mendXls(path: string, bytes: Buffer): { mended: Buffer; layouts: Layout[] } {
+  const container = CFB.read(bytes, { type: 'buffer' });
+  if (CFB.find(container, 'EncryptedPackage')) throw new Failure('sheet_password', { path });
+  const stream = Buffer.from(CFB.find(container, 'Workbook')?.content ?? []);
+  mendRecords(path, stream);
+  const mended = CFB.utils.cfb_new();
+  CFB.utils.cfb_add(mended, 'Workbook', stream);
+  return { mended: Buffer.from(CFB.write(mended, { type: 'buffer' }) as Buffer), layouts: layoutsOf(stream) };
+}
+
+/** In place, since tabs are found by their offsets. */
+function mendRecords(path: string, stream: Buffer): void {
+  /** The kinds of the open parts: a chart may lie inside a tab. */
+  const open: number[] = [];
+  let previous = { id: 0, at: 0 };
+  for (let at = 0; at + 4 <= stream.length;) {
+    const id = stream.readUInt16LE(at);
+    const end = at + 4 + stream.readUInt16LE(at + 2);
+    if (id === PASSWORD) throw new Failure('sheet_password', { path });
+    if (id === BEGIN) open.push(stream.readUInt16LE(at + 6));
+    // hucre takes a chart's numbers for cells, and its end for the tab's.
+    if (open.length > 1 || (open[0] === CHART && id !== BEGIN && id !== END)) stream.writeUInt16LE(0, at);
+    else if (id === RICH_TEXT) stream.writeUInt16LE(TEXT, at);
+    // It finds a formula's text only in the very next record.
+    else if (id === TEXT_RESULT && FORMULA_PARTS.includes(previous.id))
+      stream.set(Buffer.concat([stream.subarray(at, end), stream.subarray(previous.at, at)]), previous.at);
+    if (id === END) open.pop();
+    previous = { id, at };
+    at = end;
+  }
+  // The rows that are missing could be any.
+  if (open.length > 0) throw new Failure('sheet_format', { path });
+}
+
+function layoutsOf(stream: Buffer): Layout[] {
   const formats = new Map(Object.entries(BUILT_IN_FORMATS).map(([id, code]) => [Number(id), code]));
   const styles: number[] = [];
   /** By where each tab's records start. */

@@ -1,7 +1,12 @@
-/** Takes out of an xlsx what would cost hucre minutes or gigabytes: a million rows that hold only formatting. */
-import { type Unzipped, zipSync } from 'fflate';
+/** Takes out of an xlsx what hucre misreads, and what would cost it gigabytes: a million rows that hold only formatting. */
+import { strFromU8, strToU8, type Unzipped, zipSync } from 'fflate';
 
+const BOOK = 'xl/workbook.xml';
+const BOOK_RELATIONS = 'xl/_rels/workbook.xml.rels';
 const PIECE_BYTES = 1_000_000;
+/** hucre reads an empty value as 0, or as the workbook's first text. */
+const EMPTY_VALUE = /<(?:\w+:)?v(?<=<(?:\w+:)?c(?: [^<>]*)?>\s*<(?:\w+:)?v)(?: ?\/>|>\s*<\/(?:\w+:)?v>)/g;
+const TYPE_OF_EMPTY = / t="s"(?=[^<>]*(?:\/>|>\s*<\/(?:\w+:)?c>))/g;
 const EMPTY_CELL = /<(?:\w+:)?c r="[^<>]*(?:\/>|><\/(?:\w+:)?c>)/g;
 const EMPTY_ROW = /<(?:\w+:)?row r="[^<>]*(?:\/>|>\s*<\/(?:\w+:)?row>)/g;
 /** hucre keeps an object for each cell that has a style, and a text is shown the same in any. */
@@ -14,7 +19,21 @@ export function mendXlsx(parts: Unzipped): Uint8Array {
     if (/worksheets\/[^/]+\.xml$/i.test(name))
       parts[name] = trimmed(Buffer.from(xml.buffer, xml.byteOffset, xml.length));
   }
+  dropTabsWithoutCells(parts);
   return zipSync(parts, { level: 0 });
+}
+
+/** hucre refuses a workbook in which a chart, a dialog or a macro has a tab of its own. */
+function dropTabsWithoutCells(parts: Unzipped): void {
+  const [book, relations] = [parts[BOOK], parts[BOOK_RELATIONS]];
+  if (!book || !relations) return;
+  const ids = (strFromU8(relations).match(/<(?:\w+:)?Relationship\s[^<>]*>/g) ?? [])
+    .filter((tag) => /\/(?:chartsheet|dialogsheet|xl\w*Macrosheet)["']/.test(tag))
+    .map((tag) => /\sId=["']([^"']+)/.exec(tag)?.[1]);
+  const kept = strFromU8(book).replace(/<(?:\w+:)?sheet\s[^<>]*(?:\/>|>\s*<\/(?:\w+:)?sheet>)/g, (tag) =>
+    ids.includes(/:id=["']([^"']+)/.exec(tag)?.[1]) ? '' : tag,
+  );
+  parts[BOOK] = strToU8(kept);
 }
 
 /** In place and a piece at a time, since the whole may be 300 MB. */
@@ -23,7 +42,7 @@ function trimmed(xml: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
   for (let start = 0; start < xml.length;) {
     const nextRow = xml.indexOf('<row ', start + PIECE_BYTES);
     const end = nextRow < 0 ? xml.length : nextRow;
-    const kept = [EMPTY_CELL, EMPTY_ROW, STYLE_OF_TEXT, NO_RESULT].reduce(
+    const kept = [EMPTY_VALUE, TYPE_OF_EMPTY, EMPTY_CELL, EMPTY_ROW, STYLE_OF_TEXT, NO_RESULT].reduce(
       (text, pattern) => text.replace(pattern, ''),
       xml.toString('latin1', start, end),
     );

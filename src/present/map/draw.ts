@@ -17,6 +17,8 @@ import {
   placer,
   type Point,
   project,
+  projectLine,
+  sidesOf,
   unproject,
 } from './view.js';
 
@@ -36,17 +38,18 @@ const STIPPLE_DOTS = { usual: 4, selected: 2 };
 export function drawMap(scene: Scene, words: Words, style: Style): string[] {
   const { outline, layers, view, size, selected, isAscii } = scene;
   const canvas = new Canvas(size);
-  drawOutline(canvas, outline, view);
-  for (const layer of layers) drawShapes(canvas, layer, scene);
+  const sides = sidesOf(view, size);
+  for (const side of sides) drawOutline(canvas, outline, side);
+  for (const side of sides) for (const layer of layers) drawShapes(canvas, layer, { ...scene, view: side });
   drawMarks(canvas, layers, view, selected, isAscii);
-  nameCountries(canvas, outline, view, words.language);
+  for (const side of sides) nameCountries(canvas, outline, side, words.language);
   return canvas.lines(style, isAscii);
 }
 
 /** Lines are twice as thick as coasts, and areas are stippled, so that neither needs colour. */
 function drawShapes(canvas: Canvas, { features, colour }: MarkedLayer, { view, selected }: Scene): void {
   const place = placer(view, canvas.size);
-  const placed = (line: Position[]): Point[] => thinned(line.map((position) => place(project(position))));
+  const placed = (line: Position[]): Point[] => thinned(projectLine(line).map(place));
   const stroke = canvas.pen({ style: colour, ascii: '#' });
   const fill = canvas.pen({ style: colour, ascii: ':' });
   const thick = (x: number, y: number): void => {
@@ -233,12 +236,14 @@ function spotsOf(
   view: MapView,
   selected: Feature | undefined,
 ): Spot[] {
-  const place = placer(view, canvas.size);
+  const places = sidesOf(view, canvas.size).map((side) => placer(side, canvas.size));
   const spots = new Map<number, Spot>();
   for (const layer of layers) {
     for (const feature of layer.features) {
       for (const position of feature.points.length > 0 ? feature.points : [anchorOf(feature)]) {
-        const [x, y] = place(project(position));
+        const point = project(position);
+        const [x = -1, y = -1] =
+          places.map((place) => place(point)).find(([at]) => at >= 0 && at < canvas.width) ?? [];
         const [column, row] = [Math.floor(x / CELL.width), Math.floor(y / CELL.height)];
         if (!canvas.hasRoom(column, row, 1)) continue;
         const cell = row * canvas.size.columns + column;

@@ -29,6 +29,7 @@ export const MIDIA_EDIT_OPTIONS = [
   ...FIELD_OPTIONS,
   ...TAG_OPTIONS,
   { flags: '--sheet <file>', help: 'option.edit_sheet' },
+  { flags: '--force', help: 'option.edit_sheet_force' },
   COLUMN_OPTION,
   { flags: '--encoding <name>', help: 'option.upload.encoding' },
   DRY_RUN_OPTION,

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
@@ -9,6 +10,7 @@ import {
   type RowEdit,
   type SheetEdit,
 } from '../../../features/items/edit-sheet.js';
+import { inspect } from '../../../files/walk.js';
 import type { Words } from '../../../present/i18n.js';
 import { differenceLines, editReason } from '../../../present/items/edit.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
@@ -19,16 +21,21 @@ import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
 import { noteWayBack } from './many.js';
 
 export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
-  const { options, output, words, t } = invocation;
+  const { args, host, options, output, words, t } = invocation;
+  const [folder, extra] = args;
+  if (extra ?? (folder && inspect({ path: folder, location: resolve(host.cwd, folder) }).is !== 'folder'))
+    throw new Failure('conflicting_options', { first: '--sheet', second: 'REF' });
   const connection = await invocation.connection();
   const plan = await planSheetEdit(connection, {
     path: options.sheet ?? '',
     locale: words.locale,
     encoding: options.encoding,
+    folder,
+    force: options.force,
     columns: columnsFromFlags(options.column),
   });
   await showPlan(invocation, plan);
-  if (plan.edits.every(({ result }) => result === 'failed' || result === 'skipped')) {
+  if (plan.edits.every(({ result, isStale }) => (result === 'failed' && !isStale) || result === 'skipped')) {
     throw new Failure('sheet_unusable', { path: plan.sheet.path });
   }
 
@@ -60,7 +67,6 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
     });
   }
   for (const warning of sheetWarnings(sheet)) output.warn(warning);
-  // An old export still says "public" of an item that has been hidden since.
   const exposed = edits.filter(({ result, changes }) => result === 'planned' && changes.is_public).length;
   if (exposed > 0) output.warn({ kind: 'edit_makes_public', count: exposed });
   if (blanks > 0) output.warn({ kind: 'sheet_edit_blanks', count: blanks });

@@ -26,14 +26,11 @@ export async function editMidia(
   const request = editRequest(options, fieldsFromFlags(options, words.locale));
   const hasFields = request !== undefined;
   if (options.sheet) {
-    if (args.length > 0 || hasFields)
-      throw new Failure('conflicting_options', {
-        first: '--sheet',
-        second: args.length > 0 ? 'REF' : 'FIELDS',
-      });
+    if (hasFields) throw new Failure('conflicting_options', { first: '--sheet', second: 'FIELDS' });
     return (await import('./edit-sheet.js')).editFromSheet(invocation);
   }
-  if (options.column || options.encoding) throw new Failure('flag_missing', { flag: '--sheet' });
+  if (options.column || options.encoding || options.force)
+    throw new Failure('flag_missing', { flag: '--sheet' });
   if (args.length === 0) throw new Failure('missing_argument', { name: '<ref>', help: HELP });
   if (!request) throw new Failure('nothing_to_edit', { help: HELP });
   if (!isSingle(invocation)) return (await import('./edit-many.js')).editItems(invocation, 'midia', request);
@@ -44,7 +41,7 @@ export async function editMidia(
 /** `undefined` when the flags ask for no change. */
 export function editRequest(options: OptionsOf<typeof TAG_OPTIONS>, fields: Fields): EditRequest | undefined {
   if (fields.title === '') throw new Failure('title_needed', {});
-  const addTags = parseTags((options.addTag ?? []).join(';').normalize('NFC'));
+  const addTags = parseTags((options.addTag ?? []).join('\n').normalize('NFC'));
   // A stored tag may hold what `parseTags` takes for a separator.
   const removeTags = (options.removeTag ?? []).flatMap((text) => [text.trim(), ...parseTags(text)]);
   const isEmpty = Object.keys(fields).length + addTags.length + removeTags.length === 0;

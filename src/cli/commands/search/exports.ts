@@ -3,7 +3,7 @@ import type { Saber } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { directoryWithNames } from '../../../engine/places.js';
 import { webPageOf } from '../../../engine/web-page.js';
-import { EXPORT_COLUMNS, saberRow, sheetText } from '../../../files/sheet/write.js';
+import { EXPORT_COLUMNS, exportRow, sheetText } from '../../../files/sheet/write.js';
 import { safeText } from '../../../present/safe.js';
 import { DUBLIN_CORE_END, DUBLIN_CORE_START, dublinCoreRecord } from '../../../present/search/dublin-core.js';
 import type { Invocation } from '../../invocation.js';
@@ -24,7 +24,7 @@ export function exportPrinter(
   const sheet = sheetText({ columns: EXPORT_COLUMNS, locale });
   const format: Format =
     name === 'csv'
-      ? { start: sheet.header, record: (item, link) => sheet.lines([saberRow(item, link)]), end: '' }
+      ? { start: sheet.header, record: (item, link) => sheet.lines([exportRow(item, link)]), end: '' }
       : { start: DUBLIN_CORE_START, record: dublinCoreRecord, end: DUBLIN_CORE_END };
   let { start } = format;
   let count = 0;

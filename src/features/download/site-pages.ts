@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { shortDigest } from '../../domain/sums.js';
 import { namesLike } from '../../files/safe-name.js';
 import { FORMATS } from '../../store/formats.js';
+import { isThumbnail } from './site-thumbnails.js';
 
 const SEAL_START = `<!-- bbx site ${FORMATS.sitePage.version} `;
 const SEAL = new RegExp(`${SEAL_START}\\w+ -->\n$`);
@@ -18,6 +19,7 @@ export function sealed(html: string): string {
 export async function pageStateOf(path: string): Promise<PageState> {
   const stats = await lstat(path).catch(() => undefined);
   if (!stats) return 'absent';
+  if (stats.isFile() && isThumbnail(path)) return 'ours';
   if (!stats.isFile() || !path.endsWith('.html') || stats.size > MAX_PAGE_BYTES) return 'foreign';
   const text = await readFile(path, 'utf8').catch(() => '');
   if (text === sealed(text.replace(SEAL, ''))) return 'ours';

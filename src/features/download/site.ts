@@ -18,6 +18,7 @@ import { decodeText } from '../../files/text.js';
 import { replaceFile } from '../../files/whole-file.js';
 import { selectItems } from '../search/select.js';
 import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
+import { addThumbnails, type Shrink } from './site-thumbnails.js';
 
 export interface SiteFile {
   /** In the download's folder. */
@@ -26,6 +27,8 @@ export interface SiteFile {
   name: string;
   caption: string | null;
   size: number;
+  /** A small picture of it, among the pages. */
+  thumbnail?: string;
 }
 
 export interface SiteItem {
@@ -84,6 +87,7 @@ export async function writeSite(
   connection: Connection,
   request: SiteRequest,
   render: RenderSite,
+  shrink: Shrink,
 ): Promise<SiteOutcome> {
   const { folder, withPrivate, saved } = request;
   const shown = [...request.items].filter((item) => withPrivate || item.is_public);
@@ -104,14 +108,11 @@ export async function writeSite(
   const pages = await pagesFolderName(folder);
   await mkdir(join(folder, pages), { recursive: true });
 
-  const written = new Set<string>();
+  const items = await itemsOf(request, shown);
+  const thumbnails = await addThumbnails(connection, { folder, pages }, items, shrink);
+  const written = new Set(thumbnails);
   const edited: string[] = [];
-  for await (const { path, html } of render({
-    galaxias,
-    items: await itemsOf(request, shown),
-    index,
-    pages,
-  })) {
+  for await (const { path, html } of render({ galaxias, items, index, pages })) {
     signalOf(connection)?.throwIfAborted();
     reportProgress(connection, { step: 'saving', done: written.size, name: path });
     written.add(path);
@@ -131,7 +132,7 @@ export async function writeSite(
   const others = withPrivate
     ? { strangers: [], unshown: [] }
     : await findOtherFiles(connection, folder, ours, read);
-  return { index: join(folder, index), pages: written.size, edited, ...others };
+  return { index: join(folder, index), pages: written.size - thumbnails.length, edited, ...others };
 }
 
 async function itemsOf({ folder, saved }: SiteRequest, shown: Saber[]): Promise<SiteItem[]> {

@@ -2,6 +2,7 @@ import { positionIn } from '../../../domain/geojson.js';
 import type { Connection } from '../../../engine/connection.js';
 import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site.js';
 import { sitePages } from '../../../present/download/site/pages.js';
+import { thumbnailOf } from '../../../present/download/site/thumbnail.js';
 import { someOf } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
 
@@ -11,7 +12,7 @@ export async function addSite(
   connection: Connection,
   request: SiteRequest,
 ): Promise<SiteOutcome> {
-  const outcome = await writeSite(connection, request, (site) => sitePages(site, words));
+  const outcome = await writeSite(connection, request, (site) => sitePages(site, words), thumbnailOf);
   const { index, strangers, unshown, edited } = outcome;
   if (edited.length > 0) output.warn({ kind: 'site_edited', names: someOf(edited) });
   if (unshown.length > 0) output.warn({ kind: 'site_unshown', names: someOf(unshown) });

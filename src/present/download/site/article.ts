@@ -4,7 +4,7 @@ import { percentDecoded } from '../../../domain/text.js';
 import type { SiteFile } from '../../../features/download/site.js';
 import { nameKey } from '../../../files/safe-name.js';
 import { markdownHtml } from '../../items/article/markdown.js';
-import { playerOf } from './links.js';
+import { type Context, itemBehind, itemPage, playerOf } from './links.js';
 
 const MAX_TYPESET_CHARACTERS = 2_000_000;
 const FRONT_MATTER =
@@ -13,7 +13,7 @@ const EMBEDDED_PICTURE = /^data:image\/(png|jpeg|gif|webp);base64,/i;
 const OUTSIDE_LINK = /^(https?:\/\/|mailto:|tel:)/i;
 
 export interface Article {
-  /** Safe to put in a page: it runs nothing, and loads only the artigo's own files. */
+  /** Safe to put in a page: it runs nothing, and loads only the site's own files. */
   html: string;
   /** The attachments that it shows. */
   shown: Set<SiteFile>;
@@ -24,7 +24,7 @@ export function articleOf(
   article: ArtigoText,
   title: string,
   files: SiteFile[],
-  href: (path: string) => string,
+  { site, href }: Context,
 ): Article | undefined {
   const shown = new Set<SiteFile>();
   const attachment = (address: string): SiteFile | undefined => {
@@ -41,18 +41,25 @@ export function articleOf(
 
   const img: sanitize.Transformer = (tagName, { src = '', alt = '' }): sanitize.Tag => {
     if (EMBEDDED_PICTURE.test(src)) return { tagName, attribs: { src, alt } };
-    const file = attachment(src);
+    const file = attachment(src) ?? itemBehind(site, src)?.files.find((each) => playerOf(each) === 'picture');
     if (!file || playerOf(file) !== 'picture') return { tagName: 'em', attribs: {}, text: alt };
     shown.add(file);
     return { tagName, attribs: { src: href(file.saved), alt, loading: 'lazy' } };
   };
   const a: sanitize.Transformer = (tagName, { href: address = '' }): sanitize.Tag => {
-    if (OUTSIDE_LINK.test(address)) return { tagName, attribs: { href: address, rel: 'noreferrer' } };
+    const linked = itemBehind(site, address);
+    if (linked && !attachment(address)) return { tagName, attribs: { href: href(itemPage(site, linked)) } };
+    if (!linked && OUTSIDE_LINK.test(address))
+      return { tagName, attribs: { href: address, rel: 'noreferrer' } };
     const file = attachment(address);
     // Any other path would lead into the reader's own disk.
     return file
       ? { tagName, attribs: { href: href(file.saved), download: '' } }
       : { tagName: 'span', attribs: {} };
+  };
+  const input: sanitize.Transformer = (_, attribs): sanitize.Tag => {
+    const tick = 'checked' in attribs ? '☑' : '☐';
+    return { tagName: 'span', attribs: {}, text: attribs.type === 'checkbox' ? tick : '' };
   };
 
   const text = article.text.replace(/\r\n?/g, '\n');
@@ -75,7 +82,7 @@ export function articleOf(
       },
       allowedSchemesByTag: { img: ['data'] },
       nonTextTags: ['script', 'style', 'textarea', 'option', 'title', 'template', 'svg', 'xmp'],
-      transformTags: { img, a },
+      transformTags: { img, a, input },
     });
     return { html: withoutTitle(html, title), shown };
   } catch (error) {

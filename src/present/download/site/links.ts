@@ -1,6 +1,9 @@
 import mime from 'mime';
+import { isWebAddress } from '../../../domain/address.js';
+import type { Saber } from '../../../domain/saber.js';
+import { yearsIn } from '../../../domain/search.js';
 import { shortDigest } from '../../../domain/sums.js';
-import { fold } from '../../../domain/text.js';
+import { fold, percentDecoded } from '../../../domain/text.js';
 import type { Site, SiteFile, SiteItem } from '../../../features/download/site.js';
 import type { Words } from '../../i18n.js';
 
@@ -27,14 +30,40 @@ export function itemPage({ pages }: Site, { item }: SiteItem): string {
   return `${pages}/${item.kind}-${stem(item.title, item.smid)}.html`;
 }
 
-/** `list` is `all`, a type, or what `tagList` gives. */
+/** `list` is `all`, a type, or what `groupList` gives. */
 export function listPage({ index, pages }: Site, list: string, number = 1): string {
   if (list === 'all' && number === 1) return index;
   return `${pages}/${list}${number > 1 ? `_${number}` : ''}.html`;
 }
 
-export function tagList(tag: string): string {
-  return `tag-${stem(tag, fold(tag))}`;
+/** What the site has a list for, beside the types. */
+export const GROUPS = {
+  tag: ({ tags }: Saber): string[] => tags,
+  author: ({ author }: Saber): string[] => (author?.trim() ? [author.trim()] : []),
+  year: ({ date }: Saber): string[] => yearsIn(date).slice(0, 1).map(String),
+};
+export type Group = keyof typeof GROUPS;
+
+/** Case does not part two values, but an accent does: `coco` is not `cocô`. */
+export function groupList(group: Group, value: string): string {
+  return `${group}-${stem(value, value.normalize('NFC').toLowerCase())}`;
+}
+
+const byId = new WeakMap<Site, Map<string, SiteItem>>();
+
+/** The item of this site that a ref, or any of the mucua's addresses for it, leads to. */
+export function itemBehind(site: Site, address: string): SiteItem | undefined {
+  const items =
+    byId.get(site) ??
+    new Map(site.items.flatMap((entry) => [entry.item.smid, entry.item.slug].map((id) => [id, entry])));
+  byId.set(site, items);
+  const path = address.trim().replace(/[?#].*/s, '');
+  // Another website may use the same word as a slug.
+  if (isWebAddress(path) && !/\/(midia|blog|acervo)\//.test(path)) return undefined;
+  return path
+    .split('/')
+    .flatMap((segment) => items.get(percentDecoded(segment)) ?? [])
+    .at(-1);
 }
 
 const SHOWN_PICTURE = /^image\/(jpeg|png|gif|webp|avif|bmp|svg\+xml)$/;

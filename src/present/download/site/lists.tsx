@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Saber } from '../../../domain/saber.js';
 import type { SiteItem } from '../../../features/download/site.js';
+import { MOST_COVER_BYTES } from '../../../features/download/site-thumbnails.js';
 import { titleOf } from '../../items/saber.js';
 import { safeLine } from '../../safe.js';
-import { type Context, itemPage, listPage, playerOf, tagList } from './links.js';
+import { type Context, type Group, groupList, itemPage, listPage, playerOf } from './links.js';
 
 const ICONS: Record<Saber['type'], string> = {
   imagem: 'M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01',
@@ -24,12 +25,15 @@ export function Cards({ context, items }: Listed): ReactElement {
     <ul className="cards">
       {items.map((entry) => {
         const { item, files } = entry;
-        const cover = files.find((file) => playerOf(file) === 'picture');
+        const small = files.find(
+          (file) => file.thumbnail ?? (playerOf(file) === 'picture' && file.size <= MOST_COVER_BYTES),
+        );
+        const cover = small?.thumbnail ?? small?.saved;
         return (
           <li key={item.smid}>
             <a href={href(itemPage(site, entry))}>
               {cover ? (
-                <img className="cover" src={href(cover.saved)} alt="" loading="lazy" decoding="async" />
+                <img className="cover" src={href(cover)} alt="" loading="lazy" decoding="async" />
               ) : (
                 <span className={`cover ${item.type}`}>
                   <svg viewBox="0 0 24 24" aria-hidden="true">
@@ -59,21 +63,20 @@ export function Byline({ context: { words }, item }: { context: Context; item: S
   );
 }
 
-export function Tags({
-  context,
-  tags,
-}: {
+interface ChipsProps {
   context: Context;
-  tags: { tag: string; count?: number }[];
-}): ReactElement | null {
-  const { site, words, href } = context;
-  if (tags.length === 0) return null;
+  group: Group;
+  values: { value: string; count?: number }[];
+}
+
+export function Chips({ context: { site, words, href }, group, values }: ChipsProps): ReactElement | null {
+  if (values.length === 0) return null;
   return (
     <ul className="chips">
-      {tags.map(({ tag, count }, index) => (
+      {values.map(({ value, count }, index) => (
         <li key={index}>
-          <a href={href(listPage(site, tagList(tag)))}>
-            {safeLine(tag)} {count !== undefined && <small>{words.format.number(count)}</small>}
+          <a href={href(listPage(site, groupList(group, value)))}>
+            {safeLine(value)} {count !== undefined && <small>{words.format.number(count)}</small>}
           </a>
         </li>
       ))}

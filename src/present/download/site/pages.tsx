@@ -6,17 +6,26 @@ import type { Words } from '../../i18n.js';
 import { titleOf } from '../../items/saber.js';
 import { safeLine, safeText } from '../../safe.js';
 import { articleOf } from './article.js';
-import { type Context, contextAt, itemPage, listPage, playerOf, tagList } from './links.js';
-import { Byline, Cards, Credits, Pager, Tags } from './lists.js';
+import {
+  type Context,
+  contextAt,
+  type Group,
+  groupList,
+  GROUPS,
+  itemBehind,
+  itemPage,
+  listPage,
+  playerOf,
+} from './links.js';
+import { Byline, Cards, Chips, Credits, Pager } from './lists.js';
 import { STYLE } from './style.js';
 
-/** A card shows the photo itself, and a phone holds only so many. */
 const CARDS_PER_PAGE = 36;
 const CREDITS_PER_PAGE = 500;
 const TAGS_ON_INDEX = 8;
 
-interface Tagged {
-  tag: string;
+interface Grouped {
+  value: string;
   count: number;
   items: SiteItem[];
 }
@@ -31,11 +40,19 @@ export async function* sitePages(site: Site, words: Words): AsyncGenerator<SiteP
       items: site.items.filter(({ item }) => item.type === type),
     }))
     .filter(({ items }) => items.length > 0);
-  const tags = tagsOf(site.items);
+  const groups = (Object.keys(GROUPS) as Group[])
+    .map((group) => ({
+      group,
+      list: `${group}s`,
+      label: t(`site.by.${group}`),
+      values: groupsOf(site.items, group),
+    }))
+    .filter(({ values }) => values.length > 0);
+  const tags = groups.find(({ group }) => group === 'tag')?.values ?? [];
   const menu: MenuEntry[] = [
     { list: 'all', label: t('site.all') },
     ...types,
-    ...(tags.length > 0 ? [{ list: 'tags', label: t('field.tags') }] : []),
+    ...groups,
     { list: 'credits', label: t('site.credits') },
   ];
 
@@ -67,7 +84,7 @@ export async function* sitePages(site: Site, words: Words): AsyncGenerator<SiteP
       yield page(listPage(site, list, number), title, list, (context) => (
         <>
           <p className="soft">{t('site.items', { count: items.length })}</p>
-          {list === 'all' && <Tags context={context} tags={tags.slice(0, TAGS_ON_INDEX)} />}
+          {list === 'all' && <Chips context={context} group="tag" values={tags.slice(0, TAGS_ON_INDEX)} />}
           <List context={context} items={items.slice((number - 1) * perPage, number * perPage)} />
           <Pager context={context} list={list} page={number} pages={pages} />
         </>
@@ -81,31 +98,31 @@ export async function* sitePages(site: Site, words: Words): AsyncGenerator<SiteP
       <Item context={context} entry={entry} text={text} />
     ));
   }
-  for (const { tag, items } of tags) yield* listPages(tagList(tag), tag, items);
   for (const { list, label, items } of types) yield* listPages(list, label, items);
-  if (tags.length > 0) {
-    const { compare } = new Intl.Collator(words.language);
-    const sorted = tags.toSorted((first, second) => compare(first.tag, second.tag));
-    yield page(listPage(site, 'tags'), t('field.tags'), 'tags', (context) => (
-      <Tags context={context} tags={sorted} />
+  const { compare } = new Intl.Collator(words.language);
+  for (const { group, list, label, values } of groups) {
+    for (const { value, items } of values) yield* listPages(groupList(group, value), value, items);
+    const sorted = values.toSorted((first, second) => compare(first.value, second.value));
+    yield page(listPage(site, list), label, list, (context) => (
+      <Chips context={context} group={group} values={sorted} />
     ));
   }
   yield* listPages('credits', t('site.credits'), site.items);
   yield* listPages('all', t('site.collection'), site.items);
 }
 
-/** The most used first. Spellings that differ only in case or accents are one tag. */
-function tagsOf(items: SiteItem[]): Tagged[] {
-  const tags = new Map<string, Tagged>();
+/** The most used first. */
+function groupsOf(items: SiteItem[], group: Group): Grouped[] {
+  const lists = new Map<string, Grouped>();
   for (const entry of items) {
-    for (const tag of entry.item.tags) {
-      const list = tagList(tag);
-      const tagged = tags.get(list) ?? { tag, count: 0, items: [] };
-      if (tagged.items.at(-1) !== entry) tagged.count = tagged.items.push(entry);
-      tags.set(list, tagged);
+    for (const value of GROUPS[group](entry.item)) {
+      const list = groupList(group, value);
+      const grouped = lists.get(list) ?? { value, count: 0, items: [] };
+      if (grouped.items.at(-1) !== entry) grouped.count = grouped.items.push(entry);
+      lists.set(list, grouped);
     }
   }
-  return [...tags.values()].sort((first, second) => second.count - first.count);
+  return [...lists.values()].sort((first, second) => second.count - first.count);
 }
 
 interface ItemPageProps {
@@ -116,15 +133,20 @@ interface ItemPageProps {
 
 function Item({ context, entry: { item, files, missing }, text }: ItemPageProps): ReactElement {
   const { t } = context.words;
-  const article = text && articleOf(text, item.title, files, context.href);
+  const article = text && articleOf(text, item.title, files, context);
   const description = item.description && <p className="lines">{safeText(item.description)}</p>;
+  const { site, href } = context;
+  const related = itemBehind(site, item.relation ?? '');
+  const [author] = GROUPS.author(item);
   const credits = [
-    [t('field.author'), item.author],
+    [t('field.author'), author, author && listPage(site, groupList('author', author))],
     [t('field.contributor'), item.contributor.join('; ')],
     [t('field.publisher'), item.publisher],
     [t('field.mocambo'), item.mocambo],
     [t('field.language'), item.language],
-    [t('field.relation'), item.relation],
+    related
+      ? [t('field.relation'), titleOf(related.item, context.words), itemPage(site, related)]
+      : [t('field.relation'), item.relation],
     [t('field.rights'), item.rights ?? t('site.no_rights')],
   ].filter(([, value]) => value);
 
@@ -143,13 +165,13 @@ function Item({ context, entry: { item, files, missing }, text }: ItemPageProps)
         ))}
       {missing > 0 && <p className="file soft">{t('site.missing', { count: missing })}</p>}
       {item.kind === 'midia' && description}
-      <Tags context={context} tags={item.tags.map((tag) => ({ tag }))} />
+      <Chips context={context} group="tag" values={item.tags.map((value) => ({ value }))} />
       <h2>{t('site.credits')}</h2>
       <dl>
-        {credits.map(([label, value]) => (
+        {credits.map(([label, value, page]) => (
           <Fragment key={label}>
             <dt>{label}</dt>
-            <dd>{safeLine(value ?? '')}</dd>
+            <dd>{page ? <a href={href(page)}>{safeLine(value ?? '')}</a> : safeLine(value ?? '')}</dd>
           </Fragment>
         ))}
       </dl>

@@ -60,11 +60,12 @@ export class Checksums {
     item: SaberId,
     file: StoredFile,
     ours: { size: number; digests: Digests },
+    onBytes?: (bytes: number) => void,
   ): Promise<boolean | undefined> {
     const algorithms = Object.keys(ours.digests) as Algorithm[];
     const name = [item.smid, file.hash_sum, file.name ?? '', String(ours.size), algorithms.join()];
     const digests =
-      this.cache?.get(...name) ?? (await this.#digestStoredFile(item, file, ours.size, algorithms));
+      this.cache?.get(...name) ?? (await this.#digestStoredFile(item, file, ours.size, algorithms, onBytes));
     if (!digests) return undefined;
     if (file.hash_sum) this.cache?.set(digests, ...name);
     const algorithm = readSum(file.hash_sum)?.algorithm;
@@ -84,13 +85,14 @@ export class Checksums {
     file: StoredFile,
     size: number | undefined,
     algorithms: Algorithm[],
+    onBytes?: (bytes: number) => void,
   ): Promise<Digests | undefined> {
     const { scope } = this.connection.client.api;
     const { files } = this.connection.client.using({ waitSeconds: 0 });
     const attempt = async (): Promise<Digests> => {
       const incoming = await files.open(item, file);
       if (size !== undefined && (incoming.size ?? size) === size)
-        return digestStream(incoming.body, algorithms, scope.signal);
+        return digestStream(counted(incoming.body, onBytes), algorithms, scope.signal);
       await incoming.discard();
       return {};
     };
@@ -103,5 +105,16 @@ export class Checksums {
     if (sumsMatch === this.#areReliable || this.#areReliable === false) return;
     this.connection.learned.merge({ sumsMatch });
     this.#areReliable = sumsMatch;
+  }
+}
+
+async function* counted(
+  body: AsyncIterable<Uint8Array>,
+  onBytes?: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of body) {
+    onBytes?.((bytes += chunk.length));
+    yield chunk;
   }
 }

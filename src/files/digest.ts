@@ -18,7 +18,7 @@ export function digester(algorithms: Algorithm[]): Digester {
 }
 
 export async function digestStream(
-  stream: AsyncIterable<Uint8Array>,
+  stream: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   algorithms: Algorithm[],
   signal?: AbortSignal,
 ): Promise<Digests> {

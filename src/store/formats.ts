@@ -48,6 +48,7 @@ export const FORMATS = {
   lastBackup: { root: 'state', path: 'last-backup.json', version: 1 },
   recovery: { root: 'state', path: 'recovery.json', version: 1 },
   lastCensus: { root: 'state', path: 'last-census.json', version: 1 },
+  lostFiles: { root: 'state', path: 'lost-files.jsonl', version: 1 },
   privateItems: { root: 'state', path: 'private-items.jsonl', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 

@@ -1,21 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { Failure, isFailure } from '../domain/failure.js';
 import { isObject } from '../domain/json.js';
 import { shortDigest } from '../domain/sums.js';
 import type { MucuaFolders } from './folders.js';
-import { type PackedFile, packSentFiles } from './journal-sent.js';
-import {
-  applyLine,
-  emptyState,
-  type ImportedItem,
-  isFinished,
-  type JournalLine,
-  unprovenIn,
-} from './journal-state.js';
-import { CacheFile, namesIn } from './json-file.js';
-import { LineLog } from './line-log.js';
 import {
   checkVersion,
   folderOf,
@@ -25,6 +14,17 @@ import {
   pathOf,
   type PlacedFormat,
 } from './formats.js';
+import { type PackedFile, packSentFiles } from './journal-sent.js';
+import {
+  applyLine,
+  emptyState,
+  type ImportedItem,
+  isFinished,
+  type JournalLine,
+  unprovenIn,
+} from './journal-state.js';
+import { CacheFile, namesIn, removeTree } from './json-file.js';
+import { LineLog } from './line-log.js';
 
 const EXTENSION = '.jsonl';
 /** The lines that announce a write to the mucua. If any other is lost, bbx asks the mucua again. */
@@ -89,6 +89,13 @@ export class Journal {
 
 export function newJournal(folders: MucuaFolders, key: string): Journal {
   return openJournal(FORMATS.importJournal, folders, randomBytes(4).toString('hex'), key);
+}
+
+/** The journal goes last, so that a removal that is cut can be repeated. */
+export function removeImport(folders: MucuaFolders, id: string): void {
+  removeTree(dirname(pathOf(FORMATS.importTakenOut, folders, id)));
+  for (const format of [FORMATS.importSummary, FORMATS.importJournal])
+    removeTree(pathOf(format, folders, id));
 }
 
 /** The journal of the files on their way into one existing item. It is deleted once each result is known. */

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { itemsOn, SEND, textsOn } from '../support/archive.js';
@@ -57,11 +57,65 @@ test('verify tells proven from missing and damaged', async () => {
   expect((await bbx('imports verify', { terminal: true })).stdout).toMatch(/proven[^]*damaged[^]*missing/);
 });
 
-test('under opaque sums files are merely present, until they are downloaded', async () => {
-  const { bbx } = await ana({ hash: 'opaque' });
+test.each(['md5', 'opaque'])('only bytes prove, whatever the sums (%s)', async (hash) => {
+  const { mucua, bbx } = await ana({ hash });
   await bbx('upload d');
-  expect(statuses(await bbx('imports verify --json'))).toEqual(Array(3).fill('present'));
-  expect(statuses(await bbx('imports verify --download --json'))).toEqual(Array(3).fill('proven'));
+  const lastLine = ({ stderr }) => stderr.trim().split('\n').at(-1);
+  const whole = await bbx('imports verify');
+  expect(whole).toMatchObject({ code: 0, stderr: expect.stringContaining('3 files') });
+  expect(lastLine(whole)).toMatch(/^You may erase/);
+  expect((await bbx('imports verify --download --json')).json.may_erase).toBe(true);
+
+  const [a, b] = itemsOn(mucua).map(({ content }) => content[0]);
+  mucua.state.drop(a);
+  writeFileSync(mucua.state.blobOf(b).path, 'x');
+  const listed = await bbx('imports verify --no-download --json');
+  expect(statuses(listed)).toEqual(Array(3).fill('present'));
+  expect(listed.json.may_erase).toBe(false);
+  const read = await bbx('imports verify');
+  expect(read).toMatchObject({ code: 1 });
+  expect(read.rows.map((row) => row[1])).toEqual(['missing', 'damaged', 'proven']);
+  expect(lastLine(read)).toMatch(/Do not erase.* 2 files/);
+});
+
+test('verify fails for each original that the mucua does not hold', async () => {
+  const { mucua, bbx } = await ana();
+  mucua.addMidia('Longe', { files: { 'b.jpg': 'b' }, is_local: false });
+  writeFileSync(join(bbx.cwd, 's.csv'), 'file\na.jpg\nb.jpg\n');
+  await bbx('upload d --sheet s.csv');
+  const verdicts = async () => {
+    const { code, rows } = await bbx('imports verify');
+    return { code, ...Object.fromEntries(rows) };
+  };
+  expect(await verdicts()).toEqual({
+    code: 1,
+    'd/a.jpg': 'proven',
+    'd/b.jpg': 'elsewhere',
+    'd/c.jpg': 'unsent',
+  });
+
+  mucua.db.put('acervo', { ...itemsOn(mucua)[0], is_local: true });
+  mucua.addMidia('De outra pessoa', { files: { 'z.jpg': 'c' } });
+  expect(await verdicts()).toEqual({
+    code: 0,
+    'd/a.jpg': 'proven',
+    'd/b.jpg': 'proven',
+    'd/c.jpg': 'proven',
+  });
+  writeFileSync(join(bbx.cwd, 'd/a.jpg'), 'A');
+  expect(await verdicts()).toMatchObject({ code: 1, 'd/a.jpg': 'unsent' });
+});
+
+test('forget asks, then ends the warning about a row whose file will never exist', async () => {
+  const { mucua, bbx } = await ana();
+  writeFileSync(join(bbx.cwd, 's.csv'), 'file\nd/a.jpg\nd/nunca.jpg\n');
+  const id = (await bbx('upload --sheet s.csv --json')).json.import;
+  expect((await bbx('status')).stderr).toContain('bbx imports forget');
+  expect((await bbx(`imports forget ${id} --json`)).error.kind).toBe('needs_flag');
+  expect((await bbx(`imports forget ${id} --yes`)).code).toBe(0);
+  expect((await bbx('status --json')).json.unfinished_imports).toEqual([]);
+  expect(readdirSync(bbx.home, { recursive: true }).filter((path) => path.includes(id))).toEqual([]);
+  expect(textsOn(mucua)).toEqual(['a']);
 });
 
 test('undo asks first, and deletes only what that import created', async () => {

@@ -20,6 +20,7 @@ export const uploadFailures = {
   stays_private_unread: kind<{ title: string; noun: string; ref: string }>(EXIT.failed),
   not_kept_private: kind<{ path: string }>(EXIT.failed),
   upload_not_kept: kind<{ path: string }>(EXIT.failed),
+  still_damaged: kind<{ path: string; ref: string }>(EXIT.failed),
   upload_damaged: kind<{ path: string }>(EXIT.failed),
   position_not_removable: kind<{ path: string; detail: string }>(EXIT.failed),
   position_stays: kind<{ path: string }>(EXIT.failed),

@@ -2,9 +2,15 @@ import { Failure } from '../../domain/failure.js';
 import type { ItemLabel, SentFile } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Connection } from '../../engine/connection.js';
-import { type DamagedJournal, type Journal, readJournals, readOpenJournals } from '../../store/journal.js';
+import {
+  type DamagedJournal,
+  type Journal,
+  readJournals,
+  readOpenJournals,
+  removeImport,
+} from '../../store/journal.js';
 import { emptyState } from '../../store/journal-state.js';
-import { lockHolder } from '../../store/lock.js';
+import { lockHolder, withLock } from '../../store/lock.js';
 import type { Reason } from './entry.js';
 
 export const IMPORT_LOCK = 'import';
@@ -73,12 +79,27 @@ export function showImport(connection: Connection, id?: string): ImportDetails {
 }
 
 export function journalIn(journals: (Journal | DamagedJournal)[], id: string | undefined): Journal {
-  const [journal, rival] = journals.filter((each) => each.id.startsWith(id?.trim().toLowerCase() ?? ''));
-  if (id === undefined && !journal) throw new Failure('no_imports', {});
-  if (!journal || (id !== undefined && (rival || !id.trim())))
-    throw new Failure('unknown_import', { id: id ?? '' });
+  const journal = named(journals, id);
   if ('failure' in journal) throw journal.failure;
   return journal;
+}
+
+function named<T extends { id: string }>(imports: T[], id: string | undefined): T {
+  const [found, rival] = imports.filter((each) => each.id.startsWith(id?.trim().toLowerCase() ?? ''));
+  if (id === undefined && !found) throw new Failure('no_imports', {});
+  if (!found || (id !== undefined && (rival || !id.trim())))
+    throw new Failure('unknown_import', { id: id ?? '' });
+  return found;
+}
+
+/** By the start of its ID, even if its journal is damaged. */
+export function findImport(connection: Connection, id: string): PastImport {
+  return named(listImports(connection), id);
+}
+
+/** Erases its record, and what it took out of its files, from this computer. The mucua is not touched. */
+export function forgetImport({ folders }: Connection, { id, request }: PastImport): Promise<void> {
+  return withLock(folders.state, lockOf(request), async () => removeImport(folders, id));
 }
 
 export function stateOf({ state: { isUndone, ending } }: Journal): ImportState {

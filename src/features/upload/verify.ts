@@ -1,89 +1,177 @@
+/** `imports verify` answers one question: may these originals be erased? Only bytes prove. */
 import type { ItemLabel, SentFile } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Saber, StoredFile } from '../../domain/saber.js';
-import { runBatch } from '../../engine/batch.js';
+import { sumMatches } from '../../domain/sums.js';
+import { type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { readMany } from '../../engine/catalog/read-many.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, withScope } from '../../engine/connection.js';
-import { itemsBroughtBack } from '../../engine/items.js';
+import { itemsBroughtBack, readIfExists } from '../../engine/items.js';
 import { placeFiles } from '../../engine/send/placement.js';
-import { readJournals } from '../../store/journal.js';
+import { type Journal, readJournals } from '../../store/journal.js';
 import { type ImportState, journalIn, stateOf } from './imports.js';
+import { LostFiles } from './lost.js';
+import { compareOriginals, type Held } from './originals.js';
 
-/** `present`: the mucua lists it, under a checksum that proves nothing. `elsewhere`: listed, but its bytes are not here. */
-export const VERDICTS = ['proven', 'present', 'elsewhere', 'damaged', 'missing'] as const;
+/**
+ * From the best to the worst. `present`: listed, with no bytes to compare. `elsewhere`: listed, but its bytes are
+ * not on this mucua. `unsent`: among the originals, and not on the mucua.
+ */
+export const VERDICTS = ['proven', 'present', 'elsewhere', 'unsent', 'damaged', 'missing'] as const;
 export type FileState = (typeof VERDICTS)[number];
 
 export interface Verified {
-  file: SentFile;
-  item: ItemLabel;
+  path: string;
   verdict: FileState;
+  item?: ItemLabel;
+  /** The mucua has a copy that leaves something out. */
+  isCleaned: boolean;
 }
 
 export interface Verification {
   id: string;
   request: ImportRequest | undefined;
-  /** Unless `done`, some files were never sent, and are not among these. */
   state: ImportState;
   files: Verified[];
+  /** They describe other files, and are never sent. */
+  sidecars: number;
+  /** What was given to the upload, and is not there now to be compared. */
+  unseen: string[];
+  /** `unread`: nothing is known to be wrong, but some bytes were not compared. */
+  mayErase: 'yes' | 'unread' | 'no';
 }
 
 export interface VerifyOptions {
-  /** Download each file that its checksum does not prove, and compare the bytes. */
+  /** False only asks whether the mucua lists each file. */
   downloads?: boolean;
+  /** Called before the first byte is read. */
+  onAmount?(amount: { count: number; bytes: number }): void;
 }
 
-/** Asks the mucua about each file that an import sent, or skipped as already there. It changes nothing and needs none of the originals. */
+/** It changes nothing on the mucua. It remembers the files that were lost, so that the next upload gives them back. */
 export async function verifyImport(
   given: Connection,
   id: string | undefined,
-  { downloads }: VerifyOptions = {},
+  { downloads = true, onAmount }: VerifyOptions = {},
 ): Promise<Verification> {
   const journal = journalIn(readJournals(given.folders), id);
-  const { items: sent, ending } = journal.state;
-  const borrowed = ending?.borrowed?.map(({ item, file }) => ({ label: item, files: [file] })) ?? [];
-  const moves = itemsBroughtBack(given);
+  const { request, ending } = journal.state;
+  // A visitor would take private items for missing.
+  const connection = (downloads ? forTransfer : withScope)(given, { asMember: true });
+  const { held, unsent, sidecars, unseen } = await compareOriginals(
+    connection,
+    request,
+    heldBy(connection, journal),
+  );
+  if (downloads && held.length > 0)
+    onAmount?.({ count: held.length, bytes: held.reduce((sum, { file }) => sum + file.size, 0) });
+  const verdicts = await (downloads ? readAll : listAll)(connection, held);
+
+  const failed = unseen.length > 0 ? (ending?.failures ?? []).map(({ path }) => path) : [];
+  const files: Verified[] = [
+    ...held.map(({ file, item }, at) => {
+      return {
+        path: file.path,
+        item,
+        verdict: verdicts[at] ?? 'missing',
+        isCleaned: file.original !== undefined,
+      };
+    }),
+    ...[...new Set([...unsent, ...failed])].map((path): Verified => ({
+      path,
+      verdict: 'unsent',
+      isCleaned: false,
+    })),
+  ];
+  const state = stateOf(journal);
+  const isWrong = state !== 'done' || files.length === 0 || files.some(isNotHeld);
+  // An address leaves no original on this computer.
+  const isUnread = held.some(({ file }, at) => verdicts[at] === 'present' && !file.url);
+  const mayErase = isWrong ? 'no' : isUnread ? 'unread' : 'yes';
+  return { id: journal.id, request, state, files, sidecars, unseen, mayErase };
+}
+
+export function isNotHeld({ verdict }: Verified): boolean {
+  return verdict !== 'proven' && verdict !== 'present';
+}
+
+/** What an import sent, or skipped as already there, in the items that have it now. */
+function heldBy(connection: Connection, { state: { items, ending } }: Journal): Held[] {
+  const moves = itemsBroughtBack(connection);
   const latest = (label: ItemLabel): ItemLabel => {
     const next = moves.get(label.smid);
     return next ? latest(next) : label;
   };
-  const items = [...sent.values(), ...borrowed].map(({ label, files }) => ({ label: latest(label), files }));
-  // A visitor would take private items for missing.
-  const connection = (downloads ? forTransfer : withScope)(given, { asMember: true });
-  const checksums = new Checksums(connection);
-  const sabers = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
-  await readMany(connection, {
-    ids: [...new Map(items.map(({ label }) => [label.smid, label])).values()],
-    onItem: ({ smid }, saber) =>
-      sabers.set(smid, saber && { content: saber.content, is_local: saber.is_local }),
-  });
-  const found = items.flatMap(({ label: item, files }) => {
-    const saber = sabers.get(item.smid);
-    const placed = placeFiles(saber?.content ?? [], files);
-    const storedAs = (file: SentFile): StoredFile | undefined =>
-      placed.get(file) ?? saber?.content.find(({ name }) => name === file.name);
-    return files.map((file) => ({ file, item, onMucua: storedAs(file), isLocal: saber?.is_local }));
-  });
-  // One match makes every other mismatch mean damage, so all are tried first.
-  for (const { file, onMucua } of found) if (onMucua) checksums.proves(onMucua, file.digests);
+  return [
+    ...[...items.values()].flatMap(({ label, files }) =>
+      files.map((file) => ({ item: latest(label), file, siblings: files })),
+    ),
+    ...(ending?.borrowed ?? []).map(({ item, file }) => ({ item: latest(item), file })),
+  ];
+}
 
-  async function checkFile(item: ItemLabel, file: SentFile, onMucua: StoredFile): Promise<FileState> {
-    if (checksums.proves(onMucua, file.digests)) return 'proven';
-    if (file.url) return 'present';
-    const isSuspect =
-      checksums.contradicts(onMucua, file.digests) ||
-      (file.hash_sum ?? onMucua.hash_sum) !== onMucua.hash_sum;
-    if (!downloads && !isSuspect) return 'present';
-    const isSame = await checksums.hasSameBytes(item, onMucua, file);
+function storedAs(
+  { content }: Pick<Saber, 'content'>,
+  { file, siblings = [file] }: Held,
+): StoredFile | undefined {
+  return placeFiles(content, siblings).get(file) ?? content.find(({ name }) => name === file.name);
+}
+
+async function listAll(connection: Connection, held: Held[]): Promise<FileState[]> {
+  const records = new Map<string, Pick<Saber, 'content' | 'is_local'> | undefined>();
+  await readMany(connection, {
+    ids: [...new Map(held.map(({ item }) => [item.smid, item])).values()],
+    onItem: ({ smid }, saber) =>
+      records.set(smid, saber && { content: saber.content, is_local: saber.is_local }),
+  });
+  const checksums = new Checksums(connection);
+  return held.map((each) => {
+    const record = records.get(each.item.smid);
+    const onMucua = record && storedAs(record, each);
+    if (!onMucua) return 'missing';
+    if (!record.is_local) return 'elsewhere';
+    return checksums.contradicts(onMucua, each.file.digests) ? 'damaged' : 'present';
+  });
+}
+
+function readAll(connection: Connection, held: Held[]): Promise<FileState[]> {
+  const checksums = new Checksums(connection);
+  const lost = new LostFiles(connection.folders);
+
+  async function read({ item, file }: Held, onMucua: StoredFile, onBytes: OnBytes): Promise<FileState> {
+    if (Object.keys(file.digests).length === 0)
+      return (await checksums.isServed(item, onMucua)) ? 'present' : 'missing';
+    const isSame = await checksums.hasSameBytes(item, onMucua, file, onBytes);
     return isSame === undefined ? 'missing' : isSame ? 'proven' : 'damaged';
   }
-  const files = await runBatch(connection, found, {
+
+  async function check(each: Held, onBytes: OnBytes): Promise<FileState> {
+    const { item, file } = each;
+    const { name, hash_sum } = file;
+    // Bytes that arrive whole need no record: only a failure must be explained.
+    const first = hash_sum ? await read(each, { name, hash_sum }, onBytes) : undefined;
+    if (first === 'proven' || first === 'present') return first;
+    const record = await readIfExists(connection, item);
+    const onMucua = record && storedAs(record, each);
+    if (!onMucua) return 'missing';
+    if (!record.is_local) return 'elsewhere';
+    const isSameAddress = onMucua.hash_sum === hash_sum && onMucua.name === name;
+    const verdict = (isSameAddress && first) || (await read(each, onMucua, onBytes));
+    if (verdict !== 'proven' && !file.url && isOurs(file, onMucua)) lost.add(record, onMucua, file);
+    return verdict;
+  }
+
+  return runBatch(connection, held, {
     step: 'checking',
-    work: async ({ file, item, onMucua, isLocal }): Promise<Verified> => ({
-      file,
-      item,
-      verdict: !onMucua ? 'missing' : isLocal ? await checkFile(item, file, onMucua) : 'elsewhere',
-    }),
+    parallel: readsAtOnce(connection),
+    nameOf: ({ file }) => file.name,
+    sizeOf: ({ file }) => file.size,
+    work: check,
   });
-  return { id: journal.id, request: journal.state.request, state: stateOf(journal), files };
+}
+
+/** Other bytes under the same name may be somebody's work, which no upload must replace. */
+function isOurs({ digests, hash_sum, isPresumed }: SentFile, onMucua: StoredFile): boolean {
+  return sumMatches(onMucua.hash_sum, digests) || (onMucua.hash_sum === hash_sum && !isPresumed);
 }

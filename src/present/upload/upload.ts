@@ -3,7 +3,6 @@ import { MEDIA_TYPES } from '../../domain/saber.js';
 import { countResults, type Entry, hasLocation, isPublic, type Reason } from '../../features/upload/entry.js';
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
-import { VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
@@ -118,12 +117,4 @@ export function importRows(past: PastImport, { t, format }: Words): DetailRow[] 
 export function pastReason({ reason, row }: ImportDetails['failures'][number], words: Words): string {
   const text = reasonText(reason, words);
   return row === undefined ? text : atRow(row, text, words);
-}
-
-/** `12 × proven, 1 × missing` */
-export function verdictsText(files: Verified[], { t, format }: Words): string {
-  return VERDICTS.flatMap((verdict) => {
-    const count = files.filter((file) => file.verdict === verdict).length;
-    return count > 0 ? [`${format.number(count)} × ${t(`imports.verdict.${verdict}`)}`] : [];
-  }).join(', ');
 }

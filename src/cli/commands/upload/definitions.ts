@@ -51,7 +51,8 @@ export const UPLOAD_OPTIONS = [
 ] as const satisfies OptionList;
 
 export const VERIFY_OPTIONS = [
-  { flags: '--download', help: 'option.imports.download' },
+  { flags: '--download', help: 'option.imports.download', hidden: true },
+  { flags: '--no-download', help: 'option.imports.no_download' },
 ] as const satisfies OptionList;
 
 export const UNDO_OPTIONS = [
@@ -84,8 +85,9 @@ export const uploadCommands: CommandSpec[] = [
           name: 'verify',
           arguments: ['[id]'],
           options: VERIFY_OPTIONS,
-          examples: ['bbx imports verify', 'bbx imports verify --download'],
+          examples: ['bbx imports verify', 'bbx imports verify --no-download'],
         },
+        { name: 'forget', arguments: ['<id>'], examples: ['bbx imports forget 3f2a'] },
         {
           name: 'undo',
           arguments: ['[id]'],

@@ -1,14 +1,22 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { refOf } from '../../../domain/saber.js';
-import { type ImportDetails, listImports, showImport } from '../../../features/upload/imports.js';
+import {
+  findImport,
+  forgetImport,
+  type ImportDetails,
+  listImports,
+  showImport,
+} from '../../../features/upload/imports.js';
 import { undoImport, type Undone } from '../../../features/upload/undo.js';
 import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { importRows, pastReason, sourceText, verdictsText } from '../../../present/upload/upload.js';
+import { importRows, pastReason, sourceText } from '../../../present/upload/upload.js';
+import { answerText, verdictsText } from '../../../present/upload/verify.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
+import { confirm } from '../../prompt.js';
 import { confirmRemoval, keepOptions } from '../items/delete.js';
 import type { UNDO_OPTIONS, VERIFY_OPTIONS } from './definitions.js';
 
@@ -110,13 +118,15 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
 export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {
   const { args, options, output, t, words } = invocation;
 
-  const { id, request, state, files } = await verifyImport(await invocation.connection(), args[0], {
-    downloads: options.download,
+  const verification = await verifyImport(await invocation.connection(), args[0], {
+    downloads: !options.noDownload,
+    onAmount: (amount) => output.note(t('imports.reading', { amount: t('upload.amount', amount) })),
   });
-  const items = files.map(({ file: { path }, item, verdict: status }) => {
-    return { path, status, smid: item.smid, title: item.title, ref: refOf(item) };
+  const { id, request, state, files, mayErase } = verification;
+  const items = files.map(({ path, item, verdict: status, isCleaned: is_cleaned }) => {
+    const { smid = null, title = null } = item ?? {};
+    return { path, status, is_cleaned, smid, title, ref: item ? refOf(item) : null };
   });
-  const has = (...statuses: string[]): boolean => items.some(({ status }) => statuses.includes(status));
 
   const listing: Listing<(typeof items)[number]> = {
     // The worst come last, where a long list cannot push them off the screen.
@@ -124,19 +134,34 @@ export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Pro
     columns: [
       { header: t('upload.column.file'), value: ({ path }) => path, flexible: true },
       { header: t('imports.state'), value: ({ status }) => t(`imports.verdict.${status}`) },
-      { header: t('field.smid'), value: ({ smid }) => smid, dim: true },
+      { header: t('field.smid'), value: ({ smid }) => smid ?? '', dim: true },
     ],
     fields: ({ path, status, smid, title }) => [path, status, smid, title],
     empty: t('imports.nothing_sent'),
   };
-  await output.list({ ...listing, rows: items }, (list) => ({ import: id, state, items: list }));
+  await output.list({ ...listing, rows: items }, (list) => ({
+    import: id,
+    state,
+    may_erase: mayErase === 'yes',
+    items: list,
+  }));
   if (files.length > 0)
     output.note(
       t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),
     );
-  if (has('present') && !options.download) output.note(t('imports.prove_more'));
-  if (has('missing', 'damaged', 'elsewhere')) output.warn({ kind: 'imports_keep_originals' });
-  const isWhole = state === 'done' || state === 'undone';
-  if (!isWhole) output.warn({ kind: 'imports_not_finished' });
-  return has('missing', 'damaged') || !isWhole ? EXIT.failed : EXIT.done;
+  const answer = answerText(verification, words);
+  if (mayErase === 'no') output.warn({ kind: 'imports_keep_originals', answer });
+  else if (mayErase === 'yes') await output.done(answer);
+  else output.note(answer);
+  return mayErase === 'no' ? EXIT.failed : EXIT.done;
+}
+
+export async function forget(invocation: Invocation): Promise<void> {
+  const { args, output, t } = invocation;
+  const connection = await invocation.connection();
+  const past = findImport(connection, args[0] ?? '');
+  const { id, uploaded: count } = past;
+  await confirm(invocation, t('imports.confirm_forget', { id, count, source: sourceText(past) }));
+  await forgetImport(connection, past);
+  await output.done(t('imports.forgotten', { id }), { import: id, forgotten: true });
 }

@@ -4,7 +4,7 @@ import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { actionRows, plainActionText, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
-import { verdictsText } from '../../../present/upload/upload.js';
+import { answerText, verdictsText } from '../../../present/upload/verify.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
 import { useKept, useScreen } from '../../kit/context.js';
@@ -101,22 +101,16 @@ function showEntry(app: App, id: string): Promise<void> {
   ]);
 }
 
-/** Asks the mucua about each file of an upload, and names those that are not proven, the worst first. */
-async function verifyUpload(app: App, id: string, downloads = false): Promise<void> {
+/** Reads back each file of an upload. The answer comes first, then the files that are not proven, the worst first. */
+async function verifyUpload(app: App, id: string): Promise<void> {
   const words = app.words.get();
   const { t } = words;
-  const { state, files } = await app.wait((connection) => verifyImport(connection, id, { downloads }));
-  const tally = verdictsText(files, words) || t('imports.nothing_sent');
-  const mayProve = !downloads && files.some(({ verdict }) => verdict === 'present');
-  if (
-    mayProve &&
-    (await app.confirm(t('history.verified'), t('history.prove'), `${tally}\n${t('history.prove_why')}`))
-  )
-    return verifyUpload(app, id, true);
+  const verification = await app.wait((connection) => verifyImport(connection, id));
+  const { files } = verification;
   const doubtful = VERDICTS.slice(1)
     .reverse()
     .flatMap((verdict) => files.filter((each) => each.verdict === verdict))
-    .map(({ file, verdict }) => `${t(`imports.verdict.${verdict}`)}: ${safeLine(file.path)}`);
-  const texts = [`${t('job.kind.upload')}: ${t(`imports.state.${state}`)}`, tally, ...doubtful];
+    .map(({ path, verdict }) => `${t(`imports.verdict.${verdict}`)}: ${safeLine(path)}`);
+  const texts = [answerText(verification, words), '', verdictsText(files, words), ...doubtful];
   await app.dialogs.show(t('history.verified'), (width) => texts.flatMap((text) => wrap(text, width)));
 }

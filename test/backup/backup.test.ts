@@ -352,6 +352,6 @@ test('a rotten record is rebuilt with the files that only the bag still holds', 
   await bbx('backup create bag');
   expectValidBag(bag);
   mucua.db.remove('acervo', roda.smid);
-  await bbx('backup restore bag --yes');
+  await bbx('backup restore bag --keep-visibility --yes');
   expect(archiveOn(mucua)).toContainEqual(before);
 });

@@ -20,6 +20,7 @@ async function lostDisk(behaviour = { quirks: QUIRKS }) {
   await link('quintal', 'porto');
   await quintal.close();
   await bbx('profiles use porto');
+  for (const { smid } of porto.db.all('rotas')) porto.db.remove('rotas', smid);
   const records = () => porto.db.all('acervo').map(({ is_local, ...record }) => record);
   return { bbx, porto, records, before: records() };
 }
@@ -121,27 +122,40 @@ test('a record that still says "local" is not believed, even if a backup found t
   expect([code, json.left_deleted, json.results[0].result, isServed()]).toEqual([0, 0, 'restored', true]);
 });
 
+async function expectHiddenFirst({ mucua, bbx, record, isServed }) {
+  const isPublic = () => mucua.db.get('acervo', record.smid).is_public;
+  let wasPublic;
+  mucua.faults.set({ match: /^POST .*upload/, do: () => void (wasPublic = isPublic()) });
+  const { code } = await bbx(`backup restore bag ${UNATTENDED}`);
+  expect({ code, wasPublic, isPublic: isPublic(), isServed: isServed() }).toEqual({
+    code: 0,
+    wasPublic: false,
+    isPublic: false,
+    isServed: true,
+  });
+}
+
 test.each([
   ['the bag', async (bbx) => [await bbx('backup create bag'), await bbx('history clear --yes')]],
   ['the history', () => undefined],
-])('an item that came back public gets no file while %s knows it as private', async (_, after) => {
-  const { mucua, bbx, record, loseFile, isServed } = await backedUp({ last_update: '2024-01-01T00:00:00' });
-  await bbx(`midia edit ${record.smid} --private`);
-  await after(bbx);
-  mucua.db.put('acervo', record);
-  loseFile();
-  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].kind).toBe('backup_was_private');
-  expect(isServed()).toBe(false);
+])(
+  'an item that came back public is hidden before it gets a file, when %s knows it as private',
+  async (_, after) => {
+    const { mucua, bbx, record, loseFile, isServed } = await backedUp({ last_update: '2024-01-01T00:00:00' });
+    await bbx(`midia edit ${record.smid} --private`);
+    await after(bbx);
+    mucua.db.put('acervo', record);
+    loseFile();
+    await expectHiddenFirst({ mucua, bbx, record, isServed });
+  },
+);
 
-  await bbx(`midia edit ${record.smid} --private`);
-  expect((await bbx(`backup restore bag ${UNATTENDED}`)).code).toBe(0);
-  expect(isServed()).toBe(true);
-});
-
-test('a record that is older than the bag’s is named', async () => {
+test('a record that is older than the bag’s is put right, also after a backup has seen it', async () => {
   const { mucua, bbx, record } = await backedUp();
   mucua.db.put('acervo', { ...record, title: 'Resa', last_update: '2020-01-01T00:00:00' });
-  expect((await bbx('backup restore bag')).stderr).toContain('older than the backup’s: Reza.');
+  await bbx('backup create bag --prune');
+  expect((await bbx('backup restore bag --yes')).code).toBe(0);
+  expect(mucua.db.all('acervo')).toMatchObject([{ smid: record.smid, title: 'Reza' }]);
 });
 
 test.each([
@@ -203,13 +217,12 @@ test.each([
   expect([json.results[0].result, isServed(), mucua.db.all('acervo').length]).toEqual(['restored', true, 1]);
 });
 
-test('an item that is private in the bag gets no file, though its public record is newer', async () => {
+test('an item that is private in the bag is hidden before it gets a file, though its public record is newer', async () => {
   const { mucua, bbx, record, loseFile, isServed } = await backedUp({ is_public: false });
   mucua.db.put('acervo', { ...record, is_public: true, last_update: '2090-01-01T00:00:00' });
   expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].result).toBe('kept');
   loseFile();
-  expect((await bbx(`backup restore bag ${UNATTENDED}`)).json.results[0].kind).toBe('backup_was_private');
-  expect(isServed()).toBe(false);
+  await expectHiddenFirst({ mucua, bbx, record, isServed });
 });
 
 test('an item that this computer published after the backup gets its files', async () => {

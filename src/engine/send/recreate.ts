@@ -91,12 +91,13 @@ export function recreateItems(
   });
 }
 
-/** Deletes all that the journal `name` made, finished or not. Gives what stays: somebody changed it, or the mucua refused. */
-export function removeRecreated(given: Connection, name: string): Promise<ItemLabel[]> {
+/** Deletes `smids`, or all that the journal `name` made. Gives what stays: somebody changed it, or the mucua refused. */
+export function removeRecreated(given: Connection, name: string, smids?: Set<string>): Promise<ItemLabel[]> {
   return underJournal(given, name, async (connection) => {
     const journal = recreationJournal(connection.folders, name);
     const left: ItemLabel[] = [];
-    await runBatch(connection, [...journal.state.items.values()], {
+    const made = [...journal.state.items.values()].filter(({ label }) => smids?.has(label.smid) ?? true);
+    await runBatch(connection, made, {
       step: 'removing',
       async work(imported) {
         const { label } = imported;

@@ -29,8 +29,8 @@ export interface BagChanges {
   versions: number;
   /** Items whose record on the mucua is older than one in the bag. */
   outdated: number;
-  /** The smids of the items that are private in the bag, and public on the mucua. */
-  published: string[];
+  /** Items that are private in the bag, and public on the mucua. */
+  published: number;
 }
 
 /** It reads every file of these items in the bag, since only reading shows damage. */
@@ -49,7 +49,7 @@ export async function compareWithBag(
     former: 0,
     versions: 0,
     outdated: 0,
-    published: [],
+    published: 0,
   };
 
   async function compare(item: Saber): Promise<void> {
@@ -81,7 +81,7 @@ export async function compareWithBag(
     found.former += former;
     found.versions += versions;
     if (isOutdated) found.outdated++;
-    if (item.is_public && bagItem?.item.is_public === false) found.published.push(item.smid);
+    if (item.is_public && bagItem?.item.is_public === false) found.published++;
     if (!folder) found.added++;
     // `slice` frees the array's unused memory, which adds up over a whole archive.
     if (!isSame || wanted.length + former + versions > 0) found.changed.set(item.smid, wanted.slice());

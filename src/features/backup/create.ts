@@ -20,6 +20,7 @@ import {
 } from './create-stage.js';
 import { EVERYTHING, Listing } from './listing.js';
 import { awaitsRecovery, dangerOf, looksWiped } from './loss.js';
+import { carriersOf } from './restore-refill.js';
 
 const ITEMS_PER_TURN = 100;
 
@@ -56,8 +57,8 @@ export interface BackupOutcome {
   prunedVersions: number;
   elsewhere: MissingFile[];
   failed: (MissingFile & PlainFailure)[];
-  /** Why the listing cannot say what the mucua has lost. While there is a reason, nothing is pruned. */
-  limits: ('filtered' | 'visitor' | 'incomplete')[];
+  /** Why the listing may lack items. Only `private_unlisted` still lets a run find what is gone, and prune it. */
+  limits: ('filtered' | 'visitor' | 'incomplete' | 'private_unlisted')[];
   isWhole: boolean;
 }
 
@@ -133,7 +134,7 @@ async function planBackup(
   const queries = request.queries?.map((query): SearchQuery => ({ ...query, sort: 'created', order: 'asc' }));
   const [{ network, layers }, listing] = await Promise.all([
     readSetup(connection, bag, isMember),
-    new Listing().read(connection, queries ?? EVERYTHING),
+    new Listing(carriersOf(connection)).read(connection, queries ?? EVERYTHING),
   ]);
   const at = new Date().toISOString();
   const limits: BackupPlan['limits'] = [
@@ -144,6 +145,7 @@ async function planBackup(
   const isWhole = limits.length === 0;
   const prunes = Boolean(request.prune) && isWhole;
   if (isWhole) await listing.addUnlisted(connection, bag, { evenIfLost: prunes });
+  if (listing.hidesPrivate) limits.push('private_unlisted');
   const lost = isWhole ? listing.foldersNotListed(bag) : [];
   const changes = await compareWithBag(connection, bag, listing, prunes);
 
@@ -177,7 +179,8 @@ function outcomeOf(folder: string, plan: BackupPlan): BackupOutcome {
     elsewhere,
     failed: [],
     limits,
-    isWhole: limits.length === 0,
+    // It is all that this mucua will ever give, so the monitors must not call it too old for ever.
+    isWhole: limits.every((limit) => limit === 'private_unlisted'),
   };
 }
 
@@ -235,7 +238,7 @@ async function runBackup(
   const done = await commit(plan.prunes);
   // A filtered run must not remove what a stopped full run left. A damaged file may be the only copy.
   const mayBeWanted = (name: string): boolean =>
-    (plan.limits.length > 0 && !name.startsWith('new-')) ||
+    (plan.limits.some((limit) => limit !== 'private_unlisted') && !name.startsWith('new-')) ||
     (name.endsWith('.damaged') && !plan.prunes) ||
     (name.includes('.') && fetched.has(name.replace(/\..*/, '')));
   writer.emptyWorkFolder(mayBeWanted);

@@ -1,10 +1,10 @@
 import { Failure } from '../../domain/failure.js';
 import { addIfNew } from '../../domain/lists.js';
-import type { Saber } from '../../domain/saber.js';
+import type { Saber, SaberId } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
-import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
-import { readIfExists } from '../../engine/items.js';
+import { readUnlisted } from '../../engine/unlisted.js';
+import { namedLikeThumbnail } from '../../sdk/thumbnails.js';
 import { searchAll } from '../search/search-all.js';
 import { CompressedItems } from '../search/select.js';
 import type { Bag } from './bag.js';
@@ -21,13 +21,18 @@ export class Listing {
   readonly ids = new Set<string>();
   /** False when the pages kept shifting, so that an item may have been missed. */
   isComplete = true;
-  #listsPrivate = false;
+  /** The mucua lists no private item, so only those that the bag or this computer knows are here. */
+  hidesPrivate = false;
+  #hasPrivate = false;
+
+  /** `ignored` are smids. */
+  constructor(private readonly ignored = new Set<string>()) {}
 
   /** Adds the matches that it does not have yet. */
   async read(connection: Connection, queries: SearchQuery[]): Promise<this> {
-    const take = (page: Saber[]): boolean => {
-      for (const item of page) this.#add(item);
-      this.#listsPrivate ||= page.some(({ is_public }) => !is_public);
+    const take = async (page: Saber[]): Promise<boolean> => {
+      for (const item of page)
+        this.#add(namedLikeThumbnail(item) ? await connection.client.saberes.withoutThumbnail(item) : item);
       reportProgress(connection, { step: 'choosing', done: this.ids.size });
       return true;
     };
@@ -41,16 +46,17 @@ export class Listing {
 
   /** A listing can miss an item, and some leave out the private ones. So nothing is gone until reading it fails. */
   async addUnlisted(connection: Connection, bag: Bag, { evenIfLost = false } = {}): Promise<void> {
-    await runBatch(connection, this.foldersNotListed(bag), {
-      step: 'checking',
-      parallel: readsAtOnce(connection),
-      work: async (folder) => {
-        const { item, lostAt } = bag.itemAt(folder) ?? {};
-        const mayExist = item && (!lostAt || evenIfLost || (!item.is_public && !this.#listsPrivate));
-        const found = mayExist && (await readIfExists(connection, item));
-        if (found) this.#add(found);
-      },
+    const expected = this.foldersNotListed(bag).flatMap((folder): SaberId[] => {
+      const { item, lostAt } = bag.itemAt(folder) ?? {};
+      // A backup of release 0.2.0 took an unlisted private item for a lost one.
+      if (!item || (lostAt && !evenIfLost && (item.is_public || this.#hasPrivate))) return [];
+      const { kind, galaxia_smid, mucua_smid, smid } = item;
+      return [{ kind, galaxia_smid, mucua_smid, smid }];
     });
+    const isListed = (smid: string): boolean => this.ids.has(bagIdOf({ smid }));
+    const { items, hidesPrivate } = await readUnlisted(connection, { isListed, expected });
+    for (const item of items) this.#add(item);
+    this.hidesPrivate = hidesPrivate;
   }
 
   foldersNotListed(bag: Bag): string[] {
@@ -58,6 +64,7 @@ export class Listing {
   }
 
   #add(item: Saber): void {
-    if (addIfNew(this.ids, bagIdOf(item))) this.items.add(item);
+    this.#hasPrivate ||= !item.is_public;
+    if (!this.ignored.has(item.smid) && addIfNew(this.ids, bagIdOf(item))) this.items.add(item);
   }
 }

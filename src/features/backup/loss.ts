@@ -6,7 +6,6 @@ import type { Connection } from '../../engine/connection.js';
 import { itemsBroughtBack } from '../../engine/items.js';
 import { recreatedItems } from '../../engine/send/recreate.js';
 import { recoveryFile } from '../../store/small-files.js';
-import { knownVisibility } from '../history/list.js';
 import { RESTORE_JOURNAL } from '../history/recreate.js';
 import type { Bag } from './bag.js';
 import { bagIdOf } from './bag-format.js';
@@ -45,8 +44,8 @@ interface Findings {
   listing: Listing;
   /** The folders of the items that the mucua does not have. */
   lost: string[];
-  /** The smids of the items that are private in the bag, and public on the mucua. */
-  published: string[];
+  /** How many items are private in the bag, and public on the mucua. */
+  published: number;
   isNewDisk: boolean;
 }
 
@@ -58,9 +57,7 @@ export function dangerOf(connection: Connection, findings: Findings): Failure | 
   if (!isWiped && !isNewDisk) return undefined;
   const missing = countNotBack(connection, findings, newlyLost);
   if (isWiped && missing > 0) return new Failure('backup_looks_wiped', { lost: missing, path: bag.root });
-  const visibility = knownVisibility(connection);
-  const isExposed = published.some((smid) => !visibility.get(smid));
-  return isNewDisk && (missing > 0 || isExposed)
+  return isNewDisk && missing + published > 0
     ? new Failure('backup_new_disk', { path: bag.root })
     : undefined;
 }
@@ -71,9 +68,11 @@ function countNotBack(connection: Connection, { bag, listing }: Findings, folder
   const [recreated, moves] = [recreatedItems(connection, RESTORE_JOURNAL), itemsBroughtBack(connection)];
   const madeHere = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
   const newcomers = new Map<string, number[]>();
-  for (const item of listing.items)
-    if (!bag.folders.has(bagIdOf(item)) && !madeHere.has(item.smid))
+  for (const item of listing.items) {
+    const folder = bag.folders.get(bagIdOf(item));
+    if ((!folder || bag.itemAt(folder)?.lostAt) && !madeHere.has(item.smid))
       newcomers.set(keyOf(item), [...(newcomers.get(keyOf(item)) ?? []), item.content.length]);
+  }
   return folders.filter((folder) => {
     const { item, files = [] } = bag.itemAt(folder) ?? {};
     if (!item) return true;

@@ -46,6 +46,17 @@ export class PlaceMap {
     return galaxia ? { galaxia_smid: galaxia, mucua_smid: this.#mucua(mucua_smid) } : undefined;
   }
 
+  /** The bag's galaxia on this mucua, wherever `--galaxia` sends the items. */
+  sameGalaxia(smid: string): Galaxia | undefined {
+    const here = smidOnThisMucua(smid, this.old.galaxias, this.listed.galaxias);
+    return this.listed.galaxias.find((galaxia) => galaxia.smid === here);
+  }
+
+  /** Where this mucua keeps a galaxia's rotas. */
+  ownPlaceIn(galaxia_smid: string): Place {
+    return { galaxia_smid, mucua_smid: this.ownMucua };
+  }
+
   #galaxia(smid: string): string | undefined {
     return this.chosen.galaxia_smid || smidOnThisMucua(smid, this.old.galaxias, this.listed.galaxias);
   }

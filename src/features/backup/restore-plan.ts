@@ -1,44 +1,37 @@
-import { resolve } from 'node:path';
-import type { Directory, Galaxia } from '../../domain/directory.js';
+/** What a restore would do with each item. It writes nothing. */
+import type { Galaxia } from '../../domain/directory.js';
 import { Failure } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
-import { fileLabel, type Place, type Saber } from '../../domain/saber.js';
-import { shortDigest } from '../../domain/sums.js';
-import { runBatch } from '../../engine/batch.js';
-import { Checksums } from '../../engine/checksums.js';
-import { type Connection, forTransfer, requireLogin, signalOf } from '../../engine/connection.js';
+import { fileLabel, type Saber } from '../../domain/saber.js';
+import { compareVersions, type FieldChange } from '../../domain/versions.js';
+import { readsAtOnce, runBatch } from '../../engine/batch.js';
+import type { Connection } from '../../engine/connection.js';
 import { itemsBroughtBack } from '../../engine/items.js';
 import { recreatedItems, type Recreation } from '../../engine/send/recreate.js';
-import { knownVisibility } from '../history/list.js';
+import { recoveryFile } from '../../store/small-files.js';
 import { RESTORE_JOURNAL } from '../history/recreate.js';
-import { Bag } from './bag.js';
-import { type Network, NO_NETWORK } from './bag-network.js';
-import { type BagFile, bagIdOf, type BagItem, findSameFile, RECORD } from './bag-format.js';
-import { EVERYTHING, Listing } from './listing.js';
-import { PlaceMap } from './restore-places.js';
-import { CARRIER_JOURNAL, filesToSend, isOlder, planRefills, type Refill } from './restore-refill.js';
-
-export interface RestoreRequest {
-  folder: string;
-  /** Without them, everything. An item that is named is restored even if it was deleted. */
-  refs?: string[];
-  includeDeleted?: boolean;
-}
-
-/** Enough of an item to name it and to link to it. */
-export type LinkLabel = Pick<
-  Saber,
-  'kind' | 'smid' | 'slug' | 'ref' | 'title' | 'is_public' | 'galaxia_smid' | 'mucua_smid'
->;
+import { bagIdOf, type BagItem, findSameFile, RECORD, type Version } from './bag-format.js';
+import { type BagEntry, type Source, supersededIn } from './restore-choose.js';
+import { filesToSend, type SendableFile } from './restore-files.js';
+import { planPutBack, type PutBack } from './restore-in-place.js';
+import { carriersOf, planRefill, type Refill } from './restore-refill.js';
+import type { Survey } from './restore-rejoin.js';
+import { DuplicateFinder } from './restore-twins.js';
+import { Visibility } from './restore-visibility.js';
+import { filesOf, isBehind } from './versions.js';
 
 export interface RestoreResult {
   /** `present` is on the mucua as in the bag; `kept` is there too, has changed since, and is left as it is. */
   result: 'planned' | 'restored' | 'present' | 'kept' | 'failed';
-  /** Absent when its record is too damaged to be read. */
-  old?: LinkLabel;
-  /** In the bag. */
+  /** The version in the bag. Absent when its record is too damaged to be read. */
+  old?: Saber;
+  /** In the bag, or the ref that names nothing there. */
   folder: string;
-  now?: LinkLabel;
+  now?: Saber;
+  /** Once it is restored. */
+  isPublic?: boolean;
+  /** What is put back on the item that the mucua has. */
+  changes: FieldChange[];
   /** The names of its files that the bag never had. */
   missingFiles: string[];
   /** Fields that the mucua did not store. */
@@ -46,359 +39,284 @@ export interface RestoreResult {
   failure?: Failure;
 }
 
+/** One item of the bag: how it stands, and what is to be done. */
+export interface Task extends RestoreResult {
+  /** Also for what an earlier run made: a late write may have created it twice. */
+  recreation?: Omit<Recreation, 'place'>;
+  /** For an item under a new smid: the files that it must have. */
+  files?: SendableFile[];
+  refill?: Refill;
+  putBack?: PutBack;
+  /** What an earlier run made of it, before a sync brought the item itself back. */
+  twin?: string;
+  /** Why an item that was public ends private. */
+  hidden?: 'since' | 'deleted';
+}
+
 export interface RestorePlan {
-  /** The bag's own mucua, for the old links. */
-  network: Network;
-  places: PlaceMap;
+  source: Source;
+  survey: Survey;
   /** To be created first. */
   galaxias: Galaxia[];
   /** Oldest first. */
-  results: RestoreResult[];
-  /** For each `planned` result, and for what an earlier run made: a late write may have created it twice. */
-  recreations: Map<RestoreResult, Omit<Recreation, 'place'>>;
-  /** For each `planned` result whose item is on the mucua without its files. */
-  refills: Map<RestoreResult, Refill>;
-  /** The titles of the items whose record on the mucua is older than the bag's. */
-  outdated: string[];
+  tasks: Task[];
+  /** Items with files that only the neighbours may hold. */
+  elsewhere: Saber[];
   /** A stopped refill left carriers on the mucua. */
   hasCarriersLeft: boolean;
-  /** Of the items to create or refill. */
-  count: number;
-  publicCount: number;
-  bytes: number;
-  /** Items left out because the mucua had already lost them at the last backup. */
+  /** Items left out because they were already deleted. */
   deleted: number;
   /** Deleted items left out because they came back, and the bag has the newer item too. */
   superseded: number;
-  /** Of the items to create, those that are public in the bag but that this computer last knew as private. */
-  hiddenSince: number;
 }
 
-interface BagFolder {
-  folder: string;
-  /** `undefined` when its record cannot be read. */
-  bagItem: ReturnType<Bag['itemAt']>;
-}
-
-/** What the mucua lists, and what this computer remembers. */
+/** What the mucua has, and what this computer remembers. */
 interface Context {
   connection: Connection;
-  bag: Bag;
-  places: PlaceMap;
-  listing: Listing;
-  onMucua: Map<string, LinkLabel & Pick<Saber, 'last_update'> & { digest: string }>;
+  source: Source;
+  survey: Survey;
+  /** By smid: the items that the restore may be about. */
+  onMucua: Map<string, Saber>;
   duplicates: DuplicateFinder;
   /** What earlier restores made, by the smid in the bag. */
   recreated: ReturnType<typeof recreatedItems>;
   moves: ReturnType<typeof itemsBroughtBack>;
-  visibility: Map<string, boolean>;
-  hasCarriersLeft: boolean;
+  visibility: Visibility;
+  unfinished: Set<string>;
+  /** The smids of the items on the mucua that already have a task. */
+  claimed: Set<string>;
 }
 
-/** What to do with one item of the bag. */
-interface Decision extends BagFolder {
-  result: RestoreResult;
-  recreation?: Omit<Recreation, 'place'>;
-  isOutdated?: boolean;
-  isHiddenSince?: boolean;
+interface Readable extends BagEntry {
+  bagItem: BagItem & { isIntact: boolean };
+  version: Version;
 }
 
-/** Checks the bag against its digests and against the mucua. It writes nothing. */
-export async function planRestore(given: Connection, request: RestoreRequest): Promise<RestorePlan> {
-  const connection = forTransfer(given, { asMember: true });
-  const bag = Bag.at(resolve(connection.host.cwd, request.folder));
-  if (!(await bag.load(signalOf(connection)))) bag.rebuildManifest();
-  if (bag.pathsOutside[0]) throw new Failure('backup_path_outside', { path: bag.pathsOutside[0] });
-  const { chosen, lost } = choose(bag, request);
-  await requireLogin(connection);
-  const network = intactNetwork(bag);
-  const context = await readContext(connection, bag, network);
+export async function planRestore(
+  connection: Connection,
+  source: Source,
+  survey: Survey,
+): Promise<RestorePlan> {
+  const { refs } = source.request;
+  const carriers = carriersOf(connection);
+  const context = readContext(connection, source, survey, carriers);
+  const strangers = tasksForUnknownRefs(context);
 
-  // A backup may have run between the loss of a disk and the sync that brought the records back.
-  const back = lost.filter(({ bagItem }) => bagItem && context.onMucua.has(bagItem.item.smid));
-  const candidates = chosen.concat(back);
-  const wanted = request.refs ? candidates : withoutSuperseded(context, candidates, network);
-  const decisions = await runBatch<BagFolder, Decision>(connection, wanted, {
-    step: 'comparing_backup',
-    nameOf: ({ bagItem, folder }) => bagItem?.item.title ?? folder,
-    work: (each) => decide(context, each),
-    failed: (each, failure) => decisionOf(each, { result: 'failed', failure }),
+  // A backup may have run between the loss of a disk and the sync that brought the records back, or during a restore.
+  const back = source.deleted.filter(({ bagItem }) => {
+    const smid = bagItem?.item.smid ?? '';
+    return (
+      context.recreated.get(smid)?.isComplete === false || (!source.request.asOf && context.onMucua.has(smid))
+    );
   });
-  const refills = await decideRefills(context, decisions, request.refs !== undefined);
+  const candidates = source.chosen.concat(back);
+  const wanted = refs ? candidates : withoutSuperseded(context, candidates);
+  for (const { bagItem } of wanted) if (bagItem) context.claimed.add(bagItem.item.smid);
+  const tasks = await runBatch<BagEntry, Task>(connection, wanted, {
+    step: 'comparing_backup',
+    parallel: readsAtOnce(connection),
+    nameOf: ({ bagItem, folder }) => bagItem?.item.title ?? folder,
+    work: (entry) => decide(context, entry),
+    failed: (entry, failure) => taskOf(entry, { result: 'failed', failure }),
+  });
 
-  const recreations: RestorePlan['recreations'] = new Map();
-  for (const { result, recreation } of decisions) if (recreation) recreations.set(result, recreation);
-  const planned = decisions.flatMap(
-    ({ result, recreation }) => (result.result === 'planned' && recreation) || [],
+  const elsewhere: Saber[] = [];
+  const refilled = new Map(
+    tasks.flatMap(({ refill }) => (refill ? [[refill.item.smid, refill] as const] : [])),
   );
-  const files = [...planned, ...refills.values()].flatMap((each) => each.files);
+  // An item that must be hidden, and could not be planned, gets no file.
+  const failed = new Set(tasks.flatMap(({ failure, old }) => (failure && old ? old.smid : [])));
+  for (const item of survey.isDiskLost && !refs ? survey.listing.items : []) {
+    const { item: same = item, files = [] } = refilled.get(item.smid) ?? {};
+    if (!item.is_local && item.content.length > files.length && !failed.has(item.smid)) elsewhere.push(same);
+  }
+  const created = tasks.flatMap(
+    ({ result, recreation }) => (result === 'planned' && recreation?.record) || [],
+  );
   return {
-    network,
-    places: context.places,
-    galaxias: context.places.galaxiasToCreate(
-      request.refs ? new Set(planned.map(({ record }) => record.galaxia_smid)) : 'all',
+    source,
+    survey,
+    galaxias: survey.places.galaxiasToCreate(
+      refs ? new Set(created.map(({ galaxia_smid }) => galaxia_smid)) : 'all',
     ),
-    results: decisions.map(({ result }) => result),
-    recreations,
-    refills,
-    outdated: decisions.flatMap(({ isOutdated, bagItem }) =>
-      isOutdated && bagItem ? bagItem.item.title : [],
-    ),
-    hasCarriersLeft: context.hasCarriersLeft,
-    count: planned.length + refills.size,
-    publicCount: planned.filter(({ record }) => record.is_public).length,
-    bytes: files.reduce((total, { size }) => total + (size ?? 0), 0),
-    deleted: lost.length - back.length,
+    tasks: [...tasks, ...strangers],
+    elsewhere,
+    hasCarriersLeft: [...carriers].some((smid) => context.onMucua.has(smid)),
+    deleted: source.deleted.length - back.length,
     superseded: candidates.length - wanted.length,
-    hiddenSince: decisions.filter(({ isHiddenSince }) => isHiddenSince).length,
   };
 }
 
-function intactNetwork(bag: Bag): Network {
-  const network = bag.network();
-  return network?.isIntact ? network : NO_NETWORK;
-}
-
-async function readContext(connection: Connection, bag: Bag, network: Network): Promise<Context> {
-  const [places, listing] = await Promise.all([
-    PlaceMap.on(connection, network),
-    new Listing().read(connection, EVERYTHING),
-  ]);
-  if (!listing.isComplete) throw new Failure('backup_not_listed', {});
+function readContext(connection: Connection, source: Source, survey: Survey, carriers: Set<string>): Context {
   const recreated = recreatedItems(connection, RESTORE_JOURNAL);
   const moves = itemsBroughtBack(connection);
-  const carriers = [...recreatedItems(connection, CARRIER_JOURNAL).values()];
-  const madeHere = new Set([...recreated.values(), ...moves.values(), ...carriers].map(({ smid }) => smid));
-  const onMucua: Context['onMucua'] = new Map();
+  const madeHere = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
+  const onMucua = new Map<string, Saber>();
   const duplicates = new DuplicateFinder(connection);
-  for (const item of listing.items) {
-    const { smid, last_update } = item;
-    onMucua.set(smid, { ...linkLabelOf(item), digest: contentsDigest(item), last_update });
-    if (!bag.folders.has(bagIdOf(item)) && !madeHere.has(smid)) duplicates.add(item);
+  for (const item of survey.listing.items) {
+    onMucua.set(item.smid, item);
+    const isStranger = !source.known.has(bagIdOf(item)) || source.onceLost.has(bagIdOf(item));
+    if (isStranger && !madeHere.has(item.smid) && !carriers.has(item.smid)) duplicates.add(item);
   }
-  const visibility = knownVisibility(connection);
-  const hasCarriersLeft = carriers.some(({ smid }) => onMucua.has(smid));
+  const hasLivingCopies = [...recreated.values()].some(({ smid }) => onMucua.has(smid));
+  const deletedAgain = [...recreated].flatMap(([key, { isComplete }]) =>
+    isComplete && hasLivingCopies ? key : [],
+  );
+  const visibility = new Visibility(connection, source, survey, new Set(deletedAgain));
+  const unfinished = new Set(recoveryFile(connection.folders).read()?.unfinished);
   return {
     connection,
-    bag,
-    places,
-    listing,
+    source,
+    survey,
     onMucua,
     duplicates,
     recreated,
     moves,
     visibility,
-    hasCarriersLeft,
+    unfinished,
+    claimed: new Set(),
   };
 }
 
+/** With `--as-of`, an item that the mucua has and the bag lacks is simply newer. One ref that names nothing fails all. */
+function tasksForUnknownRefs({ source, onMucua }: Context): Task[] {
+  const { unknownRefs, request } = source;
+  const names = new Set(
+    unknownRefs.length > 0 ? [...onMucua.values()].flatMap(({ smid, slug }) => [smid, slug]) : [],
+  );
+  const wrong = unknownRefs.filter((ref) => !(request.asOf && names.has(parseReference(ref).id)));
+  if (wrong[0] && wrong.length === request.refs?.length)
+    throw new Failure('not_in_backup', { ref: wrong[0] });
+  return wrong.map((ref) =>
+    taskOf({ folder: ref }, { result: 'failed', failure: new Failure('not_in_backup', { ref }) }),
+  );
+}
+
 /** Leaves out each deleted item that came back under another smid, which the bag has too. */
-function withoutSuperseded(context: Context, folders: BagFolder[], network: Network): BagFolder[] {
+function withoutSuperseded(context: Context, entries: BagEntry[]): BagEntry[] {
+  const { network, known } = context.source;
   const superseded = supersededIn(
-    folders.flatMap(({ bagItem }) => bagItem ?? []),
+    entries.flatMap(({ bagItem }) => bagItem ?? []),
     network,
   );
-  return folders.filter(({ bagItem }) => {
+  return entries.filter(({ bagItem }) => {
     if (!bagItem?.lostAt) return true;
     const later = laterSmids(context, bagItem.item.smid);
     // One that is on the mucua gets its result, with the new link.
     if ([bagItem.item.smid, ...later].some((smid) => context.onMucua.has(smid))) return true;
-    return (
-      !superseded.has(bagItem.item.smid) && !later.some((smid) => context.bag.folders.has(bagIdOf({ smid })))
-    );
+    // Two that were there on the same day are two items, however alike.
+    const hasLookalike = !context.source.request.asOf && superseded.has(bagItem.item.smid);
+    return !hasLookalike && !later.some((smid) => known.has(bagIdOf({ smid })));
   });
 }
 
-async function decide(context: Context, each: BagFolder): Promise<Decision> {
-  const { connection, bag, onMucua } = context;
-  const { folder, bagItem } = each;
-  if (!bagItem) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
-  const { item } = bagItem;
+async function decide(context: Context, given: BagEntry): Promise<Task> {
+  const { connection, source, onMucua, visibility } = context;
+  const { folder, bagItem, version } = given;
+  const damaged = (): Failure => new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
+  if (!bagItem || !version) throw damaged();
+  const entry: Readable = { ...given, bagItem, version };
+  const { smid } = version.item;
+  const earlier = context.recreated.get(smid);
+  const later = laterSmids(context, smid);
 
-  // The mucua still has it.
-  const original = onMucua.get(item.smid);
-  if (original) {
-    const isSame = original.digest === contentsDigest(item);
-    const isOutdated = !isSame && isOlder(original, item);
-    return { ...decisionOf(each, { result: isSame ? 'present' : 'kept', now: original }), isOutdated };
+  // The mucua still has it, or an undo on this computer brought it back.
+  const original = onMucua.get(smid);
+  const now = original ?? later.flatMap((each) => (each !== earlier?.smid && onMucua.get(each)) || [])[0];
+  if (now) {
+    const twin = original && earlier && onMucua.has(earlier.smid) ? earlier.smid : undefined;
+    return { ...(await decideInPlace(context, entry, now)), twin };
   }
 
-  // This computer brought it back. What an earlier restore made of it may be unfinished, and is handled below.
-  const earlier = context.recreated.get(item.smid);
-  const later = laterSmids(context, item.smid);
-  const successor = later.find((smid) => smid !== earlier?.smid && onMucua.has(smid));
-  if (successor) return decisionOf(each, { result: 'kept', now: onMucua.get(successor) });
-
-  if (!bagItem.isIntact) throw new Failure('backup_damaged', { path: `${folder}/${RECORD}` });
-  const bagFiles = item.content.flatMap((file) => {
-    const inBag = findSameFile(bagItem.files, file);
-    return inBag ? [{ ...inBag, caption: file.caption }] : [];
-  });
-  const place = context.places.of(item);
+  if (!bagItem.isIntact) throw damaged();
+  const bagFiles = filesOf(bagItem, version);
+  const place = context.survey.places.of(version.item);
   const madeBefore = earlier?.isComplete ? onMucua.get(earlier.smid) : undefined;
-  const isUnfinished = earlier && !earlier.isComplete;
+  const files = await filesToSend(connection, { bag: source.bag, folder }, bagFiles, false);
 
   // Another computer restored it.
+  const mayBeDuplicate = place && !madeBefore && (!earlier || earlier.isComplete);
   const duplicate =
-    !madeBefore && !isUnfinished && place && (await context.duplicates.take(item, bagFiles, place));
-  if (duplicate) {
-    const result = duplicate.is_public === item.is_public ? 'present' : 'kept';
-    return decisionOf(each, { result, now: linkLabelOf(duplicate) });
+    mayBeDuplicate && (await context.duplicates.take(version.item, files, place.galaxia_smid));
+  if (duplicate) return { ...(await decideInPlace(context, entry, duplicate)), files };
+
+  const { verdict, hidden } = await visibility.ofNewItem(entry, later, files);
+  const recreation = { key: smid, record: version.item, files, verdict };
+  const missingFiles = version.item.content.filter((file) => !findSameFile(bagFiles, file)).map(fileLabel);
+  if (madeBefore)
+    return { ...(await decideInPlace(context, entry, madeBefore)), recreation, files, missingFiles };
+  await filesToSend(connection, { bag: source.bag, folder }, bagFiles);
+  return taskOf(entry, {
+    result: 'planned',
+    recreation,
+    files,
+    missingFiles,
+    hidden,
+    isPublic: verdict.is !== 'held',
+  });
+}
+
+/** For an item that the mucua has, under its own smid or a new one. */
+async function decideInPlace(context: Context, entry: Readable, now: Saber): Promise<Task> {
+  const { connection, source, survey, visibility } = context;
+  const { bagItem, version } = entry;
+  const isOriginal = now.smid === version.item.smid;
+  // A copy may have other checksums, and lack what the mucua did not store.
+  const differences = compareVersions(now, version.item).filter(
+    ({ name }) => isOriginal || (name !== 'files' && name !== 'captions'),
+  );
+  const untouched = taskOf(entry, {
+    result: differences.length > 0 ? 'kept' : 'present',
+    now,
+    isPublic: now.is_public,
+  });
+  // A copy that is in the bag itself has a task of its own.
+  if (!isOriginal && context.claimed.has(now.smid)) return untouched;
+  const isNewer =
+    !source.request.asOf && isOriginal && (isBehind(now, bagItem) || context.unfinished.has(now.smid));
+  const goesBack = isNewer || source.request.asOf !== undefined;
+  if (!bagItem.isIntact) {
+    if (goesBack && differences.length > 0)
+      throw new Failure('backup_damaged', { path: `${entry.folder}/${RECORD}` });
+    return untouched;
   }
 
-  // It is created again, and stays private if this computer last knew it so.
-  const files = await filesToSend(connection, { bag, folder }, bagFiles, !madeBefore);
-  const lastVisibility = [item.smid, ...later].flatMap((smid) => context.visibility.get(smid) ?? []).at(-1);
-  const mustHide = item.is_public && lastVisibility === false;
-  const record = mustHide ? { ...item, is_public: false } : item;
-  const decision = decisionOf(each, {
-    result: madeBefore ? 'present' : 'planned',
-    old: linkLabelOf(record),
-    now: madeBefore,
-    missingFiles: item.content.filter((file) => !findSameFile(bagFiles, file)).map(fileLabel),
+  const place = { bag: source.bag, folder: entry.folder };
+  const readsBytes = source.request.refs !== undefined || survey.isDiskLost || !isOriginal;
+  const refill = await planRefill(connection, place, now, bagItem, readsBytes);
+  const later = laterSmids(context, version.item.smid);
+  const is_public = visibility.inPlace(entry, later, now, {
+    goesBack,
+    isNewer,
+    getsFiles: refill !== undefined,
   });
+  const record = { ...(goesBack ? version.item : now), is_public };
+  const files = goesBack ? filesOf(bagItem, version) : [];
+  const putBack = await planPutBack(connection, place, now, { record, files, isNewer });
+  const hidden = goesBack && version.item.is_public && !is_public ? 'since' : undefined;
+  if (!refill && !putBack) return { ...untouched, hidden: isOriginal ? hidden : undefined };
+  const missingFiles = [...(refill?.missingFiles ?? []), ...(putBack?.missingFiles ?? [])];
   return {
-    ...decision,
-    recreation: { key: item.smid, record, files },
-    isHiddenSince: mustHide && !madeBefore,
+    ...untouched,
+    result: 'planned',
+    refill,
+    putBack,
+    changes: putBack?.changes ?? [],
+    missingFiles,
+    hidden,
+    isPublic: is_public,
   };
 }
 
-/** Changes the decision for each item that is on the mucua without its files. */
-async function decideRefills(
-  { connection, bag, listing, visibility }: Context,
-  decisions: Decision[],
-  readsBytes: boolean,
-): Promise<RestorePlan['refills']> {
-  // An item that came back under a new smid can lose its files too. Its own record in the bag goes first.
-  const chosen = new Map<string, { folder: string; bagItem: BagItem; decision: Decision }>();
-  for (const decision of decisions) {
-    const { folder, bagItem, result } = decision;
-    const smid = result.now?.smid;
-    if (smid && bagItem?.isIntact && (smid === bagItem.item.smid || !chosen.has(smid)))
-      chosen.set(smid, { folder, bagItem, decision });
-  }
-  const found = await planRefills(connection, listing.items, { bag, chosen, visibility, readsBytes });
-  const refills: RestorePlan['refills'] = new Map();
-  for (const [smid, { decision }] of chosen) {
-    const refill = found.get(smid);
-    if (!refill) continue;
-    decision.recreation = undefined;
-    if (refill instanceof Failure) {
-      decision.result = { ...decision.result, result: 'failed', now: undefined, failure: refill };
-    } else {
-      decision.result = { ...decision.result, result: 'planned', missingFiles: refill.missingFiles };
-      refills.set(decision.result, refill);
-    }
-  }
-  return refills;
-}
-
-function decisionOf(
-  { folder, bagItem }: BagFolder,
-  result: Pick<RestoreResult, 'result'> & Partial<RestoreResult>,
-): Decision {
-  const old = bagItem && linkLabelOf(bagItem.item);
-  return { folder, bagItem, result: { folder, old, missingFiles: [], notStored: [], ...result } };
+function taskOf(
+  { folder, version }: Pick<BagEntry, 'folder' | 'version'>,
+  task: Pick<Task, 'result'> & Partial<Task>,
+): Task {
+  return { folder, old: version?.item, changes: [], missingFiles: [], notStored: [], ...task };
 }
 
 /** Every smid that an undo or a restore of this computer has given an item since. */
 function laterSmids(context: Context, smid: string): string[] {
   const next = [context.moves.get(smid), context.recreated.get(smid)].flatMap((label) => label?.smid ?? []);
   return next.flatMap((each) => [each, ...laterSmids(context, each)]);
-}
-
-export function linkLabelOf(item: LinkLabel): LinkLabel {
-  const { kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid } = item;
-  return { kind, smid, slug, ref, title, is_public, galaxia_smid, mucua_smid };
-}
-
-function choose(
-  bag: Bag,
-  { refs, includeDeleted }: RestoreRequest,
-): { chosen: BagFolder[]; lost: BagFolder[] } {
-  const notFound = new Map(refs?.map((ref) => [parseReference(ref).id, ref]));
-  const chosen: BagFolder[] = [];
-  const lost: BagFolder[] = [];
-  for (const [id, folder] of bag.folders) {
-    const bagItem = bag.itemAt(folder);
-    const isNamed =
-      [id, bagItem?.item.smid, bagItem?.item.slug].filter((name) => name && notFound.delete(name)).length > 0;
-    if (refs ? isNamed : includeDeleted || !bagItem?.lostAt) chosen.push({ folder, bagItem });
-    else if (!refs) lost.push({ folder, bagItem });
-  }
-  for (const ref of notFound.values()) throw new Failure('not_in_backup', { ref });
-  const createdOf = ({ bagItem }: BagFolder): string => bagItem?.item.created ?? '';
-  chosen.sort(
-    (one, other) => Number(createdOf(one) > createdOf(other)) - Number(createdOf(one) < createdOf(other)),
-  );
-  return { chosen, lost };
-}
-
-/** Of all that a person can change. `last_update` would not do: making a thumbnail may move it. */
-function contentsDigest({ raw, content, last_update, is_local, ...fields }: Saber): string {
-  return shortDigest(JSON.stringify([fields, content.map((file) => file.raw)]));
-}
-
-/** Finds what another computer has restored: an item with a new smid, but the same fields and the same bytes. */
-class DuplicateFinder {
-  readonly #candidates = new Map<string, Saber[]>();
-  readonly #checksums: Checksums;
-
-  constructor(connection: Connection) {
-    this.#checksums = new Checksums(connection);
-  }
-
-  add(item: Saber): void {
-    const key = fieldsDigest(item, item.galaxia_smid);
-    this.#candidates.set(key, [...(this.#candidates.get(key) ?? []), item]);
-  }
-
-  /** Each item on the mucua can match only one in the bag. */
-  async take(record: Saber, files: BagFile[], place: Place): Promise<Saber | undefined> {
-    const candidates = this.#candidates.get(fieldsDigest(record, place.galaxia_smid)) ?? [];
-    for (const [index, candidate] of candidates.entries())
-      if (await this.#hasSameFiles(candidate, files)) return candidates.splice(index, 1)[0];
-    return undefined;
-  }
-
-  async #hasSameFiles(item: Saber, files: BagFile[]): Promise<boolean> {
-    if (item.content.length !== files.length) return false;
-    for (const [index, { hash_sum, size, sha256 }] of files.entries()) {
-      const file = item.content[index];
-      if (hash_sum && file?.hash_sum === hash_sum) continue;
-      if (!file || !(await this.#checksums.hasSameBytes(item, file, { size, digests: { sha256 } })))
-        return false;
-    }
-    return true;
-  }
-}
-
-/** The smids of the deleted items that have a duplicate in the bag (same fields and bytes), lost later or never. */
-function supersededIn(bagItems: BagItem[], { galaxias }: Directory): Set<string> {
-  const contentKeyOf = ({ item, files }: BagItem): string => {
-    // A galaxia that was restored has another smid too.
-    const galaxia = galaxias.find(({ smid }) => smid === item.galaxia_smid)?.name ?? item.galaxia_smid;
-    const bytes = item.content.map((file) => findSameFile(files, file)?.sha256 ?? file.hash_sum);
-    return `${fieldsDigest(item, galaxia)} ${bytes.join()}`;
-  };
-  const lostTimeOf = ({ lostAt }: BagItem): number => (lostAt ? Date.parse(lostAt) : Infinity);
-  const lost = bagItems.filter(({ lostAt }) => lostAt);
-  const lastLostTimes = new Map(lost.map((bagItem) => [contentKeyOf(bagItem), 0]));
-  for (const bagItem of lost.length > 0 ? bagItems : []) {
-    const key = contentKeyOf(bagItem);
-    if (lostTimeOf(bagItem) > (lastLostTimes.get(key) ?? Infinity))
-      lastLostTimes.set(key, lostTimeOf(bagItem));
-  }
-  const earlier = lost.filter(
-    (bagItem) => lostTimeOf(bagItem) < (lastLostTimes.get(contentKeyOf(bagItem)) ?? 0),
-  );
-  return new Set(earlier.map(({ item }) => item.smid));
-}
-
-/** Without the visibility: an item that was hidden since must not get a public duplicate. */
-function fieldsDigest(item: Saber, galaxia: string): string {
-  const { type, title, description, tags, contributor, author, date, rights } = item;
-  const fields = [galaxia, type, title, description, tags, contributor, author, date, rights];
-  return shortDigest(JSON.stringify(fields).normalize('NFC'));
 }

@@ -3,113 +3,72 @@
  * their checksum. So the bytes go up in a private item, the carrier, which is then deleted. A pedido then makes the
  * mucua find them.
  */
-import { Failure, recoverable } from '../../domain/failure.js';
+import { type Failure, isFailure, recoverable, stopsBatch } from '../../domain/failure.js';
 import type { ItemLabel } from '../../domain/import.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
-import { type Many, readsAtOnce, runBatch } from '../../engine/batch.js';
+import { runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
-import { type Connection, signalOf } from '../../engine/connection.js';
+import type { Connection } from '../../engine/connection.js';
+import { withStoredFile } from '../../engine/gate/stored.js';
 import { readFresh } from '../../engine/items.js';
-import { recreateItems, type Recreation, removeRecreated } from '../../engine/send/recreate.js';
+import { withoutHistory } from '../../engine/record.js';
+import { recreatedItems, recreateItems, removeRecreated } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
 import { processPedidos, requestCopies } from '../network/pedidos.js';
-import type { Bag } from './bag.js';
 import type { BagFile, BagItem } from './bag-format.js';
+import { type BagPlace, filesToSend, readBack, type SendableFile } from './restore-files.js';
+
+const CARRIER_JOURNAL = 'carriers';
+
+/** The smids of the carriers that may be on the mucua now. It makes no request. */
+export function carriersOf(connection: Connection): Set<string> {
+  return new Set([...recreatedItems(connection, CARRIER_JOURNAL).values()].map(({ smid }) => smid));
+}
 
 export interface Refill {
   /** As the mucua has it. */
   item: Saber;
-  lostFiles: BagFile[];
-  files: Recreation['files'];
+  files: SendableFile[];
+  /** Where checksums are not made from the bytes, the same bytes would become another file. Only a neighbour can help. */
+  canCarry: boolean;
   /** The names of its lost files that the bag never had. */
   missingFiles: string[];
-  /** True downloads and compares its files. False only checks that the mucua can send them. */
-  readsBytes: boolean;
 }
 
-interface RefillRequest {
-  bag: Bag;
-  /** The chosen items, by the smid that each has on the mucua. */
-  chosen: Map<string, { folder: string; bagItem: BagItem }>;
-  /** Whether this computer last knew each smid as public. */
-  visibility: Map<string, boolean>;
-  readsBytes: boolean;
-}
-
-/** By smid: the files to give back, or why that must not be done. */
-export async function planRefills(
+/** `undefined` when the mucua has every file that the bag could give. Without `readsBytes`, it only has to send them. */
+export async function planRefill(
   connection: Connection,
-  items: Many<Saber>,
-  { bag, chosen, visibility, readsBytes }: RefillRequest,
-): Promise<Map<string, Refill | Failure>> {
-  const refills = new Map<string, Refill | Failure>();
-  await runBatch<Saber, unknown>(connection, items, {
-    step: 'comparing_backup',
-    parallel: readsAtOnce(connection),
-    async work(item) {
-      const { folder = '', bagItem } = chosen.get(item.smid) ?? {};
-      if (!bagItem) return;
-      const lostFiles = await findLostFiles(connection, item, bagItem.files, readsBytes);
-      // A neighbour's sync may have brought back the record as it was before it was hidden.
-      const wasHidden = isOlder(item, bagItem.item) && !bagItem.item.is_public;
-      // A newer record proves nothing: a neighbour that never heard of the hiding may have edited it.
-      const mayShow = visibility.get(item.smid) ?? bagItem.item.is_public;
-      if (item.is_public && (wasHidden || (lostFiles.length > 0 && !mayShow)))
-        throw new Failure('backup_was_private', { kind: item.kind, ref: item.ref });
-      if (lostFiles.length === 0) return;
-      // Where checksums are not made from the bytes, the same bytes would become another file.
-      if (lostFiles.some(({ verified }) => !verified))
-        throw new Failure('backup_not_refilled', { ref: item.ref });
-      const files = await filesToSend(connection, { bag, folder }, lostFiles);
-      const missingFiles = await lostFilesNotInBag(connection, item, bagItem.files);
-      refills.set(item.smid, { item, lostFiles, files, missingFiles, readsBytes });
-    },
-    failed: ({ smid }, failure) => refills.set(smid, failure),
-  });
-  return refills;
-}
-
-/** The item's files in the bag that the mucua cannot send. After a lost disk, a record may still say "local". */
-async function findLostFiles(
-  connection: Connection,
+  place: BagPlace,
   item: Saber,
-  bagFiles: BagFile[],
+  { files, former }: BagItem,
   readsBytes: boolean,
-): Promise<BagFile[]> {
+): Promise<Refill | undefined> {
   const checksums = new Checksums(connection);
-  const lostFiles: BagFile[] = [];
+  const held = [...files, ...former];
+  const lost: BagFile[] = [];
+  const notInBag = item.content.filter(
+    (file) => !held.some(({ hash_sum }) => hash_sum && hash_sum === file.hash_sum),
+  );
   for (const file of item.content) {
-    const inBag = bagFiles.find(({ hash_sum }) => hash_sum && hash_sum === file.hash_sum);
+    const inBag = !notInBag.includes(file) && held.find(({ hash_sum }) => hash_sum === file.hash_sum);
     if (!inBag) continue;
     const bytes = { size: inBag.size, digests: { sha256: inBag.sha256 } };
+    // After a lost disk, a record may still say "local".
     const isThere =
       item.is_local &&
-      (await (readsBytes ? checksums.hasSameBytes(item, file, bytes) : checksums.isServed(item, file)));
-    if (!isThere) lostFiles.push(inBag);
+      (await (readsBytes && inBag.verified
+        ? checksums.hasSameBytes(item, file, bytes)
+        : checksums.isServed(item, file)));
+    if (!isThere) lost.push(inBag);
   }
-  return lostFiles;
+  if (lost.length === 0) return undefined;
+  const missingFiles: string[] = [];
+  // An item with no local copy is not asked about: its pedidos may yet bring the rest.
+  for (const file of item.is_local ? notInBag : [])
+    if (!(await checksums.isServed(item, file))) missingFiles.push(fileLabel(file));
+  const canCarry = lost.every(({ verified }) => verified);
+  return { item, files: await filesToSend(connection, place, lost), canCarry, missingFiles };
 }
-
-/** An item with no local copy is not asked about: its pedidos may yet bring the rest. */
-async function lostFilesNotInBag(
-  connection: Connection,
-  item: Saber,
-  bagFiles: BagFile[],
-): Promise<string[]> {
-  const checksums = new Checksums(connection);
-  const names: string[] = [];
-  for (const file of item.is_local ? item.content : []) {
-    const isInBag = bagFiles.some(({ hash_sum }) => hash_sum === file.hash_sum);
-    if (!isInBag && !(await checksums.isServed(item, file))) names.push(fileLabel(file));
-  }
-  return names;
-}
-
-export function isOlder(record: Pick<Saber, 'last_update'>, other: Pick<Saber, 'last_update'>): boolean {
-  return Date.parse(record.last_update ?? '') < Date.parse(other.last_update ?? '');
-}
-
-export const CARRIER_JOURNAL = 'carriers';
 
 export interface CarrierOptions {
   /** What members see of a carrier. */
@@ -118,16 +77,26 @@ export interface CarrierOptions {
   onCarriersLeft?(carriers: ItemLabel[]): unknown;
 }
 
-/** Gives the failures, by smid. It also removes the carriers of a run that was stopped. */
+export interface Refilled {
+  /** By smid. */
+  failures: Map<string, Failure>;
+  /** Of the items asked of the neighbours, those that have not arrived whole. */
+  notArrived: Saber[];
+}
+
+/** `elsewhere` have files that only neighbours may hold. It also removes the carriers of a run that was stopped. */
 export async function refill(
   connection: Connection,
   refills: Refill[],
+  elsewhere: Saber[],
   { carrierTitle, onCarriersLeft }: CarrierOptions,
-): Promise<Map<string, Failure>> {
+): Promise<Refilled> {
   const failures = new Map<string, Failure>();
-  const carriers = refills.map(({ item, files }) => {
+  const carriers = refills.flatMap(({ item, files, canCarry }) => {
     const fields = { smid: item.smid, title: carrierTitle, type: 'arquivo', is_public: false };
-    return { key: item.smid, record: decodeSaber('midia', fields, item) as Saber, place: item, files };
+    return canCarry
+      ? { key: item.smid, record: decodeSaber('midia', fields, item) as Saber, place: item, files }
+      : [];
   });
   for (const each of await recreateItems(connection, CARRIER_JOURNAL, carriers))
     if (each.result === 'failed') failures.set(each.key, each.failure);
@@ -135,20 +104,32 @@ export async function refill(
   if (carriersLeft.length > 0) onCarriersLeft?.(carriersLeft);
 
   const sent = refills.filter(({ item }) => !failures.has(item.smid));
-  const notLocal = sent.flatMap(({ item }) => (item.is_local ? [] : item));
-  const pedidoFailure = await fileAndProcessPedidos(connection, notLocal).catch(recoverable);
+  const toAsk = new Set([
+    ...sent.flatMap(({ item, canCarry }) => (item.is_local && canCarry ? [] : item)),
+    ...elsewhere,
+  ]);
+  const pedidoFailure = await fileAndProcessPedidos(connection, [...toAsk]).catch(recoverable);
   await runBatch<Refill, unknown>(connection, sent, {
-    step: 'comparing_backup',
+    step: 'checking',
     nameOf: ({ item }) => item.title,
-    async work({ item, lostFiles, readsBytes }) {
-      const left = await findLostFiles(connection, await readFresh(connection, item), lostFiles, readsBytes);
-      if (left.length === 0) return;
-      const cause = item.is_local ? undefined : pedidoFailure;
-      failures.set(item.smid, cause ?? new Failure('backup_not_refilled', { ref: item.ref }));
+    work: async ({ item, files }) => readBack(connection, await readFresh(connection, item), files),
+    failed({ item }, failure) {
+      const isForLackOfPedido = toAsk.has(item) && isFailure(failure, 'backup_not_refilled');
+      failures.set(item.smid, (isForLackOfPedido && pedidoFailure) || failure);
     },
-    failed: ({ item }, failure) => failures.set(item.smid, failure),
   });
-  return failures;
+  const notArrived: Saber[] = [];
+  await runBatch<Saber, unknown>(connection, elsewhere, {
+    step: 'checking',
+    nameOf: ({ title }) => title,
+    async work(asked) {
+      const item = await readFresh(connection, asked);
+      for (const file of item.content) await withStoredFile(connection, item, file, () => Promise.resolve());
+    },
+    stops: (failure) => failure.kind !== 'no_local_copy' && stopsBatch(failure),
+    failed: (item) => notArrived.push(item),
+  });
+  return { failures, notArrived };
 }
 
 /** Gives the first failure, since it says more than "not refilled". */
@@ -156,27 +137,8 @@ async function fileAndProcessPedidos(given: Connection, items: Saber[]): Promise
   if (items.length === 0) return undefined;
   // These flags place new items. A pedido is filed in the galaxia of its own item.
   const connection = { ...given, choices: { ...given.choices, galaxia: undefined, mucua: undefined } };
-  const requests = await requestCopies(connection, items);
+  // Left out of the history, whose last entry must be the one that `undo` can take back.
+  const requests = await requestCopies(withoutHistory(connection), items, undefined, { force: true });
   const { failures } = await processPedidos(connection);
   return [...requests, ...failures].find(({ failure }) => failure)?.failure;
-}
-
-/** It fails on a file that is outside the bag or, with `checksBytes`, damaged. */
-export async function filesToSend(
-  connection: Connection,
-  { bag, folder }: { bag: Bag; folder: string },
-  bagFiles: (BagFile & { caption?: string | null })[],
-  checksBytes = true,
-): Promise<Recreation['files']> {
-  const files: Recreation['files'] = [];
-  for (const file of bagFiles) {
-    const { size, sha256, caption } = file;
-    const path = `${folder}/${file.path}`;
-    const location = bag.locate(path);
-    if (!location) throw new Failure('backup_path_outside', { path });
-    if (checksBytes && (await bag.damageOf(path, sha256, signalOf(connection))))
-      throw new Failure('backup_damaged', { path });
-    files.push({ path: location, name: file.name ?? file.path, caption, size, digests: { sha256 } });
-  }
-  return files;
 }

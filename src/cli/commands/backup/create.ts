@@ -62,7 +62,10 @@ export async function create(invocation: Creation): Promise<ExitCode> {
 function warn({ options, output }: Creation, { limits, elsewhere }: BackupOutcome): void {
   if (limits.includes('visitor')) output.warn({ kind: 'backup_visitor' });
   if (limits.includes('incomplete')) output.warn({ kind: 'backup_incomplete' });
-  if (options.prune && limits.length > 0) output.warn({ kind: 'backup_not_pruned' });
+  if (limits.includes('private_unlisted') && !output.isQuiet)
+    output.warn({ kind: 'backup_private_unlisted' });
+  else if (options.prune && limits.some((limit) => limit !== 'private_unlisted'))
+    output.warn({ kind: 'backup_not_pruned' });
   // It is so every night, and cron mails whatever a quiet run prints.
   if (elsewhere.length > 0 && !output.isQuiet)
     output.warn({ kind: 'backup_not_held', count: elsewhere.length, names: someOf(elsewhere.map(nameOf)) });

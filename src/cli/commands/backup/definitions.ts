@@ -10,6 +10,9 @@ export const CREATE_OPTIONS = [
 ] as const satisfies OptionList;
 
 export const RESTORE_OPTIONS = [
+  { flags: '--as-of <when>', help: 'option.backup.as_of' },
+  { flags: '--keep-visibility', help: 'option.backup.keep_visibility' },
+  { flags: '--force', help: 'option.backup.force' },
   { flags: '--include-deleted', help: 'option.backup.include_deleted' },
   { flags: '--report <file>', help: 'option.backup.report' },
   { flags: '--dry-run', help: 'option.backup.dry_run' },
@@ -44,10 +47,10 @@ export const backupCommands: CommandSpec[] = [
       },
       {
         name: 'restore',
-        arguments: ['<dir>', '[refs...]'],
+        arguments: ['[dir]', '[refs...]'],
         options: RESTORE_OPTIONS,
         examples: [
-          'bbx backup restore copia --dry-run',
+          'bbx backup restore copia --as-of 2d --dry-run',
           'bbx backup restore copia --report links.csv --yes',
           'bbx backup restore copia k3hWZtWcj7r7b',
         ],

@@ -1,70 +1,77 @@
-import { resolve } from 'node:path';
-import { stringify } from 'csv-stringify/sync';
-import type { Directory } from '../../../domain/directory.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { webPageOf } from '../../../engine/web-page.js';
+import { forTransfer, requireLogin } from '../../../engine/connection.js';
+import { parseAsOf } from '../../../features/backup/as-of.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
-import { planRestore, type RestorePlan, type RestoreResult } from '../../../features/backup/restore-plan.js';
-import { guardCell } from '../../../files/sheet/guard.js';
-import { replaceFile } from '../../../files/whole-file.js';
+import { openSource } from '../../../features/backup/restore-choose.js';
+import {
+  planRestore,
+  type RestorePlan,
+  type RestoreResult,
+  type Task,
+} from '../../../features/backup/restore-plan.js';
+import { rejoinNeighbours, type RejoinOptions } from '../../../features/backup/restore-rejoin.js';
 import { explain, someOf } from '../../../present/explain.js';
+import { versionLines } from '../../../present/items/edit.js';
 import { safeLine } from '../../../present/safe.js';
-import { replaceReport } from '../../../store/writings.js';
-import type { Invocation } from '../../invocation.js';
-import { confirm } from '../../prompt.js';
+import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
-import type { RESTORE_OPTIONS } from './definitions.js';
-
-const COLUMNS = ['result', 'title', 'old_ref', 'new_ref', 'old_link', 'new_link', 'reason'] as const;
-
-type Restoration = Invocation<typeof RESTORE_OPTIONS>;
-type Row = Record<(typeof COLUMNS)[number], string | null>;
+import { backupFolder } from './folder.js';
+import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
 export async function restore(invocation: Restoration): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
-  const [folder = '', ...args] = invocation.args;
-  const refs = args.length > 0 ? await refsFrom(invocation, args) : undefined;
-  const connection = await invocation.connection();
-  const plan = await planRestore(connection, { folder, refs, includeDeleted: options.includeDeleted });
-  const { network, galaxias, count, publicCount, bytes, deleted, superseded, hiddenSince, outdated } = plan;
+  const args = invocation.args.slice(1);
+  const request = {
+    folder: backupFolder(invocation),
+    asOf: options.asOf === undefined ? undefined : parseAsOf(options.asOf),
+    refs: args.length > 0 ? await refsFrom(invocation, args) : undefined,
+    includeDeleted: options.includeDeleted,
+    keepsVisibility: options.keepVisibility,
+  };
+  const connection = forTransfer(await invocation.connection(), { asMember: true });
+  const source = await openSource(connection, request);
+  await requireLogin(connection);
+  const survey = await rejoinNeighbours(connection, source, rejoinOptions(invocation));
+  const plan = await planRestore(connection, source, survey);
 
-  const rowOf = ({ result, old, now, folder: path, failure }: RestoreResult, listed: Directory): Row => ({
-    result,
-    title: old?.title ?? path,
-    old_ref: old?.ref ?? null,
-    new_ref: now?.ref ?? null,
-    old_link: old && network.server ? webPageOf(old, network, network.server, words.locale) : null,
-    new_link: now ? webPageOf(now, listed, connection.site, words.locale) : null,
-    reason: failure ? explain(failure, words).message : null,
-  });
+  const row = (result: RestoreResult, { listed }: Restored['places']): Row =>
+    rowOf(result, { network: source.network, listed, site: connection.site }, words);
   const report = ({ results, places }: Restored): Promise<void> =>
     writeReport(
       invocation,
-      results.map((result) => rowOf(result, places.listed)),
+      results.map((result) => row(result, places)),
     );
-  const print = (result: RestoreResult, { listed }: Restored['places']): Promise<void> =>
-    printResult(invocation, result, rowOf(result, listed));
+  const print = (result: RestoreResult, places: Restored['places']): Promise<void> =>
+    printResult(invocation, result, row(result, places));
 
+  let restored: Restored = {
+    results: plan.tasks,
+    places: survey.places,
+    notArrived: [],
+    twinsRemoved: 0,
+    twinsLeft: [],
+  };
   // Written first too, so that a report that cannot be written stops nothing halfway.
-  await report(plan);
-  for (const result of plan.results)
-    if (options.dryRun || result.result !== 'planned') await print(result, plan.places);
-  if (deleted > 0) output.warn({ kind: 'backup_left_deleted', count: deleted });
-  if (superseded > 0) output.warn({ kind: 'backup_superseded', count: superseded });
-  if (hiddenSince > 0) output.warn({ kind: 'backup_hidden_since', count: hiddenSince });
-  if (outdated.length > 0)
-    output.warn({ kind: 'backup_outdated', count: outdated.length, names: someOf(outdated) });
-  if (galaxias.length > 0)
-    output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
+  await report(restored);
+  for (const task of plan.tasks)
+    if (options.dryRun || task.result !== 'planned') await print(task, survey.places);
+  const planned = plan.tasks.filter(({ result }) => result === 'planned');
+  await showPlanned(invocation, planned);
+  explainPlan(invocation, plan, planned);
 
-  if (plan.refills.size > 0) output.note(t('backup.refills', { count: plan.refills.size }));
-  if (publicCount > 0) output.note(t('backup.will_be_public', { count: publicCount }));
-
-  let restored: Restored = plan;
-  const facts = { count, bytes, server: connection.site };
+  const files = planned.flatMap(({ now, files, refill, putBack }) =>
+    now ? [...(refill?.files ?? []), ...(putBack?.toSend ?? [])] : (files ?? []),
+  );
+  const facts = {
+    count: planned.length,
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    server: connection.site,
+  };
   if (options.dryRun) output.note(t('backup.would_restore', facts));
   else {
-    if (count + galaxias.length > 0) await confirm(invocation, t('backup.ask_restore', facts));
+    const hasWork = planned.length + plan.galaxias.length + plan.elsewhere.length > 0;
+    if (hasWork || plan.tasks.some(({ twin }) => twin))
+      await confirm(invocation, planned.length > 0 ? t('backup.ask_restore', facts) : t('backup.ask_go_on'));
     restored = await restoreBackup(connection, plan, {
       carrierTitle: t('backup.carrier'),
       onCarriersLeft: (left) =>
@@ -75,56 +82,111 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   }
 
   const { results, places } = restored;
-  summarise(invocation, results);
+  summarise(invocation, restored);
   await output.print({
-    json: () => documentOf(invocation, plan, results, (each) => rowOf(each, places.listed)),
+    json: () => ({
+      dry_run: Boolean(options.dryRun),
+      galaxias: plan.galaxias.map(({ name }) => name),
+      public_count: countPublic(planned),
+      left_deleted: plan.deleted,
+      results: results.map((result) => ({
+        ...row(result, places),
+        is_public: result.isPublic,
+        fields: result.changes,
+        kind: result.failure?.kind,
+        missing_files: result.missingFiles,
+        not_stored: result.notStored,
+      })),
+    }),
   });
   const failed = results.filter(({ failure }) => failure).length;
   if (failed === 0) return EXIT.done;
   return failed === results.length ? EXIT.failed : EXIT.partial;
 }
 
-function documentOf(
-  { options }: Restoration,
-  plan: RestorePlan,
-  results: RestoreResult[],
-  rowOf: (result: RestoreResult) => Row,
-): object {
+function rejoinOptions(invocation: Restoration): RejoinOptions {
+  const { options, output, words, t } = invocation;
   return {
-    dry_run: Boolean(options.dryRun),
-    galaxias: plan.galaxias.map(({ name }) => name),
-    public_count: plan.publicCount,
-    left_deleted: plan.deleted,
-    results: results.map((result) => ({
-      ...rowOf(result),
-      is_public: result.old?.is_public,
-      kind: result.failure?.kind,
-      missing_files: result.missingFiles,
-      not_stored: result.notStored,
-    })),
+    force: options.force,
+    dryRun: options.dryRun,
+    onSurvey({ isDiskLost, isWiped, missing }) {
+      if (isDiskLost || isWiped)
+        output.note(t(isDiskLost ? 'backup.disk_lost' : 'backup.wiped', { missing }));
+    },
+    async offer({ rotas, keys }) {
+      for (const { galaxia, name, uri } of rotas)
+        output.note(t('backup.old_rota', { galaxia: galaxia.name, name, uri }));
+      for (const { fingerprint, comment } of keys) output.note(t('backup.old_key', { fingerprint, comment }));
+      return (
+        Boolean(options.yes) ||
+        (canPrompt(invocation) && (await agrees(invocation, t('backup.ask_links'), '--yes')))
+      );
+    },
+    onWaiting: (key) => output.text(safeLine(key), { key }),
+    onSyncFailed: (failure) =>
+      output.warn({ kind: 'backup_not_synced', reason: explain(failure, words).message }),
   };
 }
 
+/** Each difference, before the question. A pipe's rows have no room for them, so there they go to standard error. */
+async function showPlanned({ output, words, t }: Restoration, planned: Task[]): Promise<void> {
+  for (const { old, now, changes, isPublic } of planned) {
+    const title = safeLine(old?.title ?? '');
+    const remark = t(now ? 'backup.files_only' : isPublic ? 'saber.public' : 'saber.private');
+    const lines = versionLines(`~ ${title}`, changes, output.width, output.style, words);
+    if (output.format === 'terminal')
+      await output.lines(changes.length > 0 ? lines : [`+ ${title} (${remark})`]);
+    else if (changes.length > 0) output.note(lines.join('\n'));
+  }
+}
+
+function countPublic(planned: Task[]): number {
+  return planned.filter(({ now, isPublic }) => isPublic && !now?.is_public).length;
+}
+
+function explainPlan({ options, output, t }: Restoration, plan: RestorePlan, planned: Task[]): void {
+  const { deleted, superseded, galaxias, elsewhere, tasks, survey } = plan;
+  const counts = {
+    'backup.puts_back': planned.filter(({ putBack }) => putBack).length,
+    'backup.refills': planned.filter(({ refill }) => refill).length,
+    'backup.asks_neighbours': elsewhere.length,
+    'backup.twins': tasks.filter(({ twin }) => twin).length,
+    'backup.will_be_public': countPublic(planned),
+    'backup.will_be_private': planned.filter(({ hidden }) => hidden === 'deleted').length,
+  } as const;
+  const hiddenSince = tasks.filter(({ hidden }) => hidden === 'since').length;
+  if (deleted > 0) output.warn({ kind: 'backup_left_deleted', count: deleted });
+  if (superseded > 0) output.warn({ kind: 'backup_superseded', count: superseded });
+  if (hiddenSince > 0) output.warn({ kind: 'backup_hidden_since', count: hiddenSince });
+  if (options.dryRun && survey.isUnsynced) output.warn({ kind: 'backup_would_sync' });
+  if (galaxias.length > 0)
+    output.note(t('backup.new_galaxias', { names: someOf(galaxias.map(({ name }) => name)) }));
+  for (const [key, count] of Object.entries(counts))
+    if (count > 0) output.note(t(key as keyof typeof counts, { count }));
+}
+
+/** Also with `--quiet`: only these rows say which link became which. */
 async function printResult(
   { output, t }: Restoration,
-  { result, old, now, failure }: RestoreResult,
+  { result, failure }: RestoreResult,
   row: Row,
 ): Promise<void> {
   const title = safeLine(row.title ?? '');
   if (failure) output.failResult(failure, title);
-  await output.result({
+  await output.print({
     pipe: () => [[result, row.old_ref, row.new_ref, row.old_link, row.new_link]],
     terminal() {
       if (result === 'restored')
         return [`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`];
-      if (result === 'kept') return [`= ${title}: ${t('backup.kept')}`];
-      const remark = t(now ? 'backup.files_only' : old?.is_public ? 'saber.public' : 'saber.private');
-      return result === 'planned' ? [`+ ${title} (${remark})`] : [];
+      return result === 'kept' ? [`= ${title}: ${t('backup.kept')}`] : [];
     },
   });
 }
 
-function summarise({ options, output, t }: Restoration, results: RestoreResult[]): void {
+function summarise(
+  { options, output, t }: Restoration,
+  { results, notArrived, twinsRemoved, twinsLeft }: Restored,
+): void {
   const count = (wanted: RestoreResult['result']): number =>
     results.filter(({ result }) => result === wanted).length;
   const missing = results.flatMap(({ missingFiles }) => missingFiles);
@@ -132,26 +194,20 @@ function summarise({ options, output, t }: Restoration, results: RestoreResult[]
   if (missing.length > 0)
     output.warn({ kind: 'backup_missing_files', count: missing.length, names: someOf(missing) });
   if (notStored.size > 0) output.warn({ kind: 'backup_not_stored', names: someOf([...notStored]) });
-  if (options.dryRun) return;
+  if (notArrived.length > 0)
+    output.warn({
+      kind: 'backup_not_arrived',
+      count: notArrived.length,
+      names: someOf(notArrived.map(({ title }) => title)),
+    });
+  if (twinsLeft.length > 0)
+    output.warn({ kind: 'backup_twins_left', names: someOf(twinsLeft.map(({ smid }) => smid)) });
+  if (twinsRemoved > 0) output.note(t('backup.twins_removed', { count: twinsRemoved }));
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
-  output.note(t('backup.restored', { restored, present, kept, failed }));
+  if (!options.dryRun) output.note(t('backup.restored', { restored, present, kept, failed }));
+  if (kept && options.asOf === undefined) output.note(t('backup.try_as_of'));
   const hasNewLinks = results.some(
     ({ result, old, now }) => result === 'restored' && old?.smid !== now?.smid,
   );
   if (hasNewLinks && !options.report) output.note(t('backup.new_links'));
-}
-
-async function writeReport({ options, host, store, output, words }: Restoration, rows: Row[]): Promise<void> {
-  if (!options.report) return;
-  const path = resolve(host.cwd, options.report);
-  const cells = rows.map((row) => COLUMNS.map((column) => guardCell(safeLine(row[column] ?? ''))));
-  const delimiter = words.locale === 'en-US' ? ',' : ';';
-  const text = stringify([COLUMNS, ...cells], {
-    bom: true,
-    delimiter,
-    record_delimiter: 'windows',
-    quoted_match: /[,;]/,
-  });
-  const copy = await replaceReport(store.folders, path, async () => replaceFile(path, text));
-  if (copy) output.warn({ kind: 'backup_report_copied', path, copy });
 }

@@ -1,10 +1,11 @@
-// npm run package -- [FOLDER]. Builds bbx_VERSION_all.deb from dist, in the project's root unless told otherwise.
+// npm run package -- [--with-node] [FOLDER]. Builds bbx_VERSION_ARCHITECTURE.deb from dist, in the project's root unless told otherwise.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import wrap from 'wrap-ansi';
 import { ROOT_COMMAND } from '../../src/cli/commands/table.js';
@@ -16,6 +17,7 @@ import { PROGRAMS } from '../../src/files/programs/program.js';
 import { wordsFor } from '../../src/present/i18n.js';
 import { launcher } from './launcher.js';
 import { manPages } from './man.js';
+import { OWN_NODE_PATH, ownNode } from './own-node.js';
 import { units } from './units.js';
 import manifest from '../../package.json' with { type: 'json' };
 
@@ -32,6 +34,12 @@ const MAINTAINER = `${DEBFULLNAME} <${DEBEMAIL}>`;
 const DATE = SOURCE_DATE_EPOCH ? new Date(Number(SOURCE_DATE_EPOCH) * 1000) : new Date();
 const NODE = manifest.engines.node.replace('>=', '');
 const english = wordsFor('en-US');
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { 'with-node': { type: 'boolean' } },
+});
+const node = values['with-node'] ? ownNode() : undefined;
+const architecture = node?.architecture ?? 'all';
 
 const under = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [join(folder, path), content]));
@@ -62,7 +70,8 @@ function payload(): Files {
   const completions = completionTable(ROOT_COMMAND, wordsFor(DEFAULT_LOCALE));
   const { name, version, type, license } = manifest;
   return {
-    'usr/bin/bbx': launcher('/usr/share/bbx/bin/bbx.js', NODE),
+    'usr/bin/bbx': launcher('/usr/share/bbx/bin/bbx.js', NODE, node && `/${OWN_NODE_PATH}`),
+    ...node?.files,
     ...under('lib/systemd/system', units(english)),
     ...under('usr/share', {
       ...under('bbx', filesIn(ROOT, 'bin', 'dist/app', 'dist/MediaInfoModule.wasm', 'locales')),
@@ -85,7 +94,7 @@ function payload(): Files {
   };
 }
 
-/** Node is only recommended: as a dependency, it would refuse the one that a Debian 12 admin unpacks in /usr/local. */
+/** Node is only recommended: as a dependency, it would refuse a newer one that an admin has put in /usr/local. */
 function control(files: Files): Files {
   const { t } = english;
   const entries = Object.entries(files);
@@ -93,7 +102,11 @@ function control(files: Files): Files {
     (sum, [, content]) => sum + Math.ceil(Buffer.byteLength(content) / 1024),
     0,
   );
-  const description = wrap(`${t('package.about')}\n.\n${t('package.node', { needed: NODE })}`, 76);
+  const recommended = [...(node ? [] : [`nodejs (>= ${NODE})`]), PROGRAMS.exiftool];
+  const aboutNode = node
+    ? t('package.own_node', { version: process.versions.node })
+    : t('package.node', { needed: NODE });
+  const description = wrap(`${t('package.about')}\n.\n${aboutNode}`, 76);
   return {
     ...filesIn(join(ROOT, 'scripts/debian'), 'DEBIAN'),
     'DEBIAN/md5sums': entries
@@ -101,11 +114,11 @@ function control(files: Files): Files {
       .join(''),
     'DEBIAN/control': `Package: bbx
 Version: ${manifest.version}
-Architecture: all
+Architecture: ${architecture}
 Maintainer: ${MAINTAINER}
 Installed-Size: ${kilobytes}
-Recommends: nodejs (>= ${NODE})
-Suggests: ${[...new Set(Object.values(PROGRAMS))].join(', ')}
+${node ? `Depends: ${node.depends}\n` : ''}Recommends: ${recommended.join(', ')}
+Suggests: ${[...new Set(Object.values(PROGRAMS))].filter((name) => !recommended.includes(name)).join(', ')}
 Section: net
 Priority: optional
 Description: ${t('package.summary')}
@@ -116,12 +129,13 @@ ${description.replace(/^/gm, ' ')}
 
 const files = payload();
 const tree = mkdtempSync(join(tmpdir(), 'bbx-deb-'));
-const deb = join(process.argv[2] ?? ROOT, `bbx_${manifest.version}_all.deb`);
+const deb = join(positionals[0] ?? ROOT, `bbx_${manifest.version}_${architecture}.deb`);
 process.umask(0o022);
 try {
   for (const [path, content] of Object.entries(under(join(tree, 'bbx'), { ...files, ...control(files) }))) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, { mode: content.slice(0, 3).toString() === '#!/' ? 0o755 : 0o644 });
+    const isProgram = content.slice(0, 3).toString() === '#!/' || path.endsWith(OWN_NODE_PATH);
+    writeFileSync(path, content, { mode: isProgram ? 0o755 : 0o644 });
   }
   execFileSync('dpkg-deb', ['--build', '--root-owner-group', '-Zxz', join(tree, 'bbx'), deb], {
     stdio: 'inherit',

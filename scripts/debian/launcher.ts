@@ -2,7 +2,8 @@ import { wordsFor } from '../../src/present/i18n.js';
 import { quoted } from '../../src/cli/completion/posix.js';
 
 /** `/usr/bin/bbx`. It is a shell script, so that it can speak where there is no Node. */
-export function launcher(program: string, needed: string): string {
+export function launcher(program: string, needed: string, ownNode?: string): string {
+  if (ownNode) return `#!/bin/sh\nexec ${ownNode} ${program} "$@"\n`;
   const refusals = (['en-US', 'es-ES', 'it-IT', 'pt-BR'] as const).map((locale) => {
     const { t } = wordsFor(locale);
     const pattern = locale === 'pt-BR' ? '*' : `*--locale[\\ =]${locale.slice(0, 2)}*`;

@@ -39,14 +39,16 @@ describe.skipIf(spawnSync('dpkg-deb', ['--version']).error)('the Debian package'
       spawnSync('/bin/sh', ['-c', script, 'bbx', ...args], { env: { PATH: folder }, encoding: 'utf8' });
     expect(run()).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/^O bbx precisa[^]*-C \/usr\/local/),
+      stderr: expect.stringMatching(/^O bbx precisa[^]*--with-node/),
     });
     expect(run('--locale', 'en').stderr).toMatch(/^bbx needs Node 20.19/);
   });
 
   test('does not depend on the nodejs package, and enables no timer', () => {
     expect(String(read('DEBIAN/control'))).not.toContain('Depends');
-    expect(String(read('DEBIAN/control'))).toMatch(/^Suggests: libimage-exiftool-perl, ffmpeg/m);
+    expect(String(read('DEBIAN/control'))).toMatch(
+      /^Recommends: nodejs .*, libimage-exiftool-perl\nSuggests: ffmpeg/m,
+    );
     expect(String(read('DEBIAN/postinst'))).not.toMatch(/enable|start/);
   });
 

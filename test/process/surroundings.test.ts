@@ -8,8 +8,8 @@ import { startMucua } from '../support/mucua.js';
 
 const BIN = fileURLToPath(new URL('../../bin/bbx.js', import.meta.url));
 const { engines } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-const HOW_TO_GET_NODE = `Get Node 22 for Linux from https://nodejs.org/dist/latest-v22.x/ and unpack it in /usr/local:
-  sudo tar -xJf node-v22*.tar.xz -C /usr/local --strip-components=1 --no-same-owner
+const HOW_TO_GET_NODE = `Install the package that carries its own Node. Build it on a computer that has a newer Node and the same kind of processor:
+  npm run package -- --with-node
 `;
 
 test.each([

@@ -14,7 +14,9 @@ export function fieldsFromFlags(options: OptionsOf<typeof FIELD_OPTIONS>, locale
     if (value !== undefined) texts[name] = [value].flat().join('\n');
   }
   if (options.private || options.public) texts.is_public = String(!options.private);
-  return fieldsFrom(texts, locale);
+  const fields = fieldsFrom(texts, locale);
+  // The mucua shows a draft to everybody, which nobody who types the word expects.
+  return fields.status === 'draft' ? { is_public: false, ...fields } : fields;
 }
 
 export function columnsFromFlags(values: string[] = []): ColumnChoices {

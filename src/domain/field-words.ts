@@ -28,9 +28,12 @@ const VISIBILITIES = {
 /** Anywhere in a phrase, these say "do not show". */
 const HIDING =
   /\b(?:privat[eoa]|privad[oa]|restri(?:t[oa]|cted|ngid[oa])|r[ei]servad[oa]|riservat[oa]|hidden|hide|ocult[oa]r?|escondid[oa]|nascost[oa]|secret[oa]?|segredo|segret[oa]|sigilos[oa]|confiden[tcz]iale?|intern(?:al|[oa])|embarg\w+|unlisted|unpublished|despublicad[oa]|withdrawn|retirad[oa]|ritirat[oa]|trash(?:ed)?|lixeira|papelera|cestino|closed ?access|(?:nao|no|non|not|dont|never) (?:e |es |for |para )?(?:pub+l|divulg|mostr|show|exib|share|compart|condivid|autoriz|visi)\w*)\b/;
-/** A keyword may name a subject, so fewer words count. */
-const PRIVATE_TAG =
-  /^(?:privat[eo]|privado|confiden[tcz]iale?|(?:nao|no|non|do not) (?:pub+li(?:car|care|sh)|divulgare?))$/;
+/** A name or a tag may give a subject, such as "the secret of the drum". Only words that give an order count. */
+const ORDER_TO_HIDE =
+  /\b(?:privat[eoai]|privad[oa]s?|confiden[tcz]ia(?:l|le|les|li|is)|(?:nao|no|non|not|dont) ?(?:pub+li(?:car|care|sh)|divulgare?))\b/;
+/** Here such a word gives no order. */
+const NO_ORDER =
+  /\b(?:(?:nao|no|non|not|propriedades?|propiedad(?:es)?|proprieta|iniciativa|iniziativa|setor|sector|settore|empresas?|escolas?|escuelas?|scuol[ae]|publicos? [ey]) priva[dt]\w+|private (?:property|sector|schools?))\b/g;
 /** In free text, "secret" may be the subject. Only an order counts. */
 const NOT_TO_SHOW =
   /\b(?:nao|no|non|not|dont|never) (?:pode |podem |deve |devem |para )?(?:pub+li(?:car|care|sh)|divulgare?|mostrare?|exibir|show|share|compartilhar|compartir|condividere)\b/;
@@ -73,7 +76,8 @@ export function saysHide(text: string): boolean {
 }
 
 export function saysNotToShow(remark: string): boolean {
-  return isPrivateTag(remark) || NOT_TO_SHOW.test(plainWords(remark));
+  const words = plainWords(remark);
+  return ORDER_TO_HIDE.exec(words)?.[0] === words || NOT_TO_SHOW.test(words);
 }
 
 /** A heading such as "Autorizado / não autorizado" asks both, so either answer hides. */
@@ -86,8 +90,9 @@ export function questionsIn(heading: string): (keyof typeof QUESTIONS)[] {
   ];
 }
 
-export function isPrivateTag(tag: string): boolean {
-  return PRIVATE_TAG.test(plainWords(tag));
+/** Whether a tag, or the name of a file or a folder, says "do not show". */
+export function isOrderToHide(name: string): boolean {
+  return ORDER_TO_HIDE.test(plainWords(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')).replace(NO_ORDER, ''));
 }
 
 function plainWords(text: string): string {

@@ -30,15 +30,19 @@ export interface ImportRequest {
   asArtigos?: boolean;
   /** Publish the coordinates that photos carry. */
   usesGps?: boolean;
-  /** Send copies without their position. A plan fills it in from the profile. */
+  /** Clean private files too, and fail a file that cannot be cleaned. A plan fills it in from the profile. */
   stripsLocation?: boolean;
+  /** Leave the position in the files, on purpose. */
+  keepsLocation?: boolean;
   /** Add a copy that browsers play, as the midia's first file. */
   addsWebCopy?: boolean;
   /** Fetch addresses on this computer, with yt-dlp. */
   usesYtDlp?: boolean;
   /** Read no listing: compare each file only with the items that have its title. */
   isQuick?: boolean;
-  /** Never send again what this computer once sent and somebody has since deleted. */
+  /** Send again what this computer once sent and somebody has since deleted. */
+  resends?: boolean;
+  /** Leave such a file out, and do not call it a failure. */
   neverResends?: boolean;
   /** Globs of files and folders to leave out. */
   exclude?: string[];

@@ -49,7 +49,7 @@ export function quoted(entry: string): string {
 }
 
 /** An entry with no key is in no group. */
-export function groupBy<T>(entries: T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
+export function groupBy<T>(entries: readonly T[], keyOf: (entry: T) => string | undefined): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const entry of entries) {
     const key = keyOf(entry);

@@ -2,7 +2,7 @@
 import { stringify } from 'yaml';
 import { type ColumnName, dateOrderOfHeaders, recogniseHeader } from '../domain/columns.js';
 import { readOrKeepDate } from '../domain/dates.js';
-import { isPrivateTag, readStatus, readVisibility, visibilityText } from '../domain/field-words.js';
+import { isOrderToHide, readStatus, readVisibility, visibilityText } from '../domain/field-words.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { quoted } from '../domain/lists.js';
@@ -42,7 +42,7 @@ export function readFrontMatter(source: string, locale: Locale = DEFAULT_LOCALE)
   // A note is not refused over these.
   if (date) fields.date = readOrKeepDate(date, dateOrderOfHeaders(Object.keys(block.entries))).value;
   if (location) fields.location = readLocation(location) ?? location;
-  if (fields.tags?.some(isPrivateTag)) fields.is_public = false;
+  if (fields.tags?.some(isOrderToHide)) fields.is_public = false;
   return { isPresent: true, fields, body: text.slice(block.head.length) };
 }
 

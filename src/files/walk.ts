@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, lstatSync, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { codeOf, Failure } from '../domain/failure.js';
@@ -33,7 +33,7 @@ export interface Spot {
 
 export type Found = Spot &
   (
-    | { is: 'file'; size: number; stamp: string }
+    | { is: 'file'; size: number; stamp: string; isLink?: true }
     | { is: 'folder' }
     | { is: 'odd'; oddity: Oddity }
     | { is: 'unreadable'; failure: Failure }
@@ -43,19 +43,33 @@ export type Found = Spot &
 export function inspect({ path, location }: Spot): Found {
   const odd = (oddity: Oddity): Found => ({ path, location, is: 'odd', oddity });
   try {
-    const stats = statSync(location, { throwIfNoEntry: false });
-    // Throws in its turn unless a link is there.
-    if (!stats) return lstatSync(location) && odd('dangling');
+    const own = lstatSync(location);
+    const stats = own.isSymbolicLink() ? statSync(location, { throwIfNoEntry: false }) : own;
+    if (!stats) return odd('dangling');
     if (isJunk(basename(path))) return odd('junk');
     if (stats.isDirectory()) return { path, location, is: 'folder' };
     if (!stats.isFile()) return odd('special');
     if (stats.size === 0) return odd('empty');
     accessSync(location, constants.R_OK);
-    return { path, location, is: 'file', size: stats.size, stamp: stampOf(stats) };
+    const file = { path, location, is: 'file', size: stats.size, stamp: stampOf(stats) } as const;
+    return stats === own ? file : { ...file, isLink: true };
   } catch (error) {
     if (codeOf(error) === 'ELOOP') return odd('loop');
     return { path, location, is: 'unreadable', failure: unreadable(error, path) };
   }
+}
+
+/** Where a path leads, through every link. */
+export function realPathOf(location: string | Buffer): string {
+  return readableName(realpathSync.native(location, 'buffer'));
+}
+
+/** Whether a real path is in one of these real folders. git-annex keeps the bytes of its links in a place of its own. */
+export function liesInside(path: string, folders: readonly string[]): boolean {
+  return (
+    folders.some((folder) => path.startsWith(join(folder, '/'))) ||
+    /\/\.git\/(?:.*\/)?annex\/objects\//.test(path)
+  );
 }
 
 export interface WalkOptions {

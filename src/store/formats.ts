@@ -67,9 +67,9 @@ export const FORMATS = {
 
   // Caches by file stamp. The `*` is the version.
   digests: { root: 'cache', path: 'digests-*.jsonl', version: 1 },
-  notes: { root: 'cache', path: 'notes-*.jsonl', version: 2, oldPaths: ['notes.json'] },
+  notes: { root: 'cache', path: 'notes-*.jsonl', version: 3, oldPaths: ['notes.json', 'notes-2.jsonl'] },
   /** Raise the version when more cells hide a file, so that every sheet is read again. */
-  sheets: { root: 'cache', path: 'sheets-*.jsonl', version: 2, oldPaths: ['sheets.json'] },
+  sheets: { root: 'cache', path: 'sheets-*.jsonl', version: 3, oldPaths: ['sheets.json', 'sheets-2.jsonl'] },
 
   // In a folder that the user chooses.
   /** `features/backup` reads both versions. */

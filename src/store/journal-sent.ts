@@ -69,6 +69,10 @@ export class SentBefore {
 
   constructor(private readonly files: PackedFile[]) {}
 
+  get isEmpty(): boolean {
+    return this.files.length === 0;
+  }
+
   hasSize(size: number): boolean {
     return this.#indexed().sizes.has(size);
   }

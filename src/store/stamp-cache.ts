@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isList, isObject } from '../domain/json.js';
 import type { Digests } from '../domain/sums.js';
+import type { LooseSheet } from '../files/sheet/loose.js';
 import { FORMATS, pathOf, type PlacedFormat } from './formats.js';
 import { ignoreDiskErrors, removeTree } from './json-file.js';
 import { LineLog } from './line-log.js';
@@ -80,6 +81,8 @@ export interface KnownNote {
   /** Its front matter hides it, or has an error and may have meant to. */
   isPrivate: boolean;
   mentions: string[];
+  /** The pictures that only a comment shows. */
+  commented: string[];
   hasWikiLinks: boolean;
   embeds: { target: string; alt: string }[];
 }
@@ -88,7 +91,6 @@ export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {
   return new StampCache(FORMATS.notes, cache);
 }
 
-/** The files that each sheet hides. */
-export function sheetCache({ cache }: { cache: string }): StampCache<{ hidden: string[] }> {
+export function sheetCache({ cache }: { cache: string }): StampCache<LooseSheet> {
   return new StampCache(FORMATS.sheets, cache);
 }

@@ -28,7 +28,7 @@ test.each(['md5', 'opaque'])(
       ['bb'],
     ]);
 
-    expect(resultsOf(await bbx('upload caixa --json'))['caixa/a.jpg']).toBe('uploaded');
+    expect(resultsOf(await bbx('upload caixa --resend --json'))['caixa/a.jpg']).toBe('uploaded');
     expect(resultsOf(await bbx('upload caixa --no-resend --json'))['caixa/a.jpg']).toBe('skipped');
     await bbx('imports undo --yes');
     expect(resultsOf(await bbx('upload caixa --no-resend --json'))['caixa/a.jpg']).toBe('ignored');
@@ -46,14 +46,24 @@ test('--no-resend still sends a file that the mucua never kept', async () => {
   expect(textsOn(mucua)).toEqual(['aaa', 'bb']);
 });
 
-test('without it, a deleted file is sent again with a warning, and a terminal asks', async () => {
+test('without it, a deleted file fails until somebody says --resend, and a terminal asks', async () => {
   const { mucua, bbx } = await ana();
   await bbx('upload caixa');
   mucua.db.remove('acervo', itemsOn(mucua)[0].smid);
   await bbx('upload caixa', { terminal: true, answers: ['n'] });
   expect(textsOn(mucua)).toEqual(['bb']);
-  expect((await bbx('upload caixa')).stderr).toMatch(/warning: .*caixa\/a\.jpg/);
+  expect(await bbx('upload caixa --yes')).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/caixa\/a\.jpg.*somebody deleted it/),
+  });
+  expect(textsOn(mucua)).toEqual(['bb']);
+  await bbx('upload caixa --resend');
   expect(textsOn(mucua)).toEqual(['aaa', 'bb']);
+  await bbx('imports undo --yes');
+  expect(await bbx('upload caixa')).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/caixa\/a\.jpg.*you undid/),
+  });
 });
 
 test('a long listing is announced, and --quick does without it', async () => {

@@ -112,9 +112,7 @@ describe('a file describes itself', () => {
       'f/x.mp4.ab12.partial': 'x',
     });
     const { stderr, json, code } = await bbx.spawn(['upload', 'f', '--dry-run', '--private', '--json']).ended;
-    expect(stderr).toMatch(
-      /GPS coordinates: f\/a.jpg, f\/b.mov\.[^]*too damaged.*f\/cut.jpg[^]*1 file is in a format/,
-    );
+    expect(stderr).toMatch(/1 file is in a format/);
     expect([
       code,
       ...json.results.map(({ result, is_public, has_location }) => [result, is_public, has_location]),
@@ -125,9 +123,12 @@ describe('a file describes itself', () => {
       ['planned', false, null],
       ['ignored', null, null],
     ]);
-    expect((await bbx('upload f --dry-run', { terminal: true })).stdout).toMatch(
-      /f\/a.jpg +to send +public, position/,
-    );
+    expect(await bbx('upload f --dry-run', { terminal: true })).toMatchObject({
+      stdout: expect.stringMatching(/f\/a.jpg +to send +public, cleaned/),
+      stderr: expect.stringMatching(
+        /2 cleaned, without the position.*f\/a.jpg, f\/b.mov\n1 private, .*: f\/cut.jpg/,
+      ),
+    });
     expect((await bbx('upload f --dry-run')).rows[0]).toHaveLength(5);
   });
 });
@@ -200,7 +201,7 @@ describe('choosing and grouping', () => {
     await bbx('upload f');
     await bbx(`midia delete ${itemsOn(mucua)[0].smid} --yes`);
     const { stderr } = await bbx('upload f', { terminal: true, answers: ['n'] });
-    expect([stderr.includes('leaves it out: f/a.jpg'), names()]).toEqual([true, []]);
+    expect([stderr.includes('deleted after it was sent: f/a.jpg'), names()]).toEqual([true, []]);
     await bbx('upload f', { terminal: true, answers: ['y'] });
     expect(names()).toEqual([['a.jpg']]);
   });

@@ -29,20 +29,20 @@ test.each(['md5', 'sha1', 'sha256', 'annex', 'opaque'])(
   },
 );
 
-test('a duplicate that was deleted is sent again, and one without a local copy says so', async () => {
+test('a duplicate that was deleted is never called stored, and one without a local copy says so', async () => {
   const mucua = await startMucua();
   const bbx = newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'b' } });
   await bbx('upload d');
   const [a, b] = itemsOn(mucua);
   mucua.db.remove('acervo', a.smid);
   mucua.db.put('acervo', { ...b, is_local: false });
-  expect((await bbx('upload d --json')).json.results).toMatchObject([
+  expect((await bbx('upload d --resend --json')).json.results).toMatchObject([
     { result: 'uploaded' },
     { result: 'skipped', reason: expect.stringContaining('no local copy') },
   ]);
 });
 
-test('in a large archive, the kept listing is not read again, and a skip is still confirmed', async () => {
+test('in a large archive, the listing is read again only before something new is sent', async () => {
   const mucua = await startMucua();
   const bbx = newUser({ mucua, as: 'ana', files: { 'a.jpg': 'a', 'b.jpg': 'b', 'c.jpg': 'c' } });
   const old = mucua.addMidia('Antiga', { files: { 'x.jpg': 'a' } });
@@ -52,10 +52,20 @@ test('in a large archive, the kept listing is not read again, and a skip is stil
 
   mucua.db.put('acervo', { ...old, content: [] });
   mucua.db.put('acervo', { ...begun, content: [mucua.state.keepBytes('c.jpg', Buffer.from('c'))] });
-  const listed = mucua.lines(LISTING).length;
   const run = await bbx('upload a.jpg c.jpg --json');
   expect(resultsOf(run)).toEqual({ 'a.jpg': 'uploaded', 'c.jpg': 'skipped' });
-  expect(mucua.lines(LISTING).length - listed).toBeLessThanOrEqual(2);
+  const listed = mucua.lines(LISTING).length;
+  await bbx('upload a.jpg c.jpg');
+  expect(mucua.lines(LISTING).length - listed).toBeLessThanOrEqual(3);
+
+  mucua.db.put('acervo', {
+    ...old,
+    is_public: false,
+    content: [mucua.state.keepBytes('y.jpg', Buffer.from('b'))],
+  });
+  expect((await bbx('upload b.jpg --json')).json.results).toMatchObject([
+    { result: 'skipped', is_public: false },
+  ]);
 });
 
 test('a rerun asks for the listing, not for each item', async () => {

@@ -169,7 +169,7 @@ test('the plan, the audit and a site each name typed coordinates; the plan also 
   const { bbx } = await ana({ 's.csv': sheet, 'rio.jpg': 'rio', 'privado/a.jpg': 'a', 'sem.jpg': 'sem' });
   const { stderr, rows } = await bbx('upload --sheet s.csv');
   expect(stderr).toMatch(/1 public item will have coordinates.*: rio\.jpg\./);
-  expect(stderr).toContain('but will be PUBLIC: privado/a.jpg.');
+  expect(stderr).toContain('1 private, because its folder’s name says so: privado/a.jpg');
   expect(stderr).toContain('is left out: sem.jpg\n');
   expect((await bbx('audit --files --only location')).stderr).toContain(`location field: ${rows[0][2]}.`);
   expect((await bbx('download --all --site -o pen')).stderr).toContain('coordinates of 1 item: rio\n');

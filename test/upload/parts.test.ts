@@ -39,7 +39,7 @@ test('a private part does not join a public midia', async () => {
   await bbx('upload d');
   writeFileSync(join(bbx.cwd, 'd/roda.nef'), 'raw');
   expect([(await bbx('upload d --group name --private')).code, held()]).toEqual([
-    0,
+    3,
     ['roda.jpg', 'roda.nef'],
   ]);
 });

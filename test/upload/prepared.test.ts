@@ -95,7 +95,9 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
     const { smid } = mucua.addMidia('c', { files: { 'c.mp4': clip() } });
     const run = await bbx('upload d --strip-location');
     expect([run.code, run.rows.map((row) => row[1])]).toEqual([3, ['failed', 'uploaded', 'skipped']]);
-    expect(run.stderr).toContain(`d/c.mp4 is already on the mucua WITH its position, in ${smid}`);
+    expect(run.stderr).toContain(
+      `d/c.mp4 is already on the mucua WITH its position. To replace it with a cleaned copy: bbx midia edit ${smid}`,
+    );
     expect(namesOn(mucua)).toEqual(['b.jpg', 'c.mp4']);
   });
 
@@ -205,7 +207,8 @@ describe.skipIf(lacks('--web-copy', 'ffmpeg'))('--web-copy', () => {
       'd/c.mp4': clip(),
     };
     const { mucua, bbx, computer, held } = await ana(files);
-    for (const each of [bbx, bbx, computer()]) expect((await each('upload d --web-copy')).code).toBe(0);
+    for (const each of [bbx, bbx, computer()])
+      expect((await each('upload d --web-copy --keep-location')).code).toBe(0);
     expect(namesOn(mucua)).toEqual(['a-web.mp4 a.mov', 'b-web.jpg b.tif', 'c.mp4']);
     expect([codecsOf(held()['a-web.mp4']), codecsOf(held()['b-web.jpg'])]).toEqual(['h264\naac', 'mjpeg']);
     expect(held()['a.mov']).toEqual(files['d/a.mov']);
@@ -275,7 +278,7 @@ describe.skipIf(lacks('--yt-dlp', 'yt-dlp', 'ffmpeg'))('--yt-dlp', () => {
     const [url, gone] = ['watch', 'gone'].map((path) => `http://127.0.0.1:${site.address().port}/${path}`);
 
     const { mucua, bbx, held } = await ana({});
-    expect(resultsOf(await bbx(`upload ${gone} ${url} --yt-dlp --json`))).toEqual({
+    expect(resultsOf(await bbx(`upload ${gone} ${url} --yt-dlp --keep-location --json`))).toEqual({
       [gone]: 'failed',
       [url]: 'uploaded',
     });

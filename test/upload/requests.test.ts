@@ -6,7 +6,7 @@ import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
 import { startMucua } from '../support/mucua.js';
 
-it('sends 60 files into one midia with a request each, and eight more in all', async () => {
+it('sends 60 files into one midia with a request each, and nine more in all', async () => {
   const files = Object.fromEntries(
     Array.from({ length: 60 }, (_, index) => [`festa/foto-${index}.jpg`, `foto ${index}`]),
   );
@@ -18,9 +18,9 @@ it('sends 60 files into one midia with a request each, and eight more in all', a
   expect(mucua.lines(/^POST .*token$/)).toHaveLength(1);
   expect(mucua.lines(CREATE)).toHaveLength(1);
   expect(mucua.lines(SEND)).toHaveLength(60);
-  // The listing, four that find the destination, and one look at what was kept.
-  expect(mucua.lines(/^GET/)).toHaveLength(6);
-  expect(mucua.lines()).toHaveLength(68);
+  // The two listings, four that find the destination, and one look at what was kept.
+  expect(mucua.lines(/^GET/)).toHaveLength(7);
+  expect(mucua.lines()).toHaveLength(69);
 });
 
 it('leaves a plan as it was, so that running it again sends nothing', async () => {

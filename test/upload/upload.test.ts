@@ -40,10 +40,13 @@ describe('uploading files', () => {
     expect(run.rows[0]).toEqual(['f/roda.JPG', 'uploaded', itemsOn(mucua)[0].smid, 'roda', '']);
   });
 
-  test('a terminal gets the plan, a bar, a line a file and a tally', async () => {
+  test('a terminal gets the plan, one question, a bar, a line a file and a tally', async () => {
     const { bbx } = await ana({ 'f/a.jpg': 'a', 'f/b.wav': 'bb' });
-    const { stderr, stdout } = await bbx('upload f', { terminal: true });
-    expect(stderr).toMatch(/To send +2 files, 3 B[^]*Public +2 of 2 items[^]*✓ f\/a.jpg[^]*: 2 uploaded\./);
+    expect((await bbx('upload f', { terminal: true, answers: ['n'] })).code).toBe(2);
+    const { stderr, stdout } = await bbx('upload f', { terminal: true, answers: ['y'] });
+    expect(stderr).toMatch(
+      /To send +2 files, 3 B[^]*Public +2 of 2 items[^]*make 2 items public\?[^]*✓ f\/a.jpg[^]*: 2 uploaded\./,
+    );
     expect(stderr).toContain('░');
     expect(stdout).toBe('');
   });
@@ -99,14 +102,22 @@ describe('uploading files', () => {
     const { mucua, bbx } = await ana({
       ...Object.fromEntries(junk.map((name) => [`f/${name}`, name])),
       'f/vazio.jpg': '',
-      'annex/object': 'kept',
+      '.git/annex/objects/key': 'kept',
+      'diary.txt': 'mine',
     });
     execFileSync('mkfifo', [join(bbx.cwd, 'f/fifo')]);
-    const links = { loop: 'loop', up: '..', dangling: 'nowhere', 'foto.jpg': '../annex/object' };
+    const links = {
+      loop: 'loop',
+      up: '..',
+      dangling: 'nowhere',
+      'foto.jpg': '../.git/annex/objects/key',
+      'out.txt': '../diary.txt',
+    };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(bbx.cwd, 'f', name));
     const run = await bbx('upload f --json');
     expect(run.code).toBe(0);
-    expect(run.json.results.filter(({ result, reason }) => result === 'ignored' && reason)).toHaveLength(13);
+    expect(run.json.results.filter(({ result, reason }) => result === 'ignored' && reason)).toHaveLength(14);
+    expect(run.stderr).toContain('is not followed: f/out.txt');
     expect(itemsOn(mucua)).toMatchObject([{ title: 'foto' }]);
   });
 
@@ -144,7 +155,8 @@ describe('uploading files', () => {
     writeFileSync(join(bbx.cwd, 'Festa/b.jpg'), '2');
     const run = await bbx('upload Festa --group folder --private');
     expect(itemsOn(mucua).map(({ is_public }) => is_public)).toEqual([true, false]);
-    expect(run.stderr).toContain('already on the mucua, in public');
+    expect(run.stderr).toContain(`${itemsOn(mucua)[0].smid} --private`);
+    expect(run.code).toBe(3);
   });
 
   test('Markdown is an artigo when named or with front matter, its bytes unchanged', async () => {
@@ -171,7 +183,8 @@ describe('uploading files', () => {
   });
 
   test.each([
-    ['', null, 'the file still holds them'],
+    ['', null, 'private, because it holds a position'],
+    ['--keep-location', null, 'keeps its position'],
     ['--use-gps', '-22.500000,-47.250000', 'publishes them'],
   ])('coordinates are published only when asked: %j', async (flag, location, warning) => {
     const { mucua, bbx } = await ana({ 'a.jpg': photoWithGps() });
@@ -198,7 +211,7 @@ describe('uploading files', () => {
     );
     await bbx('upload f --group folder');
     expect(mucua.lines(SEND)).toHaveLength(20);
-    expect(mucua.lines().length).toBeLessThanOrEqual(20 + 8);
+    expect(mucua.lines().length).toBeLessThanOrEqual(20 + 9);
   });
 
   test.each([
@@ -289,7 +302,7 @@ describe('uploading a sheet', () => {
     const files = { 'd/a.jpg': 'a', 'diary.txt': 'mine', 'd/empty.jpg': '', 'd/copy.jpg': 'a' };
     const { mucua, bbx } = await ana({ ...files, 'd/s.csv': sheet });
     const planned = await bbx('upload --sheet d/s.csv --dry-run');
-    expect(planned.stderr).toContain(`a file outside the folder: ${join(bbx.cwd, 'diary.txt')}`);
+    expect(planned.stderr).toContain('Row 3: ../diary.txt lies outside the folder, and was not sent.');
     expect(planned.stderr).toContain('d/empty.jpg is in the sheet, but is left out. An empty file.');
     await bbx('upload d/a.jpg');
     const { stderr } = await bbx('upload --sheet d/s.csv');

@@ -8,6 +8,7 @@ import { PRIVATE_FOLDER } from '../../store/json-file.js';
 import { Checksums } from '../checksums.js';
 import { type Connection, forTransfer, reportProgress } from '../connection.js';
 import { fetchVerified } from '../fetch.js';
+import { readFresh } from '../items.js';
 import { findingsIn, type GateOptions, readContents } from './contents.js';
 import { PrivateBytes } from './holders.js';
 import { decide, STAYS_PRIVATE, type Verdict, type WhyPrivate } from './verdict.js';
@@ -15,17 +16,19 @@ import { decide, STAYS_PRIVATE, type Verdict, type WhyPrivate } from './verdict.
 /** For an edit. Publishing is deliberate, so no mark counts, but it downloads the files to see what they hold. */
 export async function judgeEdit(
   connection: Connection,
-  item: Saber,
+  id: Saber,
   { is_public }: { is_public?: unknown },
   { keepsLocation }: GateOptions = {},
 ): Promise<Verdict> {
   if (is_public !== true) return STAYS_PRIVATE;
   // It counts only if somebody hides the item before the write.
-  if (item.is_public) return decide({ marks: ['was_private'] });
+  if (id.is_public) return decide({ marks: ['was_private'] });
+  const item = await readFresh(connection, id);
+  const options = { keepsLocation, isOfArtigo: item.kind === 'artigo' };
   const marks: WhyPrivate[] = [];
   for (const file of item.content) {
     const found = await withStoredFile(connection, item, file, (path) =>
-      reasonsIn(path, fileLabel(file), keepsLocation),
+      reasonsIn(path, fileLabel(file), options),
     ).catch((error: unknown): WhyPrivate[] => {
       if (!failsAlone(error)) throw error;
       return keepsLocation ? [] : ['unreadable'];
@@ -48,7 +51,7 @@ const privateBytesOf = new WeakMap<object, PrivateBytes>();
 /** For a record, or files of it, that an undo or a restore brings back from this computer. It makes no request. */
 export async function judgeReturn(
   connection: Connection,
-  record: Pick<Saber, 'smid' | 'is_public' | 'content'>,
+  record: Pick<Saber, 'smid' | 'kind' | 'is_public' | 'content'>,
   files: readonly { path: string; name: string }[],
   { keepsVisibility, wasDeleted }: ReturnOptions = {},
 ): Promise<Verdict> {
@@ -62,9 +65,10 @@ export async function judgeReturn(
   const checksums = record.content.map(({ hash_sum }) => hash_sum);
   const isPrivateElsewhere = privateBytes.holdersOf([], checksums).some((smid) => smid !== record.smid);
   const marks: WhyPrivate[] = isPrivateElsewhere ? ['copy'] : [];
+  const options = { isOfArtigo: record.kind === 'artigo' };
   // A file that is missing fails when it is sent.
   for (const { path, name } of files)
-    marks.push(...(await reasonsIn(path, name).catch(onFailure(['file_missing'], []))));
+    marks.push(...(await reasonsIn(path, name, options).catch(onFailure(['file_missing'], []))));
   return decide({ marks });
 }
 
@@ -94,10 +98,6 @@ export async function withStoredFile<T>(
   }
 }
 
-async function reasonsIn(
-  path: string,
-  name: string,
-  keepsLocation?: boolean,
-): Promise<readonly WhyPrivate[]> {
-  return findingsIn(await readContents(path, name), { keepsLocation, isExact: true }).marks;
+async function reasonsIn(path: string, name: string, options: GateOptions): Promise<readonly WhyPrivate[]> {
+  return findingsIn(await readContents(path, name, options), { ...options, isExact: true }).marks;
 }

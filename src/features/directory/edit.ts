@@ -132,8 +132,8 @@ export async function readPicture(connection: Connection, path: string): Promise
   const isSvg = /\.svg$/i.test(path) && bytes.includes('<svg');
   const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
   if (!mimeType?.startsWith('image/')) throw new Failure('not_a_picture', { path });
-  if (connection.target.profile.stripLocation)
-    bytes = await (await import('../../engine/copy-maker.js')).withCleanCopy(connection, path, read);
+  const { SingleGate } = await import('../../engine/gate/single.js');
+  bytes = await new SingleGate(connection, { isPublic: true }).pass(path, read);
   return {
     source: bytesSource(basename(path), bytes, mimeType),
     isStoredAs({ hash_sum }) {

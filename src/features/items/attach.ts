@@ -11,7 +11,7 @@ import { percentDecoded } from '../../domain/text.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
-import { withCleanCopy } from '../../engine/copy-maker.js';
+import { SingleGate } from '../../engine/gate/single.js';
 import { announceHeld, judgeReturn } from '../../engine/gate/stored.js';
 import { decide, type Verdict } from '../../engine/gate/verdict.js';
 import { keepFiles } from '../../engine/keep.js';
@@ -28,6 +28,8 @@ import { isSameFile } from './files.js';
 export interface AttachOptions {
   /** On an artigo, a file of the same name is replaced if this resolves. Without it, that fails as `file_name_taken`. */
   confirmReplace?(name: string): Promise<void>;
+  /** The position stays in the files, on purpose. */
+  keepsLocation?: boolean;
   onResult?(result: AttachResult): unknown;
 }
 
@@ -39,6 +41,8 @@ export interface Attached {
   result: 'attached' | 'skipped';
   /** Its name on the mucua. */
   name: string;
+  /** What the copy that went lacks. */
+  cleaned?: Verdict['cleaned'];
 }
 
 /** Refuses a mistyped name before anything is sent. */
@@ -51,8 +55,13 @@ export function attachFiles(
   given: Connection,
   item: Saber,
   paths: string[],
-  { confirmReplace, onResult }: AttachOptions = {},
+  { confirmReplace, keepsLocation, onResult }: AttachOptions = {},
 ): Promise<AttachResult[]> {
+  const gate = new SingleGate(forTransfer(given), {
+    isPublic: item.is_public,
+    isOfArtigo: item.kind === 'artigo',
+    keepsLocation,
+  });
   return recordAction(
     forTransfer(given),
     `${item.kind} attach`,
@@ -62,7 +71,7 @@ export function attachFiles(
         nameOf: (path) => basename(path),
         work: async (path, onBytes) => ({
           path,
-          ...(await attachFile(connection, item, path, onBytes, confirmReplace)),
+          ...(await attachFile(connection, gate, item, path, onBytes, confirmReplace)),
         }),
         failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
         onResult,
@@ -105,51 +114,44 @@ export async function attachKept(
 
 async function attachFile(
   connection: Connection,
+  gate: SingleGate,
   item: Saber,
   location: string,
   onBytes: OnBytes,
   confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
-  const { stripLocation } = connection.target.profile;
   if (isWebAddress(location)) {
-    if (stripLocation) throw new Failure('address_not_cleaned', { url: location });
+    if (connection.target.profile.stripLocation) throw new Failure('address_not_cleaned', { url: location });
     return attachAddress(connection, item, location);
   }
-  const original = resolve(connection.host.cwd, location);
-  const { name, mimeType } = await fileSource(original);
-  const attach = async (path: string): Promise<Attached> => {
+  const { name, mimeType } = await fileSource(resolve(connection.host.cwd, location));
+  return gate.pass(location, async (path, verdict) => {
     const bytes: ByteSource = await fileSource(path, { onProgress: (sent) => onBytes(sent, bytes.size) });
-    return attachSource(connection, item, path, { ...bytes, name, mimeType }, confirmReplace);
-  };
-  return stripLocation ? withCleanCopy(connection, location, attach) : attach(original);
+    const file = { path, source: { ...bytes, name, mimeType }, verdict };
+    return { ...(await attachSource(connection, item, file, confirmReplace)), cleaned: verdict.cleaned };
+  });
 }
 
 async function attachSource(
   connection: Connection,
   item: Saber,
-  path: string,
-  source: ByteSource,
+  { path, source, verdict }: { path: string; source: ByteSource; verdict: Verdict },
   confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
   const digests = await digestFile(path, ['sha256', 'md5', ...algorithms], signalOf(connection));
 
   let duplicate: ContentItem | undefined;
-  const attached = await attachBytes(
-    connection,
-    item,
-    { source, digests, verdict: decide({}) },
-    async (current) => {
-      const { name, sameNamed } = chooseName(current, wireFileName(source.name));
-      duplicate = await findDuplicate(connection, current, sameNamed, { size: source.size, digests });
-      if (duplicate) return undefined;
-      if (item.kind === 'artigo' && sameNamed.length > 0) {
-        if (!confirmReplace) throw new Failure('file_name_taken', { name });
-        await confirmReplace(name);
-      }
-      return name;
-    },
-  );
+  const attached = await attachBytes(connection, item, { source, digests, verdict }, async (current) => {
+    const { name, sameNamed } = chooseName(current, wireFileName(source.name));
+    duplicate = await findDuplicate(connection, current, sameNamed, { size: source.size, digests });
+    if (duplicate) return undefined;
+    if (item.kind === 'artigo' && sameNamed.length > 0) {
+      if (!confirmReplace) throw new Failure('file_name_taken', { name });
+      await confirmReplace(name);
+    }
+    return name;
+  });
   return duplicate ? { ...attached, name: fileLabel(duplicate) } : attached;
 }
 
@@ -215,6 +217,7 @@ async function attachAddress(given: Connection, id: Saber, url: string): Promise
         if (content.some((each) => each.name === name || each.name === last))
           return Promise.reject(new Failure('file_name_taken', { name }));
         record.announce(change);
+        // It is on the web already, and only the mucua sees its bytes.
         return Promise.resolve({ path: url, name, url, verdict: decide({}) });
       },
     });

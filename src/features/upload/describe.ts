@@ -2,13 +2,17 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Failure, isFailure } from '../../domain/failure.js';
-import { isPrivateTag } from '../../domain/field-words.js';
+import { isOrderToHide } from '../../domain/field-words.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Locale } from '../../domain/locale.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
 import { percentDecoded } from '../../domain/text.js';
+import { type Contents, findingsIn, isNote, readContents } from '../../engine/gate/contents.js';
+import { marksIn } from '../../engine/gate/marks.js';
+import { decide, type Mark, type WhyPrivate } from '../../engine/gate/verdict.js';
 import { readEmbedded } from '../../files/embedded.js';
 import type { FrontMatter } from '../../files/front-matter.js';
+import { holdingsIn } from '../../files/holdings.js';
 import {
   isHtml,
   isMarkdown,
@@ -21,13 +25,22 @@ import { combined, dateInName, type Facts, fieldsFromFacts } from '../../files/m
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
 import { asUnreadable } from '../../files/small-file.js';
-import type { Entry, FileOrigin, ItemPlan, Part, Sendable } from './entry.js';
+import {
+  type Entry,
+  type FileOrigin,
+  ignoreFileFault,
+  type ItemPlan,
+  type Part,
+  type Sendable,
+} from './entry.js';
 
 /** What an item's files say about it. A sheet and the request may overrule it. */
 interface ItemMetadata {
   type: ItemPlan['type'];
   fields: Fields;
   gps?: string;
+  /** In the files' tags, their sidecars and the front matter. */
+  marks: Mark[];
 }
 
 /** By the lead's part, so that the files of one item are read once. */
@@ -81,15 +94,51 @@ async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<Item
   const reading = (lead.part && metadataOfItems.get(lead.part)) ?? readItem(lead, request);
   if (lead.part) metadataOfItems.set(lead.part, reading);
   const { metadata, byFile } = await reading;
-  const { facts, inFile, sidecarsWithPosition } = byFile.get(entry.origin) ?? (await readMetadata(entry));
-  const { fields, mark } = fieldsFor(lead, metadata, request);
-  const becomes: ItemPlan = { type: metadata.type, fields, hasGps: inFile.hasPosition === true };
+  const own = byFile.get(entry.origin) ?? (await readMetadata(entry));
+  const { facts, inFile, sidecarsWithPosition } = own;
+  const fields = fieldsFor(lead, metadata, request);
+  const { marks, isOverruled } = marksOf(lead, metadata, request);
+
+  // A position that is the item's location anyway needs no cleaning.
+  const keepsLocationOf = ({ gps }: Facts): boolean =>
+    Boolean(request.keepsLocation) ||
+    (Boolean(request.usesGps) && gps !== undefined && gps === fields.location);
+  const alwaysCleans = request.stripsLocation;
+  const findingsOf = ({
+    inFile,
+    contents = holdingsIn(inFile),
+  }: FileMetadata): ReturnType<typeof findingsIn> =>
+    findingsIn(contents, { keepsLocation: keepsLocationOf(inFile), alwaysCleans });
+  const ofContents = [...byFile.values()].flatMap((each) => findingsOf(each).marks);
+  const verdict = decide({ ...findingsOf(own), marks: marks.length > 0 ? marks : ofContents, alwaysCleans });
+  if (verdict.is === 'held') fields.is_public = false;
+
+  const becomes: ItemPlan = { type: metadata.type, fields, verdict, hasGps: inFile.hasPosition === true };
   // Set only when true: a plan may hold 100,000 of these.
+  if (keepsLocationOf(inFile)) becomes.keepsLocation = true;
   if (needsWebCopy(entry, metadata.type, inFile)) becomes.isUnshown = true;
   if (facts.isUnread) becomes.isUnread = true;
-  if (mark) becomes.mark = mark;
+  if (isOverruled && verdict.is !== 'held') becomes.isOverruled = true;
   if (sidecarsWithPosition.length > 0) becomes.sidecarsWithPosition = sidecarsWithPosition;
   return becomes;
+}
+
+/** Holds back all the parts of an item, for a reason that was found after they were described. */
+export async function holdBack(
+  parts: Sendable[],
+  why: readonly WhyPrivate[],
+  request: ImportRequest,
+): Promise<void> {
+  for (const part of parts) {
+    const becomes = await describe(part, request).catch(ignoreFileFault);
+    if (!becomes || becomes.verdict.is === 'held') continue;
+    const verdict = decide({
+      marks: why,
+      removable: becomes.verdict.cleaned,
+      alwaysCleans: request.stripsLocation,
+    });
+    part.becomes = { ...becomes, verdict, fields: { ...becomes.fields, is_public: false } };
+  }
 }
 
 async function readItem(
@@ -106,33 +155,41 @@ async function readItem(
   }
   const all = combined([...byFile.values()].map(({ facts }) => facts));
   const fields = fieldsFromFacts(all);
-  const hiding = fields.is_public === false ? { is_public: false } : {};
+  const marks = marksIn(all);
+  // It may have held a mark.
+  if ([...byFile.values()].some(({ hasUnreadSidecar }) => hasUnreadSidecar)) marks.push('unreadable');
 
   const file = lead.origin.url === undefined ? lead.origin : undefined;
   const given = givenType(lead, request);
   const note =
     file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file, request.locale) : undefined;
-  if (file && note && !given && (note.isPresent || file.isNamed)) {
+  if (note?.fields.is_public === false) marks.push('note');
+  const isOfArtigo = Boolean(file && note && !given && (note.isPresent || file.isNamed));
+  for (const { path, origin } of [lead, ...(lead.part?.others ?? [])]) {
+    const own = byFile.get(origin);
+    if (own && origin.location && isNote(path, { isOfArtigo }))
+      own.contents = await readContents(origin.location, path, { isOfArtigo });
+  }
+  if (file && note && isOfArtigo) {
     if (file.size > MAX_TEXT_BYTES)
       throw new Failure('input_too_big', { path: lead.path, limit: MAX_TEXT_BYTES });
     const date = byFile.get(lead.origin)?.facts.date;
     return {
-      metadata: { type: 'artigo', fields: { ...(date && { date }), ...note.fields, ...hiding } },
+      metadata: { type: 'artigo', fields: { ...(date && { date }), ...note.fields }, marks },
       byFile,
     };
   }
-  if (note?.fields.is_public === false) fields.is_public = hiding.is_public = false;
+
   const type = given ?? typeByName(nameOf(lead)) ?? (file ? await typeByContent(file.location) : 'arquivo');
   // What one photo says of itself is not true of its whole folder. A download's index is the whole record.
   const ignoresMetadata = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
-  return { metadata: ignoresMetadata ? { type, fields: hiding } : { type, fields, gps: all.gps }, byFile };
+  return {
+    metadata: ignoresMetadata ? { type, fields: {}, marks } : { type, fields, marks, gps: all.gps },
+    byFile,
+  };
 }
 
-function fieldsFor(
-  lead: Sendable,
-  metadata: ItemMetadata,
-  request: ImportRequest,
-): Pick<ItemPlan, 'fields' | 'mark'> {
+function fieldsFor(lead: Sendable, metadata: ItemMetadata, request: ImportRequest): ItemPlan['fields'] {
   const { type, gps } = metadata;
   // Not a spread: V8 would give each of 100,000 such objects a shape of its own.
   const stated: Fields = Object.assign(
@@ -147,21 +204,38 @@ function fieldsFor(
   const { folderTags = [] } = lead;
   if (folderTags.length > 0) fields.tags = [...new Set([...(fields.tags ?? []), ...folderTags])];
 
-  // Only an order about this one item lifts its mark: its row, or the command that publishes one text.
-  const isOrderedPublic =
-    lead.row?.fields.is_public === true || (request.asArtigos && request.fields.is_public);
-  const parts = [lead, ...(lead.part?.others ?? [])];
-  const hasMark = metadata.fields.is_public === false || parts.some(hasOuterMark);
-  const isMarked = parts.some(({ isHiddenByCopy }) => isHiddenByCopy) || (hasMark && !isOrderedPublic);
-  const isHiddenByPart = lead.part?.others?.some(({ row }) => row?.fields.is_public === false);
-  if (isMarked || isHiddenByPart) fields.is_public = false;
-  if (isMarked && request.fields.is_public !== false) return { fields, mark: 'hides' };
-  return { fields, mark: hasMark && fields.is_public && !request.asArtigos ? 'overruled' : undefined };
+  return fields;
 }
 
-/** A mark that is not in the file: its folder, a note, a loose sheet, or a tag or a remark in its row. */
-export function hasOuterMark({ isHiddenByOthers, row }: Entry): boolean {
-  return isHiddenByOthers ?? row?.hasMark ?? row?.fields.tags?.some(isPrivateTag) ?? false;
+/** No order lifts these: they speak of other items. */
+const FIRM_MARKS: Mark[] = ['copy', 'was_private'];
+
+function marksOf(
+  lead: Sendable,
+  metadata: ItemMetadata,
+  request: ImportRequest,
+): { marks: Mark[]; isOverruled: boolean } {
+  const parts = [lead, ...(lead.part?.others ?? [])];
+  const { is_public, status, tags } = request.fields;
+  const asked: Mark[] = is_public === false ? [status === 'draft' ? 'draft' : 'asked'] : [];
+  if (parts.some(({ row }) => row?.fields.is_public === false)) asked.push('sheet');
+  const found = [...parts.flatMap(outerMarks), ...metadata.marks];
+  if (tags?.some(isOrderToHide)) found.push('tag');
+  // Only an order about this one item lifts its marks: its row, or the command that publishes one text.
+  const isOrdered = isOrderedPublic(lead) || Boolean(request.asArtigos && is_public);
+  const marks = [...asked, ...(isOrdered ? found.filter((mark) => FIRM_MARKS.includes(mark)) : found)];
+  return { marks, isOverruled: isOrdered && found.length > 0 && !request.asArtigos };
+}
+
+/** Somebody wrote so in its row. A report or an export only says how things once were. */
+export function isOrderedPublic({ row }: Entry): boolean {
+  return row?.fields.is_public === true && row.result === undefined && row.ref === undefined;
+}
+
+/** The marks that are not in the file: around it, or in a tag or a remark in its row. */
+export function outerMarks({ marks = [], row }: Entry): readonly Mark[] {
+  if (row?.hasMark) return [...marks, 'sheet'];
+  return row?.fields.tags?.some(isOrderToHide) ? [...marks, 'tag'] : marks;
 }
 
 /** Whether browsers cannot show it. A RAW beside its JPEG does not count, since the JPEG is shown. */
@@ -213,6 +287,9 @@ export interface FileMetadata {
   facts: Facts;
   /** Of the file's own bytes, which are what is sent. */
   inFile: Facts;
+  /** Of a note, whose secrets are in its text. */
+  contents?: Contents;
+  hasUnreadSidecar: boolean;
   /** The names of its sidecars that hold a position. */
   sidecarsWithPosition: string[];
 }
@@ -227,7 +304,7 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
   // Programs fill an empty title with the file's name.
   if (facts.title === name) facts.title = basename(name, extname(name));
   const sidecarsWithPosition = sidecars.filter((_, at) => beside[at]?.hasPosition).map((each) => each.name);
-  return { facts, inFile, sidecarsWithPosition };
+  return { facts, inFile, sidecarsWithPosition, hasUnreadSidecar: beside.some(({ isUnread }) => isUnread) };
 }
 
 /** A page's `<title>` counts as part of it. */

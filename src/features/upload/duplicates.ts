@@ -2,10 +2,20 @@
 import { Failure } from '../../domain/failure.js';
 import { identityKeys, labelOf } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
+import { refOf } from '../../domain/saber.js';
 import type { FileMatch, StoredItem, WantedFile } from '../../engine/send/stored-files.js';
-import { describe, nameOf, titleOf } from './describe.js';
-import { type Origin, type Parts, type Reason, type Sendable, setResult } from './entry.js';
-import { isHiddenFromOutside } from './hiding.js';
+import { describe, holdBack, nameOf, titleOf } from './describe.js';
+import {
+  awaitsResending,
+  ignoreFileFault,
+  type Origin,
+  type Parts,
+  type Reason,
+  reasonOf,
+  type Sendable,
+  setResult,
+} from './entry.js';
+import { isHiddenFromOutside, onceHiddenMarks } from './hiding.js';
 import type { Copy, Identities } from './identities.js';
 import type { Survey } from './survey.js';
 
@@ -16,7 +26,7 @@ export type Advice =
   /** An earlier entry of this upload has the same bytes. */
   | { is: 'same_as_earlier'; original: Sendable; match?: FileMatch }
   /** This computer sent it at that time, and somebody has deleted it since. */
-  | { is: 'deleted'; sentAt: number }
+  | { is: 'deleted'; sentAt: number; wasUndone: boolean }
   /** The file that leads its item is not sent. */
   | { is: 'ignored'; reason?: Reason };
 
@@ -37,6 +47,7 @@ export class Duplicates {
   async adviceFor(entry: Sendable): Promise<Advice> {
     const lead = this.parts.leadOf(entry);
     if (lead?.result === 'ignored') return { is: 'ignored', reason: lead.reason };
+    if (lead && awaitsResending(lead)) return { is: 'deleted', sentAt: Date.now(), wasUndone: false };
 
     // One picture may serve two artigos, and one file two items of a sheet. For these, only their own item counts.
     const needsOwnItem = lead && entry.part?.by !== 'name';
@@ -54,19 +65,25 @@ export class Duplicates {
     if (match) return { is: 'stored', match };
 
     const [sent] = this.#earlierSends(entry, within);
-    return sent ? { is: 'deleted', sentAt: sent.at } : { is: 'send' };
+    return sent ? { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone } : { is: 'send' };
   }
 
   /** Asks for advice, and gives the entry its result if it is not to be sent. */
   async skipIfThere(entry: Sendable): Promise<boolean> {
+    const { request } = this;
     const advice = await this.adviceFor(entry);
     if (advice.is === 'ignored') setResult(entry, 'ignored', advice.reason);
     else if (advice.is === 'deleted') {
       entry.wasDeleted = true;
-      if (this.request.neverResends)
+      const kind = advice.wasUndone ? 'undone_before' : 'deleted_before';
+      if (request.neverResends)
         setResult(entry, 'ignored', { is: 'deleted', at: new Date(advice.sentAt).toISOString() });
+      else if (!request.resends)
+        setResult(entry, 'failed', reasonOf(new Failure(kind, { path: entry.path })));
     } else if (advice.is !== 'send') {
       const { item, file } = advice.match ?? {};
+      if (item?.is_public && request.fields.is_public === false)
+        throw new Failure('already_public', { path: entry.path, noun: item.kind, ref: refOf(item) });
       const visibility = {
         isExposed: item?.is_public === true && (await this.#shouldBePrivate(entry)),
         ...(item && { isPublic: item.is_public }),
@@ -77,7 +94,21 @@ export class Duplicates {
           : { is: 'stored', isLocal: advice.match.item.is_local, hash_sum: file?.hash_sum, ...visibility };
       setResult(entry, 'skipped', reason, item && labelOf(item));
     }
+    if (entry.result === 'planned' || awaitsResending(entry)) await this.#holdIfOnceHidden(entry);
     return entry.result !== 'planned';
+  }
+
+  /** The lead answers for all the parts, since it makes their item. */
+  async #holdIfOnceHidden(entry: Sendable): Promise<void> {
+    const { survey, identities, request } = this;
+    if (request.fields.is_public === false) return;
+    const parts = this.parts.of(entry);
+    // Whether somebody agrees to send it again is still open, and is asked by itself.
+    const asked = entry.wasDeleted ? { ...request, resends: true } : request;
+    for (const part of entry.part?.lead ? [entry] : parts) {
+      const marks = await onceHiddenMarks(part, survey, identities, asked).catch(ignoreFileFault);
+      if (marks?.length) return holdBack(parts, marks, request);
+    }
   }
 
   /** By the bytes of its copy, or else by its own. With `within`, only that item counts. */
@@ -139,7 +170,6 @@ export class Duplicates {
   }
 
   async #shouldBePrivate(entry: Sendable): Promise<boolean> {
-    const isAsked = [this.request, entry.row, entry.becomes].some((each) => each?.fields.is_public === false);
-    return isAsked || isHiddenFromOutside(entry, this.survey.cache);
+    return entry.becomes?.fields.is_public === false || isHiddenFromOutside(entry, this.survey.cache);
   }
 }

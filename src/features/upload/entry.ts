@@ -3,6 +3,7 @@ import type { Facts } from '../../domain/failures/kind.js';
 import type { ItemLabel } from '../../domain/import.js';
 import { groupBy } from '../../domain/lists.js';
 import type { Fields, MediaType } from '../../domain/saber.js';
+import type { Mark, Verdict } from '../../engine/gate/verdict.js';
 import type { SheetRow } from '../../files/sheet/read.js';
 import type { Sidecar } from '../../files/sidecars.js';
 import type { Oddity } from '../../files/walk.js';
@@ -25,7 +26,7 @@ export type Notice = { path: string } & (
   | { is: 'sent_twice'; smid: string; other: string }
   | { is: 'stored_with_position' | 'web_copy_exposed'; smid: string }
   | { is: 'no_web_copy'; detail: string }
-  | { is: 'resent' | 'no_caption' | 'not_first' }
+  | { is: 'no_caption' | 'not_first' }
 );
 
 /** The item that an entry would become, or join. The parts of one item have the same type and fields. */
@@ -34,12 +35,16 @@ export interface ItemPlan {
   fields: Fields & { title: string };
   /** This entry's own bytes carry a position. */
   hasGps: boolean;
+  /** What the gate says of this entry. If it is held, so are all the parts of its item. */
+  verdict: Verdict;
+  /** Its position stays in the file, on purpose. */
+  keepsLocation?: boolean;
   /** This entry is a picture, video or recording that browsers will not show. */
   isUnshown?: boolean;
   /** This entry, or its sidecar, is too damaged or too large to be read properly. */
   isUnread?: boolean;
-  /** A private mark makes it private, unless its row says that it is public. */
-  mark?: 'hides' | 'overruled';
+  /** It has a mark, but its row says that it is public. */
+  isOverruled?: boolean;
   /** The names of this entry's sidecars that hold a position. */
   sidecarsWithPosition?: string[];
 }
@@ -70,8 +75,7 @@ export interface Entry {
   origin?: Origin;
   row?: SheetRow;
   part?: Part;
-  /** Another entry has the same bytes, and is marked as hidden. */
-  isHiddenByCopy?: true;
+
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
   /** For a note whose links must change: each link's target, and the name that its picture is sent under. */
@@ -82,8 +86,8 @@ export interface Entry {
   hasGps?: boolean;
   /** From the folders between it and the one given. */
   folderTags?: string[];
-  /** Its folder's name hides it, or a private note or a loose sheet names it. */
-  isHiddenByOthers?: true;
+  /** Why it is private, as far as that can be told without opening it. */
+  marks?: readonly Mark[];
   /** Absent until needed, since it costs a look inside the file. */
   becomes?: ItemPlan;
 }
@@ -98,6 +102,8 @@ export interface FileOrigin {
   stamp: string;
   /** Named by the user or a sheet, rather than found in a folder. */
   isNamed: boolean;
+  /** Where it leads, if it is a link. */
+  target?: string;
 }
 
 export type Sendable = Entry & { origin: Origin };
@@ -124,6 +130,20 @@ export function isPublic({ result, reason, becomes }: Entry): boolean | undefine
   return becomes && (result === 'planned' || result === 'uploaded')
     ? becomes.fields.is_public !== false
     : undefined;
+}
+
+/** What the gate said of an entry that is, or will be, sent. */
+export function verdictOf({ result, becomes }: Entry): Verdict | undefined {
+  return result === 'planned' || result === 'uploaded' ? becomes?.verdict : undefined;
+}
+
+export function addMarks(entry: Entry, marks: readonly Mark[]): void {
+  if (marks.length > 0) entry.marks = [...(entry.marks ?? []), ...marks];
+}
+
+/** It is not sent, because it was deleted after this computer sent it. */
+export function awaitsResending({ wasDeleted, result }: Entry): boolean {
+  return wasDeleted === true && result === 'failed';
 }
 
 export function setResult(entry: Entry, result: Result, reason?: Reason, item?: ItemLabel): Entry {

@@ -1,8 +1,8 @@
 /** From what was asked to entries, without opening any file but the sheet, and the notes and loose sheets that are new. */
+import { readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import { Failure } from '../../domain/failure.js';
-import { isPrivateTag } from '../../domain/field-words.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { parseTags } from '../../domain/lists.js';
 import { type Connection, reportProgress, signalOf } from '../../engine/connection.js';
@@ -10,11 +10,21 @@ import { isMarkdown } from '../../files/media-type.js';
 import { readableName } from '../../files/names.js';
 import type { Sheet, SheetRow } from '../../files/sheet/read.js';
 import { Sidecars } from '../../files/sidecars.js';
-import { type Found, inspect, type Spot, walk, type WalkOptions } from '../../files/walk.js';
+import {
+  type Found,
+  inspect,
+  liesInside,
+  realPathOf,
+  type Spot,
+  walk,
+  type WalkOptions,
+} from '../../files/walk.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
+import { INFO } from '../backup/bag-format.js';
 import { attachSidecars, groupByName, groupBySmid, inOrder, leaveOut } from './companions.js';
-import { type Entry, reasonOf } from './entry.js';
-import { hideByLooseSheets, markingFile } from './hiding.js';
-import type { DeadLink, FolderMarks, Note } from './notes.js';
+import { type Entry, type FileOrigin, ignore, reasonOf, setResult } from './entry.js';
+import { markAll, readMarks, startsOf } from './hiding.js';
+import type { DeadLink, Note } from './notes.js';
 
 export interface Gathered {
   entries: Entry[];
@@ -23,8 +33,6 @@ export interface Gathered {
   sheet?: Omit<Sheet, 'rows'> & {
     /** Files in its folder that no row names. */
     unlisted: string[];
-    /** Files that its rows name outside its folder. */
-    outside: string[];
   };
 }
 
@@ -51,35 +59,34 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
     signal: signalOf(connection),
     excludes: (root, path) => excluded?.(root.path, path) ?? false,
     found(entry, root) {
-      const fromFolders = (path: string): FolderMarks | undefined =>
-        request.usesFolderTags ? folderMarks(root, path) : undefined;
-      Object.assign(entry, fromFolders(entry.path));
-      const origin = isMarkdown(entry.path) && !request.asArtigos && markingFile(entry, cwd);
-      if (origin)
-        notes.push({
-          entry,
-          origin,
-          root,
-          fromFolders,
-          isExcluded: (path) => search.excludes(root, path),
-        });
+      const folderTagsOf = (path: string): string[] | undefined =>
+        request.usesFolderTags ? folderTags(root, path) : undefined;
+      if (request.usesFolderTags) entry.folderTags = folderTagsOf(entry.path);
+      const { origin } = entry;
+      if (origin?.location && basename(entry.path) === INFO)
+        refuseBackup(dirname(readableName(origin.location)));
+      if (origin?.location && isMarkdown(entry.path) && !request.asArtigos)
+        notes.push({ entry, origin, root, folderTagsOf, isExcluded: (path) => search.excludes(root, path) });
       return entry;
     },
   };
+  for (const folder of new Set(startsOf(request).flatMap(withAncestors))) refuseBackup(folder);
   const gathered = await (sheet === undefined
     ? fromPaths(connection, request, search)
     : fromSheet(sheet, request, search));
 
+  const marks = await readMarks(connection, gathered.entries, request, new Set(own));
   // A download's index lists an artigo's attachments itself.
   const alone = notes.filter(({ entry }) => !entry.row?.member?.isIndexed);
   if (alone.length > 0)
     Object.assign(
       gathered,
-      await (await import('./notes.js')).attachPictures(connection, gathered.entries, alone, request),
+      await (await import('./notes.js')).attachPictures(marks, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
-  else await hideByLooseSheets(connection, gathered.entries, request);
+
   let entries = inOrder(gathered.entries);
+  markAll(entries, marks, cwd);
   attachSidecars(entries);
   if (request.group === 'name') {
     groupByName(entries, request);
@@ -102,6 +109,9 @@ async function fromPaths(
   const named = [...new Set(paths)].map((path) =>
     isWebAddress(path) ? urlEntry(path) : existing(path, cwd),
   );
+  const folders = named.flatMap((each) =>
+    'is' in each && each.is === 'folder' ? realPathOf(each.location) : [],
+  );
   const entries: Entry[] = [];
   for (const each of named) {
     if (!('is' in each)) {
@@ -118,7 +128,10 @@ async function fromPaths(
         ...search,
         isExcluded: (path) => search.excludes(root, path),
       })) {
-        entries.push(search.found(entryOf(found, false), root));
+        const entry = entryOf(found, false);
+        const target = entry.origin?.location && entry.origin.target;
+        if (target && !liesInside(target, folders)) ignore(entry, { is: 'odd', oddity: 'outside' });
+        entries.push(search.found(entry, root));
         reportProgress(connection, { step: 'reading', done: entries.length });
       }
     }
@@ -126,14 +139,21 @@ async function fromPaths(
   return { entries };
 }
 
-/** The folder given is no tag, but it hides too: a shell's `disco/*` gives each folder by itself. */
-function folderMarks(root: Root, path: string): FolderMarks {
-  const tagsOf = (names: string[]): string[] => parseTags(names.join(',').normalize('NFC'));
+/** The folder given is no tag. */
+function folderTags(root: Root, path: string): string[] {
   const folders = relative(root.path, dirname(path)).split('/');
-  return {
-    folderTags: folders.includes('..') ? [] : tagsOf(folders),
-    isHiddenByOthers: tagsOf([basename(root.location), ...folders]).some(isPrivateTag) || undefined,
-  };
+  return folders.includes('..') ? [] : parseTags(folders.join(',').normalize('NFC'));
+}
+
+function withAncestors(path: string): string[] {
+  return path === dirname(path) ? [path] : [path, ...withAncestors(dirname(path))];
+}
+
+/** An upload would publish all that a backup holds: only `backup restore` reads its records. */
+function refuseBackup(path: string): void {
+  let info = '';
+  ignoreDiskErrors(() => (info = readFileSync(join(path, INFO), 'latin1')));
+  if (/^Bbx-Backup-Version:/m.test(info)) throw new Failure('backup_folder', { path });
 }
 
 /** A mistyped name stops everything, before anything is sent. */
@@ -157,7 +177,8 @@ function entryOf(found: Found, isNamed: boolean): Entry {
     const failure = found.is === 'folder' ? new Failure('not_a_file', { path }) : found.failure;
     return { path, result: 'failed', reason: reasonOf(failure) };
   }
-  const origin = { location, size: found.size, stamp: found.stamp, isNamed };
+  const origin: FileOrigin = { location, size: found.size, stamp: found.stamp, isNamed };
+  if (found.isLink) origin.target = realPathOf(location);
   return { path, result: 'planned', reason: undefined, item: undefined, origin, becomes: undefined };
 }
 
@@ -176,7 +197,7 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
   const root = { path: start, location: folder };
   const match = fileMatcher(folder);
   const listed = new Set<string>();
-  const outside: string[] = [];
+  const inside = [realPathOf(folder)];
 
   async function rowEntry(row: SheetRow): Promise<Entry> {
     const { file = '' } = row;
@@ -200,10 +221,14 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
     if (problem) return failed(isAbsolute(file) ? file : join(start, file), [problem, ...row.problems]);
     const below = relative(folder, readableName(location));
     const spot: Spot = { path: join(start, below), location };
-    if (below.startsWith('../')) outside.push(readableName(location));
+
     listed.add(location.toString());
     const entry = row.problems.length > 0 ? failed(spot.path, row.problems) : leftOut(spot.path);
-    return search.found(entry ?? { ...entryOf(inspect(spot), true), row }, root);
+    const found = entry ?? { ...entryOf(inspect(spot), true), row };
+    // A report lies wherever it was saved, and lists what an upload has already been given.
+    if (found.origin && row.result === undefined && !liesInside(realPathOf(location), inside))
+      setResult(found, 'failed', reasonOf(new Failure('outside_folder', { path: file }))).origin = undefined;
+    return search.found(found, root);
   }
   const entries: Entry[] = [];
   for (const row of rows) entries.push(await rowEntry(row));
@@ -214,7 +239,7 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
   const unlisted = described
     ? (await unlistedIn(described, listed, search)).map((at) => join(start, relative(folder, at)))
     : [];
-  return { entries, sheet: { ...sheet, unlisted, outside } };
+  return { entries, sheet: { ...sheet, unlisted } };
 }
 
 async function unlistedIn(folder: string, listed: Set<string>, search: Search): Promise<string[]> {

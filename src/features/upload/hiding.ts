@@ -1,59 +1,71 @@
-/** Marks that lie outside a file's bytes, so that two copies of it may disagree. Hiding wins. */
-import { basename, resolve } from 'node:path';
+/** Brings an upload's entries to the gate: the marks around them, on their copies, and in what was sent before. */
+
+import { basename, dirname, join, resolve } from 'node:path';
+import { isWebAddress } from '../../domain/address.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import type { Locale } from '../../domain/locale.js';
 import type { Connection } from '../../engine/connection.js';
+import { isMarker, type Marker, Marks, marksIn } from '../../engine/gate/marks.js';
+import type { Mark } from '../../engine/gate/verdict.js';
 import { isSheet } from '../../files/media-type.js';
-import { fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
+import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
-import { type DigestCache, sheetCache } from '../../store/stamp-cache.js';
-import { describe, hasOuterMark } from './describe.js';
-import { type Entry, type FileOrigin, ignoreFileFault, type Sendable } from './entry.js';
+import { pathKey } from '../../store/journal-sent.js';
+import type { DigestCache } from '../../store/stamp-cache.js';
+import { isHiddenByRow } from './companions.js';
+import { describe, isOrderedPublic, outerMarks } from './describe.js';
+import { addMarks, type Entry, type FileOrigin, ignoreFileFault, type Sendable } from './entry.js';
+import type { RootedRequest } from './gather.js';
 import type { Identities } from './identities.js';
+import { canContinue, stateOf } from './imports.js';
+import type { Survey } from './survey.js';
 
-/** By its row, its folder, a private note or a sidecar. It never opens the file, and a sidecar only once. */
-export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
-  const { path, row, sidecars = [] } = entry;
-  if (row?.fields.is_public !== undefined) return !row.fields.is_public;
-  if (hasOuterMark(entry)) return true;
-  for (const sidecar of sidecars) {
-    const found = inspect({ path: '', location: sidecar.location });
-    const key = ['hides', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
-    let note = cache.getFact<{ hides: boolean }>(...key);
-    if (!note) {
-      note = { hides: fieldsFromFacts(await readSidecar(sidecar, basename(path))).is_public === false };
-      cache.setFact(note, ...key);
-    }
-    if (note.hides) return true;
-  }
-  return false;
+/** Reads the sheets and notes among the entries, and beside what was given. `own` are the sheet and the report. */
+export function readMarks(
+  connection: Connection,
+  entries: Entry[],
+  request: RootedRequest,
+  own: ReadonlySet<string>,
+): Promise<Marks> {
+  const { cwd, locale } = request;
+  const markers = entries.flatMap((entry): Marker | [] => {
+    const file = isMarker(entry.path) && markingFile(entry, cwd);
+    return file ? { ...file, isHidden: isHiddenByRow(entry) || outerMarks(entry).length > 0 } : [];
+  });
+  const named = entries.flatMap(({ origin }) =>
+    origin?.location && origin.isNamed ? readableName(origin.location) : [],
+  );
+  const holdsFiles = (folder: string): boolean =>
+    entries.some(
+      ({ path, origin }) =>
+        !isSheet(path) && origin?.location && readableName(origin.location).startsWith(join(folder, '/')),
+    );
+  const given = [...startsOf(request), ...named];
+  return Marks.read(connection, { given, markers, holdsFiles, except: own, cwd, locale });
 }
 
-/** By name alone, wherever they lie: a link that bbx cannot follow must not leave its file public. */
-export function hideMentioned(entries: Entry[], hiders: { entry: Entry; mentions: string[] }[]): void {
-  const namedBy = new Map<string, Entry[]>();
-  for (const { entry, mentions } of hiders) {
-    for (const mention of mentions.map(baseNameKey)) {
-      for (const { index } of mention.matchAll(/(?<![\p{L}\p{N}])./gu))
-        namedBy.set(mention.slice(index), [entry, ...(namedBy.get(mention.slice(index))?.slice(0, 1) ?? [])]);
-    }
-  }
-  for (const entry of entries.flatMap((each) => [each, ...(each.part?.others ?? [])])) {
-    // A note's own pictures already share its visibility.
-    if (namedBy.get(baseNameKey(entry.path))?.some((note) => note !== (entry.part?.lead ?? entry)))
-      entry.isHiddenByOthers = true;
-  }
+/** The files and folders that a request names. */
+export function startsOf({ paths, sheet, cwd = '/' }: ImportRequest): string[] {
+  const starts = paths.length === 0 && sheet ? [dirname(sheet)] : paths.filter((path) => !isWebAddress(path));
+  return starts.map((path) => resolve(cwd, path));
 }
 
-export function baseNameKey(path: string): string {
-  return basename(path).normalize('NFC').toLowerCase();
+export function markAll(entries: Entry[], marks: Marks, cwd: string): void {
+  for (const entry of entries) {
+    const { origin, path } = entry;
+    if (origin?.url !== undefined || !path) continue;
+    addMarks(entry, marks.of(origin?.location ?? resolve(cwd, path)));
+    if (origin?.target) addMarks(entry, marks.of(origin.target));
+  }
 }
 
 /** The file of a note or a sheet. One that is excluded is read too, or leaving it out would publish what it hides. */
-export function markingFile({ path, origin, reason }: Entry, cwd: string): FileOrigin | undefined {
+function markingFile({ path, origin, reason }: Entry, cwd: string): Marker | undefined {
   if (origin?.location) return origin;
-  return reason?.is === 'odd' && reason.oddity === 'excluded' ? fileAt(path, cwd) : undefined;
+  const isLeftOut = reason?.is === 'odd' && (reason.oddity === 'excluded' || reason.oddity === 'outside');
+  if (isLeftOut || reason?.is === 'row') return fileAt(path, cwd);
+  // A sheet that cannot be opened may hide anything.
+  return reason?.is === 'failure' ? { location: resolve(cwd, path), stamp: '' } : undefined;
 }
 
 function fileAt(path: string, cwd: string): FileOrigin | undefined {
@@ -61,32 +73,38 @@ function fileAt(path: string, cwd: string): FileOrigin | undefined {
   return found.is === 'file' ? { ...found, isNamed: false } : undefined;
 }
 
-/** A sheet that merely lies among the files gives them no fields, but what it hides stays hidden, and so does the sheet. */
-export async function hideByLooseSheets(
-  { folders }: Connection,
-  entries: Entry[],
-  { cwd, locale }: { cwd: string; locale: Locale },
-): Promise<void> {
-  const sheets = entries.flatMap((entry) => {
-    const file = isSheet(entry.path) && markingFile(entry, cwd);
-    return file ? { entry, ...file } : [];
+/** The rest of a private import that was cut stays private, when somebody repeats it and forgets the flag. */
+export function hideRestOfPrivate(entries: Sendable[], { journals }: Survey, request: ImportRequest): void {
+  if (request.fields.is_public !== undefined) return;
+  const starts = journals.flatMap((journal) => {
+    const { privateRequest } = journal.state;
+    return privateRequest && canContinue(stateOf(journal))
+      ? [...startsOf(privateRequest), ...privateRequest.paths]
+      : [];
   });
-  if (sheets.length === 0) return;
-  const { readLooseSheet } = await import('../../files/sheet/loose.js');
-  const cache = sheetCache(folders);
-  const hiders: { entry: Entry; mentions: string[] }[] = [];
-  for (const { entry, location, stamp } of sheets) {
-    let hidden = cache.get(location, stamp)?.hidden;
-    if (!hidden) {
-      ({ hidden } = await readLooseSheet(location, locale));
-      cache.set({ hidden }, location, stamp);
-    }
-    const mentions = hidden.map((file) => file.replaceAll('\\', '/'));
-    if (mentions.length > 0) entry.isHiddenByOthers = true;
-    hiders.push({ entry, mentions });
+  for (const entry of starts.length > 0 ? entries : []) {
+    const at = entry.origin.url ?? readableName(entry.origin.location);
+    if (starts.some((start) => at === start || at.startsWith(join(start, '/'))))
+      addMarks(entry, ['was_private']);
   }
-  cache.save();
-  hideMentioned(entries, hiders);
+}
+
+/** By its row, its path, a sheet, a note or a sidecar. It never opens the file, and a sidecar only once. */
+export async function isHiddenFromOutside(entry: Entry, cache: DigestCache): Promise<boolean> {
+  const { path, sidecars = [] } = entry;
+  if (isOrderedPublic(entry)) return false;
+  if (entry.row?.fields.is_public === false || outerMarks(entry).length > 0) return true;
+  for (const sidecar of sidecars) {
+    const found = inspect({ path: '', location: sidecar.location });
+    const key = ['marks', sidecar.location, 'stamp' in found ? found.stamp : '', basename(path)];
+    let known = cache.getFact<{ marks: Mark[] }>(...key);
+    if (!known) {
+      known = { marks: marksIn(await readSidecar(sidecar, basename(path))) };
+      cache.setFact(known, ...key);
+    }
+    if (known.marks.length > 0) return true;
+  }
+  return false;
 }
 
 /** The files that are not sent this time, such as those of faulty rows. Their marks still hide their copies. */
@@ -94,7 +112,7 @@ export function unsentFilesWithMarks(entries: Entry[], cwd: string): Sendable[] 
   return entries.flatMap((entry) => {
     const { path, origin, row, reason } = entry;
     const isLeftForLater = reason?.is === 'odd' && reason.oddity === 'fresh';
-    if (origin || !(row ?? entry.isHiddenByOthers ?? isLeftForLater)) return [];
+    if (origin || !(row ?? entry.marks ?? isLeftForLater)) return [];
     const file = fileAt(path, cwd);
     return file ? { ...entry, part: undefined, origin: file } : [];
   });
@@ -109,12 +127,11 @@ export async function hideCopies(
 ): Promise<void> {
   if (request.fields.is_public === false) return;
   async function isHidden(entry: Sendable): Promise<boolean> {
-    if (entry.isHiddenByCopy || (await isHiddenFromOutside(entry, cache))) return true;
+    if (entry.marks?.includes('copy') || (await isHiddenFromOutside(entry, cache))) return true;
     // A copy of the entry is described, since the entry's visibility may still change.
     const item = entry.part && (await describe({ ...entry }, request).catch(ignoreFileFault));
     return item?.fields.is_public === false;
   }
-
   const alike = entries.filter((entry) => identities.sharesSize(entry));
   const hidden = new Set<Sendable>();
   for (const entry of alike) if (await isHidden(entry)) hidden.add(entry);
@@ -125,7 +142,30 @@ export async function hideCopies(
   const copies = suspects.filter(
     (entry) => !hidden.has(entry) && identities.keysOf(entry).some((key) => keys.has(key)),
   );
-  for (const entry of copies) entry.isHiddenByCopy = true;
+  for (const entry of copies) addMarks(entry, ['copy']);
   // A copy hides its whole item, whose other files may have copies too.
   if (copies.some(({ part }) => part)) await hideCopies(entries, request, identities, cache);
+}
+
+/** Whether its bytes are private in some item, or what was sent from its path is private or was deleted. */
+export async function onceHiddenMarks(
+  entry: Sendable,
+  { stored, sentBefore, privateBytes }: Survey,
+  identities: Identities,
+  { resends, fields }: ImportRequest,
+): Promise<Mark[]> {
+  const { origin } = entry;
+  await identities.readIfNeeded(entry);
+  const holders = privateBytes.holdersOf([identities.digestsOf(origin), identities.copyOf(entry)?.digests]);
+  if (holders.length > 0) return ['copy'];
+  if (sentBefore.isEmpty) return [];
+
+  const atPath = origin.location ? sentBefore.find([pathKey(readableName(origin.location))]) : [];
+  const sends = [...atPath, ...sentBefore.find(identities.keysOf(entry))];
+  for (const { item } of sends) if (!stored.get(item.smid)?.isFresh) await stored.refresh(item);
+  const items = sends.flatMap(({ item }) => stored.get(item.smid) ?? []);
+  if (items.some(({ is_public }) => !is_public)) return ['was_private'];
+  if (items.length > 0) return [];
+  if (sends.some(({ wasPrivate }) => wasPrivate) && !fields.is_public) return ['was_private'];
+  return atPath.length > 0 && !resends ? ['deleted'] : [];
 }

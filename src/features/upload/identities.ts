@@ -44,14 +44,17 @@ export class Identities {
   mustRead(entry: Sendable): boolean {
     const { origin, part } = entry;
     if (origin.url !== undefined || this.completeDigests(origin)) return false;
-    // An original that goes as a copy is not read while it is sent, and a later run needs its digests.
-    if (this.request.isQuick || this.request.stripsLocation || part || this.sharesSize(entry)) return true;
+
+    if (this.request.isQuick || part || this.sharesSize(entry)) return true;
     return this.survey.stored.mayHaveSize(origin.size) || this.survey.sentBefore.hasSize(origin.size);
   }
 
   async readIfNeeded(entry: Sendable): Promise<void> {
-    const { origin } = entry;
-    if (origin.url !== undefined || !this.mustRead(entry)) return;
+    if (this.mustRead(entry)) await this.read(entry);
+  }
+
+  async read({ origin }: Sendable): Promise<void> {
+    if (origin.url !== undefined || this.completeDigests(origin)) return;
     const blocks = blocksOf(origin.location, origin.stamp);
     this.rememberDigests(origin, await digestStream(blocks, this.algorithms, this.signal));
   }
@@ -87,7 +90,7 @@ export class Identities {
     return this.request.usesYtDlp ? { fetchedFrom: url } : { url };
   }
 
-  /** It counts also without --strip-location, so that forgetting the flag does not send the position after all. */
+  /** It counts whatever the flags, so that no file is sent both as a copy and as it is. */
   copyOf({ origin }: Sendable): Copy | undefined {
     if (origin.url !== undefined) return this.#fetchedVideos.get(origin);
     return this.survey.cache.getFact<Copy>('copy', origin.location, origin.stamp);

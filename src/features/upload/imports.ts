@@ -11,6 +11,7 @@ import {
 } from '../../store/journal.js';
 import { emptyState } from '../../store/journal-state.js';
 import { lockHolder, withLock } from '../../store/lock.js';
+import { TakenOutLog, type TakenOutRecord } from '../../store/taken-out.js';
 import type { Reason } from './entry.js';
 
 export const IMPORT_LOCK = 'import';
@@ -49,6 +50,8 @@ export interface PastImport {
 export interface ImportDetails extends PastImport {
   files: { file: SentFile; item: ItemLabel }[];
   failures: { path: string; reason: Reason; row?: number }[];
+  /** What its public copies lack, and the sidecars that it kept. */
+  takenOut: TakenOutRecord[];
 }
 
 /** The imports from this computer to this mucua, the latest first. It makes no request. */
@@ -75,6 +78,7 @@ export function showImport(connection: Connection, id?: string): ImportDetails {
     ...summaryOf(journal, journal === runningIn(connection, journals)),
     files: [...items.values()].flatMap(({ label, files }) => files.map((file) => ({ file, item: label }))),
     failures: (ending?.failures ?? []) as ImportDetails['failures'],
+    takenOut: [...new TakenOutLog(connection.folders, journal.id).records.values()],
   };
 }
 

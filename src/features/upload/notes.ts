@@ -1,25 +1,18 @@
 /** A Markdown artigo brings the pictures that it shows, from inside the folder given and from nowhere else. */
-import { realpathSync } from 'node:fs';
+import { textOf } from '../../engine/gate/note.js';
 import { basename, dirname, extname, join, relative } from 'node:path';
-import { isFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
-import type { Locale } from '../../domain/locale.js';
-import { MAX_TEXT_BYTES } from '../../domain/saber.js';
-import type { Connection } from '../../engine/connection.js';
-import { blocksOf } from '../../files/blocks.js';
-import { readFrontMatter } from '../../files/front-matter.js';
+import { baseNameKey, type Marks } from '../../engine/gate/marks.js';
 import { isHidden } from '../../files/junk.js';
 import { readableName } from '../../files/names.js';
-import { embedsIn, mentionsIn, relinked } from '../../files/note-links.js';
+import { relinked } from '../../files/note-links.js';
 import { fileMatcher } from '../../files/sheet/match.js';
-import { decodeText } from '../../files/text.js';
-import { inspect, type Spot } from '../../files/walk.js';
-import { type KnownNote, noteCache, type StampCache } from '../../store/stamp-cache.js';
+import { inspect, liesInside, realPathOf, type Spot } from '../../files/walk.js';
+import type { KnownNote } from '../../store/stamp-cache.js';
 import { isHiddenByRow, joinParts } from './companions.js';
-import { givenType, hasOuterMark, isArtigoRow } from './describe.js';
+import { givenType, isArtigoRow } from './describe.js';
 import { type Entry, type FileOrigin, ignore, isSendable, type Sendable } from './entry.js';
-import { baseNameKey, hideMentioned } from './hiding.js';
 
 /** A Markdown file that may be an artigo, and the folder that it was found in. */
 export interface Note {
@@ -27,10 +20,8 @@ export interface Note {
   origin: FileOrigin;
   root: { path: string; location: string };
   isExcluded(path: string): boolean;
-  fromFolders(path: string): FolderMarks | undefined;
+  folderTagsOf(path: string): string[] | undefined;
 }
-
-export type FolderMarks = Pick<Entry, 'folderTags' | 'isHiddenByOthers'>;
 
 export interface DeadLink {
   path: string;
@@ -39,24 +30,20 @@ export interface DeadLink {
 
 /** The entries, less the pictures that notes took. Those are now parts, each of every note that shows it. */
 export async function attachPictures(
-  { folders }: Connection,
+  marks: Marks,
   entries: Entry[],
   notes: Note[],
   request: ImportRequest,
 ): Promise<{ entries: Entry[]; deadLinks: DeadLink[] }> {
-  const cache = noteCache(folders);
   const finder = new PictureFinder(entries);
   const taken = new Set<Entry>();
   const deadLinks: DeadLink[] = [];
-  const privateNotes: { entry: Entry; mentions: string[] }[] = [];
 
   for (const note of notes) {
     const { entry, origin } = note;
-    const read = cache.get(origin.location, origin.stamp) ?? (await readNote(origin, request.locale, cache));
-    if (!read) continue;
-    if (read.isPrivate || isHiddenByRow(entry) || hasOuterMark(entry))
-      privateNotes.push({ entry, mentions: read.mentions });
-    if (!isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed)) continue;
+    const read = await marks.noteAt(origin);
+    if (!read || !isSendable(entry) || givenType(entry, request) || !(read.hasFrontMatter || origin.isNamed))
+      continue;
 
     const pictures = await findPictures(note, read, finder);
     for (const target of pictures.missing) deadLinks.push({ path: entry.path, target });
@@ -70,8 +57,7 @@ export async function attachPictures(
     const hasNewName = [...pictures.links].some(([target, name]) => target !== name);
     if (hasNewName || read.hasWikiLinks) entry.newLinks = pictures.links;
   }
-  hideMentioned(entries, privateNotes);
-  cache.save();
+
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };
 }
 
@@ -79,7 +65,7 @@ export async function relinkedNote(
   file: Pick<FileOrigin, 'location' | 'stamp'>,
   links: Map<string, string>,
 ): Promise<Buffer> {
-  return Buffer.from(relinked(await textOf(file), links));
+  return Buffer.from(relinked((await textOf(file)).text, links));
 }
 
 interface Pictures {
@@ -113,39 +99,6 @@ async function findPictures(note: Note, { embeds }: KnownNote, finder: PictureFi
   return pictures;
 }
 
-/** `undefined` for a note that cannot be read, which fails later, in its own turn. */
-async function readNote(
-  origin: FileOrigin,
-  locale: Locale,
-  cache: StampCache<KnownNote>,
-): Promise<KnownNote | undefined> {
-  const text = await textOf(origin).catch((error: unknown) => {
-    if (!isFailure(error)) throw error;
-  });
-  if (text === undefined) return undefined;
-  const links = { hasWikiLinks: text.includes('![['), embeds: embedsIn(text), mentions: mentionsIn(text) };
-  try {
-    const { isPresent, fields } = readFrontMatter(text, locale);
-    const note = { hasFrontMatter: isPresent, isPrivate: fields.is_public === false, ...links };
-    cache.set(note, origin.location, origin.stamp);
-    return note;
-  } catch {
-    // It is not cached: the fault may depend on the locale.
-    return { hasFrontMatter: true, isPrivate: true, ...links };
-  }
-}
-
-/** Of a text past the limit, which is never sent, only the start. */
-async function textOf({ location, stamp }: Pick<FileOrigin, 'location' | 'stamp'>): Promise<string> {
-  const blocks: Buffer[] = [];
-  let size = 0;
-  for await (const block of blocksOf(location, stamp)) {
-    blocks.push(Buffer.from(block));
-    if ((size += block.length) > MAX_TEXT_BYTES) break;
-  }
-  return decodeText(Buffer.concat(blocks));
-}
-
 /** A new entry for the picture, if it may be sent. */
 function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefined {
   const found = inspect(spot);
@@ -153,8 +106,7 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
   // A report may lie far above the folder that was given, so its notes take only the pictures that it lists.
   const isUnlisted = note.entry.row?.result !== undefined && listed.length === 0;
   if (found.is !== 'file' || isLeftOut || isUnlisted) return undefined;
-  const real = (location: string | Buffer): string => realpathSync.native(location, 'latin1');
-  if (!real(spot.location).startsWith(join(real(note.root.location), '/'))) {
+  if (!liesInside(realPathOf(spot.location), [realPathOf(note.root.location)])) {
     // As a midia of its own it would be public, whatever the note says.
     for (const entry of listed) if (!entry.row) ignore(entry, { is: 'odd', oddity: 'outside' });
     return undefined;
@@ -164,7 +116,7 @@ function pictureAt(spot: Spot, note: Note, listed: Entry[]): Sendable | undefine
     path: spot.path,
     result: 'planned',
     origin: { location, size, stamp, isNamed: false },
-    ...note.fromFolders(spot.path),
+    folderTags: note.folderTagsOf(spot.path),
   };
 }
 

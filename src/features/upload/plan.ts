@@ -3,11 +3,15 @@ import type { FileChoice, ImportRequest } from '../../domain/import-request.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, forTransfer, requireLogin, signalOf, withScope } from '../../engine/connection.js';
 import { type Destination, destination } from '../../engine/places.js';
+import { requireChosenProfile } from '../../engine/target.js';
+import { findProgram } from '../../files/programs/program.js';
 import { lockHolder } from '../../store/lock.js';
 import { markSidecars } from './companions.js';
 import { describe, groupKey } from './describe.js';
 import { Duplicates } from './duplicates.js';
 import {
+  addMarks,
+  awaitsResending,
   countResults,
   type Entry,
   isSendable,
@@ -19,7 +23,7 @@ import {
   setResult,
 } from './entry.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
-import { hideCopies, unsentFilesWithMarks } from './hiding.js';
+import { hideCopies, hideRestOfPrivate, unsentFilesWithMarks } from './hiding.js';
 import { Identities } from './identities.js';
 import { IMPORT_LOCK } from './imports.js';
 import { requirePrograms } from './prepare.js';
@@ -48,6 +52,8 @@ export interface ImportPlan extends Omit<Gathered, 'entries'> {
   username: string;
   /** Planned files that may yet turn out to be duplicates. */
   uncompared: number;
+  /** Without it, the files that need it to be cleaned will wait. */
+  hasExifTool: boolean;
 }
 
 export interface Planned {
@@ -69,6 +75,7 @@ export async function planImport(
   const holder = !options.isDryRun && !request.asArtigos && lockHolder(given.folders.state, IMPORT_LOCK);
   if (holder) throw new Failure('locked', { pid: holder.pid, since: holder.since });
 
+  if (!options.isDryRun) requireChosenProfile(given);
   requirePrograms(request, given.host.env);
   const gathered = await gather(given, request);
   const entries = gathered.entries.filter(isSendable);
@@ -86,6 +93,9 @@ export async function planImport(
     destination(connection, request.place),
   ]);
 
+  if (place.galaxia.is_public === false && !request.fields.is_public)
+    for (const entry of entries) addMarks(entry, ['galaxia']);
+  hideRestOfPrivate(entries, survey, request);
   const files = [...entries, ...unsentFilesWithMarks(gathered.entries, request.cwd)];
   const identities = new Identities(survey, request, files, signalOf(connection));
   await hideCopies(files, request, identities, survey.cache);
@@ -98,7 +108,11 @@ export async function planImport(
   ).finally(() => survey.cache.save());
   markSidecars(gathered.entries);
 
-  return { plan: { ...gathered, request, destination: place, username: username ?? '', uncompared }, survey };
+  const hasExifTool = findProgram('exiftool', given.host.env) !== undefined;
+  return {
+    plan: { ...gathered, request, destination: place, username: username ?? '', uncompared, hasExifTool },
+    survey,
+  };
 }
 
 /** Gives each entry the result that it is expected to have. Gives the number of files that it did not compare. */
@@ -121,7 +135,8 @@ async function compareAll(
       const isLeftForRun = cost > allowance;
       if (isLeftForRun) uncompared++;
       else allowance -= cost;
-      if (isLeftForRun || !(await duplicates.skipIfThere(entry))) await describe(entry, request);
+      if (isLeftForRun || !(await duplicates.skipIfThere(entry)) || awaitsResending(entry))
+        await describe(entry, request);
     },
     stops: (failure) => !failsAlone(failure),
     failed: (entry, failure) => setResult(entry, 'failed', reasonOf(failure)),
@@ -175,7 +190,8 @@ export interface Revision {
   /** By each entry's `path`. */
   titles?: Record<string, string>;
   leftOut?: Iterable<string>;
-  stripLocation?: boolean;
+  /** Sends what somebody deleted. */
+  resends?: boolean;
 }
 
 /**
@@ -184,7 +200,7 @@ export interface Revision {
  */
 export function revisePlan(
   plan: ImportPlan,
-  { titles = {}, leftOut = [], stripLocation }: Revision,
+  { titles = {}, leftOut = [], resends = plan.request.resends }: Revision,
 ): ImportPlan {
   const choices = new Map<string, FileChoice>(Object.entries(plan.request.choices ?? {}));
   const leads = new Map(plan.entries.map(({ path, part }) => [path, part?.lead?.path ?? path]));
@@ -194,7 +210,8 @@ export function revisePlan(
   }
   for (const path of leftOut) choices.set(path, { ...choices.get(path), isLeftOut: true });
 
-  const entries = plan.entries.map((entry): Entry => {
+  const entries = plan.entries.map((planned): Entry => {
+    const entry = resends && awaitsResending(planned) ? setResult({ ...planned }, 'planned') : planned;
     const { path, row, part, origin, becomes } = entry;
     const ofItem = choices.get(part?.lead?.path ?? path);
     if (origin && (ofItem?.isLeftOut || choices.get(path)?.isLeftOut)) {
@@ -203,7 +220,7 @@ export function revisePlan(
     if (!becomes || !ofItem?.title) return entry;
     return { ...entry, becomes: { ...becomes, fields: { ...becomes.fields, title: ofItem.title } } };
   });
-  const stripsLocation = stripLocation ?? plan.request.stripsLocation;
-  const request = { ...plan.request, stripsLocation, choices: Object.fromEntries(choices) };
+
+  const request = { ...plan.request, resends, choices: Object.fromEntries(choices) };
   return { ...plan, entries, request };
 }

@@ -5,21 +5,22 @@ import { uploadLimit } from '../../domain/rate-limit.js';
 import { shortDigest } from '../../domain/sums.js';
 import type { OnBytes } from '../../engine/batch.js';
 import type { CopyMaker, LocalFile } from '../../engine/copy-maker.js';
-import { decide } from '../../engine/gate/verdict.js';
+import { passFile, type TakenOut } from '../../engine/gate/contents.js';
 import type { Payload } from '../../engine/send/send.js';
 import { readableName } from '../../files/names.js';
 import { requireProgram } from '../../files/programs/program.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
 import type { Environment } from '../../store/folders.js';
-import { describe, nameOf } from './describe.js';
-import type { Notice, Sendable } from './entry.js';
+import { describe, holdBack, nameOf } from './describe.js';
+import { ignoreFileFault, type Notice, type Sendable } from './entry.js';
 import type { Identities } from './identities.js';
 
 export interface ReadyPart {
   payload: Payload;
   /** Absent for a web address, which the mucua fetches. */
   file?: LocalFile;
+  takenOut?: TakenOut;
 }
 
 /** Fails before anything is sent. */
@@ -40,6 +41,8 @@ export function sourceKeyOf({ origin }: Sendable): string {
 export interface PrepareOptions {
   onBytes: OnBytes;
   withWebCopy: boolean;
+  /** All the entries of its item. */
+  parts: Sendable[];
   /** Asked when bbx has made other bytes for the entry, since the mucua may have those already. */
   isAlreadyThere(): Promise<boolean>;
 }
@@ -55,12 +58,19 @@ export class Preparer {
   /** In the order to send them. Call it before the item is made, so that a file that has gone leaves no empty item. */
   async partsOf(entry: Sendable, options: PrepareOptions): Promise<ReadyPart[]> {
     const original = await this.#originalOf(entry);
-    const file = original && (await this.#fileToSend(entry, original));
-    if (file?.digests) {
-      this.identities.rememberCopy(entry, { size: file.size, digests: file.digests, name: file.name });
-      if (await options.isAlreadyThere()) return [];
+    const { parts } = options;
+    // What holds back one part holds back the item, and that must be known before the item is made.
+    const others = entry.part?.lead
+      ? []
+      : parts.filter((part) => part !== entry && part.result === 'planned');
+    for (const other of others) {
+      const { origin } = other;
+      if (origin.location)
+        await this.#passGate(other, { ...origin, name: nameOf(other) }, parts).catch(ignoreOwnFault);
     }
-    const main = await this.#mainPart(entry, file, options.onBytes);
+    const { file, takenOut } = original ? await this.#passGate(entry, original, parts) : {};
+    if ((file?.digests || others.length > 0) && (await options.isAlreadyThere())) return [];
+    const main = { ...(await this.#mainPart(entry, file, options.onBytes)), takenOut };
     const webCopy =
       original && options.withWebCopy && (await this.webCopyPart(entry, original, options.onBytes));
     return webCopy ? [webCopy, main] : [main];
@@ -102,35 +112,59 @@ export class Preparer {
     return file;
   }
 
-  async #fileToSend(entry: Sendable, original: LocalFile): Promise<LocalFile> {
-    const { copies, request } = this;
+  /** Gives the file to send. The plan read only its tags: now every byte counts, and a copy may prove impossible. */
+  async #passGate(
+    entry: Sendable,
+    original: LocalFile,
+    parts: Sendable[],
+  ): Promise<Pick<ReadyPart, 'file' | 'takenOut'>> {
+    const { copies, request, identities } = this;
+    const becomes = await describe(entry, request);
+    const { verdict, copy, takenOut } = await passFile(copies, original, entry.path, {
+      marks: becomes.verdict.whyPrivate,
+      keepsLocation: becomes.keepsLocation,
+      alwaysCleans: request.stripsLocation,
+      isOfArtigo: becomes.type === 'artigo',
+    });
+    if (verdict.is === 'held' && becomes.verdict.is !== 'held')
+      await holdBack(parts, verdict.whyPrivate, request);
+    else
+      entry.becomes = { ...becomes, verdict, hasGps: becomes.hasGps || verdict.cleaned.includes('position') };
+
+    let file = copy ?? original;
     if (entry.newLinks) {
       const { relinkedNote } = await import('./notes.js');
-      return copies.withBytes(original, await relinkedNote(original, entry.newLinks));
+      file = await copies.withBytes(original, await relinkedNote(file, entry.newLinks));
     }
-    if (!request.stripsLocation || !(await copies.hasPosition(original))) return original;
-    entry.becomes = { ...(await describe(entry, request)), hasGps: true };
-    return copies.withoutPosition(original, entry.path);
+    if (file.digests) {
+      identities.rememberCopy(entry, { size: file.size, digests: file.digests, name: file.name });
+      // An original that goes as a copy is not read while it is sent, and a later run needs its digests.
+      await identities.read(entry);
+    }
+    return { file, takenOut };
   }
 
   async #mainPart(entry: Sendable, file: LocalFile | undefined, onBytes: OnBytes): Promise<ReadyPart> {
     const { path, origin, part } = entry;
-    const { type } = await describe(entry, this.request);
+    const { type, verdict } = await describe(entry, this.request);
     const isAttachment = (type === 'artigo' && part?.lead !== undefined) || undefined;
-    const about = { verdict: decide({}), path, caption: part?.caption || undefined, isAttachment };
+    const about = { verdict, path, caption: part?.caption || undefined, isAttachment };
     if (!file) return { payload: { ...about, name: wireFileName(nameOf(entry)), url: origin.url ?? '' } };
     const payload = await this.#payloadOf(entry, file, onBytes);
-    return { file, payload: { ...payload, ...about, fetchedFrom: origin.url } };
+    const digests = file.digests && this.identities.digestsOf(origin);
+    const original = digests && { size: origin.size, digests };
+    return { file, payload: { ...payload, ...about, fetchedFrom: origin.url, original } };
   }
 
-  async #payloadOf({ path, origin }: Sendable, file: LocalFile, onBytes: OnBytes): Promise<Payload> {
+  async #payloadOf(entry: Sendable, file: LocalFile, onBytes: OnBytes): Promise<Payload> {
+    const { path, origin } = entry;
     const { identities } = this;
     const { location, stamp, name, size, digests } = file;
     const onProgress = (bytes: number): void => onBytes(bytes, size);
     const source = await fileSource(location, { onProgress, limit: uploadLimit(this.request), stamp });
     const known = digests ?? identities.completeDigests(origin);
     return {
-      verdict: decide({}),
+      verdict: (await describe(entry, this.request)).verdict,
       path,
       name: wireFileName(name),
       source,
@@ -139,4 +173,10 @@ export class Preparer {
       digestsFrom: (computed) => known ?? identities.rememberDigests(origin, computed),
     };
   }
+}
+
+/** A part's own fault is met again in its turn. Without ExifTool, though, its whole item waits. */
+function ignoreOwnFault(error: unknown): void {
+  if (isFailure(error, 'program_missing')) throw error;
+  ignoreFileFault(error);
 }

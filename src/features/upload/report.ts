@@ -11,7 +11,7 @@ import { webPageOf } from '../../engine/web-page.js';
 import { readSheet, type SheetProblem } from '../../files/sheet/read.js';
 import { fieldsRow, REPORT_COLUMNS, writeSheet, type WrittenRow } from '../../files/sheet/write.js';
 import { replaceReport } from '../../store/writings.js';
-import { givenFields, hasOuterMark } from './describe.js';
+import { givenFields, isOrderedPublic, outerMarks } from './describe.js';
 import { type Entry, hasLocation, isPublic } from './entry.js';
 import type { ImportPlan } from './plan.js';
 
@@ -52,7 +52,7 @@ export async function writeReport(
   const rows = entries.filter(isWorthARow).map((entry): WrittenRow => {
     const { item, becomes, row, result } = entry;
     // Fed back, the row may be all that is left of a mark from outside the file.
-    const isMarked = entry.isHiddenByCopy ?? (hasOuterMark(entry) && row?.fields.is_public !== true);
+    const isMarked = outerMarks(entry).length > 0 && !isOrderedPublic(entry);
     const shown = isPublic(entry) ?? (isMarked ? false : undefined);
     return {
       ...(result === 'skipped' && item

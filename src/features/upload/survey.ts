@@ -1,10 +1,11 @@
-import { Failure } from '../../domain/failure.js';
+import { Failure, onFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { SaberKind } from '../../domain/saber.js';
 import { catalogRecords, catalogStatus } from '../../engine/catalog/catalog.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, withListener } from '../../engine/connection.js';
+import { PrivateBytes } from '../../engine/gate/holders.js';
 import { StoredFiles } from '../../engine/send/stored-files.js';
 import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
@@ -15,9 +16,11 @@ import type { Sendable } from './entry.js';
 import { lockOf } from './imports.js';
 
 const VALID_MS = 5 * 60_000;
-/** A whole listing is read when it costs no more than this, or than a tenth of the upload. */
+/** A whole listing is read at once when it costs no more than this. */
 const CHEAP_PAGES = 3;
-const SHARE_OF_UPLOAD = 0.1;
+/** Where a whole listing would take minutes, one of the last day serves. */
+const SLOW_LISTING = { items: 20_000, seconds: 120 };
+const DAY_MS = 86_400_000;
 const BYTES_PER_RECORD = 1000;
 /** A listing of more items than this is announced. */
 const LONG_LISTING = 2000;
@@ -36,12 +39,17 @@ export interface Survey {
   damaged: DamagedJournal[];
   cache: DigestCache;
   sentBefore: SentBefore;
+  privateBytes: PrivateBytes;
+  /** The listing is good enough to send something new: a partial one misses a file that joined an old item. */
+  isWhole: boolean;
   stamp: string;
   at: number;
 }
 
 export interface SurveyOptions {
   cache?: DigestCache;
+  /** Something new is about to be sent. */
+  mustBeWhole?: boolean;
   /** Called after the first page of a long listing. */
   onLongListing?: (cost: ListingCost) => void;
 }
@@ -50,7 +58,7 @@ export async function takeSurvey(
   connection: Connection,
   request: ImportRequest,
   entries: Sendable[],
-  { cache = new DigestCache(connection.folders.cache), onLongListing }: SurveyOptions,
+  { cache = new DigestCache(connection.folders.cache), onLongListing, mustBeWhole }: SurveyOptions,
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
@@ -61,19 +69,26 @@ export async function takeSurvey(
   for (const { state } of journals) state.items.forEach((item) => stored.useJournal(item));
 
   const status = catalogStatus(connection);
-  const bytes = entries.reduce((sum, { origin }) => sum + origin.size, 0);
-  const affordable = Math.max(
-    LISTING_PAGE_SIZE * Math.max(CHEAP_PAGES, entries.length * SHARE_OF_UPLOAD),
-    (bytes * SHARE_OF_UPLOAD) / BYTES_PER_RECORD,
-  );
+  const privateBytes = request.isQuick ? PrivateBytes.known(connection) : new PrivateBytes();
+  const listing = announcingLongListing(connection, onLongListing);
+  let isWhole = true;
   const list = async (kind: SaberKind): Promise<void> => {
-    const update = await updateCatalog(announcingLongListing(connection, onLongListing), {
-      kinds: [kind],
-      full: (status[kind]?.count ?? 0) <= affordable,
-    });
+    const { count = 0, fullPassAt = '', isOwn } = status[kind] ?? {};
+    const isRecent = Boolean(isOwn) && Math.abs(at - Date.parse(fullPassAt)) < DAY_MS;
+    const isTooLong = isRecent && count > SLOW_LISTING.items;
+    const full = count <= LISTING_PAGE_SIZE * CHEAP_PAGES || (Boolean(mustBeWhole) && !isTooLong);
+    const kinds = [kind];
+    const update =
+      (await updateCatalog(isRecent && full ? unlessSlow(listing) : listing, { kinds, full }).catch(
+        onFailure(['catalog_slow'], undefined),
+      )) ?? (await updateCatalog(listing, { kinds }));
     if (!update.isComplete) throw new Failure('listing_unsteady', {});
     const isFresh = update.kinds.every(({ pass }) => pass === 'full');
-    for await (const saber of catalogRecords(connection, kind)) stored.remember(saber, isFresh);
+    isWhole &&= isFresh || isTooLong;
+    for await (const saber of catalogRecords(connection, kind)) {
+      stored.remember(saber, isFresh);
+      privateBytes.add(saber);
+    }
   };
   if (!request.isQuick) await Promise.all(kindsOf(entries, request).map(list));
   const own = journals.filter(({ state }) => lockOf(state.request) === lockOf(request));
@@ -83,7 +98,25 @@ export async function takeSurvey(
     : []) {
     if (files.some(({ hash_sum }) => hash_sum === undefined)) await stored.refresh(label);
   }
-  return { stored, journals: own, damaged, cache, sentBefore: new SentBefore(sent), stamp, at };
+  return {
+    stored,
+    journals: own,
+    damaged,
+    cache,
+    sentBefore: new SentBefore(sent),
+    privateBytes,
+    isWhole,
+    stamp,
+    at,
+  };
+}
+
+function unlessSlow(connection: Connection): Connection {
+  return withListener(connection, (event) => {
+    const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
+    if (seconds > SLOW_LISTING.seconds) throw new Failure('catalog_slow', { seconds });
+    connection.onEvent(event);
+  });
 }
 
 /** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */
@@ -107,6 +140,9 @@ export function isCurrent({ stamp, at }: Survey, connection: Connection): boolea
 
 function kindsOf(entries: Sendable[], request: ImportRequest): SaberKind[] {
   if (entries.length === 0) return [];
-  if (request.asArtigos) return ['artigo'];
-  return entries.some((entry) => mayBeArtigo(entry, request)) ? ['midia', 'artigo'] : ['midia'];
+  if (request.asArtigos && !entries.some(({ part }) => part)) return ['artigo'];
+  // A file that is private in an artigo must not become a public midia.
+  const needsBlog =
+    request.fields.is_public !== false || entries.some((entry) => mayBeArtigo(entry, request));
+  return needsBlog ? ['midia', 'artigo'] : ['midia'];
 }

@@ -6,7 +6,6 @@ import { labelOf } from '../../domain/import.js';
 import type { Place, Saber } from '../../domain/saber.js';
 import { type LocalFile, WEB_COPY_NAME } from '../../engine/copy-maker.js';
 import { fieldsFingerprint } from '../../engine/fingerprint.js';
-import { decide } from '../../engine/gate/verdict.js';
 import { fieldsForCreate, readIfExists } from '../../engine/items.js';
 import {
   claimItem,
@@ -204,7 +203,7 @@ export class TargetItems {
     return saber;
   }
 
-  #create({ type, fields }: ItemPlan, signature: string): Promise<Saber> {
+  #create({ type, fields, verdict }: ItemPlan, signature: string): Promise<Saber> {
     const { journal, stored } = this.writer;
     const { username, destination } = this.plan;
     return createOnce(
@@ -218,7 +217,7 @@ export class TargetItems {
         signature,
         lookalikes: stored.withTitle(fields.title).flatMap(({ smid, content }) => (content[0] ? [] : [smid])),
       },
-      decide({}),
+      verdict,
     );
   }
 }

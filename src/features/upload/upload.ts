@@ -23,6 +23,7 @@ import {
   withScope,
 } from '../../engine/connection.js';
 import { CopyMaker, isUnchanged } from '../../engine/copy-maker.js';
+import type { TakenOut } from '../../engine/gate/contents.js';
 import { withoutHistory } from '../../engine/record.js';
 import { arrange, setStatus, unarranged } from '../../engine/send/arrange.js';
 import { checkStored, uncheckedIn } from '../../engine/send/check.js';
@@ -32,8 +33,10 @@ import { freeName } from '../../engine/send/placement.js';
 import { sendFile } from '../../engine/send/send.js';
 import type { StoredItem } from '../../engine/send/stored-files.js';
 import { inTurn } from '../../engine/write.js';
+import { readHoldings } from '../../files/holdings.js';
 import type { Journal } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
+import { TakenOutLog } from '../../store/taken-out.js';
 import { describe, groupKey, nameOf } from './describe.js';
 import { Duplicates } from './duplicates.js';
 import {
@@ -93,9 +96,11 @@ export function runImport(
     requirePrograms(request, connection.host.env);
     const username = await requireLogin(connection);
     let { survey } = options;
-    if (!survey || !isCurrent(survey, connection))
+    const mustBeWhole = plan.entries.some(({ result }) => result === 'planned');
+    if (!survey || !isCurrent(survey, connection) || (mustBeWhole && !survey.isWhole))
       survey = await takeSurvey(connection, request, plan.entries.filter(isSendable), {
         cache: survey?.cache,
+        mustBeWhole,
       });
     survey.stored.useConnection(connection);
     const journal = openJournal(connection, plan, survey);
@@ -127,6 +132,7 @@ class Upload {
   readonly #unstoredFields = new Set<FieldName>();
   readonly #notices: Notice[] = [];
   #sentTwice: Notice[] = [];
+  #takenOut: TakenOutLog | undefined;
 
   constructor(
     private readonly writer: JournalWriter,
@@ -227,16 +233,30 @@ class Upload {
     if (await isAlreadyThere()) return this.#afterSkip(entry, onBytes);
 
     const begun = await this.#itemWithWebCopy(entry, items);
-    const parts = await this.#preparer.partsOf(entry, { onBytes, withWebCopy: !begun, isAlreadyThere });
+    const parts = await this.#preparer.partsOf(entry, {
+      onBytes,
+      withWebCopy: !begun,
+      parts: this.#parts.of(entry),
+      isAlreadyThere,
+    });
     if (parts.length === 0) return this.#afterSkip(entry, onBytes);
     onPrepared();
 
     const webCopy = parts.find(({ payload }) => payload.webCopyOf)?.file;
     const item = await items.for(entry, await describe(entry, this.plan.request), begun, webCopy);
+    this.#keepTakenOut(entry, parts.at(-1)?.takenOut);
     // The first file is the cover, so a lead that arrives after the other parts is moved before them.
     const isLateLead = entry.part && !entry.part.lead && item.content.length > 0 && !begun;
     for (const part of parts) await this.#sendPart(item, part, Boolean(isLateLead) && part === parts[0]);
     setResult(entry, 'uploaded', undefined, labelOf(item));
+  }
+
+  /** Before the file goes: once it is there, somebody may erase the disk. */
+  #keepTakenOut({ path, becomes, sidecars = [] }: Sendable, takenOut: TakenOut | undefined): void {
+    if (!takenOut && sidecars.length === 0) return;
+    const { connection, journal } = this.writer;
+    this.#takenOut ??= new TakenOutLog(connection.folders, journal.id);
+    this.#takenOut.keep({ path, cleaned: becomes?.verdict.cleaned ?? [], ...takenOut }, sidecars);
   }
 
   async #sendPart(item: StoredItem, { payload, file }: ReadyPart, isCover: boolean): Promise<void> {
@@ -272,7 +292,7 @@ class Upload {
     const original = { ...origin, name: nameOf(entry) };
 
     if (stripsLocation) {
-      entry.hasGps = await this.copies.hasPosition(original);
+      entry.hasGps = (await readHoldings(origin.location, original.name)).secrets.includes('position');
       if (entry.hasGps && !this.#duplicates.storedCopyOf(entry))
         this.#notices.push({ is: 'stored_with_position', path, smid: item.smid });
     }
@@ -392,19 +412,13 @@ class Upload {
     if (journal.exists && stoppedBy?.kind !== 'local_fault')
       recordEnding(journal, entries, stoppedBy, this.#identities, this.#duplicates);
 
-    // The plan has already warned of the resent files that it knew about.
-    const resent = entries
-      .filter(
-        (entry, at) => entry.wasDeleted && entry.result === 'uploaded' && !this.plan.entries[at]?.wasDeleted,
-      )
-      .map(({ path }): Notice => ({ is: 'resent', path }));
     return {
       id: journal.exists ? journal.id : null,
       entries,
       stoppedBy,
       unstored: [...this.#unstoredFields],
       leftovers,
-      notices: [...this.#notices, ...this.#sentTwice, ...resent],
+      notices: [...this.#notices, ...this.#sentTwice],
     };
   }
 }

@@ -1,7 +1,6 @@
 /** What one source (a kind of tag, or a sidecar) says about a file, and how sources add up. */
 import iconv from 'iconv-lite';
 import { readDate } from '../../domain/dates.js';
-import { isPrivateTag } from '../../domain/field-words.js';
 import { cleanText } from '../../domain/fields.js';
 import type { Fields } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
@@ -139,7 +138,6 @@ export function fieldsFromFacts(facts: Facts): Fields {
     author: facts.author,
     rights: facts.rights,
     date: dateOf(facts),
-    is_public: facts.isHidden || keywordsOf(facts).some(isPrivateTag) ? false : undefined,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }

@@ -1,8 +1,9 @@
 import { Failure } from '../../domain/failure.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
-import { countResults, type Entry, hasLocation, isPublic, type Reason } from '../../features/upload/entry.js';
+import { countResults, type Entry, isPublic, type Reason, verdictOf } from '../../features/upload/entry.js';
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
+import type { TakenOutRecord } from '../../store/taken-out.js';
 import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
@@ -43,12 +44,12 @@ export function entryTitle({ item, becomes, row }: Entry): string | undefined {
   return item?.title ?? becomes?.fields.title ?? row?.fields.title;
 }
 
-/** `private, position`: who will see an entry, and whether it tells where it was made. */
+/** `public, cleaned`: who will see an entry, and in what form. */
 export function entryMarks(entry: Entry, { t }: Words): string {
   const shown = isPublic(entry);
   const marks = [
     shown !== undefined && t(shown ? 'upload.mark.public' : 'upload.mark.private'),
-    hasLocation(entry) && t('upload.mark.position'),
+    verdictOf(entry)?.cleaned.length && t('upload.mark.cleaned'),
   ];
   return marks.filter(Boolean).join(', ');
 }
@@ -74,7 +75,7 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
       t('upload.plan.public'),
       items > 0 ? t('upload.plan.public_items', { publicItems, count: items }) : undefined,
     ],
-    [t('upload.plan.gps'), some(summary.withGps)],
+
     [t('upload.plan.unshown'), some(summary.unshown)],
     [t('upload.plan.duplicates'), some(summary.skipped)],
     [t('upload.plan.ignored'), some(summary.ignored)],
@@ -112,6 +113,20 @@ export function importRows(past: PastImport, { t, format }: Words): DetailRow[] 
     [t('upload.plan.ignored'), some(past.ignored)],
     [t('upload.plan.problems'), some(past.failed)],
   ];
+}
+
+/** What `imports show` says of a file whose public copy lacks something, or whose sidecars were kept. */
+export function takenOutLines({
+  path,
+  gps,
+  people = [],
+  words = {},
+  texts = [],
+  sidecars,
+}: TakenOutRecord): string[] {
+  const tags = Object.entries(words).map(([name, value]) => `${name}: ${value}`);
+  const details = [gps, people.join('; '), ...tags, ...texts, ...sidecars];
+  return [safeLine(path), ...details.flatMap((each) => (each ? `  ${safeLine(each)}` : []))];
 }
 
 export function pastReason({ reason, row }: ImportDetails['failures'][number], words: Words): string {

@@ -1,43 +1,38 @@
-import { dirname } from 'node:path';
-import { isPrivateTag } from '../../domain/field-words.js';
 import { positionIn } from '../../domain/geojson.js';
-import { type Entry, isPublic, type Notice } from '../../features/upload/entry.js';
+import { type Entry, isPublic, type Notice, verdictOf } from '../../features/upload/entry.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { ImportReport } from '../../features/upload/upload.js';
-import { isSheet } from '../../files/media-type.js';
 import type { Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
+import { examplesOf } from './gate.js';
 import { entryReason } from './upload.js';
 
 /** Past this, the list of results and the report name the rest. */
 const MOST_NAMED = 20;
 
 /** Names the files that could show more than was meant, and those that are hidden or left out for that reason. */
-function fileWarnings({ entries, request, sheet, deadLinks = [] }: ImportPlan, { t }: Words): Warning[] {
+function fileWarnings(
+  { entries, request, sheet, deadLinks = [], hasExifTool }: ImportPlan,
+  { t }: Words,
+): Warning[] {
   const planned = entries.filter(({ result }) => result === 'planned');
   const paths = (holds: (entry: Entry) => unknown, among: readonly Entry[] = planned): string[] => [
     ...new Set(among.filter(holds).map(({ path }) => path)),
   ];
-  const inFile = paths(({ becomes }) => becomes?.hasGps);
-  const beside = paths(({ becomes }) => becomes?.sidecarsWithPosition && !becomes.hasGps);
-  const sheets = paths(({ path, origin }) => isSheet(path) && origin?.location && !origin.isNamed);
+  const shown = planned.filter(isPublic);
+  const keepsGps = ({ becomes }: Entry): unknown => becomes?.hasGps && becomes.keepsLocation;
+
   const lists = {
-    gps_published: request.usesGps ? [...inFile, ...beside] : [],
-    gps_stripped: request.stripsLocation ? inFile : [],
-    gps_kept: request.stripsLocation || request.usesGps ? [] : inFile,
-    gps_beside: request.usesGps ? [] : beside,
-    coordinates: paths(
-      (entry) => isPublic(entry) && !request.usesGps && positionIn(entry.becomes?.fields.location),
-    ),
-    private_folder: paths((entry) => isPublic(entry) && !request.usesFolderTags && inPrivateFolder(entry)),
-    unread: paths(({ becomes }) => becomes?.isUnread),
-    marked_hidden: paths(({ becomes, part }) => becomes?.mark === 'hides' && !part?.lead),
-    marked_shown: paths(({ becomes, part }) => becomes?.mark === 'overruled' && !part?.lead),
+    gps_published: request.usesGps ? paths(({ becomes }) => positionIn(becomes?.fields.location), shown) : [],
+    gps_kept: request.usesGps ? [] : paths(keepsGps, shown),
+    coordinates: request.usesGps ? [] : paths(({ becomes }) => positionIn(becomes?.fields.location), shown),
+    marked_shown: paths(({ becomes, part }) => becomes?.isOverruled && !part?.lead),
+    needs_exiftool: hasExifTool ? [] : paths(needsExifTool),
+    outside: paths(({ reason }) => reason?.is === 'odd' && reason.oddity === 'outside', entries),
     hidden_rows: paths(({ row }) => row?.isHidden, entries),
     note_pictures: paths(({ part }) => part?.by === 'note' && part.lead),
     dead_links: deadLinks.map(({ path, target }) => `${target} (${path})`),
-    sheets_unread: sheets.length < planned.length ? sheets : [],
-    resent: paths(({ wasDeleted }) => wasDeleted),
+    sheets_unread: request.sheet ? [] : paths(({ marks }) => marks?.includes('describes')),
     unlisted: sheet?.unlisted ?? [],
   };
   return (Object.keys(lists) as (keyof typeof lists)[]).flatMap((kind): Warning | [] => {
@@ -48,8 +43,13 @@ function fileWarnings({ entries, request, sheet, deadLinks = [] }: ImportPlan, {
   });
 }
 
-function inPrivateFolder({ path, origin }: Entry): boolean {
-  return origin?.url === undefined && dirname(path).split('/').some(isPrivateTag);
+function needsExifTool(entry: Entry): boolean {
+  return verdictOf(entry)?.cleaned.some((secret) => secret === 'position' || secret === 'people') ?? false;
+}
+
+/** It waits for a program that is not installed. One warning speaks for all of these. */
+export function waitsForExifTool({ reason }: Entry): boolean {
+  return reason?.is === 'failure' && reason.kind === 'program_missing';
 }
 
 /** A line for each, up to a screenful of each kind. */
@@ -67,14 +67,13 @@ export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: 
   const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
     reason?.is === 'odd' && oddities.includes(reason.oddity);
   const unread = plan.entries.filter((entry) => !entry.row && isOdd(entry, 'dangling', 'folder_link'));
-  const { outside = [] } = plan.sheet ?? {};
+
   const ignoredRows = plan.entries.filter(
     (entry) =>
       entry.row && entry.result === 'ignored' && !isOdd(entry, 'hidden_row', 'excluded', 'fresh', 'left_out'),
   );
   const [ignored] = ignoredRows;
   return withoutBlanks([
-    outside.length > 0 && { kind: 'upload_outside', count: outside.length, path: outside[0] },
     ...fileWarnings(plan, words),
     unshown > 0 && !plan.request.addsWebCopy && { kind: 'upload_unshown', count: unshown },
     unread.length > 0 && { kind: 'upload_links_not_followed', count: unread.length, path: unread[0]?.path },
@@ -94,6 +93,7 @@ function withoutBlanks(warnings: (Warning | false | undefined)[]): Warning[] {
 
 export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport): Warning[] {
   const elsewhere = entries.filter(({ reason }) => reason?.is === 'stored' && !reason.isLocal).length;
+  const waiting = entries.filter(waitsForExifTool).map(({ path }) => path);
   const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
   return withoutBlanks([
     unstored.length > 0 && { kind: 'upload_unstored', fields: unstored.join(', ') },
@@ -106,5 +106,10 @@ export function reportWarnings({ entries, unstored, leftovers, notices }: Import
       smid,
       noun,
     })),
+    waiting.length > 0 && {
+      kind: 'upload_needs_exiftool',
+      count: waiting.length,
+      names: examplesOf(waiting),
+    },
   ]);
 }

@@ -25,9 +25,20 @@ export const KEEP_OPTIONS = [
 
 export const DELETE_OPTIONS = [...KEEP_OPTIONS, DRY_RUN_OPTION] as const satisfies OptionList;
 
+const KEEP_LOCATION_OPTION = { flags: '--keep-location', help: 'option.upload.keep_location' } as const;
+
+export const ATTACH_OPTIONS = [KEEP_LOCATION_OPTION] as const satisfies OptionList;
+
+export const LOCATION_OPTIONS = [
+  { flags: '--strip-location', help: 'option.edit_strip_location', conflicts: ['keep-location', 'use-gps'] },
+  { flags: '--use-gps', help: 'option.edit_use_gps', conflicts: ['location'] },
+  KEEP_LOCATION_OPTION,
+] as const satisfies OptionList;
+
 export const MIDIA_EDIT_OPTIONS = [
   ...FIELD_OPTIONS,
   ...TAG_OPTIONS,
+  ...LOCATION_OPTIONS,
   { flags: '--sheet <file>', help: 'option.edit_sheet' },
   { flags: '--force', help: 'option.edit_sheet_force' },
   COLUMN_OPTION,
@@ -43,6 +54,7 @@ export const ARTIGO_OPTIONS = [
 export const ARTIGO_EDIT_OPTIONS = [
   ...ARTIGO_OPTIONS,
   ...TAG_OPTIONS,
+  ...LOCATION_OPTIONS,
   DRY_RUN_OPTION,
 ] as const satisfies OptionList;
 
@@ -60,6 +72,7 @@ function sharedCommands(kind: SaberKind, ref: string): CommandSpec[] {
     {
       name: 'attach',
       arguments: ['<ref>', '<paths...>'],
+      options: ATTACH_OPTIONS,
       examples: [`bbx ${kind} attach ${ref} roda.jpg tambor.jpg`],
       load: async () => (await import('./attach.js')).attach(kind),
     },

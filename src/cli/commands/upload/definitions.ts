@@ -21,6 +21,7 @@ export const UPLOAD_OPTIONS = [
   { flags: '--exclude <glob>', help: 'option.upload.exclude', repeatable: true },
   { flags: '--folder-tags', help: 'option.upload.folder_tags' },
   { flags: '--min-age <age>', help: 'option.upload.min_age', parse: parseAge },
+  { flags: '--resend', help: 'option.upload.resend', conflicts: ['no-resend'] },
   { flags: '--no-resend', help: 'option.upload.no_resend' },
   { flags: '--quick', help: 'option.upload.quick' },
   { flags: '--web-copy', help: 'option.upload.web_copy' },
@@ -68,7 +69,7 @@ export const uploadCommands: CommandSpec[] = [
     examples: [
       'bbx upload fotos --tags jongo,festa',
       'bbx upload fotos --dry-run --report acervo.csv',
-      'bbx upload disco --strip-location --group name --folder-tags --exclude "*.tmp"',
+      'bbx upload disco --group name --folder-tags --exclude "*.tmp"',
       'bbx upload --sheet acervo.csv --limit-rate 200k',
       'bbx upload roda --group folder --title "Roda de sábado" --private',
     ],

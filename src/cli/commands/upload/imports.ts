@@ -12,7 +12,7 @@ import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { importRows, pastReason, sourceText } from '../../../present/upload/upload.js';
+import { importRows, pastReason, sourceText, takenOutLines } from '../../../present/upload/upload.js';
 import { answerText, verdictsText } from '../../../present/upload/verify.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
@@ -45,7 +45,7 @@ export async function list(invocation: Invocation): Promise<void> {
 export async function show(invocation: Invocation): Promise<void> {
   const { args, output, words } = invocation;
   const details = showImport(await invocation.connection(), args[0]);
-  const { files, failures, ...past } = details;
+  const { files, failures, takenOut, ...past } = details;
   const results = [
     ...files.map(({ file: { path }, item }) => {
       return { path, result: 'uploaded', smid: item.smid, title: item.title, reason: null, ref: refOf(item) };
@@ -56,7 +56,7 @@ export async function show(invocation: Invocation): Promise<void> {
     }),
   ];
   await output.print({
-    json: () => ({ import: past.id, ...past, results }),
+    json: () => ({ import: past.id, ...past, results, taken_out: takenOut }),
     pipe: () => results.map(({ path, result, smid, title, reason }) => [path, result, smid, title, reason]),
     terminal: () => showOnTerminal(invocation, details),
   });
@@ -74,6 +74,12 @@ async function showOnTerminal({ output, words }: Invocation, details: ImportDeta
     ],
     empty: t('imports.nothing_sent'),
   });
+  if (details.takenOut.length > 0)
+    await output.lines([
+      '',
+      output.style.bold(t('imports.taken_out')),
+      ...details.takenOut.flatMap(takenOutLines),
+    ]);
   const failures = details.failures.flatMap((failure) => [
     `${output.style.bad('✗')} ${safeLine(failure.path)}`,
     ...wrap(pastReason(failure, words), output.width - 2).map((line) => `  ${line}`),

@@ -7,12 +7,26 @@ import { parseTimetable } from '../../../domain/timetable.js';
 import type { Connection } from '../../../engine/connection.js';
 import { knownDirectory } from '../../../engine/places.js';
 import { webPageOf } from '../../../engine/web-page.js';
-import { type Entry, hasLocation, isFailed, isPublic } from '../../../features/upload/entry.js';
-import { type ImportPlan, planImport, type PlanSummary, summarize } from '../../../features/upload/plan.js';
+import {
+  awaitsResending,
+  type Entry,
+  hasLocation,
+  isFailed,
+  isPublic,
+  verdictOf,
+} from '../../../features/upload/entry.js';
+import {
+  type ImportPlan,
+  planImport,
+  type PlanSummary,
+  revisePlan,
+  summarize,
+} from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
 import { detailLines, truncate } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
+import { examplesOf, gateLines, isAnyHeld, verdictText } from '../../../present/upload/gate.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {
   entryMarks,
@@ -22,11 +36,11 @@ import {
   reasonText,
   tallyText,
 } from '../../../present/upload/upload.js';
-import { planWarnings, reportWarnings } from '../../../present/upload/warnings.js';
+import { planWarnings, reportWarnings, waitsForExifTool } from '../../../present/upload/warnings.js';
 import { columnsFromFlags, fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
-import { agrees, canPrompt } from '../../prompt.js';
+import { agrees, canPrompt, confirm } from '../../prompt.js';
 import type { UPLOAD_OPTIONS } from './definitions.js';
 
 export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Promise<ExitCode> {
@@ -40,7 +54,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   const connection = await invocation.connection();
   const tell = resultTeller(invocation);
 
-  const { plan, survey } = await planImport(connection, request, {
+  const { plan: first, survey } = await planImport(connection, request, {
     isDryRun,
     isHurried: !isDryRun,
     onLongListing: ({ items, bytes }) =>
@@ -54,18 +68,21 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
       entries.forEach(tell);
     },
   });
-  plan.entries.forEach(tell);
+  const plan = isDryRun ? first : await askAboutResending(invocation, first);
+  plan.entries.filter((entry) => isDryRun || !awaitsResending(entry)).forEach(tell);
   const summary = summarize(plan);
 
   if (isDryRun) {
     await saveReport(connection, plan);
     await printResults(invocation, plan.entries, { import: null, plan: summary });
-    showPlan(invocation, plan, summary);
+    showPlan(invocation, plan, summary, true);
     output.note(t('upload.dry_run'));
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
-  showPlan(invocation, plan, summary);
-  const report = await runImport(connection, await askAboutResending(invocation, plan), {
+  const mustAsk = summary.planned > 1 && summary.publicItems > 0 && canPrompt(invocation) && !options.yes;
+  showPlan(invocation, plan, summary, mustAsk);
+  if (mustAsk) await confirm(invocation, t('upload.ask_publish', { count: summary.publicItems }));
+  const report = await runImport(connection, plan, {
     survey,
     onResult: tell,
   });
@@ -76,12 +93,13 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   return exitCodeOf(report.entries);
 }
 
-/** Somebody may have deleted them for a reason. Without a terminal they go, since people wipe a disk after exit 0. */
+/** Somebody may have deleted them for a reason. `--yes` is no answer to that. */
 async function askAboutResending(invocation: Invocation, plan: ImportPlan): Promise<ImportPlan> {
-  const isResending = plan.entries.some(({ wasDeleted, result }) => wasDeleted && result === 'planned');
-  if (!isResending || invocation.options.yes || !canPrompt(invocation)) return plan;
-  if (await agrees(invocation, invocation.t('upload.ask_resend'), '--yes')) return plan;
-  return { ...plan, request: { ...plan.request, neverResends: true } };
+  const deleted = plan.entries.filter(awaitsResending).map(({ path }) => path);
+  if (deleted.length === 0 || invocation.options.yes || !canPrompt(invocation)) return plan;
+  const question = invocation.t('upload.ask_resend', { count: deleted.length, names: examplesOf(deleted) });
+  if (await agrees(invocation, question, '--resend')) return revisePlan(plan, { resends: true });
+  return revisePlan(plan, { leftOut: deleted });
 }
 
 async function reportSaver({
@@ -108,10 +126,19 @@ function showPlan(
   { options, output, words }: Invocation<typeof UPLOAD_OPTIONS>,
   plan: ImportPlan,
   summary: PlanSummary,
+  /** Somebody reads it before anything is sent. */
+  isReviewed: boolean,
 ): void {
-  if (options.dryRun || summary.planned > 1) {
-    const lines = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
-    output.note((options.dryRun && output.isTerminal ? ['', ...lines] : lines).join('\n'));
+  if (isReviewed || summary.planned > 1) {
+    const lines = [
+      ...(options.dryRun && output.isTerminal ? [''] : []),
+      ...detailLines(planRows(plan, summary, words), output.width, output.errorStyle),
+      ...gateLines(plan.entries, words),
+      ...(isReviewed && isAnyHeld(plan.entries) ? [words.t('gate.private_means')] : []),
+    ];
+    // A question needs its plan, even with --quiet.
+    if (isReviewed && !options.dryRun) output.say(lines.join('\n'));
+    else output.note(lines.join('\n'));
   }
   planWarnings(plan, summary, words).forEach((warning) => output.warn(warning));
 }
@@ -128,6 +155,8 @@ function showEnding({ output, words, t }: Invocation, connection: Connection, re
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
     output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
   }
+  gateLines(entries, words).forEach((line) => output.note(line));
+  if (isAnyHeld(entries)) output.note(t('gate.private_means'));
   if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
 }
 
@@ -156,9 +185,11 @@ function requestFrom({ args, options, words: { locale } }: Invocation<typeof UPL
     group: options.group,
     usesGps: options.useGps,
     stripsLocation: options.keepLocation ? false : options.stripLocation,
+    keepsLocation: options.keepLocation,
     addsWebCopy: options.webCopy,
     usesYtDlp: options.ytDlp,
     isQuick: options.quick,
+    resends: options.resend,
     neverResends: options.noResend,
     exclude: options.exclude,
     usesFolderTags: options.folderTags,
@@ -185,6 +216,8 @@ async function printResults(
     ref: entry.item ? refOf(entry.item) : null,
     has_location: hasLocation(entry) ?? null,
     is_public: isPublic(entry) ?? null,
+    why_private: verdictOf(entry)?.whyPrivate ?? [],
+    cleaned: verdictOf(entry)?.cleaned ?? [],
     row: entry.row?.number,
     type: entry.becomes?.type,
     fields: entry.result === 'planned' ? entry.becomes?.fields : undefined,
@@ -198,7 +231,7 @@ async function printResults(
       { header: t('upload.column.marks'), value: (entry) => entryMarks(entry, words) },
       {
         header: t('upload.column.about'),
-        value: (entry) => entryReason(entry, words) || (entryTitle(entry) ?? ''),
+        value: (entry) => entryReason(entry, words) || verdictText(entry, words) || (entryTitle(entry) ?? ''),
         flexible: true,
       },
     ],
@@ -238,7 +271,7 @@ function resultTeller({ host, output, words, t }: Invocation): (entry: Entry) =>
   }
 
   return (entry) => {
-    if (entry.result === 'failed') complain(entry);
+    if (entry.result === 'failed' && !waitsForExifTool(entry)) complain(entry);
     else if (entry.result === 'uploaded' && host.stderr.isTTY) announce(entry);
   };
 }

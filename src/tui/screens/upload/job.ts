@@ -7,6 +7,7 @@ import { runImport } from '../../../features/upload/upload.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
+import { gateLines, verdictText } from '../../../present/upload/gate.js';
 import { entryReason, tallyText } from '../../../present/upload/upload.js';
 import { reportWarnings } from '../../../present/upload/warnings.js';
 import type { App } from '../../app.js';
@@ -49,6 +50,7 @@ export function startUpload(app: App, request: ImportRequest, { shown, pastId }:
         summary: (words) =>
           [
             `${tallyText(entries, words)}.`,
+            ...gateLines(entries, words),
             ...reportWarnings(outcome).map((each) => warningText(each, words)),
           ].join(' '),
         details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${whyText(entry, words)}`),
@@ -60,7 +62,7 @@ export function startUpload(app: App, request: ImportRequest, { shown, pastId }:
 /** Why an entry has its result, with a next step for the screens. */
 export function whyText(entry: Entry, words: Words): string {
   const { reason } = entry;
-  if (reason?.is !== 'failure') return entryReason(entry, words);
+  if (reason?.is !== 'failure') return entryReason(entry, words) || verdictText(entry, words);
   const { message, next } = advise(new Failure(reason.kind, reason.facts as never), words);
   return `${message} ${next}`;
 }

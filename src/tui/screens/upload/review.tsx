@@ -1,27 +1,20 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Entry } from '../../../features/upload/entry.js';
+import { awaitsResending, type Entry } from '../../../features/upload/entry.js';
 import { type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../../features/upload/plan.js';
-import { requireProgram } from '../../../files/programs/program.js';
 import { detailLines, truncate, wrap } from '../../../present/columns.js';
-import { type Warning, warningText } from '../../../present/explain.js';
+import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
+import { gateLines, isAnyHeld } from '../../../present/upload/gate.js';
 import { entryTitle, planRows, tallyText } from '../../../present/upload/upload.js';
 import { planWarnings } from '../../../present/upload/warnings.js';
 import { useKept, useKeys, useScreen } from '../../kit/context.js';
 import { useCursor } from '../../kit/list.js';
 import { UploadTable } from './table.js';
 
-const SAID_OTHERWISE: Warning['kind'][] = [
-  'upload_resent',
-  'upload_unshown',
-  'upload_gps_kept',
-  'upload_gps_stripped',
-];
-
 interface Choices {
   titles: Record<string, string>;
   leftOut: string[];
-  stripLocation?: boolean;
+  resends?: boolean;
 }
 
 interface UploadReviewProps {
@@ -41,7 +34,8 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   }, [first, choices]);
   const cursor = useCursor(plan.entries as Entry[]);
   const { row, index } = cursor;
-  const strips = Boolean(plan.request.stripsLocation);
+  const deleted = useMemo(() => first.entries.filter(awaitsResending).length, [first]);
+  const verdicts = useMemo(() => gateLines(plan.entries, words), [plan, words]);
   const warnings = useMemo(() => warningsOf(plan, summary, words), [plan, summary, words]);
 
   async function retitle(entry: Entry): Promise<void> {
@@ -63,11 +57,6 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
     cursor.moveTo(Math.min(index + 1, plan.entries.length - 1));
   }
 
-  function toggleStripping(): void {
-    if (!strips) requireProgram('exiftool', app.connection.host.env);
-    setChoices({ ...choices, stripLocation: !strips });
-  }
-
   function send(): void {
     if (summary.planned > 0) onSend(plan);
     else app.say('plain', `${t('upload.nothing')} ${tallyText(plan.entries, words)}.`);
@@ -76,7 +65,9 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   const showPlan = (): Promise<void> =>
     app.dialogs.show(t('upload.review.title'), (room) => [
       ...detailLines(planRows(plan, summary, words), room, style),
-      ...warnings.flatMap((warning) => ['', ...wrap(warning, room)]),
+      ...[...verdicts, ...(isAnyHeld(plan.entries) ? [t('gate.private_means')] : []), ...warnings].flatMap(
+        (warning) => ['', ...wrap(warning, room)],
+      ),
     ]);
 
   useKeys([
@@ -90,30 +81,29 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
     },
     {
       keys: ['s'],
-      label: t(strips ? 'key.keep_positions' : 'key.strip_positions'),
-      when: summary.withGps > 0 || plan.uncompared > 0,
-      run: toggleStripping,
+      label: t('upload.review.resend'),
+      when: deleted > 0,
+      hint: true,
+      run: () => setChoices({ ...choices, resends: !choices.resends }),
     },
     { keys: ['e'], run: () => row && retitle(row) },
     { keys: ['i'], label: t('key.details'), hint: true, run: showPlan },
     { keys: ['escape'], label: t('key.back'), hint: true, run: onBack },
   ]);
 
-  const { planned, bytes, items, publicItems, skipped, ignored, failed, withGps } = summary;
+  const { planned, bytes, items, publicItems, skipped, ignored, failed } = summary;
   const facts = [
     `${t(plan.uncompared > 0 ? 'upload.plan.at_most' : 'upload.plan.send')}: ${t('upload.amount', { count: planned, bytes })}`,
     `${t('upload.plan.public')}: ${t('upload.plan.public_items', { publicItems, count: items })}`,
     skipped + ignored + failed > 0 && t('upload.review.staying', { count: skipped + ignored + failed }),
   ];
-  const positions = truncate(
-    t(strips ? 'upload.review.will_strip' : 'upload.review.positions', { count: withGps }),
-    width - 2,
-  );
+
   const intro = [
     truncate(facts.filter(Boolean).join(' · '), width),
-    ...(withGps > 0
-      ? [strips ? style.good(`✓ ${positions}`) : style.accent(style.bold(`! ${positions}`))]
+    ...(deleted > 0 && !choices.resends
+      ? [style.accent(truncate(`! ${t('upload.review.deleted', { count: deleted })}`, width))]
       : []),
+    ...verdicts.map((line) => truncate(line, width)),
     ...warnings.map((warning) => style.accent(truncate(`! ${warning}`, width))),
   ];
   return (
@@ -127,11 +117,9 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   );
 }
 
-/** The commands' warnings that advise a flag are said here in the screen's own terms. */
+/** The commands' warning that advises a flag is said here in the screen's own terms. */
 function warningsOf(plan: ImportPlan, summary: PlanSummary, words: Words): string[] {
-  const all = planWarnings(plan, summary, words);
-  const reworded = (kind: 'resent' | 'unshown'): string[] =>
-    all.flatMap((each) => (each.kind === `upload_${kind}` ? words.t(`upload.review.${kind}`, each) : []));
-  const others = all.filter(({ kind }) => !SAID_OTHERWISE.includes(kind));
-  return [...reworded('resent'), ...others.map((each) => warningText(each, words)), ...reworded('unshown')];
+  return planWarnings(plan, summary, words).map((each) =>
+    each.kind === 'upload_unshown' ? words.t('upload.review.unshown', each) : warningText(each, words),
+  );
 }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { ReactNode } from 'react';
-import { type Entry, hasLocation, isPublic } from '../../../features/upload/entry.js';
+import { type Entry, isPublic, verdictOf } from '../../../features/upload/entry.js';
 import type { ImportPlan } from '../../../features/upload/plan.js';
 import { type Column, fit, truncate, widthOf, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
@@ -60,7 +60,6 @@ export function UploadTable({ plan, title, intro, sending, ...list }: UploadTabl
     { header: t('upload.review.file'), value: ({ path }) => basename(path), flexible: true },
     { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
     { header: t('upload.review.seen'), value: (entry) => visibilityText(entry, words) },
-    { header: t('upload.review.position'), value: (entry) => positionText(entry, plan, words) },
     {
       header: fit(t('field.status'), stateWidth),
       value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),
@@ -82,13 +81,9 @@ function stateOf({ result, reason, wasDeleted }: Entry): (typeof STATES)[number]
 
 function visibilityText(entry: Entry, { t }: Words): string {
   const isSeen = isPublic(entry);
-  return isSeen === undefined ? '' : t(isSeen ? 'saber.public' : 'badge.private');
-}
-
-function positionText(entry: Entry, { request }: ImportPlan, { t }: Words): string {
-  if (!hasLocation(entry)) return '';
-  const isSent = entry.result === 'planned' || entry.result === 'uploaded';
-  return t(request.stripsLocation && isSent ? 'upload.review.stripped' : 'upload.review.has_position');
+  if (isSeen === undefined) return '';
+  const seen = t(isSeen ? 'saber.public' : 'badge.private');
+  return verdictOf(entry)?.cleaned.length ? `${seen}, ${t('upload.mark.cleaned')}` : seen;
 }
 
 /** The end of a path says most. */

@@ -1,0 +1,96 @@
+/** The gate for one of the user's files that joins something: an item, or a profile. It has no private form. */
+
+import { basename, resolve } from 'node:path';
+import { Failure } from '../../domain/failure.js';
+import { DEFAULT_LOCALE } from '../../domain/locale.js';
+import { digestFile } from '../../files/digest.js';
+import { readEmbedded } from '../../files/embedded.js';
+import { combined, type Facts } from '../../files/metadata/facts.js';
+import { readSidecar } from '../../files/metadata/sidecar.js';
+import { Sidecars } from '../../files/sidecars.js';
+import { asUnreadable } from '../../files/small-file.js';
+import { inspect } from '../../files/walk.js';
+import { DigestCache } from '../../store/stamp-cache.js';
+import { updateCatalog } from '../catalog/update.js';
+import { type Connection, signalOf } from '../connection.js';
+import { CopyMaker, type LocalFile } from '../copy-maker.js';
+import { asMember } from '../items.js';
+import { inTurn } from '../write.js';
+import { type GateOptions, isNote, type Passed, passFile } from './contents.js';
+import { PrivateBytes } from './holders.js';
+import { Marks, marksIn } from './marks.js';
+import type { Mark, Verdict } from './verdict.js';
+
+const CLEANING_LOCK = 'cleaning';
+
+/** `work` may use the copies until it ends. */
+export function withCopies<T>(connection: Connection, work: (copies: CopyMaker) => Promise<T>): Promise<T> {
+  return inTurn(connection, CLEANING_LOCK, async () => {
+    const copies = new CopyMaker(connection, CLEANING_LOCK, {
+      cache: new DigestCache(connection.folders.cache),
+    });
+    return work(copies).finally(() => copies.close());
+  });
+}
+
+export function localFileAt(location: string, name: string = basename(location)): LocalFile {
+  const found = inspect({ path: '', location });
+  if (found.is !== 'file')
+    throw found.is === 'unreadable' ? found.failure : new Failure('not_a_file', { path: name });
+  return { location, name, size: found.size, stamp: found.stamp };
+}
+
+/** For the files of one command. */
+export class SingleGate {
+  #privateBytes: PrivateBytes | undefined;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: GateOptions & { isPublic: boolean },
+  ) {}
+
+  /** `work` gets the file, or its cleaned copy. What is held back, and would be public, fails as `held_back`. */
+  async pass<T>(path: string, work: (location: string, verdict: Verdict) => Promise<T>): Promise<T> {
+    const { connection, options } = this;
+    const location = resolve(connection.host.cwd, path);
+    const file = localFileAt(location);
+    const alwaysCleans = connection.target.profile.stripLocation && !options.keepsLocation;
+    const marks = options.isPublic ? await this.#marksOf(file, location, path) : (['was_private'] as const);
+    return withCopies(connection, async (copies) => {
+      const passed = await passFile(copies, file, path, { ...options, marks, alwaysCleans });
+      if (options.isPublic) await this.#requirePublic(passed, location, path);
+      return work(passed.copy?.location ?? location, passed.verdict);
+    });
+  }
+
+  async #marksOf(file: LocalFile, location: string, path: string): Promise<Mark[]> {
+    const { connection } = this;
+    const around = await Marks.read(connection, {
+      given: [location],
+      cwd: connection.host.cwd,
+      locale: DEFAULT_LOCALE,
+    });
+    const sources: Facts[] = [await readEmbedded(location, file.name).catch(asUnreadable(path))];
+    for (const sidecar of new Sidecars().beside(location).of(file.name))
+      sources.push(await readSidecar(sidecar, file.name));
+    const isPrivateNote = isNote(file.name, {}) && (await around.noteAt(file))?.isPrivate;
+    return [
+      ...around.of(location),
+      ...marksIn(combined(sources)),
+      ...(isPrivateNote ? (['note'] as const) : []),
+    ];
+  }
+
+  async #requirePublic({ verdict, copy }: Passed, location: string, path: string): Promise<void> {
+    const { connection } = this;
+    const [why] = verdict.whyPrivate;
+    if (why) throw new Failure('held_back', { path, why });
+    if (!this.#privateBytes) await updateCatalog(asMember(connection));
+    const privateBytes = (this.#privateBytes ??= PrivateBytes.known(connection));
+    if (privateBytes.algorithms.size === 0) return;
+    for (const each of copy ? [location, copy.location] : [location]) {
+      const digests = await digestFile(each, [...privateBytes.algorithms], signalOf(connection));
+      if (privateBytes.holdersOf([digests]).length > 0) throw new Failure('held_back', { path, why: 'copy' });
+    }
+  }
+}

@@ -1,0 +1,67 @@
+/** What the gate said, in words: for one file, and for a whole upload. */
+
+import { groupBy } from '../../domain/lists.js';
+import type { Verdict } from '../../engine/gate/verdict.js';
+import { type Entry, verdictOf } from '../../features/upload/entry.js';
+import type { Words } from '../i18n.js';
+import { safeLine } from '../safe.js';
+
+const EXAMPLES = 3;
+
+/** The files that share an answer and its reason. */
+export interface GateGroup {
+  is: 'cleaned' | 'held';
+  count: number;
+  why: string;
+  /** A few of their paths. */
+  names: string;
+}
+
+export function examplesOf(paths: string[]): string {
+  const rest = paths.length - EXAMPLES;
+  return paths.slice(0, EXAMPLES).map(safeLine).join(', ') + (rest > 0 ? ` (+${rest})` : '');
+}
+
+export function cleanedText(cleaned: Verdict['cleaned'], { t }: Words): string {
+  return cleaned.map((secret) => t(`gate.without.${secret}`)).join(', ');
+}
+
+/** Why an entry is private, or what its copy lacks. Empty for one that goes as it is. */
+export function verdictText(entry: Entry, words: Words): string {
+  const { t } = words;
+  const verdict = verdictOf(entry);
+  if (!verdict) return '';
+  const why = verdict.whyPrivate.map((each) => t(`gate.why.${each}`)).join('; ');
+  const cleaned = cleanedText(verdict.cleaned, words);
+  return [why && t('gate.is_held', { why }), cleaned && t('gate.is_cleaned', { what: cleaned })]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The cleaned files first. A held file counts under its first reason. */
+export function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
+  const groupsOf = (is: GateGroup['is'], whyOf: (verdict: Verdict) => string | undefined): GateGroup[] => {
+    const texts = new Map<Verdict | undefined, string | undefined>();
+    const keyOf = (entry: Entry): string | undefined => {
+      const verdict = verdictOf(entry);
+      if (verdict && !texts.has(verdict)) texts.set(verdict, whyOf(verdict) || undefined);
+      return texts.get(verdict);
+    };
+    return Array.from(groupBy(entries, keyOf), ([why, alike]) => {
+      return { is, why, count: alike.length, names: examplesOf(alike.map(({ path }) => path)) };
+    });
+  };
+  return [
+    ...groupsOf('cleaned', ({ cleaned }) => cleanedText(cleaned, words)),
+    ...groupsOf('held', ({ whyPrivate: [first] }) => first && words.t(`gate.why.${first}`)),
+  ];
+}
+
+/** A sentence for each group. */
+export function gateLines(entries: readonly Entry[], words: Words): string[] {
+  return gateGroups(entries, words).map(({ is, ...values }) => words.t(`gate.${is}`, values));
+}
+
+export function isAnyHeld(entries: readonly Entry[]): boolean {
+  return entries.some((entry) => verdictOf(entry)?.is === 'held');
+}

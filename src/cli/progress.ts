@@ -30,8 +30,8 @@ export function progressLine(stream: OutputStream, words: Words, isSlow: boolean
           : words.t(`step.${step}`, { name });
       return `${truncate(label, width - time.length - 1)} ${time}`;
     }
-    const rate = bytes === undefined ? undefined : meter.bytesPerSecond;
-    const text = progressText(progress, rate, words, total > 0 ? Format.BarFormat(share, options) : '');
+    const pace = bytes === undefined ? {} : meter.pace();
+    const text = progressText(progress, pace, words, total > 0 ? Format.BarFormat(share, options) : '');
     return truncate(`${text} ${name}`.trimEnd(), width);
   }
 
@@ -51,7 +51,7 @@ export function progressLine(stream: OutputStream, words: Words, isSlow: boolean
       if (progress.step !== last?.step) bar.stop();
       if (progress.step !== last?.step || progress.name !== last?.name) since = performance.now();
       last = progress;
-      if (progress.bytes !== undefined) meter.record(progress.bytes);
+      meter.record(progress);
       const value = Math.round(shareDone(progress) * PARTS);
       if (bar.isActive) bar.update(value, { progress });
       else bar.start(PARTS, value, { progress });

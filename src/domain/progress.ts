@@ -45,28 +45,54 @@ export type WorkEvent =
 const WINDOW_MS = 10_000;
 const SAMPLE_MS = 200;
 
+/** An estimate waits for this much to judge by. */
+const LEAST_STEADY_MS = 4000;
+const MOST_SWING = 2;
+/** A file this large takes its time from the link's speed, and not from the mucua's replies. */
+const LARGE_FILE_BYTES = 256_000;
+
 /** The recent speed of a transfer, so that an old outage does not spoil the estimate. */
 export class RateMeter {
-  #samples: { at: number; bytes: number }[] = [];
-  #bytes = 0;
+  #samples: { at: number; bytes: number; done: number }[] = [];
+  #latest: Progress | undefined;
 
-  /** `bytes` is the running total. It may go back when a file starts again. */
-  record(bytes: number, at: number = performance.now()): void {
-    if (bytes < this.#bytes) this.#samples = [];
-    this.#bytes = bytes;
-    if (at - (this.#samples.at(-1)?.at ?? -Infinity) >= SAMPLE_MS) this.#samples.push({ at, bytes });
+  /** Its `bytes` may go back when a file starts again. */
+  record(progress: Progress, at: number = performance.now()): void {
+    const { bytes, done } = progress;
+    if (bytes === undefined) return;
+    if (bytes < (this.#latest?.bytes ?? 0)) this.#samples = [];
+    this.#latest = progress;
+    if (at - (this.#samples.at(-1)?.at ?? -Infinity) >= SAMPLE_MS) this.#samples.push({ at, bytes, done });
     while (at - (this.#samples[1]?.at ?? at) > WINDOW_MS) this.#samples.shift();
   }
 
-  /** `undefined` until there is enough to tell. */
-  get bytesPerSecond(): number | undefined {
-    const first = this.#samples[0];
-    const elapsed = first ? performance.now() - first.at : 0;
-    return first && elapsed >= SAMPLE_MS * 2 ? ((this.#bytes - first.bytes) * 1000) / elapsed : undefined;
+  /** Each part is absent until there is enough to tell. */
+  pace(now: number = performance.now()): Pace {
+    const [first] = this.#samples;
+    const { bytes = 0, totalBytes, done = 0, total = 1 } = this.#latest ?? {};
+    if (!first || now - first.at < SAMPLE_MS * 2) return {};
+    const moved = bytes - first.bytes;
+    const bytesPerSecond = (moved * 1000) / (now - first.at);
+    if (!totalBytes || moved === 0 || now - first.at < LEAST_STEADY_MS) return { bytesPerSecond };
+
+    const halfway = this.#samples.findLast(({ at }) => at <= (first.at + now) / 2) ?? first;
+    const halves = [halfway.bytes - first.bytes, bytes - halfway.bytes];
+    const isSteady = Math.max(...halves) <= MOST_SWING * Math.min(...halves);
+    // The speed of small files says nothing of the large ones that follow.
+    const left = totalBytes - bytes;
+    const sizeToCome = Math.min(LARGE_FILE_BYTES, left / Math.max(1, total - done));
+    const isTypical = (moved / (done - first.done)) * MOST_SWING >= sizeToCome;
+    return { bytesPerSecond, secondsLeft: isSteady && isTypical ? left / bytesPerSecond : undefined };
   }
 }
 
-/** From 0 to 1: by bytes where their total is known, else by count. */
-export function shareDone({ done, total, bytes = 0, totalBytes }: Progress): number {
-  return Math.min(1, totalBytes ? bytes / totalBytes : done / (total || 1));
+export interface Pace {
+  bytesPerSecond?: number;
+  secondsLeft?: number;
+}
+
+/** From 0 to 1. Both the files and their bytes take time, so a transfer counts half of each. */
+export function shareDone({ done, total, bytes = 0, totalBytes, fileBytes = 0, fileSize }: Progress): number {
+  const byCount = (done + (fileSize ? fileBytes / fileSize : 0)) / (total || 1);
+  return Math.min(1, totalBytes ? (bytes / totalBytes + Math.min(1, byCount)) / 2 : byCount);
 }

@@ -213,7 +213,7 @@ describe('an artigo', () => {
     await screen.sees(name);
   });
 
-  it('is written in the editor and saved as the draft that its button promises', async () => {
+  it('is written in the editor and saved as a draft, which visitors do not see', async () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, {
       route: 'createartigo',
@@ -227,7 +227,7 @@ describe('an artigo', () => {
     await screen.press('ctrl+s');
     await screen.sees(/Era uma vez\.[^]*saved on the blog as a draft/);
     const [artigo] = mucua.db.all('blog');
-    expect(artigo).toMatchObject({ title: 'O baobá', is_public: true, status: 'draft' });
+    expect(artigo).toMatchObject({ title: 'O baobá', is_public: false, status: 'draft' });
     expect(mucua.bytesOf(artigo.content[0]).toString()).toBe('Era uma vez.\n');
   });
 

@@ -49,8 +49,8 @@ it('keeps emphasis but no colour, and only ASCII, where that is all there is', (
   expect(painter({ hasColour: false, isAscii: true }).paint(frame, 1)).toBe('\x1b[1H> \x1b[1mCancao~\x1b[m');
 });
 
-it('keeps the columns after an emoji in line, however wide the terminal draws it', () => {
-  expect(painter().paint('👩🏽‍🌾 Roça    vídeo', 1)).toBe('\x1b[1H\x1b[K👩🏽‍🌾 Roça \x1b[9G   vídeo');
+it('keeps every letter and column after an emoji, however wide the terminal draws it', () => {
+  expect(painter().paint('👩🏽‍🌾 Roça    vídeo', 1)).toBe('\x1b[1H\x1b[K👩🏽‍🌾\x1b[3G Roça    vídeo');
 });
 
 it('lets no control code through but styles', () => {

@@ -77,7 +77,7 @@ function Frame({ current }: { current: Current }): ReactNode {
             <Overlay />
           </Box>
           <Status />
-          <Footer />
+          <Footer canGoBack={current.canGoBack} />
         </Box>
       </RoomContext>
     </VisitContext>
@@ -141,7 +141,7 @@ function Header({ section }: { section: Section | undefined }): ReactNode {
 const KEY_GAP = '  ';
 
 /** The keys that apply. When they do not all fit, the screen's last ones give way: `?` lists them. */
-function Footer(): ReactNode {
+function Footer({ canGoBack }: { canGoBack: boolean }): ReactNode {
   const { style, width } = useScreen();
   const hints = useWatched(useApp().keyboard.help).filter(({ hint }) => hint);
   const lineOf = (some: KeyHelp[]): string =>
@@ -154,12 +154,12 @@ function Footer(): ReactNode {
   const globalOnes = (...names: string[]): KeyHelp[] =>
     names.flatMap((name) => global.filter(({ keys }) => keys === name));
   // Where Esc leads nowhere, the menu and the way out stay in view.
-  const spare = globalOnes('esc').length > 0 ? [':', 'q', 'm'] : [':'];
+  const spare = canGoBack ? [':', 'q', 'm'] : [':'];
   const givingWay = [
     ...globalOnes(...spare),
-    ...own.slice(2).reverse(),
+    ...own.slice(2).filter(({ keys }) => keys !== 'esc').reverse(),
     ...globalOnes('q', 'm', 'esc'),
-    ...own.slice(0, 2).reverse(),
+    ...own.toReversed(),
   ];
   let shown = [...own, ...global];
   for (const hint of givingWay)

@@ -51,6 +51,13 @@ export function TransfersScreen(): ReactNode {
         { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
       ]}
       open={{ label: t('key.details'), run: showDetails }}
+      aside={(row, room) => [
+        ...wrap(safeLine(row.title), room).map(style.bold),
+        '',
+        ...standingLines(row, room, words, style),
+        '',
+        ...row.details().flatMap((text) => wrap(text, room)),
+      ]}
       outro={{ rows: OUTRO_ROWS, lines: (row) => standingLines(row, width, words, style) }}
       keys={(row) => [
         {

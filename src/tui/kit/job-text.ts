@@ -10,14 +10,14 @@ export function eventText(event: WorkEvent, words: Words): string {
   const { step, name, done, total } = event;
   return step === 'syncing'
     ? words.t('job.syncing', { galaxia: name, position: done + 1, total })
-    : progressText(event, undefined, words);
+    : progressText(event, {}, words);
 }
 
 /** Where a job stands, or how it ended. */
 export function jobStanding(job: Job, words: Words): string {
   if (job.state === 'running') {
     const transfer = transferOf(job);
-    if (transfer) return progressText(transfer, job.bytesPerSecond, words);
+    if (transfer) return progressText(transfer, job.pace ?? {}, words);
     const step = job.isWaitingForLink
       ? words.t('job.waiting_for_link')
       : job.event && eventText(job.event, words);

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
+import { Beside, mainWidth, sideWidth } from './beside.js';
 import { useKeys, useScreen } from './context.js';
 import { headingLine, Lines } from './lines.js';
 import { List, type ListProps, useCursor } from './list.js';
@@ -14,6 +15,8 @@ export interface ListScreenProps<Row> extends Pick<ListProps<Row>, 'columns' | '
   intro?: string[];
   /** Lines under the list, about the selected row. */
   outro?: { rows: number; lines(row: Row): string[] };
+  /** On a wide terminal: the selected row in full, beside the list and in the outro's place. */
+  aside?(row: Row, width: number): string[];
   keys?(row: Row | undefined): Binding[];
 }
 
@@ -27,6 +30,7 @@ export function ListScreen<Row>({
   empty,
   intro = [],
   outro,
+  aside,
   keys,
   ...list
 }: ListScreenProps<Row>): ReactNode {
@@ -42,7 +46,9 @@ export function ListScreen<Row>({
     ? `${format.number(cursor.index + 1)}/${format.number(cursor.rows.length)}`
     : '';
   const top = [headingLine(title, position, room.width, style), ...intro, ''];
-  const height = room.height - top.length - (outro?.rows ?? 0);
+  const side = aside && cursor.row ? sideWidth(room.width) : 0;
+  const below = side ? undefined : outro;
+  const height = room.height - top.length - (below?.rows ?? 0);
   const isPending = !load.value || load.failure;
   return (
     <>
@@ -50,11 +56,13 @@ export function ListScreen<Row>({
       {isPending && <Pending load={load} height={height} />}
       {!isPending &&
         (cursor.row ? (
-          <List cursor={cursor} height={Math.min(height, cursor.rows.length + ROWS_AROUND_LIST)} {...list} />
+          <Beside lines={side ? aside?.(cursor.row, side) : undefined} height={height}>
+            <List cursor={cursor} width={side ? mainWidth(room.width) : undefined} height={Math.min(height, cursor.rows.length + ROWS_AROUND_LIST)} {...list} />
+          </Beside>
         ) : (
           <Notice {...empty} height={height} />
         ))}
-      {outro && cursor.row && <Lines lines={outro.lines(cursor.row)} height={outro.rows} />}
+      {below && cursor.row && <Lines lines={below.lines(cursor.row)} height={below.rows} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { type Failure, type Outage, toFailure } from '../../domain/failure.js';
-import { type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
+import { type Pace, type Progress, RateMeter, type WorkEvent } from '../../domain/progress.js';
 import { type Connection, forTransfer, withListener } from '../../engine/connection.js';
 import type { Entry } from '../../features/upload/entry.js';
 import type { ImportPlan } from '../../features/upload/plan.js';
@@ -37,7 +37,7 @@ export interface Job extends JobRequest {
   /** The latest word of its work. */
   event?: WorkEvent;
   isWaitingForLink?: boolean;
-  bytesPerSecond?: number;
+  pace?: Pace;
   result?: JobReport;
   failure?: Failure;
 }
@@ -119,12 +119,12 @@ export class Jobs {
     const measured = (): Partial<Job> => ({
       event,
       isWaitingForLink,
-      bytesPerSecond: meter.bytesPerSecond,
+      pace: meter.pace(),
       elapsed: (performance.now() - started) / 1000,
     });
     const onEvent = (latest: WorkEvent): void => {
       [event, isWaitingForLink] = [latest, false];
-      if (latest.is === 'progress' && latest.bytes !== undefined) meter.record(latest.bytes);
+      if (latest.is === 'progress') meter.record(latest);
     };
     const { events } = this.connection;
     const onReached = (): void => void (isWaitingForLink = false);

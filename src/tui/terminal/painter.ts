@@ -9,6 +9,7 @@ export interface Abilities {
 
 /** Unchanged cells cheaper to write again than to jump over. */
 const SHORTEST_JUMP = 8;
+const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20e3/u;
 const ERASE_TO_END = '\x1b[K';
 
 /** Ink redraws the whole frame on every change. This sends only the cells that differ from the last one. */
@@ -66,19 +67,18 @@ function cellChanges(moveTo: (column: number) => string, before: Cell[], after: 
   return bytes + (cursor === after.length ? '' : moveTo(after.length)) + ERASE_TO_END;
 }
 
-/** Terminals disagree about the width of an emoji, so the cursor is put right at the gap that follows one. */
+/**
+ * Terminals disagree about the width of an emoji, so the cursor is put right after each. Where one is drawn too wide,
+ * what follows covers its excess, and no letter is lost.
+ */
 function realigned(cells: Cell[]): string {
+  const line = cells.map(({ text }) => text).join('');
   let bytes = '';
-  let start = 0;
-  for (let end = 1; end < cells.length; end++) {
-    const isGap = cells[end]?.text === ' ' && cells[end - 1]?.text === ' ';
-    if (!isGap || isGrid(cells.slice(start, end))) continue;
-    const column = widthOf(
-      cells
-        .slice(0, end)
-        .map(({ text }) => text)
-        .join(''),
-    );
+  let [start, end, column] = [0, 0, 0];
+  for (const { segment } of new Intl.Segmenter().segment(line)) {
+    end += [...segment].length;
+    column += widthOf(segment);
+    if (!EMOJI.test(segment)) continue;
     bytes += `${textOfCells(cells.slice(start, end))}\x1b[${column + 1}G`;
     start = end;
   }

@@ -15,9 +15,11 @@ import type { Values } from '../../kit/use-draft.js';
 import { useLoad } from '../../kit/use-load.js';
 import { openItem } from '../../routes/item-paths.js';
 import type { ScreenProps } from '../../routes/route.js';
-import { fieldsOf, itemFields, NEW_ITEM, savedNote, valuesOf } from './item-fields.js';
+import { fieldsOf, itemFields, savedNote, valuesOf } from './item-fields.js';
 
 const WORDS_SHOWN = 12;
+/** Unless its visibility is chosen, a draft is private and what is published is public. */
+const NEW_ARTIGO: Values = { is_public: '', status: 'draft' };
 
 export function NewArtigoScreen(): ReactNode {
   const { app, words } = useScreen();
@@ -26,7 +28,7 @@ export function NewArtigoScreen(): ReactNode {
   async function publish(values: Values, connection: Connection): Promise<void> {
     const { item, unstored } = await publishArtigo(
       connection,
-      fieldsOf(values, {}, words),
+      fieldsOf({ ...values, is_public: values.is_public || String(values.status === 'published') }, {}, words),
       values.text ?? '',
       undefined,
       { locale },
@@ -43,8 +45,8 @@ export function NewArtigoScreen(): ReactNode {
   return (
     <Form
       title={t('route.new_artigo')}
-      fields={artigoFields(app, NEW_ITEM, 'markdown')}
-      initial={NEW_ITEM}
+      fields={artigoFields(app, NEW_ARTIGO, 'markdown')}
+      initial={NEW_ARTIGO}
       draft="artigo new"
       submitLabel={({ status }) => t(status === 'published' ? 'form.publish' : 'form.save_draft')}
       onSubmit={publish}

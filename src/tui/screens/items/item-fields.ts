@@ -63,6 +63,7 @@ export function itemFields(
     },
     is_public: {
       options: [
+        ...(initial.is_public === '' ? [{ value: '', label: t('form.private_while_draft') }] : []),
         { value: 'true', label: t('saber.public') },
         { value: 'false', label: t('saber.private') },
       ],

@@ -44,6 +44,7 @@ export function KeysScreen(): ReactNode {
         },
       ]}
       open={{ run: show }}
+      aside={({ line }, room) => sliced(safeLine(line), room)}
       keys={() => [
         { keys: ['a'], label: t('key.authorize'), hint: true, run: () => authorize(app) },
         {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { parseRota, type Rota } from '../../../domain/rota.js';
 import { destination } from '../../../engine/places.js';
 import { addRota, listRotas, removeRota } from '../../../features/network/rotas.js';
+import { wrap } from '../../../present/columns.js';
 import { checkedBy } from '../../kit/checks.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
@@ -10,7 +11,7 @@ import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
 
 export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
-  const { app, t } = useScreen();
+  const { app, t, style, width } = useScreen();
   const load = useLoad('rotas', async (connection) => {
     const place = await destination(connection, { galaxia, mucua });
     return { place, rotas: await listRotas(connection, place) };
@@ -35,6 +36,7 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
   return (
     <ListScreen
       title={[t('route.rotas'), place?.galaxia.name, place?.mucua.name].filter(Boolean).join(' · ')}
+      intro={wrap(t('rotas.what'), width).map(style.dim)}
       load={{ ...load, value: load.value?.rotas }}
       empty={{ text: t('rotas.empty'), hint: t('screen.add_hint') }}
       columns={[
@@ -49,6 +51,7 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
           when: Boolean(place),
           run: () => app.navigation.go(`rotas/new?${query}`),
         },
+        { keys: ['c'], label: t('route.keys').toLowerCase(), hint: true, run: () => app.navigation.go('keys') },
         {
           keys: ['x'],
           label: t('rotas.remove').toLowerCase(),

@@ -6,6 +6,7 @@ import { plainActionText } from '../../../present/history/history.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Style } from '../../../present/style.js';
 import { advise } from '../../kit/advice.js';
+import { Beside, mainWidth, sideWidth } from '../../kit/beside.js';
 import { useKeys, useScreen, useVisit } from '../../kit/context.js';
 import { clamp, headingLine, Lines } from '../../kit/lines.js';
 import { List, useCursor } from '../../kit/list.js';
@@ -107,11 +108,13 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
       ? [...wrap(`✗ ${why.message}`, width).map(style.bad), style.dim(truncate(why.next, width))]
       : ['']),
   ];
-  const listHeight = clamp(galaxias.length, 1, Math.floor(height / 4)) + 1;
-  const general = mucuaLines(status, width, words, style);
+  const [side, main] = [sideWidth(width), mainWidth(width)];
+  const listHeight = clamp(galaxias.length, 1, Math.floor(height / (side ? 2 : 4))) + 1;
+  const general = mucuaLines(status, side || width, words, style);
+  const below = side ? [] : [style.dim('─'.repeat(width)), ...general];
   // Room for the longest, so that the rest stays put as the selection moves.
-  const longest = Math.max(0, ...galaxias.map((each) => troubleLines(each, width, words, style).length));
-  const troubleRows = Math.min(longest, Math.max(2, height - top.length - listHeight - general.length - 2));
+  const longest = Math.max(0, ...galaxias.map((each) => troubleLines(each, main, words, style).length));
+  const troubleRows = Math.min(longest, Math.max(2, height - top.length - listHeight - below.length - 1));
   const details = (galaxia: GalaxiaStatus): Promise<void> =>
     app.dialogs.show(galaxia.name, (room) => [
       ...wrap(
@@ -123,16 +126,19 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
   return (
     <>
       <Lines lines={top} />
+      <Beside lines={side ? general : undefined} height={height - top.length}>
       <List
         cursor={cursor}
+        width={side ? main : undefined}
         columns={columnsOf(words)}
         height={listHeight}
         open={{ label: t('key.details'), run: details }}
       />
       {row && troubleRows > 0 && (
-        <Lines lines={['', ...troubleLines(row, width, words, style)]} height={troubleRows + 1} />
+        <Lines lines={['', ...troubleLines(row, main, words, style)]} height={troubleRows + 1} />
       )}
-      <Lines lines={[style.dim('─'.repeat(width)), ...general]} />
+      </Beside>
+      <Lines lines={below} />
     </>
   );
 }

@@ -70,6 +70,25 @@ describe('marks', () => {
     expect(stored('is_public').Seis).toBe(false);
   });
 
+  it('set any field, and keep a refused value in its dialog', async () => {
+    const { screen, stored } = await archiveOf({ Um: {}, Dois: {} });
+    await screen.type('aedate\rontem\r');
+    await screen.sees(/│ ontem[^]*not a valid date/);
+    await screen.type('\x151987\r');
+    await screen.choose('Date: 1987');
+    await screen.sees(/2 items changed/);
+    expect(stored('date')).toEqual({ Um: '1987', Dois: '1987' });
+  });
+
+  it('say that a copy was asked for, and show state in colour', async () => {
+    const { screen } = await archiveOf({ Longe: { is_local: false }, Segredo: { is_public: false }, Um: {} });
+    await screen.press('c', 'end');
+    await screen.sees(/Longe +copy requested/);
+    const { waiting, private: hidden } = screen.app.terminal.style;
+    expect(screen.raw()).toContain(waiting(' copy requested'));
+    expect(screen.raw()).toContain(hidden(' private'));
+  });
+
   it('hide an item that was made public after it was marked', async () => {
     const { mucua, screen, stored } = await archiveOf({ Um: { is_public: false } });
     await screen.press('space');

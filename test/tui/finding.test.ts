@@ -36,9 +36,9 @@ it('shows the whole menu, and all the keys, at 80x24 in every language, floating
     }
   }
   expect(screen.text()).toMatch(/Look after the mucua[^]*Sync[^]*Pedidos[^]*Rotas[^]*Keys/);
-  expect(screen.text()).toMatch(/\n ▸.* │.*│ .*\d\n/);
   await screen.press('right', 'down', 'enter');
   await screen.sees(/▸ Sync every galaxia/);
+  expect(screen.text()).toMatch(/\n Last \w+ │/);
   await screen.press('enter');
   await screen.sees(/Viveiro +✓[^]*Cantorias +✓/);
 });

@@ -18,5 +18,7 @@ it('gives no estimate from small files for the large ones, and one once these go
 
 it('fills the bar by files and by bytes alike', () => {
   expect(shareDone({ ...EIGHT, done: 4, bytes: 4000 })).toBeCloseTo(0.25);
-  expect(shareDone({ done: 0, total: 1, bytes: 30, totalBytes: 100, fileBytes: 30, fileSize: 100 })).toBeCloseTo(0.3);
+  expect(
+    shareDone({ done: 0, total: 1, bytes: 30, totalBytes: 100, fileBytes: 30, fileSize: 100 }),
+  ).toBeCloseTo(0.3);
 });

@@ -157,7 +157,10 @@ function Footer({ canGoBack }: { canGoBack: boolean }): ReactNode {
   const spare = canGoBack ? [':', 'q', 'm'] : [':'];
   const givingWay = [
     ...globalOnes(...spare),
-    ...own.slice(2).filter(({ keys }) => keys !== 'esc').reverse(),
+    ...own
+      .slice(2)
+      .filter(({ keys }) => keys !== 'esc')
+      .reverse(),
     ...globalOnes('q', 'm', 'esc'),
     ...own.toReversed(),
   ];

@@ -18,7 +18,15 @@ export function mainWidth(width: number): number {
 }
 
 /** `children`, with `lines` in a second pane when there are any. */
-export function Beside({ lines, height, children }: { lines?: string[]; height: number; children: ReactNode }): ReactNode {
+export function Beside({
+  lines,
+  height,
+  children,
+}: {
+  lines?: string[];
+  height: number;
+  children: ReactNode;
+}): ReactNode {
   const { style, width } = useScreen();
   if (!lines) return children;
   const rows = Array.from({ length: height }, (_, row) => style.dim(DIVIDER) + (lines[row] ?? ''));

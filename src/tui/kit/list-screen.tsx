@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { Binding } from '../state/keyboard.js';
 import { Beside, mainWidth, sideWidth } from './beside.js';
 import { useKeys, useScreen } from './context.js';
@@ -47,6 +47,11 @@ export function ListScreen<Row>({
     : '';
   const top = [headingLine(title, position, room.width, style), ...intro, ''];
   const side = aside && cursor.row ? sideWidth(room.width) : 0;
+  // It may read the disk, so it is not asked again at each tick of a job.
+  const asideLines = useMemo(
+    () => (side && cursor.row ? aside?.(cursor.row, side) : undefined),
+    [cursor.row, side, t],
+  );
   const below = side ? undefined : outro;
   const height = room.height - top.length - (below?.rows ?? 0);
   const isPending = !load.value || load.failure;
@@ -56,8 +61,13 @@ export function ListScreen<Row>({
       {isPending && <Pending load={load} height={height} />}
       {!isPending &&
         (cursor.row ? (
-          <Beside lines={side ? aside?.(cursor.row, side) : undefined} height={height}>
-            <List cursor={cursor} width={side ? mainWidth(room.width) : undefined} height={Math.min(height, cursor.rows.length + ROWS_AROUND_LIST)} {...list} />
+          <Beside lines={asideLines} height={height}>
+            <List
+              cursor={cursor}
+              width={side ? mainWidth(room.width) : undefined}
+              height={Math.min(height, cursor.rows.length + ROWS_AROUND_LIST)}
+              {...list}
+            />
           </Beside>
         ) : (
           <Notice {...empty} height={height} />

@@ -4,6 +4,7 @@ import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { actionRows, plainActionText, resultText, writeLines } from '../../../present/history/history.js';
 import { safeLine } from '../../../present/safe.js';
+import type { Tone } from '../../../present/style.js';
 import { answerText, verdictsText } from '../../../present/upload/verify.js';
 import type { App } from '../../app.js';
 import { advise } from '../../kit/advice.js';
@@ -20,7 +21,7 @@ const OUTRO_ROWS = 3;
 
 /** What this computer did to the mucua, and the way back. */
 export function HistoryScreen({ params }: ScreenProps): ReactNode {
-  const { app, words, t, format, style, width } = useScreen();
+  const { app, words, t, format, style, width, height } = useScreen();
   const [failed, setFailed] = useKept('failed', params.failed !== undefined);
   const load = useLoad(
     'history',
@@ -44,11 +45,16 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
       empty={{ text: t(failed ? 'history.screen.no_failures' : 'history.none') }}
       columns={[
         { header: t('history.what'), value: (action) => plainActionText(action, words), flexible: true },
-        { header: t('history.result'), value: (action) => resultText(action, words) },
+        { header: t('history.result'), value: (action) => resultText(action, words), tone: toneOf },
         { header: t('field.date'), value: ({ at }) => format.dateTime(at), dim: true, optional: true },
       ]}
-      open={{ label: t('key.details'), run: ({ id }) => showEntry(app, id) }}
+      open={{
+        label: t('key.details'),
+        run: (action) =>
+          app.dialogs.show(plainActionText(action, words), (room) => entryLines(app, action.id, room)),
+      }}
       outro={{ rows: OUTRO_ROWS, lines: outro }}
+      aside={({ id }, room) => entryLines(app, id, room, height)}
       keys={(action) => [
         {
           keys: ['u', 'ctrl+z'],
@@ -62,6 +68,7 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
         {
           keys: ['v'],
           label: t('key.verify'),
+          command: 'imports verify',
           hint: true,
           when: action?.kind === 'import',
           run: forMembers(app, () => action && verifyUpload(app, action.id)),
@@ -77,20 +84,25 @@ export function HistoryScreen({ params }: ScreenProps): ReactNode {
   );
 }
 
-function showEntry(app: App, id: string): Promise<void> {
+function toneOf({ result, isRunning, isUndone }: PastAction): Tone | undefined {
+  if (isUndone) return undefined;
+  return isRunning ? 'waiting' : result === 'done' ? 'good' : 'bad';
+}
+
+function entryLines(app: App, id: string, width: number, mostWrites = MOST_WRITES_SHOWN): string[] {
   const words = app.words.get();
   const action = showAction(app.connection, id);
   const { writes, outcomes } = action;
-  const more = writes.length - MOST_WRITES_SHOWN;
+  const more = writes.length - mostWrites;
   const texts = [
     ...outcomes.flatMap(({ subject, failure }) => {
       const why = failure && advise(failure, words);
       return why ? [`✗ ${subject && `${subject}: `}${why.message}`, why.next] : [];
     }),
-    ...writes.slice(0, MOST_WRITES_SHOWN).flatMap((write) => writeLines(write, words)),
+    ...writes.slice(0, mostWrites).flatMap((write) => writeLines(write, words)),
     ...(more > 0 ? [words.t('marks.more', { more })] : []),
   ];
-  return app.dialogs.show(plainActionText(action, words), (width) => [
+  return [
     ...detailLines(
       actionRows(action, words).filter(([label]) => label !== words.t('history.way_back')),
       width,
@@ -98,7 +110,7 @@ function showEntry(app: App, id: string): Promise<void> {
     ),
     '',
     ...texts.flatMap((text) => wrap(safeLine(text), width)),
-  ]);
+  ];
 }
 
 /** Reads back each file of an upload. The answer comes first, then the files that are not proven, the worst first. */

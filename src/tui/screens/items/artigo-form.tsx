@@ -28,7 +28,11 @@ export function NewArtigoScreen(): ReactNode {
   async function publish(values: Values, connection: Connection): Promise<void> {
     const { item, unstored } = await publishArtigo(
       connection,
-      fieldsOf({ ...values, is_public: values.is_public || String(values.status === 'published') }, {}, words),
+      fieldsOf(
+        { ...values, is_public: values.is_public || String(values.status === 'published') },
+        {},
+        words,
+      ),
       values.text ?? '',
       undefined,
       { locale },

@@ -51,7 +51,12 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
           when: Boolean(place),
           run: () => app.navigation.go(`rotas/new?${query}`),
         },
-        { keys: ['c'], label: t('route.keys').toLowerCase(), hint: true, run: () => app.navigation.go('keys') },
+        {
+          keys: ['c'],
+          label: t('route.keys').toLowerCase(),
+          hint: true,
+          run: () => app.navigation.go('keys'),
+        },
         {
           keys: ['x'],
           label: t('rotas.remove').toLowerCase(),

@@ -127,16 +127,16 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
     <>
       <Lines lines={top} />
       <Beside lines={side ? general : undefined} height={height - top.length}>
-      <List
-        cursor={cursor}
-        width={side ? main : undefined}
-        columns={columnsOf(words)}
-        height={listHeight}
-        open={{ label: t('key.details'), run: details }}
-      />
-      {row && troubleRows > 0 && (
-        <Lines lines={['', ...troubleLines(row, main, words, style)]} height={troubleRows + 1} />
-      )}
+        <List
+          cursor={cursor}
+          width={side ? main : undefined}
+          columns={columnsOf(words)}
+          height={listHeight}
+          open={{ label: t('key.details'), run: details }}
+        />
+        {row && troubleRows > 0 && (
+          <Lines lines={['', ...troubleLines(row, main, words, style)]} height={troubleRows + 1} />
+        )}
       </Beside>
       <Lines lines={below} />
     </>

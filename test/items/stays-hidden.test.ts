@@ -128,7 +128,7 @@ test('an item that was hidden after the backup is restored private', async () =>
   mucua.db.remove('acervo', roda.smid);
   const { stderr } = await bbx('backup restore bag --yes');
   expect(visibilities()).toEqual([false]);
-  expect(stderr).toContain('1 item is public in the backup, but');
+  expect(stderr).toContain('1 item was public in the backup, but');
 });
 
 test('a backup that holds an item before and after it came back restores only the later', async () => {

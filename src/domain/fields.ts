@@ -29,8 +29,13 @@ export function fieldsFrom(texts: FieldTexts, locale: Locale): Fields {
   return fields;
 }
 
+/** A no-break space, pasted from a web page, would hide its words from the mucua's search. */
 export function cleanText(text: string): string {
-  return text.normalize('NFC').replace(/\r\n?/g, '\n').trim();
+  return text
+    .normalize('NFC')
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .replace(/\r\n?/g, '\n')
+    .trim();
 }
 
 /** `undefined` when a clean text is no value of that field, or could be more than one. */

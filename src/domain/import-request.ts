@@ -28,6 +28,8 @@ export interface ImportRequest {
   place?: { galaxia?: string; mucua?: string };
   /** Each file is an artigo's text, be it Markdown or HTML. */
   asArtigos?: boolean;
+  /** The folder that an artigo's pictures are in, where its text is only a copy. */
+  picturesFrom?: string;
   /** Publish the coordinates that photos carry. */
   usesGps?: boolean;
   /** Clean private files too, and fail a file that cannot be cleaned. A plan fills it in from the profile. */

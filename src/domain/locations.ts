@@ -44,6 +44,7 @@ function plainCoordinates(text: string): string {
       .replaceAll('º', '°')
       .replace(/[′’´]/g, "'")
       .replace(/[″”]|''/g, '"')
+      .normalize('NFKC')
   );
 }
 

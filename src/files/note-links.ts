@@ -3,6 +3,8 @@ import { percentDecoded } from '../domain/text.js';
 import { typeByName } from './media-type.js';
 
 const LONGEST_NAME = 255;
+const MIDIA_REF = /^\w{8,}\/\w{8,}\/\w{8,}$/;
+const MIDIA_PAGE = /^(?:https?:\/)?\/(?:.*\/)?midia\/[^/]+\/[^/]+\/[^/.]+\/?$/i;
 
 /** A fenced block, or a span. What it holds is shown as it is. */
 export const CODE =
@@ -44,11 +46,13 @@ export interface Embed {
   /** A path, as the text gives it. Obsidian gives only a file's name. */
   target: string;
   alt: string;
+  /** The target is a midia's ref or link. */
+  isMidia?: true;
 }
 
 type Groups = Record<string, string | undefined>;
 
-/** Each once, in order. Web addresses, and embedded notes, are not among them. */
+/** Each once, in order. Other web addresses, and embedded notes, are not among them. */
 export function embedsIn(text: string): Embed[] {
   const found = new Map<string, Embed>();
   for (const { groups = {} } of text.matchAll(EMBED)) {
@@ -75,7 +79,7 @@ export function mentionsIn(written: string): string[] {
   return [...found];
 }
 
-/** `names` is by target, and its names need no escaping. */
+/** `names` is by target, and its names need no escaping. For a midia it has the address of its picture, or of its page. */
 export function relinked(text: string, names: Map<string, string>): string {
   return text.replace(EMBED, (whole, ...rest: unknown[]) => {
     const groups = rest.at(-1) as Groups;
@@ -84,9 +88,8 @@ export function relinked(text: string, names: Map<string, string>): string {
     if (!name) return whole;
     const { tag, quote, id, title = '' } = groups;
     if (tag ?? id) return `${tag ?? id}${name}${quote ?? ''}`;
-    return typeByName(name) === 'imagem'
-      ? `![${embed.alt}](${name}${title})`
-      : `[${embed.alt || name}](${name}${title})`;
+    const isPicture = embed.isMidia ? !MIDIA_PAGE.test(name) : typeByName(name) === 'imagem';
+    return isPicture ? `![${embed.alt}](${name}${title})` : `[${embed.alt || name}](${name}${title})`;
   });
 }
 
@@ -94,6 +97,8 @@ function embedOf({ wiki, label = '', alt, angled, inline, source, defined }: Gro
   const target =
     wiki?.trim() ??
     percentDecoded((angled ?? inline ?? source ?? defined ?? '').trim().replace(/[?#][^/.]*$/, ''));
+  const isMidia = MIDIA_REF.test(target) || (/^http/i.test(target) && MIDIA_PAGE.test(target));
+  if (isMidia && !defined) return { target, alt: alt ?? label, isMidia };
   const type = typeByName(target) ?? 'arquivo';
   // A definition may serve a plain link too, so only a picture's is taken.
   const isEmbeddable = defined ? type === 'imagem' : type !== 'arquivo' || /\.pdf$/i.test(target);

@@ -26,3 +26,8 @@ export function safeJson(value: unknown, indent?: number): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** For outside text in a line that people paste into a shell. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./=+-]+$/u.test(word) ? word : `'${safeLine(word).replaceAll("'", "'\\''")}'`;
+}

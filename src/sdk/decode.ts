@@ -53,7 +53,8 @@ export function decodeSaber(kind: SaberKind, json: unknown, asked?: Place): Sabe
     title: textOf(json.title) ?? textOf(json.name) ?? '',
     description: textOf(json.description) ?? '',
     type: kind === 'artigo' ? 'artigo' : (MEDIA_TYPES.find((type) => type === json.type) ?? 'arquivo'),
-    tags: textsOf(json.tags, /[,;]\s*/),
+    // A no-break space keeps a comma inside an artigo's tag.
+    tags: textsOf(json.tags, /[,;](?!\u00a0)\s*/).map((tag) => tag.replace(/([,;])\u00a0/g, '$1 ')),
     contributor: textsOf(json.contributor, /;\s*/),
     author: nullableText(json.author),
     date: nullableText(json.date),

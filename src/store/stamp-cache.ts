@@ -84,7 +84,7 @@ export interface KnownNote {
   /** The pictures that only a comment shows. */
   commented: string[];
   hasWikiLinks: boolean;
-  embeds: { target: string; alt: string }[];
+  embeds: { target: string; alt: string; isMidia?: true }[];
 }
 
 export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {

@@ -213,3 +213,15 @@ test('the sheet of an upload serves after it, by the bytes of its files', async 
     Gruta: { description: 'Antiga', is_public: false },
   });
 });
+
+test('an upload names the command that applies the rows it skipped, until they are applied', async () => {
+  const { mucua, bbx, save } = await archive({}, { 'f/objects/a.txt': 'one', 'f/objects/b.txt': 'two' });
+  await bbx('upload f/objects/a.txt');
+  save('file,title,lugar,lat,lon', 'a.txt,Roda,,,', 'b.txt,Toque,Paraty,-23.2,-44.7');
+  expect((await bbx('upload f --sheet s.csv')).stderr).toMatch(/1 row .*bbx midia edit f --sheet s\.csv/);
+  expect((await bbx('midia edit f --sheet s.csv --yes')).rows.map((row) => row[4])).toEqual(['Roda']);
+  expect((await bbx('upload f --sheet s.csv')).stderr).not.toContain('midia edit');
+  expect(mucua.db.all('acervo')).toContainEqual(
+    expect.objectContaining({ title: 'Toque', location: '-23.2,-44.7', description: 'lugar: Paraty' }),
+  );
+});

@@ -30,6 +30,8 @@ export interface AttachOptions {
   confirmReplace?(name: string): Promise<void>;
   /** The position stays in the files, on purpose. */
   keepsLocation?: boolean;
+  /** By path: the name to send a file under, where that is not its own. */
+  names?: Map<string, string>;
   onResult?(result: AttachResult): unknown;
 }
 
@@ -55,7 +57,7 @@ export function attachFiles(
   given: Connection,
   item: Saber,
   paths: string[],
-  { confirmReplace, keepsLocation, onResult }: AttachOptions = {},
+  { confirmReplace, keepsLocation, names, onResult }: AttachOptions = {},
 ): Promise<AttachResult[]> {
   const gate = new SingleGate(forTransfer(given), {
     isPublic: item.is_public,
@@ -71,7 +73,7 @@ export function attachFiles(
         nameOf: (path) => basename(path),
         work: async (path, onBytes) => ({
           path,
-          ...(await attachFile(connection, gate, item, path, onBytes, confirmReplace)),
+          ...(await attachFile(connection, gate, item, path, onBytes, { confirmReplace, names })),
         }),
         failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
         onResult,
@@ -118,7 +120,7 @@ async function attachFile(
   item: Saber,
   location: string,
   onBytes: OnBytes,
-  confirmReplace: AttachOptions['confirmReplace'],
+  { confirmReplace, names }: AttachOptions,
 ): Promise<Attached> {
   if (isWebAddress(location)) {
     if (connection.target.profile.stripLocation) throw new Failure('address_not_cleaned', { url: location });
@@ -127,7 +129,7 @@ async function attachFile(
   const { name, mimeType } = await fileSource(resolve(connection.host.cwd, location));
   return gate.pass(location, async (path, verdict) => {
     const bytes: ByteSource = await fileSource(path, { onProgress: (sent) => onBytes(sent, bytes.size) });
-    const file = { path, source: { ...bytes, name, mimeType }, verdict };
+    const file = { path, source: { ...bytes, name: names?.get(location) ?? name, mimeType }, verdict };
     return { ...(await attachSource(connection, item, file, confirmReplace)), cleaned: verdict.cleaned };
   });
 }

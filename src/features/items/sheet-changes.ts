@@ -4,9 +4,12 @@ import { cleanText, type FieldName, FIELDS, fieldText, readField, withLines } fr
 import { positionIn } from '../../domain/geojson.js';
 import { parseTags, quoted } from '../../domain/lists.js';
 import type { Fields, Saber } from '../../domain/saber.js';
+import { catalogRecords, catalogStatus, SABER_KINDS } from '../../engine/catalog/catalog.js';
+import type { Connection } from '../../engine/connection.js';
 import { changedSince } from '../../files/sheet/fingerprint.js';
 import type { Sheet, SheetProblem, SheetRow } from '../../files/sheet/sheet.js';
 import { withoutControls } from '../../files/sheet/write.js';
+import type { Entry } from '../upload/entry.js';
 import { type ItemEdit, planEdit } from './edit-many.js';
 
 export type SheetChanges = Pick<ItemEdit, 'changes' | 'differences'> & { problems: SheetProblem[] };
@@ -104,4 +107,26 @@ export function staleness(
   const isFromBbx = columns.includes('uploader') || columns.includes('result');
   if (changes.is_public && (isFromBbx || !row?.ref)) return { kind: 'would_publish' };
   return isFromBbx && Date.parse(item.last_update ?? '') > savedAt ? { kind: 'older_than_item' } : undefined;
+}
+
+/** How many rows of an upload were skipped, and say something that their item lacks. It asks only the catalogue. */
+export async function countUnapplied(
+  connection: Connection,
+  entries: readonly Entry[],
+  sheet: Pick<Sheet, 'dateOrder'>,
+): Promise<number> {
+  const rows = new Map<string, SheetRow>();
+  for (const { row, item, reason, part } of entries)
+    if (row && item && reason?.is === 'stored' && !row.member && !part?.lead) rows.set(item.smid, row);
+  if (rows.size === 0) return 0;
+  let count = 0;
+  const status = catalogStatus(connection);
+  for (const kind of SABER_KINDS.filter((each) => status[each]?.isOwn)) {
+    for await (const item of catalogRecords(connection, kind)) {
+      const row = rows.get(item.smid);
+      if (row && changesByRows(item, [row], sheet).differences.some(({ field }) => field !== 'is_public'))
+        count++;
+    }
+  }
+  return count;
 }

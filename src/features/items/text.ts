@@ -4,7 +4,6 @@ import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js
 import { type FieldName, fieldText } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
-import { shortDigest } from '../../domain/sums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { decide } from '../../engine/gate/verdict.js';
 import { readFresh } from '../../engine/items.js';
@@ -13,13 +12,13 @@ import { digester } from '../../files/digest.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import { isHtml } from '../../files/media-type.js';
 import { safeName } from '../../files/safe-name.js';
-import { keepWriting } from '../../store/writings.js';
-import type { Reason } from '../upload/entry.js';
+import { isFailed, type Reason } from '../upload/entry.js';
 import { planImport } from '../upload/plan.js';
 import { runImport } from '../upload/upload.js';
-import { attachBytes } from './attach.js';
+import { attachBytes, type Attached } from './attach.js';
 import { type Edited, editFields, notStored } from './edit.js';
 import { isSameFile } from './files.js';
+import { noteForEdit, noteOnDisk, type NoteSource } from './note.js';
 
 export const TEXT_NAME = 'artigo.md';
 
@@ -38,30 +37,47 @@ export async function textToEdit(connection: Connection, artigo: Saber): Promise
   return article;
 }
 
+export interface EditedArtigo extends Edited {
+  /** Its text, or a picture of it, was sent. */
+  hasNewText?: boolean;
+  /** What the text shows, and could not be sent. */
+  deadLinks?: string[];
+}
+
 /** Changes fields and, if given, the text, in the order that never shows a members' text to visitors. */
 export async function editFieldsAndText(
   given: Connection,
   artigo: Saber,
   fields: Fields,
   text: string | undefined,
-  options?: { asSeen?: boolean },
-): Promise<Edited> {
+  { asSeen, ...source }: NoteSource & { asSeen?: boolean } = {},
+): Promise<EditedArtigo> {
+  const options = { asSeen };
   if (text === undefined) return editFields(given, artigo, fields, options);
   if (text.trim() === '') throw new Failure('text_empty', {});
+  const note = await noteForEdit(given, artigo, text, source);
   return recordAction(given, 'artigo edit', async (connection) => {
-    if (fields.is_public && !artigo.is_public) {
-      await replaceText(connection, artigo, text);
-      return editFields(connection, artigo, fields, options);
+    /** Pictures go first, so that the text never shows one that is not there. */
+    async function sendNote(isPublic: boolean): Promise<Omit<EditedArtigo, 'changed' | 'unstored'>> {
+      const hasNewPictures = await note.attachPictures(connection, isPublic);
+      const { item, result } = await replaceText(connection, artigo, note.text);
+      return { item, hasNewText: hasNewPictures || result === 'attached', deadLinks: note.deadLinks };
     }
+    if (fields.is_public && !artigo.is_public)
+      return { ...(await sendNote(true)), ...(await editFields(connection, artigo, fields, options)) };
     // Otherwise fields go first: once the text is stored, a rerun could no longer tell what its front matter changed.
     const edited = await editFields(connection, artigo, fields, options);
     if (fields.is_public === false && edited.item.is_public) throw notStored(['is_public']);
-    return { ...edited, item: await replaceText(connection, artigo, text) };
+    return { ...edited, ...(await sendNote(edited.item.is_public)) };
   });
 }
 
 /** Replaces the text that `artigo` had when it was read. Fails as `text_changed` if someone else got there first. */
-async function replaceText(given: Connection, artigo: Saber, text: string): Promise<Saber> {
+async function replaceText(
+  given: Connection,
+  artigo: Saber,
+  text: string,
+): Promise<Pick<Attached, 'item' | 'result'>> {
   const connection = forTransfer(given);
   const bytes = Buffer.from(text);
   const digests = digester(['md5', 'sha1', 'sha256']);
@@ -81,7 +97,7 @@ async function replaceText(given: Connection, artigo: Saber, text: string): Prom
   // That a file of the same name replaces the text is a guess.
   if (result === 'attached' && (await liveText(connection, item)).text !== text)
     throw new Failure('change_not_stored', { ref: item.ref });
-  return item;
+  return { item, result };
 }
 
 /** The fields that an edit changed in the front matter. The rest of it may be stale, and says nothing. */
@@ -100,18 +116,15 @@ export function frontMatterChanges(before: string, after: string, locale: Locale
   return Object.fromEntries(names.map((name) => [name, now[name]]));
 }
 
-export interface PublishOptions {
-  /** Settles how a date in the front matter is read. */
-  locale?: Locale;
-  /** The file that the text came from, which gives its name and its format. */
-  path?: string;
-}
-
 export interface Published {
   item: Saber;
   /** False when the mucua already had this very text. */
   isNew: boolean;
   unstored: FieldName[];
+  /** What the text shows, and could not be found. */
+  deadLinks: string[];
+  /** Its pictures that did not arrive. The same command sends them. */
+  failed: { path: string; failure: Failure }[];
 }
 
 /** Publishes a text as an import of one file, so that trying again after any failure never makes two artigos. */
@@ -120,7 +133,7 @@ export async function publishArtigo(
   fields: Fields,
   text: string,
   place?: Place,
-  { locale = DEFAULT_LOCALE, path }: PublishOptions = {},
+  { locale = DEFAULT_LOCALE, path }: NoteSource = {},
 ): Promise<Published> {
   if (text.trim() === '') throw new Failure('text_empty', {});
   const front = readFrontMatter(text, locale);
@@ -130,21 +143,27 @@ export async function publishArtigo(
   if (!title) throw new Failure('title_needed', {});
 
   const name = safeName(`${stem ?? title}.${path && isHtml(path) ? 'html' : 'md'}`, 'artigo');
-  const writing = keepWriting(connection.store.folders, name, text, shortDigest(text));
+  const note = noteOnDisk(connection, name, text, path);
   const { plan, survey } = await planImport(connection, {
-    paths: [writing.path],
+    ...note.request,
     fields: { ...fields, title, type: undefined },
-    asArtigos: true,
     locale,
     place: place && { galaxia: place.galaxia_smid, mucua: place.mucua_smid },
   });
   const { entries, stoppedBy, unstored } = await runImport(connection, plan, { survey });
-  const [entry] = entries;
+  const [entry, ...pictures] = entries;
   if (stoppedBy) throw stoppedBy;
   if (!entry?.item || entry.result === 'failed') throw failureOf(entry?.reason);
-  writing.discard();
+  const failed = pictures.filter(isFailed).map(({ path, reason }) => ({ path, failure: failureOf(reason) }));
+  if (failed.length === 0) note.discard();
   const item = await readFresh(connection, entry.item);
-  return { item, isNew: entry.result === 'uploaded', unstored };
+  return {
+    item,
+    isNew: entry.result === 'uploaded',
+    unstored,
+    failed,
+    deadLinks: (plan.deadLinks ?? []).map(({ target }) => target),
+  };
 }
 
 function headingOf(body: string): string | undefined {

@@ -3,6 +3,7 @@ import { basename, dirname, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { isOrderToHide } from '../../domain/field-words.js';
+import { withLines } from '../../domain/fields.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Locale } from '../../domain/locale.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
@@ -198,6 +199,7 @@ function fieldsFor(lead: Sendable, metadata: ItemMetadata, request: ImportReques
     request.usesGps && gps ? { location: gps } : {},
     givenFields(lead, request),
   );
+  if (lead.row?.additions) stated.description = withLines(stated.description, lead.row.additions);
   if (type === 'artigo') delete stated.type;
   else stated.type = type;
   const fields = Object.assign(stated, { title: stated.title ?? titleByName(lead, type, request) });

@@ -19,6 +19,7 @@ import {
   walk,
   type WalkOptions,
 } from '../../files/walk.js';
+import { yieldToEventLoop } from '../../files/yield.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
 import { INFO } from '../backup/bag-format.js';
 import { attachSidecars, groupByName, groupBySmid, inOrder, leaveOut } from './companions.js';
@@ -49,7 +50,7 @@ interface Search extends WalkOptions {
 }
 
 export async function gather(connection: Connection, request: RootedRequest): Promise<Gathered> {
-  const { cwd, sheet, report, exclude } = request;
+  const { cwd, sheet, report, exclude, picturesFrom } = request;
   const own = [sheet, report].flatMap((path) => (path ? [resolve(cwd, path)] : []));
   const { config, state, cache } = connection.store.folders;
   const excluded = exclude && (await import('../../files/exclusions.js')).exclusions(exclude);
@@ -65,8 +66,14 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
       const { origin } = entry;
       if (origin?.location && basename(entry.path) === INFO)
         refuseBackup(dirname(readableName(origin.location)));
-      if (origin?.location && isMarkdown(entry.path) && !request.asArtigos)
-        notes.push({ entry, origin, root, folderTagsOf, isExcluded: (path) => search.excludes(root, path) });
+      if (origin?.location && isMarkdown(entry.path))
+        notes.push({
+          entry,
+          origin,
+          root: picturesFrom ? { path: picturesFrom, location: picturesFrom } : root,
+          folderTagsOf,
+          isExcluded: (path) => search.excludes(root, path),
+        });
       return entry;
     },
   };
@@ -81,7 +88,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
   if (alone.length > 0)
     Object.assign(
       gathered,
-      await (await import('./notes.js')).attachPictures(marks, gathered.entries, alone, request),
+      await (await import('./notes.js')).attachPictures(connection, marks, gathered.entries, alone, request),
     );
   if (sheet !== undefined) groupBySmid(gathered.entries);
 
@@ -183,23 +190,23 @@ function entryOf(found: Found, isNamed: boolean): Entry {
 }
 
 async function fromSheet(path: string, request: RootedRequest, search: Search): Promise<Gathered> {
-  const { paths, cwd, locale, columns, encoding } = request;
-  const [{ readSheet }, { fileMatcher }] = await Promise.all([
+  const { paths, cwd, columns, encoding } = request;
+  const [{ readSheet }, { matchFiles }] = await Promise.all([
     import('../../files/sheet/read.js'),
     import('../../files/sheet/match.js'),
   ]);
-  const { rows, ...sheet } = await readSheet(resolve(cwd, path), { locale, columns, encoding });
+  const { rows, ...sheet } = await readSheet(resolve(cwd, path), { columns, encoding });
   const [start = dirname(path), extra] = paths;
   if (extra !== undefined || isWebAddress(start) || existing(start, cwd).is !== 'folder') {
     throw new Failure('sheet_needs_folder', { path: extra ?? start });
   }
   const folder = resolve(cwd, start);
   const root = { path: start, location: folder };
-  const match = fileMatcher(folder);
+  const matches = await matchFiles(folder, { ...sheet, rows }, search);
   const listed = new Set<string>();
   const inside = [realPathOf(folder)];
 
-  async function rowEntry(row: SheetRow): Promise<Entry> {
+  function rowEntry(row: SheetRow): Entry {
     const { file = '' } = row;
     // A report shows every row. Fed back, it must not publish this one.
     if (row.isHidden) row.fields.is_public = false;
@@ -217,7 +224,7 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
         : (leftOut(file) ?? { ...urlEntry(file), row });
     }
     if (!file) return failed('', row.problems);
-    const { location, problem } = await match(file);
+    const { location, problem } = matches.get(file) ?? { problem: { kind: 'missing_file', value: file } };
     if (problem) return failed(isAbsolute(file) ? file : join(start, file), [problem, ...row.problems]);
     const below = relative(folder, readableName(location));
     const spot: Spot = { path: join(start, below), location };
@@ -231,7 +238,10 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
     return search.found(found, root);
   }
   const entries: Entry[] = [];
-  for (const row of rows) entries.push(await rowEntry(row));
+  for (const row of rows) {
+    await yieldToEventLoop();
+    entries.push(rowEntry(row));
+  }
 
   // A report lies wherever it was saved, such as in a home folder, and speaks only for its files' own folder.
   const isReport = paths.length === 0 && sheet.columns.includes('result');

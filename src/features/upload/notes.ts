@@ -1,9 +1,10 @@
 /** A Markdown artigo brings the pictures that it shows, from inside the folder given and from nowhere else. */
-import { textOf } from '../../engine/gate/note.js';
 import { basename, dirname, extname, join, relative } from 'node:path';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
+import type { Connection } from '../../engine/connection.js';
 import { baseNameKey, type Marks } from '../../engine/gate/marks.js';
+import { textOf } from '../../engine/gate/note.js';
 import { isHidden } from '../../files/junk.js';
 import { readableName } from '../../files/names.js';
 import { relinked } from '../../files/note-links.js';
@@ -30,6 +31,7 @@ export interface DeadLink {
 
 /** The entries, less the pictures that notes took. Those are now parts, each of every note that shows it. */
 export async function attachPictures(
+  connection: Connection,
   marks: Marks,
   entries: Entry[],
   notes: Note[],
@@ -46,14 +48,19 @@ export async function attachPictures(
       continue;
 
     const pictures = await findPictures(note, read, finder);
+    for (const { target } of read.embeds.filter(({ isMidia }) => isMidia)) {
+      const path = await (await import('./note-midias.js')).midiaPath(connection, target, request.locale);
+      if (path) pictures.links.set(target, path);
+      else pictures.missing.push(target);
+    }
     for (const target of pictures.missing) deadLinks.push({ path: entry.path, target });
     // A sheet's row for a picture stays an item of its own, unless bbx wrote that row for this part, in a report.
     for (const each of pictures.listed)
       if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
     if (entry.row && pictures.listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
-    if (pictures.parts.size === 0) continue;
+    if (pictures.links.size === 0) continue;
 
-    joinParts([entry, ...pictures.parts.values()], 'note');
+    if (pictures.parts.size > 0) joinParts([entry, ...pictures.parts.values()], 'note');
     const hasNewName = [...pictures.links].some(([target, name]) => target !== name);
     if (hasNewName || read.hasWikiLinks) entry.newLinks = pictures.links;
   }
@@ -81,7 +88,7 @@ interface Pictures {
 
 async function findPictures(note: Note, { embeds }: KnownNote, finder: PictureFinder): Promise<Pictures> {
   const pictures: Pictures = { parts: new Map(), links: new Map(), listed: [], missing: [] };
-  for (const { target, alt } of embeds) {
+  for (const { target, alt } of embeds.filter(({ isMidia }) => !isMidia)) {
     const spot = await finder.find(note, target);
     const listed = spot ? finder.entriesAt(spot) : [];
     const found = spot && pictureAt(spot, note, listed);

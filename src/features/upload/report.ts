@@ -66,6 +66,7 @@ export async function writeReport(
         smid: item.smid,
         link: webPageOf(item, directory, connection.site, locale),
       }),
+      ...(!item && { fingerprint: '' }),
       file: fileCell(entry),
       result,
       reason: reasonText(entry),

@@ -1,6 +1,6 @@
 import type { Finding } from '../../features/items/audit.js';
 import type { Words } from '../i18n.js';
-import { safeLine } from '../safe.js';
+import { shellWord } from '../safe.js';
 import { titleOf } from './saber.js';
 
 export function findingText(finding: Finding, words: Words): string {
@@ -38,7 +38,7 @@ export function mendingCommand(finding: Finding): string {
     case 'missing_field':
       return `bbx ${noun} edit - --${finding.field} …`;
     case 'similar_tags': {
-      const [best = '', ...others] = finding.tags.map(({ tag }) => quoted(tag));
+      const [best = '', ...others] = finding.tags.map(({ tag }) => shellWord(tag));
       const dashes = finding.tags.some(({ tag }) => tag.startsWith('-'));
       return `bbx tags rename ${dashes ? `--to=${best} -- ${others.join(' ')}` : `${others.join(' ')} --to ${best}`}`;
     }
@@ -47,9 +47,4 @@ export function mendingCommand(finding: Finding): string {
     default:
       return 'bbx pedidos add - --force';
   }
-}
-
-/** A tag is outside text, and people paste this line into a shell. */
-function quoted(word: string): string {
-  return /^[\p{L}\p{N}_-]+$/u.test(word) ? word : `'${safeLine(word).replaceAll("'", "'\\''")}'`;
 }

@@ -50,6 +50,15 @@ export class FileCalls {
     });
   }
 
+  /** Where a page of any mucua finds a midia's file: a path from the top of the site. It asks which media base serves. */
+  async pathOf(midia: SaberId, file: Pick<ContentItem, 'hash_sum' | 'name'>): Promise<string> {
+    const { link, site } = this.api;
+    if (!link.mediaBase) await (await this.open(midia, file)).discard();
+    const path = { ...itemPath(midia), hash_sum: file.hash_sum };
+    const { target } = await this.api.prepare('downloadMidiaFile', { path }, link.mediaBase);
+    return new URL(site).pathname.replace(/\/$/, '') + target;
+  }
+
   /** A JPEG about 600 px wide. */
   thumbnail(midia: SaberId): Promise<Buffer> {
     return this.#fetch('midiaThumbnail', { path: itemPath(midia), mayBeAbsent: true }, false, picture).catch(

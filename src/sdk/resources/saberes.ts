@@ -261,9 +261,14 @@ function stated(fields: object): JsonObject {
   );
 }
 
+/** The mucua would split `Campinas, SP` at its space. */
+function unsplittable(tag: unknown): string {
+  return String(tag).replace(/([,;]) /g, '$1\u00a0');
+}
+
 /** An artigo has no type, and its tags travel as one string. */
 function wireFields(kind: SaberKind, fields: JsonObject): JsonObject {
   if (kind === 'midia') return fields;
   const { type, tags, ...rest } = fields;
-  return { ...rest, ...(Array.isArray(tags) && { tags: tags.join(', ') }) };
+  return { ...rest, ...(Array.isArray(tags) && { tags: tags.map(unsplittable).join(', ') }) };
 }

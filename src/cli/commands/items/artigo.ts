@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { resolve } from 'node:path';
-import type { ExitCode } from '../../../domain/exit.js';
+import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { type ArtigoText, MAX_TEXT_BYTES, saberJson } from '../../../domain/saber.js';
 import { requireLogin } from '../../../engine/connection.js';
@@ -15,6 +15,7 @@ import {
 } from '../../../features/items/text.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { decodeText } from '../../../files/text.js';
+import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
@@ -31,7 +32,7 @@ interface Written {
   kept?: Writing;
 }
 
-export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<void> {
+export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<ExitCode> {
   const { options, words, output, t } = invocation;
   const fields = fieldsFromFlags(options, words.locale);
   const given = await givenText(invocation);
@@ -41,18 +42,27 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
     return [opened, await destination(opened)] as const;
   });
   const written = given ?? (await typedText(invocation, { text: '', format: 'markdown' }));
-  const { item, isNew, unstored } = await sayingWhereKept(invocation, written, () =>
+  const { item, isNew, unstored, deadLinks, failed } = await sayingWhereKept(invocation, written, () =>
     publishArtigo(connection, fields, written.text, place, {
       locale: words.locale,
       path: written.kept ? undefined : options.file,
     }),
   );
-  written.kept?.discard();
+  if (failed.length === 0) written.kept?.discard();
+  warnOfDeadLinks(invocation, deadLinks);
+  for (const { path, failure } of failed)
+    output.warn({ kind: 'item_failed', ref: path, reason: explain(failure, words).message });
   if (unstored.length > 0)
     output.warn({ kind: 'fields_not_stored', fields: labelsOf(unstored, words).join(', ') });
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
   await output.done(message, saberJson(item));
   await output.text(safeLine(item.ref));
+  return failed.length > 0 ? EXIT.partial : EXIT.done;
+}
+
+function warnOfDeadLinks({ output }: Invocation, targets: string[] = []): void {
+  if (targets.length > 0)
+    output.warn({ kind: 'upload_dead_links', count: targets.length, names: targets.join(', ') });
 }
 
 export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIONS>): Promise<ExitCode> {
@@ -77,13 +87,16 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIO
   const read = given ? liveText : textToEdit;
   const before = await sayingWhereKept(invocation, given, () => read(connection, item));
   const written = given ?? (await typedText(invocation, before));
-  const hasNewText = written.text !== before.text;
+  const path = written.kept ? undefined : options.file;
+  // The text of a file may be the same while its pictures are new.
+  const text = path || written.text !== before.text ? written.text : undefined;
   const edited = await sayingWhereKept(invocation, written, () => {
     const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
-    return editOne(connection, item, { ...request, fields: wanted }, hasNewText ? written.text : undefined);
+    return editOne(connection, item, { ...request, fields: wanted }, text, { locale: words.locale, path });
   });
   written.kept?.discard();
-  return reportEdit(invocation, edited, hasNewText);
+  warnOfDeadLinks(invocation, edited.deadLinks);
+  return reportEdit(invocation, edited, edited.hasNewText);
 }
 
 async function givenText(invocation: Invocation<typeof ARTIGO_OPTIONS>): Promise<Written | undefined> {

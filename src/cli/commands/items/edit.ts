@@ -7,7 +7,8 @@ import { type Connection, requireLogin } from '../../../engine/connection.js';
 import type { Edited } from '../../../features/items/edit.js';
 import { type EditRequest, fieldsFor } from '../../../features/items/edit-many.js';
 import { fileIn, setCaption, setCover } from '../../../features/items/files.js';
-import { editFieldsAndText } from '../../../features/items/text.js';
+import type { NoteSource } from '../../../features/items/note.js';
+import { type EditedArtigo, editFieldsAndText } from '../../../features/items/text.js';
 import { lookUp } from '../../../features/search/look-up.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -54,9 +55,10 @@ export function editOne(
   item: Saber,
   request: EditRequest,
   text?: string,
-): Promise<Edited> {
+  source?: NoteSource,
+): Promise<EditedArtigo> {
   const asSeen = Boolean(request.addTags?.length || request.removeTags?.length);
-  return editFieldsAndText(connection, item, fieldsFor(item, request), text, { asSeen });
+  return editFieldsAndText(connection, item, fieldsFor(item, request), text, { asSeen, ...source });
 }
 
 /** Fails when nothing that was sent got stored, and exits 3 when only part did. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { type ColumnName, headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
@@ -25,7 +26,7 @@ import {
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
 import { detailLines, truncate } from '../../../present/columns.js';
-import { safeLine } from '../../../present/safe.js';
+import { safeLine, shellWord } from '../../../present/safe.js';
 import { examplesOf, gateLines, isAnyHeld, verdictText } from '../../../present/upload/gate.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {
@@ -76,6 +77,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     await saveReport(connection, plan);
     await printResults(invocation, plan.entries, { import: null, plan: summary });
     showPlan(invocation, plan, summary, true);
+    await warnOfUnapplied(invocation, connection, plan);
     output.note(t('upload.dry_run'));
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
@@ -88,6 +90,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   });
   if (output.format !== 'terminal') await printResults(invocation, report.entries, { import: report.id });
   showEnding(invocation, connection, report);
+  await warnOfUnapplied(invocation, connection, { ...plan, entries: report.entries });
   await saveReport(connection, { ...plan, entries: report.entries });
   if (report.stoppedBy) throw report.stoppedBy;
   return exitCodeOf(report.entries);
@@ -100,6 +103,35 @@ async function askAboutResending(invocation: Invocation, plan: ImportPlan): Prom
   const question = invocation.t('upload.ask_resend', { count: deleted.length, names: examplesOf(deleted) });
   if (await agrees(invocation, question, '--resend')) return revisePlan(plan, { resends: true });
   return revisePlan(plan, { leftOut: deleted });
+}
+
+/** An upload never edits. The same sheet does, with another command. */
+async function warnOfUnapplied(
+  { output }: Invocation,
+  connection: Connection,
+  { entries, sheet, request }: ImportPlan,
+): Promise<void> {
+  if (!sheet) return;
+  const { countUnapplied } = await import('../../../features/items/sheet-changes.js');
+  const count = await countUnapplied(connection, entries, sheet);
+  const { additions, ...chosen } = request.columns ?? {};
+  const columns = [
+    ...Object.entries(chosen).map(([name, header]) => `${headerOf(name as ColumnName)}=${header}`),
+    ...(additions?.split('\n') ?? []).map((header) => `description+=${header}`),
+  ];
+  const parts = [
+    ...request.paths,
+    '--sheet',
+    request.sheet ?? '',
+    ...columns.flatMap((each) => ['--column', each]),
+  ];
+  if (request.encoding) parts.push('--encoding', request.encoding);
+  if (count > 0)
+    output.warn({
+      kind: 'upload_rows_unapplied',
+      count,
+      command: `bbx midia edit ${parts.map(shellWord).join(' ')}`,
+    });
 }
 
 async function reportSaver({

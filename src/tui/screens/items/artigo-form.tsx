@@ -5,6 +5,8 @@ import type { Connection } from '../../../engine/connection.js';
 import { editDraft } from '../../../features/items/editor.js';
 import { editFieldsAndText, publishArtigo, textToEdit } from '../../../features/items/text.js';
 import { lookUp } from '../../../features/search/look-up.js';
+import { warningText } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
@@ -26,7 +28,7 @@ export function NewArtigoScreen(): ReactNode {
   const { t, locale } = words;
 
   async function publish(values: Values, connection: Connection): Promise<void> {
-    const { item, unstored } = await publishArtigo(
+    const { item, unstored, deadLinks, failed } = await publishArtigo(
       connection,
       fieldsOf(
         { ...values, is_public: values.is_public || String(values.status === 'published') },
@@ -37,9 +39,12 @@ export function NewArtigoScreen(): ReactNode {
       undefined,
       { locale },
     );
+    // The form stays, and sending it again adds only the pictures.
+    if (failed[0]) throw failed[0].failure;
     app.changed();
     openItem(app, item, 'replace');
-    if (unstored.length > 0) app.say(...savedNote(unstored, words));
+    if (deadLinks.length > 0) app.say(...deadLinksNote(deadLinks, words));
+    else if (unstored.length > 0) app.say(...savedNote(unstored, words));
     else
       app.say(
         'good',
@@ -76,8 +81,15 @@ function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | un
 
   async function save(values: Values, connection: Connection): Promise<void> {
     const text = values.text === initial.text ? undefined : values.text;
-    const { unstored } = await editFieldsAndText(connection, item, fieldsOf(values, initial, words), text);
-    app.leaveChanged(...savedNote(unstored, words));
+    const { unstored, deadLinks = [] } = await editFieldsAndText(
+      connection,
+      item,
+      fieldsOf(values, initial, words),
+      text,
+    );
+    app.leaveChanged(
+      ...(deadLinks.length > 0 ? deadLinksNote(deadLinks, words) : savedNote(unstored, words)),
+    );
   }
   return (
     <Form
@@ -121,4 +133,11 @@ function artigoFields(app: App, initial: Values, format: ArtigoText['format'] | 
     picker: { label: t('key.write'), summary, pick: write },
   };
   return fields.toSpliced(2, 0, text);
+}
+
+function deadLinksNote(targets: string[], words: Words): ['bad', string] {
+  return [
+    'bad',
+    warningText({ kind: 'upload_dead_links', count: targets.length, names: targets.join(', ') }, words),
+  ];
 }

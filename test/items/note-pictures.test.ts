@@ -1,0 +1,73 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { newUser } from '../support/bbx.js';
+import { startMucua } from '../support/mucua.js';
+
+const NOTE = '---\ntitle: Festa\ntags: ["Campinas, SP", jongo]\n---\n![[A roda.txt.pdf]] ![x](lost.jpg)\n';
+
+async function blog(files) {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files });
+  const read = async () => {
+    const [{ smid }] = mucua.db.all('blog');
+    const { json } = await bbx(`artigo show ${smid} --json`);
+    return { smid, tags: json.tags, text: json.text, names: json.content.map(({ name }) => name) };
+  };
+  return { mucua, bbx, read };
+}
+
+test.each(['upload n/festa.md', 'artigo new --file n/festa.md', 'artigo new --file n/festa.txt'])(
+  '%s brings the note’s pictures, and names the missing one',
+  async (command) => {
+    const { bbx, read } = await blog({ 'n/festa.md': NOTE, 'n/festa.txt': NOTE, 'n/A roda.txt.pdf': 'one' });
+    for (const time of ['first', 'again'])
+      expect(await bbx(command), time).toMatchObject({
+        code: 0,
+        stderr: expect.stringContaining('lost.jpg'),
+      });
+    expect(await read()).toMatchObject({
+      names: ['festa.md', 'A-roda.txt.pdf'],
+      tags: ['Campinas, SP', 'jongo'],
+      text: expect.stringContaining('](A-roda.txt.pdf)'),
+    });
+  },
+);
+
+test('artigo edit adds and renews pictures, and an unchanged file changes nothing', async () => {
+  const { mucua, bbx, read } = await blog({
+    'a.md': '# Festa',
+    'n/a.md': '# Festa\n![](f/á b.svg)',
+    'n/f/á b.svg': '<svg/>',
+  });
+  await bbx('artigo new --file a.md');
+  const edit = async () =>
+    (await bbx(`artigo edit ${mucua.db.all('blog')[0].smid} --file n/a.md --json`)).json;
+  expect(await edit()).toMatchObject({ changed: ['text'] });
+  expect(await read()).toMatchObject({ names: ['a.md', 'a-b.svg'], text: '# Festa\n![](a-b.svg)' });
+  expect(await edit()).toMatchObject({ changed: [] });
+  writeFileSync(join(bbx.cwd, 'n/f/á b.svg'), '<svg></svg>');
+  expect(await edit()).toMatchObject({ changed: ['text'] });
+  expect((await read()).names).toHaveLength(2);
+});
+
+test('a note shows a public midia by its ref or link, and not a private one', async () => {
+  const { mucua, bbx, read } = await blog();
+  const roda = mucua.addMidia('Roda', { type: 'imagem', files: { 'roda.jpg': 'picture' } });
+  const toque = mucua.addMidia('Toque', { type: 'audio', files: { 'toque.mp3': 'sound' } });
+  const gruta = mucua.addMidia('Gruta', { type: 'imagem', is_public: false, files: { 'g.jpg': 'secret' } });
+  const link = toque.ref.replace(/^/, `${mucua.url}/pt-BR/midia/`);
+  writeFileSync(join(bbx.cwd, 'a.md'), `![Roda](${roda.ref})\n![Toque](${link})\n![Gruta](${gruta.ref})`);
+  expect(await bbx('artigo new --file a.md')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining(gruta.ref),
+  });
+  const { text, names } = await read();
+  const [picture, sound, hidden] = text.split('\n');
+  expect(await (await fetch(new URL(/\((.*)\)/.exec(picture)[1], mucua.url))).text()).toBe('picture');
+  expect({ sound, hidden, names }).toEqual({
+    sound: expect.stringMatching(/^\[Toque\]\(\/en-US\/midia\//),
+    hidden: `![Gruta](${gruta.ref})`,
+    names: ['a.md'],
+  });
+});

@@ -110,6 +110,20 @@ test('piped refs narrow it, a newer item among them is left alone, and --quiet s
   expect((await bbx('backup restore bag --as-of 2020 --json')).error.kind).toBe('backup_too_young');
 });
 
+test('an edit that is still on its way is waited for, and then taken back', async () => {
+  const mucua = await startMucua();
+  const { ref } = mucua.addMidia('Roda');
+  const bbx = newUser({ mucua, as: 'ana' });
+  await bbx('backup create bag');
+  const held = [];
+  mucua.faults.set({ match: /^PUT/, do: 'late', until: { then: (land) => held.push(land) } });
+  expect((await bbx(`midia edit ${ref} --title Lixo --wait 0`)).code).not.toBe(0);
+  // It lands only once the restore has looked at the item.
+  mucua.faults.set({ match: /^GET .*acervo\/midia/, skip: 1, do: () => void held.pop()() });
+  expect((await bbx('backup restore bag --as-of 0s --yes')).rows[0][0]).toBe('restored');
+  expect(mucua.db.all('acervo')).toMatchObject([{ title: 'Roda' }]);
+});
+
 test('a file that stays rotten is a failure in every run, until git annex fsck has cleared it', async () => {
   const mucua = await startMucua({ quirks: QUIRKS });
   const { smid, content } = mucua.addMidia('Roda', { files: { 'roda.jpg': 'roda' } });

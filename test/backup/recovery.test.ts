@@ -45,7 +45,7 @@ async function install(member) {
 }
 
 /** quintal is backed up, loses its disk, and is installed again. porto does not know its new key. */
-async function lostDisk(fates) {
+async function lostDisk(fates, { backsUpTwice = false } = {}) {
   const [old, porto] = [await install('quintal'), await install('porto')];
   for (const [one, other] of [
     [old, porto],
@@ -85,6 +85,10 @@ async function lostDisk(fates) {
 
   for (const story of stories) if (!story.isLate && !story.isTheirs) add(old, story);
   await pullRecords(porto.mucua, old.home.galaxia_smid);
+  const bag = join(scratchFolder(), 'bag');
+  const backUp = async () =>
+    expect((await newUser({ mucua: old, as: 'ana' })(['backup', 'create', bag])).code).toBe(0);
+  if (backsUpTwice) await backUp();
   for (const story of stories) {
     if (story.isLate || story.isTheirs) add(story.isLate ? old : porto, story);
     for (const [on, fields] of [
@@ -95,8 +99,7 @@ async function lostDisk(fates) {
       if (fields) edit(on, story, fields);
     if (story.isDeleted) porto.db.remove(tableOf(story), story.smid);
   }
-  const bag = join(scratchFolder(), 'bag');
-  expect((await newUser({ mucua: old, as: 'ana' })(['backup', 'create', bag])).code).toBe(0);
+  await backUp();
   await old.close();
   porto.db.remove('keys', 'key');
 
@@ -165,6 +168,18 @@ test('what --force made before the neighbours came back is removed once they hav
   quintal.leadTo(porto);
   await bbx('sync');
   expect(archive()).toHaveLength(5);
+  expect((await bbx('backup restore BAG --yes')).code).toBe(0);
+  expect(archive()).toMatchObject(expected);
+});
+
+test('an old record that only looks newer gets the edit that the backup has', async () => {
+  const { quintal, porto, user, expected, archive } = await lostDisk(['edited'], { backsUpTwice: true });
+  porto.db.put('acervo', { ...porto.db.get('acervo', expected[0].smid), last_update: porto.mucua.stamp() });
+  porto.accept(quintal);
+  quintal.leadTo(porto);
+  const bbx = user();
+  await bbx('sync');
+  expect((await bbx('backup create BAG --json')).error.kind).toBe('backup_new_disk');
   expect((await bbx('backup restore BAG --yes')).code).toBe(0);
   expect(archive()).toMatchObject(expected);
 });

@@ -6,7 +6,7 @@ import { type Connection, signalOf } from '../../engine/connection.js';
 import type { Bag } from './bag.js';
 import { type BagFile, bagIdOf, findSameFile } from './bag-format.js';
 import type { Listing } from './listing.js';
-import { isBehind } from './versions.js';
+import { isBehind, repeatsEarlier } from './versions.js';
 
 /** A file that the bag lacks, or could not get. */
 export interface MissingFile {
@@ -29,8 +29,8 @@ export interface BagChanges {
   versions: number;
   /** Items whose record on the mucua is older than one in the bag. */
   outdated: number;
-  /** Items that are private in the bag, and public on the mucua. */
-  published: number;
+  /** Items that the mucua has made public, or has as they once were. After a lost disk, a sync does both. */
+  setBack: number;
 }
 
 /** It reads every file of these items in the bag, since only reading shows damage. */
@@ -49,7 +49,7 @@ export async function compareWithBag(
     former: 0,
     versions: 0,
     outdated: 0,
-    published: 0,
+    setBack: 0,
   };
 
   async function compare(item: Saber): Promise<void> {
@@ -81,7 +81,8 @@ export async function compareWithBag(
     found.former += former;
     found.versions += versions;
     if (isOutdated) found.outdated++;
-    if (item.is_public && bagItem?.item.is_public === false) found.published++;
+    const isPublished = item.is_public && bagItem?.item.is_public === false;
+    if (isPublished || (bagItem && !isSame && !isOutdated && repeatsEarlier(item, bagItem))) found.setBack++;
     if (!folder) found.added++;
     // `slice` frees the array's unused memory, which adds up over a whole archive.
     if (!isSame || wanted.length + former + versions > 0) found.changed.set(item.smid, wanted.slice());

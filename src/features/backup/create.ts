@@ -153,7 +153,7 @@ async function planBackup(
   const isNewDisk = awaitsRecovery(connection, before, network.installation);
   // A later restore must still see that the disk was lost.
   if (isNewDisk && (!isWhole || changes.outdated > 0)) network.installation = before ?? {};
-  const danger = dangerOf(connection, { bag, listing, lost, published: changes.published, isNewDisk });
+  const danger = dangerOf(connection, { bag, listing, lost, setBack: changes.setBack, isNewDisk });
   return { ...changes, at, listing, network, layers, lost, limits, prunes, danger };
 }
 

@@ -44,22 +44,20 @@ interface Findings {
   listing: Listing;
   /** The folders of the items that the mucua does not have. */
   lost: string[];
-  /** How many items are private in the bag, and public on the mucua. */
-  published: number;
+  /** How many records seem to have lost a hiding or an edit. */
+  setBack: number;
   isNewDisk: boolean;
 }
 
-/** Why a backup must wait for a restore. It would mark the missing items as deleted, and take the exposed as published. */
+/** Why a backup must wait for a restore. It would mark the missing items as deleted, and take old records for edits. */
 export function dangerOf(connection: Connection, findings: Findings): Failure | undefined {
-  const { bag, lost, published, isNewDisk } = findings;
+  const { bag, lost, setBack, isNewDisk } = findings;
   const newlyLost = lost.filter((folder) => !bag.itemAt(folder)?.lostAt);
   const isWiped = looksWiped(newlyLost.length, bag.folders.size - lost.length + newlyLost.length);
   if (!isWiped && !isNewDisk) return undefined;
   const missing = countNotBack(connection, findings, newlyLost);
   if (isWiped && missing > 0) return new Failure('backup_looks_wiped', { lost: missing, path: bag.root });
-  return isNewDisk && missing + published > 0
-    ? new Failure('backup_new_disk', { path: bag.root })
-    : undefined;
+  return isNewDisk && missing + setBack > 0 ? new Failure('backup_new_disk', { path: bag.root }) : undefined;
 }
 
 /** A restored item has another smid. Only the computer that restored it knows which; others go by its fields. */

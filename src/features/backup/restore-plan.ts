@@ -18,7 +18,7 @@ import { carriersOf, planRefill, type Refill } from './restore-refill.js';
 import type { Survey } from './restore-rejoin.js';
 import { DuplicateFinder } from './restore-twins.js';
 import { Visibility } from './restore-visibility.js';
-import { filesOf, isBehind } from './versions.js';
+import { filesOf, isBehind, repeatsEarlier } from './versions.js';
 
 export interface RestoreResult {
   /** `present` is on the mucua as in the bag; `kept` is there too, has changed since, and is left as it is. */
@@ -142,9 +142,19 @@ export async function planRestore(
     tasks: [...tasks, ...strangers],
     elsewhere,
     hasCarriersLeft: [...carriers].some((smid) => context.onMucua.has(smid)),
-    deleted: source.deleted.length - back.length,
+    deleted: countStillDeleted(source, new Set(back)),
     superseded: candidates.length - wanted.length,
   };
+}
+
+/** Not those that came back under another smid. */
+function countStillDeleted({ chosen, deleted, network }: Source, back: Set<BagEntry>): number {
+  const superseded = supersededIn(
+    [...chosen, ...deleted].flatMap(({ bagItem }) => bagItem ?? []),
+    network,
+  );
+  return deleted.filter((entry) => !back.has(entry) && !superseded.has(entry.bagItem?.item.smid ?? ''))
+    .length;
 }
 
 function readContext(connection: Connection, source: Source, survey: Survey, carriers: Set<string>): Context {
@@ -272,8 +282,8 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
   });
   // A copy that is in the bag itself has a task of its own.
   if (!isOriginal && context.claimed.has(now.smid)) return untouched;
-  const isNewer =
-    !source.request.asOf && isOriginal && (isBehind(now, bagItem) || context.unfinished.has(now.smid));
+  const isOld = isBehind(now, bagItem) || (survey.isDiskLost && repeatsEarlier(now, bagItem));
+  const isNewer = !source.request.asOf && isOriginal && (isOld || context.unfinished.has(now.smid));
   const goesBack = isNewer || source.request.asOf !== undefined;
   if (!bagItem.isIntact) {
     if (goesBack && differences.length > 0)

@@ -7,7 +7,9 @@ import { Failure, recoverable } from '../../domain/failure.js';
 import { parseRota, type Rota, rotaNameFor } from '../../domain/rota.js';
 import { describeKey, type SshKey } from '../../domain/ssh-key.js';
 import type { Connection } from '../../engine/connection.js';
+import { settleDoubts } from '../../engine/doubts.js';
 import { recordAction } from '../../engine/record.js';
+import { Doubts } from '../../store/doubts.js';
 import { authorizeKeys, newKeys } from '../network/keys.js';
 import { addRota, listRotas } from '../network/rotas.js';
 import { syncGalaxias } from '../network/sync.js';
@@ -60,6 +62,9 @@ export async function rejoinNeighbours(
   source: Source,
   options: RejoinOptions,
 ): Promise<Survey> {
+  // A write that lands late would spoil an item that was just found to be right.
+  if (!options.dryRun)
+    for (const { item } of new Doubts(connection.folders).all()) await settleDoubts(connection, item);
   const survey = await surveyMucua(connection, source);
   const isGone = ({ id }: { id: string }): boolean => !survey.listing.ids.has(id);
   const isAccident = survey.isDiskLost || survey.isWiped;

@@ -84,7 +84,8 @@ export class Visibility {
   }
 
   #isPrivateInBag(bagItem: BagItem): boolean {
-    return !newestVersion(bagItem).item.is_public;
+    // The two differ when a sync brought an old record back, or the mucua's clock went back.
+    return !bagItem.item.is_public || !newestVersion(bagItem).item.is_public;
   }
 
   #lastKnown({ smid }: Saber, later: string[]): boolean | undefined {

@@ -30,6 +30,12 @@ export function isBehind(item: Saber, bagItem: BagItem): boolean {
   return isOlder(item, newest) && compareVersions(item, newest).length > 0;
 }
 
+/** An old record may look new: a mucua moves `last_update` when it makes a thumbnail. */
+export function repeatsEarlier(item: Saber, bagItem: BagItem): boolean {
+  const isAs = (version: Version): boolean => compareVersions(item, version.item).length === 0;
+  return !isAs(newestVersion(bagItem)) && bagItem.earlier.some(isAs);
+}
+
 /** The history of an item once `seen` has joined it. What only the mucua moves, such as `is_local`, makes no version. */
 export function withNewVersion(
   before: BagItem | undefined,

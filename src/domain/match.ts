@@ -44,6 +44,16 @@ export function holdsAll(form: string, terms: Term[]): boolean {
   return terms.every((forms) => forms.some((each) => form.includes(each)));
 }
 
+/** As `holdsAll`, for text as it was written, but `ana` is not in `banana`. It is in `Ana-Maria` and `ana_01.jpg`. */
+export function holdsWhole(text: string, terms: Term[]): boolean {
+  const forms = `${searchForm(text)} ${searchForm(text, ' ')}`;
+  const edge = (letter = ''): string => (/\d/.test(letter) ? '\\d' : '\\p{L}');
+  const isWhole = (form: string): boolean =>
+    forms.includes(form) &&
+    new RegExp(`(?<!${edge(form[0])})${form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?!${edge(form.at(-1))})`, 'u').test(forms);
+  return terms.every((term) => term.some(isWhole));
+}
+
 const PLAIN_FIELDS = [
   'author',
   'date',

@@ -1,9 +1,10 @@
 /** The small JSON files about one mucua, and what each holds. Times are ISO 8601, on this computer's clock. */
 import { basename } from 'node:path';
 import type { CensusSummary } from '../domain/census.js';
+import type { Directory } from '../domain/directory.js';
 import type { Endpoint } from '../domain/endpoint.js';
 import type { StoredFailure } from '../domain/history.js';
-import type { Directory } from '../domain/directory.js';
+import type { SaberId } from '../domain/saber.js';
 import { shortDigest } from '../domain/sums.js';
 import type { MucuaFolders } from './folders.js';
 import { folderOf, FORMATS, pathOf, type PlacedFormat } from './formats.js';
@@ -170,4 +171,9 @@ export function forgetPrivateDownloads(folders: MucuaFolders): void {
       file.write({ files: Object.fromEntries(saved.filter(([, { isPrivate }]) => !isPrivate)) });
     }
   }
+}
+
+/** The name under which an artigo's text is cached. */
+export function textAnswerName({ smid }: Pick<SaberId, 'smid'>): string {
+  return `text of ${smid}`;
 }

@@ -3,7 +3,7 @@ import { backupCommands } from './backup/definitions.js';
 import { directoryCommands } from './directory/definitions.js';
 import { downloadCommands } from './download/definitions.js';
 import { historyCommands } from './history/definitions.js';
-import { auditCommand, itemsCommands } from './items/definitions.js';
+import { auditCommand, itemsCommands, withdrawCommand } from './items/definitions.js';
 import { mapCommands } from './map/definitions.js';
 import { networkCommands } from './network/definitions.js';
 import { searchCommands } from './search/definitions.js';
@@ -13,7 +13,7 @@ import { uploadCommands } from './upload/definitions.js';
 /** The headings of the help, each with its commands in order. */
 const GROUPS: [CommandGroup, CommandSpec[]][] = [
   ['browse', [screensCommand, ...searchCommands, ...mapCommands]],
-  ['items', [...downloadCommands, ...itemsCommands, auditCommand, ...historyCommands]],
+  ['items', [...downloadCommands, ...itemsCommands, auditCommand, withdrawCommand, ...historyCommands]],
   ['upload', uploadCommands],
   ['directory', directoryCommands],
   ['admin', [...networkCommands, ...diagnosisCommands, ...backupCommands]],

@@ -2,17 +2,17 @@
 import { existsSync } from 'node:fs';
 import type { Named } from '../../domain/directory.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
-import type { SaberId, SaberKind } from '../../domain/saber.js';
+import type { SaberKind } from '../../domain/saber.js';
 import type { SaberNews } from '../../sdk/api.js';
 import {
+  type CatalogChange,
   catalogFolder,
   CatalogWriter,
-  type CatalogChange,
   ChangeLog,
   forgetUnsaved,
   removeCatalog,
-  removePartFiles,
   removeKind,
+  removePartFiles,
   storedHeader,
 } from '../../store/catalog-file.js';
 import type { MucuaFolders } from '../../store/folders.js';
@@ -22,15 +22,11 @@ import {
   forgetPrivateDownloads,
   learnedFile,
   removeMembersAnswers,
+  textAnswerName,
 } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
 import { Catalog, SABER_KINDS } from './catalog.js';
 import { forgetRecentPages } from './offline.js';
-
-/** The name under which an artigo's text is cached. */
-export function textAnswerName({ smid }: SaberId): string {
-  return `text of ${smid}`;
-}
 
 /** Listens to the SDK, so that bbx's own edits and deletions show in the catalogue at once. */
 export function changeRecorder(

@@ -1,11 +1,10 @@
 /** The artigos' texts on this computer, for reading offline and for searching. */
-import { Failure, failsAlone } from '../../domain/failure.js';
+import { failsAlone, Failure } from '../../domain/failure.js';
 import { type ArtigoText, type Saber, textFileOf } from '../../domain/saber.js';
-import { answerFile } from '../../store/small-files.js';
+import { answerFile, textAnswerName } from '../../store/small-files.js';
 import { readsAtOnce, runBatch } from '../batch.js';
 import type { Connection } from '../connection.js';
 import { memberOf, withCatalog } from './catalog.js';
-import { textAnswerName } from './forget.js';
 import { cachedForOffline } from './offline.js';
 
 interface StoredText extends ArtigoText {
@@ -33,6 +32,13 @@ export function storedWords(connection: Connection, item: Saber): string {
   const stored = item.kind === 'artigo' ? storedText(connection, item) : undefined;
   if (!stored || (stored.version && stored.version !== textVersion(item))) return '';
   return stored.words ?? stored.text.replace(/\]\([^()\s]*\)|<[^<>]*>|[*[\]#]/g, '');
+}
+
+/** The present text with its markup, and without embedded pictures. `undefined` when it was not fetched. */
+export function storedSource(connection: Connection, item: Saber): string | undefined {
+  const stored = item.kind === 'artigo' ? storedText(connection, item) : undefined;
+  if (stored?.version !== textVersion(item)) return undefined;
+  return `${stored.words ?? ''} ${stored.text.replace(/;base64,[\w+/=]*/g, '')}`;
 }
 
 /** Fetches each text that this computer lacks in its present version. One that the mucua has lost is passed over. */
@@ -69,7 +75,7 @@ export function fetchCatalogTexts(connection: Connection): Promise<number> {
   return fetchTexts(connection, artigos ?? []);
 }
 
-export function textVersion(artigo: Saber): string {
+function textVersion(artigo: Saber): string {
   return (textFileOf(artigo) ?? artigo.content[0])?.hash_sum || (artigo.last_update ?? 'unknown');
 }
 

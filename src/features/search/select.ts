@@ -22,6 +22,8 @@ export interface Selection {
   /** Of the named items, only those that fit these filters are selected. */
   narrow?: Partial<SearchQuery>;
   queries?: SearchQuery[];
+  /** A ref that names nothing is `missing`, even if it is all that was asked. */
+  failsAlone?: boolean;
   /** Of the searches' matches, the ones to select. */
   where?(item: Saber): boolean;
   /** For a list that a person only reads: in an outage, it comes from the catalogue. */
@@ -68,7 +70,7 @@ export async function selectMany(connection: Connection, selection: Selection): 
 
 async function selectEach(
   connection: Connection,
-  { refs: given = [], kind, narrow = {}, queries = [], where, mayBeOld }: Selection,
+  { refs: given = [], kind, narrow = {}, queries = [], where, mayBeOld, failsAlone }: Selection,
   take: (each: Saber | Missing) => unknown,
 ): Promise<boolean> {
   given.forEach(parseReference);
@@ -81,7 +83,7 @@ async function selectEach(
     step: 'choosing',
     parallel: readsAtOnce(connection),
     work: await prepareLookUp(connection, refs, kind),
-    failed: given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
+    failed: failsAlone || given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
     onResult(each) {
       if ('failure' in each) take(each);
       else if (fits(each)) takeOnce(each);

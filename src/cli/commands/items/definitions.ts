@@ -190,3 +190,17 @@ export const auditCommand: CommandSpec = {
   examples: ['bbx audit', 'bbx audit --files --sample 5%', 'bbx audit --files --only location'],
   load: async () => (await import('./audit.js')).audit,
 };
+
+export const WITHDRAW_OPTIONS = [
+  { flags: '--delete', help: 'option.withdraw_delete' },
+  { flags: '--no-keep', help: 'option.withdraw_no_keep' },
+  DRY_RUN_OPTION,
+] as const satisfies OptionList;
+
+export const withdrawCommand: CommandSpec = {
+  name: 'withdraw',
+  arguments: ['<words-or-refs...>'],
+  options: WITHDRAW_OPTIONS,
+  examples: ['bbx withdraw Maria Conceição --dry-run', 'bbx withdraw k3hWZtWcj7r7b --delete --no-keep'],
+  load: async () => (await import('./withdraw.js')).withdraw,
+};

@@ -1,0 +1,184 @@
+/** Taking down everything about one person: finding it, hiding it, and as a second step erasing it. */
+import { Failure } from '../../domain/failure.js';
+import { identityKeys } from '../../domain/import.js';
+import { type Found, holdsWhole, searchedTexts, termsOf, whereFound } from '../../domain/match.js';
+import { parseReference } from '../../domain/reference.js';
+import type { Saber } from '../../domain/saber.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
+import { updateCatalog } from '../../engine/catalog/update.js';
+import type { Connection } from '../../engine/connection.js';
+import { bytesKeyOf } from '../../engine/gate/holders.js';
+import { asMember } from '../../engine/items.js';
+import { readUnlisted } from '../../engine/unlisted.js';
+import { eraseItems } from '../../store/erase.js';
+import { readJournals } from '../../store/journal.js';
+import { withLock } from '../../store/lock.js';
+import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
+import { addWithdrawnSums } from '../../store/withdrawn.js';
+import { type Missing, selectItems, selectMany } from '../search/select.js';
+import { IMPORT_LOCK } from '../upload/imports.js';
+import { deleteMany } from './delete.js';
+import { editMany, planEdit } from './edit-many.js';
+
+export type Why = { is: 'named' } | { is: 'mentions'; found: Found } | { is: 'same_bytes'; as: Saber };
+
+export interface Withdrawn {
+  item: Saber;
+  why: Why;
+  result: 'planned' | 'hidden' | 'unchanged' | 'deleted' | 'failed';
+  failure?: Failure;
+}
+
+export interface Withdrawal {
+  items: Withdrawn[];
+  missing: Missing[];
+  /** Items that hold the same bytes, and stay because a deletion takes only what was named. */
+  spared: Saber[];
+  /** Artigos whose text could not be read, and may hold the words. */
+  unread: Saber[];
+  hidesPrivate: boolean;
+}
+
+export interface WithdrawRequest {
+  /** Words, or refs. */
+  args: string[];
+  /** They came through a pipe. */
+  areRefs?: boolean;
+  deletes?: boolean;
+}
+
+/** Reads the whole archive and blog as they are now, since one miss leaves the person in public. */
+export async function planWithdrawal(given: Connection, { args, areRefs, deletes }: WithdrawRequest): Promise<Withdrawal> {
+  const connection = asMember(given);
+  const listed = await selectMany(connection, { queries: SABER_KINDS.map((kind) => ({ kind })) });
+  if (!listed.isComplete) throw new Failure('listing_unsteady', {});
+  const all = listed.items;
+  const ids = new Set<string>();
+  for (const { smid, slug } of all) ids.add(smid).add(slug);
+  const unlisted = await readUnlisted(connection, { isListed: (smid) => ids.has(smid) });
+  for (const item of unlisted.items) {
+    all.add(item);
+    ids.add(item.smid).add(item.slug);
+  }
+
+  const isRef = (arg: string): boolean => ids.has(arg) || /^(https?:\/\/|\S+\/\S+\/[^\s/]*[^\d\s/]\S*$)/.test(arg);
+  const word = areRefs ? undefined : args.find((arg) => !isRef(arg));
+  if (word !== undefined && (deletes || args.some(isRef))) throw new Failure('withdraw_needs_refs', { word });
+  const plan: Withdrawal = { items: [], missing: [], spared: [], unread: [], hidesPrivate: unlisted.hidesPrivate };
+  if (word === undefined) {
+    const { items, missing } = await selectItems(connection, { refs: args, failsAlone: true });
+    plan.items = items.map((item) => ({ item, why: { is: 'named' }, result: 'planned' }));
+    plan.missing = missing;
+  } else {
+    for (const page of all.pages()) {
+      await fetchTexts(connection, page);
+      for (const item of page) addIfMentions(connection, plan, item, args.join(' '));
+    }
+  }
+
+  const chosen = new Set(plan.items.map(({ item }) => item.smid));
+  const holders = new Map(plan.items.flatMap(({ item }) => sumsOf(item).map((sum) => [sum, item])));
+  for (const item of all) {
+    const [as] = chosen.has(item.smid) ? [] : sumsOf(item).flatMap((sum) => holders.get(sum) ?? []);
+    if (as && deletes) plan.spared.push(item);
+    else if (as) plan.items.push({ item, why: { is: 'same_bytes', as }, result: 'planned' });
+  }
+  return plan;
+}
+
+/** Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read. */
+function addIfMentions(connection: Connection, plan: Withdrawal, item: Saber, words: string): void {
+  const source = storedSource(connection, item);
+  if (source === undefined && item.kind === 'artigo' && item.content.length > 0) plan.unread.push(item);
+  const texts = searchedTexts(item, source).filter(([field]) => field !== 'creator');
+  const terms = termsOf(words);
+  if (!holdsWhole(texts.map(([, text]) => text).join('\n'), terms)) return;
+  const telling = texts.filter(([, text]) => terms.some((term) => holdsWhole(text, [term])));
+  const found = whereFound(telling, terms) ?? { field: telling[0]?.[0] ?? 'title', excerpt: words };
+  plan.items.push({ item, why: { is: 'mentions', found }, result: 'planned' });
+}
+
+/** Two empty files are not the same thing. */
+function sumsOf({ content }: Saber): string[] {
+  return content.flatMap(({ hash_sum, size }) => (hash_sum && size !== 0 ? bytesKeyOf(hash_sum) : []));
+}
+
+/** Each item's `result` is set as it ends. Resolves to the history's entry, which `undo` takes. */
+export async function hideAll(connection: Connection, { items }: Withdrawal): Promise<string | undefined> {
+  barFromPublic(connection, items);
+  const edits = items.map((each) => ({ ...planEdit(each.item, { is_public: false }), each }));
+  for (const { each, result } of edits) if (result === 'unchanged') each.result = result;
+  const { actionId } = await editMany(connection, edits, {
+    command: 'withdraw',
+    onResult: ({ each, result, failure }) => Object.assign(each, { result: result === 'updated' ? 'hidden' : result, failure }),
+  });
+  return actionId;
+}
+
+/** With `erases`, nothing is kept, and this computer forgets the items: also those that an earlier run deleted. */
+export function deleteAll(connection: Connection, { items, missing }: Withdrawal, erases: boolean): Promise<string | undefined> {
+  return withLock(connection.folders.state, IMPORT_LOCK, async () => {
+    barFromPublic(connection, items);
+    const byItem = new Map(items.map((each) => [each.item, each]));
+    const { actionId } = await deleteMany(connection, [...byItem.keys()], {
+      keep: erases ? 'nothing' : undefined,
+      onResult: ({ item, result, failure }) =>
+        Object.assign(byItem.get(item) ?? {}, { result: result === 'deleted' ? result : 'failed', failure }),
+    });
+    if (!erases) return actionId;
+    const gone = [
+      ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
+      ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
+    ];
+    addWithdrawnSums(connection.folders, sentSums(connection, new Set(gone)));
+    // The catalogue drops them now, and so need not be thrown away for naming them.
+    await updateCatalog(connection);
+    eraseItems(connection.folders, gone);
+    return undefined;
+  });
+}
+
+/** A short id could be part of any text, so only what looks like a smid is erased. */
+export function isGone({ ref, failure }: Missing): boolean {
+  return failure.kind === 'not_found' && parseReference(ref).id.length >= LEAST_SMID_LENGTH;
+}
+
+const LEAST_SMID_LENGTH = 10;
+
+function barFromPublic(connection: Connection, items: Withdrawn[]): void {
+  const smids = new Set(items.map(({ item }) => item.smid));
+  addWithdrawnSums(connection.folders, [...items.flatMap(({ item }) => sumsOf(item)), ...sentSums(connection, smids)]);
+}
+
+/** The mucua may hold a cleaned copy. The journals know the digests of the user's own file. */
+function sentSums({ folders }: Connection, smids: Set<string>): string[] {
+  return readJournals(folders)
+    .flatMap((journal) => ('state' in journal ? [...journal.state.items.values(), ...journal.state.undoneItems] : []))
+    .flatMap(({ label, files }) => (smids.has(label.smid) ? files : []))
+    .flatMap(({ digests, original }) => [digests, original?.digests].flatMap((each) => identityKeys({ digests: each })));
+}
+
+export interface OutOfReach {
+  kind: 'mucuas' | 'git' | 'backups' | 'sticks' | 'same_bytes' | 'unread' | 'unlisted';
+  /** The folders or refs that this computer knows of. */
+  names: string[];
+}
+
+/** Call it before erasing, which also forgets the downloads. */
+export function outOfReach({ folders }: Connection, { items, spared, unread, hidesPrivate }: Withdrawal): OutOfReach[] {
+  const refs = new Set(items.map(({ item }) => item.ref));
+  const saved = pastDownloads(folders).flatMap(({ folder, refs: had }) => (had.some((ref) => refs.has(ref)) ? folder : []));
+  const backup = lastBackupFile(folders).read()?.folder;
+  const listed = (kind: OutOfReach['kind'], left: Saber[]): OutOfReach[] =>
+    left.length > 0 ? [{ kind, names: left.map(({ ref }) => ref) }] : [];
+  return [
+    ...listed('same_bytes', spared),
+    ...listed('unread', unread),
+    ...(hidesPrivate ? [{ kind: 'unlisted' as const, names: [] }] : []),
+    { kind: 'mucuas', names: [] },
+    { kind: 'git', names: [] },
+    { kind: 'backups', names: backup ? [backup] : [] },
+    { kind: 'sticks', names: [...new Set(saved)] },
+  ];
+}

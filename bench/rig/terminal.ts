@@ -45,9 +45,9 @@ export class Terminal {
     return performance.now() - this.#startedAt;
   }
 
-  async receives(text: string): Promise<void> {
+  async receives(text: string, from = 0): Promise<void> {
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    while (!this.#received.includes(text)) {
+    while (!this.#received.includes(text, from)) {
       await once(this.#child.stdout, 'data', { signal }).catch(() => {
         throw new Error(`Never saw ${JSON.stringify(text)} in ${JSON.stringify(this.#received.toString())}`);
       });
@@ -74,6 +74,14 @@ export class Terminal {
     await this.settles(quietMs);
     if (this.bytes === before) throw new Error(`${JSON.stringify(keys)} drew nothing.`);
     return this.bytes - before;
+  }
+
+  /** From the keys until `text` is drawn anew. */
+  async millisecondsFor(keys: string, text: string): Promise<number> {
+    const [before, started] = [this.bytes, performance.now()];
+    this.type(keys);
+    await this.receives(text, before);
+    return performance.now() - started;
   }
 
   async bytesDuring(milliseconds: number): Promise<number> {

@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
-import { decodeSaber } from '../../src/sdk/decode.js';
-import { CatalogWriter, storedHeader } from '../../src/store/catalog-file.js';
-import { lineOf } from '../../src/store/catalog-row.js';
-import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
 import { medians } from '../medians.js';
 import type { Row } from '../report.js';
-import { madeUpMidia, SOUGHT } from '../rig/archive.js';
-import { asMember, startMucua } from '../rig/mucua.js';
-import { BARE_NODE, loggedInUser, type User } from '../rig/programs.js';
+import { SOUGHT } from '../rig/archive.js';
+import { userWithCatalog } from '../rig/catalog.js';
+import { startMucua } from '../rig/mucua.js';
+import { BARE_NODE, type User } from '../rig/programs.js';
 import type { Rig } from '../rig/rig.js';
 
 const ITEMS = 20_000;
@@ -45,24 +42,4 @@ export async function* offlineSearch(rig: Rig): AsyncGenerator<Row> {
     limit: 10,
   };
   yield { work: '  its memory', value: peak, unit: 'MB', limit: 300 };
-}
-
-/** The copy is filled through bbx's own writer: the practice mucua would take minutes to list so many. */
-async function userWithCatalog(rig: Rig, server: string, items: number): Promise<User> {
-  const bbx = await loggedInUser(rig, server);
-  await rig.run(bbx('catalog', 'update'));
-  const folders = mucuaFolders(foldersFrom(bbx().env ?? {}), server);
-  const header = storedHeader(folders, 'midia');
-  const [model] = (await asMember(server, (client) => client.saberes.find({ kind: 'midia' }))).items;
-  assert.ok(header && model);
-
-  const place = { galaxia_smid: model.galaxia_smid, mucua_smid: model.mucua_smid };
-  const writer = new CatalogWriter(folders, 'midia');
-  for (let index = 0; index < items; index++) {
-    const item = decodeSaber('midia', madeUpMidia(index, place));
-    if (item) writer.add(lineOf(item));
-  }
-  writer.commit(header);
-  writer.close();
-  return bbx;
 }

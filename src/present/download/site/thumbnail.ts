@@ -1,8 +1,9 @@
 import jpeg from 'jpeg-js';
+import { MOST_COVER_BYTES } from '../../../features/download/site-thumbnails.js';
 import { decodePicture } from '../../items/picture/decode.js';
 
 const [WIDTH, HEIGHT] = [320, 240];
-const QUALITY = 65;
+const [QUALITY, LOW_QUALITY] = [65, 20];
 const WHITE = 255;
 
 /** The middle of a JPEG or PNG, in a card's shape. It is drawn from the pixels alone, so it holds no metadata. */
@@ -27,5 +28,7 @@ export async function thumbnailOf(bytes: Buffer): Promise<Buffer> {
       small[at * 4 + channel] = Math.round(sum / side ** 2);
     }
   }
-  return jpeg.encode({ width: WIDTH, height: HEIGHT, data: small }, QUALITY).data;
+  const encode = (quality: number): Buffer => jpeg.encode({ width: WIDTH, height: HEIGHT, data: small }, quality).data;
+  const usual = encode(QUALITY);
+  return usual.length <= MOST_COVER_BYTES ? usual : encode(LOW_QUALITY);
 }

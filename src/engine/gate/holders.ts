@@ -2,6 +2,7 @@
 
 import type { Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
+import { withdrawnSums } from '../../store/withdrawn.js';
 import { SABER_KINDS, unlessDamaged, withCatalog } from '../catalog/catalog.js';
 import type { Connection } from '../connection.js';
 import { sumKey } from '../send/placement.js';
@@ -11,15 +12,32 @@ export function bytesKeyOf(hash_sum: string): string {
   return sumKey(hash_sum) ?? hash_sum;
 }
 
-/** The files of the private items. */
+/** Whether one of its files was withdrawn, and so may be sent again only in private. */
+export function holdsWithdrawn({ folders }: Connection, { content }: Pick<Saber, 'content'>): boolean {
+  const sums = withdrawnSums(folders);
+  return content.some(({ hash_sum }) => sums.includes(bytesKeyOf(hash_sum)));
+}
+
+/** Stands for the smid of an item that may be gone. */
+const WITHDRAWN = 'withdrawn';
+
+/** The files of the private items, and those that were withdrawn. */
 export class PrivateBytes {
   readonly algorithms = new Set<Algorithm>();
   /** The smids of the items that hold each. */
   readonly #holders = new Map<string, string[]>();
 
+  constructor({ folders }: Connection) {
+    for (const sum of withdrawnSums(folders)) {
+      const algorithm = readSum(sum.replace(/^\w+:/, ''))?.algorithm;
+      if (algorithm) this.algorithms.add(algorithm);
+      this.#holders.set(sum, [WITHDRAWN]);
+    }
+  }
+
   /** By the catalogue as it is. It makes no request. */
   static known(connection: Connection): PrivateBytes {
-    const bytes = new PrivateBytes();
+    const bytes = new PrivateBytes(connection);
     for (const kind of SABER_KINDS) {
       unlessDamaged(() =>
         withCatalog(connection, kind, (catalog) => {

@@ -10,7 +10,7 @@ import { type Connection, forTransfer, reportProgress } from '../connection.js';
 import { fetchVerified } from '../fetch.js';
 import { readFresh } from '../items.js';
 import { findingsIn, type GateOptions, readContents } from './contents.js';
-import { PrivateBytes } from './holders.js';
+import { holdsWithdrawn, PrivateBytes } from './holders.js';
 import { decide, STAYS_PRIVATE, type Verdict, type WhyPrivate } from './verdict.js';
 
 /** For an edit. Publishing is deliberate, so no mark counts, but it downloads the files to see what they hold. */
@@ -55,7 +55,7 @@ export async function judgeReturn(
   files: readonly { path: string; name: string }[],
   { keepsVisibility, wasDeleted }: ReturnOptions = {},
 ): Promise<Verdict> {
-  if (!record.is_public) return decide({ marks: ['was_private'] });
+  if (!record.is_public || holdsWithdrawn(connection, record)) return decide({ marks: ['was_private'] });
   if (keepsVisibility) return decide({});
   if (wasDeleted) return decide({ marks: ['deleted'] });
 

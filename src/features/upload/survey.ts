@@ -69,7 +69,7 @@ export async function takeSurvey(
   for (const { state } of journals) state.items.forEach((item) => stored.useJournal(item));
 
   const status = catalogStatus(connection);
-  const privateBytes = request.isQuick ? PrivateBytes.known(connection) : new PrivateBytes();
+  const privateBytes = request.isQuick ? PrivateBytes.known(connection) : new PrivateBytes(connection);
   const listing = announcingLongListing(connection, onLongListing);
   let isWhole = true;
   const list = async (kind: SaberKind): Promise<void> => {

@@ -8,7 +8,8 @@ import type { Rig } from '../rig/rig.js';
 
 const ITEMS = 5000;
 const THIN_LINK = { roundTripMs: 600, bitsPerSecond: 40_000 };
-const FIND = 'acervo/find?keywords=jongo&ordem_campo=created&ordem_decrescente=true&pag_atual=1&pag_tamanho=30';
+const FIND =
+  'acervo/find?keywords=jongo&ordem_campo=created&ordem_decrescente=true&pag_atual=1&pag_tamanho=30';
 
 export async function* firstSearch(rig: Rig): AsyncGenerator<Row> {
   const server = await startMucua(rig, ITEMS);
@@ -24,7 +25,13 @@ export async function* firstSearch(rig: Rig): AsyncGenerator<Row> {
     },
   });
   const curl = { name: 'curl', value: times.curl };
-  yield { work: 'A first search at 5 kB/s and 600 ms', value: times.bbx, unit: 'ms', baseline: curl, limit: 1.5 };
+  yield {
+    work: 'A first search at 5 kB/s and 600 ms',
+    value: times.bbx,
+    unit: 'ms',
+    baseline: curl,
+    limit: 1.5,
+  };
 
   const relay = await startRelay(rig, server, PERFECT_LINK);
   const near = await loggedInUser(rig, relay.url);

@@ -50,7 +50,10 @@ export function holdsWhole(text: string, terms: Term[]): boolean {
   const edge = (letter = ''): string => (/\d/.test(letter) ? '\\d' : '\\p{L}');
   const isWhole = (form: string): boolean =>
     forms.includes(form) &&
-    new RegExp(`(?<!${edge(form[0])})${form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?!${edge(form.at(-1))})`, 'u').test(forms);
+    new RegExp(
+      `(?<!${edge(form[0])})${form.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?!${edge(form.at(-1))})`,
+      'u',
+    ).test(forms);
   return terms.every((term) => term.some(isWhole));
 }
 

@@ -57,7 +57,8 @@ class Eraser {
     const marks = paths.flatMap(linesOf);
     for (let known = 0; known < this.#smids.size;) {
       known = this.#smids.size;
-      for (const { was, now } of marks) if (typeof was === 'string' && this.#mentions(now)) this.#smids.add(was);
+      for (const { was, now } of marks)
+        if (typeof was === 'string' && this.#mentions(now)) this.#smids.add(was);
     }
   }
 
@@ -71,7 +72,9 @@ class Eraser {
     for (const kept of valuesUnder(['kept'], theirs)) removeTree(join(`${stem}.kept`, basename(kept)));
     const rest = lines.filter(
       (line) =>
-        !numbers.has(line.number) && !theirs.includes(line) && !(line.is === 'outcome' && holdsAny(line, names)),
+        !numbers.has(line.number) &&
+        !theirs.includes(line) &&
+        !(line.is === 'outcome' && holdsAny(line, names)),
     );
     if (rest.some(({ is }) => is === 'write' || is === 'outcome')) this.#rewrite(path, rest);
     else for (const part of [path, `${stem}.kept`, `${stem}.undone`]) removeTree(part);
@@ -81,13 +84,20 @@ class Eraser {
   #fromJournal(path: string): void {
     if (!this.#isMentionedIn(path)) return;
     const lines = linesOf(path);
-    const titles = new Set(valuesUnder(['title'], lines.filter((line) => line.is === 'item' && this.#mentions(line))));
+    const titles = new Set(
+      valuesUnder(
+        ['title'],
+        lines.filter((line) => line.is === 'item' && this.#mentions(line)),
+      ),
+    );
     const theirs = new Set<JsonObject>();
     let intent: JsonObject | undefined;
     lines.forEach((line, at) => {
       if (line.is === 'create' || line.is === 'send') intent = line;
       if (line.is === 'create') {
-        const result = lines.slice(at + 1, at + 20).find(({ is }) => is !== 'lost' && is !== 'run' && is !== 'ended');
+        const result = lines
+          .slice(at + 1, at + 20)
+          .find(({ is }) => is !== 'lost' && is !== 'run' && is !== 'ended');
         if (result?.is === 'item' ? this.#mentions(result) : holdsAny(line.fields, titles)) theirs.add(line);
       } else if (['sent', 'lost', 'missed'].includes(String(line.is))) {
         if (intent && theirs.has(intent)) theirs.add(line);
@@ -103,8 +113,13 @@ class Eraser {
     }
     const isTheirs = (value: unknown): boolean => this.#mentions(value) || holdsAny(value, names);
     // A run's request and its ending list many files, and lose just these.
-    const shortened = rest.map((line) => (line.is === 'run' || line.is === 'ended' ? without(line, isTheirs) : line));
-    this.#rewrite(path, shortened.map((line) => without(line, (value) => this.#mentions(value))));
+    const shortened = rest.map((line) =>
+      line.is === 'run' || line.is === 'ended' ? without(line, isTheirs) : line,
+    );
+    this.#rewrite(
+      path,
+      shortened.map((line) => without(line, (value) => this.#mentions(value))),
+    );
     this.#fromTakenOut(pathOf(FORMATS.importTakenOut, this.folders, basename(stem)), names);
   }
 
@@ -114,16 +129,24 @@ class Eraser {
     if (theirs.length === 0) return;
     for (const sidecar of theirs.flatMap(({ sidecars }) => (isList(sidecars) ? sidecars.map(String) : [])))
       if (sidecar.startsWith(dirname(path))) removeTree(sidecar);
-    this.#rewrite(path, lines.filter((line) => !theirs.includes(line)));
+    this.#rewrite(
+      path,
+      lines.filter((line) => !theirs.includes(line)),
+    );
   }
 
   /** A log loses lines. A small file, such as a draft, goes whole, unless only its lists name the items. */
   #fromOtherFile(path: string): void {
     const isLog = /\.(jsonl|undone)$/.test(path);
     if (!(isLog || path.endsWith('.json')) || !this.#isMentionedIn(path)) return;
-    if (isLog) return this.#rewrite(path, linesOf(path).filter((line) => !this.#mentions(line)));
+    if (isLog)
+      return this.#rewrite(
+        path,
+        linesOf(path).filter((line) => !this.#mentions(line)),
+      );
     const json = parseJson(readFileSync(path, 'utf8'));
-    const rest = isObject(json) && !path.includes('.kept') ? without(json, (value) => this.#mentions(value)) : json;
+    const rest =
+      isObject(json) && !path.includes('.kept') ? without(json, (value) => this.#mentions(value)) : json;
     if (!isObject(rest) || this.#mentions(rest)) removeTree(path);
     else this.#rewrite(path, [rest]);
   }
@@ -149,7 +172,9 @@ class Eraser {
 const MOST_RECORD_BYTES = 1_000_000_000;
 
 function filesIn(folder: string): string[] {
-  const entries: Dirent[] = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
+  const entries: Dirent[] = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, withFileTypes: true })
+    : [];
   return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
 }
 
@@ -167,12 +192,20 @@ function valuesUnder(keys: string[], json: unknown): string[] {
 
 function holdsAny(json: unknown, texts: Set<string>): boolean {
   if (typeof json === 'string') return texts.has(json);
-  return typeof json === 'object' && json !== null && Object.values(json).some((value) => holdsAny(value, texts));
+  return (
+    typeof json === 'object' && json !== null && Object.values(json).some((value) => holdsAny(value, texts))
+  );
 }
 
 /** Without the entries of its lists that are `unwanted`, and without such keys. */
 function without(json: JsonObject, unwanted: (value: unknown) => boolean): JsonObject {
   const shorten = (value: unknown): unknown =>
-    isList(value) ? value.filter((entry) => !unwanted(entry)) : isObject(value) ? without(value, unwanted) : value;
-  return Object.fromEntries(Object.entries(json).flatMap(([key, value]) => (unwanted(key) ? [] : [[key, shorten(value)]])));
+    isList(value)
+      ? value.filter((entry) => !unwanted(entry))
+      : isObject(value)
+        ? without(value, unwanted)
+        : value;
+  return Object.fromEntries(
+    Object.entries(json).flatMap(([key, value]) => (unwanted(key) ? [] : [[key, shorten(value)]])),
+  );
 }

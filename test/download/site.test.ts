@@ -180,13 +180,10 @@ test('a second choice names the earlier files that the pages no longer show', as
   expect((await bbx('download --tag farinha --site -o pen')).stderr).toContain('leaves out: ponto.mp3.');
 });
 
-test('a download by words says when the catalogue finds more than an exact mucua', async () => {
+test('a download by words takes every match, also from a mucua that minds case', async () => {
   const mucua = await startMucua({ quirks: ['exact-search'] });
   for (const title of ['Jongo 1', 'Jongo 2', 'Roda de jongo'])
     mucua.addMidia(title, { files: { 'a.jpg': title } });
   const bbx = newUser({ mucua });
-  await bbx('catalog update');
-  expect((await bbx('download --search jongo -o pen')).stderr).toContain('finds more items: 3.');
-  const { raw: stdin } = await bbx('search jongo --offline --all');
-  expect((await bbx('download - --site -o pen', { stdin })).rows).toHaveLength(3);
+  expect((await bbx('download --search jongo -o pen')).rows).toHaveLength(3);
 });

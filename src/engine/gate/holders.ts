@@ -27,8 +27,13 @@ export class PrivateBytes {
   /** The smids of the items that hold each. */
   readonly #holders = new Map<string, string[]>();
 
+  /** Only their sums are known, so a file of any size may be one of them. */
+  readonly hasWithdrawn: boolean;
+
   constructor({ folders }: Connection) {
-    for (const sum of withdrawnSums(folders)) {
+    const sums = withdrawnSums(folders);
+    this.hasWithdrawn = sums.length > 0;
+    for (const sum of sums) {
       const algorithm = readSum(sum.replace(/^\w+:/, ''))?.algorithm;
       if (algorithm) this.algorithms.add(algorithm);
       this.#holders.set(sum, [WITHDRAWN]);

@@ -49,7 +49,10 @@ export interface WithdrawRequest {
 }
 
 /** Reads the whole archive and blog as they are now, since one miss leaves the person in public. */
-export async function planWithdrawal(given: Connection, { args, areRefs, deletes }: WithdrawRequest): Promise<Withdrawal> {
+export async function planWithdrawal(
+  given: Connection,
+  { args, areRefs, deletes }: WithdrawRequest,
+): Promise<Withdrawal> {
   const connection = asMember(given);
   const listed = await selectMany(connection, { queries: SABER_KINDS.map((kind) => ({ kind })) });
   if (!listed.isComplete) throw new Failure('listing_unsteady', {});
@@ -62,10 +65,17 @@ export async function planWithdrawal(given: Connection, { args, areRefs, deletes
     ids.add(item.smid).add(item.slug);
   }
 
-  const isRef = (arg: string): boolean => ids.has(arg) || /^(https?:\/\/|\S+\/\S+\/[^\s/]*[^\d\s/]\S*$)/.test(arg);
+  const isRef = (arg: string): boolean =>
+    ids.has(arg) || /^(https?:\/\/|\S+\/\S+\/[^\s/]*[^\d\s/]\S*$)/.test(arg);
   const word = areRefs ? undefined : args.find((arg) => !isRef(arg));
   if (word !== undefined && (deletes || args.some(isRef))) throw new Failure('withdraw_needs_refs', { word });
-  const plan: Withdrawal = { items: [], missing: [], spared: [], unread: [], hidesPrivate: unlisted.hidesPrivate };
+  const plan: Withdrawal = {
+    items: [],
+    missing: [],
+    spared: [],
+    unread: [],
+    hidesPrivate: unlisted.hidesPrivate,
+  };
   if (word === undefined) {
     const { items, missing } = await selectItems(connection, { refs: args, failsAlone: true });
     plan.items = items.map((item) => ({ item, why: { is: 'named' }, result: 'planned' }));
@@ -111,13 +121,18 @@ export async function hideAll(connection: Connection, { items }: Withdrawal): Pr
   for (const { each, result } of edits) if (result === 'unchanged') each.result = result;
   const { actionId } = await editMany(connection, edits, {
     command: 'withdraw',
-    onResult: ({ each, result, failure }) => Object.assign(each, { result: result === 'updated' ? 'hidden' : result, failure }),
+    onResult: ({ each, result, failure }) =>
+      Object.assign(each, { result: result === 'updated' ? 'hidden' : result, failure }),
   });
   return actionId;
 }
 
 /** With `erases`, nothing is kept, and this computer forgets the items: also those that an earlier run deleted. */
-export function deleteAll(connection: Connection, { items, missing }: Withdrawal, erases: boolean): Promise<string | undefined> {
+export function deleteAll(
+  connection: Connection,
+  { items, missing }: Withdrawal,
+  erases: boolean,
+): Promise<string | undefined> {
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
     barFromPublic(connection, items);
     const byItem = new Map(items.map((each) => [each.item, each]));
@@ -148,15 +163,22 @@ const LEAST_SMID_LENGTH = 10;
 
 function barFromPublic(connection: Connection, items: Withdrawn[]): void {
   const smids = new Set(items.map(({ item }) => item.smid));
-  addWithdrawnSums(connection.folders, [...items.flatMap(({ item }) => sumsOf(item)), ...sentSums(connection, smids)]);
+  addWithdrawnSums(connection.folders, [
+    ...items.flatMap(({ item }) => sumsOf(item)),
+    ...sentSums(connection, smids),
+  ]);
 }
 
 /** The mucua may hold a cleaned copy. The journals know the digests of the user's own file. */
 function sentSums({ folders }: Connection, smids: Set<string>): string[] {
   return readJournals(folders)
-    .flatMap((journal) => ('state' in journal ? [...journal.state.items.values(), ...journal.state.undoneItems] : []))
+    .flatMap((journal) =>
+      'state' in journal ? [...journal.state.items.values(), ...journal.state.undoneItems] : [],
+    )
     .flatMap(({ label, files }) => (smids.has(label.smid) ? files : []))
-    .flatMap(({ digests, original }) => [digests, original?.digests].flatMap((each) => identityKeys({ digests: each })));
+    .flatMap(({ digests, original }) =>
+      [digests, original?.digests].flatMap((each) => identityKeys({ digests: each })),
+    );
 }
 
 export interface OutOfReach {
@@ -166,9 +188,14 @@ export interface OutOfReach {
 }
 
 /** Call it before erasing, which also forgets the downloads. */
-export function outOfReach({ folders }: Connection, { items, spared, unread, hidesPrivate }: Withdrawal): OutOfReach[] {
+export function outOfReach(
+  { folders }: Connection,
+  { items, spared, unread, hidesPrivate }: Withdrawal,
+): OutOfReach[] {
   const refs = new Set(items.map(({ item }) => item.ref));
-  const saved = pastDownloads(folders).flatMap(({ folder, refs: had }) => (had.some((ref) => refs.has(ref)) ? folder : []));
+  const saved = pastDownloads(folders).flatMap(({ folder, refs: had }) =>
+    had.some((ref) => refs.has(ref)) ? folder : [],
+  );
   const backup = lastBackupFile(folders).read()?.folder;
   const listed = (kind: OutOfReach['kind'], left: Saber[]): OutOfReach[] =>
     left.length > 0 ? [{ kind, names: left.map(({ ref }) => ref) }] : [];

@@ -83,7 +83,8 @@ async function selectEach(
     step: 'choosing',
     parallel: readsAtOnce(connection),
     work: await prepareLookUp(connection, refs, kind),
-    failed: failsAlone || given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
+    failed:
+      failsAlone || given.length + queries.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
     onResult(each) {
       if ('failure' in each) take(each);
       else if (fits(each)) takeOnce(each);

@@ -69,7 +69,11 @@ export function catalogStats(
       for (const { field, tally } of tallies) {
         const values = VALUES[field](summary) ?? '';
         if (typeof values === 'string') addOne(tally, values);
-        else for (const value of values.length > 0 ? values.filter((tag, at) => values.indexOf(tag) === at) : ['']) addOne(tally, value);
+        else
+          for (const value of values.length > 0
+            ? values.filter((tag, at) => values.indexOf(tag) === at)
+            : [''])
+            addOne(tally, value);
       }
     }
     return {

@@ -45,7 +45,8 @@ export class Identities {
     const { origin, part } = entry;
     if (origin.url !== undefined || this.completeDigests(origin)) return false;
 
-    if (this.request.isQuick || part || this.sharesSize(entry)) return true;
+    if (this.request.isQuick || part || this.sharesSize(entry) || this.survey.privateBytes.hasWithdrawn)
+      return true;
     return this.survey.stored.mayHaveSize(origin.size) || this.survey.sentBefore.hasSize(origin.size);
   }
 

@@ -51,12 +51,15 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
     if (hasWork && !options.dryRun) {
       if (options.delete) await confirmRemoval(invocation, t('many.confirm_delete', { count }));
       else await confirm(invocation, t('withdraw.confirm', { count }));
-      history = await (options.delete ? deleteAll(connection, plan, Boolean(options.noKeep)) : hideAll(connection, plan));
+      history = await (options.delete
+        ? deleteAll(connection, plan, Boolean(options.noKeep))
+        : hideAll(connection, plan));
     }
   } finally {
     // Also after a cut, so that a script knows what is still public.
     await output.print({
-      pipe: () => rowsOf(invocation, plan).map(({ ref, result, title, why }) => [ref, result, title, whyWord(why)]),
+      pipe: () =>
+        rowsOf(invocation, plan).map(({ ref, result, title, why }) => [ref, result, title, whyWord(why)]),
     });
   }
 
@@ -64,7 +67,13 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
   await output.print({
     json: () => ({
       results: rows.map(({ ref, title, why, result, failure }) => {
-        return { ref, title, why: whyWord(why), result, reason: failure ? explain(failure, words).message : null };
+        return {
+          ref,
+          title,
+          why: whyWord(why),
+          result,
+          reason: failure ? explain(failure, words).message : null,
+        };
       }),
       out_of_reach: beyond.map((each) => ({ ...each, message: reachText(each, words) })),
       history: history ?? null,
@@ -78,11 +87,16 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
     countOf('deleted') > 0 && t('many.deleted', { count: countOf('deleted') }),
     countOf('failed') > 0 && t('many.failed', { count: countOf('failed') }),
   ].filter(Boolean);
-  output.note(rows.length === 0 ? t('withdraw.nothing') : options.dryRun ? t('upload.dry_run') : summary.join(' '));
+  output.note(
+    rows.length === 0 ? t('withdraw.nothing') : options.dryRun ? t('upload.dry_run') : summary.join(' '),
+  );
   noteWayBack(invocation, history);
   if (hasWork && !options.dryRun && !options.delete) output.note(t('withdraw.how_to_erase'));
   if (hasWork && !options.dryRun && options.noKeep) output.note(t('withdraw.erased'));
-  if (beyond.length > 0) output.note(['', t('withdraw.out_of_reach'), ...beyond.map((each) => `- ${reachText(each, words)}`)].join('\n'));
+  if (beyond.length > 0)
+    output.note(
+      ['', t('withdraw.out_of_reach'), ...beyond.map((each) => `- ${reachText(each, words)}`)].join('\n'),
+    );
   return countOf('failed') > 0 || plan.unread.length > 0 ? EXIT.partial : EXIT.done;
 }
 
@@ -92,7 +106,9 @@ function rowsOf({ options }: Withdrawing, { items, missing }: Withdrawal): Row[]
     ...items.map(({ item: { ref, title }, ...rest }) => ({ ref, title, ...rest })),
     ...missing.map((each): Row => {
       const row = { ref: each.ref, title: null, why: { is: 'named' as const } };
-      return options.delete && isGone(each) ? { ...row, result: 'deleted' } : { ...row, result: 'failed', failure: each.failure };
+      return options.delete && isGone(each)
+        ? { ...row, result: 'deleted' }
+        : { ...row, result: 'failed', failure: each.failure };
     }),
   ];
 }

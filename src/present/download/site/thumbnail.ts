@@ -28,7 +28,8 @@ export async function thumbnailOf(bytes: Buffer): Promise<Buffer> {
       small[at * 4 + channel] = Math.round(sum / side ** 2);
     }
   }
-  const encode = (quality: number): Buffer => jpeg.encode({ width: WIDTH, height: HEIGHT, data: small }, quality).data;
+  const encode = (quality: number): Buffer =>
+    jpeg.encode({ width: WIDTH, height: HEIGHT, data: small }, quality).data;
   const usual = encode(QUALITY);
   return usual.length <= MOST_COVER_BYTES ? usual : encode(LOW_QUALITY);
 }

@@ -1,27 +1,27 @@
 /** Makes the files that are sent in place of the user's own, or beside them. An original is only ever read. */
 
-import { existsSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { Failure, recoverable } from '../domain/failure.js';
 import { cleanText } from '../domain/fields.js';
 import type { MediaType } from '../domain/saber.js';
 import type { Digests } from '../domain/sums.js';
 import { stampOf } from '../files/blocks.js';
+import type { Removed } from '../files/clean-copy.js';
 import { digestFile } from '../files/digest.js';
 import { readEmbedded } from '../files/embedded.js';
-import { holdingsIn, readHoldings, type Secret } from '../files/holdings.js';
-import { namesOfPeople } from '../files/metadata/facts.js';
-import { asUnreadable } from '../files/small-file.js';
+import { readHoldings } from '../files/holdings.js';
 import { typeByName } from '../files/media-type.js';
 import { carriesPosition } from '../files/position.js';
-import { ExifTool } from '../files/programs/exiftool.js';
-import { convertForWeb, WEB_FORMATS } from '../files/programs/ffmpeg.js';
+import type { ExifTool } from '../files/programs/exiftool.js';
+import { convertForWeb } from '../files/programs/ffmpeg.js';
 import { type ProgramOptions, requireProgram } from '../files/programs/program.js';
 import { fetchVideo } from '../files/programs/yt-dlp.js';
 import { safeName } from '../files/safe-name.js';
+import { asUnreadable } from '../files/small-file.js';
 import { inspect } from '../files/walk.js';
 import { PreparedFolder } from '../store/folders.js';
-import { ignoreDiskErrors } from '../store/json-file.js';
+import { ignoreDiskErrors, PRIVATE_FOLDER } from '../store/json-file.js';
 import { DigestCache } from '../store/stamp-cache.js';
 import { type Connection, signalOf } from './connection.js';
 import type { StoredFiles } from './send/stored-files.js';
@@ -39,15 +39,7 @@ export interface LocalFile {
 
 export type MadeFile = LocalFile & { location: string; digests: Digests };
 
-/** What cleaning took out, for the import's private record. */
-export interface Removed {
-  secrets: Secret[];
-  /** `lat,long`. */
-  gps?: string;
-  people: string[];
-  /** The original's other words that the copy lacks, by the name of their tag. */
-  words: Record<string, string>;
-}
+export type { Removed };
 
 /** The kinds of failure that mean "no clean copy of this file can be made". */
 export const NOT_CLEANABLE = ['position_not_removable', 'position_stays'] as const;
@@ -110,7 +102,7 @@ export class CopyMaker {
     const key = ['position', file.location, file.stamp];
     const known = cache.getFact<{ hasPosition: boolean }>(...key);
     if (known) return known.hasPosition;
-    const hasPosition = await this.#showsPosition(this.#linkTo(file), file.name);
+    const hasPosition = await mayCarryPosition(this.#linkTo(file), file.name);
     if (!file.digests) cache.setFact({ hasPosition }, ...key);
     return hasPosition;
   }
@@ -124,32 +116,21 @@ export class CopyMaker {
     path: string,
     { keepsPosition = false } = {},
   ): Promise<{ file: MadeFile; removed: Removed }> {
-    const facts = await readEmbedded(file.location, file.name).catch(asUnreadable(path));
-    const { secrets, isCleanable } = holdingsIn(facts);
-    if (!isCleanable || keepsPosition) throw new Failure('position_stays', { path });
-    const copy = await this.withoutPosition(file, path);
-    if ((await readHoldings(copy.location, file.name)).secrets.length > 0)
-      throw new Failure('position_stays', { path });
-    return { file: copy, removed: { secrets, gps: facts.gps, people: namesOfPeople(facts), words: {} } };
+    const { writeCleanCopy } = await import('../files/clean-copy.js');
+    const tool = await this.#exif();
+    const folder = this.#folder.path;
+    // With no extension, ExifTool tells the format by the bytes.
+    const original = relative(folder, this.#linkTo({ ...file, name: '' }));
+    const { location, removed } = await whileUnchanged(
+      file,
+      path,
+      writeCleanCopy({ tool, folder, original, name: file.name, path, keepsPosition }),
+    );
+    return { file: await this.#made(location, file.name), removed };
   }
 
-  /** The same bytes each time. It fails unless both readers find no position in the copy. */
   async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
-    // ExifTool refuses a wrong extension, and some versions that of WebP, which is RIFF. RAW formats, though, are told by theirs.
-    const bare = this.#linkTo({ ...file, name: '' });
-    const type = await this.#exif().typeOf(bare);
-    // It only appends to a PDF, so the position would stay in it, out of sight.
-    if (['PDF', 'AI'].includes(type)) throw new Failure('position_stays', { path });
-    const from = ['JPEG', 'PNG', 'RIFF'].includes(type) ? bare : this.#linkTo(file);
-    const to = join(dirname(from), `copy${extname(from)}`);
-    for (const dropsInner of type === 'JPEG' ? [false, true] : [false]) {
-      rmSync(to, { force: true });
-      const detail = await this.#exif().copyWithoutPosition(from, to, { dropsInner });
-      if (!isUnchanged(file)) throw new Failure('file_changed', { path });
-      if (!existsSync(to)) throw new Failure('position_not_removable', { path, detail });
-      if (!(await this.#showsPosition(to, file.name))) return this.#made(to, file.name);
-    }
-    throw new Failure('position_stays', { path });
+    return (await this.cleanedCopy(file, path)).file;
   }
 
   withBytes({ name }: LocalFile, bytes: Buffer): Promise<MadeFile> {
@@ -166,16 +147,16 @@ export class CopyMaker {
   ): Promise<MadeFile | undefined> {
     const type = itemType === 'artigo' ? itemType : (typeByName(file.name) ?? itemType);
     if (type === 'artigo' || type === 'arquivo') return undefined;
-    const { extension } = WEB_FORMATS[type];
-    const from = this.#linkTo(file);
-    const to = join(dirname(from), `web${extension}`);
-    const name = `${basename(file.name, extname(file.name))}-web${extension}`;
-    const detail = await convertForWeb(type, from, to, this.#options);
-    if (!isUnchanged(file)) throw new Failure('file_changed', { path });
-    if (detail !== undefined || !existsSync(to))
-      throw new Failure('no_web_copy', { path, detail: detail ?? '' });
-    if (await mayCarryPosition(to, name)) throw new Failure('no_web_copy', { path, detail: 'GPS' });
-    return this.#made(to, name);
+    const link = this.#linkTo(file);
+    const cwd = dirname(link);
+    const { orientation, leastSide } = await readEmbedded(link, file.name).catch(asUnreadable(path));
+    const original = { name: basename(link), type, orientation, leastSide };
+    const made = await whileUnchanged(file, path, convertForWeb(original, { ...this.#options, cwd }));
+    if ('complaint' in made) throw new Failure('no_web_copy', { path, detail: made.complaint });
+    const name = `${basename(file.name, extname(file.name))}-${made.name}`;
+    const { secrets, isUnread } = await readHoldings(join(cwd, made.name), name, true);
+    if (secrets.length > 0 || isUnread) throw new Failure('no_web_copy', { path, detail: 'GPS' });
+    return this.#made(join(cwd, made.name), name);
   }
 
   discard(): void {
@@ -187,13 +168,10 @@ export class CopyMaker {
     ignoreDiskErrors(() => this.#folder.clear());
   }
 
-  async #showsPosition(path: string, name: string): Promise<boolean> {
-    if (await mayCarryPosition(path, name)) return true;
-    return (await this.#exif().positionsIn(path)).length > 0;
-  }
-
-  #exif(): ExifTool {
-    return (this.#exifTool ??= new ExifTool(this.#folder.newFolder(), this.#options));
+  async #exif(): Promise<ExifTool> {
+    const { ExifTool } = await import('../files/programs/exiftool.js');
+    mkdirSync(this.#folder.path, { recursive: true, mode: PRIVATE_FOLDER });
+    return (this.#exifTool ??= new ExifTool(this.#folder.path, this.#options));
   }
 
   #newFolder(): string {
@@ -224,6 +202,13 @@ function extensionOf(name: string): string {
 /** A file that cannot be read to its end is not proven clean. */
 function mayCarryPosition(path: string, name: string): Promise<boolean> {
   return carriesPosition(path, name).catch((error: unknown) => Boolean(recoverable(error)));
+}
+
+/** A file that changed, or left with its disk, is the true cause of whatever went wrong meanwhile. */
+function whileUnchanged<T>(file: LocalFile, path: string, work: Promise<T>): Promise<T> {
+  return work.catch(asUnreadable(path)).finally(() => {
+    if (!isUnchanged(file)) throw new Failure('file_changed', { path });
+  });
 }
 
 /** Whether the file is still there, as it was when it was stamped. */

@@ -1,28 +1,22 @@
 /** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
 import { codeOf, isFailure } from '../domain/failure.js';
-import { typeByName } from './media-type.js';
-import { combined, type Facts } from './metadata/facts.js';
-import { MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
+import { combined, type Facts, keywordsOf, namesOfPeople } from './metadata/facts.js';
+import { type Format, formatOf, kindOfTiff, longestSideInHeif } from './metadata/formats.js';
+import { type Content, MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
 import type { Tracer } from './metadata/traces.js';
+import { isTrack } from './metadata/tracks.js';
 import { yieldToEventLoop } from './yield.js';
 
-/* eslint-disable no-control-regex -- these are the first bytes of binary formats */
-const PICTURE =
-  /^(?:\xff\xd8\xff|\x89PNG|GIF8|II[*+U]\0|IIR[OS]|MM\0[*+]|RIFF....WEBP|....ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs])|\0\0\0\x0cJXL )/s;
-const RECORDING =
-  /^(?:....(?:ftyp(?!crx)|moov|mdat|wide)|\x1aE\xdf\xa3|RIFF....(?:AVI |WAVE)|OggS|fLaC|ID3[\x02-\x04]|FLV\x01|0&\xb2u)/s;
-const CLEANABLE =
-  /^(?:\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....(?:ftyp(?!crx)|moov|mdat|wide))/s;
-/* eslint-enable no-control-regex */
-const RAW = /\.(?:cr[23w]|nef|nrw|arw|sr[2f]|orf|rw2|raf|pef|srw|dng|3fr|erf|mef|iiq)$/i;
-/** No parser of ours reads them, but they may hold XMP or a photo with its EXIF. */
-const CONTAINER = /^(?:%PDF-|8BPS|FUJIFILM|....ftypcrx)/s;
-/** Made to hold positions. GeoJSON is not among them: it is a map layer, published as such. */
-const TRACK = /\.(?:gpx|km[lz]|tcx|fit|nmea)$/i;
-const TEXT_SIDECAR = /\.(?:xmp|json|srt|vtt|ass|xml|aae|ini|pp3|dop)$/i;
+const PICTURES: Format[] = ['jpeg', 'png', 'tiff', 'picture', 'heif', 'rare_picture'];
+/** ExifTool only appends to a PDF, so the position would stay in it, out of sight. */
+const CLEANABLE: Format[] = ['jpeg', 'png', 'tiff', 'picture', 'heif', 'quicktime'];
 /** The marks of a JPEG that carries more pictures, or a video, after its own. */
 const MORE_IN_JPEG = ['MPF\0', 'MotionPhoto', 'MicroVideo', 'HasExtendedXMP'];
 const TAIL_BYTES = 64 * 1024;
+/** No camera that writes RAW has fewer pixels. */
+const LEAST_RAW_SIDE = 1500;
+/** A photo in a docx in a zip. */
+const DEEPEST_ARCHIVE = 2;
 
 let parsers: ReturnType<typeof loadParsers> | undefined;
 
@@ -30,6 +24,13 @@ function loadParsers(): Promise<
   [typeof import('./metadata/picture.js'), typeof import('./metadata/traces.js')]
 > {
   return Promise.all([import('./metadata/picture.js'), import('./metadata/traces.js')]);
+}
+
+interface Reading {
+  name: string;
+  isThorough: boolean;
+  /** How many archives it lies in. */
+  depth: number;
 }
 
 /**
@@ -44,54 +45,87 @@ export async function readEmbedded(
   await yieldToEventLoop();
   const file = new OpenFile(location);
   try {
-    const facts = await factsOf(file, name, isThorough);
-    if (CLEANABLE.test(file.head.toString('latin1', 0, 16)) && !RAW.test(name)) facts.isCleanable = true;
-    return facts;
+    return await factsOf(file, { name, isThorough, depth: 0 });
   } finally {
     file.close();
   }
 }
 
-async function factsOf(file: OpenFile, name: string, isThorough: boolean): Promise<Facts> {
-  if (TRACK.test(name)) return { hasPosition: true };
-  const format = formatOf(file, name);
-  if (!format) return {};
-  const [{ readPicture }, { Tracer }] = await (parsers ??= loadParsers());
+async function factsOf(file: Content, reading: Reading): Promise<Facts> {
+  const format = formatOf(file);
+  if (format === 'closed') return { isUnread: true };
+  if (format === 'zip' || format === 'gzip') return factsOfArchive(file, format, reading);
+  if (format === 'other' && isTrack(file, reading.name)) return { hasPosition: true };
+
+  const [, { Tracer }] = await (parsers ??= loadParsers());
   const tracer = new Tracer(file);
+  const facts = await tagsOf(file, format, tracer, reading).catch(asUnread);
+  const kind = format === 'tiff' ? kindOfTiff(file, reading.name) : 'plain';
+  if (kind === 'map') facts.hasPosition = true;
+  if (kind === 'raw') facts.leastSide = LEAST_RAW_SIDE;
+  // A HEIF is turned by a box of its own, which EXIF only repeats.
+  if (format === 'heif') Object.assign(facts, { leastSide: longestSideInHeif(file), orientation: undefined });
+  if (kind === 'plain' && CLEANABLE.includes(format)) facts.isCleanable = true;
+  // Cleaning takes out all the rest too.
+  if (facts.hasPosition && facts.isCleanable && !reading.isThorough) return facts;
 
-  let facts: Facts = {};
-  try {
-    if (format === 'picture') facts = await readPicture(file);
-    if (format === 'recording')
-      facts = await (await import('./metadata/recording.js')).readRecording(file, tracer);
-  } catch (error) {
-    if (isFailure(error) || /^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
-    facts = { isUnread: true };
-  }
-  if (facts.hasPosition) return facts;
-
-  if (isJpeg(file) && !facts.isUnread) tracer.skipFirstExif();
-  const mayHideMore = lookAtEnds(file, tracer) || format === 'other' || facts.isUnread;
-  if (!tracer.hasPosition && (isThorough || (mayHideMore && file.size <= MOST_READ_BYTES)))
+  if (format === 'jpeg' && !facts.isUnread) tracer.skipFirstTags();
+  const goesOn = lookAtEnds(file, tracer) && format === 'jpeg';
+  const mayHideMore = goesOn || format === 'other' || facts.isUnread;
+  const holdsPhotos = format === 'pdf' || format === 'container';
+  if (reading.isThorough || holdsPhotos || (mayHideMore && file.size <= MOST_READ_BYTES))
     await tracer.lookEverywhere();
-  return combined([facts, { hasPosition: tracer.hasPosition, isUnread: tracer.isOverwhelmed }]);
+  return combined([facts, tracer.facts()]);
 }
 
-function formatOf({ head }: OpenFile, name: string): 'picture' | 'recording' | 'other' | undefined {
-  const start = head.toString('latin1', 0, 16);
-  if (PICTURE.test(start)) return 'picture';
-  if (CONTAINER.test(start)) return 'other';
-  const type = typeByName(name);
-  if (RECORDING.test(start) || type === 'video' || type === 'audio') return 'recording';
-  return type === 'imagem' || TEXT_SIDECAR.test(name) ? 'other' : undefined;
+async function tagsOf(file: Content, format: Format, tracer: Tracer, { depth }: Reading): Promise<Facts> {
+  const [{ readPicture }, { tracesInPng }] = await (parsers ??= loadParsers());
+  if (format === 'png') {
+    // First, since it refuses texts that would fill the memory.
+    const inTexts = tracesInPng(file);
+    return combined([await readPicture(file), inTexts]);
+  }
+  if (PICTURES.includes(format)) return readPicture(file);
+  if (format === 'quicktime' || format === 'recording')
+    return (await import('./metadata/recording.js')).readRecording(file, tracer);
+  return format === 'pdf' && depth === 0 ? (await import('./metadata/pdf.js')).readPdf(file) : {};
 }
 
-function isJpeg({ head }: OpenFile): boolean {
-  return head[0] === 0xff && head[1] === 0xd8;
+/** The secrets and marks of the files inside. Their titles and dates are not the archive's. */
+async function factsOfArchive(file: Content, format: 'zip' | 'gzip', reading: Reading): Promise<Facts> {
+  if (reading.depth > DEEPEST_ARCHIVE) return { isUnread: true };
+  const [[, { Tracer }], { piecesIn }] = await Promise.all([
+    (parsers ??= loadParsers()),
+    import('./metadata/archive.js'),
+  ]);
+  const found: Facts = {};
+  const [people, keywords] = [new Set<string>(), new Set<string>()];
+  try {
+    for await (const { name, content, isWhole } of piecesIn(file, format)) {
+      // Of a file too large to hold, only the traces are looked for. Those of a packed one cannot be seen.
+      const isPacked = ['zip', 'gzip', 'closed'].includes(formatOf(content));
+      const inner = isWhole
+        ? await factsOf(content, { ...reading, name, depth: reading.depth + 1 })
+        : combined([Tracer.factsIn(content), { isUnread: isPacked, hasPosition: isTrack(content, name) }]);
+      found.hasPosition ||= inner.hasPosition;
+      found.isUnread ||= inner.isUnread;
+      for (const person of namesOfPeople(inner)) people.add(person);
+      for (const keyword of keywordsOf(inner)) keywords.add(keyword);
+      await yieldToEventLoop();
+    }
+  } catch (error) {
+    Object.assign(found, asUnread(error));
+  }
+  return { ...found, people: [...people], tagPaths: [...keywords] };
 }
 
-/** True for a JPEG that goes on after its picture. */
-function lookAtEnds(file: OpenFile, tracer: Tracer): boolean {
+function asUnread(error: unknown): Facts {
+  if (isFailure(error) || /^E[A-Z]+$/.test(codeOf(error) ?? '')) throw error;
+  return { isUnread: true };
+}
+
+/** True unless it ends as a JPEG does, with no sign of a second picture. */
+function lookAtEnds(file: Content, tracer: Tracer): boolean {
   tracer.look(file.head, 0);
   if (file.size === file.head.length) return false;
   const start = file.size - TAIL_BYTES;
@@ -100,5 +134,5 @@ function lookAtEnds(file: OpenFile, tracer: Tracer): boolean {
   // Some cameras pad the file with zeros.
   const last = tail.findLastIndex((byte) => byte !== 0);
   const endsAsJpeg = last < 0 || (tail[last] === 0xd9 && tail[last - 1] === 0xff);
-  return isJpeg(file) && (!endsAsJpeg || MORE_IN_JPEG.some((mark) => file.head.includes(mark)));
+  return !endsAsJpeg || MORE_IN_JPEG.some((mark) => file.head.includes(mark));
 }

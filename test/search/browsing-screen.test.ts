@@ -146,6 +146,7 @@ describe('playing', () => {
   it.each([
     ['mpv', 'tum tá', false],
     ['ffplay', '\0\0\0\x10ftypM4A mdat', true],
+    ['mpv', '\0\0\0\x08wide\0\0\0\x10mdat', true],
   ])('feeds a private sound to %s, which gets no token and no address', async (name, bytes, isSeekable) => {
     const { env, read } = fakePlayer(name);
     const { screen } = await archiveOf(1, { as: 'ana', env }, sound(bytes));
@@ -153,6 +154,13 @@ describe('playing', () => {
     await expect.poll(() => read('heard')).toBe(Buffer.from(bytes).toString('latin1'));
     expect(read('given')).not.toMatch(/http|segredo|BBX_|eyJ/);
     expect(read('given').includes('seekable')).toBe(isSeekable);
+  });
+
+  it('gives the reason when ffplay fails, and exits 0', async () => {
+    const { env } = fakePlayer('ffplay', "printf '    nan    :  0.000 fd=0 \\rpipe:0: Invalid data\\n' >&2");
+    const { screen } = await archiveOf(1, { as: 'ana', env }, sound('tum'));
+    await screen.press('p');
+    await screen.sees(/ffplay could not play the file. Invalid data/);
   });
 
   it('goes on while one browses, until it is stopped', async () => {

@@ -63,14 +63,15 @@ export function jpeg({ exif, xmp: packet, iptc, pixels = 20 } = {}) {
 }
 
 /** Its EXIF is compressed, and comes after the pixels. */
-export function png(packet, pixels) {
+export function png(packet, pixels, kind = 'exif') {
   const chunk = (type, data) => bytes(big(4, data.length), type, data, big(4, crc32(bytes(type, data))));
-  const profile = `\nexif\n${packet.length + 6}\n${bytes('Exif\0\0', packet).toString('hex')}\n`;
+  const block = kind === 'xmp' ? packet : bytes('Exif\0\0', packet);
+  const profile = `\n${kind}\n${block.length}\n${block.toString('hex')}\n`;
   return bytes(
     '\x89PNG\r\n\x1a\n',
     chunk('IHDR', bytes(big(4, 1, 1), '\x08\0\0\0\0')),
     chunk('IDAT', Buffer.alloc(pixels, 7)),
-    chunk('zTXt', bytes('Raw profile type exif\0\0', deflateSync(profile))),
+    chunk('zTXt', bytes(`Raw profile type ${kind}\0\0`, deflateSync(profile))),
     chunk('IEND', bytes()),
   );
 }
@@ -78,14 +79,28 @@ export function png(packet, pixels) {
 export const box = (type, ...parts) => bytes(big(4, bytes(...parts).length + 8), type, ...parts);
 
 /** An MP4 with no tracks, whose `tags` come after `size` bytes of media. */
-export function movie(tags, { size = 100, extra = '' } = {}) {
+export function movie(tags, { size = 100, extra = '', at } = {}) {
+  const since1904 = at ? at / 1000 + 2_082_844_800 : 0;
   const entries = Object.entries(tags).map(([name, text]) =>
     box(`\xa9${name}`, big(2, Buffer.byteLength(text), 0x15c7), Buffer.from(text)),
   );
   return bytes(
     box('ftyp', 'isom\0\0\0\0isom'),
     box('mdat', Buffer.alloc(size, 7)),
-    box('moov', box('mvhd', Buffer.concat([big(4, 0, 0, 0, 1000, 1000)], 100)), box('udta', ...entries)),
+    box('moov', box('mvhd', Buffer.concat([big(4, 0, since1904, since1904, 1000, 1000)], 100)), box('udta', ...entries)),
     extra,
   );
+}
+
+/** One with no pages. `info` is the inside of its information dictionary. */
+export function pdf(info) {
+  const objects = ['<</Type/Catalog/Pages 2 0 R>>', '<</Type/Pages/Kids[]/Count 0>>', `<<${info}>>`];
+  let text = '%PDF-1.4\n';
+  const offsets = objects.map((object, index) => {
+    const offset = String(text.length).padStart(10, '0');
+    text += `${index + 1} 0 obj\n${object}\nendobj\n`;
+    return `${offset} 00000 n \n`;
+  });
+  const trailer = `trailer\n<</Size 4/Root 1 0 R/Info 3 0 R>>\nstartxref\n${text.length}\n%%EOF\n`;
+  return bytes(text, 'xref\n0 4\n0000000000 65535 f \n', ...offsets, trailer);
 }

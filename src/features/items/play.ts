@@ -4,14 +4,21 @@ import { once } from 'node:events';
 import { type FileHandle, mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 import mime from 'mime';
 import { Failure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { type Connection, signalOf } from '../../engine/connection.js';
 import type { Host } from '../../engine/target.js';
-import { findProgram, startProgram } from '../../files/programs/program.js';
+import { formatOf } from '../../files/metadata/formats.js';
+import { findProgram, lastLine, startProgram } from '../../files/programs/program.js';
+import { watch } from '../../files/programs/time-limit.js';
 
 const HEAD_BYTES = 4096;
+const MPV_CLOCK = '${=time-pos:nan} M-A:';
+/** The status line of either player. Its clock is `nan` until something plays. */
+const STATUS = /(-?[\d.]+|nan) +(?:A-V|M-[AV]| +):.*/g;
+const KEPT_CHARACTERS = 4000;
 
 const PLAYERS = ['mpv', 'ffplay'] as const;
 export type Player = (typeof PLAYERS)[number];
@@ -20,8 +27,8 @@ export function findPlayer({ env }: Host): Player | undefined {
   return PLAYERS.find((name) => findProgram(name, env));
 }
 
-/** Plays an item until it ends or the connection's signal stops it. False when the player could not play it. */
-export async function play(connection: Connection, player: Player, item: Saber): Promise<boolean> {
+/** Plays an item until it ends or the connection's signal stops it. Fails as `not_played`, with the player's reason. */
+export async function play(connection: Connection, player: Player, item: Saber): Promise<void> {
   const file =
     item.content.find(({ name }) => /^(audio|video)\//.test(mime.getType(name ?? '') ?? '')) ??
     item.content[0];
@@ -31,7 +38,7 @@ export async function play(connection: Connection, player: Player, item: Saber):
   let whole: FileHandle | undefined;
   try {
     if (hasIndexAtEnd(await peek(bytes))) whole = await unnamedCopy(connection.folders.cache, bytes);
-    return await run(connection, player, argumentsFor(player, item, Boolean(whole)), whole?.fd ?? bytes);
+    await run(connection, player, argumentsFor(player, item, Boolean(whole)), whole?.fd ?? bytes);
   } finally {
     bytes.destroy();
     await whole?.close();
@@ -45,9 +52,9 @@ async function peek(bytes: Readable): Promise<Buffer> {
   return head.subarray(0, HEAD_BYTES);
 }
 
-/** Most phones write an MP4's index last. A player must seek to it, which a pipe does not allow. */
+/** Most phones and old cameras write the index of an MP4 or MOV last. A player must seek to it, which a pipe does not allow. */
 function hasIndexAtEnd(head: Buffer): boolean {
-  return head.toString('latin1', 4, 8) === 'ftyp' && !head.includes('moov');
+  return formatOf({ head }) === 'quicktime' && !head.includes('moov');
 }
 
 /** Removed as soon as it is open, so that nothing stays on the disk however bbx ends. */
@@ -72,7 +79,9 @@ async function unnamedCopy(folder: string, bytes: Readable): Promise<FileHandle>
 function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[] {
   if (player === 'mpv')
     return [
-      '--no-terminal',
+      '--input-terminal=no',
+      '--msg-level=all=error,statusline=status',
+      `--term-status-msg=${MPV_CLOCK}`,
       '--access-references=no',
       '--ytdl=no',
       ...(type === 'audio' ? ['--no-video'] : []),
@@ -82,7 +91,8 @@ function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[
   return [
     '-autoexit',
     '-loglevel',
-    'quiet',
+    'error',
+    '-stats',
     ...(type === 'audio' ? ['-nodisp'] : []),
     '-protocol_whitelist',
     ...source,
@@ -94,10 +104,10 @@ async function run(
   player: Player,
   args: string[],
   input: number | Readable,
-): Promise<boolean> {
+): Promise<void> {
   const child = startProgram(player, args, {
     env: connection.host.env,
-    stdio: [typeof input === 'number' ? input : 'pipe', 'ignore', 'ignore'],
+    stdio: [typeof input === 'number' ? input : 'pipe', 'pipe', 'pipe'],
     signal: signalOf(connection),
   });
   // One that waits for bytes on a slow link ignores any other signal.
@@ -111,7 +121,25 @@ async function run(
       child.stdin?.end();
     });
   }
-  const [code] = (await once(child, 'exit')) as [number | null];
+  // It has a limit only until it plays, and not while it waits for the link. After that, the listener decides.
+  let waits = 0;
+  const isWaiting = (): boolean => child.stdin?.writable === true && !child.stdin.writableNeedDrain;
+  const stopWatching = watch({ progress: () => (isWaiting() ? ++waits : waits) }, (seconds) => {
+    broken ??= new Failure('program_stuck', { program: player, seconds });
+    child.kill('SIGKILL');
+  });
+  let hasPlayed = false;
+  let said = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (text: string) => {
+      hasPlayed ||= [...text.matchAll(STATUS)].some(([, clock]) => clock !== 'nan');
+      if (hasPlayed) stopWatching();
+      said = (said + text.replace(STATUS, '')).trimEnd().slice(-KEPT_CHARACTERS) + '\n';
+    });
+  }
+  const [code] = (await once(child, 'close').finally(stopWatching)) as [number | null];
   if (broken) throw broken;
-  return code === 0;
+  // ffplay exits 0 whatever happened.
+  const detail = lastLine(stripVTControlCharacters(said)).replace(/^(?:pipe:0|\/dev\/stdin): /, '');
+  if (code !== 0 || (!hasPlayed && detail)) throw new Failure('not_played', { player, detail });
 }

@@ -27,6 +27,10 @@ export interface Facts {
   hasPosition?: boolean;
   /** Somebody marked it as not to be shown. */
   isHidden?: boolean;
+  /** EXIF's number for how the picture is to be turned. */
+  orientation?: number;
+  /** The least that its longer side can be, where a program may read only a tile or a thumbnail of it. */
+  leastSide?: number;
   /** Browsers do not play its codecs. */
   isUnplayable?: boolean;
   /** Its format is one whose tags ExifTool can remove without harm. */
@@ -35,17 +39,20 @@ export interface Facts {
   isUnread?: boolean;
 }
 
+const HOUR_MS = 3_600_000;
 const DAY_MS = 86_400_000;
 const LONGEST_TEXT = 20_000;
 const LONGEST_TAG = 100;
 const MOST_TAGS = 200;
 
 const BOILERPLATE =
-  /^(?:.*\b(?:digital (?:still )?camera|camera digital)\b.*|(?:sony|minolta|konica|olympus|samsung|kodak|sanyo)\b(?:.{0,12}| camera pictures| techwin.*)|dcim\b.*|(?:dsc[nf]?|img|vid|pxl|dji|gopr|mvi|pict?|sam)[_ -]?[\d_]*(?:\.\w+)?|(?:(?:created|processed|made|encoded) (?:with|by) (?:gimp|vsco|lame|\S+ [\d.]+)|(?:created|processed) with|lavf\d|lavc\d|filter: ?-?\d|shot with dxo|this video is about).*|default|untitled|sem t[ií]tulo|unknown(?: artist)?|<unknown>|(?:artista )?desconhecido|no title|screenshot|picasa|user|usu[aá]rio|admin|owner|copyright,?(?: ?\d{4})?|exif_?jpeg.*|jpeg|(?:oplus|oppo)_\d+|(?:audio ?)?(?:track|faixa|pista|traccia) ?\d+|[\da-f]{8}(?:[ -]?[\da-f]{4}){5,}|[^\p{L}]*)$/iu;
+  /^(?:.*\b(?:digital (?:still )?camera|camera digital)\b.*|(?:sony|minolta|konica|olympus|samsung|kodak|sanyo)\b(?:.{0,12}| camera pictures| techwin.*)|dcim\b.*|(?:dsc[nf]?|img|vid|pxl|dji|gopr|mvi|pict?|sam)[_ -]?[\d_]*(?:\.\w+)?|(?:(?:created|processed|made|encoded) (?:with|by) (?:gimp|vsco|lame|\S+ [\d.]+)|(?:created|processed) with|lavf\d|lavc\d|filter: ?-?\d|shot with dxo|this video is about).*|default|untitled|sem t[ií]tulo|unknown(?: artist)?|<unknown>|(?:artista )?desconhecido|no title|screenshot|replaykitrecording|dcf ?\d\.\d|picasa|user|usu[aá]rio|admin|owner|copyright,?(?: ?\d{4})?|exif_?jpeg.*|jpeg|(?:oplus|oppo)_\d+|(?:audio ?)?(?:track|faixa|pista|traccia) ?\d+|[\da-f]{8}(?:[ -]?[\da-f]{4}){5,}|[^\p{L}]*)$/iu;
 /** Where a clock starts after its battery is changed, or when a program leaves it at zero. */
 const CLOCK_RESET = /^(?:19[78]0|200\d|201\d).01.01[ T]00:|^(?:1904|1970|1980|2000).01.01[ T]/;
 /** The top of a tree of keywords, under which photo programs file the faces they have named. */
 const PEOPLE_BRANCH = /^(?:people|persons?|faces|pessoas?|personas?|persone|rostos)\s*[|/\\]/i;
+/** darktable files its own notes as keywords: `darktable|format|orf`. */
+const PROGRAM_BRANCH = /^darktable\|/;
 
 /** A text that a person typed, mended. `undefined` for what a camera or a program wrote, and for what is garbled. */
 export function meaningful(written: string | undefined): string | undefined {
@@ -69,6 +76,19 @@ export function pastDate(written: string | undefined): string | undefined {
   return date && !date.doubt && Date.parse(date.value) < Date.now() + DAY_MS ? date.value : undefined;
 }
 
+/**
+ * The day of a moment that was written in UTC, where it happened. Without an `offset` such as `-0300`, this
+ * computer's time zone serves, unless the position lies far from that zone.
+ */
+export function localDay(time: number, { offset, gps }: { offset?: string; gps?: string }): string | undefined {
+  const [, sign, hours, minutes] = /^([+-])(\d\d):?(\d\d)$/.exec(offset ?? '') ?? [];
+  const here = -new Date(time).getTimezoneOffset() / 60;
+  const bySun = Math.round(Number(gps?.split(',')[1]) / 15);
+  const guess = Math.abs(bySun - here) >= 3 ? bySun : here;
+  const ahead = sign ? Number(`${sign}1`) * (Number(hours) + Number(minutes) / 60) : guess;
+  return pastDate(new Date(time + ahead * HOUR_MS).toJSON() ?? undefined);
+}
+
 /** `IMG-20190403-WA0001`, `VID_20190403_223000`, `2019-04-03 festa`. Eight digits alone may be a shelf mark. */
 export function dateInName(name: string): string | undefined {
   const [, ...parts] =
@@ -88,16 +108,22 @@ export function positionAt(latitude = NaN, longitude = NaN): Facts {
   return { hasPosition: true, gps: isWhole ? `${latitude.toFixed(6)},${longitude.toFixed(6)}` : undefined };
 }
 
-/** The names in keywords such as `People|Family|Ana`. */
-export function peopleIn(keywords: string[]): string[] {
-  return keywords
-    .filter((path) => PEOPLE_BRANCH.test(path))
-    .flatMap((path) => [path, ...path.split(/[|/\\]/)]);
+/** From face tags, and from keywords such as `People|Ana`. */
+export function namesOfPeople({ people = [], tags = [], tagPaths = [] }: Facts): string[] {
+  const inKeywords = pathsUnder(PEOPLE_BRANCH, [...tags, ...tagPaths]).map((levels) => levels.at(-1) ?? '');
+  return [...new Set([...people, ...inKeywords])].filter((name) => /\p{L}/u.test(name));
 }
 
-/** From face tags, and from keywords such as `People|Ana`. */
-export function namesOfPeople({ people = [], tags = [] }: Facts): string[] {
-  return [...new Set([...people, ...peopleIn(tags)])].filter((name) => /\p{L}/u.test(name));
+/** The levels of each keyword that starts with `branch`. */
+function pathsUnder(branch: RegExp, keywords: string[]): string[][] {
+  return keywords.filter((path) => branch.test(path)).map((path) => path.split(/\s*[|/\\]\s*/));
+}
+
+/** Whether a text is only the names of people pictured. Some programs write those as the caption. */
+export function isListOfPeople(text: string, people: string[]): boolean {
+  const keys = new Set(people.map(nameKey));
+  const isPerson = (name: string): boolean => keys.has(nameKey(name));
+  return keys.size > 0 && (isPerson(text) || text.split(/[,;]/).every(isPerson));
 }
 
 /** Every keyword, and every level of one: what a mark is looked for in. */
@@ -118,28 +144,35 @@ export function combined(sources: Facts[]): Facts {
 }
 
 export function fieldsFromFacts(facts: Facts): Fields {
-  const keywords = facts.tags ?? [];
-  const people = new Set([...(facts.people ?? []), ...peopleIn(keywords)].map(nameKey));
-  const isPerson = (text: string): boolean => people.has(nameKey(text));
-  // Some programs write the list of faces as the caption.
+  const people = namesOfPeople(facts);
   const unlessPeople = (text: string | undefined): string | undefined =>
-    text && !isPerson(text) && !text.split(/[,;]/).every(isPerson) ? text : undefined;
-  const tags = new Map<string, string>();
-  for (const keyword of keywords.filter((each) => !isPerson(each))) {
-    for (const part of keyword.split(/[,;|]/)) {
-      const tag = /^\s*\d{4}\s*$/.test(part) ? part.trim() : unlessPeople(meaningful(part));
-      if (tag && tag.length <= LONGEST_TAG && !tags.has(fold(tag))) tags.set(fold(tag), tag);
-    }
-  }
+    text && !isListOfPeople(text, people) ? text : undefined;
+  const tags = tagsFrom(facts, people);
   const fields: Fields = {
     title: unlessPeople(facts.title)?.replace(/\s+/g, ' '),
     description: unlessPeople(facts.description),
-    tags: tags.size > 0 ? [...tags.values()].slice(0, MOST_TAGS) : undefined,
+    tags: tags.length > 0 ? tags : undefined,
     author: facts.author,
     rights: facts.rights,
     date: dateOf(facts),
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** A comma does not end a keyword: `Campinas, SP` is one. */
+function tagsFrom({ tags: keywords = [], tagPaths = [] }: Facts, people: string[]): string[] {
+  if (keywords.length === 0) return [];
+  // Programs repeat each level of a path as a keyword of its own.
+  const levels = [PEOPLE_BRANCH, PROGRAM_BRANCH].flatMap((top) => pathsUnder(top, [...keywords, ...tagPaths]));
+  const unwanted = new Set([...people, ...levels.flat()].map(nameKey));
+  const isWanted = (tag: string): boolean =>
+    ![tag, ...tag.split(/[,/\\]/)].some((part) => unwanted.has(nameKey(part)));
+  const tags = new Map<string, string>();
+  for (const part of keywords.flatMap((keyword) => keyword.split(/[;|]/))) {
+    const tag = /^\s*\d{4}(?:[-–]\d{4})?\s*$/.test(part) ? part.trim() : meaningful(part);
+    if (tag && tag.length <= LONGEST_TAG && isWanted(tag) && !tags.has(fold(tag))) tags.set(fold(tag), tag);
+  }
+  return [...tags.values()].slice(0, MOST_TAGS);
 }
 
 /** Takeout differs by more than a time zone only where somebody corrected the date. */

@@ -4,14 +4,31 @@ const HEAD_BYTES = 128 * 1024;
 const PAGE_BYTES = 32 * 1024;
 /** Far above any file's tags. */
 export const MOST_READ_BYTES = 64 * 1024 * 1024;
+/** The most that is unpacked into memory at once. */
+export const MOST_HELD_BYTES = 24 * 1024 * 1024;
+
+/** The bytes of a file on the disk, or of one that was inside another. */
+export interface Content {
+  readonly size: number;
+  readonly head: Buffer;
+  read(start: number, length: number): Buffer;
+  readInto(bytes: Uint8Array, start: number): number;
+}
+
+export function contentOf(all: Buffer): Content {
+  // A copy, since parsers take the whole memory behind a buffer for its bytes.
+  const read = (start: number, length: number): Buffer =>
+    Buffer.from(new Uint8Array(all.subarray(start, start + length)).buffer);
+  return { size: all.length, head: read(0, HEAD_BYTES), read, readInto: (into, at) => all.copy(into, 0, at) };
+}
 
 /** A file read by offsets. The reads are small and many, so they are made without waiting for a thread. */
-export class OpenFile {
+export class OpenFile implements Content {
   readonly size: number;
   readonly head: Buffer;
   readonly #descriptor: number;
 
-  constructor(readonly location: string | Buffer) {
+  constructor(location: string | Buffer) {
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     this.#descriptor = openSync(location, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
@@ -43,7 +60,7 @@ export class PagedView extends DataView<ArrayBuffer> {
   isCutShort = false;
   readonly #pages = new Set<number>();
 
-  constructor(private readonly file: OpenFile) {
+  constructor(private readonly file: Content) {
     super(new ArrayBuffer(file.size));
   }
 

@@ -3,9 +3,9 @@ import { isUtf8 } from 'node:buffer';
 import { DOMParser } from '@xmldom/xmldom';
 import ExifReader, { type ExpandedTags } from 'exifreader';
 import iconv from 'iconv-lite';
-import { isList, isObject, type JsonObject } from '../../domain/json.js';
-import { combined, type Facts, meaningful, pastDate, peopleIn, positionAt } from './facts.js';
-import { type OpenFile, PagedView } from './open-file.js';
+import { isList, isObject, type JsonObject, numberOf } from '../../domain/json.js';
+import { combined, type Facts, meaningful, pastDate, positionAt } from './facts.js';
+import { type Content, MOST_HELD_BYTES, PagedView } from './open-file.js';
 
 /** TIFF's own limit. */
 const LARGEST_BYTES = 2 ** 32 - 1;
@@ -22,11 +22,12 @@ const OPTIONS = {
   expanded: true,
   includeOffsets: true,
   includeTags: { exif: true, iptc: true, xmp: true, gps: true, pngText: true },
+  decompress: { maxDecompressedSize: MOST_HELD_BYTES },
   // Left alone, it looks for this package at run time, which a bundle does not have.
   domParser: new DOMParser({ onError: () => undefined }),
 } as const;
 
-export async function readPicture(file: OpenFile): Promise<Facts> {
+export async function readPicture(file: Content): Promise<Facts> {
   const { head, size } = file;
   const start = head.toString('latin1', 0, 12);
   if (BIG_TIFF.test(start) || size > LARGEST_BYTES) return { isUnread: true };
@@ -34,7 +35,8 @@ export async function readPicture(file: OpenFile): Promise<Facts> {
     const tags = await tagsIn(new DataView(head.buffer, 0, head.length), false);
     if (tags?.metadataRange?.complete) return factsIn(tags);
     // It ends among its tags.
-    if (tags && head.length === size) return { ...factsIn(tags), isUnread: !head.includes(JPEG_END, -2) };
+    if (tags?.metadataRange && head.length === size)
+      return { ...factsIn(tags), isUnread: !head.includes(JPEG_END, -2) };
     if (JPEG.test(start) && head.length === size) return {};
   }
 
@@ -96,14 +98,16 @@ export function orientationOf(bytes: Buffer): number | undefined {
   }
 }
 
-/** What XMP, IPTC, Windows and EXIF tags say, in that order of trust. */
-
-/** Where programs name faces: IPTC, the Metadata Working Group, Microsoft, ACDSee and iView. */
-const FACE_TAGS = ['PersonInImage', 'PersonInImageWDetails', 'Regions', 'RegionInfo', 'People'];
+/** Lists of the people pictured: IPTC's and iView's. */
+const NAME_TAGS = ['PersonInImage', 'People'];
+/** Where IPTC, the Metadata Working Group, ACDSee and Microsoft mark faces. Phones mark them too, with no name. */
+const FACE_TAGS = ['PersonInImageWDetails', 'ImageRegion', 'Regions', 'RegionInfo'];
+const NAME_OF_FACE = /^(?:Name|PersonName|PersonDisplayName|PersonInImage)$/;
 /** Keywords with their parents: Lightroom, digiKam, Microsoft and MediaPro. */
 const TREE_TAGS = ['hierarchicalSubject', 'TagsList', 'LastKeywordXMP', 'CatalogSets'];
 const USER_COMMENT_HEADER = 8;
 
+/** What XMP, IPTC, Windows and EXIF tags say, in that order of trust. */
 function factsIn({ xmp, iptc, exif, pngText, gps }: ExpandedTags): Facts {
   const groups: [unknown, (tags: JsonObject) => Facts][] = [
     [xmp, fromXmp],
@@ -131,7 +135,7 @@ function fromXmp(tags: JsonObject): Facts {
     fileDate: pastDate(all('CreateDate')[0]),
     tags: all('subject'),
     tagPaths: TREE_TAGS.flatMap(all),
-    people: [...FACE_TAGS.flatMap(all), ...peopleIn(TREE_TAGS.flatMap(all))],
+    people: [...NAME_TAGS.flatMap(all), ...FACE_TAGS.flatMap((name) => namesOfFaces(tags[name]))],
     ...positionAt(latitude, longitude),
   };
 }
@@ -144,6 +148,13 @@ function leavesOf(node: unknown): string[] {
   if (isList(node)) return node.toSorted((one, other) => isDefault(other) - isDefault(one)).flatMap(leavesOf);
   if (!isObject(node)) return [];
   return 'value' in node ? leavesOf(node.value) : Object.values(node).flatMap(leavesOf);
+}
+
+function namesOfFaces(node: unknown): string[] {
+  if (!isList(node) && !isObject(node)) return [];
+  return Object.entries(node).flatMap(([key, inner]) =>
+    NAME_OF_FACE.test(key) ? leavesOf(inner) : namesOfFaces(inner),
+  );
 }
 
 /** `22,54.384S`, `22,54,23S` or `-22.9064`. */
@@ -187,6 +198,7 @@ function fromExif(tags: JsonObject): Facts {
     rights: typed(raw('Copyright')?.replace(/^\[None\]; |; \[None\]$/g, '')),
     date: pastDate(raw('DateTimeOriginal')),
     fileDate: pastDate(raw('DateTimeDigitized')),
+    orientation: isObject(tags.Orientation) ? numberOf(tags.Orientation.value) : undefined,
     hasPosition: ['GPSLatitude', 'GPSLongitude', 'GPSDestLatitude', 'GPSDestLongitude'].some(hasDegrees),
   };
 }

@@ -2,15 +2,19 @@
  * Positions where no parser looks: a video inside a photo, a second picture after the first, a RAW file's preview,
  * XMP in a video, a camera's own track, the text of a sidecar. It finds them by their marks in the bytes.
  */
-import { blocksOf } from '../blocks.js';
-import type { OpenFile } from './open-file.js';
-import { exifHasPosition } from './picture.js';
+import { yieldToEventLoop } from '../yield.js';
+import { combined, type Facts, namesOfPeople } from './facts.js';
+import type { Content } from './open-file.js';
+import { exifHasPosition, readXmp } from './picture.js';
+import { textsInPng } from './png-texts.js';
 
+const BLOCK_BYTES = 1024 * 1024;
+const XMP_BYTES = 1024 * 1024;
 /** EXIF in a JPEG cannot be longer. */
 const EXIF_BYTES = 64 * 1024;
 /** How far before and after its mark a position is looked for. */
 const MARGIN = 300;
-const MOST_EXIF_BLOCKS = 2000;
+const MOST_BLOCKS_OF_TAGS = 5000;
 const SOME_DEGREES = String.raw`[+-]?[0.,]*[1-9]`;
 
 /** A mark that is quick to find, and what must stand around it. */
@@ -28,7 +32,9 @@ const TRACES = (
     // QuickTime, as Android, iTunes and 3GPP write it.
     ['\xa9xyz', String.raw`\xa9xyz[^]{4}(?:data[^]{8})?[+-](?![0.]+[+-][0.]+[+/-])\d\d`],
     ['loci', String.raw`\0\0[^]{2}loci\0{4}[^]{2}[^\0]*\0[\0-\x02](?!\0{8})`],
-    ['ISO6709', String.raw`location\.ISO6709[^]*data\0\0\0\x01[^]{4}[+-](?![0.]+[+-][0.]+[+/-])\d\d`],
+    ['data\0\0\0\x01', String.raw`data\0\0\0\x01[^]{4}[+-](?![0.]+[+-][0.]+[+/-])\d\d[\d.]*[+-]\d\d\d`],
+    // A map in a PDF.
+    ['/GPTS', String.raw`/GPTS\s*[[\d]`],
     // NMEA, from dashboard cameras and loggers.
     ['RMC,', String.raw`G[PN]RMC,[\d.]*,A,\d{4}`],
     // AVCHD camcorders: entries of five bytes, of which B2 is the latitude.
@@ -44,28 +50,53 @@ const BASE64_MARKS = [
   { mark: Buffer.from('FeGlmAA'), lead: 3 },
 ];
 const XMP_START = Buffer.from('<x:xmpmeta');
+const XMP_END = '</x:xmpmeta>';
 
 /** Looks through the parts of one file that it is shown. */
 export class Tracer {
-  hasPosition = false;
-  /** There were more EXIF blocks than any camera writes. */
-  isOverwhelmed = false;
-  /** Where the first XMP packet starts. */
-  xmpAt: number | undefined;
+  #hasPosition = false;
+  /** There were more blocks of tags than any program writes. */
+  #isOverwhelmed = false;
+  /** Where the XMP packets start. */
+  readonly #packets: number[] = [];
   readonly #seen = new Set<number>();
 
-  constructor(private readonly file: OpenFile) {}
+  constructor(private readonly file: Content) {}
 
-  /** A JPEG's own EXIF, which has been read already. */
-  skipFirstExif(): void {
+  /** Of something small enough to be looked at in one go. */
+  static factsIn(content: Content): Facts {
+    const tracer = new Tracer(content);
+    tracer.lookBefore(content.size);
+    return tracer.facts();
+  }
+
+  /** What it has found so far. A packet may be that of a photo inside, so its titles are left alone. */
+  facts(): Facts {
+    const inXmp = combined(this.#packets.map((at) => this.#xmpAt(at)));
+    return {
+      hasPosition: this.#hasPosition,
+      isUnread: this.#isOverwhelmed,
+      people: namesOfPeople(inXmp),
+      tagPaths: [...(inXmp.tags ?? []), ...(inXmp.tagPaths ?? [])],
+    };
+  }
+
+  firstXmp(): Facts {
+    return this.#packets[0] === undefined ? {} : this.#xmpAt(this.#packets[0]);
+  }
+
+  /** A JPEG's own EXIF and XMP, which have been read already. */
+  skipFirstTags(): void {
     const at = this.file.head.indexOf('Exif\0\0');
     if (at >= 0) this.#seen.add(at + 6);
+    if (this.file.head.includes('/xap/1.0/\0')) this.#seen.add(this.file.head.indexOf(XMP_START));
   }
 
   /** `bytes` are the file's, from `start`. */
   look(bytes: Buffer, start: number): void {
-    if (this.xmpAt === undefined && bytes.includes(XMP_START)) this.xmpAt = start + bytes.indexOf(XMP_START);
-    this.hasPosition ||=
+    for (let at = bytes.indexOf(XMP_START); at >= 0; at = bytes.indexOf(XMP_START, at + 1))
+      if (this.#isNew(start + at)) this.#packets.push(start + at);
+    this.#hasPosition ||=
       TRACES.some(({ mark, pattern }) =>
         someAt(bytes, mark, (at) => pattern.test(this.#around(bytes, at, start))),
       ) ||
@@ -75,16 +106,24 @@ export class Tracer {
       );
   }
 
+  lookBefore(end: number): void {
+    for (const [block, start] of blocksOf(this.file, end)) this.look(block, start);
+  }
+
   async lookEverywhere(): Promise<void> {
-    let start = 0;
-    for await (const block of blocksOf(this.file.location)) {
+    for (const [block, start] of blocksOf(this.file)) {
       this.look(block, start);
-      start += block.length;
-      // A mark may lie across two blocks.
-      const seam = Math.max(0, start - MARGIN);
-      this.look(this.file.read(seam, 2 * MARGIN), seam);
-      if (this.hasPosition) return;
+      await yieldToEventLoop();
     }
+  }
+
+  #xmpAt(at: number): Facts {
+    for (const length of [XMP_BYTES / 32, XMP_BYTES]) {
+      const bytes = this.file.read(at, length);
+      const end = bytes.indexOf(XMP_END);
+      if (end >= 0) return readXmp(bytes.subarray(0, end + XMP_END.length));
+    }
+    return {};
   }
 
   #around(bytes: Buffer, at: number, start: number): string {
@@ -94,7 +133,7 @@ export class Tracer {
   }
 
   #exifHolds(at: number): boolean {
-    if (!this.#isNew(at)) return false;
+    if (at < 4 || !this.#isNew(at)) return false;
     const bytes = this.file.read(at - 4, EXIF_BYTES);
     return exifHasPosition(bytes.subarray(4), bytes.toString('latin1', 0, 4) === 'CMT4');
   }
@@ -111,11 +150,22 @@ export class Tracer {
   }
 
   #isNew(at: number): boolean {
-    if (at < 4 || this.#seen.has(at)) return false;
-    this.isOverwhelmed = this.#seen.size >= MOST_EXIF_BLOCKS;
-    if (!this.isOverwhelmed) this.#seen.add(at);
-    return !this.isOverwhelmed;
+    if (at < 0 || this.#seen.has(at)) return false;
+    this.#isOverwhelmed = this.#seen.size >= MOST_BLOCKS_OF_TAGS;
+    if (!this.#isOverwhelmed) this.#seen.add(at);
+    return !this.#isOverwhelmed;
   }
+}
+
+export function tracesInPng(file: Content): Facts {
+  return combined(Array.from(textsInPng(file), (text) => Tracer.factsIn(text)));
+}
+
+/** Blocks overlap, since a mark may lie across two. Each reuses the memory of the one before. */
+function* blocksOf(file: Content, end = file.size): Generator<[Buffer, number]> {
+  const block = Buffer.allocUnsafeSlow(Math.min(file.size, BLOCK_BYTES + MARGIN));
+  for (let start = 0; start < end; start += BLOCK_BYTES)
+    yield [block.subarray(0, file.readInto(block, start)), start];
 }
 
 function someAt(bytes: Buffer, mark: Buffer, holds: (at: number) => boolean): boolean {

@@ -1,8 +1,9 @@
 /** The one way to find and run a program that only some flag or key needs. No shell is ever involved. */
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { codeOf, Failure } from '../../domain/failure.js';
+import { type TimeLimit, watch } from './time-limit.js';
 
 /** Each with its Debian package. */
 export const PROGRAMS = {
@@ -14,6 +15,9 @@ export const PROGRAMS = {
 } as const;
 
 export type ProgramName = keyof typeof PROGRAMS;
+
+/** ffprobe comes with ffmpeg. */
+type Command = ProgramName | 'ffprobe';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -35,7 +39,7 @@ export interface Ended {
 }
 
 /** Its full path. Relative folders of PATH are passed over, since the current one may be a stranger's disk. */
-export function findProgram(name: ProgramName, env: Environment): string | undefined {
+export function findProgram(name: Command, env: Environment): string | undefined {
   const folders = (env.PATH ?? USUAL_PATH).split(delimiter).filter((folder) => isAbsolute(folder));
   return folders.map((folder) => join(folder, name)).find(isExecutable);
 }
@@ -49,20 +53,15 @@ function isExecutable(path: string): boolean {
   }
 }
 
-export function requireProgram(name: ProgramName, env: Environment): string {
+export function requireProgram(name: Command, env: Environment): string {
   const path = findProgram(name, env);
-  if (!path) throw new Failure('program_missing', { program: name, package: PROGRAMS[name] });
+  if (!path) throw new Failure('program_missing', { program: name, package: PROGRAMS[name === 'ffprobe' ? 'ffmpeg' : name] });
   return path;
-}
-
-/** A file as an argument. An absolute path is never taken for an option or a protocol. */
-export function fileArgument(path: string): string {
-  return resolve(path);
 }
 
 /** For a program that is talked to, or that takes the terminal. Listen for its `error` event. */
 export function startProgram(
-  name: ProgramName,
+  name: Command,
   args: readonly string[],
   { env, cwd, signal, stdio = 'pipe' }: ProgramOptions & { stdio?: StdioOptions },
 ): ChildProcess {
@@ -71,11 +70,12 @@ export function startProgram(
   return spawn(requireProgram(name, env), args, { env: plain, cwd, signal, stdio });
 }
 
-/** Runs it to its end. A bad exit code is for the caller to judge. */
+/** Runs it to its end. A bad exit code is for the caller to judge, and a good one proves nothing. */
 export function runProgram(
-  name: ProgramName,
+  name: Command,
   args: readonly string[],
-  options: ProgramOptions & { stdio?: StdioOptions },
+  options: ProgramOptions,
+  limit: TimeLimit,
 ): Promise<Ended> {
   return new Promise((done, fail) => {
     const child = startProgram(name, args, { stdio: ['ignore', 'pipe', 'pipe'], ...options });
@@ -86,8 +86,15 @@ export function runProgram(
         said[stream] = (said[stream] + text).slice(-KEPT_CHARACTERS);
       });
     }
+    const stop = watch(limit, (seconds) => {
+      fail(new Failure('program_stuck', { program: name, seconds }));
+      child.kill('SIGKILL');
+      // A program that it started may hold them open.
+      for (const stream of child.stdio) stream?.destroy();
+    });
     child.on('error', (error) => (fault = error));
     child.on('close', (code) => {
+      stop();
       if (options.signal?.aborted) fail(new Failure('interrupted', {}));
       else if (fault) fail(new Failure('program_broken', { program: name, detail: codeOf(fault) ?? '' }));
       else done({ code, ...said });

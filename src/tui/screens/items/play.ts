@@ -25,8 +25,7 @@ export async function togglePlaying(app: App, item: Saber): Promise<void> {
   }
   app.playing.set({ smid: item.smid, title: titleOf(item, words), stop });
   try {
-    if (!(await play(withScope(app.connection, { signal: stopper.signal }), player, item)))
-      app.say('bad', t('play.failed', { player }));
+    await play(withScope(app.connection, { signal: stopper.signal }), player, item);
   } catch (error) {
     if (!stopper.signal.aborted) throw error;
   } finally {

@@ -1,0 +1,49 @@
+/** A PDF's title, author and date, from PDF.js, whose later versions need Node 22. It is given only the parts of the file that it asks for. */
+import { getDocument, PDFDataRangeTransport } from 'unpdf/pdfjs';
+import { isObject, type JsonObject, textOf } from '../../domain/json.js';
+import { parseTags } from '../../domain/lists.js';
+import { type Facts, meaningful, pastDate } from './facts.js';
+import type { Content } from './open-file.js';
+
+/** Room for the index of a thick book. It asks for a whole file only to repair it, which takes minutes. */
+const MOST_GIVEN_BYTES = 3 * 1024 * 1024;
+/** What programs write when nobody gave a title: the name of the source file, or their own. */
+const NO_TITLE =
+  /^(?:microsoft \w+ - .*|.*\.(?:docx?|odt|rtf|txt|xlsx?|pptx?|pdf|cdr|indd|jpe?g|tiff?|dvi)|(?:document[oe]?|untitled|sem t[ií]tulo|slide|scan|digitalizar|scanned document|camscanner)[\d\s_.:-]*|(?:apresentação do )?powerpoint(?: presentation)?)$/i;
+
+export async function readPdf(file: Content): Promise<Facts> {
+  const info = await infoOf(file);
+  const text = (name: string): string | undefined => meaningful(textOf(info[name]));
+  return {
+    title: NO_TITLE.test(text('Title') ?? '') ? undefined : text('Title'),
+    description: text('Subject'),
+    author: text('Author'),
+    tags: parseTags(text('Keywords') ?? ''),
+    fileDate: pastDate(/^(?:D:)?(\d{4,8})/.exec(textOf(info.CreationDate) ?? '')?.[1]),
+    // The photos inside an encrypted one cannot be looked at.
+    isUnread: Boolean(info.EncryptFilterName),
+  };
+}
+
+/** Empty for a damaged file, whose bytes can still be searched for positions. */
+async function infoOf(file: Content): Promise<JsonObject> {
+  const range = new PDFDataRangeTransport(file.size, null);
+  const overRead = new Promise<undefined>((done) => {
+    let room = MOST_GIVEN_BYTES;
+    range.requestDataRange = (start, end) => {
+      room -= end - start;
+      if (room < 0) done(undefined);
+      else queueMicrotask(() => range.onDataRange(start, new Uint8Array(file.read(start, end - start))));
+    };
+  });
+  const task = getDocument({ range, disableAutoFetch: true, disableStream: true, verbosity: 0 });
+  try {
+    const metadata = await Promise.race([task.promise.then((pdf) => pdf.getMetadata()), overRead]);
+    return isObject(metadata?.info) ? metadata.info : {};
+  } catch (error) {
+    return error instanceof Error && error.name === 'PasswordException' ? { EncryptFilterName: 'password' } : {};
+  } finally {
+    // It may never answer while it waits for bytes.
+    task.destroy().catch(() => undefined);
+  }
+}

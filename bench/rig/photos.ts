@@ -1,7 +1,14 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Rig } from './rig.js';
 
 const PER_FOLDER = 1000;
+const CAMERA_TAGS = [
+  ...['Make=Camera', 'Model=Model 1', 'Software=1.0', 'Orientation=6', 'ColorSpace=1', 'SerialNumber=1234'],
+  ...['ExposureTime=0.004', 'FNumber=1.8', 'ISO=100', 'FocalLength=4.2', 'Flash=16', 'WhiteBalance=0'],
+  ...['AllDates=2019:04:03 10:00:00', 'OffsetTimeOriginal=-03:00', 'ThumbnailImage<=thumbnail.jpg'],
+  ...['GPSLatitude=22.5', 'GPSLatitudeRef=S', 'GPSLongitude=47', 'GPSLongitudeRef=W', 'GPSAltitude=600'],
+];
 
 type Tag = [id: number, type: number, count: number, value: Buffer];
 
@@ -24,6 +31,35 @@ export function writePhotos(folder: string, count: number): void {
     ]);
     writeFileSync(join(album, `DSC_${index}.JPG`), photo);
   }
+}
+
+/**
+ * Photos of about 3 MB, each with a position. ffmpeg draws the picture, and ExifTool adds a phone's tags and
+ * thumbnail. A few bytes at the picture's end tell them apart.
+ */
+export async function writeCameraPhotos(
+  rig: Rig,
+  count: number,
+): Promise<{ folder: string; paths: string[] }> {
+  const work = rig.folder();
+  const draw = (size: string, name: string): Promise<unknown> => {
+    const source = ['-f', 'lavfi', '-i', `testsrc2=s=${size},noise=alls=12:allf=u`];
+    return rig.run({
+      argv: ['ffmpeg', '-v', 'error', ...source, '-frames:v', '1', '-q:v', '2', name],
+      cwd: work,
+    });
+  };
+  await draw('4000x3000', 'photo.jpg');
+  await draw('160x120', 'thumbnail.jpg');
+  await rig.run({ argv: ['exiftool', '-n', ...CAMERA_TAGS.map((tag) => `-${tag}`), 'photo.jpg'], cwd: work });
+  const photo = readFileSync(join(work, 'photo.jpg'));
+  const folder = rig.folder();
+  const paths = Array.from({ length: count }, (_, index) => join(folder, `IMG_${index}.jpg`));
+  paths.forEach((path, index) => {
+    photo.write(String(index).padStart(6), photo.length - 10);
+    writeFileSync(path, photo, { flush: true });
+  });
+  return { folder, paths };
 }
 
 function exif(hasPosition: boolean): Buffer {

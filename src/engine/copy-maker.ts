@@ -1,8 +1,8 @@
 /** Makes the files that are sent in place of the user's own, or beside them. An original is only ever read. */
 
-import { mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, join, relative, resolve } from 'node:path';
-import { Failure, recoverable } from '../domain/failure.js';
+import { rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join, relative } from 'node:path';
+import { Failure } from '../domain/failure.js';
 import { cleanText } from '../domain/fields.js';
 import type { MediaType } from '../domain/saber.js';
 import type { Digests } from '../domain/sums.js';
@@ -12,20 +12,18 @@ import { digestFile } from '../files/digest.js';
 import { readEmbedded } from '../files/embedded.js';
 import { readHoldings } from '../files/holdings.js';
 import { typeByName } from '../files/media-type.js';
-import { carriesPosition } from '../files/position.js';
 import type { ExifTool } from '../files/programs/exiftool.js';
 import { convertForWeb } from '../files/programs/ffmpeg.js';
-import { type ProgramOptions, requireProgram } from '../files/programs/program.js';
+import type { ProgramOptions } from '../files/programs/program.js';
 import { fetchVideo } from '../files/programs/yt-dlp.js';
 import { safeName } from '../files/safe-name.js';
 import { asUnreadable } from '../files/small-file.js';
 import { inspect } from '../files/walk.js';
 import { PreparedFolder } from '../store/folders.js';
-import { ignoreDiskErrors, PRIVATE_FOLDER } from '../store/json-file.js';
+import { ignoreDiskErrors } from '../store/json-file.js';
 import { DigestCache } from '../store/stamp-cache.js';
 import { type Connection, signalOf } from './connection.js';
 import type { StoredFiles } from './send/stored-files.js';
-import { inTurn } from './write.js';
 
 /** A file on this computer, with the name to send it under. */
 export interface LocalFile {
@@ -46,37 +44,24 @@ export const NOT_CLEANABLE = ['position_not_removable', 'position_stays'] as con
 
 export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
 
-const CLEANING_LOCK = 'cleaning';
+/** The next file's copy, and that of the file whose turn is coming. */
+const MOST_AHEAD = 2;
+/** A larger file waits for its turn, so that its copy alone takes up the disk. */
+const LARGEST_AHEAD_BYTES = 100_000_000;
 
-/** The `strip-location` setting outside an import: `work` gets a clean copy of the file, or the file if it is clean. */
-export async function withCleanCopy<T>(
-  connection: Connection,
-  path: string,
-  work: (location: string) => Promise<T>,
-): Promise<T> {
-  const location = resolve(connection.host.cwd, path);
-  requireProgram('exiftool', connection.host.env);
-  const stats = statSync(location);
-  const file = { location, name: basename(path), size: stats.size, stamp: stampOf(stats) };
-  return inTurn(connection, CLEANING_LOCK, async () => {
-    const copies = new CopyMaker(connection, CLEANING_LOCK, {
-      cache: new DigestCache(connection.folders.cache),
-    });
-    try {
-      const clean = (await copies.hasPosition(file)) ? await copies.withoutPosition(file, path) : file;
-      return await work(clean.location);
-    } finally {
-      copies.close();
-    }
-  });
+interface CleanedCopy {
+  file: MadeFile;
+  removed: Removed;
 }
 
-/** Call `discard` after each file, so that the copies of only one take up the disk. */
+/** Call `discard` after each file, so that its copies leave the disk. */
 export class CopyMaker {
   readonly #folder: PreparedFolder;
   readonly #options: ProgramOptions;
   #exifTool: ExifTool | undefined;
   #inUse: string[] = [];
+  readonly #ahead = new Map<string, { folder: string; copy: Promise<CleanedCopy> }>();
+  #isClosed = false;
 
   constructor(
     connection: Connection,
@@ -96,41 +81,60 @@ export class CopyMaker {
     return { file, title, description: cleanText(video.description ?? '') };
   }
 
-  /** By our own reader or by ExifTool. A file that neither can read to its end may have one. */
-  async hasPosition(file: LocalFile): Promise<boolean> {
-    const { cache } = this.known;
-    const key = ['position', file.location, file.stamp];
-    const known = cache.getFact<{ hasPosition: boolean }>(...key);
-    if (known) return known.hasPosition;
-    const hasPosition = await mayCarryPosition(this.#linkTo(file), file.name);
-    if (!file.digests) cache.setFact({ hasPosition }, ...key);
-    return hasPosition;
-  }
-
   /**
    * The same bytes each time, proven clean by reading them again.
    * Fails as one of `NOT_CLEANABLE`, or as `program_missing` without ExifTool.
    */
-  async cleanedCopy(
-    file: LocalFile,
-    path: string,
-    { keepsPosition = false } = {},
-  ): Promise<{ file: MadeFile; removed: Removed }> {
-    const { writeCleanCopy } = await import('../files/clean-copy.js');
-    const tool = await this.#exif();
-    const folder = this.#folder.path;
-    // With no extension, ExifTool tells the format by the bytes.
-    const original = relative(folder, this.#linkTo({ ...file, name: '' }));
-    const { location, removed } = await whileUnchanged(
-      file,
-      path,
-      writeCleanCopy({ tool, folder, original, name: file.name, path, keepsPosition }),
-    );
-    return { file: await this.#made(location, file.name), removed };
+  cleanedCopy(file: LocalFile, path: string, { keepsPosition = false } = {}): Promise<CleanedCopy> {
+    const key = keyOf(file, keepsPosition);
+    const { folder, copy } = this.#ahead.get(key) ?? this.#startCleaning(file, path, keepsPosition);
+    this.#ahead.delete(key);
+    this.#inUse.push(folder);
+    return whileUnchanged(file, path, copy);
   }
 
-  async withoutPosition(file: LocalFile, path: string): Promise<MadeFile> {
-    return (await this.cleanedCopy(file, path)).file;
+  /** Starts what `cleanedCopy` will soon be asked for, while another file is sent. Any failure waits for that call. */
+  cleanAhead(file: LocalFile, path: string, { keepsPosition = false } = {}): void {
+    const key = keyOf(file, keepsPosition);
+    if (file.size > LARGEST_AHEAD_BYTES || this.#ahead.has(key)) return;
+    // One that nobody asked for turned out to be a duplicate.
+    for (const [old, { folder }] of [...this.#ahead].slice(0, 1 - MOST_AHEAD)) {
+      this.#ahead.delete(old);
+      this.#inUse.push(folder);
+    }
+    const started = this.#startCleaning(file, path, keepsPosition);
+    started.copy.catch(() => undefined);
+    this.#ahead.set(key, started);
+  }
+
+  #startCleaning(
+    file: LocalFile,
+    path: string,
+    keepsPosition: boolean,
+  ): { folder: string; copy: Promise<CleanedCopy> } {
+    const folder = this.#folder.newFolder();
+    const clean = async (): Promise<CleanedCopy> => {
+      const [{ writeCleanCopy }, { ExifTool }] = await Promise.all([
+        import('../files/clean-copy.js'),
+        import('../files/programs/exiftool.js'),
+      ]);
+      if (this.#isClosed) throw new Failure('interrupted', {});
+      const top = this.#folder.path;
+      const tool = (this.#exifTool ??= new ExifTool(top, this.#options));
+      // With no extension, ExifTool tells the format by the bytes.
+      const original = relative(top, linkTo({ ...file, name: '' }, folder));
+      const { name } = file;
+      const { location, removed } = await writeCleanCopy({
+        tool,
+        folder: top,
+        original,
+        name,
+        path,
+        keepsPosition,
+      });
+      return { file: await this.#made(location, name), removed };
+    };
+    return { folder, copy: clean() };
   }
 
   withBytes({ name }: LocalFile, bytes: Buffer): Promise<MadeFile> {
@@ -147,7 +151,7 @@ export class CopyMaker {
   ): Promise<MadeFile | undefined> {
     const type = itemType === 'artigo' ? itemType : (typeByName(file.name) ?? itemType);
     if (type === 'artigo' || type === 'arquivo') return undefined;
-    const link = this.#linkTo(file);
+    const link = linkTo(file, this.#newFolder());
     const cwd = dirname(link);
     const { orientation, leastSide } = await readEmbedded(link, file.name).catch(asUnreadable(path));
     const original = { name: basename(link), type, orientation, leastSide };
@@ -160,31 +164,20 @@ export class CopyMaker {
   }
 
   discard(): void {
-    for (const folder of this.#inUse.splice(0)) rmSync(folder, { recursive: true, force: true });
+    for (const folder of this.#inUse.splice(0))
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   close(): void {
+    this.#isClosed = true;
     this.#exifTool?.close();
     ignoreDiskErrors(() => this.#folder.clear());
-  }
-
-  async #exif(): Promise<ExifTool> {
-    const { ExifTool } = await import('../files/programs/exiftool.js');
-    mkdirSync(this.#folder.path, { recursive: true, mode: PRIVATE_FOLDER });
-    return (this.#exifTool ??= new ExifTool(this.#folder.path, this.#options));
   }
 
   #newFolder(): string {
     const folder = this.#folder.newFolder();
     this.#inUse.push(folder);
     return folder;
-  }
-
-  /** A program sees only a plain name: the real one may hold a dash, a line break, a % or bytes that are not UTF-8. */
-  #linkTo({ location, name }: LocalFile): string {
-    const link = join(this.#newFolder(), `original${extensionOf(name)}`);
-    symlinkSync(location, link);
-    return link;
   }
 
   async #made(location: string, name: string): Promise<MadeFile> {
@@ -195,13 +188,19 @@ export class CopyMaker {
   }
 }
 
-function extensionOf(name: string): string {
-  return /\.\w{1,10}$/.exec(name)?.[0] ?? '';
+/** A program sees only a plain name: the real one may hold a dash, a line break, a % or bytes that are not UTF-8. */
+function linkTo({ location, name }: LocalFile, folder: string): string {
+  const link = join(folder, `original${extensionOf(name)}`);
+  symlinkSync(location, link);
+  return link;
 }
 
-/** A file that cannot be read to its end is not proven clean. */
-function mayCarryPosition(path: string, name: string): Promise<boolean> {
-  return carriesPosition(path, name).catch((error: unknown) => Boolean(recoverable(error)));
+function keyOf({ location, stamp }: LocalFile, keepsPosition: boolean): string {
+  return [Buffer.from(location).toString('latin1'), stamp, keepsPosition].join();
+}
+
+function extensionOf(name: string): string {
+  return /\.\w{1,10}$/.exec(name)?.[0] ?? '';
 }
 
 /** A file that changed, or left with its disk, is the true cause of whatever went wrong meanwhile. */

@@ -51,7 +51,8 @@ const PERSON_TAGS = ['Person*', 'Region*Name', 'OwnerName', 'ThumbnailImage', 'P
 const SHAPE_TAGS = ['FileType', 'ImageWidth', 'ImageHeight', 'Duration'];
 const OF_THE_SHAPE = /^(?:File|PNG|GIF|RIFF|IFD0|QuickTime|Track\d+)$/;
 /** Groups of settings and measures, which nobody typed. */
-const NOT_WORDS = /^(?:System|File|ExifTool|ICC.*|InteropIFD|MP.*|QuickTime|Meta|Track\d+|XMP-(?:x|crs|xmpMM))$/;
+const NOT_WORDS =
+  /^(?:System|File|ExifTool|ICC.*|InteropIFD|MP.*|QuickTime|Meta|Track\d+|XMP-(?:x|crs|xmpMM))$/;
 const LONGEST_WORDS = 20_000;
 
 export interface Cleaning {
@@ -82,7 +83,9 @@ export async function writeCleanCopy(cleaning: Cleaning): Promise<{ location: st
 
   // A drone writes its position into the caption.
   for (const wanted of [[...always, CAPTION], always]) {
-    const kept = tags.filter((tag) => wanted.some((list) => list.test(keyOf(tag))) && !namesPeople(tag, people));
+    const kept = tags.filter(
+      (tag) => wanted.some((list) => list.test(keyOf(tag))) && !namesPeople(tag, people),
+    );
     rmSync(location, { force: true });
     const assignments = kept.map((tag) => `-${keyOf(tag)}=${tag.value}`);
     // ExifTool's own version would make the bytes differ between computers.

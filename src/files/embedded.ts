@@ -34,7 +34,7 @@ interface Reading {
 }
 
 /**
- * It reads where the format keeps its tags, and both ends of the file; with `isThorough`, every byte.
+ * It reads where the format keeps its tags, and both ends of the file; with `isThorough`, every byte of a format that it knows.
  * A damaged file is `isUnread`. Only a fault of the disk is thrown.
  */
 export async function readEmbedded(
@@ -66,15 +66,15 @@ async function factsOf(file: Content, reading: Reading): Promise<Facts> {
   // A HEIF is turned by a box of its own, which EXIF only repeats.
   if (format === 'heif') Object.assign(facts, { leastSide: longestSideInHeif(file), orientation: undefined });
   if (kind === 'plain' && CLEANABLE.includes(format)) facts.isCleanable = true;
-  // Cleaning takes out all the rest too.
-  if (facts.hasPosition && facts.isCleanable && !reading.isThorough) return facts;
 
   if (format === 'jpeg' && !facts.isUnread) tracer.skipFirstTags();
   const goesOn = lookAtEnds(file, tracer) && format === 'jpeg';
-  const mayHideMore = goesOn || format === 'other' || facts.isUnread;
+  const isSmall = file.size <= MOST_READ_BYTES;
   const holdsPhotos = format === 'pdf' || format === 'container';
-  if (reading.isThorough || holdsPhotos || (mayHideMore && file.size <= MOST_READ_BYTES))
-    await tracer.lookEverywhere();
+  const mayHideMore = holdsPhotos || reading.isThorough || (isSmall && (goesOn || facts.isUnread));
+  // Cleaning takes out all the rest too.
+  const isSettled = facts.hasPosition && facts.isCleanable;
+  if (format === 'other' ? isSmall : mayHideMore && !isSettled) await tracer.lookEverywhere();
   return combined([facts, tracer.facts()]);
 }
 

@@ -48,18 +48,27 @@ const FILES = {
   'keyword.jpg': [jpeg({ xmp: xmp(xmpList('lr:hierarchicalSubject', 'Pessoas|Ana')) }), CLEANED('people')],
   'names.mp4': [movie({}, { extra: box('uuid', Buffer.alloc(16), NAMES) }), CLEANED('people')],
   'face-without-name.jpg': [jpeg({ xmp: face('') }), PLAIN],
-  'no-tags.heic': [bytes(box('ftyp', 'heic\0\0\0\0mif1heic'), box('meta', big(4, 0)), box('mdat', 'x')), PLAIN],
+  'no-tags.heic': [
+    bytes(box('ftyp', 'heic\0\0\0\0mif1heic'), box('meta', big(4, 0)), box('mdat', 'x')),
+    PLAIN,
+  ],
   'map.tif': [tiff({ main: [[0x8482, 12, 6, Buffer.alloc(48, 1)]] }), HELD('position')],
   'raw.tif': [tiff({ main: [[0xc612, 1, 4, big(1, 1, 4, 0, 0)]], gps: GPS }), HELD('position')],
   'nmea.log': ['$GPGGA,123519,2230.000,S,04700.000,W,1,08', HELD('position')],
   'flight.csv': ['time;Latitude (°);Longitude (°)\n0;-22,5123;-47,0123\n', HELD('position')],
   'utf16.txt': [Buffer.from('\ufefflat\tlon\n-22.5123\t-47.0123\n', 'utf16le'), HELD('position')],
   'empty-columns.csv': ['file,latitude,longitude\na.jpg,,\n', PLAIN],
-  'walk.xml': ['<?xml version="1.0"?>\n<gpx version="1.1"><wpt lat="-22" lon="-47"/></gpx>', HELD('position')],
+  'walk.xml': [
+    '<?xml version="1.0"?>\n<gpx version="1.1"><wpt lat="-22" lon="-47"/></gpx>',
+    HELD('position'),
+  ],
   'places.txt': ['<kml xmlns="urn:kml"><Placemark/></kml>', HELD('position')],
   'layer.json': ['{"type": "Point", "coordinates": [-47, -22.5]}', HELD('position')],
   'names.pdf': [bytes(pdf(''), jpeg({ xmp: NAMES })), HELD('people')],
-  'old.doc': [bytes('\xd0\xcf\x11\xe0', Buffer.alloc(300_000), PHOTO, Buffer.alloc(300_000)), HELD('position')],
+  'old.doc': [
+    bytes('\xd0\xcf\x11\xe0', Buffer.alloc(300_000), PHOTO, Buffer.alloc(300_000)),
+    HELD('position'),
+  ],
   'report.docx': [zip({ 'word/media/image1.jpeg': PHOTO }), HELD('position')],
   'nested.bin': [zip({ 'a.odt': zip({ 'Pictures/a': jpeg({ xmp: NAMES }) }) }), HELD('people')],
   'large.zip': [() => zip({ 'a.mov': bytes(Buffer.alloc(26e6), PHOTO) }, 0), HELD('position')],
@@ -91,7 +100,15 @@ test('a song with a large cover is read, and so is its cover', async () => {
 });
 
 test('keywords stay whole, a program’s own are dropped, and marks see every level', async () => {
-  const flat = xmpList('dc:subject', 'Campinas, SP', 'Zumbi, 1655-1695', 'darktable', 'format', 'orf', 'jongo');
+  const flat = xmpList(
+    'dc:subject',
+    'Campinas, SP',
+    'Zumbi, 1655-1695',
+    'darktable',
+    'format',
+    'orf',
+    'jongo',
+  );
   const trees = xmpList('lr:hierarchicalSubject', 'darktable|format|orf', 'Acesso/privado');
   const facts = await factsIn('a.jpg', jpeg({ xmp: xmp(flat + trees) }));
   expect(fieldsFromFacts(facts).tags).toEqual(['Campinas, SP', 'Zumbi, 1655-1695', 'jongo']);

@@ -15,11 +15,17 @@ const PHOTO = jpeg({ exif: { gps: GPS } });
 
 /** `scripts` take the place of the programs of those names. The cache's path is one that programs misread. */
 function copyMaker(scripts = {}) {
-  const bin = scratchFolder(Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}`])));
+  const bin = scratchFolder(
+    Object.fromEntries(Object.entries(scripts).map(([name, text]) => [name, `#!/bin/sh\n${text}`])),
+  );
   for (const name of Object.keys(scripts)) chmodSync(join(bin, name), 0o755);
   const home = scratchFolder();
   const env = { PATH: `${bin}:${process.env.PATH}`, BIN: bin };
-  const copies = new CopyMaker({ host: { env }, folders: { cache: join(home, '100%d é') }, client: { api: { scope: {} } } }, 'test', {});
+  const copies = new CopyMaker(
+    { host: { env }, folders: { cache: join(home, '100%d é') }, client: { api: { scope: {} } } },
+    'test',
+    {},
+  );
   onTestFinished(() => copies.close());
   return { copies, home, bin };
 }
@@ -43,11 +49,24 @@ describe.skipIf(lacks('cleaning', 'exiftool', 'ffmpeg'))('a cleaned copy', () =>
   const REAL = findProgram('exiftool', process.env);
 
   test('keeps only what is listed, says what it lost, and has the same bytes each time', async () => {
-    const kept = ['-Orientation#=6', '-Artist=João', '-IPTC:CopyrightNotice=CC', '-XMP:Description=Roda\n"à" $noite'];
-    const secret = ['-GPSLatitude*=22.5', '-GPSLongitude*=47', '-PersonInImage=Ana Lima', '-XMP:Title=Ana Lima'];
+    const kept = [
+      '-Orientation#=6',
+      '-Artist=João',
+      '-IPTC:CopyrightNotice=CC',
+      '-XMP:Description=Roda\n"à" $noite',
+    ];
+    const secret = [
+      '-GPSLatitude*=22.5',
+      '-GPSLongitude*=47',
+      '-PersonInImage=Ana Lima',
+      '-XMP:Title=Ana Lima',
+    ];
     const thumbnail = `-ThumbnailImage<=${local('t.jpg', rendered('t.jpg', 'blue')).location}`;
     const others = ['-OwnerName=Rosa', '-SerialNumber=SN1', '-XMP:Location=Gruta', thumbnail];
-    const photo = local('a.png', exiftool('a.jpg', rendered('a.jpg', 'red'), ...kept, ...secret, ...others).bytes);
+    const photo = local(
+      'a.png',
+      exiftool('a.jpg', rendered('a.jpg', 'red'), ...kept, ...secret, ...others).bytes,
+    );
     const { copies, home } = copyMaker();
 
     const { file, removed } = await copies.cleanedCopy(photo, 'a.png');
@@ -59,7 +78,12 @@ describe.skipIf(lacks('cleaning', 'exiftool', 'ffmpeg'))('a cleaned copy', () =>
     });
     const copy = readFileSync(file.location);
     const [tags] = JSON.parse(exiftool('a.jpg', copy, '-json', '-n').said);
-    expect(tags).toMatchObject({ Orientation: 6, Artist: 'João', CopyrightNotice: 'CC', Description: 'Roda\n"à" $noite' });
+    expect(tags).toMatchObject({
+      Orientation: 6,
+      Artist: 'João',
+      CopyrightNotice: 'CC',
+      Description: 'Roda\n"à" $noite',
+    });
     expect(JSON.stringify(tags)).not.toMatch(/GPS|Ana Lima|Rosa|SN1|Gruta|Thumbnail/);
     expect(decode(copy).data).toEqual(decode(readFileSync(photo.location)).data);
     expect((await copies.cleanedCopy(photo, 'a.png')).file.digests).toEqual(file.digests);
@@ -68,7 +92,9 @@ describe.skipIf(lacks('cleaning', 'exiftool', 'ffmpeg'))('a cleaned copy', () =>
     const placed = await copies.cleanedCopy(photo, 'a.png', { keepsPosition: true });
     expect(placed.removed.secrets).toEqual(['people']);
     expect(readFileSync(placed.file.location).includes('Ana Lima')).toBe(false);
-    expect(exiftool('a.jpg', readFileSync(placed.file.location), '-s3', '-n', '-GPSLatitude').said).toBe('22.5\n');
+    expect(exiftool('a.jpg', readFileSync(placed.file.location), '-s3', '-n', '-GPSLatitude').said).toBe(
+      '22.5\n',
+    );
   });
 
   test('is made of a PNG’s texts and of a caption with a position, and never of RAW', async () => {
@@ -83,7 +109,9 @@ describe.skipIf(lacks('cleaning', 'exiftool', 'ffmpeg'))('a cleaned copy', () =>
 
   test('is refused when ExifTool says that all went well, and removed nothing', async () => {
     const { copies } = copyMaker({ exiftool: `grep --line-buffered -vx -e -all= | ${REAL} "$@"` });
-    await expect(copies.cleanedCopy(local('a.jpg', PHOTO), 'a.jpg')).rejects.toMatchObject({ kind: 'position_stays' });
+    await expect(copies.cleanedCopy(local('a.jpg', PHOTO), 'a.jpg')).rejects.toMatchObject({
+      kind: 'position_stays',
+    });
   });
 
   test('a stuck or dead ExifTool fails one file, and one that warns at odd times fails none', async () => {
@@ -96,7 +124,8 @@ describe.skipIf(lacks('cleaning', 'exiftool', 'ffmpeg'))('a cleaned copy', () =>
     const clean = () => copies.cleanedCopy(local('a.jpg', PHOTO), 'a.jpg');
     expect(await stuck(bin, clean)).toMatchObject({ kind: 'program_stuck' });
     await expect(clean()).rejects.toMatchObject({ kind: 'program_broken', facts: { detail: 'no Perl' } });
-    for (const { removed } of await Promise.all([clean(), clean()])) expect(removed.secrets).toEqual(['position']);
+    for (const { removed } of await Promise.all([clean(), clean()]))
+      expect(removed.secrets).toEqual(['position']);
   });
 });
 
@@ -107,10 +136,15 @@ describe.skipIf(lacks('web copies', 'exiftool', 'ffmpeg'))('a web copy', () => {
     const { copies } = copyMaker();
     const clear = rendered('a.tif', 'black', '-vf', 'format=rgba,colorchannelmixer=aa=0');
     const turned = local('a.tif', exiftool('a.tif', clear, '-Orientation#=6').bytes);
-    const { width, height, data } = decode(readFileSync((await copies.webCopyOf(turned, 'imagem', 'a')).location));
+    const { width, height, data } = decode(
+      readFileSync((await copies.webCopyOf(turned, 'imagem', 'a')).location),
+    );
     expect({ width, height, red: data[0] }).toEqual({ width: 18, height: 32, red: 255 });
 
-    const voice = local('voz.3gp', rendered('a.3gp', 'red', '-f', 'lavfi', '-i', 'sine=d=0.2', '-vn', '-c:a', 'aac'));
+    const voice = local(
+      'voz.3gp',
+      rendered('a.3gp', 'red', '-f', 'lavfi', '-i', 'sine=d=0.2', '-vn', '-c:a', 'aac'),
+    );
     expect((await copies.webCopyOf(voice, 'video', 'voz.3gp')).name).toBe('voz-web.m4a');
   });
 
@@ -123,29 +157,37 @@ describe.skipIf(lacks('web copies', 'exiftool', 'ffmpeg'))('a web copy', () => {
       facts: { detail: '32 px ≠ 4032 px' },
     });
     const clip = local('a.avi', rendered('a.avi', 'red', '-vf', 'tpad=stop_duration=5'));
-    await expect(copies.webCopyOf(clip, 'video', 'a')).rejects.toMatchObject({ facts: { detail: '0 s ≠ 5 s' } });
+    await expect(copies.webCopyOf(clip, 'video', 'a')).rejects.toMatchObject({
+      facts: { detail: '0 s ≠ 5 s' },
+    });
 
     const slow = copyMaker({ ffmpeg: ': > $BIN/started; exec sleep 60' });
-    expect(await stuck(slow.bin, () => slow.copies.webCopyOf(clip, 'video', 'a'))).toMatchObject({ kind: 'program_stuck' });
+    expect(await stuck(slow.bin, () => slow.copies.webCopyOf(clip, 'video', 'a'))).toMatchObject({
+      kind: 'program_stuck',
+    });
   });
 });
 
-test.skipIf(lacks('fetched videos', 'yt-dlp', 'ffmpeg'))('a video with a hole, and a list of videos, are refused', async () => {
-  const pages = {
-    '/hole.m3u8': `#EXTM3U\n#EXT-X-TARGETDURATION:1\n${['a', 'gone', 'a'].map((name) => `#EXTINF:0.2,\n${name}.ts\n`).join('')}#EXT-X-ENDLIST\n`,
-    '/a.ts': rendered('a.ts', 'red'),
-    '/channel': `<rss><channel><title>Canal</title>${[1, 2, 3].map((n) => `<item><link>http://127.0.0.1:PORT/a.ts?${n}</link></item>`).join('')}</channel></rss>`,
-  };
-  const site = createServer(({ url }, reply) => {
-    const page = pages[url.split('?')[0]];
-    reply.writeHead(page ? 200 : 404).end(page?.replaceAll?.('PORT', site.address().port) ?? page);
-  }).listen(0, '127.0.0.1');
-  await once(site, 'listening');
-  onTestFinished(() => site.close());
-  const { copies } = copyMaker();
-  const kindAt = (path) => copies.videoAt(`http://127.0.0.1:${site.address().port}/${path}`).catch(({ kind }) => kind);
-  expect({ hole: await kindAt('hole.m3u8'), channel: await kindAt('channel') }).toEqual({
-    hole: 'not_fetched',
-    channel: 'many_videos',
-  });
-});
+test.skipIf(lacks('fetched videos', 'yt-dlp', 'ffmpeg'))(
+  'a video with a hole, and a list of videos, are refused',
+  async () => {
+    const pages = {
+      '/hole.m3u8': `#EXTM3U\n#EXT-X-TARGETDURATION:1\n${['a', 'gone', 'a'].map((name) => `#EXTINF:0.2,\n${name}.ts\n`).join('')}#EXT-X-ENDLIST\n`,
+      '/a.ts': rendered('a.ts', 'red'),
+      '/channel': `<rss><channel><title>Canal</title>${[1, 2, 3].map((n) => `<item><link>http://127.0.0.1:PORT/a.ts?${n}</link></item>`).join('')}</channel></rss>`,
+    };
+    const site = createServer(({ url }, reply) => {
+      const page = pages[url.split('?')[0]];
+      reply.writeHead(page ? 200 : 404).end(page?.replaceAll?.('PORT', site.address().port) ?? page);
+    }).listen(0, '127.0.0.1');
+    await once(site, 'listening');
+    onTestFinished(() => site.close());
+    const { copies } = copyMaker();
+    const kindAt = (path) =>
+      copies.videoAt(`http://127.0.0.1:${site.address().port}/${path}`).catch(({ kind }) => kind);
+    expect({ hole: await kindAt('hole.m3u8'), channel: await kindAt('channel') }).toEqual({
+      hole: 'not_fetched',
+      channel: 'many_videos',
+    });
+  },
+);

@@ -87,7 +87,11 @@ export function movie(tags, { size = 100, extra = '', at } = {}) {
   return bytes(
     box('ftyp', 'isom\0\0\0\0isom'),
     box('mdat', Buffer.alloc(size, 7)),
-    box('moov', box('mvhd', Buffer.concat([big(4, 0, since1904, since1904, 1000, 1000)], 100)), box('udta', ...entries)),
+    box(
+      'moov',
+      box('mvhd', Buffer.concat([big(4, 0, since1904, since1904, 1000, 1000)], 100)),
+      box('udta', ...entries),
+    ),
     extra,
   );
 }

@@ -76,6 +76,15 @@ export class Preparer {
     return webCopy ? [webCopy, main] : [main];
   }
 
+  /** Lets ExifTool work on an entry before its turn. A fault is met again in that turn. */
+  async cleanAhead(entry: Sendable | undefined): Promise<void> {
+    if (!entry?.origin.location || entry.result !== 'planned') return;
+    const { verdict, keepsLocation } = await describe(entry, this.request);
+    if (!verdict.cleaned.some((secret) => secret === 'position' || secret === 'people')) return;
+    const file = { ...entry.origin, name: nameOf(entry) };
+    this.copies.cleanAhead(file, entry.path, { keepsPosition: keepsLocation });
+  }
+
   /** `undefined` when none is needed, or ffmpeg cannot make one. The original matters more, and is still sent. */
   async webCopyPart(entry: Sendable, original: LocalFile, onBytes: OnBytes): Promise<ReadyPart | undefined> {
     const { type, isUnshown } = await describe(entry, this.request);

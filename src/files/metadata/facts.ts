@@ -80,7 +80,10 @@ export function pastDate(written: string | undefined): string | undefined {
  * The day of a moment that was written in UTC, where it happened. Without an `offset` such as `-0300`, this
  * computer's time zone serves, unless the position lies far from that zone.
  */
-export function localDay(time: number, { offset, gps }: { offset?: string; gps?: string }): string | undefined {
+export function localDay(
+  time: number,
+  { offset, gps }: { offset?: string; gps?: string },
+): string | undefined {
   const [, sign, hours, minutes] = /^([+-])(\d\d):?(\d\d)$/.exec(offset ?? '') ?? [];
   const here = -new Date(time).getTimezoneOffset() / 60;
   const bySun = Math.round(Number(gps?.split(',')[1]) / 15);
@@ -163,7 +166,9 @@ export function fieldsFromFacts(facts: Facts): Fields {
 function tagsFrom({ tags: keywords = [], tagPaths = [] }: Facts, people: string[]): string[] {
   if (keywords.length === 0) return [];
   // Programs repeat each level of a path as a keyword of its own.
-  const levels = [PEOPLE_BRANCH, PROGRAM_BRANCH].flatMap((top) => pathsUnder(top, [...keywords, ...tagPaths]));
+  const levels = [PEOPLE_BRANCH, PROGRAM_BRANCH].flatMap((top) =>
+    pathsUnder(top, [...keywords, ...tagPaths]),
+  );
   const unwanted = new Set([...people, ...levels.flat()].map(nameKey));
   const isWanted = (tag: string): boolean =>
     ![tag, ...tag.split(/[,/\\]/)].some((part) => unwanted.has(nameKey(part)));

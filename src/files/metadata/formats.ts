@@ -14,8 +14,14 @@ const FORMATS = [
   // They may hold XMP or whole photos: Photoshop, Fuji and Canon RAW, old Office, PostScript and tar.
   ['container', /^(?:8BPS|FUJIFILM|....ftypcrx|\xd0\xcf\x11\xe0|%!PS|\xc5\xd0\xd3\xc6|.{257}ustar)/s],
   ['quicktime', /^(?:....ftyp|[^ -~]...(?:moov|mdat|wide|free|skip|pnot)|....mdat)/s],
-  ['recording', /^(?:\x1aE\xdf\xa3|(?:RIFF|RF64)....(?:AVI |WAVE|CDXA)|FORM....AIF|OggS|fLaC|ID3[\x02-\x04])/s],
-  ['recording', /^(?:FLV\x01|0&\xb2u|#!AMR|\.RMF|\.snd|MAC |wvpk|caff\0|riff\.|\x06\x0e\+4|\x1f\x07\0|\x0bw)/],
+  [
+    'recording',
+    /^(?:\x1aE\xdf\xa3|(?:RIFF|RF64)....(?:AVI |WAVE|CDXA)|FORM....AIF|OggS|fLaC|ID3[\x02-\x04])/s,
+  ],
+  [
+    'recording',
+    /^(?:FLV\x01|0&\xb2u|#!AMR|\.RMF|\.snd|MAC |wvpk|caff\0|riff\.|\x06\x0e\+4|\x1f\x07\0|\x0bw)/,
+  ],
   // MPEG: sound, a program stream and a transport stream. FF FE starts a text in UTF-16.
   ['recording', /^(?:\xff[\xe2-\xfd]|\0\0\x01[\xb3\xba]|G.{187}G.{187}G|.{4}G.{191}G.{191}G)/s],
   ['zip', /^PK\x03\x04/],
@@ -54,5 +60,8 @@ export function kindOfTiff(file: Content, name: string): 'plain' | 'raw' | 'map'
 /** A HEIF lists the size of each of its tiles, and of the whole. */
 export function longestSideInHeif({ head }: Content): number {
   const sizes = head.toString('latin1').matchAll(/\0\0\0\x14ispe\0{4}.{8}/gs); // eslint-disable-line no-control-regex
-  return Math.max(0, ...Array.from(sizes).flatMap(({ index }) => [12, 16].map((at) => head.readUInt32BE(index + at))));
+  return Math.max(
+    0,
+    ...Array.from(sizes).flatMap(({ index }) => [12, 16].map((at) => head.readUInt32BE(index + at))),
+  );
 }

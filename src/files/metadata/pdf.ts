@@ -1,5 +1,5 @@
 /** A PDF's title, author and date, from PDF.js, whose later versions need Node 22. It is given only the parts of the file that it asks for. */
-import { getDocument, PDFDataRangeTransport } from 'unpdf/pdfjs';
+import { getResolvedPDFJS } from 'unpdf';
 import { isObject, type JsonObject, textOf } from '../../domain/json.js';
 import { parseTags } from '../../domain/lists.js';
 import { type Facts, meaningful, pastDate } from './facts.js';
@@ -10,6 +10,21 @@ const MOST_GIVEN_BYTES = 3 * 1024 * 1024;
 /** What programs write when nobody gave a title: the name of the source file, or their own. */
 const NO_TITLE =
   /^(?:microsoft \w+ - .*|.*\.(?:docx?|odt|rtf|txt|xlsx?|pptx?|pdf|cdr|indd|jpe?g|tiff?|dvi)|(?:document[oe]?|untitled|sem t[ií]tulo|slide|scan|digitalizar|scanned document|camscanner)[\d\s_.:-]*|(?:apresentação do )?powerpoint(?: presentation)?)$/i;
+
+/** The package's own types do not resolve as ES modules. */
+interface PdfJs {
+  PDFDataRangeTransport: new (
+    size: number,
+    firstBytes: null,
+  ) => {
+    requestDataRange(start: number, end: number): void;
+    onDataRange(start: number, bytes: Uint8Array): void;
+  };
+  getDocument: (options: object) => {
+    promise: Promise<{ getMetadata(): Promise<{ info: unknown }> }>;
+    destroy(): Promise<void>;
+  };
+}
 
 export async function readPdf(file: Content): Promise<Facts> {
   const info = await infoOf(file);
@@ -27,6 +42,7 @@ export async function readPdf(file: Content): Promise<Facts> {
 
 /** Empty for a damaged file, whose bytes can still be searched for positions. */
 async function infoOf(file: Content): Promise<JsonObject> {
+  const { getDocument, PDFDataRangeTransport } = (await getResolvedPDFJS()) as PdfJs;
   const range = new PDFDataRangeTransport(file.size, null);
   const overRead = new Promise<undefined>((done) => {
     let room = MOST_GIVEN_BYTES;
@@ -41,7 +57,9 @@ async function infoOf(file: Content): Promise<JsonObject> {
     const metadata = await Promise.race([task.promise.then((pdf) => pdf.getMetadata()), overRead]);
     return isObject(metadata?.info) ? metadata.info : {};
   } catch (error) {
-    return error instanceof Error && error.name === 'PasswordException' ? { EncryptFilterName: 'password' } : {};
+    return error instanceof Error && error.name === 'PasswordException'
+      ? { EncryptFilterName: 'password' }
+      : {};
   } finally {
     // It may never answer while it waits for bytes.
     task.destroy().catch(() => undefined);

@@ -99,7 +99,8 @@ function described(tags: Map<string, string>, { head }: Content): Facts {
   const dayOf = (written: string): string | undefined => {
     const [, day, time] = /^(\S+)[ T](\d\d:\d\d:\d\d)/.exec(written) ?? [];
     // Midnight sharp is a date with no time.
-    if (!pastDate(written) || !/UTC|Z$/.test(written) || !time || time === '00:00:00') return pastDate(written);
+    if (!pastDate(written) || !/UTC|Z$/.test(written) || !time || time === '00:00:00')
+      return pastDate(written);
     const offset = tags.get('com_samsung_android_utc_offset');
     return localDay(Date.parse(`${day}T${time}Z`), { offset, gps: positionIn(tags).gps });
   };

@@ -28,6 +28,8 @@ export function isTrack({ head }: Content, name: string): boolean {
 }
 
 function hasColumnsOfDegrees(lines: string[]): boolean {
-  const header = lines.slice(0, HEADER_LINES).findIndex((line) => LATITUDE.test(line) && LONGITUDE.test(line));
+  const header = lines
+    .slice(0, HEADER_LINES)
+    .findIndex((line) => LATITUDE.test(line) && LONGITUDE.test(line));
   return header >= 0 && lines.slice(header + 1).some((line) => DEGREES.test(line));
 }

@@ -107,7 +107,8 @@ export async function shapeOf(name: string, options: InFolder): Promise<Shape | 
   if (!isObject(json) || !isList(json.streams)) return undefined;
   const streams = json.streams.filter(isObject);
   const picture = streams.find(
-    ({ codec_type, disposition }) => codec_type === 'video' && !(isObject(disposition) && disposition.attached_pic),
+    ({ codec_type, disposition }) =>
+      codec_type === 'video' && !(isObject(disposition) && disposition.attached_pic),
   );
   const side = Math.max(Number(picture?.width ?? 0), Number(picture?.height ?? 0));
   if (side === 0 && !streams.some(({ codec_type }) => codec_type === 'audio')) return undefined;

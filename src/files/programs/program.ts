@@ -55,7 +55,11 @@ function isExecutable(path: string): boolean {
 
 export function requireProgram(name: Command, env: Environment): string {
   const path = findProgram(name, env);
-  if (!path) throw new Failure('program_missing', { program: name, package: PROGRAMS[name === 'ffprobe' ? 'ffmpeg' : name] });
+  if (!path)
+    throw new Failure('program_missing', {
+      program: name,
+      package: PROGRAMS[name === 'ffprobe' ? 'ffmpeg' : name],
+    });
   return path;
 }
 

@@ -37,7 +37,8 @@ export async function fetchVideo(
     const [first = '', second] = stdout.trim().split('\n');
     const about = parseJson(first);
     if (code !== 0 || !isObject(about)) throw new Failure('not_fetched', { url, detail: lastLine(stderr) });
-    if (second || (isList(about.entries) && about.entries.length > 1)) throw new Failure('many_videos', { url });
+    if (second || (isList(about.entries) && about.entries.length > 1))
+      throw new Failure('many_videos', { url });
     return about;
   };
   await ask(LOOK);

@@ -90,6 +90,8 @@ export type Change =
   | { is: 'detached'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; order: StoredFile[] }
   /** `kept` names its record among the entry's kept files. */
   | { is: 'deleted'; item: ItemLabel; wasPublic?: boolean; files: FormerFile[]; kept?: string }
+  /** An item that was being made again, under this key of this journal. Once it is whole, this becomes `created`. */
+  | { is: 'creating'; subject: string; journal: string; key: string }
   | { is: 'created'; item: ItemLabel; fingerprint: string }
   | { is: 'profile'; profile: ProfileLabel; before: Record<string, Value>; after: Record<string, Value> }
   | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string }

@@ -34,9 +34,8 @@ export async function fieldsForCreate<F extends Fields>(
   return startsAsDraft ? { ...fields, status: 'draft' } : fields;
 }
 
-/** An item that `undo` brings back has a new smid. */
-
-export type FindItem = (id: SaberId) => Promise<Saber | undefined>;
+/** With `wasDeleted`, an error that may mean absence needs no listing to confirm it. */
+export type FindItem = (id: SaberId, wasDeleted?: boolean) => Promise<Saber | undefined>;
 
 /** The items that `undo` brought back, by their old smids. It makes no request. */
 export function itemsBroughtBack({ folders }: Connection): Map<string, ItemLabel> {
@@ -57,9 +56,9 @@ function marksOf(entry: HistoryEntry): UndoMark[] {
 /** Finds an item by its id, also when `undo` has brought it back under a new smid. */
 export function itemFinderAfterUndo(connection: Connection): FindItem {
   let broughtBack: Map<string, ItemLabel> | undefined;
-  const find: FindItem = async (id) => {
-    const item = await readIfExists(connection, id);
-    if (item) return item;
+  const find: FindItem = async (id, wasDeleted) => {
+    const item = await (wasDeleted ? connection.client.saberes.peek(id) : readIfExists(connection, id));
+    if (typeof item === 'object') return item;
     const next = (broughtBack ??= itemsBroughtBack(connection)).get(id.smid);
     return next && find(next);
   };

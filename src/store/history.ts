@@ -10,9 +10,9 @@ import { type Change, KEPT_DAYS, type StoredFailure } from '../domain/history.js
 import type { ItemLabel } from '../domain/import.js';
 import { isObject } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
+import { checkVersion, folderOf, FORMATS, migrated, pathOf } from './formats.js';
 import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from './json-file.js';
 import { LineLog } from './line-log.js';
-import { checkVersion, folderOf, FORMATS, migrated, pathOf } from './formats.js';
 
 const DAY_MS = 86_400_000;
 const MAX_AGE_DAYS = 365;
@@ -163,6 +163,10 @@ export function removeHistory(folders: MucuaFolders): void {
 /** ISO 8601, or empty. */
 export function clearedAt(folders: MucuaFolders): string {
   return clearedFile(folders).read()?.at ?? '';
+}
+
+export function undoingFile(folders: MucuaFolders): CacheFile<{ id: string; at: number }> {
+  return new CacheFile(pathOf(FORMATS.undoing, folders), FORMATS.undoing);
 }
 
 function clearedFile(folders: MucuaFolders): CacheFile<{ at: string }> {

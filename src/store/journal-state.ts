@@ -90,6 +90,8 @@ export interface ImportedItem extends Claim {
   cwd?: string;
   publishes?: boolean;
   isComplete?: boolean;
+  /** It was complete once, though a file may since have been taken out to be sent again. */
+  wasComplete?: boolean;
   /** No two have the same name. */
   files: SentFile[];
   /** A delete may be under way, so nothing more may go into it. */
@@ -214,7 +216,8 @@ function changeItem(item: ImportedItem | undefined, line: Extract<JournalLine, {
   } else if (line.is === 'dropped') {
     item.files = item.files.filter(({ name }) => name !== line.name);
     item.isComplete = false;
-  } else if (line.is === 'complete') Object.assign(item, { isComplete: true, fingerprint: line.fingerprint });
+  } else if (line.is === 'complete')
+    Object.assign(item, { isComplete: true, wasComplete: true, fingerprint: line.fingerprint });
   else if (line.is === 'discard' || line.is === 'spared') item.isDiscarded = line.is === 'discard';
   else if (line.is === 'publishes') item.publishes = true;
   else throw new TypeError('an unknown line');

@@ -222,7 +222,7 @@ describe('deleting', () => {
     );
   });
 
-  test('over the limit a person is asked, and a script’s --yes still deletes, with a warning', async () => {
+  test('over the limit a person is asked, and a script’s --yes is refused', async () => {
     const { mucua, bbx, stored, change, filesOf } = await curator();
     const [asked, scripted] = ['A', 'B'].map((title) => {
       const item = mucua.addMidia(title, { files: { 'a.mp4': title, 'a.srt': 'legenda' } });
@@ -236,8 +236,10 @@ describe('deleting', () => {
     expect((await bbx(`midia delete ${asked.ref}`, { terminal: true, answers: ['y', 'y'] })).code).toBe(0);
 
     const run = await bbx(`midia delete ${scripted.ref} --yes --json`);
-    expect([run.code, run.json]).toEqual([0, { ref: scripted.ref, smid: scripted.smid, deleted: true }]);
-    expect(run.stderr).toContain('over the 100 MB');
+    expect(run.error).toMatchObject({ kind: 'too_big_to_keep' });
+    expect((await bbx(`midia detach ${scripted.ref} a.mp4 --yes --json`)).error.kind).toBe('too_big_to_keep');
+    expect(stored(scripted).content).toHaveLength(2);
+    await bbx(`midia delete ${scripted.ref}`, { terminal: true, answers: ['y', 'n', 'y'] });
     const undo = await bbx('undo --yes --json');
     expect([undo.code, undo.json.results[0].lost]).toEqual([3, ['a.mp4']]);
     await bbx('undo --yes');

@@ -28,13 +28,15 @@ export async function findLateWrites(
   writer: Writer,
   journal: Journal,
   canResend: CanResend,
+  { movesIntoLate = true } = {},
 ): Promise<Loss[]> {
   const losses: Loss[] = [];
   for (const intent of journal.state.abandoned) {
     const isOld = isPastWatching(intent);
     if (intent.is === 'send') losses.push(...(await removeLateDuplicate(writer, journal, intent, canResend)));
     const isFound = intent.is === 'create' && (await adoptCreated(writer, journal, intent));
-    if (isFound) losses.push(...(await moveIntoLateItem(writer, journal, intent, canResend)));
+    if (isFound && movesIntoLate)
+      losses.push(...(await moveIntoLateItem(writer, journal, intent, canResend)));
     if (isFound || isOld) journal.write({ is: 'cleared', at: intent.at });
   }
   return losses;
@@ -89,16 +91,20 @@ async function removeLateDuplicate(
   const receipt = receiptForResending('files', saber, [second], { sent: atRisk, canResend });
   if (!receipt) return [];
   if (first.hash_sum === second.hash_sum && (await refusesFiles(connection, saber))) return [];
+  // First, so that a run which is stopped after the removal sends the file again.
+  journal.write({ is: 'dropped', smid, name: file.name });
+  journal.flush();
   await detachFiles(connection, receipt);
   const remaining = (await stored.refresh(saber))?.content ?? [];
   const isLeft = ({ name }: StoredFile): boolean => remaining.some((onMucua) => onMucua.name === name);
-  if (isLeft(first)) journal.write({ is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
-  const lost = imported.files.filter((each) => {
-    const onMucua = each.name === file.name ? first : placed.get(each);
-    return onMucua && !isLeft(onMucua);
+  if (isLeft(first))
+    journal.write(intent, { is: 'sent' }, { is: 'bound', smid, name: file.name, hash_sum: first.hash_sum });
+  const lost = atRisk.filter((each) => {
+    const onMucua = placed.get(each);
+    return each.name !== file.name && onMucua && !isLeft(onMucua);
   });
   for (const { name } of lost) journal.write({ is: 'dropped', smid, name });
-  return lost.map((each) => lossOf(smid, each, 'upload_not_kept'));
+  return [...(isLeft(first) ? [] : [file]), ...lost].map((each) => lossOf(smid, each, 'upload_not_kept'));
 }
 
 /** Where publishing is a call of its own, a published item may take no more files. */

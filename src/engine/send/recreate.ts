@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import mime from 'mime';
 import type { ByteSource } from '../../domain/bytes.js';
 import { failsAlone, Failure, isFailure, onFailure } from '../../domain/failure.js';
-import { FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import { changedFields, FIELDS, fieldText, unstoredFields } from '../../domain/fields.js';
+import { namesIn } from '../../domain/history.js';
 import type { ItemLabel } from '../../domain/import.js';
 import type { JsonObject } from '../../domain/json.js';
 import type { Fields, Place, Saber, SaberKind } from '../../domain/saber.js';
@@ -24,14 +25,14 @@ import { requireFit, type Verdict } from '../gate/verdict.js';
 import { readFresh, readIfExists } from '../items.js';
 import { keepItem, receiptForEmpty } from '../keep.js';
 import { withoutHistory } from '../record.js';
-import { arrange, setStatus, unarranged } from './arrange.js';
+import { arrange, setIfAllowed, unarranged } from './arrange.js';
 import { checkStored } from './check.js';
 import { deleteIfAllowed, findLateWrites } from './cleanup.js';
 import { createOnce, resolvePending, type Writer } from './journalled.js';
 import { freeName } from './placement.js';
 import { type Payload, sendFile } from './send.js';
 import { StoredFiles } from './stored-files.js';
-import { takeBack } from './take-back.js';
+import { takeBack, wasDescribedSince } from './take-back.js';
 
 export interface Recreation {
   /** The same in every run. Two keys are two items, however alike. */
@@ -55,6 +56,19 @@ export type Recreated = { key: string } & (
   | { result: 'failed'; failure: Failure }
 );
 
+type Made = Exclude<Recreated, { result: 'failed' }>;
+
+export interface RecreateOptions {
+  onResult?(result: Recreated): unknown;
+  /** Runs the making of each item that is not whole yet. */
+  around?(recreation: Recreation, make: () => Promise<Made>): Promise<Made>;
+  /**
+   * No other computer has these records, and no later run repeats this one. So an item is private until it is whole,
+   * and one that a late create made is simply deleted.
+   */
+  isOnlyCopy?: boolean;
+}
+
 /** What a mucua sets by itself. */
 const OWN_KEYS =
   'smid slug name path application content creator created last_update is_local galaxia_smid mucua_smid';
@@ -70,7 +84,7 @@ export function recreatedItems(
 }
 
 /** Of two items with one key, the later is a create that landed late, and stays empty. */
-function byKey({ state }: Journal): Map<string, ImportedItem> {
+export function byKey({ state }: Journal): Map<string, ImportedItem> {
   return new Map([...state.items.values()].reverse().map((item) => [item.signature ?? '', item]));
 }
 
@@ -82,12 +96,12 @@ export function recreateItems(
   given: Connection,
   name: string,
   records: readonly Recreation[],
-  { onResult }: { onResult?(result: Recreated): unknown } = {},
+  options: RecreateOptions = {},
 ): Promise<Recreated[]> {
   return underJournal(given, name, async (connection) => {
-    const recreator = new Recreator(connection, name, await requireLogin(connection));
+    const recreator = new Recreator(connection, name, await requireLogin(connection), options);
     const stopRefreshing = connection.session.keepAlive();
-    return recreator.run(records, onResult).finally(stopRefreshing);
+    return recreator.run(records).finally(stopRefreshing);
   });
 }
 
@@ -119,7 +133,7 @@ export function removeRecreated(given: Connection, name: string, smids?: Set<str
 }
 
 /** One run at a time writes under the journal `name`, which is its record instead of the history. */
-function underJournal<T>(
+export function underJournal<T>(
   given: Connection,
   name: string,
   work: (connection: Connection) => Promise<T>,
@@ -141,31 +155,42 @@ class Recreator implements Writer {
     readonly connection: Connection,
     name: string,
     private readonly username: string,
+    private readonly options: RecreateOptions,
   ) {
     this.stored = new StoredFiles(connection, new Checksums(connection));
     this.journal = recreationJournal(connection.folders, name);
     this.journals = [this.journal];
   }
 
-  async run(records: readonly Recreation[], onResult?: (result: Recreated) => unknown): Promise<Recreated[]> {
+  async run(records: readonly Recreation[]): Promise<Recreated[]> {
     const { journal } = this;
     await resolvePending(this, journal);
     await this.#findLateWrites(records);
     await this.#lookAtEarlier(records);
-    const results = new Map((await this.#makeAll(records, onResult)).map((result) => [result.key, result]));
+    const results = new Map((await this.#makeAll(records)).map((result) => [result.key, result]));
 
     const made = records.filter(({ key }) => results.get(key)?.result !== 'failed');
     await this.#findLateWrites(made);
     this.#items = byKey(journal);
     const undone = made.filter(({ key }) => !this.#items.get(key)?.isComplete);
-    for (const result of await this.#makeAll(undone, onResult)) results.set(result.key, result);
+    for (const result of await this.#makeAll(undone)) results.set(result.key, result);
     if (journal.exists) journal.flush();
     return records.flatMap(({ key }) => results.get(key) ?? []);
   }
 
   async #findLateWrites(records: readonly Recreation[]): Promise<void> {
     const paths = new Set(records.flatMap(({ files }) => files.map(({ path }) => path)));
-    await findLateWrites(this, this.journal, ({ path }) => paths.has(path));
+    const { journal } = this;
+    await findLateWrites(this, journal, ({ path }) => paths.has(path), {
+      movesIntoLate: !this.options.isOnlyCopy,
+    });
+    const chosen = new Set(byKey(journal).values());
+    for (const twin of [...journal.state.items.values()].filter((item) => !chosen.has(item))) {
+      const receipt = receiptForEmpty(await this.stored.refresh(twin.label));
+      if (receipt && !wasDescribedSince(receipt.item, twin))
+        await deleteIfAllowed(this.connection, journal, receipt);
+      else if (twin.files.length === 0) journal.write({ is: 'gone', smid: twin.label.smid });
+    }
   }
 
   async #lookAtEarlier(records: readonly Recreation[]): Promise<void> {
@@ -180,7 +205,7 @@ class Recreator implements Writer {
     this.#items = byKey(this.journal);
   }
 
-  #makeAll(records: readonly Recreation[], onResult?: (result: Recreated) => unknown): Promise<Recreated[]> {
+  #makeAll(records: readonly Recreation[]): Promise<Recreated[]> {
     return runBatch<Recreation, Recreated>(this.connection, records, {
       step: 'sending',
       nameOf: ({ record }) => record.title,
@@ -190,18 +215,26 @@ class Recreator implements Writer {
       // No write may follow one whose outcome is unknown.
       stops: (failure) => this.journal.state.pending !== undefined || !failsAlone(failure),
       failed: ({ key }, failure) => ({ key, result: 'failed', failure }),
-      onResult,
+      onResult: this.options.onResult,
     });
   }
 
   async #make(recreation: Recreation, onBytes: OnBytes): Promise<Recreated> {
+    const { key } = recreation;
+    const earlier = this.#items.get(key);
+    const make = (): Promise<Made> => this.#makeWhole(recreation, earlier, onBytes);
+    if (!earlier?.isComplete) return this.options.around?.(recreation, make) ?? make();
+    const item = this.#finished.get(earlier.label.smid) ?? (await readFresh(this.connection, earlier.label));
+    return { key, result: 'already', item, notStored: [] };
+  }
+
+  async #makeWhole(
+    recreation: Recreation,
+    earlier: ImportedItem | undefined,
+    onBytes: OnBytes,
+  ): Promise<Made> {
     const { connection, journal } = this;
     const { key, record } = recreation;
-    const earlier = this.#items.get(key);
-    if (earlier?.isComplete) {
-      const item = this.#finished.get(earlier.label.smid) ?? (await readFresh(connection, earlier.label));
-      return { key, result: 'already', item, notStored: [] };
-    }
     // Made before the item is, so that a missing file leaves no empty one.
     const verdict = recreation.verdict ?? (await judgeReturn(connection, record, recreation.files));
     const payloads = await payloadsOf(recreation, verdict, onBytes);
@@ -219,9 +252,12 @@ class Recreator implements Writer {
     }
 
     const files = payloads.flatMap(({ name }) => imported.files.filter((file) => file.name === name));
-    let item = files.length > 0 ? await arrange(connection, empty, files, files) : empty;
-    if (record.status && record.status !== item.status)
-      item = await setStatus(connection, item, record.status);
+    const last: Fields = {
+      ...(record.status && { status: record.status }),
+      ...(this.options.isOnlyCopy && verdict.is !== 'held' && { is_public: true }),
+    };
+    let item = files.length > 0 ? await arrange(connection, empty, files, files, last) : empty;
+    if (namesIn(changedFields(item, last)).length > 0) item = await setIfAllowed(connection, item, last);
     journal.write({ is: 'complete', smid: item.smid, fingerprint: fieldsFingerprint(item) });
     const unknown = Object.entries(unknownFieldsOf(record));
     const notStored = [
@@ -249,7 +285,11 @@ class Recreator implements Writer {
       place: { galaxia_smid, mucua_smid },
       creator: this.username,
       // An upload to a published midia may fail.
-      fields: { ...fieldsToCreate(record), status: 'draft' },
+      fields: {
+        ...fieldsToCreate(record),
+        status: 'draft',
+        ...(this.options.isOnlyCopy && { is_public: false }),
+      },
       signature: key,
       lookalikes: empties.flatMap((other) => (other.title === title ? other.smid : [])),
     };

@@ -20,6 +20,8 @@ export type Creation = Pick<ImportedItem, 'label' | 'fingerprint' | 'publishes'>
   files?: SentFile[];
   /** Its `itemFingerprint`, which the history keeps in place of `fingerprint` and `files`. */
   whole?: string;
+  /** It was created as a draft, perhaps private, and may since have been given its status and visibility. */
+  isUnfinished?: boolean;
   /** With no fingerprint: an item that went on changing for longer than this was edited. */
   longestChangeMs?: number;
 };
@@ -71,15 +73,17 @@ export async function takeBack(
 /** Whether somebody has changed a field or a caption since bbx made the item. */
 export function wasDescribedSince(
   saber: Saber,
-  { label, files = [], fingerprint, publishes, whole }: Creation,
+  { label, files = [], fingerprint, publishes, isUnfinished, whole }: Creation,
 ): boolean {
   if (whole) return itemFingerprint(saber) !== whole;
   const isCaptioned = [...placeFiles(saber.content, files)].some(
     ([file, { caption }]) => caption && caption !== file.caption,
   );
-  const asCreated = publishes ? { ...saber, status: 'draft' } : saber;
+  const asCreated = publishes || isUnfinished ? { ...saber, status: 'draft' } : saber;
+  const forms = isUnfinished ? [asCreated, { ...asCreated, is_public: false }] : [asCreated];
   return (
-    isCaptioned || (fingerprint ? fingerprint !== fieldsFingerprint(asCreated) : saber.title !== label.title)
+    isCaptioned ||
+    (fingerprint ? !forms.map(fieldsFingerprint).includes(fingerprint) : saber.title !== label.title)
   );
 }
 

@@ -171,6 +171,7 @@ function pastWrite(write: StoredWrite, hasKept: boolean): PastWrite {
 }
 
 export function mayHaveLanded({ change, failure }: Pick<PastWrite, 'change' | 'failure'>): boolean {
+  if (change.is === 'creating') return true;
   if (change.is === 'fields' && Object.keys(change.after).length === 0) return false;
   // A change to an item is announced after a read as a member. Any other may have had no login from the start.
   if (!('item' in change) && failure?.exitCode === EXIT.login) return false;

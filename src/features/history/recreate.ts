@@ -6,48 +6,47 @@ import type { Connection } from '../../engine/connection.js';
 import { itemFingerprint } from '../../engine/fingerprint.js';
 import { keptPath, keptRecord, locateKept } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
-import { type Recreated, recreateItems, type Recreation } from '../../engine/send/recreate.js';
+import {
+  type Recreated,
+  recreateItems,
+  type RecreateOptions,
+  type Recreation,
+} from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import type { Reversal, ReverseContext } from './reverse.js';
+import type { ReverseContext } from './reverse.js';
 
 export const UNDO_JOURNAL = 'undo';
 export const RESTORE_JOURNAL = 'restore';
 
-/** `recreateItems`, noting each new item in the history afterwards. Only its journal is written first. */
+/** `recreateItems`, with each item in the history from before it is begun, so that `undo` finds a half-made one. */
 export function recreateRecorded(
   given: Connection,
-  journalName: string,
+  journal: string,
   records: readonly Recreation[],
-  options: NonNullable<Parameters<typeof recreateItems>[3]> = {},
+  options: RecreateOptions = {},
 ): Promise<Recreated[]> {
-  const command = journalName === RESTORE_JOURNAL ? 'backup restore' : journalName;
+  const command = journal === RESTORE_JOURNAL ? 'backup restore' : journal;
   return recordAction(given, command, (connection) =>
-    recreateItems(connection, journalName, records, {
+    recreateItems(connection, journal, records, {
+      isOnlyCopy: journal === UNDO_JOURNAL,
       ...options,
-      async onResult(each) {
-        if (each.result === 'failed') {
-          const subject = records.find(({ key }) => key === each.key)?.record.title;
-          connection.action?.note({ subject, failure: each.failure });
-        } else if (each.result === 'created') {
-          const change = {
-            is: 'created',
-            item: labelOf(each.item),
-            fingerprint: itemFingerprint(each.item),
-          } as const;
-          await recordWrite(connection, command, (_, record) => Promise.resolve(record.announce(change)));
-        }
-        await options.onResult?.(each);
-      },
+      around: ({ key, record }, make) =>
+        recordWrite(connection, command, async (_, { announce, amend }) => {
+          announce({ is: 'creating', subject: record.title, journal, key });
+          const made = await make();
+          amend({ is: 'created', item: labelOf(made.item), fingerprint: itemFingerprint(made.item) });
+          return made;
+        }),
     }),
   );
 }
 
-/** `key` is the same each time that this deletion is undone, so that it makes one item. */
-export async function reverseDeletion(
+/** What a deletion kept, ready to be made again. */
+export async function recreationOf(
   { connection, keptFolder }: ReverseContext,
   { item, files, kept = '' }: Extract<Change, { is: 'deleted' }>,
   key: string,
-): Promise<Reversal> {
+): Promise<Recreation> {
   const record = decodeSaber(item.kind, keptRecord(keptFolder, kept), item);
   if (!record) throw new Failure('file_missing', { path: keptPath(keptFolder, kept) });
   const sources: Recreation['files'] = [];
@@ -60,8 +59,5 @@ export async function reverseDeletion(
     sources.push({ path, name: fileLabel(file), caption: file.caption });
   }
   const place = { galaxia_smid: item.galaxia_smid, mucua_smid: item.mucua_smid };
-  const [made] = await recreateRecorded(connection, UNDO_JOURNAL, [{ key, record, place, files: sources }]);
-  if (!made || made.result === 'failed') throw made?.failure ?? new Failure('internal', { detail: key });
-  const lost = [...files.filter((file) => !isKept(file)).map(fileLabel), ...made.notStored];
-  return { result: 'restored', recreated: made.item, lost };
+  return { key, record, place, files: sources };
 }

@@ -16,6 +16,7 @@ import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { announceHeld, judgeEdit } from '../../engine/gate/stored.js';
 import { type KeepOptions, keptPath, locateKept } from '../../engine/keep.js';
+import { takeBackUnfinished } from '../../engine/send/after-recreate.js';
 import { takeBack } from '../../engine/send/take-back.js';
 import { applyEdit, type Editable } from '../directory/edit.js';
 import { withNamed } from '../directory/galaxias-mucuas.js';
@@ -26,8 +27,11 @@ import { writeValues } from '../items/edit.js';
 import { isSameFile, rearrange } from '../items/files.js';
 
 export interface Reversal {
-  /** `deleted`: what it had made is gone. `already`: it was as before. `left`: it stays, wholly or in the parts named. */
-  result: 'restored' | 'deleted' | 'already' | 'left';
+  /**
+   * `deleted`: what it had made is gone. `already`: it was as before. `unknown`: so far it is as before, but the write
+   * may still land. `left`: it stays, wholly or in the parts named.
+   */
+  result: 'restored' | 'deleted' | 'already' | 'unknown' | 'left';
   /** The fields or files that were left alone. */
   left?: string[];
   /** The files, captions or fields that could not come back. */
@@ -185,6 +189,16 @@ export async function reverseCreation(
   const remove = (): Promise<void> => deleteOrFail(connection, item, keepOptions);
   const result = await takeBack(connection, item, { label, whole: fingerprint }, { remove });
   return { result: result === 'edited' ? 'left' : 'deleted' };
+}
+
+export async function reverseUnfinished(
+  { connection, keepOptions }: ReverseContext,
+  { journal, key }: ChangeOf<'creating'>,
+): Promise<Reversal> {
+  const remove = (item: Saber): Promise<void> => deleteOrFail(connection, item, keepOptions);
+  const result = await takeBackUnfinished(connection, journal, key, remove);
+  if (result === 'deleted' || result === 'unknown') return { result };
+  return { result: result === 'gone' ? 'already' : 'left' };
 }
 
 export function reverseProfile(

@@ -1,16 +1,11 @@
-import { Failure } from '../../domain/failure.js';
-import { subjectOf } from '../../domain/history.js';
-import { labelOf } from '../../domain/import.js';
-import { refOf, type SaberId } from '../../domain/saber.js';
-import { runBatch } from '../../engine/batch.js';
+import { Failure, isFailure } from '../../domain/failure.js';
+import { refOf } from '../../domain/saber.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
-import { type FindItem, itemFinderAfterUndo } from '../../engine/items.js';
 import type { KeepOptions } from '../../engine/keep.js';
 import { recordAction } from '../../engine/record.js';
-import { recreatedItems } from '../../engine/send/recreate.js';
-import { HistoryEntry, removeHistory } from '../../store/history.js';
+import { mendLateWrites } from '../../engine/send/after-recreate.js';
+import { HistoryEntry, removeHistory, undoingFile } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
-import { ignoreDiskErrors } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
 import { undoImport, type Undone } from '../upload/undo.js';
 import {
@@ -21,39 +16,17 @@ import {
   type PastWrite,
   showAction,
 } from './list.js';
-import { RESTORE_JOURNAL, reverseDeletion, UNDO_JOURNAL } from './recreate.js';
-import {
-  type Reversal,
-  reverseAttachment,
-  reverseCaption,
-  type ReverseContext,
-  reverseCreation,
-  reverseDetachment,
-  reverseFields,
-  reverseOrder,
-  reverseProfile,
-} from './reverse.js';
+import { UNDO_JOURNAL } from './recreate.js';
+import { type UndoResult, WritesUndo } from './undo-writes.js';
 
 const UNDO_LOCK = 'undo';
-
-export interface UndoResult extends Omit<Reversal, 'result'> {
-  /** An item's title, or the name of a galaxia, mucua or mocambola. */
-  subject: string;
-  /** The item's, as the history has it. */
-  ref?: string;
-  /** `impossible`: the write has no way back. */
-  result: Reversal['result'] | 'failed' | 'impossible';
-  failure?: Failure;
-}
-
-export function isIncomplete({ result, lost = [] }: UndoResult): boolean {
-  return !['restored', 'deleted', 'already'].includes(result) || lost.length > 0;
-}
 
 export interface UndoOptions extends KeepOptions {
   /** For an import: also deletes the items that somebody has catalogued since. */
   force?: boolean;
   onResult?(result: UndoResult): unknown;
+  /** Tells the user how it ended. An undo that is stopped before this returns is the one that the next `undo` finishes. */
+  onEnd?(results: UndoResult[]): unknown;
 }
 
 /**
@@ -61,6 +34,26 @@ export interface UndoOptions extends KeepOptions {
  * undo. One with no way back is not skipped, or the user would undo an older one by mistake.
  */
 export function latestToUndo(connection: Connection): ActionDetails {
+  const latest = latestOpenAction(connection);
+  const action = stoppedUndoSince(connection, latest ? Date.parse(latest.at) : 0) ?? latest;
+  if (!action) throw new Failure('nothing_to_undo', {});
+  return action;
+}
+
+/** Repeating a stopped undo must finish it, and not take back the action before. */
+function stoppedUndoSince(connection: Connection, time: number): ActionDetails | undefined {
+  const stopped = undoingFile(connection.folders).read();
+  if (!stopped || stopped.at < time) return undefined;
+  try {
+    const action = showAction(connection, stopped.id);
+    return action.undoable || action.isUndone ? action : undefined;
+  } catch (error) {
+    if (isFailure(error, 'unknown_action')) return undefined;
+    throw error;
+  }
+}
+
+function latestOpenAction(connection: Connection): ActionDetails | undefined {
   const latestImport = importActions(connection)
     .filter(({ undoable, isRunning }) => undoable || isRunning)
     .sort((first, second) => second.at.localeCompare(first.at))[0];
@@ -73,8 +66,7 @@ export function latestToUndo(connection: Connection): ActionDetails {
       write.undo === 'possible' || (!wasTried && mayHaveLanded(write));
     if (action.writes.length === 0 || action.writes.some(isOpen)) return action;
   }
-  if (!latestImport) throw new Failure('nothing_to_undo', {});
-  return showAction(connection, latestImport.id);
+  return latestImport && showAction(connection, latestImport.id);
 }
 
 /** The writes that an undo would deal with, the last first. */
@@ -89,19 +81,21 @@ export async function undoAction(
   options: UndoOptions = {},
 ): Promise<{ results: UndoResult[] }> {
   const action = showAction(given, id);
-  if (action.isUndone) return { results: [] };
-  if (!action.undoable) throw new Failure('not_undoable', { id: action.id, command: action.command });
-  const work = action.kind === 'import' ? takeBackImport : takeBackWrites;
-  return withLock(given.folders.state, UNDO_LOCK, () =>
-    recordAction(
-      given,
-      'undo',
-      async (connection) => ({ results: await work(connection, action.id, options) }),
-      {
-        undoes: action.id,
-      },
-    ),
-  );
+  if (!action.undoable && !action.isUndone)
+    throw new Failure('not_undoable', { id: action.id, command: action.command });
+  const takeBack = action.kind === 'import' ? takeBackImport : takeBackWrites;
+  const undoing = undoingFile(given.folders);
+  return withLock(given.folders.state, UNDO_LOCK, async () => {
+    undoing.write({ id: action.id, at: Date.now() });
+    const work = async (connection: Connection): Promise<UndoResult[]> => {
+      await mendLateWrites(connection, UNDO_JOURNAL);
+      return action.isUndone ? [] : takeBack(connection, action.id, options);
+    };
+    const results = await recordAction(given, 'undo', work, { undoes: action.id });
+    await options.onEnd?.(results);
+    undoing.remove();
+    return { results };
+  });
 }
 
 /** Also removes the kept records and files. Gives the number of entries. */
@@ -145,81 +139,5 @@ async function takeBackWrites(given: Connection, id: string, options: UndoOption
   const entry = HistoryEntry.all(connection.folders).find((each) => each.id === id);
   const action = entry && detailsOf(entry);
   if (!entry || !action) throw new Failure('unknown_action', { id });
-  const notReverted = new Set<string>();
-  const context: ReverseContext = {
-    connection,
-    keptFolder: entry.keptFolder,
-    keepOptions: options,
-    notReverted,
-  };
-  const find = itemFinderAfterUndo(connection);
-  let restored: Map<string, SaberId> | undefined;
-  const isRestored = async ({ smid }: SaberId): Promise<boolean> => {
-    const label = (restored ??= recreatedItems(connection, RESTORE_JOURNAL)).get(smid);
-    return Boolean(label && (await find(label)));
-  };
-  const named = ({ change }: PastWrite): Pick<UndoResult, 'subject' | 'ref'> => ({
-    subject: subjectOf(change),
-    ref: 'item' in change ? refOf(change.item) : undefined,
-  });
-
-  return runBatch<PastWrite, UndoResult>(connection, writesToUndo(action), {
-    step: 'undoing',
-    nameOf: ({ change }) => subjectOf(change),
-    async work(write) {
-      const { number, change } = write;
-      const reversal =
-        write.undo === 'impossible' ? undefined : await reverse(context, { find, isRestored }, write, id);
-      if (!reversal) return { ...named(write), result: 'impossible' };
-      const { result, recreated } = reversal;
-      const moved = recreated && 'item' in change && { was: change.item.smid, now: labelOf(recreated) };
-      // Without the mark, a later undo only looks again.
-      ignoreDiskErrors(() =>
-        entry.mark({ number, result: result === 'left' ? 'left' : 'restored', ...moved }),
-      );
-      return { ...named(write), ...reversal };
-    },
-    failed(write, failure) {
-      connection.action?.note({ subject: subjectOf(write.change), failure });
-      return { ...named(write), result: 'failed', failure };
-    },
-    onResult(each) {
-      if (each.ref && isIncomplete(each)) notReverted.add(each.ref);
-      return options.onResult?.(each);
-    },
-  });
-}
-
-async function reverse(
-  context: ReverseContext,
-  { find, isRestored }: { find: FindItem; isRestored(id: SaberId): Promise<boolean> },
-  { number, change, result }: PastWrite,
-  id: string,
-): Promise<Reversal | undefined> {
-  if (change.is === 'profile' || change.is === 'picture_added') return reverseProfile(context, change);
-  if (!('item' in change)) return undefined;
-  const item = await find(change.item);
-  if (change.is === 'deleted') {
-    if (item) return { result: 'already' };
-    // A backup's copy may be older than what was kept, so this can still be undone once that copy is deleted.
-    if (await isRestored(change.item)) return { result: 'left' };
-    return reverseDeletion(context, change, `${id}:${number}`);
-  }
-  if (!item) return { result: change.is === 'created' ? 'already' : 'left' };
-  // The file may have been taken out just so that the item could be shown.
-  if ('wasPublic' in change && change.wasPublic === false && item.is_public) return { result: 'left' };
-  switch (change.is) {
-    case 'fields':
-      return reverseFields(context, item, change, result === 'done');
-    case 'caption':
-      return reverseCaption(context, item, change);
-    case 'order':
-      return reverseOrder(context, item, change);
-    case 'attached':
-      return reverseAttachment(context, item, change);
-    case 'detached':
-      return reverseDetachment(context, item, change);
-    case 'created':
-      return reverseCreation(context, item, change);
-  }
+  return new WritesUndo(connection, entry, options).run(writesToUndo(action));
 }

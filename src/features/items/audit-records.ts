@@ -1,10 +1,13 @@
 /** What the records alone show to be wrong. */
+import { parse } from 'node:path';
 import type { Failure } from '../../domain/failure.js';
+import type { FieldName } from '../../domain/field-list.js';
 import { FIELDS, fieldText } from '../../domain/fields.js';
 import type { Saber, SaberKind } from '../../domain/saber.js';
 import { lacks, type TagCount } from '../../domain/search.js';
 import { shortDigest } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';
+import { looseName } from '../../engine/send/placement.js';
 
 /** Without these an item can be neither found nor credited. */
 const EXPECTED_FIELDS = ['title', 'author', 'description', 'tags', 'date', 'rights'] as const;
@@ -12,7 +15,10 @@ const EXPECTED_FIELDS = ['title', 'author', 'description', 'tags', 'date', 'righ
 export type AuditedItem = Pick<Saber, 'ref' | 'title' | 'kind'>;
 
 export type Finding = { items: AuditedItem[] } & (
-  | /** The first item is the one to keep. */ { kind: 'duplicate' }
+  | /** The first item is the one to keep. `spare` are those that add nothing to it. */ {
+      kind: 'duplicate';
+      spare: AuditedItem[];
+    }
   | { kind: 'empty' }
   | { kind: 'missing_field'; field: (typeof EXPECTED_FIELDS)[number] }
   /** The most used spelling comes first. `items` carry another. */
@@ -68,12 +74,12 @@ export function findingsIn(
       .filter(({ length }) => length > 0);
   const counts = [...tagged].map(([tag, { length }]) => ({ tag, count: length }));
   return [
-    ...[...duplicates.values()]
-      .filter((group) => group.length > 1 && new Set(group.flatMap(({ digest }) => digest ?? [])).size <= 1)
-      .map((group): Finding => ({
-        kind: 'duplicate',
-        items: group.sort(bestFirst).map(({ named }) => named),
-      })),
+    ...duplicateFindings(
+      items,
+      [...duplicates.values()].filter(
+        (group) => group.length > 1 && new Set(group.flatMap(({ digest }) => digest ?? [])).size <= 1,
+      ),
+    ),
     ...groupsLacking('files').map((group): Finding => ({ kind: 'empty', items: group })),
     ...EXPECTED_FIELDS.flatMap((field) =>
       groupsLacking(field).map((group): Finding => ({ kind: 'missing_field', field, items: group })),
@@ -97,6 +103,39 @@ function duplicateOf(item: Saber, named: AuditedItem, digest: string | undefined
   const fields = FIELDS.filter(({ name }) => fieldText(item, name).trim() !== '');
   const filledFields = fields.length + item.content.filter(({ caption }) => caption).length;
   return { named, isLocal: item.is_local, filledFields, created: item.created ?? '', digest };
+}
+
+/** It walks `items` again, so that only the records of duplicates are held. */
+function duplicateFindings(items: Iterable<Saber>, groups: Duplicate[][]): Finding[] {
+  const refs = new Set(groups.flat().map(({ named }) => named.ref));
+  const records = new Map<string, Saber>();
+  if (refs.size > 0) for (const item of items) if (refs.has(item.ref)) records.set(item.ref, item);
+  return groups.map((group) => {
+    const named = group.sort(bestFirst).map((each) => each.named);
+    const [kept, ...others] = named.flatMap(({ ref }) => records.get(ref) ?? []);
+    const spare = others.filter((twin) => kept && addsNothing(twin, kept)).map(auditedItemOf);
+    return { kind: 'duplicate', items: named, spare };
+  });
+}
+
+/** Whether `kept` says all that `twin` says, to the same people. A title that is only its file's name says nothing. */
+function addsNothing(twin: Saber, kept: Saber): boolean {
+  const captionsOf = ({ content }: Saber): string[] => content.flatMap(({ caption }) => caption ?? []);
+  const isFileName = (title: string): boolean =>
+    twin.content.some(({ name }) => name && looseName(parse(name).name) === looseName(title));
+  const isSaid = (name: FieldName): boolean => {
+    const value = twin[name];
+    if (Array.isArray(value)) return value.every((each) => (kept[name] as string[]).includes(each));
+    const text = fieldText(twin, name).trim();
+    if (text === '' || text === fieldText(kept, name).trim()) return true;
+    return name === 'title' ? isFileName(text) : name === 'status' && text === 'draft';
+  };
+  return (
+    twin.galaxia_smid === kept.galaxia_smid &&
+    twin.is_public === kept.is_public &&
+    FIELDS.every(({ name }) => isSaid(name)) &&
+    captionsOf(twin).every((caption) => captionsOf(kept).includes(caption))
+  );
 }
 
 /** The one whose files are here, then the best described, then the oldest. */

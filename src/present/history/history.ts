@@ -1,13 +1,13 @@
 import { FIELDS } from '../../domain/field-list.js';
 import { subjectOf, type Value } from '../../domain/history.js';
 import type { ActionDetails, PastAction, PastWrite } from '../../features/history/list.js';
-import type { UndoResult } from '../../features/history/undo.js';
+import type { UndoResult } from '../../features/history/undo-writes.js';
 import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { safeLine } from '../safe.js';
 
-const UNDO_RESULTS = ['restored', 'deleted', 'already', 'left', 'impossible', 'failed'] as const;
+const UNDO_RESULTS = ['restored', 'deleted', 'already', 'unknown', 'left', 'impossible', 'failed'] as const;
 
 /** `Roda de jongo and 199 more`. */
 function subjectText({ subject, count, kind }: PastAction, { t }: Words): string {
@@ -76,8 +76,9 @@ export function stepsOf({ change }: PastWrite): Step[] {
       return names(change.files).map((before) => ({ part: 'file', before, after: null }));
     case 'deleted':
       return [{ part: 'item', before: change.item.title, after: null }];
+    case 'creating':
     case 'created':
-      return [{ part: 'item', before: null, after: change.item.title }];
+      return [{ part: 'item', before: null, after: subjectOf(change) }];
     case 'picture_added':
       return [{ part: 'picture', before: null, after: change.name }];
     case 'picture_removed':
@@ -139,6 +140,7 @@ export function undoText(each: UndoResult, words: Words): string {
     left.length > 0 && t('undo.left_parts', { title, parts: listed(left) }),
     result === 'left' && left.length + lost.length === 0 && t('undo.left_whole', { title }),
     lost.length > 0 && t('undo.lost', { title, parts: listed(lost) }),
+    result === 'unknown' && t('undo.may_land', { title }),
     result === 'impossible' && `“${safeLine(title)}”: ${t('history.no_way_back')}`,
     failure && `“${safeLine(title)}”: ${Object.values(explain(failure, words)).join(' ')}`,
   ]

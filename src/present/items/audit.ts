@@ -8,8 +8,12 @@ export function findingText(finding: Finding, words: Words): string {
   const [first = { title: '', kind: 'midia' }] = finding.items;
   const facts = { title: titleOf(first, words), count: finding.items.length };
   switch (finding.kind) {
-    case 'duplicate':
-      return t('audit.duplicate', facts);
+    case 'duplicate': {
+      const count = finding.items.length - finding.spare.length - 1;
+      return [t('audit.duplicate', facts), ...(count > 0 ? [t('audit.duplicate_adds', { count })] : [])].join(
+        ' ',
+      );
+    }
     case 'empty':
       return t(`audit.empty.${first.kind}`, facts);
     case 'missing_field':
@@ -23,9 +27,9 @@ export function findingText(finding: Finding, words: Words): string {
   }
 }
 
-/** The items to hand to the mending command. Of duplicates, never the one to keep. */
-export function itemsToMend({ kind, items }: Finding): Finding['items'] {
-  return kind === 'duplicate' ? items.slice(1) : items;
+/** The items to hand to the mending command. Of duplicates, only those that add nothing to the one to keep. */
+export function itemsToMend(finding: Finding): Finding['items'] {
+  return finding.kind === 'duplicate' ? finding.spare : finding.items;
 }
 
 /** The command that mends it. `-` stands for `itemsToMend`. */

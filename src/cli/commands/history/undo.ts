@@ -2,13 +2,8 @@ import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { requireLogin } from '../../../engine/connection.js';
 import { type ActionDetails, showAction } from '../../../features/history/list.js';
-import {
-  isIncomplete,
-  latestToUndo,
-  undoAction,
-  type UndoResult,
-  writesToUndo,
-} from '../../../features/history/undo.js';
+import { latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
+import { isIncomplete, type UndoResult } from '../../../features/history/undo-writes.js';
 import {
   actionText,
   exposureText,
@@ -30,7 +25,8 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   const { id, command } = action;
   const facts = { id, action: actionText(action, words), at: action.at };
   if (action.isUndone) {
-    await output.done(t('undo.nothing_left'), { id, command, results: [] });
+    const onEnd = (): Promise<void> => output.done(t('undo.nothing_left'), { id, command, results: [] });
+    await (options.dryRun ? onEnd() : undoAction(connection, id, { onEnd }));
     return EXIT.done;
   }
   if (!action.undoable) throw new Failure('not_undoable', { id, command });
@@ -58,21 +54,27 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     else if (text) output.note(text);
     await output.print({ pipe: () => [[each.recreated?.ref ?? each.ref, each.result, each.subject, text]] });
   }
-  try {
-    await undoAction(connection, id, { ...keepOptions(invocation), force: options.force, onResult });
-  } catch (error) {
-    if (results.length > 0) output.note(`${undoSummary(results, words)} ${t('undo.go_on', { id })}`);
-    throw error;
-  }
-
   const entryOf = (each: UndoResult): object => {
     const { ref = null, subject, result, left = [], lost = [], recreated } = each;
     const message = undoText(each, words) || null;
     return { ref, subject, result, left, lost, new_ref: recreated?.ref ?? null, message };
   };
-  await output.print({ json: () => ({ id, command, results: results.map(entryOf) }) });
-  output.note(undoSummary(results, words));
-  return results.some(isIncomplete) ? EXIT.partial : EXIT.done;
+  async function onEnd(all: UndoResult[]): Promise<void> {
+    await output.print({ json: () => ({ id, command, results: all.map(entryOf) }) });
+    output.note(undoSummary(all, words));
+  }
+  try {
+    const ended = await undoAction(connection, id, {
+      ...keepOptions(invocation),
+      force: options.force,
+      onResult,
+      onEnd,
+    });
+    return ended.results.some(isIncomplete) ? EXIT.partial : EXIT.done;
+  } catch (error) {
+    if (results.length > 0) output.note(`${undoSummary(results, words)} ${t('undo.go_on', { id })}`);
+    throw error;
+  }
 }
 
 async function showPlan(invocation: Invocation<typeof UNDO_OPTIONS>, action: ActionDetails): Promise<void> {

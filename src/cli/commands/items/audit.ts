@@ -93,7 +93,7 @@ function findingJson({ words }: Auditing, finding: Finding): unknown {
     kind,
     refs: items.map(({ ref }) => ref),
     message: findingText(finding, words),
-    ...facts,
+    ...(kind !== 'duplicate' && facts),
     mend: { command: mendingCommand(finding), refs: itemsToMend(finding).map(({ ref }) => ref) },
   };
 }

@@ -1,8 +1,9 @@
 import { showAction } from '../../../features/history/list.js';
-import { isIncomplete, latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
+import { latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
+import { isIncomplete } from '../../../features/history/undo-writes.js';
 import {
-  plainActionText,
   exposureText,
+  plainActionText,
   undoSummary,
   undoText,
   writeLines,
@@ -15,6 +16,7 @@ export async function askAndUndo(app: App, id?: string): Promise<void> {
   const words = app.words.get();
   const { t, format } = words;
   const action = id ? showAction(app.connection, id) : latestToUndo(app.connection);
+  if (action.isUndone && !id) await undoAction(app.connection, action.id);
   if (!action.undoable) return app.say('plain', t('history.screen.no_way_back'));
   const title = plainActionText(action, words);
   const consequence = action.kind === 'import' ? t('undo.dialog.upload') : t('undo.dialog.consequence');

@@ -1,3 +1,4 @@
+import { refOf } from '../domain/saber.js';
 import { type Connection, reportProgress, withListener } from '../engine/connection.js';
 import { explain } from '../present/explain.js';
 import type { Invocation } from './invocation.js';
@@ -38,8 +39,8 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
       why: why.map((each) => t(`gate.why.${each}`)).join('; '),
     }),
   );
-  connection.events.on('lateWrite', ({ title, kind: noun, ref }, state) =>
-    output.warn({ kind: `late_write_${state}`, title, noun, ref }),
+  connection.events.on('aftermath', (kind, item) =>
+    output.warn({ kind, title: item.title, noun: item.kind, ref: refOf(item) }),
   );
   connection.session.subscribe((change) => change === 'expiry' && output.warn({ kind: 'session_ended' }));
 

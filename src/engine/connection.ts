@@ -2,6 +2,7 @@ import type { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Directory } from '../domain/directory.js';
 import { Failure, type Outage } from '../domain/failure.js';
+import type { ItemLabel } from '../domain/import.js';
 import type { Progress, WorkEvent } from '../domain/progress.js';
 import type { Saber } from '../domain/saber.js';
 import { MAX_SECRET_BYTES, readSmallFile } from '../files/small-file.js';
@@ -27,8 +28,8 @@ export interface ConnectionEvents {
   reached: [];
   /** A write goes on although the history could not record it, so `undo` will not know of it. */
   unrecorded: [Failure];
-  /** An earlier write that had no answer could still show this item; or it landed late, and bbx wrote again. */
-  lateWrite: [Saber, 'possible' | 'mended'];
+  /** What an earlier write did, or may still do, to this item without being asked. */
+  aftermath: ['late_write_possible' | 'late_write_mended' | 'shared_file_dropped', ItemLabel];
   /** The gate has kept private an item that was to come back public. */
   held: [Saber, readonly WhyPrivate[]];
 }

@@ -169,7 +169,7 @@ async function lookAt(given: Connection, id: SaberId): Promise<Doubt[]> {
     const isLate = namesIn(takenBack).length > 0;
     if (item && isLate) {
       item = await ensureFields(connection, id, takenBack);
-      connection.events.emit('lateWrite', item, 'mended');
+      connection.events.emit('aftermath', 'late_write_mended', item);
     }
     const shows = !doubt.later && item !== undefined && hasChanged(doubt, item);
     if (!item || isLate || (shows && !hasLanded) || isPastWatching(doubt)) doubts.close(doubt);
@@ -212,7 +212,7 @@ async function holdAsItIs(given: Connection, item: Saber, wasHidden: boolean): P
     const seconds = Math.min(left, connection.choices.waitSeconds ?? left);
     const look = async (): Promise<boolean> => !(await lookAt(connection, item)).some(couldShow);
     if (!(await watchFor(connection, look, seconds, true)))
-      connection.events.emit('lateWrite', item, 'possible');
+      connection.events.emit('aftermath', 'late_write_possible', item);
   }
   return wasHidden ? ensureFields(connection, item, { is_public: false }) : item;
 }

@@ -38,6 +38,7 @@ export const FORMATS = {
   historyCleared: { root: 'state', path: 'history/cleared.json', version: 1 },
   /** An item's record, in the folder of what one action of the history keeps. */
   keptRecord: { version: 1 },
+  survivors: { root: 'state', path: 'survivors/*.json', version: 1 },
   doubt: { root: 'state', path: 'doubts/*.json', version: 1 },
   /** The action whose undo has begun and not yet been reported. */
   undoing: { root: 'state', path: 'history/undoing.json', version: 1 },

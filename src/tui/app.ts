@@ -1,4 +1,5 @@
 import { toFailure } from '../domain/failure.js';
+import { refOf } from '../domain/saber.js';
 import { type Connection, withListener, withScope } from '../engine/connection.js';
 import type { Words } from '../present/i18n.js';
 import type { ScreensRequest } from '../present/screens-request.js';
@@ -90,8 +91,11 @@ export class App {
     const { session, folders } = this.connection;
     this.navigation.start(this.#route, trailFile(folders).read());
     this.watch.start();
-    this.connection.events.on('lateWrite', ({ title, kind: noun, ref }, state) =>
-      this.say('bad', this.words.get().t(`warning.late_write_${state}`, { title, noun, ref })),
+    this.connection.events.on('aftermath', (kind, item) =>
+      this.say(
+        'bad',
+        this.words.get().t(`warning.${kind}`, { title: item.title, noun: item.kind, ref: refOf(item) }),
+      ),
     );
     this.connection.events.on('unrecorded', () =>
       this.say('bad', this.words.get().t('warning.history_unrecorded', { reason: '' }).trim()),

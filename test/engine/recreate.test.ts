@@ -72,7 +72,7 @@ test('records become items once, published last, and again only after a deletion
       .slice(0, 6)
       .map((line) => line.split(' ')[0])
       .join(),
-  ).toBe('POST,POST,POST,POST,PUT,PUT');
+  ).toBe('POST,POST,POST,POST,PUT,POST');
   expect(recreatedItems(await connectionOf(bbx), 'restore').get('a')).toMatchObject({ smid: roda.item.smid });
 
   const writes = mucua.lines(WRITE).length;

@@ -25,7 +25,7 @@ function placedJpeg() {
 
 test('finds what is wrong in the records, and its refs feed the commands that mend it', async () => {
   const { mucua, bbx } = await curator();
-  const bare = mucua.addMidia('Cópia', { ...WHOLE, author: ' ', files: { 'b.jpg': 'same' } });
+  const bare = mucua.addMidia('B', { ...WHOLE, author: ' ', files: { 'b.jpg': 'same' } });
   const best = mucua.addMidia('Roda', { ...WHOLE, files: { 'a.jpg': 'same' } });
   mucua.addMidia('Álbum', { ...WHOLE, files: { 'a.jpg': 'same', 'c.jpg': 'more' } });
   const empty = mucua.addMidia('Vazia', WHOLE);
@@ -99,6 +99,8 @@ test('a file that is always cut short neither stops an audit nor keeps a script 
     expect.stringMatching(/a\.txt, of “cut”, could not be checked[^]*Read 1 file/),
   ]);
   expect((await bbx(`midia delete ${cut.ref} --yes --wait 0`)).stderr).toContain('cannot be kept');
+  expect(stored(cut)).toBeDefined();
+  await bbx(`midia delete ${cut.ref} --yes --wait 0 --no-keep`);
   expect(stored(cut)).toBeUndefined();
 });
 

@@ -30,6 +30,7 @@ export async function runWithCut(mucua, bbx, run, { faults, cut }) {
     then(act) {
       cutPower();
       if (cut.isDone) act();
+      else cut.onHeld?.(act);
     },
   };
   const arrival = cut ? [{ match: WRITE, skip: cut.at, do: 'delay', until }] : [];

@@ -7,6 +7,7 @@ import { mendLateWrites } from '../../engine/send/after-recreate.js';
 import { HistoryEntry, removeHistory, undoingFile } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
+import { checkSurvivors } from '../items/survivors.js';
 import { undoImport, type Undone } from '../upload/undo.js';
 import {
   type ActionDetails,
@@ -88,6 +89,7 @@ export async function undoAction(
   return withLock(given.folders.state, UNDO_LOCK, async () => {
     undoing.write({ id: action.id, at: Date.now() });
     const work = async (connection: Connection): Promise<UndoResult[]> => {
+      await checkSurvivors(connection);
       await mendLateWrites(connection, UNDO_JOURNAL);
       return action.isUndone ? [] : takeBack(connection, action.id, options);
     };

@@ -1,9 +1,18 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { KEPT_DAYS } from '../../../domain/history.js';
-import { fileLabel, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import type { ItemLabel } from '../../../domain/import.js';
+import { fileLabel, refOf, type Saber, saberJson, type SaberKind } from '../../../domain/saber.js';
+import { requireLogin } from '../../../engine/connection.js';
 import type { KeepOptions } from '../../../engine/keep.js';
-import { deleteMany, deleteOrFail, type Deletion, removeFile } from '../../../features/items/delete.js';
+import {
+  deleteMany,
+  deleteOrFail,
+  type Deletion,
+  removeFile,
+  selectToDelete,
+} from '../../../features/items/delete.js';
 import { fileIn, removedWith } from '../../../features/items/files.js';
+import { checkSurvivors } from '../../../features/items/survivors.js';
 import { truncate } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -11,10 +20,12 @@ import { safeLine } from '../../../present/safe.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
+import { refsFrom } from '../../selection.js';
 import type { DELETE_OPTIONS, KEEP_OPTIONS } from './definitions.js';
 import { itemToChange } from './edit.js';
-import { firstFew, isSingle, manyToChange, noteWayBack, resultJson } from './many.js';
+import { firstFew, isSingle, type Many, noteWayBack, resultJson, warnOfMissing } from './many.js';
 
+type Deleting = Invocation<typeof DELETE_OPTIONS>;
 type Keeping = Invocation<typeof KEEP_OPTIONS>;
 
 /** Where files cannot be kept, a person is asked. With `--yes`, or nobody to ask, the item fails and stays. */
@@ -49,19 +60,38 @@ export function detach(kind: SaberKind): Action<typeof KEEP_OPTIONS> {
   };
 }
 
-async function removeOne(invocation: Keeping, kind: SaberKind): Promise<ExitCode> {
+/** `already` are those that this command deleted before it was stopped. */
+async function itemsToDelete(
+  invocation: Deleting,
+  kind: SaberKind,
+): Promise<Many & { already: ItemLabel[] }> {
+  const refs = await refsFrom(invocation);
+  const connection = await invocation.connection();
+  if (refs.length > 0) await requireLogin(connection);
+  const { items, missing, already } = await selectToDelete(connection, refs, kind);
+  warnOfMissing(invocation, missing);
+  if (already.length > 0 && !invocation.options.dryRun) await checkSurvivors(connection);
+  return { connection, items, missing, already };
+}
+
+async function removeOne(invocation: Deleting, kind: SaberKind): Promise<ExitCode> {
   const { output, words, t } = invocation;
-  const { connection, item } = await itemToChange(invocation, kind);
-  const title = titleOf(item, words);
-  await confirmRemoval(invocation, t('item.confirm_delete', { title, count: item.content.length }));
-  await deleteOrFail(connection, item, keepOptions(invocation));
-  await output.done(t('item.deleted', { title }), { ref: item.ref, smid: item.smid, deleted: true });
+  const { connection, items, already } = await itemsToDelete(invocation, kind);
+  for (const item of items) {
+    const facts = { title: titleOf(item, words), count: item.content.length };
+    await confirmRemoval(invocation, t('item.confirm_delete', facts));
+    await deleteOrFail(connection, item, keepOptions(invocation));
+  }
+  for (const item of [...items, ...already]) {
+    const message = t('item.deleted', { title: titleOf(item, words) });
+    await output.done(message, { ref: refOf(item), smid: item.smid, deleted: true });
+  }
   return EXIT.done;
 }
 
-async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: SaberKind): Promise<ExitCode> {
+async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
-  const { connection, items, missing } = await manyToChange(invocation, kind);
+  const { connection, items, missing, already } = await itemsToDelete(invocation, kind);
   const line = (item: Saber): string[] => [
     truncate(
       safeLine(`${item.smid}  ${titleOf(item, words)} (${t('many.files', { count: item.content.length })})`),
@@ -77,7 +107,8 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
   const ended = new Map<Saber, Deletion>();
   const resultOf = (item: Saber): Deletion['result'] | 'planned' => ended.get(item)?.result ?? 'planned';
   const countOf = (wanted: string): number =>
-    items.filter((item) => resultOf(item) === wanted).length + (wanted === 'failed' ? missing.length : 0);
+    items.filter((item) => resultOf(item) === wanted).length +
+    ({ failed: missing.length, deleted: already.length }[wanted] ?? 0);
   const summary = (): string =>
     (['deleted', 'planned', 'skipped', 'failed'] as const)
       .filter((result) => countOf(result) > 0)
@@ -91,6 +122,7 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
     await output.print({ pipe: () => [[item.ref, result, item.title, reason]] });
   }
 
+  await output.print({ pipe: () => already.map((item) => [refOf(item), 'deleted', item.title, '']) });
   let id: string | undefined;
   if (items.length > 0 && !options.dryRun) {
     await confirmRemoval(invocation, t('many.confirm_delete', { count: items.length }));
@@ -105,6 +137,10 @@ async function removeMany(invocation: Invocation<typeof DELETE_OPTIONS>, kind: S
     ...items.map((item) => ({
       ...resultJson(item, resultOf(item), ended.get(item)?.failure, words),
       kept: ended.get(item)?.kept ?? null,
+    })),
+    ...already.map((item) => ({
+      ...resultJson({ ...item, ref: refOf(item) }, 'deleted', undefined, words),
+      kept: null,
     })),
     ...missing.map((each) => ({ ...resultJson(each, 'failed', each.failure, words), kept: null })),
   ];

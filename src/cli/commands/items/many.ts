@@ -29,9 +29,13 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
   if (refs.length === 0) return { connection, items: [], missing: [] };
   await requireLogin(connection);
   const { items, missing } = await selectItems(connection, { refs, kind });
-  for (const { failure } of missing)
-    invocation.output.warn({ kind: 'item_missing', reason: explain(failure, invocation.words).message });
+  warnOfMissing(invocation, missing);
   return { connection, items, missing };
+}
+
+export function warnOfMissing({ output, words }: Invocation, missing: Missing[]): void {
+  for (const { failure } of missing)
+    output.warn({ kind: 'item_missing', reason: explain(failure, words).message });
 }
 
 /** A question must stay in sight of what it is about, so only `--dry-run` lists everything on a terminal. */

@@ -1,0 +1,171 @@
+/**
+ * Some mucuas drop an item's bytes when it is deleted, even those that another item has too. So each such item is read
+ * after the deletion, and gets its file back. The duty is on disk first: if bbx is stopped, the next run does it.
+ */
+import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
+import { isFailure, onFailure, recoverable } from '../../domain/failure.js';
+import { type FormerFile, isKept } from '../../domain/history.js';
+import { type ItemLabel, labelOf } from '../../domain/import.js';
+import { fileLabel, type Saber } from '../../domain/saber.js';
+import { catalogRecords, catalogStatus, SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { updateCatalog } from '../../engine/catalog/update.js';
+import { Checksums } from '../../engine/checksums.js';
+import { type Connection, forTransfer } from '../../engine/connection.js';
+import { judgeReturn } from '../../engine/gate/stored.js';
+import { asMember, readFresh, readIfExists } from '../../engine/items.js';
+import { keepFiles, locateKept, type Receipt } from '../../engine/keep.js';
+import { withoutHistory } from '../../engine/record.js';
+import { giveBack, type LostPlace } from '../../engine/send/give-back.js';
+import { fileSource } from '../../files/source.js';
+import { Doubts } from '../../store/doubts.js';
+import { folderOf, FORMATS, pathOf } from '../../store/formats.js';
+import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from '../../store/json-file.js';
+
+/** A file of another item, with the same bytes as one that is about to be deleted. */
+interface Shared {
+  item: ItemLabel;
+  file: LostPlace;
+  /** Where its bytes are on this computer. */
+  path: string;
+  /** It may be out of its item, on the way to being sent again. */
+  isBegun?: true;
+}
+
+interface Duty {
+  deleted: ItemLabel;
+  shared: Shared[];
+  /** Copies made only for this, since the deletion keeps none. */
+  spareCopies: string[];
+}
+
+/** The items that hold each checksum. */
+type Holders = Map<string, ItemLabel[]>;
+
+/** Listed once for each action. */
+const holdersIn = new WeakMap<object, Holders>();
+
+export async function holdersOfFiles(connection: Connection, item: Saber): Promise<Holders> {
+  if (item.content.length === 0) return new Map();
+  const action = connection.action ?? connection;
+  const holders = holdersIn.get(action) ?? (await listHolders(connection));
+  holdersIn.set(action, holders);
+  return holders;
+}
+
+/** Call it before deleting, and `checkSurvivors` afterwards. */
+export async function noteSurvivors(
+  connection: Connection,
+  keptFolder: string,
+  { item, files }: Receipt<'item'>,
+  holders: Holders,
+  alsoDeleted?: Set<string>,
+): Promise<void> {
+  const duty: Duty = { deleted: labelOf(item), shared: [], spareCopies: [] };
+  for (const former of files) {
+    const others = holders
+      .get(former.hash_sum)
+      ?.filter(({ smid }) => smid !== item.smid && !alsoDeleted?.has(smid));
+    const survivor = await firstThatServes(connection, others ?? [], former.hash_sum);
+    if (!survivor) continue;
+    const copy = isKept(former) ? former : await spareCopyOf(connection, keptFolder, item, former);
+    const path = copy && (copy.original?.path ?? (await locateKept(connection, keptFolder, copy)));
+    if (path) duty.shared.push({ ...survivor, path });
+    if (path && copy !== former) duty.spareCopies.push(path);
+  }
+  if (duty.shared.length > 0) dutyFile(connection, randomBytes(4).toString('hex')).write(duty);
+}
+
+/** Reads the files that deleted items shared, and gives back those that the mucua dropped. Gives the items that needed it. */
+export async function checkSurvivors(given: Connection): Promise<ItemLabel[]> {
+  const connection = withoutHistory(forTransfer(given, { asMember: true }));
+  const mended: ItemLabel[] = [];
+  for (const name of namesIn(folderOf(FORMATS.survivors, connection.folders))) {
+    const file = dutyFile(connection, basename(name, '.json'));
+    const duty = file.read();
+    if (!duty) continue;
+    const isDeleted = !(await readIfExists(connection, duty.deleted));
+    if (!isDeleted && new Doubts(connection.folders).about(duty.deleted).length > 0) continue;
+    for (const shared of isDeleted ? duty.shared : []) {
+      if (!shared.isBegun && (await isServed(connection, shared)) !== false) continue;
+      shared.isBegun = true;
+      file.write(duty);
+      await giveBackShared(connection, shared).catch((error: unknown) => {
+        // Trying again would fail alike, and would stop every later deletion.
+        if (isFailure(error, 'not_found', 'file_missing', 'still_damaged', 'not_allowed')) file.remove();
+        throw error;
+      });
+      connection.events.emit('aftermath', 'shared_file_dropped', shared.item);
+      mended.push(shared.item);
+    }
+    file.remove();
+    for (const path of duty.spareCopies) ignoreDiskErrors(() => removeTree(path));
+  }
+  return mended;
+}
+
+function dutyFile({ folders }: Connection, name: string): CacheFile<Duty> {
+  return new CacheFile(pathOf(FORMATS.survivors, folders, name), FORMATS.survivors);
+}
+
+async function listHolders(connection: Connection): Promise<Holders> {
+  await updateCatalog(connection).catch(recoverable);
+  const holders: Holders = new Map();
+  const status = catalogStatus(connection);
+  for (const kind of SABER_KINDS.filter((each) => status[each]?.isOwn)) {
+    for await (const item of catalogRecords(connection, kind)) {
+      for (const { hash_sum } of item.content.filter((file) => file.hash_sum))
+        if (!holders.get(hash_sum)?.push(labelOf(item))) holders.set(hash_sum, [labelOf(item)]);
+    }
+  }
+  return holders;
+}
+
+/** The mucua stores equal bytes once, so what one of them gets back, all have. */
+async function firstThatServes(
+  connection: Connection,
+  others: ItemLabel[],
+  hash_sum: string,
+): Promise<Omit<Shared, 'path'> | undefined> {
+  for (const other of others) {
+    const item = await readIfExists(asMember(connection), other);
+    const position = item?.content.findIndex((file) => file.hash_sum === hash_sum) ?? -1;
+    const file = item?.content[position];
+    if (!item || !file || !(await new Checksums(asMember(connection)).isServed(item, file))) continue;
+    return { item: labelOf(item), file: { hash_sum, name: file.name, caption: file.caption, position } };
+  }
+  return undefined;
+}
+
+/** `undefined` when the item no longer lists the file. */
+async function isServed(connection: Connection, { item: id, file }: Shared): Promise<boolean | undefined> {
+  const item = await readIfExists(connection, id);
+  const listed = item?.content.find(({ hash_sum }) => hash_sum === file.hash_sum);
+  return listed && new Checksums(connection).isServed(id, listed);
+}
+
+async function spareCopyOf(
+  connection: Connection,
+  keptFolder: string,
+  item: Saber,
+  { hash_sum }: FormerFile,
+): Promise<FormerFile | undefined> {
+  const files = item.content.filter((file) => file.hash_sum === hash_sum).slice(0, 1);
+  const receipt = await keepFiles(connection, keptFolder, item, files, { keep: 'files' }).catch(
+    onFailure(['no_room_to_keep', 'nothing_to_keep'], undefined),
+  );
+  return receipt?.files[0];
+}
+
+async function giveBackShared(connection: Connection, { item: id, file, path }: Shared): Promise<void> {
+  const item = await readFresh(connection, id);
+  const name = fileLabel(file);
+  await giveBack(connection, id, file, {
+    path,
+    name,
+    source: { ...(await fileSource(path)), name },
+    verdict: await judgeReturn(connection, item, [], { keepsVisibility: true }),
+    algorithms: ['md5', 'sha256'],
+    digestsFrom: (computed) => computed,
+  });
+}

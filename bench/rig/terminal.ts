@@ -5,6 +5,8 @@ import type { Command, Rig } from './rig.js';
 
 /** Printed just before the program starts, so that making the terminal is not counted. */
 const STARTING = '\0';
+/** Asked before the first picture. */
+const [WHAT_ARE_YOU, PLAIN_TERMINAL] = ['\x1b[c', '\x1b[?62;22c'];
 const PATIENCE_MS = 20_000;
 const QUIET_MS = 800;
 /** The key hints, which are drawn last. */
@@ -26,6 +28,7 @@ export class Terminal {
     });
     this.#child.stdout.on('data', (chunk: Buffer) => {
       if (chunk.includes(STARTING)) this.#startedAt = performance.now();
+      if (chunk.includes(WHAT_ARE_YOU)) this.type(PLAIN_TERMINAL);
       this.#received = Buffer.concat([this.#received, chunk.subarray(chunk.indexOf(STARTING) + 1)]);
     });
   }

@@ -4,6 +4,7 @@ import type { default as Conf, Options } from 'conf';
 import { Failure } from '../domain/failure.js';
 import { isObject, parseJson } from '../domain/json.js';
 import type { Locale } from '../domain/locale.js';
+import type { PictureSetting } from '../domain/pictures.js';
 import { replaceFile } from '../files/whole-file.js';
 import type { Folders } from './folders.js';
 import { checkVersion, FORMATS, migrated, pathOf } from './formats.js';
@@ -40,6 +41,8 @@ export interface Settings {
   perPage?: number;
   /** Unset: on over SSH. */
   slow?: boolean;
+  /** Unset: `auto`. */
+  pictures?: PictureSetting;
 }
 
 export class SettingsStore {

@@ -123,6 +123,10 @@ export class App {
     await this.jobs.stopAll();
   }
 
+  get drawsPictures(): boolean {
+    return this.settings.pictures !== 'off';
+  }
+
   /** Ends these screens, and opens others on `connection`, which they will close. */
   reopen(connection: Connection, route: string): void {
     this.successor = { connection, route, words: this.words.get() };

@@ -2,7 +2,9 @@ import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
 import { decodePicture } from '../../src/present/items/picture/decode.js';
-import { pictureLines } from '../../src/present/items/picture/picture.js';
+import { linesOfPixels } from '../../src/present/items/picture/picture.js';
+
+const pictureLines = async (bytes, ...room) => linesOfPixels(await decodePicture(bytes), ...room);
 
 function pixels(width, height, colourAt) {
   const dots = Array.from({ length: width * height }, (_, at) =>

@@ -1,48 +1,15 @@
-import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { picture } from '../../src/demo/seed/media.js';
-import { main } from '../../src/main.js';
 import { foldersFrom, mucuaFolders } from '../../src/store/folders.js';
 import { trailFile } from '../../src/store/small-files.js';
-import { newUser, recordingStream } from '../support/bbx.js';
+import { newUser } from '../support/bbx.js';
 import { makeCertificate } from '../support/certificates.js';
-import { glass } from '../support/glass.js';
 import { startMucua } from '../support/mucua.js';
 import { startTlsFront } from '../support/servers.js';
+import { atTerminal } from '../support/terminal.js';
 
 const RESTORED = '\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
-
-/** The whole program on a make-believe terminal, down to the bytes. */
-function atTerminal(user, args = [], env = {}, typedAhead = '') {
-  const screen = glass();
-  const stdin = Object.assign(new PassThrough(), {
-    isTTY: true,
-    isRaw: false,
-    setRawMode: (raw) => (stdin.isRaw = raw),
-  });
-  const stdout = recordingStream(true, screen.write);
-  const hangUp = new AbortController();
-  const host = {
-    env: { TERM: 'xterm', ...user.env, ...env },
-    cwd: user.cwd,
-    stdin,
-    stdout,
-    stderr: recordingStream(true),
-    signal: hangUp.signal,
-  };
-  stdin.write(typedAhead);
-  const exit = main(['--slow', ...args], host);
-  onTestFinished(() => (hangUp.abort(), exit));
-  const sees = (wanted) => expect.poll(screen.text).toMatch(wanted);
-  async function bytesFor(keys, wanted) {
-    const before = Buffer.byteLength(stdout.text());
-    stdin.write(keys);
-    await sees(wanted);
-    return Buffer.byteLength(stdout.text()) - before;
-  }
-  return { screen, stdin, stdout, stderr: host.stderr, exit, hangUp, sees, bytesFor };
-}
 
 it('stays within its byte budgets', async () => {
   const { stdout, sees, bytesFor } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }));
@@ -130,7 +97,7 @@ it.each([
 });
 
 it('acts on keys typed before the first frame', async () => {
-  const { sees } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }), [], {}, '/berimbau\n');
+  const { sees } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }), [], {}, { typedAhead: '/berimbau\n' });
   await sees(/\/ berimbau[^]*1–3 of 3/);
 });
 

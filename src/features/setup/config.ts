@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { parseFingerprint } from '../../domain/address.js';
 import { Failure } from '../../domain/failure.js';
 import { LOCALES, parseLocale } from '../../domain/locale.js';
+import { PICTURE_SETTINGS } from '../../domain/pictures.js';
 import { MAX_PER_PAGE } from '../../domain/search.js';
-import { wholeNumber } from '../../domain/text.js';
+import { chosen, wholeNumber } from '../../domain/text.js';
 import { type Connection, readAuthorities } from '../../engine/connection.js';
 import { destination } from '../../engine/places.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../../files/small-file.js';
@@ -21,6 +22,7 @@ const GENERAL: Record<string, (text: string) => Partial<Settings>> = {
   locale: (text) => ({ locale: text ? (parseLocale(text) ?? refuse('locale', text, LOCALES)) : undefined }),
   'per-page': (text) => ({ perPage: text ? wholeNumber('per-page', text, 1, MAX_PER_PAGE) : undefined }),
   slow: (text) => ({ slow: text === 'auto' ? undefined : parseOnOff('slow', text) }),
+  pictures: (text) => ({ pictures: text ? chosen('pictures', text, PICTURE_SETTINGS) : undefined }),
 };
 
 /** A new pin or authority replaces what was saved: a forgotten `insecure` or an old pin would be used instead. */
@@ -70,6 +72,7 @@ export function readSettings(settings: Settings, profile: Profile | undefined): 
     locale: settings.locale ?? null,
     'per-page': settings.perPage ?? null,
     slow: settings.slow ?? null,
+    pictures: settings.pictures ?? null,
     galaxia: profile?.galaxia ?? null,
     mucua: profile?.mucua ?? null,
     'ca-file': profile?.caFile ?? null,

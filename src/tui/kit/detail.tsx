@@ -1,3 +1,4 @@
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import type { Binding } from '../state/keyboard.js';
 import { useKept, useKeys, useScreen } from './context.js';
@@ -34,11 +35,13 @@ export interface DetailProps {
   note?: string;
   /** Clean, styled and no wider than the room. */
   lines: string[];
+  /** At the right of the lines, on every page. */
+  beside?: ReactNode;
   keys?: Binding[];
 }
 
 /** A titled text, shown a screenful at a time. */
-export function Detail({ title, note = '', lines, keys = [] }: DetailProps): ReactNode {
+export function Detail({ title, note = '', lines, beside, keys = [] }: DetailProps): ReactNode {
   const { t, style } = useScreen();
   const room = useScreen();
   const height = Math.max(1, room.height - 2);
@@ -50,6 +53,12 @@ export function Detail({ title, note = '', lines, keys = [] }: DetailProps): Rea
   const position = pages > 1 ? `${page + 1}/${pages}` : '';
   const heading = headingLine(title, [note, position].filter(Boolean).join(' · '), room.width, style);
   return (
-    <Lines lines={[heading, '', ...lines.slice(page * height, (page + 1) * height)]} height={room.height} />
+    <>
+      <Lines lines={[heading, '']} />
+      <Box height={height} flexShrink={0} justifyContent="space-between">
+        <Lines lines={lines.slice(page * height, (page + 1) * height)} />
+        {beside}
+      </Box>
+    </>
   );
 }

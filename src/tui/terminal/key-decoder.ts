@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { Watched } from '../state/watched.js';
 
 /** `name` is the character itself, a word such as `up` or `ctrl+s`, or `paste`. `text` is what it would type. */
 export interface Key {
@@ -40,6 +41,8 @@ const CONTROLS: Record<string, string> = {
 
 /** Turns bytes into keys, however the link happens to group or split them. */
 export class KeyDecoder {
+  /** The latest of what the terminal has said about itself. */
+  readonly replies = new Watched('');
   readonly #utf8 = new StringDecoder('utf8');
   #pending = '';
   #afterReturn = false;
@@ -98,6 +101,7 @@ export class KeyDecoder {
     const [sequence, number = '', final = ''] = /^(?:\[(\d*)[0-?]*[ -/]*|O)([@-~])/.exec(rest) ?? [];
     const name = sequence ? SEQUENCES[final === '~' ? number + final : final] : 'escape';
     if (name) this.onKey({ name });
+    else if (/[ctS]/.test(final)) this.replies.set(`${this.replies.get().slice(-200)}${ESC}${sequence}`);
     return 1 + (sequence?.length ?? 0);
   }
 

@@ -1,6 +1,7 @@
 import { widthOf } from '../../present/columns.js';
 import { toAscii } from './ascii.js';
 import { type Cell, cellsOf, isBlank, isGrid, looksSame, textOfCells } from './cells.js';
+import { PLACEHOLDER } from './graphic-layer.js';
 
 export interface Abilities {
   hasColour: boolean;
@@ -46,6 +47,8 @@ function rowChanges(row: number, before: Cell[], after: Cell[]): string {
   const moveTo = (column: number): string => `\x1b[${row + 1}${column > 0 ? `;${column + 1}` : ''}H`;
   if (!isGrid(before) || !isGrid(after)) return moveTo(0) + ERASE_TO_END + realigned(after);
   const patched = cellChanges(moveTo, before, after);
+  // Erasing the row would take a part of the picture, which would all have to be sent again.
+  if (after.some(({ text }) => text.search(PLACEHOLDER) === 0)) return patched;
   // Where a bar or a long text is gone, erasing is cheaper than writing spaces over it.
   const rewritten = moveTo(0) + ERASE_TO_END + cellChanges(moveTo, [], after);
   return rewritten.length < patched.length ? rewritten : patched;

@@ -1,4 +1,5 @@
 import type { Host } from '../../engine/target.js';
+import type { Graphic } from '../../present/items/picture/graphic.js';
 import { safeLine } from '../../present/safe.js';
 import {
   type ColourDepth,
@@ -11,6 +12,7 @@ import {
 import type { Environment } from '../../store/folders.js';
 import { Watched } from '../state/watched.js';
 import { toAscii } from './ascii.js';
+import { GraphicLayer } from './graphic-layer.js';
 import { Painter } from './painter.js';
 
 export interface Size {
@@ -30,6 +32,7 @@ export class Terminal {
   readonly isAscii: boolean;
   readonly colourDepth: ColourDepth;
   readonly #painter: Painter;
+  readonly #graphic = new GraphicLayer();
   #frame = '';
   #title = '';
   #isHeld = false;
@@ -61,7 +64,7 @@ export class Terminal {
     if (!this.#isHeld) return;
     const { stdin, stdout } = this.host;
     this.#isHeld = false;
-    stdout.off('resize', this.redraw).off('drain', this.#schedule).write(LEAVE);
+    stdout.off('resize', this.redraw).off('drain', this.#schedule).write(this.#graphic.erase() + LEAVE);
     stdin.off('data', this.#onInput).pause();
     stdin.setRawMode?.(false);
   };
@@ -82,6 +85,18 @@ export class Terminal {
     this.#schedule();
   }
 
+  /** The real picture that the frame's placeholders stand for. */
+  setGraphic(graphic: Graphic | undefined): void {
+    this.#graphic.set(graphic);
+    this.#schedule();
+  }
+
+  /** The answer comes in with the keys. False when nobody is there to ask. */
+  ask(question: string): boolean {
+    if (this.#isHeld) this.host.stdout.write(question);
+    return this.#isHeld;
+  }
+
   setTitle(title: string): void {
     this.#title = title;
     const text = safeLine(this.isAscii ? toAscii(title) : title);
@@ -99,7 +114,7 @@ export class Terminal {
 
   readonly redraw = (): void => {
     if (!this.#isHeld) return;
-    this.host.stdout.write(CLEAR);
+    this.host.stdout.write(this.#graphic.erase() + CLEAR);
     this.#painter.forget();
     const [before, now] = [this.size.get(), this.#measure()];
     if (now.columns === before.columns && now.rows === before.rows) return this.#paint();
@@ -120,7 +135,7 @@ export class Terminal {
   #paint(): void {
     const { stdout } = this.host;
     if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
-    const bytes = this.#painter.paint(this.#frame, this.size.get().rows);
+    const bytes = this.#graphic.paint(this.#frame, (frame) => this.#painter.paint(frame, this.size.get().rows));
     if (bytes) stdout.write(bytes);
   }
 

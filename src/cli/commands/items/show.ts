@@ -18,11 +18,9 @@ import { lookUp, lookUpToShow } from '../../../features/search/look-up.js';
 import { detailLines, type DetailRow, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { pictureLines } from '../../../present/items/picture/picture.js';
 import { saberRows, titleOf } from '../../../present/items/saber.js';
 import { holdersOf } from '../../../present/items/whereis.js';
 import { safeLine, safeText } from '../../../present/safe.js';
-import { colourDepth } from '../../../present/style.js';
 import type { Action } from '../../definition.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
@@ -30,7 +28,6 @@ import type { MIDIA_SHOW_OPTIONS } from './definitions.js';
 
 /** Longer lines are tiring to read. */
 const READING_WIDTH = 100;
-const PICTURE_ROWS = 20;
 
 export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS>): Promise<void> {
   const { output, words, options, args, t } = invocation;
@@ -53,8 +50,8 @@ export async function showMidia(invocation: Invocation<typeof MIDIA_SHOW_OPTIONS
   // The address is left whole, so that it can be clicked and copied.
   const blocks = [
     headingLines(invocation, item, width),
-    picture,
     detailLines(rows, width, style),
+    picture,
     [safeLine(link)],
   ];
   await output.lines(spaced(blocks));
@@ -117,14 +114,14 @@ function fileRows(item: Saber, files: ContentItem[], { t, format }: Words): Deta
 
 /** A missing picture is no reason to hide the rest. */
 async function thumbnailLines(
-  { host, output, words }: Invocation,
+  invocation: Invocation,
   connection: Connection,
   item: Saber,
 ): Promise<string[]> {
+  const { output, words } = invocation;
   try {
-    const rows = Math.min(PICTURE_ROWS, (host.stdout.rows || Infinity) - 1);
-    const depth = colourDepth(host.env, output.isTerminal);
-    return await pictureLines(await thumbnailOf(connection, item), output.width, rows, depth);
+    const [bytes, { printedPicture }] = await Promise.all([thumbnailOf(connection, item), import('../../picture.js')]);
+    return await printedPicture(invocation, bytes);
   } catch (error) {
     const failure = recoverable(error);
     const reason = explain(failure, words).message;

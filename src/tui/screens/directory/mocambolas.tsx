@@ -16,7 +16,7 @@ import { Detail } from '../../kit/detail.js';
 import { ListScreen } from '../../kit/list-screen.js';
 import { Loaded } from '../../kit/notice.js';
 import { useLoad } from '../../kit/use-load.js';
-import { usePicture } from '../../kit/use-picture.js';
+import { usePicture, usePictureLines } from '../../kit/picture.js';
 import { pathOf, type ScreenProps } from '../../routes/route.js';
 import { changePictures } from './pictures.js';
 
@@ -80,10 +80,8 @@ function Profile({
     avatarOf(connection, { mocambola, place }),
   );
 
-  const portrait =
-    isDrawing && avatar.isCurrent && avatar.value?.length
-      ? avatar.value
-      : monogram(name ?? username).map(style.dim);
+  const drawn = usePictureLines(isDrawing && avatar.isCurrent ? avatar.value : undefined);
+  const portrait = drawn.length > 0 ? drawn : monogram(name ?? username).map(style.dim);
   const portraitWidth = widthOf(portrait[0] ?? '') + 2;
   const facts = detailLines(mocambolaRows(mocambola, listed, words), width - portraitWidth, style);
   const lines = Array.from({ length: Math.max(portrait.length, facts.length) }, (_, row) => {

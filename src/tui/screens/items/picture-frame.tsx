@@ -5,7 +5,7 @@ import { truncate } from '../../../present/columns.js';
 import { useScreen } from '../../kit/context.js';
 import { headingLine, Lines } from '../../kit/lines.js';
 import { Notice, Pending } from '../../kit/notice.js';
-import { usePicture } from '../../kit/use-picture.js';
+import { Picture, usePicture } from '../../kit/picture.js';
 
 interface PictureFrameProps {
   title: string;
@@ -27,16 +27,17 @@ export function PictureFrame({
   fetch,
   instead,
 }: PictureFrameProps): ReactNode {
-  const { style, width, ...room } = useScreen();
+  const { app, t, style, width, ...room } = useScreen();
   const height = room.height - 2;
   const picture = usePicture(name, { width, height }, fetch);
 
   function body(): ReactNode {
     if (name && !picture.isCurrent) return <Pending load={picture} height={height} />;
-    if (!name || !picture.value?.length) return <Notice {...instead} height={height} />;
+    if (name && !app.drawsPictures) return <Notice text={t('pictures.off')} hint="bbx config set pictures auto" height={height} />;
+    if (!name || !picture.value) return <Notice {...instead} height={height} />;
     return (
       <Box height={height} flexShrink={0} alignItems="center" justifyContent="center">
-        <Lines lines={picture.value} />
+        <Picture drawing={picture.value} />
       </Box>
     );
   }

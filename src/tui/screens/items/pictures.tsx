@@ -31,7 +31,7 @@ function Pictures({ item }: { item: Saber }): ReactNode {
       title={titleOf(item, words)}
       position={files.length > 1 ? `${index + 1}/${files.length}` : ''}
       credits={[file?.caption ?? (cover ? undefined : file?.name), item.author, item.rights]}
-      name={file && `${item.smid} ${index}`}
+      name={file && (file === cover ? item.smid : `${item.smid} ${index}`)}
       fetch={async (connection) =>
         file === cover ? thumbnailOf(connection, item) : file && attachedPicture(connection, item, file)
       }

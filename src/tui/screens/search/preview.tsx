@@ -10,8 +10,8 @@ import { type Room, useScreen, useWatched } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { highlighted } from '../../kit/matching.js';
 import { useLoad } from '../../kit/use-load.js';
-import { usePicture } from '../../kit/use-picture.js';
 import { hasThumbnail } from '../items/look-keys.js';
+import { Thumbnail } from '../items/thumbnail.js';
 
 /** Two of description, then the author, the community, the rights and the files. */
 export const ROWS_BELOW = 6;
@@ -71,7 +71,7 @@ export function Preview({
     return (
       <Box flexDirection="column" width={width}>
         <Lines lines={text} />
-        {isDrawing && <Picture item={item} width={width} height={height - text.length} />}
+        {isDrawing && <Thumbnail item={item} width={width} height={height - text.length} />}
       </Box>
     );
   }
@@ -79,7 +79,7 @@ export function Preview({
   // The labels never move, so they cost nothing from one item to the next.
   const labels = [t('field.description'), '', ...facts.map(([label]) => label)];
   const labelWidth = Math.max(...labels.map(widthOf)) + 2;
-  const hasPicture = hasThumbnail(item) && (!app.isSlow || isPictureAsked);
+  const hasPicture = hasThumbnail(item) && app.drawsPictures && (!app.isSlow || isPictureAsked);
   const room = width - 2 - labelWidth - (hasPicture ? SMALL_PICTURE.width + 1 : 0);
   const values = facts.map(([, value]) => truncate(value || '—', Math.min(room, MOST_FACT_LETTERS)));
   const letters = Math.max(MOST_FACT_LETTERS, MOST_LETTERS_BELOW - values.join('').length);
@@ -91,20 +91,10 @@ export function Preview({
     <Box height={height} flexShrink={0} justifyContent="space-between">
       <Lines lines={lines} />
       {isDrawing && (
-        <Picture item={item} width={SMALL_PICTURE.width} height={height} bytes={SMALL_PICTURE.bytes} />
+        <Thumbnail item={item} width={SMALL_PICTURE.width} height={height} bytes={SMALL_PICTURE.bytes} />
       )}
     </Box>
   );
-}
-
-function Picture({ item, bytes, ...room }: Room & { item: Saber; bytes?: number }): ReactNode {
-  const picture = usePicture(
-    item.smid,
-    room,
-    async (connection) => (await import('../../../features/items/show.js')).thumbnailOf(connection, item),
-    bytes,
-  );
-  return picture.isCurrent && <Lines lines={picture.value ?? []} />;
 }
 
 /** Whether the selection has rested on `smid` for a moment. */

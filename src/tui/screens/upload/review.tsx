@@ -109,10 +109,11 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   return (
     <UploadTable
       plan={plan}
+      step="check"
       title={t('upload.review.title')}
       intro={intro}
       cursor={cursor}
-      open={{ label: t('field.title').toLowerCase(), run: retitle }}
+      open={{ label: t('key.retitle'), run: retitle }}
     />
   );
 }

@@ -5,11 +5,13 @@ import type { ImportPlan } from '../../../features/upload/plan.js';
 import { type Column, fit, truncate, widthOf, wrap } from '../../../present/columns.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
+import type { Tone } from '../../../present/style.js';
 import { entryTitle } from '../../../present/upload/upload.js';
 import { useScreen } from '../../kit/context.js';
-import { headingLine, Lines } from '../../kit/lines.js';
+import { Lines } from '../../kit/lines.js';
 import { List, type ListProps } from '../../kit/list.js';
 import { uploadTitle, whyText } from './job.js';
+import { stepsLine } from './steps.js';
 
 const STATES = [
   'planned',
@@ -21,10 +23,12 @@ const STATES = [
   'failed',
   'waiting',
 ] as const;
+const TONES: Partial<Record<(typeof STATES)[number], Tone>> = { sending: 'waiting', waiting: 'waiting', uploaded: 'good', failed: 'bad' };
 const LEAST_HEIGHT_FOR_ALL = 16;
 
 interface UploadTableProps extends Pick<ListProps<Entry>, 'cursor' | 'open' | 'isFollowing'> {
   plan: ImportPlan;
+  step: 'check' | 'send';
   title: string;
   /** Styled lines above the table, the weightiest first. */
   intro: string[];
@@ -33,18 +37,16 @@ interface UploadTableProps extends Pick<ListProps<Entry>, 'cursor' | 'open' | 'i
 }
 
 /** A row for each file, and under them the selected one's whole path and the reason for its state. */
-export function UploadTable({ plan, title, intro, sending, ...list }: UploadTableProps): ReactNode {
+export function UploadTable({ plan, step, title, intro, sending, ...list }: UploadTableProps): ReactNode {
   const { words, t, format, style, width, height } = useScreen();
   const { row, index, rows } = list.cursor;
   const { galaxia, mucua } = plan.destination;
   const isRoomy = height >= LEAST_HEIGHT_FOR_ALL;
-  const heading = headingLine(
-    `${title}: ${uploadTitle(plan.request)}`,
-    `→ ${galaxia.name} / ${mucua.name}`,
-    width,
-    style,
-  );
-  const top = [heading, ...(isRoomy ? [...intro.slice(0, 5), ''] : intro.slice(0, 2))];
+  const heading = [
+    stepsLine(step, `→ ${galaxia.name} / ${mucua.name}`, { t, style, width }),
+    style.bold(truncate(`${title}: ${uploadTitle(plan.request)}`, width)),
+  ];
+  const top = isRoomy ? [...heading, ...intro.slice(0, 5), ''] : [...heading.slice(1), ...intro.slice(0, 2)];
   const outroRows = isRoomy ? 3 : 2;
   const place = `${format.number(index + 1)}/${format.number(rows.length)} · `;
   const outro =
@@ -59,10 +61,11 @@ export function UploadTable({ plan, title, intro, sending, ...list }: UploadTabl
   const columns: Column<Entry>[] = [
     { header: t('upload.review.file'), value: ({ path }) => basename(path), flexible: true },
     { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
-    { header: t('upload.review.seen'), value: (entry) => visibilityText(entry, words) },
+    { header: t('upload.review.seen'), value: (entry) => visibilityText(entry, words), tone: (entry) => (isPublic(entry) === false ? 'private' : undefined) },
     {
       header: fit(t('field.status'), stateWidth),
       value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),
+      tone: (entry) => TONES[entry === sending ? 'sending' : stateOf(entry)],
     },
   ];
   return (

@@ -106,6 +106,7 @@ function UploadProgress({ job, plan, ended, onRetry }: UploadProgressProps): Rea
   return (
     <UploadTable
       plan={plan}
+      step="send"
       title={`${t('job.kind.upload')}${!isRunning ? ` (${t(`job.${job.state}`)})` : ''}`}
       intro={intro}
       sending={job.state === 'running' ? rows[current] : undefined}

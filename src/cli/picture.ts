@@ -8,13 +8,22 @@ import type { Invocation } from './invocation.js';
 const MOST_ROWS = 20;
 
 /** A picture among a command's lines: real pixels where the terminal has them, and else blocks. */
-export async function printedPicture({ host, output, settings, isSlow }: Invocation, bytes: Buffer): Promise<string[]> {
+export async function printedPicture(
+  { host, output, settings, isSlow }: Invocation,
+  bytes: Buffer,
+): Promise<string[]> {
   const pixels = await decodePicture(bytes);
   const room = { columns: output.width, rows: Math.min(MOST_ROWS, (host.stdout.rows || Infinity) - 2) };
-  const terminal = { env: host.env, columns: host.stdout.columns || 80, rows: host.stdout.rows || 24, ask: (question: string) => ask(host, question) };
+  const terminal = {
+    env: host.env,
+    columns: host.stdout.columns || 80,
+    rows: host.stdout.rows || 24,
+    ask: (question: string) => ask(host, question),
+  };
   const graphics = output.isTerminal && (await detectGraphics(settings.pictures, terminal));
   const graphic = graphics && (await graphicOf(pixels, room, graphics, isSlow ? MOST_SLOW_BYTES : Infinity));
-  if (!graphic) return linesOfPixels(pixels, room.columns, room.rows, colourDepth(host.env, output.isTerminal));
+  if (!graphic)
+    return linesOfPixels(pixels, room.columns, room.rows, colourDepth(host.env, output.isTerminal));
   // Room is made first, so that nothing scrolls while it is drawn. Each protocol leaves the cursor somewhere else.
   const { rows, draw } = graphic;
   const toLastRow = rows > 1 ? `\x1b[${rows - 1}B` : '';

@@ -80,6 +80,16 @@ describe('marks', () => {
     expect(stored('date')).toEqual({ Um: '1987', Dois: '1987' });
   });
 
+  it('are undone after a question in the reader’s language', async () => {
+    const { screen } = await archiveOf({ Um: { status: 'draft' } });
+    await screen.type(' epublished\r');
+    await screen.sees(/Edit 1 item\?/);
+    await screen.choose('Set as published');
+    await screen.sees(/1 item changed/);
+    await screen.type(':portugues\r\x1a');
+    await screen.sees(/publicado → rascunho/);
+  });
+
   it('say that a copy was asked for, and show state in colour', async () => {
     const { screen } = await archiveOf({ Longe: { is_local: false }, Segredo: { is_public: false }, Um: {} });
     await screen.press('c', 'end');

@@ -18,7 +18,13 @@ const [PLAIN, SIXEL] = ['\x1b[?62;22c', '\x1b[?63;4;22c'];
 const cell = { width: 8, height: 17 };
 
 it.each([
-  ['kitty, over SSH', undefined, { TERM: 'xterm-kitty' }, `\x1b[6;17;8t${PLAIN}`, { protocol: 'kitty', cell }],
+  [
+    'kitty, over SSH',
+    undefined,
+    { TERM: 'xterm-kitty' },
+    `\x1b[6;17;8t${PLAIN}`,
+    { protocol: 'kitty', cell },
+  ],
   ['iTerm2, over SSH', 'auto', { TERM: 'xterm', LC_TERMINAL: 'iTerm2' }, SIXEL, { protocol: 'iterm' }],
   ['Debian’s xterm', undefined, { TERM: 'xterm' }, `\x1b[?2;0;640;408S${SIXEL}`, { protocol: 'sixel', cell }],
   ['a VT400 without sixel', undefined, { TERM: 'xterm' }, '\x1b[?64;14;42c', undefined],
@@ -40,19 +46,28 @@ const READERS = {
   },
 };
 
-it.each(Object.keys(READERS))('writes a %s picture that reads back, within its cells and its bytes', async (protocol) => {
-  const pixels = await decodePicture(picture(1));
-  const meanRed = ({ data }) => data.reduce((sum, value, at) => sum + (at % 4 ? 0 : value), 0) / (data.length / 4);
-  for (const budget of [Infinity, 3000]) {
-    const { draw, columns, rows } = await graphicOf(pixels, { columns: 30, rows: 8 }, { protocol, cell }, budget);
-    const read = READERS[protocol](draw);
-    expect(draw.length).toBeLessThanOrEqual(budget);
-    expect(rows).toBeLessThanOrEqual(8);
-    expect(read.width).toBeLessThanOrEqual(columns * cell.width);
-    expect(read.height).toBeLessThanOrEqual(rows * cell.height);
-    expect(Math.abs(meanRed(read) - meanRed(pixels))).toBeLessThan(8);
-  }
-});
+it.each(Object.keys(READERS))(
+  'writes a %s picture that reads back, within its cells and its bytes',
+  async (protocol) => {
+    const pixels = await decodePicture(picture(1));
+    const meanRed = ({ data }) =>
+      data.reduce((sum, value, at) => sum + (at % 4 ? 0 : value), 0) / (data.length / 4);
+    for (const budget of [Infinity, 3000]) {
+      const { draw, columns, rows } = await graphicOf(
+        pixels,
+        { columns: 30, rows: 8 },
+        { protocol, cell },
+        budget,
+      );
+      const read = READERS[protocol](draw);
+      expect(draw.length).toBeLessThanOrEqual(budget);
+      expect(rows).toBeLessThanOrEqual(8);
+      expect(read.width).toBeLessThanOrEqual(columns * cell.width);
+      expect(read.height).toBeLessThanOrEqual(rows * cell.height);
+      expect(Math.abs(meanRed(read) - meanRed(pixels))).toBeLessThan(8);
+    }
+  },
+);
 
 it('draws a picture once, and takes it away under a dialog and for the next one', () => {
   const [layer, painter] = [new GraphicLayer(), new Painter({ hasColour: true, isAscii: false })];

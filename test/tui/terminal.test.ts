@@ -97,7 +97,12 @@ it.each([
 });
 
 it('acts on keys typed before the first frame', async () => {
-  const { sees } = atTerminal(newUser({ mucua: await startMucua({ seeded: true }) }), [], {}, { typedAhead: '/berimbau\n' });
+  const { sees } = atTerminal(
+    newUser({ mucua: await startMucua({ seeded: true }) }),
+    [],
+    {},
+    { typedAhead: '/berimbau\n' },
+  );
   await sees(/\/ berimbau[^]*1–3 of 3/);
 });
 

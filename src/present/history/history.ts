@@ -98,10 +98,12 @@ export function writeLines(write: PastWrite, words: Words, isReversed = false): 
   const { change, result, failure, undo } = write;
   const state =
     undo === 'restored' ? t('history.result.undone') : result !== 'done' && t(`history.result.${result}`);
-  const shown = (part: string, value: Value): string =>
-    part === 'is_public'
-      ? t(value ? 'saber.public' : 'saber.private')
-      : valueText(value) || t('sheet.edit.cleared');
+  function shown(part: string, value: Value): string {
+    if (part === 'is_public') return t(value ? 'saber.public' : 'saber.private');
+    const text = valueText(value);
+    const word = part === 'status' ? `field.status.${text}` : part === 'type' ? `type.${text}` : '';
+    return words.has(word) ? t(word) : text || t('sheet.edit.cleared');
+  }
   const stepText = ({ part, before, after }: Step): string => {
     const [from, to] = isReversed ? [after, before] : [before, after];
     const label = partLabel(part, words);

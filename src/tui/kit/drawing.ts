@@ -1,7 +1,12 @@
 /** Loaded only when a picture is drawn. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pixels } from '../../present/items/picture/decode.js';
-import { ANSWER_WAIT_MS, detectGraphics, type Graphics, isAnswered } from '../../present/items/picture/detect.js';
+import {
+  ANSWER_WAIT_MS,
+  detectGraphics,
+  type Graphics,
+  isAnswered,
+} from '../../present/items/picture/detect.js';
 import { type Graphic, graphicOf, MOST_SLOW_BYTES } from '../../present/items/picture/graphic.js';
 import { decodePicture, linesOfPixels } from '../../present/items/picture/picture.js';
 import type { App } from '../app.js';
@@ -36,7 +41,8 @@ export async function drawingOf(app: App, request: DrawingRequest): Promise<Draw
   ]);
   if (!pixels) return null;
   const budget = isSlow ? MOST_SLOW_BYTES : Infinity;
-  const graphic = graphics && (await graphicOf(pixels, { columns, rows }, graphics, budget - rows * BLANKING_BYTES));
+  const graphic =
+    graphics && (await graphicOf(pixels, { columns, rows }, graphics, budget - rows * BLANKING_BYTES));
   return graphic ?? blocksOf(app, pixels, request.room, Math.min(budget, request.mostBlockBytes));
 }
 
@@ -53,8 +59,9 @@ async function pixelsOf(app: App, { name, fetch }: DrawingRequest): Promise<Pixe
 function blocksOf({ terminal }: App, pixels: Pixels, { width, height }: Room, budget: number): string[] {
   // Full colour costs twice the bytes.
   const depth = terminal.colourDepth === 'truecolor' && budget < Infinity ? '256' : terminal.colourDepth;
-  const costOf = (line: string): number => Buffer.byteLength(textOfCells(cellsOf(line, true))) + CURSOR_MOVE_BYTES;
-  for (let share = 1; ; ) {
+  const costOf = (line: string): number =>
+    Buffer.byteLength(textOfCells(cellsOf(line, true))) + CURSOR_MOVE_BYTES;
+  for (let share = 1; ;) {
     const lines = linesOfPixels(pixels, Math.floor(width * share), Math.floor(height * share), depth);
     const cost = lines.reduce((sum, line) => sum + costOf(line), 0);
     if (cost <= budget) return lines;
@@ -69,12 +76,15 @@ function graphicsOf(app: App): Promise<Graphics | undefined> {
     const { replies } = input;
     replies.set('');
     if (!terminal.ask(question)) return '';
-    const answered = new Promise((resolve) => replies.subscribe(() => isAnswered(replies.get()) && resolve(true)));
+    const answered = new Promise((resolve) =>
+      replies.subscribe(() => isAnswered(replies.get()) && resolve(true)),
+    );
     await Promise.race([answered, sleep(ANSWER_WAIT_MS, undefined, { ref: false })]);
     return replies.get();
   }
   const graphics =
-    detected.get(app) ?? detectGraphics(settings.pictures, { ...terminal.size.get(), env: connection.host.env, ask });
+    detected.get(app) ??
+    detectGraphics(settings.pictures, { ...terminal.size.get(), env: connection.host.env, ask });
   detected.set(app, graphics);
   return graphics;
 }

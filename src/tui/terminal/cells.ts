@@ -65,7 +65,9 @@ export function isBlank(cell: Cell | undefined): boolean {
 
 /** Whether a cell's index is its column. Terminals disagree about emoji and combining marks. */
 export function isGrid(cells: Cell[]): boolean {
-  return cells.every(({ text }) => text < '\u0300' || (/[\u2010-\u28ff\ufdd0\ufdd1]/.test(text) && widthOf(text) === 1));
+  return cells.every(
+    ({ text }) => text < '\u0300' || (/[\u2010-\u28ff\ufdd0\ufdd1]/.test(text) && widthOf(text) === 1),
+  );
 }
 
 function showsOnSpace(style: string): boolean {

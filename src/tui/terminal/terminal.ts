@@ -64,7 +64,10 @@ export class Terminal {
     if (!this.#isHeld) return;
     const { stdin, stdout } = this.host;
     this.#isHeld = false;
-    stdout.off('resize', this.redraw).off('drain', this.#schedule).write(this.#graphic.erase() + LEAVE);
+    stdout
+      .off('resize', this.redraw)
+      .off('drain', this.#schedule)
+      .write(this.#graphic.erase() + LEAVE);
     stdin.off('data', this.#onInput).pause();
     stdin.setRawMode?.(false);
   };
@@ -135,7 +138,9 @@ export class Terminal {
   #paint(): void {
     const { stdout } = this.host;
     if (!this.#isHeld || ('writableNeedDrain' in stdout && stdout.writableNeedDrain)) return;
-    const bytes = this.#graphic.paint(this.#frame, (frame) => this.#painter.paint(frame, this.size.get().rows));
+    const bytes = this.#graphic.paint(this.#frame, (frame) =>
+      this.#painter.paint(frame, this.size.get().rows),
+    );
     if (bytes) stdout.write(bytes);
   }
 

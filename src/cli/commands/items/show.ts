@@ -120,7 +120,10 @@ async function thumbnailLines(
 ): Promise<string[]> {
   const { output, words } = invocation;
   try {
-    const [bytes, { printedPicture }] = await Promise.all([thumbnailOf(connection, item), import('../../picture.js')]);
+    const [bytes, { printedPicture }] = await Promise.all([
+      thumbnailOf(connection, item),
+      import('../../picture.js'),
+    ]);
     return await printedPicture(invocation, bytes);
   } catch (error) {
     const failure = recoverable(error);

@@ -36,7 +36,10 @@ export function isAnswered(replies: string): boolean {
 }
 
 /** `undefined` where pictures are drawn in blocks. */
-export async function detectGraphics(setting: PictureSetting | undefined, terminal: Asked): Promise<Graphics | undefined> {
+export async function detectGraphics(
+  setting: PictureSetting | undefined,
+  terminal: Asked,
+): Promise<Graphics | undefined> {
   const { env, ask } = terminal;
   const chosen = PROTOCOLS.find((protocol) => protocol === setting);
   if (!chosen && (setting === 'blocks' || setting === 'off' || !mayHaveGraphics(env))) return undefined;

@@ -33,13 +33,20 @@ export async function graphicOf(
   { protocol, cell }: Graphics,
   budget = Infinity,
 ): Promise<Graphic | undefined> {
-  const fits = Math.min((room.columns * cell.width) / pixels.width, (room.rows * cell.height) / pixels.height);
+  const fits = Math.min(
+    (room.columns * cell.width) / pixels.width,
+    (room.rows * cell.height) / pixels.height,
+  );
   const isScaled = protocol !== 'sixel';
   const cellsAt = (scale: number): Cells => ({
     columns: Math.min(room.columns, Math.ceil((pixels.width * scale) / cell.width)),
     rows: Math.min(room.rows, Math.ceil((pixels.height * scale) / cell.height)),
   });
-  let scale = Math.min(fits, isScaled ? 1 : Infinity, MOST_PIXELS_A_SIDE / Math.max(pixels.width, pixels.height));
+  let scale = Math.min(
+    fits,
+    isScaled ? 1 : Infinity,
+    MOST_PIXELS_A_SIDE / Math.max(pixels.width, pixels.height),
+  );
   for (;;) {
     const width = Math.floor(pixels.width * scale);
     // A part of a band would spill into the row below.

@@ -33,7 +33,8 @@ export function PictureFrame({
 
   function body(): ReactNode {
     if (name && !picture.isCurrent) return <Pending load={picture} height={height} />;
-    if (name && !app.drawsPictures) return <Notice text={t('pictures.off')} hint="bbx config set pictures auto" height={height} />;
+    if (name && !app.drawsPictures)
+      return <Notice text={t('pictures.off')} hint="bbx config set pictures auto" height={height} />;
     if (!name || !picture.value) return <Notice {...instead} height={height} />;
     return (
       <Box height={height} flexShrink={0} alignItems="center" justifyContent="center">

@@ -23,7 +23,12 @@ const STATES = [
   'failed',
   'waiting',
 ] as const;
-const TONES: Partial<Record<(typeof STATES)[number], Tone>> = { sending: 'waiting', waiting: 'waiting', uploaded: 'good', failed: 'bad' };
+const TONES: Partial<Record<(typeof STATES)[number], Tone>> = {
+  sending: 'waiting',
+  waiting: 'waiting',
+  uploaded: 'good',
+  failed: 'bad',
+};
 const LEAST_HEIGHT_FOR_ALL = 16;
 
 interface UploadTableProps extends Pick<ListProps<Entry>, 'cursor' | 'open' | 'isFollowing'> {
@@ -61,7 +66,11 @@ export function UploadTable({ plan, step, title, intro, sending, ...list }: Uplo
   const columns: Column<Entry>[] = [
     { header: t('upload.review.file'), value: ({ path }) => basename(path), flexible: true },
     { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
-    { header: t('upload.review.seen'), value: (entry) => visibilityText(entry, words), tone: (entry) => (isPublic(entry) === false ? 'private' : undefined) },
+    {
+      header: t('upload.review.seen'),
+      value: (entry) => visibilityText(entry, words),
+      tone: (entry) => (isPublic(entry) === false ? 'private' : undefined),
+    },
     {
       header: fit(t('field.status'), stateWidth),
       value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),

@@ -51,8 +51,11 @@ export async function runProcess(): Promise<void> {
 /**
  * Optimising undici's WebAssembly parser takes longer than most commands run, and holds up the exit.
  * And a heap that may grow fourfold between collections would take a small computer's memory on a long listing.
+ * So would a young generation that grows to 48 MB, although it holds only pages that were already used.
  * This comes as late as it can, since any V8 flag voids the code cache of the Node modules loaded after it.
  */
 function tuneEngine(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--liftoff-only --heap-growing-percent=30');
+  process
+    .getBuiltinModule('node:v8')
+    .setFlagsFromString('--liftoff-only --heap-growing-percent=30 --semi-space-growth-factor=1');
 }

@@ -120,8 +120,14 @@ export function fitsFilters(
     (!query.creator || fold(item.creator ?? '') === fold(query.creator)) &&
     (!query.galaxia_smid || item.galaxia_smid === query.galaxia_smid) &&
     (!query.mucua_smid || item.mucua_smid === query.mucua_smid) &&
-    (query.tags ?? []).every((wanted) => item.tags.some((tag) => isSameTag(tag, wanted)))
+    (!query.tags?.length || hasTags(item.tags, query.tags))
   );
+}
+
+/** `Campinas, SP` may have been typed as two tags, or as one. */
+function hasTags(tags: string[], wanted: string[]): boolean {
+  const has = (one: string): boolean => tags.some((tag) => isSameTag(tag, one));
+  return wanted.every(has) || (wanted.length > 1 && has(wanted.join(', ')));
 }
 
 /** Accents may be left out, but `avô` is not `avó`. */

@@ -38,27 +38,26 @@ export function lineOf(item: Saber): Buffer {
 
 export function summaryIn(line: Buffer): RowSummary {
   const values = JSON.parse(line.toString('utf8', 0, line.indexOf(TAB))) as unknown[];
-  const [sum, smid, slug, galaxia_smid, mucua_smid, type, title, tags, creator, created, is_public] = values;
-  const [is_local, status, author, date, location, mocambo, rights] = values.slice(11);
+  // In the order of `SUMMARY_FIELDS`. It is written out because it runs for every row.
   return {
-    sum,
-    smid,
-    slug,
-    galaxia_smid,
-    mucua_smid,
-    type,
-    title,
-    tags,
-    creator,
-    created,
-    is_public,
-    is_local,
-    status,
-    author,
-    date,
-    location,
-    mocambo,
-    rights,
+    sum: values[0],
+    smid: values[1],
+    slug: values[2],
+    galaxia_smid: values[3],
+    mucua_smid: values[4],
+    type: values[5],
+    title: values[6],
+    tags: values[7],
+    creator: values[8],
+    created: values[9],
+    is_public: values[10],
+    is_local: values[11],
+    status: values[12],
+    author: values[13],
+    date: values[14],
+    location: values[15],
+    mocambo: values[16],
+    rights: values[17],
   } as RowSummary;
 }
 

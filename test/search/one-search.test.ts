@@ -15,7 +15,7 @@ async function archive(behaviour = { quirks: ['exact-search'] }) {
   mucua.addMidia('O Baobá', { tags: ['Memória', 'avô'], date: '1987-05', author: 'Dona Conceição' });
   mucua.addMidia('Berimbau', {
     type: 'audio',
-    tags: ['avó'],
+    tags: ['avó', 'Campinas, SP'],
     date: 'c. 1950',
     files: { 'fita_07.mp3': 'a' },
   });
@@ -69,6 +69,7 @@ test('from an empty home, a page and a pipe find the same items by any field', a
     fita_07: ['Berimbau'],
     '--tag memoria': ['O Baobá'],
     '--tag avó': ['Berimbau'],
+    '--tag campinas,sp': ['Berimbau'],
     '--year 1980..1989 --sort date': ['O Baobá', 'Toré <1> & \x07'],
     'tore --place palmares': ['Toré <1> & \x07'],
     '--since 2025 --until 2025-06': ['Benzimento'],

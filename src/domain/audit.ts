@@ -1,6 +1,7 @@
 import { Failure } from './failure.js';
 
 export const FINDING_KINDS = [
+  'exposed',
   'duplicate',
   'empty',
   'missing_field',

@@ -5,6 +5,7 @@ import { type Algorithm, type Digests, readSum } from '../domain/sums.js';
 import { digestFile } from '../files/digest.js';
 import { PartialFile } from '../files/partial-file.js';
 import { throughOutage } from '../sdk/http/retry.js';
+import { PRIVATE_FILE } from '../store/json-file.js';
 import type { OnBytes } from './batch.js';
 import type { Checksums } from './checksums.js';
 import { type Connection, signalOf, withScope } from './connection.js';
@@ -47,7 +48,7 @@ export async function fetchVerified(
 ): Promise<FetchedFile> {
   const { item, file } = wanted;
   requireLocalCopy(item);
-  const partial = new PartialFile(path);
+  const partial = new PartialFile(path, item.is_public ? undefined : PRIVATE_FILE);
   const algorithm = readSum(file.hash_sum)?.algorithm;
   for (let isRetry = false; ; isRetry = true) {
     const { mimeType } = await receive(checksums.connection, wanted, partial, onBytes);

@@ -6,7 +6,10 @@ import { atPath } from './whole-file.js';
 
 /** A file that is still arriving, under a name that nobody takes for the real one. */
 export class PartialFile {
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    readonly mode?: number,
+  ) {}
 
   async size(): Promise<number> {
     return (await lstat(this.path).catch(() => undefined))?.size ?? 0;
@@ -20,7 +23,7 @@ export class PartialFile {
   ): Promise<void> {
     const { O_WRONLY, O_CREAT, O_APPEND, O_NOFOLLOW } = constants;
     // A cut connection drops whatever it still holds, so no chunk is left waiting for the disk.
-    const file = openSync(this.path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
+    const file = openSync(this.path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW, this.mode);
     try {
       ftruncateSync(file, offset);
       let size = offset;

@@ -140,6 +140,8 @@ export interface SavedFile {
   stamp: string;
   verified: boolean;
   isPrivate?: true;
+  /** It is a cleaned copy, made for a site. */
+  isCleaned?: boolean;
 }
 const savedFiles = opener<{ files: Record<string, SavedFile> }>(FORMATS.downloadFolder);
 

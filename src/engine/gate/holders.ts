@@ -1,10 +1,19 @@
 /** Bytes that are private in one item go public in no other. */
 
-import type { Saber } from '../../domain/saber.js';
+import type { ContentItem, Saber, SaberKind } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { withdrawnSums } from '../../store/withdrawn.js';
-import { SABER_KINDS, unlessDamaged, withCatalog } from '../catalog/catalog.js';
+import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
+import {
+  catalogRecords,
+  catalogStatus,
+  SABER_KINDS,
+  unlessDamaged,
+  withCatalog,
+} from '../catalog/catalog.js';
+import { updateCatalog } from '../catalog/update.js';
 import type { Connection } from '../connection.js';
+import { asMember } from '../items.js';
 import { sumKey } from '../send/placement.js';
 
 /** The same for every form of one checksum. */
@@ -62,9 +71,41 @@ export class PrivateBytes {
     }
   }
 
+  /** The files of a public item that a private one holds too. */
+  shownIn({ smid, is_public, content }: Pick<Saber, 'smid' | 'is_public' | 'content'>): ContentItem[] {
+    return is_public
+      ? content.filter(({ hash_sum }) => this.holdersOf([], [hash_sum]).some((other) => other !== smid))
+      : [];
+  }
+
   /** The smids of the private items that hold a file with one of these digests or checksums. */
   holdersOf(digests: (Digests | undefined)[], checksums: string[] = []): string[] {
     const keys = digests.flatMap((each) => Object.entries(each ?? {}).map((pair) => pair.join(':')));
     return [...keys, ...checksums.map(bytesKeyOf)].flatMap((key) => this.#holders.get(key) ?? []);
   }
+}
+
+/** A partial pass can miss a file that joined an old item, so a short listing is read whole. */
+const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
+
+export async function updateHolders(connection: Connection): Promise<void> {
+  const status = catalogStatus(connection);
+  const update = (kind: SaberKind): Promise<unknown> =>
+    updateCatalog(asMember(connection), { kinds: [kind], full: (status[kind]?.count ?? 0) <= SHORT_LISTING });
+  await Promise.all(SABER_KINDS.map(update));
+}
+
+/** The public items that show a file of one of these private ones. */
+export async function publicHolders(connection: Connection, hidden: Saber[]): Promise<Saber[]> {
+  const keysOf = ({ content }: Saber): string[] =>
+    content.flatMap(({ hash_sum }) => bytesKeyOf(hash_sum) || []);
+  const keys = new Set(hidden.filter(({ is_public }) => !is_public).flatMap(keysOf));
+  if (keys.size === 0) return [];
+  await updateHolders(connection);
+  const holders: Saber[] = [];
+  for (const kind of SABER_KINDS) {
+    for await (const item of catalogRecords(connection, kind))
+      if (item.is_public && keysOf(item).some((key) => keys.has(key))) holders.push(item);
+  }
+  return holders;
 }

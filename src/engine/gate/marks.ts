@@ -18,7 +18,7 @@ import type { Mark } from './verdict.js';
 export interface Marker {
   location: string | Buffer;
   stamp: string;
-  /** Somebody has hidden it by other means, such as its row. */
+  /** Set when an order about it, such as its row, says whether it is hidden. */
   isHidden?: boolean;
   /** It only lies beside what was given. */
   isBeside?: boolean;
@@ -140,7 +140,7 @@ export class Marks {
     const hidden: string[][] = [];
     for (const marker of notes) {
       const note = await this.noteAt(marker);
-      const isPrivate = note?.isPrivate || marker.isHidden || this.of(marker.location).length > 0;
+      const isPrivate = marker.isHidden ?? (note?.isPrivate || this.of(marker.location).length > 0);
       if (note) hidden.push(note.commented, isPrivate ? note.mentions : []);
     }
     this.#hideNamed(hidden.flat(), 'note');

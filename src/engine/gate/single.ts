@@ -11,22 +11,22 @@ import { Sidecars } from '../../files/sidecars.js';
 import { asUnreadable } from '../../files/small-file.js';
 import { inspect } from '../../files/walk.js';
 import { DigestCache } from '../../store/stamp-cache.js';
-import { updateCatalog } from '../catalog/update.js';
 import { type Connection, signalOf } from '../connection.js';
 import { CopyMaker, type LocalFile } from '../copy-maker.js';
-import { asMember } from '../items.js';
 import { inTurn } from '../write.js';
 import { type GateOptions, isNote, type Passed, passFile } from './contents.js';
-import { PrivateBytes } from './holders.js';
+import { PrivateBytes, updateHolders } from './holders.js';
 import { Marks, marksIn } from './marks.js';
 import type { Mark, Verdict } from './verdict.js';
 
-const CLEANING_LOCK = 'cleaning';
-
-/** `work` may use the copies until it ends. */
-export function withCopies<T>(connection: Connection, work: (copies: CopyMaker) => Promise<T>): Promise<T> {
-  return inTurn(connection, CLEANING_LOCK, async () => {
-    const copies = new CopyMaker(connection, CLEANING_LOCK, {
+/** `work` may use the copies until it ends. One run at a time has the folder of `lock`. */
+export function withCopies<T>(
+  connection: Connection,
+  work: (copies: CopyMaker) => Promise<T>,
+  lock = 'cleaning',
+): Promise<T> {
+  return inTurn(connection, lock, async () => {
+    const copies = new CopyMaker(connection, lock, {
       cache: new DigestCache(connection.folders.cache),
     });
     return work(copies).finally(() => copies.close());
@@ -40,13 +40,13 @@ export function localFileAt(location: string, name: string = basename(location))
   return { location, name, size: found.size, stamp: found.stamp };
 }
 
-/** For the files of one command. */
+/** For the files of one command. `into` is the smid of the item that they join. */
 export class SingleGate {
   #privateBytes: PrivateBytes | undefined;
 
   constructor(
     private readonly connection: Connection,
-    private readonly options: GateOptions & { isPublic: boolean },
+    private readonly options: GateOptions & { isPublic: boolean; into?: string },
   ) {}
 
   /** `work` gets the file, or its cleaned copy. What is held back, and would be public, fails as `held_back`. */
@@ -85,12 +85,13 @@ export class SingleGate {
     const { connection } = this;
     const [why] = verdict.whyPrivate;
     if (why) throw new Failure('held_back', { path, why });
-    if (!this.#privateBytes) await updateCatalog(asMember(connection));
+    if (!this.#privateBytes) await updateHolders(connection);
     const privateBytes = (this.#privateBytes ??= PrivateBytes.known(connection));
     if (privateBytes.algorithms.size === 0) return;
     for (const each of copy ? [location, copy.location] : [location]) {
       const digests = await digestFile(each, [...privateBytes.algorithms], signalOf(connection));
-      if (privateBytes.holdersOf([digests]).length > 0) throw new Failure('held_back', { path, why: 'copy' });
+      if (privateBytes.holdersOf([digests]).some((smid) => smid !== this.options.into))
+        throw new Failure('held_back', { path, why: 'copy' });
     }
   }
 }

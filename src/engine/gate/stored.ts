@@ -62,9 +62,8 @@ export async function judgeReturn(
   const action = connection.action ?? connection;
   const privateBytes = privateBytesOf.get(action) ?? PrivateBytes.known(connection);
   privateBytesOf.set(action, privateBytes);
-  const checksums = record.content.map(({ hash_sum }) => hash_sum);
-  const isPrivateElsewhere = privateBytes.holdersOf([], checksums).some((smid) => smid !== record.smid);
-  const marks: WhyPrivate[] = isPrivateElsewhere ? ['copy'] : [];
+
+  const marks: WhyPrivate[] = privateBytes.shownIn(record).length > 0 ? ['copy'] : [];
   const options = { isOfArtigo: record.kind === 'artigo' };
   // A file that is missing fails when it is sent.
   for (const { path, name } of files)

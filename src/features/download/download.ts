@@ -1,5 +1,5 @@
 import { access, constants, mkdir, realpath, stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { codeOf, Failure, onFailure } from '../../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import type { Saber } from '../../domain/saber.js';
@@ -16,6 +16,7 @@ import { saberRow } from '../../files/sheet/write.js';
 import { withFolderLock } from '../../store/lock.js';
 import { downloadRecord, indexRecord } from '../../store/small-files.js';
 import { type DownloadFile, downloadFilesOf, DownloadFolder, nameFor } from './folder.js';
+import type { SiteGate } from './site-files.js';
 
 /** How one file ended. An item with no files is `ignored`; one with no local copy has `failed`. */
 export type DownloadResult = { item: Pick<Saber, 'ref' | 'smid' | 'title' | 'is_public'> } & (
@@ -26,6 +27,8 @@ export interface DownloadOptions {
   folder: string;
   /** Chooses the index's separator and the language of its links. */
   locale?: Locale;
+  /** The folder is to be handed on, so a file that holds a secret is saved as a cleaned copy, or not at all. */
+  forSite?: { keepsLocation?: boolean };
   /** Only says what would be done. */
   isDryRun?: boolean;
   /** Files at once. Unless given, half of the connections stay free for other work. */
@@ -64,7 +67,7 @@ export async function downloadItems(
   const path = await usableFolder(named, isDryRun);
   const items = await withoutThumbnails(connection, listed);
 
-  async function fill(): Promise<DownloadOutcome> {
+  async function fill(gate?: SiteGate): Promise<DownloadOutcome> {
     const folder = await DownloadFolder.open(path, downloadRecord(connection.folders, path));
     const results: Results = new Map();
     const empty: DownloadResult[] = [];
@@ -78,7 +81,7 @@ export async function downloadItems(
     for (const result of empty) await onResult?.(result);
     let index: string | undefined;
     try {
-      await saveAll(connection, folder, files, results, options);
+      await saveAll(connection, folder, files, results, { ...options, gate });
     } finally {
       folder.writeRecord();
       for (const result of results.values()) {
@@ -89,9 +92,19 @@ export async function downloadItems(
     }
     const all = [...results.values()];
     const privateCount = all.filter(({ item, result }) => !item.is_public && result !== 'failed').length;
+    if (index && privateCount > 0) folder.restrict(index);
     return { folder: path, index, results: [...all, ...empty], privateCount, saved };
   }
-  return isDryRun ? fill() : withFolderLock(path, fill);
+  if (isDryRun) return fill();
+  const { forSite } = options;
+  if (!forSite) return withFolderLock(path, () => fill());
+  const [{ withCopies }, { SiteGate }] = await Promise.all([
+    import('../../engine/gate/single.js'),
+    import('./site-files.js'),
+  ]);
+  return withFolderLock(path, () =>
+    withCopies(connection, (copies) => fill(new SiteGate(copies, forSite.keepsLocation)), 'site'),
+  );
 }
 
 async function usableFolder(path: string, isDryRun: boolean): Promise<string> {
@@ -110,11 +123,16 @@ async function saveAll(
   folder: DownloadFolder,
   files: Many<DownloadFile>,
   results: Results,
-  { isDryRun, parallel = Math.ceil(readsAtOnce(connection) / 2), onResult }: DownloadOptions,
+  {
+    isDryRun,
+    parallel = Math.ceil(readsAtOnce(connection) / 2),
+    onResult,
+    gate,
+  }: DownloadOptions & { gate?: SiteGate },
 ): Promise<void> {
   const checksums = new Checksums(connection);
   const handle = (wanted: DownloadFile, onBytes: OnBytes): Promise<Saved | Planned> =>
-    isDryRun ? planFile(checksums, folder, wanted) : saveFile(checksums, folder, wanted, onBytes);
+    isDryRun ? planFile(checksums, folder, wanted) : saveFile(checksums, folder, wanted, onBytes, gate);
   const save = (chosen: Many<DownloadFile>): Promise<unknown> =>
     runBatch<DownloadFile, [string, DownloadResult]>(connection, chosen, {
       step: isDryRun ? 'comparing' : 'saving',
@@ -213,6 +231,7 @@ export interface Saved {
   name: string;
   /** Its bytes match the mucua's checksum. False only says that the checksum proves nothing. */
   verified: boolean;
+  isCleaned?: boolean;
   /** The older version of it in the folder. It has other bytes, and was left alone. */
   replaces?: string;
 }
@@ -229,17 +248,20 @@ function saveFile(
   folder: DownloadFolder,
   wanted: DownloadFile,
   onBytes: OnBytes,
+  gate: SiteGate | undefined,
 ): Promise<Saved> {
   return folder.inOrder(wanted, async (ahead) => {
-    const known = await findSavedEarlier(checksums, folder, wanted);
+    const known = await findSavedEarlier(checksums, folder, wanted, gate !== undefined);
+    const there = known ?? (await findByChecksum(checksums, folder, wanted));
+    if (there && !there.isCleaned)
+      await gate?.requireClean(wanted, join(folder.folder, there.name), there.name);
+    if (known && !wanted.item.is_public) await folder.keepPrivate(wanted);
     if (known) return known;
-    const saved =
-      (await findByChecksum(checksums, folder, wanted)) ??
-      (await fetchIntoFolder(checksums, folder, wanted, onBytes, ahead));
+    const saved = there ?? (await fetchIntoFolder(checksums, folder, wanted, { onBytes, ahead, gate }));
     const replaces = folder.isListed(saved.name)
       ? undefined
       : folder.formerName(wanted, await nameFor(wanted));
-    await folder.remember(wanted, saved.name, saved.verified);
+    await folder.remember(wanted, saved);
     return replaces ? { ...saved, replaces } : saved;
   });
 }
@@ -251,7 +273,8 @@ async function planFile(
   wanted: DownloadFile,
 ): Promise<Saved | Planned> {
   const there =
-    (await findSavedEarlier(checksums, folder, wanted)) ?? (await findByChecksum(checksums, folder, wanted));
+    (await findSavedEarlier(checksums, folder, wanted, true)) ??
+    (await findByChecksum(checksums, folder, wanted));
   if (there) return there;
   requireLocalCopy(wanted.item);
   return { result: 'planned', name: await folder.place(wanted, await nameFor(wanted), { isPlan: true }) };
@@ -261,11 +284,13 @@ async function findSavedEarlier(
   checksums: Checksums,
   folder: DownloadFolder,
   wanted: DownloadFile,
+  acceptsCopy: boolean,
 ): Promise<Saved | undefined> {
   const known = await folder.savedEarlier(wanted);
+  if (known?.isCleaned && !acceptsCopy) return undefined;
   if (!known || (!known.verified && checksums.isReliable(wanted.file))) return undefined;
   folder.claim(known.name);
-  return { result: 'skipped', name: known.name, verified: known.verified };
+  return { result: 'skipped', name: known.name, verified: known.verified, isCleaned: known.isCleaned };
 }
 
 async function findByChecksum(
@@ -287,8 +312,7 @@ async function fetchIntoFolder(
   checksums: Checksums,
   folder: DownloadFolder,
   wanted: DownloadFile,
-  onBytes: OnBytes,
-  ahead: Promise<unknown>,
+  { onBytes, ahead, gate }: { onBytes: OnBytes; ahead: Promise<unknown>; gate?: SiteGate },
 ): Promise<Saved> {
   const partial = folder.partialOf(wanted);
   const { mimeType, verified } = await fetchVerified(checksums, wanted, {
@@ -297,14 +321,15 @@ async function fetchIntoFolder(
     onBytes,
   });
   const name = await nameFor(wanted, mimeType);
+  const isCleaned = await gate?.clean(wanted, partial, name);
   await ahead;
   const duplicate = await folder.find(wanted, name, (path) =>
     haveSameBytes(checksums, path, partial.path).catch(falseIfUnreadable),
   );
   if (duplicate === undefined)
-    return { result: 'downloaded', name: await folder.place(wanted, name), verified };
+    return { result: 'downloaded', name: await folder.place(wanted, name), verified, isCleaned };
   await partial.remove();
-  return { result: 'skipped', name: duplicate, verified };
+  return { result: 'skipped', name: duplicate, verified, isCleaned };
 }
 
 async function haveSameBytes({ connection }: Checksums, first: string, second: string): Promise<boolean> {

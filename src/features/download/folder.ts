@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../domain/failure.js';
@@ -9,6 +10,7 @@ import { stampOf } from '../../files/blocks.js';
 import { IndexSheet } from '../../files/index-sheet.js';
 import { PartialFile } from '../../files/partial-file.js';
 import { nameKey, namesLike, safeName } from '../../files/safe-name.js';
+import { ignoreDiskErrors, PRIVATE_FILE } from '../../store/json-file.js';
 import type { DownloadRecord, SavedFile } from '../../store/small-files.js';
 
 const RECORD_EVERY_MS = 5000;
@@ -48,8 +50,11 @@ export class DownloadFolder {
     return new DownloadFolder(folder, names, record, index.name, index.owners());
   }
 
-  partialOf({ key }: DownloadFile, ending = 'part'): PartialFile {
-    return new PartialFile(join(this.folder, `.bbx-${key}.${ending}`));
+  partialOf({ key, item }: DownloadFile, ending = 'part'): PartialFile {
+    return new PartialFile(
+      join(this.folder, `.bbx-${key}.${ending}`),
+      item.is_public ? undefined : PRIVATE_FILE,
+    );
   }
 
   /** Whether the index had a row for this name when the run began. */
@@ -117,11 +122,26 @@ export class DownloadFolder {
     return addIfNew(this.#claimed, name);
   }
 
-  async remember({ key, item }: DownloadFile, name: string, verified: boolean): Promise<void> {
+  async remember(
+    { key, item }: DownloadFile,
+    { name, verified, isCleaned }: Omit<SavedFile, 'stamp'>,
+  ): Promise<void> {
+    if (!item.is_public) this.restrict(name);
     const stamp = (await this.#stampOf(name)) ?? '';
-    this.#saved.set(key, { name, verified, stamp, isPrivate: !item.is_public || undefined });
+    this.#saved.set(key, { name, verified, isCleaned, stamp, isPrivate: !item.is_public || undefined });
     this.#isRecorded = false;
     if (performance.now() - this.#recordedAt > RECORD_EVERY_MS) this.writeRecord();
+  }
+
+  /** For a file of an earlier run, whose item is private. That run may have left it readable by all. */
+  async keepPrivate(wanted: DownloadFile): Promise<void> {
+    const saved = this.#saved.get(wanted.key);
+    if (saved && (await stat(join(this.folder, saved.name))).mode & 0o077) await this.remember(wanted, saved);
+  }
+
+  /** No other account of this computer may read it. A stick's file system may have no modes. */
+  restrict(name: string): void {
+    ignoreDiskErrors(() => chmodSync(join(this.folder, name), PRIVATE_FILE));
   }
 
   /** Only for a file that this very run has placed. */

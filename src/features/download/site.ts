@@ -16,6 +16,7 @@ import { isJunk } from '../../files/junk.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { replaceFile } from '../../files/whole-file.js';
+import { PRIVATE_FILE } from '../../store/json-file.js';
 import { selectItems } from '../search/select.js';
 import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
 import { addThumbnails, type Shrink } from './site-thumbnails.js';
@@ -117,7 +118,10 @@ export async function writeSite(
     reportProgress(connection, { step: 'saving', done: written.size, name: path });
     written.add(path);
     if (['absent', 'ours'].includes(await pageStateOf(join(folder, path))))
-      replaceFile(join(folder, path), sealed(html), { fsync: false });
+      replaceFile(join(folder, path), sealed(html), {
+        fsync: false,
+        mode: withPrivate ? PRIVATE_FILE : undefined,
+      });
     else edited.push(path);
   }
 

@@ -11,6 +11,7 @@ import { percentDecoded } from '../../domain/text.js';
 import { type OnBytes, runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, signalOf } from '../../engine/connection.js';
+import type { MadeFile } from '../../engine/copy-maker.js';
 import { SingleGate } from '../../engine/gate/single.js';
 import { announceHeld, judgeReturn } from '../../engine/gate/stored.js';
 import { decide, type Verdict } from '../../engine/gate/verdict.js';
@@ -61,6 +62,7 @@ export function attachFiles(
 ): Promise<AttachResult[]> {
   const gate = new SingleGate(forTransfer(given), {
     isPublic: item.is_public,
+    into: item.smid,
     isOfArtigo: item.kind === 'artigo',
     keepsLocation,
   });
@@ -112,6 +114,17 @@ export async function attachKept(
     return unsent ? undefined : name;
   });
   return unsent ?? attached;
+}
+
+/** Adds a cleaned copy. On an artigo it replaces the file of its name. */
+export async function attachCopy(
+  connection: Connection,
+  item: Saber,
+  { location: path, name }: MadeFile,
+  verdict: Verdict,
+): Promise<Attached> {
+  const source = { ...(await fileSource(path)), name };
+  return attachSource(connection, item, { path, source, verdict }, () => Promise.resolve());
 }
 
 async function attachFile(

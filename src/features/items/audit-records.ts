@@ -23,7 +23,7 @@ export type Finding = { items: AuditedItem[] } & (
   | { kind: 'missing_field'; field: (typeof EXPECTED_FIELDS)[number] }
   /** The most used spelling comes first. `items` carry another. */
   | { kind: 'similar_tags'; tags: TagCount[] }
-  | { kind: 'location' | 'missing_file' | 'damaged'; files: string[] }
+  | { kind: 'exposed' | 'location' | 'missing_file' | 'damaged'; files: string[] }
 );
 
 export interface Unchecked {

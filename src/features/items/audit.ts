@@ -1,10 +1,11 @@
 import type { Sample } from '../../domain/audit.js';
 import { positionIn } from '../../domain/geojson.js';
-import type { Saber } from '../../domain/saber.js';
+import { fileLabel, type Saber } from '../../domain/saber.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
+import { PrivateBytes } from '../../engine/gate/holders.js';
 import { CompressedItems, type Missing, type Selection, selectMany } from '../search/select.js';
 import type { FilesRead } from './audit-files.js';
-import { type Finding, findingsIn } from './audit-records.js';
+import { auditedItemOf, type Finding, findingsIn } from './audit-records.js';
 
 export type { Finding } from './audit-records.js';
 
@@ -27,7 +28,8 @@ export async function auditItems(
 ): Promise<Audit> {
   const { items, missing, isComplete } = await selectMany(connection, selection);
   const chosen = { count: items.length, missing, isComplete };
-  if (!files) return { ...chosen, findings: findingsIn(items) };
+  const exposed = exposedAmong(connection, items);
+  if (!files) return { ...chosen, findings: [...exposed, ...findingsIn(items)] };
 
   const placed: string[] = [];
   for (const { smid, is_public, location } of items) if (is_public && positionIn(location)) placed.push(smid);
@@ -42,10 +44,22 @@ export async function auditItems(
   );
   return {
     ...chosen,
-    findings: [...findingsIn(items, digests, withBadFile), ...findings],
+    findings: [...exposed, ...findingsIn(items, digests, withBadFile), ...findings],
     files: { ...counts, elsewhere },
     placed,
   };
+}
+
+/** The public items that show a file of a private one, whether that was chosen too or is in the catalogue. */
+function exposedAmong(connection: Connection, items: Iterable<Saber>): Finding[] {
+  const privateBytes = PrivateBytes.known(connection);
+  for (const item of items) privateBytes.add(item);
+  const findings: Finding[] = [];
+  for (const item of items) {
+    const files = privateBytes.shownIn(item).map(fileLabel);
+    if (files.length > 0) findings.push({ kind: 'exposed', files, items: [auditedItemOf(item)] });
+  }
+  return findings;
 }
 
 /** Of the items with files here, each has the same chance, so that nightly samples reach them all in time. */

@@ -1,18 +1,20 @@
 /** Editing many items: a plan that can be shown, then the writes. */
 import { Failure } from '../../domain/failure.js';
+import { isOrderToHide } from '../../domain/field-words.js';
 import { changedFields, type FieldName, fieldText } from '../../domain/fields.js';
 import { namesIn } from '../../domain/history.js';
 import type { Fields, Saber } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
+import { publicHolders } from '../../engine/gate/holders.js';
 import { asMember } from '../../engine/items.js';
 import { placeFilter } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
 import { selectItems } from '../search/select.js';
-import { editFields, notStored } from './edit.js';
+import { editFields, type LocationOptions, notStored } from './edit.js';
 
-export interface EditRequest {
+export interface EditRequest extends LocationOptions {
   fields?: Fields;
   addTags?: string[];
   /** As spelled, since an accent may make another word. */
@@ -31,6 +33,7 @@ export interface ItemEdit {
   result: 'planned' | 'updated' | 'unchanged' | 'failed';
   changes: Fields;
   differences: Difference[];
+  options?: LocationOptions;
   failure?: Failure;
   /** Sent, but the mucua ignored them and gave no error. */
   unstored?: FieldName[];
@@ -45,7 +48,13 @@ export interface EditManyOptions<Edit> {
 }
 
 /** The fields that `request` gives to one item. */
-export function fieldsFor(item: Saber, { fields, addTags = [], removeTags = [] }: EditRequest): Fields {
+export function fieldsFor(item: Saber, request: EditRequest): Fields {
+  const fields = withTags(item, request);
+  const isMarked = fields.tags?.some((tag) => isOrderToHide(tag) && !isAmong(tag, item.tags));
+  return isMarked ? { is_public: false, ...fields } : fields;
+}
+
+function withTags(item: Saber, { fields, addTags = [], removeTags = [] }: EditRequest): Fields {
   if (addTags.length + removeTags.length === 0) return { ...fields };
   const remaining = (fields?.tags ?? item.tags).filter((tag) => !isAmong(tag, removeTags));
   return { ...fields, tags: [...remaining, ...addTags.filter((tag) => !isAmong(tag, remaining))] };
@@ -53,7 +62,13 @@ export function fieldsFor(item: Saber, { fields, addTags = [], removeTags = [] }
 
 export function planEdits(items: Saber[], request: EditRequest): ItemEdit[] {
   if (request.fields?.title?.trim() === '') throw new Failure('title_needed', {});
-  return items.map((item) => planEdit(item, fieldsFor(item, request)));
+  const { keepsLocation, stripsLocation, usesGps } = request;
+  const options = { keepsLocation, stripsLocation, usesGps };
+  return items.map((item) => {
+    const edit = { ...planEdit(item, fieldsFor(item, request)), options };
+    // Only its files can tell whether there is something to do.
+    return (stripsLocation ?? usesGps) && item.content.length > 0 ? { ...edit, result: 'planned' } : edit;
+  });
 }
 
 export function planEdit(item: Saber, wanted: Fields): ItemEdit {
@@ -99,12 +114,18 @@ export function editMany<Edit extends ItemEdit>(
       step: 'editing',
       nameOf: ({ item }) => item.title,
       async work(edit) {
-        const { item, changed, unstored } = await editFields(connection, edit.item, edit.changes, {
+        const {
+          item,
+          changed,
+          unstored,
+          cleaned = [],
+        } = await editFields(connection, edit.item, edit.changes, {
+          ...edit.options,
           asSeen: true,
         });
         if (unstored.length > 0)
           return { ...edit, result: 'failed', item, unstored, failure: notStored(unstored) };
-        return { ...edit, result: changed.length > 0 ? 'updated' : 'unchanged', item };
+        return { ...edit, result: changed.length + cleaned.length > 0 ? 'updated' : 'unchanged', item };
       },
       failed(edit, failure) {
         connection.action?.note({ subject: edit.item.title, failure });
@@ -116,6 +137,17 @@ export function editMany<Edit extends ItemEdit>(
     return { results: edits.map((edit) => ended.get(edit) ?? edit), actionId: connection.action?.id };
   }
   return recordAction(forTransfer(given), command, work, { mustRecord });
+}
+
+/** The public items that still show a file of those that these edits hid. */
+export function stillShown(
+  connection: Connection,
+  edits: { item?: Saber; changes: Fields }[],
+): Promise<Saber[]> {
+  return publicHolders(
+    connection,
+    edits.flatMap(({ item, changes }) => (item && changes.is_public === false ? item : [])),
+  );
 }
 
 /** Whether some edit publishes an item on a mucua that has a call for that, and none to take it back. */

@@ -6,14 +6,22 @@ import type { Fields, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
 import { ensureFields, writeToItem } from '../../engine/doubts.js';
 import { judgeEdit } from '../../engine/gate/stored.js';
-import { requirePublishable, type Verdict } from '../../engine/gate/verdict.js';
+import { requirePublishable, type Secret, STAYS_PRIVATE, type Verdict } from '../../engine/gate/verdict.js';
 import { readFresh } from '../../engine/items.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 
-export interface EditOptions {
-  asSeen?: boolean;
-  /** Publishes files that hold a position. */
+/** What to do about the positions in an item's files. */
+export interface LocationOptions {
+  /** Publishes the files with them. */
   keepsLocation?: boolean;
+  /** Replaces the files by cleaned copies. */
+  stripsLocation?: boolean;
+  /** Makes the first one the item's location. */
+  usesGps?: boolean;
+}
+
+export interface EditOptions extends LocationOptions {
+  asSeen?: boolean;
 }
 
 export interface Edited {
@@ -22,6 +30,10 @@ export interface Edited {
   changed: FieldName[];
   /** Sent, but the mucua ignored them and gave no error. */
   unstored: FieldName[];
+  /** What was taken out of its files or its text. */
+  cleaned?: readonly Secret[];
+  /** Where the text is kept as it was written, when the mucua got less. */
+  keptText?: string;
 }
 
 /**
@@ -29,19 +41,37 @@ export interface Edited {
  * `changed_meanwhile` if one of them is no longer as `item` has it.
  */
 export async function editFields(
-  connection: Connection,
+  given: Connection,
   item: Saber,
-  wanted: Fields,
-  { asSeen = false, keepsLocation }: EditOptions = {},
+  asked: Fields,
+  { asSeen = false, keepsLocation, stripsLocation, usesGps }: EditOptions = {},
 ): Promise<Edited> {
-  if (wanted.title?.trim() === '') throw new Failure('title_needed', {});
-  const verdict = await judgeEdit(connection, item, wanted, { keepsLocation });
-  return writeValues(connection, item, verdict, (current) => {
-    const changes = changedFields(current, wanted);
-    const differing = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
-    if (asSeen && differing.length > 0)
-      throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(differing) });
-    return changes;
+  if (asked.title?.trim() === '') throw new Failure('title_needed', {});
+  const location = usesGps ? await (await import('./clean.js')).positionInFiles(given, item) : undefined;
+  const wanted = location ? { ...asked, location } : asked;
+  const judge = (): Promise<Verdict> =>
+    judgeEdit(given, item, wanted, { keepsLocation: keepsLocation ?? location !== undefined });
+  const write = (connection: Connection, verdict: Verdict): Promise<Edited> =>
+    writeValues(connection, item, verdict, (current) => {
+      const changes = changedFields(current, wanted);
+      const differing = namesIn(changes).filter((name) => fieldText(current, name) !== fieldText(item, name));
+      if (asSeen && differing.length > 0)
+        throw new Failure('changed_meanwhile', { title: item.title, fields: columnsOf(differing) });
+      return changes;
+    });
+
+  const verdict = stripsLocation ? undefined : await judge();
+  // A note loses its comments unasked, as in an upload.
+  const onlyNotes =
+    verdict?.is === 'held' && verdict.whyPrivate.every((why) => why === 'comments' || why === 'front_matter');
+  if (verdict && !onlyNotes) return write(given, verdict);
+  const { cleanFiles } = await import('./clean.js');
+  return recordAction(given, `${item.kind} edit`, async (connection) => {
+    // Hiding does not wait for the files, and publishing does.
+    const edited = wanted.is_public ? undefined : await write(connection, STAYS_PRIVATE);
+    const cleaned = await cleanFiles(connection, item, { onlyNotes });
+    if (edited) return { ...edited, item: await readFresh(connection, item), cleaned };
+    return { ...(await write(connection, await judge())), cleaned };
   });
 }
 

@@ -4,19 +4,22 @@ import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js
 import { type FieldName, fieldText } from '../../domain/fields.js';
 import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
 import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
+import { shortDigest } from '../../domain/sums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
-import { decide } from '../../engine/gate/verdict.js';
+import { decide, STAYS_PRIVATE, type Verdict } from '../../engine/gate/verdict.js';
 import { readFresh } from '../../engine/items.js';
 import { recordAction } from '../../engine/record.js';
 import { digester } from '../../files/digest.js';
 import { readFrontMatter } from '../../files/front-matter.js';
 import { isHtml } from '../../files/media-type.js';
+import { publicText } from '../../files/public-text.js';
 import { safeName } from '../../files/safe-name.js';
-import { isFailed, type Reason } from '../upload/entry.js';
+import { keepWriting } from '../../store/writings.js';
+import { type Entry, isFailed, type Reason } from '../upload/entry.js';
 import { planImport } from '../upload/plan.js';
 import { runImport } from '../upload/upload.js';
 import { attachBytes, type Attached } from './attach.js';
-import { type Edited, editFields, notStored } from './edit.js';
+import { type Edited, editFields, type EditOptions, notStored } from './edit.js';
 import { isSameFile } from './files.js';
 import { noteForEdit, noteOnDisk, type NoteSource } from './note.js';
 
@@ -50,18 +53,28 @@ export async function editFieldsAndText(
   artigo: Saber,
   fields: Fields,
   text: string | undefined,
-  { asSeen, ...source }: NoteSource & { asSeen?: boolean } = {},
+  options: NoteSource & EditOptions = {},
 ): Promise<EditedArtigo> {
-  const options = { asSeen };
   if (text === undefined) return editFields(given, artigo, fields, options);
   if (text.trim() === '') throw new Failure('text_empty', {});
-  const note = await noteForEdit(given, artigo, text, source);
+  const note = await noteForEdit(given, artigo, text, options);
   return recordAction(given, 'artigo edit', async (connection) => {
     /** Pictures go first, so that the text never shows one that is not there. */
     async function sendNote(isPublic: boolean): Promise<Omit<EditedArtigo, 'changed' | 'unstored'>> {
       const hasNewPictures = await note.attachPictures(connection, isPublic);
-      const { item, result } = await replaceText(connection, artigo, note.text);
-      return { item, hasNewText: hasNewPictures || result === 'attached', deadLinks: note.deadLinks };
+      const name = textFileOf(artigo)?.name ?? TEXT_NAME;
+      const { text: shown, cleaned } = isPublic
+        ? publicText(note.text, isHtml(name) ? 'html' : 'markdown')
+        : { text: note.text, cleaned: [] };
+      // What is left out may have been typed just now, and be nowhere else.
+      const kept =
+        cleaned.length > 0
+          ? keepWriting(connection.store.folders, safeName(name, 'artigo'), note.text, shortDigest(note.text))
+          : undefined;
+      const verdict = isPublic ? decide({ removable: cleaned }) : STAYS_PRIVATE;
+      const { item, result } = await replaceText(connection, artigo, shown, verdict);
+      const hasNewText = hasNewPictures || result === 'attached';
+      return { item, hasNewText, deadLinks: note.deadLinks, cleaned, keptText: kept?.path };
     }
     if (fields.is_public && !artigo.is_public)
       return { ...(await sendNote(true)), ...(await editFields(connection, artigo, fields, options)) };
@@ -77,6 +90,7 @@ async function replaceText(
   given: Connection,
   artigo: Saber,
   text: string,
+  verdict: Verdict,
 ): Promise<Pick<Attached, 'item' | 'result'>> {
   const connection = forTransfer(given);
   const bytes = Buffer.from(text);
@@ -86,7 +100,7 @@ async function replaceText(
   const { item, result } = await attachBytes(
     connection,
     artigo,
-    { source, digests: digests.finish(), verdict: decide({}) },
+    { source, digests: digests.finish(), verdict },
     async (current) => {
       if ((await liveText(connection, current)).text === text) return undefined;
       const file = textFileOf(current);
@@ -123,6 +137,8 @@ export interface Published {
   unstored: FieldName[];
   /** What the text shows, and could not be found. */
   deadLinks: string[];
+  /** The text and its pictures, with what the gate said of each. */
+  entries: Entry[];
   /** Its pictures that did not arrive. The same command sends them. */
   failed: { path: string; failure: Failure }[];
 }
@@ -146,6 +162,8 @@ export async function publishArtigo(
   const note = noteOnDisk(connection, name, text, path);
   const { plan, survey } = await planImport(connection, {
     ...note.request,
+    // Somebody gives this one text on purpose, and has no flag to say so.
+    resends: true,
     fields: { ...fields, title, type: undefined },
     locale,
     place: place && { galaxia: place.galaxia_smid, mucua: place.mucua_smid },
@@ -161,6 +179,7 @@ export async function publishArtigo(
     item,
     isNew: entry.result === 'uploaded',
     unstored,
+    entries,
     failed,
     deadLinks: (plan.deadLinks ?? []).map(({ target }) => target),
   };

@@ -23,6 +23,8 @@ export interface LoadedMap {
 interface MidiasOptions {
   /** Gives up as `catalog_slow` on a catalogue that would take longer than this. */
   mostSeconds?: number;
+  /** Only the public midias, or only the private ones. */
+  isPublic?: boolean;
 }
 
 /** How long someone who only wants to see the map may have to wait for the midias. */
@@ -46,14 +48,18 @@ export async function loadMap(connection: Connection, options?: MidiasOptions): 
 }
 
 /** The layers with these names or ids, fetching no more than they need. */
-export async function namedLayers(connection: Connection, names: string[]): Promise<Layer[]> {
+export async function namedLayers(
+  connection: Connection,
+  names: string[],
+  options?: MidiasOptions,
+): Promise<Layer[]> {
   const stored = names.every((name) => name === MIDIAS_LAYER) ? [] : await mucuaLayers(connection);
   const layers = new Set<Layer>();
   let midias: Layer | undefined;
   for (const value of names) {
     const layer = value === MIDIAS_LAYER ? undefined : findLayer(stored, value);
     if (!layer && !MIDIAS_NAMES.includes(fold(value))) throw new Failure('unknown_layer', { value });
-    layers.add(layer ?? (midias ??= await midiasLayer(connection)));
+    layers.add(layer ?? (midias ??= await midiasLayer(connection, options)));
   }
   return [...layers];
 }
@@ -67,11 +73,12 @@ export async function mucuaLayers(connection: Connection): Promise<Layer[]> {
 /** Each feature carries the midia's `ref`. It uses the catalogue, to avoid listing the archive each time. */
 export async function midiasLayer(
   connection: Connection,
-  { mostSeconds = Infinity }: MidiasOptions = {},
+  { mostSeconds = Infinity, isPublic }: MidiasOptions = {},
 ): Promise<Layer> {
   const features: JsonObject[] = [];
   const take = (items: Saber[]): boolean => {
-    for (const item of items) features.push(...featuresOf(item));
+    for (const item of items)
+      if (item.is_public === (isPublic ?? item.is_public)) features.push(...featuresOf(item));
     return true;
   };
   const offline = { ...connection, choices: { ...connection.choices, offline: true } };
@@ -96,13 +103,13 @@ export async function midiasLayer(
   return readLayer({ smid: MIDIAS_LAYER, name: MIDIAS_LAYER, data: features }, 0);
 }
 
-function featuresOf({ location, title, type, date, tags, ref }: Saber): JsonObject[] {
+function featuresOf({ location, title, type, date, tags, ref, is_public }: Saber): JsonObject[] {
   const coordinates = location ? positionIn(location) : undefined;
   if (!coordinates) return [];
   return [
     {
       type: 'Feature',
-      properties: { title, type, date, tags, ref },
+      properties: { title, type, date, tags, ref, ...(!is_public && { is_public }) },
       geometry: { type: 'Point', coordinates },
     },
   ];

@@ -40,8 +40,6 @@ interface ItemMetadata {
   type: ItemPlan['type'];
   fields: Fields;
   gps?: string;
-  /** In the files' tags, their sidecars and the front matter. */
-  marks: Mark[];
 }
 
 /** By the lead's part, so that the files of one item are read once. */
@@ -98,7 +96,7 @@ async function itemPlanOf(entry: Sendable, request: ImportRequest): Promise<Item
   const own = byFile.get(entry.origin) ?? (await readMetadata(entry));
   const { facts, inFile, sidecarsWithPosition } = own;
   const fields = fieldsFor(lead, metadata, request);
-  const { marks, isOverruled } = marksOf(lead, metadata, request);
+  const { marks, isOverruled } = marksOf(lead, byFile, request);
 
   // A position that is the item's location anyway needs no cleaning.
   const keepsLocationOf = ({ gps }: Facts): boolean =>
@@ -156,15 +154,12 @@ async function readItem(
   }
   const all = combined([...byFile.values()].map(({ facts }) => facts));
   const fields = fieldsFromFacts(all);
-  const marks = marksIn(all);
-  // It may have held a mark.
-  if ([...byFile.values()].some(({ hasUnreadSidecar }) => hasUnreadSidecar)) marks.push('unreadable');
 
   const file = lead.origin.url === undefined ? lead.origin : undefined;
   const given = givenType(lead, request);
   const note =
     file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file, request.locale) : undefined;
-  if (note?.fields.is_public === false) marks.push('note');
+  if (note?.fields.is_public === false) byFile.get(lead.origin)?.marks.push('note');
   const isOfArtigo = Boolean(file && note && !given && (note.isPresent || file.isNamed));
   for (const { path, origin } of [lead, ...(lead.part?.others ?? [])]) {
     const own = byFile.get(origin);
@@ -176,7 +171,7 @@ async function readItem(
       throw new Failure('input_too_big', { path: lead.path, limit: MAX_TEXT_BYTES });
     const date = byFile.get(lead.origin)?.facts.date;
     return {
-      metadata: { type: 'artigo', fields: { ...(date && { date }), ...note.fields }, marks },
+      metadata: { type: 'artigo', fields: { ...(date && { date }), ...note.fields } },
       byFile,
     };
   }
@@ -185,7 +180,7 @@ async function readItem(
   // What one photo says of itself is not true of its whole folder. A download's index is the whole record.
   const ignoresMetadata = isGrouped(lead, type, request) || lead.row?.member?.isIndexed;
   return {
-    metadata: ignoresMetadata ? { type, fields: {}, marks } : { type, fields, marks, gps: all.gps },
+    metadata: ignoresMetadata ? { type, fields: {} } : { type, fields, gps: all.gps },
     byFile,
   };
 }
@@ -214,23 +209,30 @@ const FIRM_MARKS: Mark[] = ['copy', 'was_private'];
 
 function marksOf(
   lead: Sendable,
-  metadata: ItemMetadata,
+  byFile: Map<unknown, FileMetadata>,
   request: ImportRequest,
 ): { marks: Mark[]; isOverruled: boolean } {
   const parts = [lead, ...(lead.part?.others ?? [])];
   const { is_public, status, tags } = request.fields;
   const asked: Mark[] = is_public === false ? [status === 'draft' ? 'draft' : 'asked'] : [];
   if (parts.some(({ row }) => row?.fields.is_public === false)) asked.push('sheet');
-  const found = [...parts.flatMap(outerMarks), ...metadata.marks];
-  if (tags?.some(isOrderToHide)) found.push('tag');
-  // Only an order about this one item lifts its marks: its row, or the command that publishes one text.
-  const isOrdered = isOrderedPublic(lead) || Boolean(request.asArtigos && is_public);
-  const marks = [...asked, ...(isOrdered ? found.filter((mark) => FIRM_MARKS.includes(mark)) : found)];
-  return { marks, isOverruled: isOrdered && found.length > 0 && !request.asArtigos };
+  let isOverruled = false;
+  const found = parts.flatMap((part) => {
+    const marks = [...outerMarks(part), ...(byFile.get(part.origin)?.marks ?? [])];
+    if (tags?.some(isOrderToHide)) marks.push('tag');
+    if (!isOrderedPublic(part, request)) return marks;
+    isOverruled ||= marks.length > 0 && !request.asArtigos;
+    return marks.filter((mark) => FIRM_MARKS.includes(mark));
+  });
+  return { marks: [...asked, ...found], isOverruled };
 }
 
-/** Somebody wrote so in its row. A report or an export only says how things once were. */
-export function isOrderedPublic({ row }: Entry): boolean {
+/**
+ * Only an order about this one file lifts its marks: its row, or the command that publishes one text.
+ * A report or an export gives no order: it says how things once were.
+ */
+export function isOrderedPublic({ row, part }: Entry, request?: ImportRequest): boolean {
+  if (request?.asArtigos) return !part?.lead && request.fields.is_public === true;
   return row?.fields.is_public === true && row.result === undefined && row.ref === undefined;
 }
 
@@ -291,7 +293,8 @@ export interface FileMetadata {
   inFile: Facts;
   /** Of a note, whose secrets are in its text. */
   contents?: Contents;
-  hasUnreadSidecar: boolean;
+  /** In its tags, its sidecars and its front matter. */
+  marks: Mark[];
   /** The names of its sidecars that hold a position. */
   sidecarsWithPosition: string[];
 }
@@ -306,7 +309,10 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
   // Programs fill an empty title with the file's name.
   if (facts.title === name) facts.title = basename(name, extname(name));
   const sidecarsWithPosition = sidecars.filter((_, at) => beside[at]?.hasPosition).map((each) => each.name);
-  return { facts, inFile, sidecarsWithPosition, hasUnreadSidecar: beside.some(({ isUnread }) => isUnread) };
+  const marks = marksIn(facts);
+  // A sidecar that cannot be read may have held a mark.
+  if (beside.some(({ isUnread }) => isUnread)) marks.push('unreadable');
+  return { facts, inFile, sidecarsWithPosition, marks };
 }
 
 /** A page's `<title>` counts as part of it. */

@@ -65,6 +65,9 @@ export class Duplicates {
     if (match) return { is: 'stored', match };
 
     const [sent] = this.#earlierSends(entry, within);
+    const cleaned =
+      sent && this.identities.adoptCleanedCopy(entry) && (await this.findOnMucua(entry, within));
+    if (cleaned) return { is: 'stored', match: cleaned };
     return sent ? { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone } : { is: 'send' };
   }
 

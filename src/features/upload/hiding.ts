@@ -30,7 +30,9 @@ export function readMarks(
   const { cwd, locale } = request;
   const markers = entries.flatMap((entry): Marker | [] => {
     const file = isMarker(entry.path) && markingFile(entry, cwd);
-    return file ? { ...file, isHidden: isHiddenByRow(entry) || outerMarks(entry).length > 0 } : [];
+    if (!file) return [];
+    if (isOrderedPublic(entry, request)) return { ...file, isHidden: false };
+    return isHiddenByRow(entry) || outerMarks(entry).length > 0 ? { ...file, isHidden: true } : file;
   });
   const named = entries.flatMap(({ origin }) =>
     origin?.location && origin.isNamed ? readableName(origin.location) : [],

@@ -97,6 +97,14 @@ export class Identities {
     return this.survey.cache.getFact<Copy>('copy', origin.location, origin.stamp);
   }
 
+  /** Takes as its copy the one that `edit --strip-location` put in its place. False when there is none. */
+  adoptCleanedCopy(entry: Sendable): boolean {
+    const [digest] = Object.values(this.digestsOf(entry.origin) ?? {});
+    const copy = digest && this.survey.cache.getFact<Copy>('cleaned', digest);
+    if (copy) this.rememberCopy(entry, copy);
+    return Boolean(copy);
+  }
+
   rememberCopy({ origin }: Sendable, copy: Copy): void {
     if (origin.url !== undefined) this.#fetchedVideos.set(origin, copy);
     else this.survey.cache.setFact(copy, 'copy', origin.location, origin.stamp);

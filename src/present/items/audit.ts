@@ -46,6 +46,7 @@ export function mendingCommand(finding: Finding): string {
       const dashes = finding.tags.some(({ tag }) => tag.startsWith('-'));
       return `bbx tags rename ${dashes ? `--to=${best} -- ${others.join(' ')}` : `${others.join(' ')} --to ${best}`}`;
     }
+    case 'exposed':
     case 'location':
       return `bbx ${noun} edit - --private`;
     default:

@@ -56,6 +56,7 @@ export function featureRows(feature: Feature, layer: Layer, words: Words): Detai
     [t('map.layer'), layerName(layer, words)],
     [t('map.coordinates'), formatPosition(anchorOf(feature), words)],
     ...properties.map(([key, value]): DetailRow => {
+      if (key === 'is_public' && value === false) return [t('field.visibility'), t('badge.private')];
       const known = KNOWN_PROPERTIES.find((name) => name === key);
       const type = key === 'type' ? MEDIA_TYPES.find((name) => name === value) : undefined;
       if (type) return [t('field.type'), t(`type.${type}`)];

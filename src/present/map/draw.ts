@@ -89,13 +89,31 @@ export function framedMap(scene: Scene, words: Words, style: Style): string[] {
   ];
 }
 
+/** For the place of a private midia, so that nobody shows this map without knowing. */
+const PRIVATE_MARK = '!';
+
+function isPrivate({ properties }: Feature): boolean {
+  return properties.is_public === false;
+}
+
+function markOf({ layer, feature }: Spot): string {
+  return isPrivate(feature) ? PRIVATE_MARK : layer.mark;
+}
+
 /** Each layer's mark, name and count, flowing over lines. */
 export function legendLines(layers: MarkedLayer[], width: number, words: Words, style: Style): string[] {
   const lines: string[] = [];
   let used = Infinity;
-  for (const layer of layers) {
+  const entries = layers.flatMap((layer) => {
+    const whole = { ...layer, name: layerName(layer, words) };
+    const features = layer.features.filter(isPrivate);
+    return features.length > 0
+      ? [whole, { ...layer, features, mark: PRIVATE_MARK, name: words.t('badge.private') }]
+      : whole;
+  });
+  for (const layer of entries) {
     const count = `(${words.format.number(layer.features.length)})`;
-    const name = truncate(layerName(layer, words), width - count.length - 3 - COLUMN_GAP);
+    const name = truncate(layer.name, width - count.length - 3 - COLUMN_GAP);
     const cells = COLUMN_GAP + widthOf(name) + count.length + 3;
     const entry = `${' '.repeat(COLUMN_GAP)}${style[layer.colour](layer.mark)} ${name} ${style.dim(count)}`;
     const fits = used + cells <= width;
@@ -209,15 +227,17 @@ function drawMarks(
     const { columns } = canvas.size;
     const column = Math.max(0, Math.min(chosen.column - 1, columns - 3));
     if (canvas.hasRoom(column, chosen.row, 3))
-      canvas.write(column, chosen.row, `[${chosen.layer.mark}]`, { style: 'inverse' });
+      canvas.write(column, chosen.row, `[${markOf(chosen)}]`, { style: 'inverse' });
     const name = label(chosen, Math.floor(columns / 2) - 4);
     writeBeside(canvas, chosen, { name, gap: 2, style: 'inverse', mayHide: Infinity });
   }
   const others = spots.filter((spot) => spot !== chosen && canvas.hasRoom(spot.column, spot.row, 1));
-  for (const { column, row, layer, count } of others)
-    canvas.write(column, row, count === 1 ? layer.mark : count > 9 ? '+' : String(count), {
+  for (const spot of others) {
+    const { column, row, layer, count } = spot;
+    canvas.write(column, row, count === 1 ? markOf(spot) : count > 9 ? '+' : String(count), {
       style: layer.colour,
     });
+  }
 
   let labels = Math.ceil((canvas.size.columns * canvas.size.rows) / CELLS_PER_LABEL);
   for (const spot of others) {

@@ -7,6 +7,7 @@ export const DOWNLOAD_OPTIONS = [
   { flags: '--all', help: 'option.download_all' },
   ...FILTER_OPTIONS,
   { flags: '--site', help: 'option.download_site' },
+  { flags: '--keep-location', help: 'option.upload.keep_location' },
   LIMIT_RATE_OPTION,
   { flags: '--dry-run', help: 'option.download_dry_run' },
 ] as const satisfies OptionList;

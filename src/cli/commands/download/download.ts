@@ -49,6 +49,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const outcome = await downloadItems(connection, items, {
     folder,
     isDryRun,
+    forSite: options.site && { keepsLocation: options.keepLocation },
     locale: words.locale,
     parallel: readsAtOnce(connection),
     onResult: (result) => printResult(invocation, folder, result),
@@ -153,5 +154,7 @@ function summarise(
   const unverified = results.filter((each) => each.result === 'downloaded' && !each.verified).length;
   if (unverified > 0) output.note(t('download.unverified', { count: unverified }));
   const place = isOverSsh(host.env) ? `${hostname()}:${folder}` : folder;
+  const cleaned = results.filter((each) => each.result === 'downloaded' && each.isCleaned).length;
+  if (cleaned > 0) output.note(t('gate.site_cleaned', { count: cleaned }));
   if (index) output.note(t('download.where', { folder: place, index }));
 }

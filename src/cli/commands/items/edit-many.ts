@@ -1,5 +1,6 @@
 import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { isFailure } from '../../../domain/failure.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import { settleAndHold } from '../../../engine/doubts.js';
 import {
@@ -15,7 +16,7 @@ import { titleOf } from '../../../present/items/saber.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { DRY_RUN_OPTION } from './definitions.js';
-import { firstFew, type Many, manyToChange, noteWayBack, resultJson } from './many.js';
+import { firstFew, type Many, manyToChange, noteWayBack, resultJson, warnIfStillShown } from './many.js';
 
 type Editing = Invocation<[typeof DRY_RUN_OPTION]>;
 
@@ -51,7 +52,10 @@ export async function carryOut(
   function onResult(edit: ItemEdit): void {
     const { item, failure } = edit;
     sent.set(item.smid, edit);
-    if (failure) output.warn({ kind: 'item_failed', ref: item.ref, reason: explain(failure, words).message });
+    if (!failure) return;
+    const { message, next } = explain(failure, words);
+    const isHeld = isFailure(failure, 'stays_private', 'stays_private_unread');
+    output.warn({ kind: 'item_failed', ref: item.ref, reason: isHeld ? `${message} ${next}` : message });
   }
 
   let id: string | undefined;
@@ -73,7 +77,8 @@ export async function carryOut(
   await output.print({ json: () => ({ results: results(), history: id ?? null }) });
   output.note(summary());
   if (countOf('updated') > 0) noteWayBack(invocation, id);
-  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+  const isShown = !options.dryRun && (await warnIfStillShown(invocation, edits()));
+  return countOf('failed') > 0 || isShown ? EXIT.partial : EXIT.done;
 }
 
 async function showPlan(invocation: Editing, planned: ItemEdit[]): Promise<void> {

@@ -12,11 +12,12 @@ import { type EditedArtigo, editFieldsAndText } from '../../../features/items/te
 import { lookUp } from '../../../features/search/look-up.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
+import { cleanedText } from '../../../present/upload/gate.js';
 import type { Action, OptionsOf } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
-import type { MIDIA_EDIT_OPTIONS, TAG_OPTIONS } from './definitions.js';
-import { isSingle } from './many.js';
+import type { LOCATION_OPTIONS, MIDIA_EDIT_OPTIONS, TAG_OPTIONS } from './definitions.js';
+import { isSingle, warnIfStillShown } from './many.js';
 
 const HELP = 'bbx midia edit --help';
 
@@ -40,35 +41,45 @@ export async function editMidia(
 }
 
 /** `undefined` when the flags ask for no change. */
-export function editRequest(options: OptionsOf<typeof TAG_OPTIONS>, fields: Fields): EditRequest | undefined {
+export function editRequest(
+  options: OptionsOf<typeof TAG_OPTIONS> & OptionsOf<typeof LOCATION_OPTIONS>,
+  fields: Fields,
+): EditRequest | undefined {
   if (fields.title === '') throw new Failure('title_needed', {});
   const addTags = parseTags((options.addTag ?? []).join('\n').normalize('NFC'));
   // A stored tag may hold what `parseTags` takes for a separator.
   const removeTags = (options.removeTag ?? []).flatMap((text) => [text.trim(), ...parseTags(text)]);
   const isEmpty = Object.keys(fields).length + addTags.length + removeTags.length === 0;
-  return isEmpty ? undefined : { fields, addTags, removeTags };
+  const { keepLocation: keepsLocation, stripLocation: stripsLocation, useGps: usesGps } = options;
+  if (isEmpty && !stripsLocation && !usesGps) return undefined;
+  return { fields, addTags, removeTags, keepsLocation, stripsLocation, usesGps };
 }
 
 /** Adding or removing a tag rests on the tags that were read, so those must not have changed since. */
-export function editOne(
+export async function editOne(
   connection: Connection,
   item: Saber,
   request: EditRequest,
   text?: string,
   source?: NoteSource,
-): Promise<EditedArtigo> {
+): Promise<EditedArtigo & { changes: Fields }> {
   const asSeen = Boolean(request.addTags?.length || request.removeTags?.length);
-  return editFieldsAndText(connection, item, fieldsFor(item, request), text, { asSeen, ...source });
+  const changes = fieldsFor(item, request);
+  return {
+    ...(await editFieldsAndText(connection, item, changes, text, { ...request, ...source, asSeen })),
+    changes,
+  };
 }
 
 /** Fails when nothing that was sent got stored, and exits 3 when only part did. */
 export async function reportEdit(
-  { output, words }: Invocation,
-  { item, changed, unstored }: Edited,
+  invocation: Invocation,
+  { item, changes, changed, unstored, cleaned = [], keptText }: Edited & { changes: Fields },
   hasNewText = false,
 ): Promise<ExitCode> {
-  const { t } = words;
+  const { output, words, t } = invocation;
   const done = [...(hasNewText ? [t('item.text')] : []), ...labelsOf(changed, words)];
+  if (cleaned.length > 0 && !hasNewText) done.push(t('field.files'));
   if (unstored.length > 0) {
     const facts = { fields: labelsOf(unstored, words).join(', ') };
     if (done.length === 0 && unstored.join() === 'status') throw new Failure('status_not_stored', {});
@@ -83,8 +94,12 @@ export async function reportEdit(
     ...saberJson(item),
     changed: hasNewText ? ['text', ...changed] : changed,
     unstored,
+    cleaned,
   });
-  return unstored.length > 0 ? EXIT.partial : EXIT.done;
+  if (cleaned.length > 0) output.note(t('gate.is_cleaned', { what: cleanedText(cleaned, words) }));
+  if (keptText) output.note(t('gate.text_kept', { path: keptText }));
+  const isShown = await warnIfStillShown(invocation, [{ item, changes }]);
+  return unstored.length > 0 || isShown ? EXIT.partial : EXIT.done;
 }
 
 export function labelsOf(names: FieldName[], { t }: Words): string[] {

@@ -1,8 +1,9 @@
 /** What the commands on many items share. */
-import type { Failure } from '../../../domain/failure.js';
+import { type Failure, recoverable } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
+import { stillShown } from '../../../features/items/edit-many.js';
 import { type Missing, selectItems } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
@@ -62,4 +63,21 @@ export function resultJson(
 
 export function noteWayBack({ output, t }: Invocation, id: string | undefined): void {
   if (id) output.note(t('many.way_back', { id }));
+}
+
+/** After hiding. True when visitors can still reach a file through another item. */
+export async function warnIfStillShown(
+  invocation: Invocation,
+  edits: Parameters<typeof stillShown>[1],
+): Promise<boolean> {
+  const { output, words } = invocation;
+  try {
+    const holders = await stillShown(await invocation.connection(), edits);
+    for (const { title, kind: noun, ref } of holders)
+      output.warn({ kind: 'gate_still_shown', title, noun, ref });
+    return holders.length > 0;
+  } catch (error) {
+    output.warn({ kind: 'gate_holders_unknown', reason: explain(recoverable(error), words).message });
+    return true;
+  }
 }

@@ -1,3 +1,4 @@
+import { VISIBILITIES } from '../../../domain/search.js';
 import type { CommandSpec, OptionList } from '../../definition.js';
 import { OFFLINE_OPTION } from '../../search-flags.js';
 
@@ -6,6 +7,11 @@ export const MAP_SHOW_OPTIONS = [
   { flags: '--zoom <levels>', help: 'map.option.zoom' },
   { flags: '--center <lat,long>', help: 'map.option.center' },
   { flags: '--ascii', help: 'map.option.ascii' },
+  OFFLINE_OPTION,
+] as const satisfies OptionList;
+
+export const MAP_EXPORT_OPTIONS = [
+  { flags: '--visibility <who>', help: 'map.option.visibility', choices: VISIBILITIES },
   OFFLINE_OPTION,
 ] as const satisfies OptionList;
 
@@ -33,7 +39,7 @@ export const mapCommands: CommandSpec[] = [
       {
         name: 'export',
         arguments: ['<layer>'],
-        options: [OFFLINE_OPTION],
+        options: MAP_EXPORT_OPTIONS,
         examples: ['bbx map export midias > midias.geojson'],
         load: async () => (await import('./map.js')).exportLayer,
       },

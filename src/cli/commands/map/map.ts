@@ -6,6 +6,7 @@ import type { Warning } from '../../../present/explain.js';
 import { countShapes, layerName, mapProblems } from '../../../present/map/describe.js';
 import { awaitMucua } from '../../events.js';
 import type { Invocation } from '../../invocation.js';
+import { MAP_EXPORT_OPTIONS } from './definitions.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { output, words } = invocation;
@@ -32,8 +33,10 @@ export async function list(invocation: Invocation): Promise<void> {
   });
 }
 
-export async function exportLayer(invocation: Invocation): Promise<void> {
-  for (const layer of await namedLayers(await invocation.connection(), invocation.args)) {
+export async function exportLayer(invocation: Invocation<typeof MAP_EXPORT_OPTIONS>): Promise<void> {
+  // An export is made to be handed on.
+  const isPublic = invocation.options.visibility !== 'private';
+  for (const layer of await namedLayers(await invocation.connection(), invocation.args, { isPublic })) {
     if (!layer.geojson) throw faultOf(layer);
     await invocation.output.json(layer.geojson);
   }

@@ -8,6 +8,7 @@ import { lookUp } from '../../../features/search/look-up.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
+import { gateLines } from '../../../present/upload/gate.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
@@ -28,7 +29,7 @@ export function NewArtigoScreen(): ReactNode {
   const { t, locale } = words;
 
   async function publish(values: Values, connection: Connection): Promise<void> {
-    const { item, unstored, deadLinks, failed } = await publishArtigo(
+    const { item, entries, unstored, deadLinks, failed } = await publishArtigo(
       connection,
       fieldsOf(
         { ...values, is_public: values.is_public || String(values.status === 'published') },
@@ -44,7 +45,9 @@ export function NewArtigoScreen(): ReactNode {
     app.changed();
     openItem(app, item, 'replace');
     if (deadLinks.length > 0) app.say(...deadLinksNote(deadLinks, words));
-    else if (unstored.length > 0) app.say(...savedNote(unstored, words));
+    else if (unstored.length > 0)
+      app.say(...(await savedNote(connection, { item, changed: [], unstored }, words)));
+    else if (gateLines(entries, words).length > 0) app.say('plain', gateLines(entries, words).join(' '));
     else
       app.say(
         'good',
@@ -81,14 +84,12 @@ function ArtigoEdit({ item, original }: { item: Saber; original: ArtigoText | un
 
   async function save(values: Values, connection: Connection): Promise<void> {
     const text = values.text === initial.text ? undefined : values.text;
-    const { unstored, deadLinks = [] } = await editFieldsAndText(
-      connection,
-      item,
-      fieldsOf(values, initial, words),
-      text,
-    );
+    const edited = await editFieldsAndText(connection, item, fieldsOf(values, initial, words), text);
+    const { deadLinks = [] } = edited;
     app.leaveChanged(
-      ...(deadLinks.length > 0 ? deadLinksNote(deadLinks, words) : savedNote(unstored, words)),
+      ...(deadLinks.length > 0
+        ? deadLinksNote(deadLinks, words)
+        : await savedNote(connection, edited, words)),
     );
   }
   return (

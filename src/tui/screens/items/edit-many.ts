@@ -1,3 +1,4 @@
+import { Failure } from '../../../domain/failure.js';
 import { fieldsFrom } from '../../../domain/fields.js';
 import type { Saber } from '../../../domain/saber.js';
 import { prefetchDescription } from '../../../engine/adapter.js';
@@ -6,6 +7,7 @@ import {
   type EditRequest,
   isPublishingFinal,
   planEdits,
+  stillShown,
 } from '../../../features/items/edit-many.js';
 import { selectItems } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
@@ -68,8 +70,12 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
       const { results, actionId } = await editMany(connection, planned);
       const count = results.filter(({ result }) => result === 'updated').length;
       const missing = fresh.missing.map(({ ref, failure }) => ({ item: { title: ref }, failure }));
+      const shown = (await stillShown(connection, results)).map((item) => ({
+        item,
+        failure: new Failure('still_shown', {}),
+      }));
       return batchReport(
-        [...results, ...missing],
+        [...results, ...missing, ...shown],
         (ended) => ended.t('many.updated', { count }),
         count > 0 ? actionId : undefined,
       );

@@ -7,7 +7,10 @@ import {
 } from '../../../domain/fields.js';
 import { type Fields, MEDIA_TYPES, type Saber, type SaberKind } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
+import { publicHolders } from '../../../engine/gate/holders.js';
+import type { Edited } from '../../../features/items/edit.js';
 import { topTags } from '../../../features/search/stats.js';
+import { someOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { checkedBy } from '../../kit/checks.js';
 import type { FormField } from '../../kit/form-row.js';
@@ -88,7 +91,14 @@ export async function tagsInUse(connection: Connection, kind: SaberKind): Promis
 }
 
 /** What to say after an edit: the mucua drops fields that it does not know without a word. */
-export function savedNote(unstored: FieldName[], { t }: Words): ['good' | 'bad', string] {
+export async function savedNote(
+  connection: Connection,
+  { item, changed, unstored }: Edited,
+  { t }: Words,
+): Promise<['good' | 'bad', string]> {
+  const holders = changed.includes('is_public') ? await publicHolders(connection, [item]) : [];
+  if (holders.length > 0)
+    return ['bad', t('gate.still_shown', { titles: someOf(holders.map(({ title }) => title)) })];
   const labels = FIELDS.filter(({ name }) => unstored.includes(name)).map(({ label }) => t(label));
   return labels.length > 0
     ? ['bad', t('item.unstored', { fields: labels.join(', ') })]

@@ -21,8 +21,8 @@ export function MidiaEditScreen({ params }: ScreenProps): ReactNode {
           draft={`midia ${item.smid}`}
           submitLabel={t('form.save')}
           onSubmit={async (values, connection) => {
-            const { unstored } = await editFields(connection, item, fieldsOf(values, valuesOf(item), words));
-            app.leaveChanged(...savedNote(unstored, words));
+            const edited = await editFields(connection, item, fieldsOf(values, valuesOf(item), words));
+            app.leaveChanged(...(await savedNote(connection, edited, words)));
           }}
         />
       )}

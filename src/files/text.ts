@@ -16,11 +16,16 @@ export async function readText(
   codePage?: string,
 ): Promise<{ text: string; guessed?: string }> {
   const content = withoutPadding(bytes);
-  const isPlainUtf8 = isUtf8(content) && !content.includes(0);
-  const found = isPlainUtf8 ? 'utf-8' : await detectEncoding(content);
-  const isCertain = isPlainUtf8 || /^utf-(16|32)/.test(found);
+  const isPlain = isPlainUtf8(content);
+  const found = isPlain ? 'utf-8' : await detectEncoding(content);
+  const isCertain = isPlain || /^utf-(16|32)/.test(found);
   const text = iconv.decode(bytes, isCertain ? found : (codePage ?? found)).replace(/^\uFEFF+/, '');
   return { text, guessed: isCertain || codePage ? undefined : found };
+}
+
+/** UTF-16 with no accents is valid UTF-8 too, but for its zeros. */
+export function isPlainUtf8(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.includes(0);
 }
 
 /** The detector takes zeros at the end for a binary file. In UTF-16 and UTF-32, the last character keeps its own. */

@@ -83,7 +83,8 @@ export interface KnownNote {
   mentions: string[];
   /** The pictures that only a comment shows. */
   commented: string[];
-  hasWikiLinks: boolean;
+  /** Browsers would not show it as it is: it has wiki links, or is not UTF-8. */
+  needsRewriting: boolean;
   embeds: { target: string; alt: string; isMidia?: true }[];
 }
 

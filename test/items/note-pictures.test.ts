@@ -71,3 +71,11 @@ test('a note shows a public midia by its ref or link, and not a private one', as
     names: ['a.md'],
   });
 });
+
+test('a note that Windows saved arrives as UTF-8', async () => {
+  const text = '---\ntitle: Canção\n---\nA roda começou às sete.';
+  const { bbx, read } = await blog({ 'a.md': Buffer.from(text, 'latin1') });
+  for (const result of ['uploaded', 'skipped'])
+    expect((await bbx('upload a.md --json')).json.results).toMatchObject([{ result }]);
+  expect((await read()).text).toBe(text);
+});

@@ -8,7 +8,7 @@ import { readFrontMatter } from '../../files/front-matter.js';
 import { isHtml } from '../../files/media-type.js';
 import { embedsIn, mentionsIn } from '../../files/note-links.js';
 import { type PublicText, publicText } from '../../files/public-text.js';
-import { decodeText } from '../../files/text.js';
+import { decodeText, isPlainUtf8 } from '../../files/text.js';
 import type { KnownNote, StampCache } from '../../store/stamp-cache.js';
 
 export interface NoteFile {
@@ -17,14 +17,18 @@ export interface NoteFile {
 }
 
 /** Of a text past the limit, which is never public, only the start. */
-export async function textOf({ location, stamp }: NoteFile): Promise<{ text: string; isCut: boolean }> {
+export async function textOf({
+  location,
+  stamp,
+}: NoteFile): Promise<{ text: string; isCut: boolean; isRecoded: boolean }> {
   const blocks: Buffer[] = [];
   let size = 0;
   for await (const block of blocksOf(location, stamp)) {
     blocks.push(Buffer.from(block));
     if ((size += block.length) > MAX_TEXT_BYTES) break;
   }
-  return { text: await decodeText(Buffer.concat(blocks)), isCut: size > MAX_TEXT_BYTES };
+  const bytes = Buffer.concat(blocks);
+  return { text: await decodeText(bytes), isCut: size > MAX_TEXT_BYTES, isRecoded: !isPlainUtf8(bytes) };
 }
 
 /** `undefined` for a text that is too long, or whose front matter cannot be parsed. */
@@ -44,12 +48,16 @@ export async function readNote(
   locale: Locale,
   cache: StampCache<KnownNote>,
 ): Promise<KnownNote | undefined> {
-  const { text } =
+  const { text, isRecoded } =
     (await textOf(file).catch((error: unknown) => {
       if (!isFailure(error)) throw error;
     })) ?? {};
   if (text === undefined) return undefined;
-  const links = { hasWikiLinks: text.includes('![['), embeds: embedsIn(text), mentions: mentionsIn(text) };
+  const links = {
+    needsRewriting: Boolean(isRecoded) || text.includes('![['),
+    embeds: embedsIn(text),
+    mentions: mentionsIn(text),
+  };
   try {
     const { isPresent: hasFrontMatter, fields } = readFrontMatter(text, locale);
     const isPrivate = fields.is_public === false;

@@ -58,11 +58,10 @@ export async function attachPictures(
     for (const each of pictures.listed)
       if (!each.row || each.row.result || isArtigoRow(each)) taken.add(each);
     if (entry.row && pictures.listed.some(isHiddenByRow)) entry.row.fields.is_public = false;
-    if (pictures.links.size === 0) continue;
 
     if (pictures.parts.size > 0) joinParts([entry, ...pictures.parts.values()], 'note');
     const hasNewName = [...pictures.links].some(([target, name]) => target !== name);
-    if (hasNewName || read.hasWikiLinks) entry.newLinks = pictures.links;
+    if (hasNewName || read.needsRewriting) entry.newLinks = pictures.links;
   }
 
   return { entries: entries.filter((entry) => !taken.has(entry)), deadLinks };

@@ -60,21 +60,28 @@ export interface SheetLayout {
 }
 
 export function fieldsRow(fields: Saber | Fields): WrittenRow {
-  const row: WrittenRow = Object.fromEntries(FIELD_COLUMNS.map((name) => [name, fieldText(fields, name)]));
-  row.fingerprint = rowFingerprint(fields);
-  return row;
+  return Object.assign(fieldCells(fields), { fingerprint: rowFingerprint(fields) });
+}
+
+function fieldCells(fields: Saber | Fields): WrittenRow {
+  return Object.fromEntries(FIELD_COLUMNS.map((name) => [name, fieldText(fields, name)]));
 }
 
 export function saberRow(item: Saber, link?: string): WrittenRow {
   const { ref, smid, creator, created } = item;
-  return { ref, smid, link, uploader: creator ?? '', created: created ?? '', ...fieldsRow(item) };
+  return { ref, smid, link, uploader: creator ?? '', created: created ?? '', ...fieldCells(item) };
 }
 
 /** For `search --csv`. */
 export function exportRow(item: Saber, link: string): WrittenRow {
   const [longitude, latitude] = positionIn(item.location)?.map(String) ?? [];
   const files = namesText(item.content.flatMap(({ name }) => name ?? []));
-  return Object.assign(saberRow(item, link), { latitude, longitude, files });
+  return Object.assign(saberRow(item, link), {
+    latitude,
+    longitude,
+    files,
+    fingerprint: rowFingerprint(item),
+  });
 }
 
 /** A cell as CSV must hold it. */

@@ -21,6 +21,8 @@ const { metafile, outputFiles } = await build({
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
+  // Node prints the line that threw an uncaught error.
+  lineLimit: 120,
   // V8 builds the character sets of a /v literal while it reads the file, even if that code never runs.
   supported: { 'regexp-set-notation': false },
   plugins: [trimLibraries()],

@@ -72,13 +72,16 @@ export function stopsBatch(failure: Failure): boolean {
 
 /** The `code` of a system error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+  if (!(error instanceof Error && 'code' in error && typeof error.code === 'string')) return undefined;
+  // Node's recursive `mkdirSync` hides a read-only disk behind ENOENT.
+  return error.code === 'ENOENT' && 'syscall' in error && error.syscall === 'mkdir' ? 'EROFS' : error.code;
 }
 
 export function toFailure(error: unknown): Failure {
   if (isFailure(error)) return error;
   if (!(error instanceof Error)) return new Failure('internal', { detail: String(error) });
   if (error.name === 'AbortError') return new Failure('interrupted', {});
+  if (/Wasm memory/.test(error.message)) return new Failure('memory_limited', {}, { cause: error });
   const code = codeOf(error);
   if (code && 'syscall' in error) {
     const path = String('path' in error ? error.path : error.syscall);

@@ -72,9 +72,9 @@ export function adapterFor(
     const chosen = support(name);
     lastSent.set(name, chosen);
     if (chosen.rivals)
-      throw new Failure('ambiguous_call', { operation: name, calls: chosen.rivals.join(', ') });
+      throw new Failure('ambiguous_call', { operation: name, calls: chosen.rivals.join(', '), server: api.site });
     if (needsSupport && chosen.status === 'missing')
-      throw new Failure('not_offered', { operation: name, call: chosen.call });
+      throw new Failure('not_offered', { operation: name, call: chosen.call, server: api.site });
     if (!chosen.plan) return call;
     const place = lacksPlace(call, chosen.plan) && placePath(await findPlace(api));
     return rewrite({ ...call, values: { ...place, ...call.values } }, chosen.plan);

@@ -8,6 +8,8 @@ export interface Explanation {
 
 /** One sentence and a next step. The compiler holds that every kind has both. */
 export function explain({ kind, facts }: Failure, { t }: Words): Explanation {
+  if (kind === 'local_fault' && 'code' in facts && facts.code === 'EROFS')
+    return { message: t('output.read_only', facts), next: t('output.read_only.next') };
   return { message: t(`failure.${kind}`, facts), next: t(`failure.${kind}.next`, facts) };
 }
 

@@ -83,7 +83,7 @@ export class Api {
       if (mayHaveMoved(error, request) && (await this.link.adapter?.reconsider?.(name, this)))
         return this.call(name, input, decode);
       throw isMissingCall(error, name)
-        ? new Failure('not_offered', { operation: name, call: callOf(request) })
+        ? new Failure('not_offered', { operation: name, call: callOf(request), server: this.site })
         : error;
     }
   }

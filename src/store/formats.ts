@@ -76,6 +76,7 @@ export const FORMATS = {
   // In a folder that the user chooses.
   /** `features/backup` reads both versions. */
   backup: { version: 2 },
+  doctorReport: { version: 1 },
   sitePage: { version: 1 },
 } as const satisfies Record<string, Format | PlacedFormat>;
 

@@ -16,7 +16,9 @@ export const networkFailures = {
   unknown_rota: kind<{ name: string }>(EXIT.notFound),
   unknown_pedido: kind<{ id: string }>(EXIT.notFound),
   nothing_to_copy: kind<{ title: string }>(EXIT.notFound),
-  ambiguous_call: kind<{ operation: string; calls: string }>(EXIT.notFound),
+  ambiguous_call: kind<{ operation: string; calls: string; server: string }>(EXIT.notFound),
+  neighbour_off: kind<{ galaxia: string; names: string }>(EXIT.failed),
+  own_key: kind<{ fingerprint: string }>(EXIT.usage),
   change_not_shown: kind<{ operation: string }>(EXIT.failed),
   sync_unconfirmed: kind<{ galaxia: string; code: string }>(EXIT.tryLater),
 };

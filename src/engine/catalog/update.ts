@@ -1,5 +1,5 @@
 import { Failure, isFailure } from '../../domain/failure.js';
-import type { Place, Saber, SaberKind } from '../../domain/saber.js';
+import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import { yieldToEventLoop } from '../../files/yield.js';
 import { listAll, LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { CatalogWriter, type StoredHeader, storedHeader } from '../../store/catalog-file.js';
@@ -7,6 +7,7 @@ import { isIntact, lineOf, summaryIn } from '../../store/catalog-row.js';
 import { withLock } from '../../store/lock.js';
 import { type Connection, forTransfer, reportProgress, withScope } from '../connection.js';
 import { directoryWithNames } from '../places.js';
+import { readUnlisted } from '../unlisted.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { readChangedItems } from './partial-update.js';
 import { fetchCatalogTexts } from './texts.js';
@@ -105,9 +106,15 @@ async function updateKind(
 
     for (const [smid, item] of changed ?? []) {
       if (item) builder.put(item);
-      else builder.drop(smid);
     }
     const isComplete = changed !== undefined || (await readEverything(connection, kind, onPage, onProgress));
+    if (isComplete && member !== null && !connection.client.api.link.listsPrivate) {
+      const isLeftOut = (smid: string): boolean => (changed ? changed.get(smid) === null : true);
+      const items = await readLeftOut(connection, kind, builder, base, isLeftOut);
+      if (changed) for (const item of items) builder.put(item);
+      else if (items.length > 0) await onPage(items);
+    }
+    for (const [smid, item] of changed ?? []) if (!item) builder.drop(smid);
     // Only a complete listing proves that an item which was not seen is gone.
     if (base && (changed || !isComplete)) await builder.copyRestOf(base);
 
@@ -146,6 +153,24 @@ async function readEverything(
   }
 }
 
+/** A mucua that has listed no private item may be one that never does. What it left out is then read by its id. */
+async function readLeftOut(
+  connection: Connection,
+  kind: SaberKind,
+  { notSeenYet, seen }: CatalogBuilder,
+  old: Catalog | undefined,
+  isLeftOut: (smid: string) => boolean,
+): Promise<Saber[]> {
+  const leftOut = new Set([...notSeenYet.keys()].filter(isLeftOut));
+  const expected: SaberId[] = [];
+  for (const { summary } of old && leftOut.size > 0 ? old.rows() : []) {
+    const { galaxia_smid, mucua_smid, smid } = summary;
+    if (leftOut.has(smid)) expected.push({ kind, galaxia_smid, mucua_smid, smid });
+  }
+  const isListed = (smid: string): boolean => !leftOut.has(smid) && (notSeenYet.has(smid) || seen.has(smid));
+  return (await readUnlisted(connection, { kinds: [kind], isListed, expected })).items;
+}
+
 /** Another run began later and has finished: its catalogue is newer. */
 function hasNewerCatalog(connection: Connection, kind: SaberKind, copiedAt: string): boolean {
   const onDisk = storedHeader(connection.folders, kind);
@@ -164,6 +189,7 @@ export interface UpdateCounts {
 class CatalogBuilder {
   /** The digests of the old records that this update has not seen yet, by smid. */
   readonly notSeenYet = new Map<string, number>();
+  readonly seen = new Set<string>();
   readonly places = new Map<string, Place>();
   readonly #counts = { count: 0, added: 0, changed: 0, removed: 0 };
 
@@ -188,6 +214,7 @@ class CatalogBuilder {
   put(item: Saber): void {
     const { smid, galaxia_smid, mucua_smid } = item;
     const line = lineOf(item);
+    this.seen.add(smid);
     const digest = this.notSeenYet.get(smid);
     if (digest === undefined) this.#counts.added++;
     else if (digest !== summaryIn(line).sum) this.#counts.changed++;

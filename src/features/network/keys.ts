@@ -1,4 +1,4 @@
-import { Failure } from '../../domain/failure.js';
+import { Failure, onFailure } from '../../domain/failure.js';
 import type { ListedKey, SshKey } from '../../domain/ssh-key.js';
 import { runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
@@ -17,6 +17,16 @@ export function authorizedKeys({ client }: Connection): Promise<ListedKey[]> {
 export async function newKeys(connection: Connection, keys: SshKey[]): Promise<SshKey[]> {
   const listed = await authorizedKeys(connection);
   return keys.filter((key) => !listed.some(({ fingerprint }) => fingerprint === key.fingerprint));
+}
+
+/** `newKeys`, for keys that a person gave. It refuses the mucua's own, which is the usual slip. */
+export async function keysToAdd(connection: Connection, keys: SshKey[]): Promise<SshKey[]> {
+  const own = await ownKey(connection).catch(
+    onFailure(['not_offered', 'bad_reply', 'server_error'], undefined),
+  );
+  const key = keys.find(({ fingerprint }) => fingerprint === own?.fingerprint);
+  if (key) throw new Failure('own_key', { fingerprint: key.fingerprint });
+  return newKeys(connection, keys);
 }
 
 /** Grants SSH access permanently: ask the person first, and pass only what `newKeys` gave. */

@@ -3,11 +3,26 @@ import { Failure, recoverable } from '../../domain/failure.js';
 import type { Rota } from '../../domain/rota.js';
 import type { Place } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
-import { destination } from '../../engine/places.js';
+import { destination, directory } from '../../engine/places.js';
 import { writeAndConfirm } from '../../engine/write.js';
 
 export function listRotas({ client }: Connection, place: Place): Promise<Rota[]> {
   return client.rotas.list(place);
+}
+
+/** Those of every galaxia, unless one was chosen. */
+export async function listAllRotas(connection: Connection): Promise<(Rota & { galaxia: string })[]> {
+  const isChosen = connection.choices.galaxia ?? connection.host.env.BBX_GALAXIA;
+  const galaxias = isChosen
+    ? [(await destination(connection)).galaxia]
+    : (await directory(connection)).galaxias;
+  const lists = await Promise.all(
+    galaxias.map(async (galaxia) => {
+      const rotas = await listRotas(connection, await rotaPlace(connection, galaxia));
+      return rotas.map((rota) => ({ ...rota, galaxia: galaxia.name }));
+    }),
+  );
+  return lists.flat();
 }
 
 /** Where `rotas --galaxia` reads and writes a galaxia's rotas. */

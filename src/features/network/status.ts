@@ -1,4 +1,4 @@
-import type { Directory } from '../../domain/directory.js';
+import { type Directory, findNamed, type Galaxia } from '../../domain/directory.js';
 import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { revived } from '../../domain/history.js';
 import type { Connection } from '../../engine/connection.js';
@@ -21,7 +21,7 @@ import { SYNC_LOCK } from './sync.js';
 const CLOCK_TOLERANCE_SECONDS = 300;
 const DAY_MS = 86_400_000;
 
-/** The syncs are those that were run from this account on this computer: the mucua has no record of them. */
+/** The attempts are those of this account on this computer. Of other syncs, only the galaxia's own stamp tells. */
 export interface GalaxiaStatus {
   smid: string;
   name: string;
@@ -173,7 +173,8 @@ function galaxiaStatuses(
     return {
       smid,
       name,
-      last_sync: lastGood ?? null,
+      last_sync:
+        syncedElsewhere(connection, findNamed(listed.galaxias, smid), lastAttempt) ?? lastGood ?? null,
       last_attempt: lastAttempt ?? null,
       last_failure: kind ?? null,
       failure: kind && facts ? revived({ kind, facts }) : undefined,
@@ -188,10 +189,26 @@ function galaxiaStatuses(
   return statuses;
 }
 
+/** When the mucua last touched the galaxia, if that was after our last attempt. A time with no zone is read as UTC. */
+function syncedElsewhere(
+  { client }: Connection,
+  galaxia?: Galaxia,
+  lastAttempt?: string,
+): string | undefined {
+  const stamp = galaxia?.last_update;
+  if (!stamp || stamp === galaxia.raw.created) return undefined;
+  const time =
+    Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(stamp) ? stamp : `${stamp}Z`) - (client.clockOffset ?? 0);
+  const tolerance = CLOCK_TOLERANCE_SECONDS * 1000;
+  const isNew = !lastAttempt || time > Date.parse(lastAttempt) + tolerance;
+  return isNew && time < Date.now() + tolerance ? new Date(time).toISOString() : undefined;
+}
+
 /** A galaxia that nobody syncs from here raises no alarm, unless none is synced at all. */
 function monitoredGalaxias(galaxias: GalaxiaStatus[]): GalaxiaStatus[] {
   const tried = galaxias.filter(({ last_attempt }) => last_attempt);
-  return tried.length > 0 ? tried : galaxias;
+  const synced = galaxias.filter(({ last_sync }) => last_sync);
+  return [tried, synced].find(({ length }) => length > 0) ?? galaxias;
 }
 
 function* concernsOf(

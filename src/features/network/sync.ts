@@ -11,6 +11,7 @@ import { recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/small-files.js';
+import { silentNeighbours } from './neighbours.js';
 import { processPedidos, type ProcessReport } from './pedidos.js';
 
 const NEWEST_COUNT = 10;
@@ -115,10 +116,22 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
   } catch (error) {
     const failure = recoverable(error);
     const ended = { galaxia, seconds: seconds(), arrived: null };
-    if (!isFailure(failure, 'outcome_unknown')) return { ...ended, result: 'failed', failure };
+    if (!isFailure(failure, 'outcome_unknown'))
+      return { ...ended, result: 'failed', failure: await withCause(connection, galaxia, failure) };
     const facts = { galaxia: galaxia.name, code: failure.facts.code };
     return { ...ended, result: 'unknown', failure: new Failure('sync_unconfirmed', facts) };
   }
+}
+
+/** A mucua answers only 500 when a rota leads nowhere. */
+async function withCause(connection: Connection, galaxia: Galaxia, failure: Failure): Promise<Failure> {
+  if (failure.kind !== 'server_error') return failure;
+  const names = await silentNeighbours(connection, galaxia).catch(
+    (error: unknown) => recoverable(error) && [],
+  );
+  return names.length > 0
+    ? new Failure('neighbour_off', { galaxia: galaxia.name, names: names.join(', ') })
+    : failure;
 }
 
 async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<string | null> {

@@ -120,7 +120,7 @@ function withOverride(profile: Profile, operation: OperationName, text: string):
   const { [operation]: previous, ...others } = profile.operations ?? {};
   if (!text) return { operations: others };
   const [, method, path] =
-    /^\s*(GET|POST|PUT|PATCH|DELETE)\s+(?:\/api\/v2)?(\/[\w{}./-]*)\s*$/i.exec(text) ?? [];
+    /^\s*(GET|POST|PUT|PATCH|DELETE)\s+(?:\S*\/api\/v2)?(\/[\w{}./-]*)\s*$/i.exec(text) ?? [];
   if (!method || !path) throw new Failure('bad_override', { value: text });
   checkFillable(operation, path);
   return { operations: { ...others, [operation]: `${method.toUpperCase()} ${path}` } };

@@ -3,25 +3,22 @@
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, type Failure, isFailure, recoverable } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
-import type { Saber } from '../../domain/saber.js';
 import { learnDescription } from '../../engine/adapter.js';
 import { type Connection, withScope } from '../../engine/connection.js';
 import { directory } from '../../engine/places.js';
 import { findProgram, type ProgramName, PROGRAMS } from '../../files/programs/program.js';
 import { type CallSupport, supportFor } from '../../sdk/adapt/support.js';
-import type { Client } from '../../sdk/client.js';
-import { thumbnailsOf } from '../../sdk/decode.js';
-import { NO_SUCH_SMID } from '../../sdk/listed-ids.js';
 import { OPERATION_NAMES, type OperationName, OPERATIONS } from '../../sdk/operations.js';
 import { fixedToken } from '../../sdk/scope.js';
 import { type Environment, probeFolder } from '../../store/folders.js';
 import type { Store } from '../../store/store.js';
-import { countRotas } from '../network/rotas.js';
-import { checkReachable, rolesOf } from './login.js';
+import { listRotas, rotaPlace } from '../network/rotas.js';
+import { type Habits, habitsOf } from './habits.js';
+import { checkReachable } from './login.js';
+import { absentCalls } from './probe.js';
 
 const MEDIA_SAMPLE = 12;
 const MEDIA_TRIES = 3;
-const HABITS_SAMPLE = 30;
 const LEAST_FREE_BYTES = 100_000_000;
 const DAY_MS = 86_400_000;
 const RENEWAL_DAYS = 14;
@@ -79,6 +76,7 @@ export type BadFinding =
   | 'media_absent'
   | 'api_undescribed'
   | 'api_lacks'
+  | 'call_missing'
   | 'no_rotas'
   | 'folder_unwritable'
   | 'folder_nearly_full';
@@ -102,6 +100,13 @@ function failedCheck(error: unknown): { status: 'fail'; failure: Failure } {
   return { status: 'fail', failure: recoverable(error) };
 }
 
+/** Neither the account nor the link is at fault. */
+function missingCall(error: unknown): CheckResult | undefined {
+  return isFailure(error, 'not_offered')
+    ? { status: 'warn', finding: 'call_missing', facts: error.facts }
+    : undefined;
+}
+
 const ROTAS_UNKNOWN: CheckResult = { status: 'ok', finding: 'rotas_unknown' };
 const NEED_CONNECTION = ['login', 'roles', 'media', 'api', 'habits', 'rotas'] as const;
 
@@ -115,6 +120,8 @@ export interface DoctorReport {
   /** Absent when the mucua was not reached. */
   habits?: Habits;
   programs: Programs;
+  /** The mucua's own description, if it has one. */
+  endpoints?: Endpoint[];
 }
 
 /** Only reads from the mucua. `open` may fail, and that is a finding too. */
@@ -155,19 +162,23 @@ async function checkMucua(connection: Connection): Promise<Omit<DoctorReport, 'p
   ]);
   const endpoints = 'failure' in description ? undefined : description.endpoints;
   const operations = operationChecks(connection, endpoints);
-  const described: CheckResult = endpoints
-    ? checkApi(operations)
-    : { status: 'warn', finding: 'api_undescribed' };
+  const unchecked = endpoints ? [] : operations.filter(({ status }) => status === 'unchecked');
+  const absent = await absentCalls(
+    connection,
+    unchecked.map(({ name }) => name),
+  );
+  for (const each of unchecked) if (absent.includes(each.name)) each.status = 'missing';
+  const described = checkApi(operations, connection.site, endpoints !== undefined);
   const [habits, rotas] = await Promise.all([
-    habitsOf(reader.client, endpoints),
+    habitsOf(reader, endpoints),
     isMember
-      ? checkRotas(connection).catch((error: unknown) => recoverable(error) && ROTAS_UNKNOWN)
+      ? checkRotas(connection).catch((error: unknown) => missingCall(recoverable(error)) ?? ROTAS_UNKNOWN)
       : ROTAS_UNKNOWN,
   ]);
   const api = 'failure' in description ? description : described;
   const results = { login, roles, media, api, habits: checkHabits(habits), rotas };
   const checks = [...connectionChecks, ...NEED_CONNECTION.map((name) => ({ name, ...results[name] }))];
-  return { checks, operations, habits };
+  return { checks, operations, habits, endpoints };
 }
 
 /** Never a warning: bbx works with all of them. */
@@ -183,9 +194,10 @@ function checkHabits(habits: Habits): CheckResult {
 /** A galaxia with no rota syncs with nobody, and every sync still succeeds. */
 async function checkRotas(connection: Connection): Promise<CheckResult> {
   const { galaxias } = await directory(connection);
-  const counts = await Promise.all(galaxias.map((galaxia) => countRotas(connection, galaxia)));
-  const withoutRotas = galaxias.filter((_, index) => counts[index] === 0).map(({ name }) => name);
-  if (withoutRotas.length === 0 && counts.includes(null)) return ROTAS_UNKNOWN;
+  const rotas = await Promise.all(
+    galaxias.map(async (galaxia) => listRotas(connection, await rotaPlace(connection, galaxia))),
+  );
+  const withoutRotas = galaxias.filter((_, index) => rotas[index]?.length === 0).map(({ name }) => name);
   return withoutRotas.length > 0
     ? {
         status: 'warn',
@@ -201,8 +213,12 @@ async function checkLogin({ client, session }: Connection): Promise<CheckResult>
   return { status: 'ok', finding: 'logged_in', facts: { username } };
 }
 
-async function checkRoles(connection: Connection): Promise<CheckResult> {
-  const roles = await rolesOf(connection);
+async function checkRoles({ client }: Connection): Promise<CheckResult> {
+  const roles = await client.session.permissions().catch((error: unknown) => {
+    if (isFailure(error, 'not_offered', 'bad_reply', 'server_error')) return missingCall(error);
+    throw error;
+  });
+  if (roles && 'status' in roles) return roles;
   if (!roles?.length) return { status: 'warn', finding: roles ? 'no_roles' : 'roles_unknown' };
   return { status: 'ok', finding: 'has_roles', facts: { roles: roles.join(', ') } };
 }
@@ -238,12 +254,17 @@ export function isLacking({ name, status }: OperationCheck): boolean {
   return status === 'missing' && !OPERATIONS[name].optional;
 }
 
-function checkApi(operations: OperationCheck[]): CheckResult {
+function checkApi(operations: OperationCheck[], server: string, isDescribed: boolean): CheckResult {
   const countOf = (wanted: CallSupport['status']): number =>
     operations.filter(({ status }) => status === wanted).length;
   const missing = operations.filter(isLacking).map(({ name }) => name);
   if (missing.length > 0)
-    return { status: 'warn', finding: 'api_lacks', facts: { operations: missing.join(', ') } };
+    return {
+      status: 'warn',
+      finding: 'api_lacks',
+      facts: { operations: missing.join(', '), first: missing[0], server },
+    };
+  if (!isDescribed) return { status: 'warn', finding: 'api_undescribed', facts: { server } };
   const facts = { confirmed: countOf('confirmed'), adapted: countOf('adapted') };
   return { status: 'ok', finding: 'api_fits', facts };
 }
@@ -326,63 +347,4 @@ function checkPrograms(programs: Programs): CheckResult {
   if (absent.length === 0) return { status: 'ok', finding: 'programs_found', facts: { found } };
   const packages = absent.map((name) => PROGRAMS[name]).join(' ');
   return { status: 'ok', finding: 'programs_absent', facts: { found, absent: absent.join(', '), packages } };
-}
-
-export type HabitName =
-  'absent-500' | 'saber-param' | 'exact-search' | 'publish-call' | 'thumb-file' | 'annex' | 'quiet-sync';
-
-/** `null` when reading could not show it. */
-export type Habits = Record<HabitName, boolean | null>;
-
-/** The ways in which this mucua behaves that reading can show. It asks for no thumbnail, since that may write one. */
-async function habitsOf(client: Client, endpoints: Endpoint[] | undefined): Promise<Habits> {
-  const newest = async (kind: Saber['kind'], perPage: number): Promise<Saber[]> =>
-    (await orUnknown(client.saberes.find({ kind, perPage })))?.items ?? [];
-  const [midias, artigos] = await Promise.all([newest('midia', HABITS_SAMPLE), newest('artigo', 1)]);
-  const items = [...midias, ...artigos];
-  const withFiles = [midias, artigos].flatMap((each) => each.find(({ content }) => content.length > 0) ?? []);
-  const [absent, exact, annex] = await Promise.all([
-    orUnknown(failsOnMissingItem(client, items[0])),
-    orUnknown(isSearchCaseSensitive(client, items)),
-    orUnknown(showsAnnex(client, withFiles)),
-  ]);
-  return {
-    'absent-500': absent,
-    'saber-param': endpoints?.some(({ path }) => /\/acervo\/midia\/\{saber/.test(path)) ?? null,
-    'exact-search': exact,
-    'publish-call': endpoints ? supportFor('publishMidia', endpoints).status !== 'missing' : null,
-    'thumb-file': midias.some((midia) => thumbnailsOf(midia).length > 0) || null,
-    annex,
-    // Only a sync would show it.
-    'quiet-sync': null,
-  };
-}
-
-function orUnknown<T>(looking: Promise<T>): Promise<T | null> {
-  return looking.catch((error: unknown) => recoverable(error) && null);
-}
-
-async function failsOnMissingItem({ saberes }: Client, item: Saber | undefined): Promise<boolean | null> {
-  if (!item || typeof (await saberes.peek(item)) !== 'object') return null;
-  return (await saberes.peek({ ...item, smid: NO_SUCH_SMID })) === 'unsure';
-}
-
-/** Only a public title's word is used, since addresses end up in logs. */
-async function isSearchCaseSensitive({ saberes }: Client, items: Saber[]): Promise<boolean | null> {
-  const wordOf = ({ title }: Saber): string | undefined => /[A-Za-z]{3,}/.exec(title)?.[0];
-  const item = items.find((each) => each.is_public && wordOf(each));
-  const word = item && wordOf(item);
-  if (!word) return null;
-  const swapped = word.replace(/./g, (letter) =>
-    letter < 'a' ? letter.toLowerCase() : letter.toUpperCase(),
-  );
-  const countOf = async (keywords: string): Promise<number> =>
-    (await saberes.find({ kind: item.kind, keywords, perPage: 1 })).item_count;
-  const [asWritten, otherwise] = await Promise.all([countOf(word), countOf(swapped)]);
-  return asWritten > 0 ? asWritten !== otherwise : null;
-}
-
-async function showsAnnex({ copies }: Client, items: Saber[]): Promise<true | null> {
-  const files = (await Promise.all(items.map((item) => copies.whereis(item)))).flat();
-  return files.some(({ untrusted, kept }) => untrusted.length > 0 || kept === 'git') || null;
 }

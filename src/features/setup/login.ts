@@ -10,7 +10,7 @@ export interface Identity {
   roles: string[] | null;
 }
 
-export function rolesOf({ client }: Connection): Promise<string[] | null> {
+function rolesOf({ client }: Connection): Promise<string[] | null> {
   return client.session.permissions().catch(onFailure(['not_offered', 'bad_reply', 'server_error'], null));
 }
 

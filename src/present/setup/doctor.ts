@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { Check } from '../../features/setup/doctor.js';
+import type { HabitName } from '../../features/setup/habits.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 
@@ -25,7 +26,10 @@ export interface WordedCheck extends Pick<Check, 'name' | 'status'> {
 export function wordCheck(check: Check, words: Words): WordedCheck {
   const { name, status } = check;
   if ('failure' in check) return { name, status, ...explain(check.failure, words) };
-  const message = words.t(`doctor.${check.finding}`, check.facts);
+  const names =
+    check.finding === 'habits_seen' ? (String(check.facts?.habits).split(', ') as HabitName[]) : [];
+  const habits = names.map((habit) => words.t(`doctor.habit.${habit}`)).join('; ');
+  const message = words.t(`doctor.${check.finding}`, { ...check.facts, habits });
   if (check.status === 'ok' || check.finding === 'skipped') return { name, status, message };
   return { name, status, message, next: words.t(`doctor.${check.finding}.next`, check.facts) };
 }

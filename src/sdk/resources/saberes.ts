@@ -24,6 +24,7 @@ import type { Api, CallInput, SaberNews } from '../api.js';
 import { decodeSaber, decodeTagCount, listOf, pageOf, THUMBNAIL_NAME, thumbnailsOf } from '../decode.js';
 import { ListedIds, type Peeked } from '../listed-ids.js';
 import { LISTING_PAGE_SIZE } from '../listing.js';
+import { OPERATIONS } from '../operations.js';
 import { type ThumbnailSource, unmarked } from '../thumbnails.js';
 
 const CALLS = {
@@ -224,11 +225,17 @@ export class SaberCalls {
 
   async #add(id: SaberId, input: CallInput): Promise<void> {
     this.#tell('writing', id);
+    const operation = CALLS[id.kind].attach;
     try {
-      await this.api.act(CALLS[id.kind].attach, { ...input, path: itemPath(id) });
+      await this.api.act(operation, { ...input, path: itemPath(id) });
     } catch (error) {
-      const why = is500(error) && (await this.get(id).catch((other: unknown) => other));
-      throw isFailure(why, 'not_found') ? why : error;
+      if (!is500(error) && !isFailure(error, 'not_found')) throw error;
+      const found = await this.get(id).catch((other: unknown) => other);
+      if (isFailure(found, 'not_found')) throw found;
+      if (is500(error) || found instanceof Error || !input.file) throw error;
+      // The item is there, so it is the call that was not found.
+      const { method, path } = OPERATIONS[operation];
+      throw new Failure('not_offered', { operation, call: `${method} ${path}`, server: this.api.site });
     }
   }
 

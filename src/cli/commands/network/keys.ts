@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Failure } from '../../../domain/failure.js';
 import { parseKeys, type SshKey } from '../../../domain/ssh-key.js';
-import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../features/network/keys.js';
+import { authorizedKeys, authorizeKeys, keysToAdd, ownKey } from '../../../features/network/keys.js';
 import { MAX_SECRET_BYTES, readSmallFile, secretIn } from '../../../files/small-file.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
@@ -33,7 +33,7 @@ export async function add(invocation: Invocation): Promise<void> {
   const { output, t } = invocation;
   const keys = await readKeys(invocation);
   const connection = await invocation.connection();
-  const fresh = await newKeys(connection, keys);
+  const fresh = await keysToAdd(connection, keys);
   const named = ({ fingerprint, comment }: SshKey): string => safeLine(`${fingerprint} ${comment}`.trim());
 
   for (const key of keys.filter((each) => !fresh.includes(each)))

@@ -1,20 +1,19 @@
 import { parseRota } from '../../../domain/rota.js';
 import { destination } from '../../../engine/places.js';
-import { addRota, listRotas, removeRota } from '../../../features/network/rotas.js';
+import { addRota, listAllRotas, removeRota } from '../../../features/network/rotas.js';
 import type { Invocation } from '../../invocation.js';
 
 export async function list(invocation: Invocation): Promise<void> {
   const { t } = invocation;
-  const connection = await invocation.connection();
-  const place = await destination(connection);
   await invocation.output.list({
-    rows: await listRotas(connection, place),
+    rows: await listAllRotas(await invocation.connection()),
     columns: [
+      { header: t('field.galaxia'), value: ({ galaxia }) => galaxia },
       { header: t('field.name'), value: ({ name }) => name },
       { header: t('field.server'), value: ({ uri }) => uri, flexible: true },
     ],
-    fields: ({ name, uri }) => [name, uri],
-    empty: t('rotas.none', { galaxia: place.galaxia.name }),
+    fields: ({ name, uri, galaxia }) => [name, uri, galaxia],
+    empty: t('rotas.none'),
   });
 }
 

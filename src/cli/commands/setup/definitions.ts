@@ -107,6 +107,7 @@ export const screensCommand: CommandSpec = {
 
 export const DOCTOR_OPTIONS = [
   { flags: '--all', help: 'option.doctor_all' },
+  { flags: '--report <file>', help: 'option.doctor_report', conflicts: ['all-profiles'] },
   ALL_PROFILES_OPTION,
 ] as const satisfies OptionList;
 

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import {
   type Check,
@@ -18,12 +19,8 @@ const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
 
 export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Promise<ExitCode> {
   const { store, host, options, output, words } = invocation;
-  const {
-    checks,
-    operations,
-    habits = null,
-    programs,
-  } = await runDoctor(store, host.env, () => invocation.silentConnection());
+  const found = await runDoctor(store, host.env, () => invocation.silentConnection());
+  const { checks, operations, habits = null, programs } = found;
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   const shown = checks.filter(({ status }) => !output.isQuiet || status === 'fail');
   const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
@@ -37,6 +34,13 @@ export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Pro
   });
   const notable = operations.filter((each) => options.all || each.status === 'adapted' || isLacking(each));
   if (notable.length > 0 && output.isChatty) await showOperations(invocation, notable);
+  if (options.report !== undefined) {
+    const { writeReport } = await import('../../../features/setup/report.js');
+    // Only a mucua that was reached has habits.
+    const connection = habits ? await invocation.silentConnection() : undefined;
+    await writeReport(resolve(host.cwd, options.report), found, connection);
+    output.note(words.t('doctor.report_saved', { path: options.report }));
+  }
   return code;
 }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type ListedKey, parseKeys } from '../../../domain/ssh-key.js';
-import { authorizedKeys, authorizeKeys, newKeys, ownKey } from '../../../features/network/keys.js';
+import { authorizedKeys, authorizeKeys, keysToAdd, ownKey } from '../../../features/network/keys.js';
 import { wrap } from '../../../present/columns.js';
 import { safeLine } from '../../../present/safe.js';
 import type { App } from '../../app.js';
@@ -73,7 +73,7 @@ async function authorize(app: App): Promise<void> {
     { text: t('keys.paste_here') },
     async (pasted) => {
       const keys = parseKeys(pasted);
-      return { keys, unknown: await app.busy(newKeys(connection, keys)) };
+      return { keys, unknown: await app.busy(keysToAdd(connection, keys)) };
     },
   );
   if (!answer) return;

@@ -93,8 +93,14 @@ export async function runCommandLine(
 }
 
 /** For a failure that reaches no command. */
-export async function failEarly(argv: string[], host: Pick<Host, 'env' | 'stdout' | 'stderr'>, error: unknown): Promise<ExitCode> {
-  const settings = await openStore(host.env).settings.read().catch(() => undefined);
+export async function failEarly(
+  argv: string[],
+  host: Pick<Host, 'env' | 'stdout' | 'stderr'>,
+  error: unknown,
+): Promise<ExitCode> {
+  const settings = await openStore(host.env)
+    .settings.read()
+    .catch(() => undefined);
   const failure = toFailure(error);
   earlyOutput(argv, host as Host, settings).fail(failure);
   return failure.exitCode;

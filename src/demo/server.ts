@@ -127,6 +127,9 @@ function createSite(mucua: Mucua, door: MiddlewareHandler<Site>): Hono<Site> {
           : next(),
       );
     }
+    site.options(API + path, (_, next) =>
+      isOffered(route) ? Response.json({ detail: 'Method Not Allowed' }, { status: 405 }) : next(),
+    );
   }
   site.all(`${API}/*`, () => Response.json({ detail: 'Not Found' }, { status: 404 }));
   site.all('*', () => htmlPage(200, 'Baobáxia: mucua de treino do bbx'));

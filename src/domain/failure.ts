@@ -77,11 +77,16 @@ export function codeOf(error: unknown): string | undefined {
   return error.code === 'ENOENT' && 'syscall' in error && error.syscall === 'mkdir' ? 'EROFS' : error.code;
 }
 
+/** WebAssembly reserves more addresses than a usual `ulimit -v` allows. */
+export function isMemoryLimited(error: unknown): boolean {
+  return error instanceof RangeError && /Wasm memory/.test(error.message);
+}
+
 export function toFailure(error: unknown): Failure {
   if (isFailure(error)) return error;
   if (!(error instanceof Error)) return new Failure('internal', { detail: String(error) });
   if (error.name === 'AbortError') return new Failure('interrupted', {});
-  if (/Wasm memory/.test(error.message)) return new Failure('memory_limited', {}, { cause: error });
+  if (isMemoryLimited(error)) return new Failure('memory_limited', {}, { cause: error });
   const code = codeOf(error);
   if (code && 'syscall' in error) {
     const path = String('path' in error ? error.path : error.syscall);

@@ -72,7 +72,11 @@ export function adapterFor(
     const chosen = support(name);
     lastSent.set(name, chosen);
     if (chosen.rivals)
-      throw new Failure('ambiguous_call', { operation: name, calls: chosen.rivals.join(', '), server: api.site });
+      throw new Failure('ambiguous_call', {
+        operation: name,
+        calls: chosen.rivals.join(', '),
+        server: api.site,
+      });
     if (needsSupport && chosen.status === 'missing')
       throw new Failure('not_offered', { operation: name, call: chosen.call, server: api.site });
     if (!chosen.plan) return call;

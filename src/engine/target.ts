@@ -61,7 +61,9 @@ export function chooseTarget(choices: Choices, host: Host, settings: Settings): 
   });
   // Where a call lives is a fact about the mucua, so a new profile for it starts with what is known.
   const operations = Object.values(settings.profiles).find((each) => each.server === server)?.operations;
-  const saved = match ? profileNamed(settings, match) : server && { server, ...(operations && { operations }) };
+  const saved = match
+    ? profileNamed(settings, match)
+    : server && { server, ...(operations && { operations }) };
   if (!saved) return undefined;
   const isUnchosen = settings.isCurrentUnchosen && !name && !server;
   return {

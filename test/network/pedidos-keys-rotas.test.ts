@@ -113,7 +113,7 @@ describe('rotas', () => {
     for (const name of ['porto', 'porto', 'outro'])
       expect((await bbx(`rotas add ${name} a@b:c`)).code).toBe(0);
     expect((await bbx('rotas add porto a@b:d --json')).error.kind).toBe('rota_exists');
-    expect((await bbx('rotas list')).rows).toEqual([['porto', 'a@b:c']]);
+    expect((await bbx('rotas list')).rows).toEqual([['porto', 'a@b:c', mucua.db.all('galaxias')[0].name]]);
     expect((await bbx('rotas remove porto')).stderr).toContain('a@b:c');
     expect([(await bbx('rotas remove porto')).code, mucua.db.all('rotas')]).toEqual([5, []]);
   });

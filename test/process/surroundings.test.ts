@@ -60,3 +60,15 @@ test('where no byte can be written, a cache fails nothing, and what must be save
   for (const command of ['upload a.txt --yes', 'config set per-page 5'])
     expect(await run(command)).toMatchObject({ code: 1, stderr: expect.stringContaining(`on ${home}`) });
 });
+
+test('a limit on virtual memory is one sentence, and the SDK’s lines are short enough for a stack trace', async () => {
+  const { cwd, env } = newUser({ mucua: await startMucua() });
+  const args = ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, BIN, 'galaxias', 'list'];
+  const stderr = await new Promise((resolve) =>
+    execFile('/bin/sh', args, { cwd, env }, (_, __, text) => resolve(text)),
+  );
+  // A Node that fits under the limit says nothing.
+  expect(stderr).toMatch(/^(error: The limit on virtual memory.*\n.*\n)?$/);
+  const sdk = readFileSync(new URL('../../dist/app/sdk.js', import.meta.url), 'utf8');
+  expect(Math.max(...sdk.split('\n').map(({ length }) => length))).toBeLessThan(400);
+});

@@ -42,11 +42,13 @@ test('it lists adapted, missing and unchecked calls', async () => {
   });
   const { stdout } = await bbx('doctor', { terminal: true });
   expect(stdout).toMatch(/addRota +adapted +PUT \/rotas\nremoveRota +missing/);
-  expect(stdout).toContain('bbx config set operations.NAME');
+  expect(stdout).toContain('bbx config set operations.removeRota');
   mucua.behaviour.servesOpenApi = false;
-  expect(new Set((await bbx('doctor --json')).json.operations.map(({ status }) => status))).toEqual(
-    new Set(['unchecked']),
-  );
+  const { operations } = (await bbx('doctor --json')).json;
+  expect(Object.fromEntries(operations.map(({ name, status }) => [name, status]))).toMatchObject({
+    addRota: 'missing',
+    listRotas: 'unchecked',
+  });
 });
 
 test('a wrong clock and an account without roles are warnings', async () => {
@@ -165,14 +167,16 @@ test('a mucua without Nextcloud lacks nothing', async () => {
 
 test('it names the habits that show, and neither writes nor asks for a thumbnail', async () => {
   const { bbx, mucua } = await startAdmin({ quirks: QUIRKS });
-  mucua.addMidia('Jongo', { files: { 'a.jpg': 'a', '_thumb.jpg': 'small' } });
+  mucua.addMidia('Jongo', { files: { 'a.jpg': 'a', 'a_thumb.jpg': 'small' } });
   mucua.addArtigo('Relato', { files: { 'a.md': 'texto' } });
   const run = await bbx('doctor --json');
-  expect(run.json.habits).toEqual(
-    Object.fromEntries(QUIRKS.map((name) => [name, name === 'quiet-sync' ? null : true])),
-  );
+  expect(run.json.habits).toEqual({
+    ...Object.fromEntries(QUIRKS.map((name) => [name, true])),
+    'quiet-sync': null,
+    'public-find': null,
+  });
   expect([run.code, statusesOf(run)]).toMatchObject([0, { api: 'ok', habits: 'ok', media: 'ok' }]);
-  expect(checkOf(run, 'habits').message).toContain('absent-500, saber-param');
+  expect(checkOf(run, 'habits').message).toContain('an item that does not exist; calls items saberes');
   expect(mucua.lines(/^(?!GET)|thumbnail/)).toEqual(['POST /api/v2/token']);
 });
 

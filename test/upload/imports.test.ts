@@ -78,6 +78,49 @@ test.each(['md5', 'opaque'])('only bytes prove, whatever the sums (%s)', async (
   expect(lastLine(read)).toMatch(/Do not erase.* 2 files/);
 });
 
+test.each([{ hash: 'md5' }, { hash: 'opaque' }, { quirks: ['annex', 'annex-drop', 'absent-500'] }])(
+  'the next upload gives an item its lost files again, in their places (%o)',
+  async (behaviour) => {
+    const { mucua, bbx } = await ana(behaviour);
+    await bbx('upload d --group folder');
+    const [item] = itemsOn(mucua);
+    const [a, b, c] = item.content;
+    mucua.db.put('acervo', { ...item, content: [{ ...a, caption: 'Roda' }, b, c] });
+    mucua.state.drop(a);
+    writeFileSync(mucua.state.blobOf(b).path, 'x');
+    await bbx('imports verify');
+    const results = async () => (await bbx('upload d --group folder --json')).json.results;
+    if (behaviour.quirks) {
+      // git-annex stores nothing over a rotten object, until fsck moves it away.
+      expect((await results())[1]).toMatchObject({
+        result: 'failed',
+        reason: expect.stringContaining('fsck'),
+      });
+      mucua.state.drop(b);
+    }
+    expect((await results())[1]).toMatchObject({ result: 'uploaded', smid: item.smid });
+    expect(itemsOn(mucua)).toMatchObject([
+      {
+        smid: item.smid,
+        content: [{ path: 'a.jpg', caption: 'Roda' }, { path: 'b.jpg' }, { path: 'c.jpg' }],
+      },
+    ]);
+    expect(textsOn(mucua)).toEqual(['a', 'b', 'c']);
+    expect((await bbx('imports verify')).code).toBe(0);
+    expect((await results()).map(({ result }) => result)).toEqual(Array(3).fill('skipped'));
+  },
+);
+
+test('an upload that mends a loss by itself says no "error"', async () => {
+  const { mucua, bbx } = await ana();
+  mucua.faults.set({ match: SEND, do: () => Response.json({ detail: 'success' }) });
+  expect(await bbx('upload d/a.jpg')).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining('error'),
+  });
+  expect(textsOn(mucua)).toEqual(['a']);
+});
+
 test('verify fails for each original that the mucua does not hold', async () => {
   const { mucua, bbx } = await ana();
   mucua.addMidia('Longe', { files: { 'b.jpg': 'b' }, is_local: false });

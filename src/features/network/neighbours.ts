@@ -22,7 +22,9 @@ export async function silentNeighbours(connection: Connection, galaxia: Galaxia)
     const hosts = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(([^:/]+)(?::\d+)?)/.exec(uri)?.slice(1) ?? [];
     return rotaName === rotaNameFor(name) || hosts.includes(address);
   };
-  const names = others.flatMap(([name, { server }]) => (rotas.some((rota) => leadsTo(name, server, rota)) ? name : []));
+  const names = others.flatMap(([name, { server }]) =>
+    rotas.some((rota) => leadsTo(name, server, rota)) ? name : [],
+  );
   const answers = await Promise.all(names.map((name) => isAnswering(connection, name)));
   return names.filter((_, at) => !answers[at]);
 }

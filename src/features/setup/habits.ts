@@ -34,7 +34,12 @@ export async function habitsOf(connection: Connection, endpoints: Endpoint[] | u
   const items = [...midias, ...artigos];
   const withFiles = [midias, artigos].flatMap((each) => each.find(({ content }) => content.length > 0) ?? []);
   const [absent, exact, annex, hidesPrivate] = await Promise.all([
-    orUnknown(failsOnMissingItem(client, items[0])),
+    orUnknown(
+      failsOnMissingItem(
+        client,
+        items.find((item) => !namedLikeThumbnail(item)),
+      ),
+    ),
     orUnknown(isSearchCaseSensitive(client, items)),
     orUnknown(showsAnnex(client, withFiles)),
     orUnknown(hidesPrivateItems(connection)),

@@ -12,8 +12,9 @@ export async function absentCalls(connection: Connection, names: OperationName[]
   const api = connection.client.api.using({ waitSeconds: 0 });
   const statusOf = (path: string): Promise<number | undefined> =>
     api
-      .send({ method: 'OPTIONS', target: API_PREFIX + path.replace(/\{\w+\}/g, NO_SUCH_SMID), anonymous: true }, (reply) =>
-        reply.discard().then(() => undefined),
+      .send(
+        { method: 'OPTIONS', target: API_PREFIX + path.replace(/\{\w+\}/g, NO_SUCH_SMID), anonymous: true },
+        (reply) => reply.discard().then(() => undefined),
       )
       .catch((error: unknown) => {
         const failure: unknown = recoverable(error);

@@ -19,7 +19,8 @@ const SAMPLE = 20;
 /** They give a token, a web page or a file. */
 const NOT_READ: OperationName[] = ['refreshToken', 'webLogin', 'artigoText', 'downloadArtigoFile'];
 /** An object with one of these is a record. Any other may be a map, whose keys are somebody's names. */
-const RECORD_KEYS = /^(smid|items|item_count|hash_sum|username|uri|uuid|whereis|tag|pub_key|rotas|pedidos|geometry|features)$/;
+const RECORD_KEYS =
+  /^(smid|items|item_count|hash_sum|username|uri|uuid|whereis|tag|pub_key|rotas|pedidos|geometry|features)$/;
 
 export async function writeReport(
   path: string,
@@ -44,7 +45,10 @@ export async function writeReport(
       status === 'missing' ? `${name}: ${OPERATIONS[name].method} ${OPERATIONS[name].path}` : [],
     ),
     replies: Object.fromEntries(
-      [...replies].map(([name, reply]) => [name, 'json' in reply ? shapeOf([reply.json], names) : reply.error]),
+      [...replies].map(([name, reply]) => [
+        name,
+        'json' in reply ? shapeOf([reply.json], names) : reply.error,
+      ]),
     ),
   };
   replaceFile(path, `${JSON.stringify(report, null, 2)}\n`);
@@ -70,7 +74,11 @@ async function sampleReplies(connection: Connection): Promise<Map<OperationName,
     async work(name) {
       const { path: pattern } = OPERATIONS[name];
       const item = pattern.includes('{id}') && (pattern.includes('/blog/') ? artigo : midia);
-      const path = { ...(place && placePath(place)), ...(item && itemPath(item)), username: session.username ?? '' };
+      const path = {
+        ...(place && placePath(place)),
+        ...(item && itemPath(item)),
+        username: session.username ?? '',
+      };
       const query = pattern.endsWith('/find') ? { pag_atual: 1, pag_tamanho: SAMPLE } : undefined;
       return [name, await client.api.call(name, { path, query }, (json) => ({ json }))];
     },
@@ -88,7 +96,9 @@ function routeOf({ method, path, body, slots }: Endpoint): string {
 }
 
 function wordsIn(endpoints: Endpoint[] = []): Set<string> {
-  return new Set(endpoints.flatMap(({ path, slots }) => [...path.split('/'), ...slots.map(({ name }) => name)]));
+  return new Set(
+    endpoints.flatMap(({ path, slots }) => [...path.split('/'), ...slots.map(({ name }) => name)]),
+  );
 }
 
 function textsIn(json: unknown): string[] {

@@ -17,12 +17,15 @@ import {
 } from './entry.js';
 import { isHiddenFromOutside, onceHiddenMarks } from './hiding.js';
 import type { Copy, Identities } from './identities.js';
+import type { LostFile } from './lost.js';
 import type { Survey } from './survey.js';
 
 export type Advice =
   | { is: 'send' }
   /** The mucua has these bytes. */
   | { is: 'stored'; match: FileMatch }
+  /** An item lists these bytes, and the mucua has lost them. */
+  | { is: 'lost'; lost: LostFile; isPublic: boolean }
   /** An earlier entry of this upload has the same bytes. */
   | { is: 'same_as_earlier'; original: Sendable; match?: FileMatch }
   /** This computer sent it at that time, and somebody has deleted it since. */
@@ -59,6 +62,9 @@ export class Duplicates {
     }
 
     const match = (await this.findOnMucua(entry, within)) ?? (await this.#findWhereSent(entry, within));
+    const lost = this.survey.lost.find(this.identities.keysOf(entry));
+    const owner = lost && (await this.survey.stored.refresh(lost.item));
+    if (lost && owner) return { is: 'lost', lost, isPublic: owner.is_public };
     const original = within ? undefined : this.#originalOf(entry);
     if (original && (match ? match.item.is_local : original.result === 'planned'))
       return { is: 'same_as_earlier', original, match };
@@ -75,6 +81,12 @@ export class Duplicates {
   async skipIfThere(entry: Sendable): Promise<boolean> {
     const { request } = this;
     const advice = await this.adviceFor(entry);
+    entry.lost = advice.is === 'lost' ? advice.lost : undefined;
+    if (advice.is === 'lost') {
+      // A private item gets back the very bytes that it had.
+      if (!advice.isPublic && !advice.lost.isCopy) await holdBack([entry], ['was_private'], request);
+      return false;
+    }
     if (advice.is === 'ignored') setResult(entry, 'ignored', advice.reason);
     else if (advice.is === 'deleted') {
       entry.wasDeleted = true;

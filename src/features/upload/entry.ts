@@ -7,6 +7,7 @@ import type { Mark, Verdict } from '../../engine/gate/verdict.js';
 import type { SheetRow } from '../../files/sheet/read.js';
 import type { Sidecar } from '../../files/sidecars.js';
 import type { Oddity } from '../../files/walk.js';
+import type { LostFile } from './lost.js';
 
 export type Result = 'planned' | 'uploaded' | 'skipped' | 'ignored' | 'failed';
 
@@ -78,6 +79,8 @@ export interface Entry {
 
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
+  /** It goes back into the item that lost it. */
+  lost?: LostFile;
   /** For a note whose links must change: each link's target, and the name that its picture is sent under. */
   newLinks?: Map<string, string>;
   /** The files beside it that describe it. They are never sent. */

@@ -10,6 +10,8 @@ export interface LostFile extends LostPlace {
   item: ItemLabel;
   /** The identity keys of the file, and of the original that it was copied from. */
   keys: string[];
+  /** The item had a cleaned copy, and not the user's own bytes. */
+  isCopy: boolean;
 }
 
 export class LostFiles {
@@ -23,7 +25,15 @@ export class LostFiles {
     const position = item.content.findIndex((file) => file.hash_sum === hash_sum);
     const caption = item.content[position]?.caption ?? null;
     const keys = [sent, sent.original ?? {}].flatMap(identityKeys);
-    const lost = { item: labelOf(item), name, hash_sum, caption, position, keys };
+    const lost = {
+      item: labelOf(item),
+      name,
+      hash_sum,
+      caption,
+      position,
+      keys,
+      isCopy: sent.original !== undefined,
+    };
     this.#log.set(keyOf(lost), lost);
   }
 

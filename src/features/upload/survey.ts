@@ -14,6 +14,7 @@ import { DigestCache } from '../../store/stamp-cache.js';
 import { mayBeArtigo } from './describe.js';
 import type { Sendable } from './entry.js';
 import { lockOf } from './imports.js';
+import { LostFiles } from './lost.js';
 
 const VALID_MS = 5 * 60_000;
 /** A whole listing is read at once when it costs no more than this. */
@@ -39,6 +40,7 @@ export interface Survey {
   damaged: DamagedJournal[];
   cache: DigestCache;
   sentBefore: SentBefore;
+  lost: LostFiles;
   privateBytes: PrivateBytes;
   /** The listing is good enough to send something new: a partial one misses a file that joined an old item. */
   isWhole: boolean;
@@ -104,6 +106,7 @@ export async function takeSurvey(
     damaged,
     cache,
     sentBefore: new SentBefore(sent),
+    lost: new LostFiles(connection.folders),
     privateBytes,
     isWhole,
     stamp,

@@ -28,6 +28,7 @@ import { withoutHistory } from '../../engine/record.js';
 import { arrange, setStatus, unarranged } from '../../engine/send/arrange.js';
 import { checkStored, uncheckedIn } from '../../engine/send/check.js';
 import { findLateWrites, type Leftover, type Loss, removeEmpties } from '../../engine/send/cleanup.js';
+import { giveBack } from '../../engine/send/give-back.js';
 import { type JournalWriter, resolvePending } from '../../engine/send/journalled.js';
 import { freeName } from '../../engine/send/placement.js';
 import { sendFile } from '../../engine/send/send.js';
@@ -137,7 +138,7 @@ class Upload {
   constructor(
     private readonly writer: JournalWriter,
     private readonly plan: ImportPlan,
-    survey: Survey,
+    private readonly survey: Survey,
     private readonly copies: CopyMaker,
     private readonly onResult: RunOptions['onResult'],
   ) {
@@ -163,13 +164,14 @@ class Upload {
       const lost = await this.#check();
       if (lost.length > 0) {
         await this.#sendAll(lost);
-        await this.#check();
+        // Only a second loss is told: the first is no error once it is mended.
+        for (const entry of await this.#check()) this.onResult?.(entry);
       }
       await this.#publish();
       await this.#removeEmptyItems(leftovers);
     } catch (error) {
       stoppedBy = toFailure(error);
-      if (stoppedBy.kind === 'interrupted') await this.#cleanUpAfterInterrupt();
+      if (['interrupted', 'not_offered'].includes(stoppedBy.kind)) await this.#cleanUpAfterStop();
     }
     return this.#finish(leftovers, stoppedBy);
   }
@@ -241,6 +243,13 @@ class Upload {
     });
     if (parts.length === 0) return this.#afterSkip(entry, onBytes);
     onPrepared();
+    const { lost } = entry;
+    const { payload } = parts.at(-1) as ReadyPart;
+    if (lost && 'source' in payload) {
+      await giveBack(this.writer.connection, lost.item, lost, payload);
+      this.survey.lost.remove(lost);
+      return void setResult(entry, 'uploaded', undefined, lost.item);
+    }
 
     const webCopy = parts.find(({ payload }) => payload.webCopyOf)?.file;
     const item = await items.for(entry, await describe(entry, this.plan.request), begun, webCopy);
@@ -332,7 +341,7 @@ class Upload {
     for (const { file, failure, smid } of losses) {
       for (const entry of this.#entriesOf(file).filter(({ item }) => item?.smid === smid)) {
         lost.add(entry);
-        this.onResult?.(setResult(entry, 'failed', reasonOf(failure)));
+        setResult(entry, 'failed', reasonOf(failure));
       }
     }
     return [...lost];
@@ -392,7 +401,7 @@ class Upload {
   }
 
   /** If this fails, the next run does it. */
-  async #cleanUpAfterInterrupt(): Promise<void> {
+  async #cleanUpAfterStop(): Promise<void> {
     const { writer } = this;
     if (writer.journals.some(({ state }) => state.pending)) return;
     const connection = withScope(writer.connection, {

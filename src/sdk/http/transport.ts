@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { pipeline, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { siteAddress } from '../../domain/address.js';
-import { codeOf, Failure, isFailure, isOutage } from '../../domain/failure.js';
+import { codeOf, Failure, isFailure, isMemoryLimited, isOutage, toFailure } from '../../domain/failure.js';
 import type { RateLimit } from '../../domain/rate-limit.js';
 import { callOf, type HttpRequest, type Reply } from './message.js';
 import { type Certificate, DEFAULT_TIMEOUT_SECONDS, type TransportOptions } from './options.js';
@@ -239,7 +239,7 @@ function linkFailure(
   { wasSent }: { wasSent: boolean },
 ): Failure {
   if (request.signal?.aborted) return new Failure('interrupted', {});
-  if (isFailure(cause)) return cause;
+  if (isFailure(cause) || isMemoryLimited(cause)) return toFailure(cause);
   const ofProxy = proxyFailure(cause, server);
   if (ofProxy) return ofProxy;
   const code = watchdog.silentFor === undefined ? (codeOf(cause) ?? 'ECONNRESET') : 'ETIMEDOUT';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import type { Connection } from '../../../engine/connection.js';
 import {
   type Check,
   isLacking,
@@ -19,7 +20,12 @@ const COLOURS = { ok: 'good', warn: 'accent', fail: 'bad' } as const;
 
 export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Promise<ExitCode> {
   const { store, host, options, output, words } = invocation;
-  const found = await runDoctor(store, host.env, () => invocation.silentConnection());
+  let connection: Connection | undefined;
+  const found = await runDoctor(
+    store,
+    host.env,
+    async () => (connection = await invocation.silentConnection()),
+  );
   const { checks, operations, habits = null, programs } = found;
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   const shown = checks.filter(({ status }) => !output.isQuiet || status === 'fail');
@@ -37,8 +43,7 @@ export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Pro
   if (options.report !== undefined) {
     const { writeReport } = await import('../../../features/setup/report.js');
     // Only a mucua that was reached has habits.
-    const connection = habits ? await invocation.silentConnection() : undefined;
-    await writeReport(resolve(host.cwd, options.report), found, connection);
+    await writeReport(resolve(host.cwd, options.report), found, habits ? connection : undefined);
     output.note(words.t('doctor.report_saved', { path: options.report }));
   }
   return code;

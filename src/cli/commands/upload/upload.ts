@@ -70,7 +70,8 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     },
   });
   const plan = isDryRun ? first : await askAboutResending(invocation, first);
-  plan.entries.filter((entry) => isDryRun || !awaitsResending(entry)).forEach(tell);
+  // The run tries again what failed in the plan, and tells how that ends.
+  if (isDryRun) plan.entries.forEach(tell);
   const summary = summarize(plan);
 
   if (isDryRun) {

@@ -12,6 +12,11 @@ export const JOBS = {
     calendar: '03:00',
     spread: '30min',
   },
+  catalog: {
+    command: 'catalog update --full --all-profiles',
+    calendar: '14:00',
+    spread: '30min',
+  },
 } as const;
 
 export function units({ t }: Words): Record<string, string> {
@@ -31,7 +36,9 @@ SuccessExitStatus=7
 Nice=10
 NoNewPrivileges=true
 `;
-    files[`bbx-${name}@.timer`] = `${heading}
+    // A sync is what brings other people's changes, so whoever syncs also looks for them.
+    const companion = name === 'sync' ? '\nWants=bbx-catalog@%i.timer' : '';
+    files[`bbx-${name}@.timer`] = `${heading}${companion}
 
 [Timer]
 OnCalendar=${calendar}

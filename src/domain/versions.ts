@@ -23,6 +23,20 @@ export function compareVersions(before: Saber, after: Saber): FieldChange[] {
   );
 }
 
+/** All that a record has, as the change of deleting it. */
+export function contentsOf(item: Saber): FieldChange[] {
+  const all: Omit<FieldChange, 'after'>[] = [
+    ...FIELDS.map(({ name }) => ({ name, before: item[name] })),
+    { name: 'files', before: item.content.map(fileLabel) },
+    { name: 'captions', before: captions(item) },
+  ];
+  return all.flatMap((field) => (isEmpty(field.before) ? [] : { ...field, after: null }));
+}
+
+export function isEmpty(value: Value): boolean {
+  return value === null || (typeof value !== 'boolean' && value.length === 0);
+}
+
 /** A file that was replaced under its own name is told apart by the end of its checksum. */
 function fileNames({ content }: Saber, other: Saber): string[] {
   const wasReplaced = ({ name, hash_sum }: ContentItem): boolean => {

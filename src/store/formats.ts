@@ -57,6 +57,8 @@ export const FORMATS = {
   /** Costly to fetch again, and needed offline. `Catalog` makes a version 1 row anew from its record. */
   catalog: { root: 'cache', path: 'catalog/*.catalog', version: 2 },
   catalogChanges: { root: 'cache', path: 'catalog/*.changes', version: 1 },
+  seenChanges: { root: 'cache', path: 'catalog/seen/*.jsonl', version: 1 },
+  changesRead: { root: 'cache', path: 'catalog/changes-read.json', version: 1 },
   visitorAnswer: { root: 'cache', path: 'catalog/visitor/*.json', version: 1 },
   memberAnswer: { root: 'cache', path: 'catalog/members/*/*.json', version: 1 },
   learned: { root: 'cache', path: 'learned.json', version: 1 },

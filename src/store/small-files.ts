@@ -51,6 +51,9 @@ export interface Recovery {
 }
 export const recoveryFile = opener<Recovery>(FORMATS.recovery);
 
+/** The time of the newest change that `bbx changes` has shown. */
+export const changesReadFile = opener<{ at?: string }>(FORMATS.changesRead);
+
 /** The last count of copies on the whole mucua. */
 export type LastCensus = CensusSummary & { at: string };
 export const lastCensusFile = opener<LastCensus>(FORMATS.lastCensus);

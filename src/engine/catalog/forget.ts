@@ -17,6 +17,7 @@ import {
 } from '../../store/catalog-file.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
+import { forgetSeenChanges, privateSmids, readings } from '../../store/seen-changes.js';
 import {
   answerFile,
   forgetPrivateDownloads,
@@ -25,7 +26,7 @@ import {
   textAnswerName,
 } from '../../store/small-files.js';
 import type { Connection } from '../connection.js';
-import { Catalog, SABER_KINDS } from './catalog.js';
+import { Catalog, SABER_KINDS, unlessDamaged } from './catalog.js';
 import { forgetRecentPages } from './offline.js';
 
 /** Listens to the SDK, so that bbx's own edits and deletions show in the catalogue at once. */
@@ -79,9 +80,26 @@ export function clearCatalog({ folders }: Connection): void {
   removeCatalog(folders);
 }
 
+/** The smids of the items that are private now, or were at some change on record. */
+export function hiddenInCatalog(folders: MucuaFolders): Set<string> {
+  const hidden = privateSmids(folders);
+  for (const kind of SABER_KINDS) {
+    const catalog = Catalog.open(folders, kind, storedHeader(folders, kind)?.member ?? null);
+    unlessDamaged(() => {
+      for (const { summary } of catalog?.entries() ?? []) if (!summary.is_public) hidden.add(summary.smid);
+    });
+    catalog?.close();
+  }
+  return hidden;
+}
+
 function forgetPrivateRecords(folders: MucuaFolders): void {
   removeMembersAnswers(folders);
   removePartFiles(folders);
+  if (readings(folders).length > 0) {
+    const hidden = hiddenInCatalog(folders);
+    forgetSeenChanges(folders, (smid) => hidden.has(smid));
+  }
   for (const kind of SABER_KINDS) {
     let stale: CatalogChange[] = [];
     try {

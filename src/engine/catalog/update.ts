@@ -10,6 +10,7 @@ import { directoryWithNames } from '../places.js';
 import { readUnlisted } from '../unlisted.js';
 import { Catalog, memberOf, SABER_KINDS } from './catalog.js';
 import { readChangedItems } from './partial-update.js';
+import { recordSeenChanges } from './seen.js';
 import { fetchCatalogTexts } from './texts.js';
 
 const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
@@ -122,6 +123,9 @@ async function updateKind(
       const fullPassAt = changed && base ? base.header.fullPassAt : copiedAt;
       builder.writer.commit({ member, copiedAt, fullPassAt, isComplete });
       if (builder.writer.isOnDisk) old?.log.removeIfRead();
+      const { added, changed: edited, removed } = builder.counts();
+      if (base && builder.writer.isOnDisk && added + edited + removed > 0)
+        await recordSeenChanges(connection, kind, base);
     }
     await directoryWithNames(connection, ...builder.places.values());
     return { kind, pass: changed ? 'incremental' : 'full', isComplete, ...builder.counts() };

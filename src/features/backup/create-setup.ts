@@ -47,37 +47,39 @@ export async function readInstallation({ client }: Connection): Promise<Installa
   };
 }
 
-export async function readSetup(connection: Connection, bag: Bag, isMember: boolean): Promise<Setup> {
-  const { client, site } = connection;
-  const before = bag.network() ?? { ...NO_NETWORK, isIntact: false };
+/** The bag's network, with the places and the installation as they are now. It refuses the bag of another mucua. */
+export async function readPlaces(connection: Connection, bag: Bag, isMember: boolean): Promise<Network> {
+  const { site } = connection;
+  const { isIntact, ...before } = bag.network() ?? { ...NO_NETWORK, isIntact: false };
+  const [listed, now] = await Promise.all([directory(connection), readInstallation(connection)]);
+  const { mucua, created, key } = before.installation;
+  const isSame = before.server === site || (now.mucua !== undefined && now.mucua === mucua);
+  if (isIntact && !isSame) throw new Failure('backup_of_another', { path: bag.root, server: before.server });
+  return {
+    ...before,
+    server: site,
+    installation: { mucua: now.mucua ?? mucua, created: now.created ?? created, key: now.key ?? key },
+    byMember: isMember,
+    galaxias: withOlderPlaces(before.galaxias, listed.galaxias),
+    mucuas: withOlderPlaces(before.mucuas, listed.mucuas),
+  };
+}
+
+/** Brings the rest up to date. No file waits for it, so it is read while they are fetched. */
+export async function readSetup(connection: Connection, before: Network): Promise<Setup> {
+  const { client } = connection;
   const asMember = async <T>(read: () => Promise<T>): Promise<T | undefined> =>
-    isMember ? read().catch(ifUnavailable) : undefined;
-  const places = Promise.all([directory(connection), readInstallation(connection)]);
-  const [[listed, installation], rotas, keys, accounts, stored] = await Promise.all([
-    places,
-    asMember(() =>
-      places.then(([{ galaxias }, { mucua }]) => readRotas(connection, galaxias, mucua, before)),
-    ),
+    before.byMember ? read().catch(ifUnavailable) : undefined;
+  const { galaxias } = await directory(connection);
+  const [rotas, keys, accounts, stored] = await Promise.all([
+    asMember(() => readRotas(connection, galaxias, before)),
     asMember(() => client.keys.authorized()),
     asMember(() => client.mocambolas.list()),
     client.layers.list().catch(ifUnavailable),
   ]);
-  const isSame =
-    before.server === site || (installation.mucua && before.installation.mucua === installation.mucua);
-  if (before.isIntact && !isSame)
-    throw new Failure('backup_of_another', { path: bag.root, server: before.server });
-
   const layers = stored?.map(layerFile);
   const network: Network = {
-    server: site,
-    installation: {
-      mucua: installation.mucua ?? before.installation.mucua,
-      created: installation.created ?? before.installation.created,
-      key: installation.key ?? before.installation.key,
-    },
-    byMember: isMember,
-    galaxias: withOlderPlaces(before.galaxias, listed.galaxias),
-    mucuas: withOlderPlaces(before.mucuas, listed.mucuas),
+    ...before,
     rotas: withLost(before.rotas, rotas),
     keys: withLost(
       before.keys,
@@ -98,11 +100,10 @@ export async function readSetup(connection: Connection, bag: Bag, isMember: bool
 async function readRotas(
   { client }: Connection,
   galaxias: Galaxia[],
-  own: string | undefined,
   before: Network,
 ): Promise<Network['rotas']> {
   const rotasOf = async ({ smid: galaxia, default_mucua }: Galaxia): Promise<Network['rotas']> => {
-    const place = { galaxia_smid: galaxia, mucua_smid: own ?? default_mucua ?? '' };
+    const place = { galaxia_smid: galaxia, mucua_smid: before.installation.mucua ?? default_mucua ?? '' };
     const listed = await client.rotas.list(place).catch(ifUnavailable);
     if (!listed) return before.rotas.filter((rota) => rota.galaxia === galaxia && !rota.lost_at);
     return listed.map(({ name, uri }) => ({ galaxia, name: withoutSecret(name), uri: withoutSecret(uri) }));

@@ -6,10 +6,11 @@ import type { SearchQuery } from '../../domain/search.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../engine/connection.js';
 import { recordRun } from '../../engine/record.js';
 import { lastBackupFile } from '../../store/small-files.js';
+import type { Network } from './bag-network.js';
 import { Bag, existingBackup } from './bag.js';
 import { type BagWriter, withBagWriter } from './bag-writer.js';
 import { type BagChanges, compareWithBag, type MissingFile } from './create-plan.js';
-import { readSetup, type Setup, stageSetup } from './create-setup.js';
+import { readPlaces, readSetup, stageSetup } from './create-setup.js';
 import {
   fetchFiles,
   type FetchResults,
@@ -62,7 +63,8 @@ export interface BackupOutcome {
   isWhole: boolean;
 }
 
-interface BackupPlan extends BagChanges, Setup {
+interface BackupPlan extends BagChanges {
+  network: Network;
   /** When the listing was read. */
   at: string;
   listing: Listing;
@@ -132,9 +134,12 @@ async function planBackup(
   if (!(await bag.load(signalOf(connection)))) bag.rebuildManifest();
   if (!isMember && wasMadeByMember(bag)) throw new Failure('backup_needs_login', { path: bag.root });
   const queries = request.queries?.map((query): SearchQuery => ({ ...query, sort: 'created', order: 'asc' }));
-  const [{ network, layers }, listing] = await Promise.all([
-    readSetup(connection, bag, isMember),
-    new Listing(carriersOf(connection)).read(connection, queries ?? EVERYTHING),
+  const [network, listing] = await Promise.all([
+    readPlaces(connection, bag, isMember),
+    new Listing(carriersOf(connection)).read(
+      connection,
+      queries ?? (connection.choices.offline ? EVERYTHING : 'catalog'),
+    ),
   ]);
   const at = new Date().toISOString();
   const limits: BackupPlan['limits'] = [
@@ -154,7 +159,7 @@ async function planBackup(
   // A later restore must still see that the disk was lost.
   if (isNewDisk && (!isWhole || changes.outdated > 0)) network.installation = before ?? {};
   const danger = dangerOf(connection, { bag, listing, lost, setBack: changes.setBack, isNewDisk });
-  return { ...changes, at, listing, network, layers, lost, limits, prunes, danger };
+  return { ...changes, at, listing, network, lost, limits, prunes, danger };
 }
 
 /** Version 1 did not note it, but only a member sees a private item. */
@@ -195,6 +200,7 @@ async function runBackup(
   const { listing, changed, network, damaged } = plan;
   const fetched: FetchResults = new Map();
   writer.tidy();
+  const reading = readSetup(connection, network).catch(toFailure);
 
   async function commit(prunes: boolean): Promise<Done> {
     const pruned = { items: prunes ? plan.lost.length : 0, files: 0 };
@@ -223,7 +229,8 @@ async function runBackup(
       }
     }
     stageLost(staging, plan.lost);
-    await stageSetup(writer, plan, prunes);
+    const setup = await reading;
+    await stageSetup(writer, isFailure(setup) ? { network, layers: new Map() } : setup, prunes);
     await writer.commit(readme);
     return done;
   }
@@ -242,5 +249,7 @@ async function runBackup(
     (name.endsWith('.damaged') && !plan.prunes) ||
     (name.includes('.') && fetched.has(name.replace(/\..*/, '')));
   writer.emptyWorkFolder(mayBeWanted);
+  const setup = await reading;
+  if (isFailure(setup)) throw setup;
   return done;
 }

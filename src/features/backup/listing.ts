@@ -1,7 +1,9 @@
 import { Failure } from '../../domain/failure.js';
 import { addIfNew } from '../../domain/lists.js';
-import type { Saber, SaberId } from '../../domain/saber.js';
+import type { Saber, SaberId, SaberKind } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { updateCatalog, type UpdateResult } from '../../engine/catalog/update.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
 import { readUnlisted } from '../../engine/unlisted.js';
 import { namedLikeThumbnail } from '../../sdk/thumbnails.js';
@@ -16,6 +18,8 @@ export const EVERYTHING: SearchQuery[] = [
   { kind: 'artigo', order: 'asc' },
 ];
 
+const DAY_MS = 86_400_000;
+
 export class Listing {
   readonly items = new CompressedItems();
   readonly ids = new Set<string>();
@@ -23,19 +27,24 @@ export class Listing {
   isComplete = true;
   /** The mucua lists no private item, so only those that the bag or this computer knows are here. */
   hidesPrivate = false;
-  #hasPrivate = false;
 
   /** `ignored` are smids. */
   constructor(private readonly ignored = new Set<string>()) {}
 
-  /** Adds the matches that it does not have yet. */
-  async read(connection: Connection, queries: SearchQuery[]): Promise<this> {
+  /** Adds the matches. `catalog` is everything, as a whole reading of the catalogue, which `bbx changes` then knows. */
+  async read(connection: Connection, queries: SearchQuery[] | 'catalog'): Promise<this> {
     const take = async (page: Saber[]): Promise<boolean> => {
       for (const item of page)
         this.#add(namedLikeThumbnail(item) ? await connection.client.saberes.withoutThumbnail(item) : item);
       reportProgress(connection, { step: 'choosing', done: this.ids.size });
       return true;
     };
+    if (queries === 'catalog') {
+      const update = (kind: SaberKind): Promise<UpdateResult> =>
+        updateCatalog(connection, { kinds: [kind], full: true, onPage: take });
+      this.isComplete = (await Promise.all(SABER_KINDS.map(update))).every(({ isComplete }) => isComplete);
+      return this;
+    }
     for (const end of await Promise.all(queries.map((query) => searchAll(connection, query, take)))) {
       // The offline catalogue may be older than the bag.
       if (end.source !== 'live') throw new Failure('backup_not_listed', {});
@@ -46,10 +55,11 @@ export class Listing {
 
   /** A listing can miss an item, and some leave out the private ones. So nothing is gone until reading it fails. */
   async addUnlisted(connection: Connection, bag: Bag, { evenIfLost = false } = {}): Promise<void> {
+    const versionsBegan = new Date(Date.parse(bag.undatedAt) + DAY_MS).toISOString();
     const expected = this.foldersNotListed(bag).flatMap((folder): SaberId[] => {
       const { item, lostAt } = bag.itemAt(folder) ?? {};
       // A backup of release 0.2.0 took an unlisted private item for a lost one.
-      if (!item || (lostAt && !evenIfLost && (item.is_public || this.#hasPrivate))) return [];
+      if (!item || (lostAt && !evenIfLost && (item.is_public || lostAt > versionsBegan))) return [];
       const { kind, galaxia_smid, mucua_smid, smid } = item;
       return [{ kind, galaxia_smid, mucua_smid, smid }];
     });
@@ -64,7 +74,6 @@ export class Listing {
   }
 
   #add(item: Saber): void {
-    this.#hasPrivate ||= !item.is_public;
     if (!this.ignored.has(item.smid) && addIfNew(this.ids, bagIdOf(item))) this.items.add(item);
   }
 }

@@ -90,6 +90,12 @@ export function showAction(connection: Connection, id: string): ActionDetails {
   return { writes: [], outcomes: [], ...found };
 }
 
+/** Whether the history has an entry whose id starts so. */
+export function hasAction(connection: Connection, id: string): boolean {
+  const entries = [...HistoryEntry.all(connection.folders), ...importActions(connection)];
+  return entries.some((each) => each.id.startsWith(id.trim().toLowerCase()));
+}
+
 /** Whether each item was public when this computer last changed that, or deleted it. By smid. */
 export function knownVisibility({ folders }: Connection): Map<string, boolean> {
   const known = new Map<string, boolean>();

@@ -52,7 +52,7 @@ type ChangeOf<Kind> = Extract<Change, { is: Kind }>;
 
 /** `isConfirmed` says that `after` is what the mucua stored, rather than what it was sent. */
 export async function reverseFields(
-  { connection, notReverted }: ReverseContext,
+  { connection, notReverted }: Pick<ReverseContext, 'connection' | 'notReverted'>,
   item: Saber,
   { item: label, before, after }: ChangeOf<'fields'>,
   isConfirmed: boolean,

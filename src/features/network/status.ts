@@ -4,7 +4,9 @@ import { revived } from '../../domain/history.js';
 import type { Connection } from '../../engine/connection.js';
 import { directory, galaxiaIn, knownDirectory } from '../../engine/places.js';
 import { lockHolder } from '../../store/lock.js';
+import { readings } from '../../store/seen-changes.js';
 import {
+  changesReadFile,
   type LastBackup,
   lastBackupFile,
   type LastCensus,
@@ -20,6 +22,7 @@ import { SYNC_LOCK } from './sync.js';
 
 const CLOCK_TOLERANCE_SECONDS = 300;
 const DAY_MS = 86_400_000;
+const MANY_ITEMS = 10;
 
 /** The attempts are those of this account on this computer. Of other syncs, only the galaxia's own stamp tells. */
 export interface GalaxiaStatus {
@@ -44,8 +47,15 @@ export type Concern = { level: 'fail' | 'warn' | 'note' } & (
   | { kind: 'old_pedido'; seconds: number }
   | { kind: 'old_backup'; at: string | undefined }
   | { kind: 'pedidos_unknown' | 'backup_failed' }
+  | ({ kind: 'mass_change' } & MassChange)
   | { kind: 'imports' | 'single_copies' | 'uncounted'; count: number }
 );
+
+/** Many items that others deleted or emptied at once. */
+export interface MassChange {
+  deleted: number;
+  emptied: number;
+}
 
 export interface Status {
   reachable: boolean;
@@ -61,6 +71,8 @@ export interface Status {
   syncingSince: string | null;
   census: LastCensus | null;
   lastBackup: LastBackup | null;
+  /** Zeros unless there was one lately. */
+  massChange: MassChange;
   /** Of the last day, the newest first. */
   recentFailures: PastAction[];
   concerns: Concern[];
@@ -100,6 +112,7 @@ export async function readStatus(connection: Connection, limits: AgeLimits = {})
     syncingSince: lockHolder(folders.state, SYNC_LOCK)?.since ?? null,
     census: lastCensusFile(folders).read() ?? null,
     lastBackup: lastBackupFile(folders).read() ?? null,
+    massChange: recentMassChange(connection),
     recentFailures: listHistory(connection, { failed: true, since: new Date(Date.now() - DAY_MS) }),
   };
   const concerns = [...concernsOf(facts, limits)];
@@ -235,12 +248,26 @@ function* concernsOf(
     yield { kind: 'old_backup', level: 'fail', at: wholeAt };
   if (status.recentFailures.some((each) => each.command === 'backup create' && each.at >= at))
     yield { kind: 'backup_failed', level: 'warn' };
+  if (status.massChange.deleted + status.massChange.emptied > 0)
+    yield { kind: 'mass_change', level: 'warn', ...status.massChange };
   const counts = [
     ['imports', status.unfinishedImports.length],
     ['single_copies', census ? census.none + census.one : 0],
     ['uncounted', census?.unknown ?? 0],
   ] as const;
   for (const [kind, count] of counts) if (count > 0) yield { kind, level: 'warn', count };
+}
+
+/** It counts for a day, and after that until somebody has seen it in `bbx changes`. */
+function recentMassChange({ folders }: Connection): MassChange {
+  const seenUntil = changesReadFile(folders).read()?.at ?? '';
+  const total = { deleted: 0, emptied: 0 };
+  for (const { at, deleted, emptied } of readings(folders)) {
+    if (deleted + emptied < MANY_ITEMS || (at <= seenUntil && Date.now() - Date.parse(at) > DAY_MS)) continue;
+    total.deleted += deleted;
+    total.emptied += emptied;
+  }
+  return total;
 }
 
 function oldestOf(pending: MucuaAnswers['pending']): number | null {

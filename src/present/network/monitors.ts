@@ -40,6 +40,7 @@ const METRICS: [name: string, help: string, read: (status: Status) => Value | Sa
   ['pedido_oldest_age_seconds', 'How long the oldest pedido has waited.', oldestPedido],
   ['imports_unfinished', 'Imports that were stopped or had failures.', (status) => status.unfinishedImports.length],
   ['recent_failures', 'Commands that failed in the last day.', (status) => status.recentFailures.length],
+  ['mass_changed_items', 'Items that others deleted or emptied, many at once, lately.', ({ massChange }) => massChange.deleted + massChange.emptied],
   ['backup_last_timestamp_seconds', 'The last backup, or 0.', (status) => timestamp(status.lastBackup?.at)],
   ['backup_last_whole_timestamp_seconds', 'The last backup of everything, or 0.', (status) => timestamp(status.lastBackup?.wholeAt)],
   ['census_last_timestamp_seconds', 'The last count of copies, or 0.', (status) => timestamp(status.census?.at)],

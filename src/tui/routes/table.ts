@@ -72,6 +72,8 @@ export const ROUTES: readonly Route[] = [
     load: async () => (await import('../screens/network/rotas.js')).NewRotaScreen },
   { patterns: ['keys'], title: 'route.keys', members: true, menu: 'care', commands: ['keys', 'keys add'],
     load: async () => (await import('../screens/network/keys.js')).KeysScreen },
+  { patterns: ['changes'], title: 'route.changes', menu: 'care', commands: ['changes'],
+    load: async () => (await import('../screens/history/changes.js')).ChangesScreen },
   { patterns: ['history'], title: 'route.history', menu: 'care', commands: ['history'],
     load: async () => (await import('../screens/history/history.js')).HistoryScreen },
 

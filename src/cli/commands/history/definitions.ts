@@ -1,5 +1,6 @@
 import { parseSince } from '../../../domain/age.js';
 import { ALL_PROFILES_OPTION, type CommandSpec, integer, type OptionList } from '../../definition.js';
+import { OFFLINE_OPTION } from '../../search-flags.js';
 import { DRY_RUN_OPTION, KEEP_OPTIONS } from '../items/definitions.js';
 
 export const HISTORY_OPTIONS = [
@@ -7,6 +8,11 @@ export const HISTORY_OPTIONS = [
   { flags: '--failed', help: 'option.history.failed' },
   { flags: '--limit <n>', help: 'option.history.limit', parse: integer(1, 100_000) },
   ALL_PROFILES_OPTION,
+] as const satisfies OptionList;
+
+export const CHANGES_OPTIONS = [
+  { flags: '--since <when>', help: 'option.changes.since', parse: (text: string) => parseSince(text) },
+  OFFLINE_OPTION,
 ] as const satisfies OptionList;
 
 export const UNDO_OPTIONS = [
@@ -30,6 +36,12 @@ export const historyCommands: CommandSpec[] = [
       },
       { name: 'clear', load: async () => (await import('./history.js')).clear },
     ],
+  },
+  {
+    name: 'changes',
+    options: CHANGES_OPTIONS,
+    examples: ['bbx changes', 'bbx changes --since 2d | bbx backup restore copia - --as-of 2d --yes'],
+    load: async () => (await import('./changes.js')).changes,
   },
   {
     name: 'undo',

@@ -1,7 +1,8 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import { requireLogin } from '../../../engine/connection.js';
-import { type ActionDetails, showAction } from '../../../features/history/list.js';
+import { findChange } from '../../../features/history/changes.js';
+import { type ActionDetails, hasAction, showAction } from '../../../features/history/list.js';
 import { latestToUndo, undoAction, writesToUndo } from '../../../features/history/undo.js';
 import { isIncomplete, type UndoResult } from '../../../features/history/undo-writes.js';
 import {
@@ -15,12 +16,15 @@ import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { confirmRemoval, keepOptions } from '../items/delete.js';
 import { firstFew } from '../items/many.js';
+import { undoOthers } from './changes.js';
 import type { UNDO_OPTIONS } from './definitions.js';
 import { fitted, writeJson, writeRows } from './history.js';
 
 export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise<ExitCode> {
   const { args, options, output, words, t } = invocation;
   const connection = await invocation.connection();
+  const others = args[0] !== undefined && !hasAction(connection, args[0]) && findChange(connection, args[0]);
+  if (others) return undoOthers(invocation, connection, others);
   const action = args[0] === undefined ? latestToUndo(connection) : showAction(connection, args[0]);
   const { id, command } = action;
   const facts = { id, action: actionText(action, words), at: action.at };

@@ -1,0 +1,93 @@
+/** Puts on record how a new catalogue differs from the old one. bbx's own writes are in both, so these are others'. */
+import { type Saber, type SaberKind } from '../../domain/saber.js';
+import { shortDigest } from '../../domain/sums.js';
+import { compareVersions, contentsOf, type FieldChange, isEmpty } from '../../domain/versions.js';
+import { yieldToEventLoop } from '../../files/yield.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
+import { MOST_READING_BYTES, saveReading, type SeenChange } from '../../store/seen-changes.js';
+import type { Connection } from '../connection.js';
+import { Catalog, type CatalogEntry, memberOf } from './catalog.js';
+
+/** New items have no old values, so they get a small share of the room. */
+const MOST_ADDED = 5000;
+
+type Row = Pick<CatalogEntry, 'position' | 'length'> & { sum: number };
+
+export async function recordSeenChanges(
+  connection: Connection,
+  kind: SaberKind,
+  old: Catalog,
+): Promise<void> {
+  const member = memberOf(connection);
+  const now = Catalog.open(connection.folders, kind, member);
+  if (!now) return;
+  const reading = { member, deleted: 0, emptied: 0, omitted: 0 };
+  const lines: string[] = [];
+  let [bytes, added] = [0, 0];
+  try {
+    for await (const [before, after] of differingItems(connection, old, now)) {
+      const change = changeBetween(before, after);
+      if (!change) continue;
+      if (change.kind === 'deleted') reading.deleted++;
+      else if (change.fields.some((field) => isEmpty(field.after))) reading.emptied++;
+      const line = JSON.stringify(change);
+      const fits =
+        change.kind === 'added' ? ++added <= MOST_ADDED : (bytes += line.length) <= MOST_READING_BYTES;
+      if (fits) lines.push(line);
+      else reading.omitted++;
+    }
+  } finally {
+    now.close();
+  }
+  const at = new Date().toISOString();
+  if (lines.length > 0) ignoreDiskErrors(() => saveReading(connection.folders, { at, ...reading }, lines));
+}
+
+async function* differingItems(
+  { client }: Connection,
+  old: Catalog,
+  now: Catalog,
+): AsyncGenerator<[before: Saber | undefined, after: Saber | undefined]> {
+  const rows = new Map<string, Row>();
+  for (const { summary, position, length } of old.entries())
+    rows.set(summary.smid, { sum: summary.sum, position, length });
+  // bbx wrote to it and did not see the result, or wrote to it during this reading.
+  const isOurs = (smid: string): boolean =>
+    Boolean(old.changes.get(smid)?.isStale) ||
+    (now.changes.has(smid) &&
+      JSON.stringify(now.changes.get(smid)) !== JSON.stringify(old.changes.get(smid)));
+  const withoutThumbnail = (item: Saber): Promise<Saber> =>
+    client.saberes.withoutThumbnail(item).catch(() => item);
+
+  for (const entry of now.entries()) {
+    const { smid, sum, is_public } = entry.summary;
+    const row = rows.get(smid);
+    rows.delete(smid);
+    if (row?.sum === sum || isOurs(smid)) continue;
+    // The old catalogue may simply have missed it.
+    if (!row && (!old.header.isComplete || (!is_public && !old.isOwn))) continue;
+    await yieldToEventLoop();
+    yield row
+      ? [await withoutThumbnail(old.itemAt(row)), await withoutThumbnail(now.itemAt(entry))]
+      : [undefined, now.itemAt(entry)];
+  }
+  for (const [smid, row] of rows) if (!isOurs(smid)) yield [old.itemAt(row), undefined];
+}
+
+function changeBetween(before: Saber | undefined, after: Saber | undefined): SeenChange | undefined {
+  const item = after ?? before;
+  let fields: FieldChange[] = [];
+  if (before) fields = after ? compareVersions(before, after) : contentsOf(before);
+  if (!item || (before && fields.length === 0)) return undefined;
+  const kind = !before ? 'added' : after ? 'edited' : 'deleted';
+  const { galaxia_smid, mucua_smid, smid, title } = item;
+  return {
+    // The same if two runs find it at once.
+    id: shortDigest(JSON.stringify([smid, kind, item.last_update, fields]), 10),
+    kind,
+    item: { kind: item.kind, galaxia_smid, mucua_smid, smid },
+    title,
+    isPrivate: before?.is_public === false || after?.is_public === false,
+    fields,
+  };
+}

@@ -58,11 +58,11 @@ test('erasing leaves only sums on this computer, and the file can come back only
   await bbx('catalog update');
 
   const { stdout: stdin } = await bbx('withdraw zefa --yes');
-  for (let run = 0; run < 2; run++) {
+  for (const result of ['deleted', 'absent']) {
     const { code, rows } = await bbx('withdraw - --delete --no-keep --yes', { stdin });
     expect({ code, results: rows.map((row) => row[1]) }).toEqual({
       code: 0,
-      results: ['deleted', 'deleted'],
+      results: [result, result],
     });
   }
   expect(allStoredBy(bbx).match(/.{0,200}zefa.{0,40}/gi)).toBeNull();

@@ -136,22 +136,29 @@ export function deleteAll(
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
     barFromPublic(connection, items);
     const byItem = new Map(items.map((each) => [each.item, each]));
-    const { actionId } = await deleteMany(connection, [...byItem.keys()], {
-      keep: erases ? 'nothing' : undefined,
-      onResult: ({ item, result, failure }) =>
-        Object.assign(byItem.get(item) ?? {}, { result: result === 'deleted' ? result : 'failed', failure }),
-    });
-    if (!erases) return actionId;
-    const gone = [
-      ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
-      ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
-    ];
-    addWithdrawnSums(connection.folders, sentSums(connection, new Set(gone)));
-    // The catalogue drops them now, and so need not be thrown away for naming them.
-    await updateCatalog(connection);
-    eraseItems(connection.folders, gone);
-    return undefined;
+    try {
+      const { actionId } = await deleteMany(connection, [...byItem.keys()], {
+        keep: erases ? 'nothing' : undefined,
+        onResult: ({ item, result, failure }) =>
+          Object.assign(byItem.get(item) ?? {}, { result: result === 'deleted' ? result : 'failed', failure }),
+      });
+      return erases ? undefined : actionId;
+    } finally {
+      // Also after a cut, for those that are gone by then.
+      if (erases) await forgetGone(connection, items, missing);
+    }
   });
+}
+
+async function forgetGone(connection: Connection, items: Withdrawn[], missing: Missing[]): Promise<void> {
+  const gone = [
+    ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
+    ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
+  ];
+  addWithdrawnSums(connection.folders, sentSums(connection, new Set(gone)));
+  // A catalogue that still names them is thrown away, so a failure here only costs a later listing.
+  await updateCatalog(connection).catch(() => undefined);
+  eraseItems(connection.folders, gone);
 }
 
 /** A short id could be part of any text, so only what looks like a smid is erased. */

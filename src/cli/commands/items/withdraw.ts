@@ -85,6 +85,7 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
     countOf('hidden') > 0 && t('withdraw.hidden', { count: countOf('hidden') }),
     countOf('unchanged') > 0 && t('withdraw.unchanged', { count: countOf('unchanged') }),
     countOf('deleted') > 0 && t('many.deleted', { count: countOf('deleted') }),
+    countOf('absent') > 0 && t('withdraw.absent', { count: countOf('absent') }),
     countOf('failed') > 0 && t('many.failed', { count: countOf('failed') }),
   ].filter(Boolean);
   output.note(
@@ -100,14 +101,14 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
   return countOf('failed') > 0 || plan.unread.length > 0 ? EXIT.partial : EXIT.done;
 }
 
-/** For a deletion, an item that is gone already is done. */
+/** For a deletion, an item that is not there is no failure. It is not called deleted, since its ref may be mistyped. */
 function rowsOf({ options }: Withdrawing, { items, missing }: Withdrawal): Row[] {
   return [
     ...items.map(({ item: { ref, title }, ...rest }) => ({ ref, title, ...rest })),
     ...missing.map((each): Row => {
       const row = { ref: each.ref, title: null, why: { is: 'named' as const } };
       return options.delete && isGone(each)
-        ? { ...row, result: 'deleted' }
+        ? { ...row, result: 'absent' }
         : { ...row, result: 'failed', failure: each.failure };
     }),
   ];

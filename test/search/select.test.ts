@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { selectItems, selectMany } from '../../src/features/search/select.js';
+import { lookUpMany } from '../../src/features/search/look-up.js';
+import { select } from '../../src/features/search/select.js';
 import { newUser } from '../support/bbx.js';
 import { connectionOf } from '../support/connection.js';
 import { startMucua } from '../support/mucua.js';
@@ -111,9 +112,9 @@ describe('refs', () => {
     mucua.db.together(() => (refs = Array.from({ length: 250 }, () => mucua.addMidia('Foto').ref)));
     const connection = await connectionOf(bbx);
     const gone = refs[0].replace(/[^/]+$/, 'gone');
-    const { items, missing } = await selectMany(connection, { refs: [...refs, gone] });
+    const { items, missing } = await select(connection, { refs: [...refs, gone] });
     expect([[...items].map(({ ref }) => ref), missing.map(({ ref }) => ref)]).toEqual([refs, [gone]]);
     expect(mucua.lines().length).toBeLessThan(12);
-    expect([...items]).toEqual((await selectItems(connection, { refs })).items);
+    expect([...items]).toEqual((await lookUpMany(connection, refs)).items);
   });
 });

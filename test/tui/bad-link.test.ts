@@ -11,7 +11,7 @@ describe('when the link goes', () => {
     const mucua = await startMucua();
     const user = newUser({ mucua });
     mucua.addMidia('Jongo');
-    await user('search jongo');
+    await user('search jongo --quick --json');
     mucua.faults.set(always('reset'));
     const again = await user('search jongo --json --wait 0');
     expect(JSON.parse(again.stdout)).toMatchObject({ source: 'cache', items: [{ title: 'Jongo' }] });
@@ -30,7 +30,7 @@ describe('when the link goes', () => {
       files: { 'texto.md': '# Farinha\n\nArranque a mandioca.' },
     });
     await user(`artigo show ${ref}`);
-    await user('search --blog');
+    await user('search --blog --json');
     await user('map list');
     mucua.faults.set(always('silence'));
 

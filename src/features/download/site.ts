@@ -17,7 +17,7 @@ import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { replaceFile } from '../../files/whole-file.js';
 import { PRIVATE_FILE } from '../../store/json-file.js';
-import { selectItems } from '../search/select.js';
+import { lookUpMany } from '../search/look-up.js';
 import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
 import { addThumbnails, type Shrink } from './site-thumbnails.js';
 
@@ -186,7 +186,7 @@ async function findOtherFiles(
   const now = new Map(listed.map((item) => [item.smid, item]));
   // The index says only what an item was when it was saved. One that cannot be read now counts as private.
   const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
-  const { items } = await selectItems(connection, { refs }).catch((error: unknown) => {
+  const { items } = await lookUpMany(connection, refs).catch((error: unknown) => {
     recoverable(error);
     return { items: [] };
   });

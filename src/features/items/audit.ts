@@ -3,7 +3,8 @@ import { positionIn } from '../../domain/geojson.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { PrivateBytes } from '../../engine/gate/holders.js';
-import { CompressedItems, type Missing, type Selection, selectMany } from '../search/select.js';
+import type { Missing } from '../search/look-up.js';
+import { CompressedItems, select, type Selection } from '../search/select.js';
 import type { FilesRead } from './audit-files.js';
 import { auditedItemOf, type Finding, findingsIn } from './audit-records.js';
 
@@ -26,7 +27,7 @@ export async function auditItems(
   selection: Selection,
   { files, sample = { share: 1 } }: { files?: boolean; sample?: Sample } = {},
 ): Promise<Audit> {
-  const { items, missing, isComplete } = await selectMany(connection, selection);
+  const { items, missing, isComplete } = await select(connection, selection);
   const chosen = { count: items.length, missing, isComplete };
   const exposed = exposedAmong(connection, items);
   if (!files) return { ...chosen, findings: [...exposed, ...findingsIn(items)] };

@@ -15,7 +15,7 @@ import { deleteItem, detachFiles } from '../../engine/remove.js';
 import { Doubts } from '../../store/doubts.js';
 import { HistoryEntry } from '../../store/history.js';
 import { detailsOf, mayHaveLanded } from '../history/list.js';
-import { type Missing, selectItems } from '../search/select.js';
+import { lookUpMany, type Missing } from '../search/look-up.js';
 import { removedWith, storedFileOf } from './files.js';
 import { checkSurvivors, holdersOfFiles, noteSurvivors } from './survivors.js';
 
@@ -100,7 +100,7 @@ export async function selectToDelete(
   refs: string[],
   kind: SaberKind,
 ): Promise<{ items: Saber[]; missing: Missing[]; already: ItemLabel[] }> {
-  const { items, missing } = await selectItems(connection, { refs, kind }).catch((error: unknown) => {
+  const { items, missing } = await lookUpMany(connection, refs, { kind }).catch((error: unknown) => {
     const failure = toFailure(error);
     const [ref = ''] = refs;
     if (failure.exitCode !== EXIT.notFound || !stoppedDeletions(connection).has(parseReference(ref).id))

@@ -11,7 +11,7 @@ import { publicHolders } from '../../engine/gate/holders.js';
 import { asMember } from '../../engine/items.js';
 import { placeFilter } from '../../engine/places.js';
 import { recordAction } from '../../engine/record.js';
-import { selectItems } from '../search/select.js';
+import { select } from '../search/select.js';
 import { editFields, type LocationOptions, notStored } from './edit.js';
 
 export interface EditRequest extends LocationOptions {
@@ -90,14 +90,14 @@ export async function planTagRename(
   const place = await placeFilter(connection, connection.choices);
   // The mucua compares bytes, and an accent can be stored in two ways.
   const filters = old.every((tag) => /^[\w -]+$/.test(tag)) ? old.map((tag) => [tag]) : [undefined];
-  const { items, isComplete } = await selectItems(asMember(connection), {
+  const { items, isComplete } = await select(asMember(connection), {
     queries: SABER_KINDS.flatMap((kind) => filters.map((tags) => ({ kind, tags, ...place, isQuick: true }))),
     where: ({ tags }) => tags.some((tag) => isAmong(tag, old)),
   });
   const renamed = ({ tags }: Saber): string[] => [
     ...new Set(tags.flatMap((tag) => (isAmong(tag, old) ? to : tag))),
   ];
-  return { edits: items.map((item) => planEdit(item, { tags: renamed(item) })), isComplete };
+  return { edits: Array.from(items, (item) => planEdit(item, { tags: renamed(item) })), isComplete };
 }
 
 /** Sends the planned edits one at a time. One whose field has changed since the plan fails alone. */

@@ -16,7 +16,8 @@ import { readJournals } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
 import { addWithdrawnSums } from '../../store/withdrawn.js';
-import { type Missing, selectItems, selectMany } from '../search/select.js';
+import { lookUpMany, type Missing } from '../search/look-up.js';
+import { select } from '../search/select.js';
 import { IMPORT_LOCK } from '../upload/imports.js';
 import { deleteMany } from './delete.js';
 import { editMany, planEdit } from './edit-many.js';
@@ -54,7 +55,7 @@ export async function planWithdrawal(
   { args, areRefs, deletes }: WithdrawRequest,
 ): Promise<Withdrawal> {
   const connection = asMember(given);
-  const listed = await selectMany(connection, { queries: SABER_KINDS.map((kind) => ({ kind })) });
+  const listed = await select(connection, { queries: SABER_KINDS.map((kind) => ({ kind })) });
   if (!listed.isComplete) throw new Failure('listing_unsteady', {});
   const all = listed.items;
   const ids = new Set<string>();
@@ -77,7 +78,7 @@ export async function planWithdrawal(
     hidesPrivate: unlisted.hidesPrivate,
   };
   if (word === undefined) {
-    const { items, missing } = await selectItems(connection, { refs: args, failsAlone: true });
+    const { items, missing } = await lookUpMany(connection, args, { failsAlone: true });
     plan.items = items.map((item) => ({ item, why: { is: 'named' }, result: 'planned' }));
     plan.missing = missing;
   } else {
@@ -140,7 +141,10 @@ export function deleteAll(
       const { actionId } = await deleteMany(connection, [...byItem.keys()], {
         keep: erases ? 'nothing' : undefined,
         onResult: ({ item, result, failure }) =>
-          Object.assign(byItem.get(item) ?? {}, { result: result === 'deleted' ? result : 'failed', failure }),
+          Object.assign(byItem.get(item) ?? {}, {
+            result: result === 'deleted' ? result : 'failed',
+            failure,
+          }),
       });
       return erases ? undefined : actionId;
     } finally {

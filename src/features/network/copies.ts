@@ -13,7 +13,8 @@ import { type Many, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import type { Connection } from '../../engine/connection.js';
 import { lastCensusFile } from '../../store/small-files.js';
-import { type Missing, type Selection, selectMany } from '../search/select.js';
+import type { Missing } from '../search/look-up.js';
+import { select, type Selection } from '../search/select.js';
 
 export type CountedFile = FileCount & { item: Saber };
 
@@ -42,7 +43,7 @@ export interface Census {
 export async function takeCensus(connection: Connection, request: CensusRequest = {}): Promise<Census> {
   const everything: Selection = { queries: SABER_KINDS.map((kind) => ({ kind })) };
   const where = ({ content }: Saber): boolean => content.length > 0;
-  const { items, missing, isComplete } = await selectMany(connection, {
+  const { items, missing, isComplete } = await select(connection, {
     ...(request.selection ?? everything),
     where,
   });

@@ -11,8 +11,8 @@ import { recordAction, recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { pedidosSeenFile } from '../../store/small-files.js';
-import { lookUp } from '../search/look-up.js';
-import { type Missing, type Selection, selectItems, selectMany } from '../search/select.js';
+import { lookUp, type Missing } from '../search/look-up.js';
+import { select, type Selection } from '../search/select.js';
 import { countCopiesOfEach } from './copies.js';
 
 const MOST_TITLES = 20;
@@ -139,12 +139,9 @@ export async function selectItemsToRequest(
   { force, fewerThan }: RequestRules,
 ): Promise<{ wanted: Many<Saber | Missing>; isComplete: boolean }> {
   const where = (item: Saber): boolean => (force ? item.content.length > 0 : lacksCopy(item));
-  if (fewerThan === undefined && selection.refs?.length) {
-    const { all, isComplete } = await selectItems(connection, { ...selection, where });
-    return { wanted: all, isComplete };
-  }
-  const { items, missing, isComplete } = await selectMany(connection, { ...selection, where });
-  if (fewerThan === undefined) return { wanted: items, isComplete };
+  const { items, missing, isComplete } = await select(connection, { ...selection, where });
+  if (fewerThan === undefined)
+    return { wanted: missing.length > 0 ? [...items, ...missing] : items, isComplete };
 
   const wanted: (Saber | Missing)[] = [...missing];
   await countCopiesOfEach(connection, items, (item, files, failure) => {

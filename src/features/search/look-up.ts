@@ -1,7 +1,8 @@
 import { Failure } from '../../domain/failure.js';
+import { addIfNew } from '../../domain/lists.js';
 import { parseReference, type Reference } from '../../domain/reference.js';
 import type { Place, Saber, SaberId, SaberKind } from '../../domain/saber.js';
-import { readsAtOnce } from '../../engine/batch.js';
+import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import { SABER_KINDS, unlessDamaged } from '../../engine/catalog/catalog.js';
 import { liveOrOffline, recentItem } from '../../engine/catalog/offline.js';
 import { type Connection, reportProgress } from '../../engine/connection.js';
@@ -95,6 +96,38 @@ function notFoundFailure({ client }: Connection, { site }: Reference, ref: strin
   return site && site !== client.site
     ? new Failure('other_mucua', { address: site, server: client.site })
     : new Failure('not_found', { what: ref });
+}
+
+export interface Missing {
+  ref: string;
+  failure: Failure;
+}
+
+export interface LookUpOptions {
+  kind?: SaberKind;
+  /** A ref that names nothing is `missing`. Otherwise it is thrown when it is all that was asked. */
+  failsAlone?: boolean;
+}
+
+/** The items behind many refs, each once and in the order asked. */
+export async function lookUpMany(
+  connection: Connection,
+  given: string[],
+  { kind, failsAlone }: LookUpOptions = {},
+): Promise<{ items: Saber[]; missing: Missing[] }> {
+  given.forEach(parseReference);
+  const refs = [...new Set(given)];
+  const found = await runBatch<string, Saber | Missing>(connection, refs, {
+    step: 'choosing',
+    parallel: readsAtOnce(connection),
+    work: await prepareLookUp(connection, refs, kind),
+    failed: failsAlone || given.length > 1 ? (ref, failure) => ({ ref, failure }) : undefined,
+  });
+  const seen = new Set<string>();
+  return {
+    items: found.filter((each) => 'smid' in each).filter(({ smid }) => addIfNew(seen, smid)),
+    missing: found.filter((each) => 'failure' in each),
+  };
 }
 
 /** A page of the listing takes about as long as asking for this many items. */

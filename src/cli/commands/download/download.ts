@@ -12,7 +12,7 @@ import {
   type DownloadOutcome,
   type DownloadResult,
 } from '../../../features/download/download.js';
-import { selectMany } from '../../../features/search/select.js';
+import { select } from '../../../features/search/select.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -31,7 +31,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const connection = forTransfer(await invocation.connection());
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { bothKinds: options.site });
-  const { items: chosen, missing, isComplete } = await selectMany(connection, selection);
+  const { items: chosen, missing, isComplete } = await select(connection, selection);
   if (!isComplete) output.warn({ kind: 'search_incomplete' });
   for (const { failure } of missing) output.failResult(failure);
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../domain/json.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
 import { stillShown } from '../../../features/items/edit-many.js';
-import { type Missing, selectItems } from '../../../features/search/select.js';
+import { lookUpMany, type Missing } from '../../../features/search/look-up.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
@@ -29,7 +29,7 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
   const connection = await invocation.connection();
   if (refs.length === 0) return { connection, items: [], missing: [] };
   await requireLogin(connection);
-  const { items, missing } = await selectItems(connection, { refs, kind });
+  const { items, missing } = await lookUpMany(connection, refs, { kind });
   warnOfMissing(invocation, missing);
   return { connection, items, missing };
 }

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import type { Saber } from '../../../domain/saber.js';
 import { isOverSsh } from '../../../engine/target.js';
-import { selectItems } from '../../../features/search/select.js';
+import { lookUpMany } from '../../../features/search/look-up.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
@@ -86,7 +86,7 @@ export function startDownload(
         });
       note(0, 0, false);
       const { downloadItems } = await import('../../../features/download/download.js');
-      const chosen = items ? { items, missing: [] } : await selectItems(connection, { refs });
+      const chosen = items ? { items, missing: [] } : await lookUpMany(connection, refs);
       if (chosen.missing[0]) throw chosen.missing[0].failure;
       const { results } = await downloadItems(connection, chosen.items, {
         folder,

@@ -9,7 +9,7 @@ import {
   planEdits,
   stillShown,
 } from '../../../features/items/edit-many.js';
-import { selectItems } from '../../../features/search/select.js';
+import { lookUpMany } from '../../../features/search/look-up.js';
 import type { App } from '../../app.js';
 import { askUntilValid } from '../../kit/ask.js';
 import { batchReport } from '../../kit/batch-report.js';
@@ -62,7 +62,7 @@ export async function askAndEdit(app: App, items: Saber[]): Promise<boolean> {
     async run(connection) {
       // A mark may be old, so "nothing to change" is believed only of a fresh record.
       const refs = edits.filter(({ result }) => result === 'unchanged').map(({ item }) => item.ref);
-      const fresh = await selectItems(connection, { refs });
+      const fresh = await lookUpMany(connection, refs);
       const planned = [
         ...edits.filter(({ result }) => result === 'planned'),
         ...planEdits(fresh.items, edit.request),

@@ -62,7 +62,7 @@ export function markKeys(app: App, { criteria, cursor, load }: Search, marks: Ma
     if (isLoaded && load.value?.isComplete && load.value.page_count === 1) return marks.add(rows);
     const { items, isComplete } = await app.wait((connection) => wholeResult(connection, criteria));
     if (items.length > MOST_MARKS) return tooMany();
-    marks.add(items);
+    marks.add([...items]);
     if (!isComplete) app.say('plain', t('marks.incomplete'));
   }
 

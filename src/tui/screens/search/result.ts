@@ -5,9 +5,10 @@ import type { SearchQuery } from '../../../domain/search.js';
 import { unlessDamaged } from '../../../engine/catalog/catalog.js';
 import type { Connection } from '../../../engine/connection.js';
 import { placeFilter, type PlaceNames } from '../../../engine/places.js';
+import { lookUpMany } from '../../../features/search/look-up.js';
 import { knownPage, searchPage, type SearchResult } from '../../../features/search/search.js';
 import { catalogPage } from '../../../features/search/search-catalog.js';
-import { selectItems } from '../../../features/search/select.js';
+import { select, type Selected } from '../../../features/search/select.js';
 import type { App } from '../../app.js';
 import { alreadyLoaded, stillLoaded } from '../../kit/use-load.js';
 import type { Visit } from '../../state/navigation.js';
@@ -37,9 +38,7 @@ export type ResultPage = SearchResult & {
 export async function resultPage(connection: Connection, criteria: Criteria): Promise<ResultPage> {
   const { page, perPage, only } = criteria;
   if (only) {
-    const { items } = await selectItems(connection, {
-      refs: only.slice((page - 1) * perPage, page * perPage),
-    });
+    const { items } = await lookUpMany(connection, only.slice((page - 1) * perPage, page * perPage));
     const page_count = Math.ceil(only.length / perPage);
     return { items, page, page_count, item_count: only.length, source: 'live', isComplete: true };
   }
@@ -70,15 +69,9 @@ export async function knownResultPage(
   return known ? { ...known, page: criteria.page } : undefined;
 }
 
-export async function wholeResult(
-  connection: Connection,
-  criteria: Criteria,
-): ReturnType<typeof selectItems> {
+export async function wholeResult(connection: Connection, criteria: Criteria): Promise<Selected> {
   const { page, perPage, ...query } = await queryOf(connection, criteria);
-  return selectItems(
-    connection,
-    criteria.only ? { refs: criteria.only } : { queries: [query], mayBeOld: true },
-  );
+  return select(connection, criteria.only ? { refs: criteria.only } : { queries: [query], mayBeOld: true });
 }
 
 export async function queryOf(

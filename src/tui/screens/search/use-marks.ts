@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import type { Saber } from '../../../domain/saber.js';
-import { selectItems } from '../../../features/search/select.js';
+import { lookUpMany } from '../../../features/search/look-up.js';
 import { useApp, useKept, useMemory } from '../../kit/context.js';
 
 export type Mark = Pick<Saber, 'ref' | 'title'>;
@@ -38,8 +38,7 @@ export function useMarks(onView: Saber[]): Marks {
     async items() {
       learn(onView.filter(has));
       const unknown = [...refs].filter((ref) => !records.has(ref));
-      if (unknown.length > 0)
-        learn((await app.wait((connection) => selectItems(connection, { refs: unknown }))).items);
+      if (unknown.length > 0) learn((await app.wait((connection) => lookUpMany(connection, unknown))).items);
       return all.flatMap(({ ref }) => records.get(ref) ?? []);
     },
   };

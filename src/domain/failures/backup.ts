@@ -11,6 +11,7 @@ export const backupFailures = {
   backup_path_outside: kind<{ path: string }>(EXIT.failed),
   backup_galaxia_unknown: kind<{ galaxia: string }>(EXIT.failed),
   backup_not_refilled: kind<{ ref: string }>(EXIT.failed),
+  backup_was_private: kind<{ kind: string; ref: string }>(EXIT.failed),
   backup_still_rotten: kind<{ ref: string }>(EXIT.failed),
   backup_needs_rotas: kind<{ names: string }>(EXIT.failed),
   backup_awaits_neighbours: kind(EXIT.tryLater),

@@ -11,7 +11,7 @@ import { readFresh } from '../../engine/items.js';
 import type { KeepOptions } from '../../engine/keep.js';
 import { attachKept } from '../items/attach.js';
 import { removeFile } from '../items/delete.js';
-import { editFields, notStored, writeValues } from '../items/edit.js';
+import { editFields, writeValues } from '../items/edit.js';
 import { isSameFile, rearrange } from '../items/files.js';
 import { findSameFile } from './bag-format.js';
 import { isReplaceable } from './create-plan.js';
@@ -105,7 +105,7 @@ async function findPresent(
 export async function hideIfWanted(connection: Connection, { item, target }: PutBack): Promise<void> {
   if (target.is_public || !item.is_public) return;
   if ((await editFields(connection, item, { is_public: false })).item.is_public)
-    throw notStored(['is_public']);
+    throw new Failure('backup_was_private', { kind: item.kind, ref: item.ref });
 }
 
 /** Gives the item as it ends, and the parts that the mucua did not store. */

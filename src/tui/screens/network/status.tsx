@@ -196,7 +196,9 @@ function mucuaLines(status: Status, width: number, words: Words, style: Style): 
   const failures = recentFailures
     .slice(0, FAILURES_NAMED)
     .map((action) => `${format.ago(action.at)}: ${plainActionText(action, words)}`);
+  const { deleted, emptied } = status.massChange;
   const rows: DetailRow[] = [
+    [t('route.changes'), deleted + emptied > 0 ? t('changes.many', { deleted, emptied }) : undefined],
     [t('monitor.syncing'), syncingSince && format.dateTime(syncingSince)],
     [
       t('status.single_copies'),

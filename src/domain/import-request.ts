@@ -17,7 +17,7 @@ export interface ImportRequest {
   paths: string[];
   /** For every item, under what a sheet says. `is_public: false` always wins. */
   fields: Fields;
-  /** Settles how a sheet's dates are read. */
+  /** For its report, and for links to pages. */
   locale: Locale;
   /** Where relative paths start; the host's folder unless given. */
   cwd?: string;

@@ -6,7 +6,7 @@ import { isOrderToHide, readStatus, readVisibility, visibilityText } from '../do
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { quoted } from '../domain/lists.js';
-import { DEFAULT_LOCALE, type Locale } from '../domain/locale.js';
+import { DEFAULT_LOCALE } from '../domain/locale.js';
 import { readLocation } from '../domain/locations.js';
 import type { Fields } from '../domain/saber.js';
 import { frontMatterBlock, leadingEntries } from './front-matter-forms.js';
@@ -30,7 +30,7 @@ interface Entry {
 }
 
 /** Keys that are no field's are ignored. A faulty value is a failure that names its field. */
-export function readFrontMatter(source: string, locale: Locale = DEFAULT_LOCALE): FrontMatter {
+export function readFrontMatter(source: string): FrontMatter {
   const text = source.replace(/^\uFEFF/, '');
   const block = frontMatterBlock(text);
   if (!block) {
@@ -38,7 +38,7 @@ export function readFrontMatter(source: string, locale: Locale = DEFAULT_LOCALE)
     return { isPresent: false, fields: isHidden ? { is_public: false } : {}, body: text };
   }
   const { date, location, ...texts } = textsOf(block.entries);
-  const fields = fieldsFrom(texts, locale);
+  const fields = fieldsFrom(texts, DEFAULT_LOCALE);
   // A note is not refused over these.
   if (date) fields.date = readOrKeepDate(date, dateOrderOfHeaders(Object.keys(block.entries))).value;
   if (location) fields.location = readLocation(location) ?? location;

@@ -125,5 +125,5 @@ test.each([
   ['PK\x03\x04 cut', { unread: 'damaged' }],
   ['mês,chuva\n"maio,12\n', { listsFiles: false, unread: undefined }],
 ])('the loose sheet %j', async (sheet, expected) => {
-  expect(await readLooseSheet(join(scratchFolder({ sheet }), 'sheet'), 'pt-BR')).toMatchObject(expected);
+  expect(await readLooseSheet(join(scratchFolder({ sheet }), 'sheet'))).toMatchObject(expected);
 });

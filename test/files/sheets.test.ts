@@ -18,8 +18,7 @@ import { scratchFolder } from '../support/mucua.js';
 import { xlsx, xlsxRows } from '../support/workbooks.js';
 
 const SEEDED = { seed: 3, numRuns: 80 };
-const read = (content, options = {}) =>
-  readSheet(join(scratchFolder({ sheet: content }), 'sheet'), { locale: 'pt-BR', ...options });
+const read = (content, options = {}) => readSheet(join(scratchFolder({ sheet: content }), 'sheet'), options);
 const fieldsOf = (sheet) => sheet.rows.map(({ fields }) => fields);
 const problemsOf = (sheet) =>
   sheet.rows.flatMap(({ number, problems }) => problems.map(({ kind }) => [number, kind]));
@@ -149,7 +148,7 @@ describe('a sheet as people save it', () => {
     ]);
     expect((await read(mixed)).notes).toContainEqual({ kind: 'encoding', value: expect.any(String) });
     expect((await read(mixed, { encoding: 'utf-8' })).rows[0].file).toBe('ação.jpg');
-    expect((await readLooseSheet(join(scratchFolder({ mixed }), 'mixed'), 'pt-BR')).hidden).toEqual(
+    expect((await readLooseSheet(join(scratchFolder({ mixed }), 'mixed'))).hidden).toEqual(
       expect.arrayContaining(['ação.jpg', 'avô.jpg']),
     );
   });
@@ -160,11 +159,10 @@ describe('nothing is guessed in silence', () => {
 
   test('a column shows its order, else the headers’ language decides and says so', async () => {
     expect(fieldsOf(await read(dates('03/04/2019', '11/20/2019')))[0].date).toBe('2019-03-04');
-    for (const locale of ['pt-BR', 'en-US'])
-      expect(await read(dates('03/04/2019'), { locale })).toMatchObject({
-        rows: [{ fields: { date: '03/04/2019' } }],
-        notes: [{ kind: 'either_order', row: 2 }],
-      });
+    expect(await read(dates('03/04/2019'))).toMatchObject({
+      rows: [{ fields: { date: '03/04/2019' } }],
+      notes: [{ kind: 'either_order', row: 2 }],
+    });
     const warnings = sheetWarnings(await read('arquivo;data\na;03/04/2019\nb;05/06/2019\n'));
     expect(warnings.map((warning) => warningText(warning, wordsFor('en-US')))).toEqual([
       'Row 2 and one more: “03/04/2019” was read day first: 2019-04-03. If that is wrong, write year-month-day.',
@@ -339,7 +337,7 @@ describe('a written sheet', () => {
             titles.map((title) => ({ file: title, title })),
             { columns: ['file', 'title'], locale },
           );
-          const { rows } = await readSheet(path, { locale });
+          const { rows } = await readSheet(path);
           expect(rows.map(({ file, cells }) => [file, cells.title])).toEqual(
             titles.map((title) => [title, title]),
           );

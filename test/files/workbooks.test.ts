@@ -8,8 +8,7 @@ import { readSheet } from '../../src/files/sheet/read.js';
 import { scratchFolder } from '../support/mucua.js';
 import { ods, odsRow, xls, xlsx, xlsxRows } from '../support/workbooks.js';
 
-const read = (content, options = {}) =>
-  readSheet(join(scratchFolder({ sheet: content }), 'sheet'), { locale: 'pt-BR', ...options });
+const read = (content, options = {}) => readSheet(join(scratchFolder({ sheet: content }), 'sheet'), options);
 const fieldsOf = ({ rows }) => rows.map(({ fields }) => fields);
 
 const HEADER = ['arquivo', 'público', 'título'];

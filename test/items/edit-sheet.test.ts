@@ -225,3 +225,18 @@ test('an upload names the command that applies the rows it skipped, until they a
     expect.objectContaining({ title: 'Toque', location: '-23.2,-44.7', description: 'lugar: Paraty' }),
   );
 });
+
+test('an old report leaves public blank, and neither publishes nor reverts', async () => {
+  const { mucua, bbx, correct } = await archive({}, { 'f/a.txt': 'one', 'f/b.txt': 'two' });
+  await bbx('upload f --report s.csv');
+  const [a, b] = mucua.db.all('acervo');
+  mucua.db.put('acervo', { ...a, is_public: false });
+  mucua.db.put('acervo', { ...b, title: 'Novo' });
+  correct(/(a\.txt,)a/, '$1Roda');
+  expect((await bbx(`${EDIT} --yes --json`)).json.results).toMatchObject([
+    { result: 'failed' },
+    { result: 'failed' },
+  ]);
+  await bbx(`${EDIT} --yes --force`);
+  expect(mucua.db.all('acervo')).toContainEqual(expect.objectContaining({ title: 'Roda', is_public: false }));
+});

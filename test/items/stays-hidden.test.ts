@@ -101,7 +101,8 @@ test('a sheet says how many private items it would make public', async () => {
   const roda = mucua.addMidia('Roda', { files: { 'a.jpg': 'a' } });
   await bbx(`download ${roda.ref} -o old`);
   change(roda, { is_public: false });
-  const { stderr } = await bbx('midia edit --sheet old/index.csv --dry-run');
+  expect((await bbx('midia edit --sheet old/index.csv --yes')).code).toBe(3);
+  const { stderr } = await bbx('midia edit --sheet old/index.csv --force --dry-run');
   expect(stderr).toContain('1 private item becomes public.');
 });
 

@@ -96,7 +96,7 @@ test('a private tag in a row hides, and a row that overrules a mark is named', a
 });
 
 test.each([
-  ['a faulty date', 'file,date,public\na.jpg,31/02/2019,no\ncopy.jpg,,\nb.jpg,,\n'],
+  ['a faulty status', 'file,status,public\na.jpg,#REF!,no\ncopy.jpg,,\nb.jpg,,\n'],
   ['an unclear answer', 'file,public\na.jpg,só iniciados\ncopy.jpg,\nb.jpg,\n'],
   ['a stray separator', 'file,title,public\na.jpg,Rito,velho,no\ncopy.jpg,,\nb.jpg,,\n'],
 ])('a row that fails for %s still hides the copies of its file', async (_, sheet) => {

@@ -39,10 +39,10 @@ test('list and show tell what was sent and what failed; a run with nothing to do
 
 test('show ends with each failure in full, and its row', async () => {
   const { bbx } = await ana();
-  writeFileSync(join(bbx.cwd, 's.csv'), 'file,date\nd/a.jpg,31/02/2020\nd/b.jpg,\n');
+  writeFileSync(join(bbx.cwd, 's.csv'), 'file,public\nd/a.jpg,maybe\nd/b.jpg,\n');
   await bbx('upload --sheet s.csv');
   const { stdout } = await bbx('imports show', { terminal: true });
-  expect(stdout).toMatch(/d\/b.jpg[^]*✗ d\/a.jpg\n +Row 2: .*31\/02\/2020[^…]*1987\.\n$/);
+  expect(stdout).toMatch(/d\/b.jpg[^]*✗ d\/a.jpg\n +Row 2: .*maybe[^…]*no\.\n$/);
 });
 
 test('verify tells proven from missing and damaged', async () => {

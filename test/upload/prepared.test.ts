@@ -60,7 +60,7 @@ describe.skipIf(lacks('--strip-location', 'exiftool', 'ffmpeg'))('--strip-locati
       const { mucua, bbx, computer, held } = await ana(files, { hash });
       const { code, json } = await bbx('upload d --strip-location --json --report r.csv');
       expect([code, json.results.map((result) => result.has_location)]).toEqual([0, [true, true, false]]);
-      expect(readFileSync(join(bbx.cwd, 'r.csv'), 'utf8')).toMatch(/clip\.mp4,.*,true,uploaded,.*,true\r?\n/);
+      expect(readFileSync(join(bbx.cwd, 'r.csv'), 'utf8')).toMatch(/clip\.mp4,.*,,uploaded,.*,true,v1\./);
 
       const [picture, video, text] = Object.values(held());
       const tags = ['-s3', '-n', '-ee', '-*GPS*', '-LocationInformation', '-Orientation', '-Description'];

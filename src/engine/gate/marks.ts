@@ -4,7 +4,6 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { isOrderToHide } from '../../domain/field-words.js';
 import { addIfNew } from '../../domain/lists.js';
-import type { Locale } from '../../domain/locale.js';
 import { isMarkdown, isSheet } from '../../files/media-type.js';
 import { type Facts, keywordsOf } from '../../files/metadata/facts.js';
 import { readableName } from '../../files/names.js';
@@ -34,7 +33,6 @@ export interface Surroundings {
   /** Sheets that are read in another way. */
   except?: ReadonlySet<string>;
   cwd: string;
-  locale: Locale;
 }
 
 export function isMarker(name: string): boolean {
@@ -60,14 +58,11 @@ export class Marks {
   readonly #unreadFolders = new Set<string>();
   #notes: StampCache<KnownNote> | undefined;
 
-  private constructor(
-    private readonly connection: Connection,
-    private readonly locale: Locale,
-  ) {}
+  private constructor(private readonly connection: Connection) {}
 
   /** One pass over the sheets and notes. Each is opened only when it is new or has changed. */
   static async read(connection: Connection, surroundings: Surroundings): Promise<Marks> {
-    const marks = new Marks(connection, surroundings.locale);
+    const marks = new Marks(connection);
     const { markers: among = [], holdsFiles = () => true } = surroundings;
     const known = new Set([
       ...(surroundings.except ?? []),
@@ -97,9 +92,7 @@ export class Marks {
   /** `undefined` for a note that cannot be opened, which fails later, in its own turn. */
   async noteAt(file: Marker): Promise<KnownNote | undefined> {
     const cache = (this.#notes ??= noteCache(this.connection.folders));
-    return (
-      cache.get(file.location, file.stamp) ?? (await import('./note.js')).readNote(file, this.locale, cache)
-    );
+    return cache.get(file.location, file.stamp) ?? (await import('./note.js')).readNote(file, cache);
   }
 
   #ofFolder(folder: string): Mark[] {
@@ -121,7 +114,7 @@ export class Marks {
     for (const { location, stamp, isBeside } of sheets) {
       let sheet = cache.get(location, stamp);
       if (!sheet) {
-        sheet = await (await import('../../files/sheet/loose.js')).readLooseSheet(location, this.locale);
+        sheet = await (await import('../../files/sheet/loose.js')).readLooseSheet(location);
         cache.set(sheet, location, stamp);
       }
       const { hidden, listsFiles, unread } = sheet;

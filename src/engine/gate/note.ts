@@ -1,7 +1,6 @@
 /** What a note shows, hides and must leave out. It is loaded only when there is a note: its parsers are heavy. */
 
 import { isFailure } from '../../domain/failure.js';
-import type { Locale } from '../../domain/locale.js';
 import { MAX_TEXT_BYTES } from '../../domain/saber.js';
 import { blocksOf } from '../../files/blocks.js';
 import { readFrontMatter } from '../../files/front-matter.js';
@@ -45,7 +44,6 @@ export async function publicTextOf(file: NoteFile, name: string): Promise<Public
 /** `undefined` for a note that cannot be opened. */
 export async function readNote(
   file: Required<NoteFile>,
-  locale: Locale,
   cache: StampCache<KnownNote>,
 ): Promise<KnownNote | undefined> {
   const { text, isRecoded } =
@@ -59,13 +57,12 @@ export async function readNote(
     mentions: mentionsIn(text),
   };
   try {
-    const { isPresent: hasFrontMatter, fields } = readFrontMatter(text, locale);
+    const { isPresent: hasFrontMatter, fields } = readFrontMatter(text);
     const isPrivate = fields.is_public === false;
     const note = { hasFrontMatter, isPrivate, commented: publicText(text).pictures, ...links };
     cache.set(note, file.location, file.stamp);
     return note;
   } catch {
-    // It is not cached: the fault may depend on the locale.
     return { hasFrontMatter: true, isPrivate: true, commented: [], ...links };
   }
 }

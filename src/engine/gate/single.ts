@@ -2,7 +2,6 @@
 
 import { basename, resolve } from 'node:path';
 import { Failure } from '../../domain/failure.js';
-import { DEFAULT_LOCALE } from '../../domain/locale.js';
 import { digestFile } from '../../files/digest.js';
 import { readEmbedded } from '../../files/embedded.js';
 import { combined, type Facts } from '../../files/metadata/facts.js';
@@ -68,7 +67,6 @@ export class SingleGate {
     const around = await Marks.read(connection, {
       given: [location],
       cwd: connection.host.cwd,
-      locale: DEFAULT_LOCALE,
     });
     const sources: Facts[] = [await readEmbedded(location, file.name).catch(asUnreadable(path))];
     for (const sidecar of new Sidecars().beside(location).of(file.name))

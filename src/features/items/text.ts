@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { bytesSource } from '../../domain/bytes.js';
 import { type FactsOf, Failure, type FailureKind } from '../../domain/failure.js';
 import { type FieldName, fieldText } from '../../domain/fields.js';
-import { DEFAULT_LOCALE, type Locale } from '../../domain/locale.js';
+import { DEFAULT_LOCALE } from '../../domain/locale.js';
 import { type ArtigoText, type Fields, type Place, type Saber, textFileOf } from '../../domain/saber.js';
 import { shortDigest } from '../../domain/sums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
@@ -115,11 +115,11 @@ async function replaceText(
 }
 
 /** The fields that an edit changed in the front matter. The rest of it may be stale, and says nothing. */
-export function frontMatterChanges(before: string, after: string, locale: Locale): Fields {
-  const now = readFrontMatter(after, locale).fields;
+export function frontMatterChanges(before: string, after: string): Fields {
+  const now = readFrontMatter(after).fields;
   let old: Fields;
   try {
-    old = readFrontMatter(before, locale).fields;
+    old = readFrontMatter(before).fields;
   } catch {
     // This edit may repair it. The old values are unknown, so the edit may hide the artigo but not show it.
     old = { is_public: true, status: 'published' };
@@ -152,7 +152,7 @@ export async function publishArtigo(
   { locale = DEFAULT_LOCALE, path }: NoteSource = {},
 ): Promise<Published> {
   if (text.trim() === '') throw new Failure('text_empty', {});
-  const front = readFrontMatter(text, locale);
+  const front = readFrontMatter(text);
   const stem = path && parse(path).name;
   const pageTitle = path && isHtml(path) && (await import('../../files/html-title.js')).htmlTitle(text);
   const title = fields.title?.trim() || front.fields.title || pageTitle || headingOf(front.body) || stem;

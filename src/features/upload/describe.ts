@@ -5,7 +5,6 @@ import { Failure, isFailure } from '../../domain/failure.js';
 import { isOrderToHide } from '../../domain/field-words.js';
 import { withLines } from '../../domain/fields.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import type { Locale } from '../../domain/locale.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
 import { percentDecoded } from '../../domain/text.js';
 import { type Contents, findingsIn, isNote, readContents } from '../../engine/gate/contents.js';
@@ -157,8 +156,7 @@ async function readItem(
 
   const file = lead.origin.url === undefined ? lead.origin : undefined;
   const given = givenType(lead, request);
-  const note =
-    file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file, request.locale) : undefined;
+  const note = file && mayBeArtigo(lead, request) ? await frontMatterOf(lead.path, file) : undefined;
   if (note?.fields.is_public === false) byFile.get(lead.origin)?.marks.push('note');
   const isOfArtigo = Boolean(file && note && !given && (note.isPresent || file.isNamed));
   for (const { path, origin } of [lead, ...(lead.part?.others ?? [])]) {
@@ -316,7 +314,7 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
 }
 
 /** A page's `<title>` counts as part of it. */
-export async function frontMatterOf(path: string, file: FileOrigin, locale: Locale): Promise<FrontMatter> {
+export async function frontMatterOf(path: string, file: FileOrigin): Promise<FrontMatter> {
   const { readFrontMatter } = await import('../../files/front-matter.js');
   const head = await buffer(createReadStream(file.location, { end: FRONT_MATTER_BYTES - 1 })).catch(
     asUnreadable(path),
@@ -325,7 +323,7 @@ export async function frontMatterOf(path: string, file: FileOrigin, locale: Loca
   const end = head.lastIndexOf('\n') + 1;
   const isCut = file.size > head.length && end > head.length / 2;
   const { decodeText } = await import('../../files/text.js');
-  const front = readFrontMatter(await decodeText(isCut ? head.subarray(0, end) : head), locale);
+  const front = readFrontMatter(await decodeText(isCut ? head.subarray(0, end) : head));
   if (isHtml(path) && !front.fields.title) {
     const title = (await import('../../files/html-title.js')).htmlTitle(front.body);
     if (title) front.fields.title = title;

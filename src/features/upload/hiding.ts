@@ -27,7 +27,7 @@ export function readMarks(
   request: RootedRequest,
   own: ReadonlySet<string>,
 ): Promise<Marks> {
-  const { cwd, locale } = request;
+  const { cwd } = request;
   const markers = entries.flatMap((entry): Marker | [] => {
     const file = isMarker(entry.path) && markingFile(entry, cwd);
     if (!file) return [];
@@ -43,7 +43,7 @@ export function readMarks(
         !isSheet(path) && origin?.location && readableName(origin.location).startsWith(join(folder, '/')),
     );
   const given = [...startsOf(request), ...named];
-  return Marks.read(connection, { given, markers, holdsFiles, except: own, cwd, locale });
+  return Marks.read(connection, { given, markers, holdsFiles, except: own, cwd });
 }
 
 /** The files and folders that a request names. */

@@ -2,7 +2,6 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import { codeOf, Failure } from '../../domain/failure.js';
-import type { Locale } from '../../domain/locale.js';
 import { refOf } from '../../domain/saber.js';
 import { catalogRecords, catalogStatus } from '../../engine/catalog/catalog.js';
 import type { Connection } from '../../engine/connection.js';
@@ -16,7 +15,7 @@ import { type Entry, hasLocation, isPublic } from './entry.js';
 import type { ImportPlan } from './plan.js';
 
 /** Fails now rather than after hours of sending. Only an earlier report is replaced unasked. */
-export async function checkReportPath(path: string, locale: Locale, mayReplace: boolean): Promise<void> {
+export async function checkReportPath(path: string, mayReplace: boolean): Promise<void> {
   let size: number;
   try {
     accessSync(dirname(path), constants.W_OK);
@@ -28,7 +27,7 @@ export async function checkReportPath(path: string, locale: Locale, mayReplace: 
     throw code ? new Failure('report_unwritable', { path, code }) : error;
   }
   if (size === 0 || mayReplace) return;
-  const old = await readSheet(path, { locale }).catch(() => undefined);
+  const old = await readSheet(path).catch(() => undefined);
   if (!old?.columns.includes('result') || old.unknownColumns.length > 0) {
     throw new Failure('report_in_the_way', { path });
   }
@@ -53,13 +52,16 @@ export async function writeReport(
     const { item, becomes, row, result } = entry;
     // Fed back, the row may be all that is left of a mark from outside the file.
     const isMarked = outerMarks(entry).length > 0 && !isOrderedPublic(entry);
-    const shown = isPublic(entry) ?? (isMarked ? false : undefined);
-    return {
-      ...(result === 'skipped' && item
+    const described: WrittenRow =
+      result === 'skipped' && item
         ? (stored.get(item.smid) ?? { title: item.title })
-        : fieldsRow(becomes?.fields ?? givenFields(entry, request))),
-      // The catalogue may be older than what the mucua said during this import.
-      ...(shown !== undefined && { is_public: String(shown) }),
+        : fieldsRow(becomes?.fields ?? givenFields(entry, request));
+    // The catalogue may be older than what the mucua said during this import.
+    const isShown = isPublic(entry) ?? (!isMarked && described.is_public !== 'false');
+    return {
+      ...described,
+      // Fed back, a "true" would be older than a mark or a hiding made since.
+      is_public: isShown ? '' : 'false',
       ...faultyCells(row?.problems ?? []),
       ...(item && {
         ref: refOf(item),

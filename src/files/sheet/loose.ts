@@ -4,7 +4,6 @@ import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { isWebAddress } from '../../domain/address.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
-import type { Locale } from '../../domain/locale.js';
 import { typeByName } from '../media-type.js';
 import { readableName } from '../names.js';
 import { CODE_PAGES } from '../text.js';
@@ -25,7 +24,7 @@ export interface LooseSheet {
   unread?: 'open_quote' | 'cut_short' | 'too_large' | 'damaged';
 }
 
-export async function readLooseSheet(location: string | Buffer, _locale?: Locale): Promise<LooseSheet> {
+export async function readLooseSheet(location: string | Buffer): Promise<LooseSheet> {
   let isTooLarge = false;
   try {
     isTooLarge = (await stat(location)).size > MAX_SHEET_BYTES;

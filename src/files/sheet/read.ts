@@ -1,7 +1,6 @@
 import iconv from 'iconv-lite';
 import type { ColumnChoices, ColumnName } from '../../domain/columns.js';
 import { Failure } from '../../domain/failure.js';
-import type { Locale } from '../../domain/locale.js';
 import { readSmallFile } from '../small-file.js';
 import { findHeader, type Header, isSameHeader, KEY_COLUMNS, VISIBILITY_COLUMNS } from './header.js';
 import { readRows } from './rows.js';
@@ -13,7 +12,6 @@ export type { Sheet, SheetNote, SheetProblem, SheetRow } from './sheet.js';
 const HEADERS_SHOWN = 200;
 
 export interface SheetOptions {
-  locale?: Locale;
   columns?: ColumnChoices;
   /** `file` unless given. */
   key?: SheetKey;
@@ -24,7 +22,7 @@ export interface SheetOptions {
 /** Reads CSV, TSV, xlsx, ods or xls, told apart by content. Fails unless there is a header and a row below it. */
 export async function readSheet(
   path: string,
-  { columns = {}, key = 'file', encoding }: SheetOptions,
+  { columns = {}, key = 'file', encoding }: SheetOptions = {},
 ): Promise<Sheet> {
   if (encoding !== undefined && !iconv.encodingExists(encoding))
     throw new Failure('bad_encoding', { value: encoding });

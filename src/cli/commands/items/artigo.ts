@@ -96,7 +96,7 @@ export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIO
   // The text of a file may be the same while its pictures are new.
   const text = path || written.text !== before.text ? written.text : undefined;
   const edited = await sayingWhereKept(invocation, written, () => {
-    const wanted = { ...frontMatterChanges(before.text, written.text, words.locale), ...fields };
+    const wanted = { ...frontMatterChanges(before.text, written.text), ...fields };
     return editOne(connection, item, { ...request, fields: wanted }, text, { locale: words.locale, path });
   });
   written.kept?.discard();

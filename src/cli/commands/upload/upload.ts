@@ -145,7 +145,7 @@ async function reportSaver({
   const named = options.report;
   if (named === undefined) return () => Promise.resolve();
   const path = resolve(host.cwd, named);
-  await checkReportPath(path, words.locale, Boolean(options.yes));
+  await checkReportPath(path, Boolean(options.yes));
   return async (connection, plan) => {
     const copy = await writeReport(connection, plan, path, ({ reason }) =>
       reason ? reasonText(reason, words) : '',

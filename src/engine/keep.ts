@@ -74,6 +74,11 @@ export function receiptForResending<Scope extends 'item' | 'files'>(
   return new Receipt(scope, item, former);
 }
 
+/** For a file whose bytes are proven to be the start of another that the item holds. */
+export function receiptForPart(item: Saber, part: ContentItem): Receipt {
+  return new Receipt('files', item, [formerFileOf(part)]);
+}
+
 /** Keeps `files` in `folder`, or throws why it cannot. Gives `undefined` when the answer was to skip the item. */
 export async function keepFiles(
   connection: Connection,

@@ -12,6 +12,8 @@ export interface SentRecord {
   /** When its import last ran. */
   at: number;
   hash_sum: string;
+  /** Of the user's own file. */
+  size: number;
   /** It is a picture of an artigo, and so not in the archive. */
   isAttachment: boolean;
   /** Its item was created private. */
@@ -81,9 +83,9 @@ export class SentBefore {
   find(keys: string[]): SentRecord[] {
     const files = new Set(keys.flatMap((key) => this.#indexed().files.get(shortKey(key)) ?? []));
     const records = [...files].map((file) => {
-      const [, , item, at, hash_sum, flags] = JSON.parse(file) as Unpacked;
+      const [, [, size = 0], item, at, hash_sum, flags] = JSON.parse(file) as Unpacked;
       const [isAttachment = false, wasPrivate = false, wasUndone = false] = flags.map(Boolean);
-      return { item, at, hash_sum, isAttachment, wasPrivate, wasUndone };
+      return { item, at, hash_sum, size, isAttachment, wasPrivate, wasUndone };
     });
     return records.sort((first, second) => second.at - first.at);
   }

@@ -186,7 +186,7 @@ export function applyLine(state: JournalState, line: JournalLine): void {
     }
     case 'sent':
       if (pending?.is !== 'send') throw new TypeError('a result without its intent');
-      state.items.get(pending.smid)?.files.push(pending.file);
+      addFile(state.items.get(pending.smid), pending.file);
       state.pending = undefined;
       break;
     case 'ended':
@@ -206,6 +206,11 @@ export function applyLine(state: JournalState, line: JournalLine): void {
     default:
       changeItem(state.items.get(line.smid), line);
   }
+}
+
+/** A file that has grown takes the name of its half. */
+function addFile(item: ImportedItem | undefined, file: SentFile): void {
+  if (item) item.files = [...item.files.filter(({ name }) => name !== file.name), file];
 }
 
 function changeItem(item: ImportedItem | undefined, line: Extract<JournalLine, { smid: string }>): void {

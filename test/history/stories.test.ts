@@ -241,6 +241,8 @@ test.each(Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index))(
   'story %i loses no file, doubles none, and shows nothing hidden',
   async (seed) => {
     const [{ steps, ...habits }] = fc.sample(story, { seed, numRuns: 1, unbiased: true });
+    // Where checksums are not made from the bytes, nothing tells which items share them.
+    if (habits.hash === 'opaque') habits.quirks = habits.quirks.filter((quirk) => quirk !== 'annex-drop');
     const world = await World.start(habits);
     world.log.push(JSON.stringify(habits));
     if (steps.some(({ does }) => does === 'restore')) await world.run('backup create bag');

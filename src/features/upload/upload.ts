@@ -23,6 +23,7 @@ import {
   withScope,
 } from '../../engine/connection.js';
 import { CopyMaker, isUnchanged } from '../../engine/copy-maker.js';
+import { lookAtDoubts } from '../../engine/doubts.js';
 import type { TakenOut } from '../../engine/gate/contents.js';
 import { withoutHistory } from '../../engine/record.js';
 import { arrange, setStatus, unarranged } from '../../engine/send/arrange.js';
@@ -50,6 +51,7 @@ import {
   type Sendable,
   setResult,
 } from './entry.js';
+import { GrownFiles } from './grown.js';
 import { Identities } from './identities.js';
 import { ARTIGO_LOCK, canContinue, lockOf, stateOf } from './imports.js';
 import { openJournal, recordEnding } from './journal.js';
@@ -128,6 +130,7 @@ class Upload {
   readonly #identities: Identities;
   readonly #duplicates: Duplicates;
   readonly #preparer: Preparer;
+  readonly #grown: GrownFiles;
   /** When the journal's last run began, if that run never ended. */
   readonly #killedRunAt: number | undefined;
   readonly #unstoredFields = new Set<FieldName>();
@@ -150,6 +153,7 @@ class Upload {
     this.#parts = new Parts(this.#sendable);
     this.#identities = new Identities(survey, request, this.#sendable, signalOf(connection));
     this.#duplicates = new Duplicates(survey, request, this.#identities, this.#parts);
+    this.#grown = new GrownFiles(writer, survey, request.cwd);
     this.#preparer = new Preparer(copies, request, this.#identities, (notice) => this.#notices.push(notice));
   }
 
@@ -160,6 +164,7 @@ class Upload {
     journal.write({ is: 'run', at: Date.now(), request: this.plan.request });
     try {
       for (const each of journals) await resolvePending(this.writer, each);
+      await lookAtDoubts(this.writer.connection);
       await this.#sendAll(this.#sendable);
       const lost = await this.#check();
       if (lost.length > 0) {
@@ -167,6 +172,7 @@ class Upload {
         // Only a second loss is told: the first is no error once it is mended.
         for (const entry of await this.#check()) this.onResult?.(entry);
       }
+      await this.#grown.removeHalves();
       await this.#publish();
       await this.#removeEmptyItems(leftovers);
     } catch (error) {
@@ -252,11 +258,17 @@ class Upload {
     }
 
     const webCopy = parts.find(({ payload }) => payload.webCopyOf)?.file;
-    const item = await items.for(entry, await describe(entry, this.plan.request), begun, webCopy);
+    const becomes = await describe(entry, this.plan.request);
+    const half = await this.#grown.halfOf(entry);
+    const mayGrow = half && !(half.item.is_public && becomes.fields.is_public === false);
+    const item = await items.for(entry, becomes, mayGrow ? half.item : begun, webCopy);
     this.#keepTakenOut(entry, parts.at(-1)?.takenOut);
     // The first file is the cover, so a lead that arrives after the other parts is moved before them.
-    const isLateLead = entry.part && !entry.part.lead && item.content.length > 0 && !begun;
-    for (const part of parts) await this.#sendPart(item, part, Boolean(isLateLead) && part === parts[0]);
+    const isLateLead = entry.part && !entry.part.lead && item.content.length > 0 && !begun && !mayGrow;
+    for (const part of parts) {
+      const name = mayGrow && part === parts.at(-1) ? half.file.name : null;
+      await this.#sendPart(item, part, Boolean(isLateLead) && part === parts[0], name);
+    }
     setResult(entry, 'uploaded', undefined, labelOf(item));
   }
 
@@ -268,12 +280,17 @@ class Upload {
     this.#takenOut.keep({ path, cleaned: becomes?.verdict.cleaned ?? [], ...takenOut }, sidecars);
   }
 
-  async #sendPart(item: StoredItem, { payload, file }: ReadyPart, isCover: boolean): Promise<void> {
+  async #sendPart(
+    item: StoredItem,
+    { payload, file }: ReadyPart,
+    isCover: boolean,
+    nameOfHalf?: string | null,
+  ): Promise<void> {
     const { stored, journal } = this.writer;
     if (payload.webCopyOf && file && (await stored.findIn(item, file))) return;
     const current = stored.get(item.smid) ?? item;
     const sent = journal.state.items.get(item.smid)?.files ?? [];
-    const name = freeName(payload.name, [...current.content, ...sent]);
+    const name = nameOfHalf ?? freeName(payload.name, [...current.content, ...sent]);
     try {
       await sendFile(this.writer, current, { ...payload, name, isCover: isCover || undefined });
     } catch (error) {
@@ -298,6 +315,9 @@ class Upload {
     const { origin, path } = entry;
     const item = entry.reason?.is === 'stored' && stored.get(entry.item?.smid ?? '');
     if (!item || origin.url !== undefined) return;
+    // A run that was stopped may have left the half beside the whole.
+    if (new Set(item.content.map(({ name }) => name)).size < item.content.length)
+      await this.#grown.halfOf(entry);
     const original = { ...origin, name: nameOf(entry) };
 
     if (stripsLocation) {

@@ -21,6 +21,8 @@ export interface Learned {
   mediaBase?: 'api' | 'root';
   /** Its `hash_sum` has matched a local digest. False once it has failed to match intact bytes. */
   sumsMatch?: boolean;
+  /** A published item has taken a file. */
+  publishedTakesFiles?: true;
   /** Only for showing names. A write never depends on it. */
   directory?: Directory;
 }

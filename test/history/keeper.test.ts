@@ -51,8 +51,13 @@ describe('keep, then remove', () => {
     mucua.faults.set();
     expect((await bbx('undo --yes')).rows.map((row) => row[1])).toEqual(['deleted', 'deleted']);
     expect(midiasOn(world)).toEqual([]);
-    for (const { id, command } of await history()) if (command.includes('undo')) await bbx(`undo ${id} --yes`);
-    expect(midiasOn(world).map(({ files }) => files[0][2]).sort()).toEqual(['one', 'three', 'two']);
+    for (const { id, command } of await history())
+      if (command.includes('undo')) await bbx(`undo ${id} --yes`);
+    expect(
+      midiasOn(world)
+        .map(({ files }) => files[0][2])
+        .sort(),
+    ).toEqual(['one', 'three', 'two']);
   });
 
   test('only twins that add nothing are offered, and the survivor gets back what the mucua drops', async () => {
@@ -77,22 +82,25 @@ describe('keep, then remove', () => {
     expect(midiasOn(world).at(-1).files).toEqual([['a.dat', null, 'two']]);
   });
 
-  test.each(['md5', 'opaque'])('a file that has grown replaces its half in the same item (%s)', async (hash) => {
-    const world = await curator({ hash }, { 'd/fita.dat': 'first half', 'd/other.dat': 'old' });
-    const { bbx } = world;
-    await bbx('upload d');
-    const [{ smid }] = midiasOn(world);
-    await bbx(`midia caption ${smid} 1 Tambor`);
-    appendFileSync(join(bbx.cwd, 'd/fita.dat'), ', second half');
-    writeFileSync(join(bbx.cwd, 'd/other.dat'), 'not the old one');
-    expect((await bbx('upload d')).code).toBe(0);
-    expect(midiasOn(world)).toMatchObject([
-      { smid, files: [['fita.dat', 'Tambor', 'first half, second half']] },
-      { files: [['other.dat', null, 'old']] },
-      { files: [['other.dat', null, 'not the old one']] },
-    ]);
-    expect((await bbx('imports verify')).code).toBe(0);
-  });
+  test.each(['md5', 'opaque'])(
+    'a file that has grown replaces its half in the same item (%s)',
+    async (hash) => {
+      const world = await curator({ hash }, { 'd/fita.dat': 'first half', 'd/other.dat': 'old' });
+      const { bbx } = world;
+      await bbx('upload d');
+      const [{ smid }] = midiasOn(world);
+      await bbx(`midia caption ${smid} 1 Tambor`);
+      appendFileSync(join(bbx.cwd, 'd/fita.dat'), ', second half');
+      writeFileSync(join(bbx.cwd, 'd/other.dat'), 'not the old one');
+      expect((await bbx('upload d')).code).toBe(0);
+      expect(midiasOn(world)).toMatchObject([
+        { smid, files: [['fita.dat', 'Tambor', 'first half, second half']] },
+        { files: [['other.dat', null, 'old']] },
+        { files: [['other.dat', null, 'not the old one']] },
+      ]);
+      expect((await bbx('imports verify')).code).toBe(0);
+    },
+  );
 });
 
 describe('a doubt outlives its command', () => {
@@ -137,7 +145,9 @@ describe('a doubt outlives its command', () => {
     expect(stored(watched).is_public).toBe(false);
 
     const held = await editLate(left);
-    expect((await bbx(`midia edit ${left.ref} --private --wait 0`)).stderr).toContain('could still make it public');
+    expect((await bbx(`midia edit ${left.ref} --private --wait 0`)).stderr).toContain(
+      'could still make it public',
+    );
     await held.land();
     await bbx(`midia edit ${other.ref} --author Ana`);
     expect(stored(left).is_public).toBe(false);
@@ -173,7 +183,9 @@ describe('a doubt outlives its command', () => {
   test('deletions come back together, with no listing for each, and no twin from a late create', async () => {
     const world = await curator({ quirks: ['absent-500'] });
     const { mucua, bbx } = world;
-    const items = Array.from({ length: 12 }, (_, at) => mucua.addMidia(`${at}`, { files: { 'a.dat': `${at}` } }));
+    const items = Array.from({ length: 12 }, (_, at) =>
+      mucua.addMidia(`${at}`, { files: { 'a.dat': `${at}` } }),
+    );
     await bbx('midia delete - --yes', piped(items));
     const held = heldWrite();
     mucua.faults.set(

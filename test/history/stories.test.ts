@@ -256,7 +256,14 @@ test.each(Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index))(
       expect(await world.run(`midia delete ${ref} --yes`), world.log.join('\n')).toBe(0);
     }
 
-    const served = world.served();
+    // Such a mucua may refuse files for a published item, so bbx leaves a late second entry there rather than risk both.
+    const isSealed = ({ status }) => status === 'published' && habits.quirks.includes('publish-call');
+    const served = world.items().flatMap((item) => {
+      const bytes = world.served([item]);
+      return isSealed(item) && world.log.some((line) => /^landed: POST.*upload/.test(line))
+        ? [...new Set(bytes)]
+        : bytes;
+    });
     const copiesOf = (bytes) => served.filter((each) => each === bytes).length;
     const found = {
       unreadable: world.items().flatMap((item) => (world.served([item]).includes('LOST') ? item.title : [])),

@@ -26,6 +26,7 @@ export const itemsFailures = {
   no_room_to_keep: kind<{ title: string; path: string }>(EXIT.failed),
   nothing_to_keep: kind<{ title: string; name: string }>(EXIT.failed),
   replaced_not_kept: kind<{ name: string; ref: string }>(EXIT.failed),
+  shared_file_lost: kind<{ title: string }>(EXIT.failed),
   drops_shared_files: kind(EXIT.failed),
   bad_sample: kind<{ value: string }>(EXIT.usage),
   not_copied: kind(EXIT.notFound),

@@ -109,6 +109,7 @@ async function removeLateDuplicate(
 
 /** Where publishing is a call of its own, a published item may take no more files. */
 async function refusesFiles(connection: Connection, { kind, status }: Saber): Promise<boolean> {
+  if (connection.learned.read()?.publishedTakesFiles) return false;
   return status === 'published' && (await fieldsForCreate(connection, kind, { status })).status !== status;
 }
 

@@ -246,6 +246,11 @@ class Recreator implements Writer {
     try {
       requireFit(verdict, empty, record.title);
       await this.#fill(imported, empty, payloads);
+      // Now, since a published item may take no file again.
+      if (journal.state.abandoned.some((intent) => intent.is === 'send' && intent.smid === empty.smid)) {
+        await this.#findLateWrites([recreation]);
+        await this.#fill(imported, await readFresh(connection, empty), payloads);
+      }
     } catch (error) {
       if (failsAlone(error) && !journal.state.pending) await this.#deleteIfEmpty(imported);
       throw error;

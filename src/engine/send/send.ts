@@ -160,6 +160,12 @@ async function sendUnder(
       }),
     );
   await sendInto(before);
+  if (
+    before.kind === 'midia' &&
+    before.status === 'published' &&
+    !connection.learned.read()?.publishedTakesFiles
+  )
+    connection.learned.merge({ publishedTakesFiles: true });
   // Removing a late duplicate may take this file with it.
   if ((await findLateWrites(writer, journal, canResend)).length > 0)
     await sendInto(await readFresh(connection, id));

@@ -4,7 +4,7 @@
  */
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
-import { isFailure, onFailure, recoverable } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure, onFailure, recoverable } from '../../domain/failure.js';
 import { type FormerFile, isKept } from '../../domain/history.js';
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
@@ -17,10 +17,12 @@ import { asMember, readFresh, readIfExists } from '../../engine/items.js';
 import { keepFiles, locateKept, type Receipt } from '../../engine/keep.js';
 import { withoutHistory } from '../../engine/record.js';
 import { giveBack, type LostPlace } from '../../engine/send/give-back.js';
+import { isPastWatching } from '../../engine/write.js';
 import { fileSource } from '../../files/source.js';
 import { Doubts } from '../../store/doubts.js';
 import { folderOf, FORMATS, pathOf } from '../../store/formats.js';
 import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from '../../store/json-file.js';
+import { isSameFile } from './files.js';
 
 /** A file of another item, with the same bytes as one that is about to be deleted. */
 interface Shared {
@@ -37,6 +39,8 @@ interface Duty {
   shared: Shared[];
   /** Copies made only for this, since the deletion keeps none. */
   spareCopies: string[];
+  /** When a file was last sent again. A try of that may still land, and list the file twice. */
+  sentAt?: number;
 }
 
 /** The items that hold each checksum. */
@@ -87,17 +91,24 @@ export async function checkSurvivors(given: Connection): Promise<ItemLabel[]> {
     const isDeleted = !(await readIfExists(connection, duty.deleted));
     if (!isDeleted && new Doubts(connection.folders).about(duty.deleted).length > 0) continue;
     for (const shared of isDeleted ? duty.shared : []) {
-      if (!shared.isBegun && (await isServed(connection, shared)) !== false) continue;
+      const state = shared.isBegun ? 'dropped' : await stateOf(connection, shared);
+      if (state === 'fine') continue;
       shared.isBegun = true;
       file.write(duty);
-      await giveBackShared(connection, shared).catch((error: unknown) => {
+      await giveBackShared(connection, shared).catch((cause: unknown) => {
+        if (!failsAlone(cause)) throw cause;
         // Trying again would fail alike, and would stop every later deletion.
-        if (isFailure(error, 'not_found', 'file_missing', 'still_damaged', 'not_allowed')) file.remove();
-        throw error;
+        file.remove();
+        throw new Failure('shared_file_lost', { title: shared.item.title }, { cause });
       });
+      shared.isBegun = undefined;
+      duty.sentAt = Date.now();
+      file.write(duty);
+      if (state === 'twice') continue;
       connection.events.emit('aftermath', 'shared_file_dropped', shared.item);
       mended.push(shared.item);
     }
+    if (duty.sentAt && !isPastWatching({ at: duty.sentAt })) continue;
     file.remove();
     for (const path of duty.spareCopies) ignoreDiskErrors(() => removeTree(path));
   }
@@ -137,11 +148,15 @@ async function firstThatServes(
   return undefined;
 }
 
-/** `undefined` when the item no longer lists the file. */
-async function isServed(connection: Connection, { item: id, file }: Shared): Promise<boolean | undefined> {
+/** A file that the item no longer lists needs nothing. */
+async function stateOf(
+  connection: Connection,
+  { item: id, file }: Shared,
+): Promise<'fine' | 'dropped' | 'twice'> {
   const item = await readIfExists(connection, id);
-  const listed = item?.content.find(({ hash_sum }) => hash_sum === file.hash_sum);
-  return listed && new Checksums(connection).isServed(id, listed);
+  const [listed, second] = item?.content.filter((each) => isSameFile(each, file)) ?? [];
+  if (listed && !(await new Checksums(connection).isServed(id, listed))) return 'dropped';
+  return second ? 'twice' : 'fine';
 }
 
 async function spareCopyOf(
@@ -160,12 +175,17 @@ async function spareCopyOf(
 async function giveBackShared(connection: Connection, { item: id, file, path }: Shared): Promise<void> {
   const item = await readFresh(connection, id);
   const name = fileLabel(file);
-  await giveBack(connection, id, file, {
+  const payload: Parameters<typeof giveBack>[3] = {
     path,
     name,
     source: { ...(await fileSource(path)), name },
     verdict: await judgeReturn(connection, item, [], { keepsVisibility: true }),
     algorithms: ['md5', 'sha256'],
     digestsFrom: (computed) => computed,
+  };
+  // After a lost reply, the entry that has no bytes looks like the file having arrived.
+  await giveBack(connection, id, file, payload).catch((error: unknown) => {
+    if (!isFailure(error, 'still_damaged')) throw error;
+    return giveBack(connection, id, file, payload);
   });
 }

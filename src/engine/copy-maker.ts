@@ -21,7 +21,6 @@ import { asUnreadable } from '../files/small-file.js';
 import { inspect } from '../files/walk.js';
 import { PreparedFolder } from '../store/folders.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
-import { DigestCache } from '../store/stamp-cache.js';
 import { type Connection, signalOf } from './connection.js';
 import type { StoredFiles } from './send/stored-files.js';
 
@@ -66,7 +65,7 @@ export class CopyMaker {
   constructor(
     connection: Connection,
     lock: string,
-    private readonly known: { stored?: StoredFiles; cache: DigestCache },
+    private readonly known: { stored?: StoredFiles } = {},
   ) {
     this.#folder = new PreparedFolder(connection.folders, lock);
     this.#options = { env: connection.host.env, signal: signalOf(connection) };

@@ -24,7 +24,6 @@ function copyMaker(scripts = {}) {
   const copies = new CopyMaker(
     { host: { env }, folders: { cache: join(home, '100%d é') }, client: { api: { scope: {} } } },
     'test',
-    {},
   );
   onTestFinished(() => copies.close());
   return { copies, home, bin };

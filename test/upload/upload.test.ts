@@ -131,6 +131,13 @@ describe('uploading files', () => {
     expectExactlyOnce(mucua, ['a']);
   });
 
+  test('--group folder names a folder called images after the one above', async () => {
+    const mucua = await startMucua();
+    const files = { 'd/Festa/images/a.jpg': 'a', 'd/Roça/images/jpg/b.jpg': 'b' };
+    await newUser({ mucua, as: 'ana', files })('upload d --group folder');
+    expect(itemsOn(mucua).map(({ title }) => title).sort()).toEqual(['Festa', 'Roça']);
+  });
+
   test('--group folder makes a midia per folder and type, and later files join it', async () => {
     const { mucua, bbx } = await ana({
       'Festa/b.jpg': '1',

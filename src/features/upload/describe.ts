@@ -261,9 +261,21 @@ export function givenFields({ row, path }: Entry, { fields, choices }: ImportReq
   return fields.is_public === false ? { ...given, is_public: false } : given;
 }
 
+/** Names that say only what kind of files are inside. */
+const KIND_OF_FOLDER =
+  /^(?:im(?:ages?|gs?|agens|[aá]genes|magini)|[fp]h?otos?|pictures|v[ií]deos?|[aá]udios?|m[eií]dias?|files|arquivos|objects|scans|originals|originais|jpe?g|tiff?|raw|dcim)$/i;
+
+/** `festa/images` is about the festa. Only the folders in the path that was given count. */
+function titleOfFolder(entry: Sendable): string {
+  const folders = dirname(entry.path).normalize('NFC').split('/').filter((name) => /[^.]/.test(name));
+  const own = basename(folderOf(entry));
+  const isKind = KIND_OF_FOLDER.test(own.normalize('NFC'));
+  return (isKind && folders.findLast((name) => !KIND_OF_FOLDER.test(name))) || own;
+}
+
 function titleByName(entry: Sendable, type: ItemPlan['type'], request: ImportRequest): string {
   const name = nameOf(entry);
-  const stem = isGrouped(entry, type, request) ? basename(folderOf(entry)) : basename(name, extname(name));
+  const stem = isGrouped(entry, type, request) ? titleOfFolder(entry) : basename(name, extname(name));
   const tidy = (text: string): string =>
     text
       .replace(/[\p{Cc}\s]+/gu, ' ')

@@ -12,7 +12,7 @@ export interface Facts {
   rights?: string;
   /** When it was made. */
   date?: string;
-  /** Takeout's day, in UTC: it may be a day off the one that the camera wrote. */
+  /** Takeout's day, whose time zone is a guess: it may be a day off the one that the camera wrote. */
   takenAt?: string;
   /** When it was scanned or encoded: used only when nothing else gives a date. */
   fileDate?: string;

@@ -6,7 +6,7 @@ import { stampOf } from '../blocks.js';
 import { readEmbedded } from '../embedded.js';
 import type { Sidecar } from '../sidecars.js';
 import { decodeText } from '../text.js';
-import { combined, type Facts, meaningful, pastDate, positionAt } from './facts.js';
+import { combined, type Facts, localDay, meaningful, positionAt } from './facts.js';
 
 const MAX_SIDECAR_BYTES = 10_000_000;
 
@@ -41,17 +41,18 @@ async function factsOf({ name, location }: Sidecar, subject: string): Promise<Fa
 /** Its `title` is only the file's name. */
 function fromTakeout(json: JsonObject): Facts {
   const { description, photoTakenTime, people, geoData, geoDataExif } = json;
-  const taken = new Date(isObject(photoTakenTime) ? Number(photoTakenTime.timestamp) * 1000 : NaN);
+  const taken = isObject(photoTakenTime) ? Number(photoTakenTime.timestamp) * 1000 : NaN;
+  const position = combined(
+    [geoData, geoDataExif].filter(isObject).map(({ latitude, longitude }) => positionAt(Number(latitude), Number(longitude))),
+  );
   return combined([
     {
       description: meaningful(textOf(description)),
-      takenAt: pastDate(taken.toJSON() ?? undefined),
+      takenAt: localDay(taken, position),
       people: (isList(people) ? people : []).flatMap((each) => (isObject(each) && textOf(each.name)) || []),
       isHidden: [json.archived, json.trashed, json.inLockedFolder].includes(true),
     },
-    ...[geoData, geoDataExif]
-      .filter(isObject)
-      .map(({ latitude, longitude }) => positionAt(Number(latitude), Number(longitude))),
+    position,
   ]);
 }
 

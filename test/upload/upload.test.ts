@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -131,11 +132,31 @@ describe('uploading files', () => {
     expectExactlyOnce(mucua, ['a']);
   });
 
+  test('the first large file gets the digest that the mucua turns out to use', async () => {
+    const mucua = await startMucua({ hash: 'sha256' });
+    const bytes = Buffer.alloc(21_000_000, 1);
+    const bbx = newUser({ mucua, as: 'ana', files: { 'a.bin': bytes } });
+    expect((await bbx('upload a.bin')).code).toBe(0);
+    const state = join(bbx.home, 'state');
+    const lines = readdirSync(state, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'));
+    expect(lines.join()).toContain(`"sha256":"${createHash('sha256').update(bytes).digest('hex')}"`);
+    expect({ sent: mucua.lines(SEND), fetched: mucua.lines(/download/) }).toMatchObject({
+      sent: { length: 1 },
+      fetched: [],
+    });
+  });
+
   test('--group folder names a folder called images after the one above', async () => {
     const mucua = await startMucua();
     const files = { 'd/Festa/images/a.jpg': 'a', 'd/Roça/images/jpg/b.jpg': 'b' };
     await newUser({ mucua, as: 'ana', files })('upload d --group folder');
-    expect(itemsOn(mucua).map(({ title }) => title).sort()).toEqual(['Festa', 'Roça']);
+    expect(
+      itemsOn(mucua)
+        .map(({ title }) => title)
+        .sort(),
+    ).toEqual(['Festa', 'Roça']);
   });
 
   test('--group folder makes a midia per folder and type, and later files join it', async () => {

@@ -9,7 +9,6 @@ import { readSidecar } from '../../files/metadata/sidecar.js';
 import { Sidecars } from '../../files/sidecars.js';
 import { asUnreadable } from '../../files/small-file.js';
 import { inspect } from '../../files/walk.js';
-import { DigestCache } from '../../store/stamp-cache.js';
 import { type Connection, signalOf } from '../connection.js';
 import { CopyMaker, type LocalFile } from '../copy-maker.js';
 import { inTurn } from '../write.js';
@@ -25,9 +24,7 @@ export function withCopies<T>(
   lock = 'cleaning',
 ): Promise<T> {
   return inTurn(connection, lock, async () => {
-    const copies = new CopyMaker(connection, lock, {
-      cache: new DigestCache(connection.folders.cache),
-    });
+    const copies = new CopyMaker(connection, lock);
     return work(copies).finally(() => copies.close());
   });
 }

@@ -9,7 +9,7 @@ import { Checksums } from '../checksums.js';
 import type { Connection } from '../connection.js';
 import { inDoubt, overtakeDoubts, settleDoubts } from '../doubts.js';
 import { requireFit, type Verdict } from '../gate/verdict.js';
-import { asMember, readFresh } from '../items.js';
+import { asMember, readFresh, readIfExists } from '../items.js';
 import type { Receipt } from '../keep.js';
 import { graceSecondsFor, inTurn } from '../write.js';
 import { findLateWrites } from './cleanup.js';
@@ -19,6 +19,8 @@ import { StoredFiles, type StoredItem } from './stored-files.js';
 
 /** The mucua checks the token only once the body has arrived, and more than this may take minutes. */
 const LONG_UPLOAD_BYTES = 1_000_000;
+/** Past this, a second digest costs more than asking the mucua which one it uses. */
+const COSTLY_DIGEST_BYTES = 20_000_000;
 
 /** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
 export type Payload = Pick<
@@ -32,6 +34,8 @@ interface Bytes {
   algorithms: Algorithm[];
   /** The digests of what was sent, given those computed. */
   digestsFrom(computed: Digests): Digests;
+  /** Reads the file again, for a digest that was left out on the way. */
+  digestAgain?(algorithms: Algorithm[]): Promise<Digests>;
 }
 
 /**
@@ -79,8 +83,14 @@ export async function sendFile(
     } else {
       const { size } = payload.source;
       if (size > LONG_UPLOAD_BYTES) await session.freshen(client.api.scope);
-      const open = (): AsyncIterable<Uint8Array> => body(payload, (digests) => intend({ size, digests }));
+      // Until the mucua shows which digest it uses, a large file gets only the likeliest: each one slows the sending.
+      const isGuess = size > COSTLY_DIGEST_BYTES && !stored.knowsAlgorithms && payload.algorithms.length > 1;
+      const bytes =
+        isGuess && payload.digestAgain ? { ...payload, algorithms: payload.algorithms.slice(0, 1) } : payload;
+      const open = (): AsyncIterable<Uint8Array> => body(bytes, (digests) => intend({ size, digests }));
       await client.saberes.attach(item, { ...payload.source, name, open });
+      const more = file && bytes !== payload && (await missingDigests(writer, item, bytes));
+      if (more) intend({ size, digests: payload.digestsFrom(more) });
     }
     // Whatever said yes before the body was whole cannot have stored it.
     if (!file) throw new Failure('upload_not_kept', { path });
@@ -103,6 +113,18 @@ async function* body(
     digests.update(chunk);
   }
   intend(digestsFrom(digests.finish()));
+}
+
+/** Learns the mucua's digest from the item. The file is there already, so a failure here only leaves it unproven. */
+async function missingDigests(
+  { connection, stored }: JournalWriter,
+  item: StoredItem,
+  bytes: Bytes,
+): Promise<Digests | undefined> {
+  const saber = await readIfExists(connection, item).catch(() => undefined);
+  for (const { hash_sum } of saber?.content ?? []) stored.learnAlgorithm(hash_sum);
+  const missing = stored.algorithms.filter((algorithm) => !bytes.algorithms.includes(algorithm));
+  return missing.length > 0 ? bytes.digestAgain?.(missing).catch(() => undefined) : undefined;
 }
 
 export interface SingleFile {

@@ -61,6 +61,15 @@ export class StoredFiles {
     return this.#algorithms.size > 0 ? [...this.#algorithms] : LIKELY_ALGORITHMS;
   }
 
+  get knowsAlgorithms(): boolean {
+    return this.#algorithms.size > 0;
+  }
+
+  /** Where a checksum has no known form, any one digest tells our own files apart. */
+  learnAlgorithm(hash_sum: string): void {
+    if (hash_sum) this.#algorithms.add(readSum(hash_sum)?.algorithm ?? 'md5');
+  }
+
   /** False when a file of this size is surely new. */
   mayHaveSize(size: number): boolean {
     return this.#sizes.has(null) || this.#sizes.has(size);

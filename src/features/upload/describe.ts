@@ -267,7 +267,10 @@ const KIND_OF_FOLDER =
 
 /** `festa/images` is about the festa. Only the folders in the path that was given count. */
 function titleOfFolder(entry: Sendable): string {
-  const folders = dirname(entry.path).normalize('NFC').split('/').filter((name) => /[^.]/.test(name));
+  const folders = dirname(entry.path)
+    .normalize('NFC')
+    .split('/')
+    .filter((name) => /[^.]/.test(name));
   const own = basename(folderOf(entry));
   const isKind = KIND_OF_FOLDER.test(own.normalize('NFC'));
   return (isKind && folders.findLast((name) => !KIND_OF_FOLDER.test(name))) || own;

@@ -3,6 +3,7 @@ import { identityKeys } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { addIfNew } from '../../domain/lists.js';
 import type { Algorithm, Digests } from '../../domain/sums.js';
+import type { LocalFile } from '../../engine/copy-maker.js';
 import { blocksOf } from '../../files/blocks.js';
 import { digestStream } from '../../files/digest.js';
 import type { Origin, Sendable } from './entry.js';
@@ -56,8 +57,14 @@ export class Identities {
 
   async read({ origin }: Sendable): Promise<void> {
     if (origin.url !== undefined || this.completeDigests(origin)) return;
-    const blocks = blocksOf(origin.location, origin.stamp);
-    this.rememberDigests(origin, await digestStream(blocks, this.algorithms, this.signal));
+    this.rememberDigests(origin, await this.digestFile(origin, this.algorithms));
+  }
+
+  digestFile(
+    { location, stamp }: Pick<LocalFile, 'location' | 'stamp'>,
+    algorithms: Algorithm[],
+  ): Promise<Digests> {
+    return digestStream(blocksOf(location, stamp), algorithms, this.signal);
   }
 
   /** The digests of the user's own file that are known so far. */

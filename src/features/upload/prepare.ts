@@ -180,6 +180,7 @@ export class Preparer {
       // A file that has not been read yet is read once, on its way out.
       algorithms: known ? [] : identities.algorithms,
       digestsFrom: (computed) => known ?? identities.rememberDigests(origin, computed),
+      digestAgain: (algorithms) => identities.digestFile(file, algorithms),
     };
   }
 }

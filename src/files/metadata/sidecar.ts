@@ -43,7 +43,9 @@ function fromTakeout(json: JsonObject): Facts {
   const { description, photoTakenTime, people, geoData, geoDataExif } = json;
   const taken = isObject(photoTakenTime) ? Number(photoTakenTime.timestamp) * 1000 : NaN;
   const position = combined(
-    [geoData, geoDataExif].filter(isObject).map(({ latitude, longitude }) => positionAt(Number(latitude), Number(longitude))),
+    [geoData, geoDataExif]
+      .filter(isObject)
+      .map(({ latitude, longitude }) => positionAt(Number(latitude), Number(longitude))),
   );
   return combined([
     {

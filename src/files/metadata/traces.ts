@@ -55,7 +55,10 @@ const XMP_END = '</x:xmpmeta>';
 /** By a pair of bytes: bit 1 if a mark starts with it, and bit 2 if it follows a mark's first byte. */
 const PAIRS = new Uint8Array(2 ** 16);
 for (const mark of [...[...TRACES, ...BASE64_MARKS].map((each) => each.mark), ...EXIF_MARKS, XMP_START]) {
-  for (const [offset, bit] of [[0, 1], [1, 2]] as const) {
+  for (const [offset, bit] of [
+    [0, 1],
+    [1, 2],
+  ] as const) {
     const pair = mark.readUInt16LE(offset);
     PAIRS[pair] = (PAIRS[pair] ?? 0) | bit;
   }

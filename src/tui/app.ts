@@ -216,7 +216,8 @@ export class App {
     const { failure, result } = job;
     this.undoId = result?.undoId;
     if (failure) return this.fail(failure);
-    if (!result) return;
+    // An upload's table says how it ended.
+    if (!result || this.navigation.current.get()?.visit.memory.get('job') === job.id) return;
     const offer = result.undoId ? ` ${words.t('undo.dialog.offer')}` : '';
     this.say(result.isClean ? 'good' : 'bad', result.summary(words) + offer);
   }

@@ -31,12 +31,11 @@ export function usePicture(
 /** The lines to lay out for a drawing. For real pixels they only hold its place, and the terminal draws it there. */
 export function usePictureLines(drawing: Drawing | null | undefined): string[] {
   const { terminal } = useApp();
-  const graphic = (!Array.isArray(drawing) && drawing) || undefined;
   useLayoutEffect(() => {
-    if (!graphic) return undefined;
-    terminal.setGraphic(graphic);
+    if (!drawing || Array.isArray(drawing)) return undefined;
+    terminal.setGraphic(drawing);
     return () => terminal.setGraphic(undefined);
-  }, [terminal, graphic]);
+  }, [terminal, drawing]);
   if (Array.isArray(drawing)) return drawing;
   return drawing ? Array<string>(drawing.rows).fill(PLACEHOLDERS[0].repeat(drawing.columns)) : [];
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { shareDone } from '../../../domain/progress.js';
 import { refOf } from '../../../domain/saber.js';
 import { type ImportPlan, planImport, type Planned } from '../../../features/upload/plan.js';
@@ -21,6 +21,7 @@ export function UploadScreen(): ReactNode {
   const jobs = useWatched(app.jobs.all);
   const [jobId, setJobId] = useMemory('job', () => jobs.findLast((job) => job.table && isActive(job))?.id);
   const job = jobs.find(({ id }) => id === jobId);
+  useEffect(() => void visit.memory.set('job', jobId));
 
   function send(revised: ImportPlan): void {
     setJobId(startUpload(app, revised.request, { shown: planned && { ...planned, plan: revised } }));

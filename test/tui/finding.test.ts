@@ -36,7 +36,9 @@ it('shows the whole menu, and all the keys, at 80x24 in every language, floating
     }
   }
   expect(screen.text()).toMatch(/Look after the mucua[^]*Sync[^]*Pedidos[^]*Rotas[^]*Keys/);
-  await screen.press('right', 'down', 'enter');
+  await screen.press('right');
+  expect(screen.selected()).toMatch(/Status of the mucua|Upload files/);
+  await screen.choose('Sync');
   await screen.sees(/▸ Sync every galaxia/);
   expect(screen.text()).toMatch(/\n Last \w+ │/);
   await screen.press('enter');

@@ -7,7 +7,7 @@ import type { MessageKey } from '../../present/i18n.js';
 export const SECTIONS = ['archive', 'blog', 'mapa'] as const;
 export type Section = (typeof SECTIONS)[number];
 
-export const MENU_GROUPS = ['browse', 'add', 'care', 'account', 'program'] as const;
+export const MENU_GROUPS = ['browse', 'care', 'add', 'account', 'program'] as const;
 export type MenuGroup = (typeof MENU_GROUPS)[number];
 
 export interface ScreenProps {

@@ -26,7 +26,9 @@ interface Choice {
 /** The first screen on a computer where nothing is saved. */
 export function WelcomeScreen(): ReactNode {
   const { app, words, t, style, ...room } = useScreen();
-  const [selected, select] = useState<Choice['name']>('explore');
+  // Opened by its route on a real mucua, it must never call that one fictional.
+  const usual = app.connection.target.isPractice ? 'explore' : 'connect';
+  const [selected, select] = useState<Choice['name']>(usual);
   const system = systemLocale(app);
   const theirs = useMemo(() => system && wordsFor(system), [system]);
 
@@ -49,15 +51,16 @@ export function WelcomeScreen(): ReactNode {
       name: 'language',
       label: t('menu.language'),
       note: 'Português, English, Español…',
-      run: () => chooseLanguage(app).then(() => select('explore')),
+      run: () => chooseLanguage(app).then(() => select(usual)),
     },
   ];
+  if (usual !== 'explore') choices.shift();
   if (theirs && theirs.locale !== words.locale) {
-    const run = (): Promise<void> => (select('explore'), setLanguage(app, theirs.locale));
+    const run = (): Promise<void> => (select(usual), setLanguage(app, theirs.locale));
     choices.unshift({ name: 'system', label: theirs.t('welcome.in_this_language'), note: '', run });
   }
   const index = choices.findIndex(({ name }) => name === selected);
-  const move = (step: number) => () => select(choices.at((index + step) % choices.length)?.name ?? 'explore');
+  const move = (step: number) => () => select(choices.at((index + step) % choices.length)?.name ?? usual);
   useKeys([
     { keys: ['enter'], label: t('key.choose'), hint: true, run: () => choices[index]?.run() },
     { keys: ['down', 'j', 'tab'], label: t('key.move'), shown: '↑ ↓', hint: true, run: move(1) },

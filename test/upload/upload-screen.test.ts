@@ -62,7 +62,7 @@ describe('the upload screen', () => {
     expect(stored(mucua, 'acervo').sort()).toEqual(['roda', 'toque']);
     expect(stored(mucua, 'blog')).toEqual([FILES['relato.md']]);
     expect(mucua.db.all('acervo')[0]).toMatchObject({ tags: ['jongo', 'festa'], is_public: false });
-    expect(screen.text().match(/relato\.md/g)).toHaveLength(1);
+    expect(screen.text().match(/relato\.md +Upload/g)).toHaveLength(1);
   });
 
   it('corrects a title, leaves a file out, names a duplicate, and ends at the new items', async () => {
@@ -120,10 +120,8 @@ describe('the upload screen', () => {
       const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
       await screen.type(WHOLE_FOLDER + '\x13');
       await screen.sees(
-        /1 file tells where it was made[^]*casa\.jpg.*! yes.*\n.*roda\.jpg +roda +public +to send/,
+        /1 cleaned, without the position[^]*casa\.jpg.*public, cleaned.*\n.*roda\.jpg +roda +public +to send/,
       );
-      await screen.press('s');
-      expect(screen.selected()).toMatch(/casa\.jpg.*removed/);
       await screen.press('ctrl+s');
       await screen.sees(/2 uploaded/);
       const [file] = mucua.db.all('acervo').find(({ title }) => title === 'casa').content;

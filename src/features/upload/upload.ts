@@ -202,6 +202,7 @@ class Upload {
       work: async (entry, onBytes, index) => {
         const next = list[index + 1];
         await readingAhead;
+        for (const each of [entry, next]) await this.#preparer.cleanAhead(each).catch(() => undefined);
         // A fault in the next file is met again in its own turn.
         const readAhead = (): unknown =>
           (readingAhead = next && this.#identities.readIfNeeded(next).catch(() => undefined));

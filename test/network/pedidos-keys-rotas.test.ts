@@ -74,6 +74,8 @@ describe('pedidos', () => {
 describe('keys', () => {
   test('one mucua’s key is piped to another, once', async () => {
     const [here, there] = [await startAdmin(), await startAdmin()];
+    // A practice mucua's key comes from its name.
+    here.mucua.state.member = 'porto';
     const { stdout: stdin, stderr } = await there.bbx('keys show');
     expect((await here.bbx('keys add - --json', { stdin })).error.kind).toBe('needs_flag');
     expect((await here.bbx('keys add - --yes', { stdin })).code).toBe(0);

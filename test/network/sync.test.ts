@@ -125,7 +125,7 @@ describe('sync', () => {
 
 describe('status', () => {
   test('fails until a sync, and again when it is old or in the future', async () => {
-    const { bbx, mucua } = await startAdmin();
+    const { bbx, mucua } = await startAdmin({ quirks: ['quiet-sync'] });
     const watch = () => bbx('status --max-age 2h --quiet');
     expect(await watch()).toMatchObject({ code: 1, stderr: expect.stringContaining('never been synced') });
     await bbx('sync');

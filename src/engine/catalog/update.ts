@@ -105,9 +105,7 @@ async function updateKind(
         ? await readChangedItems(connection, base, builder.notSeenYet, onProgress)
         : undefined;
 
-    for (const [smid, item] of changed ?? []) {
-      if (item) builder.put(item);
-    }
+    for (const item of changed?.values() ?? []) if (item) builder.put(item);
     const isComplete = changed !== undefined || (await readEverything(connection, kind, onPage, onProgress));
     if (isComplete && member !== null && !connection.client.api.link.listsPrivate) {
       const isLeftOut = (smid: string): boolean => (changed ? changed.get(smid) === null : true);

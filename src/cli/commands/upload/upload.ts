@@ -181,8 +181,8 @@ function showEnding({ output, words, t }: Invocation, connection: Connection, re
   const tally = tallyText(entries, words);
   reportWarnings(report).forEach((warning) => output.warn(warning));
   output.note(id ? t('upload.ended', { id, tally }) : `${tally}.`);
-  if (!id && !stoppedBy && entries.some(({ result }) => result === 'skipped'))
-    output.note(t('upload.none_made'));
+  const has = (wanted: Entry['result']): boolean => entries.some(({ result }) => result === wanted);
+  if (!id && !stoppedBy && has('skipped') && !has('uploaded')) output.note(t('upload.none_made'));
   const [first, second] = entries;
   if (first?.reason && !second && !isFailed(first)) output.note(reasonText(first.reason, words));
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {

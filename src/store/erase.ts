@@ -14,8 +14,8 @@ import { answerFile, removeMembersAnswers, textAnswerName } from './small-files.
 /** The keys whose values name an item or one of its files. */
 const NAMING_KEYS = ['title', 'slug', 'name', 'path', 'url', 'fetchedFrom'];
 const JOURNALS = [FORMATS.importJournal, FORMATS.attachmentJournal, FORMATS.recreationJournal];
-/** They hold what sheets and notes say, under keys that are digests. */
-const TEXT_CACHES = /^(notes|sheets)\b/;
+/** They hold what sheets, notes and photos say, under keys that are digests. */
+const TEXT_CACHES = /^(notes|sheets|digests)\b/;
 
 /** Also in the folders of this computer's other mucuas, since a synced item has the same smid on each. */
 export function eraseItems(folders: MucuaFolders, smids: string[]): void {
@@ -48,8 +48,11 @@ class Eraser {
 
     removeMembersAnswers(this.folders);
     for (const smid of this.#smids) answerFile(this.folders, null, textAnswerName({ smid })).remove();
-    for (const path of filesIn(cache))
-      if (TEXT_CACHES.test(relative(cache, path)) || this.#isMentionedIn(path)) removeTree(path);
+    for (const path of filesIn(cache)) {
+      if (TEXT_CACHES.test(relative(cache, path))) removeTree(path);
+      else if (path.endsWith('.jsonl')) this.#fromOtherFile(path);
+      else if (this.#isMentionedIn(path)) removeTree(path);
+    }
   }
 
   /** An item that `undo` brought back had another smid before. */

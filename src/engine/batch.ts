@@ -8,6 +8,11 @@ export function readsAtOnce({ client }: Connection): number {
   return client.api.link.transport.traffic.most;
 }
 
+/** When any reply last brought bytes, by `performance.now()`. */
+export function lastHeardAt({ client }: Connection): number {
+  return client.api.link.transport.traffic.heardAt;
+}
+
 /** From now on, all that this connection receives shares one limit: files and listings alike. */
 export function limitReads({ client }: Connection, timetable: Timetable | undefined): void {
   client.api.link.transport.limit = timetable && new RateLimit(timetable, 'down');

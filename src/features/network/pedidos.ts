@@ -140,8 +140,13 @@ export async function selectItemsToRequest(
 ): Promise<{ wanted: Many<Saber | Missing>; isComplete: boolean }> {
   const where = (item: Saber): boolean => (force ? item.content.length > 0 : lacksCopy(item));
   const { items, missing, isComplete } = await select(connection, { ...selection, where });
-  if (fewerThan === undefined)
-    return { wanted: missing.length > 0 ? [...items, ...missing] : items, isComplete };
+  if (fewerThan === undefined && missing.length === 0) return { wanted: items, isComplete };
+  if (fewerThan === undefined) {
+    // Results come in the order of the refs.
+    const inOrder: (Saber | Missing)[] = [...items];
+    for (const each of missing) inOrder.splice(selection.refs?.indexOf(each.ref) ?? 0, 0, each);
+    return { wanted: inOrder, isComplete };
+  }
 
   const wanted: (Saber | Missing)[] = [...missing];
   await countCopiesOfEach(connection, items, (item, files, failure) => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SaberKind } from '../../../domain/saber.js';
+import { lastHeardAt } from '../../../engine/batch.js';
 import { Catalog, memberOf } from '../../../engine/catalog/catalog.js';
 import { refreshCatalog } from '../../../engine/catalog/refresh.js';
 import { type Connection, withScope } from '../../../engine/connection.js';
@@ -81,13 +82,15 @@ export class BackgroundCatalog {
 
   async #waitForQuiet(): Promise<void> {
     const { jobs, flash, connection } = this.app;
-    const { traffic } = connection.client.api.link.transport;
     const isInUse = (): boolean =>
       this.#searches > 0 || flash.get()?.tone === 'busy' || jobs.all.get().some(isActive);
     // Any key may have asked for something, such as a picture or an item.
     const hasKey = (): boolean => performance.now() - this.app.keyboard.pressedAt < QUIET_MS;
-    for (let heardAt = traffic.heardAt; isInUse() || hasKey() || heardAt !== traffic.heardAt;) {
-      heardAt = traffic.heardAt;
+    for (
+      let heardAt = lastHeardAt(connection);
+      isInUse() || hasKey() || heardAt !== lastHeardAt(connection);
+    ) {
+      heardAt = lastHeardAt(connection);
       await sleep(QUIET_MS, undefined, { signal: this.#stopper.signal, ref: false });
     }
   }

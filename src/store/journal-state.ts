@@ -157,7 +157,7 @@ export function applyLine(state: JournalState, line: JournalLine): void {
       break;
     case 'run':
       Object.assign(state, { request: line.request, updatedAt: line.at, ending: undefined });
-      if (line.request.fields.is_public === false) state.privateRequest = line.request;
+      if (line.request.fields?.is_public === false) state.privateRequest = line.request;
       break;
     case 'lost':
       state.pending = pending && { ...pending, at: line.at, graceSeconds: line.graceSeconds };

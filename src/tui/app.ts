@@ -2,6 +2,7 @@ import { toFailure } from '../domain/failure.js';
 import { refOf } from '../domain/saber.js';
 import { type Connection, withListener, withScope } from '../engine/connection.js';
 import type { Words } from '../present/i18n.js';
+import { safeLine } from '../present/safe.js';
 import type { ScreensRequest } from '../present/screens-request.js';
 import type { Settings } from '../store/settings.js';
 import { trailFile } from '../store/small-files.js';
@@ -100,6 +101,13 @@ export class App {
     this.connection.events.on('unrecorded', () =>
       this.say('bad', this.words.get().t('warning.history_unrecorded', { reason: '' }).trim()),
     );
+    this.connection.events.on('held', ({ title }, why) => {
+      const { t } = this.words.get();
+      this.say(
+        'bad',
+        `${safeLine(title)}: ${t('gate.is_held', { why: why.map((each) => t(`gate.why.${each}`)).join('; ') })}`,
+      );
+    });
     let username = session.username;
     session.subscribe((change) => {
       if (change === 'expiry' && !session.renewsItself) this.say('bad', this.words.get().t('session.ended'));

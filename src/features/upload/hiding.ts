@@ -6,6 +6,7 @@ import type { ImportRequest } from '../../domain/import-request.js';
 import type { Connection } from '../../engine/connection.js';
 import { isMarker, type Marker, Marks, marksIn } from '../../engine/gate/marks.js';
 import type { Mark } from '../../engine/gate/verdict.js';
+import { HOLDINGS_VERSION } from '../../files/holdings.js';
 import { isSheet } from '../../files/media-type.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
@@ -130,9 +131,24 @@ export async function hideCopies(
   if (request.fields.is_public === false) return;
   async function isHidden(entry: Sendable): Promise<boolean> {
     if (entry.marks?.includes('copy') || (await isHiddenFromOutside(entry, cache))) return true;
+    if (!entry.part) return false;
+    const lead = entry.part.lead ?? entry;
+    const parts = [lead, ...(lead.part?.others ?? [])];
+    for (const part of parts) if (await isHiddenFromOutside(part, cache)) return true;
+    // What its item's files hold is remembered, so that a rerun opens none of them.
+    const { fields, keepsLocation, usesGps, stripsLocation } = request;
+    const files = parts.map(({ origin, marks, row }) => [origin, marks, row?.fields]);
+    const key = [
+      'held',
+      JSON.stringify([HOLDINGS_VERSION, files, fields, keepsLocation, usesGps, stripsLocation]),
+    ];
+    const known = cache.getFact<{ isHeld: boolean }>(...key);
+    if (known) return known.isHeld;
     // A copy of the entry is described, since the entry's visibility may still change.
-    const item = entry.part && (await describe({ ...entry }, request).catch(ignoreFileFault));
-    return item?.fields.is_public === false;
+    const item = await describe({ ...entry }, request).catch(ignoreFileFault);
+    const isHeld = item?.verdict.is === 'held';
+    if (item) cache.setFact({ isHeld }, ...key);
+    return isHeld;
   }
   const alike = entries.filter((entry) => identities.sharesSize(entry));
   const hidden = new Set<Sendable>();

@@ -120,8 +120,9 @@ describe('the upload screen', () => {
       const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
       await screen.type(WHOLE_FOLDER + '\x13');
       await screen.sees(
-        /1 cleaned, without the position[^]*casa\.jpg.*public, cleaned.*\n.*roda\.jpg +roda +public +to send/,
+        /1 file goes as a cleaned copy[^]*casa\.jpg.*public, cleaned.*\n.*roda\.jpg +roda +public +to send/,
       );
+
       await screen.press('ctrl+s');
       await screen.sees(/2 uploaded/);
       const [file] = mucua.db.all('acervo').find(({ title }) => title === 'casa').content;

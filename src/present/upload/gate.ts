@@ -9,7 +9,7 @@ import { safeLine } from '../safe.js';
 const EXAMPLES = 3;
 
 /** The files that share an answer and its reason. */
-export interface GateGroup {
+interface GateGroup {
   is: 'cleaned' | 'held';
   count: number;
   why: string;
@@ -39,7 +39,7 @@ export function verdictText(entry: Entry, words: Words): string {
 }
 
 /** The cleaned files first. A held file counts under its first reason. */
-export function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
+function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
   const groupsOf = (is: GateGroup['is'], whyOf: (verdict: Verdict) => string | undefined): GateGroup[] => {
     const texts = new Map<Verdict | undefined, string | undefined>();
     const keyOf = (entry: Entry): string | undefined => {
@@ -60,6 +60,17 @@ export function gateGroups(entries: readonly Entry[], words: Words): GateGroup[]
 /** A sentence for each group. */
 export function gateLines(entries: readonly Entry[], words: Words): string[] {
   return gateGroups(entries, words).map(({ is, ...values }) => words.t(`gate.${is}`, values));
+}
+
+/** For a screen, whose table gives each file's reason. */
+export function gateTally(entries: readonly Entry[], { t }: Words): string[] {
+  const countOf = (test: (verdict: Verdict) => boolean): number =>
+    entries.map(verdictOf).filter((verdict) => verdict && test(verdict)).length;
+  const [cleaned, held] = [countOf(({ cleaned }) => cleaned.length > 0), countOf(({ is }) => is === 'held')];
+  return [
+    ...(cleaned > 0 ? [t('gate.tally_cleaned', { count: cleaned })] : []),
+    ...(held > 0 ? [t('gate.tally_held', { count: held })] : []),
+  ];
 }
 
 export function isAnyHeld(entries: readonly Entry[]): boolean {

@@ -7,7 +7,7 @@ import { runImport } from '../../../features/upload/upload.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
-import { gateLines, verdictText } from '../../../present/upload/gate.js';
+import { gateTally, verdictText } from '../../../present/upload/gate.js';
 import { entryReason, tallyText } from '../../../present/upload/upload.js';
 import { reportWarnings } from '../../../present/upload/warnings.js';
 import type { App } from '../../app.js';
@@ -50,7 +50,7 @@ export function startUpload(app: App, request: ImportRequest, { shown, pastId }:
         summary: (words) =>
           [
             `${tallyText(entries, words)}.`,
-            ...gateLines(entries, words),
+            ...gateTally(entries, words),
             ...reportWarnings(outcome).map((each) => warningText(each, words)),
           ].join(' '),
         details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${whyText(entry, words)}`),

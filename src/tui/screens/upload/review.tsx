@@ -4,7 +4,7 @@ import { type ImportPlan, type PlanSummary, revisePlan, summarize } from '../../
 import { detailLines, truncate, wrap } from '../../../present/columns.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { gateLines, isAnyHeld } from '../../../present/upload/gate.js';
+import { gateLines, gateTally, isAnyHeld } from '../../../present/upload/gate.js';
 import { entryTitle, planRows, tallyText } from '../../../present/upload/upload.js';
 import { planWarnings } from '../../../present/upload/warnings.js';
 import { useKept, useKeys, useScreen } from '../../kit/context.js';
@@ -35,7 +35,7 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   const cursor = useCursor(plan.entries as Entry[]);
   const { row, index } = cursor;
   const deleted = useMemo(() => first.entries.filter(awaitsResending).length, [first]);
-  const verdicts = useMemo(() => gateLines(plan.entries, words), [plan, words]);
+  const verdicts = useMemo(() => gateTally(plan.entries, words), [plan, words]);
   const warnings = useMemo(() => warningsOf(plan, summary, words), [plan, summary, words]);
 
   async function retitle(entry: Entry): Promise<void> {
@@ -65,9 +65,11 @@ export function UploadReview({ first, onSend, onBack }: UploadReviewProps): Reac
   const showPlan = (): Promise<void> =>
     app.dialogs.show(t('upload.review.title'), (room) => [
       ...detailLines(planRows(plan, summary, words), room, style),
-      ...[...verdicts, ...(isAnyHeld(plan.entries) ? [t('gate.private_means')] : []), ...warnings].flatMap(
-        (warning) => ['', ...wrap(warning, room)],
-      ),
+      ...[
+        ...gateLines(plan.entries, words),
+        ...(isAnyHeld(plan.entries) ? [t('gate.private_means')] : []),
+        ...warnings,
+      ].flatMap((warning) => ['', ...wrap(warning, room)]),
     ]);
 
   useKeys([

@@ -50,8 +50,10 @@ async function lostDisk(fates, { backsUpTwice = false } = {}) {
   for (const [one, other] of [
     [old, porto],
     [porto, old],
-  ])
-    [one.accept(other), one.leadTo(other)];
+  ]) {
+    one.accept(other);
+    one.leadTo(other);
+  }
   let minute = 0;
   const stamp = () => old.mucua.stamp(Date.UTC(2024, 0, 1, 0, minute++));
   const stories = [...fates, 'untouched'].map((name, index) => ({

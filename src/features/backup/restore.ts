@@ -12,7 +12,7 @@ import { createNamed } from '../directory/galaxias-mucuas.js';
 import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
 import { editFields } from '../items/edit.js';
 import { noteRecovered } from './loss.js';
-import { readBack } from './restore-files.js';
+import { readBack, type SendableFile } from './restore-files.js';
 import { hideIfWanted, putBack } from './restore-in-place.js';
 import { PlaceMap } from './restore-places.js';
 import type { RestorePlan, RestoreResult, Task } from './restore-plan.js';
@@ -66,6 +66,7 @@ class RestoreRun {
   readonly #tasks: Task[];
   readonly #toReport: Set<Task>;
   readonly #madeNow = new Set<Task>();
+  readonly #mayLackFiles = new Set<Task>();
 
   constructor(
     /** Outside the history's entry: `undo` must not bring carriers or twins back. */
@@ -114,6 +115,11 @@ class RestoreRun {
           const { item = task.now, notStored = [] } = task.putBack
             ? await putBack(connection, task.putBack)
             : {};
+          if (item && this.#mayLackFiles.has(task)) {
+            const isOnItem = ({ hash_sum }: SendableFile): boolean =>
+              item.content.some((file) => file.hash_sum === hash_sum);
+            await readBack(connection, item, task.refill?.files.filter(isOnItem) ?? []);
+          }
           Object.assign(task, { result: 'restored', now: item, isPublic: item?.is_public, notStored });
           await this.#report(task);
         },
@@ -141,8 +147,10 @@ class RestoreRun {
     );
     for (const task of tasks) {
       const failure = failures.get(task.refill?.item.smid ?? '');
+      if (!failure) continue;
       // Its record can still go back, and may replace the very file that is lost.
-      if (failure) Object.assign(task, task.putBack?.toRemove.length ? {} : { result: 'failed', failure });
+      if (task.putBack?.toRemove.length) this.#mayLackFiles.add(task);
+      else Object.assign(task, { result: 'failed', failure });
     }
     const replaced = new Set(
       this.#tasks.flatMap((task) => (task.putBack?.toRemove.length ? task.putBack.item.smid : [])),

@@ -2,7 +2,7 @@
 import type { Content } from './open-file.js';
 
 const TRACK_NAME = /\.(?:gpx|km[lz]|tcx|fit|nmea|geojson|topojson|shp|gpkg)$/i;
-/* eslint-disable-next-line no-control-regex -- Garmin's FIT, a shapefile and a GeoPackage */
+/** Garmin's FIT, a shapefile and a GeoPackage. */
 const BINARY_TRACK = /^(?:.{8}\.FIT|\0\0'\n\0{20}|SQLite format 3\0.{52}GP)/s;
 const TEXT_TRACK = new RegExp(
   [

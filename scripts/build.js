@@ -40,15 +40,26 @@ const { metafile, outputFiles } = await build({
   },
 });
 
+// What trim/any-ascii.js loads.
+const letters = await build({
+  absWorkingDir: root,
+  entryPoints: ['any-ascii'],
+  outfile: join(outdir, 'any-ascii.cjs'),
+  write: false,
+  bundle: true,
+  platform: 'node',
+  metafile: true,
+});
+
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const file of outputFiles) writeFileSync(file.path, file.contents);
+for (const file of [...outputFiles, ...letters.outputFiles]) writeFileSync(file.path, file.contents);
 // mediainfo.js looks for it one folder above its own code.
 copyFileSync(
   join(root, 'node_modules/mediainfo.js/dist/MediaInfoModule.wasm'),
   join(root, 'dist/MediaInfoModule.wasm'),
 );
-writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licensesOf(Object.keys(metafile.inputs)));
+writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licensesOf(Object.keys({ ...metafile.inputs, ...letters.metafile.inputs })));
 
 if (process.argv.includes('--types')) {
   const tsc = join(root, 'node_modules/typescript/bin/tsc');

@@ -10,6 +10,7 @@ const SUBSTITUTES = [
   { by: 'conf', path: 'ajv/dist/2020.js', use: 'left-out.cjs' },
   { by: 'conf', path: 'ajv-formats', use: 'left-out.cjs' },
   { by: 'conf', path: 'semver', use: 'left-out.cjs' },
+  { by: 'bbx', path: 'any-ascii', use: 'any-ascii.js' },
   // Their Unicode tables take longer to build than Node takes to start.
   ...['bbx', 'ink', 'widest-line', 'cli-truncate'].map((by) => ({
     by,

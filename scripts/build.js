@@ -59,7 +59,10 @@ copyFileSync(
   join(root, 'node_modules/mediainfo.js/dist/MediaInfoModule.wasm'),
   join(root, 'dist/MediaInfoModule.wasm'),
 );
-writeFileSync(join(root, 'dist/THIRD-PARTY-LICENSES.txt'), licensesOf(Object.keys({ ...metafile.inputs, ...letters.metafile.inputs })));
+writeFileSync(
+  join(root, 'dist/THIRD-PARTY-LICENSES.txt'),
+  licensesOf(Object.keys({ ...metafile.inputs, ...letters.metafile.inputs })),
+);
 
 if (process.argv.includes('--types')) {
   const tsc = join(root, 'node_modules/typescript/bin/tsc');

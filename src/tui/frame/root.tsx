@@ -19,7 +19,6 @@ import {
 import { jobLine } from '../kit/job-text.js';
 import { Lines, spread } from '../kit/lines.js';
 import { type Section, SECTIONS } from '../routes/route.js';
-import { LoginForm } from '../screens/setup/login.js';
 import { isActive } from '../state/jobs.js';
 import type { KeyHelp } from '../state/keyboard.js';
 import type { Current } from '../state/navigation.js';
@@ -44,7 +43,7 @@ export function Root({ app }: { app: App }): ReactNode {
 }
 
 function Frame({ current }: { current: Current }): ReactNode {
-  const { visit, Screen } = current;
+  const { visit, Screen, Login } = current;
   const { terminal, navigation } = useApp();
   const { t } = useScreen();
   const { columns, rows } = useWatched(terminal.size);
@@ -56,7 +55,7 @@ function Frame({ current }: { current: Current }): ReactNode {
     [columns, rows],
   );
   // The login stands in for a members-only screen, which then carries on with all that it held.
-  const isBarred = useUsername() === undefined && visit.route.members;
+  const isBarred = useUsername() === undefined && Login !== undefined;
   // What the welcome leads to is not yet about any mucua either.
   const isBare = visit.route.isBare ?? navigation.behind?.route.isBare;
   const title = t(isBarred ? 'route.login' : visit.route.title);
@@ -70,7 +69,7 @@ function Frame({ current }: { current: Current }): ReactNode {
           {isBare ? <Lines lines={['', '']} /> : <Header section={visit.route.section} />}
           <Box flexDirection="column" height={room.height} overflowY="hidden">
             {isBarred ? (
-              <LoginForm key={-visit.id} reason={t(visit.route.title)} />
+              <Login key={-visit.id} reason={t(visit.route.title)} />
             ) : (
               <Screen key={visit.id} params={visit.params} />
             )}

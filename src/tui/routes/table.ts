@@ -1,3 +1,4 @@
+import type { ComponentType } from 'react';
 import type { Route } from './route.js';
 
 const searchPatterns = (root: string): string[] =>
@@ -100,3 +101,7 @@ export const ROUTES: readonly Route[] = [
   { patterns: ['about'], title: 'route.about', menu: 'program',
     load: async () => (await import('../screens/setup/about.js')).AboutScreen },
 ];
+
+export async function loadLogin(): Promise<ComponentType<{ reason: string }>> {
+  return (await import('../screens/setup/login.js')).LoginForm;
+}

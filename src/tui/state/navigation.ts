@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import { Failure } from '../../domain/failure.js';
 import type { Trail } from '../../store/small-files.js';
 import { type Match, matchRoute, type Route, type ScreenProps } from '../routes/route.js';
+import { loadLogin } from '../routes/table.js';
 import { Watched } from './watched.js';
 
 /** One screen in the history. Only the top one is drawn, so what must outlive a step forward is held here. */
@@ -17,6 +18,8 @@ export interface Visit extends Match {
 export interface Current {
   visit: Visit;
   Screen: ComponentType<ScreenProps>;
+  /** For a members-only screen: what stands in for it while nobody is logged in. */
+  Login?: ComponentType<{ reason: string }>;
   canGoBack: boolean;
 }
 
@@ -99,9 +102,11 @@ export class Navigation {
     const visit = stack.at(-1);
     if (!visit) return;
     const canGoBack = stack.length > 1 || matchRoute(this.routes, HOME)?.route !== visit.route;
-    const loading = visit.route.load().then((Screen) => {
-      if (this.#stack === stack) this.current.set({ visit, Screen, canGoBack });
-    });
+    const loading = Promise.all([visit.route.load(), visit.route.members ? loadLogin() : undefined]).then(
+      ([Screen, Login]) => {
+        if (this.#stack === stack) this.current.set({ visit, Screen, Login, canGoBack });
+      },
+    );
     this.arrival = loading.catch(() => undefined);
     this.onStep(loading, isBack);
   }

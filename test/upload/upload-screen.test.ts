@@ -7,7 +7,7 @@ import { carriesPosition } from '../../src/files/position.js';
 import { findProgram } from '../../src/files/programs/program.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
-import { KEYS, openScreens, pasted } from '../support/screens.js';
+import { KEYS, openScreens } from '../support/screens.js';
 
 /** Opens the picker, and takes the folder that it opens in. */
 const WHOLE_FOLDER = `\r${KEYS.up}\r`;

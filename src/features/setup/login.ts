@@ -1,5 +1,5 @@
 import { onFailure } from '../../domain/failure.js';
-import type { Connection } from '../../engine/connection.js';
+import { type Connection, withScope } from '../../engine/connection.js';
 import { fixedToken } from '../../sdk/scope.js';
 
 export interface Identity {
@@ -29,6 +29,11 @@ export async function whoIsLoggedIn(connection: Connection): Promise<Identity> {
 export async function checkReachable({ client }: Connection): Promise<void> {
   const visitor = client.using({ credentials: fixedToken(undefined) });
   await visitor.galaxias.list().catch(onFailure(['login_needed'], undefined));
+}
+
+/** A mistyped address must show at once, so no outage is waited for. Stopping `asking` stops it. */
+export function checkNewAddress(connection: Connection, asking: Connection): Promise<void> {
+  return checkReachable(withScope(connection, { signal: asking.client.api.scope.signal, waitSeconds: 0 }));
 }
 
 export function logIn({ session, client }: Connection, username: string, password: string): Promise<void> {

@@ -50,6 +50,7 @@ export function ListScreen<Row>({
   // It may read the disk, so it is not asked again at each tick of a job.
   const asideLines = useMemo(
     () => (side && cursor.row ? aside?.(cursor.row, side) : undefined),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- `aside` is new at every tick
     [cursor.row, side, t],
   );
   const below = side ? undefined : outro;

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { isFailure } from '../../../domain/failure.js';
 import { connectToServer } from '../../../engine/connect.js';
-import { type Connection, withScope } from '../../../engine/connection.js';
-import { checkReachable } from '../../../features/setup/login.js';
+import type { Connection } from '../../../engine/connection.js';
+import { checkNewAddress } from '../../../features/setup/login.js';
 import { saveInProfile } from '../../../features/setup/profiles.js';
 import type { App } from '../../app.js';
 import { agreesToStopJobs } from '../../frame/quit.js';
@@ -41,8 +41,7 @@ async function reach(
   const { t } = app.words.get();
   const connection = await connectToServer(asking, address, trust);
   try {
-    // A mistyped address must show at once, and not be waited for as an outage is.
-    await checkReachable(withScope(connection, { signal: asking.client.api.scope.signal, waitSeconds: 0 }));
+    await checkNewAddress(connection, asking);
     await saveInProfile(connection, connection.target.profile);
     return connection;
   } catch (error) {

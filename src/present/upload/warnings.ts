@@ -94,11 +94,13 @@ function withoutBlanks(warnings: (Warning | false | undefined)[]): Warning[] {
 export function reportWarnings({ entries, unstored, leftovers, notices }: ImportReport): Warning[] {
   const elsewhere = entries.filter(({ reason }) => reason?.is === 'stored' && !reason.isLocal).length;
   const waiting = entries.filter(waitsForExifTool).map(({ path }) => path);
+  // Copies of one file count once.
   const exposed = entries.filter(({ reason }) => reason && 'isExposed' in reason && reason.isExposed);
+  const exposedCount = new Set(exposed.map(({ item }) => item?.smid)).size;
   return withoutBlanks([
     unstored.length > 0 && { kind: 'upload_unstored', fields: unstored.join(', ') },
     elsewhere > 0 && { kind: 'upload_elsewhere', count: elsewhere },
-    exposed.length > 0 && { kind: 'upload_exposed', count: exposed.length, smid: exposed[0]?.item?.smid },
+    exposed.length > 0 && { kind: 'upload_exposed', count: exposedCount, smid: exposed[0]?.item?.smid },
     ...noticeWarnings(notices),
     ...leftovers.map(({ title, smid, kind: noun, isSpared }): Warning => ({
       kind: isSpared ? 'upload_adopted_empty' : 'upload_leftover',

@@ -245,6 +245,9 @@ test.each(Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index))(
     if (habits.hash === 'opaque') habits.quirks = habits.quirks.filter((quirk) => quirk !== 'annex-drop');
     const world = await World.start(habits);
     world.log.push(JSON.stringify(habits));
+    // Where private items are not listed, bbx can protect only those that it has been able to note down.
+    if (['public-find', 'annex-drop'].every((quirk) => habits.quirks.includes(quirk)))
+      await world.run('catalog update');
     if (steps.some(({ does }) => does === 'restore')) await world.run('backup create bag');
     for (const [number, each] of steps.entries()) await world.play(each, number);
 

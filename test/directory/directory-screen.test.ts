@@ -139,13 +139,13 @@ describe('mocambolas', () => {
   it('sign up, with the form’s complaints beside the fields and no password in the draft', async () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, { route: 'createmocambola' });
-    await screen.fill({ Nickname: 'dita', Password: 'segredo', again: 'outro', 'E-mail': 'dita' });
+    await screen.fill({ Username: 'dita', Password: 'segredo', again: 'outro', 'E-mail': 'dita' });
     await screen.press('ctrl+s');
     expect(screen.text()).toMatch(/Password again.*✗[^]*E-mail: field is invalid/);
     await screen.close();
 
     const again = await openScreens(mucua, { user: screen.user });
-    await again.sees(/Nickname \* +dita\n.*Password \*\s*\n/);
+    await again.sees(/Username \* +dita\n.*Password \*\s*\n/);
     await again.fill({ 'E-mail': 'dita@example.org', 'Password *': 'segredo', again: 'segredo' });
     await again.press('ctrl+s');
     await again.sees(/Log in[^]*The account dita was created/);

@@ -109,7 +109,7 @@ test('each faulty row fails alone', async () => {
     [3, expect.stringContaining('gone')],
     [4, expect.stringContaining('500')],
     [5, 'updated'],
-    [6, 'The mucua did not store: Mocambo.'],
+    [6, 'The mucua did not store: Community.'],
     [7, expect.stringContaining('Rows 7, 8 name the same item')],
   ]);
 });

@@ -118,7 +118,7 @@ describe('a midia', () => {
     await first.close();
 
     const second = await openScreens(mucua, { ...options, route: undefined });
-    await second.sees(/Roda de sábado[^]*draft has been restored/);
+    await second.sees(/Roda de sábado[^]*you typed has been restored/);
     await second.press('ctrl+s');
     await second.sees(/Saved/);
     await second.close();

@@ -66,7 +66,7 @@ describe('midia edit and delete', () => {
   it('says which field the mucua dropped', async () => {
     const { bbx, ref } = await setUp({ ignores: ['mocambo'] });
     const partly = await bbx(`midia edit ${ref} --title Nova --mocambo Ivaporunduva`);
-    expect([partly.code, partly.stderr]).toEqual([3, expect.stringContaining('did not store: Mocambo')]);
+    expect([partly.code, partly.stderr]).toEqual([3, expect.stringContaining('did not store: Community')]);
     expect((await bbx(`midia edit ${ref} --mocambo Ivaporunduva`)).code).toBe(5);
   });
 

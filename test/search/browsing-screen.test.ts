@@ -202,7 +202,7 @@ it('the palette finds a route or one of the screen’s keys, without accents', a
   const screen = await openScreens(await startMucua());
   await screen.type(':langu\rportugues\r');
   await screen.type(':historico\r');
-  await screen.sees(/ainda não mudou nada/);
+  await screen.sees(/ainda não alterou nada/);
   await screen.type(':so falhas\r');
   await screen.sees(/Nada falhou/);
   await screen.type(':zzz\r');

@@ -218,7 +218,7 @@ describe('reading the copy', () => {
     await mucua.close();
     for (const command of ['search', 'search foto --json', 'tags', 'stats']) {
       const { code, stderr } = await bbx(`${command} --wait 0 --quiet`, { terminal: command === 'search' });
-      expect([code, stderr.replace(/\s+/g, ' ').match(/offline copy of .*?\(now\)/g)?.length]).toEqual([
+      expect([code, stderr.replace(/\s+/g, ' ').match(/catalogue of .*?\(now\)/g)?.length]).toEqual([
         0, 1,
       ]);
     }

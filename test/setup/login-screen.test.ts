@@ -47,7 +47,7 @@ describe('logging in', () => {
     const user = newUser({ mucua });
     const screen = await openScreens(mucua, { user, route: 'login' });
     await screen.press('ctrl+s');
-    expect(screen.text()).toMatch(/Nickname.*Nickname is missing!\n.*Password.*Password is missing!/);
+    expect(screen.text()).toMatch(/Username.*Username is missing!\n.*Password.*Password is missing!/);
 
     await screen.type('ana\rerrada\r');
     await screen.sees(/ana\n.*▸ Password \* *\n[^]*Incorrect username or password/);
@@ -153,7 +153,7 @@ describe('the frame', () => {
     await screen.press('m');
     await screen.choose('Lingua');
     await screen.choose('Auwe');
-    await screen.sees(/Acervo[^]*Auwe espera por falantes/);
+    await screen.sees(/Acervo[^]*Auwe depende de quem fala/);
   });
 
   it('lists every key under ?, and moves once for each arrow in one read', async () => {

@@ -17,10 +17,10 @@ describe('when the link goes', () => {
     expect(JSON.parse(again.stdout)).toMatchObject({ source: 'cache', items: [{ title: 'Jongo' }] });
 
     const screen = await openScreens(mucua, { user, route: 'archive/jongo' });
-    await screen.sees(/▸ Jongo[^]*offline copy, made/);
+    await screen.sees(/▸ Jongo[^]*catalogue, made/);
     await screen.type('/ novo\r');
     await screen.sees(/✗/);
-    expect(screen.text()).not.toContain('offline copy');
+    expect(screen.text()).not.toContain('catalogue, made');
   });
 
   it('draws an artigo and the map that were read before, while a silent mucua is still awaited', async () => {
@@ -68,7 +68,7 @@ it('gives up on the midias’ layer when its catalogue would take too long', asy
 describe('a failure', () => {
   it('names a step that can be taken in the screens', async () => {
     const screen = await openScreens(await startMucua(), { choices: { offline: true } });
-    await screen.sees(/no offline catalogue[^]*“Copy the catalogue” in the menu/);
+    await screen.sees(/no catalogue[^]*“Copy the catalogue” in the menu/);
   });
 
   it('is shown whole with its next step, over the screen and only until the next key', async () => {
@@ -90,7 +90,7 @@ it('fills a wide terminal with the credits and tags, and shows a whole edit form
   const screen = await openScreens(mucua, { as: 'ana' });
   await screen.sees(/1–10 of/);
   await screen.press('enter', 'e');
-  await screen.sees(/Title \*[^]*Mocambo/);
+  await screen.sees(/Title \*[^]*Community/);
 });
 
 it('says which galaxia a sync is waiting for', async () => {

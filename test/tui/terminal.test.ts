@@ -134,7 +134,7 @@ it('connects from the welcome: address, certificate, login', async () => {
   await bytesFor('\r', /enter connect/);
   expect((await user('profiles list --json')).json.items).toEqual([]);
   await bytesFor('\r', /▸ Cancel/);
-  await bytesFor('j\r', /visitor[^]*Nickname[^]*is saved/);
+  await bytesFor('j\r', /visitor[^]*Username[^]*is saved/);
   await bytesFor('ana\rsemente\r', /· ana[^]*still empty/);
   stdin.write('q');
   expect(await exit).toBe(0);

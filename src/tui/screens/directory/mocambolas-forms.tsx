@@ -70,7 +70,7 @@ export function SignUpScreen(): ReactNode {
       fields={[
         {
           name: 'username',
-          label: t('login.nickname'),
+          label: t('field.username'),
           required: t('failure.username_missing'),
           check: checkedBy(words, (value: string) => checkUsername(value.trim())),
         },

@@ -61,7 +61,7 @@ export function RecoveryScreen(): ReactNode {
       <Form
         key="account"
         title={t('route.recovery')}
-        fields={[{ name: 'username', label: t('login.nickname'), required: t('failure.username_missing') }]}
+        fields={[{ name: 'username', label: t('field.username'), required: t('failure.username_missing') }]}
         submitLabel={t('form.continue')}
         onSubmit={async ({ username }, connection) => setAccount(await findAccount(connection, username))}
       />

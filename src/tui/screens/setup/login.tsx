@@ -51,7 +51,7 @@ export function LoginForm({ reason, isNewMucua, onDone }: LoginFormProps): React
       title={t('route.login')}
       note={reason ? t('login.needed_for', { screen: reason }) : site}
       fields={[
-        { name: 'username', label: t('login.nickname'), required: t('failure.username_missing'), hint },
+        { name: 'username', label: t('field.username'), required: t('failure.username_missing'), hint },
         {
           name: 'password',
           label: t('field.password'),

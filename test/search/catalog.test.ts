@@ -218,9 +218,7 @@ describe('reading the copy', () => {
     await mucua.close();
     for (const command of ['search', 'search foto --json', 'tags', 'stats']) {
       const { code, stderr } = await bbx(`${command} --wait 0 --quiet`, { terminal: command === 'search' });
-      expect([code, stderr.replace(/\s+/g, ' ').match(/catalogue of .*?\(now\)/g)?.length]).toEqual([
-        0, 1,
-      ]);
+      expect([code, stderr.replace(/\s+/g, ' ').match(/catalogue of .*?\(now\)/g)?.length]).toEqual([0, 1]);
     }
     for (const command of ['search', 'search foto --page 1', 'search --all --json', 'audit --only duplicate'])
       expect(await bbx(`${command} --wait 0`), command).toMatchObject({ code: 6, raw: '' });

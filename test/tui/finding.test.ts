@@ -14,7 +14,7 @@ it('finds an action by its command, and by its name in any language', async () =
     chaves: 'Keys bbx keys',
     english: 'English',
     ingles: 'English',
-    'rotas add': 'Add route',
+    'rotas add': 'Add rota',
     ordenar: 'Sort',
     backup: 'Make or restore a backup',
   };

@@ -33,7 +33,7 @@ it('shows the usual fields, takes a drop on any of them, and comes back to a run
   const user = newUser({ mucua, files: FILES });
   const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
   expect(screen.text()).toMatch(
-    /Files.*\n +Title *\n +Tags *\n +Author *\n +Visibility.*\n +Sheet.*\n +ctrl\+o/,
+    /Files.*\n +Title *\n +Tags *\n +Author *\n +Visibility.*\n +Status +draft.*\n +Spreadsheet.*\n +ctrl\+o/,
   );
   await screen.press('enter');
   expect(screen.selected()).toBe("festa d'água/");
@@ -64,11 +64,11 @@ it('uploads what a chosen sheet lists', async () => {
     route: 'createmidia',
     as: 'ana',
   });
-  await screen.moveTo('Sheet');
+  await screen.moveTo('Spreadsheet');
   await screen.type('lista.cs\r');
   await screen.sees(/│ lista\.cs[^]*✗/);
   await screen.type('v\r');
-  await screen.sees(/Sheet +lista\.csv/);
+  await screen.sees(/Spreadsheet +lista\.csv/);
   await screen.press('ctrl+s');
   await screen.sees(/To send: 1 file[^]*toque\.wav +Toque de reis/);
 });

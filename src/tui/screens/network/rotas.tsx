@@ -53,7 +53,7 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
         },
         {
           keys: ['c'],
-          label: t('route.keys').toLowerCase(),
+          label: t('key.ssh_keys'),
           hint: true,
           run: () => app.navigation.go('keys'),
         },
@@ -97,7 +97,7 @@ export function NewRotaScreen({ params: { galaxia, mucua } }: ScreenProps): Reac
         const { rota, isNew } = await addRota(connection, place, parseRota(name, uri));
         app.leaveChanged(
           'good',
-          isNew ? t('item.saved') : t('rotas.already', { galaxia: place.galaxia.name, name: rota.name }),
+          t(isNew ? 'rotas.saved' : 'rotas.already', { galaxia: place.galaxia.name, name: rota.name }),
         );
       }}
     />

@@ -48,7 +48,7 @@ export function Preview({
   const community = item.mocambo || mucuas.find(({ smid }) => smid === item.mucua_smid)?.name;
   const facts: DetailRow[] = [
     [t('field.author'), item.author],
-    [t('preview.community'), community],
+    [t(item.mocambo ? 'preview.community' : 'field.mucua'), community],
     [t('field.rights'), item.rights],
     [t('field.files'), filesText(item, words)],
   ];

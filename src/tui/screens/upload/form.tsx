@@ -19,7 +19,7 @@ export const UPLOAD_DRAFT = 'midia new';
 
 /** No path can hold it. */
 const BETWEEN_PATHS = '\0';
-const IN_VIEW: FieldName[] = ['title', 'tags', 'author', 'is_public'];
+const IN_VIEW: FieldName[] = ['title', 'tags', 'author', 'is_public', 'status'];
 
 /** The first step: the files, and what to say of all of them. */
 export function UploadForm({

@@ -1,6 +1,7 @@
 /** Files that programs leave beside a photo or a video, to describe it. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { extname } from 'node:path';
+import { stampOf } from './blocks.js';
 import { typeByName } from './media-type.js';
 import { readableName } from './names.js';
 
@@ -22,6 +23,12 @@ export interface Sidecar {
   location: string | Buffer;
 }
 
+/** What each JSON file was found to be, by its location and stamp. */
+interface KnownJson {
+  get(location: string | Buffer, stamp: string): { isTakeout: boolean } | undefined;
+  set(value: { isTakeout: boolean }, location: string | Buffer, stamp: string): void;
+}
+
 /** The sidecars of one folder. */
 class FolderSidecars {
   /** By the lower-case name or stem that they describe. */
@@ -30,7 +37,7 @@ class FolderSidecars {
   readonly #certain = new Set<string>();
 
   /** `folder` ends with a slash. */
-  constructor(folder: Buffer) {
+  constructor(folder: Buffer, known?: KnownJson) {
     const names = namesIn(folder).filter((name) => /\.(?:xmp|aae|thm|pp3|dop|ini|json)$/i.test(name));
     const albums: string[] = [];
     let isTakeout = false;
@@ -39,7 +46,7 @@ class FolderSidecars {
       const sidecar = { name: readableName(bytes), location: Buffer.concat([folder, bytes]) };
       const key = comparableName(sidecar.name);
       if (TAKEOUT_ALBUM.test(key)) albums.push(key);
-      const subjects = key.endsWith('.json') ? takeoutSubjects(key, sidecar) : subjectsOf(key);
+      const subjects = key.endsWith('.json') ? takeoutSubjects(key, sidecar, known) : subjectsOf(key);
       if (subjects.length === 0) continue;
       this.#certain.add(key);
       isTakeout ||= key.endsWith('.json');
@@ -75,10 +82,12 @@ class FolderSidecars {
 export class Sidecars {
   readonly #folders = new Map<string, FolderSidecars>();
 
+  constructor(private readonly known?: KnownJson) {}
+
   beside(location: string | Buffer): FolderSidecars {
     const path = Buffer.from(location).toString('latin1');
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
-    const found = this.#folders.get(folder) ?? new FolderSidecars(Buffer.from(folder, 'latin1'));
+    const found = this.#folders.get(folder) ?? new FolderSidecars(Buffer.from(folder, 'latin1'), this.known);
     this.#folders.set(folder, found);
     return found;
   }
@@ -92,11 +101,11 @@ function subjectsOf(key: string): string[] {
 }
 
 /** None for other JSON. It is opened only where its name does not tell. */
-function takeoutSubjects(key: string, { location }: Sidecar): string[] {
+function takeoutSubjects(key: string, { location }: Sidecar, known?: KnownJson): string[] {
   const [written, number] = numbered(stemOf(key));
   const name = withoutSuffix(written);
   if (isMedia(name)) return [`json/${name}/${number}`, `json-stem/${stemOf(name)}/${number}`];
-  return written.endsWith(TAKEOUT_SUFFIX) || holdsTakeout(location) ? [`json/${name}/${number}`] : [];
+  return written.endsWith(TAKEOUT_SUFFIX) || holdsTakeout(location, known) ? [`json/${name}/${number}`] : [];
 }
 
 /** The subjects under which Takeout may have filed the JSON of this file. */
@@ -136,12 +145,17 @@ function withoutEdited(stem: string): string {
   return isEdited ? stem.slice(0, stem.length - ending.length) : stem;
 }
 
-function holdsTakeout(location: string | Buffer): boolean {
+function holdsTakeout(location: string | Buffer, known?: KnownJson): boolean {
   try {
     const stats = statSync(location);
-    return (
-      stats.isFile() && stats.size <= MAX_TAKEOUT_BYTES && TAKEOUT_KEYS.test(readFileSync(location, 'latin1'))
-    );
+    if (!stats.isFile() || stats.size > MAX_TAKEOUT_BYTES) return false;
+    const stamp = stampOf(stats);
+    let answer = known?.get(location, stamp);
+    if (!answer) {
+      answer = { isTakeout: TAKEOUT_KEYS.test(readFileSync(location, 'latin1')) };
+      known?.set(answer, location, stamp);
+    }
+    return answer.isTakeout;
   } catch {
     // It fails in its own turn, as a file.
     return false;

@@ -31,7 +31,7 @@ export const FORMATS = {
   importJournal: { root: 'state', path: 'imports/*.jsonl', version: 2, migrate: migrateJournalLine },
   attachmentJournal: { root: 'state', path: 'attaching/*.jsonl', version: 2, migrate: migrateJournalLine },
   recreationJournal: { root: 'state', path: 'recreated/*.jsonl', version: 2, migrate: migrateJournalLine },
-  importSummary: { root: 'state', path: 'imports/*.summary.json', version: 3 },
+  importSummary: { root: 'state', path: 'imports/*.summary.json', version: 4 },
   /** What an import took out of its public copies. The sidecars that it did not send are in the same folder. */
   importTakenOut: { root: 'state', path: 'imports/*.kept/taken-out.jsonl', version: 1 },
   history: { root: 'state', path: 'history/*.*', version: 1 },
@@ -72,6 +72,7 @@ export const FORMATS = {
   // Caches by file stamp. The `*` is the version.
   digests: { root: 'cache', path: 'digests-*.jsonl', version: 1 },
   notes: { root: 'cache', path: 'notes-*.jsonl', version: 3, oldPaths: ['notes.json', 'notes-2.jsonl'] },
+  sidecars: { root: 'cache', path: 'sidecars-*.jsonl', version: 1 },
   /** Raise the version when more cells hide a file, so that every sheet is read again. */
   sheets: { root: 'cache', path: 'sheets-*.jsonl', version: 3, oldPaths: ['sheets.json', 'sheets-2.jsonl'] },
 

@@ -95,3 +95,7 @@ export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {
 export function sheetCache({ cache }: { cache: string }): StampCache<LooseSheet> {
   return new StampCache(FORMATS.sheets, cache);
 }
+
+export function sidecarCache({ cache }: { cache: string }): StampCache<{ isTakeout: boolean }> {
+  return new StampCache(FORMATS.sidecars, cache);
+}

@@ -4,7 +4,7 @@ import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
 import { writtenAt } from '../../files/blocks.js';
 import { isProse, isWebFormat, typeByName } from '../../files/media-type.js';
-import { Sidecars } from '../../files/sidecars.js';
+import type { Sidecars } from '../../files/sidecars.js';
 import { inspect } from '../../files/walk.js';
 import { folderOf, isArtigoRow, mayBeArtigo } from './describe.js';
 import { type Entry, ignore, isSendable, type Part, type Sendable, setResult } from './entry.js';
@@ -14,8 +14,7 @@ const SUBTITLES = /(?:\.[a-z]{2,3}(?:[-_][a-z]{2,4})?)?\.(?:srt|vtt|ass|ssa|sub|
 const LEADING_TYPES = ['video', 'audio', 'imagem', 'arquivo'];
 
 /** Gives each file its sidecars, and takes those out of what is sent. One that is named without its file stays. */
-export function attachSidecars(entries: Entry[]): void {
-  const finder = new Sidecars();
+export function attachSidecars(entries: Entry[], finder: Sidecars): void {
   const owners = new Map<string, string>();
   const files = entries.flatMap((entry) => (entry.origin?.location ? { entry, origin: entry.origin } : []));
   for (const { entry, origin } of files) {

@@ -21,6 +21,7 @@ import {
 } from '../../files/walk.js';
 import { yieldToEventLoop } from '../../files/yield.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
+import { sidecarCache } from '../../store/stamp-cache.js';
 import { INFO } from '../backup/bag-format.js';
 import { attachSidecars, groupByName, groupBySmid, inOrder, leaveOut } from './companions.js';
 import { type Entry, type FileOrigin, ignore, reasonOf, setResult } from './entry.js';
@@ -44,6 +45,7 @@ type Root = Note['root'];
 
 /** What every way of finding files shares. */
 interface Search extends WalkOptions {
+  sidecars: Sidecars;
   excludes(root: Root, path: string): boolean;
   /** Takes note of where an entry was found. */
   found(entry: Entry, root: Root): Entry;
@@ -55,7 +57,9 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
   const { config, state, cache } = connection.store.folders;
   const excluded = exclude && (await import('../../files/exclusions.js')).exclusions(exclude);
   const notes: Note[] = [];
+  const knownJson = sidecarCache(connection.folders);
   const search: Search = {
+    sidecars: new Sidecars(knownJson),
     except: new Set([...own, config, state, cache]),
     signal: signalOf(connection),
     excludes: (root, path) => excluded?.(root.path, path) ?? false,
@@ -94,7 +98,8 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
 
   let entries = inOrder(gathered.entries);
   markAll(entries, marks, cwd);
-  attachSidecars(entries);
+  attachSidecars(entries, search.sidecars);
+  knownJson.save();
   if (request.group === 'name') {
     groupByName(entries, request);
     entries = inOrder(entries);
@@ -254,7 +259,6 @@ async function fromSheet(path: string, request: RootedRequest, search: Search): 
 
 async function unlistedIn(folder: string, listed: Set<string>, search: Search): Promise<string[]> {
   const root = { path: folder, location: folder };
-  const sidecars = new Sidecars();
   const paths: string[] = [];
   for await (const { is, path, location } of walk(root, {
     ...search,
@@ -263,7 +267,7 @@ async function unlistedIn(folder: string, listed: Set<string>, search: Search): 
     if (
       is === 'file' &&
       !listed.has(location.toString()) &&
-      !sidecars.beside(location).isCertain(basename(path))
+      !search.sidecars.beside(location).isCertain(basename(path))
     )
       paths.push(path);
   }

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { identityKeys, type SentFile } from '../domain/import.js';
 import type { SaberId } from '../domain/saber.js';
 import { shortDigest } from '../domain/sums.js';
@@ -40,7 +40,18 @@ export function pathKey(path: string): string {
   return `path:${shortDigest(path.normalize('NFC'))}`;
 }
 
-export function packSentFiles({ items, undoneItems, abandoned, updatedAt }: JournalState): PackedFile[] {
+/** Finds the items that `--group folder` made of this folder. */
+export function folderKey(folder: string): string {
+  return pathKey(join(folder, '/'));
+}
+
+export function packSentFiles({
+  items,
+  undoneItems,
+  abandoned,
+  updatedAt,
+  request,
+}: JournalState): PackedFile[] {
   // While it watches for a late write, the import itself may take a file away, to send it again.
   const kept = abandoned.length > 0 ? [] : items.values();
   const undone = new Set(undoneItems);
@@ -51,12 +62,15 @@ export function packSentFiles({ items, undoneItems, abandoned, updatedAt }: Jour
       wasPrivate,
       cwd = '/',
     } = imported;
+    let needsFolderKey = request?.group === 'folder' && kind === 'midia';
     const pack = (file: SentFile): PackedFile[] => {
       if (file.hash_sum === undefined || file.webCopyOf) return [];
       const item = { kind, galaxia_smid, mucua_smid, smid };
       const { original = file, path, isAttachment } = file;
       const keys = new Set([...identityKeys(file), ...identityKeys(original)].map(shortKey));
       keys.add(pathKey(resolve(cwd, path)));
+      if (needsFolderKey) keys.add(folderKey(dirname(resolve(cwd, path))));
+      needsFolderKey = false;
       const flags = [isAttachment, wasPrivate, undone.has(imported)].map((flag) => (flag ? 1 : 0));
       const fields: Unpacked = [[...keys], [file.size, original.size], item, updatedAt, file.hash_sum, flags];
       return [JSON.stringify(fields)];

@@ -191,3 +191,37 @@ test('a note that a remark in its row hides also hides the files that it names',
   expect((await bbx('upload --sheet s.csv')).code).toBe(0);
   expect(shown()).toEqual(['b.jpg']);
 });
+
+describe('with --group folder, a new file', () => {
+  const upload = 'upload f --group folder --json';
+
+  test.each(['here', 'on another computer', 'after its files have left'])(
+    'is private once somebody has hidden the folder’s midia: %s',
+    async (where) => {
+      const { mucua, bbx, shown } = await ana({ 'f/a.jpg': 'a' });
+      await bbx(upload);
+      const title = where === 'after its files have left' ? 'Renamed' : 'f';
+      mucua.db.put('acervo', { ...itemsOn(mucua)[0], is_public: false, title });
+      const user =
+        where === 'on another computer' ? newUser({ mucua, as: 'ana', files: { 'f/a.jpg': 'a' } }) : bbx;
+      if (title !== 'f') renameSync(join(user.cwd, 'f/a.jpg'), join(user.cwd, 'a.jpg'));
+      for (const name of ['0.jpg', 'b.mp3']) writeFileSync(join(user.cwd, 'f', name), name);
+      const { code, json } = await user(upload);
+      expect({ code, shown: shown(), first: json.results[0] }).toMatchObject({
+        code: 0,
+        shown: [],
+        first: { path: 'f/0.jpg', result: 'uploaded', why_private: ['was_private'] },
+      });
+    },
+  );
+
+  test.each([
+    ['private in a folder that went with --private', 'f/a.jpg', ' --private', []],
+    ['public beside a file that has its own mark', 'f/privado.jpg', '', ['b.jpg']],
+  ])('is %s', async (_, path, flag, expected) => {
+    const { bbx, shown } = await ana({ [path]: 'a' });
+    await bbx(upload + flag);
+    writeFileSync(join(bbx.cwd, 'f/b.jpg'), 'bb');
+    expect({ code: (await bbx(upload)).code, shown: shown() }).toEqual({ code: 0, shown: expected });
+  });
+});

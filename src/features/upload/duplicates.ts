@@ -15,6 +15,7 @@ import {
   type Sendable,
   setResult,
 } from './entry.js';
+import { HiddenFolders } from './hidden-folders.js';
 import { isHiddenFromOutside, onceHiddenMarks } from './hiding.js';
 import type { Copy, Identities } from './identities.js';
 import type { LostFile } from './lost.js';
@@ -38,13 +39,18 @@ export class Duplicates {
   readonly #originals = new Map<string, Sendable>();
   readonly #storedAsCopy = new Set<Origin>();
   readonly #goneItems = new Set<string>();
+  readonly #hiddenFolders: HiddenFolders;
 
   constructor(
     private readonly survey: Survey,
     private readonly request: ImportRequest,
     private readonly identities: Identities,
     private readonly parts: Parts,
-  ) {}
+  ) {
+    this.#hiddenFolders = new HiddenFolders(survey, request, parts.entries, (entry) =>
+      this.findOnMucua(entry),
+    );
+  }
 
   /** Ask about the entries in their order: of two with the same bytes, the first is the original. */
   async adviceFor(entry: Sendable): Promise<Advice> {
@@ -124,6 +130,7 @@ export class Duplicates {
       const marks = await onceHiddenMarks(part, survey, identities, asked).catch(ignoreFileFault);
       if (marks?.length) return holdBack(parts, marks, request);
     }
+    if (await this.#hiddenFolders.has(entry)) await holdBack(parts, ['was_private'], request);
   }
 
   /** By the bytes of its copy, or else by its own. With `within`, only that item counts. */

@@ -181,7 +181,7 @@ export function countResults(entries: readonly Entry[]): Record<Result, number> 
 export class Parts {
   readonly #byKey: Map<string, Sendable[]>;
 
-  constructor(entries: Sendable[]) {
+  constructor(readonly entries: Sendable[]) {
     this.#byKey = groupBy(entries, ({ part }) => part?.key);
   }
 

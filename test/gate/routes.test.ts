@@ -196,6 +196,23 @@ describe.skipIf(lacks('cleaning by every route', 'exiftool'))('a photo with a po
     ]);
   });
 
+  test('that is skipped as the same once cleaned still has its position kept', async () => {
+    const north = Buffer.from(placed);
+    north.write('N', north.indexOf('\0\x01\0\x02\0\0\0\x02S', 0, 'latin1') + 8);
+    const named = photo(2, { gps: true, person: 'Dona Exemplo' });
+    const { mucua, bbx } = await ana({ 'd/a.jpg': placed, 'd/b.jpg': north, 'c.jpg': named }, WITH_PROGRAMS);
+    const takenOut = async () => (await bbx('imports show --json')).json.taken_out;
+    expect((await bbx('upload d')).rows.map((row) => row[1])).toEqual(['uploaded', 'skipped']);
+    expect(await takenOut()).toMatchObject([
+      { path: 'd/a.jpg', gps: '-22.500000,-47.000000' },
+      { path: 'd/b.jpg', gps: '22.500000,-47.000000' },
+    ]);
+    // Also in an import that sends nothing.
+    expect((await bbx('upload c.jpg')).code).toBe(0);
+    expect(await takenOut()).toMatchObject([{ path: 'c.jpg', people: ['Dona Exemplo'] }]);
+    expect(itemsOn(mucua)).toHaveLength(1);
+  });
+
   test('keeps its item private until it is cleaned, also through an undo', async () => {
     const { mucua, bbx, stored } = await ana({ 'a.jpg': placed }, WITH_PROGRAMS);
     const [item] = (await bbx('upload a.jpg --private --json')).json.results;

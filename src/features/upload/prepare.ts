@@ -20,7 +20,6 @@ export interface ReadyPart {
   payload: Payload;
   /** Absent for a web address, which the mucua fetches. */
   file?: LocalFile;
-  takenOut?: TakenOut;
 }
 
 /** Fails before anything is sent. */
@@ -45,6 +44,8 @@ export interface PrepareOptions {
   parts: Sendable[];
   /** Asked when bbx has made other bytes for the entry, since the mucua may have those already. */
   isAlreadyThere(): Promise<boolean>;
+  /** Called before a copy is compared: two files may differ only in what was taken out. */
+  onPassed(part: Sendable, takenOut: TakenOut | undefined): void;
 }
 
 export class Preparer {
@@ -66,11 +67,11 @@ export class Preparer {
     for (const other of others) {
       const { origin } = other;
       if (origin.location)
-        await this.#passGate(other, { ...origin, name: nameOf(other) }, parts).catch(ignoreOwnFault);
+        await this.#passGate(other, { ...origin, name: nameOf(other) }, options).catch(ignoreOwnFault);
     }
-    const { file, takenOut } = original ? await this.#passGate(entry, original, parts) : {};
+    const file = original && (await this.#passGate(entry, original, options));
     if ((file?.digests || others.length > 0) && (await options.isAlreadyThere())) return [];
-    const main = { ...(await this.#mainPart(entry, file, options.onBytes)), takenOut };
+    const main = await this.#mainPart(entry, file, options.onBytes);
     const webCopy =
       original && options.withWebCopy && (await this.webCopyPart(entry, original, options.onBytes));
     return webCopy ? [webCopy, main] : [main];
@@ -122,11 +123,7 @@ export class Preparer {
   }
 
   /** Gives the file to send. The plan read only its tags: now every byte counts, and a copy may prove impossible. */
-  async #passGate(
-    entry: Sendable,
-    original: LocalFile,
-    parts: Sendable[],
-  ): Promise<Pick<ReadyPart, 'file' | 'takenOut'>> {
+  async #passGate(entry: Sendable, original: LocalFile, options: PrepareOptions): Promise<LocalFile> {
     const { copies, request, identities } = this;
     const becomes = await describe(entry, request);
     const { verdict, copy, takenOut } = await passFile(copies, original, entry.path, {
@@ -136,9 +133,10 @@ export class Preparer {
       isOfArtigo: becomes.type === 'artigo',
     });
     if (verdict.is === 'held' && becomes.verdict.is !== 'held')
-      await holdBack(parts, verdict.whyPrivate, request);
+      await holdBack(options.parts, verdict.whyPrivate, request);
     else
       entry.becomes = { ...becomes, verdict, hasGps: becomes.hasGps || verdict.cleaned.includes('position') };
+    options.onPassed(entry, takenOut);
 
     let file = copy ?? original;
     if (entry.newLinks) {
@@ -150,7 +148,7 @@ export class Preparer {
       // An original that goes as a copy is not read while it is sent, and a later run needs its digests.
       await identities.read(entry);
     }
-    return { file, takenOut };
+    return file;
   }
 
   async #mainPart(entry: Sendable, file: LocalFile | undefined, onBytes: OnBytes): Promise<ReadyPart> {

@@ -247,6 +247,7 @@ class Upload {
       withWebCopy: !begun,
       parts: this.#parts.of(entry),
       isAlreadyThere,
+      onPassed: (part, takenOut) => this.#keepTakenOut(part, takenOut),
     });
     if (parts.length === 0) return this.#afterSkip(entry, onBytes);
     onPrepared();
@@ -263,7 +264,6 @@ class Upload {
     const half = await this.#grown.halfOf(entry);
     const mayGrow = half && !(half.item.is_public && becomes.fields.is_public === false);
     const item = await items.for(entry, becomes, mayGrow ? half.item : begun, webCopy);
-    this.#keepTakenOut(entry, parts.at(-1)?.takenOut);
     // The first file is the cover, so a lead that arrives after the other parts is moved before them.
     const isLateLead = entry.part && !entry.part.lead && item.content.length > 0 && !begun && !mayGrow;
     for (const part of parts) {
@@ -273,10 +273,12 @@ class Upload {
     setResult(entry, 'uploaded', undefined, labelOf(item));
   }
 
-  /** Before the file goes: once it is there, somebody may erase the disk. */
-  #keepTakenOut({ path, becomes, sidecars = [] }: Sendable, takenOut: TakenOut | undefined): void {
-    if (!takenOut && sidecars.length === 0) return;
+  /** Before the file goes or is skipped: once its copy is there, somebody may erase the disk. */
+  #keepTakenOut({ path, becomes, lost, sidecars = [] }: Sendable, takenOut: TakenOut | undefined): void {
+    if (lost || (!takenOut && sidecars.length === 0)) return;
     const { connection, journal } = this.writer;
+    // The record is found through its import, even one that sends nothing.
+    if (!journal.exists) journal.flush();
     this.#takenOut ??= new TakenOutLog(connection.folders, journal.id);
     this.#takenOut.keep({ path, cleaned: becomes?.verdict.cleaned ?? [], ...takenOut }, sidecars);
   }

@@ -62,11 +62,14 @@ test('reads years, and refuses what is none', () => {
 });
 
 test('from an empty home, a page and a pipe find the same items by any field', async () => {
-  const { bbx } = await archive();
+  const { mucua, bbx } = await archive();
+  const item = mucua.db.all('acervo').find(({ title }) => title === 'Berimbau');
+  mucua.db.put('acervo', { ...item, content: [{ ...item.content[0], caption: 'Toque de angola' }] });
   const expected = {
     baoba: ['O Baobá'],
     'conceicao 1987': ['O Baobá'],
     fita_07: ['Berimbau'],
+    angola: ['Berimbau'],
     '--tag memoria': ['O Baobá'],
     '--tag avó': ['Berimbau'],
     '--tag campinas,sp': ['Berimbau'],

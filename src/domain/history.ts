@@ -94,9 +94,16 @@ export type Change =
   | { is: 'creating'; subject: string; journal: string; key: string }
   | { is: 'created'; item: ItemLabel; fingerprint: string }
   | { is: 'profile'; profile: ProfileLabel; before: Record<string, Value>; after: Record<string, Value> }
-  | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string }
-  /** No call gives a profile's picture as it was sent, so it cannot be kept. */
-  | { is: 'picture_removed'; profile: ProfileLabel; name: string }
+  | { is: 'picture_added'; profile: ProfileLabel; name: string; hash_sum?: string; original?: Original }
+  /** No call gives a profile's picture as it was sent, so only the file that it came from can bring it back. */
+  | {
+      is: 'picture_removed';
+      profile: ProfileLabel;
+      name: string;
+      hash_sum?: string;
+      wasPublic?: boolean;
+      original?: Original;
+    }
   /** It has no way back. `isSecret` keeps the mucua's words about it out of the history, since they may quote it. */
   | { is: 'other'; subject?: string; isSecret?: boolean };
 

@@ -52,7 +52,32 @@ class Receipt<Scope extends 'item' | 'files' = 'files'> {
     discardKept(folder, this.scope === 'item' ? [...this.files, { kept: this.record }] : this.files);
   }
 }
-export type { Receipt };
+
+/** The same for the picture of a galaxia, a mucua or a mocambola. */
+class PictureReceipt {
+  constructor(
+    private readonly picture: ContentItem,
+    private readonly original?: Original,
+  ) {}
+
+  get file(): FormerFile {
+    return { ...formerFileOf(this.picture), original: this.original };
+  }
+}
+export type { PictureReceipt, Receipt };
+
+/** No call gives such a picture back as it was sent. It may go only while one of its `originals` is unchanged. */
+export async function keepPicture(
+  connection: Connection,
+  picture: ContentItem,
+  originals: Original[],
+  { keep }: Pick<KeepOptions, 'keep'>,
+): Promise<PictureReceipt> {
+  if (keep === 'nothing') return new PictureReceipt(picture);
+  for (const original of originals)
+    if (await isUnchanged(connection, original)) return new PictureReceipt(picture, original);
+  throw new Failure('picture_not_kept', { name: fileLabel(picture) });
+}
 
 /** An item with no file has no bytes to lose. */
 export function receiptForEmpty(item: Saber | undefined): Receipt<'item'> | undefined {
@@ -140,7 +165,7 @@ export async function keepItem(
 export async function locateKept(
   connection: Connection,
   folder: string,
-  { kept, original }: FormerFile,
+  { kept, original }: Pick<FormerFile, 'kept' | 'original'>,
 ): Promise<string | undefined> {
   if (kept) return existsSync(keptPath(folder, kept)) ? keptPath(folder, kept) : undefined;
   return original && (await isUnchanged(connection, original)) ? original.path : undefined;

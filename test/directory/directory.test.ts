@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { picture } from '../../src/demo/seed/media.js';
 import { newUser } from '../support/bbx.js';
@@ -61,6 +63,35 @@ describe.each([
     expect(names()).toEqual(['a.jpg']);
     await edit('--picture', 'b.jpg', '--remove-picture', 'a.jpg', '-y');
     expect(names()).toEqual(['b.jpg']);
+  });
+
+  test('a removed picture comes back by undo, and one that could not is refused', async () => {
+    const { mucua, bbx } = await start();
+    const edit = (...flags) => bbx([noun, 'edit', other, '--json', '-y', ...flags]);
+    const pictures = () => stored(mucua).content.map(mucua.bytesOf);
+    await edit('--picture', 'a.jpg');
+    await edit('--picture', 'b.jpg', '--remove-picture', 'a.jpg');
+    expect({ code: (await bbx('undo -y')).code, has: pictures() }).toEqual({
+      code: 0,
+      has: [files['a.jpg']],
+    });
+
+    writeFileSync(join(bbx.cwd, 'a.jpg'), picture(3));
+    expect((await edit('--picture', 'b.jpg', '--remove-picture', 'a.jpg')).error.kind).toBe(
+      'picture_not_kept',
+    );
+    expect((await bbx('undo -y')).code).not.toBe(0);
+    expect(pictures()).toEqual([files['a.jpg']]);
+    await edit('--remove-picture', 'a.jpg', '--no-keep');
+    expect(pictures()).toEqual([]);
+  });
+
+  test('undo does not show a picture that was removed in private', async () => {
+    const { mucua, bbx } = await start();
+    await bbx([noun, 'edit', other, '--private', '--picture', 'a.jpg']);
+    await bbx([noun, 'edit', other, '--remove-picture', 'a.jpg', '-y']);
+    mucua.db.put(noun, { ...stored(mucua), is_public: true });
+    expect({ code: (await bbx('undo -y')).code, has: stored(mucua).content }).toEqual({ code: 3, has: [] });
   });
 
   test('it is made public only once its picture is gone', async () => {

@@ -16,5 +16,6 @@ export const directoryFailures = {
   wrong_answer: kind(EXIT.login),
   unknown_mocambola: kind<{ username: string }>(EXIT.notFound),
   unknown_picture: kind<{ value: string }>(EXIT.notFound),
+  picture_not_kept: kind<{ name: string }>(EXIT.failed),
   edit_ignored: kind<{ fields: string }>(EXIT.notFound),
 };

@@ -3,16 +3,19 @@ import { basename, resolve } from 'node:path';
 import { type ByteSource, bytesSource } from '../../domain/bytes.js';
 import { type Mocambola, type Named, unstoredFields } from '../../domain/directory.js';
 import { Failure } from '../../domain/failure.js';
-import type { Change, ProfileLabel, Value } from '../../domain/history.js';
+import type { Change, Original, ProfileLabel, Value } from '../../domain/history.js';
 import type { JsonObject } from '../../domain/json.js';
-import type { ContentItem } from '../../domain/saber.js';
+import { type ContentItem, fileLabel } from '../../domain/saber.js';
 import { readSum } from '../../domain/sums.js';
 import { fold } from '../../domain/text.js';
 import { type Connection, requireLogin } from '../../engine/connection.js';
+import { type KeepOptions, keepPicture, type PictureReceipt } from '../../engine/keep.js';
 import { recordAction, recordWrite } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
+import { HistoryEntry } from '../../store/history.js';
+import { detailsOf } from '../history/list.js';
 
 /** The calls that change one galaxia, mucua or mocambola. */
 export interface Editable<T, F> {
@@ -20,13 +23,13 @@ export interface Editable<T, F> {
   read(): Promise<T>;
   update(current: T, changes: F): Promise<void>;
   addPicture(file: ByteSource): Promise<void>;
-  removePicture(hash_sum: string): Promise<void>;
+  removePicture(receipt: PictureReceipt): Promise<void>;
 }
 
-export interface Edit<F> {
+export interface Edit<F> extends Pick<KeepOptions, 'keep'> {
   fields?: F;
   addPictures?: Picture[];
-  /** By name or checksum. This cannot be undone: ask first. */
+  /** By name or checksum. Ask first. */
   removePictures?: string[];
 }
 
@@ -40,7 +43,7 @@ export interface Created<T> {
 export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
   given: Connection,
   target: Editable<T, F>,
-  { fields, addPictures = [], removePictures = [] }: Edit<F>,
+  { fields, addPictures = [], removePictures = [], keep }: Edit<F>,
 ): Promise<T> {
   const profile = target.label;
   const command = `${profile.kind}s edit`;
@@ -50,6 +53,10 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
     const unwanted = removePictures
       .map((value) => pictureIn(record.content, value))
       .filter((file) => !addPictures.some((picture) => picture.isStoredAs(file)));
+    // Before any write, so that a refusal changes nothing.
+    const receipts: PictureReceipt[] = [];
+    for (const file of unwanted)
+      receipts.push(await keepPicture(connection, file, originalsOf(connection, file), { keep }));
 
     /** `change` is asked again after the write, when `record` says what the mucua stored. */
     async function step(
@@ -92,7 +99,7 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
     const isPublishing = fields?.is_public === true;
     if (!isPublishing) await setFields();
     // New pictures arrive before old ones go, so that a failure never leaves the record with none.
-    for (const { source, isStoredAs } of addPictures) {
+    for (const { source, original, isStoredAs } of addPictures) {
       const before = new Set(record.content.map(({ hash_sum }) => hash_sum));
       const isThisPicture = (file: ContentItem): boolean => isStoredAs(file) || !before.has(file.hash_sum);
       await step(
@@ -101,16 +108,20 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
           profile,
           name: source.name,
           hash_sum: record.content.find(isThisPicture)?.hash_sum,
+          original,
         }),
         () => target.addPicture(source),
         ({ content }) => (content.some(isThisPicture) ? [] : [source.name]),
       );
     }
-    for (const { hash_sum, name } of unwanted) {
+    const wasPublic = record.raw.is_public !== false;
+    for (const receipt of receipts) {
+      const { hash_sum, original } = receipt.file;
+      const name = fileLabel(receipt.file);
       await step(
-        () => ({ is: 'picture_removed', profile, name: name ?? hash_sum }),
-        () => target.removePicture(hash_sum),
-        ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name ?? hash_sum] : []),
+        () => ({ is: 'picture_removed', profile, name, hash_sum, wasPublic, original }),
+        () => target.removePicture(receipt),
+        ({ content }) => (content.some((file) => file.hash_sum === hash_sum) ? [name] : []),
       );
     }
     if (isPublishing) await setFields();
@@ -118,16 +129,30 @@ export function applyEdit<T extends Named | Mocambola, F extends JsonObject>(
   });
 }
 
+/** The files from which this computer added a picture. */
+function originalsOf({ folders }: Connection, { hash_sum }: ContentItem): Original[] {
+  return HistoryEntry.all(folders)
+    .flatMap((entry) => (entry.group === 'writes' && detailsOf(entry)?.writes) || [])
+    .flatMap(
+      ({ change }) =>
+        (change.is === 'picture_added' && change.hash_sum === hash_sum && change.original) || [],
+    );
+}
+
 export interface Picture {
   source: ByteSource;
+  original: Original;
   /** Whether a stored file is this picture, when its checksum can show that. */
   isStoredAs(file: ContentItem): boolean;
 }
 
 /** Read and checked before anything is sent. */
 export async function readPicture(connection: Connection, path: string): Promise<Picture> {
-  const read = (location: string): Promise<Buffer> => readSmallFile(location, MAX_PICTURE_BYTES);
-  let bytes = await read(resolve(connection.host.cwd, path));
+  const read = (at: string): Promise<Buffer> => readSmallFile(at, MAX_PICTURE_BYTES);
+  const location = resolve(connection.host.cwd, path);
+  let bytes = await read(location);
+  const sha256 = createHash('sha256').update(bytes).digest('hex');
+  const original = { path: location, size: bytes.length, digests: { sha256 } };
   const { fileTypeFromBuffer } = await import('file-type');
   const isSvg = /\.svg$/i.test(path) && bytes.includes('<svg');
   const mimeType = isSvg ? 'image/svg+xml' : (await fileTypeFromBuffer(bytes))?.mime;
@@ -136,6 +161,7 @@ export async function readPicture(connection: Connection, path: string): Promise
   bytes = await new SingleGate(connection, { isPublic: true }).pass(path, read);
   return {
     source: bytesSource(basename(path), bytes, mimeType),
+    original,
     isStoredAs({ hash_sum }) {
       const checksum = readSum(hash_sum);
       return (

@@ -182,7 +182,7 @@ function editableGalaxia(
     read: () => galaxias.get(smid),
     update: (current, changes) => galaxias.update(current, changes),
     addPicture: (file) => galaxias.addPicture(smid, file),
-    removePicture: (hash_sum) => galaxias.removePicture(smid, hash_sum),
+    removePicture: ({ file }) => galaxias.removePicture(smid, file.hash_sum),
   };
 }
 
@@ -197,6 +197,6 @@ async function editableMucua(
     read: () => mucuas.get(place),
     update: (current, changes) => mucuas.update(place.galaxia_smid, current, changes),
     addPicture: (file) => mucuas.addPicture(place, file),
-    removePicture: (hash_sum) => mucuas.removePicture(place, hash_sum),
+    removePicture: ({ file }) => mucuas.removePicture(place, file.hash_sum),
   };
 }

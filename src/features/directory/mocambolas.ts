@@ -123,7 +123,7 @@ export function editableMocambola(
     read: () => mocambolas.get(place, username),
     update: (current, changes) => mocambolas.update(place, current, changes),
     addPicture: (file) => mocambolas.addPicture(place, username, file),
-    removePicture: (hash_sum) => mocambolas.removePicture(place, username, hash_sum),
+    removePicture: ({ file }) => mocambolas.removePicture(place, username, file.hash_sum),
   };
 }
 

@@ -191,8 +191,9 @@ export function mayHaveLanded({ change, failure }: Pick<PastWrite, 'change' | 'f
 function hasWayBack(change: Change, hasKept: boolean): boolean {
   switch (change.is) {
     case 'other':
-    case 'picture_removed':
       return false;
+    case 'picture_removed':
+      return change.original !== undefined;
     case 'deleted':
       return hasKept && change.kept !== undefined;
     case 'detached':

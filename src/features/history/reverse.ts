@@ -18,7 +18,7 @@ import { announceHeld, judgeEdit } from '../../engine/gate/stored.js';
 import { type KeepOptions, keptPath, locateKept } from '../../engine/keep.js';
 import { takeBackUnfinished } from '../../engine/send/after-recreate.js';
 import { takeBack } from '../../engine/send/take-back.js';
-import { applyEdit, type Editable } from '../directory/edit.js';
+import { applyEdit, type Editable, readPicture } from '../directory/edit.js';
 import { withNamed } from '../directory/galaxias-mucuas.js';
 import { editableMocambola, findAccount } from '../directory/mocambolas.js';
 import { attachKept } from '../items/attach.js';
@@ -202,16 +202,26 @@ export async function reverseUnfinished(
 }
 
 export function reverseProfile(
-  { connection }: ReverseContext,
-  change: ChangeOf<'profile' | 'picture_added'>,
+  { connection, keptFolder, keepOptions: { keep } }: ReverseContext,
+  change: ChangeOf<'profile' | 'picture_added' | 'picture_removed'>,
 ): Promise<Reversal> {
   return withProfile(connection, change.profile, async (target) => {
     const { raw, content } = await target.read();
     if (change.is === 'picture_added') {
       const { hash_sum, name } = change;
       const picture = content.find((file) => (hash_sum ? file.hash_sum === hash_sum : file.name === name));
-      if (picture) await applyEdit(connection, target, { removePictures: [picture.hash_sum] });
+      if (picture) await applyEdit(connection, target, { removePictures: [picture.hash_sum], keep });
       return reversalOf(picture !== undefined, []);
+    }
+    if (change.is === 'picture_removed') {
+      // The picture may have been taken out just so that the profile could be shown.
+      if (change.wasPublic === false && raw.is_public !== false) return reversalOf(false, [change.name]);
+      const path = await locateKept(connection, keptFolder, change);
+      if (!path) return { result: 'left', lost: [change.name] };
+      const picture = await readPicture(connection, path);
+      const isThere = content.some((file) => file.hash_sum === change.hash_sum || picture.isStoredAs(file));
+      if (!isThere) await applyEdit(connection, target, { addPictures: [picture] });
+      return reversalOf(!isThere, []);
     }
     const { before, after } = change;
     const differing = Object.keys(after).filter((name) => (raw[name] ?? '') !== (before[name] ?? ''));

@@ -123,7 +123,7 @@ export class WritesUndo {
   async #reverse({ change, result, undo }: PastWrite): Promise<Reversal | undefined> {
     const context = this.#context;
     if (undo === 'impossible') return undefined;
-    if (change.is === 'profile' || change.is === 'picture_added') return reverseProfile(context, change);
+    if ('profile' in change) return reverseProfile(context, change);
     if (change.is === 'creating') return reverseUnfinished(context, change);
     if (!('item' in change) || change.is === 'deleted') return undefined;
     const item = await this.#find(change.item);

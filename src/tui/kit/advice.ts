@@ -12,6 +12,7 @@ const ADVICE: Partial<Record<Failure['kind'], MessageKey>> = {
   too_big_to_keep: 'advice.not_deleted',
   no_room_to_keep: 'advice.not_deleted',
   nothing_to_keep: 'advice.not_deleted',
+  picture_not_kept: 'advice.not_deleted',
   nothing_to_undo: 'advice.history',
   not_undoable: 'advice.history',
   unknown_action: 'advice.history',

@@ -8,6 +8,7 @@ const PASSWORD_STDIN = { flags: '--password-stdin', help: 'directory.option.stdi
 export const PICTURES = [
   { flags: '--picture <file>', help: 'directory.option.picture', repeatable: true },
   { flags: '--remove-picture <name>', help: 'directory.option.remove_picture', repeatable: true },
+  { flags: '--no-keep', help: 'option.no_keep' },
 ] as const satisfies OptionList;
 
 const NAMED_FIELDS = [

@@ -23,7 +23,7 @@ export async function editFrom<F extends JsonObject>(
     throw new Failure('no_edit_given', { help: `bbx ${noun} edit --help` });
   if (removePictures.length > 0)
     await confirm(invocation, t('directory.confirm_removal', { names: removePictures.join(', ') }));
-  return { fields, addPictures, removePictures };
+  return { fields, addPictures, removePictures, keep: options.noKeep ? 'nothing' : undefined };
 }
 
 export function warnOfUnstored({ output }: Invocation, notStored: string[]): void {

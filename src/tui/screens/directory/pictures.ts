@@ -1,5 +1,7 @@
+import { isFailure } from '../../../domain/failure.js';
 import type { ContentItem } from '../../../domain/saber.js';
 import { type Edit, readPicture } from '../../../features/directory/edit.js';
+import { explain } from '../../../present/explain.js';
 import type { App } from '../../app.js';
 import { pickFile } from '../../kit/file-picker.js';
 
@@ -25,6 +27,12 @@ export async function changePictures(
     choice &&
     (await app.confirm(t('item.delete_question'), t('item.delete'), choice.name ?? undefined))
   ) {
-    await app.finish(apply({ removePictures: [choice.hash_sum] }), t('item.saved'));
+    const remove = (keep?: 'nothing'): Promise<void> =>
+      app.finish(apply({ removePictures: [choice.hash_sum], keep }), t('item.saved'));
+    await remove().catch(async (error: unknown) => {
+      if (!isFailure(error, 'picture_not_kept')) throw error;
+      const { message } = explain(error, app.words.get());
+      if (await app.confirm(t('pictures.remove_anyway'), t('item.delete'), message)) await remove('nothing');
+    });
   }
 }

@@ -195,6 +195,23 @@ describe('mocambolas', () => {
     await expect(clientFor(mucua.url).session.login('ana', 'nova')).resolves.toBeTypeOf('string');
   });
 
+  it('are asked again before a picture goes for good', async () => {
+    const mucua = await startMucua();
+    const account = () => mucua.db.all('mocambolas').find(({ username }) => username === 'ana');
+    mucua.db.put('mocambolas', { ...account(), content: [mucua.state.keepBytes('eu.jpg', picture(2))] });
+    const screen = await openScreens(mucua, { route: 'mocambola', as: 'ana' });
+    await screen.sees(/Picture +eu\.jpg/);
+    await screen.press('f');
+    await screen.sees(/Delete eu\.jpg/);
+    await screen.press('down', 'enter');
+    await screen.sees(/Cancel/);
+    await screen.press('down', 'enter');
+    await screen.sees(/all the same, for good/);
+    expect(account().content).toHaveLength(1);
+    await screen.press('down', 'enter');
+    await expect.poll(() => account().content, { timeout: 10_000 }).toEqual([]);
+  });
+
   it('recover a password by their question', async () => {
     const mucua = await startMucua();
     const screen = await openScreens(mucua, { route: 'login' });

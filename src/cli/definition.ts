@@ -14,6 +14,9 @@ type AnyAction = (invocation: never) => ReturnType<Action>;
 export const COMMAND_GROUPS = ['browse', 'items', 'upload', 'directory', 'admin', 'setup'] as const;
 export type CommandGroup = (typeof COMMAND_GROUPS)[number];
 
+/** The headings of a command's help, after its usual flags. */
+export const OPTION_GROUPS = ['fields', 'filters', 'files', 'sheet', 'position', 'sending', 'connection'] as const;
+
 /** A command as data. Help, completion and the manual all derive from it; its code loads only when it runs. */
 export interface CommandDefinition {
   name: string;
@@ -93,6 +96,8 @@ export interface OptionDefinition {
   /** An empty value is allowed, and clears what it names. */
   clears?: boolean;
   hidden?: boolean;
+  /** Its heading in the help. The usual flags have none, and come first. */
+  group?: (typeof OPTION_GROUPS)[number];
   /** Long names, without dashes, that cannot be given with this one. */
   conflicts?: readonly string[];
 }

@@ -9,6 +9,8 @@ const VALUE_NAMES: Record<string, string> = {
   status: 'status',
 };
 
+const USUAL_FIELDS: FieldName[] = ['title', 'description', 'tags', 'author', 'date'];
+
 type ListField = 'tags' | 'contributor';
 type FieldOption = OptionDefinition &
   (
@@ -21,6 +23,7 @@ export const FIELD_OPTIONS = [
   ...(FIELDS.filter(({ name }) => name !== 'is_public').map(({ name, shape, choices }) => ({
     flags: `--${name} <${VALUE_NAMES[name] ?? 'text'}>`,
     help: `option.field.${name}`,
+    group: USUAL_FIELDS.includes(name) ? undefined : 'fields',
     choices,
     clears: !choices,
     repeatable: shape === 'list',
@@ -40,6 +43,6 @@ export const FIELD_OPTIONS = [
 
 export const COLUMN_OPTION = {
   flags: '--column <field=header>',
-  help: 'option.field.column',
+  help: 'option.field.column', group: 'sheet',
   repeatable: true,
 } as const;

@@ -6,12 +6,16 @@ import {
   type CommandDefinition,
   detailsOf,
   examplesOf,
+  OPTION_GROUPS,
+  type OptionDefinition,
   type OptionList,
 } from './definition.js';
 import { GLOBAL_OPTIONS } from './global-options.js';
 
 type Entry = [term: string, text: string];
 const MOST_HELP_WIDTH = 100;
+/** So few flags are read at a glance, and need no headings. */
+const MOST_UNGROUPED = 8;
 
 export function usageOf(path: CommandDefinition[], { t }: Words): string {
   const command = path.at(-1);
@@ -48,6 +52,8 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
       commands.map(({ name, summary }) => [name, t(summary)]),
       Math.max(...children.map(({ name }) => name.length)),
     );
+  const options: OptionList = [...(isRoot ? GLOBAL_OPTIONS : []), ...(command.options ?? [])];
+  const groupOf = ({ group }: OptionDefinition): typeof group => (options.length > MOST_UNGROUPED ? group : undefined);
 
   return [
     ...wrap(t(command.summary), width),
@@ -58,9 +64,11 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
           section(t(`help.group.${group}`), listed(children.filter((child) => child.group === group))),
         )
       : section(t('help.commands'), listed(children))),
-    ...section(
-      t(isRoot ? 'help.global_options' : 'help.options'),
-      table(optionEntries([...(isRoot ? GLOBAL_OPTIONS : []), ...(command.options ?? [])], words)),
+    ...[undefined, ...OPTION_GROUPS].flatMap((group) =>
+      section(
+        t(group ? `help.options.${group}` : isRoot ? 'help.global_options' : 'help.options'),
+        table(optionEntries(options.filter((option) => groupOf(option) === group), words)),
+      ),
     ),
     ...section(t('help.examples'), examplesOf(command)),
     '',

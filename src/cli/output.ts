@@ -1,5 +1,7 @@
+import { fstatSync } from 'node:fs';
 import type { Failure } from '../domain/failure.js';
 import type { Host } from '../engine/target.js';
+import { alikeTexts } from '../present/alike.js';
 import { errorOf, explain, type Warning, warningText } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
@@ -28,6 +30,14 @@ export class Output extends Printer {
     return this.format !== 'json' && !this.isQuiet;
   }
 
+  /** Both streams go to one file or pipe, as under cron, so whoever reads one reads the other. */
+  get isMerged(): boolean {
+    const [data, errors] = [this.host.stdout, this.host.stderr].map((stream) =>
+      'fd' in stream && typeof stream.fd === 'number' ? fstatSync(stream.fd) : undefined,
+    );
+    return Boolean(data?.ino) && data?.ino === errors?.ino && data?.dev === errors?.dev;
+  }
+
   /** The end of an action: a line for people, or `document`, if any, for `--json`. */
   async done(message: string, document?: object): Promise<void> {
     if (this.format === 'json') return document && this.json(document);
@@ -44,6 +54,17 @@ export class Output extends Printer {
     const label = this.errorStyle.accent(this.words.t('output.warning'));
     if (this.format === 'json') this.aside(safeJson({ warning: { kind: warning.kind, message } }));
     else this.say(`${label} ${message}`);
+  }
+
+  /** Those with one cause are told together. A program gets each. */
+  warnAll(warnings: readonly Warning[]): void {
+    if (this.format === 'json') return warnings.forEach((warning) => this.warn(warning));
+    const complaints = warnings.map((each) => ({
+      cause: `${each.kind} ${each.cause}`,
+      text: warningText(each, this.words),
+    }));
+    const label = this.errorStyle.accent(this.words.t('output.warning'));
+    for (const text of alikeTexts(complaints, this.words)) this.say(`${label} ${text}`);
   }
 
   fail(failure: Failure): void {

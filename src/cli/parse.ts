@@ -3,6 +3,7 @@ import { Failure } from '../domain/failure.js';
 import { fold } from '../domain/text.js';
 import { type CommandDefinition, longName, type OptionDefinition, type OptionList } from './definition.js';
 import { GLOBAL_OPTIONS, type GlobalOptions, HELP_OPTION } from './global-options.js';
+import { commandMeant, isSlipFor } from './suggest.js';
 
 export interface ParsedCommand {
   /** From the root to the command that was named. */
@@ -54,7 +55,7 @@ function parse(root: CommandDefinition, argv: string[], last?: CommandDefinition
     if (!(error instanceof CommanderError)) throw error;
     // No subcommand was named, so the line is this command's own.
     if (error.code === 'commander.help') return parse(root, argv, path.at(-1));
-    if (!current.opts().help || !INCOMPLETE.includes(error.code)) throw failureOf(error, helpCommand(path));
+    if (!current.opts().help || !INCOMPLETE.includes(error.code)) throw failureOf(error, path);
   }
   return { path, args: current.args, options: current.opts() };
 }
@@ -91,12 +92,15 @@ function optionOf(definition: OptionDefinition, all: OptionList, argv: string[],
   });
 }
 
-function failureOf({ code, message }: CommanderError, help: string): Failure {
+function failureOf({ code, message }: CommanderError, path: CommandDefinition[]): Failure {
+  const help = helpCommand(path);
   // A value is left out: it may be a password that someone hoped a flag would take.
   const [name = '', second = ''] = [...message.matchAll(/'(?:-\w, )?([^'= ]*).*?'(?=$|\s)/gs)].map(
     (match) => match[1],
   );
-  const suggestion = /\(Did you mean (?:one of )?(.*)\?\)$/.exec(message)?.[1];
+  const guesses = /\(Did you mean (?:one of )?(.*)\?\)$/.exec(message)?.[1]?.split(', ') ?? [];
+  const meant = code.startsWith('commander.unknown') ? commandMeant(name, path) : undefined;
+  const suggestion = meant ?? guesses.filter((guess) => isSlipFor(name, guess)).join(', ');
   if (suggestion) return new Failure('mistyped', { name, suggestion });
   switch (code) {
     case 'commander.missingArgument':

@@ -35,21 +35,21 @@ export const NARROWING_OPTIONS = [
     conflicts: ['blog'],
   },
   { flags: '--tag <tag>', help: 'option.tag', repeatable: true },
-  { flags: '--creator <username>', help: 'option.creator' },
+  { flags: '--creator <username>', help: 'option.creator', group: 'filters' },
   { flags: '--author <text>', help: 'option.filter.author' },
   { flags: '--year <years>', help: 'option.filter.year', parse: parseYears },
-  { flags: '--place <text>', help: 'option.filter.place' },
-  { flags: '--missing <field>', help: 'option.filter.missing', choices: MISSABLE_FIELDS, repeatable: true },
-  { flags: '--visibility <who>', help: 'option.filter.visibility', choices: VISIBILITIES },
-  { flags: '--status <status>', help: 'option.filter.status', choices: STATUSES, meaning: readStatus },
-  { flags: '--copy <where>', help: 'option.filter.copy', choices: COPY_STATES },
-  { flags: '--since <when>', help: 'option.filter.since', parse: (text: string) => parseSince(text) },
-  { flags: '--until <when>', help: 'option.filter.until', parse: parseUntil },
+  { flags: '--place <text>', help: 'option.filter.place', group: 'filters' },
+  { flags: '--missing <field>', help: 'option.filter.missing', group: 'filters', choices: MISSABLE_FIELDS, repeatable: true },
+  { flags: '--visibility <who>', help: 'option.filter.visibility', group: 'filters', choices: VISIBILITIES },
+  { flags: '--status <status>', help: 'option.filter.status', group: 'filters', choices: STATUSES, meaning: readStatus },
+  { flags: '--copy <where>', help: 'option.filter.copy', group: 'filters', choices: COPY_STATES },
+  { flags: '--since <when>', help: 'option.filter.since', group: 'filters', parse: (text: string) => parseSince(text) },
+  { flags: '--until <when>', help: 'option.filter.until', group: 'filters', parse: parseUntil },
 ] as const satisfies OptionList;
 
 /** For every command that lists a search's items. */
 export const FILTER_OPTIONS = [
   ...NARROWING_OPTIONS,
-  { flags: '--sort <field>', help: 'option.sort', choices: SORT_FIELDS },
-  { flags: '--order <order>', help: 'option.order', choices: SORT_ORDERS },
+  { flags: '--sort <field>', help: 'option.sort', group: 'filters', choices: SORT_FIELDS },
+  { flags: '--order <order>', help: 'option.order', group: 'filters', choices: SORT_ORDERS },
 ] as const satisfies OptionList;

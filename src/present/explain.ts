@@ -1,5 +1,6 @@
 import type { Failure } from '../domain/failure.js';
 import type { MessageKey, MessageValues, Words } from './i18n.js';
+import { safeLine } from './safe.js';
 
 export interface Explanation {
   message: string;
@@ -26,6 +27,8 @@ export interface Warning extends MessageValues {
   /** The first row of a sheet that it is about. `count` then says how many rows there are. */
   row?: number;
   count?: number;
+  /** Tells apart those of one kind that need different steps. */
+  cause?: string;
 }
 
 export function warningText(warning: Warning, { t }: Words): string {
@@ -35,10 +38,10 @@ export function warningText(warning: Warning, { t }: Words): string {
   return count === 1 ? t('sheet.at_row', { row, text }) : t('sheet.at_rows', { row, count: count - 1, text });
 }
 
-const MOST_NAMED = 10;
+export const EXAMPLES = 3;
 
 /** Enough names for a sentence. */
 export function someOf(names: string[]): string {
-  const rest = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(', ') + (rest > 0 ? ` (+${rest})` : '');
+  const rest = names.length - EXAMPLES;
+  return names.slice(0, EXAMPLES).map(safeLine).join(', ') + (rest > 0 ? ` (+${rest})` : '');
 }

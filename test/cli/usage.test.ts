@@ -19,6 +19,15 @@ const PATHS = pathsUnder([ROOT_COMMAND]);
 
 test.each([
   ['serach', 'mistyped', 'search'],
+  ['buscar jongo', 'mistyped', 'bbx search?'],
+  ['ajuda', 'mistyped', 'bbx --help?'],
+  ['Histórico', 'mistyped', 'bbx history?'],
+  ['midia apagar x', 'mistyped', 'bbx midia delete?'],
+  ['rotas apagar x', 'mistyped', 'bbx rotas remove?'],
+  ['upload --ajuda', 'mistyped', 'bbx upload --help?'],
+  ['upload --tag a', 'mistyped', '--tags'],
+  ['search --date 2019', 'unknown_option', 'bbx search --help'],
+  ['export', 'unknown_command', 'bbx --help'],
   ['voar', 'unknown_command', 'bbx --help'],
   ['help voar', 'unknown_command', 'bbx --help'],
   ['profiles lst', 'mistyped', 'list'],
@@ -62,6 +71,19 @@ test('help comes in three spellings, and in Portuguese unless told otherwise', a
   for (const line of ['help search', 'search -h', 'search --locale aw-AW -h'])
     expect((await bbx(line)).stdout).toBe(stdout);
   expect((await bbx('search --nada --locale en')).stderr).toContain('has no option');
+});
+
+test('help shows the usual flags first, and the others once each, in short groups', async () => {
+  const { stdout } = await newUser()('upload --help');
+  const groups = stdout.split('\n\n').flatMap((block) => {
+    const flags = block.match(/(?<=^ {2})--[\w-]+/gm);
+    return flags ? [flags] : [];
+  });
+  expect(groups[0].join(' ')).toBe('--dry-run --title --description --tags --author --date --private --public');
+  expect(groups.filter((flags) => flags.length > 10)).toEqual([]);
+  const { options } = ROOT_COMMAND.commands.find(({ name }) => name === 'upload');
+  const shown = options.filter(({ hidden }) => !hidden).map((option) => `--${longName(option)}`);
+  expect(groups.flat().sort()).toEqual(shown.sort());
 });
 
 test.each(['pt-BR', 'en-US', 'es-ES', 'it-IT'])("every command's help fits 80 columns in %s", (locale) => {

@@ -3,10 +3,8 @@
 import { groupBy } from '../../domain/lists.js';
 import type { Verdict } from '../../engine/gate/verdict.js';
 import { type Entry, verdictOf } from '../../features/upload/entry.js';
+import { someOf } from '../explain.js';
 import type { Words } from '../i18n.js';
-import { safeLine } from '../safe.js';
-
-const EXAMPLES = 3;
 
 /** The files that share an answer and its reason. */
 interface GateGroup {
@@ -15,11 +13,6 @@ interface GateGroup {
   why: string;
   /** A few of their paths. */
   names: string;
-}
-
-export function examplesOf(paths: string[]): string {
-  const rest = paths.length - EXAMPLES;
-  return paths.slice(0, EXAMPLES).map(safeLine).join(', ') + (rest > 0 ? ` (+${rest})` : '');
 }
 
 export function cleanedText(cleaned: Verdict['cleaned'], { t }: Words): string {
@@ -48,7 +41,7 @@ function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
       return texts.get(verdict);
     };
     return Array.from(groupBy(entries, keyOf), ([why, alike]) => {
-      return { is, why, count: alike.length, names: examplesOf(alike.map(({ path }) => path)) };
+      return { is, why, count: alike.length, names: someOf(alike.map(({ path }) => path)) };
     });
   };
   return [

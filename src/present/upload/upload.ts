@@ -4,6 +4,7 @@ import { countResults, type Entry, isPublic, type Reason, verdictOf } from '../.
 import type { ImportDetails, PastImport } from '../../features/upload/imports.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { TakenOutRecord } from '../../store/taken-out.js';
+import type { Complaint } from '../alike.js';
 import type { DetailRow } from '../columns.js';
 import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
@@ -38,6 +39,18 @@ export function reasonText(reason: Reason, words: Words): string {
 export function entryReason({ reason, row, result }: Entry, words: Words): string {
   const text = reason ? reasonText(reason, words) : '';
   return row && result === 'failed' ? atRow(row.number, text, words) : text;
+}
+
+/** A failed entry's reason, which names its row or its file once. */
+export function complaintOf(entry: Entry, words: Words): Complaint {
+  const [path, text] = [safeLine(entry.path), entryReason(entry, words)];
+  return { cause: causeOf(entry.reason), text: entry.row || text.includes(path) ? text : `${path}: ${text}` };
+}
+
+function causeOf(reason: Reason | undefined): string {
+  if (reason?.is === 'row') return reason.problems.map(({ kind }) => kind).join();
+  if (reason?.is === 'odd') return reason.oddity;
+  return reason?.is === 'failure' ? reason.kind : String(reason?.is);
 }
 
 export function entryTitle({ item, becomes, row }: Entry): string | undefined {

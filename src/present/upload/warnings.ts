@@ -2,13 +2,9 @@ import { positionIn } from '../../domain/geojson.js';
 import { type Entry, isPublic, type Notice, verdictOf } from '../../features/upload/entry.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { ImportReport } from '../../features/upload/upload.js';
-import type { Warning } from '../explain.js';
+import { EXAMPLES, someOf, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
-import { examplesOf } from './gate.js';
 import { entryReason } from './upload.js';
-
-/** Past this, the list of results and the report name the rest. */
-const MOST_NAMED = 20;
 
 /** Names the files that could show more than was meant, and those that are hidden or left out for that reason. */
 function fileWarnings(
@@ -37,8 +33,8 @@ function fileWarnings(
   };
   return (Object.keys(lists) as (keyof typeof lists)[]).flatMap((kind): Warning | [] => {
     const count = lists[kind].length;
-    const more = count > MOST_NAMED ? [t('upload.and_more', { count: count - MOST_NAMED })] : [];
-    const names = [...lists[kind].slice(0, MOST_NAMED), ...more].join(', ');
+    const more = count > EXAMPLES ? [t('upload.and_more', { count: count - EXAMPLES })] : [];
+    const names = [...lists[kind].slice(0, EXAMPLES), ...more].join(', ');
     return count > 0 ? { kind: `upload_${kind}`, count, names } : [];
   });
 }
@@ -52,11 +48,11 @@ export function waitsForExifTool({ reason }: Entry): boolean {
   return reason?.is === 'failure' && reason.kind === 'program_missing';
 }
 
-/** A line for each, up to a screenful of each kind. */
+/** A line for each, up to three of each kind. */
 function noticeWarnings(notices: Notice[]): Warning[] {
   return [...new Set(notices.map(({ is }) => is))].flatMap((kind): Warning[] => {
     const alike = notices.filter(({ is }) => is === kind);
-    const named = alike.slice(0, MOST_NAMED).map((notice): Warning => ({ ...notice, kind: `file_${kind}` }));
+    const named = alike.slice(0, EXAMPLES).map((notice): Warning => ({ ...notice, kind: `file_${kind}` }));
     const count = alike.length - named.length;
     return count > 0 ? [...named, { kind: 'file_more', count }] : named;
   });
@@ -111,7 +107,7 @@ export function reportWarnings({ entries, unstored, leftovers, notices }: Import
     waiting.length > 0 && {
       kind: 'upload_needs_exiftool',
       count: waiting.length,
-      names: examplesOf(waiting),
+      names: someOf(waiting),
     },
   ]);
 }

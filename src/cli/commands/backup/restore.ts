@@ -193,7 +193,7 @@ function summarise(
   const notStored = new Set(results.flatMap((result) => result.notStored));
   if (missing.length > 0)
     output.warn({ kind: 'backup_missing_files', count: missing.length, names: someOf(missing) });
-  if (notStored.size > 0) output.warn({ kind: 'backup_not_stored', names: someOf([...notStored]) });
+  if (notStored.size > 0) output.warn({ kind: 'backup_not_stored', names: [...notStored].join(', ') });
   if (notArrived.length > 0)
     output.warn({
       kind: 'backup_not_arrived',

@@ -25,13 +25,13 @@ export const KEEP_OPTIONS = [
 
 export const DELETE_OPTIONS = [...KEEP_OPTIONS, DRY_RUN_OPTION] as const satisfies OptionList;
 
-const KEEP_LOCATION_OPTION = { flags: '--keep-location', help: 'option.upload.keep_location' } as const;
+const KEEP_LOCATION_OPTION = { flags: '--keep-location', help: 'option.upload.keep_location', group: 'position' } as const;
 
 export const ATTACH_OPTIONS = [KEEP_LOCATION_OPTION] as const satisfies OptionList;
 
 export const LOCATION_OPTIONS = [
-  { flags: '--strip-location', help: 'option.edit_strip_location', conflicts: ['keep-location', 'use-gps'] },
-  { flags: '--use-gps', help: 'option.edit_use_gps', conflicts: ['location'] },
+  { flags: '--strip-location', help: 'option.edit_strip_location', group: 'position', conflicts: ['keep-location', 'use-gps'] },
+  { flags: '--use-gps', help: 'option.edit_use_gps', group: 'position', conflicts: ['location'] },
   KEEP_LOCATION_OPTION,
 ] as const satisfies OptionList;
 
@@ -39,10 +39,10 @@ export const MIDIA_EDIT_OPTIONS = [
   ...FIELD_OPTIONS,
   ...TAG_OPTIONS,
   ...LOCATION_OPTIONS,
-  { flags: '--sheet <file>', help: 'option.edit_sheet' },
-  { flags: '--force', help: 'option.edit_sheet_force' },
+  { flags: '--sheet <file>', help: 'option.edit_sheet', group: 'sheet' },
+  { flags: '--force', help: 'option.edit_sheet_force', group: 'sheet' },
   COLUMN_OPTION,
-  { flags: '--encoding <name>', help: 'option.upload.encoding' },
+  { flags: '--encoding <name>', help: 'option.upload.encoding', group: 'sheet' },
   DRY_RUN_OPTION,
 ] as const satisfies OptionList;
 

@@ -71,7 +71,7 @@ async function showPlan(invocation: Invocation, { sheet, edits, blanks }: SheetE
   const exposed = edits.filter(({ result, changes }) => result === 'planned' && changes.is_public).length;
   if (exposed > 0) output.warn({ kind: 'edit_makes_public', count: exposed });
   if (blanks > 0) output.warn({ kind: 'sheet_edit_blanks', count: blanks });
-  for (const edit of edits) warnIfFailed(invocation, edit);
+  warnOfFailed(invocation, edits);
 }
 
 async function send(
@@ -85,8 +85,7 @@ async function send(
   try {
     const { actionId } = await applySheetEdit(connection, plan, (edit) => {
       sent.set(edit.row, edit);
-      warnIfFailed(invocation, edit);
-    });
+    }).finally(() => warnOfFailed(invocation, [...sent.values()]));
     return { edits: edits(), actionId };
   } catch (error) {
     output.note(summary(edits(), words));
@@ -94,9 +93,16 @@ async function send(
   }
 }
 
-function warnIfFailed({ output, words }: Invocation, edit: RowEdit): void {
-  if (edit.result === 'failed')
-    output.warn({ kind: 'row_failed', row: edit.row, reason: editReason(edit, words) });
+function warnOfFailed({ output, words }: Invocation, edits: RowEdit[]): void {
+  const failed = edits.filter(({ result }) => result === 'failed');
+  output.warnAll(
+    failed.map((edit) => ({
+      kind: 'row_failed',
+      cause: edit.failure?.kind ?? edit.problems.map(({ kind }) => kind).join(),
+      row: edit.row,
+      reason: editReason(edit, words),
+    })),
+  );
 }
 
 function summary(edits: RowEdit[], { t }: Words): string {

@@ -35,8 +35,9 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
 }
 
 export function warnOfMissing({ output, words }: Invocation, missing: Missing[]): void {
-  for (const { failure } of missing)
-    output.warn({ kind: 'item_missing', reason: explain(failure, words).message });
+  output.warnAll(
+    missing.map(({ failure }) => ({ kind: 'item_missing', cause: failure.kind, reason: explain(failure, words).message })),
+  );
 }
 
 /** A question must stay in sight of what it is about, so only `--dry-run` lists everything on a terminal. */

@@ -11,7 +11,7 @@ import {
   type Why,
   type Withdrawal,
 } from '../../../features/items/withdraw.js';
-import { explain, someOf } from '../../../present/explain.js';
+import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { foundText } from '../../../present/search/found.js';
@@ -146,5 +146,5 @@ function whyWord(why: Why): string {
 
 function reachText({ kind, names }: OutOfReach, { t }: Words): string {
   const text = t(`withdraw.beyond.${kind}`);
-  return names.length > 0 ? `${text} ${t('withdraw.known', { names: someOf(names) })}` : text;
+  return names.length > 0 ? `${text} ${t('withdraw.known', { names: names.join(', ') })}` : text;
 }

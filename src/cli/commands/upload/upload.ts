@@ -3,6 +3,7 @@ import { type ColumnName, headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
+import { addIfNew } from '../../../domain/lists.js';
 import { refOf } from '../../../domain/saber.js';
 import { parseTimetable } from '../../../domain/timetable.js';
 import type { Connection } from '../../../engine/connection.js';
@@ -25,11 +26,15 @@ import {
 } from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
+import { alikeTexts } from '../../../present/alike.js';
 import { detailLines, truncate } from '../../../present/columns.js';
+import { someOf } from '../../../present/explain.js';
+import type { Words } from '../../../present/i18n.js';
 import { safeLine, shellWord } from '../../../present/safe.js';
-import { examplesOf, gateLines, isAnyHeld, verdictText } from '../../../present/upload/gate.js';
+import { gateLines, isAnyHeld, verdictText } from '../../../present/upload/gate.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {
+  complaintOf,
   entryMarks,
   entryReason,
   entryTitle,
@@ -53,7 +58,9 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   if (name?.includes(',') && !other) output.warn({ kind: 'upload_comma_names', name });
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
-  const tell = resultTeller(invocation);
+  const tell = failureTeller(invocation);
+  // A row in a pipe has its reason, so a reader of both streams needs no other.
+  const rowsTell = output.format === 'pipe' && output.isMerged;
 
   const { plan: first, survey } = await planImport(connection, request, {
     isDryRun,
@@ -66,12 +73,10 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
       if (output.format === 'json' && sheet && !entries.some(({ origin }) => origin)) {
         entries.forEach((entry) => output.warn({ kind: 'row_failed', reason: entryReason(entry, words) }));
       }
-      entries.forEach(tell);
+      tell(entries);
     },
   });
   const plan = isDryRun ? first : await askAboutResending(invocation, first);
-  // The run tries again what failed in the plan, and tells how that ends.
-  if (isDryRun) plan.entries.forEach(tell);
   const summary = summarize(plan);
 
   if (isDryRun) {
@@ -79,6 +84,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     await printResults(invocation, plan.entries, { import: null, plan: summary });
     showPlan(invocation, plan, summary, true);
     await warnOfUnapplied(invocation, connection, plan);
+    if (!rowsTell) tell(plan.entries);
     output.note(t('upload.dry_run'));
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
@@ -87,21 +93,25 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   if (mustAsk) await confirm(invocation, t('upload.ask_publish', { count: summary.publicItems }));
   const report = await runImport(connection, plan, {
     survey,
-    onResult: tell,
+    onResult: (entry) => announce(invocation, entry),
   });
   if (output.format !== 'terminal') await printResults(invocation, report.entries, { import: report.id });
-  showEnding(invocation, connection, report);
+  showEnding(invocation, connection, report, mustAsk ? plan : undefined);
   await warnOfUnapplied(invocation, connection, { ...plan, entries: report.entries });
-  await saveReport(connection, { ...plan, entries: report.entries });
-  if (report.stoppedBy) throw report.stoppedBy;
-  return exitCodeOf(report.entries);
+  const { id, entries, stoppedBy } = report;
+  // What stopped the run is told last, by itself.
+  if (!rowsTell) tell(entries.filter(({ reason }) => reason?.is !== 'failure' || reason.kind !== stoppedBy?.kind));
+  if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
+  await saveReport(connection, { ...plan, entries });
+  if (stoppedBy) throw stoppedBy;
+  return exitCodeOf(entries);
 }
 
 /** Somebody may have deleted them for a reason. `--yes` is no answer to that. */
 async function askAboutResending(invocation: Invocation, plan: ImportPlan): Promise<ImportPlan> {
   const deleted = plan.entries.filter(awaitsResending).map(({ path }) => path);
   if (deleted.length === 0 || invocation.options.yes || !canPrompt(invocation)) return plan;
-  const question = invocation.t('upload.ask_resend', { count: deleted.length, names: examplesOf(deleted) });
+  const question = invocation.t('upload.ask_resend', { count: deleted.length, names: someOf(deleted) });
   if (await agrees(invocation, question, '--resend')) return revisePlan(plan, { resends: true });
   return revisePlan(plan, { leftOut: deleted });
 }
@@ -166,17 +176,24 @@ function showPlan(
     const lines = [
       ...(options.dryRun && output.isTerminal ? [''] : []),
       ...detailLines(planRows(plan, summary, words), output.width, output.errorStyle),
-      ...gateLines(plan.entries, words),
-      ...(isReviewed && isAnyHeld(plan.entries) ? [words.t('gate.private_means')] : []),
+      ...(isReviewed ? verdictLines(plan.entries, words) : []),
     ];
     // A question needs its plan, even with --quiet.
     if (isReviewed && !options.dryRun) output.say(lines.join('\n'));
     else output.note(lines.join('\n'));
   }
-  planWarnings(plan, summary, words).forEach((warning) => output.warn(warning));
+  // The ending names the files that did wait for ExifTool.
+  const warnings = planWarnings(plan, summary, words);
+  output.warnAll(warnings.filter(({ kind }) => isReviewed || kind !== 'upload_needs_exiftool'));
 }
 
-function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport): void {
+function verdictLines(entries: readonly Entry[], words: Words): string[] {
+  return [...gateLines(entries, words), ...(isAnyHeld(entries) ? [words.t('gate.private_means')] : [])];
+}
+
+function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport,
+  /** Its verdicts were shown with the question. */
+  reviewed?: ImportPlan): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
   reportWarnings(report).forEach((warning) => output.warn(warning));
@@ -188,9 +205,8 @@ function showEnding({ output, words, t }: Invocation, connection: Connection, re
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
     output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
   }
-  gateLines(entries, words).forEach((line) => output.note(line));
-  if (isAnyHeld(entries)) output.note(t('gate.private_means'));
-  if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
+  const said = verdictLines(reviewed?.entries ?? [], words);
+  for (const line of verdictLines(entries, words)) if (!said.includes(line)) output.note(line);
 }
 
 function exitCodeOf(entries: Entry[]): ExitCode {
@@ -283,28 +299,24 @@ async function printResults(
     output.note(t('upload.more', { count: entries.length - ROWS_ON_A_TERMINAL }));
 }
 
-/** Tells each entry's result on standard error: a line a file for a terminal, and failures, once, for anyone. */
-function resultTeller({ host, output, words, t }: Invocation): (entry: Entry) => void {
-  const { good, bad, dim } = output.errorStyle;
+/** A line for each file sent, on a terminal. */
+function announce({ host, output }: Invocation, { result, path, item }: Entry): void {
+  if (result !== 'uploaded' || !host.stderr.isTTY) return;
+  const { good, dim } = output.errorStyle;
+  const room = (host.stderr.columns || 80) - (item?.smid.length ?? 0) - 5;
+  output.note(`${good('✓')} ${truncate(path, room)}  ${dim(safeLine(item?.smid ?? ''))}`);
+}
+
+/** Tells the failures among some entries on standard error: each once, and those with one cause together. */
+function failureTeller({ host, output, words, t }: Invocation): (entries: readonly Entry[]) => void {
   const told = new Set<string>();
-
-  function complain(entry: Entry): void {
-    const reason = entryReason(entry, words);
-    const key = `${entry.path}\0${reason}`;
-    if (output.format === 'json' || told.has(key)) return;
-    told.add(key);
-    const path = safeLine(entry.path);
-    const text = entry.row || reason.includes(path) ? reason : `${path}: ${reason}`;
-    output.say(`${bad(host.stderr.isTTY ? '✗' : t('output.error'))} ${text}`);
-  }
-
-  function announce({ path, item }: Entry): void {
-    const room = (host.stderr.columns || 80) - (item?.smid.length ?? 0) - 5;
-    output.note(`${good('✓')} ${truncate(path, room)}  ${dim(safeLine(item?.smid ?? ''))}`);
-  }
-
-  return (entry) => {
-    if (entry.result === 'failed' && !waitsForExifTool(entry)) complain(entry);
-    else if (entry.result === 'uploaded' && host.stderr.isTTY) announce(entry);
+  const label = output.errorStyle.bad(host.stderr.isTTY ? '✗' : t('output.error'));
+  return (entries) => {
+    if (output.format === 'json') return;
+    const complaints = entries
+      .filter((entry) => isFailed(entry) && !waitsForExifTool(entry) && entry.reason?.is !== 'not_reached')
+      .map((entry) => complaintOf(entry, words))
+      .filter(({ text }) => addIfNew(told, text));
+    for (const text of alikeTexts(complaints, words)) output.say(`${label} ${text}`);
   };
 }

@@ -11,7 +11,7 @@ const VALUES = {
   command: ['search'],
   since: ['7d'],
 };
-const CHOICES = { '--only': 'exposed', '--missing': 'author' };
+const CHOICES = { '--only': 'exposed', '--missing': 'author', '--as': 'porto' };
 
 function messagesOf(language) {
   const folder = new URL(`../../locales/${language}/`, import.meta.url);

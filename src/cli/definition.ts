@@ -15,7 +15,15 @@ export const COMMAND_GROUPS = ['browse', 'items', 'upload', 'directory', 'admin'
 export type CommandGroup = (typeof COMMAND_GROUPS)[number];
 
 /** The headings of a command's help, after its usual flags. */
-export const OPTION_GROUPS = ['fields', 'filters', 'files', 'sheet', 'position', 'sending', 'connection'] as const;
+export const OPTION_GROUPS = [
+  'fields',
+  'filters',
+  'files',
+  'sheet',
+  'position',
+  'sending',
+  'connection',
+] as const;
 
 /** A command as data. Help, completion and the manual all derive from it; its code loads only when it runs. */
 export interface CommandDefinition {

@@ -43,6 +43,7 @@ export const FIELD_OPTIONS = [
 
 export const COLUMN_OPTION = {
   flags: '--column <field=header>',
-  help: 'option.field.column', group: 'sheet',
+  help: 'option.field.column',
+  group: 'sheet',
   repeatable: true,
 } as const;

@@ -53,7 +53,8 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
       Math.max(...children.map(({ name }) => name.length)),
     );
   const options: OptionList = [...(isRoot ? GLOBAL_OPTIONS : []), ...(command.options ?? [])];
-  const groupOf = ({ group }: OptionDefinition): typeof group => (options.length > MOST_UNGROUPED ? group : undefined);
+  const groupOf = ({ group }: OptionDefinition): typeof group =>
+    options.length > MOST_UNGROUPED ? group : undefined;
 
   return [
     ...wrap(t(command.summary), width),
@@ -67,7 +68,12 @@ export function helpText(path: CommandDefinition[], words: Words, style: Style, 
     ...[undefined, ...OPTION_GROUPS].flatMap((group) =>
       section(
         t(group ? `help.options.${group}` : isRoot ? 'help.global_options' : 'help.options'),
-        table(optionEntries(options.filter((option) => groupOf(option) === group), words)),
+        table(
+          optionEntries(
+            options.filter((option) => groupOf(option) === group),
+            words,
+          ),
+        ),
       ),
     ),
     ...section(t('help.examples'), examplesOf(command)),

@@ -39,11 +39,28 @@ export const NARROWING_OPTIONS = [
   { flags: '--author <text>', help: 'option.filter.author' },
   { flags: '--year <years>', help: 'option.filter.year', parse: parseYears },
   { flags: '--place <text>', help: 'option.filter.place', group: 'filters' },
-  { flags: '--missing <field>', help: 'option.filter.missing', group: 'filters', choices: MISSABLE_FIELDS, repeatable: true },
+  {
+    flags: '--missing <field>',
+    help: 'option.filter.missing',
+    group: 'filters',
+    choices: MISSABLE_FIELDS,
+    repeatable: true,
+  },
   { flags: '--visibility <who>', help: 'option.filter.visibility', group: 'filters', choices: VISIBILITIES },
-  { flags: '--status <status>', help: 'option.filter.status', group: 'filters', choices: STATUSES, meaning: readStatus },
+  {
+    flags: '--status <status>',
+    help: 'option.filter.status',
+    group: 'filters',
+    choices: STATUSES,
+    meaning: readStatus,
+  },
   { flags: '--copy <where>', help: 'option.filter.copy', group: 'filters', choices: COPY_STATES },
-  { flags: '--since <when>', help: 'option.filter.since', group: 'filters', parse: (text: string) => parseSince(text) },
+  {
+    flags: '--since <when>',
+    help: 'option.filter.since',
+    group: 'filters',
+    parse: (text: string) => parseSince(text),
+  },
   { flags: '--until <when>', help: 'option.filter.until', group: 'filters', parse: parseUntil },
 ] as const satisfies OptionList;
 

@@ -42,7 +42,11 @@ const LONG_WORD = 8;
 export function commandMeant(word: string, path: CommandDefinition[]): string | undefined {
   const typed = fold(word).replace(/^--/, '');
   const children = word.startsWith('-') ? [] : (path.at(-1)?.commands ?? []);
-  const offered = ['--help', ...(path.length === 1 ? ['--version'] : []), ...children.map(({ name }) => name)];
+  const offered = [
+    '--help',
+    ...(path.length === 1 ? ['--version'] : []),
+    ...children.map(({ name }) => name),
+  ];
   const meant = offered.find((name) => name === typed || OTHER_NAMES[name]?.split(' ').includes(typed));
   return meant && [...path.map(({ name }) => name), meant].join(' ');
 }

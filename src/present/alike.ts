@@ -20,7 +20,9 @@ export function alikeTexts(complaints: readonly Complaint[], { t }: Words): stri
       .slice(0, EXAMPLES)
       .map((clauses) => clauses.slice(0, clauses.length - ending.length).join(' '))
       .map((example) => `  ${example.replace(/:$/, '')}`);
-    const heading = t(texts.length > EXAMPLES ? 'output.alike_some' : 'output.alike', { total: texts.length });
+    const heading = t(texts.length > EXAMPLES ? 'output.alike_some' : 'output.alike', {
+      total: texts.length,
+    });
     return [heading, ...examples, ...(ending.length > 0 ? [ending.join(' ')] : [])].join('\n');
   });
 }

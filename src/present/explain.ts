@@ -39,9 +39,11 @@ export function warningText(warning: Warning, { t }: Words): string {
 }
 
 export const EXAMPLES = 3;
+/** For names that somebody must act on one by one, and that no other output lists. */
+export const TO_DO = 10;
 
 /** Enough names for a sentence. */
-export function someOf(names: string[]): string {
-  const rest = names.length - EXAMPLES;
-  return names.slice(0, EXAMPLES).map(safeLine).join(', ') + (rest > 0 ? ` (+${rest})` : '');
+export function someOf(names: string[], most = EXAMPLES): string {
+  const rest = names.length - most;
+  return names.slice(0, most).map(safeLine).join(', ') + (rest > 0 ? ` (+${rest})` : '');
 }

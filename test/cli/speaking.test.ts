@@ -6,7 +6,8 @@ import { startMucua } from '../support/mucua.js';
 
 const BIN = fileURLToPath(new URL('../../bin/bbx.js', import.meta.url));
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 10);
-const filesIn = (folder, count) => Object.fromEntries(numbers(count).map((n) => [`${folder}/${n}.txt`, `text ${n}`]));
+const filesIn = (folder, count) =>
+  Object.fromEntries(numbers(count).map((n) => [`${folder}/${n}.txt`, `text ${n}`]));
 const linesOf = (text) => text.trim().split('\n');
 
 async function ana(files) {

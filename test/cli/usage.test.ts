@@ -79,7 +79,9 @@ test('help shows the usual flags first, and the others once each, in short group
     const flags = block.match(/(?<=^ {2})--[\w-]+/gm);
     return flags ? [flags] : [];
   });
-  expect(groups[0].join(' ')).toBe('--dry-run --title --description --tags --author --date --private --public');
+  expect(groups[0].join(' ')).toBe(
+    '--dry-run --title --description --tags --author --date --private --public',
+  );
   expect(groups.filter((flags) => flags.length > 10)).toEqual([]);
   const { options } = ROOT_COMMAND.commands.find(({ name }) => name === 'upload');
   const shown = options.filter(({ hidden }) => !hidden).map((option) => `--${longName(option)}`);

@@ -10,7 +10,7 @@ import {
   type Task,
 } from '../../../features/backup/restore-plan.js';
 import { rejoinNeighbours, type RejoinOptions } from '../../../features/backup/restore-rejoin.js';
-import { explain, someOf } from '../../../present/explain.js';
+import { explain, someOf, TO_DO } from '../../../present/explain.js';
 import { versionLines } from '../../../present/items/edit.js';
 import { safeLine } from '../../../present/safe.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
@@ -75,7 +75,13 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
     restored = await restoreBackup(connection, plan, {
       carrierTitle: t('backup.carrier'),
       onCarriersLeft: (left) =>
-        output.warn({ kind: 'backup_carriers_left', names: someOf(left.map(({ smid }) => smid)) }),
+        output.warn({
+          kind: 'backup_carriers_left',
+          names: someOf(
+            left.map(({ smid }) => smid),
+            TO_DO,
+          ),
+        }),
       onResult: print,
       onEnd: report,
     });
@@ -201,7 +207,13 @@ function summarise(
       names: someOf(notArrived.map(({ title }) => title)),
     });
   if (twinsLeft.length > 0)
-    output.warn({ kind: 'backup_twins_left', names: someOf(twinsLeft.map(({ smid }) => smid)) });
+    output.warn({
+      kind: 'backup_twins_left',
+      names: someOf(
+        twinsLeft.map(({ smid }) => smid),
+        TO_DO,
+      ),
+    });
   if (twinsRemoved > 0) output.note(t('backup.twins_removed', { count: twinsRemoved }));
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
   if (!options.dryRun) output.note(t('backup.restored', { restored, present, kept, failed }));

@@ -3,7 +3,7 @@ import type { Connection } from '../../../engine/connection.js';
 import { type SiteOutcome, type SiteRequest, writeSite } from '../../../features/download/site.js';
 import { sitePages } from '../../../present/download/site/pages.js';
 import { thumbnailOf } from '../../../present/download/site/thumbnail.js';
-import { someOf } from '../../../present/explain.js';
+import { someOf, TO_DO } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
 
 /** The second half of `download --site`. It writes nothing on standard output. */
@@ -18,7 +18,7 @@ export async function addSite(
   if (unshown.length > 0) output.warn({ kind: 'site_unshown', names: someOf(unshown) });
   const placed = [...request.items].flatMap(({ title, location }) => (positionIn(location) ? title : []));
   if (placed.length > 0) output.warn({ kind: 'site_placed', count: placed.length, names: someOf(placed) });
-  if (strangers.length > 0) output.warn({ kind: 'site_strangers', names: someOf(strangers) });
+  if (strangers.length > 0) output.warn({ kind: 'site_strangers', names: someOf(strangers, TO_DO) });
   output.note(t(strangers.length > 0 ? 'site.first_page' : 'site.ready', { index }));
   return outcome;
 }

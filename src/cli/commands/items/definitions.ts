@@ -25,12 +25,21 @@ export const KEEP_OPTIONS = [
 
 export const DELETE_OPTIONS = [...KEEP_OPTIONS, DRY_RUN_OPTION] as const satisfies OptionList;
 
-const KEEP_LOCATION_OPTION = { flags: '--keep-location', help: 'option.upload.keep_location', group: 'position' } as const;
+const KEEP_LOCATION_OPTION = {
+  flags: '--keep-location',
+  help: 'option.upload.keep_location',
+  group: 'position',
+} as const;
 
 export const ATTACH_OPTIONS = [KEEP_LOCATION_OPTION] as const satisfies OptionList;
 
 export const LOCATION_OPTIONS = [
-  { flags: '--strip-location', help: 'option.edit_strip_location', group: 'position', conflicts: ['keep-location', 'use-gps'] },
+  {
+    flags: '--strip-location',
+    help: 'option.edit_strip_location',
+    group: 'position',
+    conflicts: ['keep-location', 'use-gps'],
+  },
   { flags: '--use-gps', help: 'option.edit_use_gps', group: 'position', conflicts: ['location'] },
   KEEP_LOCATION_OPTION,
 ] as const satisfies OptionList;

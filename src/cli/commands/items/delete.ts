@@ -127,7 +127,9 @@ async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCo
   let id: string | undefined;
   if (items.length > 0 && !options.dryRun) {
     await confirmRemoval(invocation, t('many.confirm_delete', { count: items.length }));
-    const deleting = deleteMany(connection, items, { ...keepOptions(invocation), onResult }).finally(() => output.warnAll(warnings));
+    const deleting = deleteMany(connection, items, { ...keepOptions(invocation), onResult }).finally(() =>
+      output.warnAll(warnings),
+    );
     ({ actionId: id } = await deleting.catch((error: unknown) => {
       output.note(summary());
       throw error;

@@ -56,16 +56,23 @@ export async function carryOut(
     if (!failure) return;
     const { message, next } = explain(failure, words);
     const isHeld = isFailure(failure, 'stays_private', 'stays_private_unread');
-    warnings.push({ kind: 'item_failed', cause: failure.kind, ref: item.ref, reason: isHeld ? `${message} ${next}` : message });
+    warnings.push({
+      kind: 'item_failed',
+      cause: failure.kind,
+      ref: item.ref,
+      reason: isHeld ? `${message} ${next}` : message,
+    });
   }
 
   let id: string | undefined;
   if (planned.length > 0 && !options.dryRun) {
     await confirm(invocation, t('sheet.edit.confirm', { count: planned.length }));
-    ({ actionId: id } = await editMany(connection, planned, { command, onResult }).finally(() => output.warnAll(warnings)).catch((error: unknown) => {
-      output.note(summary());
-      throw error;
-    }));
+    ({ actionId: id } = await editMany(connection, planned, { command, onResult })
+      .finally(() => output.warnAll(warnings))
+      .catch((error: unknown) => {
+        output.note(summary());
+        throw error;
+      }));
   }
 
   const results = (): object[] => [

@@ -36,7 +36,11 @@ export async function manyToChange(invocation: Invocation, kind: SaberKind): Pro
 
 export function warnOfMissing({ output, words }: Invocation, missing: Missing[]): void {
   output.warnAll(
-    missing.map(({ failure }) => ({ kind: 'item_missing', cause: failure.kind, reason: explain(failure, words).message })),
+    missing.map(({ failure }) => ({
+      kind: 'item_missing',
+      cause: failure.kind,
+      reason: explain(failure, words).message,
+    })),
   );
 }
 

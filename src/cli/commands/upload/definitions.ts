@@ -31,7 +31,8 @@ export const UPLOAD_OPTIONS = [
   { flags: '--use-gps', help: 'option.upload.use_gps', group: 'position' },
   {
     flags: '--strip-location',
-    help: 'option.upload.strip_location', group: 'position',
+    help: 'option.upload.strip_location',
+    group: 'position',
     conflicts: ['use-gps', 'keep-location'],
   },
   { flags: '--keep-location', help: 'option.upload.keep_location', group: 'position' },

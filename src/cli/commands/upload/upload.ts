@@ -100,7 +100,8 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   await warnOfUnapplied(invocation, connection, { ...plan, entries: report.entries });
   const { id, entries, stoppedBy } = report;
   // What stopped the run is told last, by itself.
-  if (!rowsTell) tell(entries.filter(({ reason }) => reason?.is !== 'failure' || reason.kind !== stoppedBy?.kind));
+  if (!rowsTell)
+    tell(entries.filter(({ reason }) => reason?.is !== 'failure' || reason.kind !== stoppedBy?.kind));
   if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
   await saveReport(connection, { ...plan, entries });
   if (stoppedBy) throw stoppedBy;
@@ -191,9 +192,13 @@ function verdictLines(entries: readonly Entry[], words: Words): string[] {
   return [...gateLines(entries, words), ...(isAnyHeld(entries) ? [words.t('gate.private_means')] : [])];
 }
 
-function showEnding({ output, words, t }: Invocation, connection: Connection, report: ImportReport,
+function showEnding(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  report: ImportReport,
   /** Its verdicts were shown with the question. */
-  reviewed?: ImportPlan): void {
+  reviewed?: ImportPlan,
+): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
   reportWarnings(report).forEach((warning) => output.warn(warning));

@@ -7,6 +7,7 @@ import { editFieldsAndText, publishArtigo, textToEdit } from '../../../features/
 import { lookUp } from '../../../features/search/look-up.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
+import { type Entry, verdictOf } from '../../../features/upload/entry.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { gateLines } from '../../../present/upload/gate.js';
 import type { App } from '../../app.js';
@@ -47,7 +48,7 @@ export function NewArtigoScreen(): ReactNode {
     if (deadLinks.length > 0) app.say(...deadLinksNote(deadLinks, words));
     else if (unstored.length > 0)
       app.say(...(await savedNote(connection, { item, changed: [], unstored }, words)));
-    else if (gateLines(entries, words).length > 0) app.say('plain', gateLines(entries, words).join(' '));
+    else if (entries.some(isNews)) app.say('plain', gateLines(entries, words).join(' '));
     else
       app.say(
         'good',
@@ -141,4 +142,10 @@ function deadLinksNote(targets: string[], words: Words): ['bad', string] {
     'bad',
     warningText({ kind: 'upload_dead_links', count: targets.length, names: targets.join(', ') }, words),
   ];
+}
+
+/** Whether the gate did more than the form asked for. The artigo's page shows the rest. */
+function isNews(entry: Entry): boolean {
+  const { cleaned = [], whyPrivate = [] } = verdictOf(entry) ?? {};
+  return cleaned.length > 0 || whyPrivate.some((why) => why !== 'draft' && why !== 'asked');
 }

@@ -4,11 +4,12 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './install.js';
+import { startChunks } from './start-chunks.js';
 import { trimLibraries } from './trim/plugin.js';
 
 const outdir = join(root, 'dist/app');
 
-const { metafile, outputFiles } = await build({
+const options = {
   absWorkingDir: root,
   entryPoints: { process: 'src/process.ts', sdk: 'src/sdk/index.ts' },
   outdir,
@@ -25,7 +26,6 @@ const { metafile, outputFiles } = await build({
   lineLimit: 120,
   // V8 builds the character sets of a /v literal while it reads the file, even if that code never runs.
   supported: { 'regexp-set-notation': false },
-  plugins: [trimLibraries()],
   metafile: true,
   legalComments: 'none',
   define: {
@@ -38,6 +38,12 @@ const { metafile, outputFiles } = await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+};
+// Only the imports between our own files are needed from this one.
+const { inputs } = (await build({ ...options, plugins: [], alias: {}, packages: 'external' })).metafile;
+const { metafile, outputFiles } = await build({
+  ...options,
+  plugins: [trimLibraries(), startChunks(inputs)],
 });
 
 // What trim/any-ascii.js loads.

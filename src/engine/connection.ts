@@ -50,7 +50,7 @@ export interface Connection {
   folders: MucuaFolders;
   learned: CacheFile<Learned>;
   /** Lasts for this run only, and shared by every scope. */
-  memory: { directory?: Promise<Directory>; pageCap?: number };
+  memory: { directory?: Promise<Directory>; pageCap?: number; hidesPrivate?: boolean };
   events: EventEmitter<ConnectionEvents>;
   /** Set by `recordAction`: the history's entry that its writes go to. */
   action?: Action;

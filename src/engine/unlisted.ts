@@ -50,10 +50,13 @@ export async function readUnlisted(
   const absent = new Set(ids.filter((_, at) => !read[at]).map(({ smid }) => smid));
   const log = privateItemsLog(connection.folders);
   if (isMember) for (const smid of absent) log.set(smid, undefined);
+  // A pass of the catalogue may have found them first, and then they count as listed.
+  const { memory } = connection;
+  memory.hidesPrivate ||= !listsPrivate && items.some(({ is_public }) => !is_public);
   return {
     items,
     gone: expected.filter(({ smid }) => absent.has(smid)),
-    hidesPrivate: !listsPrivate && items.some(({ is_public }) => !is_public),
+    hidesPrivate: memory.hidesPrivate,
   };
 }
 

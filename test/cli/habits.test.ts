@@ -68,7 +68,7 @@ test('files are sent, looked at, edited, published, fetched, verified and undone
   const text = holding('toque.txt');
   await ok(`midia edit ${text.smid} --title Toque --status published`);
   expect(holding('toque.txt')).toMatchObject({ title: 'Toque', status: 'published' });
-  expect((await bbx(`midia edit ${text.smid} --status draft`)).code).toBe(5);
+  expect((await bbx(`midia edit ${text.smid} --status draft --public`)).code).toBe(5);
 
   await ok('download --all -o copia --yes');
   expect(

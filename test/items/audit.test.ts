@@ -79,6 +79,7 @@ test('with --files it finds lost and damaged bytes, and public positions', async
   const run = await bbx('audit --files --json --parallel 1');
   expect([run.code, ...run.json.findings.map(({ kind, refs }) => [kind, refs])]).toEqual([
     1,
+    ['exposed', [placed.ref]],
     ['location', [placed.ref]],
     ['missing_file', [lost.ref]],
     ['damaged', [rotten.ref]],

@@ -22,7 +22,8 @@ test('where searches list no private item, nothing is gone until reading it fail
     expect(items.map(({ title }) => title).sort()).toEqual(['a', 'c', 'd', 'e', 'f', 'meu']);
   }
   const backup = await bbx('backup create copia --prune --yes --json');
-  expect(backup).toMatchObject({ json: { items: 6 }, stderr: expect.stringMatching(/private/) });
+  expect(backup.json).toMatchObject({ items: 6 });
+  expect(backup.stderr).toMatch(/private/);
   await bbx('upload meu.txt --private');
   expect(itemsOn(mucua)).toHaveLength(6);
   expect((await bbx('doctor')).stdout).toContain('lists no private item');

@@ -282,9 +282,9 @@ describe('profiles and settings', () => {
       slow: 'true',
       galaxia: mucua.db.all('galaxias')[1].smid,
     });
-    expect((await bbx('search')).rows).toHaveLength(1);
+    expect((await bbx('search --json')).json.items).toHaveLength(1);
     await bbx(['config', 'set', 'per-page', '']);
-    expect((await bbx('search')).rows).toHaveLength(2);
+    expect((await bbx('search --json')).json.items).toHaveLength(2);
   });
 
   test.each([

@@ -1,5 +1,6 @@
 /** What the gate said, in words: for one file, and for a whole upload. */
 
+import { basename } from 'node:path';
 import { groupBy } from '../../domain/lists.js';
 import type { Verdict } from '../../engine/gate/verdict.js';
 import { type Entry, verdictOf } from '../../features/upload/entry.js';
@@ -53,6 +54,14 @@ function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
 /** A sentence for each group. */
 export function gateLines(entries: readonly Entry[], words: Words): string[] {
   return gateGroups(entries, words).map(({ is, ...values }) => words.t(`gate.${is}`, values));
+}
+
+/** For a new artigo. Its writer knows that a draft is private, and its text lies in a folder of bbx's own. */
+export function artigoGateLines(entries: readonly Entry[], words: Words): string[] {
+  const isNews = (entry: Entry): boolean =>
+    !verdictOf(entry)?.whyPrivate.some((why) => why === 'draft' || why === 'asked');
+  const named = entries.filter(isNews).map((entry) => ({ ...entry, path: basename(entry.path) }));
+  return gateLines(named, words);
 }
 
 /** For a screen, whose table gives each file's reason. */

@@ -18,7 +18,7 @@ import { decodeText } from '../../../files/text.js';
 import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
-import { gateLines } from '../../../present/upload/gate.js';
+import { artigoGateLines } from '../../../present/upload/gate.js';
 import { keepWriting, type Writing } from '../../../store/writings.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
@@ -60,7 +60,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
     output.warn({ kind: 'fields_not_stored', fields: labelsOf(unstored, words).join(', ') });
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
   await output.done(message, saberJson(item));
-  gateLines(entries, words).forEach((line) => output.note(line));
+  artigoGateLines(entries, words).forEach((line) => output.note(line));
   await output.text(safeLine(item.ref));
   return failed.length > 0 ? EXIT.partial : EXIT.done;
 }

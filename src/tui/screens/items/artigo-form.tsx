@@ -7,9 +7,8 @@ import { editFieldsAndText, publishArtigo, textToEdit } from '../../../features/
 import { lookUp } from '../../../features/search/look-up.js';
 import { warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
-import { type Entry, verdictOf } from '../../../features/upload/entry.js';
 import { titleOf } from '../../../present/items/saber.js';
-import { gateLines } from '../../../present/upload/gate.js';
+import { artigoGateLines } from '../../../present/upload/gate.js';
 import type { App } from '../../app.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
@@ -45,10 +44,11 @@ export function NewArtigoScreen(): ReactNode {
     if (failed[0]) throw failed[0].failure;
     app.changed();
     openItem(app, item, 'replace');
+    const gateNote = artigoGateLines(entries, words).join(' ');
     if (deadLinks.length > 0) app.say(...deadLinksNote(deadLinks, words));
     else if (unstored.length > 0)
       app.say(...(await savedNote(connection, { item, changed: [], unstored }, words)));
-    else if (entries.some(isNews)) app.say('plain', gateLines(entries, words).join(' '));
+    else if (gateNote) app.say('plain', gateNote);
     else
       app.say(
         'good',
@@ -142,10 +142,4 @@ function deadLinksNote(targets: string[], words: Words): ['bad', string] {
     'bad',
     warningText({ kind: 'upload_dead_links', count: targets.length, names: targets.join(', ') }, words),
   ];
-}
-
-/** Whether the gate did more than the form asked for. The artigo's page shows the rest. */
-function isNews(entry: Entry): boolean {
-  const { cleaned = [], whyPrivate = [] } = verdictOf(entry) ?? {};
-  return cleaned.length > 0 || whyPrivate.some((why) => why !== 'draft' && why !== 'asked');
 }

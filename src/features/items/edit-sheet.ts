@@ -171,15 +171,13 @@ function editsOfItem(
   if (stale) found.problems.push(stale);
   const result = found.problems.length > 0 ? 'failed' : isChanged ? 'planned' : 'unchanged';
   const edits = [
-    ...own
-      .slice(0, 1)
-      .map((row) => ({
-        ...editOf(row, result),
-        ref: row.ref ?? item.ref,
-        ...found,
-        item,
-        isStale: Boolean(stale),
-      })),
+    ...own.slice(0, 1).map((row) => ({
+      ...editOf(row, result),
+      ref: row.ref ?? item.ref,
+      ...found,
+      item,
+      isStale: Boolean(stale),
+    })),
     ...rows.filter(isCopy).map((row) => ({ ...editOf(row, 'skipped'), item })),
   ];
   const isBlank = (name: FieldName): boolean =>

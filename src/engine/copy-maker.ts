@@ -43,8 +43,10 @@ export const NOT_CLEANABLE = ['position_not_removable', 'position_stays'] as con
 
 export const WEB_COPY_NAME = /-web\.(mp4|m4a|jpg)$/;
 
-/** The next file's copy, and that of the file whose turn is coming. */
-const MOST_AHEAD = 2;
+/** ExifTool uses one processor, and takes longer over a photo than a fast link does. */
+const EXIF_TOOLS = 2;
+/** The file whose turn is coming, and one more for each ExifTool. */
+export const MOST_AHEAD = EXIF_TOOLS + 1;
 /** A larger file waits for its turn, so that its copy alone takes up the disk. */
 const LARGEST_AHEAD_BYTES = 100_000_000;
 
@@ -57,7 +59,8 @@ interface CleanedCopy {
 export class CopyMaker {
   readonly #folder: PreparedFolder;
   readonly #options: ProgramOptions;
-  #exifTool: ExifTool | undefined;
+  readonly #exifTools: ExifTool[] = [];
+  #cleanings = 0;
   #inUse: string[] = [];
   readonly #ahead = new Map<string, { folder: string; copy: Promise<CleanedCopy> }>();
   #isClosed = false;
@@ -119,7 +122,7 @@ export class CopyMaker {
       ]);
       if (this.#isClosed) throw new Failure('interrupted', {});
       const top = this.#folder.path;
-      const tool = (this.#exifTool ??= new ExifTool(top, this.#options));
+      const tool = (this.#exifTools[this.#cleanings++ % EXIF_TOOLS] ??= new ExifTool(top, this.#options));
       // With no extension, ExifTool tells the format by the bytes.
       const original = relative(top, linkTo({ ...file, name: '' }, folder));
       const { name } = file;
@@ -169,7 +172,7 @@ export class CopyMaker {
 
   close(): void {
     this.#isClosed = true;
-    this.#exifTool?.close();
+    for (const tool of this.#exifTools) tool.close();
     ignoreDiskErrors(() => this.#folder.clear());
   }
 

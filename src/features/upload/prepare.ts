@@ -78,8 +78,8 @@ export class Preparer {
   }
 
   /** Lets ExifTool work on an entry before its turn. A fault is met again in that turn. */
-  async cleanAhead(entry: Sendable | undefined): Promise<void> {
-    if (!entry?.origin.location || entry.result !== 'planned') return;
+  async cleanAhead(entry: Sendable): Promise<void> {
+    if (!entry.origin.location || entry.result !== 'planned') return;
     const { verdict, keepsLocation } = await describe(entry, this.request);
     if (!verdict.cleaned.some((secret) => secret === 'position' || secret === 'people')) return;
     const file = { ...entry.origin, name: nameOf(entry) };

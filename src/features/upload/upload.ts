@@ -22,7 +22,7 @@ import {
   signalOf,
   withScope,
 } from '../../engine/connection.js';
-import { CopyMaker, isUnchanged } from '../../engine/copy-maker.js';
+import { CopyMaker, isUnchanged, MOST_AHEAD } from '../../engine/copy-maker.js';
 import { lookAtDoubts } from '../../engine/doubts.js';
 import type { TakenOut } from '../../engine/gate/contents.js';
 import { withoutHistory } from '../../engine/record.js';
@@ -202,7 +202,8 @@ class Upload {
       work: async (entry, onBytes, index) => {
         const next = list[index + 1];
         await readingAhead;
-        for (const each of [entry, next]) await this.#preparer.cleanAhead(each).catch(() => undefined);
+        for (const each of list.slice(index, index + MOST_AHEAD))
+          await this.#preparer.cleanAhead(each).catch(() => undefined);
         // A fault in the next file is met again in its own turn.
         const readAhead = (): unknown =>
           (readingAhead = next && this.#identities.readIfNeeded(next).catch(() => undefined));

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BatchCluster, Task } from 'batch-cluster';
@@ -40,6 +41,8 @@ export interface Subject {
 export class ExifTool {
   /** Its standard error. In a pipe, a late warning would be taken for the next request's. */
   readonly #complaints: string;
+  /** Starts the names of its own files, since two may share a folder. */
+  readonly #name = `exiftool-${randomUUID()}`;
   #cluster: BatchCluster | undefined;
   #isClosed = false;
   #child: ChildProcess | undefined;
@@ -51,7 +54,7 @@ export class ExifTool {
     private readonly options: ProgramOptions,
   ) {
     requireProgram('exiftool', options.env);
-    this.#complaints = join(folder, 'exiftool.errors');
+    this.#complaints = join(folder, `${this.#name}.errors`);
     options.signal?.addEventListener('abort', this.close);
   }
 
@@ -99,7 +102,7 @@ export class ExifTool {
   }
 
   #start(): ChildProcess {
-    const configuration = join(this.folder, 'exiftool.config');
+    const configuration = join(this.folder, `${this.#name}.config`);
     writeFileSync(configuration, CONFIGURATION);
     const errors = openSync(this.#complaints, 'a');
     try {

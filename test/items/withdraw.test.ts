@@ -38,7 +38,13 @@ test('hides what mentions the whole words or holds the same bytes, and undo take
     Nota: 'text hidden',
     Festa: 'same_bytes hidden',
   });
-  expect(out_of_reach.map(({ kind }) => kind)).toEqual(['mucuas', 'git', 'backups', 'sticks']);
+  expect(out_of_reach.map(({ kind }) => kind)).toEqual([
+    'inside_files',
+    'mucuas',
+    'git',
+    'backups',
+    'sticks',
+  ]);
   expect(publicTitles(mucua)).toEqual(['Josefa e Zefatur']);
   expect((await bbx(`undo ${history} --yes`)).code).toBe(0);
   expect(publicTitles(mucua)).toEqual(everything);
@@ -73,4 +79,19 @@ test('erasing leaves only sums on this computer, and the file can come back only
   await bbx(['upload', scratchFolder({ 'outra.txt': 'a voz' }), '--yes']);
   expect(mucua.db.all('acervo')).toHaveLength(2);
   expect(publicTitles(mucua)).toEqual(['Roda']);
+});
+
+test('a plain undo does not reach back to a withdrawal', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Zefa', { files: { 'a.txt': 'canto' } });
+  const other = mucua.addMidia('Roda', { files: { 'b.txt': 'roda' } });
+  const bbx = newUser({ mucua, as: 'ana' });
+  const { history } = (await bbx('withdraw zefa --yes --json')).json;
+  await bbx(`midia edit ${other.smid} --author Rosa`);
+  expect((await bbx('undo --yes')).code).toBe(0);
+
+  expect((await bbx('undo --yes --json')).error.kind).toBe('undo_would_publish');
+  expect(publicTitles(mucua)).toEqual(['Roda']);
+  await bbx(`undo ${history} --yes`);
+  expect(publicTitles(mucua)).toHaveLength(2);
 });

@@ -6,5 +6,6 @@ export const historyFailures = {
   change_is_addition: kind<{ noun: string; ref: string }>(EXIT.usage),
   nothing_to_undo: kind(EXIT.notFound),
   not_undoable: kind<{ id: string; command: string }>(EXIT.failed),
+  undo_would_publish: kind<{ id: string }>(EXIT.usage),
   unknown_action: kind<{ id: string }>(EXIT.notFound),
 };

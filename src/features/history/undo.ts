@@ -38,7 +38,20 @@ export function latestToUndo(connection: Connection): ActionDetails {
   const latest = latestOpenAction(connection);
   const action = stoppedUndoSince(connection, latest ? Date.parse(latest.at) : 0) ?? latest;
   if (!action) throw new Failure('nothing_to_undo', {});
+  // After later work, somebody who types only `undo` does not mean to show a withdrawn person again.
+  if (action === latest && action.command === 'withdraw' && hasLaterWrites(connection, action))
+    throw new Failure('undo_would_publish', { id: action.id });
   return action;
+}
+
+function hasLaterWrites({ folders }: Connection, { id, at }: ActionDetails): boolean {
+  return HistoryEntry.all(folders).some(
+    (entry) =>
+      entry.group === 'writes' &&
+      entry.id !== id &&
+      entry.at > Date.parse(at) &&
+      detailsOf(entry)?.undoes !== id,
+  );
 }
 
 /** Repeating a stopped undo must finish it, and not take back the action before. */

@@ -193,7 +193,7 @@ function sentSums({ folders }: Connection, smids: Set<string>): string[] {
 }
 
 export interface OutOfReach {
-  kind: 'mucuas' | 'git' | 'backups' | 'sticks' | 'same_bytes' | 'unread' | 'unlisted';
+  kind: 'inside_files' | 'mucuas' | 'git' | 'backups' | 'sticks' | 'same_bytes' | 'unread' | 'unlisted';
   /** The folders or refs that this computer knows of. */
   names: string[];
 }
@@ -214,6 +214,7 @@ export function outOfReach(
     ...listed('same_bytes', spared),
     ...listed('unread', unread),
     ...(hidesPrivate ? [{ kind: 'unlisted' as const, names: [] }] : []),
+    { kind: 'inside_files', names: [] },
     { kind: 'mucuas', names: [] },
     { kind: 'git', names: [] },
     { kind: 'backups', names: backup ? [backup] : [] },

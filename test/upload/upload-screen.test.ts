@@ -120,7 +120,7 @@ describe('the upload screen', () => {
       const screen = await openScreens(mucua, { user, route: 'createmidia', as: 'ana' });
       await screen.type(WHOLE_FOLDER + '\x13');
       await screen.sees(
-        /1 file goes as a cleaned copy[^]*casa\.jpg.*public, cleaned.*\n.*roda\.jpg +roda +public +to send/,
+        /1 cleaned copy, with no GPS[^]*casa\.jpg.*public, cleaned.*\n.*roda\.jpg +roda +public +to send/,
       );
 
       await screen.press('ctrl+s');

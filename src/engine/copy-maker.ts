@@ -88,7 +88,7 @@ export class CopyMaker {
    * Fails as one of `NOT_CLEANABLE`, or as `program_missing` without ExifTool.
    */
   cleanedCopy(file: LocalFile, path: string, { keepsPosition = false } = {}): Promise<CleanedCopy> {
-    const key = keyOf(file, keepsPosition);
+    const key = cleaningKey(file, keepsPosition);
     const { folder, copy } = this.#ahead.get(key) ?? this.#startCleaning(file, path, keepsPosition);
     this.#ahead.delete(key);
     this.#inUse.push(folder);
@@ -97,7 +97,7 @@ export class CopyMaker {
 
   /** Starts what `cleanedCopy` will soon be asked for, while another file is sent. Any failure waits for that call. */
   cleanAhead(file: LocalFile, path: string, { keepsPosition = false } = {}): void {
-    const key = keyOf(file, keepsPosition);
+    const key = cleaningKey(file, keepsPosition);
     if (file.size > LARGEST_AHEAD_BYTES || this.#ahead.has(key)) return;
     // One that nobody asked for turned out to be a duplicate.
     for (const [old, { folder }] of [...this.#ahead].slice(0, 1 - MOST_AHEAD)) {
@@ -197,7 +197,7 @@ function linkTo({ location, name }: LocalFile, folder: string): string {
   return link;
 }
 
-function keyOf({ location, stamp }: LocalFile, keepsPosition: boolean): string {
+function cleaningKey({ location, stamp }: LocalFile, keepsPosition: boolean): string {
   return [Buffer.from(location).toString('latin1'), stamp, keepsPosition].join();
 }
 

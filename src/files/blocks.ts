@@ -5,7 +5,10 @@ import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
 import { yieldToEventLoop } from './yield.js';
 
-const BLOCK_BYTES = 1024 * 1024;
+const LARGEST_BLOCK = 1024 * 1024;
+/** Each file gets its own buffers, so large ones for every photo would keep the garbage collector busy. */
+const SMALLEST_BLOCK = 256 * 1024;
+const LEAST_BLOCKS = 64;
 /** Up to this, waiting for a thread costs more than the reading. */
 const SMALL_BYTES = 64 * 1024;
 // One being filled, one in the reader's hands, and one whose end may still wait in a socket.
@@ -48,11 +51,12 @@ export async function* blocksOf(location: string | Buffer, stamp?: string): Asyn
     if (stamp && stamp !== stampOf(before)) throw new Failure('file_changed', { path });
 
     const buffers: Buffer[] = [];
-    const count = Math.ceil(before.size / BLOCK_BYTES);
+    const blockBytes = before.size > LEAST_BLOCKS * LARGEST_BLOCK ? LARGEST_BLOCK : SMALLEST_BLOCK;
+    const count = Math.ceil(before.size / blockBytes);
     const start = (index: number): Promise<Buffer> => {
-      const length = Math.min(BLOCK_BYTES, before.size - index * BLOCK_BYTES);
+      const length = Math.min(blockBytes, before.size - index * blockBytes);
       const buffer = (buffers[index % BUFFERS] ??= Buffer.allocUnsafe(length)).subarray(0, length);
-      const reading = fill(handle, buffer, index * BLOCK_BYTES).then((isFull) => {
+      const reading = fill(handle, buffer, index * blockBytes).then((isFull) => {
         if (!isFull) throw new Failure('file_changed', { path });
         return buffer;
       }, refuse);

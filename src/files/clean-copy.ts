@@ -5,7 +5,7 @@ import { Failure } from '../domain/failure.js';
 import { readEmbedded } from './embedded.js';
 import { holdingsIn, type Secret } from './holdings.js';
 import { isListOfPeople, meaningful, namesOfPeople } from './metadata/facts.js';
-import { OpenFile } from './metadata/open-file.js';
+import { endsAsJpeg, isAllPictureAfterTags, isJpeg } from './metadata/jpeg.js';
 import { type ExifTool, LIST_MARK, type Subject, type Tag } from './programs/exiftool.js';
 
 /** What cleaning took out, for the import's private record. */
@@ -75,8 +75,8 @@ export async function writeCleanCopy(cleaning: Cleaning): Promise<{ location: st
   const location = join(folder, copy.path);
 
   // A camera maker's notes take long to read, and hold no words. In other formats, -fast2 would also skip tags.
-  const isJpeg = endsOf(join(folder, original.path)).startsWith('ffd8');
-  const tags = await tool.read(original, isJpeg ? ['-fast2'] : []);
+  const isOfJpeg = isJpeg(join(folder, original.path));
+  const tags = await tool.read(original, isOfJpeg ? ['-fast2'] : []);
   const people = namesOfPeople(facts);
   const removals = [...REMOVE_ALL, ...(isTiff(tags) ? REMOVE_FROM_TIFF.map((tag) => `-${tag}=`) : [])];
   const always = [PICTURE_AND_DATE, CREDIT_AND_RIGHTS, ...(keepsPosition ? [POSITION] : [])];
@@ -84,14 +84,14 @@ export async function writeCleanCopy(cleaning: Cleaning): Promise<{ location: st
   // A drone writes its position into the caption.
   for (const wanted of [[...always, CAPTION], always]) {
     const kept = tags.filter(
-      (tag) => wanted.some((list) => list.test(keyOf(tag))) && !namesPeople(tag, people),
+      (tag) => wanted.some((list) => list.test(fullNameOf(tag))) && !namesPeople(tag, people),
     );
     rmSync(location, { force: true });
-    const assignments = kept.map((tag) => `-${keyOf(tag)}=${tag.value}`);
+    const assignments = kept.map((tag) => `-${fullNameOf(tag)}=${tag.value}`);
     // ExifTool's own version would make the bytes differ between computers.
     const detail = await tool.copy(original, copy.path, [...removals, ...assignments, '-XMPToolkit=']);
     if (!existsSync(location)) throw new Failure('position_not_removable', { path, detail });
-    if (isJpeg && !endsOf(location).endsWith('ffd9')) break;
+    if (isOfJpeg && !endsAsJpeg(location)) break;
     if (!(await isProvenClean(cleaning, copy, tags))) continue;
     const secrets = holdingsIn(facts).secrets.filter((secret) => secret !== 'position' || !keepsPosition);
     const words = wordsIn(tags.filter((tag) => !kept.includes(tag)));
@@ -107,9 +107,12 @@ async function isProvenClean(
   before: Tag[],
 ): Promise<boolean> {
   const asked = [...SHAPE_TAGS, ...PERSON_TAGS, ...(keepsPosition ? [] : POSITION_TAGS)];
+  const location = join(folder, copy.path);
+  // To walk through a JPEG's picture takes ExifTool longer than all the rest.
+  const shortcut = isJpeg(location) && isAllPictureAfterTags(location) ? ['-fast'] : [];
   const [after, facts] = await Promise.all([
-    tool.read(copy, ['-ee3', ...asked.map((tag) => `-${tag}`)]),
-    readEmbedded(join(folder, copy.path), name, true),
+    tool.read(copy, ['-ee3', ...shortcut, ...asked.map((tag) => `-${tag}`)]),
+    readEmbedded(location, name, true),
   ]);
   const { secrets, isUnread } = holdingsIn(facts);
   return (
@@ -134,17 +137,7 @@ function shapeOf(tags: Tag[]): string {
     .replace('Extended ', '');
 }
 
-/** The first two and the last two bytes, in hexadecimal. */
-function endsOf(location: string): string {
-  const file = new OpenFile(location);
-  try {
-    return file.head.toString('hex', 0, 2) + file.read(Math.max(0, file.size - 2), 2).toString('hex');
-  } finally {
-    file.close();
-  }
-}
-
-function keyOf({ group, name }: Tag): string {
+function fullNameOf({ group, name }: Tag): string {
   return `${group}:${name}`;
 }
 
@@ -155,15 +148,15 @@ function textOf({ value }: Tag): string | undefined {
 }
 
 function namesPeople(tag: Tag, people: string[]): boolean {
-  return people.length > 0 && CAPTION.test(keyOf(tag)) && isListOfPeople(textOf(tag) ?? '', people);
+  return people.length > 0 && CAPTION.test(fullNameOf(tag)) && isListOfPeople(textOf(tag) ?? '', people);
 }
 
 function wordsIn(tags: Tag[]): Record<string, string> {
   const words: Record<string, string> = {};
   for (const tag of tags) {
     if (NOT_WORDS.test(tag.group) || tag.value.startsWith('(Binary data')) continue;
-    const text = POSITION.test(keyOf(tag)) ? tag.value : textOf(tag);
-    if (text) words[keyOf(tag)] = text.slice(0, LONGEST_WORDS);
+    const text = POSITION.test(fullNameOf(tag)) ? tag.value : textOf(tag);
+    if (text) words[fullNameOf(tag)] = text.slice(0, LONGEST_WORDS);
   }
   return words;
 }

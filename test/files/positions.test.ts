@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readEmbedded } from '../../src/files/embedded.js';
+import { isAllPictureAfterTags } from '../../src/files/metadata/jpeg.js';
 import { carriesPosition } from '../../src/files/position.js';
 import { scratchFolder } from '../support/mucua.js';
 import {
@@ -68,6 +69,25 @@ test('the proof reads every byte, also across two blocks', async () => {
   const start = movie({}, { size: 3_000_000 });
   start.write('$GPRMC,120000,A,2230.0,S', 2 * 1024 * 1024 - 4);
   expect(await carriesPosition(saved('dash.mp4', start), 'dash.mp4')).toBe(true);
+});
+
+test('a mark is found at any offset', async () => {
+  for (let offset = 0; offset < 9; offset++) {
+    const film = movie({}, { size: 600_000 });
+    film.write('$GPRMC,120000,A,2230.0,S', 300_000 + offset);
+    expect(await carriesPosition(saved('dash.mp4', film), 'dash.mp4'), `offset ${offset}`).toBe(true);
+  }
+});
+
+test('a JPEG is all picture only without a tag between its scans, and with nothing after its end', () => {
+  const plain = jpeg({ pixels: 600_000 });
+  const withMarker = (marker, at) => saved('a.jpg', Buffer.from(plain).fill(big(2, marker), at, at + 2));
+  for (const marker of [0xff00, 0xffd3, 0xffda])
+    expect(isAllPictureAfterTags(withMarker(marker, 99))).toBe(true);
+  const edge = 256 * 1024;
+  for (const at of [99, edge, edge + 1, edge + 2, plain.length - 4])
+    for (const marker of [0xffe1, 0xfffe, 0xffd9])
+      expect(isAllPictureAfterTags(withMarker(marker, at)), `${marker} at ${at}`).toBe(false);
 });
 
 test('tags that come late are read as those of a small file', async () => {

@@ -8,7 +8,7 @@ import type { Content } from './open-file.js';
 import { exifHasPosition, readXmp } from './picture.js';
 import { textsInPng } from './png-texts.js';
 
-const BLOCK_BYTES = 1024 * 1024;
+const BLOCK_BYTES = 256 * 1024;
 const XMP_BYTES = 1024 * 1024;
 /** EXIF in a JPEG cannot be longer. */
 const EXIF_BYTES = 64 * 1024;
@@ -183,9 +183,12 @@ function* blocksOf(file: Content, end = file.size): Generator<[Buffer, number]> 
 function candidatesIn(bytes: Buffer): number[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const found: number[] = [];
+  const bitsOf = (four: number): number => (PAIRS[four & 0xffff] ?? 0) | (PAIRS[four >>> 16] ?? 0);
   for (let at = 0, last = bytes.length - 1; at < last; at += 2) {
+    // Most bytes start no mark, so they are passed eight at a time.
+    while (at + 8 < last && (bitsOf(view.getInt32(at, true)) | bitsOf(view.getInt32(at + 4, true))) === 0)
+      at += 8;
     const bits = PAIRS[view.getUint16(at, true)] ?? 0;
-    if (bits === 0) continue;
     if (bits & 2 && at > 0) found.push(at - 1);
     if (bits & 1) found.push(at);
   }

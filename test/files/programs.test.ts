@@ -155,6 +155,10 @@ describe.skipIf(lacks('web copies', 'exiftool', 'ffmpeg'))('a web copy', () => {
     await expect(copies.webCopyOf(local('a.heic', heif), 'imagem', 'a')).rejects.toMatchObject({
       facts: { detail: '32 px ≠ 4032 px' },
     });
+    const tiles = local('a.heic', rendered('tiles.mov', 'red', '-map', '0', '-map', '0'));
+    await expect(copyMaker().copies.webCopyOf(tiles, 'imagem', 'a')).rejects.toMatchObject({
+      facts: { detail: expect.stringMatching(/ = 1\/2$/) },
+    });
     const clip = local('a.avi', rendered('a.avi', 'red', '-vf', 'tpad=stop_duration=5'));
     await expect(copies.webCopyOf(clip, 'video', 'a')).rejects.toMatchObject({
       facts: { detail: '0 s ≠ 5 s' },

@@ -57,6 +57,24 @@ export function kindOfTiff(file: Content, name: string): 'plain' | 'raw' | 'map'
   return isCanon || RAW_NAME.test(name) || RAW_TAGS.some((tag) => tags.includes(tag)) ? 'raw' : 'plain';
 }
 
+/** EXIF's number for a HEIF's quarter turns to the left: alone, then mirrored top to bottom, then left to right. */
+const HEIF_ORIENTATIONS = [
+  [1, 4, 2],
+  [8, 5, 7],
+  [3, 2, 4],
+  [6, 7, 5],
+];
+
+/** A HEIF is turned by boxes of its own, which EXIF only repeats. */
+export function orientationOfHeif({ head }: Content): number | undefined {
+  const valueOf = (box: string): number | undefined => {
+    const at = head.indexOf(`\0\0\0\x09${box}`);
+    return at < 0 ? undefined : head[at + 8];
+  };
+  const [turns = 0, mirror] = [valueOf('irot'), valueOf('imir')];
+  return HEIF_ORIENTATIONS[turns & 3]?.[mirror === undefined ? 0 : 1 + (mirror & 1)];
+}
+
 /** A HEIF lists the size of each of its tiles, and of the whole. */
 export function longestSideInHeif({ head }: Content): number {
   const sizes = head.toString('latin1').matchAll(/\0\0\0\x14ispe\0{4}.{8}/gs); // eslint-disable-line no-control-regex

@@ -55,6 +55,11 @@ export interface Original {
 interface Shape {
   /** The longer side of the picture, in pixels. 0 for sound. */
   side: number;
+  pixels: number;
+  /** How many of its pictures have that size. */
+  tiles: number;
+  /** ffmpeg will turn it upright. It does so for tiles even when told not to. */
+  isTurned: boolean;
   seconds: number;
 }
 
@@ -69,7 +74,7 @@ export async function convertForWeb(
   const isPicture = original.type === 'imagem';
   const type = original.type === 'video' && before?.side === 0 ? 'audio' : original.type;
   const { name, args } = WEB_FORMATS[type];
-  const turn = isPicture ? TURNS[original.orientation ?? 1] : undefined;
+  const turn = isPicture && !before?.isTurned ? TURNS[original.orientation ?? 1] : undefined;
   const filters = isPicture ? ['-filter_complex', [turn ?? [], ON_WHITE].flat().join()] : [];
   const input = ['-nostdin', ...INPUT, ...(turn ? ['-noautorotate'] : []), '-i', original.name];
   const { code, stderr } = await runProgram(
@@ -85,6 +90,9 @@ export async function convertForWeb(
   const side = type === 'audio' ? 0 : Math.max(before?.side ?? 0, original.leastSide ?? 0);
   if (!after) return { complaint: lastLine(stderr) || '0 B' };
   if (after.side < side * LEAST_SHARE) return { complaint: `${after.side} px ≠ ${side} px` };
+  // A tile may be almost as long as the whole.
+  if (isPicture && before && before.tiles > 1 && after.pixels <= before.pixels)
+    return { complaint: `${after.side} px = 1/${before.tiles}` };
   if (!isPicture && before && !lasts(after, before.seconds))
     return { complaint: `${Math.round(after.seconds)} s ≠ ${Math.round(before.seconds)} s` };
   return { name };
@@ -97,9 +105,9 @@ export function lasts({ seconds }: Shape, expected = 0): boolean {
 /** `undefined` when ffprobe finds neither picture nor sound in it. */
 export async function shapeOf(name: string, options: InFolder): Promise<Shape | undefined> {
   const show = 'stream=codec_type,width,height:stream_disposition=attached_pic:format=duration';
-  const { stdout } = await runProgram(
+  const { stdout, stderr } = await runProgram(
     'ffprobe',
-    [...INPUT, '-show_entries', show, '-of', 'json', name],
+    [...INPUT, '-v', 'info', '-show_entries', show, '-of', 'json', name],
     options,
     { bytes: statSync(join(options.cwd, name)).size },
   );
@@ -111,6 +119,16 @@ export async function shapeOf(name: string, options: InFolder): Promise<Shape | 
       codec_type === 'video' && !(isObject(disposition) && disposition.attached_pic),
   );
   const side = Math.max(Number(picture?.width ?? 0), Number(picture?.height ?? 0));
+  const pixels = Number(picture?.width ?? 0) * Number(picture?.height ?? 0);
+  const tiles = streams.filter(({ width, height }) => Number(width) * Number(height) === pixels).length;
   if (side === 0 && !streams.some(({ codec_type }) => codec_type === 'audio')) return undefined;
-  return { side, seconds: Number(isObject(json.format) && json.format.duration) || 0 };
+  // Only the log tells of a turn in the same way for every version, with tiles or without.
+  const isTurned = /display ?matrix/i.test(stderr);
+  return {
+    side,
+    pixels,
+    tiles,
+    isTurned,
+    seconds: Number(isObject(json.format) && json.format.duration) || 0,
+  };
 }

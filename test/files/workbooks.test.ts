@@ -190,3 +190,14 @@ test('a chart, in a tab or as one, and a text cell with no value change no cell'
   for (const book of books)
     expect((await read(book)).rows.map(({ fields }) => fields)).toEqual([{ title: 'Roda' }]);
 });
+
+test.each(['rich', 'shared'])('an xls cell with %s text is read', async (kind) => {
+  const book = xls([{ rows: [HEADER, ['a.jpg', { [kind]: 'não' }, { [kind]: 'Reza' }]] }]);
+  expect(fieldsOf(await read(book))).toEqual([{ title: 'Reza', is_public: false }]);
+});
+
+test('an xls with a password is refused for that reason', async () => {
+  await expect(read(xls([{ rows: OLD }], { hasPassword: true }))).rejects.toMatchObject({
+    kind: 'sheet_password',
+  });
+});

@@ -64,15 +64,24 @@ export const ods = (tabs) =>
       .join('')}</office:spreadsheet></office:body></office:document-content>`,
   });
 
-/** Each tab is `{ rows, isHidden, hiddenRows, merges, chart }`, counting from 0. A chart is `[value, row, column]`. Numbers are shown as `0000`. */
-export function xls(tabs) {
+/** Each tab is `{ rows, isHidden, hiddenRows, merges, chart }`, counting from 0. A chart is `[value, row, column]`. Numbers are shown as `0000`.
+ * A cell may be `{ rich }`, a text with styles, or `{ shared }`, the text that a shared formula gave. */
+export function xls(tabs, { hasPassword = false } = {}) {
   const words = (...numbers) => Buffer.from(Uint16Array.from(numbers).buffer);
   const record = (id, ...parts) => Buffer.concat([words(id, Buffer.concat(parts).length), ...parts]);
   const text = (value) => Buffer.concat([words(value.length), Buffer.from(`\0${value}`, 'latin1')]);
-  const cell = (value, row, column) =>
-    typeof value === 'number'
-      ? record(0x203, words(row, column, 1), Buffer.from(Float64Array.of(value).buffer))
-      : record(0x204, words(row, column, 0), text(value));
+  function cell(value, row, column) {
+    const at = words(row, column, 0);
+    if (typeof value === 'number')
+      return record(0x203, words(row, column, 1), Buffer.from(Float64Array.of(value).buffer));
+    if (value.rich) return record(0xd6, at, text(value.rich), words(1, 2, 0));
+    if (!value.shared) return record(0x204, at, text(value));
+    return Buffer.concat([
+      record(0x06, at, words(0, 0, 0, 0xffff, 8, 0, 0, 5), Buffer.of(1), words(row, column)),
+      record(0x4bc, words(row, row, column * 0x101, 0x100, 0)),
+      record(0x207, text(value.shared)),
+    ]);
+  }
   const bodies = tabs.map(({ rows, hiddenRows = [], merges = [], chart }) =>
     Buffer.concat([
       record(0x809, words(0x600, 0x10)),
@@ -86,6 +95,7 @@ export function xls(tabs) {
   const globals = (start) =>
     Buffer.concat([
       record(0x809, words(0x600, 5)),
+      ...(hasPassword ? [record(0x2f, words(0, 1, 1))] : []),
       record(0x41e, words(170), text('0000')),
       record(0xe0, words(0, 0)),
       record(0xe0, words(0, 170)),

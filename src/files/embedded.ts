@@ -1,10 +1,16 @@
 /** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
 import { codeOf, isFailure } from '../domain/failure.js';
 import { combined, type Facts, keywordsOf, namesOfPeople } from './metadata/facts.js';
-import { type Format, formatOf, kindOfTiff, longestSideInHeif } from './metadata/formats.js';
+import {
+  type Format,
+  formatOf,
+  kindOfTiff,
+  longestSideInHeif,
+  orientationOfHeif,
+} from './metadata/formats.js';
 import { type Content, MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
 import type { Tracer } from './metadata/traces.js';
-import { isTrack } from './metadata/tracks.js';
+import { isTrack, namesLatitude, positionsInWorkbook } from './metadata/tracks.js';
 import { yieldToEventLoop } from './yield.js';
 
 const PICTURES: Format[] = ['jpeg', 'png', 'tiff', 'picture', 'heif', 'rare_picture'];
@@ -63,8 +69,8 @@ async function factsOf(file: Content, reading: Reading): Promise<Facts> {
   const kind = format === 'tiff' ? kindOfTiff(file, reading.name) : 'plain';
   if (kind === 'map') facts.hasPosition = true;
   if (kind === 'raw') facts.leastSide = LEAST_RAW_SIDE;
-  // A HEIF is turned by a box of its own, which EXIF only repeats.
-  if (format === 'heif') Object.assign(facts, { leastSide: longestSideInHeif(file), orientation: undefined });
+  if (format === 'heif')
+    Object.assign(facts, { leastSide: longestSideInHeif(file), orientation: orientationOfHeif(file) });
   if (kind === 'plain' && CLEANABLE.includes(format)) facts.isCleanable = true;
 
   if (format === 'jpeg' && !facts.isUnread) tracer.skipFirstTags();
@@ -86,6 +92,7 @@ async function tagsOf(file: Content, format: Format, tracer: Tracer, { depth }: 
     return combined([await readPicture(file), inTexts]);
   }
   if (PICTURES.includes(format)) return readPicture(file);
+  if (format === 'container') return namesLatitude(file) ? positionsInWorkbook(file) : {};
   if (format === 'quicktime' || format === 'recording')
     return (await import('./metadata/recording.js')).readRecording(file, tracer);
   return format === 'pdf' && depth === 0 ? (await import('./metadata/pdf.js')).readPdf(file) : {};
@@ -99,6 +106,7 @@ async function factsOfArchive(file: Content, format: 'zip' | 'gzip', reading: Re
     import('./metadata/archive.js'),
   ]);
   const found: Facts = {};
+  let mayListPlaces = false;
   const [people, keywords] = [new Set<string>(), new Set<string>()];
   try {
     for await (const { name, content, isWhole } of piecesIn(file, format)) {
@@ -109,10 +117,12 @@ async function factsOfArchive(file: Content, format: 'zip' | 'gzip', reading: Re
         : combined([Tracer.factsIn(content), { isUnread: isPacked, hasPosition: isTrack(content, name) }]);
       found.hasPosition ||= inner.hasPosition;
       found.isUnread ||= inner.isUnread;
+      mayListPlaces ||= namesLatitude(content, name);
       for (const person of namesOfPeople(inner)) people.add(person);
       for (const keyword of keywordsOf(inner)) keywords.add(keyword);
       await yieldToEventLoop();
     }
+    if (mayListPlaces && !found.hasPosition) Object.assign(found, await positionsInWorkbook(file));
   } catch (error) {
     Object.assign(found, asUnread(error));
   }

@@ -21,6 +21,7 @@ import {
   xmp,
   xmpList,
 } from '../support/tagged-files.js';
+import { ods, odsRow, xls, xlsx, xlsxRows } from '../support/workbooks.js';
 
 const saved = (name, content) => join(scratchFolder({ [name]: content }), name);
 const factsIn = (name, content) => readEmbedded(saved(name, content), name);
@@ -33,6 +34,19 @@ const face = (attributes) =>
   xmp(
     `<mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag><rdf:li><rdf:Description mwg-rs:Type="Face" ${attributes}/></rdf:li></rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>`,
   );
+
+const COLUMNS = ['lugar', 'Lat', 'Long'];
+const rounded = (value) => [`office:value-type="float" office:value="${value}"`, value.toFixed(0)];
+const PLACES = xlsx(
+  [
+    { rows: '' },
+    {
+      state: 'hidden',
+      rows: xlsxRows([COLUMNS, ['Gruta', '< s="1"><v>-22.5123</v>', '< s="1"><v>-47.0123</v>']]),
+    },
+  ],
+  { formats: ['0'] },
+);
 
 const CLEANED = (...secrets) => ({ secrets, isCleanable: true, isUnread: false });
 const HELD = (...secrets) => ({ secrets, isCleanable: false, isUnread: false });
@@ -58,6 +72,26 @@ const FILES = {
   'flight.csv': ['time;Latitude (°);Longitude (°)\n0;-22,5123;-47,0123\n', HELD('position')],
   'utf16.txt': [Buffer.from('\ufefflat\tlon\n-22.5123\t-47.0123\n', 'utf16le'), HELD('position')],
   'empty-columns.csv': ['file,latitude,longitude\na.jpg,,\n', PLAIN],
+  'places.xlsx': [PLACES, HELD('position')],
+  'places.zip': [zip({ a: PLACES }), HELD('position')],
+  'places.xls': [xls([{ rows: [COLUMNS, ['Gruta', -22.5123, -47.0123]] }]), HELD('position')],
+  'places.ods': [
+    ods([{ rows: odsRow(COLUMNS) + odsRow(['Gruta', rounded(-22.5123), rounded(-47.0123)]) }]),
+    HELD('position'),
+  ],
+  'empty-columns.xlsx': [xlsx([{ rows: xlsxRows([COLUMNS, ['Gruta']]) }]), PLAIN],
+  'prices.xls': [
+    xls([
+      {
+        rows: [
+          ['lata', 'longarina'],
+          [1.234, 5.678],
+        ],
+      },
+    ]),
+    PLAIN,
+  ],
+  'locked.xls': [xls([{ rows: [COLUMNS] }], { hasPassword: true }), UNREAD],
   'walk.xml': [
     '<?xml version="1.0"?>\n<gpx version="1.1"><wpt lat="-22" lon="-47"/></gpx>',
     HELD('position'),
@@ -84,6 +118,22 @@ test.each(Object.keys(FILES))('what %s holds', async (name) => {
   const [content, expected] = FILES[name];
   const path = saved(name, typeof content === 'function' ? content() : content);
   expect(await readHoldings(path, name)).toMatchObject(expected);
+});
+
+test.each([
+  [[], 1],
+  [[['irot', 3]], 6],
+  [
+    [
+      ['irot', 1],
+      ['imir', 0],
+    ],
+    5,
+  ],
+])('a HEIF with the boxes %j has the orientation %i', async (boxes, orientation) => {
+  const turns = boxes.map(([name, value]) => box(name, big(1, value)));
+  const heif = bytes(box('ftyp', 'heic\0\0\0\0mif1'), box('meta', big(4, 0), ...turns));
+  expect(await factsIn('a.heic', heif)).toMatchObject({ orientation });
 });
 
 test('a song with a large cover is read, and so is its cover', async () => {

@@ -2,6 +2,8 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 
 const HEAD_BYTES = 128 * 1024;
 const PAGE_BYTES = 32 * 1024;
+const BLOCK_BYTES = 256 * 1024;
+const OVERLAP_BYTES = 300;
 /** Far above any file's tags. */
 export const MOST_READ_BYTES = 64 * 1024 * 1024;
 /** The most that is unpacked into memory at once. */
@@ -20,6 +22,13 @@ export function contentOf(all: Buffer): Content {
   const read = (start: number, length: number): Buffer =>
     Buffer.from(new Uint8Array(all.subarray(start, start + length)).buffer);
   return { size: all.length, head: read(0, HEAD_BYTES), read, readInto: (into, at) => all.copy(into, 0, at) };
+}
+
+/** Blocks overlap, since a mark may lie across two. Each reuses the memory of the one before. */
+export function* blocksOf(file: Content, end = file.size): Generator<[Buffer, number]> {
+  const block = Buffer.allocUnsafeSlow(Math.min(file.size, BLOCK_BYTES + OVERLAP_BYTES));
+  for (let start = 0; start < end; start += BLOCK_BYTES)
+    yield [block.subarray(0, file.readInto(block, start)), start];
 }
 
 /** A file read by offsets. The reads are small and many, so they are made without waiting for a thread. */

@@ -4,11 +4,10 @@
  */
 import { yieldToEventLoop } from '../yield.js';
 import { combined, type Facts, namesOfPeople } from './facts.js';
-import type { Content } from './open-file.js';
+import { blocksOf, type Content } from './open-file.js';
 import { exifHasPosition, readXmp } from './picture.js';
 import { textsInPng } from './png-texts.js';
 
-const BLOCK_BYTES = 256 * 1024;
 const XMP_BYTES = 1024 * 1024;
 /** EXIF in a JPEG cannot be longer. */
 const EXIF_BYTES = 64 * 1024;
@@ -170,13 +169,6 @@ export class Tracer {
 
 export function tracesInPng(file: Content): Facts {
   return combined(Array.from(textsInPng(file), (text) => Tracer.factsIn(text)));
-}
-
-/** Blocks overlap, since a mark may lie across two. Each reuses the memory of the one before. */
-function* blocksOf(file: Content, end = file.size): Generator<[Buffer, number]> {
-  const block = Buffer.allocUnsafeSlow(Math.min(file.size, BLOCK_BYTES + MARGIN));
-  for (let start = 0; start < end; start += BLOCK_BYTES)
-    yield [block.subarray(0, file.readInto(block, start)), start];
 }
 
 /** Where a mark may start. One pass over every second byte is three times faster than a search for each mark. */

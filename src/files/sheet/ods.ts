@@ -12,7 +12,11 @@ const NUMBER_TYPES = ['float', 'percentage', 'currency', 'time', 'date'];
 
 type Attributes = Partial<Record<string, string>>;
 
-export function mendOds(path: string, parts: Unzipped): { mended: Uint8Array; layouts: Layout[] } {
+export function mendOds(
+  path: string,
+  parts: Unzipped,
+  keepsNumbers: boolean,
+): { mended: Uint8Array; layouts: Layout[] } {
   const content = parts['content.xml'] ?? new Uint8Array();
   if (content.length > MAX_CONTENT_BYTES)
     throw new Failure('input_too_big', { path, limit: MAX_CONTENT_BYTES });
@@ -41,7 +45,7 @@ export function mendOds(path: string, parts: Unzipped): { mended: Uint8Array; la
           replace(numberCell.start, end + text.length, tags + (day ? shownDate(day, text) : text));
         }
         const isNumber = NUMBER_TYPES.includes(attributes['office:value-type'] ?? '');
-        numberCell = isNumber ? { start, attributes } : undefined;
+        numberCell = isNumber && !keepsNumbers ? { start, attributes } : undefined;
       },
       onclosetag(name, isImplied) {
         numberCell = undefined;

@@ -28,15 +28,24 @@ export async function workbookTabs(path: string, bytes: Buffer): Promise<Tab[]> 
   }
 }
 
+/** The rows of every tab. A number has all its digits, however few the cell shows. */
+export async function workbookValues(path: string, bytes: Buffer): Promise<CellValue[][][]> {
+  return (await open(path, bytes, true)).sheets.map(({ rows }) => rows);
+}
+
 /** hucre tells what is hidden only for xlsx. */
-async function open(path: string, bytes: Buffer): Promise<{ sheets: Sheet[]; layouts?: Layout[] }> {
+async function open(
+  path: string,
+  bytes: Buffer,
+  keepsNumbers = false,
+): Promise<{ sheets: Sheet[]; layouts?: Layout[] }> {
   if (bytes.toString('latin1', 0, 2) !== 'PK') {
     const { mended, layouts } = mendXls(path, bytes);
     return { ...(await readXls(mended)), layouts };
   }
   const parts = unpack(path, bytes);
   if (!parts['content.xml']) return readXlsx(mendXlsx(parts), { readStyles: true });
-  const { mended, layouts } = mendOds(path, parts);
+  const { mended, layouts } = mendOds(path, parts, keepsNumbers);
   return { ...(await readOds(mended)), layouts };
 }
 

@@ -2,6 +2,7 @@ import { type Dirent, existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { onFailure, recoverable } from '../../domain/failure.js';
+import { DEFAULT_LOCALE } from '../../domain/locale.js';
 import {
   type ArtigoText,
   type ContentItem,
@@ -11,6 +12,7 @@ import {
 } from '../../domain/saber.js';
 import { type Connection, reportProgress, signalOf } from '../../engine/connection.js';
 import { directoryWithNames } from '../../engine/places.js';
+import { webPageOf } from '../../engine/web-page.js';
 import { IndexSheet } from '../../files/index-sheet.js';
 import { isJunk } from '../../files/junk.js';
 import { readSmallFile } from '../../files/small-file.js';
@@ -38,6 +40,8 @@ export interface SiteItem {
   files: SiteFile[];
   /** How many of its files are not in the folder. */
   missing: number;
+  /** Its page on the mucua. The paths in an artigo's text start from there. */
+  address: string;
   /** Read when its page is made, so that a large blog is never in memory at once. */
   readText?(): Promise<ArtigoText | undefined>;
 }
@@ -109,7 +113,9 @@ export async function writeSite(
   const pages = await pagesFolderName(folder);
   await mkdir(join(folder, pages), { recursive: true });
 
-  const items = await itemsOf(request, shown);
+  const items = await itemsOf(request, shown, (item) =>
+    webPageOf(item, listed, connection.site, DEFAULT_LOCALE),
+  );
   const thumbnails = await addThumbnails(connection, { folder, pages }, items, shrink);
   const written = new Set(thumbnails);
   const edited: string[] = [];
@@ -139,13 +145,17 @@ export async function writeSite(
   return { index: join(folder, index), pages: written.size - thumbnails.length, edited, ...others };
 }
 
-async function itemsOf({ folder, saved }: SiteRequest, shown: Saber[]): Promise<SiteItem[]> {
+async function itemsOf(
+  { folder, saved }: SiteRequest,
+  shown: Saber[],
+  addressOf: (item: Saber) => string,
+): Promise<SiteItem[]> {
   const fileKeyOf = (item: Saber, file: ContentItem): string =>
     JSON.stringify([item.smid, file.name, file.hash_sum]);
   const names = new Map(Array.from(saved, ({ item, file, name }) => [fileKeyOf(item, file), name]));
   const items: SiteItem[] = [];
   for (const item of shown) {
-    const each: SiteItem = { item, files: [], missing: 0 };
+    const each: SiteItem = { item, files: [], missing: 0, address: addressOf(item) };
     const text = item.kind === 'artigo' ? textFileOf(item) : undefined;
     for (const file of item.content) {
       const name = names.get(fileKeyOf(item, file));

@@ -1,7 +1,7 @@
 import sanitize from 'sanitize-html';
 import type { ArtigoText } from '../../../domain/saber.js';
 import { percentDecoded } from '../../../domain/text.js';
-import type { SiteFile } from '../../../features/download/site.js';
+import type { SiteFile, SiteItem } from '../../../features/download/site.js';
 import { nameKey } from '../../../files/safe-name.js';
 import { markdownHtml } from '../../items/article/markdown.js';
 import { type Context, itemBehind, itemPage, playerOf } from './links.js';
@@ -11,6 +11,8 @@ const FRONT_MATTER =
   /^(---|\+\+\+)[ \t]*\n(?=(?:(?:#.*)?\n)*[^\s:=][^\n:=]*[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 const EMBEDDED_PICTURE = /^data:image\/(png|jpeg|gif|webp);base64,/i;
 const OUTSIDE_LINK = /^(https?:\/\/|mailto:|tel:)/i;
+/** A midia's page or file. A note names it with no host. */
+const MIDIA_ADDRESS = /^(?:https?:\/\/[^/]+)?(?:\/[^/\\\s]+)*?\/(?:midia|acervo\/download)\//i;
 
 export interface Article {
   /** Safe to put in a page: it runs nothing, and loads only the site's own files. */
@@ -22,8 +24,7 @@ export interface Article {
 /** `undefined` for a text that is too large or too deeply nested to be set. */
 export function articleOf(
   article: ArtigoText,
-  title: string,
-  files: SiteFile[],
+  { item: { title }, files, address: base }: SiteItem,
   { site, href }: Context,
 ): Article | undefined {
   const shown = new Set<SiteFile>();
@@ -39,19 +40,32 @@ export function articleOf(
     return files.find((file) => nameKey(file.name) === name);
   };
 
+  /** To an item's page in this site, else to a midia on the mucua. */
+  const linkToItem = (address: string): sanitize.Attributes | undefined => {
+    const linked = itemBehind(site, address);
+    if (linked) return { href: href(itemPage(site, linked)) };
+    if (!MIDIA_ADDRESS.test(address) || !URL.canParse(address, base)) return undefined;
+    return { href: new URL(address, base).href, rel: 'noreferrer' };
+  };
+
   const img: sanitize.Transformer = (tagName, { src = '', alt = '' }): sanitize.Tag => {
     if (EMBEDDED_PICTURE.test(src)) return { tagName, attribs: { src, alt } };
     const file = attachment(src) ?? itemBehind(site, src)?.files.find((each) => playerOf(each) === 'picture');
-    if (!file || playerOf(file) !== 'picture') return { tagName: 'em', attribs: {}, text: alt };
+    if (!file || playerOf(file) !== 'picture') {
+      const attribs = linkToItem(src);
+      return attribs
+        ? { tagName: 'a', attribs, text: alt || (itemBehind(site, src)?.item.title ?? attribs.href) }
+        : { tagName: 'em', attribs: {}, text: alt };
+    }
     shown.add(file);
     return { tagName, attribs: { src: href(file.saved), alt, loading: 'lazy' } };
   };
   const a: sanitize.Transformer = (tagName, { href: address = '' }): sanitize.Tag => {
-    const linked = itemBehind(site, address);
-    if (linked && !attachment(address)) return { tagName, attribs: { href: href(itemPage(site, linked)) } };
-    if (!linked && OUTSIDE_LINK.test(address))
-      return { tagName, attribs: { href: address, rel: 'noreferrer' } };
     const file = attachment(address);
+    const attribs = !file && linkToItem(address);
+    if (attribs) return { tagName, attribs };
+    if (!itemBehind(site, address) && OUTSIDE_LINK.test(address))
+      return { tagName, attribs: { href: address, rel: 'noreferrer' } };
     // Any other path would lead into the reader's own disk.
     return file
       ? { tagName, attribs: { href: href(file.saved), download: '' } }

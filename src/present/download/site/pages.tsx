@@ -131,9 +131,10 @@ interface ItemPageProps {
   text: ArtigoText | undefined;
 }
 
-function Item({ context, entry: { item, files, missing }, text }: ItemPageProps): ReactElement {
+function Item({ context, entry, text }: ItemPageProps): ReactElement {
+  const { item, files, missing } = entry;
   const { t } = context.words;
-  const article = text && articleOf(text, item.title, files, context);
+  const article = text && articleOf(text, entry, context);
   const description = item.description && <p className="lines">{safeText(item.description)}</p>;
   const { site, href } = context;
   const related = itemBehind(site, item.relation ?? '');

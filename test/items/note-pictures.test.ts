@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
@@ -12,7 +12,13 @@ async function blog(files) {
   const read = async () => {
     const [{ smid }] = mucua.db.all('blog');
     const { json } = await bbx(`artigo show ${smid} --json`);
-    return { smid, tags: json.tags, text: json.text, names: json.content.map(({ name }) => name) };
+    return {
+      smid,
+      tags: json.tags,
+      text: json.text,
+      names: json.content.map(({ name }) => name),
+      captions: json.content.flatMap(({ caption }) => caption ?? []),
+    };
   };
   return { mucua, bbx, read };
 }
@@ -37,18 +43,24 @@ test.each(['upload n/festa.md', 'artigo new --file n/festa.md', 'artigo new --fi
 test('artigo edit adds and renews pictures, and an unchanged file changes nothing', async () => {
   const { mucua, bbx, read } = await blog({
     'a.md': '# Festa',
-    'n/a.md': '# Festa\n![](f/á b.svg)',
+    'n/a.md': '# Festa\n![A roda](f/á b.svg)',
     'n/f/á b.svg': '<svg/>',
   });
   await bbx('artigo new --file a.md');
   const edit = async () =>
     (await bbx(`artigo edit ${mucua.db.all('blog')[0].smid} --file n/a.md --json`)).json;
+  await edit();
+  expect(await bbx('undo --yes')).toMatchObject({ code: 0 });
   expect(await edit()).toMatchObject({ changed: ['text'] });
-  expect(await read()).toMatchObject({ names: ['a.md', 'a-b.svg'], text: '# Festa\n![](a-b.svg)' });
+  expect(await read()).toMatchObject({
+    names: ['a.md', 'a-b.svg'],
+    text: '# Festa\n![A roda](a-b.svg)',
+    captions: ['A roda'],
+  });
   expect(await edit()).toMatchObject({ changed: [] });
   writeFileSync(join(bbx.cwd, 'n/f/á b.svg'), '<svg></svg>');
   expect(await edit()).toMatchObject({ changed: ['text'] });
-  expect((await read()).names).toHaveLength(2);
+  expect(await read()).toMatchObject({ names: ['a.md', 'a-b.svg'], captions: ['A roda'] });
 });
 
 test('a note shows a public midia by its ref or link, and not a private one', async () => {
@@ -70,6 +82,27 @@ test('a note shows a public midia by its ref or link, and not a private one', as
     hidden: `![Gruta](${gruta.ref})`,
     names: ['a.md'],
   });
+
+  const onStick = async (folder, what) => {
+    await bbx(`download ${what} --site -o ${folder}`);
+    const site = join(bbx.cwd, folder, 'site');
+    const page = readdirSync(site).find((name) => name.startsWith('artigo-'));
+    return /<article.*<\/article>/s.exec(readFileSync(join(site, page), 'utf8'))[0];
+  };
+  expect(await onStick('all', '--all')).toMatch(
+    /<img src="..\/[^"]+jpg" alt="Roda"[^]*<a href="..\/site\/midia-toque[^]*<em>Gruta/,
+  );
+  const alone = await onStick('alone', (await read()).smid);
+  expect(alone).toMatch(
+    new RegExp(`<a href="http[^"]+${roda.smid}[^>]+>Roda</a>[^]*<a href="http[^>]+>Toque</a>[^]*<em>Gruta`),
+  );
+});
+
+test('the plan counts a note with its picture as one artigo, and a plain note as none', async () => {
+  const { bbx } = await blog({ 'n/festa.md': NOTE, 'n/A roda.txt.pdf': 'one', 'n/nota.md': 'Lembrete' });
+  expect((await bbx('upload n --dry-run')).stderr).toMatch(
+    /file +1 file, .*\n +article +1 item with 2 files/,
+  );
 });
 
 test('a note that Windows saved arrives as UTF-8', async () => {

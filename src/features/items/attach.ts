@@ -16,13 +16,15 @@ import { SingleGate } from '../../engine/gate/single.js';
 import { announceHeld, judgeReturn } from '../../engine/gate/stored.js';
 import { decide, type Verdict } from '../../engine/gate/verdict.js';
 import { keepFiles } from '../../engine/keep.js';
-import { recordAction, recordWrite } from '../../engine/record.js';
+import { recordAction, recordWrite, withoutHistory } from '../../engine/record.js';
+import { arrange, unarranged } from '../../engine/send/arrange.js';
 import { sendToItem } from '../../engine/send/send.js';
 import type { Host } from '../../engine/target.js';
 import { digestFile } from '../../files/digest.js';
 import { namesLike } from '../../files/safe-name.js';
 import { fileSource } from '../../files/source.js';
 import { wireFileName } from '../../sdk/http/multipart.js';
+import type { Part } from '../upload/entry.js';
 import { editFields } from './edit.js';
 import { isSameFile } from './files.js';
 
@@ -31,8 +33,8 @@ export interface AttachOptions {
   confirmReplace?(name: string): Promise<void>;
   /** The position stays in the files, on purpose. */
   keepsLocation?: boolean;
-  /** By path: the name to send a file under, where that is not its own. */
-  names?: Map<string, string>;
+  /** By path: the name and the caption that a note gives a picture. */
+  parts?: Map<string, Pick<Part, 'name' | 'caption'>>;
   onResult?(result: AttachResult): unknown;
 }
 
@@ -58,7 +60,7 @@ export function attachFiles(
   given: Connection,
   item: Saber,
   paths: string[],
-  { confirmReplace, keepsLocation, names, onResult }: AttachOptions = {},
+  { confirmReplace, keepsLocation, parts, onResult }: AttachOptions = {},
 ): Promise<AttachResult[]> {
   const gate = new SingleGate(forTransfer(given), {
     isPublic: item.is_public,
@@ -75,7 +77,7 @@ export function attachFiles(
         nameOf: (path) => basename(path),
         work: async (path, onBytes) => ({
           path,
-          ...(await attachFile(connection, gate, item, path, onBytes, { confirmReplace, names })),
+          ...(await attachFile(connection, gate, item, path, onBytes, { confirmReplace, parts })),
         }),
         failed: paths.length > 1 ? (path, failure) => ({ path, result: 'failed', failure }) : undefined,
         onResult,
@@ -133,7 +135,7 @@ async function attachFile(
   item: Saber,
   location: string,
   onBytes: OnBytes,
-  { confirmReplace, names }: AttachOptions,
+  { confirmReplace, parts }: AttachOptions,
 ): Promise<Attached> {
   if (isWebAddress(location)) {
     if (connection.target.profile.stripLocation) throw new Failure('address_not_cleaned', { url: location });
@@ -142,7 +144,13 @@ async function attachFile(
   const { name, mimeType } = await fileSource(resolve(connection.host.cwd, location));
   return gate.pass(location, async (path, verdict) => {
     const bytes: ByteSource = await fileSource(path, { onProgress: (sent) => onBytes(sent, bytes.size) });
-    const file = { path, source: { ...bytes, name: names?.get(location) ?? name, mimeType }, verdict };
+    const part = parts?.get(location);
+    const file = {
+      path,
+      source: { ...bytes, name: part?.name ?? name, mimeType },
+      verdict,
+      caption: part?.caption,
+    };
     return { ...(await attachSource(connection, item, file, confirmReplace)), cleaned: verdict.cleaned };
   });
 }
@@ -150,7 +158,12 @@ async function attachFile(
 async function attachSource(
   connection: Connection,
   item: Saber,
-  { path, source, verdict }: { path: string; source: ByteSource; verdict: Verdict },
+  {
+    path,
+    source,
+    verdict,
+    caption,
+  }: { path: string; source: ByteSource; verdict: Verdict; caption?: string },
   confirmReplace: AttachOptions['confirmReplace'],
 ): Promise<Attached> {
   const algorithms = item.content.flatMap(({ hash_sum }) => readSum(hash_sum)?.algorithm ?? []);
@@ -167,7 +180,13 @@ async function attachSource(
     }
     return name;
   });
-  return duplicate ? { ...attached, name: fileLabel(duplicate) } : attached;
+  const name = duplicate ? fileLabel(duplicate) : attached.name;
+  // Also for a file that was there, since an earlier run may have stopped before its caption.
+  const position = attached.item.content.findIndex((file) => fileLabel(file) === name);
+  const sent = [{ path, name, caption, size: source.size, digests, position }];
+  if (unarranged(attached.item, sent, []).length === 0) return { ...attached, name };
+  // The caption is no change of its own: `undo` takes it away with its file.
+  return { ...attached, name, item: await arrange(withoutHistory(connection), item, sent, []) };
 }
 
 /** Sends `source` under the name that `nameFor` gives, if it gives one, and checks that it is what the mucua stored. */

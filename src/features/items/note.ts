@@ -76,15 +76,15 @@ export async function noteForEdit(
   const [note, ...pictures] = entries;
   const isKept = (name: string): boolean =>
     !path && isAttached(name) && embeds.some(({ target }) => target === name);
-  const names = new Map(
-    pictures.flatMap(({ path, part }) => (part?.name && !isKept(part.name) ? [[path, part.name]] : [])),
+  const parts = new Map(
+    pictures.flatMap(({ path, part }) => (part?.name && !isKept(part.name) ? [[path, part]] : [])),
   );
   return {
     text: note?.newLinks ? relinked(text, note.newLinks) : text,
     deadLinks: deadLinks.flatMap(({ target }) => (isAttached(target) ? [] : target)),
     async attachPictures(within, isPublic) {
-      const results = await attachFiles(within, { ...artigo, is_public: isPublic }, [...names.keys()], {
-        names,
+      const results = await attachFiles(within, { ...artigo, is_public: isPublic }, [...parts.keys()], {
+        parts,
         confirmReplace: path ? () => Promise.resolve() : undefined,
       });
       for (const each of results) if (each.result === 'failed') throw each.failure;

@@ -147,7 +147,7 @@ async function compareAll(
 export interface PlanSummary extends Record<Result, number> {
   /** Of the planned files. */
   bytes: number;
-  types: Partial<Record<ItemPlan['type'], { files: number; bytes: number }>>;
+  types: Partial<Record<ItemPlan['type'], { items: number; files: number; bytes: number }>>;
   /** The midias and artigos that the planned files go into. */
   items: number;
   publicItems: number;
@@ -171,7 +171,7 @@ export function summarize({ entries, request }: ImportPlan): PlanSummary {
   for (const entry of entries) {
     const { becomes } = entry;
     if (entry.result !== 'planned' || !becomes || !isSendable(entry)) continue;
-    const tally = (summary.types[becomes.type] ??= { files: 0, bytes: 0 });
+    const tally = (summary.types[becomes.type] ??= { items: 0, files: 0, bytes: 0 });
     tally.files++;
     tally.bytes += entry.origin.size;
     summary.bytes += entry.origin.size;
@@ -181,6 +181,7 @@ export function summarize({ entries, request }: ImportPlan): PlanSummary {
     if (key && groups.has(key)) continue;
     groups.add(key);
     summary.items++;
+    tally.items++;
     if (becomes.fields.is_public !== false) summary.publicItems++;
   }
   return summary;

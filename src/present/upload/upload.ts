@@ -73,8 +73,12 @@ export function planRows(plan: ImportPlan, summary: PlanSummary, { t, format }: 
   const some = (count = 0): string | undefined => (count > 0 ? format.number(count) : undefined);
   const amount = (count: number, bytes: number): string => t('upload.amount', { count, bytes });
   const types = [...MEDIA_TYPES, 'artigo' as const].map((type): DetailRow => {
-    const tally = summary.types[type];
-    return [`  ${t(`type.${type}`)}`, tally && amount(tally.files, tally.bytes)];
+    const { items = 0, files = 0, bytes = 0 } = summary.types[type] ?? {};
+    const sent = amount(files, bytes);
+    // Or a note and its picture would read as two artigos.
+    const text =
+      items > 0 && items < files ? t('upload.plan.items_with', { count: items, amount: sent }) : sent;
+    return [`  ${t(`type.${type}`)}`, files > 0 ? text : undefined];
   });
   const { items, publicItems } = summary;
   return [

@@ -10,7 +10,7 @@ import { safeLine } from '../present/safe.js';
 import { headerLine, rowLine } from '../present/table.js';
 import type { Action } from './definition.js';
 import type { Invocation } from './invocation.js';
-import { backedUpProfiles, everyProfile, invocationFor, noteUnusedLogin } from './other-profiles.js';
+import { backedUpProfiles, everyProfile, invocationFor, noteUnusedLogin, wordsForProfile } from './other-profiles.js';
 import { Output } from './output.js';
 import { tabSeparated } from './printer.js';
 
@@ -57,7 +57,8 @@ export async function runOnAllProfiles(
 }
 
 async function runOn(invocation: Invocation, profile: string, action: Action): Promise<ProfileRun> {
-  const { host, words } = invocation;
+  const { host } = invocation;
+  const words = wordsForProfile(invocation, profile);
   const [stdout, stderr] = [recorder(), recorder()];
   const output = new Output({ ...host, stdout, stderr }, words, { json: true, quiet: false });
   let own: Invocation | undefined;

@@ -20,7 +20,7 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
   connection.events.on('outage', ({ failure, secondsLeft }) => {
     if (secondsLeft <= QUIET_OUTAGE_SECONDS || performance.now() - remindedAt < OUTAGE_REMINDER_MS) return;
     remindedAt = performance.now();
-    output.note(`${explain(failure, words).message} ${t('output.waiting', { seconds: secondsLeft })}`);
+    output.noteMidway(`${explain(failure, words).message} ${t('output.waiting', { seconds: secondsLeft })}`);
   });
   connection.events.once('offline', (copiedAt) => {
     output.copiedAt = copiedAt;
@@ -31,8 +31,9 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
     output.warn({ kind: 'history_unrecorded', reason: explain(failure, words).message }),
   );
   connection.events.on('held', ({ title, kind: noun, ref }, why) =>
-    output.warn({
+    output.warnOfItem({
       kind: 'gate_held',
+      cause: why.join(),
       title,
       noun,
       ref,
@@ -40,13 +41,13 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
     }),
   );
   connection.events.on('aftermath', (kind, item) =>
-    output.warn({ kind, title: item.title, noun: item.kind, ref: refOf(item) }),
+    output.warnOfItem({ kind, title: item.title, noun: item.kind, ref: refOf(item) }),
   );
   connection.session.subscribe((change) => change === 'expiry' && output.warn({ kind: 'session_ended' }));
 
   return withListener(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);
-    else output.note(t(event.mayResend ? 'write.doubt' : 'write.lost_reply', { seconds: event.seconds }));
+    else output.noteMidway(t(event.mayResend ? 'write.doubt' : 'write.lost_reply', { seconds: event.seconds }));
   });
 }
 

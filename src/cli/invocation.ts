@@ -90,6 +90,7 @@ export function createInvocation(surroundings: Surroundings): Invocation {
     silentConnection,
     async close() {
       output.progress?.clear();
+      output.tellGathered();
       await Promise.all(opened.map((connection) => connection.close()));
     },
   };

@@ -1,5 +1,6 @@
 import { Failure } from '../domain/failure.js';
 import { hostForProfile, PRACTICE } from '../engine/target.js';
+import { type Words, wordsFor } from '../present/i18n.js';
 import { profileNamed } from '../store/settings.js';
 import { createInvocation, type Invocation } from './invocation.js';
 import type { Output } from './output.js';
@@ -16,9 +17,14 @@ export function invocationFor(
   return createInvocation({
     ...invocation,
     output,
+    words: wordsForProfile(invocation, name),
     host: hostForProfile(host, name, profile),
     options: { ...options, profile: name },
   });
+}
+
+export function wordsForProfile({ words }: Invocation, profile: string): Words {
+  return wordsFor(words.locale, { profile });
 }
 
 export function everyProfile({ settings }: Invocation): string[] {

@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { Failure } from '../domain/failure.js';
 import type { Host } from '../engine/target.js';
-import { alikeTexts } from '../present/alike.js';
+import { alikeTexts, type Complaint, complaintIn } from '../present/alike.js';
 import { errorOf, explain, type Warning, warningText } from '../present/explain.js';
 import type { Words } from '../present/i18n.js';
 import { wrapProse } from '../present/prose.js';
@@ -15,6 +15,8 @@ export class Output extends Printer {
   hasFailed = false;
   /** The profile or host in use. Where no terminal shows the command beside an error, the error names it. */
   mucua: string | undefined;
+  /** About single items of a batch. They wait for its end, so that those with one cause are told together. */
+  readonly #gathered = { warnings: [] as Complaint[], failures: [] as Complaint[] };
 
   constructor(
     host: Host,
@@ -30,8 +32,12 @@ export class Output extends Printer {
     return this.format !== 'json' && !this.isQuiet;
   }
 
-  /** Both streams go to one file or pipe, as under cron, so whoever reads one reads the other. */
-  get isMerged(): boolean {
+  /**
+   * Rows and errors go to one file or pipe, as under cron, so a reason in a row needs no repeating.
+   * Anywhere else the rows may be thrown away or filtered, and standard error must tell it too.
+   */
+  get rowsAreRead(): boolean {
+    if (this.format !== 'pipe') return false;
     const [data, errors] = [this.host.stdout, this.host.stderr].map((stream) =>
       'fd' in stream && typeof stream.fd === 'number' ? fstatSync(stream.fd) : undefined,
     );
@@ -46,6 +52,12 @@ export class Output extends Printer {
 
   /** Silenced by `--quiet` and `--json`. */
   note(message: string): void {
+    this.tellGathered();
+    this.noteMidway(message);
+  }
+
+  /** A note while a batch still runs. */
+  noteMidway(message: string): void {
     if (this.isChatty) this.say(message);
   }
 
@@ -56,33 +68,52 @@ export class Output extends Printer {
     else this.say(`${label} ${message}`);
   }
 
-  /** Those with one cause are told together. A program gets each. */
-  warnAll(warnings: readonly Warning[]): void {
-    if (this.format === 'json') return warnings.forEach((warning) => this.warn(warning));
-    const complaints = warnings.map((each) => ({
-      cause: `${each.kind} ${each.cause}`,
-      text: warningText(each, this.words),
-    }));
-    const label = this.errorStyle.accent(this.words.t('output.warning'));
-    for (const text of alikeTexts(complaints, this.words)) this.say(`${label} ${text}`);
+  /** About one item of a batch. A program gets each at once. */
+  warnOfItem(warning: Warning): void {
+    if (this.format === 'json') return this.warn(warning);
+    this.#gathered.warnings.push(complaintIn(warning, this.words));
   }
 
-  fail(failure: Failure): void {
+  warnAll(warnings: readonly Warning[]): void {
+    for (const warning of warnings) this.warnOfItem(warning);
+    this.tellGathered();
+  }
+
+  fail(failure: Failure, words: Words = this.words): void {
+    this.tellGathered();
     this.hasFailed = true;
-    const { message, next } = explain(failure, this.words);
+    const { message, next } = explain(failure, words);
     const { mucua } = this;
-    if (this.format === 'json')
-      return this.aside(safeJson({ error: { ...errorOf(failure, this.words), mucua } }));
-    const where = mucua && !this.host.stderr.isTTY ? ` [${safeLine(mucua)}]` : '';
-    this.say(`${this.errorStyle.bad(this.words.t('output.error'))} ${message}${where}\n${next}`);
+    if (this.format === 'json') return this.aside(safeJson({ error: { ...errorOf(failure, words), mucua } }));
+    this.say(`${this.errorStyle.bad(words.t('output.error'))} ${message}${this.#where}\n${next}`);
   }
 
   /** One failed result of a batch. JSON has it in the last document instead. */
-  failResult(failure: Failure, subject?: string): void {
-    if (this.format === 'json') return;
-    if (subject === undefined) return this.fail(failure);
+  failResult(failure: Failure, subject = ''): void {
     const { message, next } = explain(failure, this.words);
-    this.aside(`${this.errorStyle.bad('✗')} ${safeLine(subject)}: ${message}\n  ${next}`);
+    const name = safeLine(subject);
+    const text = `${message.includes(name) ? '' : `${name}: `}${message}\n${next}`;
+    this.complain({ cause: failure.kind, text });
+  }
+
+  /** The same, for a result that is in words already. */
+  complain(complaint: Complaint): void {
+    if (this.format !== 'json') this.#gathered.failures.push(complaint);
+  }
+
+  /** A note, an error, a confirmation and the command's end each do this first. */
+  tellGathered(): void {
+    const { words, errorStyle } = this;
+    for (const text of alikeTexts(this.#gathered.warnings.splice(0), words))
+      this.say(`${errorStyle.accent(words.t('output.warning'))} ${text}`);
+    for (const text of alikeTexts(this.#gathered.failures.splice(0), words)) {
+      const label = errorStyle.bad(this.host.stderr.isTTY ? '✗' : words.t('output.error'));
+      this.say(`${label} ${text.replace('\n', () => `${this.#where}\n`)}`);
+    }
+  }
+
+  get #where(): string {
+    return this.mucua && !this.host.stderr.isTTY ? ` [${safeLine(this.mucua)}]` : '';
   }
 
   /** Sentences on standard error, whatever the mode. A terminal gets them broken between words. */

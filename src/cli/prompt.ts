@@ -42,6 +42,7 @@ export async function agrees(asker: Asker, question: string, flag: string): Prom
 
 /** For what cannot be undone: passes on `--yes` or a yes, and fails otherwise. */
 export async function confirm(asker: Asker, question: string): Promise<void> {
+  asker.output.tellGathered();
   if (!asker.options.yes && !(await agrees(asker, question, '--yes'))) throw new Failure('declined', {});
 }
 

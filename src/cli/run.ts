@@ -1,7 +1,9 @@
+import { siteAddress } from '../domain/address.js';
 import { EXIT, type ExitCode } from '../domain/exit.js';
 import { Failure, toFailure } from '../domain/failure.js';
 import { DEFAULT_LOCALE, type Locale, LOCALES, parseLocale } from '../domain/locale.js';
-import type { Host } from '../engine/target.js';
+import { type Host, PRACTICE } from '../engine/target.js';
+import type { Aim } from '../present/advice.js';
 import { type Words, wordsFor } from '../present/i18n.js';
 import { safeText } from '../present/safe.js';
 import type { Settings } from '../store/settings.js';
@@ -9,6 +11,7 @@ import { openStore } from '../store/store.js';
 import { VERSION } from '../version.js';
 import { ROOT_COMMAND } from './commands/table.js';
 import type { Action } from './definition.js';
+import type { GlobalOptions } from './global-options.js';
 import { createInvocation, type Invocation, type OpenScreens } from './invocation.js';
 import { Output } from './output.js';
 import { helpCommand, parseCommandLine } from './parse.js';
@@ -27,7 +30,12 @@ export async function runCommandLine(
     const reading = store.settings.read().then((read) => (settings = read));
     await reading.catch(() => undefined);
     const { path, args, options } = parseCommandLine(ROOT_COMMAND, argv);
-    const words = wordsFor(chosenLocale(options.locale ?? host.env.BBX_LOCALE, settings));
+    const command = path
+      .slice(1)
+      .map(({ name }) => name)
+      .join(' ');
+    const locale = chosenLocale(options.locale ?? host.env.BBX_LOCALE, settings);
+    const words = wordsFor(locale, aimOf(command, args, options));
     const output = new Output(host, words, { json: Boolean(options.json), quiet: Boolean(options.quiet) });
     const load = path.at(-1)?.load;
 
@@ -54,10 +62,6 @@ export async function runCommandLine(
         openScreens,
       });
       const action = (await load()) as Action;
-      const command = path
-        .slice(1)
-        .map(({ name }) => name)
-        .join(' ');
       // A monitor's format joins the profiles in its own way.
       const running =
         'allProfiles' in options && !('format' in options)
@@ -104,6 +108,18 @@ export async function failEarly(
   const failure = toFailure(error);
   earlyOutput(argv, host as Host, settings).fail(failure);
   return failure.exitCode;
+}
+
+function aimOf(command: string, [first]: string[], options: GlobalOptions): Aim {
+  const { demo, profile, galaxia } = options;
+  const typed = ((command === 'login' || command === 'profiles add') && first) || options.server;
+  if (demo || (profile === PRACTICE && !typed)) return { demo: true, galaxia };
+  try {
+    return { profile, server: typed && siteAddress(typed), galaxia };
+  } catch {
+    // The command refuses the address, if it needs one.
+    return {};
+  }
 }
 
 function chosenLocale(asked: string | undefined, settings: Settings | undefined): Locale {

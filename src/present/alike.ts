@@ -1,6 +1,6 @@
 /** Many messages with one cause, as a count, three examples and the next step. */
 import { groupBy } from '../domain/lists.js';
-import { EXAMPLES } from './explain.js';
+import { EXAMPLES, TO_DO, type Warning, warningText } from './explain.js';
 import type { Words } from './i18n.js';
 
 export interface Complaint {
@@ -9,12 +9,16 @@ export interface Complaint {
   text: string;
 }
 
+export function complaintIn(warning: Warning, words: Words): Complaint {
+  return { cause: `${warning.kind} ${warning.cause}`, text: warningText(warning, words) };
+}
+
 /** One text for each cause. */
 export function alikeTexts(complaints: readonly Complaint[], { t }: Words): string[] {
   return Array.from(groupBy(complaints, ({ cause }) => cause).values(), (alike) => {
     const texts = [...new Set(alike.map(({ text }) => text))];
     if (texts.length === 1) return texts.join('');
-    const split = texts.map((text) => text.split(/(?<=[.:]) /));
+    const split = withOneCommand(texts.map((text) => text.split(/(?<=[.:])\s/)));
     const ending = sharedEnding(split);
     const examples = split
       .slice(0, EXAMPLES)
@@ -25,6 +29,22 @@ export function alikeTexts(complaints: readonly Complaint[], { t }: Words): stri
     });
     return [heading, ...examples, ...(ending.length > 0 ? [ending.join(' ')] : [])].join('\n');
   });
+}
+
+const TAKES_MANY = /^bbx .*\b(?:(?:midia|artigo) (?:edit|delete)|pedidos add(?: --force)?) (?=[^-])/;
+
+/** Where each ends in the same command for its own item, all get one command for all the items. */
+function withOneCommand(texts: string[][]): string[][] {
+  const commands = texts.flatMap((clauses) => {
+    const last = clauses.at(-1) ?? '';
+    const [head] = TAKES_MANY.exec(last) ?? [];
+    const [ref, ...flags] = last.slice(head?.length).split(' ');
+    return head ? { ref, around: (refs: string) => [head + refs, ...flags].join(' ') } : [];
+  });
+  const refs = new Set(commands.map(({ ref }) => ref));
+  const [one, other] = new Set(commands.map(({ around }) => around([...refs].slice(0, TO_DO).join(' '))));
+  if (!one || other || commands.length < texts.length || refs.size > TO_DO) return texts;
+  return texts.map((clauses) => clauses.with(-1, one));
 }
 
 /** The last clauses that all have. Each keeps its first, which says what it is about. */

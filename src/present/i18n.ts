@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createInstance, type i18n as I18n } from 'i18next';
 import { groupBy } from '../domain/lists.js';
 import { DEFAULT_LOCALE, type Locale, LOCALES } from '../domain/locale.js';
+import { type Aim, programFor, withWorkingAdvice } from './advice.js';
 import { type Formats, formatsFor } from './format.js';
-import { safeLine } from './safe.js';
+import { safeLine, shellWord } from './safe.js';
 
 export type MessageValues = Record<string, string | number | undefined>;
 
@@ -18,6 +19,8 @@ export interface Words {
   /** For Intl: the locale, or the one that it borrows from. */
   language: string;
   t: Translate;
+  /** `bbx`, with the flags that chose the mucua: the start of any advice that is built in code. */
+  bbx: string;
   format: Formats;
   has(key: string): key is MessageKey;
 }
@@ -25,10 +28,11 @@ export interface Words {
 // This file and the bundle both lie two folders below the package.
 const LOCALES_FOLDER = new URL('../../locales/', import.meta.url);
 
-export function wordsFor(locale: Locale): Words {
+export function wordsFor(locale: Locale, aim: Aim = {}): Words {
   // Auwe awaits its speakers, and Intl does not know it: it borrows from Portuguese.
   const language = locale === 'aw-AW' ? DEFAULT_LOCALE : locale;
   const messages = { ...readMessages(language), ...(locale !== language && readMessages(locale)) };
+  for (const [key, message] of Object.entries(messages)) messages[key] = withWorkingAdvice(key, message, aim);
   const format = formatsFor(language);
 
   let i18n: I18n | undefined;
@@ -39,7 +43,8 @@ export function wordsFor(locale: Locale): Words {
     const count = typeof values?.count === 'number' ? values.count : undefined;
     return plain ?? (i18n ??= translatorFor(language, messages, format)).t(key, { count, replace: values });
   };
-  return { locale, language, t, format, has: (key): key is MessageKey => key in messages };
+  const bbx = programFor({ ...aim, galaxia: undefined });
+  return { locale, language, t, bbx, format, has: (key): key is MessageKey => key in messages };
 }
 
 /** Gives the words that every language has for a text of `locale`, whatever its letter case. */
@@ -67,6 +72,7 @@ function translatorFor(language: string, messages: Record<string, string>, forma
   for (const [name, formatValue] of Object.entries(format)) {
     i18n.services.formatter?.add(name, formatValue as (value: unknown) => string);
   }
+  i18n.services.formatter?.add('shell', (value) => shellWord(String(value)));
   return i18n;
 }
 

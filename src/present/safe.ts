@@ -29,5 +29,5 @@ export function safeJson(value: unknown, indent?: number): string {
 
 /** For outside text in a line that people paste into a shell. */
 export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_./=+-]+$/u.test(word) ? word : `'${safeLine(word).replaceAll("'", "'\\''")}'`;
+  return /^[\p{L}\p{N}_./=+:@%-]+$/u.test(word) ? word : `'${safeLine(word).replaceAll("'", "'\\''")}'`;
 }

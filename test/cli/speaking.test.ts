@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
@@ -54,4 +56,27 @@ test.each([false, true])('why files are private is said once (on a terminal: %s)
   expect(code).toBe(0);
   expect(stderr.match(/4 private/g)).toHaveLength(1);
   expect(stderr.match(/hides from visitors/g)).toHaveLength(1);
+});
+
+test('a batch tells alike failures as a count, three examples and one next step', async () => {
+  const { mucua, bbx } = await ana(filesIn('d', 5));
+  const refs = (await bbx('upload d --json')).json.results.map(({ ref }) => ref);
+  async function expectGrouped(args) {
+    const { stderr } = await bbx(args);
+    expect(stderr, args).toMatch(/5 with the same problem.*\n( {2}.*\n){3}(?! )/);
+    expect(linesOf(stderr).length, stderr).toBeLessThan(9);
+  }
+
+  await bbx('download --all -o out');
+  for (const name of readdirSync(join(bbx.cwd, 'out')).filter((each) => each.endsWith('.txt')))
+    writeFileSync(join(bbx.cwd, 'out', name), 'mine');
+  await expectGrouped('download --all -o out');
+  const unknown = numbers(5).map((n) => `nothingHere${n}`);
+  await expectGrouped(`download ${unknown.join(' ')} -o out`);
+  await expectGrouped(`pedidos add ${unknown.join(' ')}`);
+
+  await bbx(`midia edit ${refs.join(' ')} --author Rosa --yes`);
+  mucua.faults.set({ match: /^(PUT|DELETE) /, do: 413, times: Infinity });
+  await expectGrouped('undo --yes');
+  await expectGrouped('imports undo --yes --force');
 });

@@ -181,7 +181,11 @@ describe.each(['md5', 'opaque'])('files, with %s sums', (hash) => {
     for (const [index, state] of states.reverse().entries()) {
       const run = await bbx('undo --yes');
       expect([run.code, now()], run.stderr).toEqual([0, state]);
-      if (index === 0) expect(run.stderr).toMatch(/“Roda” is back, with a new link: \w+/);
+      if (index === 0)
+        expect(run).toMatchObject({
+          stdout: expect.stringMatching(/“Roda” is back, with a new link: \w+/),
+          stderr: expect.stringContaining('1 item is back, with a new link'),
+        });
     }
   });
 

@@ -9,7 +9,7 @@ test('an address and a closing command stay whole, however long', () => {
 });
 
 test('wrapping only turns spaces into line ends, and leaves no line too long that it could break', () => {
-  const sentences = fc.array(fc.stringMatching(/^[a-zçã]{0,12}$/)).map((words) => words.join(' '));
+  const sentences = fc.array(fc.stringMatching(/^[a-zçã]{0,12}$/)).map((words) => words.join(' ').trimStart());
   fc.assert(
     fc.property(sentences, fc.integer({ min: 12, max: 80 }), (sentence, width) => {
       const lines = wrapProse(sentence, width).split('\n');
@@ -18,4 +18,10 @@ test('wrapping only turns spaces into line ends, and leaves no line too long tha
     }),
     { seed: 1 },
   );
+});
+
+test('an example keeps its indent, and a command in a sentence stays on one line', () => {
+  expect(wrapProse('  one two three', 10)).toBe('  one two\n  three');
+  expect(wrapProse('Run “bbx sync --all” now', 12)).toBe('Run\n“bbx sync --all”\nnow');
+  expect(wrapProse("Run bbx backup restore 'my old disk' now", 28)).toContain("'my old disk'");
 });

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { main } from '../../src/main.js';
+import { checkAdvice } from './advice.js';
 import { scratchFolder } from './mucua.js';
 
 const BIN = fileURLToPath(new URL('../../bin/bbx.js', import.meta.url));
@@ -63,7 +64,9 @@ export function newUser({ mucua, as, env = {}, files = {} } = {}) {
       stderr,
       signal: signal ?? new AbortController().signal,
     });
-    return resultOf(code, stdout.text?.() ?? '', stderr.text());
+    const result = resultOf(code, stdout.text?.() ?? '', stderr.text());
+    checkAdvice(argv, result);
+    return result;
   }
 
   function spawnBbx(args, { env: extra = {} } = {}) {

@@ -41,7 +41,7 @@ export function actionRows(action: ActionDetails, words: Words): DetailRow[] {
     [t('history.undoes'), action.undoes ?? null],
     [t('history.outcome'), resultText(action, words)],
     [t('history.reason'), troubleText(action, words)],
-    [t('history.way_back'), action.undoable ? `bbx undo ${action.id}` : null],
+    [t('history.way_back'), action.undoable ? `${words.bbx} undo ${action.id}` : null],
   ];
 }
 

@@ -33,23 +33,23 @@ export function itemsToMend(finding: Finding): Finding['items'] {
 }
 
 /** The command that mends it. `-` stands for `itemsToMend`. */
-export function mendingCommand(finding: Finding): string {
+export function mendingCommand(finding: Finding, { bbx }: Words): string {
   const noun = finding.items[0]?.kind ?? 'midia';
   switch (finding.kind) {
     case 'duplicate':
     case 'empty':
-      return `bbx ${noun} delete -`;
+      return `${bbx} ${noun} delete -`;
     case 'missing_field':
-      return `bbx ${noun} edit - --${finding.field} …`;
+      return `${bbx} ${noun} edit - --${finding.field} …`;
     case 'similar_tags': {
       const [best = '', ...others] = finding.tags.map(({ tag }) => shellWord(tag));
       const dashes = finding.tags.some(({ tag }) => tag.startsWith('-'));
-      return `bbx tags rename ${dashes ? `--to=${best} -- ${others.join(' ')}` : `${others.join(' ')} --to ${best}`}`;
+      return `${bbx} tags rename ${dashes ? `--to=${best} -- ${others.join(' ')}` : `${others.join(' ')} --to ${best}`}`;
     }
     case 'exposed':
     case 'location':
-      return `bbx ${noun} edit - --private`;
+      return `${bbx} ${noun} edit - --private`;
     default:
-      return 'bbx pedidos add - --force';
+      return `${bbx} pedidos add - --force`;
   }
 }

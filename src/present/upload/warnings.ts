@@ -1,5 +1,5 @@
 import { positionIn } from '../../domain/geojson.js';
-import { type Entry, isPublic, type Notice, verdictOf } from '../../features/upload/entry.js';
+import { type Entry, isPublic, verdictOf } from '../../features/upload/entry.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { ImportReport } from '../../features/upload/upload.js';
 import { EXAMPLES, someOf, type Warning } from '../explain.js';
@@ -48,16 +48,6 @@ export function waitsForExifTool({ reason }: Entry): boolean {
   return reason?.is === 'failure' && reason.kind === 'program_missing';
 }
 
-/** A line for each, up to three of each kind. */
-function noticeWarnings(notices: Notice[]): Warning[] {
-  return [...new Set(notices.map(({ is }) => is))].flatMap((kind): Warning[] => {
-    const alike = notices.filter(({ is }) => is === kind);
-    const named = alike.slice(0, EXAMPLES).map((notice): Warning => ({ ...notice, kind: `file_${kind}` }));
-    const count = alike.length - named.length;
-    return count > 0 ? [...named, { kind: 'file_more', count }] : named;
-  });
-}
-
 /** What someone must know before the first file goes. */
 export function planWarnings(plan: ImportPlan, { unshown }: PlanSummary, words: Words): Warning[] {
   const isOdd = ({ reason }: Entry, ...oddities: string[]): boolean =>
@@ -97,7 +87,7 @@ export function reportWarnings({ entries, unstored, leftovers, notices }: Import
     unstored.length > 0 && { kind: 'upload_unstored', fields: unstored.join(', ') },
     elsewhere > 0 && { kind: 'upload_elsewhere', count: elsewhere },
     exposed.length > 0 && { kind: 'upload_exposed', count: exposedCount, smid: exposed[0]?.item?.smid },
-    ...noticeWarnings(notices),
+    ...notices.map((notice): Warning => ({ ...notice, kind: `file_${notice.is}` })),
     ...leftovers.map(({ title, smid, kind: noun, isSpared }): Warning => ({
       kind: isSpared ? 'upload_adopted_empty' : 'upload_leftover',
       title,

@@ -13,7 +13,7 @@ import {
   type DownloadResult,
 } from '../../../features/download/download.js';
 import { select } from '../../../features/search/select.js';
-import { explain } from '../../../present/explain.js';
+import { explain, someOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
@@ -33,7 +33,7 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
   const selection = await selectionFrom(invocation, connection, { bothKinds: options.site });
   const { items: chosen, missing, isComplete } = await select(connection, selection);
   if (!isComplete) output.warn({ kind: 'search_incomplete' });
-  for (const { failure } of missing) output.failResult(failure);
+  for (const { ref, failure } of missing) output.failResult(failure, ref);
 
   const [query] = selection.queries ?? [];
   const suggestions = query && chosen.length === 0 ? await nearMisses(connection, query) : [];
@@ -54,8 +54,8 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
     parallel: readsAtOnce(connection),
     onResult: (result) => printResult(invocation, folder, result),
   });
-  summarise(invocation, outcome, missing.length);
   warnOf(invocation, outcome);
+  summarise(invocation, outcome, missing.length);
 
   const hasSite = options.site && !isDryRun && chosen.length > 0;
   const site = hasSite
@@ -90,19 +90,18 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
 
 function warnOf({ output }: Invocation, { results, privateCount }: DownloadOutcome): void {
   for (const each of results) {
-    if ('replaces' in each) output.warn({ kind: 'download_changed', former: each.replaces, name: each.name });
+    if ('replaces' in each) output.warnOfItem({ kind: 'download_changed', former: each.replaces, name: each.name });
   }
   if (privateCount > 0) output.warn({ kind: 'download_private', count: privateCount });
 }
 
 async function printResult(
-  { output, words, t }: Invocation,
+  { output, words }: Invocation,
   folder: string,
   result: DownloadResult,
 ): Promise<void> {
   const { item } = result;
   if (result.result === 'failed') output.failResult(result.failure, result.name ?? titleOf(item, words));
-  if (result.result === 'ignored') output.note(t('download.no_files', { title: titleOf(item, words) }));
   const name = result.result !== 'failed' && 'name' in result ? result.name : undefined;
   await output.result({
     pipe: () => [[result.result, name === undefined ? '' : join(folder, name), item.ref]],
@@ -135,7 +134,7 @@ function reasonJson(failure: Failure, words: Words): JsonObject {
 }
 
 function summarise(
-  { output, t, host, options }: Invocation<typeof DOWNLOAD_OPTIONS>,
+  { output, words, t, host, options }: Invocation<typeof DOWNLOAD_OPTIONS>,
   { results, folder, index }: DownloadOutcome,
   missing: number,
 ): void {
@@ -150,6 +149,8 @@ function summarise(
     count('skipped') > 0 && t('download.skipped', { count: count('skipped') }),
     failed > 0 && t('download.failed', { count: failed }),
   ];
+  const empty = results.flatMap(({ result, item }) => (result === 'ignored' ? titleOf(item, words) : []));
+  if (empty.length > 0) output.note(t('download.without_files', { count: empty.length, names: someOf(empty) }));
   output.note(`${parts.filter(Boolean).join(', ')}.`);
   const unverified = results.filter((each) => each.result === 'downloaded' && !each.verified).length;
   if (unverified > 0) output.note(t('download.unverified', { count: unverified }));

@@ -12,6 +12,7 @@ import {
   undoText,
   writeLines,
 } from '../../../present/history/history.js';
+import { safeLine } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import { confirmRemoval, keepOptions } from '../items/delete.js';
@@ -54,9 +55,17 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   async function onResult(each: UndoResult): Promise<void> {
     results.push(each);
     const text = undoText(each, words);
-    if (isIncomplete(each)) output.warn({ kind: 'undo_incomplete', text });
-    else if (text) output.note(text);
-    await output.print({ pipe: () => [[each.recreated?.ref ?? each.ref, each.result, each.subject, text]] });
+    const { ref, result, subject, failure, recreated } = each;
+    if (isIncomplete(each) && !output.rowsAreRead)
+      output.warnOfItem({ kind: 'undo_incomplete', cause: failure?.kind ?? result, text });
+    await output.print({
+      pipe: () => [[recreated?.ref ?? ref, result, subject, text]],
+      terminal: () => (recreated ? [`${output.style.good('✓')} ${safeLine(`${subject}  ${recreated.ref}`)}`] : []),
+    });
+  }
+  function summary(all: UndoResult[]): string {
+    const count = all.filter(({ recreated }) => recreated).length;
+    return `${undoSummary(all, words)} ${count > 0 ? t('undo.new_links', { count }) : ''}`.trim();
   }
   const entryOf = (each: UndoResult): object => {
     const { ref = null, subject, result, left = [], lost = [], recreated } = each;
@@ -65,7 +74,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   };
   async function onEnd(all: UndoResult[]): Promise<void> {
     await output.print({ json: () => ({ id, command, results: all.map(entryOf) }) });
-    output.note(undoSummary(all, words));
+    output.note(summary(all));
   }
   try {
     const ended = await undoAction(connection, id, {
@@ -76,7 +85,7 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     });
     return ended.results.some(isIncomplete) ? EXIT.partial : EXIT.done;
   } catch (error) {
-    if (results.length > 0) output.note(`${undoSummary(results, words)} ${t('undo.go_on', { id })}`);
+    if (results.length > 0) output.note(`${summary(results)} ${t('undo.go_on', { id })}`);
     throw error;
   }
 }

@@ -15,7 +15,7 @@ import {
 } from '../../../features/items/text.js';
 import { readSmallFile } from '../../../files/small-file.js';
 import { decodeText } from '../../../files/text.js';
-import { explain } from '../../../present/explain.js';
+import { explain, someOf } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { artigoGateLines } from '../../../present/upload/gate.js';
@@ -55,7 +55,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   if (failed.length === 0) written.kept?.discard();
   warnOfDeadLinks(invocation, deadLinks);
   for (const { path, failure } of failed)
-    output.warn({ kind: 'item_failed', ref: path, reason: explain(failure, words).message });
+    output.warnOfItem({ kind: 'item_failed', cause: failure.kind, ref: path, reason: explain(failure, words).message });
   if (unstored.length > 0)
     output.warn({ kind: 'fields_not_stored', fields: labelsOf(unstored, words).join(', ') });
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });
@@ -67,7 +67,7 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
 
 function warnOfDeadLinks({ output }: Invocation, targets: string[] = []): void {
   if (targets.length > 0)
-    output.warn({ kind: 'upload_dead_links', count: targets.length, names: targets.join(', ') });
+    output.warn({ kind: 'upload_dead_links', count: targets.length, names: someOf(targets) });
 }
 
 export async function editArtigo(invocation: Invocation<typeof ARTIGO_EDIT_OPTIONS>): Promise<ExitCode> {

@@ -20,12 +20,12 @@ export function attach(kind: SaberKind): Action<typeof ATTACH_OPTIONS> {
       confirmReplace: (name) => confirm(invocation, t('item.confirm_replace', { name })),
       onResult(each) {
         if (each.result !== 'failed')
-          output.note(
+          output.noteMidway(
             t(each.result === 'attached' ? 'item.attached' : 'item.already_attached', { name: each.name }),
           );
-        else output.failResult(each.failure);
+        else output.failResult(each.failure, each.path);
         if (each.result === 'attached' && each.cleaned?.length)
-          output.note(t('gate.is_cleaned', { what: cleanedText(each.cleaned, words) }));
+          output.noteMidway(t('gate.is_cleaned', { what: cleanedText(each.cleaned, words) }));
       },
     });
     const latest = attached.findLast((each) => each.result !== 'failed')?.item ?? item;

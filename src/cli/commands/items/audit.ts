@@ -11,6 +11,7 @@ import type { Invocation } from '../../invocation.js';
 import type { PipeRow } from '../../printer.js';
 import { selectionFrom } from '../../selection.js';
 import type { AUDIT_OPTIONS } from './definitions.js';
+import { warnOfMissing } from './many.js';
 
 const ITEMS_SHOWN = 3;
 const IN_THE_BYTES = ['location', 'missing_file', 'damaged'];
@@ -65,13 +66,14 @@ function warnOfArtigos({ output }: Auditing, findings: Finding[]): void {
   if (artigos.size > 0) output.warn({ kind: 'audit_artigos', count: artigos.size });
 }
 
-function summarize({ output, words, options, t }: Auditing, report: Audit, shown: number): void {
+function summarize(invocation: Auditing, report: Audit, shown: number): void {
+  const { output, words, options, t } = invocation;
   const { count, missing, isComplete, files } = report;
-  for (const { failure } of missing)
-    output.warn({ kind: 'item_missing', reason: explain(failure, words).message });
+  warnOfMissing(invocation, missing);
   for (const { item, file, failure } of files?.unchecked ?? [])
-    output.warn({
+    output.warnOfItem({
       kind: 'audit_unchecked',
+      cause: failure.kind,
       title: item.title,
       file,
       reason: explain(failure, words).message,
@@ -94,7 +96,7 @@ function findingJson({ words }: Auditing, finding: Finding): unknown {
     refs: items.map(({ ref }) => ref),
     message: findingText(finding, words),
     ...(kind !== 'duplicate' && facts),
-    mend: { command: mendingCommand(finding), refs: itemsToMend(finding).map(({ ref }) => ref) },
+    mend: { command: mendingCommand(finding, words), refs: itemsToMend(finding).map(({ ref }) => ref) },
   };
 }
 
@@ -121,7 +123,7 @@ function findingLines({ output, words, options, t }: Auditing, finding: Finding)
       truncate(safeLine(`  ${item.ref.split('/').at(-1)}  ${titleOf(item, words)}`), width),
     ),
     ...(rest > 0 ? [`  ${t('many.more', { count: rest })}`] : []),
-    style.accent(`  → ${mendingCommand(finding)}`),
+    style.accent(`  → ${mendingCommand(finding, words)}`),
     '',
   ];
 }

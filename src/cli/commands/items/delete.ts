@@ -14,7 +14,7 @@ import {
 import { fileIn, removedWith } from '../../../features/items/files.js';
 import { checkSurvivors } from '../../../features/items/survivors.js';
 import { truncate } from '../../../present/columns.js';
-import { explain, type Warning } from '../../../present/explain.js';
+import { explain } from '../../../present/explain.js';
 import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Action } from '../../definition.js';
@@ -114,12 +114,11 @@ async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCo
       .filter((result) => countOf(result) > 0)
       .map((result) => t(`many.${result === 'planned' ? 'to_delete' : result}`, { count: countOf(result) }))
       .join(' ') || t('many.nothing');
-  const warnings: Warning[] = [];
   async function onResult(deletion: Deletion): Promise<void> {
     const { item, result, failure } = deletion;
     ended.set(item, deletion);
     const reason = failure && Object.values(explain(failure, words)).join(' ');
-    if (reason) warnings.push({ kind: 'item_failed', cause: failure.kind, ref: item.ref, reason });
+    if (reason && !output.rowsAreRead) output.warnOfItem({ kind: 'item_failed', cause: failure.kind, ref: item.ref, reason });
     await output.print({ pipe: () => [[item.ref, result, item.title, reason]] });
   }
 
@@ -127,9 +126,7 @@ async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCo
   let id: string | undefined;
   if (items.length > 0 && !options.dryRun) {
     await confirmRemoval(invocation, t('many.confirm_delete', { count: items.length }));
-    const deleting = deleteMany(connection, items, { ...keepOptions(invocation), onResult }).finally(() =>
-      output.warnAll(warnings),
-    );
+    const deleting = deleteMany(connection, items, { ...keepOptions(invocation), onResult });
     ({ actionId: id } = await deleting.catch((error: unknown) => {
       output.note(summary());
       throw error;

@@ -10,7 +10,7 @@ import {
   type ItemEdit,
   planEdits,
 } from '../../../features/items/edit-many.js';
-import { explain, type Warning } from '../../../present/explain.js';
+import { explain } from '../../../present/explain.js';
 import { changeLines } from '../../../present/items/edit.js';
 import { titleOf } from '../../../present/items/saber.js';
 import type { Invocation } from '../../invocation.js';
@@ -49,14 +49,13 @@ export async function carryOut(
     (['updated', 'planned', 'unchanged', 'failed'] as const)
       .flatMap((result) => (countOf(result) > 0 ? t(`many.${result}`, { count: countOf(result) }) : []))
       .join(' ') || t('many.nothing');
-  const warnings: Warning[] = [];
   function onResult(edit: ItemEdit): void {
     const { item, failure } = edit;
     sent.set(item.smid, edit);
     if (!failure) return;
     const { message, next } = explain(failure, words);
     const isHeld = isFailure(failure, 'stays_private', 'stays_private_unread');
-    warnings.push({
+    output.warnOfItem({
       kind: 'item_failed',
       cause: failure.kind,
       ref: item.ref,
@@ -68,7 +67,6 @@ export async function carryOut(
   if (planned.length > 0 && !options.dryRun) {
     await confirm(invocation, t('sheet.edit.confirm', { count: planned.length }));
     ({ actionId: id } = await editMany(connection, planned, { command, onResult })
-      .finally(() => output.warnAll(warnings))
       .catch((error: unknown) => {
         output.note(summary());
         throw error;

@@ -5,7 +5,7 @@ import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
 import { stillShown } from '../../../features/items/edit-many.js';
 import { lookUpMany, type Missing } from '../../../features/search/look-up.js';
-import { explain } from '../../../present/explain.js';
+import { explain, TO_DO } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
 import { refsFrom } from '../../selection.js';
@@ -78,8 +78,10 @@ export async function warnIfStillShown(
   const { output, words } = invocation;
   try {
     const holders = await stillShown(await invocation.connection(), edits);
-    for (const { title, kind: noun, ref } of holders)
-      output.warn({ kind: 'gate_still_shown', title, noun, ref });
+    output.warnAll(
+      holders.map(({ title, kind: noun, ref }) => ({ kind: 'gate_still_shown', cause: noun, title, noun, ref })),
+    );
+    if (holders.length > TO_DO) output.warn({ kind: 'gate_many_shown' });
     return holders.length > 0;
   } catch (error) {
     output.warn({ kind: 'gate_holders_unknown', reason: explain(recoverable(error), words).message });

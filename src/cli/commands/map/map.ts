@@ -17,7 +17,7 @@ export async function list(invocation: Invocation): Promise<void> {
     alignRight: true,
   });
   const { layers, problems } = await askedLayers(invocation);
-  for (const problem of problems) output.warn(problem);
+  output.warnAll(problems);
   await output.list({
     rows: layers,
     columns: [

@@ -54,7 +54,7 @@ export async function show(invocation: Invocation<typeof MAP_SHOW_OPTIONS>): Pro
   );
 
   await output.text([...drawing, ...below].join('\n'));
-  for (const problem of problems) output.warn(problem);
+  output.warnAll(problems);
   const [longitude, latitude] = unproject(view.center);
   await output.print({
     json: () => ({

@@ -9,8 +9,6 @@ import type { Listing, PipeRow } from '../../printer.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { COPIES_OPTIONS } from './definitions.js';
 
-const MOST_FAILURES_SHOWN = 5;
-
 type Row = Omit<CountedFile, 'item'> & Pick<CountedFile['item'], 'ref' | 'title' | 'smid'>;
 
 export async function copies(invocation: Invocation<typeof COPIES_OPTIONS>): Promise<ExitCode> {
@@ -35,7 +33,7 @@ export async function copies(invocation: Invocation<typeof COPIES_OPTIONS>): Pro
   if (output.isTerminal && summary.files > 0 && count === 0) output.note(t('copies.none_rare'));
   if (output.isTerminal || host.stderr.isTTY)
     output.note([...censusLines(summary, words), t('copies.fresh')].join('\n'));
-  for (const { failure } of failures.slice(0, MOST_FAILURES_SHOWN)) output.failResult(failure);
+  for (const { ref, failure } of failures) output.failResult(failure, ref);
   if (summary.unknown > 0) output.warn({ kind: 'status_uncounted', count: summary.unknown });
   if (census.asVisitor) output.warn({ kind: 'copies_visitor' });
   if (!isComplete) output.warn({ kind: 'search_incomplete' });

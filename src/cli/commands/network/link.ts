@@ -13,7 +13,7 @@ import { linkMucuas, type LinkStep, planLink, profileChangedBy } from '../../../
 import { errorOf, type Warning, warningText } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
-import { invocationFor, noteUnusedLogin } from '../../other-profiles.js';
+import { invocationFor, noteUnusedLogin, wordsForProfile } from '../../other-profiles.js';
 import { canPrompt, confirm } from '../../prompt.js';
 import type { LINK_OPTIONS } from './definitions.js';
 
@@ -152,15 +152,16 @@ function stepLine(step: LinkStep, { t }: Words): string {
   return step.kind === 'key' ? `${line}\n  ${step.key.fingerprint}` : line;
 }
 
-async function showStep({ output, words }: Invocation, step: LinkStep): Promise<void> {
+async function showStep(invocation: Invocation, step: LinkStep): Promise<void> {
+  const { output, words } = invocation;
   const { from, to, kind, result, galaxia, fingerprint, uri } = stepJson(step, words);
   await output.result({
     pipe: () => [[from, to, kind, result, galaxia, fingerprint ?? uri]],
     terminal: () => [stepLine(step, words)],
   });
-  if (!step.failure) return;
+  if (!step.failure || output.format === 'json') return;
   output.mucua = profileChangedBy(step);
-  output.failResult(step.failure);
+  output.fail(step.failure, wordsForProfile(invocation, output.mucua));
   output.mucua = undefined;
 }
 

@@ -112,7 +112,7 @@ async function showRequest(
   { output, t }: Invocation,
   { ref, title, result, failure }: CopyRequest,
 ): Promise<void> {
-  if (failure) output.failResult(failure);
+  if (failure) output.failResult(failure, title || ref);
   await output.result({
     pipe: () => [[ref, result, title]],
     terminal: () => (result === 'failed' ? [] : [t(`pedidos.result.${result}`, { title: title || ref })]),

@@ -29,7 +29,7 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   if (found.failure) output.fail(found.failure);
   for (const concern of found.concerns)
     if (concern.level === 'fail' || concern.kind.endsWith('_failed') || !output.isQuiet)
-      output.warn(concernWarning(concern, words));
+      output.warnOfItem(concernWarning(concern, words));
   return found.isHealthy ? EXIT.done : EXIT.failed;
 }
 

@@ -9,6 +9,7 @@ import {
   runDoctor,
 } from '../../../features/setup/doctor.js';
 import { COLUMN_GAP, fit, widthOf, wrap } from '../../../present/columns.js';
+import { wordsFor } from '../../../present/i18n.js';
 import { splitCommand } from '../../../present/prose.js';
 import { withoutPrivateFacts, wordCheck } from '../../../present/setup/doctor.js';
 import { VERSION } from '../../../version.js';
@@ -29,7 +30,9 @@ export async function doctor(invocation: Invocation<typeof DOCTOR_OPTIONS>): Pro
   const { checks, operations, habits = null, programs } = found;
   const code = checks.some(({ status }) => status === 'fail') ? EXIT.failed : EXIT.done;
   const shown = checks.filter(({ status }) => !output.isQuiet || status === 'fail');
-  const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), words));
+  // People share this document, so its advice names no profile or address.
+  const plain = output.format === 'json' ? wordsFor(words.locale) : words;
+  const safe = checks.map((check) => wordCheck(withoutPrivateFacts(check), plain));
   await output.print({
     json: () => ({ version: VERSION, checks: safe, operations, habits, programs }),
     pipe: () =>

@@ -2,11 +2,12 @@ import { isWebAddress } from '../../../domain/address.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure, isFailure } from '../../../domain/failure.js';
 import type { Choices } from '../../../engine/target.js';
+import { wordsFor } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
 
 /** The one place that falls back to the practice mucua, so that a first run has something to show. */
 export async function screens(invocation: Invocation): Promise<ExitCode> {
-  const { host, args, output, words, settings, isSlow, choices, t } = invocation;
+  const { host, args, output, settings, isSlow, choices, t } = invocation;
   const [route] = args;
   const namesMucua = choices.server ?? choices.profile ?? (choices.demo || undefined);
   const address: Choices = route && isWebAddress(route) && !namesMucua ? { server: route } : {};
@@ -20,6 +21,8 @@ export async function screens(invocation: Invocation): Promise<ExitCode> {
     try {
       const connection = await invocation.silentConnection(overrides);
       const first = route ?? (isFirstRun ? 'welcome' : undefined);
+      // The screens can move to another mucua, so their advice takes no flags from this command line.
+      const words = wordsFor(invocation.words.locale);
       await invocation.openScreens({ connection, words, settings, isSlow, route: first });
       return EXIT.done;
     } catch (error) {

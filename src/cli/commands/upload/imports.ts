@@ -109,12 +109,14 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
   await output.print({
     pipe: () => items.map(({ smid, result, title, reason }) => [smid, result, title, reason]),
   });
-  for (const { title, reason } of items)
-    if (reason) output.warn({ kind: 'imports_not_removed', title, reason });
-  for (const { item, result } of results) {
+  for (const { item, result, failure } of results) {
     const { title, smid, kind: noun } = item;
-    if (result === 'kept') output.warn({ kind: 'imports_catalogued', title, smid, id });
-    if (result === 'emptied') output.warn({ kind: 'upload_adopted_empty', title, smid, noun });
+    if (failure && !output.rowsAreRead) {
+      const reason = Object.values(explain(failure, words)).join(' ');
+      output.warnOfItem({ kind: 'imports_not_removed', cause: failure.kind, title, reason });
+    }
+    if (result === 'kept') output.warnOfItem({ kind: 'imports_catalogued', title, smid, id });
+    if (result === 'emptied') output.warnOfItem({ kind: 'upload_adopted_empty', title, smid, noun });
   }
   if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
   await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });

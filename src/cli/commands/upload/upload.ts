@@ -26,7 +26,6 @@ import {
 } from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
-import { alikeTexts } from '../../../present/alike.js';
 import { detailLines, truncate } from '../../../present/columns.js';
 import { someOf } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
@@ -59,8 +58,6 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   const saveReport = await reportSaver(invocation);
   const connection = await invocation.connection();
   const tell = failureTeller(invocation);
-  // A row in a pipe has its reason, so a reader of both streams needs no other.
-  const rowsTell = output.format === 'pipe' && output.isMerged;
 
   const { plan: first, survey } = await planImport(connection, request, {
     isDryRun,
@@ -84,7 +81,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     await printResults(invocation, plan.entries, { import: null, plan: summary });
     showPlan(invocation, plan, summary, true);
     await warnOfUnapplied(invocation, connection, plan);
-    if (!rowsTell) tell(plan.entries);
+    if (!output.rowsAreRead) tell(plan.entries);
     output.note(t('upload.dry_run'));
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
@@ -100,7 +97,7 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   await warnOfUnapplied(invocation, connection, { ...plan, entries: report.entries });
   const { id, entries, stoppedBy } = report;
   // What stopped the run is told last, by itself.
-  if (!rowsTell)
+  if (!output.rowsAreRead)
     tell(entries.filter(({ reason }) => reason?.is !== 'failure' || reason.kind !== stoppedBy?.kind));
   if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
   await saveReport(connection, { ...plan, entries });
@@ -119,7 +116,7 @@ async function askAboutResending(invocation: Invocation, plan: ImportPlan): Prom
 
 /** An upload never edits. The same sheet does, with another command. */
 async function warnOfUnapplied(
-  { output }: Invocation,
+  { output, words }: Invocation,
   connection: Connection,
   { entries, sheet, request }: ImportPlan,
 ): Promise<void> {
@@ -142,7 +139,7 @@ async function warnOfUnapplied(
     output.warn({
       kind: 'upload_rows_unapplied',
       count,
-      command: `bbx midia edit ${parts.map(shellWord).join(' ')}`,
+      command: `${words.bbx} midia edit ${parts.map(shellWord).join(' ')}`,
     });
 }
 
@@ -201,7 +198,7 @@ function showEnding(
 ): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
-  reportWarnings(report).forEach((warning) => output.warn(warning));
+  output.warnAll(reportWarnings(report));
   output.note(id ? t('upload.ended', { id, tally }) : `${tally}.`);
   const has = (wanted: Entry['result']): boolean => entries.some(({ result }) => result === wanted);
   if (!id && !stoppedBy && has('skipped') && !has('uploaded')) output.note(t('upload.none_made'));
@@ -309,19 +306,18 @@ function announce({ host, output }: Invocation, { result, path, item }: Entry): 
   if (result !== 'uploaded' || !host.stderr.isTTY) return;
   const { good, dim } = output.errorStyle;
   const room = (host.stderr.columns || 80) - (item?.smid.length ?? 0) - 5;
-  output.note(`${good('✓')} ${truncate(path, room)}  ${dim(safeLine(item?.smid ?? ''))}`);
+  output.noteMidway(`${good('✓')} ${truncate(path, room)}  ${dim(safeLine(item?.smid ?? ''))}`);
 }
 
 /** Tells the failures among some entries on standard error: each once, and those with one cause together. */
-function failureTeller({ host, output, words, t }: Invocation): (entries: readonly Entry[]) => void {
+function failureTeller({ output, words }: Invocation): (entries: readonly Entry[]) => void {
   const told = new Set<string>();
-  const label = output.errorStyle.bad(host.stderr.isTTY ? '✗' : t('output.error'));
   return (entries) => {
-    if (output.format === 'json') return;
-    const complaints = entries
+    entries
       .filter((entry) => isFailed(entry) && !waitsForExifTool(entry) && entry.reason?.is !== 'not_reached')
       .map((entry) => complaintOf(entry, words))
-      .filter(({ text }) => addIfNew(told, text));
-    for (const text of alikeTexts(complaints, words)) output.say(`${label} ${text}`);
+      .filter(({ text }) => addIfNew(told, text))
+      .forEach((complaint) => output.complain(complaint));
+    output.tellGathered();
   };
 }

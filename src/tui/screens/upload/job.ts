@@ -4,7 +4,7 @@ import type { ImportRequest } from '../../../domain/import-request.js';
 import type { Entry } from '../../../features/upload/entry.js';
 import { planImport, type Planned } from '../../../features/upload/plan.js';
 import { runImport } from '../../../features/upload/upload.js';
-import { warningText } from '../../../present/explain.js';
+import { alikeTexts, complaintIn } from '../../../present/alike.js';
 import type { Words } from '../../../present/i18n.js';
 import { safeLine } from '../../../present/safe.js';
 import { gateTally, verdictText } from '../../../present/upload/gate.js';
@@ -51,7 +51,10 @@ export function startUpload(app: App, request: ImportRequest, { shown, pastId }:
           [
             `${tallyText(entries, words)}.`,
             ...gateTally(entries, words),
-            ...reportWarnings(outcome).map((each) => warningText(each, words)),
+            ...alikeTexts(
+              reportWarnings(outcome).map((each) => complaintIn(each, words)),
+              words,
+            ).flatMap((text) => text.split('\n')),
           ].join(' '),
         details: (words) => failed.map((entry) => `${safeLine(entry.path)}: ${whyText(entry, words)}`),
       };

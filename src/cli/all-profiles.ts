@@ -10,7 +10,13 @@ import { safeLine } from '../present/safe.js';
 import { headerLine, rowLine } from '../present/table.js';
 import type { Action } from './definition.js';
 import type { Invocation } from './invocation.js';
-import { backedUpProfiles, everyProfile, invocationFor, noteUnusedLogin, wordsForProfile } from './other-profiles.js';
+import {
+  backedUpProfiles,
+  everyProfile,
+  invocationFor,
+  noteUnusedLogin,
+  wordsForProfile,
+} from './other-profiles.js';
 import { Output } from './output.js';
 import { tabSeparated } from './printer.js';
 

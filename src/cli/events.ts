@@ -47,7 +47,8 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
 
   return withListener(connection, (event) => {
     if (event.is === 'progress') output.progress?.show(event);
-    else output.noteMidway(t(event.mayResend ? 'write.doubt' : 'write.lost_reply', { seconds: event.seconds }));
+    else
+      output.noteMidway(t(event.mayResend ? 'write.doubt' : 'write.lost_reply', { seconds: event.seconds }));
   });
 }
 

@@ -33,7 +33,7 @@ test('a timer with no folder to use fails, and so does saving a folder that hold
   const { bbx } = await startNetwork(['quintal']);
   expect(await bbx('backup create --all-profiles')).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('bbx config set backup-folder'),
+    stderr: expect.stringContaining('bbx --profile quintal config set backup-folder'),
   });
   expect((await bbx('config set backup-folder . --json')).error.kind).toBe('backup_not_there');
 });

@@ -56,28 +56,31 @@ test.each(LANGUAGES)('every command that a message advises in %s is one that bbx
 
 // A command whose name was translated would pass for prose above.
 test.each(LANGUAGES.slice(1))('%s advises the same commands as pt-BR', (language) => {
-  const namesIn = (each) =>
-    new Set(adviceOf(each).map(({ key, name }) => `${key}: ${name}`));
+  const namesIn = (each) => new Set(adviceOf(each).map(({ key, name }) => `${key}: ${name}`));
   const [ours, source] = [namesIn(language), namesIn('pt-BR')];
   expect([...ours, ...source].filter((name) => ours.has(name) !== source.has(name))).toEqual([]);
 });
 
-test.each(LANGUAGES)('in %s, advice keeps the mucua that was chosen, and an odd value stays one word', (language) => {
-  const odd = "Zé's disk";
-  const { t } = wordsFor(language, { profile: 'rio novo' });
-  const values = { noun: 'midia', kind: 'midia', ref: odd, smid: odd, id: odd, path: odd, name: odd };
-  const advice = messagesOf(language)
-    .filter(([key]) => !/^(command|help|package)\./.test(key))
-    .flatMap(([key]) => adviceIn(t(key, values)).map((each) => ({ key, ...each })));
-  const unaimed = advice.filter(({ argv }) => argv[1] !== 'rio novo' && !argv.includes('--help'));
-  const strays = unaimed.filter(
-    ({ key, name }) =>
-      !/^(profiles|login|demo|mucuas (link|compare))/.test(name) && !/readme|compare|_key|neighbours/.test(key),
-  );
-  expect(strays).toEqual([]);
-  expect(advice.filter(({ argv }) => argv.includes(odd)).length).toBeGreaterThan(15);
-  expect(advice.filter(({ argv }) => argv.some((word) => word.includes('Zé') && word !== odd))).toEqual([]);
-});
+test.each(LANGUAGES)(
+  'in %s, advice keeps the mucua that was chosen, and an odd value stays one word',
+  (language) => {
+    const odd = "Zé's disk";
+    const { t } = wordsFor(language, { profile: 'rio novo' });
+    const values = { noun: 'midia', kind: 'midia', ref: odd, smid: odd, id: odd, path: odd, name: odd };
+    const advice = messagesOf(language)
+      .filter(([key]) => !/^(command|help|package)\./.test(key))
+      .flatMap(([key]) => adviceIn(t(key, values)).map((each) => ({ key, ...each })));
+    const unaimed = advice.filter(({ argv }) => argv[1] !== 'rio novo' && !argv.includes('--help'));
+    const strays = unaimed.filter(
+      ({ key, name }) =>
+        !/^(profiles|login|demo|mucuas (link|compare))/.test(name) &&
+        !/readme|compare|_key|neighbours/.test(key),
+    );
+    expect(strays).toEqual([]);
+    expect(advice.filter(({ argv }) => argv.includes(odd)).length).toBeGreaterThan(15);
+    expect(advice.filter(({ argv }) => argv.some((word) => word.includes('Zé') && word !== odd))).toEqual([]);
+  },
+);
 
 test.each([
   [{ demo: true }, 'bbx --demo config set trust AB:CD'],

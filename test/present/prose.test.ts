@@ -9,7 +9,9 @@ test('an address and a closing command stay whole, however long', () => {
 });
 
 test('wrapping only turns spaces into line ends, and leaves no line too long that it could break', () => {
-  const sentences = fc.array(fc.stringMatching(/^[a-zçã]{0,12}$/)).map((words) => words.join(' ').trimStart());
+  const sentences = fc
+    .array(fc.stringMatching(/^[a-zçã]{0,12}$/))
+    .map((words) => words.join(' ').trimStart());
   fc.assert(
     fc.property(sentences, fc.integer({ min: 12, max: 80 }), (sentence, width) => {
       const lines = wrapProse(sentence, width).split('\n');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startAdmin } from '../support/admin.js';
+import { advised } from '../support/advice.js';
 import { itemsOn } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -10,10 +11,8 @@ test('the advice for a moved login works as printed, and leaves other profiles a
   const login = (url, name) =>
     bbx(`login ${url} --profile ${name} --username ana --password-stdin`, { stdin: 'semente' });
   await login(old.url, 'velha');
-  const [, key, rest] = /bbx config set (\S+) 'METHOD \/path' (.*)/.exec(
-    (await login(moved.url, 'nova')).stderr,
-  );
-  await bbx(['config', 'set', key, 'POST /entrar', ...rest.split(' ')]);
+  const advice = advised(await login(moved.url, 'nova'), 'config set');
+  await bbx(advice.map((word) => (word === 'METHOD /path' ? 'POST /entrar' : word)));
   expect(await login(moved.url, 'nova')).toMatchObject({ code: 0 });
   expect(await login(old.url, 'velha')).toMatchObject({ code: 0 });
 });

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Failure } from '../../domain/failure.js';
 import { MEDIA_TYPES } from '../../domain/saber.js';
 import { countResults, type Entry, isPublic, type Reason, verdictOf } from '../../features/upload/entry.js';
@@ -44,7 +45,9 @@ export function entryReason({ reason, row, result }: Entry, words: Words): strin
 /** A failed entry's reason, which names its row or its file once. */
 export function complaintOf(entry: Entry, words: Words): Complaint {
   const [path, text] = [safeLine(entry.path), entryReason(entry, words)];
-  return { cause: causeOf(entry.reason), text: entry.row || text.includes(path) ? text : `${path}: ${text}` };
+  const name = basename(path);
+  const named = text.startsWith(`${name} `) ? path + text.slice(name.length) : `${path}: ${text}`;
+  return { cause: causeOf(entry.reason), text: entry.row || text.includes(path) ? text : named };
 }
 
 function causeOf(reason: Reason | undefined): string {

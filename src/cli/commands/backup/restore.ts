@@ -15,6 +15,7 @@ import { versionLines } from '../../../present/items/edit.js';
 import { safeLine } from '../../../present/safe.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
+import { firstFew } from '../items/many.js';
 import { backupFolder } from './folder.js';
 import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
@@ -135,15 +136,19 @@ function rejoinOptions(invocation: Restoration): RejoinOptions {
 }
 
 /** Each difference, before the question. A pipe's rows have no room for them, so there they go to standard error. */
-async function showPlanned({ output, words, t }: Restoration, planned: Task[]): Promise<void> {
-  for (const { old, now, changes, isPublic } of planned) {
-    const title = safeLine(old?.title ?? '');
-    const remark = t(now ? 'backup.files_only' : isPublic ? 'saber.public' : 'saber.private');
-    const lines = versionLines(`~ ${title}`, changes, output.width, output.style, words);
-    if (output.format === 'terminal')
-      await output.lines(changes.length > 0 ? lines : [`+ ${title} (${remark})`]);
-    else if (changes.length > 0) output.note(lines.join('\n'));
+async function showPlanned(invocation: Restoration, planned: Task[]): Promise<void> {
+  const { output, words, t } = invocation;
+  const titleOf = ({ old }: Task): string => safeLine(old?.title ?? '');
+  for (const task of planned.filter(({ changes }) => changes.length > 0)) {
+    const lines = versionLines(`~ ${titleOf(task)}`, task.changes, output.width, output.style, words);
+    if (output.format === 'terminal') await output.lines(lines);
+    else output.note(lines.join('\n'));
   }
+  const line = (task: Task): string[] => [
+    `+ ${titleOf(task)}: ${t(task.now ? 'backup.files_only' : task.isPublic ? 'saber.public' : 'saber.private')}`,
+  ];
+  const others = planned.filter(({ changes }) => changes.length === 0);
+  await output.print({ terminal: () => firstFew(invocation, others, line) });
 }
 
 function countPublic(planned: Task[]): number {
@@ -173,7 +178,7 @@ function explainPlan({ options, output, t }: Restoration, plan: RestorePlan, pla
 
 /** Also with `--quiet`: only these rows say which link became which. */
 async function printResult(
-  { output, t }: Restoration,
+  { options, output, t }: Restoration,
   { result, failure }: RestoreResult,
   row: Row,
 ): Promise<void> {
@@ -184,7 +189,7 @@ async function printResult(
     terminal() {
       if (result === 'restored')
         return [`${output.style.good('✓')} ${title}  ${safeLine(row.new_link ?? '')}`];
-      return result === 'kept' ? [`= ${title}: ${t('backup.kept')}`] : [];
+      return result === 'kept' && options.dryRun ? [`= ${title}: ${t('backup.kept')}`] : [];
     },
   });
 }
@@ -214,6 +219,8 @@ function summarise(
         TO_DO,
       ),
     });
+  const changed = results.flatMap(({ result, old }) => (result === 'kept' ? (old?.title ?? '') : []));
+  if (changed.length > 0 && !options.dryRun) output.note(t('backup.kept_names', { names: someOf(changed) }));
   if (twinsRemoved > 0) output.note(t('backup.twins_removed', { count: twinsRemoved }));
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
   if (!options.dryRun) output.note(t('backup.restored', { restored, present, kept, failed }));

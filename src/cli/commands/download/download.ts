@@ -90,7 +90,8 @@ export async function download(invocation: Invocation<typeof DOWNLOAD_OPTIONS>):
 
 function warnOf({ output }: Invocation, { results, privateCount }: DownloadOutcome): void {
   for (const each of results) {
-    if ('replaces' in each) output.warnOfItem({ kind: 'download_changed', former: each.replaces, name: each.name });
+    if ('replaces' in each)
+      output.warnOfItem({ kind: 'download_changed', former: each.replaces, name: each.name });
   }
   if (privateCount > 0) output.warn({ kind: 'download_private', count: privateCount });
 }
@@ -150,7 +151,8 @@ function summarise(
     failed > 0 && t('download.failed', { count: failed }),
   ];
   const empty = results.flatMap(({ result, item }) => (result === 'ignored' ? titleOf(item, words) : []));
-  if (empty.length > 0) output.note(t('download.without_files', { count: empty.length, names: someOf(empty) }));
+  if (empty.length > 0)
+    output.note(t('download.without_files', { count: empty.length, names: someOf(empty) }));
   output.note(`${parts.filter(Boolean).join(', ')}.`);
   const unverified = results.filter((each) => each.result === 'downloaded' && !each.verified).length;
   if (unverified > 0) output.note(t('download.unverified', { count: unverified }));

@@ -60,7 +60,8 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
       output.warnOfItem({ kind: 'undo_incomplete', cause: failure?.kind ?? result, text });
     await output.print({
       pipe: () => [[recreated?.ref ?? ref, result, subject, text]],
-      terminal: () => (recreated ? [`${output.style.good('✓')} ${safeLine(`${subject}  ${recreated.ref}`)}`] : []),
+      terminal: () =>
+        recreated ? [`${output.style.good('✓')} ${safeLine(`${subject}  ${recreated.ref}`)}`] : [],
     });
   }
   function summary(all: UndoResult[]): string {

@@ -55,7 +55,12 @@ export async function newArtigo(invocation: Invocation<typeof ARTIGO_OPTIONS>): 
   if (failed.length === 0) written.kept?.discard();
   warnOfDeadLinks(invocation, deadLinks);
   for (const { path, failure } of failed)
-    output.warnOfItem({ kind: 'item_failed', cause: failure.kind, ref: path, reason: explain(failure, words).message });
+    output.warnOfItem({
+      kind: 'item_failed',
+      cause: failure.kind,
+      ref: path,
+      reason: explain(failure, words).message,
+    });
   if (unstored.length > 0)
     output.warn({ kind: 'fields_not_stored', fields: labelsOf(unstored, words).join(', ') });
   const message = t(isNew ? 'item.published' : 'item.already_published', { title: titleOf(item, words) });

@@ -118,7 +118,13 @@ async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCo
     const { item, result, failure } = deletion;
     ended.set(item, deletion);
     const reason = failure && Object.values(explain(failure, words)).join(' ');
-    if (reason && !output.rowsAreRead) output.warnOfItem({ kind: 'item_failed', cause: failure.kind, ref: item.ref, reason });
+    if (reason && !output.rowsAreRead)
+      output.warnOfItem({
+        kind: 'item_failed',
+        cause: failure.kind,
+        ref: `${titleOf(item, words)} (${item.smid})`,
+        reason,
+      });
     await output.print({ pipe: () => [[item.ref, result, item.title, reason]] });
   }
 

@@ -1,6 +1,5 @@
 import { headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
-import { isFailure } from '../../../domain/failure.js';
 import type { SaberKind } from '../../../domain/saber.js';
 import { settleAndHold } from '../../../engine/doubts.js';
 import {
@@ -54,23 +53,21 @@ export async function carryOut(
     sent.set(item.smid, edit);
     if (!failure) return;
     const { message, next } = explain(failure, words);
-    const isHeld = isFailure(failure, 'stays_private', 'stays_private_unread');
     output.warnOfItem({
       kind: 'item_failed',
       cause: failure.kind,
-      ref: item.ref,
-      reason: isHeld ? `${message} ${next}` : message,
+      ref: `${titleOf(item, words)} (${item.smid})`,
+      reason: `${message} ${next}`,
     });
   }
 
   let id: string | undefined;
   if (planned.length > 0 && !options.dryRun) {
     await confirm(invocation, t('sheet.edit.confirm', { count: planned.length }));
-    ({ actionId: id } = await editMany(connection, planned, { command, onResult })
-      .catch((error: unknown) => {
-        output.note(summary());
-        throw error;
-      }));
+    ({ actionId: id } = await editMany(connection, planned, { command, onResult }).catch((error: unknown) => {
+      output.note(summary());
+      throw error;
+    }));
   }
 
   const results = (): object[] => [

@@ -79,7 +79,13 @@ export async function warnIfStillShown(
   try {
     const holders = await stillShown(await invocation.connection(), edits);
     output.warnAll(
-      holders.map(({ title, kind: noun, ref }) => ({ kind: 'gate_still_shown', cause: noun, title, noun, ref })),
+      holders.map(({ title, kind: noun, ref }) => ({
+        kind: 'gate_still_shown',
+        cause: noun,
+        title,
+        noun,
+        ref,
+      })),
     );
     if (holders.length > TO_DO) output.warn({ kind: 'gate_many_shown' });
     return holders.length > 0;

@@ -42,13 +42,13 @@ export const UPLOAD_OPTIONS = [
     flags: '--usuario <name>',
     help: 'option.upload.publica',
     hidden: true,
-    parse: pointingTo('bbx login / BBX_USERNAME'),
+    parse: pointingTo('BBX_USERNAME (bbx login)'),
   },
   {
     flags: '--senha <password>',
     help: 'option.upload.publica',
     hidden: true,
-    parse: pointingTo('bbx login / BBX_PASSWORD_FILE'),
+    parse: pointingTo('BBX_PASSWORD_FILE (bbx login)'),
   },
 ] as const satisfies OptionList;
 

@@ -119,8 +119,10 @@ export async function undo(invocation: Invocation<typeof UNDO_OPTIONS>): Promise
     if (result === 'emptied') output.warnOfItem({ kind: 'upload_adopted_empty', title, smid, noun });
   }
   if (countOf('detached') > 0) output.note(t('imports.kept', { count: countOf('detached') }));
-  await output.done(t('imports.undone', { id, count: countOf('deleted') }), { import: id, items });
-  return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
+  const [summary, failed] = [t('imports.undone', { id, count: countOf('deleted') }), countOf('failed')];
+  if (failed === 0 || output.format === 'json') await output.done(summary, { import: id, items });
+  else output.note(`${summary} ${t('many.failed', { count: failed })}`);
+  return failed > 0 ? EXIT.partial : EXIT.done;
 }
 
 export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Promise<ExitCode> {

@@ -137,6 +137,21 @@ export function isFinished({ ending, isUndone, pending, abandoned, items }: Jour
   return hasEnded && !pending && abandoned.length === 0 && [...items.values()].every(isChecked);
 }
 
+/** Each file that an import sent or found on the mucua, also if it was undone since. Its path starts at `cwd`. */
+export function filesOfImport({
+  items,
+  undoneItems,
+  ending,
+  request,
+}: JournalState): { item: ItemLabel; file: SentFile; cwd?: string }[] {
+  return [
+    ...[...items.values(), ...undoneItems].flatMap(({ label, files, cwd }) =>
+      files.map((file) => ({ item: label, file, cwd })),
+    ),
+    ...(ending?.borrowed ?? []).map((each) => ({ ...each, cwd: request?.cwd })),
+  ];
+}
+
 /** The files whose sums on the mucua do not match our digests, and so do not identify them. */
 export function unprovenIn({ items }: JournalState): ImportedItem[] {
   return [...items.values()]

@@ -18,6 +18,7 @@ import { type PackedFile, packSentFiles } from './journal-sent.js';
 import {
   applyLine,
   emptyState,
+  filesOfImport,
   type ImportedItem,
   isFinished,
   type JournalLine,
@@ -131,6 +132,11 @@ export interface DamagedJournal {
 /** Every import to one mucua, the latest first. */
 export function readJournals(folders: MucuaFolders): (Journal | DamagedJournal)[] {
   return latestFirst(importPaths(folders).flatMap((path) => readJournal(path) ?? []));
+}
+
+/** The same for their files. */
+export function filesOfImports(folders: MucuaFolders): ReturnType<typeof filesOfImport> {
+  return readJournals(folders).flatMap((journal) => ('state' in journal ? filesOfImport(journal.state) : []));
 }
 
 export interface OpenJournals {

@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { latestToUndo, undoAction } from '../../src/features/history/undo.js';
@@ -80,6 +80,27 @@ describe('keep, then remove', () => {
 
     expect((await bbx(`midia delete ${second.ref} --yes --no-keep`)).code).toBe(0);
     expect(midiasOn(world).at(-1).files).toEqual([['a.dat', null, 'two']]);
+  });
+
+  test('under opaque sums, a twin that this computer sent gets its file back', async () => {
+    const world = await curator({ quirks: ['annex-drop'], hash: 'opaque' }, { 'a.dat': 'one', 'b.dat': 'two' });
+    const { mucua, bbx } = world;
+    await bbx('upload a.dat');
+    await bbx(`midia attach ${midiasOn(world)[0].smid} b.dat`);
+    for (const bytes of ['one', 'two'])
+      await bbx(`midia delete ${mucua.addMidia('Twin', { files: { 'c.dat': bytes } }).ref} --yes`);
+    expect(midiasOn(world)).toMatchObject([{ files: [['a.dat', null, 'one'], ['b.dat', null, 'two']] }]);
+  });
+
+  test('so does an unlisted twin that only the history knows to be hidden', async () => {
+    const { mucua, bbx, stored, filesOf } = await curator({ quirks: ['annex-drop', 'public-find'] });
+    const [hidden, twin] = ['Roda', 'Twin'].map((title) => mucua.addMidia(title, { files: { 'a.dat': 'one' } }));
+    await bbx(`midia edit ${hidden.ref} --private`);
+    // As after a kill before the reply.
+    for (const path of readdirSync(bbx.home, { recursive: true }))
+      if (/private-items|catalog$/.test(path)) rmSync(join(bbx.home, path), { recursive: true, force: true });
+    await bbx(`midia delete ${twin.ref} --yes`);
+    expect(filesOf(stored(hidden))).toEqual([['a.dat', null, 'one']]);
   });
 
   test.each(['md5', 'opaque'])(

@@ -241,12 +241,13 @@ test.each(Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index))(
   'story %i loses no file, doubles none, and shows nothing hidden',
   async (seed) => {
     const [{ steps, ...habits }] = fc.sample(story, { seed, numRuns: 1, unbiased: true });
-    // Where checksums are not made from the bytes, nothing tells which items share them.
+    // Where checksums are not made from the bytes, nothing tells that two items from elsewhere share them.
     if (habits.hash === 'opaque') habits.quirks = habits.quirks.filter((quirk) => quirk !== 'annex-drop');
     const world = await World.start(habits);
     world.log.push(JSON.stringify(habits));
-    // Where private items are not listed, bbx can protect only those that it has been able to note down.
-    if (['public-find', 'annex-drop'].every((quirk) => habits.quirks.includes(quirk)))
+    // Where private items are not listed, one that was hidden while the disk was full has left no trace anywhere.
+    const hidesUnrecorded = steps.some(({ does, trouble }) => does === 'hide' && trouble === 'full');
+    if (hidesUnrecorded && ['public-find', 'annex-drop'].every((quirk) => habits.quirks.includes(quirk)))
       await world.run('catalog update');
     if (steps.some(({ does }) => does === 'restore')) await world.run('backup create bag');
     for (const [number, each] of steps.entries()) await world.play(each, number);

@@ -16,8 +16,9 @@ import { Doubts } from '../../store/doubts.js';
 import { HistoryEntry } from '../../store/history.js';
 import { detailsOf, mayHaveLanded } from '../history/list.js';
 import { lookUpMany, type Missing } from '../search/look-up.js';
+import { holdersOfFiles } from './delete-holders.js';
 import { removedWith, storedFileOf } from './files.js';
-import { checkSurvivors, holdersOfFiles, noteSurvivors } from './survivors.js';
+import { checkSurvivors, noteSurvivors } from './survivors.js';
 
 export interface Deletion {
   item: Saber;

@@ -4,12 +4,10 @@
  */
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
-import { failsAlone, Failure, isFailure, onFailure, recoverable } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure, onFailure } from '../../domain/failure.js';
 import { type FormerFile, isKept } from '../../domain/history.js';
 import { type ItemLabel, labelOf } from '../../domain/import.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
-import { catalogRecords, catalogStatus, SABER_KINDS } from '../../engine/catalog/catalog.js';
-import { updateCatalog } from '../../engine/catalog/update.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { judgeReturn } from '../../engine/gate/stored.js';
@@ -22,6 +20,7 @@ import { fileSource } from '../../files/source.js';
 import { Doubts } from '../../store/doubts.js';
 import { folderOf, FORMATS, pathOf } from '../../store/formats.js';
 import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from '../../store/json-file.js';
+import type { Holder, Holders } from './delete-holders.js';
 import { isSameFile } from './files.js';
 
 /** A file of another item, with the same bytes as one that is about to be deleted. */
@@ -43,20 +42,6 @@ interface Duty {
   sentAt?: number;
 }
 
-/** The items that hold each checksum. */
-type Holders = Map<string, ItemLabel[]>;
-
-/** Listed once for each action. */
-const holdersIn = new WeakMap<object, Holders>();
-
-export async function holdersOfFiles(connection: Connection, item: Saber): Promise<Holders> {
-  if (item.content.length === 0) return new Map();
-  const action = connection.action ?? connection;
-  const holders = holdersIn.get(action) ?? (await listHolders(connection));
-  holdersIn.set(action, holders);
-  return holders;
-}
-
 /** Call it before deleting, and `checkSurvivors` afterwards. */
 export async function noteSurvivors(
   connection: Connection,
@@ -67,10 +52,10 @@ export async function noteSurvivors(
 ): Promise<void> {
   const duty: Duty = { deleted: labelOf(item), shared: [], spareCopies: [] };
   for (const former of files) {
-    const others = holders
-      .get(former.hash_sum)
-      ?.filter(({ smid }) => smid !== item.smid && !alsoDeleted?.has(smid));
-    const survivor = await firstThatServes(connection, others ?? [], former.hash_sum);
+    const others = (await holders.of(connection, former, keptFolder)).filter(
+      ({ item: { smid } }) => smid !== item.smid && !alsoDeleted?.has(smid),
+    );
+    const survivor = await firstThatServes(connection, others);
     if (!survivor) continue;
     const copy = isKept(former) ? former : await spareCopyOf(connection, keptFolder, item, former);
     const path = copy && (copy.original?.path ?? (await locateKept(connection, keptFolder, copy)));
@@ -119,26 +104,12 @@ function dutyFile({ folders }: Connection, name: string): CacheFile<Duty> {
   return new CacheFile(pathOf(FORMATS.survivors, folders, name), FORMATS.survivors);
 }
 
-async function listHolders(connection: Connection): Promise<Holders> {
-  await updateCatalog(connection).catch(recoverable);
-  const holders: Holders = new Map();
-  const status = catalogStatus(connection);
-  for (const kind of SABER_KINDS.filter((each) => status[each]?.isOwn)) {
-    for await (const item of catalogRecords(connection, kind)) {
-      for (const { hash_sum } of item.content.filter((file) => file.hash_sum))
-        if (!holders.get(hash_sum)?.push(labelOf(item))) holders.set(hash_sum, [labelOf(item)]);
-    }
-  }
-  return holders;
-}
-
 /** The mucua stores equal bytes once, so what one of them gets back, all have. */
 async function firstThatServes(
   connection: Connection,
-  others: ItemLabel[],
-  hash_sum: string,
+  others: Holder[],
 ): Promise<Omit<Shared, 'path'> | undefined> {
-  for (const other of others) {
+  for (const { item: other, hash_sum } of others) {
     const item = await readIfExists(asMember(connection), other);
     const position = item?.content.findIndex((file) => file.hash_sum === hash_sum) ?? -1;
     const file = item?.content[position];

@@ -80,7 +80,7 @@ export type SearchedField =
   | 'metadata'
   | 'text';
 
-export type FieldText = [field: SearchedField, text: string];
+export type FieldText<Field = SearchedField> = [field: Field, text: string];
 
 /** All that words are matched against, the most telling first. `text` is an artigo's. */
 export function searchedTexts(item: Saber, text = ''): FieldText[] {
@@ -107,14 +107,14 @@ export function searchFormOf(item: Saber): string {
   );
 }
 
-export interface Found {
-  field: SearchedField;
+export interface Found<Field = SearchedField> {
+  field: Field;
   /** The field's text, from just before the match. */
   excerpt: string;
 }
 
 /** Where the words are. A word that the title does not show comes first, since the title is on view anyway. */
-export function whereFound(texts: FieldText[], terms: Term[]): Found | undefined {
+export function whereFound<Field>(texts: FieldText<Field>[], terms: Term[]): Found<Field> | undefined {
   const forms = texts.map(([, text]) => searchForm(text));
   const places = terms.flatMap((term) => {
     const [field, text] = texts[forms.findIndex((form) => holdsAll(form, [term]))] ?? [];

@@ -7,6 +7,7 @@ export type Step =
   | 'reading'
   | `listing_${SaberKind}`
   | 'texts'
+  | 'documents'
   | 'choosing'
   | 'comparing'
   | 'checking'

@@ -21,6 +21,10 @@ export function typeByName(name: string): MediaType | undefined {
   return known ?? (mimeType && mimeType !== 'application/octet-stream' ? familyOf(mimeType) : undefined);
 }
 
+export function isPictureOrRecording(name: string): boolean {
+  return (typeByName(name) ?? 'arquivo') !== 'arquivo';
+}
+
 export async function typeByContent(location: string | Buffer): Promise<MediaType> {
   const { fileTypeFromBuffer } = await import('file-type');
   const handle = await open(location);

@@ -39,7 +39,7 @@ export function mucuaFolders(folders: Folders, key: string): MucuaFolders {
 }
 
 /** Under cron there may be no HOME, and in a container not even an account. */
-function accountHome(): string {
+export function accountHome(): string {
   try {
     return homedir();
   } catch {

@@ -184,3 +184,7 @@ export function forgetPrivateDownloads(folders: MucuaFolders): void {
 export function textAnswerName({ smid }: Pick<SaberId, 'smid'>): string {
   return `text of ${smid}`;
 }
+
+export function documentsAnswerName({ smid }: Pick<SaberId, 'smid'>): string {
+  return `documents of ${smid}`;
+}

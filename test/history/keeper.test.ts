@@ -83,18 +83,30 @@ describe('keep, then remove', () => {
   });
 
   test('under opaque sums, a twin that this computer sent gets its file back', async () => {
-    const world = await curator({ quirks: ['annex-drop'], hash: 'opaque' }, { 'a.dat': 'one', 'b.dat': 'two' });
+    const world = await curator(
+      { quirks: ['annex-drop'], hash: 'opaque' },
+      { 'a.dat': 'one', 'b.dat': 'two' },
+    );
     const { mucua, bbx } = world;
     await bbx('upload a.dat');
     await bbx(`midia attach ${midiasOn(world)[0].smid} b.dat`);
     for (const bytes of ['one', 'two'])
       await bbx(`midia delete ${mucua.addMidia('Twin', { files: { 'c.dat': bytes } }).ref} --yes`);
-    expect(midiasOn(world)).toMatchObject([{ files: [['a.dat', null, 'one'], ['b.dat', null, 'two']] }]);
+    expect(midiasOn(world)).toMatchObject([
+      {
+        files: [
+          ['a.dat', null, 'one'],
+          ['b.dat', null, 'two'],
+        ],
+      },
+    ]);
   });
 
   test('so does an unlisted twin that only the history knows to be hidden', async () => {
     const { mucua, bbx, stored, filesOf } = await curator({ quirks: ['annex-drop', 'public-find'] });
-    const [hidden, twin] = ['Roda', 'Twin'].map((title) => mucua.addMidia(title, { files: { 'a.dat': 'one' } }));
+    const [hidden, twin] = ['Roda', 'Twin'].map((title) =>
+      mucua.addMidia(title, { files: { 'a.dat': 'one' } }),
+    );
     await bbx(`midia edit ${hidden.ref} --private`);
     // As after a kill before the reply.
     for (const path of readdirSync(bbx.home, { recursive: true }))

@@ -2,7 +2,7 @@ import CFB from 'cfb';
 import { strToU8, zipSync } from 'fflate';
 
 const OPEN_XML = 'http://schemas.openxmlformats.org';
-const zipOf = (parts) =>
+export const zipOf = (parts) =>
   Buffer.from(
     zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])), {
       level: 1,

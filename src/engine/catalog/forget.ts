@@ -22,6 +22,7 @@ import {
   answerFile,
   forgetPrivateDownloads,
   learnedFile,
+  documentsAnswerName,
   removeMembersAnswers,
   textAnswerName,
 } from '../../store/small-files.js';
@@ -46,6 +47,7 @@ export function changeRecorder(
       for (const asker of event === 'deleted' ? [null, member()] : [null])
         answerFile(folders, asker, textAnswerName(id)).remove();
     }
+    if (event === 'deleted') answerFile(folders, member(), documentsAnswerName(id)).remove();
     if (!storedHeader(folders, kind)) return;
     const latest = event === 'deleted' ? null : item?.raw;
     new ChangeLog(folders, kind).append({

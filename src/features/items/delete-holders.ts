@@ -45,7 +45,10 @@ export class Holders {
       kept && this.#algorithms.size > 0
         ? await digestFile(keptPath(keptFolder, kept), [...this.#algorithms], signalOf(connection))
         : this.#digests.get(hash_sum);
-    const sums = new Set([hash_sum, ...identityKeys({ digests }).flatMap((key) => this.#checksums.get(key) ?? [])]);
+    const sums = new Set([
+      hash_sum,
+      ...identityKeys({ digests }).flatMap((key) => this.#checksums.get(key) ?? []),
+    ]);
     return [...sums].flatMap((sum) =>
       Array.from(this.#items.get(sum)?.values() ?? [], (item) => ({ item, hash_sum: sum })),
     );
@@ -75,7 +78,8 @@ async function listHolders(connection: Connection): Promise<Holders> {
   for (const kind of SABER_KINDS.filter((each) => status[each]?.isOwn))
     for await (const item of catalogRecords(connection, kind)) add(item);
 
-  for (const { item, file } of filesOfImports(connection.folders)) holders.add(item, file.hash_sum, file.digests);
+  for (const { item, file } of filesOfImports(connection.folders))
+    holders.add(item, file.hash_sum, file.digests);
   const changes = pastChanges(connection);
   for (const change of changes)
     if (change.is === 'attached') holders.add(change.item, change.hash_sum, change.bytes?.digests);
@@ -83,8 +87,13 @@ async function listHolders(connection: Connection): Promise<Holders> {
   // Some mucuas list no private item. The history knows of a hiding even when its reply was never seen.
   const expected = connection.client.api.link.listsPrivate
     ? []
-    : changes.flatMap((change) => (change.is === 'fields' && change.after.is_public === false ? change.item : []));
-  await readUnlisted(connection, { isListed: (smid) => listed.has(smid), expected }).then(({ items }) => items.forEach(add), recoverable);
+    : changes.flatMap((change) =>
+        change.is === 'fields' && change.after.is_public === false ? change.item : [],
+      );
+  await readUnlisted(connection, { isListed: (smid) => listed.has(smid), expected }).then(
+    ({ items }) => items.forEach(add),
+    recoverable,
+  );
   return holders;
 }
 

@@ -1,18 +1,17 @@
 /** Taking down everything about one person: finding it, hiding it, and as a second step erasing it. */
 import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
-import { type Found, holdsWhole, searchedTexts, termsOf, whereFound } from '../../domain/match.js';
+import type { Found } from '../../domain/match.js';
 import { parseReference } from '../../domain/reference.js';
-import type { Saber } from '../../domain/saber.js';
+import { fileLabel, type Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
-import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { asMember } from '../../engine/items.js';
 import { readUnlisted } from '../../engine/unlisted.js';
 import { eraseItems } from '../../store/erase.js';
-import { readJournals } from '../../store/journal.js';
+import { filesOfImports } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
 import { addWithdrawnSums } from '../../store/withdrawn.js';
@@ -21,8 +20,11 @@ import { select } from '../search/select.js';
 import { IMPORT_LOCK } from '../upload/imports.js';
 import { deleteMany } from './delete.js';
 import { editMany, planEdit } from './edit-many.js';
+import { type Unread, UNREAD_REASONS } from './withdraw-documents.js';
+import { findMentions, type MentionField, mentionsOutsideItems } from './withdraw-mentions.js';
 
-export type Why = { is: 'named' } | { is: 'mentions'; found: Found } | { is: 'same_bytes'; as: Saber };
+export type Why =
+  { is: 'named' } | { is: 'mentions'; found: Found<MentionField> } | { is: 'same_bytes'; as: Saber };
 
 export interface Withdrawn {
   item: Saber;
@@ -36,9 +38,13 @@ export interface Withdrawal {
   missing: Missing[];
   /** Items that hold the same bytes, and stay because a deletion takes only what was named. */
   spared: Saber[];
-  /** Artigos whose text could not be read, and may hold the words. */
-  unread: Saber[];
+  /** Files that could not be read, and may hold the words. */
+  unread: Unread[];
+  /** What holds the words, and is no item. */
+  outside?: Awaited<ReturnType<typeof mentionsOutsideItems>>;
   hidesPrivate: boolean;
+  /** Items that are gone, and had the same files. A restore gives a new smid, and an import still has the old one. */
+  formerSmids: string[];
 }
 
 export interface WithdrawRequest {
@@ -60,7 +66,8 @@ export async function planWithdrawal(
   const all = listed.items;
   const ids = new Set<string>();
   for (const { smid, slug } of all) ids.add(smid).add(slug);
-  const unlisted = await readUnlisted(connection, { isListed: (smid) => ids.has(smid) });
+  const isListed = (smid: string): boolean => ids.has(smid);
+  const unlisted = await readUnlisted(connection, { isListed });
   for (const item of unlisted.items) {
     all.add(item);
     ids.add(item.smid).add(item.slug);
@@ -75,6 +82,7 @@ export async function planWithdrawal(
     missing: [],
     spared: [],
     unread: [],
+    formerSmids: [],
     hidesPrivate: unlisted.hidesPrivate,
   };
   if (word === undefined) {
@@ -82,10 +90,15 @@ export async function planWithdrawal(
     plan.items = items.map((item) => ({ item, why: { is: 'named' }, result: 'planned' }));
     plan.missing = missing;
   } else {
-    for (const page of all.pages()) {
-      await fetchTexts(connection, page);
-      for (const item of page) addIfMentions(connection, plan, item, args.join(' '));
-    }
+    const words = args.join(' ');
+    const { found, unread } = await findMentions(connection, all.pages(), isListed, words);
+    plan.items = found.map(({ item, found }) => ({
+      item,
+      why: { is: 'mentions', found },
+      result: 'planned',
+    }));
+    plan.unread = unread;
+    plan.outside = await mentionsOutsideItems(connection, words);
   }
 
   const chosen = new Set(plan.items.map(({ item }) => item.smid));
@@ -95,19 +108,12 @@ export async function planWithdrawal(
     if (as && deletes) plan.spared.push(item);
     else if (as) plan.items.push({ item, why: { is: 'same_bytes', as }, result: 'planned' });
   }
+  const taken = new Set(plan.items.map(({ item }) => item.smid));
+  plan.unread = plan.unread.filter(({ item }) => !taken.has(item.smid));
+  for (const { item, file } of deletes ? filesOfImports(connection.folders) : [])
+    if (!isListed(item.smid) && holders.has(bytesKeyOf(file.hash_sum ?? '')))
+      plan.formerSmids.push(item.smid);
   return plan;
-}
-
-/** Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read. */
-function addIfMentions(connection: Connection, plan: Withdrawal, item: Saber, words: string): void {
-  const source = storedSource(connection, item);
-  if (source === undefined && item.kind === 'artigo' && item.content.length > 0) plan.unread.push(item);
-  const texts = searchedTexts(item, source).filter(([field]) => field !== 'creator');
-  const terms = termsOf(words);
-  if (!holdsWhole(texts.map(([, text]) => text).join('\n'), terms)) return;
-  const telling = texts.filter(([, text]) => terms.some((term) => holdsWhole(text, [term])));
-  const found = whereFound(telling, terms) ?? { field: telling[0]?.[0] ?? 'title', excerpt: words };
-  plan.items.push({ item, why: { is: 'mentions', found }, result: 'planned' });
 }
 
 /** Two empty files are not the same thing. */
@@ -131,9 +137,10 @@ export async function hideAll(connection: Connection, { items }: Withdrawal): Pr
 /** With `erases`, nothing is kept, and this computer forgets the items: also those that an earlier run deleted. */
 export function deleteAll(
   connection: Connection,
-  { items, missing }: Withdrawal,
+  plan: Withdrawal,
   erases: boolean,
 ): Promise<string | undefined> {
+  const { items } = plan;
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
     barFromPublic(connection, items);
     const byItem = new Map(items.map((each) => [each.item, each]));
@@ -149,13 +156,17 @@ export function deleteAll(
       return erases ? undefined : actionId;
     } finally {
       // Also after a cut, for those that are gone by then.
-      if (erases) await forgetGone(connection, items, missing);
+      if (erases) await forgetGone(connection, plan);
     }
   });
 }
 
-async function forgetGone(connection: Connection, items: Withdrawn[], missing: Missing[]): Promise<void> {
+async function forgetGone(
+  connection: Connection,
+  { items, missing, formerSmids }: Withdrawal,
+): Promise<void> {
   const gone = [
+    ...(items.every(({ result }) => result === 'deleted') ? formerSmids : []),
     ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
     ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
   ];
@@ -182,37 +193,51 @@ function barFromPublic(connection: Connection, items: Withdrawn[]): void {
 
 /** The mucua may hold a cleaned copy. The journals know the digests of the user's own file. */
 function sentSums({ folders }: Connection, smids: Set<string>): string[] {
-  return readJournals(folders)
-    .flatMap((journal) =>
-      'state' in journal ? [...journal.state.items.values(), ...journal.state.undoneItems] : [],
-    )
-    .flatMap(({ label, files }) => (smids.has(label.smid) ? files : []))
+  return filesOfImports(folders)
+    .flatMap(({ item, file }) => (smids.has(item.smid) ? file : []))
     .flatMap(({ digests, original }) =>
       [digests, original?.digests].flatMap((each) => identityKeys({ digests: each })),
     );
 }
 
 export interface OutOfReach {
-  kind: 'inside_files' | 'mucuas' | 'git' | 'backups' | 'sticks' | 'same_bytes' | 'unread' | 'unlisted';
-  /** The folders or refs that this computer knows of. */
+  kind:
+    | 'inside_files'
+    | 'mucuas'
+    | 'git'
+    | 'backups'
+    | 'sticks'
+    | 'same_bytes'
+    | Unread['reason']
+    | 'unlisted'
+    | 'accounts'
+    | 'layers';
+  /** The folders, refs, accounts or layers that this computer knows of. */
   names: string[];
+  /** For what was not read: the name of the file, beside each ref. */
+  files?: string[];
 }
 
 /** Call it before erasing, which also forgets the downloads. */
 export function outOfReach(
   { folders }: Connection,
-  { items, spared, unread, hidesPrivate }: Withdrawal,
+  { items, spared, unread, outside, hidesPrivate }: Withdrawal,
 ): OutOfReach[] {
   const refs = new Set(items.map(({ item }) => item.ref));
   const saved = pastDownloads(folders).flatMap(({ folder, refs: had }) =>
     had.some((ref) => refs.has(ref)) ? folder : [],
   );
   const backup = lastBackupFile(folders).read()?.folder;
-  const listed = (kind: OutOfReach['kind'], left: Saber[]): OutOfReach[] =>
-    left.length > 0 ? [{ kind, names: left.map(({ ref }) => ref) }] : [];
   return [
-    ...listed('same_bytes', spared),
-    ...listed('unread', unread),
+    ...(spared.length > 0 ? [{ kind: 'same_bytes' as const, names: spared.map(({ ref }) => ref) }] : []),
+    ...UNREAD_REASONS.flatMap((kind) => {
+      const left = unread.filter(({ reason }) => reason === kind);
+      const [names, files] = [left.map(({ item }) => item.ref), left.map(({ file }) => fileLabel(file))];
+      return left.length > 0 ? { kind, names, files } : [];
+    }),
+    ...(['accounts', 'layers'] as const).flatMap((kind) =>
+      outside && outside[kind]?.length !== 0 ? { kind, names: outside[kind] ?? [] } : [],
+    ),
     ...(hidesPrivate ? [{ kind: 'unlisted' as const, names: [] }] : []),
     { kind: 'inside_files', names: [] },
     { kind: 'mucuas', names: [] },

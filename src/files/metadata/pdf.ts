@@ -1,7 +1,8 @@
-/** A PDF's title, author and date, from PDF.js, whose later versions need Node 22. It is given only the parts of the file that it asks for. */
+/** A PDF's title, author, date and text, from PDF.js, whose later versions need Node 22. It is given only the parts of the file that it asks for. */
 import { getResolvedPDFJS } from 'unpdf';
 import { isObject, type JsonObject, textOf } from '../../domain/json.js';
 import { parseTags } from '../../domain/lists.js';
+import { yieldToEventLoop } from '../yield.js';
 import { type Facts, meaningful, pastDate } from './facts.js';
 import type { Content } from './open-file.js';
 
@@ -21,7 +22,14 @@ interface PdfJs {
     onDataRange(start: number, bytes: Uint8Array): void;
   };
   getDocument: (options: object) => {
-    promise: Promise<{ getMetadata(): Promise<{ info: unknown }> }>;
+    promise: Promise<{
+      numPages: number;
+      getMetadata(): Promise<{ info: unknown }>;
+      getPage(number: number): Promise<{
+        getTextContent(): Promise<{ items: { str?: string; hasEOL?: boolean }[] }>;
+        getAnnotations(): Promise<{ contentsObj?: { str: string }; fieldValue?: unknown }[]>;
+      }>;
+    }>;
     destroy(): Promise<void>;
   };
 }
@@ -38,6 +46,34 @@ export async function readPdf(file: Content): Promise<Facts> {
     // The photos inside an encrypted one cannot be looked at.
     isUnread: Boolean(info.EncryptFilterName),
   };
+}
+
+/** With its notes and filled forms. One that is damaged, has a password or is only a scan is not whole. */
+export async function pdfText(bytes: Buffer): Promise<{ text: string; isWhole: boolean }> {
+  const { getDocument } = (await getResolvedPDFJS()) as PdfJs;
+  const task = getDocument({ data: new Uint8Array(bytes), isEvalSupported: false, verbosity: 0 });
+  const notes: unknown[] = [];
+  let pages = '';
+  let isWhole = false;
+  try {
+    const pdf = await task.promise;
+    const { info } = await pdf.getMetadata();
+    if (isObject(info)) notes.push(info.Title, info.Author, info.Subject, info.Keywords);
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const page = await pdf.getPage(number);
+      const { items } = await page.getTextContent();
+      pages += `${items.map(({ str = '', hasEOL }) => (hasEOL ? `${str}\n` : str)).join('')}\n`;
+      for (const note of await page.getAnnotations()) notes.push(note.contentsObj?.str, note.fieldValue);
+      await yieldToEventLoop();
+    }
+    isWhole = /\S/.test(pages);
+  } catch {
+    // What was read before the fault is still searched.
+  } finally {
+    await task.destroy();
+  }
+  // A word may be split at the end of a line. The hyphen stays, and is matched both ways.
+  return { text: `${pages.replaceAll('-\n', '-')}${notes.join(' ')}`, isWhole };
 }
 
 /** Empty for a damaged file, whose bytes can still be searched for positions. */

@@ -1,5 +1,6 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
+import type { Found } from '../../../domain/match.js';
 import { requireLogin } from '../../../engine/connection.js';
 import {
   deleteAll,
@@ -11,9 +12,12 @@ import {
   type Why,
   type Withdrawal,
 } from '../../../features/items/withdraw.js';
+import { MAX_DOCUMENT_BYTES } from '../../../features/items/withdraw-documents.js';
+import type { MentionField } from '../../../features/items/withdraw-mentions.js';
 import { explain } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import { titleOf } from '../../../present/items/saber.js';
+import { safeLine } from '../../../present/safe.js';
 import { foundText } from '../../../present/search/found.js';
 import { tableLines } from '../../../present/table.js';
 import type { Invocation } from '../../invocation.js';
@@ -24,6 +28,9 @@ import { confirmRemoval } from './delete.js';
 import { noteWayBack } from './many.js';
 
 type Withdrawing = Invocation<typeof WITHDRAW_OPTIONS>;
+
+/** They matter only once something was found. */
+const ABOUT_COPIES: OutOfReach['kind'][] = ['mucuas', 'git', 'backups', 'sticks'];
 
 interface Row {
   ref: string;
@@ -43,7 +50,7 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
   const plan = await planWithdrawal(connection, { args, areRefs, deletes: options.delete });
   const count = plan.items.length;
   const hasWork = count > 0 || (options.noKeep && plan.missing.some(isGone));
-  const beyond = hasWork || plan.unread.length > 0 ? outOfReach(connection, plan) : [];
+  const beyond = outOfReach(connection, plan).filter(({ kind }) => hasWork || !ABOUT_COPIES.includes(kind));
   if (count > 0) await output.print({ terminal: () => planLines(invocation, plan) });
 
   let history: string | undefined;
@@ -118,7 +125,7 @@ function rowsOf({ options }: Withdrawing, { items, missing }: Withdrawal): Row[]
 function planLines({ output, words, t }: Withdrawing, { items }: Withdrawal): string[] {
   const whyText = (why: Why): string =>
     why.is === 'mentions'
-      ? foundText(why.found, words)
+      ? mentionText(why.found, words)
       : why.is === 'named'
         ? t('withdraw.why.named')
         : t('withdraw.why.same_bytes', { title: titleOf(why.as, words) });
@@ -139,12 +146,22 @@ function planLines({ output, words, t }: Withdrawing, { items }: Withdrawal): st
   );
 }
 
+function mentionText({ field, excerpt }: Found<MentionField>, words: Words): string {
+  return field === 'file_text' || field === 'original_path' || field === 'taken_out'
+    ? words.t(`withdraw.why.${field}`, { excerpt })
+    : foundText({ field, excerpt }, words);
+}
+
 /** For scripts: `named`, `same_bytes`, or the field that holds the words. */
 function whyWord(why: Why): string {
   return why.is === 'mentions' ? why.found.field : why.is;
 }
 
-function reachText({ kind, names }: OutOfReach, { t }: Words): string {
-  const text = t(`withdraw.beyond.${kind}`);
+function reachText({ kind, names, files }: OutOfReach, { t }: Words): string {
+  const text = t(`withdraw.beyond.${kind}`, { limit: MAX_DOCUMENT_BYTES });
+  if (files) {
+    const lines = files.map((file, at) => `    ${safeLine(`${names[at]} ${file}`)}`);
+    return [`${t('withdraw.unread', { count: files.length })} ${text}`, ...lines].join('\n');
+  }
   return names.length > 0 ? `${text} ${t('withdraw.known', { names: names.join(', ') })}` : text;
 }

@@ -57,8 +57,13 @@ export function isKept({ kept, original }: FormerFile): boolean {
   return Boolean(kept ?? original);
 }
 
-/** Whether the history holds the only way back to what this removes. */
-export function removesWhatIsKept(change: Change): boolean {
+/** Whether the history holds the only way back to what this removes or overwrites. Hiding must never wait for it. */
+export function needsRecord(change: Change): boolean {
+  if (change.is === 'fields' || change.is === 'profile') {
+    const { is_public, status, ...others } = change.after;
+    return is_public !== false || Object.keys(others).length > 0;
+  }
+  if (change.is === 'caption' || change.is === 'order') return true;
   if (change.is === 'attached') return change.replaced?.kept !== undefined;
   return (
     'files' in change && ('kept' in change && change.kept ? true : change.files.some(({ kept }) => kept))

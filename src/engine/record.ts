@@ -1,6 +1,6 @@
 /** Recording in the history. An action is one command, or one task on a screen, with any number of writes. */
 import { type Failure, toFailure } from '../domain/failure.js';
-import { type Change, removesWhatIsKept, type StoredFailure } from '../domain/history.js';
+import { type Change, needsRecord, type StoredFailure } from '../domain/history.js';
 import { type ActionHeader, HistoryEntry, type HistoryLine } from '../store/history.js';
 import { ignoreDiskErrors } from '../store/json-file.js';
 
@@ -13,8 +13,6 @@ export interface Outcome {
 export interface ActionOptions<T> {
   /** How each part went, for work that returns its failures instead of throwing them. */
   outcomesOf?(result: T): Outcome[];
-  /** Refuses to write what cannot be recorded. Otherwise a full disk only warns. */
-  mustRecord?: boolean;
   undoes?: string;
 }
 
@@ -78,9 +76,9 @@ async function inAction<C extends Recorded, T>(
   connection: C,
   { command, isRun }: { command: string; isRun: boolean },
   work: (connection: C) => Promise<T>,
-  { outcomesOf, mustRecord = false, undoes }: ActionOptions<T>,
+  { outcomesOf, undoes }: ActionOptions<T>,
 ): Promise<T> {
-  const action = connection.action ?? new Action(connection, { command, undoes }, isRun, mustRecord);
+  const action = connection.action ?? new Action(connection, { command, undoes }, isRun);
   if (isRun) action.begin();
   try {
     const result = await work({ ...connection, action });
@@ -108,7 +106,6 @@ export class Action {
     private readonly connection: Recorded,
     private readonly header: ActionHeader,
     private readonly isRun: boolean,
-    private readonly mustRecord: boolean,
   ) {
     this.#entry = HistoryEntry.fresh(connection.folders, isRun);
   }
@@ -129,7 +126,7 @@ export class Action {
       // A write that is sent again is still one write.
       if (JSON.stringify(change) === JSON.stringify(announced.at(-1)?.change)) return;
       const write = { number: ++this.#writes, change };
-      if (this.#save([{ is: 'write', ...write }], removesWhatIsKept(change))) announced.push(write);
+      if (this.#save([{ is: 'write', ...write }], needsRecord(change))) announced.push(write);
     };
     const amend = (change: Change): void => {
       const last = announced.at(-1);
@@ -182,7 +179,7 @@ export class Action {
       return true;
     } catch (error) {
       const failure = toFailure(error);
-      if (isNeeded || this.mustRecord || failure.kind !== 'local_fault') throw failure;
+      if (isNeeded || failure.kind !== 'local_fault') throw failure;
       if (!this.#hasWarned) this.connection.events.emit('unrecorded', failure);
       this.#hasWarned = true;
       return false;

@@ -358,17 +358,20 @@ describe('the history', () => {
     expect(historyFiles()).toHaveLength(2001);
   });
 
-  test('where it cannot be written, one edit goes on with a warning and many are refused', async () => {
+  test('where it cannot be written, hiding goes on with a warning, and no old value is overwritten', async () => {
     const { mucua, bbx, stored, historyFiles } = await curator();
     const roda = mucua.addMidia('Roda', { files: { 'a.jpg': 'aaa' } });
     await bbx(`midia edit ${roda.ref} --author A`);
     const folder = dirname(historyFiles()[0]);
     renameSync(folder, `${folder}-old`);
     writeFileSync(folder, '');
-    expect((await bbx(`midia edit ${roda.ref} --author B`)).stderr).toContain('This cannot be undone');
+    writeFileSync(join(bbx.cwd, 's.csv'), `ref,author\n${roda.ref},B\n`);
+    for (const edit of [`edit ${roda.ref} --author B`, 'edit --sheet s.csv --yes', `caption ${roda.ref} 1 B`])
+      expect((await bbx(`midia ${edit}`)).stderr).toContain('This computer refused');
+    expect((await bbx('midia edit - --private --yes', piped([roda]))).stderr).toContain('cannot be undone');
     expect((await bbx('midia edit - --author C --yes', piped([roda]))).code).not.toBe(0);
     expect((await bbx('midia delete - --yes', piped([roda]))).code).toBe(3);
-    expect(stored(roda).author).toBe('B');
+    expect(stored(roda)).toMatchObject({ author: 'A', is_public: false });
     expect((await bbx(`midia delete ${roda.ref} --yes`)).code).toBe(1);
     expect((await bbx(`midia delete ${roda.ref} --yes --no-keep`)).code).toBe(0);
   });

@@ -42,8 +42,6 @@ export interface ItemEdit {
 export interface EditManyOptions<Edit> {
   /** Its name in the history. */
   command?: string;
-  /** False lets the edits go on when the history cannot record them. */
-  mustRecord?: boolean;
   onResult?(edit: Edit): unknown;
 }
 
@@ -106,7 +104,7 @@ export function editMany<Edit extends ItemEdit>(
   edits: Edit[],
   options: EditManyOptions<Edit> = {},
 ): Promise<{ results: Edit[]; actionId?: string }> {
-  const { command = `${edits[0]?.item.kind ?? 'midia'} edit`, mustRecord = true, onResult } = options;
+  const { command = `${edits[0]?.item.kind ?? 'midia'} edit`, onResult } = options;
   const planned = edits.filter(({ result }) => result === 'planned');
 
   async function work(connection: Connection): Promise<{ results: Edit[]; actionId?: string }> {
@@ -136,7 +134,7 @@ export function editMany<Edit extends ItemEdit>(
     const ended = new Map(planned.map((edit, index) => [edit, sent[index]]));
     return { results: edits.map((edit) => ended.get(edit) ?? edit), actionId: connection.action?.id };
   }
-  return recordAction(forTransfer(given), command, work, { mustRecord });
+  return recordAction(forTransfer(given), command, work);
 }
 
 /** The public items that still show a file of those that these edits hid. */

@@ -149,7 +149,6 @@ export async function applySheetEdit(
   );
   return editMany<RowEdit & ItemEdit>(connection, planned, {
     command: 'midia edit --sheet',
-    mustRecord: false,
     onResult,
   });
 }

@@ -28,8 +28,17 @@ export interface ConnectionEvents {
   reached: [];
   /** A write goes on although the history could not record it, so `undo` will not know of it. */
   unrecorded: [Failure];
-  /** What an earlier write did, or may still do, to this item without being asked. */
-  aftermath: ['late_write_possible' | 'late_write_mended' | 'shared_file_dropped', ItemLabel];
+  /** What happened, or may still happen, to this item without being asked for. */
+  aftermath: [
+    (
+      | 'late_write_possible'
+      | 'late_write_mended'
+      | 'shared_file_dropped'
+      | 'other_bytes_removed'
+      | 'hidden_for_copy'
+    ),
+    ItemLabel,
+  ];
   /** The gate has kept private an item that was to come back public. */
   held: [Saber, readonly WhyPrivate[]];
 }

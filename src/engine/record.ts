@@ -50,6 +50,11 @@ export function withoutHistory<C extends Recorded>(connection: C): C {
   return { ...connection, skipsHistory: true };
 }
 
+/** For a write that such work makes unasked, and that `undo` must be able to take back by itself. */
+export function withOwnEntry<C extends Recorded>(connection: C): C {
+  return { ...connection, skipsHistory: false, action: undefined };
+}
+
 /** The entry of one write. */
 export interface WriteRecord {
   /** Call it just before sending. It returns once the change is on the disk. */

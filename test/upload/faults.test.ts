@@ -167,8 +167,13 @@ test('an upload that was accepted but not kept, or kept damaged, is sent again',
     mucua.db.put('acervo', { ...b, content: [mucua.state.keepBytes('b.jpg', Buffer.from('bxb'))] });
   };
   mucua.faults.set(before(SEND, spoil, 2));
-  expect((await bbx('upload d')).code).toBe(0);
+  expect(await bbx('upload d')).toMatchObject({ code: 0, stderr: expect.stringContaining('bbx history') });
   expectExactlyOnce(mucua, FILES);
+
+  // It may have been somebody's file, and no damage.
+  const [id] = (await bbx('history')).rows.find((row) => row[2] === 'midia detach');
+  expect((await bbx(`undo ${id} --yes`)).code).toBe(0);
+  expect(textsOn(mucua).sort()).toEqual([...Object.values(FILES), 'bxb'].sort());
 });
 
 test('when the token expires, an account logs in again; a bare token stops with the queue intact', async () => {

@@ -1,11 +1,13 @@
 /** What the mucua really kept of the files that it accepted. */
-import type { SentFile } from '../../domain/import.js';
+import { labelOf, type SentFile } from '../../domain/import.js';
 import type { Saber, SaberId, StoredFile } from '../../domain/saber.js';
 import type { Journal } from '../../store/journal.js';
 import type { ImportedItem } from '../../store/journal-state.js';
 import { type ManyReads, readMany } from '../catalog/read-many.js';
+import type { Connection } from '../connection.js';
 import { readIfExists } from '../items.js';
-import { type CanResend, receiptForResending } from '../keep.js';
+import { type CanResend, keepFiles } from '../keep.js';
+import { recordWrite, withOwnEntry } from '../record.js';
 import { detachFiles } from '../remove.js';
 import { type Loss, type LossKind, lossOf } from './cleanup.js';
 import type { Writer } from './journalled.js';
@@ -122,14 +124,23 @@ async function checkUnproven(
   }
   // Under another name, days later, or in an artigo, other bytes may be somebody's work and not damage.
   const isDamaged = wasSentNow && !isRenamed && saber.kind === 'midia';
-  const receipt = receiptForResending('files', saber, [onMucua], {
-    sent: [file],
-    canResend: check.canResend,
-  });
-  if (isDamaged && receipt) await detachFiles(connection, receipt);
+  if (isDamaged && check.canResend(file)) await removeDamaged(connection, saber, onMucua);
   const loss = recordLoss(journal, smid, file, isDamaged ? 'upload_damaged' : 'upload_not_kept');
   await stored.refresh(saber);
   return loss;
+}
+
+/** Damage looks just like a file that somebody put in the place of ours a moment ago. So it is kept, and named. */
+function removeDamaged(given: Connection, item: Saber, damaged: StoredFile): Promise<void> {
+  return recordWrite(withOwnEntry(given), 'midia detach', async (connection, { announce, keptFolder }) => {
+    const files = item.content.filter(({ hash_sum }) => hash_sum === damaged.hash_sum);
+    const receipt = await keepFiles(connection, keptFolder, item, files, { keep: 'files' });
+    if (!receipt) return;
+    const order = item.content.map(({ hash_sum, name }) => ({ hash_sum, name }));
+    announce({ is: 'detached', item: labelOf(item), wasPublic: item.is_public, order, files: receipt.files });
+    await detachFiles(connection, receipt);
+    connection.events.emit('aftermath', 'other_bytes_removed', labelOf(item));
+  });
 }
 
 function recordChecksum(

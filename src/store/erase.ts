@@ -110,7 +110,9 @@ class Eraser {
     const rest = lines.filter((line) => !theirs.has(line));
     const stem = path.replace(/\.jsonl$/, '');
     removeTree(`${stem}.summary.json`);
-    if (!rest.some(({ is }) => is === 'item' || is === 'create')) {
+    const takenOut = pathOf(FORMATS.importTakenOut, this.folders, basename(stem));
+    const keepsForOthers = linesOf(takenOut).some(({ smid }) => smid && !this.#mentions(smid));
+    if (!keepsForOthers && !rest.some(({ is }) => is === 'item' || is === 'create')) {
       for (const part of [path, `${stem}.kept`]) removeTree(part);
       return;
     }
@@ -123,12 +125,12 @@ class Eraser {
       path,
       shortened.map((line) => without(line, (value) => this.#mentions(value))),
     );
-    this.#fromTakenOut(pathOf(FORMATS.importTakenOut, this.folders, basename(stem)), names);
+    this.#fromTakenOut(takenOut, names);
   }
 
   #fromTakenOut(path: string, names: Set<string>): void {
     const lines = linesOf(path);
-    const theirs = lines.filter((line) => names.has(String(line.path)));
+    const theirs = lines.filter((line) => names.has(String(line.path)) || this.#mentions(line.smid));
     if (theirs.length === 0) return;
     for (const sidecar of theirs.flatMap(({ sidecars }) => (isList(sidecars) ? sidecars.map(String) : [])))
       if (sidecar.startsWith(dirname(path))) removeTree(sidecar);

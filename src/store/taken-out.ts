@@ -1,18 +1,22 @@
 /** What an import left out of what it sent. People erase their disks, so this may be all that is left of it. */
 
-import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isObject } from '../domain/json.js';
+import { groupBy } from '../domain/lists.js';
 import { shortDigest } from '../domain/sums.js';
+import type { Sidecar } from '../files/sidecars.js';
 import { flushToDisk } from '../files/whole-file.js';
 import type { MucuaFolders } from './folders.js';
-import { checkVersion, FORMATS, pathOf } from './formats.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
+import { checkVersion, folderOf, FORMATS, pathOf } from './formats.js';
+import { namesIn, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 import { LineLog } from './line-log.js';
 
 export interface TakenOutRecord {
   /** As the user named the file. */
   path: string;
+  /** For a file that was skipped: the item that has its bytes. */
+  smid?: string;
   cleaned: readonly string[];
   /** `lat,long`. */
   gps?: string;
@@ -42,23 +46,44 @@ export class TakenOutLog {
   }
 
   /** It is on the disk when this returns. */
-  keep(
-    record: Omit<TakenOutRecord, 'sidecars'>,
-    sidecars: { name: string; location: string | Buffer }[],
-  ): void {
-    const copies = sidecars.map(({ name, location }) => {
-      const folder = join(dirname(this.#log.path), shortDigest(dirname(location.toString()), 8));
-      const copy = join(folder, basename(name));
+  keep(record: Omit<TakenOutRecord, 'sidecars'>, sidecars: Sidecar[]): void {
+    const copies = sidecars.map((sidecar) => {
+      const { location } = sidecar;
+      const copy = join(dirname(this.#log.path), placeOf(sidecar));
       // One sidecar may describe a whole folder.
       if (this.#copied.has(copy)) return copy;
-      mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+      mkdirSync(dirname(copy), { recursive: true, mode: PRIVATE_FOLDER });
       copyFileSync(location, copy);
       chmodSync(copy, PRIVATE_FILE);
+      utimesSync(copy, new Date(), statSync(location).mtimeMs / 1000);
       flushToDisk(copy);
       this.#copied.add(copy);
       return copy;
     });
-    const line = { version: FORMATS.importTakenOut.version, ...record, sidecars: copies };
-    this.#log.append([line], { durable: true });
+    const line = { ...record, sidecars: copies };
+    this.#log.append([{ version: FORMATS.importTakenOut.version, ...line }], { durable: true });
+    this.records.set(line.path, line);
   }
+}
+
+function placeOf({ name, location }: Sidecar): string {
+  return join(shortDigest(dirname(location.toString()), 8), basename(name));
+}
+
+/** Gives a test of whether some import has kept a sidecar as it is now. The test opens no file. */
+export function keptSidecars(folders: MucuaFolders): (sidecar: Sidecar) => boolean {
+  const root = folderOf(FORMATS.importTakenOut, folders);
+  const copies = namesIn(root)
+    .filter((name) => name.endsWith('.kept'))
+    .flatMap((kept) => namesIn(join(root, kept)).map((name) => ({ name, parent: join(root, kept) })));
+  const byName = groupBy(copies, ({ name }) => name);
+  return (sidecar) => {
+    const place = placeOf(sidecar);
+    return (byName.get(dirname(place)) ?? []).some(({ parent }) => {
+      const [copy, own] = [join(parent, place), sidecar.location].map((at) =>
+        statSync(at, { throwIfNoEntry: false }),
+      );
+      return copy && own && copy.size === own.size && Math.abs(copy.mtimeMs - own.mtimeMs) < 1;
+    });
+  };
 }

@@ -207,6 +207,12 @@ describe.skipIf(lacks('cleaning by every route', 'exiftool'))('a photo with a po
       { path: 'd/a.jpg', gps: '-22.500000,-47.000000' },
       { path: 'd/b.jpg', gps: '22.500000,-47.000000' },
     ]);
+    expect(
+      (await bbx('imports show')).rows.map(([path, result, , , , gps]) => ({ path, result, gps })),
+    ).toEqual([
+      { path: 'd/a.jpg', result: 'uploaded', gps: '-22.500000,-47.000000' },
+      { path: 'd/b.jpg', result: 'skipped', gps: '22.500000,-47.000000' },
+    ]);
     // Also in an import that sends nothing.
     expect((await bbx('upload c.jpg')).code).toBe(0);
     expect(await takenOut()).toMatchObject([{ path: 'c.jpg', people: ['Dona Exemplo'] }]);

@@ -192,6 +192,28 @@ test('a note that a remark in its row hides also hides the files that it names',
   expect(shown()).toEqual(['b.jpg']);
 });
 
+test('a skipped copy has its sidecars kept once, and their marks hide what went before', async () => {
+  const files = {
+    'd/1/a.jpg': 'a',
+    'd/2/a.jpg': 'a',
+    'd/2/a.jpg.xmp': PRIVATE_XMP,
+    'd/2/alone.xmp': 'alone',
+  };
+  const { mucua, bbx, shown } = await ana(files);
+  await bbx('upload d/1');
+  expect((await bbx('upload d/2')).stderr).toContain('is now private');
+  expect(shown()).toEqual([]);
+  const { taken_out } = (await bbx('imports show --json')).json;
+  expect(taken_out.map(({ sidecars }) => readFileSync(sidecars[0], 'utf8'))).toEqual([
+    'alone',
+    String(PRIVATE_XMP),
+  ]);
+
+  mucua.db.put('acervo', { ...itemsOn(mucua)[0], is_public: true });
+  expect((await bbx('upload d/2 --json')).json.import).toBeNull();
+  expect(shown()).toEqual(['a.jpg']);
+});
+
 describe('with --group folder, a new file', () => {
   const upload = 'upload f --group folder --json';
 
@@ -214,6 +236,25 @@ describe('with --group folder, a new file', () => {
       });
     },
   );
+
+  test.each([
+    ['private once the folder’s midia was hidden and deleted', ['edit --private', 'delete --yes'], []],
+    ['private once somebody else has deleted it, hidden or not', [], []],
+    ['public once it was deleted while public', ['delete --yes'], ['b.jpg']],
+  ])('is %s', async (_, commands, expected) => {
+    const { mucua, bbx, shown } = await ana({ 'f/a.jpg': 'a' });
+    const [{ smid }] = (await bbx(upload)).json.results;
+    for (const command of commands) await bbx(`midia ${command} ${smid}`);
+    if (commands.length === 0) mucua.db.remove('acervo', smid);
+    writeFileSync(join(bbx.cwd, 'f/b.jpg'), 'bb');
+    expect({ code: (await bbx(`${upload} --no-resend`)).code, shown: shown() }).toEqual({
+      code: 0,
+      shown: expected,
+    });
+    if (commands.length < 2) return;
+    await bbx('upload f --resend');
+    expect({ items: itemsOn(mucua).length, shown: shown() }).toEqual({ items: 2, shown: [] });
+  });
 
   test.each([
     ['private in a folder that went with --private', 'f/a.jpg', ' --private', []],

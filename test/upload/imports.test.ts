@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { itemsOn, SEND, textsOn } from '../support/archive.js';
@@ -149,11 +149,63 @@ test('verify fails for each original that the mucua does not hold', async () => 
   expect(await verdicts()).toMatchObject({ code: 1, 'd/a.jpg': 'unsent' });
 });
 
+test('verify never says yes of a disk that is not there, and follows what came back', async () => {
+  const { mucua, bbx } = await ana();
+  const answer = async () => {
+    const run = await bbx('imports verify --json');
+    return { code: run.code, mayErase: run.json.may_erase, statuses: statuses(run).join() };
+  };
+  await bbx('upload d');
+  await bbx('imports undo --yes');
+  await bbx(`undo ${(await bbx('history')).rows[0][0]} --yes`);
+  const whole = { code: 0, statuses: 'proven,proven,proven' };
+  expect(await answer()).toEqual({ ...whole, mayErase: true });
+
+  renameSync(join(bbx.cwd, 'd'), join(bbx.cwd, 'away'));
+  expect((await bbx('imports verify')).stderr).toMatch(/Do not erase.*d is not there.*\n$/);
+  // A disk that is not mounted leaves an empty folder. Another computer restores an item under a new link.
+  mkdirSync(join(bbx.cwd, 'd'));
+  const remove = (title) =>
+    mucua.db.remove('acervo', itemsOn(mucua).find((item) => item.title === title).smid);
+  remove('a');
+  mucua.addMidia('a', { files: { 'a.jpg': 'a' } });
+  expect(await answer()).toEqual({ ...whole, mayErase: false });
+  remove('b');
+  expect(await answer()).toEqual({ code: 1, mayErase: false, statuses: 'proven,missing,proven' });
+});
+
+test('verify with no id answers for the whole disk, however many imports it took', async () => {
+  const files = {
+    'd/1/a.jpg': 'a',
+    'd/2/b.jpg': 'b',
+    'd/3/a.jpg': 'a',
+    'd/3/.picasa.ini': '[a.jpg]\nstar=yes\n',
+    'd/3/a.xmp': 'x',
+    'd/.old/c.jpg': 'c',
+  };
+  const bbx = newUser({ mucua: await startMucua(), as: 'ana', files });
+  await bbx('upload d/1');
+  const id = (await bbx('upload d/2 --json')).json.import;
+  const { code, rows } = await bbx('imports verify');
+  expect({
+    code,
+    unsent: rows.flatMap(([path, status]) => (status === 'unsent' ? path : [])).sort(),
+  }).toEqual({
+    code: 1,
+    unsent: ['d/.old/c.jpg', 'd/3/.picasa.ini', 'd/3/a.xmp'],
+  });
+  expect((await bbx(`imports verify ${id}`)).stderr).toContain(`You may erase ${join(bbx.cwd, 'd/2')}, and`);
+  await bbx('upload d/3 d/.old');
+  expect((await bbx('imports verify')).stderr).toContain(`You may erase ${join(bbx.cwd, 'd')}, and`);
+});
+
 test('forget asks, then ends the warning about a row whose file will never exist', async () => {
   const { mucua, bbx } = await ana();
   writeFileSync(join(bbx.cwd, 's.csv'), 'file\nd/a.jpg\nd/nunca.jpg\n');
   const id = (await bbx('upload --sheet s.csv --json')).json.import;
   expect((await bbx('status')).stderr).toContain('bbx imports forget');
+  for (const name of ['b', 'c']) rmSync(join(bbx.cwd, `d/${name}.jpg`));
+  expect((await bbx('imports verify --json')).json).toMatchObject({ state: 'partial', may_erase: true });
   expect((await bbx(`imports forget ${id} --json`)).error.kind).toBe('needs_flag');
   expect((await bbx(`imports forget ${id} --yes`)).code).toBe(0);
   expect((await bbx('status --json')).json.unfinished_imports).toEqual([]);

@@ -30,8 +30,11 @@ export function attachSidecars(entries: Entry[], finder: Sidecars): void {
     else if (
       (!origin.isNamed || entry.row?.result === 'ignored') &&
       finder.beside(origin.location).isCertain(basename(entry.path))
-    )
+    ) {
+      // Its file may be in another archive. It is kept all the same.
+      entry.sidecars = [{ name: basename(entry.path), location: origin.location }];
       ignore(entry, { is: 'odd', oddity: 'sidecar' });
+    }
   }
 }
 

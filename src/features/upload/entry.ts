@@ -83,7 +83,7 @@ export interface Entry {
   lost?: LostFile;
   /** For a note whose links must change: each link's target, and the name that its picture is sent under. */
   newLinks?: Map<string, string>;
-  /** The files beside it that describe it. They are never sent. */
+  /** The files beside it that describe it, or itself if it is a sidecar without its file. They are never sent. */
   sidecars?: Sidecar[];
   /** For a sidecar, which is never sent and so `becomes` nothing. */
   hasGps?: boolean;

@@ -1,8 +1,8 @@
-/** With `--group folder`, a folder is one midia. While somebody keeps that private, the folder's new files are private too. */
+/** With `--group folder`, a folder is one midia. Once somebody has hidden that, the folder's new files are private too. */
 import type { ImportRequest } from '../../domain/import-request.js';
 import { groupBy } from '../../domain/lists.js';
 import type { FileMatch, StoredItem } from '../../engine/send/stored-files.js';
-import { folderKey } from '../../store/journal-sent.js';
+import { folderKey, type SentRecord } from '../../store/journal-sent.js';
 import { describe, folderOf, groupKey } from './describe.js';
 import { ignoreFileFault, type Sendable } from './entry.js';
 import type { Survey } from './survey.js';
@@ -32,15 +32,28 @@ export class HiddenFolders {
   async #isHidden(folder: string, title: string): Promise<boolean> {
     const { stored, sentBefore } = this.survey;
     const items = new Set<StoredItem>();
-    for (const { item: id, wasPrivate } of sentBefore.find([folderKey(folder)])) {
+    const sends = sentBefore.find([folderKey(folder)]);
+    for (const { item: id, wasPrivate } of sends) {
       if (!stored.get(id.smid)?.isFresh) await stored.refresh(id);
       const item = stored.get(id.smid);
       if (item && !item.is_public && !wasPrivate) return true;
       if (item) items.add(item);
     }
     for (const item of stored.withTitle(title)) items.add(item);
-    if (this.request.fields.is_public || [...items].every(({ is_public }) => is_public)) return false;
+    if (this.request.fields.is_public) return false;
+    if (this.#mayHaveGoneHidden(sends)) return true;
+    if ([...items].every(({ is_public }) => is_public)) return false;
     return this.#hidesOrdinaryFile(folder, new Set([...items].map(({ smid }) => smid)));
+  }
+
+  /** A deleted midia goes on hiding its folder, unless it is known to have been public, or a later one is. */
+  #mayHaveGoneHidden(sends: SentRecord[]): boolean {
+    const { stored, wasLeftPublic } = this.survey;
+    const shown = sends.filter(({ item }) => stored.get(item.smid)?.is_public);
+    return sends.some(({ item: { smid }, wasPrivate, at }) => {
+      if (stored.get(smid) || shown.some((other) => wasPrivate || other.at > at)) return false;
+      return !(wasLeftPublic(smid) ?? (this.request.resends && !wasPrivate));
+    });
   }
 
   /** A marked file has a private midia of its own, often beside a public one. That says nothing of its folder. */

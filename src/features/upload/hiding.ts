@@ -168,7 +168,7 @@ export async function hideCopies(
 /** Whether its bytes are private in some item, or what was sent from its path is private or was deleted. */
 export async function onceHiddenMarks(
   entry: Sendable,
-  { stored, sentBefore, privateBytes }: Survey,
+  { stored, sentBefore, privateBytes, wasLeftPublic }: Survey,
   identities: Identities,
   { resends, fields }: ImportRequest,
 ): Promise<Mark[]> {
@@ -184,6 +184,7 @@ export async function onceHiddenMarks(
   const items = sends.flatMap(({ item }) => stored.get(item.smid) ?? []);
   if (items.some(({ is_public }) => !is_public)) return ['was_private'];
   if (items.length > 0) return [];
-  if (sends.some(({ wasPrivate }) => wasPrivate) && !fields.is_public) return ['was_private'];
+  const wasHidden = sends.some(({ item, wasPrivate }) => wasPrivate || wasLeftPublic(item.smid) === false);
+  if (wasHidden && !fields.is_public) return ['was_private'];
   return atPath.length > 0 && !resends ? ['deleted'] : [];
 }

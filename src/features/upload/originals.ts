@@ -1,25 +1,28 @@
-/** Compares what is on the disk now with what an import says that the mucua holds. */
+/** Compares what is on the disk now with what the imports say that the mucua holds. */
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
+import { isFailure } from '../../domain/failure.js';
 import { identityKeys, type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
-import type { ImportRequest } from '../../domain/import-request.js';
-import { groupBy } from '../../domain/lists.js';
+import { addIfNew, groupBy } from '../../domain/lists.js';
+import type { Locale } from '../../domain/locale.js';
 import type { Algorithm } from '../../domain/sums.js';
 import { runBatch } from '../../engine/batch.js';
 import { type Connection, signalOf } from '../../engine/connection.js';
+import { readIfExists } from '../../engine/items.js';
 import { digestFile } from '../../files/digest.js';
-import { inspect, type Oddity } from '../../files/walk.js';
+import { inspect, type Oddity, type Spot } from '../../files/walk.js';
 import { DigestCache } from '../../store/stamp-cache.js';
+import { keptSidecars } from '../../store/taken-out.js';
 import { nameOf } from './describe.js';
 import { Duplicates } from './duplicates.js';
-import { type Entry, type FileOrigin, ignoreFileFault, Parts } from './entry.js';
-import { gather, type RootedRequest } from './gather.js';
+import { type Entry, type FileOrigin, ignoreFileFault, Parts, type Sendable } from './entry.js';
+import { gather, type Gathered, type RootedRequest } from './gather.js';
 import { Identities } from './identities.js';
 import { takeSurvey } from './survey.js';
 
 /** Nothing of the user's is lost with these. */
-const NOT_ORIGINALS: Oddity[] = ['junk', 'own', 'folder_link', 'outside'];
+const NOT_ORIGINALS: Oddity[] = ['junk', 'own', 'folder_link', 'outside', 'sidecar'];
 
 /** A file that the mucua should hold. */
 export interface Held {
@@ -33,82 +36,142 @@ export interface Originals {
   /** Those given, and the originals that reached the mucua in some other way. */
   held: Held[];
   unsent: string[];
+  /** They are kept on this computer. */
   sidecars: number;
-  unseen: string[];
 }
 
 type Original = Entry & { origin: FileOrigin };
 
-export async function compareOriginals(
-  connection: Connection,
-  asked: ImportRequest | undefined,
-  known: Held[],
-): Promise<Originals> {
-  const found: Originals = { held: [...known], unsent: [], sidecars: 0, unseen: [] };
-  if (!asked) return found;
-  // What was left out on purpose would be erased too.
-  const { exclude, minAgeSeconds, choices, isQuick, ...rest } = asked;
-  const cwd = asked.cwd ?? connection.host.cwd;
-  const given = [...asked.paths, ...(asked.sheet ? [asked.sheet] : [])].filter((path) => !isWebAddress(path));
-  found.unseen = given.filter((path) => !existsSync(resolve(cwd, path)));
-  if (asked.sheet && found.unseen.length > 0) return found;
-  const request = { ...rest, cwd, paths: asked.paths.filter((path) => !found.unseen.includes(path)) };
+export interface Comparison {
+  /** Where to look for originals. */
+  requests: RootedRequest[];
+  /** The sheets and reports of imports, by their absolute paths. They are no originals. */
+  sheets: Set<string>;
+  own: Held[];
+  /** What the other imports sent, the latest first. It counts only where an original has the same bytes. */
+  others: Held[];
+}
 
+export async function compareOriginals(connection: Connection, comparison: Comparison): Promise<Originals> {
+  const { requests, own, others } = comparison;
+  const found: Originals = { held: [...own], unsent: [], sidecars: 0 };
+  const [request] = requests;
+  if (!request) return found;
   const cache = new DigestCache(connection.folders.cache);
-  const originals = await findOriginals(connection, request, found);
-  const strangers = await notAmong(connection, originals, known, cache);
+  const originals = await findOriginals(connection, comparison, found);
+  const matches = await matchesAmong(connection, originals, [...own, ...others], cache);
+  const isListed = new Set(own);
+  const strangers = originals.filter(({ path }, at) => {
+    const match = matches[at];
+    if (match && addIfNew(isListed, match))
+      found.held.push({ item: match.item, file: { ...match.file, path } });
+    return !match;
+  });
   if (strangers.length > 0) await lookFor(connection, request, strangers, cache, found);
   return found;
 }
 
-/** Adds to `found` what cannot be read as a file. */
+/** Adds to `found` the sidecars that are kept, and what cannot be read as a file. */
 async function findOriginals(
   connection: Connection,
-  request: RootedRequest,
+  { requests, sheets }: Comparison,
   found: Originals,
 ): Promise<Original[]> {
-  const { entries, sheet } = await gather(connection, request);
-  const unlisted = (sheet?.unlisted ?? []).map((path): Entry => ({ path, result: 'ignored' }));
-  const originals = new Map<string, Original>();
-  for (const { path, reason, origin } of [...entries, ...unlisted]) {
-    const oddity = reason?.is === 'odd' ? reason.oddity : undefined;
-    if (!path || isWebAddress(path) || (oddity && NOT_ORIGINALS.includes(oddity))) continue;
-    if (reason?.is === 'sidecar' || oddity === 'sidecar') {
-      found.sidecars++;
-      continue;
+  const isKept = keptSidecars(connection.folders);
+  const seen = new Set([...sheets].map(keyOf));
+  const originals: Original[] = [];
+  const due = [...requests];
+  for (const request of due) {
+    for (const spot of await spotsIn(connection, request, found)) {
+      const { path, location } = spot;
+      if (!addIfNew(seen, keyOf(location))) continue;
+      const file = inspect(spot);
+      // An upload leaves a hidden folder out, unless it is named.
+      if (file.is === 'folder') due.push({ ...request, paths: [path], sheet: undefined });
+      else if (file.is === 'unreadable') found.unsent.push(path);
+      else if (file.is !== 'file') continue;
+      else if (isKept({ name: basename(path), location })) found.sidecars++;
+      else originals.push({ path, result: 'planned', origin: { ...file, isNamed: true } });
     }
-    const spot = inspect({ path, location: origin?.location ?? resolve(request.cwd, path) });
-    if (spot.is === 'file') {
-      const { location, size, stamp } = spot;
-      const origin = { location, size, stamp, isNamed: true };
-      originals.set(location.toString('latin1'), { path, result: 'planned', origin });
-    } else if (spot.is !== 'odd') found.unsent.push(path);
   }
-  return [...originals.values()];
+  return originals;
 }
 
-/** A file that has not changed since it was sent is not read again. */
-async function notAmong(
+function keyOf(location: string | Buffer): string {
+  return Buffer.from(location).toString('latin1');
+}
+
+/** All that an upload would meet there, with the sidecars. */
+async function spotsIn(connection: Connection, request: RootedRequest, found: Originals): Promise<Spot[]> {
+  const { entries = [], sheet } = await gather(connection, request).catch(
+    (error: unknown): Partial<Gathered> => {
+      if (!isFailure(error, 'backup_folder')) throw error;
+      found.unsent.push(error.facts.path);
+      return {};
+    },
+  );
+  const unlisted = (sheet?.unlisted ?? []).map((path): Entry => ({ path, result: 'ignored' }));
+  return [...entries, ...unlisted].flatMap(({ path, reason, origin, row, sidecars = [] }) => {
+    const oddity = reason?.is === 'odd' ? reason.oddity : undefined;
+    const beside = sidecars.map(({ name, location }) => ({ path: join(dirname(path), name), location }));
+    const location = origin?.location ?? resolve(request.cwd, path);
+    const isNoOriginal =
+      !path ||
+      isWebAddress(path) ||
+      reason?.is === 'sidecar' ||
+      (oddity && NOT_ORIGINALS.includes(oddity)) ||
+      (row && !existsSync(location));
+    return isNoOriginal ? beside : [{ path, location }, ...beside];
+  });
+}
+
+/** For each original, the first of `known` with its bytes. A file that has not changed since it was sent is not read again. */
+function matchesAmong(
   connection: Connection,
   originals: Original[],
   known: Held[],
   cache: DigestCache,
-): Promise<Original[]> {
-  const sources = known.map(({ file }) => file.original ?? file);
-  const keys = new Set(sources.flatMap(identityKeys));
-  const bySize = groupBy(sources, ({ size }) => String(size));
-  const isKnown = await runBatch(connection, originals, {
+): Promise<(Held | undefined)[]> {
+  const sourceOf = ({ file }: Held): Pick<SentFile, 'size' | 'digests'> => file.original ?? file;
+  const byKey = new Map(
+    known.toReversed().flatMap((held) => identityKeys(sourceOf(held)).map((key) => [key, held])),
+  );
+  const bySize = groupBy(known.map(sourceOf), ({ size }) => String(size));
+  const matchOf = (digests = {}): Held | undefined =>
+    identityKeys({ digests }).flatMap((key) => byKey.get(key) ?? [])[0];
+  return runBatch(connection, originals, {
     step: 'comparing',
     async work({ origin: { location, size, stamp } }) {
       const sameSize = bySize.get(String(size));
-      if (!sameSize) return false;
-      const matches = (digests = {}): boolean => identityKeys({ digests }).some((key) => keys.has(key));
-      if (matches(cache.get(location, stamp))) return true;
+      const cached = sameSize && matchOf(cache.get(location, stamp));
+      if (!sameSize || cached) return cached;
       const algorithms = sameSize.flatMap(({ digests }) => Object.keys(digests) as Algorithm[]);
-      return matches(await digestFile(location, algorithms, signalOf(connection)).catch(ignoreFileFault));
+      return matchOf(await digestFile(location, algorithms, signalOf(connection)).catch(ignoreFileFault));
     },
   });
-  return originals.filter((_, at) => !isKnown[at]);
+}
+
+/** For each file whose item is gone, the item that has its bytes now, such as one that another computer restored. */
+export async function findMoved(
+  connection: Connection,
+  locale: Locale,
+  missing: Held[],
+): Promise<(Held | undefined)[]> {
+  const entries = missing.map(({ file: { path } }): Sendable => ({
+    path,
+    result: 'planned',
+    origin: { url: path, size: 0 },
+  }));
+  const { stored } = await takeSurvey(connection, { paths: [], fields: {}, locale }, entries, {});
+  return runBatch(connection, missing, {
+    step: 'comparing',
+    async work({ item, file }) {
+      const match = await stored.find({ ...file, title: item.title }).catch(ignoreFileFault);
+      if (!match?.file || (await readIfExists(connection, item))) return undefined;
+      const { name, hash_sum } = match.file;
+      return { item: labelOf(match.item), file: { ...file, name: name ?? file.name, hash_sum } };
+    },
+  });
 }
 
 /** Another upload, or another person, may have sent them. */

@@ -11,6 +11,7 @@ import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
 import { SentBefore } from '../../store/journal-sent.js';
 import { DigestCache } from '../../store/stamp-cache.js';
+import { knownVisibility } from '../history/list.js';
 import { mayBeArtigo } from './describe.js';
 import type { Sendable } from './entry.js';
 import { lockOf } from './imports.js';
@@ -40,6 +41,8 @@ export interface Survey {
   damaged: DamagedJournal[];
   cache: DigestCache;
   sentBefore: SentBefore;
+  /** Whether an item was public when this computer last changed that, or deleted it. */
+  wasLeftPublic(smid: string): boolean | undefined;
   lost: LostFiles;
   privateBytes: PrivateBytes;
   /** The listing is good enough to send something new: a partial one misses a file that joined an old item. */
@@ -100,12 +103,14 @@ export async function takeSurvey(
     : []) {
     if (files.some(({ hash_sum }) => hash_sum === undefined)) await stored.refresh(label);
   }
+  let visibility: Map<string, boolean> | undefined;
   return {
     stored,
     journals: own,
     damaged,
     cache,
     sentBefore: new SentBefore(sent),
+    wasLeftPublic: (smid) => (visibility ??= knownVisibility(connection)).get(smid),
     lost: new LostFiles(connection.folders),
     privateBytes,
     isWhole,

@@ -8,10 +8,9 @@
  * 5. An item that bbx created gets its file or is deleted, unless somebody has described it. No other item is ever
  *    deleted, not even one that bbx adopted after a lost reply. Such an item loses only a file that is proven ours.
  */
-import { failsAlone, Failure, isFailure, onFailure, recoverable, toFailure } from '../../domain/failure.js';
+import { failsAlone, Failure, isFailure, recoverable, toFailure } from '../../domain/failure.js';
 import type { FieldName } from '../../domain/field-list.js';
 import { identityKeys, labelOf, type SentFile } from '../../domain/import.js';
-import { groupBy } from '../../domain/lists.js';
 import type { Saber } from '../../domain/saber.js';
 import { type Batch, type OnBytes, runBatch } from '../../engine/batch.js';
 import {
@@ -24,10 +23,8 @@ import {
 } from '../../engine/connection.js';
 import { CopyMaker, isUnchanged, MOST_AHEAD } from '../../engine/copy-maker.js';
 import { lookAtDoubts } from '../../engine/doubts.js';
-import type { TakenOut } from '../../engine/gate/contents.js';
 import { withoutHistory } from '../../engine/record.js';
-import { arrange, setStatus, unarranged } from '../../engine/send/arrange.js';
-import { checkStored, uncheckedIn } from '../../engine/send/check.js';
+import { checkStored } from '../../engine/send/check.js';
 import { findLateWrites, type Leftover, type Loss, removeEmpties } from '../../engine/send/cleanup.js';
 import { giveBack } from '../../engine/send/give-back.js';
 import { type JournalWriter, resolvePending } from '../../engine/send/journalled.js';
@@ -36,11 +33,10 @@ import { sendFile } from '../../engine/send/send.js';
 import type { StoredItem } from '../../engine/send/stored-files.js';
 import { inTurn } from '../../engine/write.js';
 import { readHoldings } from '../../files/holdings.js';
-import type { Journal } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
-import { TakenOutLog } from '../../store/taken-out.js';
-import { describe, groupKey, nameOf } from './describe.js';
+import { describe, nameOf } from './describe.js';
 import { Duplicates } from './duplicates.js';
+import { hideEarlierCopy } from './earlier-copy.js';
 import {
   type Entry,
   isFailed,
@@ -51,6 +47,7 @@ import {
   type Sendable,
   setResult,
 } from './entry.js';
+import { arrangeFiles, publishItems } from './finish-items.js';
 import { GrownFiles } from './grown.js';
 import { Identities } from './identities.js';
 import { ARTIGO_LOCK, canContinue, lockOf, stateOf } from './imports.js';
@@ -60,6 +57,7 @@ import { Preparer, type ReadyPart, requirePrograms, sourceKeyOf } from './prepar
 import { SentTwice } from './sent-twice.js';
 import { isCurrent, type Survey, takeSurvey } from './survey.js';
 import { TargetItems } from './target-items.js';
+import { UnsentParts } from './unsent-parts.js';
 
 /** After Ctrl+C, the time to delete an item whose file will not come now. */
 const CLEAN_UP_MS = 3000;
@@ -131,12 +129,12 @@ class Upload {
   readonly #duplicates: Duplicates;
   readonly #preparer: Preparer;
   readonly #grown: GrownFiles;
+  readonly #unsent: UnsentParts;
   /** When the journal's last run began, if that run never ended. */
   readonly #killedRunAt: number | undefined;
   readonly #unstoredFields = new Set<FieldName>();
   readonly #notices: Notice[] = [];
   #sentTwice: Notice[] = [];
-  #takenOut: TakenOutLog | undefined;
 
   constructor(
     private readonly writer: JournalWriter,
@@ -154,6 +152,7 @@ class Upload {
     this.#identities = new Identities(survey, request, this.#sendable, signalOf(connection));
     this.#duplicates = new Duplicates(survey, request, this.#identities, this.#parts);
     this.#grown = new GrownFiles(writer, survey, request.cwd);
+    this.#unsent = new UnsentParts(writer);
     this.#preparer = new Preparer(copies, request, this.#identities, (notice) => this.#notices.push(notice));
   }
 
@@ -165,6 +164,7 @@ class Upload {
     try {
       for (const each of journals) await resolvePending(this.writer, each);
       await lookAtDoubts(this.writer.connection);
+      for (const entry of this.#entries.filter(isLoneSidecar)) this.#unsent.keepNewSidecars(entry);
       await this.#sendAll(this.#sendable);
       const lost = await this.#check();
       if (lost.length > 0) {
@@ -173,7 +173,7 @@ class Upload {
         for (const entry of await this.#check()) this.onResult?.(entry);
       }
       await this.#grown.removeHalves();
-      await this.#publish();
+      await publishItems(this.writer, this.#entries, this.plan.request, this.#unstoredFields);
       await this.#removeEmptyItems(leftovers);
     } catch (error) {
       stoppedBy = toFailure(error);
@@ -248,7 +248,7 @@ class Upload {
       withWebCopy: !begun,
       parts: this.#parts.of(entry),
       isAlreadyThere,
-      onPassed: (part, takenOut) => this.#keepTakenOut(part, takenOut),
+      onPassed: (part, takenOut) => this.#unsent.keep(part, takenOut),
     });
     if (parts.length === 0) return this.#afterSkip(entry, onBytes);
     onPrepared();
@@ -257,6 +257,7 @@ class Upload {
     if (lost && 'source' in payload) {
       await giveBack(this.writer.connection, lost.item, lost, payload);
       this.survey.lost.remove(lost);
+      this.#unsent.keepNewSidecars(entry);
       return void setResult(entry, 'uploaded', undefined, lost.item);
     }
 
@@ -272,16 +273,6 @@ class Upload {
       await this.#sendPart(item, part, Boolean(isLateLead) && part === parts[0], name);
     }
     setResult(entry, 'uploaded', undefined, labelOf(item));
-  }
-
-  /** Before the file goes or is skipped: once its copy is there, somebody may erase the disk. */
-  #keepTakenOut({ path, becomes, lost, sidecars = [] }: Sendable, takenOut: TakenOut | undefined): void {
-    if (lost || (!takenOut && sidecars.length === 0)) return;
-    const { connection, journal } = this.writer;
-    // The record is found through its import, even one that sends nothing.
-    if (!journal.exists) journal.flush();
-    this.#takenOut ??= new TakenOutLog(connection.folders, journal.id);
-    this.#takenOut.keep({ path, cleaned: becomes?.verdict.cleaned ?? [], ...takenOut }, sidecars);
   }
 
   async #sendPart(
@@ -312,10 +303,13 @@ class Upload {
     return undefined;
   }
 
-  /** A file that the mucua has may still need a warning, or the web copy that its item has lost. */
+  /** A file that the mucua has may still bring a sidecar or a mark, or need a warning or its web copy. */
   async #afterSkip(entry: Sendable, onBytes: OnBytes): Promise<void> {
-    const { stored, journal } = this.writer;
-    const { stripsLocation, addsWebCopy } = this.plan.request;
+    if (entry.result !== 'skipped') return;
+    const { connection, stored, journal } = this.writer;
+    const { stripsLocation, addsWebCopy, cwd } = this.plan.request;
+    this.#unsent.keepNewSidecars(entry);
+    await hideEarlierCopy(connection, this.survey, entry, { keys: this.#identities.keysOf(entry), cwd });
     const { origin, path } = entry;
     const item = entry.reason?.is === 'stored' && stored.get(entry.item?.smid ?? '');
     if (!item || origin.url !== undefined) return;
@@ -352,7 +346,7 @@ class Upload {
     const losses: Loss[] = [];
     for (const journal of journals) {
       losses.push(...(await findLateWrites(writer, journal, canResend)));
-      await this.#arrangeFiles(journal);
+      await arrangeFiles(connection, journal, this.#notices);
     }
     // The check can do without the listing, and the upload without the warning.
     const race = new SentTwice(writer, uploaded, isQuick);
@@ -375,44 +369,6 @@ class Upload {
     if (file.webCopyOf) return this.#sendable.filter((entry) => sourceKeyOf(entry) === file.webCopyOf);
     const keys = identityKeys(file);
     return this.#sendable.filter((entry) => this.#identities.keysOf(entry).some((key) => keys.includes(key)));
-  }
-
-  /** Captions and covers. It runs before the check, since only an unchecked file shows that this is still to do. */
-  async #arrangeFiles(journal: Journal): Promise<void> {
-    for (const item of journal.state.items.values()) {
-      const files = uncheckedIn(item).filter(({ caption, isCover }) => caption || isCover);
-      if (files.length === 0) continue;
-      const covers = files.filter(({ isCover }) => isCover);
-      const saber = await arrange(this.writer.connection, item.label, files, covers).catch(
-        onFailure(['not_found'], undefined),
-      );
-      if (!saber) continue;
-      for (const file of files) {
-        for (const what of unarranged(saber, [file], file === covers[0] ? [file] : []))
-          this.#notices.push({ is: what === 'order' ? 'not_first' : 'no_caption', path: file.path });
-      }
-    }
-  }
-
-  /** A published midia may take no more files, so one that still lacks some stays a draft. */
-  async #publish(): Promise<void> {
-    const { connection, journal } = this.writer;
-    const groupOf = (entry: Entry): string | undefined =>
-      entry.becomes && isSendable(entry)
-        ? groupKey(entry, entry.becomes, this.plan.request)
-        : entry.part?.key;
-    const unfinished = [...groupBy(this.#entries, groupOf).values()].filter((group) => group.some(isFailed));
-    const waiting = new Set(unfinished.flat().map(({ item }) => item?.smid));
-
-    for (const { label, files, publishes, isComplete, fingerprint = '' } of journal.state.items.values()) {
-      const hasOriginal = files.some(({ webCopyOf }) => !webCopyOf);
-      if (!publishes || isComplete || !hasOriginal || waiting.has(label.smid)) continue;
-      const saber = await setStatus(connection, label, 'published').catch(
-        onFailure(['not_found'], undefined),
-      );
-      if (saber && saber.status !== 'published') this.#unstoredFields.add('status');
-      journal.write({ is: 'complete', smid: label.smid, fingerprint });
-    }
   }
 
   /** Adds those that stay to `leftovers`. */
@@ -454,6 +410,10 @@ class Upload {
       notices: [...this.#notices, ...this.#sentTwice],
     };
   }
+}
+
+function isLoneSidecar({ reason }: Entry): boolean {
+  return reason?.is === 'odd' && reason.oddity === 'sidecar';
 }
 
 /** An upload looks before it sends again, so its advice differs from that of a single write. */

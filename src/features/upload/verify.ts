@@ -1,6 +1,10 @@
 /** `imports verify` answers one question: may these originals be erased? Only bytes prove. */
-import type { ItemLabel, SentFile } from '../../domain/import.js';
+import { existsSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import { isWebAddress } from '../../domain/address.js';
+import { type ItemLabel, labelOf, type SentFile } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
+import type { Locale } from '../../domain/locale.js';
 import type { Saber, StoredFile } from '../../domain/saber.js';
 import { sumMatches } from '../../domain/sums.js';
 import { type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
@@ -9,10 +13,14 @@ import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer, withScope } from '../../engine/connection.js';
 import { itemsBroughtBack, readIfExists } from '../../engine/items.js';
 import { placeFiles } from '../../engine/send/placement.js';
+import { recreatedItems } from '../../engine/send/recreate.js';
 import { type Journal, readJournals } from '../../store/journal.js';
-import { type ImportState, journalIn, stateOf } from './imports.js';
+import { RESTORE_JOURNAL } from '../history/recreate.js';
+import { diskOf, type Source, sourcesOf } from './disk.js';
+import type { RootedRequest } from './gather.js';
+import { canContinue, type ImportState, journalIn, stateOf } from './imports.js';
 import { LostFiles } from './lost.js';
-import { compareOriginals, type Held } from './originals.js';
+import { compareOriginals, findMoved, type Held } from './originals.js';
 
 /**
  * From the best to the worst. `present`: listed, with no bytes to compare. `elsewhere`: listed, but its bytes are
@@ -34,12 +42,14 @@ export interface Verification {
   request: ImportRequest | undefined;
   state: ImportState;
   files: Verified[];
-  /** They describe other files, and are never sent. */
+  /** They describe other files, and are kept on this computer. */
   sidecars: number;
+  /** The files and folders that were compared, by their absolute paths. The answer is about these alone. */
+  compared: string[];
   /** What was given to the upload, and is not there now to be compared. */
   unseen: string[];
-  /** `unread`: nothing is known to be wrong, but some bytes were not compared. */
-  mayErase: 'yes' | 'unread' | 'no';
+  /** `unseen` and `unread`: nothing is known to be wrong, but some originals, or some bytes, were not compared. */
+  mayErase: 'yes' | 'unseen' | 'unread' | 'no';
 }
 
 export interface VerifyOptions {
@@ -49,26 +59,51 @@ export interface VerifyOptions {
   onAmount?(amount: { count: number; bytes: number }): void;
 }
 
-/** It changes nothing on the mucua. It remembers the files that were lost, so that the next upload gives them back. */
+/**
+ * With no id, it answers for the whole disk of the latest import. It changes nothing on the mucua. It remembers the
+ * files that were lost, so that the next upload gives them back.
+ */
 export async function verifyImport(
   given: Connection,
   id: string | undefined,
   { downloads = true, onAmount }: VerifyOptions = {},
 ): Promise<Verification> {
-  const journal = journalIn(readJournals(given.folders), id);
+  const all = readJournals(given.folders);
+  const journal = journalIn(all, id);
+  const journals = all.filter((each) => 'state' in each);
+  const others = journals.filter((each) => each !== journal);
   const { request, ending } = journal.state;
   // A visitor would take private items for missing.
   const connection = (downloads ? forTransfer : withScope)(given, { asMember: true });
-  const { held, unsent, sidecars, unseen } = await compareOriginals(
-    connection,
-    request,
-    heldBy(connection, journal),
-  );
+
+  const sources = sourcesOf(connection, journal);
+  const unseen = sources.flatMap(({ path, isThere }) => (isThere ? [] : path));
+  const there = (list: Source[]): string[] => list.flatMap(({ path, isThere }) => (isThere ? path : []));
+  const beside = (): string[] => there(others.flatMap((each) => sourcesOf(connection, each)));
+  const disk = id === undefined ? diskOf(connection, there(sources), beside) : undefined;
+  const compared = disk ? [disk] : there(sources);
+  const latest = latestLabels(connection);
+  const { held, unsent, sidecars } = await compareOriginals(connection, {
+    requests:
+      request && compared.length > 0 ? requestsFor({ cwd: given.host.cwd, ...request }, compared) : [],
+    sheets: new Set(journals.flatMap(sheetsOf)),
+    own: heldBy(journal, latest),
+    others: others.flatMap((each) => heldBy(each, latest)),
+  });
   if (downloads && held.length > 0)
     onAmount?.({ count: held.length, bytes: held.reduce((sum, { file }) => sum + file.size, 0) });
-  const verdicts = await (downloads ? readAll : listAll)(connection, held);
+  const verdicts = await judgeAll(
+    connection,
+    held,
+    downloads ? readAll : listAll,
+    request?.locale ?? 'en-US',
+  );
 
-  const failed = unseen.length > 0 ? (ending?.failures ?? []).map(({ path }) => path) : [];
+  // Where the disk was compared, it tells better than the journal what is still to be sent.
+  const isCompared = compared.length > 0 && unseen.length === 0;
+  const failed = (ending?.failures ?? []).flatMap(({ path }) =>
+    isCompared && !isWebAddress(path) ? [] : path,
+  );
   const files: Verified[] = [
     ...held.map(({ file, item }, at) => {
       return {
@@ -85,30 +120,77 @@ export async function verifyImport(
     })),
   ];
   const state = stateOf(journal);
-  const isWrong = state !== 'done' || files.length === 0 || files.some(isNotHeld);
+  const isOpen = isCompared ? state === 'unfinished' : canContinue(state);
+  const isWrong = isOpen || files.length === 0 || files.some(isNotHeld);
   // An address leaves no original on this computer.
   const isUnread = held.some(({ file }, at) => verdicts[at] === 'present' && !file.url);
-  const mayErase = isWrong ? 'no' : isUnread ? 'unread' : 'yes';
-  return { id: journal.id, request, state, files, sidecars, unseen, mayErase };
+  const mayErase = isWrong ? 'no' : !isCompared ? 'unseen' : isUnread ? 'unread' : 'yes';
+  return { id: journal.id, request, state, files, sidecars, compared, unseen, mayErase };
 }
 
 export function isNotHeld({ verdict }: Verified): boolean {
   return verdict !== 'proven' && verdict !== 'present';
 }
 
-/** What an import sent, or skipped as already there, in the items that have it now. */
-function heldBy(connection: Connection, { state: { items, ending } }: Journal): Held[] {
-  const moves = itemsBroughtBack(connection);
-  const latest = (label: ItemLabel): ItemLabel => {
+/** Nothing is left out now: what was left out on purpose would be erased too. A sheet may name files elsewhere. */
+function requestsFor(asked: RootedRequest, compared: string[]): RootedRequest[] {
+  const { exclude, minAgeSeconds, choices, isQuick, sheet, ...request } = asked;
+  const paths = compared.map((path) =>
+    request.paths.some(isAbsolute) ? path : relative(request.cwd, path) || '.',
+  );
+  const hasSheet = sheet && existsSync(resolve(request.cwd, sheet));
+  return [{ ...request, paths }, ...(hasSheet ? [{ ...request, sheet }] : [])];
+}
+
+function sheetsOf({ state: { request } }: Journal): string[] {
+  return [request?.sheet, request?.report].flatMap((path) => (path ? resolve(request?.cwd ?? '', path) : []));
+}
+
+type LatestLabel = (label: ItemLabel) => ItemLabel;
+
+/** An item that `undo` or `backup restore` brought back has another smid. */
+function latestLabels(connection: Connection): LatestLabel {
+  const moves = new Map([...itemsBroughtBack(connection), ...recreatedItems(connection, RESTORE_JOURNAL)]);
+  return function latest(label): ItemLabel {
     const next = moves.get(label.smid);
-    return next ? latest(next) : label;
+    return next ? latest(labelOf(next)) : label;
   };
+}
+
+/** What an import sent, or skipped as already there, in the items that have it now. */
+function heldBy({ state: { items, undoneItems, ending } }: Journal, latest: LatestLabel): Held[] {
+  const broughtBack = undoneItems.filter(({ label }) => latest(label) !== label);
+  const sent = new Map([...broughtBack, ...items.values()].map((item) => [item.label.smid, item]));
   return [
-    ...[...items.values()].flatMap(({ label, files }) =>
+    ...[...sent.values()].flatMap(({ label, files }) =>
       files.map((file) => ({ item: latest(label), file, siblings: files })),
     ),
     ...(ending?.borrowed ?? []).map(({ item, file }) => ({ item: latest(item), file })),
   ];
+}
+
+/** A file whose item is gone is judged where its bytes are now, and `held` then names that item. */
+async function judgeAll(
+  connection: Connection,
+  held: Held[],
+  judge: typeof readAll,
+  locale: Locale,
+): Promise<FileState[]> {
+  const verdicts = await judge(connection, held);
+  const missing = [...held.entries()].filter(([at]) => verdicts[at] === 'missing');
+  if (missing.length === 0) return verdicts;
+  const moved = await findMoved(
+    connection,
+    locale,
+    missing.map(([, each]) => each),
+  );
+  const found = missing.flatMap(([at], index) => (moved[index] ? { at, now: moved[index] } : []));
+  const again = await judge(
+    connection,
+    found.map(({ now }) => now),
+  );
+  found.forEach(({ at, now }, index) => ([held[at], verdicts[at]] = [now, again[index] ?? 'missing']));
+  return verdicts;
 }
 
 function storedAs(

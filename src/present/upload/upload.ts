@@ -136,17 +136,21 @@ export function importRows(past: PastImport, { t, format }: Words): DetailRow[] 
 }
 
 /** What `imports show` says of a file whose public copy lacks something, or whose sidecars were kept. */
-export function takenOutLines({
-  path,
+export function takenOutLines(record: TakenOutRecord): string[] {
+  const details = takenOutColumns(record).flat();
+  return [safeLine(record.path), ...details.map((each) => `  ${safeLine(each)}`)];
+}
+
+/** The position, the people, the other words, and the sidecars. */
+export function takenOutColumns({
   gps,
   people = [],
   words = {},
   texts = [],
-  sidecars,
-}: TakenOutRecord): string[] {
+  sidecars = [],
+}: Partial<TakenOutRecord> = {}): string[][] {
   const tags = Object.entries(words).map(([name, value]) => `${name}: ${value}`);
-  const details = [gps, people.join('; '), ...tags, ...texts, ...sidecars];
-  return [safeLine(path), ...details.flatMap((each) => (each ? `  ${safeLine(each)}` : []))];
+  return [gps ? [gps] : [], people, [...tags, ...texts], sidecars];
 }
 
 export function pastReason({ reason, row }: ImportDetails['failures'][number], words: Words): string {

@@ -1,5 +1,8 @@
+import { canContinue } from '../../features/upload/imports.js';
 import { isNotHeld, type Verification, VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { Words } from '../i18n.js';
+
+const NAMED = 3;
 
 /** `12 × proven, 1 × missing` */
 export function verdictsText(files: Verified[], { t, format }: Words): string {
@@ -11,16 +14,28 @@ export function verdictsText(files: Verified[], { t, format }: Words): string {
 
 /** May the originals be erased? */
 export function answerText(verification: Verification, { t }: Words): string {
-  const { id, state, files, sidecars, unseen, mayErase } = verification;
-  if (mayErase === 'unread') return t('imports.erase.unread', { id });
+  const { id, state, files, sidecars, compared, unseen, mayErase } = verification;
+  const named = (paths: string[]): string =>
+    [
+      ...paths.slice(0, NAMED),
+      ...(paths.length > NAMED ? [t('upload.and_more', { count: paths.length - NAMED })] : []),
+    ].join(', ');
+  if (mayErase === 'unseen')
+    return t(unseen.length > 0 ? 'imports.erase.unseen' : 'imports.erase.no_originals', {
+      path: named(unseen),
+    });
+  if (mayErase === 'unread') return t('imports.erase.unread');
   if (mayErase === 'no') {
-    const count = files.filter(isNotHeld).length;
-    const why = state === 'done' || state === 'undone' ? 'nothing' : 'unfinished';
-    return `${t('imports.erase.keep')} ${t(`imports.erase.${count > 0 ? 'no' : why}`, { count })}`;
+    const lacking = files.filter(isNotHeld);
+    const count = lacking.length;
+    const isOnlyUnsent = compared.length > 0 && lacking.every(({ verdict }) => verdict === 'unsent');
+    const why =
+      count === 0 ? (canContinue(state) ? 'unfinished' : 'nothing') : isOnlyUnsent ? 'unsent' : 'no';
+    return `${t('imports.erase.keep')} ${t(`imports.erase.${why}`, { count, id, path: named(compared) })}`;
   }
   const cleaned = files.filter(({ isCleaned }) => isCleaned).length;
   return [
-    unseen.length > 0 ? t('imports.erase.unseen', { path: unseen.join(', ') }) : t('imports.erase.yes'),
+    t('imports.erase.yes', { path: named(compared) }),
     ...(cleaned > 0 ? [t('imports.erase.cleaned', { count: cleaned, id })] : []),
     ...(sidecars > 0 ? [t('imports.erase.sidecars', { count: sidecars })] : []),
   ].join(' ');

@@ -12,7 +12,13 @@ import { VERDICTS, verifyImport } from '../../../features/upload/verify.js';
 import { detailLines, wrap } from '../../../present/columns.js';
 import { explain } from '../../../present/explain.js';
 import { safeLine } from '../../../present/safe.js';
-import { importRows, pastReason, sourceText, takenOutLines } from '../../../present/upload/upload.js';
+import {
+  importRows,
+  pastReason,
+  sourceText,
+  takenOutColumns,
+  takenOutLines,
+} from '../../../present/upload/upload.js';
 import { answerText, verdictsText } from '../../../present/upload/verify.js';
 import type { Invocation } from '../../invocation.js';
 import type { Listing } from '../../printer.js';
@@ -57,7 +63,17 @@ export async function show(invocation: Invocation): Promise<void> {
   ];
   await output.print({
     json: () => ({ import: past.id, ...past, results, taken_out: takenOut }),
-    pipe: () => results.map(({ path, result, smid, title, reason }) => [path, result, smid, title, reason]),
+    pipe() {
+      const records = new Map(takenOut.map((record) => [record.path, record]));
+      const listed = new Set(results.map(({ path }) => path));
+      const skipped = takenOut
+        .filter(({ path }) => !listed.has(path))
+        .map(({ path, smid }) => ({ path, result: 'skipped', smid, title: null, reason: null }));
+      return [...results, ...skipped].map(({ path, result, smid, title, reason }) => {
+        const kept = takenOutColumns(records.get(path)).map((values) => values.join('; '));
+        return [path, result, smid, title, reason, ...kept];
+      });
+    },
     terminal: () => showOnTerminal(invocation, details),
   });
 }

@@ -108,7 +108,7 @@ export class Output extends Printer {
       this.say(`${errorStyle.accent(words.t('output.warning'))} ${text}`);
     for (const text of alikeTexts(this.#gathered.failures.splice(0), words)) {
       const label = errorStyle.bad(this.host.stderr.isTTY ? '✗' : words.t('output.error'));
-      this.say(`${label} ${text.replace('\n', () => `${this.#where}\n`)}`);
+      this.say(`${label} ${text.replace(/:?\n/, (end) => this.#where + end)}`);
     }
   }
 

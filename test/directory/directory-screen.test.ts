@@ -206,7 +206,7 @@ describe('mocambolas', () => {
     await screen.press('down', 'enter');
     await screen.sees(/Cancel/);
     await screen.press('down', 'enter');
-    await screen.sees(/all the same, for good/);
+    await screen.sees(/anyway, for good/);
     expect(account().content).toHaveLength(1);
     await screen.press('down', 'enter');
     await expect.poll(() => account().content, { timeout: 10_000 }).toEqual([]);

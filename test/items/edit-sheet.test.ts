@@ -57,7 +57,7 @@ test('she sees the differences, agrees, and only that row is sent', async () => 
 
   const run = await bbx(EDIT, { terminal: true, answers: ['y'] });
   expect(run.stdout).toContain('Row 2: Roda\n  Title\n    - Roda\n    + Roda de jongo\n');
-  expect(run.stderr).toContain('One empty cell keeps its present value.');
+  expect(run.stderr).toContain('One empty cell keeps its current value.');
   expect(run.stderr).toMatch(/░ 0\/1(?! ·)/);
   expect(stored(roda)).toMatchObject({
     title: 'Roda de jongo',

@@ -35,7 +35,7 @@ test('every page of layers is listed, and a broken one is reported while the oth
   ]);
   const { code, stdout, stderr } = await bbx('map show', { terminal: true });
   expect(code).toBe(0);
-  expect(stderr).toMatch(/“Rota” is broken[^]*“Meia”, 1 place/);
+  expect(stderr).toMatch(/“Rota” is damaged[^]*“Meia”, 1 place/);
   for (const name of ['Poço fundo', 'Boa', 'Canoas', 'BRAZIL', ' km']) expect(stdout).toContain(name);
   expect((stdout + stderr).trimEnd().split('\n')).toHaveLength(23);
   expect((await bbx('map export rota')).code).toBe(1);

@@ -111,7 +111,7 @@ describe('mucuas link', () => {
       'porto sync missing',
     ]);
     expect(run.stderr).toMatch(
-      /\[porto\][^]*half from porto to quintal is incomplete. Missing: the rota, a good sync/,
+      /\[porto\][^]*link from porto to quintal is incomplete. Missing: the rota, a good sync/,
     );
     expect(resultsOf(await link('quintal', 'porto'))).toContain('porto rota done');
   });

@@ -12,7 +12,7 @@ test('an admin joins the network, and brings the neighbour’s records and then 
   expect((await bbx('sync')).stderr).toContain('the same number of items');
   await bbx('rotas add porto bbx@porto.example:viveiro');
   expect((await bbx('sync')).stderr).toMatch(
-    /Viveiro synced in \d+ s: 2 more midias, 1 more artigo\. New here: “Canto dos remadores”, “Barcos no porto”, “Notícias do porto”\./,
+    /Viveiro synced in \d+ s: 2 more midias, 1 more article\. New here: “Canto dos remadores”, “Barcos no porto”, “Notícias do porto”\./,
   );
 
   const [item] = (await bbx('search remadores --tag vizinhança --json')).json.items;

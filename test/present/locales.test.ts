@@ -4,6 +4,14 @@ import { FAILURE_KINDS } from '../../src/domain/failure.js';
 import { formatsFor } from '../../src/present/format.js';
 
 const LANGUAGES = ['pt-BR', 'en-US', 'es-ES', 'it-IT'];
+/** Words that locales/GLOSSARY.md rules out, and that have no other use. */
+const RULED_OUT = {
+  'pt-BR': 'partilh\\p{L}+|tecle|pôr|posição|soma|ensaio|cópia offline|acrescent\\p{L}+',
+  'en-US': 'nickname|artigos',
+  'es-ES':
+    'computadoras?|equipos?|planillas?|respaldo|usted|elimin\\p{L}+|sumas?|posición|ensayo|rotas?|midias?',
+  'it-IT': 'mucue|mucuas|rotas?|galaxias?|midias?|somm[ae]|etichett[ae]|doppi(?:o|one)?',
+};
 
 /** `[key, text, file]` of every message. */
 function messagesOf(locale) {
@@ -85,6 +93,14 @@ describe.each(LANGUAGES)('%s', (locale) => {
     expect(
       messages.filter(([, text]) => !text.trim() || text.replace(placeholder, '').includes('{{')),
     ).toEqual([]);
+  });
+
+  test('uses no word that the glossary rules out', () => {
+    const ruledOut = new RegExp(`(?<!\\p{L})(${RULED_OUT[locale]})(?!\\p{L})`, 'iu');
+    // Placeholders, commands, flags, quoted names and lists of names are not prose.
+    const proseOf = (text) => text.replace(/\{+.*?\}+|bbx \w+|--\w+|«.*?»|\w*[/_]\w+|GALAXIA/g, '');
+    const listsNames = (key) => /^command\.(tui|config\.set)\.details$/.test(key);
+    expect(messages.filter(([key, text]) => !listsNames(key) && ruledOut.test(proseOf(text)))).toEqual([]);
   });
 
   test('explains every failure, with a next step', () => {

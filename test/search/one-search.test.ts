@@ -201,7 +201,7 @@ test('the screens find the same, offer a near miss, and browse with counts that 
 
   await screen.press('escape');
   await screen.type('/maracatu\r');
-  await screen.sees('In the blog: 1 artigo');
+  await screen.sees('In the blog: 1 article');
   await screen.press('enter');
   await screen.sees(/▸ Crônica/);
 });

@@ -48,7 +48,7 @@ describe('when the link goes', () => {
     mucua.faults.set({ ...always('reset', /acervo\/find/), skip: 1 });
     await screen.press('m');
     await screen.choose('Copy the catalogue');
-    await screen.sees(/Catalogue · .* · no link, trying again/);
+    await screen.sees(/Catalogue · .* · no connection, trying again/);
     mucua.faults.set();
     await screen.sees(/Catalogue copied: 101 items/);
     expect((await screen.user('search cancao 100 --offline')).stdout).toContain('Canção 100');

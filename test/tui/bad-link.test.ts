@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { midiasLayer } from '../../src/features/map/map.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -53,6 +53,19 @@ describe('when the link goes', () => {
     await screen.sees(/Catalogue copied: 101 items/);
     expect((await screen.user('search cancao 100 --offline')).stdout).toContain('Canção 100');
   });
+});
+
+it('says in slow mode what a search left out and what the rest costs, and fetches it on C', async () => {
+  const mucua = await startMucua();
+  for (const title of ['Jongo', 'Reza', 'Canção']) mucua.addMidia(title);
+  // Every reply seems to have taken two seconds.
+  vi.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ idle: 2000, active: 0, utilization: 0 });
+  const screen = await openScreens(mucua, { route: 'archive/cancao' });
+  await screen.sees(/not\s+searched[^]*“C”[^]*3\s+records,\s+up\s+to\s+\d+\sB/);
+  expect(screen.text()).not.toContain('Canção');
+  await screen.press('C');
+  await screen.sees(/▸ Canção/);
+  expect(screen.text()).not.toContain("“C”");
 });
 
 it('gives up on the midias’ layer when its catalogue would take too long', async () => {

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SaberKind } from '../../../domain/saber.js';
 import { lastHeardAt } from '../../../engine/batch.js';
 import { Catalog, memberOf } from '../../../engine/catalog/catalog.js';
-import { refreshCatalog } from '../../../engine/catalog/refresh.js';
+import { refreshCatalog, type Unread } from '../../../engine/catalog/refresh.js';
 import { type Connection, withScope } from '../../../engine/connection.js';
+import { storedHeader } from '../../../store/catalog-file.js';
 import type { App } from '../../app.js';
 import { isActive } from '../../state/jobs.js';
 import { Watched } from '../../state/watched.js';
@@ -24,6 +25,8 @@ export function backgroundOf(app: App): BackgroundCatalog {
 export class BackgroundCatalog {
   /** Goes up when an update has changed what a search finds. */
   readonly edition = new Watched(0);
+  /** In slow mode, a first copy that takes more than a moment waits to be asked for. This is what it costs. */
+  readonly unread = new Watched<Partial<Record<SaberKind, Unread>>>({});
   readonly #ready = new Set<SaberKind>();
   readonly #endedAt = new Map<string, number>();
   readonly #stopper = new AbortController();
@@ -74,7 +77,11 @@ export class BackgroundCatalog {
     if (performance.now() - (this.#endedAt.get(key) ?? -Infinity) < LEAST_PAUSE_MS) return;
     const onPage = (): Promise<void> => this.#waitForQuiet();
     await onPage();
-    const { hasChanged } = await refreshCatalog(connection, kind, { withTexts: true, onPage });
+    const isFirst = storedHeader(connection.folders, kind)?.member !== memberOf(connection);
+    const hurry = this.app.isSlow && isFirst ? 'always' : undefined;
+    if (hurry && this.unread.get()[kind]) return;
+    const { hasChanged, unread } = await refreshCatalog(connection, kind, { hurry, withTexts: true, onPage });
+    if (unread && !hasChanged) return this.unread.set({ ...this.unread.get(), [kind]: unread });
     await this.prepare(kind);
     this.#endedAt.set(key, performance.now());
     if (hasChanged) this.edition.set(this.edition.get() + 1);

@@ -7,10 +7,10 @@ import { foundIn } from '../../../features/search/search.js';
 import { foundText } from '../../../present/search/found.js';
 import { backgroundOf } from './background.js';
 import { knownDirectory } from '../../../engine/places.js';
-import { truncate, widthOf } from '../../../present/columns.js';
+import { truncate, widthOf, wrap } from '../../../present/columns.js';
 import type { App } from '../../app.js';
 import { Busy } from '../../kit/busy.js';
-import { useApp, useKept, useKeys, useScreen } from '../../kit/context.js';
+import { useApp, useKept, useKeys, useScreen, useWatched } from '../../kit/context.js';
 import { Lines, screenfulOf, spread } from '../../kit/lines.js';
 import { List, moveKeys } from '../../kit/list.js';
 import { Notice, Pending } from '../../kit/notice.js';
@@ -54,7 +54,10 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const side = isBeside ? Math.floor(room.width * PREVIEW_SHARE) : 0;
   const width = room.width - (isBeside ? side + DIVIDER.length : 0);
   const body = room.height - BAR_ROWS;
-  const height = body - 1 - (isBelow ? ROWS_BELOW : 0);
+  const unread = useWatched(backgroundOf(app).unread)[kind];
+  const cost = unread && load.value?.isComplete === false && { records: unread.count, size: words.format.bytes(unread.bytes) };
+  const caveat = cost ? wrap(t('search.unread', cost), width).map(style.accent) : [];
+  const height = body - 1 - caveat.length - (isBelow ? ROWS_BELOW : 0);
   const isPending = !load.value || (!load.isCurrent && (load.failure || !row));
 
   function startTyping(): void {
@@ -102,6 +105,12 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const keys: Binding[] = [
     ...actionKeys(app, search, marks).map(aboutItem),
     { keys: ['/'], label: t('key.search'), hint: true, run: startTyping },
+    {
+      keys: ['C'],
+      label: t('menu.catalog').toLowerCase(),
+      when: Boolean(cost),
+      run: async () => (await app.lazy(import('./catalog.js'))).startCatalogUpdate(app),
+    },
     {
       keys: ['n'],
       label: t(`key.new_${kind}`),
@@ -186,10 +195,11 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
           {!isPending && !row && (
             <Notice
               text={isNarrowed ? t('search.none') : t(`search.empty.${kind}`)}
-              hint={hint}
+              hint={cost ? undefined : hint}
               height={height}
             />
           )}
+          <Lines lines={caveat} />
           <Paginator search={search} rows={height - 1} width={width} />
           {isBelow && preview}
         </Box>

@@ -6,8 +6,6 @@ const [COLUMNS, ROWS] = [80, 24];
 const [CELL_WIDTH, CELL_HEIGHT, MARGIN] = [8, 17, 10];
 const [WIDTH, HEIGHT] = [COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN];
 const [INK, PAPER] = ['#e8e2d6', '#1d1a17'];
-/** Of the terminal's own sixteen colours, the screens use two. */
-const PALETTE: Record<number, string> = { 1: '#e5534b', 2: '#57ab5a' };
 
 /** Neighbouring cells that look alike. */
 interface Run {
@@ -95,9 +93,9 @@ function lookOf(cell: IBufferCell): Run['look'] {
   return { ink, paper, isBold: Boolean(cell.isBold()), isDim: Boolean(cell.isDim()) };
 }
 
-/** One of xterm's 256: after the first sixteen come a cube of 6 × 6 × 6, and greys. */
+/** One of xterm's 256: after the first sixteen, which the screens never use, come a cube of 6 × 6 × 6, and greys. */
 function colourOf(number: number): string | undefined {
-  if (number < 16) return PALETTE[number];
+  if (number < 16) return undefined;
   const steps = [36, 6, 1].map((unit) => Math.floor((number - 16) / unit) % 6);
   const levels = steps.map((step) => (number >= 232 ? 8 + 10 * (number - 232) : step && 55 + 40 * step));
   return `#${Buffer.from(levels).toString('hex')}`;

@@ -97,10 +97,15 @@ export function detailLines(rows: readonly DetailRow[], width: number, style: St
   const filled = rows.filter(([, value]) => value);
   const labelWidth = Math.min(Math.floor(width / 3), Math.max(0, ...filled.map(([label]) => widthOf(label))));
   const gap = ' '.repeat(COLUMN_GAP);
-  return filled.flatMap(([label, value]) =>
-    wrap(safeText(value ?? ''), width - labelWidth - COLUMN_GAP).map(
+  return filled.flatMap(([label, value]) => {
+    const text = safeText(value ?? '');
+    const lines = wrap(text, width - labelWidth - COLUMN_GAP);
+    // One long word, such as a reference, stays whole under its label, so that it can be copied.
+    if (lines.length > 1 && !/\s/.test(text) && widthOf(text) <= width)
+      return [style.dim(truncate(label, width)), fit(text, width, true)];
+    return lines.map(
       (line, index) =>
         (index === 0 ? style.dim(fit(label, labelWidth)) : ' '.repeat(labelWidth)) + gap + line,
-    ),
-  );
+    );
+  });
 }

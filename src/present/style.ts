@@ -40,11 +40,10 @@ export function createStyle(level: StyleLevel): Style {
     italic: codes(emphasis, 3, 23),
     underline: codes(emphasis, 4, 24),
     inverse: codes(emphasis, 7, 27),
-    // Ochre. The terminal's own yellow is too faint on a light background.
+    // Each reads on black and on white. A terminal's own yellow and green are faint on white, and its red on black.
     accent: codes(colour, '38;5;130', 39),
-    good: codes(colour, 32, 39),
-    bad: codes(colour, 31, 39),
-    // A blue and a purple that read on black and on white.
+    good: codes(colour, '38;5;28', 39),
+    bad: codes(colour, '38;5;196', 39),
     waiting: codes(colour, '38;5;32', 39),
     private: codes(colour, '38;5;134', 39),
   };

@@ -210,9 +210,9 @@ export class App {
   }
 
   /** "No" comes first, so that a stray Enter harms nothing. */
-  async confirm(question: string, yes: string, text?: string): Promise<boolean> {
+  async confirm(question: string, yes: string, text?: string, no = this.words.get().t('screen.cancel')): Promise<boolean> {
     const options = [
-      { label: this.words.get().t('screen.cancel'), value: false },
+      { label: no, value: false },
       { label: yes, value: true },
     ];
     return (await this.dialogs.choose(question, options, { text, isQuestion: true })) === true;

@@ -208,7 +208,7 @@ test('the screens find the same, offer a near miss, and browse with counts that 
 
 test('the stats screen leads to the items of a row', async () => {
   const screen = await openScreens((await archive()).mucua, { route: 'stats' });
-  await screen.sees(/3 items[^]*image +2 +█/);
+  await screen.sees(/3 items[^]*image +2 +■/);
   await screen.press('tab', 'enter');
   await screen.sees(/Year: 1987[^]*▸ O Baobá/);
 });

@@ -45,6 +45,20 @@ it('shows the whole menu, and all the keys, at 80x24 in every language, floating
   await screen.sees(/Viveiro +✓[^]*Cantorias +✓/);
 });
 
+it('keeps the menu, the keys and the way out in a narrow footer, in every language', async () => {
+  const screen = await openScreens(await startMucua(), { as: 'ana', columns: 60 });
+  for (const [keys, wayOut] of [['', 'q'], [':status\r', 'esc']]) {
+    await screen.type(keys);
+    for (const locale of ['pt-BR', 'es-ES', 'it-IT', 'en-US']) {
+      screen.app.words.set(wordsFor(locale));
+      const footer = () => screen.text().split('\n').at(-1).trim().split('  ');
+      const { t } = screen.app.words.get();
+      const wanted = [`m ${t('key.menu')}`, `? ${t('key.help')}`, `${wayOut} ${t(wayOut === 'q' ? 'key.quit' : 'key.back')}`];
+      await expect.poll(footer).toEqual(expect.arrayContaining(wanted));
+    }
+  }
+});
+
 it('runs what is chosen under ?, by Enter or by its own key', async () => {
   const screen = await openScreens(await startMucua({ seeded: true }));
   await screen.sees(/1–10 of 72/);

@@ -17,8 +17,8 @@ export function valueLabel(field: CountedField, value: string | null, { t }: Wor
 }
 
 /** At least one cell, so that a rare value still shows. */
-export function barOf(count: number, most: number, width: number): string {
-  return '█'.repeat(Math.max(1, Math.round((count / most) * Math.min(width, MOST_BAR_WIDTH))));
+export function barOf(count: number, most: number, width: number, cell = '█'): string {
+  return cell.repeat(Math.max(1, Math.round((count / most) * Math.min(width, MOST_BAR_WIDTH))));
 }
 
 export interface Bars {

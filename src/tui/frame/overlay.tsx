@@ -69,13 +69,17 @@ function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
   useDismissal(dialog, 'q', '?', 'enter');
   return (
     <Panel
-      title={pages > 1 ? `${dialog.title} ${page + 1}/${pages}` : dialog.title}
+      title={pagedTitle(dialog.title, page + 1, pages)}
       width={width}
       height={height}
     >
       <Lines lines={lines.slice(page * height, (page + 1) * height)} />
     </Panel>
   );
+}
+
+function pagedTitle(title: string, page: number, pages: number): string {
+  return pages > 1 ? `${title} (${page}/${pages})` : title;
 }
 
 const LEAST_WIDTH = 30;
@@ -108,7 +112,8 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
     ? introOf(text, width, inside - Math.min(3, options.length))
     : [...introOf(text, width, inside - 4), filterLine(typed, width, t, style)];
   const rows = clamp(dialog.options.length, 1, inside - top.length);
-  const { start, size, number, count } = screenfulOf(index, options.length, rows);
+  // Whole pages, since a box that is half empty seems to have no more.
+  const { start, size, number, count } = screenfulOf(index, Math.ceil(options.length / rows) * rows, rows);
   const items = options.slice(start, start + size).map(({ label, note = '' }, offset) => {
     const shownNote = truncate(note, Math.floor(width / 2));
     const name = fit(label, width - 2 - widthOf(shownNote));
@@ -156,7 +161,7 @@ function Choice({ dialog }: { dialog: ChoiceDialog }): ReactNode {
   useDismissal(dialog, 'q');
 
   return (
-    <Panel title={count > 1 ? `${title} ${number}/${count}` : title} width={width} height={top.length + rows}>
+    <Panel title={pagedTitle(title, number, count)} width={width} height={top.length + rows}>
       <Lines lines={options.length > 0 ? top : [...top, `  ${style.dim(t('search.none'))}`]} />
       <SelectInput
         key={`${start} ${typed}`}

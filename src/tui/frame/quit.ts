@@ -14,5 +14,7 @@ export async function agreesToStopJobs(app: App, yes: string): Promise<boolean> 
   const running = app.jobs.all.get().filter(isActive);
   if (running.length === 0) return true;
   const canResume = running.some(({ kind }) => kind === 'upload' || kind === 'download');
-  return app.confirm(t('quit.question'), yes, t(canResume ? 'quit.how_to_resume' : 'quit.consequence'));
+  const text = t(canResume ? 'quit.how_to_resume' : 'quit.consequence');
+  // “Cancel” would read as cancelling the transfer.
+  return app.confirm(t('quit.question'), yes, text, t('quit.go_on'));
 }

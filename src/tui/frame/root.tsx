@@ -139,7 +139,7 @@ function Header({ section }: { section: Section | undefined }): ReactNode {
 
 const KEY_GAP = '  ';
 
-/** The keys that apply. When they do not all fit, the screen's last ones give way: `?` lists them. */
+/** The keys that apply. When they do not all fit, the screen's last ones give way. The menu, `?` and the way out stay. */
 function Footer({ canGoBack }: { canGoBack: boolean }): ReactNode {
   const { style, width } = useScreen();
   const hints = useWatched(useApp().keyboard.help).filter(({ hint }) => hint);
@@ -150,18 +150,9 @@ function Footer({ canGoBack }: { canGoBack: boolean }): ReactNode {
     .filter(({ isGlobal }) => !isGlobal)
     .sort((first, second) => Number(second.keys === 'enter') - Number(first.keys === 'enter'));
   const global = hints.filter(({ isGlobal }) => isGlobal);
-  const globalOnes = (...names: string[]): KeyHelp[] =>
-    names.flatMap((name) => global.filter(({ keys }) => keys === name));
-  // Where Esc leads nowhere, the menu and the way out stay in view.
-  const spare = canGoBack ? [':', 'q', 'm'] : [':'];
   const givingWay = [
-    ...globalOnes(...spare),
-    ...own
-      .slice(2)
-      .filter(({ keys }) => keys !== 'esc')
-      .reverse(),
-    ...globalOnes('q', 'm', 'esc'),
-    ...own.toReversed(),
+    ...global.filter(({ keys }) => keys === ':' || (keys === 'q' && canGoBack)),
+    ...own.filter(({ keys }) => keys !== 'esc').reverse(),
   ];
   let shown = [...own, ...global];
   for (const hint of givingWay)

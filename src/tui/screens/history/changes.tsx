@@ -51,7 +51,7 @@ export function ChangesScreen(): ReactNode {
           keys: ['u', 'ctrl+z'],
           shown: 'u',
           label: t('key.undo'),
-          hint: true,
+          hint: Boolean(change),
           run: forMembers(app, () => change && askAndUndo(app, change)),
         },
       ]}

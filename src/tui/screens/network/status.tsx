@@ -72,7 +72,7 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
       when: Boolean(rare?.length),
       run: () => navigation.go('archive', { only: rare }),
     },
-    { keys: ['p'], label: t('key.process'), hint: true, run: forMembers(app, () => startProcessing(app)) },
+    { keys: ['p'], label: t('pedidos.process').toLowerCase(), hint: true, run: forMembers(app, () => startProcessing(app)) },
     { keys: ['t'], label: t('status.switch').toLowerCase(), hint: true, run: () => switchProfile(app) },
     {
       keys: ['a'],
@@ -161,7 +161,6 @@ function columnsOf({ t, format }: Words): Column<GalaxiaStatus>[] {
     {
       header: t('status.rotas'),
       value: ({ rotas }) => (rotas === 0 ? '! 0' : counted(rotas)),
-      alignRight: true,
     },
     {
       header: t('job.kind.pedidos'),
@@ -178,13 +177,14 @@ const FAILURES_NAMED = 3;
 /** Why a galaxia's last sync failed, and what else is amiss with it. */
 function troubleLines(galaxia: GalaxiaStatus, width: number, words: Words, style: Style): string[] {
   const { t } = words;
-  const { failure, last_failure, last_attempt, rotas } = galaxia;
+  const { failure, last_failure, last_attempt, rotas, pending_pedidos } = galaxia;
   const why = failure && advise(failure, words);
   const failed = `✗ ${t('status.failed_at', { time: last_attempt ?? '' })} ${why?.message ?? last_failure}`;
   return [
     ...(last_failure ? wrap(failed, width).map(style.bad) : []),
     ...(last_failure && why ? wrap(why.next, width).map(style.dim) : []),
     ...(rotas === 0 ? wrap(`! ${t('status.no_rotas')}`, width).map(style.accent) : []),
+    ...(pending_pedidos ? wrap(t('status.pending', { count: pending_pedidos }), width).map(style.waiting) : []),
   ];
 }
 

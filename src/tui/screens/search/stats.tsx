@@ -45,7 +45,8 @@ export function StatsScreen(): ReactNode {
           flexible: true,
         },
         { header: t('tags.count'), value: ({ count }) => format.number(count), alignRight: true },
-        { header: '', value: ({ count }) => barOf(count, most, Math.floor(width / 2)) },
+        // A full block would vanish in the selected row, whose colours are reversed.
+        { header: '', value: ({ count }) => barOf(count, most, Math.floor(width / 2), '■') },
       ]}
       open={{
         label: t('key.list_items'),

@@ -50,7 +50,7 @@ function callTable(): string {
   return page([
     '# API calls',
     'Generated from the table of operations by `npm run docs`. Paths are under `/api/v2`; `{g}` is a galaxia and `{m}` a mucua.\n' +
-      '[Compatibility](compatibility.md#evidence) explains the evidence. The first column is the name for `bbx config set operations.NAME`.',
+      '[Limits](limits.md#guesses) explains the evidence. The first column is the name for `bbx config set operations.NAME`.',
     table(['Operation', 'Call', 'Evidence', 'In bbx'], rows),
   ]);
 }

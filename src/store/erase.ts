@@ -3,7 +3,7 @@
  * Any other file is found by the items' smids, so a new format is covered without a change here.
  */
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isList, isObject, type JsonObject, parseJson } from '../domain/json.js';
 import type { MucuaFolders } from './folders.js';
 import { folderOf, FORMATS, pathOf } from './formats.js';
@@ -14,8 +14,8 @@ import { answerFile, removeMembersAnswers, textAnswerName } from './small-files.
 /** The keys whose values name an item or one of its files. */
 const NAMING_KEYS = ['title', 'slug', 'name', 'path', 'url', 'fetchedFrom'];
 const JOURNALS = [FORMATS.importJournal, FORMATS.attachmentJournal, FORMATS.recreationJournal];
-/** They hold what sheets, notes and photos say, under keys that are digests. */
-const TEXT_CACHES = /^(notes|sheets|digests)\b/;
+/** They hold what sheets, notes, photos and documents say, and name no item. */
+const TEXT_CACHES = /^(notes|sheets|digests|documents)\b/;
 
 /** Also in the folders of this computer's other mucuas, since a synced item has the same smid on each. */
 export function eraseItems(folders: MucuaFolders, smids: string[]): void {
@@ -85,7 +85,9 @@ class Eraser {
 
   /** A write's result names no item, so it goes or stays with the intent before it. */
   #fromJournal(path: string): void {
-    if (!this.#isMentionedIn(path)) return;
+    const stem = path.replace(/\.jsonl$/, '');
+    const takenOut = pathOf(FORMATS.importTakenOut, this.folders, basename(stem));
+    if (![path, takenOut].some((each) => this.#isMentionedIn(each))) return;
     const lines = linesOf(path);
     const titles = new Set(
       valuesUnder(
@@ -106,16 +108,19 @@ class Eraser {
         if (intent && theirs.has(intent)) theirs.add(line);
       } else if (this.#mentions(line.smid ?? line.item ?? line.key)) theirs.add(line);
     });
-    const names = new Set(valuesUnder(NAMING_KEYS, [...theirs]));
+    const skipped = [
+      ...lines.flatMap(({ ending }) => (isObject(ending) && isList(ending.borrowed) ? ending.borrowed : [])),
+      ...linesOf(takenOut),
+    ].filter((each) => this.#mentions(each));
+    const names = new Set(valuesUnder(NAMING_KEYS, [...theirs, ...skipped]));
     const rest = lines.filter((line) => !theirs.has(line));
-    const stem = path.replace(/\.jsonl$/, '');
     removeTree(`${stem}.summary.json`);
-    const takenOut = pathOf(FORMATS.importTakenOut, this.folders, basename(stem));
     const keepsForOthers = linesOf(takenOut).some(({ smid }) => smid && !this.#mentions(smid));
     if (!keepsForOthers && !rest.some(({ is }) => is === 'item' || is === 'create')) {
       for (const part of [path, `${stem}.kept`]) removeTree(part);
       return;
     }
+    for (const folder of foldersOnlyOf(names, lines, skipped)) names.add(folder);
     const isTheirs = (value: unknown): boolean => this.#mentions(value) || holdsAny(value, names);
     // A run's request and its ending list many files, and lose just these.
     const shortened = rest.map((line) =>
@@ -185,6 +190,21 @@ function filesIn(folder: string): string[] {
 
 function linesOf(path: string): JsonObject[] {
   return [...new LineLog(path).read()].filter(isObject);
+}
+
+/** The folders, as the upload's command gave them, from which no other files came than those in `names`. */
+function foldersOnlyOf(names: Set<string>, lines: JsonObject[], skipped: unknown[]): string[] {
+  const paths = valuesUnder(['path'], [lines, skipped]);
+  const given = lines.flatMap(({ request }) =>
+    isObject(request) && isList(request.paths) ? request.paths.map(String) : [],
+  );
+  const holdsOne = (folder: string, files: string[]): boolean => {
+    const start = join(resolve(folder), '/');
+    return files.some((file) => file.startsWith(start));
+  };
+  const theirs = paths.flatMap((path) => (names.has(path) ? resolve(path) : []));
+  const others = paths.flatMap((path) => (names.has(path) ? [] : resolve(path)));
+  return given.filter((folder) => holdsOne(folder, theirs) && !holdsOne(folder, others));
 }
 
 /** The texts under these keys, at any depth. */

@@ -124,14 +124,18 @@ test('finds what only this computer’s imports know, and erasing forgets that t
     'festa/b.dat.xmp': xmp(xmpList('Iptc4xmpExt:PersonInImage', 'Zefa Lima')),
     'festa/c.md': '---\ntitle: Conto\n---\nEra uma vez. <!-- contou Zefa -->',
     'festa/d.dat': 'four',
+    'festa/e.dat': 'five',
+    'festa/f.dat': 'five',
+    'festa/f.dat.xmp': xmp(xmpList('Iptc4xmpExt:PersonInImage', 'Zefa')),
   };
   const bbx = newUser({ mucua, as: 'ana', files });
-  expect((await bbx(['upload', '.', '--yes'])).code).toBe(0);
+  expect((await bbx(['upload', 'Dona Zefa', 'festa', '--yes'])).code).toBe(0);
 
   const { rows, stdout: stdin } = await bbx('withdraw zefa --yes');
   expect(Object.fromEntries(rows.map(([, , title, why]) => [title, why]))).toEqual({
     a: 'original_path',
     b: 'taken_out',
+    e: 'taken_out',
     Conto: 'taken_out',
   });
   expect(publicTitles(mucua)).toEqual(['d']);

@@ -12,7 +12,9 @@ import { TakenOutLog, type TakenOutRecord } from '../../store/taken-out.js';
 export type ImportField = 'original_path' | 'taken_out';
 
 export interface ImportedFile {
-  item: ItemLabel;
+  smid: string;
+  /** Absent where only the sidecars of a skipped file were kept. */
+  item?: ItemLabel;
   hash_sum?: string;
   texts: FieldText<ImportField>[];
 }
@@ -23,12 +25,25 @@ export async function* importedFiles(folders: MucuaFolders): AsyncGenerator<Impo
     const { records } = new TakenOutLog(folders, journal.id);
     for (const { item, file, cwd = '/' } of filesOfImport(journal.state)) {
       const path = file.url ?? file.fetchedFrom ?? withoutLogin(resolve(cwd, file.path));
-      const record = records.get(file.path);
-      const texts: ImportedFile['texts'] = [['original_path', path.replaceAll('/', ' / ')]];
-      if (record) texts.unshift(['taken_out', await wordsIn(record)]);
-      yield { item, hash_sum: file.hash_sum, texts };
+      yield {
+        smid: item.smid,
+        item,
+        hash_sum: file.hash_sum,
+        texts: await textsOf(path, records.get(file.path)),
+      };
+    }
+    for (const record of records.values()) {
+      const path = withoutLogin(resolve(journal.state.request?.cwd ?? '/', record.path));
+      if (record.smid) yield { smid: record.smid, texts: await textsOf(path, record) };
     }
   }
+}
+
+async function textsOf(path: string, record: TakenOutRecord | undefined): Promise<ImportedFile['texts']> {
+  return [
+    ['taken_out', record ? await wordsIn(record) : ''],
+    ['original_path', path.replaceAll('/', ' / ')],
+  ];
 }
 
 /** Who uploaded an item is no mention, and their login is in the path of their home and of their sticks. */
@@ -38,7 +53,7 @@ function withoutLogin(path: string): string {
 }
 
 async function wordsIn({ people = [], words = {}, texts = [], sidecars }: TakenOutRecord): Promise<string> {
-  const all = [...people, ...Object.values(words), ...texts];
+  const all = [...new Set([...people, ...Object.values(words), ...texts])];
   for (const path of sidecars) {
     // One that described a whole folder may have been erased with another item.
     const bytes = await readFile(path).catch(() => undefined);

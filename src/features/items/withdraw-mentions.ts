@@ -63,7 +63,7 @@ export async function findMentions(
     }
   };
   for (const page of pages) await look(page);
-  const expected = [...imported.values()].flatMap((files) => files.map(({ item }) => item));
+  const expected = [...imported.values()].flatMap((files) => files.flatMap(({ item }) => item ?? []));
   await look((await readUnlisted(connection, { isListed, expected })).items);
   await readDocuments(connection, toOpen, (item, text, unread) => {
     if (!isAdded(item, text)) mentions.unread.push(...unread);
@@ -76,7 +76,7 @@ async function tellingImports({ folders }: Connection, terms: Term[]): Promise<M
   const telling = new Map<string, ImportedFile[]>();
   for await (const file of importedFiles(folders)) {
     if (!file.texts.some(([, text]) => holdsAny(text, terms))) continue;
-    for (const key of [file.item.smid, file.hash_sum])
+    for (const key of [file.smid, file.hash_sum])
       if (key && !telling.get(key)?.push(file)) telling.set(key, [file]);
   }
   return telling;

@@ -7,7 +7,7 @@ import { yieldToEventLoop } from './yield.js';
 
 const LARGEST_BLOCK = 1024 * 1024;
 /** Each file gets its own buffers, so large ones for every photo would keep the garbage collector busy. */
-const SMALLEST_BLOCK = 256 * 1024;
+const SMALLEST_BLOCK = 128 * 1024;
 const LEAST_BLOCKS = 64;
 /** Up to this, waiting for a thread costs more than the reading. */
 const SMALL_BYTES = 64 * 1024;

@@ -3,7 +3,7 @@ import { OpenFile } from './open-file.js';
 
 const MARKER = 0xff;
 const START_OF_SCAN = 0xda;
-const BLOCK_BYTES = 256 * 1024;
+const BLOCK_BYTES = 64 * 1024;
 /** What may follow 0xff inside the picture: padding, restarts, and the tables and scans of a progressive JPEG. */
 const OF_THE_PICTURE = new Set([
   0,
@@ -23,7 +23,7 @@ const OF_THE_PICTURE = new Set([
 ]);
 
 export function isJpeg(location: string): boolean {
-  return inFile(location, ({ head }) => head.toString('hex', 0, 2) === 'ffd8');
+  return inFile(location, (file) => file.read(0, 2).toString('hex') === 'ffd8');
 }
 
 export function endsAsJpeg(location: string): boolean {

@@ -34,19 +34,22 @@ export function* blocksOf(file: Content, end = file.size): Generator<[Buffer, nu
 /** A file read by offsets. The reads are small and many, so they are made without waiting for a thread. */
 export class OpenFile implements Content {
   readonly size: number;
-  readonly head: Buffer;
   readonly #descriptor: number;
+  #head: Buffer | undefined;
 
   constructor(location: string | Buffer) {
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     this.#descriptor = openSync(location, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       this.size = fstatSync(this.#descriptor).size;
-      this.head = this.read(0, HEAD_BYTES);
     } catch (error) {
       this.close();
       throw error;
     }
+  }
+
+  get head(): Buffer {
+    return (this.#head ??= this.read(0, HEAD_BYTES));
   }
 
   read(start: number, length: number): Buffer {

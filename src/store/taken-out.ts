@@ -1,6 +1,6 @@
 /** What an import left out of what it sent. People erase their disks, so this may be all that is left of it. */
 
-import { chmodSync, copyFileSync, mkdirSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isObject } from '../domain/json.js';
 import { groupBy } from '../domain/lists.js';
@@ -11,6 +11,8 @@ import type { MucuaFolders } from './folders.js';
 import { checkVersion, folderOf, FORMATS, pathOf } from './formats.js';
 import { namesIn, PRIVATE_FILE, PRIVATE_FOLDER } from './json-file.js';
 import { LineLog } from './line-log.js';
+
+const KEPT = '.kept';
 
 export interface TakenOutRecord {
   /** As the user named the file. */
@@ -70,12 +72,24 @@ function placeOf({ name, location }: Sidecar): string {
   return join(shortDigest(dirname(location.toString()), 8), basename(name));
 }
 
+/** Every import's log and sidecars. `place` starts with the import's id. */
+export function* takenOutFiles(folders: MucuaFolders): Generator<{ place: string; location: string }> {
+  for (const folder of keptFolders(folders)) {
+    for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
+      const location = join(folder, name);
+      if (statSync(location).isFile()) yield { place: join(basename(folder, KEPT), name), location };
+    }
+  }
+}
+
+function keptFolders(folders: MucuaFolders): string[] {
+  const root = folderOf(FORMATS.importTakenOut, folders);
+  return namesIn(root).flatMap((name) => (name.endsWith(KEPT) ? join(root, name) : []));
+}
+
 /** Gives a test of whether some import has kept a sidecar as it is now. The test opens no file. */
 export function keptSidecars(folders: MucuaFolders): (sidecar: Sidecar) => boolean {
-  const root = folderOf(FORMATS.importTakenOut, folders);
-  const copies = namesIn(root)
-    .filter((name) => name.endsWith('.kept'))
-    .flatMap((kept) => namesIn(join(root, kept)).map((name) => ({ name, parent: join(root, kept) })));
+  const copies = keptFolders(folders).flatMap((parent) => namesIn(parent).map((name) => ({ name, parent })));
   const byName = groupBy(copies, ({ name }) => name);
   return (sidecar) => {
     const place = placeOf(sidecar);

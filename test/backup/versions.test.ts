@@ -1,10 +1,11 @@
-import { cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseAsOf } from '../../src/features/backup/as-of.js';
 import { expectValidBag, filesIn, pathIn } from '../support/bags.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
+import { xmp, xmpList } from '../support/tagged-files.js';
 
 const stampsOf = (bag) => filesIn(bag).map((path) => `${path} ${statSync(join(bag, path)).mtimeMs}`);
 
@@ -153,4 +154,38 @@ test.each([
   ['2d', '2026-03-08T00:00:00Z'],
 ])('--as-of %s reaches to %s', (value, end) => {
   expect(parseAsOf(value, Date.UTC(2026, 2, 10))).toBe(new Date(end).toISOString());
+});
+
+test('a whole backup keeps what uploads took out, even once this computer has lost it', async () => {
+  const mucua = await startMucua();
+  const sidecar = xmp(xmpList('Iptc4xmpExt:PersonInImage', 'Zefa Lima'));
+  const files = {
+    'd/50%.dat': 'a',
+    'd/50%.dat.xmp': sidecar,
+    'd/c.md': '---\ntitle: C\n---\nEra <!-- Zefa -->',
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  const bag = join(bbx.cwd, 'bag');
+  const expectKept = () => {
+    expectValidBag(bag);
+    expect(readFileSync(pathIn(bag, '.xmp'), 'utf8')).toBe(String(sidecar));
+    expect(readFileSync(pathIn(bag, 'taken-out.jsonl'), 'utf8')).toContain('Zefa');
+  };
+  await bbx('upload d');
+  await bbx('backup create some --type arquivo');
+  expect(filesIn(join(bbx.cwd, 'some')).filter((path) => path.includes('imports'))).toEqual([]);
+  await bbx('backup create bag');
+  expectKept();
+
+  const stamps = stampsOf(bag);
+  await bbx('backup create bag');
+  expect(stampsOf(bag)).toEqual(stamps);
+  writeFileSync(pathIn(bag, '.xmp'), 'rot');
+  await bbx('backup create bag');
+  expectKept();
+
+  rmSync(join(bbx.home, 'state'), { recursive: true });
+  writeFileSync(join(bag, 'manifest-sha256.txt'), 'rot');
+  expect((await bbx('backup create bag --prune')).code).toBe(0);
+  expectKept();
 });

@@ -16,6 +16,7 @@ export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
 export const README = 'README.txt';
 export const NETWORK = 'data/mucua.json';
 export const LAYERS = 'data/mapa';
+export const TAKEN_OUT = 'data/imports';
 /** Files wait here before they enter the bag. BagIt allows such a folder beside `data`. */
 export const WORK = '.bbx-backup';
 export const PENDING = `${WORK}/pending.json`;

@@ -5,7 +5,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Failure } from '../../domain/failure.js';
-import { digester } from '../../files/digest.js';
+import { digester, digestFile } from '../../files/digest.js';
 import { atPath, flushToDisk } from '../../files/whole-file.js';
 import { ignoreDiskErrors, PRIVATE_FILE, PRIVATE_FOLDER } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
@@ -65,15 +65,23 @@ export class BagWriter {
   move(from: string, to: string, sha256: string): boolean {
     const location = this.bag.locate(from, false);
     const isThere = Boolean(location && fs.statSync(location, { throwIfNoEntry: false })?.isFile());
-    if (location && isThere) {
-      const staged = `new-${this.#count++}`;
-      fs.rmSync(this.workPath(staged), { force: true });
-      fs.copyFileSync(location, this.workPath(staged), fs.constants.COPYFILE_FICLONE);
-      flushToDisk(this.workPath(staged));
-      this.put(to, staged, sha256);
-    }
+    if (location && isThere) this.put(to, this.#stageCopy(location), sha256);
     this.remove(from);
     return isThere;
+  }
+
+  /** The digest is the copy's, since the file may be growing. */
+  async putCopy(path: string, location: string): Promise<void> {
+    const staged = this.#stageCopy(location);
+    this.put(path, staged, (await digestFile(this.workPath(staged), ['sha256'])).sha256 ?? '');
+  }
+
+  #stageCopy(location: string): string {
+    const staged = `new-${this.#count++}`;
+    fs.rmSync(this.workPath(staged), { force: true });
+    fs.copyFileSync(location, this.workPath(staged), fs.constants.COPYFILE_FICLONE);
+    flushToDisk(this.workPath(staged));
+    return staged;
   }
 
   remove(path: string): void {

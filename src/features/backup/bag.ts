@@ -83,8 +83,10 @@ export class Bag {
     for (const path of this.manifest.keys()) if (!found.has(path)) this.manifest.delete(path);
     for (const path of found) {
       const folder = readRecordPath(path)?.folder;
-      const isOwn =
-        folder || path === format.NETWORK || (path.startsWith(format.LAYERS) && !this.isLitter(path));
+      const hasNoRecord = [format.NETWORK, format.LAYERS, format.TAKEN_OUT].some((own) =>
+        path.startsWith(own),
+      );
+      const isOwn = folder || (hasNoRecord && !this.isLitter(path));
       const bytes = isOwn ? this.bytesOf(path) : undefined;
       if (!bytes) continue;
       if (!this.manifest.has(path)) this.manifest.set(path, format.sha256Of(bytes));

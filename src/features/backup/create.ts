@@ -19,6 +19,7 @@ import {
   stageLost,
   workNameOf,
 } from './create-stage.js';
+import { stageTakenOut } from './create-taken-out.js';
 import { EVERYTHING, Listing } from './listing.js';
 import { awaitsRecovery, dangerOf, looksWiped } from './loss.js';
 import { carriersOf } from './restore-refill.js';
@@ -231,6 +232,8 @@ async function runBackup(
     stageLost(staging, plan.lost);
     const setup = await reading;
     await stageSetup(writer, isFailure(setup) ? { network, layers: new Map() } : setup, prunes);
+    if (!plan.limits.some((limit) => limit === 'filtered' || limit === 'visitor'))
+      await stageTakenOut(connection, writer);
     await writer.commit(readme);
     return done;
   }

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/day.js';
 import { Failure } from '../../domain/failure.js';
 import { addIfNew } from '../../domain/lists.js';
 import type { Saber, SaberId, SaberKind } from '../../domain/saber.js';
@@ -17,8 +18,6 @@ export const EVERYTHING: SearchQuery[] = [
   { kind: 'midia', order: 'asc' },
   { kind: 'artigo', order: 'asc' },
 ];
-
-const DAY_MS = 86_400_000;
 
 export class Listing {
   readonly items = new CompressedItems();

@@ -120,6 +120,18 @@ test('bytes that are private in one item go public in no other', async () => {
   expect(publicFiles(mucua)).toEqual([]);
 });
 
+test('hiding sees a file that has joined an old item of a long listing', async () => {
+  const { mucua, bbx } = await ana({});
+  const [old] = Array.from({ length: 320 }, (_, index) => mucua.addMidia(`M${index}`));
+  const secret = mucua.addMidia('Reza', { files: { 'reza.jpg': 'reza' } });
+  await bbx('catalog update');
+  mucua.db.put('acervo', { ...mucua.db.get('acervo', old.smid), content: secret.content });
+  expect(await bbx(`midia edit ${secret.ref} --private`)).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining(`bbx midia edit ${old.ref} --private`),
+  });
+});
+
 test('an artigo’s comments stay out of its public text, and are not lost', async () => {
   const text = (body) => `---\ntitle: Reza\nfone: ${SECRET}\n---\n${body} <!-- ${SECRET} -->\n`;
   const { mucua, bbx } = await ana({ 'a.md': text('um'), 'b.md': text('dois') });

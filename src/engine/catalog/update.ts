@@ -13,7 +13,8 @@ import { readChangedItems } from './partial-update.js';
 import { recordSeenChanges } from './seen.js';
 import { fetchCatalogTexts } from './texts.js';
 
-const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
+/** Up to this many items, reading them all costs little more than finding what changed. */
+export const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
 /** The screens update the catalogue in the background, and their keys must not wait. */
 const ROWS_BETWEEN_YIELDS = 1000;
 

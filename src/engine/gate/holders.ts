@@ -1,17 +1,10 @@
 /** Bytes that are private in one item go public in no other. */
 
-import type { ContentItem, Saber, SaberKind } from '../../domain/saber.js';
+import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
 import { withdrawnSums } from '../../store/withdrawn.js';
-import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
-import {
-  catalogRecords,
-  catalogStatus,
-  SABER_KINDS,
-  unlessDamaged,
-  withCatalog,
-} from '../catalog/catalog.js';
-import { updateCatalog } from '../catalog/update.js';
+import { catalogRecords, SABER_KINDS, unlessDamaged, withCatalog } from '../catalog/catalog.js';
+import { updateThoroughly } from '../catalog/thorough.js';
 import type { Connection } from '../connection.js';
 import { asMember } from '../items.js';
 import { sumKey } from '../send/placement.js';
@@ -85,14 +78,8 @@ export class PrivateBytes {
   }
 }
 
-/** A partial pass can miss a file that joined an old item, so a short listing is read whole. */
-const SHORT_LISTING = 3 * LISTING_PAGE_SIZE;
-
 export async function updateHolders(connection: Connection): Promise<void> {
-  const status = catalogStatus(connection);
-  const update = (kind: SaberKind): Promise<unknown> =>
-    updateCatalog(asMember(connection), { kinds: [kind], full: (status[kind]?.count ?? 0) <= SHORT_LISTING });
-  await Promise.all(SABER_KINDS.map(update));
+  await Promise.all(SABER_KINDS.map((kind) => updateThoroughly(asMember(connection), kind)));
 }
 
 /** The public items that show a file of one of these private ones. */

@@ -1,13 +1,12 @@
-import { Failure, onFailure } from '../../domain/failure.js';
+import { Failure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { SaberKind } from '../../domain/saber.js';
-import { catalogRecords, catalogStatus } from '../../engine/catalog/catalog.js';
-import { updateCatalog } from '../../engine/catalog/update.js';
+import { catalogRecords } from '../../engine/catalog/catalog.js';
+import { updateThoroughly } from '../../engine/catalog/thorough.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, withListener } from '../../engine/connection.js';
 import { PrivateBytes } from '../../engine/gate/holders.js';
 import { StoredFiles } from '../../engine/send/stored-files.js';
-import { LISTING_PAGE_SIZE } from '../../sdk/listing.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
 import { SentBefore } from '../../store/journal-sent.js';
 import { DigestCache } from '../../store/stamp-cache.js';
@@ -18,11 +17,6 @@ import { lockOf } from './imports.js';
 import { LostFiles } from './lost.js';
 
 const VALID_MS = 5 * 60_000;
-/** A whole listing is read at once when it costs no more than this. */
-const CHEAP_PAGES = 3;
-/** Where a whole listing would take minutes, one of the last day serves. */
-const SLOW_LISTING = { items: 20_000, seconds: 120 };
-const DAY_MS = 86_400_000;
 const BYTES_PER_RECORD = 1000;
 /** A listing of more items than this is announced. */
 const LONG_LISTING = 2000;
@@ -63,7 +57,7 @@ export async function takeSurvey(
   connection: Connection,
   request: ImportRequest,
   entries: Sendable[],
-  { cache = new DigestCache(connection.folders.cache), onLongListing, mustBeWhole }: SurveyOptions,
+  { cache = new DigestCache(connection.folders.cache), onLongListing, mustBeWhole = false }: SurveyOptions,
 ): Promise<Survey> {
   const at = Date.now();
   const stamp = journalsStamp(connection.folders);
@@ -73,25 +67,15 @@ export async function takeSurvey(
   for (const item of unproven) stored.useJournal(item);
   for (const { state } of journals) state.items.forEach((item) => stored.useJournal(item));
 
-  const status = catalogStatus(connection);
   const privateBytes = request.isQuick ? PrivateBytes.known(connection) : new PrivateBytes(connection);
   const listing = announcingLongListing(connection, onLongListing);
   let isWhole = true;
   const list = async (kind: SaberKind): Promise<void> => {
-    const { count = 0, fullPassAt = '', isOwn } = status[kind] ?? {};
-    const isRecent = Boolean(isOwn) && Math.abs(at - Date.parse(fullPassAt)) < DAY_MS;
-    const isTooLong = isRecent && count > SLOW_LISTING.items;
-    const full = count <= LISTING_PAGE_SIZE * CHEAP_PAGES || (Boolean(mustBeWhole) && !isTooLong);
-    const kinds = [kind];
-    const update =
-      (await updateCatalog(isRecent && full ? unlessSlow(listing) : listing, { kinds, full }).catch(
-        onFailure(['catalog_slow'], undefined),
-      )) ?? (await updateCatalog(listing, { kinds }));
+    const update = await updateThoroughly(listing, kind, { mustBeWhole });
     if (!update.isComplete) throw new Failure('listing_unsteady', {});
-    const isFresh = update.kinds.every(({ pass }) => pass === 'full');
-    isWhole &&= isFresh || isTooLong;
+    isWhole &&= update.isWhole;
     for await (const saber of catalogRecords(connection, kind)) {
-      stored.remember(saber, isFresh);
+      stored.remember(saber, update.isFresh);
       privateBytes.add(saber);
     }
   };
@@ -117,14 +101,6 @@ export async function takeSurvey(
     stamp,
     at,
   };
-}
-
-function unlessSlow(connection: Connection): Connection {
-  return withListener(connection, (event) => {
-    const seconds = (event.is === 'progress' && event.secondsLeft) || 0;
-    if (seconds > SLOW_LISTING.seconds) throw new Failure('catalog_slow', { seconds });
-    connection.onEvent(event);
-  });
 }
 
 /** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */

@@ -68,6 +68,7 @@ test('a backup finds a mass deletion, status warns, and the refs restore it', as
   for (const { smid } of items.slice(8, 10)) mucua.db.remove('acervo', smid);
   await bbx('backup create bag');
   expect((await bbx('status --format nagios')).stdout).toContain('Deleted: 2. Emptied: 8.');
+  expect((await bbx('status --quiet')).stderr).toContain('Deleted: 2. Emptied: 8.');
   expect((await bbx('status --format prometheus')).stdout).toMatch(/^bbx_mass_changed_items\{.*\} 10$/m);
 
   const { raw: stdin } = await bbx('changes');

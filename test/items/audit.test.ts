@@ -105,6 +105,14 @@ test('a file that is always cut short neither stops an audit nor keeps a script 
   expect(stored(cut)).toBeUndefined();
 });
 
+test('duplicates are not piped from an old catalogue', async () => {
+  const { mucua, bbx } = await curator();
+  const [best] = ['A', 'B'].map((title) => mucua.addMidia(title, { ...WHOLE, files: { 'a.txt': 'a' } }));
+  await bbx('catalog update');
+  mucua.db.remove('acervo', best.smid);
+  expect(await bbx('audit --offline --only duplicate')).toMatchObject({ code: 2, rows: [] });
+});
+
 test('a sample reads only its share, and opaque sums are never called damage', async () => {
   const { mucua, bbx } = await curator({ hash: 'opaque' });
   for (let index = 0; index < 10; index++)

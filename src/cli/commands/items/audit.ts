@@ -22,6 +22,9 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
   const { options, output, t } = invocation;
   if (!options.files && (options.sample || IN_THE_BYTES.includes(options.only ?? '')))
     throw new Failure('flag_missing', { flag: '--files' });
+  // Such a list feeds `delete`, and the one to keep may be gone by now.
+  if (options.offline && options.only === 'duplicate' && output.format === 'pipe')
+    throw new Failure('conflicting_options', { first: '--offline', second: '--only duplicate' });
   const connection = await invocation.connection();
   limitReads(connection, options.limitRate);
   const selection = await selectionFrom(invocation, connection, { orEverything: true, bothKinds: true });

@@ -28,9 +28,13 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   });
   if (found.failure) output.fail(found.failure);
   for (const concern of found.concerns)
-    if (concern.level === 'fail' || concern.kind.endsWith('_failed') || !output.isQuiet)
-      output.warnOfItem(concernWarning(concern, words));
+    if (isTrouble(concern) || !output.isQuiet) output.warnOfItem(concernWarning(concern, words));
   return found.isHealthy ? EXIT.done : EXIT.failed;
+}
+
+/** What cron should mail. */
+function isTrouble({ level, kind }: Status['concerns'][number]): boolean {
+  return level === 'fail' || kind.endsWith('_failed') || kind === 'mass_change';
 }
 
 /** Prometheus gets exit 0 whatever the metrics say, so that `&& mv` publishes the bad news too. */

@@ -1,3 +1,4 @@
+import { DAY_MS } from './day.js';
 import type { Locale } from './locale.js';
 import { fold } from './text.js';
 
@@ -34,7 +35,6 @@ const WEEKDAY =
   /^(?:(?:seg|ter|qua|qui|sex|sab|dom|mon|tue|wed|thu|fri|sat|sun|lun|mie|mer|jue|gio|vie|ven)[a-z-]*\.?|marte(?:s|di)|mar\.?(?=,)),? /;
 const PERIOD = /\b(?:anos|anni|decada|seculo|sec|siglo|secolo|century|\d0'?s)\b/;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
-const DAY_MS = 86_400_000;
 
 export function dateOrderOf(locale: Locale): DateOrder {
   return locale === 'en-US' ? 'month_first' : 'day_first';

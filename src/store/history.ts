@@ -5,6 +5,7 @@
 import { randomBytes } from 'node:crypto';
 import { renameSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { DAY_MS } from '../domain/day.js';
 import { Failure } from '../domain/failure.js';
 import { type Change, KEPT_DAYS, type StoredFailure } from '../domain/history.js';
 import type { ItemLabel } from '../domain/import.js';
@@ -14,7 +15,6 @@ import { checkVersion, folderOf, FORMATS, migrated, pathOf } from './formats.js'
 import { CacheFile, ignoreDiskErrors, namesIn, removeTree } from './json-file.js';
 import { LineLog } from './line-log.js';
 
-const DAY_MS = 86_400_000;
 const MAX_AGE_DAYS = 365;
 /** Each group has its own limit, so that a sync every minute cannot push out failures or edits. */
 const MAX_ENTRIES = { writes: 10_000, runs: 2000, 'failed-runs': 2000 };

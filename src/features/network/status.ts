@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../domain/day.js';
 import { type Directory, findNamed, type Galaxia } from '../../domain/directory.js';
 import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { revived } from '../../domain/history.js';
@@ -21,7 +22,6 @@ import { countRotas } from './rotas.js';
 import { SYNC_LOCK } from './sync.js';
 
 const CLOCK_TOLERANCE_SECONDS = 300;
-const DAY_MS = 86_400_000;
 const MANY_ITEMS = 10;
 
 /** The attempts are those of this account on this computer. Of other syncs, only the galaxia's own stamp tells. */

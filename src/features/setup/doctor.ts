@@ -1,5 +1,6 @@
 /** `doctor`: the checks of the mucua and of this computer. */
 
+import { DAY_MS } from '../../domain/day.js';
 import type { Endpoint } from '../../domain/endpoint.js';
 import { codeOf, type Failure, isFailure, recoverable } from '../../domain/failure.js';
 import type { Facts } from '../../domain/failures/kind.js';
@@ -20,7 +21,6 @@ import { absentCalls } from './probe.js';
 const MEDIA_SAMPLE = 12;
 const MEDIA_TRIES = 3;
 const LEAST_FREE_BYTES = 100_000_000;
-const DAY_MS = 86_400_000;
 const RENEWAL_DAYS = 14;
 const TOLERATED_GAP_SECONDS = 120;
 const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;

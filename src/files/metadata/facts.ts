@@ -1,6 +1,7 @@
 /** What one source (a kind of tag, or a sidecar) says about a file, and how sources add up. */
 import iconv from 'iconv-lite';
 import { readDate } from '../../domain/dates.js';
+import { DAY_MS } from '../../domain/day.js';
 import { cleanText } from '../../domain/fields.js';
 import type { Fields } from '../../domain/saber.js';
 import { fold } from '../../domain/text.js';
@@ -40,7 +41,6 @@ export interface Facts {
 }
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 86_400_000;
 const LONGEST_TEXT = 20_000;
 const LONGEST_TAG = 100;
 const MOST_TAGS = 200;

@@ -1,6 +1,7 @@
 /** Workbooks, through hucre: xlsx, ods and xls are read as their cells are shown. */
 import { type Unzipped, unzipSync } from 'fflate';
 import { type CellValue, formatValue, readOds, readXls, readXlsx, type Sheet, writeXlsx } from 'hucre';
+import { DAY_MS } from '../../domain/day.js';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { guardCell } from './guard.js';
 import { mendOds } from './ods.js';
@@ -10,7 +11,6 @@ import { mendXlsx } from './xlsx.js';
 
 /** hucre's own limit. */
 const MAX_CELLS = 20_000_000;
-const DAY_MS = 86_400_000;
 
 export async function workbookTabs(path: string, bytes: Buffer): Promise<Tab[]> {
   try {

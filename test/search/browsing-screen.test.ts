@@ -129,9 +129,9 @@ describe('the list', () => {
 
 describe('playing', () => {
   /** A player that writes down what it was given. */
-  function fakePlayer(name, lastLine = '') {
+  function fakePlayer(name, lastLine = '', firstLine = '') {
     const folder = scratchFolder({
-      [name]: `#!/bin/sh\ncd "\${0%/*}"\necho "$@" > given; export >> given; [ -f /dev/stdin ] && echo seekable >> given\n/bin/cat > part; /bin/mv part heard\n${lastLine}`,
+      [name]: `#!/bin/sh\n${firstLine}\n[ "$2" = --version ] && exit\ncd "\${0%/*}"\necho "$@" > given; export >> given; [ -f /dev/stdin ] && echo seekable >> given\n/bin/cat > part; /bin/mv part heard\n${lastLine}`,
     });
     chmodSync(join(folder, name), 0o755);
     const read = (file) => existsSync(join(folder, file)) && readFileSync(join(folder, file), 'latin1');
@@ -154,6 +154,17 @@ describe('playing', () => {
     await expect.poll(() => read('heard')).toBe(Buffer.from(bytes).toString('latin1'));
     expect(read('given')).not.toMatch(/http|segredo|BBX_|eyJ/);
     expect(read('given').includes('seekable')).toBe(isSeekable);
+  });
+
+  it.each([
+    ['has', '', true],
+    ['lacks', 'case "$*" in *--ytdl*) exit 1;; esac', false],
+  ])('plays with an mpv that %s the option to leave yt-dlp alone', async (_, firstLine, isGiven) => {
+    const { env, read } = fakePlayer('mpv', '', firstLine);
+    const { screen } = await archiveOf(1, { as: 'ana', env }, sound('tum'));
+    await screen.press('p');
+    await expect.poll(() => read('heard')).toBe('tum');
+    expect(read('given').includes('--ytdl=no')).toBe(isGiven);
   });
 
   it('gives the reason when ffplay fails, and exits 0', async () => {

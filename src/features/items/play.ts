@@ -11,7 +11,7 @@ import type { Saber } from '../../domain/saber.js';
 import { type Connection, signalOf } from '../../engine/connection.js';
 import type { Host } from '../../engine/target.js';
 import { formatOf } from '../../files/metadata/formats.js';
-import { findProgram, lastLine, startProgram } from '../../files/programs/program.js';
+import { findProgram, lastLine, runProgram, startProgram } from '../../files/programs/program.js';
 import { watch } from '../../files/programs/time-limit.js';
 
 const HEAD_BYTES = 4096;
@@ -38,7 +38,8 @@ export async function play(connection: Connection, player: Player, item: Saber):
   let whole: FileHandle | undefined;
   try {
     if (hasIndexAtEnd(await peek(bytes))) whole = await unnamedCopy(connection.folders.cache, bytes);
-    await run(connection, player, argumentsFor(player, item, Boolean(whole)), whole?.fd ?? bytes);
+    const args = [...(await withoutYtDlp(connection, player)), ...argumentsFor(player, item, Boolean(whole))];
+    await run(connection, player, args, whole?.fd ?? bytes);
   } finally {
     bytes.destroy();
     await whole?.close();
@@ -75,6 +76,14 @@ async function unnamedCopy(folder: string, bytes: Readable): Promise<FileHandle>
   }
 }
 
+/** An mpv that was built without Lua cannot call yt-dlp, and refuses the option. */
+async function withoutYtDlp(connection: Connection, player: Player): Promise<string[]> {
+  if (player !== 'mpv') return [];
+  const options = { env: connection.host.env, signal: signalOf(connection) };
+  const { code } = await runProgram(player, ['--ytdl=no', '--version'], options, {});
+  return code === 0 ? ['--ytdl=no'] : [];
+}
+
 /** A file may really be a playlist, so neither player may open what it names. */
 function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[] {
   if (player === 'mpv')
@@ -83,7 +92,6 @@ function argumentsFor(player: Player, { type }: Saber, isFile: boolean): string[
       '--msg-level=all=error,statusline=status',
       `--term-status-msg=${MPV_CLOCK}`,
       '--access-references=no',
-      '--ytdl=no',
       ...(type === 'audio' ? ['--no-video'] : []),
       '-',
     ];

@@ -4,6 +4,8 @@ import { typeByName } from './media-type.js';
 
 const LONGEST_NAME = 255;
 const MIDIA_REF = /^\w{8,}\/\w{8,}\/\w{8,}$/;
+/** With slugs, or with no place. In a wiki link, that is a note's name. */
+const LOOSE_MIDIA_REF = /^(?:[\w-]{8,}\/[\w-]{8,}\/)?[\w-]{8,}$/;
 const MIDIA_PAGE = /^(?:https?:\/)?\/(?:.*\/)?midia\/[^/]+\/[^/]+\/[^/.]+\/?$/i;
 
 /** A fenced block, or a span. What it holds is shown as it is. */
@@ -97,7 +99,8 @@ function embedOf({ wiki, label = '', alt, angled, inline, source, defined }: Gro
   const target =
     wiki?.trim() ??
     percentDecoded((angled ?? inline ?? source ?? defined ?? '').trim().replace(/[?#][^/.]*$/, ''));
-  const isMidia = MIDIA_REF.test(target) || (/^http/i.test(target) && MIDIA_PAGE.test(target));
+  const isMidia =
+    (wiki ? MIDIA_REF : LOOSE_MIDIA_REF).test(target) || (/^http/i.test(target) && MIDIA_PAGE.test(target));
   if (isMidia && !defined) return { target, alt: alt ?? label, isMidia };
   const type = typeByName(target) ?? 'arquivo';
   // A definition may serve a plain link too, so only a picture's is taken.

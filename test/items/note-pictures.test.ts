@@ -98,6 +98,19 @@ test('a note shows a public midia by its ref or link, and not a private one', as
   );
 });
 
+test('a bare smid or slug shows its midia too, and one that leads nowhere is named', async () => {
+  const { mucua, bbx, read } = await blog();
+  const { smid, slug } = mucua.addMidia('A roda', { type: 'imagem', files: { 'roda.jpg': 'picture' } });
+  writeFileSync(
+    join(bbx.cwd, 'a.md'),
+    `![](${smid})\n![](${slug})\n![](Aaaaabbbbb123)\n![[Receitas-antigas]]`,
+  );
+  const { stderr } = await bbx('artigo new --file a.md');
+  expect(stderr).toMatch(/1 picture .*: Aaaaabbbbb123\n/);
+  for (const line of (await read()).text.split('\n').slice(0, 2))
+    expect(await (await fetch(new URL(/\((.*)\)/.exec(line)[1], mucua.url))).text()).toBe('picture');
+});
+
 test('the plan counts a note with its picture as one artigo, and a plain note as none', async () => {
   const { bbx } = await blog({ 'n/festa.md': NOTE, 'n/A roda.txt.pdf': 'one', 'n/nota.md': 'Lembrete' });
   expect((await bbx('upload n --dry-run')).stderr).toMatch(

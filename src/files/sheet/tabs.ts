@@ -3,6 +3,7 @@ import { Failure } from '../../domain/failure.js';
 import { readText } from '../text.js';
 import { readCsv } from './csv.js';
 import { type Header, VISIBILITY_COLUMNS } from './header.js';
+import { isMisread, reread } from './misread.js';
 import type { Grid, Tab } from './sheet.js';
 
 export const MAX_SHEET_BYTES = 100_000_000;
@@ -16,12 +17,16 @@ export async function readTabs(
   encoding: string | undefined,
   headerOf: (grid: Grid) => Header,
 ): Promise<Tab[]> {
-  if (WORKBOOK.test(bytes.toString('hex', 0, 4)))
-    return (await import('./workbook.js')).workbookTabs(path, bytes);
+  if (WORKBOOK.test(bytes.toString('hex', 0, 4))) {
+    const tabs = await (await import('./workbook.js')).workbookTabs(path, bytes);
+    return tabs.map((tab) =>
+      isMisread(tab.grid[0]?.[0]) ? { ...tab, grid: tab.grid.map((cells) => cells.map(reread)) } : tab,
+    );
+  }
   const { text: padded, guessed } = await readText(bytes, encoding);
   const text = padded.replace(/(?<!\0)\0+$/, '');
   if (text.includes('\0') || text.startsWith('%PDF')) throw new Failure('sheet_format', { path });
-  return [{ name: '', guessed, ...readCsv(text, headerOf) }];
+  return [{ name: '', guessed, ...readCsv(isMisread(text) ? reread(text) : text, headerOf) }];
 }
 
 /** A merged value holds for all its rows. Sideways it reaches only the columns that can hide an item. */

@@ -1,8 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
+import { workbookOf } from '../../src/files/sheet/workbook.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
+import { lacks, WITH_PROGRAMS } from '../support/programs.js';
+import { photo } from '../support/secrets.js';
 
 const EDIT = 'midia edit --sheet s.csv';
 
@@ -213,6 +217,50 @@ test('the sheet of an upload serves after it, by the bytes of its files', async 
     Gruta: { description: 'Antiga', is_public: false },
   });
 });
+
+test.skipIf(lacks('a sheet for cleaned photos', 'exiftool'))(
+  'a sheet finds the photos and notes that another computer sent cleaned',
+  async () => {
+    const files = {
+      'a.jpg': photo(2, { gps: true }),
+      'b.md': 'A roda <!-- na gruta --> ![[A voz.pdf]]',
+      'A voz.pdf': 'x',
+    };
+    const { mucua, bbx, save } = await archive({}, { ...files, 'c.jpg': photo(3, { gps: true }) });
+    const other = newUser({ mucua, as: 'ana', files, env: WITH_PROGRAMS });
+    expect((await other('upload a.jpg b.md')).code).toBe(0);
+    save('file,title', 'a.jpg,Roda', 'b.md,Nota', 'c.jpg,Toque');
+    expect((await bbx(`${EDIT} --yes --json`, { env: WITH_PROGRAMS })).json.results).toMatchObject([
+      { result: 'updated' },
+      { result: 'updated' },
+      { result: 'failed', reason: expect.stringContaining('not on the mucua') },
+    ]);
+    expect(mucua.db.all('acervo')).toMatchObject([{ title: 'Roda' }]);
+  },
+);
+
+test.each([
+  ['CSV', 0xf100],
+  ['xlsx', 0xf100],
+  ['xlsx', 0],
+])(
+  'an export that was opened as Windows-1252 and saved as %s keeps its accents (spare bytes from %i)',
+  async (format, spare) => {
+    const { mucua, bbx, stored } = await archive();
+    const fields = { author: 'Zé — “Água” à 🥁', description: 'Canção', tags: ['Índia'] };
+    const item = mucua.addMidia('Mãe', fields);
+    const misread = [...Buffer.from((await bbx('search --all --csv')).raw)]
+      .map((byte) =>
+        iconv.decode(Buffer.of(byte), 'windows-1252').replace('\uFFFD', String.fromCharCode(spare + byte)),
+      )
+      .join('')
+      .replace('£e,', '£e e avó,');
+    const grid = misread.split(/\r?\n/).map((line) => line.split(','));
+    writeFileSync(join(bbx.cwd, 's.csv'), format === 'CSV' ? misread : await workbookOf(grid));
+    expect((await bbx(`${EDIT} --yes`)).rows.map((row) => row[2])).toEqual(['title']);
+    expect(stored(item)).toMatchObject({ ...fields, title: 'Mãe e avó' });
+  },
+);
 
 test('an upload names the command that applies the rows it skipped, until they are applied', async () => {
   const { mucua, bbx, save } = await archive({}, { 'f/objects/a.txt': 'one', 'f/objects/b.txt': 'two' });

@@ -210,7 +210,12 @@ export class App {
   }
 
   /** "No" comes first, so that a stray Enter harms nothing. */
-  async confirm(question: string, yes: string, text?: string, no = this.words.get().t('screen.cancel')): Promise<boolean> {
+  async confirm(
+    question: string,
+    yes: string,
+    text?: string,
+    no = this.words.get().t('screen.cancel'),
+  ): Promise<boolean> {
     const options = [
       { label: no, value: false },
       { label: yes, value: true },
@@ -227,6 +232,6 @@ export class App {
     // An upload's table says how it ended.
     if (!result || this.navigation.current.get()?.visit.memory.get('job') === job.id) return;
     const offer = result.undoId ? ` ${words.t('undo.dialog.offer')}` : '';
-    this.say(result.isClean ? 'good' : 'bad', result.summary(words) + offer);
+    this.say(!result.isClean ? 'bad' : result.isWorrying ? 'plain' : 'good', result.summary(words) + offer);
   }
 }

@@ -97,6 +97,13 @@ describe('fields', () => {
     expect(stored(roda).author).toBe('Zé');
   });
 
+  test('a dry run says what will happen, and not as if it had', async () => {
+    const { mucua, bbx } = await curator();
+    await bbx(`midia delete ${mucua.addMidia('Roda').smid} --yes`);
+    const { stdout } = await bbx('undo --dry-run', { terminal: true });
+    expect(stdout).toMatch(/Roda\s+The item comes back/);
+  });
+
   test('the question says what would be public again', async () => {
     const { mucua, bbx } = await curator();
     const items = [mucua.addMidia('A'), mucua.addMidia('B'), mucua.addMidia('C', { is_public: false })];

@@ -10,8 +10,9 @@ it('finds an action by its command, and by its name in any language', async () =
     sync: 'Sync',
     upload: 'Upload',
     login: 'Log in',
-    keys: 'Keys bbx keys',
-    chaves: 'Keys bbx keys',
+    keys: 'SSH keys bbx keys',
+    chaves: 'SSH keys bbx keys',
+    teclas: 'Show the keyboard’s keys',
     english: 'English',
     ingles: 'English',
     'rotas add': 'Add rota',
@@ -35,7 +36,7 @@ it('shows the whole menu, and all the keys, at 80x24 in every language, floating
       expect(screen.text(), `${key} in ${locale}`).toMatch(/╭─ \p{L}+ ─/u);
     }
   }
-  expect(screen.text()).toMatch(/Look after the mucua[^]*Sync[^]*Pedidos[^]*Rotas[^]*Keys/);
+  expect(screen.text()).toMatch(/Look after the mucua[^]*Sync[^]*Pedidos[^]*Rotas[^]*SSH keys/);
   await screen.press('right');
   expect(screen.selected()).toMatch(/Status of the mucua|Upload files/);
   await screen.choose('Sync');
@@ -47,13 +48,20 @@ it('shows the whole menu, and all the keys, at 80x24 in every language, floating
 
 it('keeps the menu, the keys and the way out in a narrow footer, in every language', async () => {
   const screen = await openScreens(await startMucua(), { as: 'ana', columns: 60 });
-  for (const [keys, wayOut] of [['', 'q'], [':status\r', 'esc']]) {
+  for (const [keys, wayOut] of [
+    ['', 'q'],
+    [':status\r', 'esc'],
+  ]) {
     await screen.type(keys);
     for (const locale of ['pt-BR', 'es-ES', 'it-IT', 'en-US']) {
       screen.app.words.set(wordsFor(locale));
       const footer = () => screen.text().split('\n').at(-1).trim().split('  ');
       const { t } = screen.app.words.get();
-      const wanted = [`m ${t('key.menu')}`, `? ${t('key.help')}`, `${wayOut} ${t(wayOut === 'q' ? 'key.quit' : 'key.back')}`];
+      const wanted = [
+        `m ${t('key.menu')}`,
+        `? ${t('key.help')}`,
+        `${wayOut} ${t(wayOut === 'q' ? 'key.quit' : 'key.back')}`,
+      ];
       await expect.poll(footer).toEqual(expect.arrayContaining(wanted));
     }
   }

@@ -120,6 +120,13 @@ it('welcomes once, in Portuguese, and opens the practice mucua on Enter, marked 
   await atTerminal(user, [], { BBX_LOCALE: '' }).sees(/practice mucua · ana[^]*1–10 of 72/);
 });
 
+it('comes back to the welcome with the same choice selected', async () => {
+  const { sees, bytesFor } = atTerminal(newUser());
+  await sees(/Welcome/);
+  await bytesFor('j\r', /Address/);
+  await bytesFor('\x1b', /Welcome[^]*▸ Connect to my mucua/);
+});
+
 it('connects from the welcome: address, certificate, login', async () => {
   const certificate = makeCertificate();
   const mucua = await startTlsFront(await startMucua(), certificate);

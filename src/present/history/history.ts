@@ -104,13 +104,14 @@ export function writeLines(write: PastWrite, words: Words, isReversed = false): 
     const word = part === 'status' ? `field.status.${text}` : part === 'type' ? `type.${text}` : '';
     return words.has(word) ? t(word) : text || t('sheet.edit.cleared');
   }
+  const said = (step: 'added' | 'created' | 'deleted' | 'removed' | 'replaced', name = ''): string =>
+    t(isReversed ? `undo.step.${step}` : `history.step.${step}`, { name });
   const stepText = ({ part, before, after }: Step): string => {
     const [from, to] = isReversed ? [after, before] : [before, after];
     const label = partLabel(part, words);
-    if (part === 'item') return t(to === null ? 'history.step.deleted' : 'history.step.created');
+    if (part === 'item') return said(to === null ? 'deleted' : 'created');
     if (part !== 'file' && part !== 'picture') return `${label}: ${shown(part, from)} → ${shown(part, to)}`;
-    const change = from === null ? 'added' : to === null ? 'removed' : 'replaced';
-    return t(`history.step.${change}`, { name: valueText(to ?? from) });
+    return said(from === null ? 'added' : to === null ? 'removed' : 'replaced', valueText(to ?? from));
   };
   const isFinal = isReversed && undo === 'impossible';
   const details = isFinal ? [t('history.no_way_back')] : stepsOf(write).map(stepText);

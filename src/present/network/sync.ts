@@ -1,5 +1,6 @@
 import type { ProcessReport } from '../../features/network/pedidos.js';
 import type { GalaxiaSync } from '../../features/network/sync.js';
+import { explain } from '../explain.js';
 import type { Words } from '../i18n.js';
 
 const MOST_TITLES = 3;
@@ -22,6 +23,21 @@ export function syncSummary({ galaxia, seconds, arrived }: GalaxiaSync, { t }: W
   const isAll = named.length >= Math.max(arrived.titles.length, arrived.midia + arrived.artigo);
   const titles = named.map((title) => `“${title}”`).join(', ');
   return `${summary} ${t(isAll ? 'sync.new' : 'sync.new_among', { titles })}`;
+}
+
+/** Several galaxias in one message: failures first, and one sentence for all that look as they did. */
+export function syncsSummary(syncs: GalaxiaSync[], words: Words): string {
+  const unchanged = syncs.filter(
+    ({ failure, arrived }) =>
+      !failure && arrived?.midia === 0 && arrived.artigo === 0 && arrived.titles.length === 0,
+  );
+  const alike = unchanged.length > 1 ? unchanged : [];
+  const galaxias = alike.map(({ galaxia }) => galaxia.name).join(', ');
+  return [
+    ...syncs.flatMap(({ failure }) => (failure ? explain(failure, words).message : [])),
+    ...syncs.flatMap((sync) => (sync.failure || alike.includes(sync) ? [] : syncSummary(sync, words))),
+    ...(galaxias ? [words.t('sync.done_alike', { galaxias })] : []),
+  ].join(' ');
 }
 
 export function processingSummary(processing: ProcessReport, words: Words): string {

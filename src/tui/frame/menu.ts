@@ -54,7 +54,14 @@ export async function openPalette(app: App): Promise<void> {
     }));
   const keys = app.keyboard.actions
     .filter(({ section, binding }) => section !== 'move' && binding.keys[0] !== ':')
-    .map((action) => ({ ...keyEntry(action), label: action.label.replace(/^./u, (a) => a.toUpperCase()) }));
+    .map((action) => ({
+      ...keyEntry(action),
+      // Alone, "Keys" would pass for the SSH keys.
+      label:
+        action.binding.keys[0] === '?'
+          ? t('palette.keys')
+          : action.label.replace(/^./u, (a) => a.toUpperCase()),
+    }));
   const languages = LOCALES.map((each) => ({
     label: t(`language.${each}`),
     note: each,

@@ -9,6 +9,8 @@ import { Watched } from './watched.js';
 /** How a job ended, in whichever language is chosen by the time it is read. */
 export interface JobReport {
   isClean: boolean;
+  /** The work went well, but what it found is no good news. */
+  isWorrying?: boolean;
   /** What ended it early, though there is still something to report. */
   stoppedBy?: Failure;
   /** Its entry in the history, when Ctrl+Z can take it back. */

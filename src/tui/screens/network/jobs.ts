@@ -3,10 +3,8 @@ import type { Place } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { takeCensus } from '../../../features/network/copies.js';
 import { processPedidos } from '../../../features/network/pedidos.js';
-import { type GalaxiaSync, syncGalaxias } from '../../../features/network/sync.js';
-import { explain } from '../../../present/explain.js';
-import type { Words } from '../../../present/i18n.js';
-import { processingSummary, syncSummary } from '../../../present/network/sync.js';
+import { syncGalaxias } from '../../../features/network/sync.js';
+import { processingSummary, syncsSummary } from '../../../present/network/sync.js';
 import type { App } from '../../app.js';
 
 export async function askAndSync(app: App, galaxias: Pick<Named, 'smid' | 'name'>[]): Promise<void> {
@@ -24,17 +22,14 @@ export async function askAndSync(app: App, galaxias: Pick<Named, 'smid' | 'name'
 
 /** A sync may take an hour, so it runs as a job, with its step on the status line. */
 export function startSync(app: App, galaxias: Pick<Named, 'smid' | 'name'>[]): void {
-  const outcomeOf = (sync: GalaxiaSync, words: Words): string =>
-    sync.failure ? explain(sync.failure, words).message : syncSummary(sync, words);
   app.jobs.start({
     kind: 'sync',
     title: galaxias.map(({ name }) => name).join(', '),
     async run(connection) {
       const { syncs } = await syncGalaxias(connection, { galaxias: galaxias.map(({ smid }) => smid) });
-      const failedFirst = syncs.toSorted((first, second) => Number(!first.failure) - Number(!second.failure));
       return {
         isClean: syncs.every(({ failure }) => !failure),
-        summary: (words) => failedFirst.map((sync) => outcomeOf(sync, words)).join(' '),
+        summary: (words) => syncsSummary(syncs, words),
       };
     },
   });
@@ -58,12 +53,13 @@ export function startProcessing(app: App, placesOf?: (connection: Connection) =>
 export function startCensus(app: App, onCounted: (refs: string[]) => void): void {
   app.jobs.start({
     kind: 'census',
-    title: app.words.get().t('key.count_copies'),
+    title: app.words.get().t('status.single_copies'),
     async run(connection) {
       const { files, failures } = await takeCensus(connection, { fewerThan: 2 });
       onCounted([...new Set(files.map(({ item }) => item.ref))]);
       return {
         isClean: failures.length === 0,
+        isWorrying: files.length > 0,
         summary: ({ t }) =>
           [
             t('status.rare', { count: files.length }),

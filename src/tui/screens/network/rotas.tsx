@@ -7,8 +7,10 @@ import { checkedBy } from '../../kit/checks.js';
 import { useScreen } from '../../kit/context.js';
 import { Form } from '../../kit/form.js';
 import { ListScreen } from '../../kit/list-screen.js';
+import { forMembers } from '../../kit/members.js';
 import { useLoad } from '../../kit/use-load.js';
 import type { ScreenProps } from '../../routes/route.js';
+import { startSync } from './jobs.js';
 
 export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactNode {
   const { app, t, style, width } = useScreen();
@@ -50,6 +52,13 @@ export function RotasScreen({ params: { galaxia, mucua } }: ScreenProps): ReactN
           hint: true,
           when: Boolean(place),
           run: () => app.navigation.go(`rotas/new?${query}`),
+        },
+        {
+          keys: ['s'],
+          label: t('key.sync'),
+          hint: true,
+          when: Boolean(rota),
+          run: forMembers(app, () => place && startSync(app, [place.galaxia])),
         },
         {
           keys: ['c'],

@@ -1,9 +1,9 @@
 import { Box } from 'ink';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { saveInProfile } from '../../../features/setup/profiles.js';
 import { fit, widthOf, wrap } from '../../../present/columns.js';
 import { wordsFor } from '../../../present/i18n.js';
-import { useKeys, useScreen } from '../../kit/context.js';
+import { useKept, useKeys, useScreen, useSelectionStyle } from '../../kit/context.js';
 import { Lines } from '../../kit/lines.js';
 import { chooseLanguage, setLanguage, systemLocale } from './language.js';
 
@@ -28,7 +28,8 @@ export function WelcomeScreen(): ReactNode {
   const { app, words, t, style, ...room } = useScreen();
   // Opened by its route on a real mucua, it must never call that one fictional.
   const usual = app.connection.target.isPractice ? 'explore' : 'connect';
-  const [selected, select] = useState<Choice['name']>(usual);
+  const [selected, select] = useKept<Choice['name']>('choice', usual);
+  const bar = useSelectionStyle();
   const system = systemLocale(app);
   const theirs = useMemo(() => system && wordsFor(system), [system]);
 
@@ -79,7 +80,7 @@ export function WelcomeScreen(): ReactNode {
     '',
     ...choices.map(({ name, label, note }) => {
       const [left, right] = [fit(label, labelWidth), fit(note, width - labelWidth - 2)];
-      return name === selected ? style.inverse(`▸ ${left}${right}`) : `  ${left}${style.dim(right)}`;
+      return name === selected ? bar(`▸ ${left}${right}`) : `  ${left}${style.dim(right)}`;
     }),
   ];
   const tree =

@@ -72,7 +72,7 @@ export function UploadTable({ plan, step, title, intro, sending, ...list }: Uplo
       tone: (entry) => (isPublic(entry) === false ? 'private' : undefined),
     },
     {
-      header: fit(t('field.status'), stateWidth),
+      header: fit(t('job.kind.upload'), stateWidth),
       value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),
       tone: (entry) => TONES[entry === sending ? 'sending' : stateOf(entry)],
     },

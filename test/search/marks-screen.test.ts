@@ -149,6 +149,29 @@ it('asks again before deleting what cannot be kept, and a stray Enter deletes no
   await screen.sees(/1 change undone\. “Longe” is back/);
 });
 
+it('does not offer the action before to a Ctrl+Z that comes while a deletion is under way', async () => {
+  const { mucua, screen } = await archiveOf({ Um: {}, Dois: {} });
+  await screen.press('x');
+  await screen.choose('Delete');
+  await screen.sees(/“Um” was deleted/);
+  await screen.sees(/▸ Dois/);
+  let release;
+  mucua.faults.set({
+    match: /^GET/,
+    do: 'delay',
+    until: new Promise((resolve) => (release = resolve)),
+    times: 99,
+  });
+  await screen.press('x');
+  await screen.choose('Delete');
+  await screen.press('ctrl+z');
+  await screen.sees(/A change is still under way/);
+  release();
+  await screen.sees(/“Dois” was deleted/);
+  await screen.press('ctrl+z');
+  await screen.sees(/Undo this\?[^]*· Dois[^]*The item comes back/);
+});
+
 it('says before a download what has no local copy, and asks for it', async () => {
   const { mucua, screen } = await archiveOf({ Perto: { is_public: false }, Longe: { is_local: false } });
   await screen.type('ad');

@@ -29,7 +29,7 @@ export function useGlobalKeys({ visit, canGoBack }: Current): void {
         keys: ['ctrl+z'],
         label: t('key.undo'),
         when: username !== undefined,
-        run: async () => (await app.lazy(import('../screens/history/undo.js'))).askAndUndo(app, app.undoId),
+        run: async () => (await app.lazy(import('../screens/history/undo.js'))).undoLatest(app),
       },
       { keys: [':'], label: t('key.palette'), hint: true, run: open('openPalette') },
       { keys: ['m'], label: t('key.menu'), hint: true, run: open('openMenu') },

@@ -9,7 +9,17 @@ import {
   writeLines,
 } from '../../../present/history/history.js';
 import type { App } from '../../app.js';
+import { isActive } from '../../state/jobs.js';
 import { askingIfNotKept } from '../items/delete.js';
+
+/** Ctrl+Z. Work under way may not be in the history yet, and the action before it must not be taken for it. */
+export async function undoLatest(app: App): Promise<void> {
+  const isUnderWay = app.jobs.all
+    .get()
+    .some((job) => isActive(job) && (job.kind === 'change' || (job.kind === 'upload' && !app.undoId)));
+  if (isUnderWay) return app.say('plain', app.words.get().t('undo.dialog.under_way'));
+  await askAndUndo(app, app.undoId);
+}
 
 /** Asks, then takes an entry of the history back in the background: the latest, unless one is named. */
 export async function askAndUndo(app: App, id?: string): Promise<void> {

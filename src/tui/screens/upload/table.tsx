@@ -62,7 +62,11 @@ export function UploadTable({ plan, step, title, intro, sending, ...list }: Uplo
         ]
       : [];
   // The column keeps its width as the states change, or every row would be sent again.
-  const stateWidth = Math.max(...STATES.map((state) => widthOf(t(`upload.review.state.${state}`))));
+  const stateHeader = t('job.kind.upload');
+  const stateWidth = Math.max(
+    widthOf(stateHeader),
+    ...STATES.map((state) => widthOf(t(`upload.review.state.${state}`))),
+  );
   const columns: Column<Entry>[] = [
     { header: t('upload.review.file'), value: ({ path }) => basename(path), flexible: true },
     { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
@@ -72,7 +76,7 @@ export function UploadTable({ plan, step, title, intro, sending, ...list }: Uplo
       tone: (entry) => (isPublic(entry) === false ? 'private' : undefined),
     },
     {
-      header: fit(t('job.kind.upload'), stateWidth),
+      header: fit(stateHeader, stateWidth),
       value: (entry) => t(`upload.review.state.${entry === sending ? 'sending' : stateOf(entry)}`),
       tone: (entry) => TONES[entry === sending ? 'sending' : stateOf(entry)],
     },

@@ -1,5 +1,5 @@
 import type { MediaType } from './saber.js';
-import { fold } from './text.js';
+import { fold, plainWords } from './text.js';
 
 const TYPES: Record<MediaType, string> = {
   imagem: 'imagem imagens image images imagen immagine foto fotos fotografia photo photograph stillimage',
@@ -28,15 +28,6 @@ const VISIBILITIES = {
 /** Anywhere in a phrase, these say "do not show". */
 const HIDING =
   /\b(?:privat[eoa]|privad[oa]|restri(?:t[oa]|cted|ngid[oa])|r[ei]servad[oa]|riservat[oa]|hidden|hide|ocult[oa]r?|escondid[oa]|nascost[oa]|secret[oa]?|segredo|segret[oa]|sigilos[oa]|confiden[tcz]iale?|intern(?:al|[oa])|embarg\w+|unlisted|unpublished|despublicad[oa]|withdrawn|retirad[oa]|ritirat[oa]|trash(?:ed)?|lixeira|papelera|cestino|closed ?access|(?:nao|no|non|not|dont|never) (?:e |es |for |para )?(?:pub+l|divulg|mostr|show|exib|share|compart|condivid|autoriz|visi)\w*)\b/;
-/** A name or a tag may give a subject, such as "the secret of the drum". Only words that give an order count. */
-const ORDER_TO_HIDE =
-  /\b(?:privat[eoai]|privad[oa]s?|confiden[tcz]ia(?:l|le|les|li|is)|(?:nao|no|non|not|dont) ?(?:pub+li(?:car|care|sh)|divulgare?))\b/;
-/** Here such a word gives no order. */
-const NO_ORDER =
-  /\b(?:(?:nao|no|non|not|propriedades?|propiedad(?:es)?|proprieta|iniciativa|iniziativa|setor|sector|settore|empresas?|escolas?|escuelas?|scuol[ae]|publicos? [ey]) priva[dt]\w+|private (?:property|sector|schools?))\b/g;
-/** In free text, "secret" may be the subject. Only an order counts. */
-const NOT_TO_SHOW =
-  /\b(?:nao|no|non|not|dont|never) (?:pode |podem |deve |devem |para )?(?:pub+li(?:car|care|sh)|divulgare?|mostrare?|exibir|show|share|compartilhar|compartir|condividere)\b/;
 /** Words in a column's heading, by the question that they ask. */
 const QUESTIONS = {
   private:
@@ -75,11 +66,6 @@ export function saysHide(text: string): boolean {
   return HIDING.test(plainWords(text));
 }
 
-export function saysNotToShow(remark: string): boolean {
-  const words = plainWords(remark);
-  return ORDER_TO_HIDE.exec(words)?.[0] === words || NOT_TO_SHOW.test(words);
-}
-
 /** A heading such as "Autorizado / não autorizado" asks both, so either answer hides. */
 export function questionsIn(heading: string): (keyof typeof QUESTIONS)[] {
   const words = plainWords(heading);
@@ -88,18 +74,6 @@ export function questionsIn(heading: string): (keyof typeof QUESTIONS)[] {
     ...(rest === words ? [] : (['private'] as const)),
     ...(QUESTIONS.public.test(rest) ? (['public'] as const) : []),
   ];
-}
-
-/** Whether a tag, or the name of a file or a folder, says "do not show". */
-export function isOrderToHide(name: string): boolean {
-  return ORDER_TO_HIDE.test(plainWords(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')).replace(NO_ORDER, ''));
-}
-
-function plainWords(text: string): string {
-  return fold(text)
-    .replace(/['’]/g, '')
-    .replace(/[^a-z]+/g, ' ')
-    .trim();
 }
 
 /**

@@ -44,3 +44,11 @@ export function filterByWords<T>(
     return wanted.every((word) => text.includes(word));
   });
 }
+
+/** Only its unaccented letters, in lower case, with one space between words. */
+export function plainWords(text: string): string {
+  return fold(text)
+    .replace(/['’]/g, '')
+    .replace(/[^a-z]+/g, ' ')
+    .trim();
+}

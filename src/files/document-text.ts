@@ -1,4 +1,4 @@
-/** The words inside a document, for searching: text, web pages, PDF, office files, and a zip of any of them. */
+/** The words inside a document: text, web pages, PDF, office files, and a zip of any of them. */
 import { Parser } from 'htmlparser2';
 import { isHtml, isPictureOrRecording } from './media-type.js';
 import { piecesIn } from './metadata/archive.js';
@@ -23,15 +23,21 @@ const BINARY = /[\0-\x08][^\0]/;
 const SAMPLE_BYTES = 4096;
 /** Office files carry fonts and printer settings, which hold no words of the author's. */
 const OFFICE_PARTS = /(?:\.(?:odttf|fntdata|[ot]tf|woff2?)|printerSettings\d*\.bin|layout-cache)$/i;
+/** The parts of an office file that a reader sees first. */
+const BODY = /^(?:word\/(?:document|header\d*)|content|ppt\/slides\/slide1)\.xml$/;
 const TELLING_ATTRIBUTE = /(?:^|:)(?:alt|title|descr|href|src|target|content|author)$/i;
 /** Any other tag may stand inside a word: Word splits one wherever it was corrected. */
 const BREAKING_TAG = /(?:^|:)(?:p|h\d?|div|li|t[dh]|br|tab|s|si|line-break)$/;
 
-export async function documentText(bytes: Buffer, name: string, depth = 0): Promise<DocumentText> {
+export async function documentText(
+  bytes: Buffer,
+  name: string,
+  { depth = 0, mostPages = Infinity } = {},
+): Promise<DocumentText> {
   const format = formatOf({ head: bytes });
   if (format === 'zip' || format === 'gzip')
     return depth < MOST_NESTED_ARCHIVES ? archiveText(bytes, format, depth) : UNREAD;
-  if (format === 'pdf') return (await import('./metadata/pdf.js')).pdfText(bytes);
+  if (format === 'pdf') return (await import('./metadata/pdf.js')).pdfText(bytes, mostPages);
   // Guessing the encoding of a whole binary file would take minutes.
   if (BINARY.test(await decodeText(bytes.subarray(0, SAMPLE_BYTES)))) return UNREAD;
   const source = (await decodeText(bytes)).replace(/;base64,[\w+/=]*/g, '');
@@ -47,8 +53,8 @@ async function archiveText(bytes: Buffer, format: 'zip' | 'gzip', depth: number)
   try {
     for await (const { name, content, isWhole } of piecesIn(contentOf(bytes), format)) {
       if (isPictureOrRecording(name) || OFFICE_PARTS.test(name)) continue;
-      const member = await documentText(content.read(0, content.size), name, depth + 1);
-      all.text += `\n${member.text}`;
+      const member = await documentText(content.read(0, content.size), name, { depth: depth + 1 });
+      all.text = BODY.test(name) ? `${member.text}\n${all.text}` : `${all.text}\n${member.text}`;
       all.isWhole &&= isWhole && member.isWhole;
       if (all.text.length > MOST_LETTERS) return { ...all, isWhole: false };
     }

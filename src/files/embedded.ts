@@ -1,6 +1,6 @@
 /** What a file's own bytes say about it. The format is told by the bytes, since names on old disks lie. */
 import { codeOf, isFailure } from '../domain/failure.js';
-import { combined, type Facts, keywordsOf, namesOfPeople } from './metadata/facts.js';
+import { combined, type Facts, keywordsOf, mended, namesOfPeople } from './metadata/facts.js';
 import {
   type Format,
   formatOf,
@@ -8,12 +8,13 @@ import {
   longestSideInHeif,
   orientationOfHeif,
 } from './metadata/formats.js';
+import { commentsInJpeg } from './metadata/jpeg.js';
 import { type Content, MOST_READ_BYTES, OpenFile } from './metadata/open-file.js';
 import type { Tracer } from './metadata/traces.js';
 import { isTrack, namesLatitude, positionsInWorkbook } from './metadata/tracks.js';
 import { yieldToEventLoop } from './yield.js';
 
-const PICTURES: Format[] = ['jpeg', 'png', 'tiff', 'picture', 'heif', 'rare_picture'];
+const PICTURES: Format[] = ['tiff', 'picture', 'heif', 'rare_picture'];
 /** ExifTool only appends to a PDF, so the position would stay in it, out of sight. */
 const CLEANABLE: Format[] = ['jpeg', 'png', 'tiff', 'picture', 'heif', 'quicktime'];
 /** The marks of a JPEG that carries more pictures, or a video, after its own. */
@@ -90,6 +91,10 @@ async function tagsOf(file: Content, format: Format, tracer: Tracer, { depth }: 
     // First, since it refuses texts that would fill the memory.
     const inTexts = tracesInPng(file);
     return combined([await readPicture(file), inTexts]);
+  }
+  if (format === 'jpeg') {
+    const remarks = commentsInJpeg(file.head).map((bytes) => mended(bytes.toString('latin1')));
+    return combined([await readPicture(file), { remarks }]);
   }
   if (PICTURES.includes(format)) return readPicture(file);
   if (format === 'container') return namesLatitude(file) ? positionsInWorkbook(file) : {};

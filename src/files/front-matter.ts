@@ -2,12 +2,13 @@
 import { stringify } from 'yaml';
 import { type ColumnName, dateOrderOfHeaders, recogniseHeader } from '../domain/columns.js';
 import { readOrKeepDate } from '../domain/dates.js';
-import { isOrderToHide, readStatus, readVisibility, visibilityText } from '../domain/field-words.js';
+import { readStatus, readVisibility, visibilityText } from '../domain/field-words.js';
 import { FIELDS, fieldsFrom, type FieldTexts } from '../domain/fields.js';
 import { isList, isObject, type JsonObject, textOf } from '../domain/json.js';
 import { quoted } from '../domain/lists.js';
 import { DEFAULT_LOCALE } from '../domain/locale.js';
 import { readLocation } from '../domain/locations.js';
+import { isOrderToHide } from '../domain/orders.js';
 import type { Fields } from '../domain/saber.js';
 import { frontMatterBlock, leadingEntries } from './front-matter-forms.js';
 

@@ -14,7 +14,7 @@ export interface Holdings {
 }
 
 /** Part of the key of any cached answer. Raise it when the readers learn to find more. */
-export const HOLDINGS_VERSION = 3;
+export const HOLDINGS_VERSION = 4;
 
 /** For a caller that already has what `readEmbedded` gave. */
 export function holdingsIn(facts: Facts): Holdings {

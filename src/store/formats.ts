@@ -71,10 +71,21 @@ export const FORMATS = {
 
   // Caches by file stamp. The `*` is the version.
   digests: { root: 'cache', path: 'digests-*.jsonl', version: 1 },
-  notes: { root: 'cache', path: 'notes-*.jsonl', version: 3, oldPaths: ['notes.json', 'notes-2.jsonl'] },
+  notes: {
+    root: 'cache',
+    path: 'notes-*.jsonl',
+    version: 4,
+    oldPaths: ['notes.json', 'notes-2.jsonl', 'notes-3.jsonl'],
+  },
+  notices: { root: 'cache', path: 'notices-*.jsonl', version: 1 },
   sidecars: { root: 'cache', path: 'sidecars-*.jsonl', version: 1 },
   /** Raise the version when more cells hide a file, so that every sheet is read again. */
-  sheets: { root: 'cache', path: 'sheets-*.jsonl', version: 3, oldPaths: ['sheets.json', 'sheets-2.jsonl'] },
+  sheets: {
+    root: 'cache',
+    path: 'sheets-*.jsonl',
+    version: 4,
+    oldPaths: ['sheets.json', 'sheets-2.jsonl', 'sheets-3.jsonl'],
+  },
 
   // In a folder that the user chooses.
   /** `features/backup` reads both versions. */

@@ -92,6 +92,10 @@ export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {
   return new StampCache(FORMATS.notes, cache);
 }
 
+export function noticeCache({ cache }: { cache: string }): StampCache<{ hides: boolean }> {
+  return new StampCache(FORMATS.notices, cache);
+}
+
 export function sheetCache({ cache }: { cache: string }): StampCache<LooseSheet> {
   return new StampCache(FORMATS.sheets, cache);
 }

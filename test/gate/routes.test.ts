@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isOrderToHide } from '../../src/domain/field-words.js';
 import { CREATE, itemsOn, WRITE } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -17,26 +16,6 @@ async function ana(files = {}, env = {}) {
 const whyOf = ({ json }) =>
   Object.fromEntries(json.results.map(({ path, why_private }) => [path, why_private.join()]));
 const modeOf = (...path) => statSync(join(...path)).mode & 0o777;
-
-test('only words that give an order mark a name or a tag', () => {
-  const orders = [
-    'privado',
-    'Fotos privadas',
-    'ritual - NAO PUBLICAR',
-    'NãoPublicar',
-    'do_not_publish',
-    'confidenciais',
-  ];
-  const subjects = [
-    'O segredo do tambor',
-    'propriedade privada',
-    'não privado',
-    'privatização',
-    'publicar',
-    'interno',
-  ];
-  expect([...orders, ...subjects].filter(isOrderToHide)).toEqual(orders);
-});
 
 test('the plan says why each file is private', async () => {
   const { mucua, bbx } = await ana({

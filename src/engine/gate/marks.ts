@@ -2,18 +2,28 @@
 
 import { readdirSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { isOrderToHide } from '../../domain/field-words.js';
 import { addIfNew } from '../../domain/lists.js';
+import { isOrderToHide, isOrderToHideFolder } from '../../domain/orders.js';
 import { isMarkdown, isSheet } from '../../files/media-type.js';
 import { type Facts, keywordsOf } from '../../files/metadata/facts.js';
 import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
-import { type KnownNote, noteCache, sheetCache, type StampCache } from '../../store/stamp-cache.js';
+import {
+  type KnownNote,
+  noteCache,
+  noticeCache,
+  sheetCache,
+  type StampCache,
+} from '../../store/stamp-cache.js';
 import type { Connection } from '../connection.js';
 import type { Mark } from './verdict.js';
+import { hidesItsFolder, isNotice, marksInWords } from './written.js';
 
-/** A sheet or a note. */
+/** Address books, mailboxes and keys. */
+const PERSONAL_FILE = /\.(?:vcf|mbox|pst|kdbx?|pem|p12|pfx|ppk)$/i;
+
+/** A sheet, a note or a notice. */
 export interface Marker {
   location: string | Buffer;
   stamp: string;
@@ -36,13 +46,22 @@ export interface Surroundings {
 }
 
 export function isMarker(name: string): boolean {
-  return isSheet(name) || isMarkdown(name);
+  return isSheet(name) || isMarkdown(name) || isNotice(name);
+}
+
+/** An empty file speaks only by its name, such as `NÃO PUBLICAR.txt`. */
+export function emptyMarker(location: string): Marker | undefined {
+  return isNotice(location) ? { location, stamp: '0' } : undefined;
 }
 
 /** The marks in a file's own tags, and in its sidecars. */
 export function marksIn(facts: Facts): Mark[] {
-  const marks: Mark[] = facts.isHidden ? ['sidecar'] : [];
-  return keywordsOf(facts).some(isOrderToHide) ? [...marks, 'tag'] : marks;
+  const { isHidden, title, description, remarks = [] } = facts;
+  return [
+    ...(isHidden ? (['sidecar'] as const) : []),
+    ...(keywordsOf(facts).some(isOrderToHide) ? (['tag'] as const) : []),
+    ...[title, description, ...remarks].flatMap((text) => (text ? marksInWords(text) : [])),
+  ];
 }
 
 export function baseNameKey(path: string): string {
@@ -54,8 +73,8 @@ export class Marks {
   readonly #byName = new Map<string, Mark>();
   readonly #byLocation = new Map<string, Mark>();
   readonly #byFolder = new Map<string, Mark[]>();
-  /** Folders that a sheet may describe, which could not be read. */
-  readonly #unreadFolders = new Set<string>();
+  /** Folders that a notice hides, or that a sheet may describe which could not be read. */
+  readonly #hiddenFolders = new Map<string, Mark>();
   #notes: StampCache<KnownNote> | undefined;
 
   private constructor(private readonly connection: Connection) {}
@@ -75,6 +94,7 @@ export class Marks {
         test(readableName(location));
     // Sheets go first: a note that one hides, hides its pictures.
     await marks.#readSheets(markers.filter(isNamed(isSheet)), holdsFiles);
+    await marks.#readNotices(markers.filter(isNamed(isNotice)));
     await marks.#readNotes(markers.filter(isNamed(isMarkdown)));
     return marks;
   }
@@ -83,7 +103,9 @@ export class Marks {
     const path = readableName(location);
     const marks = [
       ...this.#ofFolder(dirname(path)),
-      isOrderToHide(basename(path, extname(path))) ? ('name' as const) : undefined,
+      isOrderToHide(basename(path, extname(path))) || PERSONAL_FILE.test(path)
+        ? ('name' as const)
+        : undefined,
       this.#byLocation.get(path) ?? this.#byName.get(baseNameKey(path)),
     ];
     return marks.filter((mark) => mark !== undefined);
@@ -100,9 +122,10 @@ export class Marks {
     if (!marks) {
       const above = dirname(folder) === folder ? [] : this.#ofFolder(dirname(folder));
       // A Mac keeps /tmp and /var in /private.
-      const isNamed = folder !== '/private' && isOrderToHide(basename(folder));
+      const isNamed = folder !== '/private' && isOrderToHideFolder(basename(folder));
       marks = [...above, ...(isNamed ? (['folder'] as const) : [])];
-      if (this.#unreadFolders.has(folder)) marks.push('unreadable');
+      const hidden = this.#hiddenFolders.get(folder);
+      if (hidden) marks.push(hidden);
       this.#byFolder.set(folder, marks);
     }
     return marks;
@@ -124,7 +147,24 @@ export class Marks {
       if (!unread || (isBeside && (unread === 'damaged' || unread === 'too_large'))) continue;
       let folder = dirname(readableName(location));
       while (!isBeside && !holdsFiles(folder) && folder !== dirname(folder)) folder = dirname(folder);
-      this.#unreadFolders.add(folder);
+      this.#hiddenFolders.set(folder, 'unreadable');
+    }
+    cache.save();
+  }
+
+  async #readNotices(notices: Marker[]): Promise<void> {
+    if (notices.length === 0) return;
+    const cache = noticeCache(this.connection.folders);
+    for (const { location, stamp } of notices) {
+      const path = readableName(location);
+      let notice = cache.get(location, stamp);
+      if (!notice) {
+        // One that cannot be opened fails in its own turn, and may say anything.
+        const hides = await hidesItsFolder(location, path, parseInt(stamp)).catch(() => undefined);
+        if (hides === undefined) this.#hiddenFolders.set(dirname(path), 'unreadable');
+        else cache.set((notice = { hides }), location, stamp);
+      }
+      if (notice?.hides) this.#hiddenFolders.set(dirname(path), 'note');
     }
     cache.save();
   }
@@ -163,6 +203,8 @@ function markersBeside({ given, cwd }: Surroundings, known: Set<string>): Marker
     for (const location of names.filter(isMarker).map((name) => join(folder, name))) {
       const found = known.has(location) ? undefined : inspect({ path: location, location });
       if (found?.is === 'file') markers.push({ location, stamp: found.stamp, isBeside: true });
+      const empty = found?.is === 'odd' && found.oddity === 'empty' && emptyMarker(location);
+      if (empty) markers.push(empty);
     }
   }
   return markers;

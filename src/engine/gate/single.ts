@@ -4,7 +4,7 @@ import { basename, resolve } from 'node:path';
 import { Failure } from '../../domain/failure.js';
 import { digestFile } from '../../files/digest.js';
 import { readEmbedded } from '../../files/embedded.js';
-import { combined, type Facts } from '../../files/metadata/facts.js';
+import type { Facts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { Sidecars } from '../../files/sidecars.js';
 import { asUnreadable } from '../../files/small-file.js';
@@ -16,6 +16,7 @@ import { type GateOptions, isNote, type Passed, passFile } from './contents.js';
 import { PrivateBytes, updateHolders } from './holders.js';
 import { Marks, marksIn } from './marks.js';
 import type { Mark, Verdict } from './verdict.js';
+import { marksInDocument } from './written.js';
 
 /** `work` may use the copies until it ends. One run at a time has the folder of `lock`. */
 export function withCopies<T>(
@@ -69,9 +70,11 @@ export class SingleGate {
     for (const sidecar of new Sidecars().beside(location).of(file.name))
       sources.push(await readSidecar(sidecar, file.name));
     const isPrivateNote = isNote(file.name, {}) && (await around.noteAt(file))?.isPrivate;
+    const isText = this.options.isOfArtigo && isNote(file.name, this.options);
     return [
       ...around.of(location),
-      ...marksIn(combined(sources)),
+      ...sources.flatMap(marksIn),
+      ...(isText ? [] : await marksInDocument(file, file.name).catch(asUnreadable(path))),
       ...(isPrivateNote ? (['note'] as const) : []),
     ];
   }

@@ -15,6 +15,8 @@ export type Mark =
   | 'folder'
   | 'name'
   | 'tag'
+  | 'text'
+  | 'coordinates'
   | 'sidecar'
   | 'sheet'
   | 'note'

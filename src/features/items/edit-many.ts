@@ -1,8 +1,8 @@
 /** Editing many items: a plan that can be shown, then the writes. */
 import { Failure } from '../../domain/failure.js';
-import { isOrderToHide } from '../../domain/field-words.js';
 import { changedFields, type FieldName, fieldText } from '../../domain/fields.js';
 import { namesIn } from '../../domain/history.js';
+import { isOrderToHide } from '../../domain/orders.js';
 import type { Fields, Saber } from '../../domain/saber.js';
 import { runBatch } from '../../engine/batch.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';

@@ -2,14 +2,15 @@ import { createReadStream } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Failure, isFailure } from '../../domain/failure.js';
-import { isOrderToHide } from '../../domain/field-words.js';
 import { withLines } from '../../domain/fields.js';
 import type { ImportRequest } from '../../domain/import-request.js';
+import { isOrderToHide } from '../../domain/orders.js';
 import { type Fields, MAX_TEXT_BYTES, type MediaType } from '../../domain/saber.js';
 import { percentDecoded } from '../../domain/text.js';
 import { type Contents, findingsIn, isNote, readContents } from '../../engine/gate/contents.js';
 import { marksIn } from '../../engine/gate/marks.js';
 import { decide, type Mark, type WhyPrivate } from '../../engine/gate/verdict.js';
+import { marksInDocument } from '../../engine/gate/written.js';
 import { readEmbedded } from '../../files/embedded.js';
 import type { FrontMatter } from '../../files/front-matter.js';
 import { holdingsIn } from '../../files/holdings.js';
@@ -161,8 +162,12 @@ async function readItem(
   const isOfArtigo = Boolean(file && note && !given && (note.isPresent || file.isNamed));
   for (const { path, origin } of [lead, ...(lead.part?.others ?? [])]) {
     const own = byFile.get(origin);
-    if (own && origin.location && isNote(path, { isOfArtigo }))
+    if (!own || !origin.location) continue;
+    if (isNote(path, { isOfArtigo }))
       own.contents = await readContents(origin.location, path, { isOfArtigo });
+    // Who writes for the blog means visitors to read it.
+    if (!request.asArtigos || origin !== lead.origin)
+      own.marks.push(...(await marksInDocument(origin, path)));
   }
   if (file && note && isOfArtigo) {
     if (file.size > MAX_TEXT_BYTES)
@@ -322,7 +327,8 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
   // Programs fill an empty title with the file's name.
   if (facts.title === name) facts.title = basename(name, extname(name));
   const sidecarsWithPosition = sidecars.filter((_, at) => beside[at]?.hasPosition).map((each) => each.name);
-  const marks = marksIn(facts);
+  // A sidecar's caption takes the place of the file's own, which is still sent.
+  const marks = [facts, ...(beside.length > 0 ? [inFile] : [])].flatMap(marksIn);
   // A sidecar that cannot be read may have held a mark.
   if (beside.some(({ isUnread }) => isUnread)) marks.push('unreadable');
   return { facts, inFile, sidecarsWithPosition, marks };

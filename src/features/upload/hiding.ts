@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Connection } from '../../engine/connection.js';
-import { isMarker, type Marker, Marks, marksIn } from '../../engine/gate/marks.js';
+import { emptyMarker, isMarker, type Marker, Marks, marksIn } from '../../engine/gate/marks.js';
 import type { Mark } from '../../engine/gate/verdict.js';
 import { HOLDINGS_VERSION } from '../../files/holdings.js';
 import { isSheet } from '../../files/media-type.js';
@@ -67,6 +67,7 @@ function markingFile({ path, origin, reason }: Entry, cwd: string): Marker | und
   if (origin?.location) return origin;
   const isLeftOut = reason?.is === 'odd' && (reason.oddity === 'excluded' || reason.oddity === 'outside');
   if (isLeftOut || reason?.is === 'row') return fileAt(path, cwd);
+  if (reason?.is === 'odd' && reason.oddity === 'empty') return emptyMarker(resolve(cwd, path));
   // A sheet that cannot be opened may hide anything.
   return reason?.is === 'failure' ? { location: resolve(cwd, path), stamp: '' } : undefined;
 }

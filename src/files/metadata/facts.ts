@@ -20,6 +20,8 @@ export interface Facts {
   tags?: string[];
   /** Keywords with their parents, as written: `Acesso|privado`. They may hold a mark, but never become tags. */
   tagPaths?: string[];
+  /** Comments and instructions. They too may hold a mark, and never become fields. */
+  remarks?: string[];
   /** The people pictured. They are known only so as to keep them out of the fields. */
   people?: string[];
   /** `lat,long`. Never among the fields: it can mark sacred or disputed land. */
@@ -62,7 +64,7 @@ export function meaningful(written: string | undefined): string | undefined {
 }
 
 /** Tags name no encoding, so UTF-8 and Windows-1252 often arrive read as Latin-1. */
-function mended(text: string): string {
+export function mended(text: string): string {
   if (!/[\u0080-\u009f]|[ÂÃ][\u00a0-\u00bf]/.test(text) || /[\u0100-\uffff]/.test(text)) return text;
   const bytes = Buffer.from(text, 'latin1');
   return bytes.toString().includes('\uFFFD') ? iconv.decode(bytes, 'windows-1252') : bytes.toString();

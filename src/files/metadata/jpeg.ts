@@ -3,6 +3,7 @@ import { OpenFile } from './open-file.js';
 
 const MARKER = 0xff;
 const START_OF_SCAN = 0xda;
+const COMMENT = 0xfe;
 const BLOCK_BYTES = 64 * 1024;
 /** What may follow 0xff inside the picture: padding, restarts, and the tables and scans of a progressive JPEG. */
 const OF_THE_PICTURE = new Set([
@@ -46,10 +47,25 @@ export function isAllPictureAfterTags(location: string): boolean {
   });
 }
 
+/** The bytes of each comment that is in the head. */
+export function commentsInJpeg(head: Buffer): Buffer[] {
+  return segmentsIn(head)
+    .filter((at) => head[at + 1] === COMMENT)
+    .map((at) => head.subarray(at + 4, at + 2 + head.readUInt16BE(at + 2)));
+}
+
 function firstScanOf({ head }: OpenFile): number | undefined {
-  for (let at = 2; at + 4 <= head.length && head[at] === MARKER; at += 2 + head.readUInt16BE(at + 2))
-    if (head[at + 1] === START_OF_SCAN) return at;
-  return undefined;
+  return segmentsIn(head).find((at) => head[at + 1] === START_OF_SCAN);
+}
+
+/** Where each starts, up to the first scan. */
+function segmentsIn(head: Buffer): number[] {
+  const starts: number[] = [];
+  for (let at = 2; at + 4 <= head.length && head[at] === MARKER; at += 2 + head.readUInt16BE(at + 2)) {
+    starts.push(at);
+    if (head[at + 1] === START_OF_SCAN) break;
+  }
+  return starts;
 }
 
 function inFile<T>(location: string, read: (file: OpenFile) => T): T {

@@ -49,7 +49,10 @@ export async function readPdf(file: Content): Promise<Facts> {
 }
 
 /** With its notes and filled forms. One that is damaged, has a password or is only a scan is not whole. */
-export async function pdfText(bytes: Buffer): Promise<{ text: string; isWhole: boolean }> {
+export async function pdfText(
+  bytes: Buffer,
+  mostPages = Infinity,
+): Promise<{ text: string; isWhole: boolean }> {
   const { getDocument } = (await getResolvedPDFJS()) as PdfJs;
   const task = getDocument({ data: new Uint8Array(bytes), isEvalSupported: false, verbosity: 0 });
   const notes: unknown[] = [];
@@ -59,14 +62,14 @@ export async function pdfText(bytes: Buffer): Promise<{ text: string; isWhole: b
     const pdf = await task.promise;
     const { info } = await pdf.getMetadata();
     if (isObject(info)) notes.push(info.Title, info.Author, info.Subject, info.Keywords);
-    for (let number = 1; number <= pdf.numPages; number++) {
+    for (let number = 1; number <= Math.min(pdf.numPages, mostPages); number++) {
       const page = await pdf.getPage(number);
       const { items } = await page.getTextContent();
       pages += `${items.map(({ str = '', hasEOL }) => (hasEOL ? `${str}\n` : str)).join('')}\n`;
       for (const note of await page.getAnnotations()) notes.push(note.contentsObj?.str, note.fieldValue);
       await yieldToEventLoop();
     }
-    isWhole = /\S/.test(pages);
+    isWhole = /\S/.test(pages) && pdf.numPages <= mostPages;
   } catch {
     // What was read before the fault is still searched.
   } finally {

@@ -133,6 +133,7 @@ function fromXmp(tags: JsonObject): Facts {
     rights: first('rights', 'UsageTerms'),
     date: ['DateCreated', 'DateTimeOriginal'].flatMap(all).map(pastDate).find(Boolean),
     fileDate: pastDate(all('CreateDate')[0]),
+    remarks: ['description', 'Instructions', 'UserComment', 'Notes'].flatMap(all),
     tags: all('subject'),
     tagPaths: TREE_TAGS.flatMap(all),
     people: [...NAME_TAGS.flatMap(all), ...FACE_TAGS.flatMap((name) => namesOfFaces(tags[name]))],
@@ -172,6 +173,7 @@ function fromIptc(tags: JsonObject): Facts {
     rights: meaningful(all('Copyright Notice')[0]),
     // An unknown month or day is written as 00.
     date: pastDate(all('Date Created')[0]?.replace(/(?:-00)+$/, '')),
+    remarks: ['Caption/Abstract', 'Special Instructions'].flatMap(all),
     tags: all('Keywords'),
   };
 }
@@ -181,6 +183,7 @@ function fromWindows(tags: JsonObject): Facts {
   return {
     title: text('XPTitle'),
     description: text('XPComment') ?? text('XPSubject'),
+    remarks: ['XPComment', 'XPSubject'].flatMap((name) => text(name) ?? []),
     author: text('XPAuthor'),
     tags: shown(tags.XPKeywords).flatMap((list) => list.split(';')),
   };
@@ -191,9 +194,11 @@ function fromExif(tags: JsonObject): Facts {
   const camera = [raw('Make'), raw('Model'), raw('Software'), `${raw('Make')} ${raw('Model')}`];
   const typed = (text: string | undefined): string | undefined =>
     camera.includes(text) ? undefined : meaningful(text);
+  const comment = userComment(tags.UserComment);
   const hasDegrees = (name: string): boolean => Number(raw(name)) > 0;
   return {
-    description: typed(raw('ImageDescription')) ?? typed(userComment(tags.UserComment)),
+    description: typed(raw('ImageDescription')) ?? typed(isProse(comment) ? comment : undefined),
+    remarks: [typed(raw('ImageDescription')) ?? [], comment || []].flat(),
     author: typed(raw('Artist')),
     rights: typed(raw('Copyright')?.replace(/^\[None\]; |; \[None\]$/g, '')),
     date: pastDate(raw('DateTimeOriginal')),
@@ -203,16 +208,19 @@ function fromExif(tags: JsonObject): Facts {
   };
 }
 
-/** Phones keep their settings here, as `key: value;` or `key=value`. Only what reads as prose is taken. */
-function userComment(tag: unknown): string | undefined {
-  if (!isObject(tag) || !isList(tag.value)) return undefined;
+function userComment(tag: unknown): string {
+  if (!isObject(tag) || !isList(tag.value)) return '';
   const bytes = Buffer.from(tag.value.map(Number));
-  if (!/^(?:ASCII|UNICODE)\0/.test(bytes.toString('latin1', 0, USER_COMMENT_HEADER))) return undefined;
+  if (!/^(?:ASCII|UNICODE)\0/.test(bytes.toString('latin1', 0, USER_COMMENT_HEADER))) return '';
   const comment = bytes.subarray(USER_COMMENT_HEADER);
   // Under "ASCII", programs write accents too.
   const encoding = bytes.includes('UNICODE\0') ? 'utf-16' : isUtf8(comment) ? 'utf-8' : 'windows-1252';
-  const text = iconv.decode(comment, encoding).replaceAll('\0', '').trim();
-  return /^[\p{L}\p{N}\s.,!?'’"“”()–-]+$/u.test(text) && /\p{Ll}{2} \p{L}/u.test(text) ? text : undefined;
+  return iconv.decode(comment, encoding).replaceAll('\0', '').trim();
+}
+
+/** Phones keep their settings in the comment, as `key: value;` or `key=value`. */
+function isProse(text: string): boolean {
+  return /^[\p{L}\p{N}\s.,!?'’"“”()–-]+$/u.test(text) && /\p{Ll}{2} \p{L}/u.test(text);
 }
 
 function fromPng(tags: JsonObject): Facts {
@@ -220,6 +228,7 @@ function fromPng(tags: JsonObject): Facts {
   return {
     title: text('Title'),
     description: text('Description'),
+    remarks: shown(tags.Comment),
     author: text('Author'),
     rights: text('Copyright'),
   };

@@ -107,6 +107,7 @@ function described(tags: Map<string, string>, { head }: Content): Facts {
   return {
     title: first('title', 'com_apple_quicktime_title', 'com_apple_quicktime_displayname'),
     description: first('description', 'comment', 'title_more', 'com_apple_quicktime_description'),
+    remarks: ['comment', 'description'].flatMap((name) => tags.get(name) ?? []),
     // WAV and AVI have one tag for the artist, which MediaInfo calls the director.
     author: first('performer', 'artist', 'author', 'director', 'com_apple_quicktime_author'),
     rights: first('copyright'),

@@ -1,6 +1,7 @@
 /** What may mean "private" in a row, apart from its answer under a column of visibility. */
 import { recogniseHeader } from '../../domain/columns.js';
-import { questionsIn, readVisibility, saysNotToShow } from '../../domain/field-words.js';
+import { questionsIn, readVisibility } from '../../domain/field-words.js';
+import { saysNotToShow } from '../../domain/orders.js';
 import type { Header } from './header.js';
 import type { SheetRow } from './sheet.js';
 

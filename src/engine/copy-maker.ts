@@ -12,6 +12,7 @@ import { digestFile } from '../files/digest.js';
 import { readEmbedded } from '../files/embedded.js';
 import { readHoldings } from '../files/holdings.js';
 import { typeByName } from '../files/media-type.js';
+import { bareName } from '../files/names.js';
 import type { ExifTool } from '../files/programs/exiftool.js';
 import { convertForWeb } from '../files/programs/ffmpeg.js';
 import type { ProgramOptions } from '../files/programs/program.js';
@@ -159,7 +160,7 @@ export class CopyMaker {
     const original = { name: basename(link), type, orientation, leastSide };
     const made = await whileUnchanged(file, path, convertForWeb(original, { ...this.#options, cwd }));
     if ('complaint' in made) throw new Failure('no_web_copy', { path, detail: made.complaint });
-    const name = `${basename(file.name, extname(file.name))}-${made.name}`;
+    const name = `${bareName(file.name)}-${made.name}`;
     const { secrets, isUnread } = await readHoldings(join(cwd, made.name), name, true);
     if (secrets.length > 0 || isUnread) throw new Failure('no_web_copy', { path, detail: 'GPS' });
     return this.#made(join(cwd, made.name), name);

@@ -75,7 +75,7 @@ export async function keepPicture(
 ): Promise<PictureReceipt> {
   if (keep === 'nothing') return new PictureReceipt(picture);
   for (const original of originals)
-    if (await isUnchanged(connection, original)) return new PictureReceipt(picture, original);
+    if (await hasSameBytes(connection, original)) return new PictureReceipt(picture, original);
   throw new Failure('picture_not_kept', { name: fileLabel(picture) });
 }
 
@@ -168,11 +168,11 @@ export async function locateKept(
   { kept, original }: Pick<FormerFile, 'kept' | 'original'>,
 ): Promise<string | undefined> {
   if (kept) return existsSync(keptPath(folder, kept)) ? keptPath(folder, kept) : undefined;
-  return original && (await isUnchanged(connection, original)) ? original.path : undefined;
+  return original && (await hasSameBytes(connection, original)) ? original.path : undefined;
 }
 
 /** Only its bytes can tell. */
-async function isUnchanged(connection: Connection, { path, size, digests }: Original): Promise<boolean> {
+async function hasSameBytes(connection: Connection, { path, size, digests }: Original): Promise<boolean> {
   const algorithms = Object.keys(digests) as Algorithm[];
   try {
     if (algorithms.length === 0 || statSync(path).size !== size) return false;
@@ -231,7 +231,7 @@ async function downloadFiles(
   let used = 0;
   for (const file of files) {
     const original = originals?.get(file.hash_sum);
-    if (original && (await isUnchanged(connection, original))) {
+    if (original && (await hasSameBytes(connection, original))) {
       kept.push({ ...formerFileOf(file), original });
       continue;
     }

@@ -94,7 +94,7 @@ export async function writeCleanCopy(cleaning: Cleaning): Promise<{ location: st
     if (isOfJpeg && !endsAsJpeg(location)) break;
     if (!(await isProvenClean(cleaning, copy, tags))) continue;
     const secrets = holdingsIn(facts).secrets.filter((secret) => secret !== 'position' || !keepsPosition);
-    const words = wordsIn(tags.filter((tag) => !kept.includes(tag)));
+    const words = typedTextsIn(tags.filter((tag) => !kept.includes(tag)));
     return { location, removed: { secrets, gps: keepsPosition ? undefined : facts.gps, people, words } };
   }
   throw new Failure('position_stays', { path });
@@ -151,7 +151,7 @@ function namesPeople(tag: Tag, people: string[]): boolean {
   return people.length > 0 && CAPTION.test(fullNameOf(tag)) && isListOfPeople(textOf(tag) ?? '', people);
 }
 
-function wordsIn(tags: Tag[]): Record<string, string> {
+function typedTextsIn(tags: Tag[]): Record<string, string> {
   const words: Record<string, string> = {};
   for (const tag of tags) {
     if (NOT_WORDS.test(tag.group) || tag.value.startsWith('(Binary data')) continue;

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { parse } from 'node:path';
 
 /** A path as text. A part that is not UTF-8 comes from an old disk, and is read as Latin-1. */
 export function readableName(location: string | Buffer): string {
@@ -11,4 +12,9 @@ export function readableName(location: string | Buffer): string {
       return isUtf8(bytes) ? bytes.toString() : part;
     })
     .join('/');
+}
+
+/** A file's name without its folder and its extension. */
+export function bareName(path: string): string {
+  return parse(path).name;
 }

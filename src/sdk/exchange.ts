@@ -1,6 +1,6 @@
 import { API_PREFIX } from '../domain/address.js';
 import { Failure } from '../domain/failure.js';
-import { type HttpRequest, isHtml, type Reply } from './http/message.js';
+import { type HttpRequest, isHtmlReply, type Reply } from './http/message.js';
 import type { Payload } from './http/multipart.js';
 import { failureOf, readRefusal, type Refusal } from './http/refusal.js';
 import type { Transport } from './http/transport.js';
@@ -69,7 +69,7 @@ export async function exchange<T>(
       continue;
     }
     const refusal = await readRefusal(reply);
-    const isPortal = reply.status === 403 && isHtml(reply) && wouldBlameLogin(raw, token);
+    const isPortal = reply.status === 403 && isHtmlReply(reply) && wouldBlameLogin(raw, token);
     const failure = isPortal ? new Failure('not_the_mucua', { server }) : failureOf(refusal, request, server);
     raw.onRefusal?.(refusal, failure);
     throw failure;

@@ -33,14 +33,14 @@ export class Thumbnails {
   /** It makes no request. */
   leaveOutKnown(item: Saber): Saber {
     const file = namedLikeThumbnail(item);
-    return file && this.verdicts.get(keyOf(item, file)) ? marked(item, file) : item;
+    return file && this.verdicts.get(thumbnailKey(item, file)) ? marked(item, file) : item;
   }
 
   async leaveOut(item: Saber, source: ThumbnailSource): Promise<Saber> {
     const file = namedLikeThumbnail(item);
-    if (file && item.is_local && this.verdicts.get(keyOf(item, file)) === undefined) {
+    if (file && item.is_local && this.verdicts.get(thumbnailKey(item, file)) === undefined) {
       const verdict = !this.#sent.has(`${item.smid}/${file.name}`) && (await isSame(item, file, source));
-      if (verdict !== undefined) this.verdicts.set(keyOf(item, file), verdict);
+      if (verdict !== undefined) this.verdicts.set(thumbnailKey(item, file), verdict);
     }
     return this.leaveOutKnown(item);
   }
@@ -67,7 +67,7 @@ function marked(item: Saber, file: ContentItem): Saber {
   return { ...item, content: item.content.filter((each) => each !== file), raw: { ...item.raw, content } };
 }
 
-function keyOf({ smid, content }: Saber, file: ContentItem): string {
+function thumbnailKey({ smid, content }: Saber, file: ContentItem): string {
   return shortDigest(`${smid} ${content[0]?.hash_sum} ${file.hash_sum}`);
 }
 

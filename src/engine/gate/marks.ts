@@ -1,12 +1,12 @@
 /** The marks that lie outside a file's bytes: in its path, and in the sheets and notes around it. Hiding wins. */
 
 import { readdirSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { addIfNew } from '../../domain/lists.js';
 import { isOrderToHide, isOrderToHideFolder } from '../../domain/orders.js';
 import { isMarkdown, isSheet } from '../../files/media-type.js';
 import { type Facts, keywordsOf } from '../../files/metadata/facts.js';
-import { readableName } from '../../files/names.js';
+import { bareName, readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
 import {
@@ -103,9 +103,7 @@ export class Marks {
     const path = readableName(location);
     const marks = [
       ...this.#ofFolder(dirname(path)),
-      isOrderToHide(basename(path, extname(path))) || PERSONAL_FILE.test(path)
-        ? ('name' as const)
-        : undefined,
+      isOrderToHide(bareName(path)) || PERSONAL_FILE.test(path) ? ('name' as const) : undefined,
       this.#byLocation.get(path) ?? this.#byName.get(baseNameKey(path)),
     ];
     return marks.filter((mark) => mark !== undefined);

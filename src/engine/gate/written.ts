@@ -1,10 +1,11 @@
 /** The marks that people write in words: in a caption, in a document, or in a notice about a folder. */
 import { readFile } from 'node:fs/promises';
-import { basename, extname } from 'node:path';
+import { extname } from 'node:path';
 import { hasStamp, isBareOrder, saysNotToShow } from '../../domain/orders.js';
 import { plainWords } from '../../domain/text.js';
 import { hasTypedPosition } from '../../domain/typed-position.js';
 import { isMarkdown } from '../../files/media-type.js';
+import { bareName } from '../../files/names.js';
 import type { Mark } from './verdict.js';
 
 const DOCUMENT = /\.(?:txt|md|markdown|rtf|html?|docx|odt|pptx|odp|pdf|url|webloc|srt|vtt)$/i;
@@ -40,7 +41,7 @@ export async function marksInDocument(
 /** A text such as LEIA-ME, which speaks for its folder. */
 export function isNotice(path: string): boolean {
   if (extname(path) !== '' && !DOCUMENT.test(path)) return false;
-  return NOTICE.test(plainWords(stemOf(path))) || isBareOrder(stemOf(path));
+  return NOTICE.test(plainWords(bareName(path))) || isBareOrder(bareName(path));
 }
 
 export async function hidesItsFolder(
@@ -48,9 +49,5 @@ export async function hidesItsFolder(
   path: string,
   size: number,
 ): Promise<boolean> {
-  return isBareOrder(stemOf(path)) || (await marksInDocument({ location, size }, path)).includes('text');
-}
-
-function stemOf(path: string): string {
-  return basename(path, extname(path));
+  return isBareOrder(bareName(path)) || (await marksInDocument({ location, size }, path)).includes('text');
 }

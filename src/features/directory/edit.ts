@@ -147,7 +147,7 @@ export interface Picture {
 }
 
 /** Read and checked before anything is sent. */
-export async function readPicture(connection: Connection, path: string): Promise<Picture> {
+export async function readProfilePicture(connection: Connection, path: string): Promise<Picture> {
   const read = (at: string): Promise<Buffer> => readSmallFile(at, MAX_PICTURE_BYTES);
   const location = resolve(connection.host.cwd, path);
   let bytes = await read(location);

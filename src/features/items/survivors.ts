@@ -76,7 +76,7 @@ export async function checkSurvivors(given: Connection): Promise<ItemLabel[]> {
     const isDeleted = !(await readIfExists(connection, duty.deleted));
     if (!isDeleted && new Doubts(connection.folders).about(duty.deleted).length > 0) continue;
     for (const shared of isDeleted ? duty.shared : []) {
-      const state = shared.isBegun ? 'dropped' : await stateOf(connection, shared);
+      const state = shared.isBegun ? 'dropped' : await fateOf(connection, shared);
       if (state === 'fine') continue;
       shared.isBegun = true;
       file.write(duty);
@@ -120,7 +120,7 @@ async function firstThatServes(
 }
 
 /** A file that the item no longer lists needs nothing. */
-async function stateOf(
+async function fateOf(
   connection: Connection,
   { item: id, file }: Shared,
 ): Promise<'fine' | 'dropped' | 'twice'> {

@@ -16,7 +16,7 @@ export function summaryFilter(query: Partial<SearchQuery>): (item: Summary) => b
     fitsFilters(item, query) &&
     (author.length === 0 || holdsAll(searchForm(item.author ?? ''), author)) &&
     (place.length === 0 || holdsAll(searchForm(`${item.location ?? ''} ${item.mocambo ?? ''}`), place)) &&
-    (!year || isWithin(item.date, year)) &&
+    (!year || isInYears(item.date, year)) &&
     (!visibility || item.is_public === (visibility === 'public')) &&
     (!status || (item.status === 'published') === (status === 'published')) &&
     (!copy || item.is_local === (copy === 'local')) &&
@@ -36,7 +36,7 @@ export function itemFilter(connection: Connection, query: Partial<SearchQuery>):
 }
 
 /** A decade written as `198-` counts when all of it is in the range. */
-function isWithin(date: string | null, [first, last]: YearRange): boolean {
+function isInYears(date: string | null, [first, last]: YearRange): boolean {
   const decade = Number(/(?<!\d)([12]\d\d)[-?x]/i.exec(date ?? '')?.[1]) * 10;
   return (
     yearsIn(date).some((year) => year >= first && year <= last) || (decade >= first && decade + 9 <= last)

@@ -62,7 +62,7 @@ export async function saveInProfile(connection: Connection, changes: Partial<Pro
   const { store, target, choices, host } = connection;
   const { server } = target.profile;
   const asked = choices.profile ?? host.env.BBX_PROFILE;
-  const name = target.name ?? (asked || freeName(await store.settings.read(), server));
+  const name = target.name ?? (asked || freeProfileName(await store.settings.read(), server));
   if (!target.isPractice) checkProfileName(name);
   await store.settings.update((settings) => {
     const saved = profileNamed(settings, name);
@@ -92,7 +92,7 @@ function requireProfile(settings: Settings, name: string): Profile {
   return profile;
 }
 
-function freeName(settings: Settings, server: string): string {
+function freeProfileName(settings: Settings, server: string): string {
   const host = new URL(server).host.replace(/^\[/, 'ip').replace(/[^\w.:-]/g, '');
   for (let count = 1; ; count++) {
     const name = count === 1 ? host : `${host}-${count}`;

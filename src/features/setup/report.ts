@@ -28,7 +28,7 @@ export async function writeReport(
   connection: Connection | undefined,
 ): Promise<void> {
   const replies = connection ? await sampleReplies(connection) : new Map<OperationName, Reply>();
-  const names = { values: new Set(textsIn([...replies.values()])), described: wordsIn(endpoints) };
+  const names = { values: new Set(textsIn([...replies.values()])), described: routeWordsOf(endpoints) };
   const report = {
     version: FORMATS.doctorReport.version,
     bbx: VERSION,
@@ -95,7 +95,7 @@ function routeOf({ method, path, body, slots }: Endpoint): string {
   return [method, path, ...(body ? [`(${body})`] : []), ...inputs].join(' ');
 }
 
-function wordsIn(endpoints: Endpoint[] = []): Set<string> {
+function routeWordsOf(endpoints: Endpoint[] = []): Set<string> {
   return new Set(
     endpoints.flatMap(({ path, slots }) => [...path.split('/'), ...slots.map(({ name }) => name)]),
   );

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { basename, dirname, extname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Failure, isFailure } from '../../domain/failure.js';
 import { withLines } from '../../domain/fields.js';
@@ -24,7 +24,7 @@ import {
 } from '../../files/media-type.js';
 import { combined, dateInName, type Facts, fieldsFromFacts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
-import { readableName } from '../../files/names.js';
+import { bareName, readableName } from '../../files/names.js';
 import { asUnreadable } from '../../files/small-file.js';
 import {
   type Entry,
@@ -283,7 +283,7 @@ function titleOfFolder(entry: Sendable): string {
 
 function titleByName(entry: Sendable, type: ItemPlan['type'], request: ImportRequest): string {
   const name = nameOf(entry);
-  const stem = isGrouped(entry, type, request) ? titleOfFolder(entry) : basename(name, extname(name));
+  const stem = isGrouped(entry, type, request) ? titleOfFolder(entry) : bareName(name);
   const tidy = (text: string): string =>
     text
       .replace(/[\p{Cc}\s]+/gu, ' ')
@@ -325,7 +325,7 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
   for (const sidecar of sidecars) beside.push(await readSidecar(sidecar, name));
   const facts = combined([...beside, inFile, { date: file && dateInName(name) }]);
   // Programs fill an empty title with the file's name.
-  if (facts.title === name) facts.title = basename(name, extname(name));
+  if (facts.title === name) facts.title = bareName(name);
   const sidecarsWithPosition = sidecars.filter((_, at) => beside[at]?.hasPosition).map((each) => each.name);
   // A sidecar's caption takes the place of the file's own, which is still sent.
   const marks = [facts, ...(beside.length > 0 ? [inFile] : [])].flatMap(marksIn);

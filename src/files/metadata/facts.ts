@@ -126,8 +126,8 @@ function pathsUnder(branch: RegExp, keywords: string[]): string[][] {
 
 /** Whether a text is only the names of people pictured. Some programs write those as the caption. */
 export function isListOfPeople(text: string, people: string[]): boolean {
-  const keys = new Set(people.map(nameKey));
-  const isPerson = (name: string): boolean => keys.has(nameKey(name));
+  const keys = new Set(people.map(personKey));
+  const isPerson = (name: string): boolean => keys.has(personKey(name));
   return keys.size > 0 && (isPerson(text) || text.split(/[,;]/).every(isPerson));
 }
 
@@ -171,9 +171,9 @@ function tagsFrom({ tags: keywords = [], tagPaths = [] }: Facts, people: string[
   const levels = [PEOPLE_BRANCH, PROGRAM_BRANCH].flatMap((top) =>
     pathsUnder(top, [...keywords, ...tagPaths]),
   );
-  const unwanted = new Set([...people, ...levels.flat()].map(nameKey));
+  const unwanted = new Set([...people, ...levels.flat()].map(personKey));
   const isWanted = (tag: string): boolean =>
-    ![tag, ...tag.split(/[,/\\]/)].some((part) => unwanted.has(nameKey(part)));
+    ![tag, ...tag.split(/[,/\\]/)].some((part) => unwanted.has(personKey(part)));
   const tags = new Map<string, string>();
   for (const part of keywords.flatMap((keyword) => keyword.split(/[;|]/))) {
     const tag = /^\s*\d{4}(?:[-–]\d{4})?\s*$/.test(part) ? part.trim() : meaningful(part);
@@ -189,7 +189,7 @@ function dateOf({ date, takenAt, fileDate }: Facts): string | undefined {
 }
 
 /** `Silva, Maria` is `Maria Silva`. */
-function nameKey(name: string): string {
+function personKey(name: string): string {
   return fold(name)
     .split(/[^\p{L}\p{N}]+/u)
     .filter(Boolean)

@@ -25,7 +25,7 @@ export function contentOf(all: Buffer): Content {
 }
 
 /** Blocks overlap, since a mark may lie across two. Each reuses the memory of the one before. */
-export function* blocksOf(file: Content, end = file.size): Generator<[Buffer, number]> {
+export function* overlappingBlocks(file: Content, end = file.size): Generator<[Buffer, number]> {
   const block = Buffer.allocUnsafeSlow(Math.min(file.size, BLOCK_BYTES + OVERLAP_BYTES));
   for (let start = 0; start < end; start += BLOCK_BYTES)
     yield [block.subarray(0, file.readInto(block, start)), start];

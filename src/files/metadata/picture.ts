@@ -197,7 +197,7 @@ function fromExif(tags: JsonObject): Facts {
   const comment = userComment(tags.UserComment);
   const hasDegrees = (name: string): boolean => Number(raw(name)) > 0;
   return {
-    description: typed(raw('ImageDescription')) ?? typed(isProse(comment) ? comment : undefined),
+    description: typed(raw('ImageDescription')) ?? typed(readsAsProse(comment) ? comment : undefined),
     remarks: [typed(raw('ImageDescription')) ?? [], comment || []].flat(),
     author: typed(raw('Artist')),
     rights: typed(raw('Copyright')?.replace(/^\[None\]; |; \[None\]$/g, '')),
@@ -219,7 +219,7 @@ function userComment(tag: unknown): string {
 }
 
 /** Phones keep their settings in the comment, as `key: value;` or `key=value`. */
-function isProse(text: string): boolean {
+function readsAsProse(text: string): boolean {
   return /^[\p{L}\p{N}\s.,!?'’"“”()–-]+$/u.test(text) && /\p{Ll}{2} \p{L}/u.test(text);
 }
 

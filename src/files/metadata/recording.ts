@@ -52,7 +52,7 @@ async function read(file: Content, tracer: Tracer): Promise<Facts> {
     tracer.firstXmp(),
     // Ogg keeps the tags of a video with its tracks. The titles of other tracks are their handlers' names.
     ...tags.slice(0, tags[0]?.get('format') === 'Ogg' ? undefined : 1).map((each) => described(each, file)),
-    ...tags.map(positionIn),
+    ...tags.map(positionInTags),
     {
       isUnplayable: tracks.some((track) => !isPlayed(track, tags[0]?.get('format'))),
       isUnread: isStopped || isCutOff,
@@ -102,7 +102,7 @@ function described(tags: Map<string, string>, { head }: Content): Facts {
     if (!pastDate(written) || !/UTC|Z$/.test(written) || !time || time === '00:00:00')
       return pastDate(written);
     const offset = tags.get('com_samsung_android_utc_offset');
-    return localDay(Date.parse(`${day}T${time}Z`), { offset, gps: positionIn(tags).gps });
+    return localDay(Date.parse(`${day}T${time}Z`), { offset, gps: positionInTags(tags).gps });
   };
   return {
     title: first('title', 'com_apple_quicktime_title', 'com_apple_quicktime_displayname'),
@@ -126,7 +126,7 @@ function restored(text: string | undefined, head: Buffer): string | undefined {
   return [0, 1].map((start) => pattern.exec(head.toString('utf16le', start))?.[0]).find(Boolean);
 }
 
-function positionIn(tags: Map<string, string>): Facts {
+function positionInTags(tags: Map<string, string>): Facts {
   const found = [...tags].map(([name, value]): Facts => {
     if (name === 'codecid') return { hasPosition: TELEMETRY.test(value) };
     if (!/location|gps|xyz/.test(name)) return {};

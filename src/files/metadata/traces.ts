@@ -4,7 +4,7 @@
  */
 import { yieldToEventLoop } from '../yield.js';
 import { combined, type Facts, namesOfPeople } from './facts.js';
-import { blocksOf, type Content } from './open-file.js';
+import { overlappingBlocks, type Content } from './open-file.js';
 import { exifHasPosition, readXmp } from './picture.js';
 import { textsInPng } from './png-texts.js';
 
@@ -117,11 +117,11 @@ export class Tracer {
   }
 
   lookBefore(end: number): void {
-    for (const [block, start] of blocksOf(this.file, end)) this.look(block, start);
+    for (const [block, start] of overlappingBlocks(this.file, end)) this.look(block, start);
   }
 
   async lookEverywhere(): Promise<void> {
-    for (const [block, start] of blocksOf(this.file)) {
+    for (const [block, start] of overlappingBlocks(this.file)) {
       this.look(block, start);
       await yieldToEventLoop();
     }

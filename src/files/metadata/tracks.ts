@@ -1,6 +1,6 @@
 /** Files that are made to hold positions: tracks, map layers, flight logs and tables of coordinates. */
 import type { Facts } from './facts.js';
-import { blocksOf, type Content, MOST_READ_BYTES } from './open-file.js';
+import { overlappingBlocks, type Content, MOST_READ_BYTES } from './open-file.js';
 
 const TRACK_NAME = /\.(?:gpx|km[lz]|tcx|fit|nmea|geojson|topojson|shp|gpkg)$/i;
 /** Garmin's FIT, a shapefile and a GeoPackage. */
@@ -36,7 +36,7 @@ export function isTrack({ head }: Content, name: string): boolean {
 /** A quick test of a part of a workbook, since reading its cells is slow. An xls is given whole, with no name. */
 export function namesLatitude(part: Content, name?: string): boolean {
   const has = (test: (block: Buffer) => boolean): boolean => {
-    for (const [block] of blocksOf(part)) if (test(block)) return true;
+    for (const [block] of overlappingBlocks(part)) if (test(block)) return true;
     return false;
   };
   const holdsCells =

@@ -49,7 +49,11 @@ function headerAt(index: number, written: string[], key: SheetKey, choices: Colu
     const [first] = taken;
     if (first === undefined || isSpread(name, choices)) positions.set(name, [...taken, at]);
     else
-      notes.push({ kind: 'repeated_column', value: labelOf(cell, at), used: labelOf(cells[first], first) });
+      notes.push({
+        kind: 'repeated_column',
+        value: columnLabel(cell, at),
+        used: columnLabel(cells[first], first),
+      });
   }
   const hasKey = KEY_COLUMNS[key].some((name) => positions.has(name));
   const unknown = named.filter(({ name }) => !name).map(({ cell }) => cell);
@@ -64,7 +68,7 @@ function isSpread(name: ColumnName, choices: ColumnChoices): boolean {
   );
 }
 
-function labelOf(cell: string | undefined, at: number): string {
+function columnLabel(cell: string | undefined, at: number): string {
   return `${cell} (${columnLetter(at)})`;
 }
 

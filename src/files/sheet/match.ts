@@ -40,7 +40,7 @@ export function fileMatcher(folder: string): (cell: string) => Promise<FileMatch
     for (const name of (isOutside ? exact.slice(1) : below).split('/')) {
       const inside = await Promise.all(found.map(listingOf));
       found = found.flatMap(
-        (parent, at) => inside[at]?.get(looseName(name))?.map((entry) => `${parent}/${entry}`) ?? [],
+        (parent, at) => inside[at]?.get(caselessName(name))?.map((entry) => `${parent}/${entry}`) ?? [],
       );
     }
     // Outside the folder, only a name that is not UTF-8 on disk may differ from the cell.
@@ -75,12 +75,12 @@ export async function matchFiles(
   const files: Spot[] = [];
   for await (const found of walk({ path: root, location: root }, options))
     if (found.is === 'file' && !taken.has(found.location.toString())) files.push(found);
-  const byName = groupBy(files, ({ path }) => looseName(basename(path)));
+  const byName = groupBy(files, ({ path }) => caselessName(basename(path)));
   for (const cell of missing) {
-    const ending = looseName(posix.join('/', cell.replaceAll('\\', '/')));
+    const ending = caselessName(posix.join('/', cell.replaceAll('\\', '/')));
     const found = byName
-      .get(looseName(basename(ending)))
-      ?.filter(({ path }) => looseName(path).endsWith(ending));
+      .get(caselessName(basename(ending)))
+      ?.filter(({ path }) => caselessName(path).endsWith(ending));
     if (found?.length)
       matches.set(
         cell,
@@ -113,11 +113,11 @@ function spellingsOf(cell: string, folderName: string): Set<string> {
       .replace(/^\/?[a-z]:\//i, '/'),
   );
   const parts = path.split('/');
-  const afterFolder = parts.slice(parts.map(looseName).indexOf(looseName(folderName)) + 1).join('/');
+  const afterFolder = parts.slice(parts.map(caselessName).indexOf(caselessName(folderName)) + 1).join('/');
   return new Set([`./${cell}`, `./${path}`, path, afterFolder]);
 }
 
-function looseName(name: string): string {
+function caselessName(name: string): string {
   return name.trim().toLowerCase().normalize('NFC');
 }
 
@@ -128,7 +128,7 @@ async function list(parent: RawPath): Promise<Listing> {
     return [];
   });
   for (const name of names) {
-    const key = looseName(readableName(Buffer.from(name, 'latin1')));
+    const key = caselessName(readableName(Buffer.from(name, 'latin1')));
     listing.set(key, [...(listing.get(key) ?? []), name]);
   }
   return listing;

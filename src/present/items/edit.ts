@@ -23,7 +23,7 @@ interface Difference {
 export function editReason({ problems, failure, unstored }: RowEdit, words: Words): string {
   if (unstored)
     return words.t('sheet.edit.unstored', {
-      fields: unstored.map((name) => labelOf(name, words)).join(', '),
+      fields: unstored.map((name) => fieldLabel(name, words)).join(', '),
     });
   if (failure) return explain(failure, words).message;
   return problems.map((problem) => problemText(problem, words)).join(' ');
@@ -63,7 +63,7 @@ export function changeLines(
       (line) => `${INDENT}${mark} ${line}`,
     );
   const linesOf = ({ field, before, after }: Difference): string[] => [
-    `  ${labelOf(field, words)}`,
+    `  ${fieldLabel(field, words)}`,
     ...(before ? marked('-', field, before).map(style.bad) : []),
     ...marked('+', field, after).map(style.good),
   ];
@@ -75,7 +75,7 @@ function shown(field: FieldName, text: string, { t }: Words): string {
   return text || t('sheet.edit.cleared');
 }
 
-function labelOf(name: FieldName, { t }: Words): string {
+function fieldLabel(name: FieldName, { t }: Words): string {
   if (name === 'captions') return t('history.part.caption');
   return t(FIELDS.find((each) => each.name === name)?.label ?? 'field.files');
 }

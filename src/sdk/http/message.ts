@@ -27,6 +27,6 @@ export function callOf(request: Pick<HttpRequest, 'method' | 'target'>): string 
   return `${request.method} ${request.target.split('?')[0]}`;
 }
 
-export function isHtml(reply: Reply): boolean {
+export function isHtmlReply(reply: Reply): boolean {
   return /^text\/html/i.test(reply.header('content-type') ?? '');
 }

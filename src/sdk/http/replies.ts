@@ -1,7 +1,7 @@
 import { collect, MAX_REPLY_BYTES } from '../../domain/bytes.js';
 import { Failure } from '../../domain/failure.js';
 import { parseJson } from '../../domain/json.js';
-import { callOf, type HttpRequest, isHtml, type Reply } from './message.js';
+import { callOf, type HttpRequest, isHtmlReply, type Reply } from './message.js';
 
 export async function readBytes(
   body: AsyncIterable<Uint8Array>,
@@ -16,10 +16,10 @@ export async function readBytes(
 export async function readJson(reply: Reply, request: HttpRequest, server: string): Promise<unknown> {
   const call = callOf(request);
   const text = (await readBytes(reply.body, call, MAX_REPLY_BYTES)).toString();
-  if (text === '' && request.changesState && !isHtml(reply)) return null;
+  if (text === '' && request.changesState && !isHtmlReply(reply)) return null;
   const json = parseJson(text);
   if (json !== undefined) return json;
-  throw isHtml(reply) || /^\s*</.test(text)
+  throw isHtmlReply(reply) || /^\s*</.test(text)
     ? new Failure('not_the_mucua', { server })
     : new Failure('bad_reply', { call });
 }

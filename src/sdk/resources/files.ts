@@ -14,7 +14,7 @@ import {
 import { is500 } from '../absence.js';
 import type { Api, CallInput, MediaBase } from '../api.js';
 import type { Reader } from '../exchange.js';
-import { callOf, isHtml } from '../http/message.js';
+import { callOf, isHtmlReply } from '../http/message.js';
 import { readBytes } from '../http/replies.js';
 import { throughOutage } from '../http/retry.js';
 import { type OperationName, OPERATIONS } from '../operations.js';
@@ -115,11 +115,11 @@ export class FileCalls {
 
     const from = async (base: MediaBase): Promise<T> =>
       api.send(await api.prepare(name, input, base), async (reply, request) => {
-        if (isHtml(reply) && !mayBeHtml) {
+        if (isHtmlReply(reply) && !mayBeHtml) {
           await reply.discard();
           throw new Failure('not_the_mucua', { server: site });
         }
-        if (OPERATIONS[name].media && !isHtml(reply) && link.mediaBase !== base) {
+        if (OPERATIONS[name].media && !isHtmlReply(reply) && link.mediaBase !== base) {
           link.mediaBase = base;
           link.onMediaBase?.(base);
         }

@@ -43,7 +43,7 @@ export async function drawingOf(app: App, request: DrawingRequest): Promise<Draw
   const budget = isSlow ? MOST_SLOW_BYTES : Infinity;
   const graphic =
     graphics && (await graphicOf(pixels, { columns, rows }, graphics, budget - rows * BLANKING_BYTES));
-  return graphic ?? blocksOf(app, pixels, request.room, Math.min(budget, request.mostBlockBytes));
+  return graphic ?? drawnInBlocks(app, pixels, request.room, Math.min(budget, request.mostBlockBytes));
 }
 
 async function pixelsOf(app: App, { name, fetch }: DrawingRequest): Promise<Pixels | undefined> {
@@ -56,7 +56,7 @@ async function pixelsOf(app: App, { name, fetch }: DrawingRequest): Promise<Pixe
   return pixels;
 }
 
-function blocksOf({ terminal }: App, pixels: Pixels, { width, height }: Room, budget: number): string[] {
+function drawnInBlocks({ terminal }: App, pixels: Pixels, { width, height }: Room, budget: number): string[] {
   // Full colour costs twice the bytes.
   const depth = terminal.colourDepth === 'truecolor' && budget < Infinity ? '256' : terminal.colourDepth;
   const costOf = (line: string): number =>

@@ -3,7 +3,7 @@ import type { App } from '../app.js';
 import { alreadyLoaded } from '../kit/use-load.js';
 import { pathOf } from './route.js';
 
-function itemPath(item: Saber, ...rest: string[]): string {
+function itemRoute(item: Saber, ...rest: string[]): string {
   return pathOf(
     item.kind === 'midia' ? 'midia' : 'blog',
     item.galaxia_smid,
@@ -15,10 +15,10 @@ function itemPath(item: Saber, ...rest: string[]): string {
 
 /** Opens an item that is already in hand, without asking for it again. */
 export function openItem(app: App, item: Saber, how: 'go' | 'replace' = 'go'): void {
-  app.navigation[how](itemPath(item), { item: alreadyLoaded(item, app.edition.get()) });
+  app.navigation[how](itemRoute(item), { item: alreadyLoaded(item, app.edition.get()) });
 }
 
 /** Opens one of an item's own pages: `edit`, `files` or `pictures`. */
 export function openPage(app: App, item: Saber, page: string): void {
-  app.navigation.go(itemPath(item, page), { item: alreadyLoaded(item, app.edition.get()) });
+  app.navigation.go(itemRoute(item, page), { item: alreadyLoaded(item, app.edition.get()) });
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../../domain/failure.js';
 import type { JsonObject } from '../../../domain/json.js';
-import { type Edit, readPicture } from '../../../features/directory/edit.js';
+import { type Edit, readProfilePicture } from '../../../features/directory/edit.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { PICTURES } from './definitions.js';
@@ -14,7 +14,7 @@ export async function editFrom<F extends JsonObject>(
   const { options, t } = invocation;
   const connection = await invocation.connection();
   const addPictures = [];
-  for (const path of options.picture ?? []) addPictures.push(await readPicture(connection, path));
+  for (const path of options.picture ?? []) addPictures.push(await readProfilePicture(connection, path));
   const removePictures = options.removePicture ?? [];
   if (
     addPictures.length + removePictures.length === 0 &&

@@ -49,7 +49,7 @@ export async function audit(invocation: Auditing): Promise<ExitCode> {
   });
   // A finding at a time, since one may name every item of the mucua.
   for (const finding of findings) await output.print({ pipe: () => findingRows(invocation, finding) });
-  summarize(invocation, report, findings.length);
+  summarise(invocation, report, findings.length);
   const { placed = [] } = report;
   if (options.only === 'location' && placed.length > 0)
     output.warn({ kind: 'audit_placed', count: placed.length, names: someOf(placed) });
@@ -69,7 +69,7 @@ function warnOfArtigos({ output }: Auditing, findings: Finding[]): void {
   if (artigos.size > 0) output.warn({ kind: 'audit_artigos', count: artigos.size });
 }
 
-function summarize(invocation: Auditing, report: Audit, shown: number): void {
+function summarise(invocation: Auditing, report: Audit, shown: number): void {
   const { output, words, options, t } = invocation;
   const { count, missing, isComplete, files } = report;
   warnOfMissing(invocation, missing);

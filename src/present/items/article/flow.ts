@@ -35,7 +35,7 @@ export function flow(spans: Span[], width: number, style: Style): string[] {
     used += cells;
   };
 
-  for (const { gap, parts } of wordsIn(spans)) {
+  for (const { gap, parts } of splitIntoWords(spans)) {
     if (parts[0] === LINE_BREAK) {
       endLine();
       continue;
@@ -68,7 +68,7 @@ export function breakLine(text: string, width: number): string[] {
   return lines;
 }
 
-function wordsIn(spans: Span[]): Word[] {
+function splitIntoWords(spans: Span[]): Word[] {
   const words: Word[] = [];
   let open: Word | undefined;
   let gap: Span | undefined;

@@ -7,7 +7,7 @@ export function markdownHtml(text: string): string {
   // The library's own list has English headings, and leaves out a note that nothing refers to.
   const extensions: TokenizerAndRendererExtension[] = [
     { name: 'footnotes', renderer: () => '' },
-    { name: 'footnoteRef', renderer: (token) => `<sup>[${labelOf(token as FootnoteRef)}]</sup>` },
+    { name: 'footnoteRef', renderer: (token) => `<sup>[${footnoteLabel(token as FootnoteRef)}]</sup>` },
     {
       name: 'footnote',
       level: 'block',
@@ -16,7 +16,7 @@ export function markdownHtml(text: string): string {
       tokenizer: () => undefined,
       renderer(token) {
         const note = token as Footnote;
-        notes.push(`<div data-note="${labelOf(note)}">${this.parser.parse(note.content)}</div>`);
+        notes.push(`<div data-note="${footnoteLabel(note)}">${this.parser.parse(note.content)}</div>`);
         return '';
       },
     },
@@ -26,6 +26,6 @@ export function markdownHtml(text: string): string {
   return notes.length > 0 ? `${body}<hr>${notes.join('')}` : body;
 }
 
-function labelOf({ label }: Footnote | FootnoteRef): string {
+function footnoteLabel({ label }: Footnote | FootnoteRef): string {
   return label.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }

@@ -1,6 +1,6 @@
 import { isFailure } from '../../../domain/failure.js';
 import type { ContentItem } from '../../../domain/saber.js';
-import { type Edit, readPicture } from '../../../features/directory/edit.js';
+import { type Edit, readProfilePicture } from '../../../features/directory/edit.js';
 import { explain } from '../../../present/explain.js';
 import type { App } from '../../app.js';
 import { pickFile } from '../../kit/file-picker.js';
@@ -22,7 +22,10 @@ export async function changePictures(
   if (choice === 'add') {
     const path = await pickFile(app);
     if (path)
-      await app.finish(apply({ addPictures: [await readPicture(app.connection, path)] }), t('item.saved'));
+      await app.finish(
+        apply({ addPictures: [await readProfilePicture(app.connection, path)] }),
+        t('item.saved'),
+      );
   } else if (
     choice &&
     (await app.confirm(t('item.delete_question'), t('item.delete'), choice.name ?? undefined))

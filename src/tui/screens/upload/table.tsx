@@ -72,7 +72,7 @@ export function UploadTable({ plan, step, title, intro, sending, ...list }: Uplo
     { header: t('field.title'), value: (entry) => entryTitle(entry) ?? '', flexible: true },
     {
       header: t('upload.review.seen'),
-      value: (entry) => visibilityText(entry, words),
+      value: (entry) => visibilityCell(entry, words),
       tone: (entry) => (isPublic(entry) === false ? 'private' : undefined),
     },
     {
@@ -95,7 +95,7 @@ function stateOf({ result, reason, wasDeleted }: Entry): (typeof STATES)[number]
   return result === 'planned' && wasDeleted ? 'again' : result;
 }
 
-function visibilityText(entry: Entry, { t }: Words): string {
+function visibilityCell(entry: Entry, { t }: Words): string {
   const isSeen = isPublic(entry);
   if (isSeen === undefined) return '';
   const seen = t(isSeen ? 'saber.public' : 'badge.private');

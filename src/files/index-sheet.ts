@@ -40,6 +40,12 @@ export function printOf(row: WrittenRow): string {
   return INDEX_COLUMNS.map((column) => cellPrint(row[column])).join();
 }
 
+/** Gives a test of whether a print is of a row about one of these items. */
+export function isPrintOf(smids: Iterable<string>): (print: string) => boolean {
+  const prints = new Set(Array.from(smids, cellPrint));
+  return (print) => prints.has(print.split(',')[INDEX_COLUMNS.indexOf('smid')] ?? '');
+}
+
 /** A folder's `index.csv`. Whatever someone typed in it stays. */
 export class IndexSheet {
   private constructor(
@@ -70,11 +76,20 @@ export class IndexSheet {
   rows(): WrittenRow[] {
     const { file } = this;
     const rows: WrittenRow[] = [];
-    if (file)
-      eachRow(file, (cells) =>
-        rows.push(Object.fromEntries(file.columns.map((name) => [name, cellOf(cells, file.columns, name)]))),
-      );
+    if (file) eachRow(file, (cells) => rows.push(rowOf(cells, file)));
     return rows;
+  }
+
+  /** `hasOwnCells`: somebody has filled a column that they added. */
+  removeRows(isUnwanted: (row: WrittenRow, hasOwnCells: boolean) => boolean): void {
+    const { file } = this;
+    if (!file) return;
+    const lines = [Buffer.from('\uFEFF'), lineOf(file.header, file)];
+    eachRow(file, (cells) => {
+      const hasOwnCells = cells.some((cell, at) => cell && file.columns[at] === FOREIGN);
+      if (!isUnwanted(rowOf(cells, file), hasOwnCells)) lines.push(lineOf(cells, file));
+    });
+    replaceFile(join(this.folder, this.name), Buffer.concat(lines));
   }
 
   /** Adds the rows of new files. In the others, only a cell that still holds what bbx wrote before changes. */
@@ -109,9 +124,12 @@ function refreshedLines(
   const width = file.columns.length;
   let changes = columns.length - width;
   if (listed.size + changes === 0) return undefined;
-  const options = { delimiter: file.delimiter, record_delimiter: 'windows', quoted_match: /[,;\t\r\n]/ };
-  const lineOf = (cells: string[]): Buffer => Buffer.from(stringify([cells], options));
-  const lines = [lineOf(columns.map((name, at) => (at < width ? (file.header[at] ?? '') : name)))];
+  const lines = [
+    lineOf(
+      columns.map((name, at) => (at < width ? (file.header[at] ?? '') : name)),
+      file,
+    ),
+  ];
   eachRow(file, (cells) => {
     const change = listed.get(cellOf(cells, columns, 'file'));
     const isOwn = change && change.row.smid === cellOf(cells, columns, 'smid');
@@ -128,9 +146,19 @@ function refreshedLines(
       changes++;
       return csvCell(now, column);
     });
-    lines.push(lineOf(refreshed));
+    lines.push(lineOf(refreshed, file));
   });
   return changes > 0 ? lines : undefined;
+}
+
+function rowOf(cells: string[], { columns }: IndexFile): WrittenRow {
+  return Object.fromEntries(columns.map((name) => [name, cellOf(cells, columns, name)]));
+}
+
+function lineOf(cells: string[], { delimiter }: IndexFile): Buffer {
+  return Buffer.from(
+    stringify([cells], { delimiter, record_delimiter: 'windows', quoted_match: /[,;\t\r\n]/ }),
+  );
 }
 
 function withLastBreak(bytes: Buffer): Buffer[] {

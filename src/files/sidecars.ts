@@ -1,6 +1,6 @@
 /** Files that programs leave beside a photo or a video, to describe it. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import { stampOf } from './blocks.js';
 import { typeByName } from './media-type.js';
 import { readableName } from './names.js';
@@ -27,6 +27,15 @@ export interface Sidecar {
 interface KnownJson {
   get(location: string | Buffer, stamp: string): { isTakeout: boolean } | undefined;
   set(value: { isTakeout: boolean }, location: string | Buffer, stamp: string): void;
+}
+
+export function isPicasa(path: string): boolean {
+  return PICASA.test(comparableName(basename(path)));
+}
+
+/** Takeout's files about a whole album, such as its comments. */
+export function isOfAlbum(path: string): boolean {
+  return TAKEOUT_ALBUM.test(comparableName(basename(path)));
 }
 
 /** The sidecars of one folder. */

@@ -5,11 +5,15 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isList, isObject, type JsonObject, parseJson } from '../domain/json.js';
+import { holdsWhole, termsOf } from '../domain/match.js';
+import { isPrintOf } from '../files/index-sheet.js';
+import { PicasaFile } from '../files/picasa.js';
+import { isOfAlbum, isPicasa } from '../files/sidecars.js';
 import type { MucuaFolders } from './folders.js';
 import { folderOf, FORMATS, pathOf } from './formats.js';
 import { namesIn, removeTree, writePrivateFile } from './json-file.js';
 import { LineLog } from './line-log.js';
-import { answerFile, removeMembersAnswers, textAnswerName } from './small-files.js';
+import { answerFile, forgetDownloadsOf, removeMembersAnswers, textAnswerName } from './small-files.js';
 
 /** The keys whose values name an item or one of its files. */
 const NAMING_KEYS = ['title', 'slug', 'name', 'path', 'url', 'fetchedFrom'];
@@ -17,11 +21,16 @@ const JOURNALS = [FORMATS.importJournal, FORMATS.attachmentJournal, FORMATS.recr
 /** They hold what sheets, notes, photos and documents say, and name no item. */
 const TEXT_CACHES = /^(notes|sheets|digests|documents)\b/;
 
-/** Also in the folders of this computer's other mucuas, since a synced item has the same smid on each. */
-export function eraseItems(folders: MucuaFolders, smids: string[]): void {
+/**
+ * Also in the folders of this computer's other mucuas, since a synced item has the same smid on each.
+ * A person's `names` also leave what belongs to no item: kept sidecars, and the files that an upload failed to send.
+ */
+export function eraseItems(folders: MucuaFolders, smids: string[], names: string[] = []): void {
+  const people = names.map(termsOf);
+  const namesPerson = (text: string): boolean => people.some((terms) => holdsWhole(text, terms));
   const [states, caches] = [dirname(folders.state), dirname(folders.cache)];
   for (const name of new Set([...namesIn(states), ...namesIn(caches)]))
-    new Eraser({ state: join(states, name), cache: join(caches, name) }, smids).erase();
+    new Eraser({ state: join(states, name), cache: join(caches, name) }, smids, namesPerson).erase();
 }
 
 class Eraser {
@@ -31,6 +40,7 @@ class Eraser {
   constructor(
     private readonly folders: MucuaFolders,
     smids: string[],
+    private readonly namesPerson: (text: string) => boolean,
   ) {
     this.#smids = new Set(smids);
   }
@@ -42,10 +52,15 @@ class Eraser {
     for (const path of history) if (/\.(writes|runs|failed-runs)$/.test(path)) this.#fromAction(path);
     for (const format of JOURNALS) {
       const folder = folderOf(format, this.folders);
-      for (const name of namesIn(folder)) if (name.endsWith('.jsonl')) this.#fromJournal(join(folder, name));
+      for (const name of namesIn(folder))
+        if (name.endsWith('.jsonl')) {
+          this.#fromJournal(join(folder, name));
+          this.#nameFromJournal(join(folder, name));
+        }
     }
     for (const path of filesIn(state)) if (!this.#done.has(path)) this.#fromOtherFile(path);
 
+    forgetDownloadsOf(this.folders, this.#smids, isPrintOf(this.#smids));
     removeMembersAnswers(this.folders);
     for (const smid of this.#smids) answerFile(this.folders, null, textAnswerName({ smid })).remove();
     for (const path of filesIn(cache)) {
@@ -115,8 +130,14 @@ class Eraser {
     const names = new Set(valuesUnder(NAMING_KEYS, [...theirs, ...skipped]));
     const rest = lines.filter((line) => !theirs.has(line));
     removeTree(`${stem}.summary.json`);
-    const keepsForOthers = linesOf(takenOut).some(({ smid }) => smid && !this.#mentions(smid));
-    if (!keepsForOthers && !rest.some(({ is }) => is === 'item' || is === 'create')) {
+    this.#fromTakenOut(
+      takenOut,
+      (line) => names.has(String(line.path)) || this.#mentions(line.smid) || this.#isLoneAbout(line),
+    );
+    if (
+      !linesOf(takenOut).some((line) => line.smid ?? isLone(line)) &&
+      !rest.some(({ is }) => is === 'item' || is === 'create')
+    ) {
       for (const part of [path, `${stem}.kept`]) removeTree(part);
       return;
     }
@@ -130,19 +151,64 @@ class Eraser {
       path,
       shortened.map((line) => without(line, (value) => this.#mentions(value))),
     );
-    this.#fromTakenOut(takenOut, names);
   }
 
-  #fromTakenOut(path: string, names: Set<string>): void {
+  /** What is left of other people's files stays. */
+  #nameFromJournal(path: string): void {
+    const takenOut = pathOf(FORMATS.importTakenOut, this.folders, basename(path, '.jsonl'));
+    this.#fromTakenOut(takenOut, (line) => this.#isLoneAbout(line));
+    for (const sidecar of filesIn(dirname(takenOut))) {
+      if (isPicasa(sidecar)) editPicasa(sidecar, (file) => file.removeLines(this.namesPerson));
+      const json = isOfAlbum(sidecar) && parseJson(readFileSync(sidecar, 'utf8'));
+      if (this.#namesPersonIn(json)) this.#rewrite(sidecar, [this.#withoutPerson(json)]);
+    }
     const lines = linesOf(path);
-    const theirs = lines.filter((line) => names.has(String(line.path)) || this.#mentions(line.smid));
-    if (theirs.length === 0) return;
-    for (const sidecar of theirs.flatMap(({ sidecars }) => (isList(sidecars) ? sidecars.map(String) : [])))
-      if (sidecar.startsWith(dirname(path))) removeTree(sidecar);
-    this.#rewrite(
-      path,
-      lines.filter((line) => !theirs.includes(line)),
+    const endings = lines.map(({ ending }) => ending).filter(isObject);
+    const telling = endings.filter(({ failures }) => this.#namesPersonIn(failures));
+    for (const ending of telling) ending.failures = this.#withoutPerson(ending.failures);
+    if (telling.length > 0) this.#rewrite(path, lines);
+  }
+
+  /** A sidecar whose photo was never uploaded, and which names the person. */
+  #isLoneAbout(line: JsonObject): boolean {
+    const [sidecar = ''] = sidecarsOf(line);
+    if (!isLone(line) || isPicasa(sidecar) || isOfAlbum(sidecar) || !existsSync(sidecar)) return false;
+    const text = readFileSync(sidecar, 'utf8');
+    return this.#namesPersonIn([line.path, parseJson(text) ?? text]);
+  }
+
+  #namesPersonIn(json: unknown): boolean {
+    if (typeof json === 'string') return this.namesPerson(json);
+    return (
+      typeof json === 'object' &&
+      json !== null &&
+      Object.values(json).some((each) => this.#namesPersonIn(each))
     );
+  }
+
+  /** A list loses whole entries, and an object only its texts. */
+  #withoutPerson(json: unknown): unknown {
+    if (isList(json)) return json.filter((entry) => !this.#namesPersonIn(entry));
+    if (!isObject(json)) return this.#namesPersonIn(json) ? '' : json;
+    return Object.fromEntries(Object.entries(json).map(([key, value]) => [key, this.#withoutPerson(value)]));
+  }
+
+  /** A sidecar that also describes other files stays for them. */
+  #fromTakenOut(path: string, isTheirs: (line: JsonObject) => boolean): void {
+    const lines = linesOf(path);
+    const theirs = new Set(lines.filter(isTheirs));
+    if (theirs.size === 0) return;
+    const rest = lines.filter((line) => !theirs.has(line));
+    const shared = new Set(rest.flatMap(sidecarsOf));
+    for (const sidecar of new Set([...theirs].flatMap(sidecarsOf))) {
+      if (!sidecar.startsWith(dirname(path)) || !existsSync(sidecar)) continue;
+      const files = [...theirs].flatMap((line) =>
+        sidecarsOf(line).includes(sidecar) ? basename(String(line.path)) : [],
+      );
+      if (!shared.has(sidecar)) removeTree(sidecar);
+      else if (isPicasa(sidecar)) editPicasa(sidecar, (file) => file.removeFiles(files));
+    }
+    this.#rewrite(path, rest);
   }
 
   /** A log loses lines. A small file, such as a draft, goes whole, unless only its lists name the items. */
@@ -186,6 +252,21 @@ function filesIn(folder: string): string[] {
     ? readdirSync(folder, { recursive: true, withFileTypes: true })
     : [];
   return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+function sidecarsOf({ sidecars }: JsonObject): string[] {
+  return isList(sidecars) ? sidecars.map(String) : [];
+}
+
+/** The record of a sidecar that came without its file. */
+function isLone(line: JsonObject): boolean {
+  return sidecarsOf(line).some((sidecar) => basename(sidecar) === basename(String(line.path)));
+}
+
+function editPicasa(path: string, edit: (file: PicasaFile) => PicasaFile): void {
+  const before = readFileSync(path);
+  const { bytes } = edit(new PicasaFile(before));
+  if (!bytes.equals(before)) writePrivateFile(path, bytes);
 }
 
 function linesOf(path: string): JsonObject[] {

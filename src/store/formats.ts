@@ -34,6 +34,8 @@ export const FORMATS = {
   importSummary: { root: 'state', path: 'imports/*.summary.json', version: 4 },
   /** What an import took out of its public copies. The sidecars that it did not send are in the same folder. */
   importTakenOut: { root: 'state', path: 'imports/*.kept/taken-out.jsonl', version: 1 },
+  importClues: { root: 'state', path: 'imports/clues/all.jsonl', version: 1 },
+  withdrawal: { root: 'state', path: 'history/withdrawal-*.json', version: 1 },
   history: { root: 'state', path: 'history/*.*', version: 1 },
   historyCleared: { root: 'state', path: 'history/cleared.json', version: 1 },
   /** An item's record, in the folder of what one action of the history keeps. */

@@ -147,8 +147,19 @@ export interface SavedFile {
   isPrivate?: true;
   /** It is a cleaned copy, made for a site. */
   isCleaned?: boolean;
+  /** bbx itself wrote it, for a site, while its item was public. */
+  isForSite?: true;
+  /** Its item, and the mucua's checksum. Absent from what 0.2.0 saved. */
+  smid?: string;
+  hash_sum?: string;
 }
-const savedFiles = opener<{ files: Record<string, SavedFile> }>(FORMATS.downloadFolder);
+
+/** All that is kept of a site's file once its item is erased. It is enough to find the file there, and remove it. */
+export function erasedMarkOf({ name, stamp }: Pick<SavedFile, 'name' | 'stamp'>): string {
+  return shortDigest(`${name}\0${stamp}`);
+}
+
+const savedFiles = opener<{ files: Record<string, SavedFile>; erased?: string[] }>(FORMATS.downloadFolder);
 
 /** What was saved in one folder, so that a rerun need not read or fetch it again. */
 export type DownloadRecord = ReturnType<typeof savedFiles>;
@@ -175,8 +186,34 @@ export function forgetPrivateDownloads(folders: MucuaFolders): void {
     } else if (name.endsWith('.json')) {
       const file = savedFiles(folders, basename(name, '.json'));
       const saved = Object.entries(file.read()?.files ?? {});
-      file.write({ files: Object.fromEntries(saved.filter(([, { isPrivate }]) => !isPrivate)) });
+      file.merge({ files: Object.fromEntries(saved.filter(([, { isPrivate }]) => !isPrivate)) });
     }
+  }
+}
+
+/** `isTheirs` takes the print of a row, which is all that an older record has of a file's item. */
+export function forgetDownloadsOf(
+  folders: MucuaFolders,
+  smids: ReadonlySet<string>,
+  isTheirs: (print: string) => boolean,
+): void {
+  for (const id of namesIn(folderOf(FORMATS.downloadFolder, folders)).map((name) =>
+    basename(name, '.json'),
+  )) {
+    const [record, index] = [savedFiles(folders, id), rowPrints(folders, id)];
+    const { files, erased = [] } = record.read() ?? {};
+    if (!files) continue;
+    const { prints = [] } = index.read() ?? {};
+    const names = new Set(prints.flatMap(([name, print]) => (isTheirs(print) ? name : [])));
+    const isGone = ({ smid, name }: SavedFile): boolean => (smid ? smids.has(smid) : names.has(name));
+    const gone = Object.values(files).filter(isGone);
+    for (const { name } of gone) names.add(name);
+    if (names.size === 0) continue;
+    record.write({
+      files: Object.fromEntries(Object.entries(files).filter(([, file]) => !isGone(file))),
+      erased: [...erased, ...gone.filter(({ isForSite }) => isForSite).map(erasedMarkOf)],
+    });
+    index.write({ prints: prints.filter(([name]) => !names.has(name)) });
   }
 }
 

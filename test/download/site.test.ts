@@ -130,7 +130,9 @@ test('it names the files of items that were hidden or deleted since, and those t
   mucua.db.remove('acervo', gone.smid);
   writeFileSync(join(bbx.cwd, 'pen/old.md'), 'old');
   const { code, stderr } = await bbx('download --tag a --site -o pen');
-  expect([code, stderr]).toEqual([3, expect.stringContaining(': c.jpg, d.jpg, old.md, index.csv.')]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining(': d.jpg, old.md, index.csv.')]);
+  // The mucua still has the hidden one. The other may be the last copy.
+  expect(['c', 'd'].map((name) => existsSync(join(bbx.cwd, `pen/${name}.jpg`)))).toEqual([false, true]);
 });
 
 test('it names a file that a public item has lost, an edited page, and a bin that holds something', async () => {

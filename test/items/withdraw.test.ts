@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
 import { scratchFolder, startMucua } from '../support/mucua.js';
-import { pdf, xmp, xmpList } from '../support/tagged-files.js';
+import { jpeg, pdf, xmp, xmpList } from '../support/tagged-files.js';
 import { zipOf } from '../support/workbooks.js';
 
 const allStoredBy = ({ home }) =>
@@ -212,3 +212,124 @@ test('a plain undo does not reach back to a withdrawal', async () => {
   await bbx(`undo ${history} --yes`);
   expect(publicTitles(mucua)).toHaveLength(2);
 });
+
+const titles = (mucua) =>
+  mucua.db
+    .all('acervo')
+    .map(({ title }) => title)
+    .sort();
+const whyOf = ({ results }) => Object.fromEntries(results.map(({ title, why }) => [title, why]));
+const erase = (bbx, { withdrawal }) => bbx(`withdraw ${withdrawal} --delete --no-keep --yes --json`);
+const photo = (pixels, packet) => jpeg({ pixels, xmp: packet });
+const PICTURED = xmp(xmpList('iptc:PersonInImage', 'Zefa Lima'));
+
+test('a folder’s sidecar counts only for the file that it is about, and keeps what is other people’s', async () => {
+  const mucua = await startMucua();
+  const takeout = (name) => JSON.stringify({ photoTakenTime: { timestamp: '1' }, people: [{ name }] });
+  const files = {
+    'd/a.jpg': photo(1),
+    'd/b.jpg': photo(2),
+    'd/c.jpg': photo(3),
+    'd/.picasa.ini': [
+      '[Contacts2]\nab1=Zefa Lima;;\ncd2=Rosa Lima;;',
+      '[a.jpg]\nfaces=rect64(3f84),ab1;rect64(4f84),cd2',
+      '[b.jpg]\nfaces=rect64(3f84),cd2',
+      '[unsent.jpg]\ncaption=Zefa Lima dança\n',
+    ].join('\n'),
+    't/hers.jpg.json': takeout('Zefa Lima'),
+    't/his.jpg.json': takeout('Bento'),
+    't/shared_album_comments.json': JSON.stringify([{ text: 'Viva Zefa Lima' }, { text: 'Que roda' }]),
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  await bbx('upload d t --yes');
+  const { json } = await bbx('withdraw Zefa Lima --yes --json');
+  expect(whyOf(json)).toEqual({ a: 'taken_out' });
+  expect(await erase(bbx, json)).toMatchObject({ code: 0, json: { results: [{ why: 'taken_out' }] } });
+  expect(titles(mucua)).toEqual(['b', 'c']);
+  expect(allStoredBy(bbx).match(/.{0,200}zefa.{0,40}/gi)).toBeNull();
+  for (const kept of ['cd2=Rosa Lima;;\n[b.jpg]\nfaces', 'Bento', 'Que roda'])
+    expect(allStoredBy(bbx)).toContain(kept);
+});
+
+test('follows a sheet’s row and a transcript to their files, and erases no document of many people', async () => {
+  const mucua = await startMucua();
+  const files = {
+    'd/scan3.jpg': photo(1),
+    'd/scan4.jpg': photo(2),
+    'd/lista.csv': 'Arquivo;Quem aparece\nscan3.jpg;Zefa Lima\nscan4.jpg;Rosa Lima\n',
+    'd/fala.mp3': 'voz',
+    'd/fala.pt-BR.srt': 'Sou Zefa Lima',
+    'd/ata.txt': 'Presentes: Rosa, Zefa Lima e Bento',
+    'e/scan3.jpg': photo(3),
+    'e/fala.mp3': 'outra voz',
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  await bbx('upload d e --yes');
+  const { json } = await bbx('withdraw Zefa Lima --yes --json');
+  expect(
+    json.results
+      .map(({ why }) => why)
+      .sort()
+      .join(),
+  ).toBe('file_text,file_text,file_text,sheet_row,transcript');
+  expect(publicTitles(mucua)).toEqual(['fala', 'scan3', 'scan4']);
+
+  const erased = await erase(bbx, json);
+  const kept = erased.json.results.filter(({ result }) => result === 'kept');
+  expect([erased.code, erased.stderr]).toEqual([3, expect.stringContaining('withdraw_shared')]);
+  expect(titles(mucua)).toEqual(['ata', 'fala', 'lista', 'scan3', 'scan4']);
+  // In a list of refs, which a person may have read, only the sheet is spared.
+  await bbx(['withdraw', ...kept.map(({ ref }) => ref), '--delete', '--no-keep', '--yes']);
+  expect(titles(mucua)).toEqual(['fala', 'lista', 'scan3', 'scan4']);
+  await bbx(`withdraw ${kept.find(({ title }) => title === 'lista').ref} --delete --no-keep --yes`);
+  expect(titles(mucua)).toEqual(['fala', 'scan3', 'scan4']);
+});
+
+test('finds a private photo by its tags, and its id spares what was published again', async () => {
+  const mucua = await startMucua();
+  mucua.addMidia('Tags', { is_public: false, files: { 'a.jpg': photo(1, PICTURED) } });
+  mucua.addMidia('Outra', { is_public: false, files: { 'b.jpg': photo(2) } });
+  const cousin = mucua.addMidia('Zefa Souza, prima de Rosa Lima');
+  const bbx = newUser({ mucua, as: 'ana' });
+  const { json } = await bbx('withdraw Zefa Lima --yes --json');
+  expect(whyOf(json)).toEqual({ Tags: 'file_tags', [cousin.title]: 'title' });
+  await bbx(`midia edit ${cousin.smid} --public --yes`);
+  expect((await erase(bbx, json)).json.out_of_reach[0].kind).toBe('republished');
+  expect(titles(mucua)).toEqual(['Outra', cousin.title]);
+});
+
+test('a small screen shows the name that matched, and ends with the result and a command to paste', async () => {
+  const mucua = await startMucua();
+  const description = 'Uma longa tarde de festa na casa de Dona Zefa Lima, com todos';
+  mucua.addMidia('Um título comprido o bastante para encher a coluna', { description });
+  for (let count = 0; count < 19; count++) mucua.addMidia('Velho', { files: { 'a.doc': `\0\x01${count}` } });
+  const { stdout, stderr } = await newUser({ mucua, as: 'ana' })('withdraw Zefa Lima --yes', {
+    terminal: true,
+  });
+  expect(stdout).toContain('Zefa Lima com (description)');
+  expect(stderr.match(/a\.doc\n/g)).toHaveLength(3);
+  expect(stderr.trim().split('\n').slice(-4).join('\n')).toMatch(
+    /private now[^]*\nbbx withdraw \w{8} --delete --no-keep$/,
+  );
+});
+
+test.each(['hidden', 'erased'])(
+  'a site made again loses the files and the rows of what was %s',
+  async (step) => {
+    const mucua = await startMucua();
+    mucua.addMidia('Zefa', { files: { 'Zefa.jpg': 'a' } });
+    mucua.addMidia('Roda', { files: { 'roda.jpg': 'b' } });
+    const bbx = newUser({ mucua, as: 'ana' });
+    await bbx('download --all --site -o pen');
+    await bbx('download --all -o mine');
+    const { json } = await bbx('withdraw zefa --yes --json');
+    if (step === 'erased') {
+      await erase(bbx, json);
+      expect(allStoredBy(bbx).match(/.{0,200}zefa.{0,40}/gi)).toBeNull();
+    }
+    expect((await bbx('download --all --site -o pen')).code).toBe(0);
+    expect(allStoredBy({ home: join(bbx.cwd, 'pen') })).not.toMatch(/zefa/i);
+    // What was not downloaded for a site is the user's.
+    expect((await bbx('download --all --site -o mine')).stderr).toMatch(/mv -i \S+\/mine\/Zefa\.jpg /);
+  },
+);

@@ -261,7 +261,8 @@ function saveFile(
     const replaces = folder.isListed(saved.name)
       ? undefined
       : folder.formerName(wanted, await nameFor(wanted));
-    await folder.remember(wanted, saved);
+    const isForSite = (gate && wanted.item.is_public && saved.result === 'downloaded') || undefined;
+    await folder.remember(wanted, { ...saved, isForSite });
     return replaces ? { ...saved, replaces } : saved;
   });
 }

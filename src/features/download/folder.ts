@@ -11,7 +11,7 @@ import { IndexSheet } from '../../files/index-sheet.js';
 import { PartialFile } from '../../files/partial-file.js';
 import { nameKey, namesLike, safeName } from '../../files/safe-name.js';
 import { ignoreDiskErrors, PRIVATE_FILE } from '../../store/json-file.js';
-import type { DownloadRecord, SavedFile } from '../../store/small-files.js';
+import { type DownloadRecord, erasedMarkOf, type SavedFile } from '../../store/small-files.js';
 
 const RECORD_EVERY_MS = 5000;
 
@@ -22,6 +22,7 @@ export class DownloadFolder {
   /** Names that this run has already matched to a file. */
   readonly #claimed = new Set<string>();
   readonly #saved: Map<string, SavedFile>;
+  readonly #erased: Set<string>;
   /** The last file in the queue for each name. */
   readonly #queues = new Map<string, Promise<unknown>>();
   #recordedAt = performance.now();
@@ -35,7 +36,9 @@ export class DownloadFolder {
     private readonly owners: ReadonlyMap<string, string>,
   ) {
     this.#present = new Map(names.map((name) => [nameKey(name), name]));
-    this.#saved = new Map(Object.entries(record.read()?.files ?? {}));
+    const { files = {}, erased } = record.read() ?? {};
+    this.#saved = new Map(Object.entries(files));
+    this.#erased = new Set(erased);
     this.#present.set(nameKey(indexName), indexName);
     this.#claimed.add(indexName);
   }
@@ -123,12 +126,22 @@ export class DownloadFolder {
   }
 
   async remember(
-    { key, item }: DownloadFile,
-    { name, verified, isCleaned }: Omit<SavedFile, 'stamp'>,
+    { key, item, file: { hash_sum } }: DownloadFile,
+    { name, verified, isCleaned, isForSite }: Omit<SavedFile, 'stamp'>,
   ): Promise<void> {
-    if (!item.is_public) this.restrict(name);
+    const isPrivate = !item.is_public || undefined;
+    if (isPrivate) this.restrict(name);
     const stamp = (await this.#stampOf(name)) ?? '';
-    this.#saved.set(key, { name, verified, isCleaned, stamp, isPrivate: !item.is_public || undefined });
+    this.#saved.set(key, {
+      name,
+      verified,
+      isCleaned,
+      isForSite,
+      stamp,
+      isPrivate,
+      smid: item.smid,
+      hash_sum,
+    });
     this.#isRecorded = false;
     if (performance.now() - this.#recordedAt > RECORD_EVERY_MS) this.writeRecord();
   }
@@ -136,7 +149,28 @@ export class DownloadFolder {
   /** For a file of an earlier run, whose item is private. That run may have left it readable by all. */
   async keepPrivate(wanted: DownloadFile): Promise<void> {
     const saved = this.#saved.get(wanted.key);
-    if (saved && (await stat(join(this.folder, saved.name))).mode & 0o077) await this.remember(wanted, saved);
+    if (saved && (await stat(join(this.folder, saved.name))).mode & 0o077)
+      await this.remember(wanted, { ...saved, isForSite: undefined });
+  }
+
+  /** The files that bbx wrote for a site, and that nobody has touched since. */
+  async writtenForSite(): Promise<(Partial<SavedFile> & { key: string; name: string; isErased?: true })[]> {
+    const found = [];
+    for (const [key, saved] of this.#saved)
+      if (saved.isForSite && (await this.#stampOf(saved.name)) === saved.stamp) found.push({ ...saved, key });
+    for (const name of this.#erased.size > 0 ? this.#present.values() : []) {
+      const key = erasedMarkOf({ name, stamp: (await this.#stampOf(name)) ?? '' });
+      if (this.#erased.has(key)) found.push({ key, name, isErased: true as const });
+    }
+    return found;
+  }
+
+  /** Only for a file that `writtenForSite` gave. */
+  async removeSaved(key: string, name: string): Promise<void> {
+    await rm(join(this.folder, name), { force: true });
+    this.#saved.delete(key);
+    this.#erased.delete(key);
+    this.#isRecorded = false;
   }
 
   /** No other account of this computer may read it. A stick's file system may have no modes. */
@@ -152,7 +186,8 @@ export class DownloadFolder {
   }
 
   writeRecord(): void {
-    if (!this.#isRecorded) this.record.write({ files: Object.fromEntries(this.#saved) });
+    if (!this.#isRecorded)
+      this.record.write({ files: Object.fromEntries(this.#saved), erased: [...this.#erased] });
     this.#isRecorded = true;
     this.#recordedAt = performance.now();
   }

@@ -19,7 +19,9 @@ import { readSmallFile } from '../../files/small-file.js';
 import { decodeText } from '../../files/text.js';
 import { replaceFile } from '../../files/whole-file.js';
 import { PRIVATE_FILE } from '../../store/json-file.js';
+import { withFolderLock } from '../../store/lock.js';
 import { lookUpMany } from '../search/look-up.js';
+import { removeLeftovers } from './site-leftovers.js';
 import { indexName, pagesFolderName, pageStateOf, possiblePages, sealed } from './site-pages.js';
 import { addThumbnails, type Shrink } from './site-thumbnails.js';
 
@@ -81,6 +83,8 @@ export interface SiteOutcome {
   pages: number;
   /** Other files in the folder that may be private. No page links to them, but they would be copied with the site. */
   strangers: string[];
+  /** Files of an earlier site, whose items are no longer public. */
+  removed: string[];
   /** Public files of earlier downloads, which this site does not show. */
   unshown: string[];
   /** Pages that somebody has changed, which are left as they are. */
@@ -139,10 +143,11 @@ export async function writeSite(
   // An edited page may still show an item that has been hidden since.
   const ours = new Set([...written, ...downloaded].filter((path) => !edited.includes(path)));
   const read = [...request.items, ...(request.hidden ?? [])];
-  const others = withPrivate
-    ? { strangers: [], unshown: [] }
-    : await findOtherFiles(connection, folder, ours, read);
-  return { index: join(folder, index), pages: written.size - thumbnails.length, edited, ...others };
+  const outcome = { index: join(folder, index), pages: written.size - thumbnails.length, edited };
+  if (withPrivate) return { ...outcome, strangers: [], unshown: [], removed: [] };
+  const now = await itemsInIndex(connection, folder, read);
+  const removed = await withFolderLock(folder, () => removeLeftovers(connection, folder, now, ours));
+  return { ...outcome, removed, ...(await findOtherFiles(folder, ours, now)) };
 }
 
 async function itemsOf(
@@ -181,26 +186,34 @@ function textReader(path: string): SiteItem['readText'] {
 /** Trash folders and thumbnail caches may still have copies of files that were removed. */
 const TRASH_OR_THUMBNAILS = /^[.$#]?(trash|recycle|(eh)?thumb)/i;
 
-/**
- * The `strangers` are all in the folder that is not known to be public now. `ours` are the site's pages and files, and `listed` the items
- * that were just read. The index is named when it describes an item that is private or gone.
- */
-async function findOtherFiles(
+/** By smid, as they are now: the index says only what an item was when it was saved. `listed` were just read. */
+async function itemsInIndex(
   connection: Connection,
   folder: string,
-  ours: Set<string>,
   listed: Saber[],
-): Promise<{ strangers: string[]; unshown: string[] }> {
-  const index = await IndexSheet.open(folder);
-  const rows = index.rows();
+): Promise<Map<string, Saber>> {
+  const rows = (await IndexSheet.open(folder)).rows();
   const now = new Map(listed.map((item) => [item.smid, item]));
-  // The index says only what an item was when it was saved. One that cannot be read now counts as private.
   const refs = rows.flatMap(({ smid = '', ref }) => (now.has(smid) ? [] : ref || smid || []));
   const { items } = await lookUpMany(connection, refs).catch((error: unknown) => {
     recoverable(error);
     return { items: [] };
   });
   for (const item of items) now.set(item.smid, item);
+  return now;
+}
+
+/**
+ * The `strangers` are all in the folder that is not known to be public now. `ours` are the site's pages and files.
+ * An item that could not be read counts as private. The index is named when it describes one that is private or gone.
+ */
+async function findOtherFiles(
+  folder: string,
+  ours: Set<string>,
+  now: Map<string, Saber>,
+): Promise<{ strangers: string[]; unshown: string[] }> {
+  const index = await IndexSheet.open(folder);
+  const rows = index.rows();
   const publicRows = rows.filter(({ smid = '' }) => now.get(smid)?.is_public);
   // A file may have been taken out of a public item just because it must not be shown.
   const attached = publicRows.filter(({ smid = '', file, stored_name }) =>

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure, toFailure } from '../../domain/failure.js';
+import { Failure, recoverable, toFailure } from '../../domain/failure.js';
 import { type ContentItem, fileLabel, type Saber, textFileOf } from '../../domain/saber.js';
 import { type OnBytes, readsAtOnce, runBatch } from '../../engine/batch.js';
 import { memberOf } from '../../engine/catalog/catalog.js';
@@ -10,7 +10,11 @@ import { Checksums } from '../../engine/checksums.js';
 import { type Connection, forTransfer } from '../../engine/connection.js';
 import { fetchVerified, isFaultOfFile, type ItemFile } from '../../engine/fetch.js';
 import { type DocumentText, documentText } from '../../files/document-text.js';
-import { isPictureOrRecording, typeByName } from '../../files/media-type.js';
+import { readEmbedded } from '../../files/embedded.js';
+import { isPictureOrRecording, isSheet, typeByName } from '../../files/media-type.js';
+import { keywordsOf, namesOfPeople } from '../../files/metadata/facts.js';
+import { findHeader } from '../../files/sheet/header.js';
+import { readTabs } from '../../files/sheet/tabs.js';
 import { PRIVATE_FOLDER, removeTree } from '../../store/json-file.js';
 import { withLock } from '../../store/lock.js';
 import { answerFile, documentsAnswerName } from '../../store/small-files.js';
@@ -23,19 +27,44 @@ export interface Unread extends ItemFile {
   reason: (typeof UNREAD_REASONS)[number];
 }
 
-/** An artigo's own text is left out, since the catalogue has it. */
-export function documentsOf(item: Saber): ContentItem[] {
+interface Content extends DocumentText {
+  /** Empty for all but a sheet. */
+  rows: string[][];
+}
+
+export interface Document extends Content {
+  file: ContentItem;
+  /** It is a picture, and the text is that of its tags. */
+  isTags: boolean;
+}
+
+/**
+ * An artigo's own text is left out, since the catalogue has it. A private item's pictures count, `withPictures`:
+ * they went up uncleaned, so their tags may name people whom no field does.
+ */
+export function documentsOf(item: Saber, withPictures: boolean): ContentItem[] {
   const mayHoldText = (name: string): boolean =>
-    typeByName(name) ? !isPictureOrRecording(name) : item.type === 'arquivo' || item.type === 'artigo';
+    typeByName(name)
+      ? !isPictureOrRecording(name) || (withPictures && !item.is_public && isPicture(name))
+      : item.type === 'arquivo' || item.type === 'artigo';
   const own = item.kind === 'artigo' && textFileOf(item);
   return item.content.filter((file) => file !== own && file.size !== 0 && mayHoldText(file.name ?? ''));
 }
 
-/** Calls `onRead` for each item, with what its documents say and those that could not be read whole. */
+function isPicture(name: string): boolean {
+  return typeByName(name) === 'imagem';
+}
+
+export interface ToRead {
+  item: Saber;
+  files: ContentItem[];
+}
+
+/** Calls `onRead` for each item, with what its files say and those that could not be read whole. */
 export function readDocuments(
   connection: Connection,
-  items: Saber[],
-  onRead: (item: Saber, text: string, unread: Unread[]) => void,
+  items: ToRead[],
+  onRead: (item: Saber, documents: Document[], unread: Unread[]) => void,
 ): Promise<void> {
   const folder = join(connection.folders.cache, 'documents');
   const checksums = new Checksums(forTransfer(connection));
@@ -45,10 +74,10 @@ export function readDocuments(
     await runBatch(connection, items, {
       step: 'documents',
       parallel: readsAtOnce(connection),
-      nameOf: ({ title }) => title,
-      async work(item, onBytes, index) {
-        const { text, unread } = await readItem(checksums, item, join(folder, String(index)), onBytes);
-        onRead(item, text, unread);
+      nameOf: ({ item }) => item.title,
+      async work(wanted, onBytes, index) {
+        const { documents, unread } = await readItem(checksums, wanted, join(folder, String(index)), onBytes);
+        onRead(wanted.item, documents, unread);
       },
     }).finally(() => removeTree(folder));
   });
@@ -60,35 +89,32 @@ export function readDocuments(
  */
 async function readItem(
   checksums: Checksums,
-  item: Saber,
+  { item, files }: ToRead,
   path: string,
   onBytes: OnBytes,
-): Promise<{ text: string; unread: Unread[] }> {
+): Promise<{ documents: Document[]; unread: Unread[] }> {
   const { connection } = checksums;
   const member = memberOf(connection);
-  const memory = answerFile<Record<string, DocumentText>>(
-    connection.folders,
-    member,
-    documentsAnswerName(item),
-  );
-  const known = new Map(Object.entries(memory.read()?.value ?? {}));
-  const read = new Map<string, DocumentText>();
+  const memory = answerFile<Record<string, Content>>(connection.folders, member, documentsAnswerName(item));
+  // An earlier release remembered no rows.
+  const known = new Map(Object.entries(memory.read()?.value ?? {}).filter(([, { rows }]) => rows));
+  const read = new Map<string, Content>();
   const unread: Unread[] = [];
-  let text = '';
-  for (const file of documentsOf(item)) {
+  const documents: Document[] = [];
+  for (const file of files) {
     const document = known.get(file.hash_sum) ?? (await fetchText(checksums, { item, file }, path, onBytes));
     if (typeof document === 'string') {
       unread.push({ item, file, reason: document });
       continue;
     }
-    text += `${document.text}\n`;
+    documents.push({ ...document, file, isTags: isPicture(file.name ?? '') });
     if (file.hash_sum) read.set(file.hash_sum, document);
     if (!document.isWhole) unread.push({ item, file, reason: 'unreadable' });
   }
   // After a logout meanwhile, no text may be stored.
   if (member && memberOf(connection) === member && [...read.keys()].join() !== [...known.keys()].join())
     memory.write({ copiedAt: new Date().toISOString(), value: Object.fromEntries(read) });
-  return { text, unread };
+  return { documents, unread };
 }
 
 async function fetchText(
@@ -96,7 +122,7 @@ async function fetchText(
   { item, file }: ItemFile,
   path: string,
   onBytes: OnBytes,
-): Promise<DocumentText | Unread['reason']> {
+): Promise<Content | Unread['reason']> {
   const name = fileLabel(file);
   const check = (size: number): void => {
     if (size > MAX_DOCUMENT_BYTES)
@@ -113,7 +139,7 @@ async function fetchText(
         onBytes(bytes, size);
       },
     });
-    return await documentText(await readFile(path), name);
+    return await contentOf(path, name);
   } catch (error) {
     const failure = toFailure(error);
     if (failure.kind === 'input_too_big') return 'too_large';
@@ -122,4 +148,23 @@ async function fetchText(
   } finally {
     for (const each of [path, `${path}.damaged`]) removeTree(each);
   }
+}
+
+async function contentOf(path: string, name: string): Promise<Content> {
+  if (isPicture(name)) {
+    const facts = await readEmbedded(path, name, true);
+    const { title, description, author, rights } = facts;
+    const text = [...namesOfPeople(facts), ...keywordsOf(facts), title, description, author, rights].join(
+      '; ',
+    );
+    return { text, isWhole: !facts.isUnread, rows: [] };
+  }
+  const bytes = await readFile(path);
+  const tabs = isSheet(name)
+    ? await readTabs(name, bytes, undefined, (grid) => findHeader(grid, 'file', {})).catch(
+        (error: unknown) => void recoverable(error),
+      )
+    : [];
+  const { text, isWhole } = await documentText(bytes, name);
+  return { text, isWhole: isWhole && tabs !== undefined, rows: tabs?.flatMap(({ grid }) => grid) ?? [] };
 }

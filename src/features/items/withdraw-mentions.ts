@@ -1,5 +1,6 @@
 /** Which items mention a person: in their records, in this computer's imports, or inside their documents. */
 import { recoverable } from '../../domain/failure.js';
+import { groupBy } from '../../domain/lists.js';
 import {
   type FieldText,
   type Found,
@@ -8,78 +9,160 @@ import {
   searchedTexts,
   type Term,
   termsOf,
-  whereFound,
 } from '../../domain/match.js';
 import { type Saber, textFileOf } from '../../domain/saber.js';
 import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
+import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { readUnlisted } from '../../engine/unlisted.js';
 import { listMocambolas } from '../directory/mocambolas.js';
 import { mucuaLayers } from '../map/map.js';
-import { documentsOf, readDocuments, type Unread } from './withdraw-documents.js';
-import { type ImportedFile, importedFiles, type ImportField } from './withdraw-imports.js';
+import { type Document, documentsOf, readDocuments, type ToRead, type Unread } from './withdraw-documents.js';
+import { type ImportedFile, importedFiles } from './withdraw-imports.js';
+import { FileIndex, type Placed } from './withdraw-pointers.js';
 
-export type MentionField = SearchedField | ImportField | 'file_text';
+/** The places that are no field of an item. */
+export const OTHER_FIELDS = [
+  'original_path',
+  'taken_out',
+  'sheet_row',
+  'file_text',
+  'file_tags',
+  'transcript',
+] as const;
+export type MentionField = SearchedField | (typeof OTHER_FIELDS)[number];
+
+export interface Mention {
+  item: Saber;
+  found: Found<MentionField>;
+  /** It may be mostly other people's: a text that names the person in passing, or one of several files of one name. */
+  isDoubtful?: boolean;
+}
 
 export interface Mentions {
-  found: { item: Saber; found: Found<MentionField> }[];
-  /** Files that may hold the words, of items that do not otherwise. */
+  found: Mention[];
+  /** Files that may hold the words. */
   unread: Unread[];
 }
 
 /** Private items are read too: once hidden, they must still be found for erasing. */
 export async function findMentions(
   connection: Connection,
-  pages: Iterable<Saber[]>,
+  pages: () => Iterable<Saber[]>,
   isListed: (smid: string) => boolean,
   words: string,
 ): Promise<Mentions> {
   const terms = termsOf(words);
-  const imported = await tellingImports(connection, terms);
-  const mentions: Mentions = { found: [], unread: [] };
-  const isAdded = (item: Saber, inFiles = ''): boolean => {
-    // An item that `undo` or a restore made again has another smid, and the same files.
-    const keys = [item.smid, ...item.content.flatMap(({ hash_sum, size }) => (size === 0 ? [] : hash_sum))];
-    const texts: FieldText<MentionField>[] = [
-      // Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read.
-      ...searchedTexts(item, storedSource(connection, item)).filter(([field]) => field !== 'creator'),
-      ['file_text', inFiles],
-      ...keys.flatMap((key) => imported.get(key) ?? []).flatMap((file) => file.texts),
-    ];
-    const found = mentionIn(texts, terms);
-    if (found) mentions.found.push({ item, found });
-    return found !== undefined;
+  const { telling, paths } = await readImports(connection, terms);
+  const found = new Map<string, Mention>();
+  const unread: Unread[] = [];
+  const add = (item: Saber, inFiles: FieldText<MentionField>[] = []): void => {
+    if (found.has(item.smid)) return;
+    const mention = mentionIn(
+      [
+        // Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read.
+        ...searchedTexts(item, storedSource(connection, item)).filter(([field]) => field !== 'creator'),
+        ...inFiles,
+        ...keysOf(item)
+          .flatMap((key) => telling.get(key) ?? [])
+          .flatMap((file) => file.texts),
+      ],
+      terms,
+    );
+    const isDoubtful = mention?.field === 'file_text' || mention?.field === 'text';
+    if (mention) found.set(item.smid, { item, found: mention, isDoubtful });
   };
 
-  const toOpen: Saber[] = [];
+  const toOpen: ToRead[] = [];
+  const placed: Placed[] = [];
   const look = async (items: Saber[]): Promise<void> => {
     await fetchTexts(connection, items);
     for (const item of items) {
-      if (isAdded(item)) continue;
+      add(item);
       const file = item.kind === 'artigo' ? textFileOf(item) : undefined;
-      if (file && storedSource(connection, item) === undefined)
-        mentions.unread.push({ item, file, reason: 'unread' });
-      if (documentsOf(item).length > 0) toOpen.push(item);
+      if (file && storedSource(connection, item) === undefined) unread.push({ item, file, reason: 'unread' });
+      // A document that is found already may still speak of other files.
+      const files = documentsOf(item, !found.has(item.smid));
+      if (files.length > 0) toOpen.push({ item, files });
+      const known = keysOf(item).flatMap((key) => paths.get(key) ?? []);
+      const names = item.content.flatMap(({ name }) =>
+        name && !known.some((path) => path.endsWith(`/${name}`)) ? name : [],
+      );
+      for (const path of new Set([...known, ...names])) placed.push({ smid: item.smid, path });
     }
   };
-  for (const page of pages) await look(page);
-  const expected = [...imported.values()].flatMap((files) => files.flatMap(({ item }) => item ?? []));
-  await look((await readUnlisted(connection, { isListed, expected })).items);
-  await readDocuments(connection, toOpen, (item, text, unread) => {
-    if (!isAdded(item, text)) mentions.unread.push(...unread);
+  for (const page of pages()) await look(page);
+  const expected = [...telling.values()].flatMap((files) => files.flatMap(({ item }) => item ?? []));
+  const unlisted = (await readUnlisted(connection, { isListed, expected })).items;
+  await look(unlisted);
+
+  const [index, byItem] = [new FileIndex(placed), groupBy(placed, ({ smid }) => smid)];
+  const pointed = new Map<string, Omit<Mention, 'item'>>();
+  await readDocuments(connection, toOpen, (item, documents, left) => {
+    add(
+      item,
+      documents.map(({ isTags, text }) => [isTags ? 'file_tags' : 'file_text', text]),
+    );
+    unread.push(...left);
+    for (const document of documents) {
+      const name = document.file.name ?? '';
+      const path = byItem.get(item.smid)?.find(({ path }) => path.endsWith(`/${name}`))?.path ?? name;
+      for (const { smids, text } of pointersIn(document, path, index, terms)) {
+        const mention = mentionIn([text], terms);
+        const isDoubtful = smids.length > 1;
+        for (const smid of smids)
+          if (mention && pointed.get(smid)?.isDoubtful !== false)
+            pointed.set(smid, { found: mention, isDoubtful });
+        // A transcript goes with its recording.
+        if (text[0] === 'transcript' && smids.length === 1)
+          Object.assign(found.get(item.smid) ?? {}, { isDoubtful });
+      }
+    }
   });
-  return mentions;
+  for (const page of pointed.size > 0 ? [pages(), [unlisted]] : [])
+    for (const items of page)
+      for (const item of items) {
+        const mention = pointed.get(item.smid);
+        if (mention && !found.has(item.smid)) found.set(item.smid, { item, ...mention });
+      }
+  return { found: [...found.values()], unread };
 }
 
-/** The imported files that hold any of the words, by their item's smid and by their checksum. */
-async function tellingImports({ folders }: Connection, terms: Term[]): Promise<Map<string, ImportedFile[]>> {
-  const telling = new Map<string, ImportedFile[]>();
+/** An item that `undo` or a restore made again has another smid, and the same files. */
+function keysOf({ smid, content }: Saber): string[] {
+  return [smid, ...content.flatMap(({ hash_sum, size }) => (size === 0 ? [] : bytesKeyOf(hash_sum)))];
+}
+
+/** The items that a document speaks of, where it holds the words. */
+function pointersIn(
+  { text, rows, isTags }: Document,
+  path: string,
+  index: FileIndex,
+  terms: Term[],
+): { smids: string[]; text: FieldText<MentionField> }[] {
+  if (isTags || !holdsWhole(text, terms)) return [];
+  if (rows.length === 0) return [{ smids: index.beside(path), text: ['transcript', text] }];
+  return rows
+    .filter((cells) => holdsWhole(cells.join('; '), terms))
+    .flatMap((cells) =>
+      index.inRow(cells, path).map((smids) => ({ smids, text: ['sheet_row', cells.join('; ')] })),
+    );
+}
+
+/** By an item's smid and by a file's sums: the imported files that hold any of the words, and where every file came from. */
+async function readImports(
+  { folders }: Connection,
+  terms: Term[],
+): Promise<{ telling: Map<string, ImportedFile[]>; paths: Map<string, string[]> }> {
+  const [telling, paths] = [new Map<string, ImportedFile[]>(), new Map<string, string[]>()];
   for await (const file of importedFiles(folders)) {
-    if (!file.texts.some(([, text]) => holdsAny(text, terms))) continue;
-    for (const key of [file.smid, file.hash_sum])
-      if (key && !telling.get(key)?.push(file)) telling.set(key, [file]);
+    const tells = file.texts.some(([, text]) => holdsAny(text, terms));
+    for (const key of [file.smid, ...file.sums]) {
+      if (tells && !telling.get(key)?.push(file)) telling.set(key, [file]);
+      if (file.path && !paths.get(key)?.push(file.path)) paths.set(key, [file.path]);
+    }
   }
-  return telling;
+  return { telling, paths };
 }
 
 function holdsAny(text: string, terms: Term[]): boolean {
@@ -88,9 +171,20 @@ function holdsAny(text: string, terms: Term[]): boolean {
 
 function mentionIn(texts: FieldText<MentionField>[], terms: Term[]): Found<MentionField> | undefined {
   if (!holdsWhole(texts.map(([, text]) => text).join('\n'), terms)) return undefined;
-  const whole = texts.filter(([, text]) => holdsWhole(text, terms));
-  const telling = whole.length > 0 ? whole : texts.filter(([, text]) => holdsAny(text, terms));
-  return whereFound(telling, terms) ?? { field: telling[0]?.[0] ?? 'title', excerpt: terms.flat().join(' ') };
+  const [field = 'title', text = ''] =
+    texts.find(([, text]) => holdsWhole(text, terms)) ??
+    texts.find(([, text]) => holdsAny(text, terms)) ??
+    [];
+  return { field, excerpt: excerptOf(text, terms) };
+}
+
+/** It starts at the name, and where its words are together if they ever are, so that a namesake shows in a narrow column. */
+function excerptOf(text: string, terms: Term[]): string {
+  const words = text.split(/[\s;,:="|/<>]+/).filter(Boolean);
+  const from = (at: number): string => words.slice(at, at + terms.length + 1).join(' ');
+  const starts = (word: string): boolean => holdsAny(word, terms);
+  const together = words.findIndex((word, at) => starts(word) && holdsWhole(from(at), terms));
+  return from(together < 0 ? Math.max(0, words.findIndex(starts)) : together);
 }
 
 /** The accounts and the map's layers that hold the words. `undefined` where the mucua did not say. */

@@ -1,6 +1,8 @@
 /** Taking down everything about one person: finding it, hiding it, and as a second step erasing it. */
+import { randomBytes } from 'node:crypto';
 import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
+import { groupBy } from '../../domain/lists.js';
 import type { Found } from '../../domain/match.js';
 import { parseReference } from '../../domain/reference.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
@@ -10,10 +12,12 @@ import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { asMember } from '../../engine/items.js';
 import { readUnlisted } from '../../engine/unlisted.js';
+import { isSheet } from '../../files/media-type.js';
 import { eraseItems } from '../../store/erase.js';
 import { filesOfImports } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
+import { type PastWithdrawal, pastWithdrawals, wasUndone, withdrawalFile } from '../../store/withdrawals.js';
 import { addWithdrawnSums } from '../../store/withdrawn.js';
 import { lookUpMany, type Missing } from '../search/look-up.js';
 import { select } from '../search/select.js';
@@ -24,18 +28,26 @@ import { type Unread, UNREAD_REASONS } from './withdraw-documents.js';
 import { findMentions, type MentionField, mentionsOutsideItems } from './withdraw-mentions.js';
 
 export type Why =
-  { is: 'named' } | { is: 'mentions'; found: Found<MentionField> } | { is: 'same_bytes'; as: Saber };
+  { is: 'named' } | { is: 'mentions'; found: Found<MentionField> } | { is: 'same_bytes'; title: string };
 
 export interface Withdrawn {
   item: Saber;
   why: Why;
   result: 'planned' | 'hidden' | 'unchanged' | 'deleted' | 'failed';
   failure?: Failure;
+  /** See `Mention`. */
+  isDoubtful?: boolean;
 }
 
 export interface Withdrawal {
   items: Withdrawn[];
   missing: Missing[];
+  /** Absent when refs were given. */
+  words?: string;
+  /** Items that a deletion only hides, because they may hold other people's material too. */
+  shared: Withdrawn[];
+  /** Items of the past withdrawal that somebody has made public again. They are left alone. */
+  republished: Saber[];
   /** Items that hold the same bytes, and stay because a deletion takes only what was named. */
   spared: Saber[];
   /** Files that could not be read, and may hold the words. */
@@ -48,7 +60,7 @@ export interface Withdrawal {
 }
 
 export interface WithdrawRequest {
-  /** Words, or refs. */
+  /** Words, refs, or the id of a past withdrawal. */
   args: string[];
   /** They came through a pipe. */
   areRefs?: boolean;
@@ -75,25 +87,46 @@ export async function planWithdrawal(
 
   const isRef = (arg: string): boolean =>
     ids.has(arg) || /^(https?:\/\/|\S+\/\S+\/[^\s/]*[^\d\s/]\S*$)/.test(arg);
-  const word = areRefs ? undefined : args.find((arg) => !isRef(arg));
+  const past = pastWithdrawals(connection.folders).find(({ id }) => id === args.join());
+  const word = areRefs || past ? undefined : args.find((arg) => !isRef(arg));
   if (word !== undefined && (deletes || args.some(isRef))) throw new Failure('withdraw_needs_refs', { word });
   const plan: Withdrawal = {
     items: [],
     missing: [],
+    shared: [],
+    republished: [],
     spared: [],
     unread: [],
     formerSmids: [],
     hidesPrivate: unlisted.hidesPrivate,
   };
   if (word === undefined) {
-    const { items, missing } = await lookUpMany(connection, args, { failsAlone: true });
-    plan.items = items.map((item) => ({ item, why: { is: 'named' }, result: 'planned' }));
+    const refs = past?.items.map(({ ref }) => ref) ?? args;
+    const { items, missing } = await lookUpMany(connection, refs, { failsAlone: true });
+    const reasons = new Map(
+      pastWithdrawals(connection.folders)
+        .concat(past ?? [])
+        .flatMap(({ items }) => items.map((each) => [each.smid, each])),
+    );
     plan.missing = missing;
+    for (const item of items) {
+      const reason = reasons.get(item.smid);
+      const each: Withdrawn = { item, why: whyOf(reason), result: 'planned' };
+      // A list may be pasted unread, so only a ref that is typed alone deletes whatever it holds.
+      const isAlone = !past && !areRefs && args.length === 1;
+      const isShared = item.content.some(({ name }) => isSheet(name ?? '')) || (past && reason?.isDoubtful);
+      if (deletes && past && item.is_public) plan.republished.push(item);
+      else
+        plan[deletes && isShared && !isAlone ? 'shared' : 'items'].push({
+          ...each,
+          isDoubtful: reason?.isDoubtful,
+        });
+    }
   } else {
-    const words = args.join(' ');
-    const { found, unread } = await findMentions(connection, all.pages(), isListed, words);
-    plan.items = found.map(({ item, found }) => ({
-      item,
+    const words = (plan.words = args.join(' '));
+    const { found, unread } = await findMentions(connection, () => all.pages(), isListed, words);
+    plan.items = found.map(({ found, ...rest }) => ({
+      ...rest,
       why: { is: 'mentions', found },
       result: 'planned',
     }));
@@ -101,19 +134,40 @@ export async function planWithdrawal(
     plan.outside = await mentionsOutsideItems(connection, words);
   }
 
-  const chosen = new Set(plan.items.map(({ item }) => item.smid));
-  const holders = new Map(plan.items.flatMap(({ item }) => sumsOf(item).map((sum) => [sum, item])));
+  const chosen = new Set([...plan.items, ...plan.shared].map(({ item }) => item.smid));
+  // One item may hold a cleaned copy, and another the original.
+  const sent = groupBy(filesOfImports(connection.folders), ({ item }) => item.smid);
+  const keysOf = (item: Saber): string[] => [
+    ...sumsOf(item),
+    ...(sent.get(item.smid) ?? []).flatMap(({ file }) => identityKeys(file.original ?? {})),
+  ];
+  const holders = new Map(plan.items.flatMap((each) => keysOf(each.item).map((sum) => [sum, each])));
   for (const item of all) {
-    const [as] = chosen.has(item.smid) ? [] : sumsOf(item).flatMap((sum) => holders.get(sum) ?? []);
+    const [as] = chosen.has(item.smid) ? [] : keysOf(item).flatMap((sum) => holders.get(sum) ?? []);
     if (as && deletes) plan.spared.push(item);
-    else if (as) plan.items.push({ item, why: { is: 'same_bytes', as }, result: 'planned' });
+    else if (as) {
+      // Its other files may be anybody's.
+      const isDoubtful =
+        Boolean(as.isDoubtful) || sumsOf(item).some((sum) => !holders.has(sum) && item.content.length > 1);
+      plan.items.push({
+        item,
+        why: { is: 'same_bytes', title: as.item.title },
+        result: 'planned',
+        isDoubtful,
+      });
+    }
   }
   const taken = new Set(plan.items.map(({ item }) => item.smid));
   plan.unread = plan.unread.filter(({ item }) => !taken.has(item.smid));
-  for (const { item, file } of deletes ? filesOfImports(connection.folders) : [])
+  for (const { item, file } of deletes ? [...sent.values()].flat() : [])
     if (!isListed(item.smid) && holders.has(bytesKeyOf(file.hash_sum ?? '')))
       plan.formerSmids.push(item.smid);
   return plan;
+}
+
+function whyOf({ found, sameAs }: Partial<PastWithdrawal['items'][number]> = {}): Why {
+  if (found) return { is: 'mentions', found: found as Found<MentionField> };
+  return sameAs === undefined ? { is: 'named' } : { is: 'same_bytes', title: sameAs };
 }
 
 /** Two empty files are not the same thing. */
@@ -121,8 +175,29 @@ function sumsOf({ content }: Saber): string[] {
   return content.flatMap(({ hash_sum, size }) => (hash_sum && size !== 0 ? bytesKeyOf(hash_sum) : []));
 }
 
-/** Each item's `result` is set as it ends. Resolves to the history's entry, which `undo` takes. */
-export async function hideAll(connection: Connection, { items }: Withdrawal): Promise<string | undefined> {
+/** Each item's `result` is set as it ends. `history` is the entry that `undo` takes, and `id` stands for the list. */
+export async function hideAll(
+  connection: Connection,
+  { items, words }: Withdrawal,
+): Promise<{ id: string; history?: string }> {
+  const history = await hide(connection, items);
+  const id = history ?? randomBytes(4).toString('hex');
+  const listed = items.flatMap(({ item: { ref, smid }, why, result, isDoubtful }) =>
+    result === 'failed'
+      ? []
+      : {
+          ref,
+          smid,
+          isDoubtful,
+          found: 'found' in why ? why.found : undefined,
+          sameAs: 'title' in why ? why.title : undefined,
+        },
+  );
+  withdrawalFile(connection.folders, id).write({ id, words, items: listed });
+  return { id, history };
+}
+
+async function hide(connection: Connection, items: Withdrawn[]): Promise<string | undefined> {
   barFromPublic(connection, items);
   const edits = items.map((each) => ({ ...planEdit(each.item, { is_public: false }), each }));
   for (const { each, result } of edits) if (result === 'unchanged') each.result = result;
@@ -142,6 +217,7 @@ export function deleteAll(
 ): Promise<string | undefined> {
   const { items } = plan;
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
+    await hide(connection, plan.shared);
     barFromPublic(connection, items);
     const byItem = new Map(items.map((each) => [each.item, each]));
     try {
@@ -173,7 +249,17 @@ async function forgetGone(
   addWithdrawnSums(connection.folders, sentSums(connection, new Set(gone)));
   // A catalogue that still names them is thrown away, so a failure here only costs a later listing.
   await updateCatalog(connection).catch(() => undefined);
-  eraseItems(connection.folders, gone);
+  const { folders } = connection;
+  const smids = new Set(gone);
+  const past = pastWithdrawals(folders).filter((each) => each.items.some(({ smid }) => smids.has(smid)));
+  eraseItems(
+    folders,
+    gone,
+    past.flatMap((each) => (wasUndone(folders, each) ? [] : (each.words ?? []))),
+  );
+  // After a failure, the same id finishes the work.
+  if (items.every(({ result }) => result === 'deleted') && missing.every(isGone))
+    for (const { id } of past) withdrawalFile(folders, id).remove();
 }
 
 /** A short id could be part of any text, so only what looks like a smid is erased. */
@@ -208,6 +294,7 @@ export interface OutOfReach {
     | 'backups'
     | 'sticks'
     | 'same_bytes'
+    | 'republished'
     | Unread['reason']
     | 'unlisted'
     | 'accounts'
@@ -221,7 +308,7 @@ export interface OutOfReach {
 /** Call it before erasing, which also forgets the downloads. */
 export function outOfReach(
   { folders }: Connection,
-  { items, spared, unread, outside, hidesPrivate }: Withdrawal,
+  { items, spared, republished, unread, outside, hidesPrivate }: Withdrawal,
 ): OutOfReach[] {
   const refs = new Set(items.map(({ item }) => item.ref));
   const saved = pastDownloads(folders).flatMap(({ folder, refs: had }) =>
@@ -230,6 +317,9 @@ export function outOfReach(
   const backup = lastBackupFile(folders).read()?.folder;
   return [
     ...(spared.length > 0 ? [{ kind: 'same_bytes' as const, names: spared.map(({ ref }) => ref) }] : []),
+    ...(republished.length > 0
+      ? [{ kind: 'republished' as const, names: republished.map(({ ref }) => ref) }]
+      : []),
     ...UNREAD_REASONS.flatMap((kind) => {
       const left = unread.filter(({ reason }) => reason === kind);
       const [names, files] = [left.map(({ item }) => item.ref), left.map(({ file }) => fileLabel(file))];

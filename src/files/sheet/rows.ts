@@ -44,6 +44,7 @@ export function readRows(
   const isTainacan = header.cells[header.positions.get('file')?.[0] ?? -1] === 'special_document';
 
   const hasMark = markFinder(header);
+  const readColumns = new Set([...header.positions.values()].flat());
 
   const rows = lines.map(({ cells, number }) => {
     const remark: Remark = (kind, value, read) => {
@@ -66,6 +67,8 @@ export function readRows(
     }
     if (!(row.file ?? (key === 'item' && row.ref))) row.problems.unshift({ kind: `no_${key}` });
     if (hasMark(row, cells)) row.hasMark = true;
+    const unread = cells.filter((cell, at) => cell.trim() && !readColumns.has(at));
+    if (unread.length > 0) row.unread = unread;
     return row;
   });
 

@@ -102,6 +102,8 @@ export interface SheetRow {
   fields: Fields;
   /** The filled cells of the fields, as written. */
   cells: FieldTexts;
+  /** The filled cells of the columns that are not read. */
+  unread?: string[];
   /** Lines for the end of the description, each `Header: value`. */
   additions?: string[];
   /** From latitude and longitude, where the `location` cell is filled too. */

@@ -18,7 +18,7 @@ import { announceHeld, judgeEdit } from '../../engine/gate/stored.js';
 import { type KeepOptions, keptPath, locateKept } from '../../engine/keep.js';
 import { takeBackUnfinished } from '../../engine/send/after-recreate.js';
 import { takeBack } from '../../engine/send/take-back.js';
-import { applyEdit, type Editable, readPicture } from '../directory/edit.js';
+import { applyEdit, type Editable, readProfilePicture } from '../directory/edit.js';
 import { withNamed } from '../directory/galaxias-mucuas.js';
 import { editableMocambola, findAccount } from '../directory/mocambolas.js';
 import { attachKept } from '../items/attach.js';
@@ -218,7 +218,7 @@ export function reverseProfile(
       if (change.wasPublic === false && raw.is_public !== false) return reversalOf(false, [change.name]);
       const path = await locateKept(connection, keptFolder, change);
       if (!path) return { result: 'left', lost: [change.name] };
-      const picture = await readPicture(connection, path);
+      const picture = await readProfilePicture(connection, path);
       const isThere = content.some((file) => file.hash_sum === change.hash_sum || picture.isStoredAs(file));
       if (!isThere) await applyEdit(connection, target, { addPictures: [picture] });
       return reversalOf(!isThere, []);

@@ -1,3 +1,4 @@
+import type { Picture } from './picture.js';
 import type { Saber, SaberId } from './saber.js';
 import type { Digests } from './sums.js';
 
@@ -32,6 +33,8 @@ export interface SentFile {
   webCopyOf?: string;
   /** The user's own file, when a copy went in its place. */
   original?: { size: number; digests: Digests };
+  /** Of the user's own file, if that is a JPEG. */
+  picture?: Picture;
   /** What the mucua calls it, once that has been seen. */
   hash_sum?: string;
   /** That sum proves nothing and was first seen in a later run, so it may be a replacement's. */

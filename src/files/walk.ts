@@ -4,7 +4,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { codeOf, Failure } from '../domain/failure.js';
 import { stampOf } from './blocks.js';
-import { isHidden, isJunk } from './junk.js';
+import { isHidden, isLitter, isTrash } from './junk.js';
 import { readableName } from './names.js';
 import { unreadable } from './small-file.js';
 import { yieldToEventLoop } from './yield.js';
@@ -46,7 +46,7 @@ export function inspect({ path, location }: Spot): Found {
     const own = lstatSync(location);
     const stats = own.isSymbolicLink() ? statSync(location, { throwIfNoEntry: false }) : own;
     if (!stats) return odd('dangling');
-    if (isJunk(basename(path))) return odd('junk');
+    if (isLitter(basename(path))) return odd('junk');
     if (stats.isDirectory()) return { path, location, is: 'folder' };
     if (!stats.isFile()) return odd('special');
     if (stats.size === 0) return odd('empty');
@@ -105,8 +105,8 @@ export async function* walk(folder: Spot, options: WalkOptions): AsyncGenerator<
 
 function inspectChild(spot: Spot, { except, isExcluded }: WalkOptions): Found {
   const name = basename(spot.path);
-  if (isJunk(name)) return { ...spot, is: 'odd', oddity: 'junk' };
-  if (isHidden(name)) return { ...spot, is: 'odd', oddity: 'hidden' };
+  if (isLitter(name)) return { ...spot, is: 'odd', oddity: 'junk' };
+  if (isHidden(name) || isTrash(name)) return { ...spot, is: 'odd', oddity: 'hidden' };
   if (except.has(spot.location.toString())) return { ...spot, is: 'odd', oddity: 'own' };
   if (isExcluded?.(spot.path)) return { ...spot, is: 'odd', oddity: 'excluded' };
   const found = inspect(spot);

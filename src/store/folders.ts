@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { shortDigest } from '../domain/sums.js';
 import { PRIVATE_FOLDER, removeTree } from './json-file.js';
 
@@ -45,6 +45,12 @@ export function accountHome(): string {
   } catch {
     return join(tmpdir(), `bbx-${process.getuid?.() ?? 'user'}`);
   }
+}
+
+/** Who uploaded an item is no mention, and their login is in the path of their home and of their sticks. */
+export function withoutLogin(path: string): string {
+  const home = accountHome();
+  return path.replace(`${home}/`, '').replace(`/media/${basename(home)}/`, '/');
 }
 
 /** Writes a test file in `folder`, since permissions do not show a full disk. Gives the free bytes. */

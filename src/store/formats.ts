@@ -54,6 +54,7 @@ export const FORMATS = {
   lostFiles: { root: 'state', path: 'lost-files.jsonl', version: 1 },
   privateItems: { root: 'state', path: 'private-items.jsonl', version: 1 },
   withdrawn: { root: 'state', path: 'withdrawn.jsonl', version: 1 },
+  withdrawnWords: { root: 'state', path: 'withdrawn-words.jsonl', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 
   /** Costly to fetch again, and needed offline. `Catalog` makes a version 1 row anew from its record. */

@@ -1,8 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
 import { identityKeys, type SentFile } from '../domain/import.js';
+import { keysToFile } from '../domain/picture.js';
 import type { SaberId } from '../domain/saber.js';
 import { shortDigest } from '../domain/sums.js';
-import type { JournalState } from './journal-state.js';
+import type { ImportedItem, JournalState } from './journal-state.js';
 
 /** A file that a mucua was seen to hold. It is one JSON string, to save memory: there may be 100,000. */
 export type PackedFile = string;
@@ -52,8 +53,10 @@ export function packSentFiles({
   updatedAt,
   request,
 }: JournalState): PackedFile[] {
-  // While it watches for a late write, the import itself may take a file away, to send it again.
-  const kept = abandoned.length > 0 ? [] : items.values();
+  // The import itself may take a file out of the item that a late write is about, to send it again.
+  const isWatched = ({ label, signature }: ImportedItem): boolean =>
+    abandoned.some((late) => (late.is === 'send' ? late.smid === label.smid : late.signature === signature));
+  const kept = [...items.values()].filter((item) => !isWatched(item));
   const undone = new Set(undoneItems);
   return [...kept, ...undone].flatMap((imported) => {
     const {
@@ -69,6 +72,7 @@ export function packSentFiles({
       const { original = file, path, isAttachment } = file;
       const keys = new Set([...identityKeys(file), ...identityKeys(original)].map(shortKey));
       keys.add(pathKey(resolve(cwd, path)));
+      for (const key of keysToFile(file.picture)) keys.add(key);
       if (needsFolderKey) keys.add(folderKey(dirname(resolve(cwd, path))));
       needsFolderKey = false;
       const flags = [isAttachment, wasPrivate, undone.has(imported)].map((flag) => (flag ? 1 : 0));

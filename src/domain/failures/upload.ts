@@ -24,6 +24,7 @@ export const uploadFailures = {
   original_in_site: kind<{ path: string; why: string }>(EXIT.failed),
   already_public: kind<{ path: string; noun: string; ref: string }>(EXIT.failed),
   deleted_before: kind<{ path: string }>(EXIT.failed),
+  erased_before: kind<{ path: string }>(EXIT.failed),
   undone_before: kind<{ path: string }>(EXIT.failed),
   outside_folder: kind<{ path: string }>(EXIT.failed),
   backup_folder: kind<{ path: string }>(EXIT.usage),

@@ -2,7 +2,7 @@
 
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { type Algorithm, type Digests, readSum } from '../../domain/sums.js';
-import { withdrawnSums } from '../../store/withdrawn.js';
+import { erasedKey, withdrawnSums } from '../../store/withdrawn.js';
 import { catalogRecords, SABER_KINDS, unlessDamaged, withCatalog } from '../catalog/catalog.js';
 import { updateThoroughly } from '../catalog/thorough.js';
 import type { Connection } from '../connection.js';
@@ -21,7 +21,7 @@ export function holdsWithdrawn({ folders }: Connection, { content }: Pick<Saber,
 }
 
 /** Stands for the smid of an item that may be gone. */
-const WITHDRAWN = 'withdrawn';
+export const WITHDRAWN = 'withdrawn';
 
 /** The files of the private items, and those that were withdrawn. */
 export class PrivateBytes {
@@ -62,6 +62,15 @@ export class PrivateBytes {
       if (algorithm) this.algorithms.add(algorithm);
       if (key) this.#holders.set(key, [...(this.#holders.get(key) ?? []), smid]);
     }
+  }
+
+  /** By identity keys, or a picture's. */
+  wasWithdrawn(keys: string[]): boolean {
+    return keys.some((key) => this.#holders.get(key)?.includes(WITHDRAWN));
+  }
+
+  wasErased(keys: string[]): boolean {
+    return this.wasWithdrawn(keys.map(erasedKey));
   }
 
   /** The files of a public item that a private one holds too. */

@@ -24,6 +24,9 @@ export type Mark =
   | 'copy'
   | 'was_private'
   | 'deleted'
+  | 'hidden'
+  | 'withdrawn'
+  | 'withdrawn_words'
   | 'unreadable';
 
 /** A secret is a reason too, when it cannot be taken out. */

@@ -25,7 +25,15 @@ const COSTLY_DIGEST_BYTES = 20_000_000;
 /** What goes to the mucua: bytes, which need not be those of the user's own file, or an address for it to fetch. */
 export type Payload = Pick<
   SentFile,
-  'path' | 'name' | 'caption' | 'isCover' | 'isAttachment' | 'fetchedFrom' | 'webCopyOf' | 'original'
+  | 'path'
+  | 'name'
+  | 'caption'
+  | 'isCover'
+  | 'isAttachment'
+  | 'fetchedFrom'
+  | 'webCopyOf'
+  | 'original'
+  | 'picture'
 > & { verdict: Verdict } & ({ url: string } | Bytes);
 
 interface Bytes {
@@ -50,7 +58,7 @@ export async function sendFile(
 ): Promise<void> {
   const { connection, journal, stored } = writer;
   const { client, session } = connection;
-  const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf, original } = payload;
+  const { path, name, caption, isCover, isAttachment, fetchedFrom, webCopyOf, original, picture } = payload;
   requireFit(payload.verdict, item, path);
   const replaced = item.kind === 'artigo' ? item.content.findIndex((file) => file.name === name) : -1;
   if (replaced >= 0 && !receipt?.files.some((file) => file.name === name))
@@ -70,6 +78,7 @@ export async function sendFile(
         fetchedFrom,
         webCopyOf,
         original,
+        picture,
         ...place,
         ...facts,
       };

@@ -7,6 +7,7 @@ import { mendLateWrites } from '../../engine/send/after-recreate.js';
 import { HistoryEntry, removeHistory, undoingFile } from '../../store/history.js';
 import { recreationJournal } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
+import { WithdrawnWords } from '../../store/withdrawn.js';
 import { checkSurvivors } from '../items/survivors.js';
 import { undoImport, type Undone } from '../upload/undo.js';
 import {
@@ -107,6 +108,7 @@ export async function undoAction(
       return action.isUndone ? [] : takeBack(connection, action.id, options);
     };
     const results = await recordAction(given, 'undo', work, { undoes: action.id });
+    if (results.every(({ result }) => result !== 'failed')) new WithdrawnWords(given.folders).lift(action.id);
     await options.onEnd?.(results);
     undoing.remove();
     return { results };

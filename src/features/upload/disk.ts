@@ -9,6 +9,10 @@ import type { Journal } from '../../store/journal.js';
 /** Where systems put the disks that people plug in. */
 const PLUGGED_IN = /^\/(?:media|run\/media|mnt|Volumes)\//;
 
+export function isPluggedIn(path: string): boolean {
+  return PLUGGED_IN.test(path);
+}
+
 /** A file or a folder that an import was given, by its absolute path. */
 export interface Source {
   path: string;
@@ -55,8 +59,8 @@ export function diskOf(connection: Connection, own: string[], others: () => stri
   );
   if (![...own, ...beside].some(isFolder)) return undefined;
   let disk = commonFolder(connection, [shared, ...beside]) ?? shared;
-  const isPluggedIn = PLUGGED_IN.test(disk) && statSync('/').dev !== dev;
-  while (isPluggedIn && statSync(dirname(disk)).dev === dev && commonFolder(connection, [dirname(disk)]))
+  const isOwnDisk = isPluggedIn(disk) && statSync('/').dev !== dev;
+  while (isOwnDisk && statSync(dirname(disk)).dev === dev && commonFolder(connection, [dirname(disk)]))
     disk = dirname(disk);
   return disk;
 }
@@ -72,7 +76,7 @@ function commonFolder({ folders, host }: Connection, paths: string[]): string | 
     : common;
 }
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(join(folder, '/'));
 }
 

@@ -31,6 +31,8 @@ export type Advice =
   | { is: 'same_as_earlier'; original: Sendable; match?: FileMatch }
   /** This computer sent it at that time, and somebody has deleted it since. */
   | { is: 'deleted'; sentAt: number; wasUndone: boolean }
+  /** `withdraw` deleted it, and left only its sums. */
+  | { is: 'erased' }
   /** The file that leads its item is not sent. */
   | { is: 'ignored'; reason?: Reason };
 
@@ -64,7 +66,7 @@ export class Duplicates {
     if (needsOwnItem && !within) {
       if (lead.result === 'failed' && lead.becomes?.type === 'artigo')
         throw new Failure('no_artigo_for_picture', { path: entry.path, artigo: lead.path });
-      return { is: 'send' };
+      return this.#unlessErased(entry);
     }
 
     const match = (await this.findOnMucua(entry, within)) ?? (await this.#findWhereSent(entry, within));
@@ -80,7 +82,14 @@ export class Duplicates {
     const cleaned =
       sent && this.identities.adoptCleanedCopy(entry) && (await this.findOnMucua(entry, within));
     if (cleaned) return { is: 'stored', match: cleaned };
-    return sent ? { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone } : { is: 'send' };
+    return sent ? { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone } : this.#unlessErased(entry);
+  }
+
+  async #unlessErased(entry: Sendable): Promise<Advice> {
+    const { privateBytes } = this.survey;
+    if (!privateBytes.hasWithdrawn) return { is: 'send' };
+    await this.identities.readIfNeeded(entry);
+    return { is: privateBytes.wasErased(this.identities.keysOf(entry)) ? 'erased' : 'send' };
   }
 
   /** Asks for advice, and gives the entry its result if it is not to be sent. */
@@ -101,6 +110,11 @@ export class Duplicates {
         setResult(entry, 'ignored', { is: 'deleted', at: new Date(advice.sentAt).toISOString() });
       else if (!request.resends)
         setResult(entry, 'failed', reasonOf(new Failure(kind, { path: entry.path })));
+    } else if (advice.is === 'erased') {
+      entry.wasDeleted = true;
+      if (request.neverResends) setResult(entry, 'ignored', { is: 'erased' });
+      else if (!request.resends)
+        setResult(entry, 'failed', reasonOf(new Failure('erased_before', { path: entry.path })));
     } else if (advice.is !== 'send') {
       const { item, file } = advice.match ?? {};
       if (item?.is_public && request.fields.is_public === false)
@@ -127,8 +141,11 @@ export class Duplicates {
     // Whether somebody agrees to send it again is still open, and is asked by itself.
     const asked = entry.wasDeleted ? { ...request, resends: true } : request;
     for (const part of entry.part?.lead ? [entry] : parts) {
+      const becomes = await describe(part, request).catch(ignoreFileFault);
       const marks = await onceHiddenMarks(part, survey, identities, asked).catch(ignoreFileFault);
-      if (marks?.length) return holdBack(parts, marks, request);
+      if (!marks?.length) continue;
+      if (becomes?.verdict.is === 'cleaned') part.wasToBeCleaned = true;
+      return holdBack(parts, marks, request);
     }
     if (await this.#hiddenFolders.has(entry)) await holdBack(parts, ['was_private'], request);
   }

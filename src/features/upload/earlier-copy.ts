@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
+import { keysToSeek, type Picture } from '../../domain/picture.js';
+import type { Saber } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { SECRETS, type WhyPrivate } from '../../engine/gate/verdict.js';
 import { readFresh } from '../../engine/items.js';
 import { withOwnEntry } from '../../engine/record.js';
 import { pathKey, type SentRecord } from '../../store/journal-sent.js';
@@ -24,9 +27,41 @@ export async function hideEarlierCopy(
   const sent = sentUnder(keys);
   if (!sent || sent.wasPrivate || wasLeftPublic(item.smid) !== undefined) return;
   if (sentUnder([pathKey(resolve(cwd, path))])) return;
-  const now = await readFresh(connection, item);
-  const { item: hidden } = await editFields(withOwnEntry(connection), now, { is_public: false });
+  const { is_public } = await hide(connection, stored, await readFresh(connection, item));
+  entry.reason = { ...reason, isExposed: is_public, isPublic: is_public };
+}
+
+/** These speak of one upload, of other items, or of tags that the earlier copy may lack. */
+const NOT_ABOUT_THE_PICTURE: WhyPrivate[] = [
+  ...SECRETS,
+  'asked',
+  'draft',
+  'galaxia',
+  'copy',
+  'was_private',
+  'deleted',
+  'unreadable',
+  'withdrawn',
+];
+
+/** The same for a marked photo that is about to go, and that went before with other tags. */
+export async function hideEarlierPicture(
+  connection: Connection,
+  { stored, sentBefore, wasLeftPublic }: Survey,
+  { becomes, marks }: Sendable,
+  picture: Picture | undefined,
+): Promise<void> {
+  const why = becomes?.verdict.whyPrivate ?? [];
+  if (!marks?.includes('copy') && why.every((each) => NOT_ABOUT_THE_PICTURE.includes(each))) return;
+  for (const { item, wasPrivate } of picture ? sentBefore.find(keysToSeek(picture)) : []) {
+    const now = !wasPrivate && wasLeftPublic(item.smid) === undefined && (await stored.refresh(item));
+    if (now && now.is_public) await hide(connection, stored, now);
+  }
+}
+
+async function hide(connection: Connection, stored: Survey['stored'], item: Saber): Promise<Saber> {
+  const { item: hidden } = await editFields(withOwnEntry(connection), item, { is_public: false });
   stored.remember(hidden, true);
-  entry.reason = { ...reason, isExposed: hidden.is_public, isPublic: hidden.is_public };
   if (!hidden.is_public) connection.events.emit('aftermath', 'hidden_for_copy', item);
+  return hidden;
 }

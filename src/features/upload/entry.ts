@@ -18,6 +18,7 @@ export type Reason =
   | { is: 'stored'; isLocal: boolean; isExposed: boolean; isPublic?: boolean; hash_sum?: string }
   | { is: 'same_as_earlier'; original: string; isExposed: boolean; isPublic?: boolean }
   | { is: 'deleted'; at: string }
+  | { is: 'erased' }
   | { is: 'failure'; kind: FailureKind; facts: Facts }
   | { is: 'row'; problems: SheetRow['problems'] }
   | { is: 'not_reached' };
@@ -79,6 +80,8 @@ export interface Entry {
 
   /** This computer once sent it, and somebody has since deleted it. */
   wasDeleted?: boolean;
+  /** Only what was hidden before keeps it from going public as a cleaned copy. */
+  wasToBeCleaned?: boolean;
   /** It goes back into the item that lost it. */
   lost?: LostFile;
   /** For a note whose links must change: each link's target, and the name that its picture is sent under. */

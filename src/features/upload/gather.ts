@@ -25,7 +25,7 @@ import { sidecarCache } from '../../store/stamp-cache.js';
 import { INFO } from '../backup/bag-format.js';
 import { attachSidecars, groupByName, groupBySmid, inOrder, leaveOut } from './companions.js';
 import { type Entry, type FileOrigin, ignore, reasonOf, setResult } from './entry.js';
-import { markAll, readMarks, startsOf } from './hiding.js';
+import { markAll, markHidden, readMarks, startsOf } from './hiding.js';
 import type { DeadLink, Note } from './notes.js';
 
 export interface Gathered {
@@ -98,6 +98,7 @@ export async function gather(connection: Connection, request: RootedRequest): Pr
 
   let entries = inOrder(gathered.entries);
   markAll(entries, marks, cwd);
+  markHidden(connection, entries);
   attachSidecars(entries, search.sidecars);
   knownJson.save();
   if (request.group === 'name') {

@@ -3,23 +3,37 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWebAddress } from '../../domain/address.js';
 import type { ImportRequest } from '../../domain/import-request.js';
+import { keysToFile, keysToSeek } from '../../domain/picture.js';
 import type { Connection } from '../../engine/connection.js';
+import { WITHDRAWN } from '../../engine/gate/holders.js';
 import { emptyMarker, isMarker, type Marker, Marks, marksIn } from '../../engine/gate/marks.js';
 import type { Mark } from '../../engine/gate/verdict.js';
 import { HOLDINGS_VERSION } from '../../files/holdings.js';
+import { isHidden, isTrash } from '../../files/junk.js';
 import { isSheet } from '../../files/media-type.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { readableName } from '../../files/names.js';
 import { inspect } from '../../files/walk.js';
+import { yieldToEventLoop } from '../../files/yield.js';
 import { pathKey } from '../../store/journal-sent.js';
 import type { DigestCache } from '../../store/stamp-cache.js';
 import { isHiddenByRow } from './companions.js';
-import { describe, isOrderedPublic, outerMarks } from './describe.js';
-import { addMarks, type Entry, type FileOrigin, ignoreFileFault, type Sendable } from './entry.js';
+import { describe, holdBack, isOrderedPublic, outerMarks } from './describe.js';
+import { isPluggedIn, isWithin } from './disk.js';
+import {
+  addMarks,
+  type Entry,
+  type FileOrigin,
+  ignoreFileFault,
+  isPublic,
+  type Parts,
+  type Sendable,
+} from './entry.js';
 import type { RootedRequest } from './gather.js';
 import type { Identities } from './identities.js';
 import { canContinue, stateOf } from './imports.js';
 import type { Survey } from './survey.js';
+import { namesWithdrawn } from './withdrawn-words.js';
 
 /** Reads the sheets and notes among the entries, and beside what was given. `own` are the sheet and the report. */
 export function readMarks(
@@ -59,6 +73,19 @@ export function markAll(entries: Entry[], marks: Marks, cwd: string): void {
     if (origin?.url !== undefined || !path) continue;
     addMarks(entry, marks.of(origin?.location ?? resolve(cwd, path)));
     if (origin?.target) addMarks(entry, marks.of(origin.target));
+  }
+}
+
+/** Only a file that was named can be one. Above the path as typed, a hidden folder counts only on a plugged-in disk. */
+export function markHidden({ store }: Connection, entries: Entry[]): void {
+  const { config, state, cache } = store.folders;
+  for (const entry of entries) {
+    if (!entry.origin?.location) continue;
+    const at = readableName(entry.origin.location);
+    const liesHidden =
+      at.split('/').some(isTrash) || (isPluggedIn(at) ? at : entry.path).split('/').some(isHidden);
+    // A text that was typed or piped goes up from a folder of bbx's own.
+    if (liesHidden && ![config, state, cache].some((own) => isWithin(at, own))) addMarks(entry, ['hidden']);
   }
 }
 
@@ -130,7 +157,7 @@ export async function hideCopies(
   cache: DigestCache,
 ): Promise<void> {
   if (request.fields.is_public === false) return;
-  async function isHidden(entry: Sendable): Promise<boolean> {
+  async function isMarked(entry: Sendable): Promise<boolean> {
     if (entry.marks?.includes('copy') || (await isHiddenFromOutside(entry, cache))) return true;
     if (!entry.part) return false;
     const lead = entry.part.lead ?? entry;
@@ -153,7 +180,7 @@ export async function hideCopies(
   }
   const alike = entries.filter((entry) => identities.sharesSize(entry));
   const hidden = new Set<Sendable>();
-  for (const entry of alike) if (await isHidden(entry)) hidden.add(entry);
+  for (const entry of alike) if (await isMarked(entry)) hidden.add(entry);
   const sizes = new Set([...hidden].map(({ origin }) => origin.size));
   const suspects = alike.filter(({ origin }) => sizes.has(origin.size));
   for (const entry of suspects) await identities.readIfNeeded(entry).catch(ignoreFileFault);
@@ -166,18 +193,60 @@ export async function hideCopies(
   if (copies.some(({ part }) => part)) await hideCopies(entries, request, identities, cache);
 }
 
-/** Whether its bytes are private in some item, or what was sent from its path is private or was deleted. */
+/** The same for photos that differ only in their tags, which are all sent. Call it once the entries are described. */
+export async function hideSamePictures(
+  parts: Parts,
+  request: ImportRequest,
+  identities: Identities,
+  cache: DigestCache,
+): Promise<void> {
+  const { entries } = parts;
+  // A copy of a planned file has no item yet, and goes if that file fails.
+  const due = entries.filter(
+    (entry) => !entry.item && entry.result !== 'ignored' && entry.becomes?.verdict.is !== 'held',
+  );
+  if (!due.some(({ becomes }) => becomes)) return;
+  const keys = new Set<string>();
+  for (const entry of entries) {
+    const isHeld = entry.becomes?.verdict.is === 'held' || isPublic(entry) === false;
+    if (isHeld || (!entry.becomes && (await isHiddenFromOutside(entry, cache))))
+      for (const key of keysToFile(identities.pictureOf(entry))) keys.add(key);
+  }
+  if (keys.size === 0) return;
+  const copies: Sendable[] = [];
+  for (const entry of due) {
+    await yieldToEventLoop();
+    if (keysToSeek(identities.pictureOf(entry)).some((key) => keys.has(key))) copies.push(entry);
+  }
+  for (const entry of copies) await holdBack(parts.of(entry), ['copy'], request);
+  // A copy hides its whole item, whose other files may have copies too.
+  if (copies.some(({ part, becomes }) => part && becomes))
+    await hideSamePictures(parts, request, identities, cache);
+}
+
+/** Whether its bytes or its picture are private in some item, it was withdrawn, or what was sent from its path is private or was deleted. */
 export async function onceHiddenMarks(
   entry: Sendable,
-  { stored, sentBefore, privateBytes, wasLeftPublic }: Survey,
+  { stored, sentBefore, privateBytes, wasLeftPublic, withdrawnWords }: Survey,
   identities: Identities,
   { resends, fields }: ImportRequest,
 ): Promise<Mark[]> {
   const { origin } = entry;
   await identities.readIfNeeded(entry);
   const holders = privateBytes.holdersOf([identities.digestsOf(origin), identities.copyOf(entry)?.digests]);
-  if (holders.length > 0) return ['copy'];
+  if (holders.some((smid) => smid !== WITHDRAWN)) return ['copy'];
+  const picture =
+    sentBefore.isEmpty && !privateBytes.hasWithdrawn ? [] : keysToSeek(identities.pictureOf(entry));
+  if (holders.length > 0 || privateBytes.wasWithdrawn(picture)) return ['withdrawn'];
+  if (await namesWithdrawn(entry, withdrawnWords)) return ['withdrawn_words'];
   if (sentBefore.isEmpty) return [];
+
+  for (const { item, wasPrivate } of sentBefore.find(picture)) {
+    if (!stored.get(item.smid)?.isFresh) await stored.refresh(item);
+    const now = stored.get(item.smid);
+    if (now && !now.is_public) return ['copy'];
+    if (!now && !fields.is_public && !(wasLeftPublic(item.smid) ?? !wasPrivate)) return ['was_private'];
+  }
 
   const atPath = origin.location ? sentBefore.find([pathKey(readableName(origin.location))]) : [];
   const sends = [...atPath, ...sentBefore.find(identities.keysOf(entry))];

@@ -2,10 +2,13 @@
 import { identityKeys } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { addIfNew } from '../../domain/lists.js';
+import type { Picture } from '../../domain/picture.js';
 import type { Algorithm, Digests } from '../../domain/sums.js';
 import type { LocalFile } from '../../engine/copy-maker.js';
 import { blocksOf } from '../../files/blocks.js';
 import { digestStream } from '../../files/digest.js';
+import { pictureIn } from '../../files/metadata/jpeg.js';
+import { ignoreDiskErrors } from '../../store/json-file.js';
 import type { Origin, Sendable } from './entry.js';
 import type { Survey } from './survey.js';
 
@@ -20,6 +23,7 @@ export interface Copy {
 export class Identities {
   readonly #sharedSizes = new Set<number>();
   readonly #digests = new Map<Origin, Digests | undefined>();
+  readonly #pictures = new Map<Origin, Picture | undefined>();
   readonly #fetchedVideos = new Map<Origin, Copy>();
 
   constructor(
@@ -92,6 +96,23 @@ export class Identities {
   keysOf(entry: Sendable): string[] {
     const own = identityKeys({ ...this.addressOf(entry), digests: this.digestsOf(entry.origin) });
     return [...own, ...identityKeys(this.copyOf(entry) ?? {})];
+  }
+
+  /** A file that is not to be sent is remembered, so that no later run opens it. A fault is met again in its turn. */
+  pictureOf({ origin, result }: Sendable): Picture | undefined {
+    if (origin.url !== undefined) return undefined;
+    if (this.#pictures.has(origin)) return this.#pictures.get(origin);
+    const cache = result === 'planned' ? undefined : this.survey.cache;
+    const key = ['picture', origin.location, origin.stamp];
+    let known = cache?.getFact<{ picture?: Picture }>(...key);
+    if (!known) {
+      ignoreDiskErrors(() => {
+        known = { picture: pictureIn(origin.location) };
+        cache?.setFact(known, ...key);
+      });
+    }
+    this.#pictures.set(origin, known?.picture);
+    return known?.picture;
   }
 
   addressOf({ origin: { url } }: Sendable): { url?: string; fetchedFrom?: string } {

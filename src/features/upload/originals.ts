@@ -11,10 +11,12 @@ import { runBatch } from '../../engine/batch.js';
 import { type Connection, signalOf } from '../../engine/connection.js';
 import { readIfExists } from '../../engine/items.js';
 import { digestFile } from '../../files/digest.js';
+import { isOfPrograms } from '../../files/junk.js';
 import { inspect, type Oddity, type Spot } from '../../files/walk.js';
 import { DigestCache } from '../../store/stamp-cache.js';
 import { keptSidecars } from '../../store/taken-out.js';
 import { nameOf } from './describe.js';
+import { isWithin } from './disk.js';
 import { Duplicates } from './duplicates.js';
 import { type Entry, type FileOrigin, ignoreFileFault, Parts, type Sendable } from './entry.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
@@ -35,12 +37,17 @@ export interface Held {
 export interface Originals {
   /** Those given, and the originals that reached the mucua in some other way. */
   held: Held[];
-  unsent: string[];
+  /** For each path, what to give an upload so that it goes: its folder, or what is hidden. */
+  unsent: Map<string, string>;
+  /** Hidden keys, settings and caches, which are not compared. */
+  ofPrograms: string[];
+  /** How many `withdraw` erased from the mucua. */
+  erased: number;
   /** They are kept on this computer. */
   sidecars: number;
 }
 
-type Original = Entry & { origin: FileOrigin };
+type Original = Entry & { origin: FileOrigin; start: string };
 
 export interface Comparison {
   /** Where to look for originals. */
@@ -54,7 +61,7 @@ export interface Comparison {
 
 export async function compareOriginals(connection: Connection, comparison: Comparison): Promise<Originals> {
   const { requests, own, others } = comparison;
-  const found: Originals = { held: [...own], unsent: [], sidecars: 0 };
+  const found: Originals = { held: [...own], unsent: new Map(), ofPrograms: [], erased: 0, sidecars: 0 };
   const [request] = requests;
   if (!request) return found;
   const cache = new DigestCache(connection.folders.cache);
@@ -82,16 +89,20 @@ async function findOriginals(
   const originals: Original[] = [];
   const due = [...requests];
   for (const request of due) {
-    for (const spot of await spotsIn(connection, request, found)) {
+    const folders = request.paths.map((path) => resolve(request.cwd, path));
+    for (const { isHidden, ...spot } of await spotsIn(connection, request, found)) {
       const { path, location } = spot;
       if (!addIfNew(seen, keyOf(location))) continue;
       const file = inspect(spot);
+      const at = resolve(request.cwd, path);
+      const start = (!isHidden && folders.find((folder) => isWithin(at, folder))) || at;
+      if (isHidden && file.is !== 'odd' && isOfPrograms(basename(path))) found.ofPrograms.push(path);
       // An upload leaves a hidden folder out, unless it is named.
-      if (file.is === 'folder') due.push({ ...request, paths: [path], sheet: undefined });
-      else if (file.is === 'unreadable') found.unsent.push(path);
+      else if (file.is === 'folder') due.push({ ...request, paths: [path], sheet: undefined });
+      else if (file.is === 'unreadable') found.unsent.set(path, start);
       else if (file.is !== 'file') continue;
       else if (isKept({ name: basename(path), location })) found.sidecars++;
-      else originals.push({ path, result: 'planned', origin: { ...file, isNamed: true } });
+      else originals.push({ path, result: 'planned', origin: { ...file, isNamed: true }, start });
     }
   }
   return originals;
@@ -102,11 +113,15 @@ function keyOf(location: string | Buffer): string {
 }
 
 /** All that an upload would meet there, with the sidecars. */
-async function spotsIn(connection: Connection, request: RootedRequest, found: Originals): Promise<Spot[]> {
+async function spotsIn(
+  connection: Connection,
+  request: RootedRequest,
+  found: Originals,
+): Promise<(Spot & { isHidden?: boolean })[]> {
   const { entries = [], sheet } = await gather(connection, request).catch(
     (error: unknown): Partial<Gathered> => {
       if (!isFailure(error, 'backup_folder')) throw error;
-      found.unsent.push(error.facts.path);
+      found.unsent.set(error.facts.path, error.facts.path);
       return {};
     },
   );
@@ -121,7 +136,9 @@ async function spotsIn(connection: Connection, request: RootedRequest, found: Or
       reason?.is === 'sidecar' ||
       (oddity && NOT_ORIGINALS.includes(oddity)) ||
       (row && !existsSync(location));
-    return isNoOriginal ? beside : [{ path, location }, ...beside];
+    return isNoOriginal
+      ? beside
+      : [{ path, location, isHidden: oddity === 'hidden' && !sidecars.length }, ...beside];
   });
 }
 
@@ -190,7 +207,8 @@ async function lookFor(
     async work(entry) {
       const { path, origin } = entry;
       const match = await duplicates.findOnMucua(entry).catch(ignoreFileFault);
-      if (!match?.file) return void found.unsent.push(path);
+      if (!match && survey.privateBytes.wasErased(identities.keysOf(entry))) return void found.erased++;
+      if (!match?.file) return void found.unsent.set(path, entry.start);
       const own = { size: origin.size, digests: identities.digestsOf(origin) ?? {} };
       const copy = duplicates.storedCopyOf(entry);
       const bytes = copy ? { ...copy, original: own } : own;

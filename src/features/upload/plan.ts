@@ -23,11 +23,12 @@ import {
   setResult,
 } from './entry.js';
 import { gather, type Gathered, type RootedRequest } from './gather.js';
-import { hideCopies, hideRestOfPrivate, unsentFilesWithMarks } from './hiding.js';
+import { hideCopies, hideRestOfPrivate, hideSamePictures, unsentFilesWithMarks } from './hiding.js';
 import { Identities } from './identities.js';
 import { IMPORT_LOCK } from './imports.js';
 import { requirePrograms } from './prepare.js';
 import { type ListingCost, type Survey, takeSurvey } from './survey.js';
+import { markWithdrawnPaths } from './withdrawn-words.js';
 
 /** How much a hurried plan reads to find duplicates. */
 const HURRIED_READ_BYTES = 64_000_000;
@@ -96,16 +97,19 @@ export async function planImport(
   if (place.galaxia.is_public === false && !request.fields.is_public)
     for (const entry of entries) addMarks(entry, ['galaxia']);
   hideRestOfPrivate(entries, survey, request);
+  markWithdrawnPaths(entries, survey.withdrawnWords);
   const files = [...entries, ...unsentFilesWithMarks(gathered.entries, request.cwd)];
   const identities = new Identities(survey, request, files, signalOf(connection));
   await hideCopies(files, request, identities, survey.cache);
-  const duplicates = new Duplicates(survey, request, identities, new Parts(files));
-  const uncompared = await compareAll(
-    connection,
-    entries,
-    { identities, duplicates, request },
-    options,
-  ).finally(() => survey.cache.save());
+  const parts = new Parts(files);
+  const duplicates = new Duplicates(survey, request, identities, parts);
+  let uncompared: number;
+  try {
+    uncompared = await compareAll(connection, entries, { identities, duplicates, request }, options);
+    await hideSamePictures(parts, request, identities, survey.cache);
+  } finally {
+    survey.cache.save();
+  }
   markSidecars(gathered.entries);
 
   const hasExifTool = findProgram('exiftool', given.host.env) !== undefined;

@@ -1,5 +1,5 @@
 /** Turns an entry into the parts that are sent for it: the file, a cleaned copy or a fetched video, and a web copy. */
-import { Failure, isFailure } from '../../domain/failure.js';
+import { Failure, isFailure, onFailure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { uploadLimit } from '../../domain/rate-limit.js';
 import { shortDigest } from '../../domain/sums.js';
@@ -59,6 +59,7 @@ export class Preparer {
   /** In the order to send them. Call it before the item is made, so that a file that has gone leaves no empty item. */
   async partsOf(entry: Sendable, options: PrepareOptions): Promise<ReadyPart[]> {
     const original = await this.#originalOf(entry);
+    if (original && entry.wasToBeCleaned && (await this.#isThereCleaned(entry, original, options))) return [];
     const { parts } = options;
     // What holds back one part holds back the item, and that must be known before the item is made.
     const others = entry.part?.lead
@@ -122,6 +123,20 @@ export class Preparer {
     return file;
   }
 
+  /** A private file goes as it is, but its cleaned copy may have gone while it was public. */
+  async #isThereCleaned(entry: Sendable, original: LocalFile, options: PrepareOptions): Promise<boolean> {
+    const { keepsLocation } = await describe(entry, this.request);
+    const { copy, takenOut } = await passFile(this.copies, original, entry.path, { keepsLocation }).catch(
+      onFailure(['program_missing'], { copy: undefined, takenOut: undefined }),
+    );
+    if (!copy) return false;
+    this.identities.rememberCopy(entry, { size: copy.size, digests: copy.digests, name: copy.name });
+    await this.identities.read(entry);
+    if (!(await options.isAlreadyThere())) return false;
+    if (entry.result === 'skipped') options.onPassed(entry, takenOut);
+    return true;
+  }
+
   /** Gives the file to send. The plan read only its tags: now every byte counts, and a copy may prove impossible. */
   async #passGate(entry: Sendable, original: LocalFile, options: PrepareOptions): Promise<LocalFile> {
     const { copies, request, identities } = this;
@@ -160,7 +175,8 @@ export class Preparer {
     const payload = await this.#payloadOf(entry, file, onBytes);
     const digests = file.digests && this.identities.digestsOf(origin);
     const original = digests && { size: origin.size, digests };
-    return { file, payload: { ...payload, ...about, fetchedFrom: origin.url, original } };
+    const picture = this.identities.pictureOf(entry);
+    return { file, payload: { ...payload, ...about, fetchedFrom: origin.url, original, picture } };
   }
 
   async #payloadOf(entry: Sendable, file: LocalFile, onBytes: OnBytes): Promise<Payload> {

@@ -10,6 +10,7 @@ import { StoredFiles } from '../../engine/send/stored-files.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
 import { SentBefore } from '../../store/journal-sent.js';
 import { DigestCache } from '../../store/stamp-cache.js';
+import { WithdrawnWords } from '../../store/withdrawn.js';
 import { knownVisibility } from '../history/list.js';
 import { mayBeArtigo } from './describe.js';
 import type { Sendable } from './entry.js';
@@ -39,6 +40,7 @@ export interface Survey {
   wasLeftPublic(smid: string): boolean | undefined;
   lost: LostFiles;
   privateBytes: PrivateBytes;
+  withdrawnWords: WithdrawnWords;
   /** The listing is good enough to send something new: a partial one misses a file that joined an old item. */
   isWhole: boolean;
   stamp: string;
@@ -97,6 +99,7 @@ export async function takeSurvey(
     wasLeftPublic: (smid) => (visibility ??= knownVisibility(connection)).get(smid),
     lost: new LostFiles(connection.folders),
     privateBytes,
+    withdrawnWords: new WithdrawnWords(connection.folders),
     isWhole,
     stamp,
     at,

@@ -36,7 +36,7 @@ import { readHoldings } from '../../files/holdings.js';
 import { withLock } from '../../store/lock.js';
 import { describe, nameOf } from './describe.js';
 import { Duplicates } from './duplicates.js';
-import { hideEarlierCopy } from './earlier-copy.js';
+import { hideEarlierCopy, hideEarlierPicture } from './earlier-copy.js';
 import {
   type Entry,
   isFailed,
@@ -263,6 +263,7 @@ class Upload {
 
     const webCopy = parts.find(({ payload }) => payload.webCopyOf)?.file;
     const becomes = await describe(entry, this.plan.request);
+    await hideEarlierPicture(this.writer.connection, this.survey, entry, this.#identities.pictureOf(entry));
     const half = await this.#grown.halfOf(entry);
     const mayGrow = half && !(half.item.is_public && becomes.fields.is_public === false);
     const item = await items.for(entry, becomes, mayGrow ? half.item : begun, webCopy);

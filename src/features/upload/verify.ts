@@ -44,6 +44,12 @@ export interface Verification {
   files: Verified[];
   /** They describe other files, and are kept on this computer. */
   sidecars: number;
+  /** Hidden keys, settings and caches. They are not on the mucua, and were not compared. */
+  ofPrograms: string[];
+  /** The originals that `withdraw` erased from the mucua. */
+  erased: number;
+  /** What an upload must be given, for all that is unsent to go. */
+  toSend: string[];
   /** The files and folders that were compared, by their absolute paths. The answer is about these alone. */
   compared: string[];
   /** What was given to the upload, and is not there now to be compared. */
@@ -83,7 +89,7 @@ export async function verifyImport(
   const disk = id === undefined ? diskOf(connection, there(sources), beside) : undefined;
   const compared = disk ? [disk] : there(sources);
   const latest = latestLabels(connection);
-  const { held, unsent, sidecars } = await compareOriginals(connection, {
+  const { held, unsent, ...rest } = await compareOriginals(connection, {
     requests:
       request && compared.length > 0 ? requestsFor({ cwd: given.host.cwd, ...request }, compared) : [],
     sheets: new Set(journals.flatMap(sheetsOf)),
@@ -113,7 +119,7 @@ export async function verifyImport(
         isCleaned: file.original !== undefined,
       };
     }),
-    ...[...new Set([...unsent, ...failed])].map((path): Verified => ({
+    ...[...new Set([...unsent.keys(), ...failed])].map((path): Verified => ({
       path,
       verdict: 'unsent',
       isCleaned: false,
@@ -125,7 +131,8 @@ export async function verifyImport(
   // An address leaves no original on this computer.
   const isUnread = held.some(({ file }, at) => verdicts[at] === 'present' && !file.url);
   const mayErase = isWrong ? 'no' : !isCompared ? 'unseen' : isUnread ? 'unread' : 'yes';
-  return { id: journal.id, request, state, files, sidecars, compared, unseen, mayErase };
+  const toSend = [...new Set([...unsent.values(), ...failed])];
+  return { id: journal.id, request, state, files, ...rest, toSend, compared, unseen, mayErase };
 }
 
 export function isNotHeld({ verdict }: Verified): boolean {

@@ -1,9 +1,17 @@
 /** How a JPEG's bytes are laid out. */
+import { createHash } from 'node:crypto';
+import type { Picture } from '../../domain/picture.js';
 import { OpenFile } from './open-file.js';
 
 const MARKER = 0xff;
 const START_OF_SCAN = 0xda;
 const COMMENT = 0xfe;
+const END_OF_PICTURE = Buffer.from([MARKER, 0xd9]);
+/** Baseline, progressive and the rarer codings. A frame's header holds the dimensions. */
+const FRAMES = [0xc0, 0xc1, 0xc2, 0xc3, 0xc9, 0xca, 0xcb];
+const MOST_SEGMENTS = 1000;
+const START_BYTES = 16 * 1024;
+const SAMPLE_BYTES = 2 * 1024;
 const BLOCK_BYTES = 64 * 1024;
 /** What may follow 0xff inside the picture: padding, restarts, and the tables and scans of a progressive JPEG. */
 const OF_THE_PICTURE = new Set([
@@ -54,6 +62,46 @@ export function commentsInJpeg(head: Buffer): Buffer[] {
     .map((at) => head.subarray(at + 4, at + 2 + head.readUInt16BE(at + 2)));
 }
 
+/** It reads about 20 kB. `undefined` for a file that is no JPEG. */
+export function pictureIn(location: string | Buffer): Picture | undefined {
+  return inFile(location, (file) => {
+    const { frame, scan, hasMore } = layoutOf(file);
+    if (!frame || !scan) return undefined;
+    const first = file.read(scan, START_BYTES);
+    const end = first.indexOf(END_OF_PICTURE);
+    if (end >= 0) return `${digestOf(frame, first.subarray(0, end))}.whole`;
+    // A plain sky or a black border makes different photos start alike, and end alike.
+    const length = file.size - scan;
+    const middle = file.read(scan + Math.floor(length / 2), SAMPLE_BYTES);
+    const last = file.read(Math.max(scan, file.size - SAMPLE_BYTES), SAMPLE_BYTES);
+    const isEndKnown = !hasMore && last.subarray(-2).equals(END_OF_PICTURE);
+    return `${digestOf(frame, first)}.${isEndKnown ? digestOf(String(length), middle, last) : ''}`;
+  });
+}
+
+/** The frame's header, where the first scan starts, and whether other pictures follow. Tags may outgrow the head. */
+function layoutOf(file: OpenFile): { frame?: Buffer; scan?: number; hasMore?: boolean } {
+  if (file.read(0, 2).toString('hex') !== 'ffd8') return {};
+  let [at, hasMore] = [2, false];
+  let frame: Buffer | undefined;
+  for (let count = 0; count < MOST_SEGMENTS; count++) {
+    const header = file.read(at, 10);
+    const [mark, kind = 0] = header;
+    if (header.length < 10 || mark !== MARKER) break;
+    if (kind === START_OF_SCAN) return { frame, scan: at, hasMore };
+    if (FRAMES.includes(kind)) frame = header;
+    hasMore ||= header.includes('MPF\0', 4);
+    // Padding may come before a marker.
+    at += kind === MARKER ? 1 : 2 + header.readUInt16BE(2);
+  }
+  return {};
+}
+
+function digestOf(...parts: (Buffer | string)[]): string {
+  const hash = parts.reduce((sum, part) => sum.update(part), createHash('sha256'));
+  return hash.digest().toString('base64url', 0, 9);
+}
+
 function firstScanOf({ head }: OpenFile): number | undefined {
   return segmentsIn(head).find((at) => head[at + 1] === START_OF_SCAN);
 }
@@ -68,7 +116,7 @@ function segmentsIn(head: Buffer): number[] {
   return starts;
 }
 
-function inFile<T>(location: string, read: (file: OpenFile) => T): T {
+function inFile<T>(location: string | Buffer, read: (file: OpenFile) => T): T {
   const file = new OpenFile(location);
   try {
     return read(file);

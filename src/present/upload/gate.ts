@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { groupBy } from '../../domain/lists.js';
 import type { Verdict } from '../../engine/gate/verdict.js';
 import { type Entry, verdictOf } from '../../features/upload/entry.js';
+import { truncate } from '../columns.js';
 import { someOf } from '../explain.js';
 import type { Words } from '../i18n.js';
 
@@ -54,6 +55,18 @@ function gateGroups(entries: readonly Entry[], words: Words): GateGroup[] {
 /** A sentence for each group. */
 export function gateLines(entries: readonly Entry[], words: Words): string[] {
   return gateGroups(entries, words).map(({ is, ...values }) => words.t(`gate.${is}`, values));
+}
+
+export function verdictLines(entries: readonly Entry[], words: Words): string[] {
+  return [...gateLines(entries, words), ...(isAnyHeld(entries) ? [words.t('gate.private_means')] : [])];
+}
+
+/** The same, each time shorter: whole, a line for each group, and only the counts. */
+export function gateForms(entries: readonly Entry[], words: Words, width: number): string[][] {
+  const lines = verdictLines(entries, words);
+  const means = words.t('gate.private_means');
+  const cut = lines.map((line) => (line === means ? line : truncate(line, width)));
+  return [lines, cut, lines.length > 0 ? [...gateTally(entries, words), words.t('gate.see_reasons')] : []];
 }
 
 /** For a new artigo. Its writer knows that a draft is private, and its text lies in a folder of bbx's own. */

@@ -21,6 +21,8 @@ export function reasonText(reason: Reason, words: Words): string {
       return t('upload.sidecar', { path: reason.of });
     case 'deleted':
       return t('upload.deleted', { date: words.format.dateTime(reason.at) });
+    case 'erased':
+      return t('upload.erased');
     case 'stored':
       return t(reason.isLocal ? 'upload.held' : 'upload.held_elsewhere');
     case 'same_as_earlier':

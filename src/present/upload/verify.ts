@@ -1,6 +1,7 @@
 import { canContinue } from '../../features/upload/imports.js';
 import { isNotHeld, type Verification, VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { Words } from '../i18n.js';
+import { shellWord } from '../safe.js';
 
 const NAMED = 3;
 
@@ -13,8 +14,9 @@ export function verdictsText(files: Verified[], { t, format }: Words): string {
 }
 
 /** May the originals be erased? */
-export function answerText(verification: Verification, { t }: Words): string {
-  const { id, state, files, sidecars, compared, unseen, mayErase } = verification;
+export function answerText(verification: Verification, { t, bbx }: Words): string {
+  const { id, request, state, files, sidecars, ofPrograms, erased, toSend, compared, unseen, mayErase } =
+    verification;
   const named = (paths: string[]): string =>
     [
       ...paths.slice(0, NAMED),
@@ -31,12 +33,16 @@ export function answerText(verification: Verification, { t }: Words): string {
     const isOnlyUnsent = compared.length > 0 && lacking.every(({ verdict }) => verdict === 'unsent');
     const why =
       count === 0 ? (canContinue(state) ? 'unfinished' : 'nothing') : isOnlyUnsent ? 'unsent' : 'no';
-    return `${t('imports.erase.keep')} ${t(`imports.erase.${why}`, { count, id, path: named(compared) })}`;
+    const flags = request?.fields.is_public === false ? ['--private'] : [];
+    const command = [bbx, 'upload', ...toSend.map(shellWord), ...flags].join(' ');
+    return `${t('imports.erase.keep')} ${t(`imports.erase.${why}`, { count, id, command })}`;
   }
   const cleaned = files.filter(({ isCleaned }) => isCleaned).length;
   return [
     t('imports.erase.yes', { path: named(compared) }),
     ...(cleaned > 0 ? [t('imports.erase.cleaned', { count: cleaned, id })] : []),
     ...(sidecars > 0 ? [t('imports.erase.sidecars', { count: sidecars })] : []),
+    ...(erased > 0 ? [t('imports.erase.erased', { count: erased })] : []),
+    ...(ofPrograms.length > 0 ? [t('imports.erase.programs', { names: named(ofPrograms) })] : []),
   ].join(' ');
 }

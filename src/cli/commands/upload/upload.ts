@@ -26,11 +26,11 @@ import {
 } from '../../../features/upload/plan.js';
 import { checkReportPath, writeReport } from '../../../features/upload/report.js';
 import { type ImportReport, runImport } from '../../../features/upload/upload.js';
-import { detailLines, truncate } from '../../../present/columns.js';
-import { someOf } from '../../../present/explain.js';
-import type { Words } from '../../../present/i18n.js';
+import { detailLines, truncate, wrap } from '../../../present/columns.js';
+import { someOf, warningText } from '../../../present/explain.js';
+import { wrapProse } from '../../../present/prose.js';
 import { safeLine, shellWord } from '../../../present/safe.js';
-import { gateLines, isAnyHeld, verdictText } from '../../../present/upload/gate.js';
+import { gateForms, verdictLines, verdictText } from '../../../present/upload/gate.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {
   complaintOf,
@@ -86,14 +86,21 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
     return summary.failed > 0 ? EXIT.partial : EXIT.done;
   }
   const mustAsk = summary.planned > 1 && summary.publicItems > 0 && canPrompt(invocation) && !options.yes;
-  showPlan(invocation, plan, summary, mustAsk);
-  if (mustAsk) await confirm(invocation, t('upload.ask_publish', { count: summary.publicItems }));
+  const said = showPlan(invocation, plan, summary, mustAsk);
+  if (mustAsk)
+    await confirm(
+      invocation,
+      t(summary.publicItems < summary.items ? 'upload.ask_publish_some' : 'upload.ask_publish', {
+        count: summary.publicItems,
+        items: summary.items,
+      }),
+    );
   const report = await runImport(connection, plan, {
     survey,
     onResult: (entry) => announce(invocation, entry),
   });
   if (output.format !== 'terminal') await printResults(invocation, report.entries, { import: report.id });
-  showEnding(invocation, connection, report, mustAsk ? plan : undefined);
+  showEnding(invocation, connection, report, said);
   await warnOfUnapplied(invocation, connection, { ...plan, entries: report.entries });
   const { id, entries, stoppedBy } = report;
   // What stopped the run is told last, by itself.
@@ -163,38 +170,42 @@ async function reportSaver({
   };
 }
 
+/** Gives what it said of the verdicts. Before a question, it says as much of them as leaves the whole plan in view. */
 function showPlan(
-  { options, output, words }: Invocation<typeof UPLOAD_OPTIONS>,
+  { host, options, output, words }: Invocation<typeof UPLOAD_OPTIONS>,
   plan: ImportPlan,
   summary: PlanSummary,
   /** Somebody reads it before anything is sent. */
   isReviewed: boolean,
-): void {
+): string[] {
+  // The ending names the files that did wait for ExifTool.
+  const warnings = planWarnings(plan, summary, words).filter(
+    ({ kind }) => isReviewed || kind !== 'upload_needs_exiftool',
+  );
+  const rows = detailLines(planRows(plan, summary, words), output.width, output.errorStyle);
+  const width = host.stderr.columns || 80;
+  const warned = warnings.map((each) => `${words.t('output.warning')} ${warningText(each, words)}`);
+  const fits = (form: string[]): boolean =>
+    options.dryRun ||
+    wrap(wrapProse([...rows, ...form, ...warned].join('\n'), width), width).length < (host.stderr.rows || 24);
+  const forms = isReviewed ? gateForms(plan.entries, words, width) : [];
+  const verdicts = forms.find(fits) ?? forms.at(-1) ?? [];
   if (isReviewed || summary.planned > 1) {
-    const lines = [
-      ...(options.dryRun && output.isTerminal ? [''] : []),
-      ...detailLines(planRows(plan, summary, words), output.width, output.errorStyle),
-      ...(isReviewed ? verdictLines(plan.entries, words) : []),
-    ];
+    const lines = [...(options.dryRun && output.isTerminal ? [''] : []), ...rows, ...verdicts];
     // A question needs its plan, even with --quiet.
     if (isReviewed && !options.dryRun) output.say(lines.join('\n'));
     else output.note(lines.join('\n'));
   }
-  // The ending names the files that did wait for ExifTool.
-  const warnings = planWarnings(plan, summary, words);
-  output.warnAll(warnings.filter(({ kind }) => isReviewed || kind !== 'upload_needs_exiftool'));
-}
-
-function verdictLines(entries: readonly Entry[], words: Words): string[] {
-  return [...gateLines(entries, words), ...(isAnyHeld(entries) ? [words.t('gate.private_means')] : [])];
+  output.warnAll(warnings);
+  return verdicts;
 }
 
 function showEnding(
   { output, words, t }: Invocation,
   connection: Connection,
   report: ImportReport,
-  /** Its verdicts were shown with the question. */
-  reviewed?: ImportPlan,
+  /** The verdicts that were shown with the question. */
+  said: string[],
 ): void {
   const { id, entries, stoppedBy } = report;
   const tally = tallyText(entries, words);
@@ -207,7 +218,6 @@ function showEnding(
   if (first?.item && entries.every(({ item }) => item?.smid === first.item?.smid)) {
     output.note(webPageOf(first.item, knownDirectory(connection), connection.site, words.locale));
   }
-  const said = verdictLines(reviewed?.entries ?? [], words);
   for (const line of verdictLines(entries, words)) if (!said.includes(line)) output.note(line);
 }
 

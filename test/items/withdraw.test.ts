@@ -333,3 +333,13 @@ test.each(['hidden', 'erased'])(
     expect((await bbx('download --all --site -o mine')).stderr).toMatch(/mv -i \S+\/mine\/Zefa\.jpg /);
   },
 );
+
+test('the original of a cleaned copy is the same file', async () => {
+  const mucua = await startMucua();
+  const original = '---\ntitle: Conto\n---\nEra uma vez. <!-- nota -->';
+  const bbx = newUser({ mucua, as: 'ana', files: { 'c.md': original } });
+  await bbx('upload c.md --yes');
+  mucua.addMidia('Original', { files: { 'x.md': original } });
+  const { json } = await bbx(`withdraw ${mucua.db.all('blog')[0].smid} --yes --json`);
+  expect(whyOf(json)).toEqual({ Conto: 'named', Original: 'same_bytes' });
+});

@@ -79,3 +79,13 @@ test('a run whose listing was incomplete is a failure for the monitors too', asy
     expect.objectContaining({ kind: 'backup_failed' }),
   );
 });
+
+test('the first whole backup becomes the profile’s, and no later one replaces it', async () => {
+  const { bbx } = await startNetwork(['quintal']);
+  expect((await bbx('backup create some --tag jongo --json')).json.is_saved).toBe(false);
+  expect((await bbx('backup create bag')).stderr).toContain('backup-folder');
+  expect((await bbx('backup create other --json')).json.is_saved).toBe(false);
+  expect((await bbx('backup create --all-profiles --json')).json.items).toMatchObject([
+    { exit_code: 0, result: { folder: join(bbx.cwd, 'bag') } },
+  ]);
+});

@@ -15,6 +15,8 @@ export const backupFailures = {
   backup_still_rotten: kind<{ ref: string }>(EXIT.failed),
   backup_needs_rotas: kind<{ names: string }>(EXIT.failed),
   backup_awaits_neighbours: kind(EXIT.tryLater),
+  backup_list_late: kind(EXIT.usage),
+  backup_needs_as_of: kind<{ total: number; command: string }>(EXIT.failed),
   backup_too_young: kind<{ first: string }>(EXIT.notFound),
   backup_looks_wiped: kind<{ lost: number; path: string }>(EXIT.failed),
   backup_new_disk: kind<{ path: string }>(EXIT.failed),

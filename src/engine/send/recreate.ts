@@ -78,9 +78,14 @@ const KNOWN_KEYS = new Set([...OWN_KEYS.split(' '), 'kind', 'ref', ...FIELDS.map
 export function recreatedItems(
   connection: Connection,
   name: string,
-): Map<string, ItemLabel & { isComplete: boolean }> {
+): Map<string, ItemLabel & { isComplete: boolean; wasPrivate?: boolean }> {
   const items = [...byKey(recreationJournal(connection.folders, name))];
-  return new Map(items.map(([key, { label, isComplete = false }]) => [key, { ...label, isComplete }]));
+  return new Map(
+    items.map(([key, { label, isComplete = false, wasPrivate }]) => [
+      key,
+      { ...label, isComplete, wasPrivate },
+    ]),
+  );
 }
 
 /** Of two items with one key, the later is a create that landed late, and stays empty. */

@@ -29,7 +29,7 @@ export interface BagChanges {
   versions: number;
   /** Items whose record on the mucua is older than one in the bag. */
   outdated: number;
-  /** Items that the mucua has made public, or has as they once were. After a lost disk, a sync does both. */
+  /** Items that the mucua has made public, has again, or has as they once were. After a lost disk, a sync does that. */
   setBack: number;
 }
 
@@ -81,7 +81,7 @@ export async function compareWithBag(
     found.former += former;
     found.versions += versions;
     if (isOutdated) found.outdated++;
-    const isPublished = item.is_public && bagItem?.item.is_public === false;
+    const isPublished = item.is_public && (bagItem?.item.is_public === false || bagItem?.lostAt);
     if (isPublished || (bagItem && !isSame && !isOutdated && repeatsEarlier(item, bagItem))) found.setBack++;
     if (!folder) found.added++;
     // `slice` frees the array's unused memory, which adds up over a whole archive.

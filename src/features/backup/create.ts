@@ -5,6 +5,7 @@ import type { ContentItem } from '../../domain/saber.js';
 import type { SearchQuery } from '../../domain/search.js';
 import { type Connection, forTransfer, reportProgress, signalOf } from '../../engine/connection.js';
 import { recordRun } from '../../engine/record.js';
+import { profileNamed } from '../../store/settings.js';
 import { lastBackupFile } from '../../store/small-files.js';
 import type { Network } from './bag-network.js';
 import { Bag, existingBackup } from './bag.js';
@@ -62,6 +63,8 @@ export interface BackupOutcome {
   /** Why the listing may lack items. Only `private_unlisted` still lets a run find what is gone, and prune it. */
   limits: ('filtered' | 'visitor' | 'incomplete' | 'private_unlisted')[];
   isWhole: boolean;
+  /** The folder has just become the profile's `backup-folder`. */
+  isSaved?: boolean;
 }
 
 interface BackupPlan extends BagChanges {
@@ -123,7 +126,19 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   const { items, isWhole } = outcome;
   const at = new Date().toISOString();
   last.write({ at, folder, items, isWhole, wholeAt: isWhole ? at : last.read()?.wholeAt });
-  return outcome;
+  const isNarrow = outcome.limits.some((limit) => limit === 'filtered' || limit === 'visitor');
+  return { ...outcome, isSaved: !isNarrow && (await saveIfFirst(connection, folder)) };
+}
+
+/** A timer names no folder, so the profile needs one. */
+async function saveIfFirst({ store, target }: Connection, folder: string): Promise<boolean> {
+  if (target.isPractice || target.name === undefined || target.profile.backupFolder) return false;
+  const { name } = target;
+  const settings = await store.settings.update((saved) => {
+    const profile = profileNamed(saved, name);
+    if (profile) profile.backupFolder ??= folder;
+  });
+  return profileNamed(settings, name)?.backupFolder === folder;
 }
 
 async function planBackup(

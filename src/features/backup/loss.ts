@@ -12,7 +12,7 @@ import { bagIdOf } from './bag-format.js';
 import type { Installation } from './bag-network.js';
 import type { Listing } from './listing.js';
 
-const FEW_ITEMS = 10;
+export const FEW_ITEMS = 10;
 
 /** All of them, or most of them and more than a few. */
 export function looksWiped(lost: number, total: number): boolean {

@@ -45,6 +45,10 @@ export interface Source {
   known: Set<string>;
   /** Of those, the ones that some run found gone. Another item of the bag may have stood in for them. */
   onceLost: Set<string>;
+  /** The smids of the items that the last backup found gone. */
+  lost: Set<string>;
+  /** The last run that changed an item. */
+  lastRunAt: string;
   /** The refs that name nothing in the bag. */
   unknownRefs: string[];
 }
@@ -54,12 +58,14 @@ export async function openSource(connection: Connection, request: RestoreRequest
   const bag = await Bag.open(resolve(connection.host.cwd, request.folder), signalOf(connection));
   if (bag.pathsOutside[0]) throw new Failure('backup_path_outside', { path: bag.pathsOutside[0] });
   const notFound = new Map(refs?.map((ref) => [parseReference(ref).id, ref]));
-  const found: Pick<Source, 'living' | 'chosen' | 'deleted' | 'known' | 'onceLost'> = {
+  const found: Pick<Source, 'living' | 'chosen' | 'deleted' | 'known' | 'onceLost' | 'lost' | 'lastRunAt'> = {
     living: [],
     chosen: [],
     deleted: [],
     known: new Set(),
     onceLost: new Set(),
+    lost: new Set(),
+    lastRunAt: '',
   };
   let firstRun: string | undefined;
 
@@ -67,6 +73,9 @@ export async function openSource(connection: Connection, request: RestoreRequest
     const isNamed =
       [id, ...(bagItem ? namesOf(bagItem) : [])].filter((name) => notFound.delete(name)).length > 0;
     if (bagItem && !bagItem.lostAt) found.living.push(bagItem);
+    if (bagItem?.lostAt) found.lost.add(bagItem.item.smid);
+    const changedAt = bagItem?.lostAt ?? bagItem?.seenAt ?? '';
+    if (changedAt > found.lastRunAt) found.lastRunAt = changedAt;
     const firstSeen = bagItem && versionsOf(bagItem)[0]?.seenAt;
     if (firstSeen && (!firstRun || firstSeen < firstRun)) firstRun = firstSeen;
     const version = bagItem && (asOf ? versionAt(bagItem, asOf) : newestVersion(bagItem));

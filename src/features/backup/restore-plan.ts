@@ -62,6 +62,8 @@ export interface RestorePlan {
   tasks: Task[];
   /** Items with files that only the neighbours may hold. */
   elsewhere: Saber[];
+  /** Deleted items that a sync brought back. They end private. */
+  returned: Saber[];
   /** A stopped refill left carriers on the mucua. */
   hasCarriersLeft: boolean;
   /** Items left out because they were already deleted. */
@@ -112,13 +114,15 @@ export async function planRestore(
   const candidates = source.chosen.concat(back);
   const wanted = refs ? candidates : withoutSuperseded(context, candidates);
   for (const { bagItem } of wanted) if (bagItem) context.claimed.add(bagItem.item.smid);
-  const tasks = await runBatch<BagEntry, Task>(connection, wanted, {
+  const decided = await runBatch<BagEntry, Task>(connection, wanted, {
     step: 'comparing_backup',
     parallel: readsAtOnce(connection),
     nameOf: ({ bagItem, folder }) => bagItem?.item.title ?? folder,
     work: (entry) => decide(context, entry),
     failed: (entry, failure) => taskOf(entry, { result: 'failed', failure }),
   });
+
+  const { tasks, returned } = withHidings(context, decided);
 
   const elsewhere: Saber[] = [];
   const refilled = new Map(
@@ -141,10 +145,53 @@ export async function planRestore(
     ),
     tasks: [...tasks, ...strangers],
     elsewhere,
+    returned,
     hasCarriersLeft: [...carriers].some((smid) => context.onMucua.has(smid)),
     deleted: countStillDeleted(source, new Set(back)),
     superseded: candidates.length - wanted.length,
   };
+}
+
+/** A sync brings back what the neighbours last knew, be it in the bag or not. */
+function withHidings(
+  { source, survey, onMucua, visibility }: Context,
+  decided: Task[],
+): Pick<RestorePlan, 'tasks' | 'returned'> {
+  const isConcerned = ({ now }: Task): boolean => now !== undefined && visibility.mustBeHidden(now);
+  const taken = new Set(decided.map(({ now }) => now?.smid));
+  const others = (source.request.refs && !survey.isDiskLost ? [] : [...onMucua.values()])
+    .filter(({ smid }) => !taken.has(smid))
+    .map((now) => taskOf({ folder: now.ref }, { result: 'present', old: now, now, isPublic: now.is_public }))
+    .filter(isConcerned);
+  const exposed = others.filter(({ isPublic }) => isPublic);
+  return {
+    tasks: [...decided, ...exposed].map((task) => (isConcerned(task) ? withVisibility(task, false) : task)),
+    returned: [...decided, ...others].flatMap(({ now }) =>
+      now && visibility.isBackFromDeletion(now) ? now : [],
+    ),
+  };
+}
+
+/** The same task, for an item that the mucua has, but ending public or private. */
+function withVisibility(task: Task, is_public: boolean): Task {
+  const { now, putBack: given, refill } = task;
+  if (!now || task.isPublic === is_public) return task;
+  const changes = [
+    ...task.changes.filter(({ name }) => name !== 'is_public'),
+    ...compareVersions(now, { ...now, is_public }),
+  ];
+  const base = given ?? {
+    item: now,
+    target: now,
+    toSend: [],
+    toRemove: [],
+    missingFiles: [],
+    isNewer: false,
+  };
+  const putBack =
+    changes.length > 0 ? { ...base, changes, target: { ...base.target, is_public } } : undefined;
+  const result = (putBack ?? refill) ? 'planned' : 'kept';
+  return { ...task, result, putBack, changes, isPublic: is_public, hidden: undefined };
 }
 
 /** Not those that came back under another smid. */
@@ -253,8 +300,12 @@ async function decide(context: Context, given: BagEntry): Promise<Task> {
   const { verdict, hidden } = await visibility.ofNewItem(entry, later, files);
   const recreation = { key: smid, record: version.item, files, verdict };
   const missingFiles = version.item.content.filter((file) => !findSameFile(bagFiles, file)).map(fileLabel);
-  if (madeBefore)
-    return { ...(await decideInPlace(context, entry, madeBefore)), recreation, files, missingFiles };
+  if (madeBefore) {
+    const task = { ...(await decideInPlace(context, entry, madeBefore)), recreation, files, missingFiles };
+    return earlier?.wasPrivate && visibility.mayPublishCopy(madeBefore, verdict)
+      ? withVisibility(task, true)
+      : task;
+  }
   await filesToSend(connection, { bag: source.bag, folder }, bagFiles);
   return taskOf(entry, {
     result: 'planned',

@@ -1,10 +1,13 @@
 /** Whether a restored item is public. What was hidden stays hidden, and so does what may have been deleted on purpose. */
 import type { Saber } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { holdsWithdrawn } from '../../engine/gate/holders.js';
 import { judgeReturn } from '../../engine/gate/stored.js';
 import type { Verdict } from '../../engine/gate/verdict.js';
+import { listChanges } from '../history/changes.js';
 import { knownVisibility } from '../history/list.js';
 import { bagIdOf, type BagItem, type Version } from './bag-format.js';
+import { deletedHere } from './deleted-here.js';
 import type { Source } from './restore-choose.js';
 import type { SendableFile } from './restore-files.js';
 import type { Survey } from './restore-rejoin.js';
@@ -20,6 +23,11 @@ export class Visibility {
   readonly #known: Map<string, boolean>;
   /** By galaxia: when the newest item was made that came back from the neighbours. They once had all that is older. */
   readonly #sharedUntil = new Map<string, string>();
+  readonly #deletedHere: Set<string>;
+  /** The smids of the items that are to come back as they were, even if somebody deleted them. */
+  readonly #wantedAsBefore: Set<string | undefined>;
+  /** The smids of the items that others were seen to publish or hide. */
+  #decidedByOthers: Set<string> | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -29,6 +37,9 @@ export class Visibility {
     private readonly restoredOnce: Set<string>,
   ) {
     this.#known = knownVisibility(connection);
+    this.#deletedHere = deletedHere(connection);
+    const wanted = source.request.keepsVisibility ? source.chosen : [];
+    this.#wantedAsBefore = new Set(wanted.map(({ bagItem }) => bagItem?.item.smid));
     for (const { item } of source.living) {
       if (!survey.linked.has(item.galaxia_smid) || !survey.listing.ids.has(bagIdOf(item))) continue;
       const created = (this.#wasMadeHere(item) && item.created) || '';
@@ -83,6 +94,29 @@ export class Visibility {
     return !getsFiles || (known ?? !this.#isPrivateInBag(bagItem));
   }
 
+  /** For an item that the mucua has: it was deleted, and a neighbour that never heard of that gave it back. */
+  isBackFromDeletion({ smid }: Saber): boolean {
+    return (this.source.lost.has(smid) || this.#deletedHere.has(smid)) && !this.#wantedAsBefore.has(smid);
+  }
+
+  /** For any item that the mucua has, even one that is newer than the bag. */
+  mustBeHidden(item: Saber): boolean {
+    if (this.isBackFromDeletion(item)) return true;
+    if (!this.survey.isDiskLost) return false;
+    return this.#known.get(item.smid) === false || holdsWithdrawn(this.connection, item);
+  }
+
+  /** For a copy that an earlier restore made private, and that `verdict` would now have made public. */
+  mayPublishCopy({ smid }: Saber, verdict: Verdict): boolean {
+    if (!this.source.request.keepsVisibility || verdict.is === 'held') return false;
+    this.#decidedByOthers ??= new Set(
+      listChanges(this.connection, null).flatMap(({ kind, fields, item }) =>
+        kind === 'edited' && fields.some(({ name }) => name === 'is_public') ? item.smid : [],
+      ),
+    );
+    return !this.#decidedByOthers.has(smid);
+  }
+
   #isPrivateInBag(bagItem: BagItem): boolean {
     // The two differ when a sync brought an old record back, or the mucua's clock went back.
     return !bagItem.item.is_public || !newestVersion(bagItem).item.is_public;
@@ -95,6 +129,7 @@ export class Visibility {
   #wasLostByAccident({ item, lostAt }: BagItem): boolean {
     if (lostAt || this.restoredOnce.has(item.smid)) return false;
     if (!this.survey.isDiskLost) return this.survey.isWiped;
+    if (this.#deletedHere.has(item.smid)) return false;
     // What the neighbours once had, and did not give back, was deleted there.
     const sharedUntil = this.#sharedUntil.get(item.galaxia_smid);
     return sharedUntil === undefined || (this.#wasMadeHere(item) && (item.created ?? '') >= sharedUntil);

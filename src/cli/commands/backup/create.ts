@@ -39,13 +39,14 @@ export async function create(invocation: Creation): Promise<ExitCode> {
     },
   });
 
-  const { elsewhere, failed, limits, isWhole, prunedVersions, ...counts } = outcome;
+  const { elsewhere, failed, limits, isWhole, isSaved = false, prunedVersions, ...counts } = outcome;
   warn(invocation, outcome);
   if (output.format === 'json') {
     await output.json({
       ...counts,
       dry_run: Boolean(options.dryRun),
       is_whole: isWhole,
+      is_saved: isSaved,
       pruned_versions: prunedVersions,
       limits,
       not_held: elsewhere,
@@ -87,6 +88,7 @@ function summarise({ options, output, t }: Creation, outcome: BackupOutcome): vo
   if (mended > 0) output.warn({ kind: 'backup_mended', count: mended });
   if (prunes) output.note(t('backup.pruned', pruned));
   output.note(t(failed.length > 0 ? 'backup.partly' : 'backup.where', { folder }));
+  if (outcome.isSaved) output.note(t('backup.saved'));
 }
 
 function nameOf({ file, title }: MissingFile): string {

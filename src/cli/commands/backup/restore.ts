@@ -1,6 +1,8 @@
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
+import { Failure } from '../../../domain/failure.js';
 import { forTransfer, requireLogin } from '../../../engine/connection.js';
 import { parseAsOf } from '../../../features/backup/as-of.js';
+import { findEarlier } from '../../../features/backup/restore-earlier.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { openSource } from '../../../features/backup/restore-choose.js';
 import {
@@ -17,11 +19,18 @@ import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import { firstFew } from '../items/many.js';
 import { backupFolder } from './folder.js';
+import { adviseDeleting, commandFor } from './restore-advice.js';
+import { watchInput } from './restore-list.js';
 import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
 export async function restore(invocation: Restoration): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
-  const args = invocation.args.slice(1);
+  const named = invocation.args.slice(invocation.args[0] === '-' ? 0 : 1);
+  const hasList = named.length > 0 ? () => false : await watchInput(invocation.host);
+  const args = hasList() ? ['-'] : named;
+  const refuseLateList = (): void => {
+    if (args.length === 0 && hasList()) throw new Failure('backup_list_late', {});
+  };
   const request = {
     folder: backupFolder(invocation),
     asOf: options.asOf === undefined ? undefined : parseAsOf(options.asOf),
@@ -34,6 +43,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   await requireLogin(connection);
   const survey = await rejoinNeighbours(connection, source, rejoinOptions(invocation));
   const plan = await planRestore(connection, source, survey);
+  refuseLateList();
 
   const row = (result: RestoreResult, { listed }: Restored['places']): Row =>
     rowOf(result, { network: source.network, listed, site: connection.site }, words);
@@ -89,13 +99,18 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   }
 
   const { results, places } = restored;
-  summarise(invocation, restored);
+  const failed = results.filter(({ failure }) => failure).length;
+  const earlier = findEarlier(plan);
+  const isRefused = earlier && planned.length + failed === 0 && !options.dryRun;
+  if (!isRefused) summarise(invocation, restored);
+  adviseDeleting(invocation, plan.returned);
   await output.print({
     json: () => ({
       dry_run: Boolean(options.dryRun),
       galaxias: plan.galaxias.map(({ name }) => name),
       public_count: countPublic(planned),
       left_deleted: plan.deleted,
+      returned: plan.returned.map(({ ref }) => ref),
       results: results.map((result) => ({
         ...row(result, places),
         is_public: result.isPublic,
@@ -106,7 +121,13 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
       })),
     }),
   });
-  const failed = results.filter(({ failure }) => failure).length;
+  refuseLateList();
+  if (earlier) {
+    const facts = { total: earlier.items.length, command: commandFor(invocation, source, earlier) };
+    if (isRefused) throw new Failure('backup_needs_as_of', facts);
+    output.warn({ kind: 'backup_edits_stay', ...facts });
+  } else if (options.asOf === undefined && results.some(({ result }) => result === 'kept'))
+    output.note(t('backup.try_as_of', { time: source.lastRunAt }));
   if (failed === 0) return EXIT.done;
   return failed === results.length ? EXIT.failed : EXIT.partial;
 }
@@ -224,7 +245,6 @@ function summarise(
   if (twinsRemoved > 0) output.note(t('backup.twins_removed', { count: twinsRemoved }));
   const [restored, present, kept, failed] = (['restored', 'present', 'kept', 'failed'] as const).map(count);
   if (!options.dryRun) output.note(t('backup.restored', { restored, present, kept, failed }));
-  if (kept && options.asOf === undefined) output.note(t('backup.try_as_of'));
   const hasNewLinks = results.some(
     ({ result, old, now }) => result === 'restored' && old?.smid !== now?.smid,
   );

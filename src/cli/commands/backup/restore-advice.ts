@@ -1,0 +1,35 @@
+/** The commands that finish what a restore leaves to people, ready to be pasted. */
+import { groupBy } from '../../../domain/lists.js';
+import type { Saber } from '../../../domain/saber.js';
+import type { Source } from '../../../features/backup/restore-choose.js';
+import type { Earlier } from '../../../features/backup/restore-earlier.js';
+import { someOf, TO_DO } from '../../../present/explain.js';
+import { shellWord } from '../../../present/safe.js';
+import type { Restoration } from './restore-report.js';
+
+/** More smids than this would bury the message. */
+const MOST_NAMED = 200;
+
+function command({ words }: Restoration, ...parts: string[]): string {
+  return [words.bbx, ...parts.map(shellWord)].join(' ');
+}
+
+export function commandFor(invocation: Restoration, { request }: Source, { asOf, items }: Earlier): string {
+  const { yes, keepVisibility } = invocation.options;
+  const refs = items.length <= MOST_NAMED ? items.map(({ smid }) => smid) : request.refs ? ['-'] : [];
+  const flags = [...(keepVisibility ? ['--keep-visibility'] : []), ...(yes ? ['--yes'] : [])];
+  return command(invocation, 'backup', 'restore', request.folder, ...refs, '--as-of', asOf, ...flags);
+}
+
+export function adviseDeleting(invocation: Restoration, returned: Saber[]): void {
+  for (const [noun, items] of groupBy(returned, ({ kind }) => kind))
+    invocation.output.warn({
+      kind: 'backup_returned',
+      count: items.length,
+      names: someOf(
+        items.map(({ title }) => title),
+        TO_DO,
+      ),
+      command: command(invocation, noun, 'delete', ...items.map(({ smid }) => smid)),
+    });
+}

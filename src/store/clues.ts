@@ -8,7 +8,7 @@ export interface Clue {
   smid: string;
   /** The absolute path of a duplicate that was skipped. */
   path?: string;
-  /** The cells of its row in the upload's sheet. */
+  /** The cells of its row in the upload's sheet that became no field. */
   row?: string;
 }
 

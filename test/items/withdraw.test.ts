@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newUser } from '../support/bbx.js';
@@ -342,4 +342,25 @@ test('the original of a cleaned copy is the same file', async () => {
   mucua.addMidia('Original', { files: { 'x.md': original } });
   const { json } = await bbx(`withdraw ${mucua.db.all('blog')[0].smid} --yes --json`);
   expect(whyOf(json)).toEqual({ Conto: 'named', Original: 'same_bytes' });
+});
+
+test('remembers a skipped duplicate’s name and a sheet’s unread cells, after the disk is gone', async () => {
+  const mucua = await startMucua();
+  const files = {
+    'd/a/one.jpg': photo(1),
+    'd/z/Zefa Lima dança.jpg': photo(1),
+    'd/a/two.jpg': photo(2),
+    'late/Zefa Lima/again.jpg': photo(2),
+    's/three.jpg': photo(3),
+    's/four.jpg': photo(4),
+    's/lista.csv': 'Arquivo;Título;Quem aparece\nthree.jpg;Colheita;Zefa Lima\nfour.jpg;Escola;Rosa\n',
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  for (const what of ['d', 'late', '--sheet s/lista.csv']) await bbx(`upload ${what} --yes`);
+  for (const folder of ['d', 'late', 's']) rmSync(join(bbx.cwd, folder), { recursive: true });
+  const { json } = await bbx('withdraw Zefa Lima --yes --json');
+  expect(whyOf(json)).toEqual({ one: 'original_path', two: 'original_path', Colheita: 'sheet_row' });
+  await erase(bbx, json);
+  expect(titles(mucua)).toEqual(['Escola']);
+  expect(allStoredBy(bbx).match(/.{0,200}zefa.{0,40}/gi)).toBeNull();
 });

@@ -1,7 +1,10 @@
-/** Keeps on this computer what an upload does not send: sidecars, and what cleaning took out. */
+/** Keeps on this computer what an upload does not send: sidecars, what cleaning took out, and clues to who is in a file. */
+import { resolve } from 'node:path';
 import type { TakenOut } from '../../engine/gate/contents.js';
 import type { JournalWriter } from '../../engine/send/journalled.js';
 import { inspect } from '../../files/walk.js';
+import { addClues, type Clue } from '../../store/clues.js';
+import { pathKey, type SentBefore } from '../../store/journal-sent.js';
 import { keptSidecars, TakenOutLog } from '../../store/taken-out.js';
 import type { Entry } from './entry.js';
 
@@ -26,6 +29,19 @@ export class UnsentParts {
     if (sidecars.every(isKept)) return;
     const log = this.#opened();
     log.keep({ path, cleaned: [], ...log.records.get(path), smid: item?.smid }, sidecars);
+  }
+
+  /** A duplicate's path, or a cell that became no field, may be all that names somebody who is later withdrawn. */
+  keepClues(entries: Entry[], sentBefore: SentBefore, cwd: string): void {
+    const clues = entries.flatMap(({ item, result, origin, path, row }): Clue[] => {
+      const own = result === 'skipped' && origin?.location ? resolve(cwd, path) : undefined;
+      const other = own && sentBefore.find([pathKey(own)]).length === 0 ? own : undefined;
+      const cells = [...(row?.unread ?? []), ...(other ? Object.values(row?.cells ?? {}) : [])];
+      return item && (other || cells.length > 0)
+        ? [{ smid: item.smid, path: other, row: cells.join('; ') }]
+        : [];
+    });
+    addClues(this.writer.connection.folders, clues);
   }
 
   #opened(): TakenOutLog {

@@ -399,6 +399,7 @@ class Upload {
       const isCopyOfUnsent = entry.result === 'skipped' && !entry.item;
       if (entry.result === 'planned' || isCopyOfUnsent) setResult(entry, 'failed', { is: 'not_reached' });
     }
+    this.#unsent.keepClues(entries, this.survey.sentBefore, this.plan.request.cwd);
     if (journal.exists && stoppedBy?.kind !== 'local_fault')
       recordEnding(journal, entries, stoppedBy, this.#identities, this.#duplicates);
 

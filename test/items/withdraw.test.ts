@@ -193,7 +193,10 @@ test('erasing leaves only sums on this computer, and the file can come back only
   expect((await bbx('undo --yes')).code).toBe(0);
   expect(mucua.db.all('acervo')).toMatchObject([{ title: 'Roda', tags: [] }]);
 
-  await bbx(['upload', scratchFolder({ 'outra.txt': 'a voz' }), '--yes']);
+  const again = ['upload', scratchFolder({ 'outra.txt': 'a voz' }), '--yes'];
+  expect((await bbx(again)).code).toBe(3);
+  expect(mucua.db.all('acervo')).toHaveLength(1);
+  await bbx([...again, '--resend']);
   expect(mucua.db.all('acervo')).toHaveLength(2);
   expect(publicTitles(mucua)).toEqual(['Roda']);
 });

@@ -95,6 +95,70 @@ describe('a photo with other tags', () => {
   });
 });
 
+describe('after a withdrawal by words', () => {
+  const hers = { 'd/a.jpg': photo(1, { person: 'Zéfa Lima' }), 'd/b.jpg': photo(2) };
+
+  test('a new file that holds them is private, until somebody publishes it or undoes the withdrawal', async () => {
+    const { bbx, late, shown } = await ana(hers);
+    await bbx('upload d');
+    const { history } = (await bbx('withdraw zefa lima --yes --json')).json;
+    const held = {
+      'ZefaLima2.dat': 'name',
+      'Lima, Zéfa/folder.dat': 'folder',
+      'face.jpg': photo(3, { person: 'Zefa Lima' }),
+      'tag.jpg': photo(4, { tag: 'ZEFA LIMA' }),
+      'text.txt': 'Falou Zefa Lima.',
+    };
+    const twins = { 'twin.dat': 'twin', 'z/zefa-lima.dat': 'twin' };
+    expect(await late({ ...held, ...twins, 'Josefa Lima.dat': 'other', 'Zefa.dat': 'half' })).toEqual({
+      ...Object.fromEntries(Object.keys(held).map((path) => [path.split('/').at(-1), 'withdrawn_words'])),
+      'twin.dat': 'copy',
+      'zefa-lima.dat': 'skipped',
+      'Josefa Lima.dat': 'uploaded',
+      'Zefa.dat': 'uploaded',
+    });
+    expect(await late({ 'field.dat': 'field' }, '--author Zefa-Lima')).toEqual({
+      'field.dat': 'withdrawn_words',
+    });
+    const [[ref]] = (await bbx('search ZefaLima2')).rows;
+    await bbx(`midia edit ${ref} --public`);
+    await late({ 'ZefaLima2.dat': 'name' });
+    expect(shown()).toEqual(['Josefa Lima', 'Zefa', 'ZefaLima2', 'b']);
+
+    await bbx('withdraw ninguém --dry-run');
+    await bbx('withdraw rosa');
+    expect((await bbx(`undo ${history} --yes`)).code).toBe(0);
+    expect(await late({ 'Zefa Lima.dat': '1', 'ninguém.dat': '2', 'Rosa.dat': '3' })).toEqual({
+      'Zefa Lima.dat': 'uploaded',
+      'ninguém.dat': 'uploaded',
+      'Rosa.dat': 'withdrawn_words',
+    });
+  });
+
+  test('and an erasure, her files are not sent again, and her name and her pictures go private', async () => {
+    const { bbx, late, shown, hidden } = await ana(hers);
+    await bbx('upload d');
+    const { withdrawal } = (await bbx('withdraw zefa lima --yes --json')).json;
+    expect((await bbx(`withdraw ${withdrawal} --delete --no-keep --yes`)).code).toBe(0);
+    const verified = await bbx('imports verify');
+    expect([verified.code, verified.stderr]).toEqual([
+      0,
+      expect.stringContaining('1 file that was withdrawn'),
+    ]);
+    const again = await bbx('upload d');
+    expect([again.code, again.stdout]).toEqual([3, expect.stringContaining('withdrew it, and erased it')]);
+    expect((await bbx('upload d --no-resend')).code).toBe(0);
+    expect(hidden()).toEqual([]);
+
+    expect(await late({ 'x.jpg': photo(1, { tag: 'boa' }), 'Zefa Lima.dat': 'new' })).toEqual({
+      'x.jpg': 'withdrawn',
+      'Zefa Lima.dat': 'withdrawn_words',
+    });
+    await bbx('upload d --resend');
+    expect([shown(), hidden()]).toEqual([['b'], ['Zefa Lima', 'a', 'x']]);
+  });
+});
+
 test('an import that watches for a late write still knows its other files', () => {
   const item = (smid) => ({
     label: { smid },

@@ -8,7 +8,7 @@ import { documentText } from '../../files/document-text.js';
 import { PicasaFile } from '../../files/picasa.js';
 import { isPicasa } from '../../files/sidecars.js';
 import { cluesOf } from '../../store/clues.js';
-import { accountHome, type MucuaFolders } from '../../store/folders.js';
+import { type MucuaFolders, withoutLogin } from '../../store/folders.js';
 import { filesOfImport } from '../../store/journal-state.js';
 import { readJournals } from '../../store/journal.js';
 import { TakenOutLog, type TakenOutRecord } from '../../store/taken-out.js';
@@ -54,12 +54,6 @@ async function textsOf(path: string, record?: TakenOutRecord): Promise<ImportedF
     ['taken_out', record ? await wordsIn(record) : ''],
     ['original_path', path.replaceAll('/', ' / ')],
   ];
-}
-
-/** Who uploaded an item is no mention, and their login is in the path of their home and of their sticks. */
-function withoutLogin(path: string): string {
-  const home = accountHome();
-  return path.replace(`${home}/`, '').replace(`/media/${basename(home)}/`, '/');
 }
 
 async function wordsIn({

@@ -4,6 +4,7 @@ import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
 import { groupBy } from '../../domain/lists.js';
 import type { Found } from '../../domain/match.js';
+import { keysToFile } from '../../domain/picture.js';
 import { parseReference } from '../../domain/reference.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
@@ -18,7 +19,7 @@ import { filesOfImports } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
 import { type PastWithdrawal, pastWithdrawals, wasUndone, withdrawalFile } from '../../store/withdrawals.js';
-import { addWithdrawnSums } from '../../store/withdrawn.js';
+import { addWithdrawnSums, erasedKey, WithdrawnWords } from '../../store/withdrawn.js';
 import { lookUpMany, type Missing } from '../search/look-up.js';
 import { select } from '../search/select.js';
 import { IMPORT_LOCK } from '../upload/imports.js';
@@ -180,7 +181,9 @@ export async function hideAll(
   connection: Connection,
   { items, words }: Withdrawal,
 ): Promise<{ id: string; history?: string }> {
+  holdForUploads(connection, { words });
   const history = await hide(connection, items);
+  holdForUploads(connection, { words }, history);
   const id = history ?? randomBytes(4).toString('hex');
   const listed = items.flatMap(({ item: { ref, smid }, why, result, isDoubtful }) =>
     result === 'failed'
@@ -195,6 +198,15 @@ export async function hideAll(
   );
   withdrawalFile(connection.folders, id).write({ id, words, items: listed });
   return { id, history };
+}
+
+/** Later uploads keep private what holds the words, until `history` is undone. */
+export function holdForUploads(
+  { folders }: Connection,
+  { words }: Pick<Withdrawal, 'words'>,
+  history?: string,
+): void {
+  if (words) new WithdrawnWords(folders).add(words, history);
 }
 
 async function hide(connection: Connection, items: Withdrawn[]): Promise<string | undefined> {
@@ -219,6 +231,7 @@ export function deleteAll(
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
     await hide(connection, plan.shared);
     barFromPublic(connection, items);
+    barPictures(connection, new Set(items.map(({ item }) => item.smid)));
     const byItem = new Map(items.map((each) => [each.item, each]));
     try {
       const { actionId } = await deleteMany(connection, [...byItem.keys()], {
@@ -246,7 +259,12 @@ async function forgetGone(
     ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
     ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
   ];
-  addWithdrawnSums(connection.folders, sentSums(connection, new Set(gone)));
+  const sums = [
+    ...items.flatMap(({ item, result }) => (result === 'deleted' ? sumsOf(item) : [])),
+    ...sentSums(connection, new Set(gone)),
+  ];
+  addWithdrawnSums(connection.folders, [...sums, ...sums.map(erasedKey)]);
+  barPictures(connection, new Set(gone));
   // A catalogue that still names them is thrown away, so a failure here only costs a later listing.
   await updateCatalog(connection).catch(() => undefined);
   const { folders } = connection;
@@ -275,6 +293,15 @@ function barFromPublic(connection: Connection, items: Withdrawn[]): void {
     ...items.flatMap(({ item }) => sumsOf(item)),
     ...sentSums(connection, smids),
   ]);
+}
+
+/** A private item hides the copies of its photos that have other tags. A deleted one no longer can. */
+function barPictures({ folders }: Connection, smids: Set<string>): void {
+  const files = filesOfImports(folders).filter(({ item }) => smids.has(item.smid));
+  addWithdrawnSums(
+    folders,
+    files.flatMap(({ file }) => keysToFile(file.picture)),
+  );
 }
 
 /** The mucua may hold a cleaned copy. The journals know the digests of the user's own file. */

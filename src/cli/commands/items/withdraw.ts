@@ -5,6 +5,7 @@ import { requireLogin } from '../../../engine/connection.js';
 import {
   deleteAll,
   hideAll,
+  holdForUploads,
   isGone,
   outOfReach,
   type OutOfReach,
@@ -65,7 +66,7 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
       else await confirm(invocation, t('withdraw.confirm', { count: count + plan.shared.length }));
       if (options.delete) history = await deleteAll(connection, plan, Boolean(options.noKeep));
       else ({ id, history } = await hideAll(connection, plan));
-    }
+    } else if (!options.dryRun) holdForUploads(connection, plan);
   } finally {
     // Also after a cut, so that a script knows what is still public.
     await output.print({
@@ -103,6 +104,7 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
     countOf('absent') > 0 && t('withdraw.absent', { count: countOf('absent') }),
     countOf('failed') > 0 && t('many.failed', { count: countOf('failed') }),
   ].filter(Boolean);
+  if (plan.words && !options.dryRun) output.note(t('withdraw.holds'));
   output.note(
     rows.length === 0 ? t('withdraw.nothing') : options.dryRun ? t('upload.dry_run') : summary.join(' '),
   );

@@ -26,6 +26,8 @@ export function erasedKey(sum: string): string {
   return `erased:${sum}`;
 }
 
+const MOST_DIGESTS = 10_000;
+
 interface Withdrawal {
   salt: string;
   /** For each word that was typed, its forms, each as the digests of its parts. */
@@ -39,6 +41,8 @@ export class WithdrawnWords {
   readonly #log: SharedLog<Withdrawal>;
   #all: Withdrawal[];
   readonly #salt: string;
+  /** Most words of a path come again in the next. */
+  readonly #digests = new Map<string, string>();
 
   constructor(private readonly folders: MucuaFolders) {
     this.#log = new SharedLog(FORMATS.withdrawnWords, folders);
@@ -54,7 +58,7 @@ export class WithdrawnWords {
   add(words: string, action?: string): void {
     const salt = this.#salt;
     const terms = termsOf(words)
-      .map((forms) => forms.map((form) => digestsOf(salt, form)).filter((parts) => parts.length > 0))
+      .map((forms) => forms.map((form) => this.#digestsOf(salt, form)).filter((parts) => parts.length > 0))
       .filter((forms) => forms.length > 0);
     if (terms.length === 0) return;
     const key = keyOf(terms);
@@ -80,15 +84,21 @@ export class WithdrawnWords {
     const forms = `${searchForm(text)} ${searchForm(text, ' ')} ${searchForm(apart)}`;
     const bySalt = new Map<string, Set<string>>();
     return this.#all.some(({ salt, terms }) => {
-      const held = bySalt.get(salt) ?? new Set(digestsOf(salt, forms));
+      const held = bySalt.get(salt) ?? new Set(this.#digestsOf(salt, forms));
       bySalt.set(salt, held);
       return terms.every((term) => term.some((parts) => parts.every((part) => held.has(part))));
     });
   }
-}
 
-function digestsOf(salt: string, form: string): string[] {
-  return [...new Set(form.match(/\p{L}+|\d+/gu))].map((part) => shortDigest(`${salt} ${part}`));
+  #digestsOf(salt: string, form: string): string[] {
+    if (this.#digests.size > MOST_DIGESTS) this.#digests.clear();
+    return [...new Set(form.match(/\p{L}+|\d+/gu))].map((part) => {
+      const salted = `${salt} ${part}`;
+      const digest = this.#digests.get(salted) ?? shortDigest(salted);
+      this.#digests.set(salted, digest);
+      return digest;
+    });
+  }
 }
 
 function keyOf(terms: Withdrawal['terms']): string {

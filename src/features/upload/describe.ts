@@ -317,7 +317,15 @@ export interface FileMetadata {
   sidecarsWithPosition: string[];
 }
 
-export async function readMetadata({ path, origin, sidecars = [] }: Entry): Promise<FileMetadata> {
+/** What was read last, since the gate asks about a file just after it is described. */
+let latest: { entry: Entry; metadata: FileMetadata } | undefined;
+
+export async function metadataOf(entry: Entry): Promise<FileMetadata> {
+  return latest?.entry === entry ? latest.metadata : readMetadata(entry);
+}
+
+async function readMetadata(entry: Entry): Promise<FileMetadata> {
+  const { path, origin, sidecars = [] } = entry;
   const name = basename(path);
   const file = origin?.location;
   const inFile = file ? await readEmbedded(file, name).catch(asUnreadable(path)) : {};
@@ -331,7 +339,8 @@ export async function readMetadata({ path, origin, sidecars = [] }: Entry): Prom
   const marks = [facts, ...(beside.length > 0 ? [inFile] : [])].flatMap(marksIn);
   // A sidecar that cannot be read may have held a mark.
   if (beside.some(({ isUnread }) => isUnread)) marks.push('unreadable');
-  return { facts, inFile, sidecarsWithPosition, marks };
+  latest = { entry, metadata: { facts, inFile, sidecarsWithPosition, marks } };
+  return latest.metadata;
 }
 
 /** A page's `<title>` counts as part of it. */

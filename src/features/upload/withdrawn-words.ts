@@ -6,7 +6,7 @@ import { readableName } from '../../files/names.js';
 import { asUnreadable } from '../../files/small-file.js';
 import { withoutLogin } from '../../store/folders.js';
 import type { WithdrawnWords } from '../../store/withdrawn.js';
-import { readMetadata } from './describe.js';
+import { metadataOf } from './describe.js';
 import { addMarks, type Sendable } from './entry.js';
 
 const LARGEST_DOCUMENT_BYTES = 20_000_000;
@@ -20,7 +20,7 @@ export function markWithdrawnPaths(entries: Sendable[], words: WithdrawnWords): 
 /** In its path, its item's fields, its tags, its sidecars or its text. The entry must have been described. */
 export async function namesWithdrawn(entry: Sendable, words: WithdrawnWords): Promise<boolean> {
   if (words.isEmpty) return false;
-  const { facts, inFile } = await readMetadata(entry);
+  const { facts, inFile } = await metadataOf(entry);
   const tagged = [facts, inFile].map((each) => {
     const { title, description, author, rights, tags, tagPaths } = each;
     return [title, description, author, rights, tags, tagPaths, namesOfPeople(each)];

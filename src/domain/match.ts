@@ -44,9 +44,10 @@ export function holdsAll(form: string, terms: Term[]): boolean {
   return terms.every((forms) => forms.some((each) => form.includes(each)));
 }
 
-/** As `holdsAll`, for text as it was written, but `ana` is not in `banana`. It is in `Ana-Maria` and `ana_01.jpg`. */
+/** As `holdsAll`, for text as it was written, but `ana` is not in `banana`. It is in `Ana-Maria`, `AnaMaria` and `ana_01.jpg`. */
 export function holdsWhole(text: string, terms: Term[]): boolean {
-  const forms = `${searchForm(text)} ${searchForm(text, ' ')}`;
+  const apart = text.replace(/(\p{Ll}\p{M}*)(?=\p{Lu})/gu, '$1 ');
+  const forms = `${searchForm(text)} ${searchForm(text, ' ')} ${apart === text ? '' : searchForm(apart)}`;
   const edge = (letter = ''): string => (/\d/.test(letter) ? '\\d' : '\\p{L}');
   const isWhole = (form: string): boolean =>
     forms.includes(form) &&

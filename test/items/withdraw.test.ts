@@ -367,3 +367,10 @@ test('remembers a skipped duplicate’s name and a sheet’s unread cells, after
   expect(titles(mucua)).toEqual(['Escola']);
   expect(allStoredBy(bbx).match(/.{0,200}zefa.{0,40}/gi)).toBeNull();
 });
+
+test('a name that is written with no space is still whole words', async () => {
+  const mucua = await startMucua();
+  for (const title of ['ZefaLima2', 'JosefaLima']) mucua.addMidia(title);
+  await newUser({ mucua, as: 'ana' })('withdraw Zefa Lima --yes');
+  expect(publicTitles(mucua)).toEqual(['JosefaLima']);
+});

@@ -57,7 +57,7 @@ export async function runOnAllProfiles(
 
   if (output.format === 'json')
     await output.json({ items: runs.map(({ errors, ...run }) => ({ ...run, error: errors[0] ?? null })) });
-  else for (const run of runs) tellTrouble(invocation, run);
+  else for (const run of runs) tellTrouble(invocation, run, command);
   const [first = EXIT.done, ...others] = new Set(runs.map(({ exit_code }) => exit_code));
   return others.length === 0 ? first : EXIT.partial;
 }
@@ -92,6 +92,7 @@ async function runOn(invocation: Invocation, profile: string, action: Action): P
 function tellTrouble(
   { output, t }: Invocation,
   { profile, exit_code, result, errors, warnings }: ProfileRun,
+  command: string,
 ): void {
   const label = output.errorStyle.bad(t('output.error'));
   // A partial run, and `doctor`, keep their trouble in the document.
@@ -100,7 +101,8 @@ function tellTrouble(
     output.say(
       `${label} ${safeLine(`${profile}: ${textOf(message)}`)}\n${safeLine(textOf(next) ?? '')}`.trim(),
     );
-  if (!output.isQuiet || exit_code !== EXIT.done)
+  // Under `--quiet`, `status` gives only the warnings that cron should mail.
+  if (!output.isQuiet || exit_code !== EXIT.done || command === 'status')
     for (const warning of warnings) output.warn({ kind: 'on_profile', profile, text: warning });
 }
 
@@ -188,6 +190,12 @@ const VIEWS: Record<string, View> = {
       },
       key('overview.pedidos', 'pending_pedidos'),
       key('monitor.single', 'single_copies'),
+      {
+        header: 'overview.counted',
+        width: 16,
+        value: ({ census }) => (isObject(census) ? census.at : null),
+        shown: (time, { format }) => format.ago(time),
+      },
     ],
   },
   doctor: {

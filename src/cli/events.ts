@@ -27,6 +27,9 @@ export async function withEventsShown(invocation: Invocation, connection: Connec
     if (connection.choices.offline) output.note(t('catalog.from_copy', { copiedAt }));
     else output.warn({ kind: 'catalog_fell_back', copiedAt });
   });
+  connection.events.once('unchosen', () =>
+    output.noteMidway(t('write.unchosen', { name: connection.target.name, server: connection.site })),
+  );
   connection.events.once('unrecorded', (failure) =>
     output.warn({ kind: 'history_unrecorded', reason: explain(failure, words).message }),
   );

@@ -26,6 +26,8 @@ export interface ConnectionEvents {
   offline: [copiedAt: string];
   /** A request was answered, with a status below 500. */
   reached: [];
+  /** A write goes to a profile that a login made current, and that nobody chose. */
+  unchosen: [];
   /** A write goes on although the history could not record it, so `undo` will not know of it. */
   unrecorded: [Failure];
   /** What happened, or may still happen, to this item without being asked for. */

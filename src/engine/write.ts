@@ -80,6 +80,7 @@ export function isPastWatching({ at }: { at: number }): boolean {
 /** Gives what `send` gave, or what `look` found after a doubtful failure. Otherwise it throws that failure. */
 export function writeAndConfirm<T>(connection: Connection, write: Write<T>): Promise<T> {
   requireChosenProfile(connection);
+  if (connection.target.isUnchosen) connection.events.emit('unchosen');
   const { command = 'write', ...about } = write.about ?? {};
   const change: Change = { is: 'other', ...about };
   return recordWrite(connection, command, (_, record) => {

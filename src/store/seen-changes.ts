@@ -33,6 +33,10 @@ export interface Reading {
   deleted: number;
   /** Items that lost all of some field, or all their files. */
   emptied: number;
+  /** Items that lost part of a field to another value. Older readings lack it, and the next. */
+  overwritten?: number;
+  /** Private items that became public. */
+  exposed?: number;
   /** Changes that did not fit. */
   omitted: number;
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CREATE, itemsOn, WRITE } from '../support/archive.js';
+import { advised } from '../support/advice.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
 import { lacks, WITH_PROGRAMS } from '../support/programs.js';
@@ -154,7 +155,11 @@ test('after a login adds a second profile, an unattended write must name its own
   expect((await bbx('search')).code).toBe(0);
   expect(second.lines(WRITE)).toEqual([]);
   expect((await bbx('upload a.jpg --profile first')).code).toBe(0);
-  await bbx('profiles use second');
+  const { ref } = second.addMidia('Roda');
+  expect((await bbx(`midia edit ${ref} --private`, { terminal: true })).stderr).toContain(
+    'Writing to second',
+  );
+  await bbx(advised(await bbx('upload a.jpg'), 'profiles use'));
   expect((await bbx('upload a.jpg')).code).toBe(0);
 });
 

@@ -18,6 +18,7 @@ export const networkFailures = {
   nothing_to_copy: kind<{ title: string }>(EXIT.notFound),
   ambiguous_call: kind<{ operation: string; calls: string; server: string }>(EXIT.notFound),
   neighbour_off: kind<{ galaxia: string; names: string }>(EXIT.failed),
+  neighbour_lacks_key: kind<{ galaxia: string; names: string; name: string }>(EXIT.failed),
   own_key: kind<{ fingerprint: string }>(EXIT.usage),
   change_not_shown: kind<{ operation: string }>(EXIT.failed),
   sync_unconfirmed: kind<{ galaxia: string; code: string }>(EXIT.tryLater),

@@ -1,4 +1,4 @@
-/** Puts on record how a new catalogue differs from the old one. bbx's own writes are in both, so these are others'. */
+/** Puts on record how a new catalogue differs from the old one, apart from what this computer did. */
 import { type Saber, type SaberKind } from '../../domain/saber.js';
 import { shortDigest } from '../../domain/sums.js';
 import { compareVersions, contentsOf, type FieldChange, isEmpty } from '../../domain/versions.js';
@@ -7,6 +7,7 @@ import { ignoreDiskErrors } from '../../store/json-file.js';
 import { MOST_READING_BYTES, saveReading, type SeenChange } from '../../store/seen-changes.js';
 import type { Connection } from '../connection.js';
 import { Catalog, type CatalogEntry, memberOf } from './catalog.js';
+import { OwnWork } from './own-work.js';
 
 /** New items have no old values, so they get a small share of the room. */
 const MOST_ADDED = 5000;
@@ -21,18 +22,22 @@ export async function recordSeenChanges(
   const member = memberOf(connection);
   const now = Catalog.open(connection.folders, kind, member);
   if (!now) return;
-  const reading = { member, deleted: 0, emptied: 0, omitted: 0 };
+  const reading = { member, deleted: 0, emptied: 0, overwritten: 0, exposed: 0, omitted: 0 };
   const lines: string[] = [];
   let [bytes, added] = [0, 0];
+  let own: OwnWork | undefined;
   try {
     for await (const [before, after] of differingItems(connection, old, now)) {
-      const change = changeBetween(before, after);
+      const change = changeBetween(before, after, (own ??= await OwnWork.read(connection)));
       if (!change) continue;
-      if (change.kind === 'deleted') reading.deleted++;
-      else if (change.fields.some((field) => isEmpty(field.after))) reading.emptied++;
+      const damage = damageOf(change);
+      if (damage) reading[damage]++;
+      if (isExposure(change)) reading.exposed++;
       const line = JSON.stringify(change);
       const fits =
-        change.kind === 'added' ? ++added <= MOST_ADDED : (bytes += line.length) <= MOST_READING_BYTES;
+        change.kind === 'added'
+          ? ++added <= MOST_ADDED
+          : (bytes += line.length) <= MOST_READING_BYTES || isExposure(change);
       if (fits) lines.push(line);
       else reading.omitted++;
     }
@@ -41,6 +46,21 @@ export async function recordSeenChanges(
   }
   const at = new Date().toISOString();
   if (lines.length > 0) ignoreDiskErrors(() => saveReading(connection.folders, { at, ...reading }, lines));
+}
+
+/** What the change took away. Filling a field in, or adding to it, takes nothing. */
+export function damageOf({ kind, fields }: SeenChange): 'deleted' | 'emptied' | 'overwritten' | undefined {
+  if (kind === 'deleted') return kind;
+  if (fields.some(({ after }) => isEmpty(after))) return 'emptied';
+  const isOverwritten = ({ name, before, after }: FieldChange): boolean =>
+    name !== 'status' &&
+    (typeof after === 'string' || Array.isArray(after)) &&
+    [before ?? ''].flat().some((part) => part !== '' && !after.includes(String(part)));
+  return fields.some(isOverwritten) ? 'overwritten' : undefined;
+}
+
+export function isExposure({ fields }: SeenChange): boolean {
+  return fields.some(({ name, after }) => name === 'is_public' && after === true);
 }
 
 async function* differingItems(
@@ -74,10 +94,17 @@ async function* differingItems(
   for (const [smid, row] of rows) if (!isOurs(smid)) yield [old.itemAt(row), undefined];
 }
 
-function changeBetween(before: Saber | undefined, after: Saber | undefined): SeenChange | undefined {
+function changeBetween(
+  before: Saber | undefined,
+  after: Saber | undefined,
+  own: OwnWork,
+): SeenChange | undefined {
   const item = after ?? before;
   let fields: FieldChange[] = [];
-  if (before) fields = after ? compareVersions(before, after) : contentsOf(before);
+  if (before && after)
+    fields = compareVersions(before, after).filter((field) => !own.explains(field, before, after));
+  else if (before && !own.deleted(before)) fields = contentsOf(before);
+  else if (after && own.made(after)) return undefined;
   if (!item || (before && fields.length === 0)) return undefined;
   const kind = !before ? 'added' : after ? 'edited' : 'deleted';
   const { galaxia_smid, mucua_smid, smid, title } = item;

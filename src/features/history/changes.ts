@@ -1,5 +1,5 @@
 /** What others added, edited or deleted, as the readings of the catalogue found it. */
-import { Failure } from '../../domain/failure.js';
+import { Failure, recoverable } from '../../domain/failure.js';
 import type { Values } from '../../domain/history.js';
 import { labelOf } from '../../domain/import.js';
 import { addIfNew } from '../../domain/lists.js';
@@ -10,7 +10,7 @@ import { updateCatalog } from '../../engine/catalog/update.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
 import { readFresh } from '../../engine/items.js';
 import { changesIn, readings, type SeenChange } from '../../store/seen-changes.js';
-import { changesReadFile } from '../../store/small-files.js';
+import { changesReadFile, lastBackupFile } from '../../store/small-files.js';
 import { reverseFields } from './reverse.js';
 import type { UndoResult } from './undo-writes.js';
 
@@ -90,6 +90,27 @@ export function requireUndoable({ kind, fields, item }: FoundChange): void {
 
 export function wouldPublish({ fields }: FoundChange): boolean {
   return fields.some(({ name, before }) => name === 'is_public' && before === true);
+}
+
+/** Whether `undo` takes all of it back, and publishes nothing by that. */
+export function isSafeToUndo(change: FoundChange): boolean {
+  const hasFiles = change.fields.some(({ name }) => name === 'files' || name === 'captions');
+  return change.kind === 'edited' && !hasFiles && !wouldPublish(change);
+}
+
+/** The backup that holds the mucua as it was before a change was found. Each backup looks for changes first. */
+export async function backupBefore(
+  connection: Connection,
+  { at }: FoundChange,
+): Promise<{ folder: string; asOf: string } | undefined> {
+  const folder = connection.target.profile.backupFolder ?? lastBackupFile(connection.folders).read()?.folder;
+  if (!folder) return undefined;
+  const request = { folder, asOf: new Date(Date.parse(at) - 1).toISOString() };
+  const { openSource } = await import('../backup/restore-choose.js');
+  return openSource(connection, { ...request, refs: [] }).then(
+    () => request,
+    (error: unknown) => void recoverable(error),
+  );
 }
 
 /** Takes somebody's edit back, and leaves later edits alone. It is an edit of ours, which `undo` takes back in turn. */

@@ -1,14 +1,31 @@
 import type { Galaxia } from '../../domain/directory.js';
-import { isOutage, recoverable } from '../../domain/failure.js';
+import { Failure, isOutage, recoverable } from '../../domain/failure.js';
 import { type Rota, rotaNameFor } from '../../domain/rota.js';
 import { connectToProfile } from '../../engine/connect.js';
 import { type Connection, withScope } from '../../engine/connection.js';
 import { PRACTICE } from '../../engine/target.js';
 import { checkReachable } from '../setup/login.js';
+import { authorizedKeys, ownKey } from './keys.js';
 import { listRotas, rotaPlace } from './rotas.js';
 
-/** The profiles that a galaxia's rotas lead to, and whose mucuas do not answer. */
-export async function silentNeighbours(connection: Connection, galaxia: Galaxia): Promise<string[]> {
+/** Why a sync failed, if a saved neighbour shows it: it does not answer, or no longer accepts this mucua's key. */
+export async function faultOfNeighbours(
+  connection: Connection,
+  galaxia: Galaxia,
+  checksKeys = false,
+): Promise<Failure | undefined> {
+  const names = await savedNeighbours(connection, galaxia);
+  const faults = await Promise.all(names.map((name) => faultOf(connection, name, checksKeys)));
+  for (const kind of ['neighbour_off', 'neighbour_lacks_key'] as const) {
+    const found = names.filter((_, at) => faults[at] === kind);
+    const [name] = found;
+    if (name) return new Failure(kind, { galaxia: galaxia.name, names: found.join(', '), name });
+  }
+  return undefined;
+}
+
+/** The profiles that a galaxia's rotas lead to. */
+async function savedNeighbours(connection: Connection, galaxia: Galaxia): Promise<string[]> {
   const { site, store } = connection;
   const others = Object.entries((await store.settings.read()).profiles).filter(
     ([name, { server }]) => name !== PRACTICE && server !== site,
@@ -22,19 +39,28 @@ export async function silentNeighbours(connection: Connection, galaxia: Galaxia)
     const hosts = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(([^:/]+)(?::\d+)?)/.exec(uri)?.slice(1) ?? [];
     return rotaName === rotaNameFor(name) || hosts.includes(address);
   };
-  const names = others.flatMap(([name, { server }]) =>
+  return others.flatMap(([name, { server }]) =>
     rotas.some((rota) => leadsTo(name, server, rota)) ? name : [],
   );
-  const answers = await Promise.all(names.map((name) => isAnswering(connection, name)));
-  return names.filter((_, at) => !answers[at]);
 }
 
-async function isAnswering(connection: Connection, profile: string): Promise<boolean> {
-  const neighbour = await connectToProfile(connection, profile);
-  return checkReachable(withScope(neighbour, { waitSeconds: 0 }))
-    .then(
-      () => true,
-      (error: unknown) => !isOutage(recoverable(error)),
-    )
-    .finally(() => neighbour.close());
+async function faultOf(
+  connection: Connection,
+  profile: string,
+  checksKeys: boolean,
+): Promise<'neighbour_off' | 'neighbour_lacks_key' | undefined> {
+  const opened = await connectToProfile(connection, profile);
+  const neighbour = withScope(opened, { waitSeconds: 0 });
+  try {
+    if (isOutage(await checkReachable(neighbour).catch(recoverable))) return 'neighbour_off';
+    if (!checksKeys) return undefined;
+    const [own, accepted] = await Promise.all([ownKey(connection), authorizedKeys(neighbour)]);
+    return accepted.some(({ fingerprint }) => fingerprint === own.fingerprint)
+      ? undefined
+      : 'neighbour_lacks_key';
+  } catch (error) {
+    return void recoverable(error);
+  } finally {
+    await opened.close();
+  }
 }

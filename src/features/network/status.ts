@@ -2,27 +2,28 @@ import { DAY_MS } from '../../domain/day.js';
 import { type Directory, findNamed, type Galaxia } from '../../domain/directory.js';
 import { Failure, isFailure, isOutage, onFailure, recoverable } from '../../domain/failure.js';
 import { revived } from '../../domain/history.js';
+import type { SaberId, SaberKind } from '../../domain/saber.js';
+import { SABER_KINDS } from '../../engine/catalog/catalog.js';
 import type { Connection } from '../../engine/connection.js';
 import { directory, galaxiaIn, knownDirectory } from '../../engine/places.js';
 import { lockHolder } from '../../store/lock.js';
-import { readings } from '../../store/seen-changes.js';
 import {
-  changesReadFile,
   type LastBackup,
   lastBackupFile,
   type LastCensus,
   lastCensusFile,
   syncLogFile,
 } from '../../store/small-files.js';
+import { type Alarms, countOf, type MassChange, readAlarms } from '../history/alarms.js';
 import { listHistory, type PastAction } from '../history/list.js';
 import { checkReachable } from '../setup/login.js';
 import { unfinishedImports } from '../upload/imports.js';
+import { backupToRestore, isRefusedForLoss } from './lost-disk.js';
 import { pedidoPlaces, pendingPedidos, secondsWaited } from './pedidos.js';
 import { countRotas } from './rotas.js';
 import { SYNC_LOCK } from './sync.js';
 
 const CLOCK_TOLERANCE_SECONDS = 300;
-const MANY_ITEMS = 10;
 
 /** The attempts are those of this account on this computer. Of other syncs, only the galaxia's own stamp tells. */
 export interface GalaxiaStatus {
@@ -48,16 +49,13 @@ export type Concern = { level: 'fail' | 'warn' | 'note' } & (
   | { kind: 'old_backup'; at: string | undefined }
   | { kind: 'pedidos_unknown' | 'backup_failed' }
   | ({ kind: 'mass_change' } & MassChange)
-  | { kind: 'imports' | 'single_copies' | 'uncounted'; count: number }
+  | { kind: 'made_public'; noun: SaberKind; items: SaberId[] }
+  | { kind: 'needs_restore'; path: string }
+  | { kind: 'single_copies' | 'uncounted'; count: number; time: string }
+  | { kind: 'imports'; count: number }
 );
 
-/** Many items that others deleted or emptied at once. */
-export interface MassChange {
-  deleted: number;
-  emptied: number;
-}
-
-export interface Status {
+export interface Status extends Alarms {
   reachable: boolean;
   /** Why the mucua, or its pedidos, could not be read. */
   failure?: Failure;
@@ -71,8 +69,8 @@ export interface Status {
   syncingSince: string | null;
   census: LastCensus | null;
   lastBackup: LastBackup | null;
-  /** Zeros unless there was one lately. */
-  massChange: MassChange;
+  /** The backup's folder, when the mucua has lost its disk or most of its items and is not restored yet. */
+  restoreFrom?: string;
   /** Of the last day, the newest first. */
   recentFailures: PastAction[];
   concerns: Concern[];
@@ -101,18 +99,25 @@ export async function readStatus(connection: Connection, limits: AgeLimits = {})
     answers.listed !== undefined || (!isOutage(answers.failure) && (await answersVisitors(connection)));
   const login = loginOf(connection, answers, reachable);
   const failure = answers.failure ?? (login === 'expired' ? new Failure('session_ended', {}) : undefined);
+  const galaxias = galaxiaStatuses(connection, answers, limits.maxAge);
+  const alarms = await readAlarms(connection, login === 'member');
+  const signs = {
+    hasNoRotas: galaxias.every(({ rotas }) => rotas === 0),
+    hasLostItems: alarms.massChange.deleted > 0,
+  };
   const facts = {
     reachable,
     failure,
     login,
-    galaxias: galaxiaStatuses(connection, answers, limits.maxAge),
+    galaxias,
     pendingPedidos: answers.pending?.length ?? null,
     oldestPedidoSeconds: oldestOf(answers.pending),
     unfinishedImports: unfinishedImports(connection),
     syncingSince: lockHolder(folders.state, SYNC_LOCK)?.since ?? null,
     census: lastCensusFile(folders).read() ?? null,
     lastBackup: lastBackupFile(folders).read() ?? null,
-    massChange: recentMassChange(connection),
+    ...alarms,
+    restoreFrom: await backupToRestore(connection, login === 'member' ? signs : undefined),
     recentFailures: listHistory(connection, { failed: true, since: new Date(Date.now() - DAY_MS) }),
   };
   const concerns = [...concernsOf(facts, limits)];
@@ -228,11 +233,13 @@ function* concernsOf(
   status: Omit<Status, 'concerns' | 'isHealthy'>,
   { maxPedidoAge, maxBackupAge }: AgeLimits,
 ): Generator<Concern> {
-  const { galaxias, census, oldestPedidoSeconds: seconds } = status;
+  const { galaxias, census, oldestPedidoSeconds: seconds, massChange, restoreFrom } = status;
+  if (restoreFrom) yield { kind: 'needs_restore', level: 'fail', path: restoreFrom };
   for (const galaxia of galaxias) {
     if (galaxia.stale) yield { kind: 'stale', level: 'fail', galaxia };
     if (galaxia.last_failure) yield { kind: 'sync_failed', level: 'warn', galaxia };
-    if (galaxia.rotas === 0)
+    // The restore puts the rotas back, and must come before any sync.
+    if (galaxia.rotas === 0 && !restoreFrom)
       yield {
         kind: 'no_rotas',
         level: monitoredGalaxias(galaxias).includes(galaxia) ? 'warn' : 'note',
@@ -246,28 +253,25 @@ function* concernsOf(
   const { at = '', wholeAt } = status.lastBackup ?? {};
   if (maxBackupAge !== undefined && !isWithin(wholeAt ?? null, maxBackupAge))
     yield { kind: 'old_backup', level: 'fail', at: wholeAt };
-  if (status.recentFailures.some((each) => each.command === 'backup create' && each.at >= at))
+  if (
+    status.recentFailures.some(
+      (each) => each.command === 'backup create' && each.at >= at && (restoreFrom || !isRefusedForLoss(each)),
+    )
+  )
     yield { kind: 'backup_failed', level: 'warn' };
-  if (status.massChange.deleted + status.massChange.emptied > 0)
-    yield { kind: 'mass_change', level: 'warn', ...status.massChange };
-  const counts = [
-    ['imports', status.unfinishedImports.length],
-    ['single_copies', census ? census.none + census.one : 0],
-    ['uncounted', census?.unknown ?? 0],
-  ] as const;
-  for (const [kind, count] of counts) if (count > 0) yield { kind, level: 'warn', count };
-}
-
-/** It counts for a day, and after that until somebody has seen it in `bbx changes`. */
-function recentMassChange({ folders }: Connection): MassChange {
-  const seenUntil = changesReadFile(folders).read()?.at ?? '';
-  const total = { deleted: 0, emptied: 0 };
-  for (const { at, deleted, emptied } of readings(folders)) {
-    if (deleted + emptied < MANY_ITEMS || (at <= seenUntil && Date.now() - Date.parse(at) > DAY_MS)) continue;
-    total.deleted += deleted;
-    total.emptied += emptied;
+  if (countOf(massChange) > 0 && !restoreFrom) yield { kind: 'mass_change', level: 'warn', ...massChange };
+  for (const noun of SABER_KINDS) {
+    const items = status.exposed.filter(({ kind }) => kind === noun);
+    if (items.length > 0) yield { kind: 'made_public', level: 'warn', noun, items };
   }
-  return total;
+  const { length } = status.unfinishedImports;
+  if (length > 0) yield { kind: 'imports', level: 'warn', count: length };
+  if (!census) return;
+  const counts = [
+    ['single_copies', census.none + census.one],
+    ['uncounted', census.unknown],
+  ] as const;
+  for (const [kind, count] of counts) if (count > 0) yield { kind, level: 'warn', count, time: census.at };
 }
 
 function oldestOf(pending: MucuaAnswers['pending']): number | null {

@@ -11,7 +11,7 @@ import { recordRun } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { syncLogFile } from '../../store/small-files.js';
-import { silentNeighbours } from './neighbours.js';
+import { faultOfNeighbours } from './neighbours.js';
 import { processPedidos, type ProcessReport } from './pedidos.js';
 
 const NEWEST_COUNT = 10;
@@ -23,6 +23,8 @@ export interface SyncRequest {
   galaxias?: string[] | 'all';
   /** Then process the pedidos of the galaxias that synced, or may have. */
   pedidos?: boolean;
+  /** After a failure, logs in to the saved neighbours to see which of them lacks this mucua's key. */
+  checksKeys?: boolean;
 }
 
 export interface GalaxiaSync {
@@ -56,7 +58,7 @@ export function syncGalaxias(
 
 async function syncEach(
   connection: Connection,
-  { galaxias: names = [], pedidos }: SyncRequest,
+  { galaxias: names = [], pedidos, checksKeys }: SyncRequest,
   onResult?: (sync: GalaxiaSync) => unknown,
 ): Promise<SyncReport> {
   const galaxias = await chosenGalaxias(connection, names).catch((error: unknown) => {
@@ -69,7 +71,7 @@ async function syncEach(
     const syncs = await runBatch(connection, galaxias, {
       step: 'syncing',
       nameOf: ({ name }) => name,
-      work: (galaxia) => syncOne(connection, galaxia),
+      work: (galaxia) => syncOne(connection, galaxia, checksKeys),
       onResult(sync) {
         recordSync(connection, sync.galaxia, sync.failure);
         return onResult?.(sync);
@@ -93,7 +95,7 @@ async function chosenGalaxias(connection: Connection, names: string[] | 'all'): 
   return names === 'all' ? listed.galaxias : [...new Set(names.map((name) => galaxiaIn(listed, name)))];
 }
 
-async function syncOne(connection: Connection, galaxia: Galaxia): Promise<GalaxiaSync> {
+async function syncOne(connection: Connection, galaxia: Galaxia, checksKeys?: boolean): Promise<GalaxiaSync> {
   const started = performance.now();
   const seconds = (): number => Math.round(performance.now() - started) / 1000;
   try {
@@ -117,21 +119,28 @@ async function syncOne(connection: Connection, galaxia: Galaxia): Promise<Galaxi
     const failure = recoverable(error);
     const ended = { galaxia, seconds: seconds(), arrived: null };
     if (!isFailure(failure, 'outcome_unknown'))
-      return { ...ended, result: 'failed', failure: await withCause(connection, galaxia, failure) };
+      return {
+        ...ended,
+        result: 'failed',
+        failure: await withCause(connection, galaxia, failure, checksKeys),
+      };
     const facts = { galaxia: galaxia.name, code: failure.facts.code };
     return { ...ended, result: 'unknown', failure: new Failure('sync_unconfirmed', facts) };
   }
 }
 
 /** A mucua answers only 500 when a rota leads nowhere. */
-async function withCause(connection: Connection, galaxia: Galaxia, failure: Failure): Promise<Failure> {
+async function withCause(
+  connection: Connection,
+  galaxia: Galaxia,
+  failure: Failure,
+  checksKeys?: boolean,
+): Promise<Failure> {
   if (failure.kind !== 'server_error') return failure;
-  const names = await silentNeighbours(connection, galaxia).catch(
-    (error: unknown) => recoverable(error) && [],
+  const cause = await faultOfNeighbours(connection, galaxia, checksKeys).catch(
+    (error: unknown) => void recoverable(error),
   );
-  return names.length > 0
-    ? new Failure('neighbour_off', { galaxia: galaxia.name, names: names.join(', ') })
-    : failure;
+  return cause ?? failure;
 }
 
 async function lastUpdateOf({ client }: Connection, { smid }: Galaxia): Promise<string | null> {

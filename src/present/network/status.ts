@@ -2,6 +2,7 @@ import type { Concern, GalaxiaStatus, Status } from '../../features/network/stat
 import type { DetailRow } from '../columns.js';
 import { explain, type Warning } from '../explain.js';
 import type { Words } from '../i18n.js';
+import { shellWord } from '../safe.js';
 
 export function statusRows(status: Status, server: string, words: Words): DetailRow[] {
   const { t, format } = words;
@@ -58,6 +59,12 @@ export function concernWarning(concern: Concern, words: Words): Warning {
       return { kind: 'status_no_rotas', name: concern.galaxia.name };
     case 'old_backup':
       return { kind: concern.at ? 'status_old_backup' : 'status_never_backed_up', time: concern.at ?? '' };
+    case 'made_public': {
+      const { noun, items } = concern;
+      const refs = items.map(({ smid }) => shellWord(smid)).join(' ');
+      const command = `${words.bbx} ${noun} edit ${refs} --private --yes`;
+      return { kind: 'status_made_public', cause: noun, count: items.length, command };
+    }
     default:
       return { ...concern, kind: `status_${concern.kind}` };
   }

@@ -3,7 +3,9 @@ import { refOf } from '../../../domain/saber.js';
 import type { Connection } from '../../../engine/connection.js';
 import { localTime } from '../../../features/backup/as-of.js';
 import {
+  backupBefore,
   type FoundChange,
+  isSafeToUndo,
   markChangesRead,
   readChanges,
   requireUndoable,
@@ -13,17 +15,21 @@ import {
 import { isIncomplete } from '../../../features/history/undo-writes.js';
 import { changeLines } from '../../../present/history/changes.js';
 import { undoSummary, undoText } from '../../../present/history/history.js';
+import { shellWord } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { CHANGES_OPTIONS, UNDO_OPTIONS } from './definitions.js';
 
 const COUNTED = ['added', 'edited', 'deleted'] as const;
+const FEW_UNDOS = 5;
+const MOST_UNDOS = 30;
 
 export async function changes(invocation: Invocation<typeof CHANGES_OPTIONS>): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
   const connection = await invocation.connection();
   const found = await readChanges(connection, options.since);
-  const { since, items, omitted, isFirst, isComplete } = found;
+  const { since, omitted, isFirst, isComplete } = found;
+  const items = found.items.filter(({ kind }) => kind !== 'added' || !options.skipAdded);
 
   await output.jsonList(items, changeJson, (list) => ({ since, items: list }));
   await output.print({
@@ -57,8 +63,34 @@ export async function changes(invocation: Invocation<typeof CHANGES_OPTIONS>): P
     );
     output.note(t('changes.counts', { added, edited, deleted }));
     if (added !== items.length) output.note(t('changes.next', { since: localTime(oldest.at) }));
+    if (output.isChatty) await adviseRepair(invocation, connection, items);
   }
   return isComplete ? EXIT.done : EXIT.partial;
+}
+
+/** Whole commands, to be pasted. The newest edit is undone first, since an undo leaves later edits alone. */
+async function adviseRepair(
+  { output, words, t }: Invocation,
+  connection: Connection,
+  items: FoundChange[],
+): Promise<void> {
+  const losses = items.filter(({ kind }) => kind !== 'added');
+  const oldest = losses.at(-1);
+  if (!oldest) return;
+  const undoable = losses.filter(isSafeToUndo);
+  const isUndoEnough =
+    undoable.length <= FEW_UNDOS && losses.every((each) => isSafeToUndo(each) || wouldPublish(each));
+  const backup = isUndoEnough ? undefined : await backupBefore(connection, oldest);
+  const { bbx } = words;
+  if (backup) {
+    const list = `${bbx} changes --since ${localTime(oldest.at)} --skip-added`;
+    const command = `${list} | ${bbx} backup restore ${shellWord(backup.folder)} - --as-of ${backup.asOf} --yes`;
+    output.note(t('changes.restore_all', { command }));
+  } else if (undoable.length > 0 && undoable.length <= MOST_UNDOS) {
+    output.note(
+      t('changes.undo_all', { command: undoable.map(({ id }) => `${bbx} undo ${id} --yes`).join('; ') }),
+    );
+  }
 }
 
 function changeJson({ id, at, kind, item, title, fields }: FoundChange): object {

@@ -12,6 +12,7 @@ export const HISTORY_OPTIONS = [
 
 export const CHANGES_OPTIONS = [
   { flags: '--since <when>', help: 'option.changes.since', parse: (text: string) => parseSince(text) },
+  { flags: '--skip-added', help: 'option.changes.skip_added' },
   OFFLINE_OPTION,
 ] as const satisfies OptionList;
 

@@ -28,13 +28,13 @@ export async function status(invocation: StatusInvocation): Promise<ExitCode> {
   });
   if (found.failure) output.fail(found.failure);
   for (const concern of found.concerns)
-    if (isTrouble(concern) || !output.isQuiet) output.warnOfItem(concernWarning(concern, words));
+    if (isTrouble(concern) || !options.quiet) output.warnOfItem(concernWarning(concern, words));
   return found.isHealthy ? EXIT.done : EXIT.failed;
 }
 
 /** What cron should mail. */
 function isTrouble({ level, kind }: Status['concerns'][number]): boolean {
-  return level === 'fail' || kind.endsWith('_failed') || kind === 'mass_change';
+  return level === 'fail' || kind.endsWith('_failed') || kind === 'mass_change' || kind === 'made_public';
 }
 
 /** Prometheus gets exit 0 whatever the metrics say, so that `&& mv` publishes the bad news too. */

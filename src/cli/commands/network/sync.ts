@@ -13,7 +13,11 @@ export async function sync(invocation: Invocation<typeof SYNC_OPTIONS>): Promise
   if (options.all && args.length > 0)
     throw new Failure('conflicting_options', { first: '--all', second: '<galaxia>' });
   if (options.galaxia && (options.all || args.length > 0)) output.warn({ kind: 'sync_galaxia_unused' });
-  const request = { galaxias: options.all ? ('all' as const) : args, pedidos: options.pedidos };
+  const request = {
+    galaxias: options.all ? ('all' as const) : args,
+    pedidos: options.pedidos,
+    checksKeys: true,
+  };
   const connection = await invocation.connection();
   const report = await syncGalaxias(connection, request, (each) => showOutcome(invocation, each));
   await finish(invocation, report);

@@ -1,9 +1,12 @@
 import { type ReactNode, useEffect } from 'react';
 import { forgetDirectory } from '../../../engine/places.js';
+import { countOf } from '../../../features/history/alarms.js';
 import { type GalaxiaStatus, readStatus, type Status } from '../../../features/network/status.js';
 import { type Column, detailLines, type DetailRow, truncate, wrap } from '../../../present/columns.js';
+import { warningText } from '../../../present/explain.js';
 import { plainActionText } from '../../../present/history/history.js';
 import type { Words } from '../../../present/i18n.js';
+import { concernWarning } from '../../../present/network/status.js';
 import type { Style } from '../../../present/style.js';
 import { advise } from '../../kit/advice.js';
 import { Beside, mainWidth, sideWidth } from '../../kit/beside.js';
@@ -72,7 +75,12 @@ function Board({ status, isLoading, asksToSync }: BoardProps): ReactNode {
       when: Boolean(rare?.length),
       run: () => navigation.go('archive', { only: rare }),
     },
-    { keys: ['p'], label: t('pedidos.process').toLowerCase(), hint: true, run: forMembers(app, () => startProcessing(app)) },
+    {
+      keys: ['p'],
+      label: t('pedidos.process').toLowerCase(),
+      hint: true,
+      run: forMembers(app, () => startProcessing(app)),
+    },
     { keys: ['t'], label: t('status.switch').toLowerCase(), hint: true, run: () => switchProfile(app) },
     {
       keys: ['a'],
@@ -184,7 +192,9 @@ function troubleLines(galaxia: GalaxiaStatus, width: number, words: Words, style
     ...(last_failure ? wrap(failed, width).map(style.bad) : []),
     ...(last_failure && why ? wrap(why.next, width).map(style.dim) : []),
     ...(rotas === 0 ? wrap(`! ${t('status.no_rotas')}`, width).map(style.accent) : []),
-    ...(pending_pedidos ? wrap(t('status.pending', { count: pending_pedidos }), width).map(style.waiting) : []),
+    ...(pending_pedidos
+      ? wrap(t('status.pending', { count: pending_pedidos }), width).map(style.waiting)
+      : []),
   ];
 }
 
@@ -196,9 +206,10 @@ function mucuaLines(status: Status, width: number, words: Words, style: Style): 
   const failures = recentFailures
     .slice(0, FAILURES_NAMED)
     .map((action) => `${format.ago(action.at)}: ${plainActionText(action, words)}`);
-  const { deleted, emptied } = status.massChange;
+  const alarms = status.concerns.filter(({ kind }) => kind === 'needs_restore' || kind === 'made_public');
   const rows: DetailRow[] = [
-    [t('route.changes'), deleted + emptied > 0 ? t('changes.many', { deleted, emptied }) : undefined],
+    ...alarms.map((each): DetailRow => [t('field.status'), warningText(concernWarning(each, words), words)]),
+    [t('route.changes'), countOf(status.massChange) > 0 ? t('changes.many', status.massChange) : undefined],
     [t('monitor.syncing'), syncingSince && format.dateTime(syncingSince)],
     [
       t('status.single_copies'),

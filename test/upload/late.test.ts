@@ -42,6 +42,14 @@ describe('a photo with other tags', () => {
     ]);
   });
 
+  test('is withdrawn with the one that names the person', async () => {
+    const files = { 'd/Zefa.jpg': photo(1), 'd/a.jpg': photo(1, { tag: 'boa' }), 'd/b.jpg': photo(2) };
+    const { bbx, shown } = await ana(files);
+    await bbx('upload d');
+    await bbx('withdraw zefa --yes');
+    expect(shown()).toEqual(['b']);
+  });
+
   test.each([
     ['a tag', 'z.jpg', 'privado'],
     ['a folder', 'privado/z.jpg', 'boa'],

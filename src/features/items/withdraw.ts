@@ -4,7 +4,7 @@ import { Failure } from '../../domain/failure.js';
 import { identityKeys } from '../../domain/import.js';
 import { groupBy } from '../../domain/lists.js';
 import type { Found } from '../../domain/match.js';
-import { keysToFile } from '../../domain/picture.js';
+import { keysToFile, keysToSeek, type Picture } from '../../domain/picture.js';
 import { parseReference } from '../../domain/reference.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
@@ -143,8 +143,13 @@ export async function planWithdrawal(
     ...(sent.get(item.smid) ?? []).flatMap(({ file }) => identityKeys(file.original ?? {})),
   ];
   const holders = new Map(plan.items.flatMap((each) => keysOf(each.item).map((sum) => [sum, each])));
+  const picturesOf = (item: Saber): (Picture | undefined)[] =>
+    (sent.get(item.smid) ?? []).map(({ file }) => file.picture);
+  for (const each of plan.items)
+    for (const key of picturesOf(each.item).flatMap(keysToFile)) holders.set(key, each);
   for (const item of all) {
-    const [as] = chosen.has(item.smid) ? [] : keysOf(item).flatMap((sum) => holders.get(sum) ?? []);
+    const keys = chosen.has(item.smid) ? [] : [...keysOf(item), ...picturesOf(item).flatMap(keysToSeek)];
+    const [as] = keys.flatMap((key) => holders.get(key) ?? []);
     if (as && deletes) plan.spared.push(item);
     else if (as) {
       // Its other files may be anybody's.

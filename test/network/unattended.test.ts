@@ -15,7 +15,7 @@ test('the manual’s crontab is silent while all is well, and names a neighbour 
   const jobs = [
     .../```crontab([^]*?)```/.exec(manual)[1].matchAll(/^(?:\S+ ){5}bbx (.*?)( > \/dev\/null)?$/gm),
   ];
-  expect(jobs).toHaveLength(6);
+  expect(jobs).toHaveLength(7);
   for (const [, job, isDiscarded] of jobs) {
     const { code, stdout, stderr } = await bbx(job.replace(' ipe', ' quintal'));
     expect({ job, code, mail: (isDiscarded ? '' : stdout) + stderr }).toEqual({ job, code: 0, mail: '' });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, type ExitCode } from '../domain/exit.js';
 import { Failure, toFailure } from '../domain/failure.js';
 import { isObject, type JsonObject, parseJson, textOf } from '../domain/json.js';
+import { alikeTexts } from '../present/alike.js';
 import { COLUMN_GAP, type SizedColumn, widthOf } from '../present/columns.js';
 import type { MessageKey, Words } from '../present/i18n.js';
 import { safeLine } from '../present/safe.js';
@@ -90,17 +91,20 @@ async function runOn(invocation: Invocation, profile: string, action: Action): P
 }
 
 function tellTrouble(
-  { output, t }: Invocation,
+  { output, words, t }: Invocation,
   { profile, exit_code, result, errors, warnings }: ProfileRun,
   command: string,
 ): void {
   const label = output.errorStyle.bad(t('output.error'));
   // A partial run, and `doctor`, keep their trouble in the document.
   const problems = errors.length > 0 ? errors : exit_code === EXIT.done ? [] : failuresIn(result);
-  for (const { message, next } of problems)
-    output.say(
-      `${label} ${safeLine(`${profile}: ${textOf(message)}`)}\n${safeLine(textOf(next) ?? '')}`.trim(),
-    );
+  const complaints = problems.map(({ kind, message, next }) => {
+    const text = `${safeLine(`${profile}: ${textOf(message)}`)}\n${safeLine(textOf(next) ?? '')}`.trim();
+    return { cause: textOf(kind) ?? text, text };
+  });
+  for (const text of alikeTexts(complaints, words)) output.say(`${label} ${text}`);
+  if (exit_code !== EXIT.done && problems.length + warnings.length === 0)
+    output.say(`${label} ${t('overview.failed_unexplained', { profile })}`);
   // Under `--quiet`, `status` gives only the warnings that cron should mail.
   if (!output.isQuiet || exit_code !== EXIT.done || command === 'status')
     for (const warning of warnings) output.warn({ kind: 'on_profile', profile, text: warning });

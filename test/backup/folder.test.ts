@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { textsIn } from '../support/bags.js';
+import { FILE_READ, textsIn } from '../support/bags.js';
 import { startNetwork } from '../support/network.js';
 
 async function savedBackup() {
@@ -88,4 +88,15 @@ test('the first whole backup becomes the profile’s, and no later one replaces 
   expect((await bbx('backup create --all-profiles --json')).json.items).toMatchObject([
     { exit_code: 0, result: { folder: join(bbx.cwd, 'bag') } },
   ]);
+});
+
+test('a quiet timer says which files failed, and says it once', async () => {
+  const { bbx, quintal } = await savedBackup();
+  for (const name of 'abcde') writeFileSync(join(bbx.cwd, `${name}.jpg`), name);
+  await bbx('upload a.jpg b.jpg c.jpg d.jpg e.jpg --profile quintal --yes');
+  quintal.faults.set({ match: FILE_READ, do: () => new Response(null, { status: 404 }), times: Infinity });
+  const { code, stderr } = await bbx('backup create --all-profiles --quiet');
+  expect(code).toBe(3);
+  expect(stderr).toMatch(/quintal: \w\.jpg/);
+  expect(stderr.match(/^error/gm)).toHaveLength(1);
 });

@@ -4,7 +4,7 @@ import { limitReads } from '../../../engine/batch.js';
 import { forTransfer } from '../../../engine/connection.js';
 import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create.js';
 import type { MissingFile } from '../../../features/backup/create-plan.js';
-import { explain, someOf } from '../../../present/explain.js';
+import { errorOf, explain, someOf } from '../../../present/explain.js';
 import type { Invocation } from '../../invocation.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
@@ -50,11 +50,15 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       pruned_versions: prunedVersions,
       limits,
       not_held: elsewhere,
-      failed: failed.map(({ kind, facts, ...gap }) => ({
-        ...gap,
-        kind,
-        reason: explain(new Failure(kind, facts), words).message,
-      })),
+      failed: failed.map(({ kind, facts, ...gap }) => {
+        const error = errorOf(new Failure(kind, facts), words);
+        return {
+          ...gap,
+          kind,
+          reason: error.message,
+          error: { ...error, message: `${nameOf(gap)}: ${error.message}` },
+        };
+      }),
     });
   } else summarise(invocation, outcome);
   return isPartial(outcome) ? EXIT.partial : EXIT.done;

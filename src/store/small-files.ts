@@ -41,6 +41,8 @@ export interface LastBackup {
   items: number;
   /** Of the last run that was whole, which may be an earlier one. */
   wholeAt?: string;
+  /** When the last run with a login and no filter began. The backup knows every item that is older. */
+  listedAt?: string;
 }
 export const lastBackupFile = opener<LastBackup>(FORMATS.lastBackup);
 
@@ -50,6 +52,10 @@ export interface Recovery {
   unfinished?: string[];
   /** A digest of the installation on which it last ended with nothing left to do. */
   recovered?: string;
+  /** The smids of the items that it hid, until it has tried to sync the neighbours. */
+  unspread?: string[];
+  /** The smids of uploads that went with a lost disk. Nobody deleted them. */
+  lostItems?: string[];
 }
 export const recoveryFile = opener<Recovery>(FORMATS.recovery);
 

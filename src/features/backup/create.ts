@@ -113,6 +113,7 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
     if (plan.danger && !plan.prunes) throw plan.danger;
     return outcomeOf(folder, plan);
   }
+  const startedAt = new Date().toISOString();
   const outcome = await withBagWriter(folder, async (writer) => {
     const plan = await planBackup(connection, writer.bag, request, isMember);
     const [lost, total] = [plan.lost.length, writer.bag.folders.size];
@@ -125,8 +126,16 @@ async function backUp(given: Connection, request: BackupRequest): Promise<Backup
   const last = lastBackupFile(connection.folders);
   const { items, isWhole } = outcome;
   const at = new Date().toISOString();
-  last.write({ at, folder, items, isWhole, wholeAt: isWhole ? at : last.read()?.wholeAt });
   const isNarrow = outcome.limits.some((limit) => limit === 'filtered' || limit === 'visitor');
+  const { wholeAt, listedAt } = last.read() ?? {};
+  last.write({
+    at,
+    folder,
+    items,
+    isWhole,
+    wholeAt: isWhole ? at : wholeAt,
+    listedAt: isNarrow ? listedAt : startedAt,
+  });
   return { ...outcome, isSaved: !isNarrow && (await saveIfFirst(connection, folder)) };
 }
 

@@ -10,7 +10,9 @@ import { RESTORE_JOURNAL } from '../history/recreate.js';
 import type { Bag } from './bag.js';
 import { bagIdOf } from './bag-format.js';
 import type { Installation } from './bag-network.js';
+import { deletedHere } from './deleted-here.js';
 import type { Listing } from './listing.js';
+import { findLostUploads } from './lost-uploads.js';
 
 export const FEW_ITEMS = 10;
 
@@ -57,7 +59,15 @@ export function dangerOf(connection: Connection, findings: Findings): Failure | 
   if (!isWiped && !isNewDisk) return undefined;
   const missing = countNotBack(connection, findings, newlyLost);
   if (isWiped && missing > 0) return new Failure('backup_looks_wiped', { lost: missing, path: bag.root });
-  return isNewDisk && missing + setBack > 0 ? new Failure('backup_new_disk', { path: bag.root }) : undefined;
+  return isNewDisk && (missing + setBack > 0 || hasLostOwnWork(connection, findings))
+    ? new Failure('backup_new_disk', { path: bag.root })
+    : undefined;
+}
+
+/** An upload or a deletion from this computer, which the bag never saw. Only a restore mends those. */
+function hasLostOwnWork(connection: Connection, findings: Findings): boolean {
+  const isBack = (smid: string): boolean => findings.listing.ids.has(bagIdOf({ smid }));
+  return [...deletedHere(connection)].some(isBack) || findLostUploads(connection, findings).length > 0;
 }
 
 /** A restored item has another smid. Only the computer that restored it knows which; others go by its fields. */

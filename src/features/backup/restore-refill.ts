@@ -11,10 +11,9 @@ import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { withStoredFile } from '../../engine/gate/stored.js';
 import { readFresh } from '../../engine/items.js';
-import { withoutHistory } from '../../engine/record.js';
 import { recreatedItems, recreateItems, removeRecreated } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
-import { processPedidos, requestCopies } from '../network/pedidos.js';
+import { fileAndProcessPedidos } from '../network/pedidos.js';
 import type { BagFile, BagItem } from './bag-format.js';
 import { type BagPlace, filesToSend, readBack, type SendableFile } from './restore-files.js';
 
@@ -130,15 +129,4 @@ export async function refill(
     failed: (item) => notArrived.push(item),
   });
   return { failures, notArrived };
-}
-
-/** Gives the first failure, since it says more than "not refilled". */
-async function fileAndProcessPedidos(given: Connection, items: Saber[]): Promise<Failure | undefined> {
-  if (items.length === 0) return undefined;
-  // These flags place new items. A pedido is filed in the galaxia of its own item.
-  const connection = { ...given, choices: { ...given.choices, galaxia: undefined, mucua: undefined } };
-  // Left out of the history, whose last entry must be the one that `undo` can take back.
-  const requests = await requestCopies(withoutHistory(connection), items, undefined, { force: true });
-  const { failures } = await processPedidos(connection);
-  return [...requests, ...failures].find(({ failure }) => failure)?.failure;
 }

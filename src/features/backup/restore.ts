@@ -12,6 +12,7 @@ import { createNamed } from '../directory/galaxias-mucuas.js';
 import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
 import { editFields } from '../items/edit.js';
 import { noteRecovered } from './loss.js';
+import { findLostUploads, type LostUpload, noteLostUploads } from './lost-uploads.js';
 import { readBack, type SendableFile } from './restore-files.js';
 import { hideIfWanted, putBack } from './restore-in-place.js';
 import { PlaceMap } from './restore-places.js';
@@ -30,6 +31,8 @@ export interface Restored {
   twinsRemoved: number;
   /** Those that somebody has changed, or that the mucua would not delete. */
   twinsLeft: ItemLabel[];
+  /** After a lost disk: the uploads to repeat. */
+  lostUploads?: LostUpload[];
 }
 
 export interface RestoreOptions extends CarrierOptions {
@@ -54,6 +57,15 @@ export async function restoreBackup(
     await options.onEnd?.(run.restored);
   }
   const { source, survey } = plan;
+  if (survey.isDiskLost) {
+    const { notArrived } = run.restored;
+    run.restored.lostUploads = findLostUploads(
+      connection,
+      { ...source, listing: survey.listing },
+      notArrived,
+    );
+    noteLostUploads(connection, run.restored.lostUploads, notArrived);
+  }
   const isWhole =
     !source.request.refs && !survey.isUnsynced && run.restored.results.every(({ failure }) => !failure);
   if (isWhole && survey.isDiskLost) noteRecovered(connection, survey.installation);

@@ -4,6 +4,7 @@ import { type Rota, rotaNameFor } from '../../domain/rota.js';
 import { connectToProfile } from '../../engine/connect.js';
 import { type Connection, withScope } from '../../engine/connection.js';
 import { PRACTICE } from '../../engine/target.js';
+import type { Profile, Settings } from '../../store/settings.js';
 import { checkReachable } from '../setup/login.js';
 import { authorizedKeys, ownKey } from './keys.js';
 import { listRotas, rotaPlace } from './rotas.js';
@@ -27,21 +28,27 @@ export async function faultOfNeighbours(
 /** The profiles that a galaxia's rotas lead to. */
 async function savedNeighbours(connection: Connection, galaxia: Galaxia): Promise<string[]> {
   const { site, store } = connection;
-  const others = Object.entries((await store.settings.read()).profiles).filter(
-    ([name, { server }]) => name !== PRACTICE && server !== site,
-  );
+  const { profiles } = await store.settings.read();
+  const others = otherProfiles(profiles, site).map(([name]) => name);
   if (others.length === 0) return [];
   const rotas = await listRotas(connection, await rotaPlace(connection, galaxia));
-  const leadsTo = (name: string, server: string, { name: rotaName, uri }: Rota): boolean => {
+  const reached = rotas.flatMap((rota) => profilesAt(profiles, site, rota));
+  return others.filter((name) => reached.includes(name));
+}
+
+/** The profiles that one rota of the mucua at `site` leads to. */
+export function profilesAt(profiles: Settings['profiles'], site: string, rota: Rota): string[] {
+  const hosts = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(([^:/]+)(?::\d+)?)/.exec(rota.uri)?.slice(1) ?? [];
+  return otherProfiles(profiles, site).flatMap(([name, { server }]) => {
     const { hostname, host } = new URL(server);
     // Mucuas on one computer differ only by their ports.
     const address = hostname === new URL(site).hostname ? host : hostname;
-    const hosts = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(([^:/]+)(?::\d+)?)/.exec(uri)?.slice(1) ?? [];
-    return rotaName === rotaNameFor(name) || hosts.includes(address);
-  };
-  return others.flatMap(([name, { server }]) =>
-    rotas.some((rota) => leadsTo(name, server, rota)) ? name : [],
-  );
+    return rota.name === rotaNameFor(name) || hosts.includes(address) ? name : [];
+  });
+}
+
+function otherProfiles(profiles: Settings['profiles'], site: string): [string, Profile][] {
+  return Object.entries(profiles).filter(([name, { server }]) => name !== PRACTICE && server !== site);
 }
 
 async function faultOf(

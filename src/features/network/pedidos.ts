@@ -7,7 +7,7 @@ import type { Place, Saber } from '../../domain/saber.js';
 import { type Many, runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
 import { destination, directory, knownDirectory } from '../../engine/places.js';
-import { recordAction, recordRun } from '../../engine/record.js';
+import { recordAction, recordRun, withoutHistory } from '../../engine/record.js';
 import { writeAndConfirm } from '../../engine/write.js';
 import { withLock } from '../../store/lock.js';
 import { pedidosSeenFile } from '../../store/small-files.js';
@@ -313,4 +313,15 @@ function pendingSmids(pedidos: Pedido[]): string[] {
 function without(smids: string[], others: Iterable<string>): string[] {
   const excluded = new Set(others);
   return smids.filter((smid) => !excluded.has(smid));
+}
+
+/** Makes the mucua look for these items' files, also among those that it was just sent. Gives the first failure. */
+export async function fileAndProcessPedidos(given: Connection, items: Saber[]): Promise<Failure | undefined> {
+  if (items.length === 0) return undefined;
+  // These flags place new items. A pedido is filed in the galaxia of its own item.
+  const connection = { ...given, choices: { ...given.choices, galaxia: undefined, mucua: undefined } };
+  // Left out of the history, whose last entry must be the one that `undo` can take back.
+  const requests = await requestCopies(withoutHistory(connection), items, undefined, { force: true });
+  const { failures } = await processPedidos(connection);
+  return [...requests, ...failures].find(({ failure }) => failure)?.failure;
 }

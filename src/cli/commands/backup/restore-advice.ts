@@ -1,10 +1,14 @@
 /** The commands that finish what a restore leaves to people, ready to be pasted. */
+import { resolve } from 'node:path';
+import { isWebAddress } from '../../../domain/address.js';
 import { groupBy } from '../../../domain/lists.js';
 import type { Saber } from '../../../domain/saber.js';
+import type { LostUpload } from '../../../features/backup/lost-uploads.js';
 import type { Source } from '../../../features/backup/restore-choose.js';
 import type { Earlier } from '../../../features/backup/restore-earlier.js';
 import { someOf, TO_DO } from '../../../present/explain.js';
 import { shellWord } from '../../../present/safe.js';
+import { wordsForProfile } from '../../other-profiles.js';
 import type { Restoration } from './restore-report.js';
 
 /** More smids than this would bury the message. */
@@ -32,4 +36,37 @@ export function adviseDeleting(invocation: Restoration, returned: Saber[]): void
       ),
       command: command(invocation, noun, 'delete', ...items.map(({ smid }) => smid)),
     });
+}
+
+export function adviseUploading(invocation: Restoration, uploads: LostUpload[]): void {
+  for (const { id, request, files } of uploads) {
+    const { paths = [], sheet, cwd = '/' } = request ?? {};
+    const located = (path: string): string => (isWebAddress(path) ? path : resolve(cwd, path));
+    invocation.output.warn({
+      kind: 'backup_lost_upload',
+      id,
+      count: files.length,
+      names: someOf(
+        files.map(({ file }) => file.path),
+        TO_DO,
+      ),
+      command: command(
+        invocation,
+        'upload',
+        ...paths.map(located),
+        ...(sheet ? ['--sheet', located(sheet)] : []),
+      ),
+    });
+  }
+}
+
+export function adviseSyncing(invocation: Restoration, profiles: string[], unsaved: string[]): void {
+  const { output } = invocation;
+  for (const name of profiles)
+    output.warn({
+      kind: 'backup_still_shown',
+      name,
+      command: `${wordsForProfile(invocation, name).bbx} sync --all`,
+    });
+  if (unsaved.length > 0) output.warn({ kind: 'backup_shown_elsewhere', names: someOf(unsaved, TO_DO) });
 }

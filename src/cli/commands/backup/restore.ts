@@ -3,6 +3,7 @@ import { Failure } from '../../../domain/failure.js';
 import { forTransfer, requireLogin } from '../../../engine/connection.js';
 import { parseAsOf } from '../../../features/backup/as-of.js';
 import { findEarlier } from '../../../features/backup/restore-earlier.js';
+import { planSpread, spreadAfter } from '../../../features/backup/restore-spread.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { openSource } from '../../../features/backup/restore-choose.js';
 import {
@@ -19,7 +20,7 @@ import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import { firstFew } from '../items/many.js';
 import { backupFolder } from './folder.js';
-import { adviseDeleting, commandFor } from './restore-advice.js';
+import { adviseDeleting, adviseSyncing, adviseUploading, commandFor } from './restore-advice.js';
 import { watchInput } from './restore-list.js';
 import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
@@ -43,6 +44,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   await requireLogin(connection);
   const survey = await rejoinNeighbours(connection, source, rejoinOptions(invocation));
   const plan = await planRestore(connection, source, survey);
+  const spread = await planSpread(connection, plan);
   refuseLateList();
 
   const row = (result: RestoreResult, { listed }: Restored['places']): Row =>
@@ -69,6 +71,8 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   const planned = plan.tasks.filter(({ result }) => result === 'planned');
   await showPlanned(invocation, planned);
   explainPlan(invocation, plan, planned);
+  if (spread.profiles.length > 0) output.note(t('backup.will_sync', { names: spread.profiles.join(', ') }));
+  let behind = spread.unreached;
 
   const files = planned.flatMap(({ now, files, refill, putBack }) =>
     now ? [...(refill?.files ?? []), ...(putBack?.toSend ?? [])] : (files ?? []),
@@ -80,22 +84,25 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   };
   if (options.dryRun) output.note(t('backup.would_restore', facts));
   else {
-    const hasWork = planned.length + plan.galaxias.length + plan.elsewhere.length > 0;
+    const hasWork =
+      planned.length + plan.galaxias.length + plan.elsewhere.length + spread.profiles.length > 0;
     if (hasWork || plan.tasks.some(({ twin }) => twin))
       await confirm(invocation, planned.length > 0 ? t('backup.ask_restore', facts) : t('backup.ask_go_on'));
-    restored = await restoreBackup(connection, plan, {
-      carrierTitle: t('backup.carrier'),
-      onCarriersLeft: (left) =>
-        output.warn({
-          kind: 'backup_carriers_left',
-          names: someOf(
-            left.map(({ smid }) => smid),
-            TO_DO,
-          ),
-        }),
-      onResult: print,
-      onEnd: report,
-    });
+    [restored, behind] = await spreadAfter(connection, spread, () =>
+      restoreBackup(connection, plan, {
+        carrierTitle: t('backup.carrier'),
+        onCarriersLeft: (left) =>
+          output.warn({
+            kind: 'backup_carriers_left',
+            names: someOf(
+              left.map(({ smid }) => smid),
+              TO_DO,
+            ),
+          }),
+        onResult: print,
+        onEnd: report,
+      }),
+    );
   }
 
   const { results, places } = restored;
@@ -104,6 +111,8 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   const isRefused = earlier && planned.length + failed === 0 && !options.dryRun;
   if (!isRefused) summarise(invocation, restored);
   adviseDeleting(invocation, plan.returned);
+  adviseUploading(invocation, restored.lostUploads ?? []);
+  adviseSyncing(invocation, behind, spread.unsaved);
   await output.print({
     json: () => ({
       dry_run: Boolean(options.dryRun),
@@ -111,6 +120,11 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
       public_count: countPublic(planned),
       left_deleted: plan.deleted,
       returned: plan.returned.map(({ ref }) => ref),
+      lost_uploads: (restored.lostUploads ?? []).map(({ id, files }) => ({
+        id,
+        paths: files.map(({ file }) => file.path),
+      })),
+      not_synced: [...behind, ...spread.unsaved],
       results: results.map((result) => ({
         ...row(result, places),
         is_public: result.isPublic,

@@ -23,6 +23,8 @@ export async function giveBack(
   id: ItemLabel,
   lost: LostPlace,
   given: Exclude<Payload, { url: string }>,
+  /** An item with no local copy gets one only by a pedido, even once the mucua has the bytes. */
+  askFor?: (item: Saber) => Promise<unknown>,
 ): Promise<void> {
   const payload = { ...given, name: lost.name ?? given.name };
   const digests = await digestStream(given.source.open(), ['md5', 'sha256'], signalOf(connection));
@@ -74,5 +76,6 @@ export async function giveBack(
     };
   });
   item = await arrange(connection, id, wanted, wanted);
+  if (!item.is_local) await askFor?.(item);
   if (!(await wholeIn(item))) throw new Failure('still_damaged', { path: payload.path, ref: item.ref });
 }

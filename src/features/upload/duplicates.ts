@@ -78,11 +78,13 @@ export class Duplicates {
       return { is: 'same_as_earlier', original, match };
     if (match) return { is: 'stored', match };
 
-    const [sent] = this.#earlierSends(entry, within);
+    const sends = this.#earlierSends(entry, within);
+    const [sent] = sends;
     const cleaned =
       sent && this.identities.adoptCleanedCopy(entry) && (await this.findOnMucua(entry, within));
     if (cleaned) return { is: 'stored', match: cleaned };
-    return sent ? { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone } : this.#unlessErased(entry);
+    if (!sent || this.survey.wentWithDisk(sends)) return this.#unlessErased(entry);
+    return { is: 'deleted', sentAt: sent.at, wasUndone: sent.wasUndone };
   }
 
   async #unlessErased(entry: Sendable): Promise<Advice> {

@@ -48,11 +48,12 @@ export class HiddenFolders {
 
   /** A deleted midia goes on hiding its folder, unless it is known to have been public, or a later one is. */
   #mayHaveGoneHidden(sends: SentRecord[]): boolean {
-    const { stored, wasLeftPublic } = this.survey;
+    const { stored, wasLeftPublic, wentWithDisk } = this.survey;
+    const isWanted = Boolean(this.request.resends) || wentWithDisk(sends);
     const shown = sends.filter(({ item }) => stored.get(item.smid)?.is_public);
     return sends.some(({ item: { smid }, wasPrivate, at }) => {
       if (stored.get(smid) || shown.some((other) => wasPrivate || other.at > at)) return false;
-      return !(wasLeftPublic(smid) ?? (this.request.resends && !wasPrivate));
+      return !(wasLeftPublic(smid) ?? (isWanted && !wasPrivate));
     });
   }
 

@@ -227,7 +227,7 @@ export async function hideSamePictures(
 /** Whether its bytes or its picture are private in some item, it was withdrawn, or what was sent from its path is private or was deleted. */
 export async function onceHiddenMarks(
   entry: Sendable,
-  { stored, sentBefore, privateBytes, wasLeftPublic, withdrawnWords }: Survey,
+  { stored, sentBefore, privateBytes, wasLeftPublic, wentWithDisk, withdrawnWords }: Survey,
   identities: Identities,
   { resends, fields }: ImportRequest,
 ): Promise<Mark[]> {
@@ -256,5 +256,5 @@ export async function onceHiddenMarks(
   if (items.length > 0) return [];
   const wasHidden = sends.some(({ item, wasPrivate }) => wasPrivate || wasLeftPublic(item.smid) === false);
   if (wasHidden && !fields.is_public) return ['was_private'];
-  return atPath.length > 0 && !resends ? ['deleted'] : [];
+  return resends || wentWithDisk(atPath) ? [] : ['deleted'];
 }

@@ -8,7 +8,9 @@ import { type Connection, withListener } from '../../engine/connection.js';
 import { PrivateBytes } from '../../engine/gate/holders.js';
 import { StoredFiles } from '../../engine/send/stored-files.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
-import { SentBefore } from '../../store/journal-sent.js';
+import { SentBefore, type SentRecord } from '../../store/journal-sent.js';
+import { privateSmids } from '../../store/seen-changes.js';
+import { recoveryFile } from '../../store/small-files.js';
 import { DigestCache } from '../../store/stamp-cache.js';
 import { WithdrawnWords } from '../../store/withdrawn.js';
 import { knownVisibility } from '../history/list.js';
@@ -38,6 +40,8 @@ export interface Survey {
   sentBefore: SentBefore;
   /** Whether an item was public when this computer last changed that, or deleted it. */
   wasLeftPublic(smid: string): boolean | undefined;
+  /** Whether a lost disk took the latest of these sends, if any, so that nobody deleted it. */
+  wentWithDisk(sends: SentRecord[]): boolean;
   lost: LostFiles;
   privateBytes: PrivateBytes;
   withdrawnWords: WithdrawnWords;
@@ -90,13 +94,20 @@ export async function takeSurvey(
     if (files.some(({ hash_sum }) => hash_sum === undefined)) await stored.refresh(label);
   }
   let visibility: Map<string, boolean> | undefined;
+  let seenPrivate: Set<string> | undefined;
+  const lostItems = new Set(recoveryFile(connection.folders).read()?.lostItems);
   return {
     stored,
     journals: own,
     damaged,
     cache,
     sentBefore: new SentBefore(sent),
-    wasLeftPublic: (smid) => (visibility ??= knownVisibility(connection)).get(smid),
+    wasLeftPublic(smid) {
+      // It goes again unasked, so a hiding by others counts too.
+      if (lostItems.has(smid) && (seenPrivate ??= privateSmids(connection.folders)).has(smid)) return false;
+      return (visibility ??= knownVisibility(connection)).get(smid);
+    },
+    wentWithDisk: (sends) => sends.every(({ item, at }) => at !== sends[0]?.at || lostItems.has(item.smid)),
     lost: new LostFiles(connection.folders),
     privateBytes,
     withdrawnWords: new WithdrawnWords(connection.folders),

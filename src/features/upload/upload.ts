@@ -34,6 +34,7 @@ import type { StoredItem } from '../../engine/send/stored-files.js';
 import { inTurn } from '../../engine/write.js';
 import { readHoldings } from '../../files/holdings.js';
 import { withLock } from '../../store/lock.js';
+import { fileAndProcessPedidos } from '../network/pedidos.js';
 import { describe, nameOf } from './describe.js';
 import { Duplicates } from './duplicates.js';
 import { hideEarlierCopy, hideEarlierPicture } from './earlier-copy.js';
@@ -255,7 +256,9 @@ class Upload {
     const { lost } = entry;
     const { payload } = parts.at(-1) as ReadyPart;
     if (lost && 'source' in payload) {
-      await giveBack(this.writer.connection, lost.item, lost, payload);
+      await giveBack(this.writer.connection, lost.item, lost, payload, (item) =>
+        fileAndProcessPedidos(this.writer.connection, [item]),
+      );
       this.survey.lost.remove(lost);
       this.#unsent.keepNewSidecars(entry);
       return void setResult(entry, 'uploaded', undefined, lost.item);

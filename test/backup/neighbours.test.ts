@@ -1,0 +1,112 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { practiceKey } from '../../src/demo/peers.js';
+import { startPracticeMucua } from '../../src/demo/server.js';
+import { advised } from '../support/advice.js';
+import { scratchFolder } from '../support/mucua.js';
+import { startNetwork } from '../support/network.js';
+
+const FILES = Object.fromEntries(
+  ['m/alfa.jpg', 'm/beta.jpg', 'm/gama.jpg', 'novo.jpg', 'reza.jpg', 'erro.jpg'].map((path) => [path, path]),
+);
+const find = ({ db }, title) => db.all('acervo').find((item) => item.title === title);
+const shown = ({ db }) => Object.fromEntries(db.all('acervo').map((item) => [item.title, item.is_public]));
+
+/** quintal, porto and serra are linked in a row. All have quintal's three items, and so does its backup. */
+async function inARow() {
+  const network = await startNetwork(['quintal', 'porto', 'serra'], { files: FILES });
+  const { bbx, link, porto } = network;
+  await link('quintal', 'porto');
+  await link('porto', 'serra');
+  await bbx('profiles use quintal');
+  const syncAll = async () => {
+    for (const name of ['porto', 'serra']) await bbx(`sync --all --profile ${name}`);
+  };
+  await bbx('upload m --yes');
+  await syncAll();
+  await bbx('backup create bag');
+  async function loseDisk() {
+    await network.quintal.close();
+    const port = Number(new URL(network.quintal.url).port);
+    const server = await startPracticeMucua({
+      folder: scratchFolder(),
+      empty: true,
+      member: 'quintal',
+      port,
+    });
+    onTestFinished(() => server.close());
+    porto.db.put('keys', { smid: 'new', key: practiceKey(server.mucua) });
+    return server.mucua;
+  }
+  return { ...network, syncAll, loseDisk };
+}
+
+test('what was deleted or hidden, and never synced, does not come back public with a new disk', async () => {
+  const { bbx, quintal, porto, serra, loseDisk } = await inARow();
+  quintal.db.remove('acervo', find(quintal, 'alfa').smid);
+  await bbx('backup create');
+  await bbx('upload novo.jpg reza.jpg --yes');
+  // The neighbour has these two, which are newer than the backup.
+  for (const title of ['novo', 'reza']) porto.db.put('acervo', find(quintal, title));
+  await bbx(`midia delete ${find(quintal, 'beta').smid} ${find(quintal, 'novo').smid} --yes`);
+  await bbx(`midia edit ${find(quintal, 'reza').smid} --private --yes`);
+  const mucua = await loseDisk();
+
+  const restored = await bbx('backup restore --yes --wait 0');
+  expect(restored.code).toBe(0);
+  for (const each of [mucua, porto, serra])
+    expect(shown(each)).toEqual({ alfa: false, beta: false, gama: true, novo: false, reza: false });
+  await bbx([...advised(restored, 'midia delete'), '--yes', '--no-keep']);
+  expect(shown(mucua)).toEqual({ gama: true, reza: false });
+});
+
+test('a neighbour that is off, or has no profile, is named and does not fail the restore', async () => {
+  const { bbx, quintal, porto, serra, syncAll } = await inARow();
+  const { smid, galaxia_smid, mucua_smid } = find(quintal, 'alfa');
+  await bbx(`midia edit ${smid} --private --yes`);
+  await bbx('backup create');
+  quintal.db.put('acervo', { ...find(quintal, 'alfa'), is_public: true, last_update: quintal.mucua.stamp() });
+  await syncAll();
+  await serra.close();
+  quintal.db.put('rotas', { smid: 'r', name: 'ilha', uri: 'ssh://ilha.example/x', galaxia_smid, mucua_smid });
+
+  const declined = await bbx('backup restore --as-of 0s', { terminal: true, answers: ['n'] });
+  expect(declined.stderr).toMatch(/neighbours sync[^]*porto/);
+  expect(shown(porto).alfa).toBe(true);
+  const { code, json } = await bbx('backup restore --as-of 0s --yes --json');
+  expect({ code, json }).toMatchObject({ code: 0, json: { not_synced: ['serra', 'ilha'] } });
+  expect(shown(porto).alfa).toBe(false);
+});
+
+test('uploads that the disk took are named, and go again as private as they were', async () => {
+  const { bbx, quintal, syncAll, loseDisk } = await inARow();
+  await bbx('upload erro.jpg --yes');
+  quintal.db.remove('acervo', find(quintal, 'erro').smid);
+  await bbx('backup create');
+  await bbx('upload novo.jpg --yes');
+  await syncAll();
+  await bbx('upload reza.jpg --private --yes');
+  const mucua = await loseDisk();
+
+  const { code, json } = await bbx('backup restore --yes --wait 0 --json');
+  expect(code).toBe(0);
+  expect(json.lost_uploads.flatMap(({ paths }) => paths)).toEqual(['reza.jpg', 'novo.jpg']);
+  const upload = 'upload novo.jpg reza.jpg erro.jpg --yes --no-resend';
+  expect((await bbx(upload)).code).toBe(0);
+  expect(shown(mucua)).toEqual({ alfa: true, beta: true, gama: true, novo: true, reza: false });
+  expect(mucua.blobOf(find(mucua, 'novo').content[0])).toBeDefined();
+  mucua.db.remove('acervo', find(mucua, 'reza').smid);
+  await bbx(upload);
+  expect(find(mucua, 'reza')).toBeUndefined();
+});
+
+test('a backup between the sync and the restore does not make it forget a lost upload', async () => {
+  const { bbx, link, loseDisk } = await inARow();
+  await bbx('upload novo.jpg --yes');
+  const mucua = await loseDisk();
+  await link('quintal', 'porto');
+  await bbx('sync --all');
+  expect((await bbx('backup create --json')).error.kind).toBe('backup_new_disk');
+  const restored = await bbx('backup restore --yes --wait 0');
+  expect((await bbx([...advised(restored, 'upload'), '--yes'])).code).toBe(0);
+  expect(shown(mucua).novo).toBe(true);
+});

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { watchInput } from '../../src/cli/commands/backup/restore-list.js';
 import { advised } from '../support/advice.js';
 import { WRITE } from '../support/archive.js';
@@ -56,7 +56,9 @@ test.each([
 
 test('a pipe that stays open and silent is not waited for, and a list that comes late is noticed', async () => {
   const stdin = new PassThrough();
-  const hasList = await watchInput({ stdin, signal: AbortSignal.abort() });
+  const onSilence = vi.fn();
+  const hasList = await watchInput({ stdin, signal: AbortSignal.abort() }, onSilence);
+  expect(onSilence).toHaveBeenCalled();
   expect(hasList()).toBe(false);
   stdin.write('k3hWZtWcj7r7b\n');
   await expect.poll(hasList).toBe(true);

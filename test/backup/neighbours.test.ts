@@ -110,3 +110,19 @@ test('a backup between the sync and the restore does not make it forget a lost u
   expect((await bbx([...advised(restored, 'upload'), '--yes'])).code).toBe(0);
   expect(shown(mucua).novo).toBe(true);
 });
+
+test('a lost upload that somebody else was seen to hide goes again private', async () => {
+  const { bbx, quintal, loseDisk } = await inARow();
+  await bbx('upload novo.jpg --yes');
+  await bbx('changes');
+  quintal.db.put('acervo', {
+    ...find(quintal, 'novo'),
+    is_public: false,
+    last_update: quintal.mucua.stamp(),
+  });
+  await bbx('changes');
+  const mucua = await loseDisk();
+  await bbx('backup restore --yes --wait 0');
+  await bbx('upload novo.jpg --yes --no-resend');
+  expect(shown(mucua).novo).toBe(false);
+});

@@ -5,7 +5,7 @@ import type { Host } from '../../../engine/target.js';
 const PATIENCE_MS = 3000;
 
 /** Waits a little for the first bytes, and leaves them to be read. The answer may still turn true later. */
-export async function watchInput({ stdin, signal }: Host): Promise<() => boolean> {
+export async function watchInput({ stdin, signal }: Host, onSilence: () => void): Promise<() => boolean> {
   let hasList = false;
   if (stdin.isTTY) return () => false;
   const heard = new Promise<void>((resolve) => {
@@ -17,6 +17,7 @@ export async function watchInput({ stdin, signal }: Host): Promise<() => boolean
     };
     stdin.once('readable', hear).once('end', resolve).once('error', resolve);
   });
-  await Promise.race([heard, sleep(PATIENCE_MS, undefined, { ref: false, signal }).catch(() => undefined)]);
+  const waited = sleep(PATIENCE_MS, undefined, { ref: false, signal }).catch(() => undefined);
+  if (await Promise.race([heard, waited.then(() => true)])) onSilence();
   return () => hasList;
 }

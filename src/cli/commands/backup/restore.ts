@@ -27,7 +27,10 @@ import { type Restoration, type Row, rowOf, writeReport } from './restore-report
 export async function restore(invocation: Restoration): Promise<ExitCode> {
   const { options, output, words, t } = invocation;
   const named = invocation.args.slice(invocation.args[0] === '-' ? 0 : 1);
-  const hasList = named.length > 0 ? () => false : await watchInput(invocation.host);
+  const hasList =
+    named.length > 0
+      ? () => false
+      : await watchInput(invocation.host, () => output.warn({ kind: 'backup_no_list' }));
   const args = hasList() ? ['-'] : named;
   const refuseLateList = (): void => {
     if (args.length === 0 && hasList()) throw new Failure('backup_list_late', {});

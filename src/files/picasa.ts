@@ -37,6 +37,11 @@ export class PicasaFile {
     return [...own.flatMap(({ lines }) => lines), ...linked].join('\n');
   }
 
+  /** The names of the faces in one file. A contact is `ID=Name;address;`. */
+  peopleIn(file: string): string[] {
+    return [...this.textAbout(file).matchAll(/^[\da-f]+=([^;\r\n]+)/gim)].map(([, name = '']) => name);
+  }
+
   /** A contact or an album goes too, unless another file points to it. */
   removeFiles(files: string[]): this {
     const names = new Set(files.map(nameKey));

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../domain/failure.js';
 import { searchForm, termsOf } from '../domain/match.js';
+import { holdsShortName, partsOfName } from '../domain/short-name.js';
 import { shortDigest } from '../domain/sums.js';
 import type { MucuaFolders } from './folders.js';
 import { FORMATS, pathOf } from './formats.js';
@@ -32,6 +33,8 @@ interface Withdrawal {
   salt: string;
   /** For each word that was typed, its forms, each as the digests of its parts. */
   terms: string[][][];
+  /** The digests of `partsOfName`. */
+  parts: string[];
   /** The history's entries that withdrew these words. */
   actions: string[];
 }
@@ -63,7 +66,8 @@ export class WithdrawnWords {
     if (terms.length === 0) return;
     const key = keyOf(terms);
     const actions = [...(this.#log.get(key)?.actions ?? []), ...(action ? [action] : [])];
-    this.#log.set(key, { salt, terms, actions });
+    const parts = partsOfName(words).map((part) => this.#digestOf(salt, part));
+    this.#log.set(key, { salt, terms, parts, actions });
     this.#all = this.#log.values();
     if (!new SharedLog(FORMATS.withdrawnWords, this.folders).get(key))
       throw new Failure('local_fault', { path: pathOf(FORMATS.withdrawnWords, this.folders), code: 'EIO' });
@@ -78,26 +82,30 @@ export class WithdrawnWords {
     this.#all = this.#log.values();
   }
 
-  /** Whether a text holds, as whole words, all those of one withdrawal. `AnaLima2` holds `ana` and `lima`. */
+  /** Whether a text holds, as whole words, all those of one withdrawal, or a short form of its name. `AnaLima2` holds `ana` and `lima`. */
   areIn(text: string): boolean {
     const apart = text.normalize('NFC').replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
     const forms = `${searchForm(text)} ${searchForm(text, ' ')} ${searchForm(apart)}`;
     const bySalt = new Map<string, Set<string>>();
-    return this.#all.some(({ salt, terms }) => {
+    return this.#all.some(({ salt, terms, parts }) => {
       const held = bySalt.get(salt) ?? new Set(this.#digestsOf(salt, forms));
       bySalt.set(salt, held);
-      return terms.every((term) => term.some((parts) => parts.every((part) => held.has(part))));
+      const isHeld = (digest: string): boolean => held.has(digest);
+      if (terms.every((term) => term.some((form) => form.every(isHeld)))) return true;
+      return parts.some(isHeld) && holdsShortName(text, parts, (word) => this.#digestOf(salt, word));
     });
   }
 
   #digestsOf(salt: string, form: string): string[] {
+    return [...new Set(form.match(/\p{L}+|\d+/gu))].map((word) => this.#digestOf(salt, word));
+  }
+
+  #digestOf(salt: string, word: string): string {
     if (this.#digests.size > MOST_DIGESTS) this.#digests.clear();
-    return [...new Set(form.match(/\p{L}+|\d+/gu))].map((part) => {
-      const salted = `${salt} ${part}`;
-      const digest = this.#digests.get(salted) ?? shortDigest(salted);
-      this.#digests.set(salted, digest);
-      return digest;
-    });
+    const salted = `${salt} ${word}`;
+    const digest = this.#digests.get(salted) ?? shortDigest(salted);
+    this.#digests.set(salted, digest);
+    return digest;
   }
 }
 

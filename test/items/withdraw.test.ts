@@ -235,7 +235,7 @@ test('a folder’s sidecar counts only for the file that it is about, and keeps 
     'd/c.jpg': photo(3),
     'd/.picasa.ini': [
       '[Contacts2]\nab1=Zefa Lima;;\ncd2=Rosa Lima;;',
-      '[a.jpg]\nfaces=rect64(3f84),ab1;rect64(4f84),cd2',
+      '[a.jpg]\nfaces=rect64(3f84),ab1',
       '[b.jpg]\nfaces=rect64(3f84),cd2',
       '[unsent.jpg]\ncaption=Zefa Lima dança\n',
     ].join('\n'),
@@ -373,4 +373,32 @@ test('a name that is written with no space is still whole words', async () => {
   for (const title of ['ZefaLima2', 'JosefaLima']) mucua.addMidia(title);
   await newUser({ mucua, as: 'ana' })('withdraw Zefa Lima --yes');
   expect(publicTitles(mucua)).toEqual(['JosefaLima']);
+});
+
+test('hides the short forms of a name, and erases only what is surely hers alone', async () => {
+  const mucua = await startMucua();
+  const faces = (...names) => xmp(xmpList('Iptc4xmpExt:PersonInImage', ...names));
+  const files = {
+    'd/Zefa Lima Prates.dat': 'full',
+    'd/tia zefa_na_roça.dat': 'first',
+    'd/Zefa Souza.dat': 'namesake',
+    'd/Joaquim Prates.dat': 'relative',
+    'd/Zefa Souza e Rosa Lima Prates.dat': 'scattered',
+    'd/alone.dat': 'alone',
+    'd/alone.dat.xmp': faces('Zefa Lima Prates'),
+    'd/group.dat': 'group',
+    'd/group.dat.xmp': faces('Zefa Lima Prates', 'Bento'),
+    'd/privado/held.jpg': jpeg({ xmp: faces('Zefa Lima Prates', 'Bento'), pixels: 31 }),
+    'd/pair.jpg': photo(1),
+    'd/.picasa.ini':
+      '[Contacts2]\nab1=Zefa Lima Prates;;\ncd2=Bento;;\n[pair.jpg]\nfaces=rect64(3f),ab1;rect64(4f),cd2',
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  await bbx('upload d --yes');
+  const { json } = await bbx('withdraw Zefa Lima Prates --yes --json');
+  const others = ['Joaquim Prates', 'Zefa Souza'];
+  expect(publicTitles(mucua)).toEqual(others);
+  await erase(bbx, json);
+  const kept = ['Zefa Souza e Rosa Lima Prates', 'group', 'held', 'pair', 'tia zefa_na_roça'];
+  expect([titles(mucua), publicTitles(mucua)]).toEqual([[...others, ...kept], others]);
 });

@@ -116,14 +116,17 @@ describe('after a withdrawal by words', () => {
       'face.jpg': photo(3, { person: 'Zefa Lima' }),
       'tag.jpg': photo(4, { tag: 'ZEFA LIMA' }),
       'text.txt': 'Falou Zefa Lima.',
+      'tia Zefa na feira.dat': 'half',
     };
     const twins = { 'twin.dat': 'twin', 'z/zefa-lima.dat': 'twin' };
-    expect(await late({ ...held, ...twins, 'Josefa Lima.dat': 'other', 'Zefa.dat': 'half' })).toEqual({
+    expect(
+      await late({ ...held, ...twins, 'Josefa Lima.dat': 'other', 'Zefa Souza.dat': 'namesake' }),
+    ).toEqual({
       ...Object.fromEntries(Object.keys(held).map((path) => [path.split('/').at(-1), 'withdrawn_words'])),
       'twin.dat': 'copy',
       'zefa-lima.dat': 'skipped',
       'Josefa Lima.dat': 'uploaded',
-      'Zefa.dat': 'uploaded',
+      'Zefa Souza.dat': 'uploaded',
     });
     expect(await late({ 'field.dat': 'field' }, '--author Zefa-Lima')).toEqual({
       'field.dat': 'withdrawn_words',
@@ -131,7 +134,7 @@ describe('after a withdrawal by words', () => {
     const [[ref]] = (await bbx('search ZefaLima2')).rows;
     await bbx(`midia edit ${ref} --public`);
     await late({ 'ZefaLima2.dat': 'name' });
-    expect(shown()).toEqual(['Josefa Lima', 'Zefa', 'ZefaLima2', 'b']);
+    expect(shown()).toEqual(['Josefa Lima', 'Zefa Souza', 'ZefaLima2', 'b']);
 
     await bbx('withdraw ninguém --dry-run');
     await bbx('withdraw rosa');

@@ -30,6 +30,8 @@ export interface Unread extends ItemFile {
 interface Content extends DocumentText {
   /** Empty for all but a sheet. */
   rows: string[][];
+  /** Those that a picture's tags name. */
+  people?: string[];
 }
 
 export interface Document extends Content {
@@ -39,13 +41,13 @@ export interface Document extends Content {
 }
 
 /**
- * An artigo's own text is left out, since the catalogue has it. A private item's pictures count, `withPictures`:
+ * An artigo's own text is left out, since the catalogue has it. A private item's pictures count:
  * they went up uncleaned, so their tags may name people whom no field does.
  */
-export function documentsOf(item: Saber, withPictures: boolean): ContentItem[] {
+export function documentsOf(item: Saber): ContentItem[] {
   const mayHoldText = (name: string): boolean =>
     typeByName(name)
-      ? !isPictureOrRecording(name) || (withPictures && !item.is_public && isPicture(name))
+      ? !isPictureOrRecording(name) || (!item.is_public && isPicture(name))
       : item.type === 'arquivo' || item.type === 'artigo';
   const own = item.kind === 'artigo' && textFileOf(item);
   return item.content.filter((file) => file !== own && file.size !== 0 && mayHoldText(file.name ?? ''));
@@ -96,8 +98,7 @@ async function readItem(
   const { connection } = checksums;
   const member = memberOf(connection);
   const memory = answerFile<Record<string, Content>>(connection.folders, member, documentsAnswerName(item));
-  // An earlier release remembered no rows.
-  const known = new Map(Object.entries(memory.read()?.value ?? {}).filter(([, { rows }]) => rows));
+  const known = new Map(Object.entries(memory.read()?.value ?? {}));
   const read = new Map<string, Content>();
   const unread: Unread[] = [];
   const documents: Document[] = [];
@@ -154,10 +155,9 @@ async function contentOf(path: string, name: string): Promise<Content> {
   if (isPicture(name)) {
     const facts = await readEmbedded(path, name, true);
     const { title, description, author, rights } = facts;
-    const text = [...namesOfPeople(facts), ...keywordsOf(facts), title, description, author, rights].join(
-      '; ',
-    );
-    return { text, isWhole: !facts.isUnread, rows: [] };
+    const people = namesOfPeople(facts);
+    const text = [...people, ...keywordsOf(facts), title, description, author, rights].join('; ');
+    return { text, people, isWhole: !facts.isUnread, rows: [] };
   }
   const bytes = await readFile(path);
   const tabs = isSheet(name)

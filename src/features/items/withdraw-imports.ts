@@ -5,6 +5,8 @@ import { identityKeys, type ItemLabel } from '../../domain/import.js';
 import type { FieldText } from '../../domain/match.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { documentText } from '../../files/document-text.js';
+import { namesOfPeople } from '../../files/metadata/facts.js';
+import { readSidecar } from '../../files/metadata/sidecar.js';
 import { PicasaFile } from '../../files/picasa.js';
 import { isPicasa } from '../../files/sidecars.js';
 import { cluesOf } from '../../store/clues.js';
@@ -24,6 +26,8 @@ export interface ImportedFile {
   /** The mucua's checksum, and the digests of the user's own file, which may have gone up as a cleaned copy. */
   sums: string[];
   texts: FieldText<ImportField>[];
+  /** Those that its tags and sidecars named as pictured. */
+  people: string[];
 }
 
 export async function* importedFiles(folders: MucuaFolders): AsyncGenerator<ImportedFile> {
@@ -37,38 +41,46 @@ export async function* importedFiles(folders: MucuaFolders): AsyncGenerator<Impo
         item,
         path: resolve(cwd, file.path),
         sums: [bytesKeyOf(file.hash_sum ?? ''), ...identityKeys(file.original ?? {})].filter(Boolean),
-        texts: await textsOf(path, records.get(file.path)),
+        ...(await wordsOf(path, records.get(file.path))),
       };
     }
     for (const record of records.values()) {
       const path = withoutLogin(resolve(journal.state.request?.cwd ?? '/', record.path));
-      if (record.smid) yield { smid: record.smid, sums: [], texts: await textsOf(path, record) };
+      if (record.smid) yield { smid: record.smid, sums: [], ...(await wordsOf(path, record)) };
     }
   }
   for (const { smid, path, row = '' } of cluesOf(folders))
-    yield { smid, path, sums: [], texts: [...(await textsOf(withoutLogin(path ?? ''))), ['sheet_row', row]] };
+    yield {
+      smid,
+      path,
+      sums: [],
+      people: [],
+      texts: [pathText(withoutLogin(path ?? '')), ['sheet_row', row]],
+    };
 }
 
-async function textsOf(path: string, record?: TakenOutRecord): Promise<ImportedFile['texts']> {
-  return [
-    ['taken_out', record ? await wordsIn(record) : ''],
-    ['original_path', path.replaceAll('/', ' / ')],
-  ];
+function pathText(path: string): FieldText<ImportField> {
+  return ['original_path', path.replaceAll('/', ' / ')];
 }
 
-async function wordsIn({
-  path,
-  people = [],
-  words = {},
-  texts = [],
-  sidecars,
-}: TakenOutRecord): Promise<string> {
+async function wordsOf(
+  path: string,
+  record?: TakenOutRecord,
+): Promise<Pick<ImportedFile, 'texts' | 'people'>> {
+  const { words = {}, texts = [], sidecars = [] } = record ?? {};
+  const [people, file] = [[...(record?.people ?? [])], basename(record?.path ?? '')];
   const all = [...new Set([...people, ...Object.values(words), ...texts])];
-  for (const sidecar of sidecars) {
-    // An earlier release erased a shared one with any of its files.
-    const bytes = await readFile(sidecar).catch(() => undefined);
-    if (bytes && isPicasa(sidecar)) all.push(new PicasaFile(bytes).textAbout(basename(path)));
-    else if (bytes) all.push((await documentText(bytes, sidecar)).text);
+  for (const location of sidecars) {
+    // One that several files shared may have been erased with another.
+    const bytes = await readFile(location).catch(() => undefined);
+    if (bytes && isPicasa(location)) {
+      const picasa = new PicasaFile(bytes);
+      all.push(picasa.textAbout(file));
+      people.push(...picasa.peopleIn(file));
+    } else if (bytes) {
+      all.push((await documentText(bytes, location)).text);
+      people.push(...namesOfPeople(await readSidecar({ name: basename(location), location }, file)));
+    }
   }
-  return all.join('; ');
+  return { people, texts: [['taken_out', all.join('; ')], pathText(path)] };
 }

@@ -11,6 +11,7 @@ import {
   termsOf,
 } from '../../domain/match.js';
 import { type Saber, textFileOf } from '../../domain/saber.js';
+import { holdsShortName, partsOfName } from '../../domain/short-name.js';
 import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
@@ -35,8 +36,14 @@ export type MentionField = SearchedField | (typeof OTHER_FIELDS)[number];
 export interface Mention {
   item: Saber;
   found: Found<MentionField>;
-  /** It may be mostly other people's: a text that names the person in passing, or one of several files of one name. */
+  /** It may be other people's: a namesake's, a group's photo, a text with a passing mention, or one of several files of one name. */
   isDoubtful?: boolean;
+}
+
+/** The typed words, as each of them must be found, and as the parts of a name. */
+interface Person {
+  terms: Term[];
+  parts: string[];
 }
 
 export interface Mentions {
@@ -52,25 +59,30 @@ export async function findMentions(
   isListed: (smid: string) => boolean,
   words: string,
 ): Promise<Mentions> {
-  const terms = termsOf(words);
-  const { telling, paths } = await readImports(connection, terms);
+  const person = { terms: termsOf(words), parts: partsOfName(words) };
+  const { telling, paths } = await readImports(connection, person.terms);
   const found = new Map<string, Mention>();
   const unread: Unread[] = [];
-  const add = (item: Saber, inFiles: FieldText<MentionField>[] = []): void => {
-    if (found.has(item.smid)) return;
+  const add = (item: Saber, documents: Document[] = []): void => {
+    const imported = keysOf(item).flatMap((key) => telling.get(key) ?? []);
     const mention = mentionIn(
       [
         // Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read.
         ...searchedTexts(item, storedSource(connection, item)).filter(([field]) => field !== 'creator'),
-        ...inFiles,
-        ...keysOf(item)
-          .flatMap((key) => telling.get(key) ?? [])
-          .flatMap((file) => file.texts),
+        ...imported.flatMap((file) => file.texts),
+        ...documents.map(({ isTags, text }): FieldText<MentionField> => [
+          isTags ? 'file_tags' : 'file_text',
+          text,
+        ]),
       ],
-      terms,
+      person,
     );
-    const isDoubtful = mention?.field === 'file_text' || mention?.field === 'text';
-    if (mention) found.set(item.smid, { item, found: mention, isDoubtful });
+    if (!mention) return;
+    const showsOthers = [...imported, ...documents].some(({ people = [] }) =>
+      people.some((name) => !isNamedIn(name, person)),
+    );
+    mention.isDoubtful ||= showsOthers || ['file_text', 'text'].includes(mention.found.field);
+    found.set(item.smid, { item, ...mention });
   };
 
   const toOpen: ToRead[] = [];
@@ -81,8 +93,8 @@ export async function findMentions(
       add(item);
       const file = item.kind === 'artigo' ? textFileOf(item) : undefined;
       if (file && storedSource(connection, item) === undefined) unread.push({ item, file, reason: 'unread' });
-      // A document that is found already may still speak of other files.
-      const files = documentsOf(item, !found.has(item.smid));
+      // Also of an item that is found already: it may speak of other files, or show other people.
+      const files = documentsOf(item);
       if (files.length > 0) toOpen.push({ item, files });
       const known = keysOf(item).flatMap((key) => paths.get(key) ?? []);
       const names = item.content.flatMap(({ name }) =>
@@ -99,20 +111,17 @@ export async function findMentions(
   const [index, byItem] = [new FileIndex(placed), groupBy(placed, ({ smid }) => smid)];
   const pointed = new Map<string, Omit<Mention, 'item'>>();
   await readDocuments(connection, toOpen, (item, documents, left) => {
-    add(
-      item,
-      documents.map(({ isTags, text }) => [isTags ? 'file_tags' : 'file_text', text]),
-    );
+    add(item, documents);
     unread.push(...left);
     for (const document of documents) {
       const name = document.file.name ?? '';
       const path = byItem.get(item.smid)?.find(({ path }) => path.endsWith(`/${name}`))?.path ?? name;
-      for (const { smids, text } of pointersIn(document, path, index, terms)) {
-        const mention = mentionIn([text], terms);
-        const isDoubtful = smids.length > 1;
+      for (const { smids, text } of pointersIn(document, path, index, person)) {
+        const mention = mentionIn([text], person);
+        const isDoubtful = smids.length > 1 || Boolean(mention?.isDoubtful);
         for (const smid of smids)
           if (mention && pointed.get(smid)?.isDoubtful !== false)
-            pointed.set(smid, { found: mention, isDoubtful });
+            pointed.set(smid, { ...mention, isDoubtful });
         // A transcript goes with its recording.
         if (text[0] === 'transcript' && smids.length === 1)
           Object.assign(found.get(item.smid) ?? {}, { isDoubtful });
@@ -138,12 +147,12 @@ function pointersIn(
   { text, rows, isTags }: Document,
   path: string,
   index: FileIndex,
-  terms: Term[],
+  person: Person,
 ): { smids: string[]; text: FieldText<MentionField> }[] {
-  if (isTags || !holdsWhole(text, terms)) return [];
+  if (isTags || !isNamedIn(text, person)) return [];
   if (rows.length === 0) return [{ smids: index.beside(path), text: ['transcript', text] }];
   return rows
-    .filter((cells) => holdsWhole(cells.join('; '), terms))
+    .filter((cells) => isNamedIn(cells.join('; '), person))
     .flatMap((cells) =>
       index.inRow(cells, path).map((smids) => ({ smids, text: ['sheet_row', cells.join('; ')] })),
     );
@@ -169,13 +178,24 @@ function holdsAny(text: string, terms: Term[]): boolean {
   return holdsWhole(text, [terms.flat()]);
 }
 
-function mentionIn(texts: FieldText<MentionField>[], terms: Term[]): Found<MentionField> | undefined {
-  if (!holdsWhole(texts.map(([, text]) => text).join('\n'), terms)) return undefined;
-  const [field = 'title', text = ''] =
-    texts.find(([, text]) => holdsWhole(text, terms)) ??
-    texts.find(([, text]) => holdsAny(text, terms)) ??
+function isNamedIn(text: string, { terms, parts }: Person): boolean {
+  return holdsWhole(text, terms) || (holdsAny(text, terms) && holdsShortName(text, parts));
+}
+
+/** It is beyond doubt only where one text has all the words, and not as parts of other names. */
+function mentionIn(texts: FieldText<MentionField>[], person: Person): Omit<Mention, 'item'> | undefined {
+  const { terms, parts } = person;
+  const telling = texts.filter(([, text]) => holdsAny(text, terms));
+  const whole = telling.find(
+    ([, text]) => holdsWhole(text, terms) && (parts.length === 0 || holdsShortName(text, parts)),
+  );
+  const isScattered = holdsWhole(telling.map(([, text]) => text).join('\n'), terms);
+  const [field, text = ''] =
+    whole ??
+    telling.find(([, text]) => isNamedIn(text, person)) ??
+    (isScattered ? telling[0] : undefined) ??
     [];
-  return { field, excerpt: excerptOf(text, terms) };
+  return field && { found: { field, excerpt: excerptOf(text, terms) }, isDoubtful: !whole };
 }
 
 /** It starts at the name, and where its words are together if they ever are, so that a namesake shows in a narrow column. */

@@ -29,13 +29,15 @@ const LABEL = anyOf(
   'privat[eoai]|privad[oa]s?|confiden[tcz]ia(?:l|le|les|li|is)|sigilos[oa]s?',
   'uso (?:interno|restrito)|internal use|acesso restrito|acceso restringido|restricted access',
   '(?:sem|sin|senza) (?:autoriza(?:cao|cion)|autorizzazione|consentim?iento|consentimento|permissao)|(?:nao|no|non) autoriz+a[dt][aeio]s?',
-  '(?:so|somente|apenas|solo) (?:(?:pa?ra|per|pros?) )?(?:(?:as?|os|la|los|gli|i) )?(?:famig?lia|iniciad[oa]s|iniziati|membros|miembros|filhos da casa)|(?:family|members|initiates) only',
+  '(?:so|somente|apenas|solo) (?:(?:pa?ra|per|pros?|d[aeio]s?|della) )?(?:(?:as?|os|la|los|gli|i) )?(?:famig?lia|iniciad[oa]s|iniziati|membros|miembros|filhos da casa)|(?:family|members|initiates) only',
   // Google Photos.
   'pasta trancada|locked folder|carpeta bloqueada|cartella protetta',
 );
 /** A title has an article, as in `O jardim secreto`. */
 const SECRET_THING =
   /^(?!(?:[oa]s?|el|las?|los|il|l[eo]|the|uma?|una?) )(?:\w+ ){1,3}se[cg]ret[aeio]s?(?: |$)(?<! secret )/;
+/** Added to a name, as in `reza de cura SEGREDO`. After an article or `de`, it is the title's own. */
+const SECRET_AT_END = /(?<!\b(?:[oa]s?|d[aeio]s?|e[lmn]?|il|the|uma?|un)) (?:segredo|sigilo|restrit[oa])$/;
 /** These are orders when they are all of a name: `Particular`, but not `aula particular`. */
 const ONLY_WORD =
   /^(?:(?:fotos?|videos?|audios?|documentos?|arquivos?|archivos?|coisas|material|pasta|minhas?|meus?|photos?|files?|my) )?(?:segredos?|secret[oa]?s?|segret[aeio]|sigilo|restrit[oa]s?|restricted|restringid[oa]s?|reservad[oa]s?|riservat[aeio]|particular(?:es)?|intim[oa]s?|ocult[oa]s?|escondid[oa]s?|hidden|nascost[aeio]|proibid[oa]s?|senhas?|contrasenas?|passwords?)$/;
@@ -52,7 +54,18 @@ function wordsOfName(name: string): string {
 /** Whether a tag, or the name of a file, says "do not show". It may only give a subject, such as "the secret of the drum". */
 export function isOrderToHide(name: string): boolean {
   const words = wordsOfName(name);
-  return [PROHIBITION, LABEL, SECRET_THING, ONLY_WORD].some((pattern) => pattern.test(words));
+  return (
+    [PROHIBITION, LABEL, SECRET_THING, SECRET_AT_END, ONLY_WORD].some((pattern) => pattern.test(words)) ||
+    isShouted(name)
+  );
+}
+
+/** One word in capitals, among others that are not. */
+function isShouted(name: string): boolean {
+  return (
+    /\p{Ll}/u.test(name) &&
+    (name.match(/\p{Lu}{5,}/gu) ?? []).some((word) => ONLY_WORD.test(plainWords(word)))
+  );
 }
 
 /** A folder is named for what is kept in it, and seldom for a title. */

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { isFailure } from '../../src/domain/failure.js';
 import { readSheet } from '../../src/files/sheet/read.js';
@@ -105,6 +106,18 @@ describe('a workbook', () => {
     const stray = `${table}<row r="20000"><c r="XFD20000"><v>1</v></c></row>`;
     await expect(read(xlsx([{ rows: stray }]))).rejects.toThrow('sheet_too_large');
   });
+
+  test.each(['xl/sharedStrings.xml', 'its relation'])(
+    'one whose texts lack %s is refused, not read as empty',
+    async (lost) => {
+      const parts = unzipSync(xlsx([{ rows: xlsxRows([['file'], ['< t="s"><v>0</v>']]) }]));
+      expect((await read(Buffer.from(zipSync(parts)))).rows).toMatchObject([{ file: 'first' }]);
+      const relations = 'xl/_rels/workbook.xml.rels';
+      if (parts[lost]) delete parts['xl/sharedStrings.xml'];
+      else parts[relations] = strToU8(strFromU8(parts[relations]).replace(/<[^<]*sharedStrings[^>]*>/, ''));
+      await expect(read(Buffer.from(zipSync(parts)))).rejects.toThrow('sheet_format');
+    },
+  );
 
   test('one that unpacks to too much is refused unopened', async () => {
     const bomb = xlsx([{ rows: randomBytes(400_000).toString('base64') }]);

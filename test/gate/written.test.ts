@@ -17,10 +17,11 @@ test('only words that give an order mark a name or a tag', () => {
     NÃO MOSTRAR | sigiloso | proibido mostrar | Só para a família | Particular | USO INTERNO | só iniciados
     não é pra postar | Não pode sair daqui | sem autorização | Pasta trancada | roda (não compartilhar)
     ninguém pode ver | nao botar na internet | ponto secreto | senhas | fotos restritas | não podem ser divulgadas
-    no compartir | solo para la familia | non condividere | da non pubblicare | family only | not for publication`,
+    no compartir | solo para la familia | non condividere | da non pubblicare | family only | not for publication
+    só da família | solo della famiglia | reza de cura SEGREDO | reza (segredo) | PARTICULAR reza 2 | ata_restrita`,
     `O segredo do tambor | propriedade privada | não privado | privatização | publicar | interno | aula particular
     O jardim secreto | amigo secreto 2019 | Tambores no show | foto no post | texto não publicado | Segredos da mata
-    não posso ficar | família reunida | sol | nós mostramos | jogo proibido`,
+    não posso ficar | família reunida | sol | nós mostramos | jogo proibido | O segredo | canto em segredo | O SEGREDO DO TAMBOR`,
   );
   expectOnly(isOrderToHideFolder, 'segredo do terreiro | privado', 'O segredo do tambor | festa');
 });
@@ -71,6 +72,16 @@ test('captions, comments, documents and notices hide what they speak of', async 
     'd/chegar.txt': 'https://maps.google.com/?q=-13.77123,-47.45678',
     'd/livro.txt': `${'Era uma vez. '.repeat(200)}Ele resolveu não mostrar o mapa.`,
     'd/contatos.vcf': 'BEGIN:VCARD',
+    'd/socios.csv': 'nome;telefone\nRosa;13 99999-0000',
+    'd/fichas.csv': 'Rosa;111.444.777-35',
+    'd/colheita.csv': 'ano;sacas\n2019;111',
+    'd/termo.txt': 'Eu, Rosa, CPF 11144477735, declaro',
+    'd/estatuto.txt': 'Associação, CNPJ 12.345.678/0001-90',
+    'd/WhatsApp/Media/WhatsApp Images/IMG-20180312-WA0003.dat': 'chat',
+    'd/festa/IMG-20180312-WA0004.dat': 'chosen',
+    'd/lista.csv': 'Arquivo;Pode mostrar?\nREC005;não\nREC006.dat;sim',
+    'd/REC005.dat': 'reza',
+    'd/REC006.dat': 'jongo',
     'd/a/LEIA-ME.txt': 'As fotos desta pasta não podem ser publicadas.',
     'd/a/x/1.dat': 'one',
     'd/b/LEIA-ME.txt': 'Fotos da festa.',
@@ -93,12 +104,22 @@ test('captions, comments, documents and notices hide what they speak of', async 
     'convite.docx': '',
     'chegar.txt': 'coordinates',
     'livro.txt': '',
-    'contatos.vcf': 'name',
-    'a/LEIA-ME.txt': 'note,text',
-    'a/x/1.dat': 'note',
+    'contatos.vcf': 'personal',
+    'socios.csv': 'personal',
+    'fichas.csv': 'personal',
+    'colheita.csv': '',
+    'termo.txt': 'personal',
+    'estatuto.txt': '',
+    'WhatsApp/Media/WhatsApp Images/IMG-20180312-WA0003.dat': 'personal',
+    'festa/IMG-20180312-WA0004.dat': '',
+    'lista.csv': 'describes',
+    'REC005.dat': 'sheet',
+    'REC006.dat': '',
+    'a/LEIA-ME.txt': 'notice,text',
+    'a/x/1.dat': 'notice',
     'b/LEIA-ME.txt': '',
     'b/2.dat': '',
-    'c/3.dat': 'note',
+    'c/3.dat': 'notice',
   });
 
   const other = newUser({ mucua: await startMucua(), as: 'ana', files });

@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { addIfNew } from '../../domain/lists.js';
 import { isOrderToHide, isOrderToHideFolder } from '../../domain/orders.js';
+import { isPersonalPath } from '../../domain/personal.js';
 import { isMarkdown, isSheet } from '../../files/media-type.js';
 import { type Facts, keywordsOf } from '../../files/metadata/facts.js';
 import { bareName, readableName } from '../../files/names.js';
@@ -19,9 +20,6 @@ import {
 import type { Connection } from '../connection.js';
 import type { Mark } from './verdict.js';
 import { hidesItsFolder, isNotice, marksInWords } from './written.js';
-
-/** Address books, mailboxes and keys. */
-const PERSONAL_FILE = /\.(?:vcf|mbox|pst|kdbx?|pem|p12|pfx|ppk)$/i;
 
 /** A sheet, a note or a notice. */
 export interface Marker {
@@ -71,6 +69,8 @@ export function baseNameKey(path: string): string {
 export class Marks {
   /** By name alone, wherever the file lies: a link that bbx cannot follow must not leave its file public. */
   readonly #byName = new Map<string, Mark>();
+  /** A sheet's row may leave out the ending, as Windows does. */
+  readonly #byStem = new Set<string>();
   readonly #byLocation = new Map<string, Mark>();
   readonly #byFolder = new Map<string, Mark[]>();
   /** Folders that a notice hides, or that a sheet may describe which could not be read. */
@@ -103,8 +103,10 @@ export class Marks {
     const path = readableName(location);
     const marks = [
       ...this.#ofFolder(dirname(path)),
-      isOrderToHide(bareName(path)) || PERSONAL_FILE.test(path) ? ('name' as const) : undefined,
+      isOrderToHide(bareName(path)) ? ('name' as const) : undefined,
+      isPersonalPath(path) ? ('personal' as const) : undefined,
       this.#byLocation.get(path) ?? this.#byName.get(baseNameKey(path)),
+      this.#byStem.has(baseNameKey(bareName(path))) ? ('sheet' as const) : undefined,
     ];
     return marks.filter((mark) => mark !== undefined);
   }
@@ -138,8 +140,10 @@ export class Marks {
         sheet = await (await import('../../files/sheet/loose.js')).readLooseSheet(location);
         cache.set(sheet, location, stamp);
       }
-      const { hidden, listsFiles, unread } = sheet;
+      const { hidden, listsFiles, isPersonal, unread } = sheet;
       this.#hideNamed(hidden, 'sheet');
+      for (const name of hidden) this.#byStem.add(baseNameKey(name.replaceAll('\\', '/')));
+      if (isPersonal) this.#byLocation.set(readableName(location), 'personal');
       if (listsFiles) this.#byLocation.set(readableName(location), 'describes');
       // Any old table may lie beside what was given. It counts only if it is seen to list files.
       if (!unread || (isBeside && (unread === 'damaged' || unread === 'too_large'))) continue;
@@ -162,7 +166,7 @@ export class Marks {
         if (hides === undefined) this.#hiddenFolders.set(dirname(path), 'unreadable');
         else cache.set((notice = { hides }), location, stamp);
       }
-      if (notice?.hides) this.#hiddenFolders.set(dirname(path), 'note');
+      if (notice?.hides) this.#hiddenFolders.set(dirname(path), 'notice');
     }
     cache.save();
   }

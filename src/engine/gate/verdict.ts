@@ -20,6 +20,8 @@ export type Mark =
   | 'sidecar'
   | 'sheet'
   | 'note'
+  | 'notice'
+  | 'personal'
   | 'describes'
   | 'copy'
   | 'was_private'

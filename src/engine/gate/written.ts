@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { hasStamp, isBareOrder, saysNotToShow } from '../../domain/orders.js';
+import { hasIdentityNumber } from '../../domain/personal.js';
 import { plainWords } from '../../domain/text.js';
 import { hasTypedPosition } from '../../domain/typed-position.js';
 import { isMarkdown } from '../../files/media-type.js';
@@ -19,9 +20,11 @@ const MOST_PAGES = 20;
 const HEADING_LETTERS = 1500;
 
 export function marksInWords(text: string): Mark[] {
-  const marks: Mark[] =
-    saysNotToShow(text.trimStart().slice(0, HEADING_LETTERS)) || hasStamp(text) ? ['text'] : [];
-  return hasTypedPosition(text) ? [...marks, 'coordinates'] : marks;
+  const marks: Mark[] = [];
+  if (saysNotToShow(text.trimStart().slice(0, HEADING_LETTERS)) || hasStamp(text)) marks.push('text');
+  if (hasTypedPosition(text)) marks.push('coordinates');
+  if (hasIdentityNumber(text)) marks.push('personal');
+  return marks;
 }
 
 /** None for a file that is no document. */

@@ -4,6 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { isWebAddress } from '../../domain/address.js';
 import { codeOf, isFailure } from '../../domain/failure.js';
+import { hasIdentityNumber, isPersonalColumn } from '../../domain/personal.js';
 import { typeByName } from '../media-type.js';
 import { readableName } from '../names.js';
 import { CODE_PAGES } from '../text.js';
@@ -20,6 +21,8 @@ export interface LooseSheet {
   listsFiles: boolean;
   /** The files that it does not want shown, in any tab: by a value, a value not understood, or by being hidden. */
   hidden: string[];
+  /** It holds people's identity numbers, phones or passwords. */
+  isPersonal?: true;
   /** Why it may hide more than that. Never set for a table that is known to list no files. */
   unread?: 'open_quote' | 'cut_short' | 'too_large' | 'damaged';
 }
@@ -37,7 +40,12 @@ export async function readLooseSheet(location: string | Buffer): Promise<LooseSh
     const listsFiles = hidden.length > 0 || rows.some(({ file }) => isFileName(file));
     const [{ openQuote, isCut } = {}] = tabs;
     const unread = isTooLarge ? 'too_large' : openQuote ? 'open_quote' : isCut ? 'cut_short' : undefined;
-    return { listsFiles, hidden, unread: listsFiles ? unread : undefined };
+    return {
+      listsFiles,
+      hidden,
+      isPersonal: tabs.some(isPersonal) || undefined,
+      unread: listsFiles ? unread : undefined,
+    };
   } catch (error) {
     if (!isFailure(error) && !codeOf(error)) throw error;
     isTooLarge ||= isFailure(error, 'sheet_too_large') || isFailure(error, 'input_too_big');
@@ -51,6 +59,12 @@ async function everyReading(path: string, bytes: Buffer): Promise<Tab[]> {
   for (const encoding of tabs[0]?.guessed ? ['utf-8', ...CODE_PAGES] : [])
     tabs.push(...(await readTabs(path, bytes, encoding, headerOf)));
   return tabs;
+}
+
+function isPersonal({ grid }: Tab): boolean {
+  return grid.some((cells, row) =>
+    cells.some((cell) => hasIdentityNumber(cell) || (row < HEADER_ROWS && isPersonalColumn(cell))),
+  );
 }
 
 function headerOf(grid: Grid): Header {

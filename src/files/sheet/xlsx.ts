@@ -16,11 +16,24 @@ const NO_RESULT = / t="str"(?=[^<>]*><f[^<>]*(?:\/>|>[^<]*<\/f>)<\/c>)/g;
 
 export function mendXlsx(parts: Unzipped): Uint8Array {
   for (const [name, xml] of Object.entries(parts)) {
-    if (/worksheets\/[^/]+\.xml$/i.test(name))
-      parts[name] = trimmed(Buffer.from(xml.buffer, xml.byteOffset, xml.length));
+    if (!/worksheets\/[^/]+\.xml$/i.test(name)) continue;
+    const kept = (parts[name] = trimmed(Buffer.from(xml.buffer, xml.byteOffset, xml.length)));
+    // hucre would read every such cell as empty.
+    if (kept.includes(' t="s"') && !hasTexts(parts)) throw new RangeError('sharedStrings');
   }
   dropTabsWithoutCells(parts);
   return zipSync(parts, { level: 0 });
+}
+
+/** Most cells only point into one list of texts, which the workbook must name and hold. */
+function hasTexts(parts: Unzipped): boolean {
+  const names = Object.keys(parts);
+  const relations = names.flatMap((name) =>
+    name.endsWith('.rels') && parts[name] ? strFromU8(parts[name]) : [],
+  );
+  const tag = /<[^<>]*\/sharedStrings["'][^<>]*>/.exec(relations.join())?.[0] ?? '';
+  const target = /Target=["'](?:[^"']*\/)?([^"']+)/.exec(tag)?.[1]?.toLowerCase();
+  return names.some((name) => name.toLowerCase().split(/[/\\]/).at(-1) === target);
 }
 
 /** hucre refuses a workbook in which a chart, a dialog or a macro has a tab of its own. */

@@ -12,7 +12,7 @@ import { headerLine, rowLine } from '../present/table.js';
 import type { Action } from './definition.js';
 import type { Invocation } from './invocation.js';
 import {
-  backedUpProfiles,
+  profilesToBackUp,
   everyProfile,
   invocationFor,
   noteUnusedLogin,
@@ -30,7 +30,7 @@ export async function runOnAllProfiles(
   action: Action,
 ): Promise<ExitCode> {
   const { output, settings, host } = invocation;
-  const names = command === 'backup create' ? backedUpProfiles(invocation) : everyProfile(invocation);
+  const names = command === 'backup create' ? profilesToBackUp(invocation) : everyProfile(invocation);
   noteUnusedLogin(invocation);
   const table = !output.isChatty ? undefined : overview(invocation, command, names);
   await output.lines(table?.header ?? []);

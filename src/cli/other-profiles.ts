@@ -1,6 +1,9 @@
 import { Failure } from '../domain/failure.js';
 import { hostForProfile, PRACTICE } from '../engine/target.js';
 import { type Words, wordsFor } from '../present/i18n.js';
+import { mucuaFolders } from '../store/folders.js';
+import { folderOf, FORMATS } from '../store/formats.js';
+import { namesIn } from '../store/json-file.js';
 import { profileNamed } from '../store/settings.js';
 import { createInvocation, type Invocation } from './invocation.js';
 import type { Output } from './output.js';
@@ -33,11 +36,23 @@ export function everyProfile({ settings }: Invocation): string[] {
   return names;
 }
 
-/** A profile without a backup folder wants no backup. If none has one, all count, so that it does not pass in silence. */
-export function backedUpProfiles(invocation: Invocation): string[] {
+/** Those that have a backup, or that this computer uploads to. If there are none, all count, so that it does not pass in silence. */
+export function profilesToBackUp(invocation: Invocation): string[] {
   const names = everyProfile(invocation);
-  const backedUp = names.filter((name) => invocation.settings.profiles[name]?.backupFolder);
-  return backedUp.length > 0 ? backedUp : names;
+  const needing = new Set(profilesLackingBackup(invocation));
+  const wanted = names.filter(
+    (name) => invocation.settings.profiles[name]?.backupFolder ?? needing.has(name),
+  );
+  return wanted.length > 0 ? wanted : names;
+}
+
+/** A neighbour's backup has the records of these uploads, but often not their files. */
+export function profilesLackingBackup({ settings, store }: Invocation): string[] {
+  const profiles = Object.entries(settings.profiles).filter(([name]) => name !== PRACTICE);
+  const backedUp = new Set(profiles.flatMap(([, { server, backupFolder }]) => (backupFolder ? server : [])));
+  const hasUploads = (server: string): boolean =>
+    namesIn(folderOf(FORMATS.importJournal, mucuaFolders(store.folders, server))).length > 0;
+  return profiles.flatMap(([name, { server }]) => (!backedUp.has(server) && hasUploads(server) ? name : []));
 }
 
 export function noteUnusedLogin({ host: { env }, output, t }: Invocation): void {

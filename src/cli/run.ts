@@ -35,7 +35,7 @@ export async function runCommandLine(
       .map(({ name }) => name)
       .join(' ');
     const locale = chosenLocale(options.locale ?? host.env.BBX_LOCALE, settings);
-    const words = wordsFor(locale, aimOf(command, args, options));
+    const words = wordsFor(locale, aimOf(command, args, options, unchosenProfile(settings, host)));
     const output = new Output(host, words, { json: Boolean(options.json), quiet: Boolean(options.quiet) });
     const load = path.at(-1)?.load;
 
@@ -110,12 +110,21 @@ export async function failEarly(
   return failure.exitCode;
 }
 
-function aimOf(command: string, [first]: string[], options: GlobalOptions): Aim {
+/** A pipe may not write to it unless it is named, so advice must name it. */
+function unchosenProfile(settings: Settings | undefined, { env }: Host): string | undefined {
+  return settings?.isCurrentUnchosen && !env.BBX_PROFILE && !env.BBX_SERVER ? settings.current : undefined;
+}
+
+function aimOf(command: string, [first]: string[], options: GlobalOptions, unchosen?: string): Aim {
   const { demo, profile, galaxia } = options;
   const typed = ((command === 'login' || command === 'profiles add') && first) || options.server;
   if (demo || (profile === PRACTICE && !typed)) return { demo: true, galaxia };
   try {
-    return { profile, server: typed && siteAddress(typed), galaxia };
+    return {
+      profile: profile ?? (typed ? undefined : unchosen),
+      server: typed && siteAddress(typed),
+      galaxia,
+    };
   } catch {
     // The command refuses the address, if it needs one.
     return {};

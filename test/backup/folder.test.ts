@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { advised } from '../support/advice.js';
 import { FILE_READ, textsIn } from '../support/bags.js';
 import { startNetwork } from '../support/network.js';
 
@@ -21,6 +22,16 @@ test('--all-profiles updates the saved backups, and passes over a profile with n
   expect((await bbx('backup create disk/bag --all-profiles')).code).toBe(2);
 });
 
+test('a mucua that this computer uploads to is never passed over in silence', async () => {
+  const { bbx } = await savedBackup();
+  await bbx('upload roda.jpg --profile porto');
+  const jobs = ['backup create --all-profiles --quiet', 'status --all-profiles --max-backup-age 2d --quiet'];
+  for (const job of jobs)
+    expect(await bbx(job)).toMatchObject({ code: 3, stderr: expect.stringContaining('porto') });
+  expect((await bbx(advised(await bbx('backup create --profile quintal'), 'backup create'))).code).toBe(0);
+  for (const job of jobs) expect(await bbx(job)).toMatchObject({ code: 0, stderr: '' });
+});
+
 test('with the disk unplugged, nothing is written where it was mounted', async () => {
   const { bbx, bag } = await savedBackup();
   renameSync(bag, join(bbx.cwd, 'away'));
@@ -33,7 +44,7 @@ test('a timer with no folder to use fails, and so does saving a folder that hold
   const { bbx } = await startNetwork(['quintal']);
   expect(await bbx('backup create --all-profiles')).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining('bbx --profile quintal config set backup-folder'),
+    stderr: expect.stringContaining('bbx --profile quintal backup create FOLDER'),
   });
   expect((await bbx('config set backup-folder . --json')).error.kind).toBe('backup_not_there');
 });

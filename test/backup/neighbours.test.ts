@@ -126,3 +126,60 @@ test('a lost upload that somebody else was seen to hide goes again private', asy
   await bbx('upload novo.jpg --yes --no-resend');
   expect(shown(mucua).novo).toBe(false);
 });
+
+test('a record that comes back as local, without its file, is still named as a lost upload', async () => {
+  const { bbx, link, syncAll, loseDisk } = await inARow();
+  await bbx('upload novo.jpg --yes');
+  await syncAll();
+  const mucua = await loseDisk();
+  await link('quintal', 'porto');
+  // git-annex goes on counting the lost disk as a copy.
+  const put = mucua.db.put.bind(mucua.db);
+  mucua.db.put = (table, record) => put(table, table === 'acervo' ? { ...record, is_local: true } : record);
+  for (const item of mucua.db.all('acervo')) mucua.db.put('acervo', item);
+
+  const restored = await bbx('backup restore --yes --wait 0');
+  expect((await bbx([...advised(restored, 'upload'), '--yes'])).code).toBe(0);
+  expect(mucua.blobOf(find(mucua, 'novo').content[0])).toBeDefined();
+});
+
+test('a neighbour’s backup gives no rota or key, and serves once the two are linked again', async () => {
+  const { bbx, link, loseDisk } = await inARow();
+  await bbx('pedidos add --all --profile porto --yes');
+  await bbx('pedidos process --profile porto');
+  await bbx('backup create porto-bag --profile porto');
+  const mucua = await loseDisk();
+
+  const restore = 'backup restore porto-bag --yes --wait 0 --json';
+  expect((await bbx(restore)).error.kind).toBe('backup_of_neighbour');
+  expect([mucua.db.all('rotas'), mucua.db.all('keys'), shown(mucua)]).toEqual([[], [], {}]);
+  await link('quintal', 'porto');
+  expect((await bbx(restore)).code).toBe(0);
+  expect(shown(mucua)).toEqual({ alfa: true, beta: true, gama: true });
+  expect(mucua.blobOf(find(mucua, 'alfa').content[0])).toBeDefined();
+});
+
+test('going back over a colleague’s edit keeps this computer’s own, also when repeated', async () => {
+  const { bbx, quintal, porto } = await inARow();
+  const [alfa, beta] = ['alfa', 'beta'].map((title) => find(quintal, title).smid);
+  const now = (smid) => quintal.db.get('acervo', smid);
+  const [{ at }] = (await bbx('backup log --json')).json.items;
+  await bbx(`midia edit ${alfa} --description Boa --add-tag jongo --profile porto`);
+  quintal.db.put('acervo', porto.db.get('acervo', alfa));
+  await bbx(`midia attach ${alfa} novo.jpg`);
+  quintal.db.put('acervo', {
+    ...now(alfa),
+    title: 'Errado',
+    tags: ['lixo'],
+    last_update: quintal.mucua.stamp(),
+  });
+  await bbx(`midia edit ${alfa} --add-tag festa`);
+  await bbx(`midia edit ${beta} --title Engano`);
+
+  for (let run = 0; run < 2; run++) {
+    expect((await bbx(`backup restore --as-of ${at} --yes`)).stderr).toContain('1 item keeps what');
+    expect(now(alfa)).toMatchObject({ title: 'alfa', description: 'Boa', tags: ['jongo', 'festa'] });
+    expect(now(alfa).content).toHaveLength(2);
+    expect(now(beta).title).toBe('beta');
+  }
+});

@@ -5,7 +5,7 @@ import { type Change, isRefusal, namesIn, revived, valuesOf } from '../../domain
 import type { Saber, StoredFile } from '../../domain/saber.js';
 import type { FieldChange } from '../../domain/versions.js';
 import { type MucuaFolders, mucuaFolders } from '../../store/folders.js';
-import { HistoryEntry, type StoredWrite } from '../../store/history.js';
+import { type ActionHeader, HistoryEntry, type StoredWrite } from '../../store/history.js';
 import { readJournals } from '../../store/journal.js';
 import type { Connection } from '../connection.js';
 
@@ -18,6 +18,18 @@ export async function foldersOfOthers({ store, target }: Connection): Promise<Mu
   return target.isPractice ? [] : [...servers].map((server) => mucuaFolders(store.folders, server));
 }
 
+export type OwnWrite = StoredWrite & ActionHeader & { at: number };
+
+/** Oldest first, without those that the mucua refused. */
+export function writesIn(all: MucuaFolders[]): OwnWrite[] {
+  return all
+    .flatMap((folders) => HistoryEntry.all(folders))
+    .filter(({ group, at }) => group === 'writes' && Date.now() - at < LOOKED_BACK_MS)
+    .sort((one, other) => one.at - other.at)
+    .flatMap(writesOf)
+    .filter(({ failure }) => !failure || !isRefusal(revived(failure)));
+}
+
 export class OwnWork {
   /** The last value that this computer gave to each part of an item, by smid and part. */
   readonly #last = new Map<string, string>();
@@ -27,12 +39,8 @@ export class OwnWork {
     const others = await foldersOfOthers(connection);
     for (const folders of others) work.#addImports(folders);
     // This mucua's writes count too: they may have replaced a value that was written elsewhere.
-    const entries = (others.length > 0 ? [connection.folders, ...others] : [])
-      .flatMap((folders) => HistoryEntry.all(folders))
-      .filter(({ group, at }) => group === 'writes' && Date.now() - at < LOOKED_BACK_MS)
-      .sort((one, other) => one.at - other.at);
-    for (const { change, failure } of entries.flatMap(writesOf))
-      if (!failure || !isRefusal(revived(failure))) work.#addWrite(change);
+    for (const { change } of writesIn(others.length > 0 ? [connection.folders, ...others] : []))
+      work.#addWrite(change);
     return work;
   }
 
@@ -107,9 +115,17 @@ function sumsOf(files: StoredFile[]): string[] {
   return files.map(({ hash_sum }) => hash_sum);
 }
 
-function writesOf(entry: HistoryEntry): StoredWrite[] {
+function writesOf(entry: HistoryEntry): OwnWrite[] {
   try {
-    return entry.read()?.writes ?? [];
+    const action = entry.read();
+    return (
+      action?.writes.map((write) => ({
+        ...write,
+        at: entry.at,
+        command: action.command,
+        undoes: action.undoes,
+      })) ?? []
+    );
   } catch (error) {
     if (isFailure(error, 'store_damaged', 'store_too_new')) return [];
     throw error;

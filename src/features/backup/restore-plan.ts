@@ -14,7 +14,8 @@ import { bagIdOf, type BagItem, findSameFile, RECORD, type Version } from './bag
 import { type BagEntry, type Source, supersededIn } from './restore-choose.js';
 import { filesToSend, type SendableFile } from './restore-files.js';
 import { planPutBack, type PutBack } from './restore-in-place.js';
-import { carriersOf, planRefill, type Refill } from './restore-refill.js';
+import { OwnEdits } from './restore-own-edits.js';
+import { carriersOf, findElsewhere, planRefill, type Refill } from './restore-refill.js';
 import type { Survey } from './restore-rejoin.js';
 import { DuplicateFinder } from './restore-twins.js';
 import { Visibility } from './restore-visibility.js';
@@ -51,6 +52,8 @@ export interface Task extends RestoreResult {
   twin?: string;
   /** Why an item that was public ends private. */
   hidden?: 'since' | 'deleted';
+  /** It goes back, but keeps what this computer edited since. */
+  keepsOwnEdits?: boolean;
 }
 
 export interface RestorePlan {
@@ -85,6 +88,8 @@ interface Context {
   moves: ReturnType<typeof itemsBroughtBack>;
   visibility: Visibility;
   unfinished: Set<string>;
+  /** Only when going back to a time. */
+  ownEdits?: OwnEdits;
   /** The smids of the items on the mucua that already have a task. */
   claimed: Set<string>;
 }
@@ -99,9 +104,10 @@ export async function planRestore(
   source: Source,
   survey: Survey,
 ): Promise<RestorePlan> {
-  const { refs } = source.request;
+  const { refs, asOf } = source.request;
   const carriers = carriersOf(connection);
   const context = readContext(connection, source, survey, carriers);
+  if (asOf) context.ownEdits = await OwnEdits.read(connection, asOf);
   const strangers = tasksForUnknownRefs(context);
 
   // A backup may have run between the loss of a disk and the sync that brought the records back, or during a restore.
@@ -124,16 +130,14 @@ export async function planRestore(
 
   const { tasks, returned } = withHidings(context, decided);
 
-  const elsewhere: Saber[] = [];
-  const refilled = new Map(
-    tasks.flatMap(({ refill }) => (refill ? [[refill.item.smid, refill] as const] : [])),
-  );
   // An item that must be hidden, and could not be planned, gets no file.
   const failed = new Set(tasks.flatMap(({ failure, old }) => (failure && old ? old.smid : [])));
-  for (const item of survey.isDiskLost && !refs ? survey.listing.items : []) {
-    const { item: same = item, files = [] } = refilled.get(item.smid) ?? {};
-    if (!item.is_local && item.content.length > files.length && !failed.has(item.smid)) elsewhere.push(same);
-  }
+  const elsewhere = await findElsewhere(
+    connection,
+    survey.isDiskLost && !refs ? [...context.onMucua.values()].filter(({ smid }) => !failed.has(smid)) : [],
+    tasks.flatMap(({ refill }) => refill ?? []),
+    wanted.flatMap(({ bagItem }) => bagItem ?? []),
+  );
   const created = tasks.flatMap(
     ({ result, recreation }) => (result === 'planned' && recreation?.record) || [],
   );
@@ -351,11 +355,13 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
     isNewer,
     getsFiles: refill !== undefined,
   });
-  const record = { ...(goesBack ? version.item : now), is_public };
+  const withOwnEdits = isOriginal ? context.ownEdits?.keptIn(version, now) : undefined;
+  const keepsOwnEdits = withOwnEdits !== undefined;
+  const record = { ...(goesBack ? (withOwnEdits ?? version.item) : now), is_public };
   const files = goesBack ? filesOf(bagItem, version) : [];
   const putBack = await planPutBack(connection, place, now, { record, files, isNewer });
   const hidden = goesBack && version.item.is_public && !is_public ? 'since' : undefined;
-  if (!refill && !putBack) return { ...untouched, hidden: isOriginal ? hidden : undefined };
+  if (!refill && !putBack) return { ...untouched, keepsOwnEdits, hidden: isOriginal ? hidden : undefined };
   const missingFiles = [...(refill?.missingFiles ?? []), ...(putBack?.missingFiles ?? [])];
   return {
     ...untouched,
@@ -365,6 +371,7 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
     changes: putBack?.changes ?? [],
     missingFiles,
     hidden,
+    keepsOwnEdits,
     isPublic: is_public,
   };
 }

@@ -6,7 +6,7 @@
 import { type Failure, isFailure, recoverable, stopsBatch } from '../../domain/failure.js';
 import type { ItemLabel } from '../../domain/import.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
-import { runBatch } from '../../engine/batch.js';
+import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import { Checksums } from '../../engine/checksums.js';
 import type { Connection } from '../../engine/connection.js';
 import { withStoredFile } from '../../engine/gate/stored.js';
@@ -14,7 +14,7 @@ import { readFresh } from '../../engine/items.js';
 import { recreatedItems, recreateItems, removeRecreated } from '../../engine/send/recreate.js';
 import { decodeSaber } from '../../sdk/decode.js';
 import { fileAndProcessPedidos } from '../network/pedidos.js';
-import type { BagFile, BagItem } from './bag-format.js';
+import { type BagFile, type BagItem, findSameFile } from './bag-format.js';
 import { type BagPlace, filesToSend, readBack, type SendableFile } from './restore-files.js';
 
 const CARRIER_JOURNAL = 'carriers';
@@ -67,6 +67,34 @@ export async function planRefill(
     if (!(await checksums.isServed(item, file))) missingFiles.push(fileLabel(file));
   const canCarry = lost.every(({ verified }) => verified);
   return { item, files: await filesToSend(connection, place, lost), canCarry, missingFiles };
+}
+
+/** After a lost disk: the items that lack a file which the bag cannot give. A record that a sync brought back may still say "local". */
+export async function findElsewhere(
+  connection: Connection,
+  items: Saber[],
+  refills: Refill[],
+  bagItems: BagItem[],
+): Promise<Saber[]> {
+  const refillOf = new Map(refills.map((each) => [each.item.smid, each]));
+  const bagItemOf = new Map(bagItems.map((each) => [each.item.smid, each]));
+  const checksums = new Checksums(connection);
+  async function lacksFile(item: Saber): Promise<boolean> {
+    if (!item.is_local) return item.content.length > (refillOf.get(item.smid)?.files.length ?? 0);
+    // `planRefill` has asked for those that the bag holds.
+    const held = bagItemOf.get(item.smid)?.files ?? [];
+    for (const file of item.content)
+      if (!findSameFile(held, file) && !(await checksums.isServed(item, file))) return true;
+    return false;
+  }
+  const lacks = await runBatch(connection, items, {
+    step: 'checking',
+    parallel: readsAtOnce(connection),
+    nameOf: ({ title }) => title,
+    work: lacksFile,
+    failed: () => true,
+  });
+  return items.filter((_, at) => lacks[at]).map((item) => refillOf.get(item.smid)?.item ?? item);
 }
 
 export interface CarrierOptions {

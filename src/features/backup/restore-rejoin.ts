@@ -11,6 +11,7 @@ import { settleDoubts } from '../../engine/doubts.js';
 import { recordAction } from '../../engine/record.js';
 import { Doubts } from '../../store/doubts.js';
 import { authorizeKeys, newKeys } from '../network/keys.js';
+import { leadsTo } from '../network/neighbours.js';
 import { addRota, listRotas } from '../network/rotas.js';
 import { syncGalaxias } from '../network/sync.js';
 import { bagIdOf } from './bag-format.js';
@@ -76,7 +77,9 @@ export async function rejoinNeighbours(
     ({ galaxia, lost_at }) => !lost_at && !linked.has(survey.places.sameGalaxia(galaxia)?.smid ?? ''),
   );
   if (options.dryRun) return { ...survey, linked, isUnsynced: linked.size + lacking.length > 0 };
-  if (!options.force) {
+  if (!options.force && isNeighbours(connection, source)) {
+    if (lacking.length > 0) throw new Failure('backup_of_neighbour', { server: source.network.server });
+  } else if (!options.force) {
     // On a living mucua, somebody removed them on purpose.
     const links = isAccident ? await oldLinks(connection, source, survey, lacking) : { rotas: [], keys: [] };
     const isAgreed = links.rotas.length + links.keys.length > 0 && (await options.offer(links));
@@ -96,6 +99,11 @@ export async function rejoinNeighbours(
   const after = await surveyMucua(connection, source);
   const isUnsynced = failure !== undefined || (Boolean(options.force) && lacking.length > 0);
   return { ...after, isDiskLost: survey.isDiskLost || after.isDiskLost, linked, isUnsynced };
+}
+
+/** The bag's rotas and keys are then another mucua's, and would link this one to itself. */
+function isNeighbours({ site, target }: Connection, { network: { server, rotas } }: Source): boolean {
+  return server !== site && rotas.some((rota) => leadsTo(rota, server, { name: target.name, server: site }));
 }
 
 async function surveyMucua(connection: Connection, { bag, network, living }: Source): Promise<Survey> {

@@ -38,13 +38,22 @@ async function savedNeighbours(connection: Connection, galaxia: Galaxia): Promis
 
 /** The profiles that one rota of the mucua at `site` leads to. */
 export function profilesAt(profiles: Settings['profiles'], site: string, rota: Rota): string[] {
+  return otherProfiles(profiles, site).flatMap(([name, { server }]) =>
+    leadsTo(rota, site, { name, server }) ? name : [],
+  );
+}
+
+/** Whether a rota of the mucua at `site` has a profile's name, or its address. */
+export function leadsTo(
+  rota: Rota,
+  site: string,
+  { name, server }: { name?: string; server: string },
+): boolean {
   const hosts = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(([^:/]+)(?::\d+)?)/.exec(rota.uri)?.slice(1) ?? [];
-  return otherProfiles(profiles, site).flatMap(([name, { server }]) => {
-    const { hostname, host } = new URL(server);
-    // Mucuas on one computer differ only by their ports.
-    const address = hostname === new URL(site).hostname ? host : hostname;
-    return rota.name === rotaNameFor(name) || hosts.includes(address) ? name : [];
-  });
+  const { hostname, host } = new URL(server);
+  // Mucuas on one computer differ only by their ports.
+  const address = hostname === new URL(site).hostname ? host : hostname;
+  return (name !== undefined && rota.name === rotaNameFor(name)) || hosts.includes(address);
 }
 
 function otherProfiles(profiles: Settings['profiles'], site: string): [string, Profile][] {

@@ -4,8 +4,11 @@ import { limitReads } from '../../../engine/batch.js';
 import { forTransfer } from '../../../engine/connection.js';
 import { type BackupOutcome, createBackup, isPartial } from '../../../features/backup/create.js';
 import type { MissingFile } from '../../../features/backup/create-plan.js';
+import { safeName } from '../../../files/safe-name.js';
 import { errorOf, explain, someOf } from '../../../present/explain.js';
+import { shellWord } from '../../../present/safe.js';
 import type { Invocation } from '../../invocation.js';
+import { profilesLackingBackup, wordsForProfile } from '../../other-profiles.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { hasFilters, selectionFrom } from '../../selection.js';
 import type { CREATE_OPTIONS } from './definitions.js';
@@ -61,6 +64,13 @@ export async function create(invocation: Creation): Promise<ExitCode> {
       }),
     });
   } else summarise(invocation, outcome);
+  if (!options.allProfiles && !output.isQuiet)
+    for (const name of profilesLackingBackup(invocation))
+      if (invocation.settings.profiles[name]?.server !== connection.site) {
+        const folder = shellWord(`${outcome.folder}-${safeName(name, '2')}`);
+        const command = `${wordsForProfile(invocation, name).bbx} backup create ${folder}`;
+        output.warn({ kind: 'backup_other_lacks', name, command });
+      }
   return isPartial(outcome) ? EXIT.partial : EXIT.done;
 }
 

@@ -197,6 +197,7 @@ function explainPlan({ options, output, t }: Restoration, plan: RestorePlan, pla
   const { deleted, superseded, galaxias, elsewhere, tasks, survey } = plan;
   const counts = {
     'backup.puts_back': planned.filter(({ putBack }) => putBack).length,
+    'backup.keeps_own': tasks.filter(({ keepsOwnEdits }) => keepsOwnEdits).length,
     'backup.refills': planned.filter(({ refill }) => refill).length,
     'backup.asks_neighbours': elsewhere.length,
     'backup.twins': tasks.filter(({ twin }) => twin).length,

@@ -7,7 +7,7 @@ import type { Words } from '../../../present/i18n.js';
 import { nagiosReport, prometheusLines, type Reading } from '../../../present/network/monitors.js';
 import { concernWarning, statusRows } from '../../../present/network/status.js';
 import type { Invocation } from '../../invocation.js';
-import { backedUpProfiles, everyProfile, invocationFor } from '../../other-profiles.js';
+import { profilesToBackUp, everyProfile, invocationFor } from '../../other-profiles.js';
 import type { PipeRow } from '../../printer.js';
 import { censusJson } from './copies.js';
 import type { STATUS_OPTIONS } from './definitions.js';
@@ -64,7 +64,7 @@ async function forMonitor(invocation: StatusInvocation): Promise<ExitCode> {
 
 function limitsOf(invocation: StatusInvocation, target: Target | undefined): AgeLimits {
   const { options } = invocation;
-  const isBackedUp = !options.allProfiles || backedUpProfiles(invocation).includes(target?.name ?? '');
+  const isBackedUp = !options.allProfiles || profilesToBackUp(invocation).includes(target?.name ?? '');
   return isBackedUp ? options : { ...options, maxBackupAge: undefined };
 }
 

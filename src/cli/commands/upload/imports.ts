@@ -173,7 +173,11 @@ export async function verify(invocation: Invocation<typeof VERIFY_OPTIONS>): Pro
   }));
   if (files.length > 0)
     output.note(
-      t('imports.verified', { id, source: sourceText({ request }), tally: verdictsText(files, words) }),
+      t('imports.verified', {
+        id,
+        source: verification.compared.join(', ') || sourceText({ request }),
+        tally: verdictsText(files, words),
+      }),
     );
   const answer = answerText(verification, words);
   if (mayErase === 'no') output.warn({ kind: 'imports_keep_originals', answer });

@@ -10,6 +10,8 @@ const SHOWN =
 const SHOWING = 'publicacao|publicacion|pubblicazione|divulga(?:cao|cion|zione)|exibicao|difusion|diffusione';
 const MAY =
   '(?:(?:podem?|podera[o]?|devem?|pueden?|deben?|puo|possono|dev(?:e|ono)|se|si|e|es|pa?ra|da|quer|queremos|autorizo) ){0,3}';
+const MAY_SEE =
+  '(?:podem?|devem?|pueden?|deben?|puo|possono|may|should) (?:ver|vedere|see|ouvir|escutar|assistir|oir|hear|saber|ter acesso)';
 const FORBIDDEN = '(?:proibid|prohibid|vedad|vietat)[oa]';
 
 /** These are orders wherever they stand. Each language has its own "not": in Portuguese, `no show` is at the show. */
@@ -17,7 +19,12 @@ const PROHIBITION = anyOf(
   `(?:nao|no|non|nunca|jamais) ?${MAY}(?:${SHOW}|(?:ser|essere) (?:${SHOWN}))`,
   `(?:nao|no|non) ${MAY}(?:botar|colocar|por|subir|ir|poner|mettere)(?: \\w+){0,2} (?:na|nas|no|pr[ao]|para [ao]|en|su|sul) (?:internet|redes?|site|sitio|sito|web)`,
   '(?:nao|no) (?:podem?|devem?|pueden?|deben?) (?:sair|salir) (?:daqui|de aqui|da comunidade|do terreiro)',
-  '(?:ninguem|nadie|nessuno) (?:pode|deve|puede|debe|puo) (?:ver|vedere|ouvir|oir|saber)',
+  `(?:ninguem|nadie|nessuno|nobody|no one)(?: \\w+){0,3} ${MAY_SEE}`,
+  `(?:so|somente|apenas|solo|only)(?: \\w+){1,5} ${MAY_SEE}`,
+  `(?:de fora|de fuera|estranhos?|estranei|visitantes?|outsiders|homem|homens|mulher(?:es)?|criancas?) (?:nao|no|non) ${MAY_SEE}`,
+  '(?:nao|no) (?:e|es) pa?ra(?: \\w+){0,4} (?:ver|verem|ouvir|oir|sair|salir|de fora|internet|publico)',
+  '(?:fi(?:ca[mr]?|que)|qued[ae]r?|rest[aei]|stays?|keep)(?: \\w+){0,2} (?:entre nos|entre nosotros|[tf]ra noi|between us|na familia|em (?:segredo|sigilo))',
+  '(?:guard(?:ar|em?)|mant(?:er|enham?))(?: em)? (?:segredo|sigilo)',
   `${FORBIDDEN} (?:a |la )?(?:${SHOW}|${SHOWING})`,
   `(?:${SHOWING}) (?:${FORBIDDEN}|(?:nao|no|non) autoriz+a[dt]a)`,
   `(?:nao|no|non) autoriz+(?:ou|o|ado|ada|aram) (?:a |la )?(?:${SHOW}|${SHOWING}|uso de imagem)`,
@@ -29,7 +36,7 @@ const LABEL = anyOf(
   'privat[eoai]|privad[oa]s?|confiden[tcz]ia(?:l|le|les|li|is)|sigilos[oa]s?',
   'uso (?:interno|restrito)|internal use|acesso restrito|acceso restringido|restricted access',
   '(?:sem|sin|senza) (?:autoriza(?:cao|cion)|autorizzazione|consentim?iento|consentimento|permissao)|(?:nao|no|non) autoriz+a[dt][aeio]s?',
-  '(?:so|somente|apenas|solo) (?:(?:pa?ra|per|pros?|d[aeio]s?|della) )?(?:(?:as?|os|la|los|gli|i) )?(?:famig?lia|iniciad[oa]s|iniziati|membros|miembros|filhos da casa)|(?:family|members|initiates) only',
+  '(?:so|somente|apenas|solo) (?:(?:pa?ra|per|pros?|d[aeio]s?|della) )?(?:(?:as?|os|la|los|gli|i) )?(?:famig?lia|iniciad[oa]s|iniziati|membros|miembros|filhos da casa|mais velhos|mulheres|homens)|so entre nos|(?:family|members|initiates) only',
   // Google Photos.
   'pasta trancada|locked folder|carpeta bloqueada|cartella protetta',
 );

@@ -9,6 +9,10 @@ const PERSONAL_COLUMN =
 /** Address books, mailboxes, keys, and the folders and exports in which a phone keeps all its chats. */
 const PERSONAL_PATH =
   /\.(?:vcf|mbox|pst|kdbx?|pem|p12|pfx|ppk)$|\/WhatsApp(?: Business)?\/(?:Media|Databases|Backups)\/|\/Telegram\/Telegram \w+\/|\/(?:(?:Conversa do|Chat de|Chat) WhatsApp co[mn] |WhatsApp Chat (?:with|-) |_chat\.txt$)/i;
+/** Scans of such papers have no text to read, but people name them. */
+const PERSONAL_PAPER =
+  /\b(?:rg|cpf|cnh|dni|pas+aporte|passaporto|passport|carteira de (?:identidade|trabalho|motorista)|carta didentita|titulo de eleitor|cartao (?:do )?sus|comprovante de residencia|extrato bancario|laudo medico|prontuario|holerite|contracheque|(?:documentos?|docs|dados) pessoa(?:l|is)|documentos personales|documenti personali)\b/;
+const PERSONAL_FOLDER = /^(?:pessoa(?:l|is)|personal(?:es|i)?)$/;
 
 export function hasIdentityNumber(text: string): boolean {
   return IDENTITY_NUMBER.test(text);
@@ -20,4 +24,10 @@ export function isPersonalColumn(heading: string): boolean {
 
 export function isPersonalPath(path: string): boolean {
   return PERSONAL_PATH.test(path);
+}
+
+/** Of a file, without its ending, or of a folder. */
+export function isPersonalName(name: string): boolean {
+  const words = plainWords(name);
+  return PERSONAL_PAPER.test(words) || PERSONAL_FOLDER.test(words);
 }

@@ -10,6 +10,7 @@ export type Step =
   | 'documents'
   | 'choosing'
   | 'comparing'
+  | 'pictures'
   | 'checking'
   | 'sending'
   | 'saving'

@@ -14,6 +14,13 @@ const HOLY = listOf('sao santa santo san saint ave virgem virgen');
 const NO_SURNAME = /^(?:e|y|and|[nae][ao]?s?|em|en|in|at|com|con|with|parte?|.+(?:[aei]ndo|ing))$/;
 /** `ZefaLima2` is two words. */
 const GAP_AND_WORD = /(\P{L}*)(\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\P{L}\p{Lu}]+|$)/gu;
+const NAME = String.raw`\p{Lu}\p{L}{1,30}(?: (?:d[aeio]s? )?\p{Lu}\p{L}{1,30}){0,5}`;
+const OTHER_NAME = String.raw`(?:\p{L}{2,8} )?\p{Lu}\p{L}{1,30}`;
+const KNOWN_AS = '(?:(?:conhecid|conocid)[oa] (?:como|por)|vulgo|known as|dett[oa])';
+const NAME_AND_OTHER = new RegExp(
+  String.raw`(${NAME})(?: ?\(["“]?(${OTHER_NAME})["”]?\)|,? \(?(?:mais )?${KNOWN_AS} ["“]?(${OTHER_NAME}))`,
+  'gu',
+);
 
 /** The words of a typed name, the first name first. None for a single word, which has no shorter form. */
 export function partsOfName(name: string): string[] {
@@ -43,6 +50,16 @@ export function holdsShortName(
     if ((isJoined && HOLY.has(follows)) || (words[end]?.isJoined && isSurname(words[end]))) return false;
     if (place === 0 || TITLES.has(follows)) return true;
     return new Set(places.slice(start, end)).size > 1 && !(isJoined && isSurname(words[start - 1]));
+  });
+}
+
+/** In `Zulmira Prates (Tia Mira)` or `Zulmira, conhecida como Mira`. Other words in brackets may be a role or a place. */
+export function nicknamesIn(text: string): { name: string; nickname: string }[] {
+  return [...text.normalize('NFC').matchAll(NAME_AND_OTHER)].flatMap(([, name = '', inBrackets, told]) => {
+    const nickname = told ?? inBrackets ?? '';
+    const [first = '', second] = searchForm(nickname).split(' ');
+    const isLikely = TITLES.has(first) ? second : !second && searchForm(name).includes(first);
+    return (told ?? isLikely) ? { name, nickname } : [];
   });
 }
 

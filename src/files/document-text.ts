@@ -27,7 +27,8 @@ const OFFICE_PARTS = /(?:\.(?:odttf|fntdata|[ot]tf|woff2?)|printerSettings\d*\.b
 const BODY = /^(?:word\/(?:document|header\d*)|content|ppt\/slides\/slide1)\.xml$/;
 const TELLING_ATTRIBUTE = /(?:^|:)(?:alt|title|descr|href|src|target|content|author)$/i;
 /** Any other tag may stand inside a word: Word splits one wherever it was corrected. */
-const BREAKING_TAG = /(?:^|:)(?:p|h\d?|div|li|t[dh]|br|tab|s|si|line-break)$/;
+const SPACING_TAG = /(?:^|:)(?:t[dh]|tab|s)$/;
+const LINE_TAG = /(?:^|:)(?:p|h\d?|div|li|tr|br|si|line-break)$/;
 
 export async function documentText(
   bytes: Buffer,
@@ -75,8 +76,9 @@ function withoutEscapes(source: string): string {
 function markupText(source: string, xmlMode: boolean): string {
   let [joined, apart] = ['', ''];
   const onTag = (name: string): void => {
-    if (BREAKING_TAG.test(name)) joined += ' ';
-    apart += ' ';
+    const gap = LINE_TAG.test(name) ? '\n' : SPACING_TAG.test(name) ? ' ' : '';
+    joined += gap;
+    apart += gap || ' ';
   };
   const parser = new Parser(
     {
@@ -84,7 +86,8 @@ function markupText(source: string, xmlMode: boolean): string {
       onclosetag: onTag,
       onattribute: (name, value) => (apart += TELLING_ATTRIBUTE.test(name) ? `${value} ` : ''),
       oncomment: (text) => (apart += ` ${text} `),
-      ontext(text) {
+      ontext(written) {
+        const text = written.replace(/\s+/g, ' ');
         joined += text;
         apart += text;
       },
@@ -92,5 +95,5 @@ function markupText(source: string, xmlMode: boolean): string {
     { xmlMode },
   );
   parser.end(source);
-  return `${joined} ${apart}`.replace(/\s+/g, ' ');
+  return `${joined}\n${apart}`.replace(/\s+/g, (gap) => (gap.includes('\n') ? '\n' : ' '));
 }

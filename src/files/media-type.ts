@@ -44,6 +44,11 @@ export function isWebFormat(name: string): boolean {
   );
 }
 
+/** The pictures that bbx can decode. */
+export function isDrawable(name: string): boolean {
+  return /\.(?:jpe?g|png)$/i.test(name);
+}
+
 export function isMarkdown(name: string): boolean {
   return /\.(md|markdown)$/i.test(name);
 }

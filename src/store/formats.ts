@@ -55,6 +55,7 @@ export const FORMATS = {
   privateItems: { root: 'state', path: 'private-items.jsonl', version: 1 },
   withdrawn: { root: 'state', path: 'withdrawn.jsonl', version: 1 },
   withdrawnWords: { root: 'state', path: 'withdrawn-words.jsonl', version: 1 },
+  likenesses: { root: 'state', path: 'likenesses.jsonl', version: 1 },
   lock: { root: 'state', path: 'locks/*/*.json', version: 1 },
 
   /** Costly to fetch again, and needed offline. `Catalog` makes a version 1 row anew from its record. */
@@ -93,6 +94,7 @@ export const FORMATS = {
   // In a folder that the user chooses.
   /** `features/backup` reads both versions. */
   backup: { version: 2 },
+  backupPaths: { version: 1 },
   doctorReport: { version: 1 },
   sitePage: { version: 1 },
 } as const satisfies Record<string, Format | PlacedFormat>;

@@ -92,7 +92,14 @@ export function noteCache({ cache }: { cache: string }): StampCache<KnownNote> {
   return new StampCache(FORMATS.notes, cache);
 }
 
-export function noticeCache({ cache }: { cache: string }): StampCache<{ hides: boolean }> {
+/** What a text says not to show. */
+export interface Orders {
+  /** It is a notice, and speaks for its folder. */
+  hides: boolean;
+  named: string[];
+}
+
+export function noticeCache({ cache }: { cache: string }): StampCache<Orders> {
   return new StampCache(FORMATS.notices, cache);
 }
 

@@ -9,7 +9,14 @@ export interface PastWithdrawal {
   id: string;
   /** Absent when it was given refs. */
   words?: string;
-  items: { ref: string; smid: string; found?: Found<string>; sameAs?: string; isDoubtful?: boolean }[];
+  items: {
+    ref: string;
+    smid: string;
+    found?: Found<string>;
+    sameAs?: string;
+    looksLike?: string;
+    isDoubtful?: boolean;
+  }[];
 }
 
 export function withdrawalFile(folders: MucuaFolders, id: string): JsonFile<PastWithdrawal> {

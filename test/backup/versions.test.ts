@@ -170,6 +170,7 @@ test('a whole backup keeps what uploads took out, even once this computer has lo
     expectValidBag(bag);
     expect(readFileSync(pathIn(bag, '.xmp'), 'utf8')).toBe(String(sidecar));
     expect(readFileSync(pathIn(bag, 'taken-out.jsonl'), 'utf8')).toContain('Zefa');
+    expect(readFileSync(pathIn(bag, 'paths.jsonl'), 'utf8')).toContain('d/50%.dat');
   };
   await bbx('upload d');
   await bbx('backup create some --type arquivo');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holdsShortName, partsOfName } from '../../src/domain/short-name.js';
+import { holdsShortName, nicknamesIn, partsOfName } from '../../src/domain/short-name.js';
 
 const parts = partsOfName('Dona Maria da Conceição Prates');
 const holds = (text) => holdsShortName(text, parts);
@@ -29,4 +29,15 @@ test('finds the first name between any two sentences', () => {
     fc.property(text, text, (before, after) => holds(`${before}. Maria, ${after}`)),
     { seed: 3 },
   );
+});
+
+test('takes a nickname only where the text gives one', () => {
+  const text = `Zulmira dos Anjos (Tia Mira), Zulmira (Mira), Rosa Dias (Presidente), Rosa (Rio Pardo), Ana (Dona),
+    Sebastião Lima, conhecido como Tião, e Benedito (vulgo Mestre Dito)`;
+  expect(nicknamesIn(text).map(({ name, nickname }) => `${name}=${nickname}`)).toEqual([
+    'Zulmira dos Anjos=Tia Mira',
+    'Zulmira=Mira',
+    'Sebastião Lima=Tião',
+    'Benedito=Mestre Dito',
+  ]);
 });

@@ -30,9 +30,12 @@ test('in free text, only a prohibition, a label alone or a stamp counts', () => 
   expectOnly(
     saysNotToShow,
     `Favor não divulgar esta foto | não mostrar pra ninguém | As fotos desta pasta não podem ser publicadas.
-    Reza. Confidencial. | Ata CONFIDENCIAL da reunião | A família não autorizou a divulgação | Please do not share`,
+    Reza. Confidencial. | Ata CONFIDENCIAL da reunião | A família não autorizou a divulgação | Please do not share
+    O que está nesta pasta fica só entre nós | Gente de fora não pode ver | só os mais velhos podem ver
+    não é pra gente de fora | Manter em sigilo | ninguém de fora pode ouvir`,
     `A festa foi numa área privada | Proibida a reprodução sem autorização | Banda no show de 2019
-    The paper did not publish it | Só para a família que chegou cedo houve bolo | O segredo do tambor`,
+    The paper did not publish it | Só para a família que chegou cedo houve bolo | O segredo do tambor
+    Ele não pode ver o mar daqui | Todos podem ver | A amizade entre nós ficou`,
   );
 });
 
@@ -82,6 +85,14 @@ test('captions, comments, documents and notices hide what they speak of', async 
     'd/lista.csv': 'Arquivo;Pode mostrar?\nREC005;não\nREC006.dat;sim',
     'd/REC005.dat': 'reza',
     'd/REC006.dat': 'jongo',
+    'd/legendas.txt':
+      'DSC046 - o velório, não é pra mostrar\nDSC047 - a farinha\ncasa velha.mp3\nnão publicar',
+    'd/fichas.docx': docx('IMG_11</w:p><w:p>Roda</w:p><w:p>IMG_12</w:p><w:p>Reza. Não divulgar'),
+    'd/RG da vó frente.dat': 'scan',
+    'd/Pessoais/carta.dat': 'letter',
+    ...Object.fromEntries(
+      ['DSC046', 'DSC047', 'casa velha', 'IMG_11', 'IMG_12'].map((name) => [`d/${name}.mp3`, name]),
+    ),
     'd/a/LEIA-ME.txt': 'As fotos desta pasta não podem ser publicadas.',
     'd/a/x/1.dat': 'one',
     'd/b/LEIA-ME.txt': 'Fotos da festa.',
@@ -105,6 +116,15 @@ test('captions, comments, documents and notices hide what they speak of', async 
     'chegar.txt': 'coordinates',
     'livro.txt': '',
     'contatos.vcf': 'personal',
+    'legendas.txt': 'note,text',
+    'fichas.docx': 'note,text',
+    'RG da vó frente.dat': 'personal',
+    'Pessoais/carta.dat': 'personal',
+    'DSC046.mp3': 'note',
+    'DSC047.mp3': '',
+    'casa velha.mp3': 'note',
+    'IMG_11.mp3': '',
+    'IMG_12.mp3': 'note',
     'socios.csv': 'personal',
     'fichas.csv': 'personal',
     'colheita.csv': '',

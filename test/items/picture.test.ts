@@ -1,7 +1,7 @@
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
-import { decodePicture } from '../../src/present/items/picture/decode.js';
+import { decodePicture } from '../../src/files/picture/decode.js';
 import { linesOfPixels } from '../../src/present/items/picture/picture.js';
 
 const pictureLines = async (bytes, ...room) => linesOfPixels(await decodePicture(bytes), ...room);

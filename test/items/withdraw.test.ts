@@ -402,3 +402,20 @@ test('hides the short forms of a name, and erases only what is surely hers alone
   const kept = ['Zefa Souza e Rosa Lima Prates', 'group', 'held', 'pair', 'tia zefa_na_roça'];
   expect([titles(mucua), publicTitles(mucua)]).toEqual([[...others, ...kept], others]);
 });
+
+test('follows a list of captions to its files, and a nickname that the archive gives', async () => {
+  const mucua = await startMucua();
+  const files = {
+    'd/legendas.txt': 'DSC047 - Zulmira Prates (Tia Mira) e Joaquim Prates (Seu Quim)\nDSC048 - a farinha',
+    'd/DSC047.dat': 'one',
+    'd/DSC048.dat': 'two',
+    'd/Tia Mira no pilão.dat': 'three',
+    'd/Seu Quim.dat': 'four',
+    'e/Mira na feira.dat': 'five',
+  };
+  const bbx = newUser({ mucua, as: 'ana', files });
+  await bbx('upload d --yes');
+  await bbx('withdraw Zulmira Prates --yes');
+  await bbx('upload e --yes');
+  expect(publicTitles(mucua)).toEqual(['DSC048', 'Seu Quim']);
+});

@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { decode } from 'sixel';
 import { expect, it } from 'vitest';
 import { picture } from '../../src/demo/seed/media.js';
-import { decodePicture } from '../../src/present/items/picture/decode.js';
+import { decodePicture } from '../../src/files/picture/decode.js';
 import { detectGraphics } from '../../src/present/items/picture/detect.js';
 import { graphicOf } from '../../src/present/items/picture/graphic.js';
 import { GraphicLayer, PLACEHOLDERS } from '../../src/tui/terminal/graphic-layer.js';

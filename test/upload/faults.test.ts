@@ -14,7 +14,7 @@ async function ana(behaviour = {}, files = FILES) {
 
 const journalsOf = ({ home }) =>
   readdirSync(join(home, 'state'), { recursive: true }).flatMap((path) =>
-    path.endsWith('.jsonl') ? join(home, 'state', path) : [],
+    /imports.*\.jsonl$/.test(path) ? join(home, 'state', path) : [],
   );
 
 const before = (match, act, skip = 0) => ({ match, skip, do: () => void act() });

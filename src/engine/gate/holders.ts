@@ -64,6 +64,11 @@ export class PrivateBytes {
     }
   }
 
+  /** Whether a file with one of these identity keys is private, or was withdrawn. */
+  holdsAny(keys: string[]): boolean {
+    return keys.some((key) => this.#holders.has(key));
+  }
+
   /** By identity keys, or a picture's. */
   wasWithdrawn(keys: string[]): boolean {
     return keys.some((key) => this.#holders.get(key)?.includes(WITHDRAWN));

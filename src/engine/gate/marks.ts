@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { addIfNew } from '../../domain/lists.js';
 import { isOrderToHide, isOrderToHideFolder } from '../../domain/orders.js';
-import { isPersonalPath } from '../../domain/personal.js';
+import { isPersonalName, isPersonalPath } from '../../domain/personal.js';
 import { isMarkdown, isSheet } from '../../files/media-type.js';
 import { type Facts, keywordsOf } from '../../files/metadata/facts.js';
 import { bareName, readableName } from '../../files/names.js';
@@ -19,7 +19,7 @@ import {
 } from '../../store/stamp-cache.js';
 import type { Connection } from '../connection.js';
 import type { Mark } from './verdict.js';
-import { hidesItsFolder, isNotice, marksInWords } from './written.js';
+import { isNotice, marksInWords, mayGiveOrders, ordersIn } from './written.js';
 
 /** A sheet, a note or a notice. */
 export interface Marker {
@@ -44,7 +44,7 @@ export interface Surroundings {
 }
 
 export function isMarker(name: string): boolean {
-  return isSheet(name) || isMarkdown(name) || isNotice(name);
+  return isSheet(name) || isMarkdown(name) || mayGiveOrders(name);
 }
 
 /** An empty file speaks only by its name, such as `NÃO PUBLICAR.txt`. */
@@ -69,8 +69,8 @@ export function baseNameKey(path: string): string {
 export class Marks {
   /** By name alone, wherever the file lies: a link that bbx cannot follow must not leave its file public. */
   readonly #byName = new Map<string, Mark>();
-  /** A sheet's row may leave out the ending, as Windows does. */
-  readonly #byStem = new Set<string>();
+  /** People leave out a name's ending, as Windows does. */
+  readonly #byStem = new Map<string, Mark>();
   readonly #byLocation = new Map<string, Mark>();
   readonly #byFolder = new Map<string, Mark[]>();
   /** Folders that a notice hides, or that a sheet may describe which could not be read. */
@@ -94,7 +94,7 @@ export class Marks {
         test(readableName(location));
     // Sheets go first: a note that one hides, hides its pictures.
     await marks.#readSheets(markers.filter(isNamed(isSheet)), holdsFiles);
-    await marks.#readNotices(markers.filter(isNamed(isNotice)));
+    await marks.#readNotices(markers.filter(isNamed(mayGiveOrders)));
     await marks.#readNotes(markers.filter(isNamed(isMarkdown)));
     return marks;
   }
@@ -104,9 +104,9 @@ export class Marks {
     const marks = [
       ...this.#ofFolder(dirname(path)),
       isOrderToHide(bareName(path)) ? ('name' as const) : undefined,
-      isPersonalPath(path) ? ('personal' as const) : undefined,
+      isPersonalPath(path) || isPersonalName(bareName(path)) ? ('personal' as const) : undefined,
       this.#byLocation.get(path) ?? this.#byName.get(baseNameKey(path)),
-      this.#byStem.has(baseNameKey(bareName(path))) ? ('sheet' as const) : undefined,
+      this.#byStem.get(baseNameKey(bareName(path))),
     ];
     return marks.filter((mark) => mark !== undefined);
   }
@@ -124,6 +124,7 @@ export class Marks {
       // A Mac keeps /tmp and /var in /private.
       const isNamed = folder !== '/private' && isOrderToHideFolder(basename(folder));
       marks = [...above, ...(isNamed ? (['folder'] as const) : [])];
+      if (isPersonalName(basename(folder))) marks.push('personal');
       const hidden = this.#hiddenFolders.get(folder);
       if (hidden) marks.push(hidden);
       this.#byFolder.set(folder, marks);
@@ -141,8 +142,7 @@ export class Marks {
         cache.set(sheet, location, stamp);
       }
       const { hidden, listsFiles, isPersonal, unread } = sheet;
-      this.#hideNamed(hidden, 'sheet');
-      for (const name of hidden) this.#byStem.add(baseNameKey(name.replaceAll('\\', '/')));
+      this.#hideListed(hidden, 'sheet');
       if (isPersonal) this.#byLocation.set(readableName(location), 'personal');
       if (listsFiles) this.#byLocation.set(readableName(location), 'describes');
       // Any old table may lie beside what was given. It counts only if it is seen to list files.
@@ -162,10 +162,12 @@ export class Marks {
       let notice = cache.get(location, stamp);
       if (!notice) {
         // One that cannot be opened fails in its own turn, and may say anything.
-        const hides = await hidesItsFolder(location, path, parseInt(stamp)).catch(() => undefined);
-        if (hides === undefined) this.#hiddenFolders.set(dirname(path), 'unreadable');
-        else cache.set((notice = { hides }), location, stamp);
+        notice = await ordersIn({ location, size: parseInt(stamp) }, path).catch(() => undefined);
+        if (notice) cache.set(notice, location, stamp);
+        else if (isNotice(path)) this.#hiddenFolders.set(dirname(path), 'unreadable');
       }
+      this.#hideListed(notice?.named ?? [], 'note');
+      if (notice?.named.length) this.#byLocation.set(path, 'note');
       if (notice?.hides) this.#hiddenFolders.set(dirname(path), 'notice');
     }
     cache.save();
@@ -180,6 +182,11 @@ export class Marks {
     }
     this.#hideNamed(hidden.flat(), 'note');
     this.#notes?.save();
+  }
+
+  #hideListed(names: string[], mark: Mark): void {
+    this.#hideNamed(names, mark);
+    for (const name of names) this.#byStem.set(baseNameKey(name.replaceAll('\\', '/')), mark);
   }
 
   /** A file's name is any ending of a mention, from the start of a word. */

@@ -24,6 +24,7 @@ export type Mark =
   | 'personal'
   | 'describes'
   | 'copy'
+  | 'lookalike'
   | 'was_private'
   | 'deleted'
   | 'hidden'

@@ -5,11 +5,14 @@ import { hasStamp, isBareOrder, saysNotToShow } from '../../domain/orders.js';
 import { hasIdentityNumber } from '../../domain/personal.js';
 import { plainWords } from '../../domain/text.js';
 import { hasTypedPosition } from '../../domain/typed-position.js';
+import { captionsIn } from '../../files/caption-list.js';
 import { isMarkdown } from '../../files/media-type.js';
 import { bareName } from '../../files/names.js';
+import type { Orders } from '../../store/stamp-cache.js';
 import type { Mark } from './verdict.js';
 
 const DOCUMENT = /\.(?:txt|md|markdown|rtf|html?|docx|odt|pptx|odp|pdf|url|webloc|srt|vtt)$/i;
+const TYPED_TEXT = /\.(?:txt|docx|odt)$/i;
 const NOTICE =
   /\b(?:le(?:i?a|e) ?me|leia|read ?me|leggimi|av+isos?|aten(?:cao|cion)|attenzione|importante?|notice|recado|obs|observac\w+|instruc\w+)\b/;
 /** A note's front matter and comments have their own rules. */
@@ -27,18 +30,24 @@ export function marksInWords(text: string): Mark[] {
   return marks;
 }
 
+interface Document {
+  location: string | Buffer;
+  size: number;
+}
+
 /** None for a file that is no document. */
-export async function marksInDocument(
-  { location, size }: { location: string | Buffer; size: number },
-  name: string,
-): Promise<Mark[]> {
-  if (!(DOCUMENT.test(name) || isNotice(name)) || size > LARGEST_BYTES) return [];
+export async function marksInDocument(file: Document, name: string): Promise<Mark[]> {
+  return marksInWords(await textOf(file, name));
+}
+
+async function textOf({ location, size }: Document, name: string): Promise<string> {
+  if (!(DOCUMENT.test(name) || isNotice(name)) || size > LARGEST_BYTES) return '';
   const [{ documentText }, bytes] = await Promise.all([
     import('../../files/document-text.js'),
     readFile(location),
   ]);
   const { text } = await documentText(bytes, name, { mostPages: MOST_PAGES });
-  return marksInWords(isMarkdown(name) ? text.replace(NOT_OF_THE_TEXT, '') : text);
+  return isMarkdown(name) ? text.replace(NOT_OF_THE_TEXT, '') : text;
 }
 
 /** A text such as LEIA-ME, which speaks for its folder. */
@@ -47,10 +56,16 @@ export function isNotice(path: string): boolean {
   return NOTICE.test(plainWords(bareName(path))) || isBareOrder(bareName(path));
 }
 
-export async function hidesItsFolder(
-  location: string | Buffer,
-  path: string,
-  size: number,
-): Promise<boolean> {
-  return isBareOrder(bareName(path)) || (await marksInDocument({ location, size }, path)).includes('text');
+/** A notice, or a text in which people type captions. */
+export function mayGiveOrders(path: string): boolean {
+  return TYPED_TEXT.test(path) || isNotice(path);
+}
+
+export async function ordersIn(file: Document, path: string): Promise<Orders> {
+  if (isNotice(path) && isBareOrder(bareName(path))) return { hides: true, named: [] };
+  const text = await textOf(file, path);
+  return {
+    hides: isNotice(path) && marksInWords(text).includes('text'),
+    named: captionsIn(text).flatMap((caption) => (saysNotToShow(caption.text) ? caption.names : [])),
+  };
 }

@@ -6,6 +6,7 @@ import { recoverable } from '../../domain/failure.js';
 import { shortDigest } from '../../domain/sums.js';
 import { runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
+import { isDrawable } from '../../files/media-type.js';
 import { readSmallFile } from '../../files/small-file.js';
 import { replaceFile } from '../../files/whole-file.js';
 import { yieldToEventLoop } from '../../files/yield.js';
@@ -35,7 +36,7 @@ export async function addThumbnails(
   shrink: Shrink,
 ): Promise<string[]> {
   const covers = items
-    .flatMap(({ files }) => files.find(({ saved }) => /\.(jpe?g|png)$/i.test(saved)) ?? [])
+    .flatMap(({ files }) => files.find(({ saved }) => isDrawable(saved)) ?? [])
     .filter(({ size }) => size > MOST_COVER_BYTES);
   await runBatch(connection, covers, {
     step: 'saving',

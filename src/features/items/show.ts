@@ -1,6 +1,7 @@
 import type { FileCopies } from '../../domain/copies.js';
 import type { ContentItem, Saber, SaberId } from '../../domain/saber.js';
 import type { Connection } from '../../engine/connection.js';
+import { isDrawable } from '../../files/media-type.js';
 import { MAX_PICTURE_BYTES } from '../../sdk/resources/files.js';
 
 export function thumbnailOf({ client }: Connection, midia: SaberId): Promise<Buffer> {
@@ -14,7 +15,7 @@ export function copiesOf({ client }: Connection, item: Saber): Promise<FileCopie
 
 /** The files of an item that bbx can draw. */
 export function picturesOf(item: Saber): ContentItem[] {
-  return item.content.filter(({ name }) => /\.(jpe?g|png)$/i.test(name ?? ''));
+  return item.content.filter(({ name }) => isDrawable(name ?? ''));
 }
 
 /** The file itself, since the mucua makes thumbnails only of midias. `undefined` when it is too big to draw. */

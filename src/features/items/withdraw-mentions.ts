@@ -1,6 +1,6 @@
 /** Which items mention a person: in their records, in this computer's imports, or inside their documents. */
 import { recoverable } from '../../domain/failure.js';
-import { groupBy } from '../../domain/lists.js';
+import { addIfNew, groupBy } from '../../domain/lists.js';
 import {
   type FieldText,
   type Found,
@@ -11,11 +11,12 @@ import {
   termsOf,
 } from '../../domain/match.js';
 import { type Saber, textFileOf } from '../../domain/saber.js';
-import { holdsShortName, partsOfName } from '../../domain/short-name.js';
+import { holdsShortName, nicknamesIn, partsOfName } from '../../domain/short-name.js';
 import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { readUnlisted } from '../../engine/unlisted.js';
+import { captionsIn } from '../../files/caption-list.js';
 import { listMocambolas } from '../directory/mocambolas.js';
 import { mucuaLayers } from '../map/map.js';
 import { type Document, documentsOf, readDocuments, type ToRead, type Unread } from './withdraw-documents.js';
@@ -50,6 +51,8 @@ export interface Mentions {
   found: Mention[];
   /** Files that may hold the words. */
   unread: Unread[];
+  /** The other names that these items give the person. */
+  nicknames: string[];
 }
 
 /** Private items are read too: once hidden, they must still be found for erasing. */
@@ -59,25 +62,40 @@ export async function findMentions(
   isListed: (smid: string) => boolean,
   words: string,
 ): Promise<Mentions> {
+  const mentions = await mentionsOf(connection, pages, isListed, words);
+  const smids = new Set(mentions.found.map(({ item }) => item.smid));
+  for (const nickname of mentions.nicknames)
+    for (const mention of (await mentionsOf(connection, pages, isListed, nickname)).found)
+      if (addIfNew(smids, mention.item.smid)) mentions.found.push({ ...mention, isDoubtful: true });
+  return mentions;
+}
+
+async function mentionsOf(
+  connection: Connection,
+  pages: () => Iterable<Saber[]>,
+  isListed: (smid: string) => boolean,
+  words: string,
+): Promise<Mentions> {
   const person = { terms: termsOf(words), parts: partsOfName(words) };
   const { telling, paths } = await readImports(connection, person.terms);
   const found = new Map<string, Mention>();
   const unread: Unread[] = [];
+  const nicknames = new Set<string>();
   const add = (item: Saber, documents: Document[] = []): void => {
     const imported = keysOf(item).flatMap((key) => telling.get(key) ?? []);
-    const mention = mentionIn(
-      [
-        // Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read.
-        ...searchedTexts(item, storedSource(connection, item)).filter(([field]) => field !== 'creator'),
-        ...imported.flatMap((file) => file.texts),
-        ...documents.map(({ isTags, text }): FieldText<MentionField> => [
-          isTags ? 'file_tags' : 'file_text',
-          text,
-        ]),
-      ],
-      person,
-    );
+    const texts: FieldText<MentionField>[] = [
+      // Who uploaded an item is no mention. A text counts with its comments and links, which anybody can read.
+      ...searchedTexts(item, storedSource(connection, item)).filter(([field]) => field !== 'creator'),
+      ...imported.flatMap((file) => file.texts),
+      ...documents.map(({ isTags, text }): FieldText<MentionField> => [
+        isTags ? 'file_tags' : 'file_text',
+        text,
+      ]),
+    ];
+    const mention = mentionIn(texts, person);
     if (!mention) return;
+    for (const { name, nickname } of texts.flatMap(([, text]) => nicknamesIn(text)))
+      if (isNamedIn(name, person)) nicknames.add(nickname);
     const showsOthers = [...imported, ...documents].some(({ people = [] }) =>
       people.some((name) => !isNamedIn(name, person)),
     );
@@ -134,12 +152,17 @@ export async function findMentions(
         const mention = pointed.get(item.smid);
         if (mention && !found.has(item.smid)) found.set(item.smid, { item, ...mention });
       }
-  return { found: [...found.values()], unread };
+  return { found: [...found.values()], unread, nicknames: [...nicknames] };
 }
 
 /** An item that `undo` or a restore made again has another smid, and the same files. */
 function keysOf({ smid, content }: Saber): string[] {
   return [smid, ...content.flatMap(({ hash_sum, size }) => (size === 0 ? [] : bytesKeyOf(hash_sum)))];
+}
+
+interface Pointer {
+  smids: string[];
+  text: FieldText<MentionField>;
 }
 
 /** The items that a document speaks of, where it holds the words. */
@@ -148,14 +171,18 @@ function pointersIn(
   path: string,
   index: FileIndex,
   person: Person,
-): { smids: string[]; text: FieldText<MentionField> }[] {
+): Pointer[] {
   if (isTags || !isNamedIn(text, person)) return [];
-  if (rows.length === 0) return [{ smids: index.beside(path), text: ['transcript', text] }];
-  return rows
-    .filter((cells) => isNamedIn(cells.join('; '), person))
-    .flatMap((cells) =>
-      index.inRow(cells, path).map((smids) => ({ smids, text: ['sheet_row', cells.join('; ')] })),
+  const captions =
+    rows.length > 0 ? rows.map((names) => ({ names, text: names.join('; ') })) : captionsIn(text);
+  const listed = captions
+    .filter((caption) => isNamedIn(caption.text, person))
+    .flatMap((caption) =>
+      index
+        .inRow(caption.names, path)
+        .map((smids): Pointer => ({ smids, text: ['sheet_row', caption.text] })),
     );
+  return rows.length > 0 ? listed : [{ smids: index.beside(path), text: ['transcript', text] }, ...listed];
 }
 
 /** By an item's smid and by a file's sums: the imported files that hold any of the words, and where every file came from. */

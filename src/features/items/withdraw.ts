@@ -26,10 +26,13 @@ import { IMPORT_LOCK } from '../upload/imports.js';
 import { deleteMany } from './delete.js';
 import { editMany, planEdit } from './edit-many.js';
 import { type Unread, UNREAD_REASONS } from './withdraw-documents.js';
+import { lookalikeFinder } from './withdraw-lookalikes.js';
 import { findMentions, type MentionField, mentionsOutsideItems } from './withdraw-mentions.js';
 
 export type Why =
-  { is: 'named' } | { is: 'mentions'; found: Found<MentionField> } | { is: 'same_bytes'; title: string };
+  | { is: 'named' }
+  | { is: 'mentions'; found: Found<MentionField> }
+  | { is: 'same_bytes' | 'lookalike'; title: string };
 
 export interface Withdrawn {
   item: Saber;
@@ -45,6 +48,8 @@ export interface Withdrawal {
   missing: Missing[];
   /** Absent when refs were given. */
   words?: string;
+  /** The other names that the archive gives the person. */
+  nicknames?: string[];
   /** Items that a deletion only hides, because they may hold other people's material too. */
   shared: Withdrawn[];
   /** Items of the past withdrawal that somebody has made public again. They are left alone. */
@@ -125,13 +130,14 @@ export async function planWithdrawal(
     }
   } else {
     const words = (plan.words = args.join(' '));
-    const { found, unread } = await findMentions(connection, () => all.pages(), isListed, words);
+    const { found, unread, nicknames } = await findMentions(connection, () => all.pages(), isListed, words);
     plan.items = found.map(({ found, ...rest }) => ({
       ...rest,
       why: { is: 'mentions', found },
       result: 'planned',
     }));
     plan.unread = unread;
+    plan.nicknames = nicknames;
     plan.outside = await mentionsOutsideItems(connection, words);
   }
 
@@ -164,6 +170,17 @@ export async function planWithdrawal(
     }
   }
   const taken = new Set(plan.items.map(({ item }) => item.smid));
+  const lookalikeOf = await lookalikeFinder(connection, deletes ? [] : plan.items.map(({ item }) => item));
+  for (const item of all) {
+    const as = !taken.has(item.smid) && lookalikeOf(item);
+    if (as)
+      plan.items.push({
+        item,
+        why: { is: 'lookalike', title: as.title },
+        result: 'planned',
+        isDoubtful: true,
+      });
+  }
   plan.unread = plan.unread.filter(({ item }) => !taken.has(item.smid));
   for (const { item, file } of deletes ? [...sent.values()].flat() : [])
     if (!isListed(item.smid) && holders.has(bytesKeyOf(file.hash_sum ?? '')))
@@ -171,8 +188,9 @@ export async function planWithdrawal(
   return plan;
 }
 
-function whyOf({ found, sameAs }: Partial<PastWithdrawal['items'][number]> = {}): Why {
+function whyOf({ found, sameAs, looksLike }: Partial<PastWithdrawal['items'][number]> = {}): Why {
   if (found) return { is: 'mentions', found: found as Found<MentionField> };
+  if (looksLike !== undefined) return { is: 'lookalike', title: looksLike };
   return sameAs === undefined ? { is: 'named' } : { is: 'same_bytes', title: sameAs };
 }
 
@@ -184,11 +202,11 @@ function sumsOf({ content }: Saber): string[] {
 /** Each item's `result` is set as it ends. `history` is the entry that `undo` takes, and `id` stands for the list. */
 export async function hideAll(
   connection: Connection,
-  { items, words }: Withdrawal,
+  { items, words, nicknames }: Withdrawal,
 ): Promise<{ id: string; history?: string }> {
-  holdForUploads(connection, { words });
+  holdForUploads(connection, { words, nicknames });
   const history = await hide(connection, items);
-  holdForUploads(connection, { words }, history);
+  holdForUploads(connection, { words, nicknames }, history);
   const id = history ?? randomBytes(4).toString('hex');
   const listed = items.flatMap(({ item: { ref, smid }, why, result, isDoubtful }) =>
     result === 'failed'
@@ -198,7 +216,8 @@ export async function hideAll(
           smid,
           isDoubtful,
           found: 'found' in why ? why.found : undefined,
-          sameAs: 'title' in why ? why.title : undefined,
+          sameAs: why.is === 'same_bytes' ? why.title : undefined,
+          looksLike: why.is === 'lookalike' ? why.title : undefined,
         },
   );
   withdrawalFile(connection.folders, id).write({ id, words, items: listed });
@@ -208,10 +227,10 @@ export async function hideAll(
 /** Later uploads keep private what holds the words, until `history` is undone. */
 export function holdForUploads(
   { folders }: Connection,
-  { words }: Pick<Withdrawal, 'words'>,
+  { words, nicknames = [] }: Pick<Withdrawal, 'words' | 'nicknames'>,
   history?: string,
 ): void {
-  if (words) new WithdrawnWords(folders).add(words, history);
+  for (const each of words ? [words, ...nicknames] : []) new WithdrawnWords(folders).add(each, history);
 }
 
 async function hide(connection: Connection, items: Withdrawn[]): Promise<string | undefined> {

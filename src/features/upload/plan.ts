@@ -27,6 +27,7 @@ import { hideCopies, hideRestOfPrivate, hideSamePictures, unsentFilesWithMarks }
 import { Identities } from './identities.js';
 import { IMPORT_LOCK } from './imports.js';
 import { requirePrograms } from './prepare.js';
+import { hideLookalikes } from './lookalikes.js';
 import { type ListingCost, type Survey, takeSurvey } from './survey.js';
 import { markWithdrawnPaths } from './withdrawn-words.js';
 
@@ -107,6 +108,7 @@ export async function planImport(
   try {
     uncompared = await compareAll(connection, entries, { identities, duplicates, request }, options);
     await hideSamePictures(parts, request, identities, survey.cache);
+    await hideLookalikes(connection, parts, request, survey);
   } finally {
     survey.cache.save();
   }

@@ -53,6 +53,7 @@ import { GrownFiles } from './grown.js';
 import { Identities } from './identities.js';
 import { ARTIGO_LOCK, canContinue, lockOf, stateOf } from './imports.js';
 import { openJournal, recordEnding } from './journal.js';
+import { rememberLikenesses } from './lookalikes.js';
 import type { ImportPlan } from './plan.js';
 import { Preparer, type ReadyPart, requirePrograms, sourceKeyOf } from './prepare.js';
 import { SentTwice } from './sent-twice.js';
@@ -176,6 +177,7 @@ class Upload {
       await this.#grown.removeHalves();
       await publishItems(this.writer, this.#entries, this.plan.request, this.#unstoredFields);
       await this.#removeEmptyItems(leftovers);
+      await rememberLikenesses(this.writer.connection, this.#sendable, this.#identities, this.survey);
     } catch (error) {
       stoppedBy = toFailure(error);
       if (['interrupted', 'not_offered'].includes(stoppedBy.kind)) await this.#cleanUpAfterStop();

@@ -98,6 +98,20 @@ export function orientationOf(bytes: Buffer): number | undefined {
   }
 }
 
+/** The small JPEG that a camera puts among the tags, and the size of the whole picture. */
+export function previewOf(bytes: Buffer): { bytes: Buffer; width: number; height: number } | undefined {
+  try {
+    const { Thumbnail, file } = ExifReader.load(bytes, {
+      ...OPTIONS,
+      includeTags: { file: true, thumbnail: true },
+    });
+    const [width, height] = [file?.['Image Width']?.value ?? 0, file?.['Image Height']?.value ?? 0];
+    return Thumbnail?.image && { bytes: Buffer.from(Thumbnail.image as ArrayBuffer), width, height };
+  } catch {
+    return undefined;
+  }
+}
+
 /** Lists of the people pictured: IPTC's and iView's. */
 const NAME_TAGS = ['PersonInImage', 'People'];
 /** Where IPTC, the Metadata Working Group, ACDSee and Microsoft mark faces. Phones mark them too, with no name. */

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { canContinue } from '../../features/upload/imports.js';
 import { isNotHeld, type Verification, VERDICTS, type Verified } from '../../features/upload/verify.js';
 import type { Words } from '../i18n.js';
@@ -38,10 +39,12 @@ export function answerText(verification: Verification, { t, bbx }: Words): strin
     return `${t('imports.erase.keep')} ${t(`imports.erase.${why}`, { count, id, command })}`;
   }
   const cleaned = files.filter(({ isCleaned }) => isCleaned).length;
+  const hasFolders = !request?.usesFolderTags && new Set(files.map(({ path }) => dirname(path))).size > 1;
   return [
     t('imports.erase.yes', { path: named(compared) }),
     ...(cleaned > 0 ? [t('imports.erase.cleaned', { count: cleaned, id })] : []),
     ...(sidecars > 0 ? [t('imports.erase.sidecars', { count: sidecars })] : []),
+    ...(hasFolders ? [t('imports.erase.folders')] : []),
     ...(erased > 0 ? [t('imports.erase.erased', { count: erased })] : []),
     ...(ofPrograms.length > 0 ? [t('imports.erase.programs', { names: named(ofPrograms) })] : []),
   ].join(' ');

@@ -1,6 +1,6 @@
 /** Loaded only when a picture is drawn. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pixels } from '../../present/items/picture/decode.js';
+import type { Pixels } from '../../files/picture/decode.js';
 import {
   ANSWER_WAIT_MS,
   detectGraphics,

@@ -144,7 +144,7 @@ function planLines({ options, output, words, t }: Withdrawing, { items }: Withdr
       ? mentionText(why.found, words)
       : why.is === 'named'
         ? t('withdraw.why.named')
-        : t('withdraw.why.same_bytes', { title: why.title });
+        : t(`withdraw.why.${why.is}`, { title: why.title });
   return tableLines(
     [
       { header: t('field.smid'), value: ({ item }) => item.smid, dim: true },
@@ -177,7 +177,7 @@ function isOther(field: MentionField): field is (typeof OTHER_FIELDS)[number] {
   return OTHER_FIELDS.some((other) => other === field);
 }
 
-/** For scripts: `named`, `same_bytes`, or the field that holds the words. */
+/** For scripts: `named`, `same_bytes`, `lookalike`, or the field that holds the words. */
 function whyWord(why: Why): string {
   return why.is === 'mentions' ? why.found.field : why.is;
 }

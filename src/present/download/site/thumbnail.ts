@@ -1,6 +1,6 @@
 import jpeg from 'jpeg-js';
 import { MOST_COVER_BYTES } from '../../../features/download/site-thumbnails.js';
-import { decodePicture } from '../../items/picture/decode.js';
+import { decodePicture } from '../../../files/picture/decode.js';
 
 const [WIDTH, HEIGHT] = [320, 240];
 const [QUALITY, LOW_QUALITY] = [65, 20];

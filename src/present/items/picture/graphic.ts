@@ -1,7 +1,7 @@
 import type { Protocol } from '../../../domain/pictures.js';
-import type { Pixels } from './decode.js';
+import type { Pixels } from '../../../files/picture/decode.js';
 import type { Graphics } from './detect.js';
-import { resized } from './resize.js';
+import { resized } from '../../../files/picture/resize.js';
 
 interface Cells {
   columns: number;

@@ -1,6 +1,6 @@
 import type { ColourDepth } from '../../style.js';
-import { decodePicture, type Pixels } from './decode.js';
-import { resized } from './resize.js';
+import { decodePicture, type Pixels } from '../../../files/picture/decode.js';
+import { resized } from '../../../files/picture/resize.js';
 
 export { decodePicture };
 

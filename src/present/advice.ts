@@ -14,11 +14,11 @@ const ON_A_MUCUA =
   'galaxias|mucuas|mocambolas|sync|rotas|keys|pedidos|copies|status|doctor|api|backup|login|logout|whoami|config';
 /** It may run on into plain words, but never past a punctuation mark. */
 const COMMAND = new RegExp(
-  `bbx (?=(?:${ON_A_MUCUA}|profiles)\\b|\\{\\{(?:noun|kind)\\}\\})` +
+  `bbx (?=(?:${ON_A_MUCUA}|profiles|--profile)\\b|\\{\\{(?:noun|kind)\\}\\})` +
     `((?:[\\p{L}\\d-]|\\.(?=\\S)|\\{\\{\\w+\\}\\}|'[^']*'| (?!bbx ))+)`,
   'gu',
 );
-const NAMES_ITS_MUCUA = /^(profiles|mucuas (link|compare)|login (\p{Lu}|\{\{))/u;
+const NAMES_ITS_MUCUA = /^(--profile|profiles|mucuas (link|compare)|login (\p{Lu}|\{\{))/u;
 const ON_A_GALAXIA = /^(rotas|sync)(?!.* --(all|galaxia))/;
 const OWN_SERVER = ' --server {{server}}';
 /** Help, a text that is stored, and commands to run on a neighbour. */

@@ -183,3 +183,54 @@ test('going back over a colleague’s edit keeps this computer’s own, also whe
     expect(now(beta).title).toBe('beta');
   }
 });
+
+test('going back hides what was hidden after the backup, and mends an item that is newer than it', async () => {
+  const { bbx, quintal, porto } = await inARow();
+  const spoil = (title, fields) =>
+    quintal.db.put('acervo', { ...find(quintal, title), ...fields, last_update: quintal.mucua.stamp() });
+  await bbx('upload novo.jpg --yes');
+  // One hiding is this computer's, through another profile. It only saw the other.
+  await bbx(`midia edit ${find(porto, 'alfa').smid} --private --profile porto`);
+  spoil('beta', { is_public: false });
+  await bbx('changes');
+  const asOf = new Date().toISOString();
+  spoil('alfa', { tags: ['lixo'] });
+  spoil('beta', { is_public: true });
+  spoil('novo', { title: 'Errado' });
+
+  const { stdout: stdin } = await bbx('changes');
+  expect((await bbx(`backup restore - --as-of ${asOf} --yes`, { stdin })).code).toBe(0);
+  expect(shown(quintal)).toEqual({ alfa: false, beta: false, gama: true, novo: true });
+});
+
+test('a new disk gets this computer’s unsynced edits, and not what it deleted', async () => {
+  const { bbx, quintal, syncAll, loseDisk } = await inARow();
+  await bbx('upload reza.jpg --yes');
+  await bbx('backup create');
+  const edit = (title) => bbx(`midia edit ${find(quintal, title).smid} --description Boa`);
+  await bbx('upload novo.jpg --yes');
+  await bbx(`midia delete ${find(quintal, 'beta').smid} --yes`);
+  await syncAll();
+  for (const title of ['alfa', 'novo', 'reza']) await edit(title);
+  const mucua = await loseDisk();
+
+  expect((await bbx('backup restore --yes --wait 0 --json')).json.left_deleted).toBe(1);
+  const described = mucua.db
+    .all('acervo')
+    .map(({ title, description }) => `${title} ${description ?? ''}`.trim());
+  expect(described.sort()).toEqual(['alfa Boa', 'gama', 'novo Boa', 'reza Boa']);
+});
+
+test('a deleted item is not made again without the files that another profile’s backup has', async () => {
+  const { bbx, quintal, porto, syncAll } = await inARow();
+  await bbx('backup create porto-bag --profile porto');
+  await bbx(`midia delete ${find(quintal, 'alfa').smid} --yes`);
+  await syncAll();
+
+  const refused = await bbx('backup restore --profile porto --yes');
+  expect([refused.code, find(porto, 'alfa')]).toEqual([3, undefined]);
+  expect((await bbx([...advised(refused, 'backup restore'), '--yes'])).code).toBe(0);
+  await syncAll();
+  expect((await bbx('backup restore --profile porto --yes')).code).toBe(0);
+  expect(porto.db.all('acervo').filter(({ title }) => title === 'alfa')).toMatchObject([{ content: [{}] }]);
+});

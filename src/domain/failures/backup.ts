@@ -13,6 +13,7 @@ export const backupFailures = {
   backup_not_refilled: kind<{ ref: string }>(EXIT.failed),
   backup_was_private: kind<{ kind: string; ref: string }>(EXIT.failed),
   backup_still_rotten: kind<{ ref: string }>(EXIT.failed),
+  backup_fuller_elsewhere: kind<{ name: string; path: string; ref: string }>(EXIT.failed),
   backup_of_neighbour: kind<{ server: string }>(EXIT.failed),
   backup_needs_rotas: kind<{ names: string }>(EXIT.failed),
   backup_awaits_neighbours: kind(EXIT.tryLater),

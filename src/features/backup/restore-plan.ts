@@ -3,58 +3,19 @@ import type { Galaxia } from '../../domain/directory.js';
 import { Failure } from '../../domain/failure.js';
 import { parseReference } from '../../domain/reference.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
-import { compareVersions, type FieldChange } from '../../domain/versions.js';
+import { compareVersions } from '../../domain/versions.js';
 import { readsAtOnce, runBatch } from '../../engine/batch.js';
 import type { Connection } from '../../engine/connection.js';
-import { itemsBroughtBack } from '../../engine/items.js';
-import { recreatedItems, type Recreation } from '../../engine/send/recreate.js';
-import { recoveryFile } from '../../store/small-files.js';
-import { RESTORE_JOURNAL } from '../history/recreate.js';
 import { bagIdOf, type BagItem, findSameFile, RECORD, type Version } from './bag-format.js';
 import { type BagEntry, type Source, supersededIn } from './restore-choose.js';
-import { filesToSend, type SendableFile } from './restore-files.js';
-import { planPutBack, type PutBack } from './restore-in-place.js';
-import { OwnEdits } from './restore-own-edits.js';
-import { carriersOf, findElsewhere, planRefill, type Refill } from './restore-refill.js';
+import { type Context, laterSmids, readContext } from './restore-context.js';
+import { filesToSend } from './restore-files.js';
+import { planPutBack } from './restore-in-place.js';
+import { tasksOutsideBag, withHidings } from './restore-newer.js';
+import { carriersOf, findElsewhere, planRefill } from './restore-refill.js';
 import type { Survey } from './restore-rejoin.js';
-import { DuplicateFinder } from './restore-twins.js';
-import { Visibility } from './restore-visibility.js';
+import { type Task, taskOf, withVisibility } from './restore-task.js';
 import { filesOf, isBehind, repeatsEarlier } from './versions.js';
-
-export interface RestoreResult {
-  /** `present` is on the mucua as in the bag; `kept` is there too, has changed since, and is left as it is. */
-  result: 'planned' | 'restored' | 'present' | 'kept' | 'failed';
-  /** The version in the bag. Absent when its record is too damaged to be read. */
-  old?: Saber;
-  /** In the bag, or the ref that names nothing there. */
-  folder: string;
-  now?: Saber;
-  /** Once it is restored. */
-  isPublic?: boolean;
-  /** What is put back on the item that the mucua has. */
-  changes: FieldChange[];
-  /** The names of its files that the bag never had. */
-  missingFiles: string[];
-  /** Fields that the mucua did not store. */
-  notStored: string[];
-  failure?: Failure;
-}
-
-/** One item of the bag: how it stands, and what is to be done. */
-export interface Task extends RestoreResult {
-  /** Also for what an earlier run made: a late write may have created it twice. */
-  recreation?: Omit<Recreation, 'place'>;
-  /** For an item under a new smid: the files that it must have. */
-  files?: SendableFile[];
-  refill?: Refill;
-  putBack?: PutBack;
-  /** What an earlier run made of it, before a sync brought the item itself back. */
-  twin?: string;
-  /** Why an item that was public ends private. */
-  hidden?: 'since' | 'deleted';
-  /** It goes back, but keeps what this computer edited since. */
-  keepsOwnEdits?: boolean;
-}
 
 export interface RestorePlan {
   source: Source;
@@ -75,25 +36,6 @@ export interface RestorePlan {
   superseded: number;
 }
 
-/** What the mucua has, and what this computer remembers. */
-interface Context {
-  connection: Connection;
-  source: Source;
-  survey: Survey;
-  /** By smid: the items that the restore may be about. */
-  onMucua: Map<string, Saber>;
-  duplicates: DuplicateFinder;
-  /** What earlier restores made, by the smid in the bag. */
-  recreated: ReturnType<typeof recreatedItems>;
-  moves: ReturnType<typeof itemsBroughtBack>;
-  visibility: Visibility;
-  unfinished: Set<string>;
-  /** Only when going back to a time. */
-  ownEdits?: OwnEdits;
-  /** The smids of the items on the mucua that already have a task. */
-  claimed: Set<string>;
-}
-
 interface Readable extends BagEntry {
   bagItem: BagItem & { isIntact: boolean };
   version: Version;
@@ -104,10 +46,9 @@ export async function planRestore(
   source: Source,
   survey: Survey,
 ): Promise<RestorePlan> {
-  const { refs, asOf } = source.request;
+  const { refs } = source.request;
   const carriers = carriersOf(connection);
-  const context = readContext(connection, source, survey, carriers);
-  if (asOf) context.ownEdits = await OwnEdits.read(connection, asOf);
+  const context = await readContext(connection, source, survey, carriers);
   const strangers = tasksForUnknownRefs(context);
 
   // A backup may have run between the loss of a disk and the sync that brought the records back, or during a restore.
@@ -117,7 +58,12 @@ export async function planRestore(
       context.recreated.get(smid)?.isComplete === false || (!source.request.asOf && context.onMucua.has(smid))
     );
   });
-  const candidates = source.chosen.concat(back);
+  const staysDeleted = ({ item }: BagItem): boolean =>
+    context.visibility.staysDeleted(item) &&
+    !context.onMucua.has(item.smid) &&
+    laterSmids(context, item.smid).length === 0;
+  const chosen = source.chosen.filter(({ bagItem }) => !bagItem || !staysDeleted(bagItem));
+  const candidates = chosen.concat(back);
   const wanted = refs ? candidates : withoutSuperseded(context, candidates);
   for (const { bagItem } of wanted) if (bagItem) context.claimed.add(bagItem.item.smid);
   const decided = await runBatch<BagEntry, Task>(connection, wanted, {
@@ -128,7 +74,10 @@ export async function planRestore(
     failed: (entry, failure) => taskOf(entry, { result: 'failed', failure }),
   });
 
-  const { tasks, returned } = withHidings(context, decided);
+  const { tasks, returned } = withHidings(context, [
+    ...decided,
+    ...(await tasksOutsideBag(context, decided)),
+  ]);
 
   // An item that must be hidden, and could not be planned, gets no file.
   const failed = new Set(tasks.flatMap(({ failure, old }) => (failure && old ? old.smid : [])));
@@ -151,51 +100,9 @@ export async function planRestore(
     elsewhere,
     returned,
     hasCarriersLeft: [...carriers].some((smid) => context.onMucua.has(smid)),
-    deleted: countStillDeleted(source, new Set(back)),
+    deleted: countStillDeleted(source, new Set(back)) + source.chosen.length - chosen.length,
     superseded: candidates.length - wanted.length,
   };
-}
-
-/** A sync brings back what the neighbours last knew, be it in the bag or not. */
-function withHidings(
-  { source, survey, onMucua, visibility }: Context,
-  decided: Task[],
-): Pick<RestorePlan, 'tasks' | 'returned'> {
-  const isConcerned = ({ now }: Task): boolean => now !== undefined && visibility.mustBeHidden(now);
-  const taken = new Set(decided.map(({ now }) => now?.smid));
-  const others = (source.request.refs && !survey.isDiskLost ? [] : [...onMucua.values()])
-    .filter(({ smid }) => !taken.has(smid))
-    .map((now) => taskOf({ folder: now.ref }, { result: 'present', old: now, now, isPublic: now.is_public }))
-    .filter(isConcerned);
-  const exposed = others.filter(({ isPublic }) => isPublic);
-  return {
-    tasks: [...decided, ...exposed].map((task) => (isConcerned(task) ? withVisibility(task, false) : task)),
-    returned: [...decided, ...others].flatMap(({ now }) =>
-      now && visibility.isBackFromDeletion(now) ? now : [],
-    ),
-  };
-}
-
-/** The same task, for an item that the mucua has, but ending public or private. */
-function withVisibility(task: Task, is_public: boolean): Task {
-  const { now, putBack: given, refill } = task;
-  if (!now || task.isPublic === is_public) return task;
-  const changes = [
-    ...task.changes.filter(({ name }) => name !== 'is_public'),
-    ...compareVersions(now, { ...now, is_public }),
-  ];
-  const base = given ?? {
-    item: now,
-    target: now,
-    toSend: [],
-    toRemove: [],
-    missingFiles: [],
-    isNewer: false,
-  };
-  const putBack =
-    changes.length > 0 ? { ...base, changes, target: { ...base.target, is_public } } : undefined;
-  const result = (putBack ?? refill) ? 'planned' : 'kept';
-  return { ...task, result, putBack, changes, isPublic: is_public, hidden: undefined };
 }
 
 /** Not those that came back under another smid. */
@@ -206,37 +113,6 @@ function countStillDeleted({ chosen, deleted, network }: Source, back: Set<BagEn
   );
   return deleted.filter((entry) => !back.has(entry) && !superseded.has(entry.bagItem?.item.smid ?? ''))
     .length;
-}
-
-function readContext(connection: Connection, source: Source, survey: Survey, carriers: Set<string>): Context {
-  const recreated = recreatedItems(connection, RESTORE_JOURNAL);
-  const moves = itemsBroughtBack(connection);
-  const madeHere = new Set([...recreated.values(), ...moves.values()].map(({ smid }) => smid));
-  const onMucua = new Map<string, Saber>();
-  const duplicates = new DuplicateFinder(connection);
-  for (const item of survey.listing.items) {
-    onMucua.set(item.smid, item);
-    const isStranger = !source.known.has(bagIdOf(item)) || source.onceLost.has(bagIdOf(item));
-    if (isStranger && !madeHere.has(item.smid) && !carriers.has(item.smid)) duplicates.add(item);
-  }
-  const hasLivingCopies = [...recreated.values()].some(({ smid }) => onMucua.has(smid));
-  const deletedAgain = [...recreated].flatMap(([key, { isComplete }]) =>
-    isComplete && hasLivingCopies ? key : [],
-  );
-  const visibility = new Visibility(connection, source, survey, new Set(deletedAgain));
-  const unfinished = new Set(recoveryFile(connection.folders).read()?.unfinished);
-  return {
-    connection,
-    source,
-    survey,
-    onMucua,
-    duplicates,
-    recreated,
-    moves,
-    visibility,
-    unfinished,
-    claimed: new Set(),
-  };
 }
 
 /** With `--as-of`, an item that the mucua has and the bag lacks is simply newer. One ref that names nothing fails all. */
@@ -302,7 +178,7 @@ async function decide(context: Context, given: BagEntry): Promise<Task> {
   if (duplicate) return { ...(await decideInPlace(context, entry, duplicate)), files };
 
   const { verdict, hidden } = await visibility.ofNewItem(entry, later, files);
-  const recreation = { key: smid, record: version.item, files, verdict };
+  const recreation = { key: smid, record: withLostEdits(context, version.item, version), files, verdict };
   const missingFiles = version.item.content.filter((file) => !findSameFile(bagFiles, file)).map(fileLabel);
   if (madeBefore) {
     const task = { ...(await decideInPlace(context, entry, madeBefore)), recreation, files, missingFiles };
@@ -310,6 +186,7 @@ async function decide(context: Context, given: BagEntry): Promise<Task> {
       ? withVisibility(task, true)
       : task;
   }
+  if (missingFiles.length > 0) await context.otherBags.refuseIfFuller(version.item, bagFiles.length);
   await filesToSend(connection, { bag: source.bag, folder }, bagFiles);
   return taskOf(entry, {
     result: 'planned',
@@ -355,9 +232,13 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
     isNewer,
     getsFiles: refill !== undefined,
   });
-  const withOwnEdits = isOriginal ? context.ownEdits?.keptIn(version, now) : undefined;
+  const withOwnEdits =
+    isOriginal && source.request.asOf ? context.laterEdits.keptIn(version, now) : undefined;
   const keepsOwnEdits = withOwnEdits !== undefined;
-  const record = { ...(goesBack ? (withOwnEdits ?? version.item) : now), is_public };
+  const record = {
+    ...withLostEdits(context, goesBack ? (withOwnEdits ?? version.item) : now, version),
+    is_public,
+  };
   const files = goesBack ? filesOf(bagItem, version) : [];
   const putBack = await planPutBack(connection, place, now, { record, files, isNewer });
   const hidden = goesBack && version.item.is_public && !is_public ? 'since' : undefined;
@@ -376,15 +257,6 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
   };
 }
 
-function taskOf(
-  { folder, version }: Pick<BagEntry, 'folder' | 'version'>,
-  task: Pick<Task, 'result'> & Partial<Task>,
-): Task {
-  return { folder, old: version?.item, changes: [], missingFiles: [], notStored: [], ...task };
-}
-
-/** Every smid that an undo or a restore of this computer has given an item since. */
-function laterSmids(context: Context, smid: string): string[] {
-  const next = [context.moves.get(smid), context.recreated.get(smid)].flatMap((label) => label?.smid ?? []);
-  return next.flatMap((each) => [each, ...laterSmids(context, each)]);
+function withLostEdits({ source, survey, laterEdits }: Context, record: Saber, { seenAt }: Version): Saber {
+  return survey.isDiskLost && !source.request.asOf ? laterEdits.redone(record, seenAt) : record;
 }

@@ -32,9 +32,16 @@ export class DuplicateFinder {
   /** Each item on the mucua can match only one in the bag. */
   async take(record: Saber, files: SendableFile[], galaxia: string): Promise<Saber | undefined> {
     const candidates = this.withFieldsOf(record, galaxia);
-    for (const candidate of candidates)
-      if ((await hasSameFiles(this.connection, candidate, files)) && addIfNew(this.#taken, candidate))
+    // Another backup may have had files that this one lacks.
+    const sumsOf = ({ content }: Saber): string => content.map(({ hash_sum }) => hash_sum).join();
+    for (const candidate of candidates) {
+      const isFuller = files.length < record.content.length && sumsOf(candidate) === sumsOf(record);
+      if (
+        (isFuller || (await hasSameFiles(this.connection, candidate, files))) &&
+        addIfNew(this.#taken, candidate)
+      )
         return candidate;
+    }
     return undefined;
   }
 }

@@ -4,12 +4,14 @@ import type { Connection } from '../../engine/connection.js';
 import { holdsWithdrawn } from '../../engine/gate/holders.js';
 import { judgeReturn } from '../../engine/gate/stored.js';
 import type { Verdict } from '../../engine/gate/verdict.js';
+import type { MucuaFolders } from '../../store/folders.js';
 import { listChanges } from '../history/changes.js';
 import { knownVisibility } from '../history/list.js';
 import { bagIdOf, type BagItem, type Version } from './bag-format.js';
 import { deletedHere } from './deleted-here.js';
 import type { Source } from './restore-choose.js';
 import type { SendableFile } from './restore-files.js';
+import type { LaterEdits } from './restore-later-edits.js';
 import type { Survey } from './restore-rejoin.js';
 import { newestVersion } from './versions.js';
 
@@ -35,9 +37,12 @@ export class Visibility {
     private readonly survey: Survey,
     /** The smids of the items that an earlier restore brought back. If they are gone again, somebody meant it. */
     private readonly restoredOnce: Set<string>,
+    /** Of the other profiles: a hiding or a deletion reaches this mucua from any of them. */
+    others: MucuaFolders[],
+    private readonly laterEdits: LaterEdits,
   ) {
-    this.#known = knownVisibility(connection);
-    this.#deletedHere = deletedHere(connection);
+    this.#known = knownVisibility(connection.folders, ...others);
+    this.#deletedHere = deletedHere(connection, others);
     const wanted = source.request.keepsVisibility ? source.chosen : [];
     this.#wantedAsBefore = new Set(wanted.map(({ bagItem }) => bagItem?.item.smid));
     for (const { item } of source.living) {
@@ -84,6 +89,7 @@ export class Visibility {
   ): boolean {
     const known = this.#lastKnown(version.item, later);
     if (goesBack && !version.item.is_public) return false;
+    if (this.source.request.asOf && this.wasHiddenAfterBackup(now)) return false;
     if (!now.is_public) {
       // Only the very record that was published afterwards: any other may be a hiding that the bag never saw.
       const isPast = ({ item }: Version): boolean => !item.is_public && item.last_update === now.last_update;
@@ -92,6 +98,17 @@ export class Visibility {
     // A newer record proves nothing: a neighbour that never heard of the hiding may have edited it.
     if (this.survey.isDiskLost || isNewer) return known !== false && !this.#isPrivateInBag(bagItem);
     return !getsFiles || (known ?? !this.#isPrivateInBag(bagItem));
+  }
+
+  /** Going back over somebody's publishing must hide the item again, though no backup saw it private. */
+  wasHiddenAfterBackup(item: Saber): boolean {
+    return this.#known.get(item.smid) === false || this.laterEdits.wasPublished(item);
+  }
+
+  /** After a lost disk, what this computer deleted is no loss. */
+  staysDeleted({ smid }: Saber): boolean {
+    const { refs, includeDeleted, asOf } = this.source.request;
+    return this.survey.isDiskLost && !(refs ?? includeDeleted ?? asOf) && this.#deletedHere.has(smid);
   }
 
   /** For an item that the mucua has: it was deleted, and a neighbour that never heard of that gave it back. */

@@ -16,8 +16,9 @@ import { findLostUploads, type LostUpload, noteLostUploads } from './lost-upload
 import { readBack, type SendableFile } from './restore-files.js';
 import { hideIfWanted, putBack } from './restore-in-place.js';
 import { PlaceMap } from './restore-places.js';
-import type { RestorePlan, RestoreResult, Task } from './restore-plan.js';
+import type { RestorePlan } from './restore-plan.js';
 import { type CarrierOptions, refill } from './restore-refill.js';
+import type { RestoreResult, Task } from './restore-task.js';
 import { type Copy, findTwins } from './restore-twins.js';
 
 export interface Restored {

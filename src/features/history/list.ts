@@ -11,6 +11,7 @@ import {
   subjectOf,
 } from '../../domain/history.js';
 import type { Connection } from '../../engine/connection.js';
+import type { MucuaFolders } from '../../store/folders.js';
 import { clearedAt, HistoryEntry, type StoredAction, type StoredWrite } from '../../store/history.js';
 import { listImports, type PastImport } from '../upload/imports.js';
 
@@ -97,18 +98,21 @@ export function hasAction(connection: Connection, id: string): boolean {
 }
 
 /** Whether each item was public when this computer last changed that, or deleted it. By smid. */
-export function knownVisibility({ folders }: Connection): Map<string, boolean> {
+export function knownVisibility(...all: MucuaFolders[]): Map<string, boolean> {
   const known = new Map<string, boolean>();
-  for (const entry of HistoryEntry.all(folders).reverse()) {
-    for (const { change, result } of (entry.group === 'writes' && detailsOf(entry)?.writes) || []) {
-      if (change.is !== 'fields' && change.is !== 'deleted') continue;
-      const isPublic = change.is === 'fields' ? change.after.is_public : change.wasPublic;
-      // An attempt to hide counts even if it failed.
-      if (isPublic === false || (isPublic && result === 'done'))
-        known.set(change.item.smid, Boolean(isPublic));
-    }
+  for (const { change, result } of pastWrites(all)) {
+    if (change.is !== 'fields' && change.is !== 'deleted') continue;
+    const isPublic = change.is === 'fields' ? change.after.is_public : change.wasPublic;
+    // An attempt to hide counts even if it failed.
+    if (isPublic === false || (isPublic && result === 'done')) known.set(change.item.smid, Boolean(isPublic));
   }
   return known;
+}
+
+/** On these mucuas, oldest first. */
+export function* pastWrites(all: MucuaFolders[]): Generator<ActionDetails['writes'][number]> {
+  const entries = all.flatMap((folders) => HistoryEntry.all(folders)).sort((one, other) => one.at - other.at);
+  for (const entry of entries) if (entry.group === 'writes') yield* detailsOf(entry)?.writes ?? [];
 }
 
 /** A damaged entry is listed as such, and does not affect the others. */

@@ -105,7 +105,7 @@ export async function takeSurvey(
     wasLeftPublic(smid) {
       // It goes again unasked, so a hiding by others counts too.
       if (lostItems.has(smid) && (seenPrivate ??= privateSmids(connection.folders)).has(smid)) return false;
-      return (visibility ??= knownVisibility(connection)).get(smid);
+      return (visibility ??= knownVisibility(connection.folders)).get(smid);
     },
     wentWithDisk: (sends) => sends.every(({ item, at }) => at !== sends[0]?.at || lostItems.has(item.smid)),
     lost: new LostFiles(connection.folders),

@@ -4,7 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Directory } from '../../../domain/directory.js';
 import { webPageOf } from '../../../engine/web-page.js';
 import type { Network } from '../../../features/backup/bag-network.js';
-import type { RestoreResult } from '../../../features/backup/restore-plan.js';
+import type { RestoreResult } from '../../../features/backup/restore-task.js';
 import { guardCell } from '../../../files/sheet/guard.js';
 import { replaceFile } from '../../../files/whole-file.js';
 import { explain } from '../../../present/explain.js';

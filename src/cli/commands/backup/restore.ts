@@ -6,13 +6,9 @@ import { findEarlier } from '../../../features/backup/restore-earlier.js';
 import { planSpread, spreadAfter } from '../../../features/backup/restore-spread.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { openSource } from '../../../features/backup/restore-choose.js';
-import {
-  planRestore,
-  type RestorePlan,
-  type RestoreResult,
-  type Task,
-} from '../../../features/backup/restore-plan.js';
+import { planRestore, type RestorePlan } from '../../../features/backup/restore-plan.js';
 import { rejoinNeighbours, type RejoinOptions } from '../../../features/backup/restore-rejoin.js';
+import type { RestoreResult, Task } from '../../../features/backup/restore-task.js';
 import { explain, someOf, TO_DO } from '../../../present/explain.js';
 import { versionLines } from '../../../present/items/edit.js';
 import { safeLine } from '../../../present/safe.js';

@@ -1,34 +1,65 @@
-/** Going back over somebody's bad edit must not take along what this computer did to the same item since. */
-import { type Change, fieldsFromValues, namesIn, type Value, valuesOf } from '../../domain/history.js';
+/** What this computer knows of the edits that no backup saw: its own, and those that `changes` found. */
+import type { FieldName } from '../../domain/fields.js';
+import {
+  type Change,
+  fieldsFromValues,
+  namesIn,
+  type Value,
+  type Values,
+  valuesOf,
+} from '../../domain/history.js';
 import { groupBy } from '../../domain/lists.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { compareVersions } from '../../domain/versions.js';
-import { foldersOfOthers, type OwnWrite, writesIn } from '../../engine/catalog/own-work.js';
+import { type OwnWrite, writesIn } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
+import type { MucuaFolders } from '../../store/folders.js';
+import type { SeenChange } from '../../store/seen-changes.js';
 import { listChanges } from '../history/changes.js';
 import type { Version } from './bag-format.js';
 
-export class OwnEdits {
-  private constructor(
-    /** By smid, oldest first. */
-    private readonly writes: Map<string, OwnWrite[]>,
-    private readonly editedByOthers: Set<string>,
-  ) {}
+export class LaterEdits {
+  /** By smid, oldest first. */
+  readonly #own: Map<string, OwnWrite[]>;
+  /** By smid, newest first. Only those found after the time that the restore goes back to. */
+  readonly #byOthers: Map<string, SeenChange[]>;
 
-  static async read(connection: Connection, asOf: string): Promise<OwnEdits> {
-    const writes = writesIn([connection.folders, ...(await foldersOfOthers(connection))]);
-    const changes = listChanges(connection, asOf).filter(({ kind }) => kind === 'edited');
-    return new OwnEdits(
-      groupBy(writes, ({ change }) => ('item' in change ? change.item.smid : '')),
-      new Set(changes.map(({ item }) => item.smid)),
+  /** `folders` are those of all the profiles. */
+  constructor(connection: Connection, folders: MucuaFolders[], asOf: string | undefined) {
+    this.#own = groupBy(writesIn(folders), ({ change }) => ('item' in change ? change.item.smid : ''));
+    const seen = asOf ? listChanges(connection, asOf).filter(({ kind }) => kind === 'edited') : [];
+    this.#byOthers = groupBy(seen, ({ item }) => item.smid);
+  }
+
+  /** It was private, and somebody else published it. */
+  wasPublished({ smid }: Saber): boolean {
+    const changes = (this.#byOthers.get(smid) ?? []).flatMap(({ fields }) => fields);
+    return changes.some(({ name, before }) => name === 'is_public' && before === false);
+  }
+
+  /** For an item that is newer than the bag: as it was before others edited it. */
+  withoutOthers(item: Saber): Saber {
+    const changes = (this.#byOthers.get(item.smid) ?? []).flatMap(({ fields }) => fields);
+    return changes.reduce(
+      (each, { name, before, after }) =>
+        name === 'files' || name === 'captions' ? each : withValueIf(each, name, after, before),
+      item,
     );
+  }
+
+  /** With this computer's edits that a lost disk took. A field that a neighbour has changed since stays. */
+  redone(item: Saber, since = ''): Saber {
+    let record = item;
+    for (const { change, at } of this.#own.get(item.smid) ?? [])
+      if (change.is === 'fields' && at > (Date.parse(since) || 0))
+        for (const name of namesIn(change.after))
+          record = withValueIf(record, name, change.before[name], change.after[name]);
+    return record;
   }
 
   /** `version` with the later edits made again. Not where nobody else edited: going back is then about those edits. */
   keptIn({ item, seenAt }: Version, now: Saber): Saber | undefined {
-    const later = (this.writes.get(now.smid) ?? []).filter(
-      ({ at, mark }) => at > Date.parse(seenAt) && !mark,
-    );
+    const later = (this.#own.get(now.smid) ?? []).filter(({ at, mark }) => at > Date.parse(seenAt) && !mark);
     const lastRestore = later.findLastIndex(({ command }) => command === 'backup restore');
     const stillHolds = (edit: Change): boolean => compareVersions(now, withEdit(now, now, edit)).length === 0;
     const edits = later.filter(
@@ -37,11 +68,21 @@ export class OwnEdits {
     );
     const edited = edits.reduce((each, { change }) => withEdit(each, now, change), item);
     const hasOthers =
-      this.editedByOthers.has(now.smid) ||
+      this.#byOthers.has(now.smid) ||
       lastRestore >= 0 ||
       compareVersions(now, { ...edited, is_public: now.is_public }).length > 0;
     return hasOthers && compareVersions(item, edited).length > 0 ? edited : undefined;
   }
+}
+
+function withValues(item: Saber, values: Values): Saber {
+  return { ...item, ...fieldsFromValues(values), raw: { ...item.raw, ...values } };
+}
+
+/** Only `Visibility` decides what is public. */
+function withValueIf(item: Saber, name: FieldName, expected: Value | undefined, value: Value = null): Saber {
+  const isAsExpected = String(valuesOf(item, [name])[name] ?? '') === String(expected ?? '');
+  return isAsExpected && name !== 'is_public' ? withValues(item, { [name]: value }) : item;
 }
 
 /** The files that an edit names are those of `now`. */
@@ -55,7 +96,7 @@ function withEdit(item: Saber, now: Saber, edit: Change): Saber {
       const values = Object.fromEntries(
         names.map((name) => [name, replayed(old[name], edit.before[name], edit.after[name])]),
       );
-      return { ...item, ...fieldsFromValues(values), raw: { ...item.raw, ...values } };
+      return withValues(item, values);
     }
     case 'caption': {
       const content = item.content.map((file) =>

@@ -11,7 +11,9 @@ const PERSONAL_PATH =
   /\.(?:vcf|mbox|pst|kdbx?|pem|p12|pfx|ppk)$|\/WhatsApp(?: Business)?\/(?:Media|Databases|Backups)\/|\/Telegram\/Telegram \w+\/|\/(?:(?:Conversa do|Chat de|Chat) WhatsApp co[mn] |WhatsApp Chat (?:with|-) |_chat\.txt$)/i;
 /** Scans of such papers have no text to read, but people name them. */
 const PERSONAL_PAPER =
-  /\b(?:rg|cpf|cnh|dni|pas+aporte|passaporto|passport|carteira de (?:identidade|trabalho|motorista)|carta didentita|titulo de eleitor|cartao (?:do )?sus|comprovante de residencia|extrato bancario|laudo medico|prontuario|holerite|contracheque|(?:documentos?|docs|dados) pessoa(?:l|is)|documentos personales|documenti personali)\b/;
+  /\b(?:pas+aporte|passaporto|passport|carteira de (?:identidade|trabalho|motorista)|carta didentita|titulo de eleitor|cartao (?:do )?sus|comprovante de residencia|extrato bancario|laudo medico|prontuario|holerite|contracheque|(?:documentos?|docs|dados) pessoa(?:l|is)|documentos personales|documenti personali)\b/;
+/** Only as a word of its own: a random code may hold such letters between digits. */
+const PAPER_INITIALS = /(?<![\p{L}\d])(?:rg|cpf|cnh|dni)\d?(?![\p{L}\d])/iu;
 const PERSONAL_FOLDER = /^(?:pessoa(?:l|is)|personal(?:es|i)?)$/;
 
 export function hasIdentityNumber(text: string): boolean {
@@ -29,5 +31,5 @@ export function isPersonalPath(path: string): boolean {
 /** Of a file, without its ending, or of a folder. */
 export function isPersonalName(name: string): boolean {
   const words = plainWords(name);
-  return PERSONAL_PAPER.test(words) || PERSONAL_FOLDER.test(words);
+  return PAPER_INITIALS.test(name) || PERSONAL_PAPER.test(words) || PERSONAL_FOLDER.test(words);
 }

@@ -159,8 +159,8 @@ test('a record that is older than the bag’s is put right, also after a backup 
 });
 
 test.each([
-  ['a file', (bbx, smid) => bbx(`midia attach ${smid} nova.jpg`)],
-  ['a title', (bbx, smid) => bbx(`midia edit ${smid} --title Ladainha`)],
+  ['a file', (bbx, smid) => bbx(`midia attach ${smid} nova.jpg --wait 0`)],
+  ['a title', (bbx, smid) => bbx(`midia edit ${smid} --title Ladainha --wait 0`)],
 ])('a carrier that somebody gave %s is not deleted', async (_, change) => {
   const { mucua, bbx, record, loseFile } = await backedUp();
   writeFileSync(join(bbx.cwd, 'nova.jpg'), 'the only copy');

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isOrderToHide, isOrderToHideFolder, saysNotToShow } from '../../src/domain/orders.js';
+import { isPersonalName } from '../../src/domain/personal.js';
 import { hasTypedPosition } from '../../src/domain/typed-position.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -36,6 +37,14 @@ test('in free text, only a prohibition, a label alone or a stamp counts', () => 
     `A festa foi numa área privada | Proibida a reprodução sem autorização | Banda no show de 2019
     The paper did not publish it | Só para a família que chegou cedo houve bolo | O segredo do tambor
     Ele não pode ver o mar daqui | Todos podem ver | A amizade entre nós ficou`,
+  );
+});
+
+test('a personal paper is known by its name', () => {
+  expectOnly(
+    isPersonalName,
+    'RG da vó | rg_frente | cpf2 | Título de eleitor | Documentos pessoais | Pessoal',
+    'a8rg4x | Rg35kq | órgão | O pessoal da roda | carteira de couro',
   );
 });
 

@@ -17,10 +17,14 @@ const GAP_AND_WORD = /(\P{L}*)(\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\P{L}\p{Lu}]+|$)/gu;
 const NAME = String.raw`\p{Lu}\p{L}{1,30}(?: (?:d[aeio]s? )?\p{Lu}\p{L}{1,30}){0,5}`;
 const OTHER_NAME = String.raw`(?:\p{L}{2,8} )?\p{Lu}\p{L}{1,30}`;
 const KNOWN_AS = '(?:(?:conhecid|conocid)[oa] (?:como|por)|vulgo|known as|dett[oa])';
-const NAME_AND_OTHER = new RegExp(
-  String.raw`(${NAME})(?: ?\(["“]?(${OTHER_NAME})["”]?\)|,? \(?(?:mais )?${KNOWN_AS} ["“]?(${OTHER_NAME}))`,
-  'gu',
-);
+const IS = '(?:é|era|es|è|is|was|=)(?: (?:[ao]|la|el))?';
+/** Only `told` is surely a name. */
+const NICKNAME_FORMS = [
+  `(?<name>${NAME}),? \\(?(?:mais )?${KNOWN_AS} ["“]?(?<told>${OTHER_NAME})`,
+  `(?<name>${NAME}) ?\\(["“]?(?<other>${OTHER_NAME})["”]?\\)`,
+  `(?<name>${NAME})(?:, (?:[ao]|la|el)| ${IS}) (?<other>${OTHER_NAME})`,
+  `(?<other>${OTHER_NAME}) ${IS} (?<name>${NAME})`,
+].map((form) => new RegExp(form, 'gu'));
 
 /** The words of a typed name, the first name first. None for a single word, which has no shorter form. */
 export function partsOfName(name: string): string[] {
@@ -53,13 +57,14 @@ export function holdsShortName(
   });
 }
 
-/** In `Zulmira Prates (Tia Mira)` or `Zulmira, conhecida como Mira`. Other words in brackets may be a role or a place. */
-export function nicknamesIn(text: string): { name: string; nickname: string }[] {
-  return [...text.normalize('NFC').matchAll(NAME_AND_OTHER)].flatMap(([, name = '', inBrackets, told]) => {
-    const nickname = told ?? inBrackets ?? '';
-    const [first = '', second] = searchForm(nickname).split(' ');
+/** As in `Zulmira Prates (Tia Mira)` or `Zulmira, conhecida como Mira`. Without a title, the words may be a role or a place. */
+export function nicknamesIn(written: string): { name: string; nickname: string }[] {
+  const text = written.normalize('NFC');
+  return NICKNAME_FORMS.flatMap((form) => [...text.matchAll(form)]).flatMap(({ groups = {} }) => {
+    const { name = '', told, other = '' } = groups;
+    const [first = '', second] = searchForm(other).split(' ');
     const isLikely = TITLES.has(first) ? second : !second && searchForm(name).includes(first);
-    return (told ?? isLikely) ? { name, nickname } : [];
+    return (told ?? isLikely) ? { name, nickname: told ?? other } : [];
   });
 }
 

@@ -33,11 +33,13 @@ test('finds the first name between any two sentences', () => {
 
 test('takes a nickname only where the text gives one', () => {
   const text = `Zulmira dos Anjos (Tia Mira), Zulmira (Mira), Rosa Dias (Presidente), Rosa (Rio Pardo), Ana (Dona),
-    Sebastião Lima, conhecido como Tião, e Benedito (vulgo Mestre Dito)`;
+    Sebastião Lima, conhecido como Tião, e Benedito (vulgo Mestre Dito). Tia Dita é a Benedita dos Anjos. Falou Ana Lima, a dona Nana. Rosa é a Rainha`;
   expect(nicknamesIn(text).map(({ name, nickname }) => `${name}=${nickname}`)).toEqual([
-    'Zulmira dos Anjos=Tia Mira',
-    'Zulmira=Mira',
     'Sebastião Lima=Tião',
     'Benedito=Mestre Dito',
+    'Zulmira dos Anjos=Tia Mira',
+    'Zulmira=Mira',
+    'Falou Ana Lima=dona Nana',
+    'Benedita dos Anjos=Tia Dita',
   ]);
 });

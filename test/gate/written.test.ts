@@ -111,7 +111,9 @@ test('captions, comments, documents and notices hide what they speak of', async 
   };
   const mucua = await startMucua();
   const bbx = newUser({ mucua, as: 'ana', files });
-  const { results } = (await bbx('upload d --json')).json;
+  const { json, stderr } = await bbx('upload d --json');
+  const { results } = json;
+  expect(stderr).toContain('1 notice makes all of its folder private: d/a/LEIA-ME.txt');
   const sent = results.filter(({ result }) => result === 'uploaded');
   expect(
     Object.fromEntries(sent.map(({ path, why_private }) => [path.slice(2), why_private.join()])),

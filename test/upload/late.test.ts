@@ -158,6 +158,7 @@ describe('after a withdrawal by words', () => {
     ]);
     const again = await bbx('upload d');
     expect([again.code, again.stdout]).toEqual([3, expect.stringContaining('withdrew it, and erased it')]);
+    expect(again.stderr).not.toMatch(/fix/i);
     expect((await bbx('upload d --no-resend')).code).toBe(0);
     expect(hidden()).toEqual([]);
 

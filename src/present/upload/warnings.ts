@@ -1,4 +1,5 @@
 import { positionIn } from '../../domain/geojson.js';
+import { isNotice } from '../../engine/gate/written.js';
 import { type Entry, isPublic, verdictOf } from '../../features/upload/entry.js';
 import type { ImportPlan, PlanSummary } from '../../features/upload/plan.js';
 import type { ImportReport } from '../../features/upload/upload.js';
@@ -25,6 +26,7 @@ function fileWarnings(
     marked_shown: paths(({ becomes, part }) => becomes?.isOverruled && !part?.lead),
     needs_exiftool: hasExifTool ? [] : paths(needsExifTool),
     outside: paths(({ reason }) => reason?.is === 'odd' && reason.oddity === 'outside', entries),
+    notices: paths((entry) => isNotice(entry.path) && verdictOf(entry)?.whyPrivate.includes('text')),
     hidden_rows: paths(({ row }) => row?.isHidden, entries),
     note_pictures: paths(({ part }) => part?.by === 'note' && part.lead),
     dead_links: deadLinks.map(({ path, target }) => `${target} (${path})`),

@@ -106,7 +106,9 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   // What stopped the run is told last, by itself.
   if (!output.rowsAreRead)
     tell(entries.filter(({ reason }) => reason?.is !== 'failure' || reason.kind !== stoppedBy?.kind));
-  if (!stoppedBy && entries.some(isFailed)) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
+  // What somebody deleted is nothing to fix.
+  const canFix = entries.some((entry) => isFailed(entry) && !entry.wasDeleted);
+  if (!stoppedBy && canFix) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
   await saveReport(connection, { ...plan, entries });
   if (stoppedBy) throw stoppedBy;
   return exitCodeOf(entries);

@@ -83,6 +83,12 @@ export function packSentFiles({
   });
 }
 
+export function unpacked(file: PackedFile): SentRecord {
+  const [, [, size = 0], item, at, hash_sum, flags] = JSON.parse(file) as Unpacked;
+  const [isAttachment = false, wasPrivate = false, wasUndone = false] = flags.map(Boolean);
+  return { item, at, hash_sum, size, isAttachment, wasPrivate, wasUndone };
+}
+
 /** All that this computer has sent to one mucua. The index is built at the first question, which most runs never ask. */
 export class SentBefore {
   #index: { files: Map<string, PackedFile[]>; sizes: Set<number> } | undefined;
@@ -100,12 +106,7 @@ export class SentBefore {
   /** The latest first. */
   find(keys: string[]): SentRecord[] {
     const files = new Set(keys.flatMap((key) => this.#indexed().files.get(shortKey(key)) ?? []));
-    const records = [...files].map((file) => {
-      const [, [, size = 0], item, at, hash_sum, flags] = JSON.parse(file) as Unpacked;
-      const [isAttachment = false, wasPrivate = false, wasUndone = false] = flags.map(Boolean);
-      return { item, at, hash_sum, size, isAttachment, wasPrivate, wasUndone };
-    });
-    return records.sort((first, second) => second.at - first.at);
+    return [...files].map(unpacked).sort((first, second) => second.at - first.at);
   }
 
   #indexed(): { files: Map<string, PackedFile[]>; sizes: Set<number> } {

@@ -12,16 +12,17 @@ export interface KnownPicture {
 }
 
 export class Likenesses {
-  readonly #log: SharedLog<KnownPicture>;
+  readonly #logs: SharedLog<KnownPicture>[];
   readonly #byKey = new Map<string, KnownPicture>();
 
-  constructor(folders: MucuaFolders) {
-    this.#log = new SharedLog(FORMATS.likenesses, folders);
+  /** It reads those of all these mucuas, and adds to the first. */
+  constructor(all: MucuaFolders[]) {
+    this.#logs = all.map((folders) => new SharedLog(FORMATS.likenesses, folders));
     for (const picture of this.all()) for (const key of picture.keys) this.#byKey.set(key, picture);
   }
 
   all(): KnownPicture[] {
-    return this.#log.values();
+    return this.#logs.flatMap((log) => log.values());
   }
 
   find(keys: string[]): KnownPicture | undefined {
@@ -30,7 +31,7 @@ export class Likenesses {
 
   add(picture: KnownPicture): KnownPicture {
     for (const key of picture.keys) this.#byKey.set(key, picture);
-    this.#log.set(picture.keys.join(), picture);
+    this.#logs[0]?.set(picture.keys.join(), picture);
     return picture;
   }
 }

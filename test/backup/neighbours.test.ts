@@ -47,8 +47,10 @@ test('what was deleted or hidden, and never synced, does not come back public wi
   await bbx('upload novo.jpg reza.jpg --yes');
   // The neighbour has these two, which are newer than the backup.
   for (const title of ['novo', 'reza']) porto.db.put('acervo', find(quintal, title));
+  porto.faults.set({ match: /sync/, do: 500, times: Infinity });
   await bbx(`midia delete ${find(quintal, 'beta').smid} ${find(quintal, 'novo').smid} --yes`);
   await bbx(`midia edit ${find(quintal, 'reza').smid} --private --yes`);
+  porto.faults.set();
   const mucua = await loseDisk();
 
   const restored = await bbx('backup restore --yes --wait 0');
@@ -233,4 +235,31 @@ test('a deleted item is not made again without the files that another profile’
   await syncAll();
   expect((await bbx('backup restore --profile porto --yes')).code).toBe(0);
   expect(porto.db.all('acervo').filter(({ title }) => title === 'alfa')).toMatchObject([{ content: [{}] }]);
+});
+
+test('an item that somebody else deleted comes back with this computer’s later edit, by the advice of changes', async () => {
+  const { bbx, quintal } = await inARow();
+  await bbx(`midia edit ${find(quintal, 'alfa').smid} --description Boa`);
+  await bbx('changes');
+  quintal.db.remove('acervo', find(quintal, 'alfa').smid);
+  const { stdout: stdin, stderr } = await bbx('changes');
+  const [, asOf] = /backup restore .* --as-of (\S+)/.exec(stderr);
+  await bbx(`backup restore - --as-of ${asOf} --yes`, { stdin });
+  expect(find(quintal, 'alfa').description).toBe('Boa');
+
+  await bbx('backup create');
+  await bbx(`midia edit ${find(quintal, 'alfa').smid} --public`);
+  expect((await bbx('backup restore --yes')).code).toBe(0);
+});
+
+test('a text or an attachment that the disk took is named', async () => {
+  const { bbx, quintal, syncAll, loseDisk } = await inARow();
+  const { stdout: ref } = await bbx('artigo new --title Relato --file -', { stdin: 'Antes' });
+  await bbx('backup create');
+  await syncAll();
+  await bbx(`artigo edit ${ref.trim()} --file -`, { stdin: 'Depois' });
+  await bbx(`midia attach ${find(quintal, 'alfa').smid} novo.jpg`);
+  await loseDisk();
+  const { stderr } = await bbx('backup restore --yes --wait 0');
+  expect(stderr).toMatch(/2 attachments or texts .*\(Relato, .*novo\.jpg \(alfa, /);
 });

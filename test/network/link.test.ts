@@ -143,14 +143,16 @@ describe('mucuas link', () => {
 });
 
 test('compare lists what one side knows and what differs, and a sync carries edits and deletions', async () => {
-  const { bbx, link } = await startNetwork(undefined, { files: FILES });
+  const { bbx, link, porto } = await startNetwork(undefined, { files: FILES });
   const strangers = await bbx('mucuas compare quintal porto --json');
   expect([strangers.code, strangers.json.problems[0].kind]).toEqual([1, 'no_rotas']);
   await bbx('upload a --yes --profile quintal');
   await link('quintal', 'porto');
   const [edited, deleted] = (await bbx('search --all --profile porto')).rows.map(([ref]) => ref);
   await bbx(`midia edit ${edited} --title Outro --profile porto`);
+  porto.faults.set({ match: /sync/, do: 500, times: Infinity });
   await bbx(`midia delete ${deleted} --yes --profile quintal`);
+  porto.faults.set();
   expect((await bbx('mucuas compare quintal porto --json')).json).toEqual({
     only_a: [],
     only_b: [deleted],

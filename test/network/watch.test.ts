@@ -27,8 +27,7 @@ async function linked(count = 3) {
 
 test('the night’s status tells of items made public until its command has hidden them', async () => {
   const { bbx, q, p, smids, colleague, quintal } = await linked();
-  const hiding = await p(`midia edit ${smids[0]} ${smids[1]} --private --yes`);
-  expect((await bbx(advised(hiding, 'sync'))).code).toBe(0);
+  expect((await p(`midia edit ${smids[0]} ${smids[1]} --private --yes`)).code).toBe(0);
   expect(quintal.db.get('acervo', smids[0]).is_public).toBe(false);
   await q('backup create bag');
   expect((await bbx(NIGHT)).stderr).toBe('');

@@ -18,6 +18,11 @@ export async function foldersOfOthers({ store, target }: Connection): Promise<Mu
   return target.isPractice ? [] : [...servers].map((server) => mucuaFolders(store.folders, server));
 }
 
+/** With those of the mucua in use, first. */
+export async function foldersOfAll(connection: Connection): Promise<MucuaFolders[]> {
+  return [connection.folders, ...(await foldersOfOthers(connection))];
+}
+
 export type OwnWrite = StoredWrite & ActionHeader & { at: number };
 
 /** Oldest first, without those that the mucua refused. */

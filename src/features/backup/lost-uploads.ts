@@ -1,7 +1,8 @@
 /** What this computer sent after the last backup, and a lost disk took. Only the originals can bring it back. */
-import { identityKeys, type SentFile } from '../../domain/import.js';
+import { identityKeys, type ItemLabel, type SentFile } from '../../domain/import.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { Saber } from '../../domain/saber.js';
+import { writesIn } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
 import { lastBackupFile, recoveryFile } from '../../store/small-files.js';
 import { intactJournals } from '../upload/imports.js';
@@ -25,8 +26,7 @@ export function findLostUploads(
   emptied: Saber[] = [],
 ): LostUpload[] {
   // An older item that the bag lacks was deleted before the backup.
-  const listedAt = lastBackupFile(connection.folders).read()?.listedAt ?? '';
-  const since = Date.parse(listedAt > lastRunAt ? listedAt : lastRunAt) || 0;
+  const since = lastBackupTime(connection, lastRunAt);
   const deleted = deletedHere(connection);
   const isEmptied = new Set(emptied.map(({ smid }) => smid));
   const imports = intactJournals(connection).map(({ id, state: { request, items, updatedAt } }) => ({
@@ -49,6 +49,37 @@ export function findLostUploads(
     );
     return files.length > 0 ? { ...each, files } : [];
   });
+}
+
+function lastBackupTime({ folders }: Connection, lastRunAt: string): number {
+  const listedAt = lastBackupFile(folders).read()?.listedAt ?? '';
+  return Date.parse(listedAt > lastRunAt ? listedAt : lastRunAt) || 0;
+}
+
+export interface LostAttachment {
+  item: ItemLabel;
+  name: string;
+}
+
+/** The files that this computer attached since, and the artigos' texts that it wrote, which their items lack again. */
+export function findLostAttachments(
+  connection: Connection,
+  lastRunAt: string,
+  listing: Listing,
+): LostAttachment[] {
+  const since = lastBackupTime(connection, lastRunAt);
+  const lost = new Map<string, LostAttachment & { hash_sum?: string }>();
+  for (const { change, at, mark, command } of writesIn([connection.folders])) {
+    if (at <= since || mark || command === 'backup restore') continue;
+    if (change.is === 'attached') lost.set(`${change.item.smid} ${change.name}`, change);
+    else if (change.is === 'detached')
+      for (const { name } of change.files) lost.delete(`${change.item.smid} ${name}`);
+  }
+  for (const { smid, content } of lost.size > 0 ? listing.items : [])
+    for (const { name, hash_sum } of content)
+      if (lost.get(`${smid} ${name}`)?.hash_sum === hash_sum) lost.delete(`${smid} ${name}`);
+  const deleted = deletedHere(connection);
+  return [...lost.values()].filter(({ item }) => !deleted.has(item.smid));
 }
 
 /** An upload then sends them again, and does not take them for deleted or for stored. */

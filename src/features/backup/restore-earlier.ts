@@ -23,7 +23,8 @@ interface Edit {
 }
 
 /** The last edit of each named item. With no refs, a recent change of many items, or one that made something public. */
-export function findEarlier({ source, survey, tasks }: RestorePlan): Earlier | undefined {
+export function findEarlier(plan: RestorePlan): Earlier | undefined {
+  const { source, survey, tasks } = plan;
   const { request, chosen, lastRunAt } = source;
   if (request.asOf || survey.isDiskLost || survey.isWiped) return undefined;
   const inBag = new Map(chosen.map(({ bagItem }) => [bagItem?.item.smid, bagItem]));
@@ -34,7 +35,10 @@ export function findEarlier({ source, survey, tasks }: RestorePlan): Earlier | u
   const runs = [...groupBy(edits, ({ asOf }) => asOf)].sort(([one], [other]) => one.localeCompare(other));
   const recent = runs.filter(([asOf]) => asOf === lastRunAt || Date.now() - Date.parse(asOf) < RECENT_MS);
   const suspect = recent.filter(
-    ([, run]) => request.refs ?? (run.length > FEW_ITEMS || run.some(({ publishes }) => publishes)),
+    ([, run]) =>
+      request.refs ??
+      (run.length > FEW_ITEMS ||
+        run.some(({ item, publishes }) => publishes && !plan.wasPublishedHere(item))),
   );
   const meant = request.refs && suspect.length === 0 ? runs.slice(-1) : suspect;
   return meant[0] && { asOf: meant[0][0], items: meant.flatMap(([, run]) => run.map(({ item }) => item)) };

@@ -34,6 +34,8 @@ export interface RestorePlan {
   deleted: number;
   /** Deleted items left out because they came back, and the bag has the newer item too. */
   superseded: number;
+  /** Whether this computer was the last to say that an item is public. */
+  wasPublishedHere(item: Saber): boolean;
 }
 
 interface Readable extends BagEntry {
@@ -102,6 +104,7 @@ export async function planRestore(
     hasCarriersLeft: [...carriers].some((smid) => context.onMucua.has(smid)),
     deleted: countStillDeleted(source, new Set(back)) + source.chosen.length - chosen.length,
     superseded: candidates.length - wanted.length,
+    wasPublishedHere: (item) => context.visibility.wasPublishedHere(item),
   };
 }
 
@@ -178,7 +181,10 @@ async function decide(context: Context, given: BagEntry): Promise<Task> {
   if (duplicate) return { ...(await decideInPlace(context, entry, duplicate)), files };
 
   const { verdict, hidden } = await visibility.ofNewItem(entry, later, files);
-  const recreation = { key: smid, record: withLostEdits(context, version.item, version), files, verdict };
+  // Where this computer edited and deleted it, going back to a time is about both.
+  const goesBackWholly = source.request.asOf && visibility.wasDeletedHere(version.item);
+  const record = goesBackWholly ? version.item : context.laterEdits.redone(version.item, version.seenAt);
+  const recreation = { key: smid, record, files, verdict };
   const missingFiles = version.item.content.filter((file) => !findSameFile(bagFiles, file)).map(fileLabel);
   if (madeBefore) {
     const task = { ...(await decideInPlace(context, entry, madeBefore)), recreation, files, missingFiles };
@@ -235,10 +241,9 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
   const withOwnEdits =
     isOriginal && source.request.asOf ? context.laterEdits.keptIn(version, now) : undefined;
   const keepsOwnEdits = withOwnEdits !== undefined;
-  const record = {
-    ...withLostEdits(context, goesBack ? (withOwnEdits ?? version.item) : now, version),
-    is_public,
-  };
+  const base = goesBack ? (withOwnEdits ?? version.item) : now;
+  const hasLostEdits = survey.isDiskLost && !source.request.asOf;
+  const record = { ...(hasLostEdits ? context.laterEdits.redone(base, version.seenAt) : base), is_public };
   const files = goesBack ? filesOf(bagItem, version) : [];
   const putBack = await planPutBack(connection, place, now, { record, files, isNewer });
   const hidden = goesBack && version.item.is_public && !is_public ? 'since' : undefined;
@@ -255,8 +260,4 @@ async function decideInPlace(context: Context, entry: Readable, now: Saber): Pro
     keepsOwnEdits,
     isPublic: is_public,
   };
-}
-
-function withLostEdits({ source, survey, laterEdits }: Context, record: Saber, { seenAt }: Version): Saber {
-  return survey.isDiskLost && !source.request.asOf ? laterEdits.redone(record, seenAt) : record;
 }

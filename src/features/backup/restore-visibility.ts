@@ -105,6 +105,14 @@ export class Visibility {
     return this.#known.get(item.smid) === false || this.laterEdits.wasPublished(item);
   }
 
+  wasPublishedHere({ smid }: Saber): boolean {
+    return this.#known.get(smid) === true;
+  }
+
+  wasDeletedHere({ smid }: Saber): boolean {
+    return this.#deletedHere.has(smid);
+  }
+
   /** After a lost disk, what this computer deleted is no loss. */
   staysDeleted({ smid }: Saber): boolean {
     const { refs, includeDeleted, asOf } = this.source.request;

@@ -12,7 +12,13 @@ import { createNamed } from '../directory/galaxias-mucuas.js';
 import { recreateRecorded, RESTORE_JOURNAL } from '../history/recreate.js';
 import { editFields } from '../items/edit.js';
 import { noteRecovered } from './loss.js';
-import { findLostUploads, type LostUpload, noteLostUploads } from './lost-uploads.js';
+import {
+  findLostAttachments,
+  findLostUploads,
+  type LostAttachment,
+  type LostUpload,
+  noteLostUploads,
+} from './lost-uploads.js';
 import { readBack, type SendableFile } from './restore-files.js';
 import { hideIfWanted, putBack } from './restore-in-place.js';
 import { PlaceMap } from './restore-places.js';
@@ -34,6 +40,7 @@ export interface Restored {
   twinsLeft: ItemLabel[];
   /** After a lost disk: the uploads to repeat. */
   lostUploads?: LostUpload[];
+  lostAttachments?: LostAttachment[];
 }
 
 export interface RestoreOptions extends CarrierOptions {
@@ -65,6 +72,7 @@ export async function restoreBackup(
       { ...source, listing: survey.listing },
       notArrived,
     );
+    run.restored.lostAttachments = findLostAttachments(connection, source.lastRunAt, survey.listing);
     noteLostUploads(connection, run.restored.lostUploads, notArrived);
   }
   const isWhole =

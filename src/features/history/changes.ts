@@ -88,8 +88,8 @@ export function requireUndoable({ kind, fields, item }: FoundChange): void {
   if (kind === 'deleted' || !hasFields) throw new Failure('change_needs_backup', { ref: refOf(item) });
 }
 
-export function wouldPublish({ fields }: FoundChange): boolean {
-  return fields.some(({ name, before }) => name === 'is_public' && before === true);
+export function wouldPublish({ kind, fields }: FoundChange): boolean {
+  return kind === 'edited' && fields.some(({ name, before }) => name === 'is_public' && before === true);
 }
 
 /** Whether `undo` takes all of it back, and publishes nothing by that. */

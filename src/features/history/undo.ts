@@ -1,5 +1,6 @@
 import { Failure, isFailure } from '../../domain/failure.js';
 import { refOf } from '../../domain/saber.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import { type Connection, forTransfer, requireLogin } from '../../engine/connection.js';
 import type { KeepOptions } from '../../engine/keep.js';
 import { recordAction } from '../../engine/record.js';
@@ -108,7 +109,8 @@ export async function undoAction(
       return action.isUndone ? [] : takeBack(connection, action.id, options);
     };
     const results = await recordAction(given, 'undo', work, { undoes: action.id });
-    if (results.every(({ result }) => result !== 'failed')) new WithdrawnWords(given.folders).lift(action.id);
+    if (results.every(({ result }) => result !== 'failed'))
+      for (const folders of await foldersOfAll(given)) new WithdrawnWords(folders).lift(action.id);
     await options.onEnd?.(results);
     undoing.remove();
     return { results };

@@ -30,7 +30,11 @@ export interface ImportedFile {
   people: string[];
 }
 
-export async function* importedFiles(folders: MucuaFolders): AsyncGenerator<ImportedFile> {
+export async function* importedFiles(all: MucuaFolders[]): AsyncGenerator<ImportedFile> {
+  for (const folders of all) yield* importedInto(folders);
+}
+
+async function* importedInto(folders: MucuaFolders): AsyncGenerator<ImportedFile> {
   for (const journal of readJournals(folders)) {
     if (!('state' in journal)) continue;
     const { records } = new TakenOutLog(folders, journal.id);

@@ -2,6 +2,7 @@
 import { Lookalikes } from '../../domain/likeness.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { readsAtOnce, runBatch } from '../../engine/batch.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
 import { withStoredFile } from '../../engine/gate/stored.js';
@@ -14,7 +15,7 @@ export async function lookalikeFinder(
   connection: Connection,
   withdrawn: Saber[],
 ): Promise<(other: Saber) => Saber | undefined> {
-  const known = new Likenesses(connection.folders);
+  const known = new Likenesses(await foldersOfAll(connection));
   const keysOf = ({ hash_sum }: ContentItem): string[] => [bytesKeyOf(hash_sum)];
   const pictures = withdrawn.flatMap((item) =>
     item.content.flatMap((file) => (file.hash_sum && isDrawable(file.name ?? '') ? { item, file } : [])),

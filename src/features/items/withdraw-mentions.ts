@@ -12,6 +12,7 @@ import {
 } from '../../domain/match.js';
 import { type Saber, textFileOf } from '../../domain/saber.js';
 import { holdsShortName, nicknamesIn, partsOfName } from '../../domain/short-name.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import { fetchTexts, storedSource } from '../../engine/catalog/texts.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
@@ -187,11 +188,11 @@ function pointersIn(
 
 /** By an item's smid and by a file's sums: the imported files that hold any of the words, and where every file came from. */
 async function readImports(
-  { folders }: Connection,
+  connection: Connection,
   terms: Term[],
 ): Promise<{ telling: Map<string, ImportedFile[]>; paths: Map<string, string[]> }> {
   const [telling, paths] = [new Map<string, ImportedFile[]>(), new Map<string, string[]>()];
-  for await (const file of importedFiles(folders)) {
+  for await (const file of importedFiles(await foldersOfAll(connection))) {
     const tells = file.texts.some(([, text]) => holdsAny(text, terms));
     for (const key of [file.smid, ...file.sums]) {
       if (tells && !telling.get(key)?.push(file)) telling.set(key, [file]);

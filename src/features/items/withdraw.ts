@@ -8,6 +8,7 @@ import { keysToFile, keysToSeek, type Picture } from '../../domain/picture.js';
 import { parseReference } from '../../domain/reference.js';
 import { fileLabel, type Saber } from '../../domain/saber.js';
 import { SABER_KINDS } from '../../engine/catalog/catalog.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import { updateCatalog } from '../../engine/catalog/update.js';
 import type { Connection } from '../../engine/connection.js';
 import { bytesKeyOf } from '../../engine/gate/holders.js';
@@ -15,16 +16,15 @@ import { asMember } from '../../engine/items.js';
 import { readUnlisted } from '../../engine/unlisted.js';
 import { isSheet } from '../../files/media-type.js';
 import { eraseItems } from '../../store/erase.js';
-import { filesOfImports } from '../../store/journal.js';
 import { withLock } from '../../store/lock.js';
 import { lastBackupFile, pastDownloads } from '../../store/small-files.js';
 import { type PastWithdrawal, pastWithdrawals, wasUndone, withdrawalFile } from '../../store/withdrawals.js';
-import { addWithdrawnSums, erasedKey, WithdrawnWords } from '../../store/withdrawn.js';
 import { lookUpMany, type Missing } from '../search/look-up.js';
 import { select } from '../search/select.js';
 import { IMPORT_LOCK } from '../upload/imports.js';
 import { deleteMany } from './delete.js';
 import { editMany, planEdit } from './edit-many.js';
+import { Bars, sumsOf } from './withdraw-bars.js';
 import { type Unread, UNREAD_REASONS } from './withdraw-documents.js';
 import { lookalikeFinder } from './withdraw-lookalikes.js';
 import { findMentions, type MentionField, mentionsOutsideItems } from './withdraw-mentions.js';
@@ -63,6 +63,7 @@ export interface Withdrawal {
   hidesPrivate: boolean;
   /** Items that are gone, and had the same files. A restore gives a new smid, and an import still has the old one. */
   formerSmids: string[];
+  bars: Bars;
 }
 
 export interface WithdrawRequest {
@@ -104,6 +105,7 @@ export async function planWithdrawal(
     spared: [],
     unread: [],
     formerSmids: [],
+    bars: new Bars(await foldersOfAll(connection)),
     hidesPrivate: unlisted.hidesPrivate,
   };
   if (word === undefined) {
@@ -143,7 +145,7 @@ export async function planWithdrawal(
 
   const chosen = new Set([...plan.items, ...plan.shared].map(({ item }) => item.smid));
   // One item may hold a cleaned copy, and another the original.
-  const sent = groupBy(filesOfImports(connection.folders), ({ item }) => item.smid);
+  const sent = groupBy(plan.bars.sentFiles(), ({ item }) => item.smid);
   const keysOf = (item: Saber): string[] => [
     ...sumsOf(item),
     ...(sent.get(item.smid) ?? []).flatMap(({ file }) => identityKeys(file.original ?? {})),
@@ -194,19 +196,15 @@ function whyOf({ found, sameAs, looksLike }: Partial<PastWithdrawal['items'][num
   return sameAs === undefined ? { is: 'named' } : { is: 'same_bytes', title: sameAs };
 }
 
-/** Two empty files are not the same thing. */
-function sumsOf({ content }: Saber): string[] {
-  return content.flatMap(({ hash_sum, size }) => (hash_sum && size !== 0 ? bytesKeyOf(hash_sum) : []));
-}
-
 /** Each item's `result` is set as it ends. `history` is the entry that `undo` takes, and `id` stands for the list. */
 export async function hideAll(
   connection: Connection,
-  { items, words, nicknames }: Withdrawal,
+  plan: Withdrawal,
 ): Promise<{ id: string; history?: string }> {
-  holdForUploads(connection, { words, nicknames });
-  const history = await hide(connection, items);
-  holdForUploads(connection, { words, nicknames }, history);
+  const { items, words, bars } = plan;
+  holdForUploads(plan);
+  const history = await hide(connection, bars, items);
+  holdForUploads(plan, history);
   const id = history ?? randomBytes(4).toString('hex');
   const listed = items.flatMap(({ item: { ref, smid }, why, result, isDoubtful }) =>
     result === 'failed'
@@ -225,16 +223,12 @@ export async function hideAll(
 }
 
 /** Later uploads keep private what holds the words, until `history` is undone. */
-export function holdForUploads(
-  { folders }: Connection,
-  { words, nicknames = [] }: Pick<Withdrawal, 'words' | 'nicknames'>,
-  history?: string,
-): void {
-  for (const each of words ? [words, ...nicknames] : []) new WithdrawnWords(folders).add(each, history);
+export function holdForUploads({ bars, words, nicknames = [] }: Withdrawal, history?: string): void {
+  for (const each of words ? [words, ...nicknames] : []) bars.addWords(each, history);
 }
 
-async function hide(connection: Connection, items: Withdrawn[]): Promise<string | undefined> {
-  barFromPublic(connection, items);
+async function hide(connection: Connection, bars: Bars, items: Withdrawn[]): Promise<string | undefined> {
+  bars.addFiles(items.map(({ item }) => item));
   const edits = items.map((each) => ({ ...planEdit(each.item, { is_public: false }), each }));
   for (const { each, result } of edits) if (result === 'unchanged') each.result = result;
   const { actionId } = await editMany(connection, edits, {
@@ -251,11 +245,11 @@ export function deleteAll(
   plan: Withdrawal,
   erases: boolean,
 ): Promise<string | undefined> {
-  const { items } = plan;
+  const { items, bars } = plan;
   return withLock(connection.folders.state, IMPORT_LOCK, async () => {
-    await hide(connection, plan.shared);
-    barFromPublic(connection, items);
-    barPictures(connection, new Set(items.map(({ item }) => item.smid)));
+    await hide(connection, bars, plan.shared);
+    bars.addFiles(items.map(({ item }) => item));
+    bars.addPictures(items.map(({ item }) => item.smid));
     const byItem = new Map(items.map((each) => [each.item, each]));
     try {
       const { actionId } = await deleteMany(connection, [...byItem.keys()], {
@@ -276,19 +270,17 @@ export function deleteAll(
 
 async function forgetGone(
   connection: Connection,
-  { items, missing, formerSmids }: Withdrawal,
+  { items, missing, formerSmids, bars }: Withdrawal,
 ): Promise<void> {
   const gone = [
     ...(items.every(({ result }) => result === 'deleted') ? formerSmids : []),
     ...items.flatMap(({ item, result }) => (result === 'deleted' ? item.smid : [])),
     ...missing.filter(isGone).map(({ ref }) => parseReference(ref).id),
   ];
-  const sums = [
-    ...items.flatMap(({ item, result }) => (result === 'deleted' ? sumsOf(item) : [])),
-    ...sentSums(connection, new Set(gone)),
-  ];
-  addWithdrawnSums(connection.folders, [...sums, ...sums.map(erasedKey)]);
-  barPictures(connection, new Set(gone));
+  bars.addErased(
+    items.flatMap(({ item, result }) => (result === 'deleted' ? item : [])),
+    gone,
+  );
   // A catalogue that still names them is thrown away, so a failure here only costs a later listing.
   await updateCatalog(connection).catch(() => undefined);
   const { folders } = connection;
@@ -310,32 +302,6 @@ export function isGone({ ref, failure }: Missing): boolean {
 }
 
 const LEAST_SMID_LENGTH = 10;
-
-function barFromPublic(connection: Connection, items: Withdrawn[]): void {
-  const smids = new Set(items.map(({ item }) => item.smid));
-  addWithdrawnSums(connection.folders, [
-    ...items.flatMap(({ item }) => sumsOf(item)),
-    ...sentSums(connection, smids),
-  ]);
-}
-
-/** A private item hides the copies of its photos that have other tags. A deleted one no longer can. */
-function barPictures({ folders }: Connection, smids: Set<string>): void {
-  const files = filesOfImports(folders).filter(({ item }) => smids.has(item.smid));
-  addWithdrawnSums(
-    folders,
-    files.flatMap(({ file }) => keysToFile(file.picture)),
-  );
-}
-
-/** The mucua may hold a cleaned copy. The journals know the digests of the user's own file. */
-function sentSums({ folders }: Connection, smids: Set<string>): string[] {
-  return filesOfImports(folders)
-    .flatMap(({ item, file }) => (smids.has(item.smid) ? file : []))
-    .flatMap(({ digests, original }) =>
-      [digests, original?.digests].flatMap((each) => identityKeys({ digests: each })),
-    );
-}
 
 export interface OutOfReach {
   kind:

@@ -41,15 +41,6 @@ export async function countRotas(connection: Connection, galaxia: Galaxia): Prom
   }
 }
 
-/** Whether a sync takes any of these galaxias to a neighbour. False when that cannot be read. */
-export async function hasRotas(connection: Connection, smids: string[]): Promise<boolean> {
-  const { galaxias } = await directory(connection).catch(
-    (error: unknown) => recoverable(error) && { galaxias: [] },
-  );
-  const asked = galaxias.filter(({ smid }) => smids.includes(smid));
-  return (await Promise.all(asked.map((galaxia) => countRotas(connection, galaxia)))).some(Boolean);
-}
-
 /** The rota that already leads to this address. Fails if its name is taken by another address. */
 export async function existingRota(
   connection: Connection,

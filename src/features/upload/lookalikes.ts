@@ -3,6 +3,7 @@ import { failsAlone } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import { type Likeness, Lookalikes } from '../../domain/likeness.js';
 import { runBatch } from '../../engine/batch.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
 import type { WhyPrivate } from '../../engine/gate/verdict.js';
 import { isDrawable } from '../../files/media-type.js';
@@ -28,7 +29,7 @@ export async function hideLookalikes(
   const due = pictures.filter((entry) => isPublic(entry) && !isOrderedPublic(entry, request));
   if (due.length === 0) return;
   const hidden = new Lookalikes<true>();
-  for (const { keys, likeness } of new Likenesses(connection.folders).all())
+  for (const { keys, likeness } of new Likenesses(await foldersOfAll(connection)).all())
     if (privateBytes.holdsAny(keys)) hidden.add(likeness, true);
   await withLikenesses(connection, pictures.filter(isHiddenScene), cache, (_, likeness) =>
     hidden.add(likeness, true),
@@ -53,7 +54,7 @@ export async function rememberLikenesses(
       identities.keysOf(entry).length > 0,
   );
   if (worthIt.length === 0) return;
-  const known = new Likenesses(connection.folders);
+  const known = new Likenesses(await foldersOfAll(connection));
   const unknown = worthIt.filter((entry) => !known.find(identities.keysOf(entry)));
   await withLikenesses(connection, unknown, cache, (entry, likeness) =>
     known.add({ keys: identities.keysOf(entry), likeness }),

@@ -2,18 +2,21 @@ import { Failure } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
 import type { SaberKind } from '../../domain/saber.js';
 import { catalogRecords } from '../../engine/catalog/catalog.js';
+import { foldersOfOthers } from '../../engine/catalog/own-work.js';
 import { updateThoroughly } from '../../engine/catalog/thorough.js';
 import { Checksums } from '../../engine/checksums.js';
 import { type Connection, withListener } from '../../engine/connection.js';
 import { PrivateBytes } from '../../engine/gate/holders.js';
 import { StoredFiles } from '../../engine/send/stored-files.js';
+import type { MucuaFolders } from '../../store/folders.js';
 import { type DamagedJournal, type Journal, journalsStamp, readOpenJournals } from '../../store/journal.js';
-import { SentBefore, type SentRecord } from '../../store/journal-sent.js';
+import { type PackedFile, SentBefore, type SentRecord, unpacked } from '../../store/journal-sent.js';
 import { privateSmids } from '../../store/seen-changes.js';
 import { recoveryFile } from '../../store/small-files.js';
 import { DigestCache } from '../../store/stamp-cache.js';
 import { WithdrawnWords } from '../../store/withdrawn.js';
-import { knownVisibility } from '../history/list.js';
+import { listChanges } from '../history/changes.js';
+import { knownVisibility, pastWrites } from '../history/list.js';
 import { mayBeArtigo } from './describe.js';
 import type { Sendable } from './entry.js';
 import { lockOf } from './imports.js';
@@ -93,6 +96,8 @@ export async function takeSurvey(
     : []) {
     if (files.some(({ hash_sum }) => hash_sum === undefined)) await stored.refresh(label);
   }
+  const others = await foldersOfOthers(connection);
+  for (const file of deletedThroughOthers(connection, others)) sent.push(file);
   let visibility: Map<string, boolean> | undefined;
   let seenPrivate: Set<string> | undefined;
   const lostItems = new Set(recoveryFile(connection.folders).read()?.lostItems);
@@ -105,7 +110,7 @@ export async function takeSurvey(
     wasLeftPublic(smid) {
       // It goes again unasked, so a hiding by others counts too.
       if (lostItems.has(smid) && (seenPrivate ??= privateSmids(connection.folders)).has(smid)) return false;
-      return (visibility ??= knownVisibility(connection.folders)).get(smid);
+      return (visibility ??= knownVisibility(connection.folders, ...others)).get(smid);
     },
     wentWithDisk: (sends) => sends.every(({ item, at }) => at !== sends[0]?.at || lostItems.has(item.smid)),
     lost: new LostFiles(connection.folders),
@@ -115,6 +120,18 @@ export async function takeSurvey(
     stamp,
     at,
   };
+}
+
+/** What went up through another profile, and is known to be deleted. Any other item of theirs may just not have synced yet. */
+function deletedThroughOthers(connection: Connection, others: MucuaFolders[]): PackedFile[] {
+  const sent = others.flatMap((folders) => readOpenJournals(folders).sent);
+  if (sent.length === 0) return [];
+  const deleted = new Set(
+    listChanges(connection, null).flatMap(({ kind, item }) => (kind === 'deleted' ? item.smid : [])),
+  );
+  for (const { change, result } of pastWrites([connection.folders, ...others]))
+    if (change.is === 'deleted' && result === 'done') deleted.add(change.item.smid);
+  return deleted.size > 0 ? sent.filter((file) => deleted.has(unpacked(file).item.smid)) : [];
 }
 
 /** A listing's first page tells how long it will be, so asking beforehand would only cost every upload a request. */

@@ -3,12 +3,11 @@ import { resolve } from 'node:path';
 import { isWebAddress } from '../../../domain/address.js';
 import { groupBy } from '../../../domain/lists.js';
 import type { Saber } from '../../../domain/saber.js';
-import type { LostUpload } from '../../../features/backup/lost-uploads.js';
+import type { LostAttachment, LostUpload } from '../../../features/backup/lost-uploads.js';
 import type { Source } from '../../../features/backup/restore-choose.js';
 import type { Earlier } from '../../../features/backup/restore-earlier.js';
 import { someOf, TO_DO } from '../../../present/explain.js';
 import { shellWord } from '../../../present/safe.js';
-import { wordsForProfile } from '../../other-profiles.js';
 import type { Restoration } from './restore-report.js';
 
 /** More smids than this would bury the message. */
@@ -60,13 +59,10 @@ export function adviseUploading(invocation: Restoration, uploads: LostUpload[]):
   }
 }
 
-export function adviseSyncing(invocation: Restoration, profiles: string[], unsaved: string[]): void {
-  const { output } = invocation;
-  for (const name of profiles)
-    output.warn({
-      kind: 'backup_still_shown',
-      name,
-      command: `${wordsForProfile(invocation, name).bbx} sync --all`,
-    });
-  if (unsaved.length > 0) output.warn({ kind: 'backup_shown_elsewhere', names: someOf(unsaved, TO_DO) });
+export function adviseAttaching({ output }: Restoration, lost: LostAttachment[]): void {
+  const names = someOf(
+    lost.map(({ item, name }) => `${name} (${item.title}, ${item.smid})`),
+    TO_DO,
+  );
+  if (lost.length > 0) output.warn({ kind: 'backup_lost_attachment', count: lost.length, names });
 }

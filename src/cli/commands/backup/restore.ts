@@ -3,20 +3,22 @@ import { Failure } from '../../../domain/failure.js';
 import { forTransfer, requireLogin } from '../../../engine/connection.js';
 import { parseAsOf } from '../../../features/backup/as-of.js';
 import { findEarlier } from '../../../features/backup/restore-earlier.js';
-import { planSpread, spreadAfter } from '../../../features/backup/restore-spread.js';
+import { itemsToSpread, spreadAfter } from '../../../features/backup/restore-spread.js';
 import { restoreBackup, type Restored } from '../../../features/backup/restore.js';
 import { openSource } from '../../../features/backup/restore-choose.js';
 import { planRestore, type RestorePlan } from '../../../features/backup/restore-plan.js';
 import { rejoinNeighbours, type RejoinOptions } from '../../../features/backup/restore-rejoin.js';
 import type { RestoreResult, Task } from '../../../features/backup/restore-task.js';
+import { planSpread } from '../../../features/network/spread.js';
 import { explain, someOf, TO_DO } from '../../../present/explain.js';
 import { versionLines } from '../../../present/items/edit.js';
 import { safeLine } from '../../../present/safe.js';
+import { adviseSyncing } from '../../neighbours.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import { firstFew } from '../items/many.js';
 import { backupFolder } from './folder.js';
-import { adviseDeleting, adviseSyncing, adviseUploading, commandFor } from './restore-advice.js';
+import { adviseDeleting, adviseAttaching, adviseUploading, commandFor } from './restore-advice.js';
 import { watchInput } from './restore-list.js';
 import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
@@ -43,7 +45,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   await requireLogin(connection);
   const survey = await rejoinNeighbours(connection, source, rejoinOptions(invocation));
   const plan = await planRestore(connection, source, survey);
-  const spread = await planSpread(connection, plan);
+  const spread = await planSpread(connection, itemsToSpread(connection, plan));
   refuseLateList();
 
   const row = (result: RestoreResult, { listed }: Restored['places']): Row =>
@@ -111,6 +113,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   if (!isRefused) summarise(invocation, restored);
   adviseDeleting(invocation, plan.returned);
   adviseUploading(invocation, restored.lostUploads ?? []);
+  adviseAttaching(invocation, restored.lostAttachments ?? []);
   adviseSyncing(invocation, behind, spread.unsaved);
   await output.print({
     json: () => ({

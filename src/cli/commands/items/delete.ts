@@ -19,6 +19,7 @@ import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import type { Action } from '../../definition.js';
 import type { Invocation } from '../../invocation.js';
+import { hideOnNeighbours } from '../../neighbours.js';
 import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import type { DELETE_OPTIONS, KEEP_OPTIONS } from './definitions.js';
@@ -86,6 +87,10 @@ async function removeOne(invocation: Deleting, kind: SaberKind): Promise<ExitCod
     const message = t('item.deleted', { title: titleOf(item, words) });
     await output.done(message, { ref: refOf(item), smid: item.smid, deleted: true });
   }
+  await hideOnNeighbours(
+    invocation,
+    items.filter(({ is_public }) => is_public),
+  );
   return EXIT.done;
 }
 
@@ -152,6 +157,10 @@ async function removeMany(invocation: Deleting, kind: SaberKind): Promise<ExitCo
   ];
   await output.print({ json: () => ({ results: results(), history: id ?? null }) });
   output.note(summary());
+  await hideOnNeighbours(
+    invocation,
+    items.filter((item) => item.is_public && resultOf(item) === 'deleted'),
+  );
   if (countOf('deleted') > 0 && !options.noKeep) noteWayBack(invocation, id);
   return countOf('failed') > 0 ? EXIT.partial : EXIT.done;
 }

@@ -4,11 +4,11 @@ import type { JsonObject } from '../../../domain/json.js';
 import type { Saber, SaberKind } from '../../../domain/saber.js';
 import { type Connection, requireLogin } from '../../../engine/connection.js';
 import { stillShown } from '../../../features/items/edit-many.js';
-import { hasRotas } from '../../../features/network/rotas.js';
 import { lookUpMany, type Missing } from '../../../features/search/look-up.js';
 import { explain, TO_DO } from '../../../present/explain.js';
 import type { Words } from '../../../present/i18n.js';
 import type { Invocation } from '../../invocation.js';
+import { hideOnNeighbours } from '../../neighbours.js';
 import { refsFrom } from '../../selection.js';
 
 const SHOWN_BEFORE_ASKING = 10;
@@ -71,33 +71,13 @@ export function noteWayBack({ output, t }: Invocation, id: string | undefined): 
   if (id) output.note(t('many.way_back', { id }));
 }
 
-/** A mucua pulls from its neighbours, so it is their syncs that hide the items there. */
-async function noteNeighbours(invocation: Invocation, hidden: Saber[]): Promise<void> {
-  const { output, settings, t } = invocation;
-  if (hidden.length === 0 || !output.isChatty) return;
-  const connection = await invocation.connection();
-  if (
-    !(await hasRotas(
-      connection,
-      hidden.map(({ galaxia_smid }) => galaxia_smid),
-    ))
-  )
-    return;
-  const hasOthers = !connection.target.isPractice && Object.keys(settings.profiles).length > 1;
-  output.note(
-    hasOthers
-      ? t('gate.neighbours_show', { command: 'bbx sync --all --all-profiles' })
-      : t('gate.neighbours_show_ask'),
-  );
-}
-
 /** After hiding. True when visitors can still reach a file through another item. */
 export async function warnIfStillShown(
   invocation: Invocation,
   edits: Parameters<typeof stillShown>[1],
 ): Promise<boolean> {
   const { output, words } = invocation;
-  await noteNeighbours(
+  await hideOnNeighbours(
     invocation,
     edits.flatMap(({ item, changes }) => (item && changes.is_public === false ? item : [])),
   );

@@ -22,6 +22,7 @@ import { titleOf } from '../../../present/items/saber.js';
 import { safeLine } from '../../../present/safe.js';
 import { tableLines } from '../../../present/table.js';
 import type { Invocation } from '../../invocation.js';
+import { hideOnNeighbours } from '../../neighbours.js';
 import { confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import type { WITHDRAW_OPTIONS } from './definitions.js';
@@ -66,7 +67,7 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
       else await confirm(invocation, t('withdraw.confirm', { count: count + plan.shared.length }));
       if (options.delete) history = await deleteAll(connection, plan, Boolean(options.noKeep));
       else ({ id, history } = await hideAll(connection, plan));
-    } else if (!options.dryRun) holdForUploads(connection, plan);
+    } else if (!options.dryRun) holdForUploads(plan);
   } finally {
     // Also after a cut, so that a script knows what is still public.
     await output.print({
@@ -74,6 +75,14 @@ export async function withdraw(invocation: Withdrawing): Promise<ExitCode> {
         rowsOf(invocation, plan).map(({ ref, result, title, why }) => [ref, result, title, whyWord(why)]),
     });
   }
+
+  const ended = [...plan.items, ...plan.shared].filter(
+    ({ result }) => result !== 'planned' && result !== 'failed',
+  );
+  await hideOnNeighbours(
+    invocation,
+    ended.map(({ item }) => item),
+  );
 
   const rows = rowsOf(invocation, plan);
   await output.print({

@@ -66,6 +66,24 @@ test('a withdrawal hides the copies of a picture that others sent, erases none, 
   expect([itemsOn(mucua).length, shown()]).toEqual([3, ['c']]);
 });
 
+test('a withdrawn name, or a copy of a withdrawn picture, joins no public item', async () => {
+  const { mucua, bbx } = await ana({
+    'a.jpg': messaged(1),
+    'b.jpg': messaged(2),
+    'tia Zefa.jpg': messaged(3),
+    'ata.txt': 'Falou Zefa Lima.',
+  });
+  mucua.addMidia('Zefa Lima', { files: { 'a.jpg': scene(1, 300) } });
+  const { smid } = mucua.addMidia('Festa', { files: { 'festa.txt': 'festa' } });
+  await bbx('withdraw Zefa Lima --yes');
+  const { code, stderr } = await bbx(['midia', 'attach', smid, 'a.jpg', 'b.jpg', 'tia Zefa.jpg', 'ata.txt']);
+  expect(code).toBe(3);
+  expect(stderr).toMatch(/looks like a copy/);
+  expect(stderr).toMatch(/words that were withdrawn/);
+  const { content } = itemsOn(mucua).find((item) => item.smid === smid);
+  expect(content.map(({ path }) => path.split('/').at(-1))).toEqual(['festa.txt', 'b.jpg']);
+});
+
 test('a camera’s preview stands for a large photo, without its black bars and turned upright', async () => {
   const preview = scene(3, 160, { height: 120, at: (x, y) => [x, (y - 1 / 18) * (9 / 8)] });
   const tag = (id, type, value) => bytes(big(2, id, type), big(4, 1, value));

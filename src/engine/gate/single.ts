@@ -4,18 +4,22 @@ import { basename, resolve } from 'node:path';
 import { Failure } from '../../domain/failure.js';
 import { digestFile } from '../../files/digest.js';
 import { readEmbedded } from '../../files/embedded.js';
+import { isDrawable } from '../../files/media-type.js';
 import type { Facts } from '../../files/metadata/facts.js';
 import { readSidecar } from '../../files/metadata/sidecar.js';
 import { Sidecars } from '../../files/sidecars.js';
 import { asUnreadable } from '../../files/small-file.js';
 import { inspect } from '../../files/walk.js';
+import { WithdrawnWords } from '../../store/withdrawn.js';
 import { type Connection, signalOf } from '../connection.js';
 import { CopyMaker, type LocalFile } from '../copy-maker.js';
 import { inTurn } from '../write.js';
 import { type GateOptions, isNote, type Passed, passFile } from './contents.js';
+import { hiddenPictures } from './hidden-pictures.js';
 import { PrivateBytes, updateHolders } from './holders.js';
 import { Marks, marksIn } from './marks.js';
 import type { Mark, Verdict } from './verdict.js';
+import { wordsOfFile } from './withdrawn-words.js';
 import { marksInDocument } from './written.js';
 
 /** `work` may use the copies until it ends. One run at a time has the folder of `lock`. */
@@ -71,11 +75,14 @@ export class SingleGate {
       sources.push(await readSidecar(sidecar, file.name));
     const isPrivateNote = isNote(file.name, {}) && (await around.noteAt(file))?.isPrivate;
     const isText = this.options.isOfArtigo && isNote(file.name, this.options);
+    const withdrawn = new WithdrawnWords(connection.folders);
+    const isWithdrawn = !withdrawn.isEmpty && withdrawn.areIn(await wordsOfFile(file, path, sources));
     return [
       ...around.of(location),
       ...sources.flatMap(marksIn),
       ...(isText ? [] : await marksInDocument(file, file.name).catch(asUnreadable(path))),
       ...(isPrivateNote ? (['note'] as const) : []),
+      ...(isWithdrawn ? (['withdrawn_words'] as const) : []),
     ];
   }
 
@@ -91,5 +98,9 @@ export class SingleGate {
       if (privateBytes.holdersOf([digests]).some((smid) => smid !== this.options.into))
         throw new Failure('held_back', { path, why: 'copy' });
     }
+    const hidden = isDrawable(path) ? await hiddenPictures(connection, privateBytes) : undefined;
+    if (!hidden || hidden.isEmpty) return;
+    const { likenessOf } = await import('../../files/picture/likeness.js');
+    if (hidden.find(await likenessOf(location))) throw new Failure('held_back', { path, why: 'lookalike' });
   }
 }

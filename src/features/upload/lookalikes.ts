@@ -1,10 +1,11 @@
 /** A messenger sends a photo smaller and without its tags, so only its looks tell that it is a hidden one. */
 import { failsAlone } from '../../domain/failure.js';
 import type { ImportRequest } from '../../domain/import-request.js';
-import { type Likeness, Lookalikes } from '../../domain/likeness.js';
+import type { Likeness } from '../../domain/likeness.js';
 import { runBatch } from '../../engine/batch.js';
 import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
+import { hiddenPictures } from '../../engine/gate/hidden-pictures.js';
 import type { WhyPrivate } from '../../engine/gate/verdict.js';
 import { isDrawable } from '../../files/media-type.js';
 import { Likenesses } from '../../store/likenesses.js';
@@ -28,9 +29,7 @@ export async function hideLookalikes(
   const pictures = parts.entries.filter((entry) => entry.result === 'planned' && isPicture(entry));
   const due = pictures.filter((entry) => isPublic(entry) && !isOrderedPublic(entry, request));
   if (due.length === 0) return;
-  const hidden = new Lookalikes<true>();
-  for (const { keys, likeness } of new Likenesses(await foldersOfAll(connection)).all())
-    if (privateBytes.holdsAny(keys)) hidden.add(likeness, true);
+  const hidden = await hiddenPictures(connection, privateBytes);
   await withLikenesses(connection, pictures.filter(isHiddenScene), cache, (_, likeness) =>
     hidden.add(likeness, true),
   );

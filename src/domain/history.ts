@@ -37,6 +37,21 @@ export function fieldsFromValues(values: Values): Fields {
   );
 }
 
+export function withValues(item: Saber, values: Values): Saber {
+  return { ...item, ...fieldsFromValues(values), raw: { ...item.raw, ...values } };
+}
+
+/** Makes an edit again, or takes one back, unless the field has changed since. */
+export function withValueIf(
+  item: Saber,
+  name: FieldName,
+  expected: Value | undefined,
+  value: Value = null,
+): Saber {
+  const isAsExpected = String(valuesOf(item, [name])[name] ?? '') === String(expected ?? '');
+  return isAsExpected ? withValues(item, { [name]: value }) : item;
+}
+
 /** A file that a write removes or replaces. */
 export interface FormerFile extends StoredFile {
   caption: string | null;

@@ -1,6 +1,6 @@
 /** How two versions of one record differ. */
 import { type FieldName, FIELDS } from './field-list.js';
-import type { Value } from './history.js';
+import { type Value, withValueIf } from './history.js';
 import { type ContentItem, fileLabel, type Saber } from './saber.js';
 
 export interface FieldChange {
@@ -21,6 +21,19 @@ export function compareVersions(before: Saber, after: Saber): FieldChange[] {
   return changes.filter(
     (change) => JSON.stringify(change.before ?? '') !== JSON.stringify(change.after ?? ''),
   );
+}
+
+/** The fields as they were before these changes, which come newest first. */
+export function withoutChanges(item: Saber, changes: FieldChange[]): Saber {
+  return changes.reduce(
+    (each, { name, before, after }) =>
+      name === 'files' || name === 'captions' ? each : withValueIf(each, name, after, before),
+    item,
+  );
+}
+
+export function isOlder(record: Pick<Saber, 'last_update'>, other: Pick<Saber, 'last_update'>): boolean {
+  return Date.parse(record.last_update ?? '') < Date.parse(other.last_update ?? '');
 }
 
 /** All that a record has, as the change of deleting it. */

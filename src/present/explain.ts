@@ -41,6 +41,8 @@ export function warningText(warning: Warning, { t }: Words): string {
 export const EXAMPLES = 3;
 /** For names that somebody must act on one by one, and that no other output lists. */
 export const TO_DO = 10;
+/** More smids or paths than this, in a command to paste, would bury the message. */
+export const MOST_IN_A_COMMAND = 200;
 
 /** Enough names for a sentence. */
 export function someOf(names: string[], most = EXAMPLES): string {

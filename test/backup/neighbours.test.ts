@@ -101,6 +101,16 @@ test('uploads that the disk took are named, and go again as private as they were
   expect(find(mucua, 'reza')).toBeUndefined();
 });
 
+test('the upload that it advises has the flags of the lost one', async () => {
+  const { bbx, loseDisk } = await inARow();
+  await bbx(['upload', 'novo.jpg', 'reza.jpg', '--exclude', 'reza*', '--tags', 'a b,c', '--author', 'Rosa']);
+  const mucua = await loseDisk();
+  const restored = await bbx('backup restore --yes --wait 0');
+  expect((await bbx(advised(restored, 'upload'))).code).toBe(0);
+  expect(find(mucua, 'novo')).toMatchObject({ tags: ['a b', 'c'], author: 'Rosa' });
+  expect(find(mucua, 'reza')).toBeUndefined();
+});
+
 test('a backup between the sync and the restore does not make it forget a lost upload', async () => {
   const { bbx, link, loseDisk } = await inARow();
   await bbx('upload novo.jpg --yes');

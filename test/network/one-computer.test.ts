@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { newUser } from '../support/bbx.js';
 import { startNetwork } from '../support/network.js';
 import { xmp, xmpList } from '../support/tagged-files.js';
 
@@ -50,3 +51,24 @@ test('a withdrawal knows every profile’s uploads, and holds for them all', asy
   await bbx('upload e --profile porto');
   expect(porto.db.all('acervo')).toMatchObject([{ title: 'casa' }, { title: 'tia Zefa', is_public: false }]);
 });
+
+test.each([false, true])(
+  'a bad edit shows on a profile that never saw what another sent or hid, even if that one saw it first: %s',
+  async (sawFirst) => {
+    const { bbx, quintal, porto } = await linked();
+    await bbx('changes');
+    await bbx(['upload', 'e/tia Zefa.dat', '--private', '--author', 'Bento', '--profile', 'porto']);
+    await bbx(`midia edit ${smidOf(porto, 'casa')} --private --author Rosa --profile porto`);
+    const colleague = newUser({ mucua: porto, as: 'ana' });
+    const { stdout: stdin } = await colleague('search --all');
+    expect((await colleague('midia edit - --public --author Fulano --yes', { stdin })).code).toBe(0);
+    await bbx('sync --all');
+    if (sawFirst) await bbx('changes --profile porto');
+
+    const { items } = (await bbx('changes --json')).json;
+    for (const { id } of items) await bbx(`undo ${id} --yes`);
+    const authors = quintal.db.all('acervo').map(({ title, author }) => [title, author || null]);
+    expect(Object.fromEntries(authors)).toEqual({ casa: 'Rosa', roda: null, 'tia Zefa': 'Bento' });
+    expect(shown(quintal)).toEqual(['roda']);
+  },
+);

@@ -55,7 +55,7 @@ test('changes leaves out what another profile did, and its undo commands work', 
   expect(changes.rows.map((row) => [row[1], row[4], row[5]])).toEqual([['edited', 'Lixo', 'title']]);
   await bbx(/nothing: bbx (.*)/.exec(changes.stderr)[1]);
   expect(quintal.db.get('acervo', smids[0])).toMatchObject({
-    title: expect.stringMatching(/^n\d/),
+    title: 'Nossa',
     is_public: false,
   });
 });

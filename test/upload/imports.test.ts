@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { advised } from '../support/advice.js';
 import { itemsOn, SEND, textsOn } from '../support/archive.js';
 import { newUser } from '../support/bbx.js';
 import { startMucua } from '../support/mucua.js';
@@ -197,6 +198,18 @@ test('verify with no id answers for the whole disk, however many imports it took
   expect((await bbx(`imports verify ${id}`)).stderr).toContain(`You may erase ${join(bbx.cwd, 'd/2')}, and`);
   await bbx('upload d/3 d/.old');
   expect((await bbx('imports verify')).stderr).toContain(`You may erase ${join(bbx.cwd, 'd')}, and`);
+});
+
+test('what an upload excluded goes private when verify asks for it', async () => {
+  const mucua = await startMucua();
+  const bbx = newUser({ mucua, as: 'ana', files: { 'd/a.jpg': 'a', 'd/b.jpg': 'b', 'd/c.jpg': 'c' } });
+  const uploaded = await bbx('upload d --exclude c.jpg');
+  expect((await bbx(advised(await bbx(advised(uploaded, 'imports verify')), 'upload'))).code).toBe(0);
+  expect(Object.fromEntries(itemsOn(mucua).map(({ title, is_public }) => [title, is_public]))).toEqual({
+    a: true,
+    b: true,
+    c: false,
+  });
 });
 
 test('forget asks, then ends the warning about a row whose file will never exist', async () => {

@@ -1,7 +1,8 @@
 /** What this computer did through its other profiles. A sync brings it here under the same smids. */
 import { DAY_MS } from '../../domain/day.js';
 import { isFailure } from '../../domain/failure.js';
-import { type Change, isRefusal, namesIn, revived, valuesOf } from '../../domain/history.js';
+import { type Change, isRefusal, namesIn, revived, valuesOf, withValueIf } from '../../domain/history.js';
+import { groupBy } from '../../domain/lists.js';
 import type { Saber, StoredFile } from '../../domain/saber.js';
 import type { FieldChange } from '../../domain/versions.js';
 import { type MucuaFolders, mucuaFolders } from '../../store/folders.js';
@@ -38,6 +39,8 @@ export function writesIn(all: MucuaFolders[]): OwnWrite[] {
 export class OwnWork {
   /** The last value that this computer gave to each part of an item, by smid and part. */
   readonly #last = new Map<string, string>();
+  /** By smid, oldest first. */
+  #elsewhere = new Map<string, OwnWrite[]>();
 
   static async read(connection: Connection): Promise<OwnWork> {
     const work = new OwnWork();
@@ -46,7 +49,18 @@ export class OwnWork {
     // This mucua's writes count too: they may have replaced a value that was written elsewhere.
     for (const { change } of writesIn(others.length > 0 ? [connection.folders, ...others] : []))
       work.#addWrite(change);
+    work.#elsewhere = groupBy(writesIn(others), ({ change }) => ('item' in change ? change.item.smid : ''));
     return work;
+  }
+
+  /** With the edits that went through the other profiles after `since`, so that an edit on top of them shows too. */
+  withEdits(item: Saber, since: string): Saber {
+    let record = item;
+    for (const { change, at } of this.#elsewhere.get(item.smid) ?? [])
+      if (change.is === 'fields' && at > Date.parse(since))
+        for (const name of namesIn(change.after))
+          record = withValueIf(record, name, change.before[name], change.after[name]);
+    return record;
   }
 
   made({ smid }: Saber): boolean {

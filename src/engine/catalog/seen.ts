@@ -1,12 +1,13 @@
 /** Puts on record how a new catalogue differs from the old one, apart from what this computer did. */
 import { type Saber, type SaberKind } from '../../domain/saber.js';
 import { shortDigest } from '../../domain/sums.js';
-import { compareVersions, contentsOf, type FieldChange, isEmpty } from '../../domain/versions.js';
+import { compareVersions, contentsOf, type FieldChange, isEmpty, isOlder } from '../../domain/versions.js';
 import { yieldToEventLoop } from '../../files/yield.js';
 import { ignoreDiskErrors } from '../../store/json-file.js';
 import { MOST_READING_BYTES, saveReading, type SeenChange } from '../../store/seen-changes.js';
 import type { Connection } from '../connection.js';
 import { Catalog, type CatalogEntry, memberOf } from './catalog.js';
+import { knownElsewhere } from './elsewhere.js';
 import { OwnWork } from './own-work.js';
 
 /** New items have no old values, so they get a small share of the room. */
@@ -27,8 +28,11 @@ export async function recordSeenChanges(
   let [bytes, added] = [0, 0];
   let own: OwnWork | undefined;
   try {
-    for await (const [before, after] of differingItems(connection, old, now)) {
-      const change = changeBetween(before, after, (own ??= await OwnWork.read(connection)));
+    for await (const [known, after, isNewHere] of differingItems(connection, old, now)) {
+      own ??= await OwnWork.read(connection);
+      const before = known && own.withEdits(known, old.header.fullPassAt);
+      const change =
+        changeBetween(before, after, own) ?? (isNewHere ? changeBetween(undefined, after, own) : undefined);
       if (!change) continue;
       const damage = damageOf(change);
       if (damage) reading[damage]++;
@@ -64,11 +68,11 @@ export function isExposure({ fields }: SeenChange): boolean {
 }
 
 async function* differingItems(
-  { client }: Connection,
+  connection: Connection,
   old: Catalog,
   now: Catalog,
-): AsyncGenerator<[before: Saber | undefined, after: Saber | undefined]> {
-  const rows = new Map<string, Row>();
+): AsyncGenerator<[before: Saber | undefined, after: Saber | undefined, isNewHere?: true]> {
+  const [rows, arrived] = [new Map<string, Row>(), new Map<string, Row>()];
   for (const { summary, position, length } of old.entries())
     rows.set(summary.smid, { sum: summary.sum, position, length });
   // bbx wrote to it and did not see the result, or wrote to it during this reading.
@@ -77,7 +81,7 @@ async function* differingItems(
     (now.changes.has(smid) &&
       JSON.stringify(now.changes.get(smid)) !== JSON.stringify(old.changes.get(smid)));
   const withoutThumbnail = (item: Saber): Promise<Saber> =>
-    client.saberes.withoutThumbnail(item).catch(() => item);
+    connection.client.saberes.withoutThumbnail(item).catch(() => item);
 
   for (const entry of now.entries()) {
     const { smid, sum, is_public } = entry.summary;
@@ -87,9 +91,17 @@ async function* differingItems(
     // The old catalogue may simply have missed it.
     if (!row && (!old.header.isComplete || (!is_public && !old.isOwn))) continue;
     await yieldToEventLoop();
-    yield row
-      ? [await withoutThumbnail(old.itemAt(row)), await withoutThumbnail(now.itemAt(entry))]
-      : [undefined, now.itemAt(entry)];
+    if (row) yield [await withoutThumbnail(old.itemAt(row)), await withoutThumbnail(now.itemAt(entry))];
+    else arrived.set(smid, { sum, position: entry.position, length: entry.length });
+  }
+  // An item may have been spoiled before this catalogue ever saw it.
+  const elsewhere = arrived.size > 0 ? await knownElsewhere(connection, now.kind, arrived) : undefined;
+  for (const [smid, row] of arrived) {
+    const [known, item] = [elsewhere?.get(smid), now.itemAt(row)];
+    await yieldToEventLoop();
+    yield known && !isOlder(item, known)
+      ? [await withoutThumbnail(known), await withoutThumbnail(item), true]
+      : [undefined, item];
   }
   for (const [smid, row] of rows) if (!isOurs(smid)) yield [old.itemAt(row), undefined];
 }

@@ -1,16 +1,8 @@
 /** What this computer knows of the edits that no backup saw: its own, and those that `changes` found. */
-import type { FieldName } from '../../domain/fields.js';
-import {
-  type Change,
-  fieldsFromValues,
-  namesIn,
-  type Value,
-  type Values,
-  valuesOf,
-} from '../../domain/history.js';
+import { type Change, namesIn, type Value, valuesOf, withValueIf, withValues } from '../../domain/history.js';
 import { groupBy } from '../../domain/lists.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
-import { compareVersions } from '../../domain/versions.js';
+import { compareVersions, withoutChanges } from '../../domain/versions.js';
 import { type OwnWrite, writesIn } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
 import type { MucuaFolders } from '../../store/folders.js';
@@ -40,10 +32,10 @@ export class LaterEdits {
   /** For an item that is newer than the bag: as it was before others edited it. */
   withoutOthers(item: Saber): Saber {
     const changes = (this.#byOthers.get(item.smid) ?? []).flatMap(({ fields }) => fields);
-    return changes.reduce(
-      (each, { name, before, after }) =>
-        name === 'files' || name === 'captions' ? each : withValueIf(each, name, after, before),
+    // Only `Visibility` decides what is public.
+    return withoutChanges(
       item,
+      changes.filter(({ name }) => name !== 'is_public'),
     );
   }
 
@@ -52,7 +44,7 @@ export class LaterEdits {
     let record = item;
     for (const { change, at } of this.#own.get(item.smid) ?? [])
       if (change.is === 'fields' && at > (Date.parse(since) || 0))
-        for (const name of namesIn(change.after))
+        for (const name of namesIn(change.after).filter((each) => each !== 'is_public'))
           record = withValueIf(record, name, change.before[name], change.after[name]);
     return record;
   }
@@ -73,16 +65,6 @@ export class LaterEdits {
       compareVersions(now, { ...edited, is_public: now.is_public }).length > 0;
     return hasOthers && compareVersions(item, edited).length > 0 ? edited : undefined;
   }
-}
-
-function withValues(item: Saber, values: Values): Saber {
-  return { ...item, ...fieldsFromValues(values), raw: { ...item.raw, ...values } };
-}
-
-/** Only `Visibility` decides what is public. */
-function withValueIf(item: Saber, name: FieldName, expected: Value | undefined, value: Value = null): Saber {
-  const isAsExpected = String(valuesOf(item, [name])[name] ?? '') === String(expected ?? '');
-  return isAsExpected && name !== 'is_public' ? withValues(item, { [name]: value }) : item;
 }
 
 /** The files that an edit names are those of `now`. */

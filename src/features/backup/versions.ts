@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../domain/json.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
-import { compareVersions } from '../../domain/versions.js';
+import { compareVersions, isOlder } from '../../domain/versions.js';
 import { type BagFile, type BagItem, findSameFile, type Version } from './bag-format.js';
 
 /** Oldest first. */
@@ -18,10 +18,6 @@ export function versionAt(bagItem: BagItem, time: string): Version | undefined {
 /** The last to be edited, which is not the last to be seen if a sync brought an old record back. */
 export function newestVersion(bagItem: BagItem): Version {
   return versionsOf(bagItem).reduce((newest, each) => (isOlder(each.item, newest.item) ? newest : each));
-}
-
-export function isOlder(record: Pick<Saber, 'last_update'>, other: Pick<Saber, 'last_update'>): boolean {
-  return Date.parse(record.last_update ?? '') < Date.parse(other.last_update ?? '');
 }
 
 /** Whether the bag has edits that this record of the mucua lacks. */

@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
 import { canContinue } from '../../features/upload/imports.js';
 import { isNotHeld, type Verification, VERDICTS, type Verified } from '../../features/upload/verify.js';
+import { MOST_IN_A_COMMAND } from '../explain.js';
 import type { Words } from '../i18n.js';
 import { shellWord } from '../safe.js';
+import { leavesOut } from './command.js';
 
 const NAMED = 3;
 
@@ -34,8 +36,11 @@ export function answerText(verification: Verification, { t, bbx }: Words): strin
     const isOnlyUnsent = compared.length > 0 && lacking.every(({ verdict }) => verdict === 'unsent');
     const why =
       count === 0 ? (canContinue(state) ? 'unfinished' : 'nothing') : isOnlyUnsent ? 'unsent' : 'no';
-    const flags = request?.fields.is_public === false ? ['--private'] : [];
-    const command = [bbx, 'upload', ...toSend.map(shellWord), ...flags].join(' ');
+    // What was left out may have been kept from visitors on purpose, and its folder has public files too.
+    const wasLeftOut = request !== undefined && leavesOut(request);
+    const paths = wasLeftOut && count <= MOST_IN_A_COMMAND ? lacking.map(({ path }) => path) : toSend;
+    const flags = wasLeftOut || request?.fields.is_public === false ? ['--private'] : [];
+    const command = [bbx, 'upload', ...paths.map(shellWord), ...flags].join(' ');
     return `${t('imports.erase.keep')} ${t(`imports.erase.${why}`, { count, id, command })}`;
   }
   const cleaned = files.filter(({ isCleaned }) => isCleaned).length;

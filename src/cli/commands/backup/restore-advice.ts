@@ -1,17 +1,13 @@
 /** The commands that finish what a restore leaves to people, ready to be pasted. */
-import { resolve } from 'node:path';
-import { isWebAddress } from '../../../domain/address.js';
 import { groupBy } from '../../../domain/lists.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { LostAttachment, LostUpload } from '../../../features/backup/lost-uploads.js';
 import type { Source } from '../../../features/backup/restore-choose.js';
 import type { Earlier } from '../../../features/backup/restore-earlier.js';
-import { someOf, TO_DO } from '../../../present/explain.js';
+import { MOST_IN_A_COMMAND, someOf, TO_DO } from '../../../present/explain.js';
 import { shellWord } from '../../../present/safe.js';
+import { uploadArguments } from '../../../present/upload/command.js';
 import type { Restoration } from './restore-report.js';
-
-/** More smids than this would bury the message. */
-const MOST_NAMED = 200;
 
 function command({ words }: Restoration, ...parts: string[]): string {
   return [words.bbx, ...parts.map(shellWord)].join(' ');
@@ -19,7 +15,7 @@ function command({ words }: Restoration, ...parts: string[]): string {
 
 export function commandFor(invocation: Restoration, { request }: Source, { asOf, items }: Earlier): string {
   const { yes, keepVisibility } = invocation.options;
-  const refs = items.length <= MOST_NAMED ? items.map(({ smid }) => smid) : request.refs ? ['-'] : [];
+  const refs = items.length <= MOST_IN_A_COMMAND ? items.map(({ smid }) => smid) : request.refs ? ['-'] : [];
   const flags = [...(keepVisibility ? ['--keep-visibility'] : []), ...(yes ? ['--yes'] : [])];
   return command(invocation, 'backup', 'restore', request.folder, ...refs, '--as-of', asOf, ...flags);
 }
@@ -39,8 +35,6 @@ export function adviseDeleting(invocation: Restoration, returned: Saber[]): void
 
 export function adviseUploading(invocation: Restoration, uploads: LostUpload[]): void {
   for (const { id, request, files } of uploads) {
-    const { paths = [], sheet, cwd = '/' } = request ?? {};
-    const located = (path: string): string => (isWebAddress(path) ? path : resolve(cwd, path));
     invocation.output.warn({
       kind: 'backup_lost_upload',
       id,
@@ -49,12 +43,7 @@ export function adviseUploading(invocation: Restoration, uploads: LostUpload[]):
         files.map(({ file }) => file.path),
         TO_DO,
       ),
-      command: command(
-        invocation,
-        'upload',
-        ...paths.map(located),
-        ...(sheet ? ['--sheet', located(sheet)] : []),
-      ),
+      command: command(invocation, 'upload', ...(request ? uploadArguments(request) : [])),
     });
   }
 }

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { type ColumnName, headerOf } from '../../../domain/columns.js';
 import { EXIT, type ExitCode } from '../../../domain/exit.js';
 import { Failure } from '../../../domain/failure.js';
 import type { ImportRequest } from '../../../domain/import-request.js';
@@ -30,6 +29,7 @@ import { detailLines, truncate, wrap } from '../../../present/columns.js';
 import { someOf, warningText } from '../../../present/explain.js';
 import { wrapProse } from '../../../present/prose.js';
 import { safeLine, shellWord } from '../../../present/safe.js';
+import { sheetFlags } from '../../../present/upload/command.js';
 import { gateForms, verdictLines, verdictText } from '../../../present/upload/gate.js';
 import { sheetWarnings } from '../../../present/upload/sheet.js';
 import {
@@ -109,6 +109,8 @@ export async function upload(invocation: Invocation<typeof UPLOAD_OPTIONS>): Pro
   // What somebody deleted is nothing to fix.
   const canFix = entries.some((entry) => isFailed(entry) && !entry.wasDeleted);
   if (!stoppedBy && canFix) output.note(t(id ? 'upload.see_failures' : 'upload.try_again'));
+  const sentFiles = entries.filter(({ result, origin }) => result === 'uploaded' && origin?.location);
+  if (!stoppedBy && !canFix && sentFiles.length > 1) output.note(t('upload.verify_first'));
   await saveReport(connection, { ...plan, entries });
   if (stoppedBy) throw stoppedBy;
   return exitCodeOf(entries);
@@ -132,18 +134,7 @@ async function warnOfUnapplied(
   if (!sheet) return;
   const { countUnapplied } = await import('../../../features/items/sheet-changes.js');
   const count = await countUnapplied(connection, entries, sheet);
-  const { additions, ...chosen } = request.columns ?? {};
-  const columns = [
-    ...Object.entries(chosen).map(([name, header]) => `${headerOf(name as ColumnName)}=${header}`),
-    ...(additions?.split('\n') ?? []).map((header) => `description+=${header}`),
-  ];
-  const parts = [
-    ...request.paths,
-    '--sheet',
-    request.sheet ?? '',
-    ...columns.flatMap((each) => ['--column', each]),
-  ];
-  if (request.encoding) parts.push('--encoding', request.encoding);
+  const parts = [...request.paths, ...sheetFlags(request)];
   if (count > 0)
     output.warn({
       kind: 'upload_rows_unapplied',

@@ -1,8 +1,10 @@
 // `home` and `backup` are as release 0.3.0 wrote them, apart from the token. Never edit them, or `names.txt`.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { likenessOf } from '../../../src/files/picture/likeness.js';
 import { mucuaFolders } from '../../../src/store/folders.js';
+import { Likenesses } from '../../../src/store/likenesses.js';
 import { itemsOn, textsOn } from '../../support/archive.js';
 import { newUser } from '../../support/bbx.js';
 import { startMucua } from '../../support/mucua.js';
@@ -40,7 +42,7 @@ describe('with no link, it opens', () => {
   it('the history, the journal, and what cleaning took out', async () => {
     const commands = (await bbx('history')).rows.map((row) => row[2]);
     expect(commands).toEqual(['withdraw', 'midia delete', 'midia edit', 'sync', 'upload']);
-    expect((await bbx('imports list --json')).json.items).toMatchObject([{ state: 'done', uploaded: 5 }]);
+    expect((await bbx('imports list --json')).json.items).toMatchObject([{ state: 'done', uploaded: 6 }]);
     expect((await bbx('imports show --json')).json.taken_out).toMatchObject([
       { path: 'f/festa.md', texts: [expect.stringContaining('contou Rosa Dias')] },
     ]);
@@ -84,6 +86,16 @@ describe('on a mucua', () => {
     expect(shownOn(mucua)).toEqual({ 'tia Zefa': false, outro: false, Rosa: true });
   });
 
+  it('a hidden picture is still known by its looks', async () => {
+    withState();
+    const [known] = new Likenesses([
+      mucuaFolders({ state: join(bbx.home, 'state'), cache: '' }, mucua.url),
+    ]).all();
+    const bag = join(import.meta.dirname, 'backup/data/acervo/Viveiro/2026-12');
+    const folder = readdirSync(bag).find((name) => name.startsWith('mata'));
+    expect(known.likeness).toBe(await likenessOf(join(bag, folder, 'mata.png')));
+  });
+
   it('what a deletion kept comes back', async () => {
     withState();
     const [id] = (await bbx('history')).rows.find((row) => row[2] === 'midia delete');
@@ -96,7 +108,7 @@ describe('on a mucua', () => {
     copy('backup', join(bbx.cwd, 'bag'));
     expect((await bbx('backup verify bag')).code).toBe(0);
     expect((await bbx('backup restore bag --yes')).code).toBe(0);
-    const others = { 'reza privada': false, 'canto de Zefa Lima': false, 'A festa': true };
+    const others = { mata: false, 'reza privada': false, 'canto de Zefa Lima': false, 'A festa': true };
     expect(shownOn(mucua)).toEqual({ ...others, 'Roda de sábado': true });
     const [, { at }] = (await bbx('backup log bag --json')).json.items;
     expect((await bbx(`backup restore bag --as-of ${at} --yes`)).code).toBe(0);

@@ -176,7 +176,7 @@ export function open(kind: SaberKind): Action {
 const NOT_STARTED = [126, 127];
 
 /** Prints `lines`, through $PAGER when they are taller than the terminal. An empty PAGER turns that off. */
-export async function page({ host, output }: Invocation, lines: string[]): Promise<void> {
+async function page({ host, output }: Invocation, lines: string[]): Promise<void> {
   const { env, stdin, stdout } = host;
   const pager = (env.PAGER ?? 'less').trim();
   const fits = lines.length < (stdout.rows || Infinity);

@@ -247,6 +247,19 @@ test('a deleted item is not made again without the files that another profile’
   expect(porto.db.all('acervo').filter(({ title }) => title === 'alfa')).toMatchObject([{ content: [{}] }]);
 });
 
+test('one command restores all that another profile’s backup has, however many', async () => {
+  const { bbx, quintal, syncAll } = await inARow();
+  await bbx('upload novo.jpg --yes');
+  await syncAll();
+  await bbx('backup create');
+  await bbx('backup create porto-bag --profile porto');
+  await bbx('midia delete - --yes', { stdin: (await bbx('search --all')).stdout });
+
+  const { stderr } = await bbx('backup restore --profile porto --yes');
+  await bbx(`${/To restore all .*: bbx (.*)/.exec(stderr)[1]} --yes`);
+  expect(Object.keys(shown(quintal)).sort()).toEqual(['alfa', 'beta', 'gama', 'novo']);
+});
+
 test('an item that somebody else deleted comes back with this computer’s later edit, by the advice of changes', async () => {
   const { bbx, quintal } = await inARow();
   await bbx(`midia edit ${find(quintal, 'alfa').smid} --description Boa`);

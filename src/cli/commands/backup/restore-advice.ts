@@ -1,10 +1,12 @@
 /** The commands that finish what a restore leaves to people, ready to be pasted. */
+import { isFailure } from '../../../domain/failure.js';
 import { groupBy } from '../../../domain/lists.js';
 import type { Saber } from '../../../domain/saber.js';
 import type { LostAttachment, LostUpload } from '../../../features/backup/lost-uploads.js';
+import type { RestoreResult } from '../../../features/backup/restore-task.js';
 import type { Source } from '../../../features/backup/restore-choose.js';
 import type { Earlier } from '../../../features/backup/restore-earlier.js';
-import { MOST_IN_A_COMMAND, someOf, TO_DO } from '../../../present/explain.js';
+import { EXAMPLES, MOST_IN_A_COMMAND, someOf, TO_DO } from '../../../present/explain.js';
 import { shellWord } from '../../../present/safe.js';
 import { uploadArguments } from '../../../present/upload/command.js';
 import type { Restoration } from './restore-report.js';
@@ -31,6 +33,25 @@ export function adviseDeleting(invocation: Restoration, returned: Saber[]): void
       ),
       command: command(invocation, noun, 'delete', ...items.map(({ smid }) => smid)),
     });
+}
+
+/** The failures show only a few examples, each with its own command. */
+export function adviseOtherBags({ output, t }: Restoration, results: RestoreResult[]): void {
+  const fuller = results.flatMap(({ failure }) =>
+    isFailure(failure, 'backup_fuller_elsewhere') ? failure.facts : [],
+  );
+  for (const [name, items] of groupBy(fuller, (each) => each.name)) {
+    const parts = [
+      '--profile',
+      name,
+      'backup',
+      'restore',
+      items[0]?.path ?? '',
+      ...items.map(({ ref }) => ref),
+    ];
+    if (items.length > EXAMPLES)
+      output.note(t('backup.restore_elsewhere', { name, command: `bbx ${parts.map(shellWord).join(' ')}` }));
+  }
 }
 
 export function adviseUploading(invocation: Restoration, uploads: LostUpload[]): void {

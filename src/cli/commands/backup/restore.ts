@@ -18,7 +18,13 @@ import { agrees, canPrompt, confirm } from '../../prompt.js';
 import { refsFrom } from '../../selection.js';
 import { firstFew } from '../items/many.js';
 import { backupFolder } from './folder.js';
-import { adviseDeleting, adviseAttaching, adviseUploading, commandFor } from './restore-advice.js';
+import {
+  adviseDeleting,
+  adviseAttaching,
+  adviseOtherBags,
+  adviseUploading,
+  commandFor,
+} from './restore-advice.js';
 import { watchInput } from './restore-list.js';
 import { type Restoration, type Row, rowOf, writeReport } from './restore-report.js';
 
@@ -111,6 +117,7 @@ export async function restore(invocation: Restoration): Promise<ExitCode> {
   const earlier = findEarlier(plan);
   const isRefused = earlier && planned.length + failed === 0 && !options.dryRun;
   if (!isRefused) summarise(invocation, restored);
+  adviseOtherBags(invocation, restored.results);
   adviseDeleting(invocation, plan.returned);
   adviseUploading(invocation, restored.lostUploads ?? []);
   adviseAttaching(invocation, restored.lostAttachments ?? []);

@@ -31,8 +31,7 @@ const LOCALES_FOLDER = new URL('../../locales/', import.meta.url);
 export function wordsFor(locale: Locale, aim: Aim = {}): Words {
   // Auwe awaits its speakers, and Intl does not know it: it borrows from Portuguese.
   const language = locale === 'aw-AW' ? DEFAULT_LOCALE : locale;
-  const messages = { ...readMessages(language), ...(locale !== language && readMessages(locale)) };
-  for (const [key, message] of Object.entries(messages)) messages[key] = withWorkingAdvice(key, message, aim);
+  const messages = messagesFor(locale, language, aim);
   const format = formatsFor(language);
 
   let i18n: I18n | undefined;
@@ -45,6 +44,19 @@ export function wordsFor(locale: Locale, aim: Aim = {}): Words {
   };
   const bbx = programFor({ ...aim, galaxia: undefined });
   return { locale, language, t, bbx, format, has: (key): key is MessageKey => key in messages };
+}
+
+/** By locale and aim, since one process may ask for its words many times. */
+const prepared = new Map<string, Record<string, string>>();
+
+function messagesFor(locale: Locale, language: Locale, aim: Aim): Record<string, string> {
+  const id = JSON.stringify([locale, aim.demo, aim.profile, aim.server, aim.galaxia]);
+  let messages = prepared.get(id);
+  if (messages) return messages;
+  messages = Object.assign(readMessages(language), locale !== language && readMessages(locale));
+  for (const [key, message] of Object.entries(messages)) messages[key] = withWorkingAdvice(key, message, aim);
+  prepared.set(id, messages);
+  return messages;
 }
 
 /** Gives the words that every language has for a text of `locale`, whatever its letter case. */

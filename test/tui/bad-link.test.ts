@@ -65,7 +65,7 @@ it('says in slow mode what a search left out and what the rest costs, and fetche
   expect(screen.text()).not.toContain('Canção');
   await screen.press('C');
   await screen.sees(/▸ Canção/);
-  expect(screen.text()).not.toContain("“C”");
+  expect(screen.text()).not.toContain('“C”');
 });
 
 it('gives up on the midias’ layer when its catalogue would take too long', async () => {

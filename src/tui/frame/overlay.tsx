@@ -68,11 +68,7 @@ function Reading({ dialog }: { dialog: ReadingDialog }): ReactNode {
   useKeys(pageKeys(page, pages, setPage, t('key.page')), 'overlay');
   useDismissal(dialog, 'q', '?', 'enter');
   return (
-    <Panel
-      title={pagedTitle(dialog.title, page + 1, pages)}
-      width={width}
-      height={height}
-    >
+    <Panel title={pagedTitle(dialog.title, page + 1, pages)} width={width} height={height}>
       <Lines lines={lines.slice(page * height, (page + 1) * height)} />
     </Panel>
   );

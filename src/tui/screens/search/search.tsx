@@ -55,7 +55,8 @@ function SearchScreen({ kind, params }: ScreenProps & { kind: SaberKind }): Reac
   const width = room.width - (isBeside ? side + DIVIDER.length : 0);
   const body = room.height - BAR_ROWS;
   const unread = useWatched(backgroundOf(app).unread)[kind];
-  const cost = unread && load.value?.isComplete === false && { records: unread.count, size: words.format.bytes(unread.bytes) };
+  const cost = unread &&
+    load.value?.isComplete === false && { records: unread.count, size: words.format.bytes(unread.bytes) };
   const caveat = cost ? wrap(t('search.unread', cost), width).map(style.accent) : [];
   const height = body - 1 - caveat.length - (isBelow ? ROWS_BELOW : 0);
   const isPending = !load.value || (!load.isCurrent && (load.failure || !row));

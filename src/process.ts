@@ -24,12 +24,9 @@ export async function runProcess(): Promise<void> {
     });
   }
 
-  // Under `ulimit -v`, Node's own HTTP parser fails to load, in a promise that nobody holds.
+  // Under `ulimit -v`, an HTTP parser fails to load, in a promise that nobody holds. The request that needs it says so.
   process.on('unhandledRejection', (error) => {
     if (!(error instanceof RangeError && /Wasm memory/.test(error.message))) throw error;
-    void import('./cli/run.js').then(async ({ failEarly }) =>
-      process.exit(await failEarly(argv, process, error)),
-    );
   });
 
   const [{ subscribe }, { EventEmitter }, { main }] = await Promise.all([

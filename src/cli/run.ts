@@ -96,20 +96,6 @@ export async function runCommandLine(
   }
 }
 
-/** For a failure that reaches no command. */
-export async function failEarly(
-  argv: string[],
-  host: Pick<Host, 'env' | 'stdout' | 'stderr'>,
-  error: unknown,
-): Promise<ExitCode> {
-  const settings = await openStore(host.env)
-    .settings.read()
-    .catch(() => undefined);
-  const failure = toFailure(error);
-  earlyOutput(argv, host as Host, settings).fail(failure);
-  return failure.exitCode;
-}
-
 /** A pipe may not write to it unless it is named, so advice must name it. */
 function unchosenProfile(settings: Settings | undefined, { env }: Host): string | undefined {
   return settings?.isCurrentUnchosen && !env.BBX_PROFILE && !env.BBX_SERVER ? settings.current : undefined;

@@ -82,6 +82,10 @@ export class Catalog {
     }
   }
 
+  *itemsAmong(smids: Pick<Set<string>, 'has'>): Generator<Saber> {
+    for (const { summary, line } of this.rows()) if (smids.has(summary.smid)) yield this.itemIn(line);
+  }
+
   /** `accepts` is given each form, and spares the parsing of the other rows. */
   *entries(accepts?: (form: string) => boolean): Generator<CatalogEntry> {
     const newer = new Map(Array.from(this.#newer, ([smid, line]) => [smid, entryOf(smid, line)]));

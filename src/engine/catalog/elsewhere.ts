@@ -33,8 +33,7 @@ function itemsIn(
   const items = new Map<string, Saber>();
   const catalog = Catalog.open(folders, kind, member);
   try {
-    for (const { summary, line } of catalog?.rows() ?? [])
-      if (catalog && smids.has(summary.smid)) items.set(summary.smid, catalog.itemIn(line));
+    for (const item of catalog?.itemsAmong(smids) ?? []) items.set(item.smid, item);
   } finally {
     catalog?.close();
   }

@@ -1,6 +1,7 @@
 /** What this computer did through its other profiles. A sync brings it here under the same smids. */
 import { DAY_MS } from '../../domain/day.js';
 import { isFailure } from '../../domain/failure.js';
+import type { FieldName } from '../../domain/field-list.js';
 import { type Change, isRefusal, namesIn, revived, valuesOf, withValueIf } from '../../domain/history.js';
 import { groupBy } from '../../domain/lists.js';
 import type { Saber, StoredFile } from '../../domain/saber.js';
@@ -36,6 +37,20 @@ export function writesIn(all: MucuaFolders[]): OwnWrite[] {
     .filter(({ failure }) => !failure || !isRefusal(revived(failure)));
 }
 
+export function writesBySmid(writes: OwnWrite[]): Map<string, OwnWrite[]> {
+  return groupBy(writes, ({ change }) => ('item' in change ? change.item.smid : ''));
+}
+
+/** Makes the edits of fields after `since` again, apart from those of `except` and of a field that has changed since. */
+export function withEditsAfter(item: Saber, writes: OwnWrite[], since: number, except?: FieldName): Saber {
+  let record = item;
+  for (const { change, at } of writes)
+    if (change.is === 'fields' && at > since)
+      for (const name of namesIn(change.after).filter((each) => each !== except))
+        record = withValueIf(record, name, change.before[name], change.after[name]);
+  return record;
+}
+
 export class OwnWork {
   /** The last value that this computer gave to each part of an item, by smid and part. */
   readonly #last = new Map<string, string>();
@@ -46,21 +61,18 @@ export class OwnWork {
     const work = new OwnWork();
     const others = await foldersOfOthers(connection);
     for (const folders of others) work.#addImports(folders);
+    const elsewhere = writesIn(others);
     // This mucua's writes count too: they may have replaced a value that was written elsewhere.
-    for (const { change } of writesIn(others.length > 0 ? [connection.folders, ...others] : []))
+    const here = others.length > 0 ? writesIn([connection.folders]) : [];
+    for (const { change } of [...here, ...elsewhere].sort((one, other) => one.at - other.at))
       work.#addWrite(change);
-    work.#elsewhere = groupBy(writesIn(others), ({ change }) => ('item' in change ? change.item.smid : ''));
+    work.#elsewhere = writesBySmid(elsewhere);
     return work;
   }
 
   /** With the edits that went through the other profiles after `since`, so that an edit on top of them shows too. */
   withEdits(item: Saber, since: string): Saber {
-    let record = item;
-    for (const { change, at } of this.#elsewhere.get(item.smid) ?? [])
-      if (change.is === 'fields' && at > Date.parse(since))
-        for (const name of namesIn(change.after))
-          record = withValueIf(record, name, change.before[name], change.after[name]);
-    return record;
+    return withEditsAfter(item, this.#elsewhere.get(item.smid) ?? [], Date.parse(since));
   }
 
   made({ smid }: Saber): boolean {

@@ -21,16 +21,19 @@ export function looksWiped(lost: number, total: number): boolean {
   return lost > 0 && (lost === total || (lost > FEW_ITEMS && lost > total / 2));
 }
 
+export function isReinstalled(before: Installation | undefined, now: Installation): boolean {
+  const differs = (part: keyof Installation): boolean =>
+    Boolean(before?.[part] && now[part] && before[part] !== now[part]);
+  return differs('mucua') || differs('created') || differs('key');
+}
+
 /** Baobáxia was installed again since the bag last saw it, and this computer has not finished a restore since. */
 export function awaitsRecovery(
   { folders }: Connection,
   before: Installation | undefined,
   now: Installation,
 ): boolean {
-  const differs = (part: keyof Installation): boolean =>
-    Boolean(before?.[part] && now[part] && before[part] !== now[part]);
-  const isAnother = differs('mucua') || differs('created') || differs('key');
-  return isAnother && recoveryFile(folders).read()?.recovered !== digestOf(now);
+  return isReinstalled(before, now) && recoveryFile(folders).read()?.recovered !== digestOf(now);
 }
 
 export function noteRecovered({ folders }: Connection, installation: Installation): void {

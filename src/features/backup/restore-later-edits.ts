@@ -1,9 +1,9 @@
 /** What this computer knows of the edits that no backup saw: its own, and those that `changes` found. */
-import { type Change, namesIn, type Value, valuesOf, withValueIf, withValues } from '../../domain/history.js';
+import { type Change, namesIn, type Value, valuesOf, withValues } from '../../domain/history.js';
 import { groupBy } from '../../domain/lists.js';
 import type { ContentItem, Saber } from '../../domain/saber.js';
 import { compareVersions, withoutChanges } from '../../domain/versions.js';
-import { type OwnWrite, writesIn } from '../../engine/catalog/own-work.js';
+import { type OwnWrite, withEditsAfter, writesBySmid, writesIn } from '../../engine/catalog/own-work.js';
 import type { Connection } from '../../engine/connection.js';
 import type { MucuaFolders } from '../../store/folders.js';
 import type { SeenChange } from '../../store/seen-changes.js';
@@ -18,7 +18,7 @@ export class LaterEdits {
 
   /** `folders` are those of all the profiles. */
   constructor(connection: Connection, folders: MucuaFolders[], asOf: string | undefined) {
-    this.#own = groupBy(writesIn(folders), ({ change }) => ('item' in change ? change.item.smid : ''));
+    this.#own = writesBySmid(writesIn(folders));
     const seen = asOf ? listChanges(connection, asOf).filter(({ kind }) => kind === 'edited') : [];
     this.#byOthers = groupBy(seen, ({ item }) => item.smid);
   }
@@ -41,12 +41,7 @@ export class LaterEdits {
 
   /** With this computer's edits that a lost disk took. A field that a neighbour has changed since stays. */
   redone(item: Saber, since = ''): Saber {
-    let record = item;
-    for (const { change, at } of this.#own.get(item.smid) ?? [])
-      if (change.is === 'fields' && at > (Date.parse(since) || 0))
-        for (const name of namesIn(change.after).filter((each) => each !== 'is_public'))
-          record = withValueIf(record, name, change.before[name], change.after[name]);
-    return record;
+    return withEditsAfter(item, this.#own.get(item.smid) ?? [], Date.parse(since) || 0, 'is_public');
   }
 
   /** `version` with the later edits made again. Not where nobody else edited: going back is then about those edits. */

@@ -1,5 +1,5 @@
 /** What a restore does with one item, and how that ends. */
-import { Failure } from '../../domain/failure.js';
+import type { Failure } from '../../domain/failure.js';
 import type { Saber } from '../../domain/saber.js';
 import { compareVersions, type FieldChange } from '../../domain/versions.js';
 import type { Recreation } from '../../engine/send/recreate.js';

@@ -4,7 +4,7 @@ import { recoverable } from '../../domain/failure.js';
 import type { Saber, SaberId } from '../../domain/saber.js';
 import { contentsOf } from '../../domain/versions.js';
 import { catalogStatus, SABER_KINDS, unlessDamaged, withCatalog } from '../../engine/catalog/catalog.js';
-import { foldersOfOthers } from '../../engine/catalog/own-work.js';
+import { foldersOfAll } from '../../engine/catalog/own-work.js';
 import { damageOf, isExposure } from '../../engine/catalog/seen.js';
 import { SHORT_LISTING, updateCatalog } from '../../engine/catalog/update.js';
 import type { Connection } from '../../engine/connection.js';
@@ -94,8 +94,7 @@ function inCatalog(connection: Connection, changes: SeenChange[]): Map<string, S
   for (const kind of SABER_KINDS)
     unlessDamaged(() =>
       withCatalog(connection, kind, (catalog) => {
-        for (const entry of catalog.entries())
-          if (wanted.has(entry.summary.smid)) found.set(entry.summary.smid, catalog.itemAt(entry));
+        for (const item of catalog.itemsAmong(wanted)) found.set(item.smid, item);
       }),
     );
   return found;
@@ -103,9 +102,8 @@ function inCatalog(connection: Connection, changes: SeenChange[]): Map<string, S
 
 /** The old smids of the items that a restore or an undo made again, through any profile. */
 async function remadeSmids(connection: Connection): Promise<Set<string>> {
-  const all = [connection.folders, ...(await foldersOfOthers(connection))];
   return new Set(
-    all.flatMap((folders) => [
+    (await foldersOfAll(connection)).flatMap((folders) => [
       ...itemsBroughtBack({ ...connection, folders }).keys(),
       ...[...recreatedItems({ ...connection, folders }, RESTORE_JOURNAL)].flatMap(([smid, { isComplete }]) =>
         isComplete ? smid : [],

@@ -4,7 +4,7 @@ import type { Connection } from '../../engine/connection.js';
 import { lastBackupFile } from '../../store/small-files.js';
 import { Bag } from '../backup/bag.js';
 import { readInstallation } from '../backup/create-setup.js';
-import { awaitsRecovery } from '../backup/loss.js';
+import { awaitsRecovery, isReinstalled } from '../backup/loss.js';
 import { listHistory, type PastAction } from '../history/list.js';
 
 /** What shows a loss before any backup has run into it. */
@@ -45,8 +45,5 @@ async function newDiskAwaits(
   const { installation: before, rotas = [] } = Bag.at(folder).network() ?? {};
   if (!hasLost && rotas.every(({ lost_at }) => lost_at)) return undefined;
   const now = await readInstallation(connection);
-  const isNew = (['mucua', 'created', 'key'] as const).some(
-    (part) => before?.[part] && now[part] && before[part] !== now[part],
-  );
-  return isNew ? awaitsRecovery(connection, before, now) : undefined;
+  return isReinstalled(before, now) ? awaitsRecovery(connection, before, now) : undefined;
 }

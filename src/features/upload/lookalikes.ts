@@ -26,7 +26,7 @@ export async function hideLookalikes(
   request: ImportRequest,
   { privateBytes, cache }: Survey,
 ): Promise<void> {
-  const pictures = parts.entries.filter((entry) => entry.result === 'planned' && isPicture(entry));
+  const pictures = parts.entries.filter((entry) => entry.result === 'planned' && isDrawable(entry.path));
   const due = pictures.filter((entry) => isPublic(entry) && !isOrderedPublic(entry, request));
   if (due.length === 0) return;
   const hidden = await hiddenPictures(connection, privateBytes);
@@ -48,7 +48,7 @@ export async function rememberLikenesses(
   const worthIt = entries.filter(
     (entry) =>
       entry.item &&
-      isPicture(entry) &&
+      isDrawable(entry.path) &&
       (isPublic(entry) ? entry.origin.size <= MOST_MESSENGER_BYTES : isHiddenScene(entry)) &&
       identities.keysOf(entry).length > 0,
   );
@@ -58,10 +58,6 @@ export async function rememberLikenesses(
   await withLikenesses(connection, unknown, cache, (entry, likeness) =>
     known.add({ keys: identities.keysOf(entry), likeness }),
   );
-}
-
-function isPicture({ path }: Sendable): boolean {
-  return isDrawable(path);
 }
 
 /** A file that was there already has no verdict, and somebody's reason to be private is not known. */

@@ -1,4 +1,5 @@
 /** `status` for Prometheus and for Nagios. */
+import { countOf } from '../../features/history/alarms.js';
 import { Failure, isFailure } from '../../domain/failure.js';
 import type { Status } from '../../features/network/status.js';
 import { explain, warningText } from '../explain.js';
@@ -40,7 +41,7 @@ const METRICS: [name: string, help: string, read: (status: Status) => Value | Sa
   ['pedido_oldest_age_seconds', 'How long the oldest pedido has waited.', oldestPedido],
   ['imports_unfinished', 'Imports that were stopped or had failures.', (status) => status.unfinishedImports.length],
   ['recent_failures', 'Commands that failed in the last day.', (status) => status.recentFailures.length],
-  ['mass_changed_items', 'Items that others deleted, emptied or overwrote, many at once, lately.', ({ massChange }) => massChange.deleted + massChange.emptied + massChange.overwritten],
+  ['mass_changed_items', 'Items that others deleted, emptied or overwrote, many at once, lately.', ({ massChange }) => countOf(massChange)],
   ['made_public_items', 'Private items that others made public lately, and that still are.', ({ exposed }) => exposed.length],
   ['backup_last_timestamp_seconds', 'The last backup, or 0.', (status) => timestamp(status.lastBackup?.at)],
   ['backup_last_whole_timestamp_seconds', 'The last backup of everything, or 0.', (status) => timestamp(status.lastBackup?.wholeAt)],

@@ -9,9 +9,10 @@ import type { Earlier } from '../../../features/backup/restore-earlier.js';
 import { EXAMPLES, MOST_IN_A_COMMAND, someOf, TO_DO } from '../../../present/explain.js';
 import { shellWord } from '../../../present/safe.js';
 import { uploadArguments } from '../../../present/upload/command.js';
+import { wordsForProfile } from '../../other-profiles.js';
 import type { Restoration } from './restore-report.js';
 
-function command({ words }: Restoration, ...parts: string[]): string {
+function command({ words }: Pick<Restoration, 'words'>, ...parts: string[]): string {
   return [words.bbx, ...parts.map(shellWord)].join(' ');
 }
 
@@ -36,21 +37,15 @@ export function adviseDeleting(invocation: Restoration, returned: Saber[]): void
 }
 
 /** The failures show only a few examples, each with its own command. */
-export function adviseOtherBags({ output, t }: Restoration, results: RestoreResult[]): void {
+export function adviseOtherBags(invocation: Restoration, results: RestoreResult[]): void {
   const fuller = results.flatMap(({ failure }) =>
     isFailure(failure, 'backup_fuller_elsewhere') ? failure.facts : [],
   );
   for (const [name, items] of groupBy(fuller, (each) => each.name)) {
-    const parts = [
-      '--profile',
-      name,
-      'backup',
-      'restore',
-      items[0]?.path ?? '',
-      ...items.map(({ ref }) => ref),
-    ];
-    if (items.length > EXAMPLES)
-      output.note(t('backup.restore_elsewhere', { name, command: `bbx ${parts.map(shellWord).join(' ')}` }));
+    if (items.length <= EXAMPLES) continue;
+    const words = wordsForProfile(invocation, name);
+    const all = command({ words }, 'backup', 'restore', items[0]?.path ?? '', ...items.map(({ ref }) => ref));
+    invocation.output.note(invocation.t('backup.restore_elsewhere', { name, command: all }));
   }
 }
 

@@ -15,7 +15,7 @@ import { titleOf } from '../../../present/items/saber.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { DRY_RUN_OPTION } from './definitions.js';
-import { firstFew, type Many, manyToChange, noteWayBack, resultJson, warnIfStillShown } from './many.js';
+import { firstFew, type Many, manyToChange, noteWayBack, resultJson, finishHiding } from './many.js';
 
 type Editing = Invocation<[typeof DRY_RUN_OPTION]>;
 
@@ -80,7 +80,7 @@ export async function carryOut(
   await output.print({ json: () => ({ results: results(), history: id ?? null }) });
   output.note(summary());
   if (countOf('updated') > 0) noteWayBack(invocation, id);
-  const isShown = !options.dryRun && (await warnIfStillShown(invocation, edits()));
+  const isShown = !options.dryRun && (await finishHiding(invocation, edits()));
   return countOf('failed') > 0 || isShown ? EXIT.partial : EXIT.done;
 }
 

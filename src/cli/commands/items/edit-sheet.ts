@@ -18,7 +18,7 @@ import { columnsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import { confirm } from '../../prompt.js';
 import type { MIDIA_EDIT_OPTIONS } from './definitions.js';
-import { noteWayBack, warnIfStillShown } from './many.js';
+import { noteWayBack, finishHiding } from './many.js';
 
 export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPTIONS>): Promise<ExitCode> {
   const { args, host, options, output, words, t } = invocation;
@@ -47,7 +47,7 @@ export async function editFromSheet(invocation: Invocation<typeof MIDIA_EDIT_OPT
   await output.print({ json: () => ({ results: edits.map((edit) => editJson(edit, words)) }) });
   output.note(summary(edits, words));
   if (counted(edits, 'updated') > 0) noteWayBack(invocation, actionId);
-  const isShown = isSent && (await warnIfStillShown(invocation, edits));
+  const isShown = isSent && (await finishHiding(invocation, edits));
   return counted(edits, 'failed') > 0 || isShown ? EXIT.partial : EXIT.done;
 }
 

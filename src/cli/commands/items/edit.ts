@@ -17,7 +17,7 @@ import type { Action, OptionsOf } from '../../definition.js';
 import { fieldsFromFlags } from '../../field-values.js';
 import type { Invocation } from '../../invocation.js';
 import type { LOCATION_OPTIONS, MIDIA_EDIT_OPTIONS, TAG_OPTIONS } from './definitions.js';
-import { isSingle, warnIfStillShown } from './many.js';
+import { isSingle, finishHiding } from './many.js';
 
 const HELP = 'bbx midia edit --help';
 
@@ -98,7 +98,7 @@ export async function reportEdit(
   });
   if (cleaned.length > 0) output.note(t('gate.is_cleaned', { what: cleanedText(cleaned, words) }));
   if (keptText) output.note(t('gate.text_kept', { path: keptText }));
-  const isShown = await warnIfStillShown(invocation, [{ item, changes }]);
+  const isShown = await finishHiding(invocation, [{ item, changes }]);
   return unstored.length > 0 || isShown ? EXIT.partial : EXIT.done;
 }
 

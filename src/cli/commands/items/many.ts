@@ -71,8 +71,8 @@ export function noteWayBack({ output, t }: Invocation, id: string | undefined): 
   if (id) output.note(t('many.way_back', { id }));
 }
 
-/** After hiding. True when visitors can still reach a file through another item. */
-export async function warnIfStillShown(
+/** Syncs the neighbours, and warns. True when visitors can still reach a file through another item. */
+export async function finishHiding(
   invocation: Invocation,
   edits: Parameters<typeof stillShown>[1],
 ): Promise<boolean> {
